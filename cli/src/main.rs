@@ -1,0 +1,3 @@
+//! `tabc`, the command line.
+
+fn main() {}

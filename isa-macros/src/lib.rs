@@ -1,0 +1,7 @@
+//! The macros that declare an instruction set as rows, and the `const fn`s that check rows and compile them into
+//! tables. This crate knows no opcode and no machine.
+
+#![no_std]
+
+pub mod machine;
+pub mod types;

@@ -1,0 +1,143 @@
+//! What a target's encoding rows compile to, as the lowerer and the rule compiler read it.
+//!
+//! A machine instruction is a row number and its [`Slots`]. Operands take slots in the order that the row declares
+//! them, each as many as its [`Form`] says. A slot holds what the manual's assembly would show, such as an offset in
+//! bytes, and never the encoded bits.
+
+use crate::types::TypeSet;
+
+/// The operands of one machine instruction.
+///
+/// A register slot names its register in the low byte. Encoders and printers ignore its upper bytes, where the lowerer
+/// keeps the value that the register holds.
+pub type Slots = [u32; 8];
+
+/// A register's number. One numbering covers all of a target's banks: registers that can be allocated are below 64,
+/// and the rest, such as a zero register, are from 64 to 0xEF.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+#[repr(transparent)]
+pub struct Reg(pub u8);
+
+impl Reg {
+    /// An absent base or index.
+    pub const NONE: Reg = Reg(0xff);
+
+    /// The register that a slot names.
+    #[inline]
+    pub const fn of(slot: u32) -> Reg {
+        Reg(slot as u8)
+    }
+
+    /// The slot that names this register.
+    #[inline]
+    pub const fn slot(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// A set of registers, one bit for each number below 64.
+pub type RegSet = u64;
+
+bitflags::bitflags! {
+    /// What a row does besides reading and writing its operands.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct Effects: u16 {
+        /// Reads the condition flags.
+        const READS_FLAGS = 1 << 0;
+        /// May change the condition flags. A row that keeps some for a later reader also has `READS_FLAGS`.
+        const WRITES_FLAGS = 1 << 1;
+        /// Reads memory.
+        const LOADS = 1 << 2;
+        /// Writes memory.
+        const STORES = 1 << 3;
+        /// Does something else that counts even when no result is used: a branch, a barrier, a possible trap.
+        const ACTS = 1 << 4;
+        /// Its tied input and its first other input may trade places.
+        const COMMUTES = 1 << 5;
+        /// Has no encoding: the target's emitter expands it once registers are known.
+        const PSEUDO = 1 << 6;
+        /// Control does not go on to the next instruction.
+        const ENDS = 1 << 7;
+    }
+}
+
+/// What the register allocator needs of one row. The masks have one bit for each slot.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Roles {
+    /// Registers that are read: a memory operand's base and index, and the input of a tied pair, too.
+    pub uses: u8,
+    /// Registers that are written.
+    pub defs: u8,
+    /// Those `defs` that are written before the last input is read, and so share a register with none. A temporary is
+    /// one of these that nothing reads.
+    pub early: u8,
+    /// Those `defs` that are the same register as the use in the slot after them.
+    pub tied: u8,
+    /// Registers that are numbered one above the register of the operand before them, which is in the same list.
+    pub follows: u8,
+    /// Its other effects.
+    pub effects: Effects,
+    /// For each slot, its place in the target's table of operand kinds. That gives a register slot its [`RegSet`], in
+    /// which one member means a fixed register, and an immediate slot its test of what fits.
+    pub kinds: [u8; 8],
+}
+
+/// How an operand lies in the slots.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Form {
+    /// One slot: a register that is read.
+    Use,
+    /// One slot: a register that is written.
+    Def,
+    /// Two slots, written and then read, that name one register.
+    Tied,
+    /// One slot: a number, a condition or the like, as an `i32`.
+    Imm,
+    /// Two slots, low and then high: a 64-bit number.
+    Wide,
+    /// One slot: a distance in bytes from the start of this instruction. Before emission, the lowerer's label.
+    Label,
+    /// Four slots: base, index, the scale's logarithm and displacement.
+    Memory,
+}
+
+/// One operand of a [`Family`].
+#[derive(Clone, Copy, Debug)]
+pub struct Operand {
+    /// Its name in the row.
+    pub name: &'static str,
+    /// How it lies in the slots.
+    pub form: Form,
+    /// Its first slot.
+    pub slot: u8,
+    /// The registers that it may name at some size; empty if it is no register.
+    pub registers: RegSet,
+}
+
+/// One member of a size family.
+#[derive(Clone, Copy, Debug)]
+pub struct Size {
+    /// Its name in rows and rules.
+    pub name: &'static str,
+    /// The controlling types for which a rule that names no size takes this one, if no earlier size has them.
+    pub types: TypeSet,
+}
+
+/// One declared row, for const evaluation: rules and hand-written lowering name rows by these constants.
+#[derive(Clone, Copy, Debug)]
+pub struct Family {
+    /// Its name.
+    pub name: &'static str,
+    /// The row number of its first size. The other sizes follow.
+    pub first: u16,
+    /// Its sizes; empty for a row of one size.
+    pub sizes: &'static [Size],
+    /// Its operands, in the declared order.
+    pub operands: &'static [Operand],
+    /// The target's feature bits that it needs, all of them.
+    pub features: u32,
+    /// Where an operand is a register or memory, and this is the register form: the memory form. All other operands
+    /// have the same slots in both.
+    pub memory: Option<&'static Family>,
+}

@@ -1,0 +1,5 @@
+//! The declarations: types, generic opcodes, classes and intrinsics, and each target's registers and encodings.
+
+#![no_std]
+
+pub use tablature_isa_macros::types::{Type, TypeSet};
