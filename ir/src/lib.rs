@@ -1,3 +1,21 @@
-//! The IR.
+//! Tablature's IR: functions in SSA form, and the modules whose symbols they use.
 
 #![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod buffer;
+mod entities;
+mod function;
+mod inst;
+mod module;
+
+pub use buffer::{Buffer, OutOfMemory};
+pub use entities::*;
+pub use function::Function;
+pub use inst::Inst;
+pub use module::*;
+pub use tablature_isa::generic::*;
+pub use tablature_isa::{Type, TypeSet};

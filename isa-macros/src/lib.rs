@@ -4,4 +4,5 @@
 #![no_std]
 
 pub mod machine;
+pub mod opcodes;
 pub mod types;

@@ -3,3 +3,5 @@
 #![no_std]
 
 pub use tablature_isa_macros::types::{Type, TypeSet};
+
+pub mod generic;

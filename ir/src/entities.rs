@@ -1,0 +1,203 @@
+//! The 32-bit ids of the IR, and the small records that some of them name.
+
+use tablature_isa::Type;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+        #[repr(transparent)]
+        pub struct $name(#[doc(hidden)] pub u32);
+
+        impl $name {
+            /// Stands for none in a dense array.
+            #[doc(hidden)]
+            pub const NONE: $name = $name(u32::MAX);
+
+            /// Its number, for arrays kept beside the IR.
+            #[inline(always)]
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An instruction, a constant or a parameter of a function, and the value that it gives.
+    Value;
+    /// A basic block. The first that a function gets is its entry.
+    Block;
+    /// A fixed piece of a function's frame.
+    StackSlot;
+    /// A signature in a function's pool.
+    Sig;
+    /// A list of values in a function's pool.
+    Values;
+    /// A list of blocks in a function's pool. As a jump table, its entries can be repointed.
+    Blocks;
+    /// A switch's cases in a function's pool.
+    Cases;
+    /// A run of bytes in a function's pool: a wide constant, a shuffle mask, ranges or text.
+    Bytes;
+    /// A function, data object, alias or label of a module.
+    Symbol;
+    /// A string in a module's pool.
+    Text;
+}
+
+/// The size and alignment of a stack slot, in bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct SlotLayout {
+    /// Its size.
+    pub size: u32,
+    /// Its alignment, a power of two.
+    pub align: u32,
+}
+
+/// One case of a switch.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Case {
+    /// The value, sign-extended from the switch's type.
+    pub value: i64,
+    /// Where it goes.
+    pub block: Block,
+}
+
+bitflags::bitflags! {
+    /// How a parameter or result is passed.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+    pub struct Passing: u8 {
+        /// Whoever passes it widens it with its sign, to 32 bits at least.
+        const SIGN_EXT = 1 << 0;
+        /// Whoever passes it widens it with zeros, to 32 bits at least.
+        const ZERO_EXT = 1 << 1;
+        /// It points to where the callee puts its result.
+        const STRUCT_RETURN = 1 << 2;
+        /// It points to `size` bytes, of which the callee gets a copy.
+        const BY_VALUE = 1 << 3;
+        /// It is a later member of the array, or part of the wide scalar, that the one before it is in. Calling
+        /// conventions place such a group as a whole.
+        const JOINED = 1 << 4;
+        /// It is the static chain of a nested function.
+        const NEST = 1 << 5;
+    }
+}
+
+/// A parameter or result of a signature.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub struct Param {
+    /// Its type.
+    pub ty: Type,
+    /// How it is passed.
+    pub passing: Passing,
+    /// The logarithm of the alignment of the by-value copy, or of the group that it starts, where that is more than
+    /// its type's own; else 0.
+    pub align_log2: u8,
+    /// The bytes of the by-value copy.
+    pub size: u32,
+}
+
+impl Param {
+    /// A plain one.
+    #[inline]
+    pub const fn new(ty: Type) -> Param {
+        Param { ty, passing: Passing::empty(), align_log2: 0, size: 0 }
+    }
+
+    /// The same, also passed so.
+    #[inline]
+    pub const fn with(self, passing: Passing) -> Param {
+        Param { passing: self.passing.union(passing), ..self }
+    }
+}
+
+impl From<Type> for Param {
+    fn from(ty: Type) -> Param {
+        Param::new(ty)
+    }
+}
+
+/// A calling convention.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Convention {
+    /// The target's C convention.
+    #[default]
+    C,
+    /// Any that both sides agree on.
+    Fast,
+    /// As `Fast`, and seldom called.
+    Cold,
+    /// The C convention with floats in integer registers, where the target has such a variant.
+    SoftFloat,
+    /// The C convention with floats in float registers, where the target has such a variant.
+    HardFloat,
+}
+
+bitflags::bitflags! {
+    /// What is known of a function, or asked of its code. A call's signature has those of its callee.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+    pub struct Attributes: u32 {
+        /// It never returns.
+        const NO_RETURN = 1 << 0;
+        /// It may return more than once, as `setjmp` does.
+        const RETURNS_TWICE = 1 << 1;
+        /// It is seldom called.
+        const COLD = 1 << 2;
+        /// No exception leaves it.
+        const NO_UNWIND = 1 << 3;
+        /// Prefer smaller code.
+        const OPT_SIZE = 1 << 4;
+        /// Prefer smaller code even if it is much slower.
+        const MIN_SIZE = 1 << 5;
+        /// Keep a frame pointer.
+        const FRAME_POINTER = 1 << 6;
+        /// Keep a frame pointer if it calls.
+        const FRAME_POINTER_IF_CALLS = 1 << 7;
+        /// Keep nothing below the stack pointer.
+        const NO_RED_ZONE = 1 << 8;
+        /// It has no prologue or epilogue.
+        const NAKED = 1 << 9;
+        /// It handles an interrupt.
+        const INTERRUPT = 1 << 10;
+        /// Guard its frame with a canary.
+        const STACK_PROTECTOR = 1 << 11;
+        /// Describe its frame for unwinding even if no exception leaves it.
+        const UNWIND_TABLE = 1 << 12;
+        /// Make no call into a jump, unless it must be one.
+        const NO_TAIL_CALLS = 1 << 13;
+        /// Make no jump table.
+        const NO_JUMP_TABLES = 1 << 14;
+        /// Use float registers only where the IR has floats.
+        const NO_IMPLICIT_FLOAT = 1 << 15;
+        /// Assume nothing of the stack's alignment on entry.
+        const REALIGN_STACK = 1 << 16;
+    }
+}
+
+/// What a function takes and gives. That of a variadic call lists the arguments that it passes.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Signature<'a> {
+    /// The parameters.
+    pub params: &'a [Param],
+    /// The results.
+    pub results: &'a [Param],
+    /// The calling convention.
+    pub convention: Convention,
+    /// If it is variadic, how many of the parameters are named.
+    pub named: Option<u16>,
+    /// What is known of the function.
+    pub attributes: Attributes,
+}
+
+impl<'a> Signature<'a> {
+    /// A C function that is not variadic.
+    #[inline]
+    pub const fn new(params: &'a [Param], results: &'a [Param]) -> Signature<'a> {
+        Signature { params, results, convention: Convention::C, named: None, attributes: Attributes::empty() }
+    }
+}

@@ -1,0 +1,552 @@
+//! A function in SSA form: flat arrays, indexed by 32-bit ids.
+//!
+//! Every value is a 32-byte node: an [`Inst`] and its place in a block's doubly linked list. Constants and parameters
+//! are nodes in no block. Use counts are kept as nodes come and go. A cleared function keeps its room, so a reused one
+//! stops allocating.
+//!
+//! The editing methods here check nothing, and are for the builder, the readers and the legaliser. They take ids of
+//! this function only.
+
+use crate::buffer::{Buffer, OutOfMemory};
+use crate::entities::*;
+use crate::inst::Inst;
+use core::ops::Index;
+use tablature_isa::Type;
+use tablature_isa::generic::{Opcode, Traits};
+
+type Result<T> = core::result::Result<T, OutOfMemory>;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+struct Node {
+    inst: Inst,
+    prev: Value,
+    next: Value,
+    block: Block,
+}
+
+static_assertions::assert_eq_size!(Node, [u8; 32]);
+
+#[derive(Clone, Copy, Debug)]
+struct Ends {
+    first: Value,
+    last: Value,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct SigData {
+    start: u32,
+    params: u16,
+    results: u16,
+    convention: Convention,
+    named: Option<u16>,
+    attributes: Attributes,
+}
+
+/// Constants made lately, by a hash, so that most equal ones share a node.
+const RECENT: usize = 32;
+
+/// A function's body.
+#[derive(Clone, Debug)]
+pub struct Function {
+    nodes: Buffer<Node>,
+    blocks: Buffer<Ends>,
+    /// In these pools, a list is its length and then its items.
+    value_pool: Buffer<Value>,
+    block_pool: Buffer<Block>,
+    case_pool: Buffer<Case>,
+    byte_pool: Buffer<u8>,
+    param_pool: Buffer<Param>,
+    sigs: Buffer<SigData>,
+    recent: [u32; RECENT],
+    /// The symbol that it defines.
+    #[doc(hidden)]
+    pub symbol: Symbol,
+    /// Its own signature, with its attributes.
+    #[doc(hidden)]
+    pub sig: Sig,
+    /// A `Param` node for each parameter.
+    #[doc(hidden)]
+    pub params: Buffer<Value>,
+    #[doc(hidden)]
+    pub slots: Buffer<SlotLayout>,
+    /// The label symbols that it defines, whose addresses `branchindirect` takes.
+    #[doc(hidden)]
+    pub labels: Buffer<(Symbol, Block)>,
+    /// The routine that unwinding asks about its landing pads.
+    #[doc(hidden)]
+    pub personality: Option<Symbol>,
+    /// Its own CPU and LLVM-style feature list, where they are not the module's.
+    #[doc(hidden)]
+    pub cpu: Option<Text>,
+    #[doc(hidden)]
+    pub features: Option<Text>,
+    /// The user's source location of each value, 0 for none. It may be shorter than the values, and is empty if unused.
+    #[doc(hidden)]
+    pub locations: Buffer<u32>,
+}
+
+impl Default for Function {
+    fn default() -> Self {
+        Function::new()
+    }
+}
+
+impl Index<Value> for Function {
+    type Output = Inst;
+
+    #[inline(always)]
+    fn index(&self, value: Value) -> &Inst {
+        &self.nodes[value.index()].inst
+    }
+}
+
+impl Function {
+    /// An empty function, which holds no heap.
+    pub const fn new() -> Function {
+        Function {
+            nodes: Buffer::new(),
+            blocks: Buffer::new(),
+            value_pool: Buffer::new(),
+            block_pool: Buffer::new(),
+            case_pool: Buffer::new(),
+            byte_pool: Buffer::new(),
+            param_pool: Buffer::new(),
+            sigs: Buffer::new(),
+            recent: [u32::MAX; RECENT],
+            symbol: Symbol::NONE,
+            sig: Sig::NONE,
+            params: Buffer::new(),
+            slots: Buffer::new(),
+            labels: Buffer::new(),
+            personality: None,
+            cpu: None,
+            features: None,
+            locations: Buffer::new(),
+        }
+    }
+
+    /// How many values it has, removed ones too. Every [`Value::index`] is below this.
+    #[inline(always)]
+    pub fn value_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// How many blocks it has.
+    #[inline(always)]
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Its blocks, the entry first.
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + use<> {
+        (0..self.blocks.count()).map(Block)
+    }
+
+    /// A block's instructions, in order.
+    #[inline]
+    pub fn insts(&self, block: Block) -> impl Iterator<Item = Value> {
+        core::iter::successors(self.first(block), |&value| self.next(value))
+    }
+
+    /// A block's first instruction.
+    #[inline(always)]
+    pub fn first(&self, block: Block) -> Option<Value> {
+        some(self.blocks[block.index()].first)
+    }
+
+    /// A block's last instruction.
+    #[inline(always)]
+    pub fn last(&self, block: Block) -> Option<Value> {
+        some(self.blocks[block.index()].last)
+    }
+
+    /// The next instruction in the same block.
+    #[inline(always)]
+    pub fn next(&self, value: Value) -> Option<Value> {
+        some(self.nodes[value.index()].next)
+    }
+
+    /// The instruction before, in the same block.
+    #[inline(always)]
+    pub fn prev(&self, value: Value) -> Option<Value> {
+        some(self.nodes[value.index()].prev)
+    }
+
+    /// The block that an instruction stands in; `Block::NONE` for a constant or parameter.
+    #[inline(always)]
+    pub fn block_of(&self, value: Value) -> Block {
+        self.nodes[value.index()].block
+    }
+
+    /// The type that an instruction's opcode is keyed by.
+    #[inline(always)]
+    pub fn controlling_type(&self, inst: &Inst) -> Type {
+        if inst.opcode.traits().contains(Traits::BY_OPERAND) { self[inst.arg(0)].ty } else { inst.ty }
+    }
+
+    /// A value's bits, sign-extended, if it is a `const`.
+    #[inline(always)]
+    pub fn as_const(&self, value: Value) -> Option<i64> {
+        let inst = &self[value];
+        (inst.opcode == Opcode::Const).then(|| inst.int(0))
+    }
+
+    /// An instruction's value list; empty if its opcode has none.
+    #[inline]
+    pub fn list(&self, inst: &Inst) -> &[Value] {
+        if inst.opcode.has_list() { self.values(Values(inst.words[inst.opcode.values()])) } else { &[] }
+    }
+
+    /// An instruction's fixed values, and then its list.
+    #[inline]
+    pub fn operands<'a>(&'a self, inst: &'a Inst) -> impl Iterator<Item = Value> {
+        inst.words[..inst.opcode.values()].iter().map(|&word| Value(word)).chain(self.list(inst).iter().copied())
+    }
+
+    /// An instruction's result by number. Later ones are the `result` nodes right after it, which may be left out.
+    pub fn result(&self, value: Value, index: u32) -> Option<Value> {
+        if index == 0 {
+            return Some(value);
+        }
+        core::iter::successors(self.next(value), |&at| self.next(at))
+            .take_while(|&at| self[at].opcode == Opcode::Result)
+            .find(|&at| self[at].words[1] == index)
+    }
+
+    /// The blocks that an instruction may go to, with repeats. A switch's default is first.
+    #[inline]
+    pub fn targets(&self, inst: &Inst) -> impl Iterator<Item = Block> {
+        let [first, second, third] = inst.words;
+        let (fixed, count, blocks, cases): ([u32; 2], usize, &[Block], &[Case]) = match inst.opcode {
+            Opcode::Jump => ([first, 0], 1, &[], &[]),
+            Opcode::Branch => ([second, third], 2, &[], &[]),
+            Opcode::Invoked => ([first, second], 2, &[], &[]),
+            Opcode::Switch => ([third, 0], 1, &[], self.cases(Cases(second))),
+            Opcode::BranchTable | Opcode::BranchIndirect => ([0; 2], 0, self.block_list(Blocks(second)), &[]),
+            _ => ([0; 2], 0, &[], &[]),
+        };
+        fixed
+            .into_iter()
+            .take(count)
+            .map(Block)
+            .chain(blocks.iter().copied())
+            .chain(cases.iter().map(|case| case.block))
+    }
+
+    /// The items of a list of values.
+    #[inline]
+    pub fn values(&self, list: Values) -> &[Value] {
+        &self.value_pool[list.index() + 1..][..self.value_pool[list.index()].index()]
+    }
+
+    /// The items of a list of blocks.
+    #[inline]
+    pub fn block_list(&self, list: Blocks) -> &[Block] {
+        &self.block_pool[list.index() + 1..][..self.block_pool[list.index()].index()]
+    }
+
+    /// The items of a list of blocks, to repoint.
+    pub fn block_list_mut(&mut self, list: Blocks) -> &mut [Block] {
+        let length = self.block_pool[list.index()].index();
+        &mut self.block_pool[list.index() + 1..][..length]
+    }
+
+    /// A switch's cases.
+    #[inline]
+    pub fn cases(&self, list: Cases) -> &[Case] {
+        &self.case_pool[list.index() + 1..][..self.case_pool[list.index()].block.index()]
+    }
+
+    /// A run of bytes.
+    #[inline]
+    pub fn bytes(&self, run: Bytes) -> &[u8] {
+        match self.byte_pool.get(run.index()..).and_then(<[u8]>::split_first_chunk) {
+            Some((length, rest)) => &rest[..u32::from_le_bytes(*length) as usize],
+            None => &[],
+        }
+    }
+
+    /// A signature.
+    #[inline]
+    pub fn signature(&self, sig: Sig) -> Signature<'_> {
+        let SigData { start, params, results, convention, named, attributes } = self.sigs[sig.index()];
+        let (params, rest) = self.param_pool[start as usize..].split_at(params as usize);
+        Signature { params, results: &rest[..results as usize], convention, named, attributes }
+    }
+
+    /// Its own attributes.
+    #[inline]
+    pub fn attributes(&self) -> Attributes {
+        self.sigs.get(self.sig.index()).map_or(Attributes::empty(), |sig| sig.attributes)
+    }
+}
+
+#[inline(always)]
+fn some(value: Value) -> Option<Value> {
+    (value != Value::NONE).then_some(value)
+}
+
+#[doc(hidden)]
+impl Function {
+    /// Empties it, and starts the body of `symbol` with a `Param` node for each parameter. It has no block yet.
+    pub fn start(&mut self, symbol: Symbol, signature: &Signature<'_>) -> Result<()> {
+        self.nodes.clear();
+        self.blocks.clear();
+        self.value_pool.clear();
+        self.block_pool.clear();
+        self.case_pool.clear();
+        self.byte_pool.clear();
+        self.param_pool.clear();
+        self.sigs.clear();
+        self.params.clear();
+        self.slots.clear();
+        self.labels.clear();
+        self.locations.clear();
+        self.recent = [u32::MAX; RECENT];
+        (self.symbol, self.personality, self.cpu, self.features) = (symbol, None, None, None);
+        self.sig = self.add_signature(signature)?;
+        for (index, param) in signature.params.iter().enumerate() {
+            let value = self.add(Inst::new(Opcode::Param, param.ty, [index as u32, 0, 0]))?;
+            self.params.push(value)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn add_block(&mut self) -> Result<Block> {
+        self.blocks.push(Ends { first: Value::NONE, last: Value::NONE })?;
+        Ok(Block(self.blocks.count() - 1))
+    }
+
+    /// A node in no block. Its operands are counted as used.
+    #[inline(always)]
+    pub fn add(&mut self, inst: Inst) -> Result<Value> {
+        self.push(inst, Value::NONE, Block::NONE)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, inst: Inst, prev: Value, block: Block) -> Result<Value> {
+        let value = Value(self.nodes.count());
+        self.nodes.push(Node { inst: Inst { uses: 0, ..inst }, prev, next: Value::NONE, block })?;
+        self.count_uses(&inst, 1);
+        Ok(value)
+    }
+
+    /// A new instruction at the end of a block.
+    #[inline(always)]
+    pub fn append(&mut self, block: Block, inst: Inst) -> Result<Value> {
+        let prev = self.blocks[block.index()].last;
+        let value = self.push(inst, prev, block)?;
+        let ends = &mut self.blocks[block.index()];
+        ends.last = value;
+        match self.nodes.get_mut(prev.index()) {
+            Some(node) => node.next = value,
+            None => ends.first = value,
+        }
+        Ok(value)
+    }
+
+    /// A new instruction before another, with that one's location.
+    pub fn insert_before(&mut self, before: Value, inst: Inst) -> Result<Value> {
+        let value = self.add(inst)?;
+        self.link(value, self.block_of(before), before);
+        if let Some(&location @ 1..) = self.locations.get(before.index()) {
+            self.set_location(value, location)?;
+        }
+        Ok(value)
+    }
+
+    /// Puts a node that is in no block into `block`, before `next`, or last for `Value::NONE`.
+    pub fn link(&mut self, value: Value, block: Block, next: Value) {
+        let prev = match self.nodes.get_mut(next.index()) {
+            Some(node) => core::mem::replace(&mut node.prev, value),
+            None => core::mem::replace(&mut self.blocks[block.index()].last, value),
+        };
+        match self.nodes.get_mut(prev.index()) {
+            Some(node) => node.next = value,
+            None => self.blocks[block.index()].first = value,
+        }
+        let node = &mut self.nodes[value.index()];
+        (node.prev, node.next, node.block) = (prev, next, block);
+    }
+
+    /// Takes an instruction out of its block. Its operands still count as used.
+    pub fn unlink(&mut self, value: Value) {
+        let Node { prev, next, block, .. } = self.nodes[value.index()];
+        match self.nodes.get_mut(prev.index()) {
+            Some(node) => node.next = next,
+            None => self.blocks[block.index()].first = next,
+        }
+        match self.nodes.get_mut(next.index()) {
+            Some(node) => node.prev = prev,
+            None => self.blocks[block.index()].last = prev,
+        }
+        let node = &mut self.nodes[value.index()];
+        (node.prev, node.next, node.block) = (Value::NONE, Value::NONE, Block::NONE);
+    }
+
+    /// Takes an instruction out of its block, and leaves an `undef` under its id.
+    pub fn remove(&mut self, value: Value) {
+        self.unlink(value);
+        self.replace(value, Inst::new(Opcode::ImplicitDef, self[value].ty, [0; 3]));
+    }
+
+    /// Gives a node another operation. It keeps its id, its place and its uses.
+    #[inline]
+    pub fn replace(&mut self, value: Value, inst: Inst) {
+        let old = self[value];
+        self.nodes[value.index()].inst = Inst { uses: old.uses, ..inst };
+        self.count_uses(&old, -1);
+        self.count_uses(&inst, 1);
+    }
+
+    /// Changes one operand, counted as [`Function::operands`] gives them.
+    pub fn set_operand(&mut self, value: Value, index: usize, operand: Value) {
+        let inst = &mut self.nodes[value.index()].inst;
+        let fixed = inst.opcode.values();
+        let old = match index.checked_sub(fixed) {
+            None => Value(core::mem::replace(&mut inst.words[index], operand.0)),
+            Some(at) => core::mem::replace(&mut self.value_pool[inst.words[fixed] as usize + 1 + at], operand),
+        };
+        self.count_use(old, -1);
+        self.count_use(operand, 1);
+    }
+
+    /// An instruction's flags and immediates, to change. Its opcode and value operands must stay.
+    #[inline(always)]
+    pub fn inst_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.nodes[value.index()].inst
+    }
+
+    #[inline(always)]
+    fn count_use(&mut self, value: Value, change: i16) {
+        let uses = &mut self.nodes[value.index()].inst.uses;
+        if *uses != u16::MAX {
+            *uses = uses.wrapping_add_signed(change);
+        }
+    }
+
+    #[inline(always)]
+    fn count_uses(&mut self, inst: &Inst, change: i16) {
+        let fixed = inst.opcode.values();
+        for index in 0..3 {
+            if index < fixed {
+                self.count_use(inst.arg(index), change);
+            }
+        }
+        if inst.opcode.has_list() {
+            self.count_list(inst.words[fixed] as usize, change);
+        }
+    }
+
+    fn count_list(&mut self, list: usize, change: i16) {
+        for at in 0..self.value_pool[list].index() {
+            self.count_use(self.value_pool[list + 1 + at], change);
+        }
+    }
+
+    /// A node for an operation that stands outside the stream: one made lately if it is equal, else a new one.
+    #[inline]
+    pub fn constant(&mut self, inst: Inst) -> Result<Value> {
+        let key = inst.words[0].wrapping_add(inst.words[1].wrapping_mul(61)) ^ (inst.ty.index() as u32) << 20;
+        let place = ((key ^ (inst.opcode as u32) << 25).wrapping_mul(0x9e37_79b9) >> 27) as usize;
+        if let Some(Node { inst: old, .. }) = self.nodes.get(self.recent[place] as usize)
+            && (old.words, old.opcode, old.ty) == (inst.words, inst.opcode, inst.ty)
+        {
+            return Ok(Value(self.recent[place]));
+        }
+        let value = Value(self.nodes.count());
+        self.nodes.push(Node {
+            inst: Inst { uses: 0, ..inst },
+            prev: Value::NONE,
+            next: Value::NONE,
+            block: Block::NONE,
+        })?;
+        self.recent[place] = value.0;
+        Ok(value)
+    }
+
+    /// The `const` of a type of up to 64 bits, from the low bits of `bits`. A pointer's are taken as they are.
+    #[inline]
+    pub fn int(&mut self, ty: Type, bits: i64) -> Result<Value> {
+        let spare = 64u32.wrapping_sub(ty.lane_bits()) & 63;
+        let bits = bits << spare >> spare;
+        self.constant(Inst::new(Opcode::Const, ty, [bits as u32, (bits >> 32) as u32, 0]))
+    }
+
+    #[inline]
+    pub fn symbol_addr(&mut self, symbol: Symbol, offset: i64) -> Result<Value> {
+        self.constant(Inst::new(Opcode::SymbolAddr, Type::PTR, [symbol.0, offset as u32, (offset >> 32) as u32]))
+    }
+
+    pub fn add_slot(&mut self, layout: SlotLayout) -> Result<StackSlot> {
+        self.slots.push(layout)?;
+        Ok(StackSlot(self.slots.count() - 1))
+    }
+
+    /// A list, whose items count as used once an instruction has it. No two instructions share one.
+    #[inline]
+    pub fn add_values(&mut self, values: &[Value]) -> Result<Values> {
+        Ok(Values(add_list(&mut self.value_pool, &[Value(values.len() as u32)], values)?))
+    }
+
+    #[inline]
+    pub fn add_blocks(&mut self, blocks: &[Block]) -> Result<Blocks> {
+        Ok(Blocks(add_list(&mut self.block_pool, &[Block(blocks.len() as u32)], blocks)?))
+    }
+
+    pub fn add_cases(&mut self, cases: &[Case]) -> Result<Cases> {
+        Ok(Cases(add_list(&mut self.case_pool, &[Case { value: 0, block: Block(cases.len() as u32) }], cases)?))
+    }
+
+    pub fn cases_mut(&mut self, list: Cases) -> &mut [Case] {
+        let length = self.case_pool[list.index()].block.index();
+        &mut self.case_pool[list.index() + 1..][..length]
+    }
+
+    pub fn add_bytes(&mut self, bytes: &[u8]) -> Result<Bytes> {
+        Ok(Bytes(add_list(&mut self.byte_pool, &(bytes.len() as u32).to_le_bytes(), bytes)?))
+    }
+
+    /// A signature of at most 65,535 parameters and as many results.
+    #[inline]
+    pub fn add_signature(&mut self, signature: &Signature<'_>) -> Result<Sig> {
+        let Signature { params, results, convention, named, attributes } = *signature;
+        let count = |list: &[Param]| u16::try_from(list.len()).map_err(|_| OutOfMemory);
+        let start = add_list(&mut self.param_pool, params, results)?;
+        self.sigs.push(SigData {
+            start,
+            params: count(params)?,
+            results: count(results)?,
+            convention,
+            named,
+            attributes,
+        })?;
+        Ok(Sig(self.sigs.count() - 1))
+    }
+
+    pub fn sig_count(&self) -> usize {
+        self.sigs.len()
+    }
+
+    pub fn attributes_mut(&mut self, sig: Sig) -> &mut Attributes {
+        &mut self.sigs[sig.index()].attributes
+    }
+
+    pub fn set_location(&mut self, value: Value, location: u32) -> Result<()> {
+        self.locations.resize(self.locations.len().max(value.index() + 1), 0)?;
+        self.locations[value.index()] = location;
+        Ok(())
+    }
+}
+
+#[inline]
+fn add_list<T: Copy>(pool: &mut Buffer<T>, head: &[T], items: &[T]) -> Result<u32> {
+    let start = pool.count();
+    pool.reserve(head.len() + items.len())?;
+    for &item in head.iter().chain(items) {
+        pool.push(item)?;
+    }
+    Ok(start)
+}

@@ -1,0 +1,101 @@
+//! One operation, packed.
+//!
+//! An opcode's row says where its operands lie. The fixed values take the first words, and the value list the next.
+//! One immediate that fits 16 bits (`Mem`, `IntCond`, `FloatCond`, `CallKind`, `Likelihood`, `AsmFlags`,
+//! `BundlePlacement`) lies in `small`. The others take the next words in order; `Int` and `Float` take two, low first.
+//!
+//! `Mask` is a run of bytes with a little-endian `u16` a lane, 0xffff where the lane is unspecified. `Ranges` is a run
+//! of little-endian `i64` pairs, from and up to, or `Bytes::NONE`. A shift's amount has the type of its source.
+
+use crate::entities::{Block, Value};
+use tablature_isa::Type;
+use tablature_isa::generic::{Flags, FloatCond, IntCond, Mem, Opcode};
+
+/// An operation with its operands, and the type of its first result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[repr(C)]
+pub struct Inst {
+    /// What it does.
+    pub opcode: Opcode,
+    /// What it promises.
+    pub flags: Flags,
+    /// The type of its first result, or `void`.
+    pub ty: Type,
+    #[doc(hidden)]
+    pub words: [u32; 3],
+    #[doc(hidden)]
+    pub small: u16,
+    /// Part of the function's record, kept here to fill the padding. It sticks at its maximum.
+    pub(crate) uses: u16,
+}
+
+static_assertions::assert_eq_size!(Inst, [u8; 20]);
+
+#[doc(hidden)]
+impl Inst {
+    #[inline(always)]
+    pub const fn new(opcode: Opcode, ty: Type, words: [u32; 3]) -> Inst {
+        Inst { opcode, flags: Flags::empty(), ty, words, small: 0, uses: 0 }
+    }
+
+    #[inline(always)]
+    pub const fn unary(opcode: Opcode, ty: Type, source: Value) -> Inst {
+        Inst::new(opcode, ty, [source.0, 0, 0])
+    }
+
+    #[inline(always)]
+    pub const fn binary(opcode: Opcode, ty: Type, lhs: Value, rhs: Value) -> Inst {
+        Inst::new(opcode, ty, [lhs.0, rhs.0, 0])
+    }
+
+    #[inline(always)]
+    pub const fn with_small(self, small: u16) -> Inst {
+        Inst { small, ..self }
+    }
+
+    #[inline(always)]
+    pub const fn with_flags(self, flags: Flags) -> Inst {
+        Inst { flags, ..self }
+    }
+
+    /// The word at `index`, as a fixed value operand.
+    #[inline(always)]
+    pub const fn arg(&self, index: usize) -> Value {
+        Value(self.words[index])
+    }
+
+    /// The word at `index`, as a block.
+    #[inline(always)]
+    pub const fn target(&self, index: usize) -> Block {
+        Block(self.words[index])
+    }
+
+    /// The two words from `index`, as a number.
+    #[inline(always)]
+    pub const fn int(&self, index: usize) -> i64 {
+        (self.words[index] as u64 | (self.words[index + 1] as u64) << 32) as i64
+    }
+
+    #[inline(always)]
+    pub const fn mem(&self) -> Mem {
+        Mem::from_field(self.small as u32)
+    }
+
+    #[inline(always)]
+    pub const fn int_cond(&self) -> IntCond {
+        IntCond::from_field(self.small as u32)
+    }
+
+    #[inline(always)]
+    pub const fn float_cond(&self) -> FloatCond {
+        FloatCond::from_field(self.small as u32)
+    }
+}
+
+impl Inst {
+    /// How many operands name its value, up to 65,535.
+    #[inline(always)]
+    pub const fn uses(&self) -> u32 {
+        self.uses as u32
+    }
+}

@@ -1,0 +1,8 @@
+//! What all targets share: the generic opcodes and their operands.
+
+mod immediates;
+mod opcodes;
+
+pub use immediates::*;
+pub use opcodes::Opcode;
+pub use tablature_isa_macros::opcodes::Traits;
