@@ -3,6 +3,7 @@
 
 #![no_std]
 
+pub mod fixed;
 pub mod machine;
 pub mod opcodes;
 pub mod types;

@@ -1,0 +1,195 @@
+//! The encoder's tables and its one routine.
+//!
+//! A row is its fixed bits and the number of a [`Layout`], which rows with operands in the same places share. Encoding
+//! rotates and masks four slots without a branch; the few rows with more pieces or a codec take a slower way.
+
+use super::Codecs;
+use super::pattern::{PIECES, Pattern};
+use crate::machine::Slots;
+
+/// An encoded instruction.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Word {
+    /// Its bytes, as a little-endian number.
+    pub bits: u32,
+    /// How many they are: 2 or 4, or 0 for a row with no encoding.
+    pub bytes: u8,
+}
+
+/// A row's entry in an [`Encoder`].
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(2))]
+pub struct Entry {
+    pub(super) bits: u32,
+    layout: u16,
+}
+
+/// Where up to four pieces of operands go.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Layout {
+    masks: [u32; 4],
+    slots: [u8; 4],
+    rotations: [u8; 4],
+    codecs: [u8; 2],
+    /// Whether the next layout holds more pieces.
+    continued: bool,
+    bytes: u8,
+}
+
+static_assertions::const_assert_eq!(size_of::<Entry>(), 6);
+static_assertions::const_assert_eq!(size_of::<Layout>(), 28);
+
+impl Layout {
+    /// The pieces of `pattern` from number `from` on.
+    const fn of(pattern: &Pattern, from: usize) -> Layout {
+        let Pattern { masks: m, slots: s, rotations: r, codecs, bytes, pieces, .. } = *pattern;
+        Layout {
+            masks: [m[from], m[from + 1], m[from + 2], m[from + 3]],
+            slots: [s[from], s[from + 1], s[from + 2], s[from + 3]],
+            rotations: [r[from], r[from + 1], r[from + 2], r[from + 3]],
+            codecs,
+            continued: pieces as usize > from + 4,
+            bytes,
+        }
+    }
+
+    #[inline(always)]
+    fn place(&self, slots: &Slots) -> u32 {
+        let piece = |i: usize| slots[self.slots[i] as usize % 8].rotate_left(self.rotations[i].into()) & self.masks[i];
+        piece(0) | piece(1) | piece(2) | piece(3)
+    }
+}
+
+/// Numbers the distinct layouts of patterns as it meets them.
+struct Numbering<'a> {
+    /// An open hash table of the first pattern with each layout, and that layout's number.
+    seen: [Option<(&'a Pattern, u16)>; Numbering::ROOM],
+    count: usize,
+}
+
+impl<'a> Numbering<'a> {
+    const ROOM: usize = 2048;
+    const EMPTY: Self = Numbering { seen: [None; Numbering::ROOM], count: 0 };
+
+    /// All but the masks of a pattern's layout.
+    const fn key(pattern: &Pattern) -> (u64, u64, u32) {
+        let Pattern { slots, rotations, codecs: [first, second], bytes, pieces, .. } = *pattern;
+        (u64::from_le_bytes(slots), u64::from_le_bytes(rotations), u32::from_le_bytes([first, second, bytes, pieces]))
+    }
+
+    const fn number(&mut self, pattern: &'a Pattern) -> u16 {
+        let key = Self::key(pattern);
+        let hash = key.0 ^ key.1 << 3 ^ (key.2 as u64) << 32 ^ (pattern.fixed as u64) << 13;
+        let mut at = (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize % Self::ROOM;
+        while let Some((other, number)) = self.seen[at] {
+            let (theirs, mut same) = (Self::key(other), 0);
+            while same < PIECES && other.masks[same] == pattern.masks[same] {
+                same += 1;
+            }
+            if same == PIECES && theirs.0 == key.0 && theirs.1 == key.1 && theirs.2 == key.2 {
+                return number;
+            }
+            at = (at + 1) % Self::ROOM;
+        }
+        let number = self.count as u16;
+        self.seen[at] = Some((pattern, number));
+        self.count += if pattern.pieces > 4 { 2 } else { 1 };
+        assert!(self.count < Self::ROOM, "the rows place their operands in over 2,000 ways");
+        number
+    }
+}
+
+/// The `LAYOUTS` of the [`Encoder`] for these patterns.
+pub const fn count_layouts(patterns: &[Pattern]) -> usize {
+    let (mut numbering, mut row) = (Numbering::EMPTY, 0);
+    while row < patterns.len() {
+        numbering.number(&patterns[row]);
+        row += 1;
+    }
+    numbering.count
+}
+
+/// The tables that encode a target's rows.
+#[derive(Debug)]
+pub struct Encoder<const ROWS: usize, const LAYOUTS: usize> {
+    pub(super) entries: [Entry; ROWS],
+    layouts: [Layout; LAYOUTS],
+}
+
+impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
+    /// The tables for `patterns`, which are in the order of their row numbers.
+    pub const fn new(patterns: &[Pattern; ROWS]) -> Self {
+        let mut entries = [Entry { bits: 0, layout: 0 }; ROWS];
+        let mut layouts = [Layout::of(&Pattern::NONE, 0); LAYOUTS];
+        let (mut numbering, mut row) = (Numbering::EMPTY, 0);
+        while row < ROWS {
+            let (pattern, fresh) = (&patterns[row], numbering.count);
+            entries[row] = Entry { bits: pattern.bits, layout: numbering.number(pattern) };
+            let mut at = fresh;
+            while at < numbering.count {
+                layouts[at] = Layout::of(pattern, (at - fresh) * 4);
+                at += 1;
+            }
+            row += 1;
+        }
+        Encoder { entries, layouts }
+    }
+
+    /// The word of row `row` with these operands. Bits of an operand that do not fit are dropped, so a caller that is
+    /// not sure asks the operand's kind first.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn encode<C: Codecs>(&self, row: usize, slots: &Slots) -> Word {
+        let Entry { bits, layout: at } = self.entries[row];
+        let layout = &self.layouts[at as usize];
+        let plain = layout.codecs[0] | layout.continued as u8 == 0;
+        let operands = if plain { layout.place(slots) } else { self.place_any::<C>(at as usize, slots) };
+        Word { bits: bits | operands, bytes: layout.bytes }
+    }
+
+    /// The length of a row's word.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub const fn bytes(&self, row: usize) -> u8 {
+        self.layouts[self.entries[row].layout as usize].bytes
+    }
+
+    #[inline(never)]
+    fn place_any<C: Codecs>(&self, at: usize, slots: &Slots) -> u32 {
+        let (layout, mut packed) = (&self.layouts[at], *slots);
+        for codec in layout.codecs.into_iter().take_while(|&codec| codec != 0) {
+            let slot = codec as usize % 8;
+            packed[slot] = C::pack(codec >> 3, slots, slot);
+        }
+        layout.place(&packed) | if layout.continued { self.layouts[at + 1].place(&packed) } else { 0 }
+    }
+
+    /// The operands for which `row` encodes to `word`, if any do. `signed` has a bit for each signed slot.
+    pub(super) fn operands<C: Codecs>(&self, row: usize, word: u32, signed: u8) -> Option<Slots> {
+        let at = self.entries[row].layout as usize;
+        let first = &self.layouts[at];
+        let (mut slots, mut known) = (Slots::default(), Slots::default());
+        for layout in &self.layouts[at..=at + first.continued as usize] {
+            for ((mask, slot), rotation) in layout.masks.into_iter().zip(layout.slots).zip(layout.rotations) {
+                slots[slot as usize] |= (word & mask).rotate_right(rotation.into());
+                known[slot as usize] |= mask.rotate_right(rotation.into());
+            }
+        }
+        for slot in (0..slots.len()).filter(|slot| signed >> slot & 1 != 0) {
+            let spare = known[slot].leading_zeros() % 32;
+            slots[slot] = ((slots[slot] << spare) as i32 >> spare) as u32;
+        }
+        let mut codecs = first.codecs.into_iter().take_while(|&codec| codec != 0);
+        if !codecs.all(|codec| C::unpack(codec >> 3, &mut slots, codec as usize % 8)) {
+            return None;
+        }
+        // Encoding again rejects two places of one operand that differ, and bits that a codec would not have chosen.
+        let again = self.encode::<C>(row, &slots);
+        ((again.bits ^ word) << (32 - 8 * again.bytes) == 0).then_some(slots)
+    }
+}

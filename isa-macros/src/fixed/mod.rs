@@ -1,0 +1,55 @@
+//! Encodings that are one word of 16 or 32 bits, as on most RISC machines.
+//!
+//! In goes a row's bit pattern, written from the highest bit down as a manual draws it:
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | `0110` | These bits. |
+//! | `d` | All the bits of operand `d`, as its kind's [`Field`] counts them. An operand may be placed twice. |
+//! | `i[15:12]`, `i[3]` | Some bits of operand `i`, numbered as in its value: a word offset starts at bit 2. |
+//! | `sf` | The bits that the row's size gives this name. |
+//! | `{00\|01\|1 i[3]}` | One choice for each of the row's sizes, in their order. |
+//! | `alias` | No bits: another spelling of some other rows' words, which the decoder prefers. |
+//! | `synonym` | No bits: another spelling that the decoder never gives. |
+//!
+//! [`parse`] checks one such pattern. [`Encoder`] and [`Decoder`] are built from all of a target's, in const
+//! evaluation. Neither holds a pointer, and only the decoder's table is needed to decode, so firmware that just
+//! encodes pays 6 bytes a row and 28 for each distinct way to lay out operands.
+//!
+//! A word is always held as its bytes lie in memory, read as a little-endian number.
+
+mod decode;
+mod encode;
+mod pattern;
+#[cfg(test)]
+mod tests;
+
+pub use decode::{Decoder, Node, Overlap};
+pub use encode::{Encoder, Entry, Layout, Word, count_layouts};
+pub use pattern::{Error, Field, Order, Pattern, Placed, Problem, Source, parse};
+
+use crate::machine::Slots;
+
+/// A target's conversions for the operands whose bits are not just slices of their values.
+pub trait Codecs {
+    /// The bits for the operand in slot `at`, whose [`Field::codec`] is `codec`. It may look at other operands.
+    fn pack(codec: u8, slots: &Slots, at: usize) -> u32;
+
+    /// Replaces the bits in slot `at` by the value that they stand for; `false` if they stand for none. Operands in
+    /// earlier slots are already unpacked.
+    fn unpack(codec: u8, slots: &mut Slots, at: usize) -> bool;
+}
+
+/// The [`Codecs`] of a target that needs none.
+#[derive(Clone, Copy, Debug)]
+pub struct NoCodecs;
+
+impl Codecs for NoCodecs {
+    fn pack(_: u8, slots: &Slots, at: usize) -> u32 {
+        slots[at]
+    }
+
+    fn unpack(_: u8, _: &mut Slots, _: usize) -> bool {
+        true
+    }
+}

@@ -1,0 +1,326 @@
+//! Reads one row's bit pattern at one size, in a single pass over its text, into fixed bits and operand pieces.
+
+/// How the values of an operand kind become bits.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Field {
+    /// How many bits are encoded: none for an operand that the opcode implies.
+    pub bits: u8,
+    /// How many low bits are not, since they are zero.
+    pub shift: u8,
+    /// Whether decoding copies the highest bit upwards.
+    pub signed: bool,
+    /// Which of the target's [`Codecs`](super::Codecs) converts the value first; 0 for none.
+    pub codec: u8,
+}
+
+/// An operand, as a pattern sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Placed {
+    /// Its name in the pattern.
+    pub name: &'static str,
+    /// The slot that holds it.
+    pub slot: u8,
+    /// Its bits.
+    pub field: Field,
+}
+
+/// How a 32-bit pattern lies in memory.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Order {
+    /// The lowest byte first.
+    Little,
+    /// Two little-endian halves, the higher first.
+    HighHalfFirst,
+}
+
+/// All that [`parse`] reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    /// The pattern.
+    pub text: &'static str,
+    /// The row's operands.
+    pub operands: &'a [Placed],
+    /// The place of this size among the row's.
+    pub size: usize,
+    /// The count of the row's sizes.
+    pub sizes: usize,
+    /// The bits that this size names, such as `"sf=1 size=11"`.
+    pub constants: &'static str,
+    /// The target's byte order.
+    pub order: Order,
+}
+
+/// What is wrong with a pattern.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Problem {
+    /// It has this many bits, which is neither 16 nor 32.
+    Width(u32),
+    /// A character has no meaning where it stands.
+    Syntax,
+    /// A name is no operand and none of the size's constants.
+    Unknown,
+    /// A slice holds bits that its operand does not have.
+    Slice,
+    /// Some bits of an operand have no place.
+    Unplaced,
+    /// The choices in braces are not as many as the sizes.
+    Choices,
+    /// It has more than eight pieces, or more than two operands with a codec.
+    Crowded,
+}
+
+/// A [`Problem`] and the part of the row that has it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Error {
+    /// What is wrong.
+    pub problem: Problem,
+    /// The word, operand or whole pattern at fault.
+    pub subject: &'static str,
+}
+
+impl Problem {
+    /// What to tell the row's author after naming the [`Error::subject`].
+    pub const fn text(self) -> &'static str {
+        match self {
+            Problem::Width(_) => "is not 16 or 32 bits wide",
+            Problem::Syntax => "is not bits, a name, a slice such as `i[7:4]` or a choice such as `{0|1}`",
+            Problem::Unknown => "is not an operand of the row or a constant of its size",
+            Problem::Slice => "takes bits that the operand's kind does not have",
+            Problem::Unplaced => "has bits that the pattern does not place",
+            Problem::Choices => "needs one choice for each size of the row",
+            Problem::Crowded => "has over 8 pieces or over 2 operands with a codec",
+        }
+    }
+}
+
+/// What the decoder makes of a row whose words are another row's too.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Standing {
+    /// Wins only by fixing all the bits that the other fixes, and more.
+    Plain,
+    /// Wins, unless an earlier alias does.
+    Alias,
+    /// Is never decoded.
+    Synonym,
+}
+
+/// The most pieces in a pattern.
+pub(super) const PIECES: usize = 8;
+
+/// One row at one size. Its word is `bits`, and for each piece `slots[slot].rotate_left(rotation) & mask`.
+#[derive(Clone, Copy, Debug)]
+pub struct Pattern {
+    pub(super) bits: u32,
+    pub(super) fixed: u32,
+    pub(super) bytes: u8,
+    pub(super) standing: Standing,
+    pub(super) pieces: u8,
+    pub(super) masks: [u32; PIECES],
+    pub(super) slots: [u8; PIECES],
+    pub(super) rotations: [u8; PIECES],
+    /// In slot order, `codec << 3 | slot`; 0 for none.
+    pub(super) codecs: [u8; 2],
+    /// A bit for each slot that is signed.
+    pub(super) signed: u8,
+}
+
+impl Pattern {
+    /// Stands for a row that has no encoding.
+    pub const NONE: Pattern = Pattern {
+        bits: 0,
+        fixed: 0,
+        bytes: 0,
+        standing: Standing::Synonym,
+        pieces: 0,
+        masks: [0; PIECES],
+        slots: [0; PIECES],
+        rotations: [0; PIECES],
+        codecs: [0; 2],
+        signed: 0,
+    };
+
+    /// The length of its word.
+    pub const fn bytes(&self) -> u8 {
+        self.bytes
+    }
+}
+
+const fn ones(count: u32) -> u32 {
+    ((1u64 << count) - 1) as u32
+}
+
+const fn fail(problem: Problem, text: &'static str, from: usize, to: usize) -> Result<Pattern, Error> {
+    Err(Error { problem, subject: text.split_at(to).0.split_at(from).1 })
+}
+
+/// Whether `word` stands in `text` from `at` on.
+const fn stands(word: &[u8], text: &[u8], at: usize) -> bool {
+    let mut i = 0;
+    while i < word.len() {
+        if at + i == text.len() || word[i] != text[at + i] {
+            return false;
+        }
+        i += 1;
+    }
+    true
+}
+
+/// The value and width of the constant `name` in a list such as `sf=1 size=11`.
+const fn constant(list: &[u8], name: &[u8]) -> Option<(u32, u32)> {
+    let mut at = 0;
+    while at + name.len() < list.len() {
+        if list[at + name.len()] == b'=' && (at == 0 || list[at - 1] == b' ') && stands(name, list, at) {
+            let (mut value, mut width) = (0, 0);
+            at += name.len() + 1;
+            while at < list.len() && matches!(list[at], b'0' | b'1') && width < 32 {
+                (value, width, at) = (value << 1 | (list[at] - b'0') as u32, width + 1, at + 1);
+            }
+            return Some((value, width));
+        }
+        at += 1;
+    }
+    None
+}
+
+/// The decimal number at `at`, if it is a bit's, and where it ends.
+const fn bit_number(text: &[u8], mut at: usize) -> Option<(u32, usize)> {
+    let (start, mut value) = (at, 0);
+    while at < text.len() && text[at].is_ascii_digit() && value < 32 {
+        (value, at) = (value * 10 + (text[at] - b'0') as u32, at + 1);
+    }
+    if at > start && value < 32 { Some((value, at)) } else { None }
+}
+
+/// The highest and lowest bit of the slice that opens at `at`, and where it ends.
+const fn slice(text: &[u8], at: usize) -> Option<(u32, u32, usize)> {
+    let Some((high, mut at)) = bit_number(text, at + 1) else { return None };
+    let mut low = high;
+    if at < text.len() && text[at] == b':' {
+        let Some(found) = bit_number(text, at + 1) else { return None };
+        (low, at) = found;
+    }
+    if at < text.len() && text[at] == b']' && low <= high { Some((high, low, at + 1)) } else { None }
+}
+
+/// Checks a pattern and takes it apart.
+pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
+    let Source { text: whole, operands, .. } = *source;
+    let (text, end) = (whole.as_bytes(), whole.len());
+    if !whole.is_ascii() {
+        return fail(Problem::Syntax, whole, 0, end);
+    }
+    let mut out = Pattern { standing: Standing::Plain, ..Pattern::NONE };
+    // The width is not yet known, so the word grows down from bit 31.
+    let (mut at, mut width, mut placed) = (0, 0, [0u32; 8]);
+    // Inside braces: where they opened, and which choice this is.
+    let mut braces = None;
+    while at < end {
+        let (start, next) = (at, text[at]);
+        at += 1;
+        match (next, braces) {
+            (b'{', None) => braces = Some((start, 0)),
+            (b'|', Some((open, choice))) => braces = Some((open, choice + 1)),
+            (b'}', Some((_, choice))) if choice + 1 == source.sizes => braces = None,
+            (b'}', Some((open, _))) => return fail(Problem::Choices, whole, open, at),
+            (_, Some((_, choice))) if choice != source.size => {}
+            (b' ', _) => {}
+            (b'0' | b'1', _) => {
+                if width < 32 {
+                    out.bits |= ((next - b'0') as u32) << (31 - width);
+                    out.fixed |= 1 << (31 - width);
+                }
+                width += 1;
+            }
+            (b'a'..=b'z' | b'A'..=b'Z', _) => {
+                while at < end && matches!(text[at], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
+                    at += 1;
+                }
+                let mut which = 0;
+                while which < operands.len() {
+                    let name = operands[which].name.as_bytes();
+                    if name[0] == next && name.len() == at - start && stands(name, text, start) {
+                        break;
+                    }
+                    which += 1;
+                }
+                if which == operands.len() {
+                    let name = text.split_at(at).0.split_at(start).1;
+                    match (name, constant(source.constants.as_bytes(), name)) {
+                        (_, Some((value, bits))) => {
+                            width += bits;
+                            if width <= 32 && bits > 0 {
+                                out.bits |= value << (32 - width);
+                                out.fixed |= ones(bits) << (32 - width);
+                            }
+                        }
+                        (b"alias", _) => out.standing = Standing::Alias,
+                        (b"synonym", _) => out.standing = Standing::Synonym,
+                        _ => return fail(Problem::Unknown, whole, start, at),
+                    }
+                    continue;
+                }
+                let Placed { slot, field, .. } = operands[which];
+                let (mut low, mut bits) = (field.shift as u32, field.bits as u32);
+                if at < end && text[at] == b'[' {
+                    let Some((from, to, after)) = slice(text, at) else {
+                        return fail(Problem::Syntax, whole, start, end);
+                    };
+                    if to < low || from >= low + bits {
+                        return fail(Problem::Slice, whole, start, after);
+                    }
+                    (low, bits, at) = (to, from - to + 1, after);
+                }
+                width += bits;
+                if width > 32 || bits == 0 {
+                    continue;
+                }
+                let piece = out.pieces as usize;
+                if piece == PIECES {
+                    return fail(Problem::Crowded, whole, 0, end);
+                }
+                placed[slot as usize] |= ones(bits) << low;
+                out.masks[piece] = ones(bits) << (32 - width);
+                out.slots[piece] = slot;
+                out.rotations[piece] = ((64 - width - low) % 32) as u8;
+                out.pieces += 1;
+            }
+            _ => return fail(Problem::Syntax, whole, start, at),
+        }
+    }
+    if let Some((open, _)) = braces {
+        return fail(Problem::Syntax, whole, open, end);
+    }
+
+    let (mut which, mut codecs) = (0, 0);
+    while which < operands.len() && width <= 32 {
+        let Placed { name, slot, field } = operands[which];
+        if placed[slot as usize] != ones(field.bits as u32) << field.shift {
+            return Err(Error { problem: Problem::Unplaced, subject: name });
+        }
+        if field.codec != 0 {
+            if codecs == out.codecs.len() || field.codec >= 32 {
+                return fail(Problem::Crowded, whole, 0, end);
+            }
+            out.codecs[codecs] = field.codec << 3 | slot;
+            codecs += 1;
+        }
+        out.signed |= (field.signed as u8) << slot;
+        which += 1;
+    }
+    if width != 16 && width != 32 {
+        return fail(Problem::Width(width), whole, 0, end);
+    }
+    out.bytes = (width / 8) as u8;
+    if width == 16 || matches!(source.order, Order::HighHalfFirst) {
+        (out.bits, out.fixed) = (out.bits.rotate_left(16), out.fixed.rotate_left(16));
+        let mut piece = 0;
+        while piece < out.pieces as usize {
+            out.masks[piece] = out.masks[piece].rotate_left(16);
+            out.rotations[piece] ^= 16;
+            piece += 1;
+        }
+    }
+    Ok(out)
+}
