@@ -7,7 +7,9 @@ extern crate alloc;
 extern crate std;
 
 mod code;
+mod error;
 
 pub use code::*;
+pub use error::{Cause, Error, Result};
 pub use tablature_ir as ir;
 pub use tablature_isa as isa;

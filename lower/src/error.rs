@@ -1,0 +1,73 @@
+//! Why a function could not be lowered, and where.
+
+use crate::ir::{Opcode, OutOfMemory, Type, Value};
+use core::fmt;
+
+/// What went wrong.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The heap has no room.
+    OutOfMemory,
+    /// The target has no lowering for this opcode at this controlling type.
+    NoLowering(Opcode, Type),
+    /// The target does not support what the text names.
+    Unsupported(&'static str),
+    /// The function is past the limit that the text states.
+    Limit(&'static str),
+    /// The function breaks the rule of the IR that the text states. The verifier says more.
+    Invalid(&'static str),
+    /// One instruction needs more registers than may be allocated.
+    OutOfRegisters,
+}
+
+/// A failure to lower a function. It holds no heap, and leaves the context usable.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Error {
+    /// What went wrong.
+    pub cause: Cause,
+    /// The instruction at fault, if there is one.
+    pub at: Option<Value>,
+}
+
+/// The result of a pass.
+pub type Result<T, E = Error> = core::result::Result<T, E>;
+
+impl Error {
+    /// The same error, placed at an instruction unless it has a place.
+    #[must_use]
+    pub fn at(self, value: Value) -> Error {
+        Error { at: self.at.or(Some(value)), ..self }
+    }
+}
+
+impl From<Cause> for Error {
+    #[inline]
+    fn from(cause: Cause) -> Error {
+        Error { cause, at: None }
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    #[inline]
+    fn from(_: OutOfMemory) -> Error {
+        Cause::OutOfMemory.into()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.cause {
+            Cause::OutOfMemory => OutOfMemory.fmt(f),
+            Cause::NoLowering(opcode, Type::VOID) => write!(f, "`{}` has no lowering on this target", opcode.name()),
+            Cause::NoLowering(opcode, ty) => write!(f, "`{}` of `{ty}` has no lowering on this target", opcode.name()),
+            Cause::Unsupported(what) => write!(f, "{what} is not supported on this target"),
+            Cause::Limit(limit) => write!(f, "past a limit: {limit}"),
+            Cause::Invalid(rule) => write!(f, "invalid IR: {rule}"),
+            Cause::OutOfRegisters => f.write_str("an instruction needs more registers than are free to allocate"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
