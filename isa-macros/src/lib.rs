@@ -3,7 +3,10 @@
 
 #![no_std]
 
+pub mod encodings;
 pub mod fixed;
 pub mod machine;
 pub mod opcodes;
 pub mod types;
+
+pub use encodings::prelude;

@@ -4,7 +4,7 @@
 //! them, each as many as its [`Form`] says. A slot holds what the manual's assembly would show, such as an offset in
 //! bytes, and never the encoded bits.
 
-use crate::types::TypeSet;
+use crate::types::{Type, TypeSet};
 
 /// The operands of one machine instruction.
 ///
@@ -122,6 +122,12 @@ pub struct Size {
     pub name: &'static str,
     /// The controlling types for which a rule that names no size takes this one, if no earlier size has them.
     pub types: TypeSet,
+    /// Its place among the target's sizes.
+    pub id: u8,
+    /// The kind of a register operand that names no kind.
+    pub register: u8,
+    /// What it gives names to in bit patterns and assembly text, such as `"sf=1 T=2d"`.
+    pub constants: &'static str,
 }
 
 /// One declared row, for const evaluation: rules and hand-written lowering name rows by these constants.
@@ -140,4 +146,30 @@ pub struct Family {
     /// Where an operand is a register or memory, and this is the register form: the memory form. All other operands
     /// have the same slots in both.
     pub memory: Option<&'static Family>,
+}
+
+impl Family {
+    /// The row number of one size.
+    ///
+    /// # Panics
+    /// If the family has no such size; in a constant, that is a compile error.
+    pub const fn at(&self, size: Size) -> u16 {
+        let mut at = 0;
+        while self.sizes[at].id != size.id {
+            at += 1;
+        }
+        self.first + at as u16
+    }
+
+    /// The row number of the first size that has `ty`. A family without sizes has every type.
+    pub const fn of(&self, ty: Type) -> Option<u16> {
+        let mut at = 0;
+        while at < self.sizes.len() {
+            if self.sizes[at].types.contains(ty) {
+                return Some(self.first + at as u16);
+            }
+            at += 1;
+        }
+        if self.sizes.is_empty() { Some(self.first) } else { None }
+    }
 }

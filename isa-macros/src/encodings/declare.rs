@@ -1,0 +1,267 @@
+//! The macros. They only gather tokens into records; the checking and the building are `const fn`s.
+
+/// Declares banks of registers: a [`Reg`](crate::machine::Reg) constant for each name, numbered upward from the bank's
+/// first number, and a `u128` mask for the bank.
+///
+/// ```
+/// tablature_isa_macros::registers! { GPR = 0: R0 R1 R2; FPR = 32: F0 F1; }
+/// assert_eq!((F1.0, GPR), (33, 0b111));
+/// ```
+#[macro_export]
+macro_rules! registers {
+    ($($bank:ident = $first:literal: $($name:ident)+;)*) => {$(
+        #[doc = concat!("The registers", $(" `", stringify!($name), "`",)+ ", one bit each.")]
+        pub const $bank: u128 = 0 $(| 1 << $name.0)+;
+        $(
+            #[doc = concat!("Register `", stringify!($name), "`.")]
+            pub const $name: $crate::machine::Reg = $crate::machine::Reg($first + $bank::$name as u8);
+        )+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum $bank { $($name),+ }
+    )*};
+}
+
+/// Declares `Features`, the optional parts of an instruction set, each with LLVM's name and those that it implies.
+///
+/// ```
+/// tablature_isa_macros::features! { SINGLE = "f"; DOUBLE = "d" + SINGLE; }
+/// assert_eq!(Features::named("d"), Some(Features::DOUBLE | Features::SINGLE));
+/// ```
+#[macro_export]
+macro_rules! features {
+    ($($name:ident = $text:literal $(+ $implied:ident)*;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum FeatureBit { $($name),* }
+
+        $crate::encodings::private::bitflags! {
+            /// The optional parts of the instruction set.
+            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+            pub struct Features: u32 {
+                $(#[doc = concat!("`", $text, "`.")] const $name = 1 << FeatureBit::$name as u32;)*
+            }
+        }
+
+        impl Features {
+            /// The name of each feature, in the order of their bits.
+            pub const NAMES: &[&str] = &[$($text),*];
+
+            /// The feature of this name, with all that it implies.
+            pub fn named(name: &str) -> Option<Features> {
+                let mut set = Features::from_bits(1 << Features::NAMES.iter().position(|&known| known == name)?)?;
+                loop {
+                    let before = set.bits();
+                    $(if set.contains(Features::$name) {
+                        set |= Features::$name $(| Features::$implied)*;
+                    })*
+                    if set.bits() == before {
+                        return Some(set);
+                    }
+                }
+            }
+        }
+    };
+}
+
+/// Declares the target's operand kinds, at most 255: a [`Spec`](crate::encodings::Spec) constant for each
+/// [`Kind`](crate::encodings::Kind), the tables `KINDS` and `REGISTER_SETS`, and the function `fits`.
+#[macro_export]
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $name:ident = $kind:expr;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        #[repr(u8)]
+        enum KindId { __None, $($name),* }
+        $(
+            #[doc = concat!("The operand kind `", stringify!($name), "`.")]
+            $(#[$doc])*
+            #[allow(non_upper_case_globals)]
+            pub const $name: $crate::encodings::Spec = $crate::encodings::Spec::kind(KindId::$name as u8);
+        )*
+        const KIND_COUNT: usize = [KindId::__None, $(KindId::$name),*].len();
+
+        /// The operand kinds, by number. Kind 0 is that of a slot with no operand.
+        pub static KINDS: [$crate::encodings::Kind; KIND_COUNT] = [$crate::encodings::Kind::NONE, $($kind),*];
+
+        /// For each operand kind, the registers that it may name and that can be allocated.
+        pub static REGISTER_SETS: [$crate::machine::RegSet; KIND_COUNT] =
+            $crate::encodings::private::register_sets(&KINDS);
+
+        /// Whether an operand of this kind can hold `value`. If so, its slots lose nothing of it that counts.
+        #[inline]
+        pub fn fits(kind: u8, value: i64) -> bool {
+            $(if kind == KindId::$name as u8 {
+                return const { KINDS[KindId::$name as usize].limits }.admit(value);
+            })*
+            false
+        }
+    };
+}
+
+/// Declares the sizes that rows come in: a [`Size`](crate::machine::Size) constant for each, and the table `SIZES`.
+///
+/// `W: Gpr32 [I8 I16 I32] "sf=0";` gives the kind of its registers, its types, and its constants, if it has any.
+#[macro_export]
+macro_rules! sizes {
+    ($($name:ident: $register:ident [$($ty:ident)*] $($constants:literal)?;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum SizeId { $($name),* }
+        $(
+            #[doc = concat!("The size `", stringify!($name), "`.")]
+            #[allow(non_upper_case_globals)]
+            pub const $name: $crate::machine::Size = $crate::machine::Size {
+                name: stringify!($name),
+                types: $crate::types::TypeSet::of(&[$($crate::types::Type::$ty),*]),
+                id: SizeId::$name as u8,
+                register: $register.id(),
+                constants: concat!($($constants)?),
+            };
+        )*
+        /// The sizes, by number.
+        pub static SIZES: &[$crate::machine::Size] = &[$($name),*];
+    };
+}
+
+/// Declares operand kinds that depend on the row's size: `Imm { W: Imm32, X: Imm64 }`.
+#[macro_export]
+macro_rules! sized_kinds {
+    ($($(#[$doc:meta])* $name:ident { $($size:ident: $kind:ident),+ $(,)? })*) => {$(
+        #[doc = concat!("The operand kind `", stringify!($name), "`, which depends on the row's size.")]
+        $(#[$doc])*
+        #[allow(non_upper_case_globals)]
+        pub const $name: $crate::encodings::Spec = $crate::encodings::Spec::by_size(&[$(($size.id, $kind.id())),+]);
+    )*};
+}
+
+/// Declares one file's rows, and a module `rows` with a [`Family`](crate::machine::Family) constant for each.
+///
+/// ```text
+/// Name [SIZES] (operand: Role Kind, ...) "text" = "bits" if FEATURE + FEATURE => EFFECT | EFFECT;
+/// ```
+///
+/// Sizes, features and effects may be left out; a row without bits is a pseudo-instruction. An operand is some
+/// [`Spec`](crate::encodings::Spec)s: roles, and a kind unless it is the size's own register kind. In the text:
+///
+/// | Text | Meaning |
+/// |---|---|
+/// | `{d}` | Operand `d`, or the size's constant `d`. A fixed or `Next` register need not appear. |
+/// | `{w\|x}` | One choice for each of the row's sizes. |
+/// | `{?, lsl #{i}}` | A part that is left out when its operands are 0. |
+/// | `{{`, `}}` | A brace. |
+///
+/// `KINDS`, `Features` and the `DECLARED` of [`instruction_set!`](crate::instruction_set) must be in scope. Keep a
+/// call under about 300 rows: rustc's matching grows faster than the rows.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! __encodings {
+    ($(
+        $name:ident $([$($size:ident)+])? ($($operand:ident: $($spec:ident)+),*) $text:literal $(= $bits:literal)?
+        $(if $feature:ident $(+ $more:ident)*)? $(=> $($effect:ident)|+)?;
+    )*) => {
+        static ROWS: &[$crate::encodings::Row] = &[$($crate::encodings::Row {
+            name: stringify!($name),
+            sizes: &[$($($size),+)?],
+            operands: &[$((stringify!($operand), &[$($spec),+])),*],
+            text: $text,
+            bits: concat!($($bits)?),
+            features: 0 $(| Features::$feature.bits() $(| Features::$more.bits())*)?,
+            effects: &[$($($effect),+)?],
+        }),*];
+        const COUNT: usize = $crate::encodings::private::count(ROWS);
+        static INSTANCES: [$crate::encodings::Instance; COUNT] = $crate::encodings::private::instances(ROWS, &KINDS);
+        const _: () = $crate::encodings::private::check(&FILE);
+
+        #[doc(hidden)]
+        pub const TEXT: &str = concat!($(stringify!($name), $(" ", stringify!($operand),)* "\t", $text, "\n",)*);
+        #[doc(hidden)]
+        pub static FILE: $crate::encodings::File =
+            $crate::encodings::File { path: module_path!(), rows: ROWS, instances: &INSTANCES };
+
+        /// This file's rows.
+        #[allow(non_upper_case_globals, non_camel_case_types, clippy::upper_case_acronyms)]
+        pub mod rows {
+            use $crate::encodings::private;
+            use $crate::machine;
+            use super::{DECLARED, FILE, KINDS, ROWS};
+
+            enum Place { $($name),* }
+            const LENGTH: usize = ROWS.len();
+            const FIRST: usize = DECLARED.first_row(&FILE);
+            static OPERANDS: [machine::Operand; private::count_operands(ROWS)] = private::operands(&FILE, &KINDS);
+            static TWINS: [machine::Family; LENGTH] = private::twins(ROWS, FIRST, &OPERANDS);
+            static FAMILIES: [machine::Family; LENGTH] = private::families(ROWS, FIRST, &OPERANDS, &TWINS);
+            $(
+                #[doc = concat!("`", $text, "`")]
+                pub const $name: machine::Family = FAMILIES[Place::$name as usize];
+            )*
+        }
+    };
+}
+
+/// Joins row files into an [`InstructionSet`](crate::encodings::InstructionSet). Rows are numbered in the files' order.
+///
+/// ```text
+/// instruction_set! { pub struct Name: "name"; files: integer, #[cfg(feature = "vectors")] vector; }
+/// ```
+///
+/// It declares the type, a module `rows` with every file's rows, and the tables `ROLES` and `FEATURES`. What
+/// [`kinds!`](crate::kinds), [`sizes!`](crate::sizes) and [`features!`](crate::features) declare must be in scope, and
+/// the type needs an [`Encoding`](crate::encodings::Encoding).
+#[macro_export]
+macro_rules! instruction_set {
+    ($(#[$doc:meta])* pub struct $set:ident: $name:literal; files: $($(#[$cfg:meta])* $($file:ident)::+),+ $(,)?;) => {
+        #[doc = concat!("The instruction set `", $name, "`.")]
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+        pub struct $set;
+
+        #[doc(hidden)]
+        pub static DECLARED: $crate::encodings::Declared =
+            $crate::encodings::Declared { files: &[$($(#[$cfg])* &$($file)::+::FILE),+], kinds: &KINDS };
+
+        /// How many rows there are, counting each size.
+        pub const ROW_COUNT: usize = DECLARED.count();
+        /// For each row, what a register allocator needs.
+        pub static ROLES: [$crate::machine::Roles; ROW_COUNT] = DECLARED.roles();
+        /// For each row, the bits of the features that it needs.
+        pub static FEATURES: [u32; ROW_COUNT] = DECLARED.features();
+
+        /// One constant for each declared row.
+        pub mod rows {
+            $($(#[$cfg])* pub use super::$($file)::+::rows::*;)+
+        }
+
+        impl $crate::encodings::InstructionSet for $set {
+            const NAME: &'static str = $name;
+            const FEATURE_NAMES: &'static [&'static str] = Features::NAMES;
+
+            #[inline]
+            fn roles() -> &'static [$crate::machine::Roles] {
+                &ROLES
+            }
+
+            #[inline]
+            fn register_sets() -> &'static [$crate::machine::RegSet] {
+                &REGISTER_SETS
+            }
+
+            #[inline]
+            fn features() -> &'static [u32] {
+                &FEATURES
+            }
+
+            #[inline]
+            fn fits(kind: u8, value: i64) -> bool {
+                fits(kind, value)
+            }
+
+            fn kinds() -> &'static [$crate::encodings::Kind] {
+                &KINDS
+            }
+
+            fn tables() -> $crate::encodings::Tables {
+                static ENTRIES: [$crate::encodings::private::Entry; ROW_COUNT] = DECLARED.entries();
+                static TEXTS: &[&str] = &[$($(#[$cfg])* $($file)::+::TEXT),+];
+                $crate::encodings::Tables::new::<$set>(&ENTRIES, TEXTS, SIZES)
+            }
+        }
+    };
+}

@@ -1,0 +1,58 @@
+//! Declares an instruction set as rows, and compiles the rows into tables.
+//!
+//! A target's module calls [`registers!`](crate::registers), [`features!`](crate::features), [`kinds!`](crate::kinds),
+//! [`sizes!`](crate::sizes) and perhaps [`sized_kinds!`](crate::sized_kinds). Each of its row files calls
+//! [`encodings!`](prelude::encodings) once, and [`instruction_set!`](crate::instruction_set) joins the files. What a
+//! row's bit pattern means is left to an [`Encoding`]; [`fixed_width!`](crate::fixed_width) gives the one for words of
+//! 16 and 32 bits. Out come an [`InstructionSet`] and, through [`Instruction`], its encoder, decoder, printer and
+//! parser.
+//!
+//! Each table is a `static` of its own, so a program pays only for those that it uses. The ones that a lowerer reads
+//! hold no pointer. Building them takes time linear in the rows.
+
+mod declare;
+mod fixed_width;
+mod instruction;
+mod kinds;
+mod names;
+mod rows;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use instruction::{Encoded, Encoding, Instruction, InstructionError, InstructionSet, Tables};
+pub use kinds::{Class, Kind, Limits, Spec, Syntax};
+pub use names::Names;
+pub use rows::{File, Instance, Row};
+pub use tables::Declared;
+pub use text::{Cursor, Evaluate, Printer, Substitute};
+
+/// What the macros expand to.
+#[doc(hidden)]
+pub mod private {
+    pub use super::fixed_width::{check_overlap, check_patterns, find_registers, parse_patterns, patterns, unit};
+    pub use super::rows::{Fault, check, count, count_operands, families, instances, operands, twins};
+    pub use super::tables::register_sets;
+    pub use super::text::Entry;
+    pub use bitflags::bitflags;
+}
+
+/// All that a target's declarations name.
+pub mod prelude {
+    pub use super::kinds::roles::*;
+    pub use super::{Cursor, Encoding, Instruction, InstructionSet, Kind, Names, Printer, Spec};
+    pub use crate::fixed::{Codecs, NoCodecs, Order};
+    pub use crate::machine::{Effects, Reg, RegSet, Slots};
+    pub use crate::{
+        __encodings as encodings, features, fixed_width, instruction_set, kinds, registers, sized_kinds, sizes,
+    };
+
+    macro_rules! effects {
+        ($($name:ident)*) => {$(
+            #[doc = concat!("[`Effects::", stringify!($name), "`], as a row names it.")]
+            pub const $name: Effects = Effects::$name;
+        )*};
+    }
+    effects!(READS_FLAGS WRITES_FLAGS LOADS STORES ACTS COMMUTES ENDS);
+}
