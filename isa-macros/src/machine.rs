@@ -128,6 +128,8 @@ pub struct Size {
     pub register: u8,
     /// What it gives names to in bit patterns and assembly text, such as `"sf=1 T=2d"`.
     pub constants: &'static str,
+    /// The target's feature bits that a row needs at this size, besides its own.
+    pub features: u32,
 }
 
 /// One declared row, for const evaluation: rules and hand-written lowering name rows by these constants.

@@ -5,3 +5,5 @@
 pub use tablature_isa_macros::types::{Type, TypeSet};
 
 pub mod generic;
+#[cfg(feature = "thumb")]
+pub mod thumb;

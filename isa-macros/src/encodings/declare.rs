@@ -99,9 +99,10 @@ macro_rules! kinds {
 /// Declares the sizes that rows come in: a [`Size`](crate::machine::Size) constant for each, and the table `SIZES`.
 ///
 /// `W: Gpr32 [I8 I16 I32] "sf=0";` gives the kind of its registers, its types, and its constants, if it has any.
+/// A closing `if FEATURE` is needed by every row at this size.
 #[macro_export]
 macro_rules! sizes {
-    ($($name:ident: $register:ident [$($ty:ident)*] $($constants:literal)?;)*) => {
+    ($($name:ident: $register:ident [$($ty:ident)*] $($constants:literal)? $(if $feature:ident)?;)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum SizeId { $($name),* }
         $(
@@ -113,6 +114,7 @@ macro_rules! sizes {
                 id: SizeId::$name as u8,
                 register: $register.id(),
                 constants: concat!($($constants)?),
+                features: 0 $(| Features::$feature.bits())?,
             };
         )*
         /// The sizes, by number.

@@ -87,7 +87,10 @@ impl Declared {
 
     #[doc(hidden)]
     pub const fn features<const N: usize>(&self) -> [u32; N] {
-        for_each_instance!(self, |instance| instance.row.features)
+        for_each_instance!(self, |instance| match instance.row.sizes {
+            [] => instance.row.features,
+            sizes => instance.row.features | sizes[instance.size as usize].features,
+        })
     }
 
     /// Finds each row's line in its file's text: its name, a space before each operand's, a tab, the text and a newline.

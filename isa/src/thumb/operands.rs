@@ -1,0 +1,223 @@
+//! The operand kinds and sizes, and the spellings of shifts, register lists and float constants.
+
+use core::fmt::{self, Write};
+
+use super::immediates::*;
+use super::*;
+
+const CORE_NAMES: &str = "r0..12 sp lr pc 9: sb sl fp ip r13..15";
+const SINGLE_NAMES: &str = "32: s0..31";
+const DOUBLE_NAMES: &str = "32: d0 34: d1 36: d2 38: d3 40: d4 42: d5 44: d6 46: d7 \
+                            48: d8 50: d9 52: d10 54: d11 56: d12 58: d13 60: d14 62: d15";
+const SPECIAL_NAMES: &str = "apsr iapsr eapsr xpsr 5: ipsr epsr iepsr msp psp \
+                             16: primask basepri basepri_max faultmask control";
+const SETTING_NAMES: &str = "apsr_nzcvq iapsr_nzcvq eapsr_nzcvq xpsr_nzcvq 0: apsr iapsr eapsr xpsr \
+                             5: ipsr epsr iepsr msp psp 16: primask basepri basepri_max faultmask control";
+const SPECIAL_V8_NAMES: &str = "10: msplim psplim 136: msp_ns psp_ns msplim_ns psplim_ns \
+                                144: primask_ns basepri_ns 147: faultmask_ns control_ns 152: sp_ns";
+const CORE_REGISTER: Kind = Kind::register(CORE, CORE_NAMES, 4);
+const BRANCH: Kind = Kind::signed(1).scaled(1).label().codec(AFTER_NEXT);
+
+/// The even single registers, which name the double ones.
+pub const DOUBLES: u128 = SINGLES & 0x5555_5555 << 32;
+
+/// A branch's target, where `bits` bits count halfwords from 4 bytes past the branch.
+const fn branch(bits: u8) -> Kind {
+    let mut kind = BRANCH.range(4 - (1 << bits), 2 + (1 << bits));
+    kind.field.bits = bits;
+    kind
+}
+
+/// A set of core registers, one bit each, in `bits` bits.
+const fn list(bits: u8, test: fn(i64) -> bool) -> Kind {
+    Kind::custom(bits, test).range(1, 0xffff).syntax(print_list, parse_list)
+}
+
+/// Consecutive float registers, one bit for each single one.
+const fn run(test: fn(i64) -> bool) -> Kind {
+    Kind::custom(13, test).range(1, u32::MAX as i64).wrapping(32).codec(RUN).syntax(print_list, parse_list)
+}
+
+kinds! {
+    Low = Kind::register(0xff, CORE_NAMES, 3);
+    Gpr = CORE_REGISTER.without(SP).without(PC);
+    Sp = CORE_REGISTER.without(PC);
+    Pc = CORE_REGISTER.without(SP);
+    Any = CORE_REGISTER;
+    OnlySp = Kind::fixed(SP, CORE_NAMES);
+    Single = Kind::register(SINGLES, SINGLE_NAMES, 5);
+    NotLast = Kind::register(SINGLES, SINGLE_NAMES, 5).without(S31);
+    Double = Kind::register(DOUBLES, DOUBLE_NAMES, 5);
+
+    U1 = Kind::unsigned(1);
+    U2 = Kind::unsigned(2);
+    U3 = Kind::unsigned(3);
+    U4 = Kind::unsigned(4);
+    U5 = Kind::unsigned(5);
+    U8 = Kind::unsigned(8);
+    U12 = Kind::unsigned(12);
+    U16 = Kind::unsigned(16);
+    /// A byte anywhere in a word, or repeated through it.
+    Modified = Kind::custom(12, |value| modified(value as u32).is_some()).range(0, u32::MAX as i64).wrapping(32).codec(MODIFIED);
+    /// The bits of an `f32` with 4 bits of fraction and 3 of exponent. A double constant has those of the equal `f32`.
+    Fraction = Kind::custom(8, |bits| is_fraction(bits as u32)).wrapping(32).codec(FRACTION).syntax(print_float, parse_float);
+
+    /// What [`lsl`], [`lsr`], [`asr`] and [`ror`] give.
+    Shift = Kind::unsigned(7).syntax(print_shift, parse_shift);
+    Left = Kind::unsigned(5).range(1, 31);
+    Right = Kind::unsigned(5).range(1, 32).codec(ZERO_IS_32);
+    Rotation = Kind::unsigned(2).scaled(3);
+    Width = Kind::unsigned(5).range(1, 32).codec(LESS_ONE);
+    HalfWidth = Kind::unsigned(4).range(1, 16).codec(LESS_ONE);
+    Inserted = Kind::unsigned(5).range(1, 32).codec(LAST_BIT);
+    Point16 = Kind::unsigned(5).range(0, 16).codec(FROM_16);
+    Point32 = Kind::unsigned(5).range(1, 32).codec(FROM_32);
+
+    Halves5 = Kind::unsigned(5).scaled(1);
+    Words5 = Kind::unsigned(5).scaled(2);
+    Words7 = Kind::unsigned(7).scaled(2);
+    Words8 = Kind::unsigned(8).scaled(2);
+    Below8 = Kind::unsigned(8).range(-255, -1).codec(NEGATED);
+    Below12 = Kind::unsigned(12).range(-4095, -1).codec(NEGATED);
+    Step = Kind::unsigned(9).range(-255, 255).codec(UP_AT_8);
+    Around = Kind::unsigned(9).scaled(2).range(-1020, 1020).codec(UP_AT_10);
+
+    Ahead = Kind::unsigned(6).scaled(1).range(4, 130).label().codec(AFTER_NEXT);
+    Rel9 = branch(8);
+    Rel12 = branch(11);
+    Rel21 = branch(20);
+    Rel25 = branch(24).codec(FAR_BRANCH);
+
+    LowList = list(8, |set| set < 0x100);
+    PushList = list(9, |set| set & 0xbf00 == 0).codec(LR_AT_8);
+    PopList = list(9, |set| set & 0x7f00 == 0).codec(PC_AT_8);
+    StoreList = list(16, |set| set & 0xa000 == 0 && set.count_ones() > 1);
+    LoadList = list(16, |set| set & 0x2000 == 0 && set < 0xc000 && set.count_ones() > 1);
+    SingleRun = run(|set| (set + (set & -set)) & set == 0);
+    DoubleRun = run(|set| (set + (set & -set)) & set == 0 && (set ^ set >> 1) & 0x5555_5555 == 0);
+
+    Cond = Kind::unsigned(4).range(0, 13).named("eq ne hs lo mi pl vs vc hi ls ge lt gt le 2: cs cc");
+    /// The letters after `it`: see [`then`].
+    Then = Kind::unsigned(4).range(0, 14).codec(IT_MASK).named("1: t e tt te et ee ttt tte tet tee ett ete eet eee");
+    Selector = Kind::unsigned(2).named("eq vs ge gt");
+    Hinted = Kind::unsigned(3).range(0, 4).named("nop yield wfe wfi sev");
+    Domain = Kind::custom(4, |option| option & 2 != 0).range(2, 15).named("2: oshst osh 6: nshst nsh 10: ishst ish 14: st sy");
+    Masks = Kind::unsigned(2).range(1, 3).named("1: f i if 3: fi");
+    Special = Kind::custom(8, |number| matches!(number, 0..=3 | 5..=9 | 16..=20)).named(SPECIAL_NAMES);
+    Setting = Kind::custom(8, |number| matches!(number, 0..=3 | 5..=9 | 16..=20)).named(SETTING_NAMES);
+    SpecialV8 = Kind::custom(8, |number| matches!(number, 10 | 11 | 136..=139 | 144 | 145 | 147 | 148 | 152)).named(SPECIAL_V8_NAMES);
+    Status = Kind::unsigned(2).named(SPECIAL_NAMES);
+    Viewpoint = Kind::unsigned(2).named("1: t a at");
+    Coprocessor = Kind::unsigned(3).named("p0..7");
+    Cr = Kind::unsigned(4).named("c0..15");
+    Second = Kind::unsigned(1).named("1: 2");
+    Long = Kind::unsigned(1).named("1: l");
+
+    Lanes = Kind::custom(3, |prefix| prefix != 3).range(0, 6).named("s q sh 4: u uq uh");
+    Half = Kind::unsigned(1).named("b t");
+    Halves = Kind::unsigned(2).named("bb bt tb tt");
+    Crossed = Kind::unsigned(1).named("1: x");
+    Rounded = Kind::unsigned(1).named("1: r");
+    Rounding = Kind::unsigned(2).named("a n p m");
+    Signed = Kind::unsigned(1).named("u s");
+    Unsigned = Kind::unsigned(1).named("s u");
+}
+
+sizes! {
+    B:    Gpr    [I1 I8]   "size=00 sx=0 bh=b";
+    H:    Gpr    [I16]     "size=01 sx=0 bh=h";
+    W:    Any    [I32 PTR] "size=10 sx=0 bh=";
+    Sb:   Gpr    []        "size=00 sx=1 bh=sb";
+    Sh:   Gpr    []        "size=01 sx=1 bh=sh";
+    S:    Single [F32]     "sz=0 T=f32";
+    D:    Double [F64]     "sz=1 T=f64" if FP64;
+    Pair: Double [F64]     "sz=1";
+}
+
+sized_kinds! {
+    Near { B: U5, H: Halves5, W: Words5 }
+    Stored { B: Gpr, H: Gpr, W: Sp }
+    Run { S: SingleRun, Pair: DoubleRun }
+}
+
+const SHIFTS: Names = Names("lsl lsr asr ror 0: asl");
+
+fn print_shift(out: &mut Printer<'_>, slots: &Slots, at: usize) -> fmt::Result {
+    let (name, amount) = (SHIFTS.of(slots[at] & 3).ok_or(fmt::Error)?, slots[at] >> 2);
+    match (slots[at], amount) {
+        (RRX, _) => out.write_str("rrx"),
+        (1 | 2, _) => write!(out, "{name} #32"),
+        _ => write!(out, "{name} #{amount}"),
+    }
+}
+
+fn parse_shift(text: &mut Cursor<'_>, slots: &mut Slots, at: usize) -> Option<()> {
+    if text.eat("rrx").is_some() {
+        slots[at] = RRX;
+        return Some(());
+    }
+    let (shift, length) = SHIFTS.find(text.rest(), |_| true)?;
+    text.advance(length);
+    text.eat(" #")?;
+    slots[at] = match (shift, text.number(at)?) {
+        (_, 0) => 0,
+        (1 | 2, 32) => shift,
+        (_, amount @ 1..32) => (amount as u32) << 2 | shift,
+        _ => return None,
+    };
+    Some(())
+}
+
+/// The names of a list's members, the number of the register at bit 0, and how many bits a member takes.
+fn members(list: &Kind) -> (Names, u32, u32) {
+    match list.field.codec {
+        RUN if list.admits(1) => (Names(SINGLE_NAMES), S0.slot(), 1),
+        RUN => (Names(DOUBLE_NAMES), S0.slot(), 2),
+        _ => (Names(CORE_NAMES), 0, 1),
+    }
+}
+
+fn print_list(out: &mut Printer<'_>, slots: &Slots, at: usize) -> fmt::Result {
+    let ((names, first, step), mut before) = (members(out.kind(at)), "{");
+    for name in (0..32).step_by(step as usize).filter(|bit| slots[at] >> bit & 1 != 0).map(|bit| names.of(first + bit))
+    {
+        write!(out, "{before}{}", name.ok_or(fmt::Error)?)?;
+        before = ", ";
+    }
+    out.write_str("}")
+}
+
+fn parse_list(text: &mut Cursor<'_>, slots: &mut Slots, at: usize) -> Option<()> {
+    let ((names, first, step), mut set) = (members(text.kind(at)), 0);
+    let member = |text: &mut Cursor<'_>| {
+        let (number, length) = names.find(text.rest(), |_| true)?;
+        text.advance(length);
+        Some(number - first)
+    };
+    text.eat("{")?;
+    loop {
+        let from = member(text)?;
+        let to = if text.eat("-").is_some() { member(text).filter(|&to| to >= from)? } else { from };
+        set |= (1i64 << (to + step)) - (1 << from);
+        if text.eat(",").is_none() {
+            text.eat("}")?;
+            return text.kind(at).store(set, slots, at);
+        }
+    }
+}
+
+/// Every constant is a whole number of 128ths from 1/8 to 31, so seven digits show it exactly.
+fn print_float(out: &mut Printer<'_>, slots: &Slots, at: usize) -> fmt::Result {
+    let (sign, exponent) = (if (slots[at] as i32) < 0 { "-" } else { "" }, (slots[at] >> 23).wrapping_sub(124) & 7);
+    let scaled = ((slots[at] >> 19 & 15 | 16) << exponent) * (10_000_000 / 128);
+    let power = scaled.ilog10();
+    let digits = scaled / 10u32.pow(power - 6);
+    write!(out, "{sign}{}.{:06}e{:+03}", digits / 1_000_000, digits % 1_000_000, power as i32 - 7)
+}
+
+fn parse_float(text: &mut Cursor<'_>, slots: &mut Slots, at: usize) -> Option<()> {
+    let rest = text.rest().trim_ascii_end();
+    let value: f64 = rest.parse().ok().filter(|&value| f64::from(value as f32) == value)?;
+    text.advance(rest.len());
+    text.kind(at).store((value as f32).to_bits().into(), slots, at)
+}
