@@ -4,6 +4,8 @@
 
 pub use tablature_isa_macros::types::{Type, TypeSet};
 
+#[cfg(feature = "aarch64")]
+pub mod aarch64;
 pub mod generic;
 #[cfg(feature = "thumb")]
 pub mod thumb;
