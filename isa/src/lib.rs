@@ -2,6 +2,7 @@
 
 #![no_std]
 
+pub use tablature_isa_macros::encodings::{Encoded, Encoding, Instruction, InstructionError, InstructionSet};
 pub use tablature_isa_macros::types::{Type, TypeSet};
 
 #[cfg(feature = "aarch64")]
@@ -9,3 +10,5 @@ pub mod aarch64;
 pub mod generic;
 #[cfg(feature = "thumb")]
 pub mod thumb;
+#[cfg(feature = "x86-64")]
+pub mod x86_64;

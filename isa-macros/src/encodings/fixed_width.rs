@@ -127,9 +127,7 @@ pub const fn check_patterns<const N: usize>(declared: &Declared, parsed: &[Resul
 /// Raises the fault of two rows that have an encoding in common.
 pub const fn check_overlap(declared: &Declared, overlap: Option<Overlap>) {
     if let Some(Overlap { rows: [first, second] }) = overlap {
-        let fault =
-            Fault::of(declared.instance(first as usize)).and(&[" and "]).row(declared.instance(second as usize));
-        fault.and(&[" have encodings in common: mark one `alias` or `synonym`"]).raise();
+        Fault::overlap(declared.instance(first as usize), declared.instance(second as usize)).raise();
     }
 }
 

@@ -24,7 +24,7 @@ mod text;
 pub use instruction::{Encoded, Encoding, Instruction, InstructionError, InstructionSet, Tables};
 pub use kinds::{Class, Kind, Limits, Spec, Syntax};
 pub use names::Names;
-pub use rows::{File, Instance, Row};
+pub use rows::{Fault, File, Instance, Row};
 pub use tables::Declared;
 pub use text::{Cursor, Evaluate, Printer, Substitute};
 
@@ -32,7 +32,7 @@ pub use text::{Cursor, Evaluate, Printer, Substitute};
 #[doc(hidden)]
 pub mod private {
     pub use super::fixed_width::{check_overlap, check_patterns, find_registers, parse_patterns, patterns, unit};
-    pub use super::rows::{Fault, check, count, count_operands, families, instances, operands, twins};
+    pub use super::rows::{check, count, count_operands, families, instances, operands, twins};
     pub use super::tables::register_sets;
     pub use super::text::Entry;
     pub use bitflags::bitflags;

@@ -94,12 +94,13 @@ impl Instance {
 
     /// What its size gives names to.
     pub const fn constants(&self) -> &'static str {
-        if let [] = self.row.sizes { "" } else { self.row.sizes[self.size as usize].constants }
+        if self.row.sizes.is_empty() { "" } else { self.row.sizes[self.size as usize].constants }
     }
 
     const fn new(row: &'static Row, size: usize, memory: bool, mut effects: u16, kinds: &[Kind]) -> Instance {
         let mut new = Instance { row, size: size as u8, memory, ..Instance::BLANK };
-        let (id, own) = if let [] = row.sizes { (u8::MAX, 0) } else { (row.sizes[size].id, row.sizes[size].register) };
+        let (id, own) =
+            if row.sizes.is_empty() { (u8::MAX, 0) } else { (row.sizes[size].id, row.sizes[size].register) };
         let (mut operands, mut which, mut slot) = (row.operands, 0, 0);
         while let [operand, rest @ ..] = operands {
             let (mut specs, mut role, mut kind) = (operand.1, 0, own);
@@ -296,6 +297,11 @@ impl Fault {
             words = rest;
         }
         self
+    }
+
+    /// That of two rows with an encoding in common.
+    pub const fn overlap(first: &Instance, second: &Instance) -> Fault {
+        Fault::of(first).and(&[" and "]).row(second).and(&[" have encodings in common: mark one `alias` or `synonym`"])
     }
 
     /// Stops the compilation.

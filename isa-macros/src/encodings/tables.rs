@@ -109,7 +109,7 @@ impl Declared {
                         (next, operands) = (next + name.len() + 1, rest);
                     }
                 }
-                entry.size = if let [] = row.sizes { u8::MAX } else { row.sizes[*size as usize].id };
+                entry.size = if row.sizes.is_empty() { u8::MAX } else { row.sizes[*size as usize].id };
                 (entry.choice, entry.starts) = (*size, *starts);
                 entries[at] = entry;
                 (instances, at) = (rest, at + 1);

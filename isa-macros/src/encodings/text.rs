@@ -331,6 +331,14 @@ impl<'a> Cursor<'a> {
         Some(value)
     }
 
+    /// As [`Cursor::number`], for an expression that is exactly the next `bytes` bytes.
+    pub fn number_of(&mut self, bytes: usize, at: usize) -> Option<i64> {
+        let text = self.rest().get(..bytes)?.trim_ascii_end();
+        let (value, length) = self.values.evaluate(text, at, self.kinds[at])?;
+        self.advance(bytes);
+        (length == text.len()).then_some(value)
+    }
+
     /// Reads slot `at` as a kind with no syntax of its own does, or stays where it is.
     pub fn operand(&mut self, slots: &mut Slots, at: usize) -> Option<()> {
         let (kind, rest) = (self.kinds[at], self.rest());

@@ -1,0 +1,249 @@
+//! The decoder, and the search for rows that overlap.
+//!
+//! Prefixes and the opcode are read first. Rows are chained by opcode map and the opcode's upper bits, so that only one
+//! short chain is held against the bytes.
+
+use tablature_isa_macros::encodings::Fault;
+use tablature_isa_macros::prelude::*;
+
+use super::operands::{AH, KINDS, RIP, SEGMENTS};
+use super::pattern::{ENTRIES, Entry, ModRm, Standing, rex};
+use super::{DECLARED, ROLES, ROW_COUNT};
+
+/// The prefixes that are part of a row, and W and VEX, as bits of a set.
+const fn prefix_bit(byte: u8) -> u8 {
+    match byte {
+        0x66 => 1,
+        0xf3 => 2,
+        0xf2 => 4,
+        0xf0 => 8,
+        0x3e => 16,
+        _ => 0,
+    }
+}
+const WIDE: u8 = 32;
+const VEX: u8 = 64;
+
+const fn prefix_set(entry: &Entry) -> u8 {
+    let (wide, vex) = (entry.head & rex::W != 0, entry.vex != Entry::LEGACY);
+    prefix_bit(entry.prefixes[0]) | prefix_bit(entry.prefixes[1]) | (WIDE * wide as u8) | (VEX * vex as u8)
+}
+
+const fn bucket(map: u8, opcode: u8) -> usize {
+    (map as usize) << 4 | opcode as usize >> 4
+}
+
+/// Each row has two links, for its opcode and for its accumulator's. Aliases are first in their chain.
+struct Chains {
+    first: [u16; 64],
+    next: [u16; 2 * ROW_COUNT],
+}
+
+static CHAINS: Chains = {
+    let (mut chains, mut pass) = (Chains { first: [u16::MAX; 64], next: [u16::MAX; 2 * ROW_COUNT] }, 0);
+    while pass < 2 * ROW_COUNT {
+        let (row, standing) = (pass % ROW_COUNT, if pass < ROW_COUNT { Standing::Plain } else { Standing::Alias });
+        let entry = &ENTRIES[row];
+        if entry.standing as u8 == standing as u8 {
+            let first = &mut chains.first[bucket(entry.map(), entry.opcode)];
+            (chains.next[2 * row], *first) = (*first, 2 * row as u16);
+            if entry.for_accumulator != 0 {
+                let first = &mut chains.first[bucket(0, entry.for_accumulator)];
+                (chains.next[2 * row + 1], *first) = (*first, 2 * row as u16 + 1);
+            }
+        }
+        pass += 1;
+    }
+    chains
+};
+
+/// The ModRM bytes that a row takes: a bit for each that names two registers, and one for each reg field with memory.
+const fn claims(entry: &Entry) -> u128 {
+    let any_reg = (entry.reg_mask | entry.rm_mask) & rex::R != 0;
+    match entry.modrm {
+        ModRm::None => u128::MAX,
+        ModRm::Memory => (if any_reg { 0xff } else { 1 << (entry.head >> 3 & 7) }) << 64,
+        ModRm::Register if any_reg => u64::MAX as u128,
+        ModRm::Register => (if entry.rm_mask != 0 { 0xff } else { 1 }) << (entry.head & 0x3f),
+    }
+}
+
+// Each row is held against the earlier ones with its map and opcode.
+const _: () = {
+    const NONE: usize = usize::MAX;
+    let (mut latest, mut row) = ([NONE; 4 * 256], 0);
+    // For each opcode that a row has: the row, its prefixes, its ModRM bytes, and the use of that opcode before.
+    let (mut uses, mut count) = ([(0, 0, 0, NONE); 2 * ROW_COUNT], 0);
+    while row < ROW_COUNT {
+        let entry = &ENTRIES[row];
+        let (set, taken, map) = (prefix_set(entry), claims(entry), entry.map() as usize * 256);
+        let mut step = if matches!(entry.standing, Standing::Plain) { entry.plus_mask + 3 } else { 0 };
+        while step > 0 {
+            step -= 1;
+            let opcode = match step {
+                0 if entry.for_byte != 0 => entry.for_byte,
+                1 if entry.for_accumulator != 0 => entry.for_accumulator,
+                0 | 1 => continue,
+                _ => entry.opcode + (step - 2),
+            };
+            let (latest, taken) = (&mut latest[map + opcode as usize], if step == 1 { u128::MAX } else { taken });
+            let mut earlier = *latest;
+            while earlier != NONE {
+                let (other, their_set, theirs, before) = uses[earlier];
+                if their_set == set && theirs & taken != 0 {
+                    Fault::overlap(DECLARED.instance(other), DECLARED.instance(row)).raise();
+                }
+                earlier = before;
+            }
+            (uses[count], *latest, count) = ((row, set, taken, *latest), count, count + 1);
+        }
+        row += 1;
+    }
+};
+
+/// An instruction up to its opcode, and the bytes after that.
+#[derive(Default)]
+struct Start<'a> {
+    prefixes: u8,
+    segment: u32,
+    /// The REX prefix, or what VEX has of it; 0 for none.
+    rex: u8,
+    vex_register: u8,
+    map: u8,
+    opcode: u8,
+    rest: &'a [u8],
+}
+
+impl<'a> Start<'a> {
+    fn read(mut bytes: &'a [u8]) -> Option<Self> {
+        let mut start = Start::default();
+        while let [byte, rest @ ..] = bytes {
+            match (SEGMENTS.iter().position(|(_, prefix)| prefix == byte), prefix_bit(*byte)) {
+                (Some(segment), _) => start.segment = (segment as u32 + 1) << 2,
+                (None, 0) => break,
+                (None, bit) => start.prefixes |= bit,
+            }
+            bytes = rest;
+        }
+        if let [0xc4, first, second, rest @ ..] = bytes {
+            (start.prefixes == 0 && second & 4 == 0 && matches!(first & 31, 1..=3)).then_some(())?;
+            start.prefixes = VEX | [0, 1, 2, 4][*second as usize & 3];
+            (start.rex, start.vex_register) = (!first >> 5 | second >> 4 & 8, !second >> 3 & 15);
+            (start.map, bytes) = (first & 3, rest);
+        } else {
+            if let [rex @ 0x40..=0x4f, rest @ ..] = bytes {
+                (start.rex, bytes) = (*rex, rest);
+            }
+            (start.map, bytes) = match bytes {
+                [0x0f, 0x38, rest @ ..] => (2, rest),
+                [0x0f, 0x3a, rest @ ..] => (3, rest),
+                [0x0f, rest @ ..] => (1, rest),
+                _ => (0, bytes),
+            };
+        }
+        start.prefixes |= if start.rex & 8 != 0 { WIDE } else { 0 };
+        (start.opcode, start.rest) = bytes.split_first().map(|(&opcode, rest)| (opcode, rest))?;
+        Some(start)
+    }
+
+    /// The low three of `bits`, under the REX bit `extension`.
+    fn extend(&self, bits: u8, extension: u16) -> u32 {
+        u32::from(bits & 7) | if u16::from(self.rex) << 8 & extension != 0 { 8 } else { 0 }
+    }
+
+    /// Base, index, scale and displacement.
+    fn memory(&self, modrm: u8, rest: &mut &[u8]) -> Option<[u32; 4]> {
+        let (mut base, mut index, mut scale) = (self.extend(modrm, rex::B), Reg::NONE.slot(), 0);
+        let mut length = [0, 1, 4][modrm as usize >> 6];
+        if modrm & 7 == 4 {
+            let sib = *rest.split_off_first()?;
+            base = self.extend(sib, rex::B);
+            if self.extend(sib >> 3, rex::X) != 4 {
+                (index, scale) = (self.extend(sib >> 3, rex::X), u32::from(sib >> 6));
+            }
+        }
+        if length == 0 && base & 7 == 5 {
+            (base, length) = (if modrm & 7 == 4 { Reg::NONE } else { RIP }.slot(), 4);
+        }
+        Some([base, index, scale | self.segment, signed(rest, length)? as u32])
+    }
+
+    /// The operands for which a row has these bytes, and how many of the bytes are left. `total` is their count.
+    fn operands(&self, row: usize, accumulator: bool, total: usize) -> Option<(Slots, usize)> {
+        let (entry, mut slots, mut rest) = (&ENTRIES[row], Slots::default(), self.rest);
+        let (modrm, length) = match self.opcode {
+            opcode if accumulator => {
+                (opcode == entry.for_accumulator).then_some((ModRm::None, entry.immediate_bytes))?
+            }
+            opcode if opcode & !entry.plus_mask == entry.opcode => (entry.modrm, entry.immediate_bytes),
+            opcode => (opcode == entry.for_byte && opcode != 0).then_some((entry.modrm, 1))?,
+        };
+        slots[entry.plus as usize] = (self.opcode & entry.plus_mask).into();
+        let register = |slots: &mut Slots, at: u8, number: u32| {
+            let kind = &KINDS[ROLES[row].kinds[at as usize] as usize];
+            slots[at as usize] = match number {
+                4..8 if self.rex == 0 && kind.has(AH) => AH.slot() + number - 4,
+                _ => kind.registers.trailing_zeros() + number,
+            };
+        };
+        let byte = match modrm {
+            ModRm::None => self.opcode & entry.plus_mask,
+            _ => {
+                let byte = *rest.split_off_first()?;
+                (claims(entry) >> if byte >= 0xc0 { byte & 0x3f } else { 64 + (byte >> 3 & 7) } & 1 != 0)
+                    .then_some(byte)?
+            }
+        };
+        if modrm == ModRm::Memory {
+            slots[entry.rm as usize..][..4].copy_from_slice(&self.memory(byte, &mut rest)?);
+        } else if self.segment != 0 {
+            return None;
+        } else if entry.rm_mask != 0 {
+            register(&mut slots, entry.rm, if accumulator { 0 } else { self.extend(byte, rex::B) });
+        } else if entry.opcode == 0x90 && self.extend(0, rex::B) != 0 {
+            // Not `nop`, but an exchange with r8.
+            return None;
+        }
+        if entry.reg_mask != 0 {
+            register(&mut slots, entry.reg, self.extend(byte >> 3, rex::R));
+        }
+        match entry.vex {
+            Entry::LEGACY => {}
+            Entry::VEX_ALONE => (self.vex_register == 0).then_some(())?,
+            at => register(&mut slots, at, self.vex_register.into()),
+        }
+        if length != 0 {
+            let (at, value) = (entry.immediate as usize, signed(&mut rest, length.into())?);
+            let kind = &KINDS[ROLES[row].kinds[at] as usize];
+            let value = if kind.field.signed { value } else { value & !(-1 << (8 * length)) };
+            kind.store(value + if entry.is_label { (total - rest.len()) as i64 } else { 0 }, &mut slots, at)?;
+        }
+        Some((slots, rest.len()))
+    }
+}
+
+/// Takes a little-endian number of `length` bytes off `rest`.
+fn signed(rest: &mut &[u8], length: usize) -> Option<i64> {
+    let bytes = rest.split_off(..length)?;
+    let sign = bytes.last().map_or(0, |&last| i64::from(last as i8 >> 7));
+    Some(bytes.iter().rfold(sign, |value, &byte| value << 8 | i64::from(byte)))
+}
+
+pub(super) fn candidates(bytes: &[u8], take: &mut dyn FnMut(u16, &Slots, usize) -> bool) {
+    let bytes = &bytes[..bytes.len().min(15)];
+    let Some(start) = Start::read(bytes) else { return };
+    // REX.W overrides a 66 that is no part of the opcode, and a branch ignores both; linkers want such padding.
+    let padding = if start.prefixes & (WIDE | VEX) == WIDE && start.map == 0 { prefix_bit(0x66) } else { 0 };
+    let mut link = CHAINS.first[bucket(start.map, start.opcode)];
+    while let Some(&next) = CHAINS.next.get(link as usize) {
+        let (row, entry) = (link / 2, &ENTRIES[link as usize / 2]);
+        let ignored = padding | if entry.is_label { WIDE } else { 0 };
+        if start.prefixes & !ignored == prefix_set(entry)
+            && let Some((slots, left)) = start.operands(row as usize, link % 2 == 1, bytes.len())
+            && take(row, &slots, bytes.len() - left)
+        {
+            return;
+        }
+        link = next;
+    }
+}

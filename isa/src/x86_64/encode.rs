@@ -1,0 +1,198 @@
+//! The encoder: one routine that reads a row's [`Entry`], and always takes the shortest opcode and displacement.
+//!
+//! Optional bytes are written without a branch, and the position then moves past them or does not.
+
+use tablature_isa_macros::prelude::*;
+
+use super::operands::{AH, BH, KINDS, RAX, RIP, SEGMENTS, W};
+use super::pattern::{ENTRIES, Entry, ModRm, rex};
+use super::{DECLARED, ROLES, ROW_COUNT, rows};
+
+/// For each register number: its three bits in both ModRM fields, and each REX bit that it could need.
+static FIELDS: [u16; 256] = {
+    let (mut fields, mut number) = ([0; 256], 0);
+    while number < 0xff {
+        let extended = if number & 8 != 0 { rex::R | rex::X | rex::B } else { 0 };
+        fields[number] = ((number as u16 & 7) * 0b001_001) | extended | if number >> 2 == 1 { rex::EMPTY } else { 0 };
+        number += 1;
+    }
+    // No index is encoded as rsp, and no base as rbp.
+    fields[Reg::NONE.0 as usize] = 0b100_101;
+    fields
+};
+
+#[inline(always)]
+fn slot(slots: &Slots, at: u8) -> u32 {
+    slots[at as usize % 8]
+}
+
+#[inline(always)]
+fn field(slot: u32) -> u16 {
+    FIELDS[Reg::of(slot).0 as usize]
+}
+
+/// The opcode, what follows it, and the length of the immediate.
+#[inline(always)]
+fn shortest(entry: &Entry, slots: &Slots) -> (u8, ModRm, u8) {
+    let value = slot(slots, entry.immediate) as i32;
+    let value = if entry.immediate_bytes == 2 { (value as i16).into() } else { value };
+    if entry.for_byte != 0 && value == (value as i8).into() {
+        (entry.for_byte, entry.modrm, 1)
+    } else if entry.for_accumulator != 0 && Reg::of(slot(slots, entry.rm)) == RAX {
+        (entry.for_accumulator, ModRm::None, entry.immediate_bytes)
+    } else if entry.for_one != 0 && value == 1 {
+        (entry.for_one, entry.modrm, 0)
+    } else {
+        (entry.opcode, entry.modrm, entry.immediate_bytes)
+    }
+}
+
+/// Writes all up to the opcode and then the ModRM byte, and gives the place of that.
+#[inline(always)]
+fn start(entry: &Entry, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
+    let [modrm, rex] = head.to_le_bytes();
+    let mut at = entry.prefix_count as usize % 4;
+    if entry.vex == Entry::LEGACY {
+        bytes[..2].copy_from_slice(&entry.prefixes);
+        bytes[at] = 0x40 | rex & 15;
+        at += usize::from(rex != 0);
+        bytes[at..at + 2].copy_from_slice(&entry.escapes);
+        at += entry.escape_count as usize % 4;
+    } else {
+        // Every VEX row is in a map that the two-byte prefix cannot name.
+        let register = slots.get(entry.vex as usize).map_or(0, |&slot| slot as u8);
+        let prefix = [0, 0x66, 0xf3, 0xf2].iter().position(|&known| known == entry.prefixes[0]).unwrap_or(0) as u8;
+        bytes[..3].copy_from_slice(&[0xc4, !rex << 5 | entry.map(), (rex & 8) << 4 | (!register & 15) << 3 | prefix]);
+        at = 3;
+    }
+    bytes[at..at + 2].copy_from_slice(&[opcode, modrm]);
+    at + 1
+}
+
+/// Writes all up to the end of the displacement, and gives the length of that.
+#[inline(always)]
+fn start_with_memory(entry: &Entry, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
+    let memory = (entry.rm as usize).min(4);
+    let [base, index, scale, displacement] = [0, 1, 2, 3].map(|part| slots[memory + part]);
+    let (base_bits, index_bits) = (field(base), field(index));
+    let (mode, length) = match Reg::of(base) {
+        RIP | Reg::NONE => (0, 4),
+        _ if displacement == 0 && base_bits & 7 != 5 => (0, 0),
+        _ if displacement == displacement as i8 as u32 => (0x40, 1),
+        _ => (0x80, 4),
+    };
+    let is_rip = Reg::of(base) == RIP;
+    let has_sib = !is_rip && (Reg::of(index) != Reg::NONE || base_bits & 7 == 4 || Reg::of(base) == Reg::NONE);
+    let head = head | mode | base_bits & rex::B | if has_sib { index_bits & rex::X | 4 } else { base_bits & 7 };
+    let mut at = start(entry, head, opcode, slots, bytes) + 1;
+    bytes[at] = (scale << 6) as u8 | (index_bits & 0x38 | base_bits & 7) as u8;
+    at += usize::from(has_sib);
+    bytes[at..at + 4].copy_from_slice(&displacement.to_le_bytes());
+    if scale > 3 && !is_rip {
+        add_segment(scale, bytes);
+        at += 1;
+    }
+    at + length
+}
+
+#[cold]
+fn add_segment(scale: u32, bytes: &mut [u8; 16]) {
+    bytes.copy_within(..15, 1);
+    bytes[0] = SEGMENTS[((scale as usize >> 2) - 1) % SEGMENTS.len()].1;
+}
+
+/// Writes the shortest encoding of an instruction and gives its length; bytes past that may change too.
+///
+/// Nothing is checked: operands that do not fit give wrong bytes. With [`RIP`] as the base, the index and scale slots
+/// are ignored. A branch keeps the length of its row.
+///
+/// # Panics
+/// If there is no such row.
+#[inline]
+pub fn encode(row: u16, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
+    let entry = &ENTRIES[row as usize];
+    let head =
+        entry.head | field(slot(slots, entry.reg)) & entry.reg_mask | field(slot(slots, entry.rm)) & entry.rm_mask;
+    let (opcode, modrm, length) =
+        if entry.immediate_bytes == 0 { (entry.opcode, entry.modrm, 0) } else { shortest(entry, slots) };
+    let opcode = opcode | slot(slots, entry.plus) as u8 & entry.plus_mask;
+    let at = match modrm {
+        ModRm::Memory => start_with_memory(entry, head, opcode, slots, bytes),
+        _ => start(entry, head, opcode, slots, bytes) + modrm as usize,
+    };
+    let end = at + length as usize;
+    if length != 0 {
+        let value = slot(slots, entry.immediate).wrapping_sub(if entry.is_label { end as u32 } else { 0 });
+        bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+        if length == 8 {
+            bytes[at + 4..end].copy_from_slice(&slot(slots, entry.immediate + 1).to_le_bytes());
+        }
+    }
+    end
+}
+
+/// How many bytes of immediate [`encode`] writes for an instruction. They come last, after any displacement.
+///
+/// # Panics
+/// If there is no such row.
+#[inline]
+pub fn immediate_bytes(row: u16, slots: &Slots) -> usize {
+    shortest(&ENTRIES[row as usize], slots).2.into()
+}
+
+/// A row's operand that is memory, or may be.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct MemoryOperand {
+    /// The row in which it is memory: this one, or its twin.
+    pub row: u16,
+    /// The first of its four slots.
+    pub slot: u8,
+    /// How many bytes it covers; 0 for a mere address. SSE wants 16 bytes aligned, but in `movups` and its like.
+    pub bytes: u8,
+}
+
+static MEMORY: [MemoryOperand; ROW_COUNT] = {
+    let (mut table, mut row) = ([MemoryOperand { row: u16::MAX, slot: 0, bytes: 0 }; ROW_COUNT], 0);
+    let instances = DECLARED.instances::<ROW_COUNT>();
+    while row < ROW_COUNT {
+        let (instance, entry) = (instances[row], &ENTRIES[row]);
+        let slot = if let Some(slot) = instance.rm { slot } else { entry.rm };
+        if instance.memory || matches!(entry.modrm, ModRm::Memory) {
+            let bytes = KINDS[instance.roles.kinds[slot as usize] as usize].field.bits;
+            table[row] = MemoryOperand { row: row as u16, slot, bytes };
+        }
+        if instance.memory {
+            table[row - instance.row.size_count()] = table[row];
+        }
+        row += 1;
+    }
+    table
+};
+
+/// The operand of a row that is memory, or that is memory in a twin row which is otherwise the same.
+#[inline]
+pub fn memory_operand(row: u16) -> Option<MemoryOperand> {
+    MEMORY.get(row as usize).copied().filter(|operand| operand.row != u16::MAX)
+}
+
+/// A REX prefix hides `ah` to `bh`; `rip` takes no index or segment; and no index takes no scale.
+pub(super) fn allows(row: u16, slots: &Slots) -> bool {
+    let entry = &ENTRIES[row as usize];
+    let mut head =
+        entry.head | field(slot(slots, entry.reg)) & entry.reg_mask | field(slot(slots, entry.rm)) & entry.rm_mask;
+    if entry.modrm == ModRm::Memory {
+        let [base, index, scale] = [0, 1, 2].map(|part| slot(slots, entry.rm + part));
+        let (is_rip, indexed) = (Reg::of(base) == RIP, Reg::of(index) != Reg::NONE);
+        if is_rip && (indexed || scale != 0) || !indexed && scale & 3 != 0 {
+            return false;
+        }
+        head |= field(base) & rex::B | field(index) & rex::X;
+    }
+    // The bytes of `xchg eax, eax` would be `nop`, which does not clear the upper half.
+    if row == const { rows::XchgAx.at(W) } && Reg::of(slot(slots, entry.rm)) == RAX {
+        return false;
+    }
+    let registers = ROLES[row as usize].uses | ROLES[row as usize].defs;
+    head >> 8 == 0 || !(0..8).any(|at| registers >> at & 1 != 0 && (AH..=BH).contains(&Reg::of(slots[at])))
+}

@@ -1,0 +1,128 @@
+//! Registers, features, operand kinds and sizes.
+
+use tablature_isa_macros::prelude::*;
+
+use super::syntax::{parse_memory, print_memory};
+
+// A register's encoding is the low four bits of its number.
+registers! {
+    GPR = 0: RAX RCX RDX RBX RSP RBP RSI RDI R8 R9 R10 R11 R12 R13 R14 R15;
+    XMM = 16: XMM0 XMM1 XMM2 XMM3 XMM4 XMM5 XMM6 XMM7 XMM8 XMM9 XMM10 XMM11 XMM12 XMM13 XMM14 XMM15;
+    HIGH_BYTES = 68: AH CH DH BH;
+    X87_STACK = 80: ST0 ST1 ST2 ST3 ST4 ST5 ST6 ST7;
+    POINTER = 101: RIP;
+}
+
+/// In a memory operand's scale slot: the address is in the `fs` segment.
+pub const FS: u32 = 1 << 2;
+/// In a memory operand's scale slot: the address is in the `gs` segment.
+pub const GS: u32 = 2 << 2;
+/// The segments' names and prefixes, by the scale slot's bits from 2 up, less one.
+pub(super) const SEGMENTS: [(&str, u8); 3] = [("fs", 0x64), ("gs", 0x65), ("cs", 0x2e)];
+
+features! {
+    SSE3 = "sse3";
+    SSSE3 = "ssse3" + SSE3;
+    SSE41 = "sse4.1" + SSSE3;
+    SSE42 = "sse4.2" + SSE41 + CRC32;
+    CRC32 = "crc32";
+    POPCNT = "popcnt";
+    LZCNT = "lzcnt";
+    BMI = "bmi";
+    BMI2 = "bmi2";
+    FMA = "fma" + SSE42;
+    MOVBE = "movbe";
+    CX16 = "cx16";
+}
+
+const NAMES_8: &str = "al cl dl bl spl bpl sil dil r8..15b 68: ah ch dh bh";
+const NAMES_16: &str = "ax cx dx bx sp bp si di r8..15w";
+const NAMES_32: &str = "eax ecx edx ebx esp ebp esi edi r8..15d";
+pub(super) const NAMES_64: &str = "rax rcx rdx rbx rsp rbp rsi rdi r8..15 101: rip";
+const NAMES_XMM: &str = "16: xmm0..15";
+const NAMES_X87: &str = "80: st(0..7) 80: st";
+const CONDITIONS: &str =
+    "o no b ae e ne be a s ns p np l ge le g 2: c nc z nz na nbe 10: pe po nge nl ng nle 2: nae nb";
+
+/// Memory of so many bytes, which its field holds in place of a width; 0 if the size does not matter.
+const fn memory(bytes: u8) -> Kind {
+    let base = Kind::register(GPR, NAMES_64, bytes).with(RIP).optional();
+    Kind::memory(base, Index, Scale, Simm32).syntax(print_memory, parse_memory)
+}
+
+const fn xmm(memory: Spec) -> Kind {
+    Kind::register(XMM, NAMES_XMM, 4).or_memory(memory)
+}
+
+kinds! {
+    Gpr8   = Kind::register(GPR | HIGH_BYTES, NAMES_8, 4).or_memory(M8);
+    Gpr16  = Kind::register(GPR, NAMES_16, 4).or_memory(M16);
+    Gpr32  = Kind::register(GPR, NAMES_32, 4).or_memory(M32);
+    Gpr64  = Kind::register(GPR, NAMES_64, 4).or_memory(M64);
+    Gpr32M8  = Kind::register(GPR, NAMES_32, 4).or_memory(M8);
+    Gpr32M16 = Kind::register(GPR, NAMES_32, 4).or_memory(M16);
+    Xmm16  = xmm(M16);
+    Xmm32  = xmm(M32);
+    Xmm64  = xmm(M64);
+    Xmm    = xmm(M128);
+    St     = Kind::register(X87_STACK, NAMES_X87, 3);
+
+    Al     = Kind::fixed(RAX, NAMES_8);
+    Ax     = Kind::fixed(RAX, NAMES_16);
+    Eax    = Kind::fixed(RAX, NAMES_32);
+    Rax    = Kind::fixed(RAX, NAMES_64);
+    Cl     = Kind::fixed(RCX, NAMES_8);
+    Rcx    = Kind::fixed(RCX, NAMES_64);
+    Dx     = Kind::fixed(RDX, NAMES_16);
+    Rdx    = Kind::fixed(RDX, NAMES_64);
+    Rbx    = Kind::fixed(RBX, NAMES_64);
+    Rsi    = Kind::fixed(RSI, NAMES_64);
+    Rdi    = Kind::fixed(RDI, NAMES_64);
+    Xmm0   = Kind::fixed(XMM0, NAMES_XMM);
+    St0    = Kind::fixed(ST0, "80: st 80: st(0)");
+
+    Index  = Kind::register(GPR, NAMES_64, 4).without(RSP).optional();
+    Scale  = Kind::unsigned(4);
+    Address = memory(0);
+    M8     = memory(1);
+    M16    = memory(2);
+    M32    = memory(4);
+    M64    = memory(8);
+    M80    = memory(10);
+    M128   = memory(16);
+
+    Imm8   = Kind::signed(8).wrapping(8);
+    Imm16  = Kind::signed(16).wrapping(16);
+    Imm32  = Kind::signed(32).wrapping(32);
+    Simm32 = Kind::signed(32);
+    Imm64  = Kind::signed(64).wide();
+    U8     = Kind::unsigned(8).wrapping(8);
+    U16    = Kind::unsigned(16);
+    Cond   = Kind::unsigned(4).named(CONDITIONS);
+    Predicate = Kind::unsigned(3).named("eq lt le unord neq nlt nle ord");
+    // The machine counts from the end of the instruction, which is 2 bytes on, or at most 6.
+    Rel8   = Kind::signed(8).range(-126, 129).label();
+    Rel32  = Kind::signed(32).range(i32::MIN as i64 + 6, i32::MAX as i64).label();
+}
+
+sizes! {
+    B:  Gpr8  [I1 I8]         "t=b ptr=byte";
+    H:  Gpr16 [I16]           "t=w ptr=word";
+    W:  Gpr32 [I1 I8 I16 I32] "t=d ptr=dword";
+    X:  Gpr64 [I64 PTR]       "t=q ptr=qword";
+    S:  Xmm32 [F32]           "t=ss p=ps";
+    D:  Xmm64 [F64]           "t=sd p=pd";
+    PS: Xmm   [F32X4]         "t=ps p=ps";
+    PD: Xmm   [F64X2]         "t=pd p=pd";
+    PB: Xmm   [I8X16]         "t=b";
+    PH: Xmm   [I16X8]         "t=w";
+    PW: Xmm   [I32X4]         "t=d";
+    PX: Xmm   [I64X2]         "t=q";
+    V:  Xmm   [F128 I8X16 I16X8 I32X4 I64X2 F16X8 F32X4 F64X2];
+}
+
+sized_kinds! {
+    Imm { B: Imm8, H: Imm16, W: Imm32, X: Simm32 }
+    Mem { B: M8, H: M16, W: M32, X: M64, S: M32, D: M64, PS: M128, PD: M128, V: M128 }
+    Acc { B: Al, H: Ax, W: Eax, X: Rax }
+}
