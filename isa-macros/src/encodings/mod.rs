@@ -26,7 +26,7 @@ pub use kinds::{Class, Kind, Limits, Spec, Syntax};
 pub use names::Names;
 pub use rows::{Fault, File, Instance, Row};
 pub use tables::Declared;
-pub use text::{Cursor, Evaluate, Printer, Substitute};
+pub use text::{Cursor, Evaluate, Literals, Printer, Substitute};
 
 /// What the macros expand to.
 #[doc(hidden)]

@@ -44,7 +44,8 @@ pub trait Evaluate {
 }
 
 /// Takes one signed number, after a `.` if it is a label.
-pub(super) struct Literals;
+#[derive(Clone, Copy, Debug)]
+pub struct Literals;
 
 impl Evaluate for Literals {
     fn evaluate(&mut self, text: &str, _: usize, kind: &Kind) -> Option<(i64, usize)> {

@@ -13,13 +13,12 @@ encodings! {
     MovRi   [B H W]   (a: Def, i: Imm)      "mov {a}, {i}"    = "OSZ B0+8w+r iz";
     MovMi   [B H W X] (a: Def Rm, i: Imm)   "mov {a}, {i}"    = "OSZ C6+w /0 iz";
     Movabs  [X]       (a: Def, i: Imm64)    "movabs {a}, {i}" = "OSZ B8+r io";
-    MovWide [X]       (a: Def, i: Imm64)    "mov {a}, {i}"    = "OSZ B8+r io synonym";
+    MovWide [X]       (a: Def, i: Big)      "mov {a}, {i}"    = "OSZ B8+r io synonym";
     Movzx8  [W X H]   (a: Def, b: Rm Gpr8)  "movzx {a}, {b}"  = "OSZ 0F B6 /r";
     Movzx16 [W X]     (a: Def, b: Rm Gpr16) "movzx {a}, {b}"  = "OSZ 0F B7 /r";
     Movsx8  [W X H]   (a: Def, b: Rm Gpr8)  "movsx {a}, {b}"  = "OSZ 0F BE /r";
     Movsx16 [W X]     (a: Def, b: Rm Gpr16) "movsx {a}, {b}"  = "OSZ 0F BF /r";
     Movsxd  [X]       (a: Def, b: Rm Gpr32) "movsxd {a}, {b}" = "OSZ 63 /r";
-    Movsx32 [X]       (a: Def, b: Rm Gpr32) "movsx {a}, {b}"  = "OSZ 63 /r synonym";
     Lea     [W X H]   (a: Def, m: Address)  "lea {a}, {m}"    = "OSZ 8D /r";
     MovbeRm [H W X]   (a: Def, m: Use Mem)  "movbe {a}, {m}"  = "OSZ 0F 38 F0 /r" if MOVBE;
     MovbeMr [H W X]   (m: Def Mem, a: Use)  "movbe {m}, {a}"  = "OSZ 0F 38 F1 /r" if MOVBE;
@@ -58,7 +57,7 @@ encodings! {
     CmpRm  [B H W X] (a: Use, b: Rm)      "cmp {a}, {b}"  = "OSZ 3A+w /r" => F;
     CmpMi  [B H W X] (a: Rm, i: Imm)      "cmp {a}, {i}"  = "OSZ 80+w /7 iz  s8: 83  ax: 3C+w" => F;
     TestMr [B H W X] (a: Rm, b: Use)      "test {a}, {b}" = "OSZ 84+w /r" => F;
-    TestRm [B H W X] (a: Use, b: Rm)      "test {a}, {b}" = "OSZ 84+w /r synonym" => F;
+    TestRm [B H W X] (a: Use, b: Use Mem) "test {a}, {b}" = "OSZ 84+w /r synonym" => F;
     TestMi [B H W X] (a: Rm, i: Imm)      "test {a}, {i}" = "OSZ F6+w /0 iz  ax: A8+w" => F;
 
     Inc [B H W X] (a: Tied Rm) "inc {a}" = "OSZ FE+w /0" => F;

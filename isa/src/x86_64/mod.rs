@@ -30,12 +30,14 @@ mod operands;
 mod pattern;
 mod syntax;
 mod system;
+mod vector;
+mod x87;
 
 pub use encode::{MemoryOperand, encode, immediate_bytes, memory_operand};
 pub use operands::*;
 use tablature_isa_macros::prelude::*;
 
-instruction_set! { pub struct X86_64: "x86-64"; files: integer, system, float, idioms; }
+instruction_set! { pub struct X86_64: "x86-64"; files: integer, system, float, vector, x87, idioms; }
 
 impl Encoding for X86_64 {
     const UNIT: usize = 1;

@@ -96,6 +96,7 @@ kinds! {
     Imm32  = Kind::signed(32).wrapping(32);
     Simm32 = Kind::signed(32);
     Imm64  = Kind::signed(64).wide();
+    Big    = Kind::signed(64).wide().test(|value| i32::try_from(value).is_err());
     U8     = Kind::unsigned(8).wrapping(8);
     U16    = Kind::unsigned(16);
     Cond   = Kind::unsigned(4).named(CONDITIONS);
@@ -110,10 +111,10 @@ sizes! {
     H:  Gpr16 [I16]           "t=w ptr=word";
     W:  Gpr32 [I1 I8 I16 I32] "t=d ptr=dword";
     X:  Gpr64 [I64 PTR]       "t=q ptr=qword";
-    S:  Xmm32 [F32]           "t=ss p=ps";
-    D:  Xmm64 [F64]           "t=sd p=pd";
-    PS: Xmm   [F32X4]         "t=ps p=ps";
-    PD: Xmm   [F64X2]         "t=pd p=pd";
+    S:  Xmm32 [F32]           "t=ss";
+    D:  Xmm64 [F64]           "t=sd";
+    PS: Xmm   [F32X4]         "t=ps";
+    PD: Xmm   [F64X2]         "t=pd";
     PB: Xmm   [I8X16]         "t=b";
     PH: Xmm   [I16X8]         "t=w";
     PW: Xmm   [I32X4]         "t=d";

@@ -81,14 +81,14 @@ encodings! {
     Cmps [B H W X] (d: Tied Rdi, s: Tied Rsi) "cmps{t}" = "OSZ A6+w" => LOADS | WRITES_FLAGS;
 
     RepMovs   [B H W X] (d: Tied Rdi, s: Tied Rsi, c: Tied Rcx) "rep movs{t}{? {ptr} ptr es:[rdi], {ptr} ptr [rsi]}"
-        = "OSZ F3 A4+w" => LOADS | STORES;
+        = "F3 OSZ A4+w" => LOADS | STORES;
     RepStos   [B H W X] (d: Tied Rdi, a: Acc, c: Tied Rcx)      "rep stos{t}{? {ptr} ptr es:[rdi], {a}}"
-        = "OSZ F3 AA+w" => STORES;
-    RepCmps [B H W X] (d: Tied Rdi, s: Tied Rsi, c: Tied Rcx) "rep{?e} cmps{t}" = "OSZ F3 A6+w" => LOADS | WRITES_FLAGS;
-    RepneScas [B H W X] (d: Tied Rdi, a: Acc, c: Tied Rcx)      "repne scas{t}" = "OSZ F2 AE+w" => LOADS | WRITES_FLAGS;
+        = "F3 OSZ AA+w" => STORES;
+    RepCmps [B H W X] (d: Tied Rdi, s: Tied Rsi, c: Tied Rcx) "rep{?e} cmps{t}" = "F3 OSZ A6+w" => LOADS | WRITES_FLAGS;
+    RepneScas [B H W X] (d: Tied Rdi, a: Acc, c: Tied Rcx)      "repne scas{t}" = "F2 OSZ AE+w" => LOADS | WRITES_FLAGS;
 
     Nop             ()              "nop"          = "90 alias";
-    Nop2            ()              "xchg ax, ax"  = "66 90 alias";
+    Nop2            ()              "nop"          = "66 90 alias";
     NopM    [H W X] (a: Rm)         "nop {a}"      = "OSZ 0F 1F /0";
     Pause           ()              "pause"        = "F3 90" => ACTS;
     Endbr64         ()              "endbr64"      = "F3 0F 1E FA" => ACTS;

@@ -1,0 +1,68 @@
+//! Every row of every instruction set, held against LLVM's assembler and disassembler and against itself.
+
+mod llvm;
+mod round_trip;
+mod samples;
+
+use llvm::Oracle;
+
+/// The tests of one instruction set.
+macro_rules! rows {
+    ($module:ident: $set:ty, $oracle:ident) => {
+        mod $module {
+            use tablature_lower::isa::*;
+
+            #[test]
+            #[ignore = "needs llvm-mc-22 and llvm-objdump-22"]
+            fn every_row_agrees_with_llvm() {
+                crate::llvm::check::<$set>(&crate::$oracle());
+            }
+
+            #[test]
+            fn every_row_round_trips() {
+                crate::round_trip::rows::<$set>();
+            }
+
+            #[test]
+            fn random_bytes_decode_to_what_encodes_or_to_nothing() {
+                crate::round_trip::random_bytes::<$set>();
+            }
+
+            #[test]
+            fn damaged_text_is_read_or_refused() {
+                crate::round_trip::damaged_text::<$set>();
+            }
+        }
+    };
+}
+
+rows!(x86: x86_64::X86_64, x86_oracle);
+rows!(a64: aarch64::AArch64, a64_oracle);
+rows!(t32: thumb::Thumb, t32_oracle);
+
+fn x86_oracle() -> Oracle {
+    Oracle {
+        preamble: ".intel_syntax noprefix",
+        dump: "-Mintel",
+        rewritten: &["int 3", "xchg rax, rax"],
+        ..Oracle::new("x86_64", "")
+    }
+}
+
+fn a64_oracle() -> Oracle {
+    Oracle::new("aarch64", "+lse,+crc,+el3")
+}
+
+fn t32_oracle() -> Oracle {
+    Oracle { respell: fill_it_block, ..Oracle::new("thumbv8m.main", "+dsp,+fp-armv8d16,+8msecext") }
+}
+
+/// Gives `it` the instructions that must follow it.
+fn fill_it_block(text: String) -> String {
+    const CONDITIONS: [&str; 15] =
+        ["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al"];
+    let Some((mask, first)) = text.strip_prefix("it").and_then(|rest| rest.split_once(' ')) else { return text };
+    let first = CONDITIONS.iter().position(|&known| known == first).unwrap();
+    let conditions = "t".chars().chain(mask.chars()).map(|letter| CONDITIONS[first ^ usize::from(letter == 'e')]);
+    conditions.fold(text.clone(), |block, condition| format!("{block}\nnop{condition}"))
+}
