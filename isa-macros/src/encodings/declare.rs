@@ -169,7 +169,9 @@ macro_rules! __encodings {
         }),*];
         const COUNT: usize = $crate::encodings::private::count(ROWS);
         static INSTANCES: [$crate::encodings::Instance; COUNT] = $crate::encodings::private::instances(ROWS, &KINDS);
-        const _: () = $crate::encodings::private::check(&FILE);
+        const _: () = if let Some(fault) = $crate::encodings::private::check(&FILE) {
+            panic!("{}", fault.text())
+        };
 
         #[doc(hidden)]
         pub const TEXT: &str = concat!($(stringify!($name), $(" ", stringify!($operand),)* "\t", $text, "\n",)*);

@@ -21,8 +21,12 @@ macro_rules! fixed_width {
             $crate::fixed::Encoder::new(&PATTERNS);
         #[allow(long_running_const_eval)]
         static DECODER: $crate::fixed::Decoder<ROW_COUNT> = $crate::fixed::Decoder::new(&PATTERNS);
-        const _: () = $crate::encodings::private::check_patterns(&DECLARED, &PARSED);
-        const _: () = $crate::encodings::private::check_overlap(&DECLARED, DECODER.overlap());
+        const _: () = if let Some(fault) = $crate::encodings::private::check_patterns(&DECLARED, &PARSED) {
+            panic!("{}", fault.text())
+        };
+        const _: () = if let Some(fault) = $crate::encodings::private::check_overlap(&DECLARED, DECODER.overlap()) {
+            panic!("{}", fault.text())
+        };
 
         /// An instruction's word. Nothing is checked: bits of an operand that do not fit are dropped.
         #[inline]
@@ -107,8 +111,11 @@ pub const fn unit(mut patterns: &[Pattern]) -> usize {
     4
 }
 
-/// Raises the first fault among the patterns.
-pub const fn check_patterns<const N: usize>(declared: &Declared, parsed: &[Result<Pattern, fixed::Error>; N]) {
+/// The first fault among the patterns.
+pub const fn check_patterns<const N: usize>(
+    declared: &Declared,
+    parsed: &[Result<Pattern, fixed::Error>; N],
+) -> Option<Fault> {
     let mut at = 0;
     while at < N {
         if let Err(error) = &parsed[at] {
@@ -118,17 +125,17 @@ pub const fn check_patterns<const N: usize>(declared: &Declared, parsed: &[Resul
             {
                 fault = fault.and(&[", but ", digits]);
             }
-            fault.raise();
+            return Some(fault);
         }
         at += 1;
     }
+    None
 }
 
-/// Raises the fault of two rows that have an encoding in common.
-pub const fn check_overlap(declared: &Declared, overlap: Option<Overlap>) {
-    if let Some(Overlap { rows: [first, second] }) = overlap {
-        Fault::overlap(declared.instance(first as usize), declared.instance(second as usize)).raise();
-    }
+/// The fault of two rows that have an encoding in common.
+pub const fn check_overlap(declared: &Declared, overlap: Option<Overlap>) -> Option<Fault> {
+    let Some(Overlap { rows: [first, second] }) = overlap else { return None };
+    Some(Fault::overlap(declared.instance(first as usize), declared.instance(second as usize)))
 }
 
 /// Replaces the bits in each register's slot by the register of its kind that has them.

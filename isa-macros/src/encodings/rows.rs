@@ -304,23 +304,24 @@ impl Fault {
         Fault::of(first).and(&[" and "]).row(second).and(&[" have encodings in common: mark one `alias` or `synonym`"])
     }
 
-    /// Stops the compilation.
-    pub const fn raise(&self) -> ! {
+    /// What it says, for the constant that panics with it.
+    pub const fn text(&self) -> &str {
         match str::from_utf8(self.text.split_at(self.length).0) {
-            Ok(text) => panic!("{}", text),
+            Ok(text) => text,
             Err(_) => unreachable!(),
         }
     }
 }
 
-/// Raises the first fault among a file's operands.
-pub const fn check(file: &File) {
+/// The first fault among a file's operands.
+pub const fn check(file: &File) -> Option<Fault> {
     let mut instances = file.instances;
     while let [instance, rest @ ..] = instances {
         if let Some((name, _)) = instance.fault {
             let problem = "` has no kind there, has a role but is a number, or lies past the eighth slot";
-            Fault::of(instance).and(&[": operand `", name, problem]).raise();
+            return Some(Fault::of(instance).and(&[": operand `", name, problem]));
         }
         instances = rest;
     }
+    None
 }

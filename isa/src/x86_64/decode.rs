@@ -91,7 +91,7 @@ const _: () = {
             while earlier != NONE {
                 let (other, their_set, theirs, before) = uses[earlier];
                 if their_set == set && theirs & taken != 0 {
-                    Fault::overlap(DECLARED.instance(other), DECLARED.instance(row)).raise();
+                    panic!("{}", Fault::overlap(DECLARED.instance(other), DECLARED.instance(row)).text());
                 }
                 earlier = before;
             }

@@ -39,6 +39,9 @@ use tablature_isa_macros::prelude::*;
 
 instruction_set! { pub struct X86_64: "x86-64"; files: integer, system, float, vector, x87, idioms; }
 
+/// One x86-64 instruction.
+pub type Instruction = tablature_isa_macros::encodings::Instruction<X86_64>;
+
 impl Encoding for X86_64 {
     const UNIT: usize = 1;
 

@@ -293,7 +293,7 @@ static PARSED: ([Entry; ROW_COUNT], Option<(&Instance, Error)>) = {
 };
 
 const _: () = if let Some((instance, (subject, problem))) = PARSED.1 {
-    Fault::of(instance).and(&[": `", subject, "` ", problem]).raise()
+    panic!("{}", Fault::of(instance).and(&[": `", subject, "` ", problem]).text())
 };
 
 /// How each row is encoded.
