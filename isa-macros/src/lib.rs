@@ -5,6 +5,7 @@
 
 pub mod encodings;
 pub mod fixed;
+pub mod legality;
 pub mod machine;
 pub mod opcodes;
 pub mod types;

@@ -8,6 +8,9 @@ extern crate std;
 
 mod code;
 mod error;
+pub mod legalise;
+#[cfg(feature = "x86-64")]
+pub mod x86_64;
 
 pub use code::*;
 pub use error::{Cause, Error, Result};

@@ -1,0 +1,257 @@
+//! Signatures, calls and returns in register types.
+//!
+//! A value travels as its parts, the later ones `JOINED` to the first, which has the alignment of the whole. Where a
+//! convention wants a float in float registers that cannot compute with it, each part travels as an `f32`. Results
+//! that the registers cannot hold are stored through a hidden first parameter, laid out as a C struct.
+
+use super::{Cursor, Parts};
+use crate::Cause;
+use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, Value};
+use Opcode::*;
+
+pub(super) fn sig_of(call: &Inst) -> Sig {
+    Sig(call.words[2])
+}
+
+impl Cursor<'_> {
+    fn is_hard_float(&self, sig: Sig) -> bool {
+        self.fits(Type::F32) && (self.target.hard_float)(self.features, &self.f.signature(sig))
+    }
+
+    /// The type that each register of a value has in a call, and their count.
+    fn passed_as(&self, ty: Type, hard_float: bool) -> (Type, u32) {
+        let (part, count) = self.shape(ty);
+        let (part, each) = self.shape(part);
+        let is_carried = hard_float && ty.lane().is_float() && part.is_int() && part.bits() <= 32;
+        (if is_carried { Type::F32 } else { part }, count * each)
+    }
+
+    /// Whether a signature's results go through a hidden pointer.
+    fn is_demoted(&self, sig: Sig) -> bool {
+        let (hard_float, mut used) = (self.is_hard_float(sig), [0u32; 2]);
+        for result in self.f.signature(sig).results {
+            let (ty, count) = self.passed_as(result.ty, hard_float);
+            let is_integer = !hard_float || ty.is_int() || ty == Type::PTR;
+            let each = if is_integer { self.bytes(ty).div_ceil(self.bytes(self.word)) } else { 1 };
+            used[usize::from(!is_integer)] += count * each;
+        }
+        used.into_iter().zip(self.target.result_registers).any(|(used, limit)| used > limit.into())
+    }
+
+    #[inline]
+    pub(super) fn is_unfit_signature(&self, sig: Sig) -> bool {
+        match self.f.signature(sig).results {
+            [] => false,
+            [only] => !self.fits(only.ty),
+            results => results.iter().any(|result| !self.fits(result.ty)) || self.is_demoted(sig),
+        }
+    }
+
+    /// Whether some signature needs work that the types of values may not show.
+    pub(super) fn has_unfit_results(&self) -> bool {
+        (0..self.f.sig_count() as u32).any(|sig| self.is_unfit_signature(Sig(sig)))
+    }
+
+    fn natural_align(&self, ty: Type) -> u32 {
+        self.bytes(ty).next_power_of_two().min(2 * self.bytes(self.word))
+    }
+
+    fn push_param(&mut self, param: Param) {
+        let pushed = self.s.params.push(param);
+        self.check(pushed);
+    }
+
+    fn retype_param(&mut self, mut param: Param, hard_float: bool) {
+        let ((ty, count), whole) = (self.passed_as(param.ty, hard_float), param.ty);
+        if whole.lane() == Type::F80 && !self.fits(Type::F80) {
+            self.fail(Cause::Unsupported("passing an `f80`"));
+        }
+        if count > 1 {
+            param.align_log2 = param.align_log2.max(self.natural_align(whole).ilog2() as u8);
+        }
+        if ty != whole {
+            param.passing -= Passing::SIGN_EXT | Passing::ZERO_EXT;
+        }
+        param.ty = ty;
+        for _ in 0..count {
+            self.push_param(param);
+            param = Param::new(ty).with(Passing::JOINED);
+        }
+    }
+
+    fn retype_signature(&mut self, sig: Sig) -> Sig {
+        let (hard_float, is_demoted) = (self.is_hard_float(sig), self.is_demoted(sig));
+        let Signature { params, results, convention, named, attributes, .. } = self.f.signature(sig);
+        let (params, results) = (params.len(), if is_demoted { 0 } else { results.len() });
+        self.s.params.clear();
+        if is_demoted {
+            self.push_param(Param::new(Type::PTR).with(Passing::STRUCT_RETURN));
+        }
+        let mut fixed = self.s.params.len();
+        for index in 0..params {
+            self.retype_param(self.f.signature(sig).params[index], hard_float);
+            if named.is_some_and(|named| index < named.into()) {
+                fixed = self.s.params.len();
+            }
+        }
+        let params = self.s.params.len();
+        for index in 0..results {
+            self.retype_param(self.f.signature(sig).results[index], hard_float);
+        }
+        if params > u16::MAX.into() {
+            self.fail(Cause::Limit("a call's arguments may fill 65,535 registers"));
+        }
+        let (params, results) = self.s.params.split_at(params);
+        let mut new = Signature::new(params, results);
+        (new.convention, new.named, new.attributes) = (convention, named.map(|_| fixed as u16), attributes);
+        let new = self.f.add_signature(&new);
+        self.check(new).unwrap_or(sig)
+    }
+
+    /// Puts the registers that `value` travels in into `list`, from `next` on.
+    fn pass(&mut self, value: Value, param: Param, hard_float: bool, list: Parts, next: &mut u32) {
+        let (ty, count) = self.passed_as(param.ty, hard_float);
+        let outer = self.parts(value);
+        let each = count / outer.count().max(1);
+        for index in 0..count {
+            let inner = self.parts(self.part(outer, index / each));
+            let mut part = self.part(inner, index % each);
+            if ty == Type::F32 && self.ty(part).is_int() {
+                part = self.cast(AnyExt, Type::I32, part);
+                part = self.cast(Bitcast, ty, part);
+            } else if index + 1 == count && param.passing.intersects(Passing::SIGN_EXT | Passing::ZERO_EXT) {
+                let extension = if param.passing.contains(Passing::SIGN_EXT) { SExt } else { ZExt };
+                part = self.extend_within(extension, part, param.ty.bits() - index * ty.bits());
+            }
+            self.set_part(list, *next, part);
+            *next += 1;
+        }
+    }
+
+    /// The value of type `ty` that came in the registers of `list`, from `next` on.
+    fn receive(&mut self, ty: Type, list: Parts, next: &mut u32) -> Value {
+        let (outer, count) = self.shape(ty);
+        let (inner, each) = self.shape(outer);
+        let parts = self.build(count, &mut |c, _| {
+            let parts = c.build(each, &mut |c, _| {
+                let part = c.part(list, *next);
+                *next += 1;
+                if c.ty(part) == inner {
+                    return part;
+                }
+                let bits = c.cast(Bitcast, Type::I32, part);
+                c.cast(Trunc, inner, bits)
+            });
+            c.assemble(outer, parts)
+        });
+        self.assemble(ty, parts)
+    }
+
+    /// Gives the function its new signature and parameters.
+    pub(super) fn retype_params(&mut self) {
+        let old = self.signature;
+        let Some(first) = self.f.first(Block(0)) else { return };
+        if !self.is_unfit_signature(old) && self.f.signature(old).params.iter().all(|param| self.fits(param.ty)) {
+            return;
+        }
+        self.go_to(first);
+        let new = self.retype_signature(old);
+        let registers = self.build(self.f.signature(new).params.len() as u32, &mut |c, index| {
+            c.floating(Opcode::Param, c.f.signature(new).params[index as usize].ty, [index, 0, 1])
+        });
+        let mut next = u32::from(self.is_demoted(old));
+        if next == 1 {
+            self.result_pointer = self.part(registers, 0);
+        }
+        for index in 0..self.f.params.len() {
+            let param = self.f.params[index];
+            let value = self.receive(self.ty(param), registers, &mut next);
+            self.forward(param, value);
+        }
+        self.f.params.clear();
+        for index in 0..registers.count() {
+            let param = self.part(registers, index);
+            let pushed = self.f.params.push(param);
+            if self.check(pushed).is_some() && self.error.is_none() {
+                self.f.inst_mut(param).words[2] = 0;
+            }
+        }
+        self.f.sig = new;
+    }
+
+    /// The offset of the next result in memory, which moves `end` past it.
+    fn place_result(&self, ty: Type, end: &mut u32) -> u32 {
+        let offset = end.next_multiple_of(self.natural_align(ty));
+        *end = offset + self.bytes(ty).next_multiple_of(self.natural_align(ty));
+        offset
+    }
+
+    pub(super) fn retype_return(&mut self) {
+        let (values, old, mut next) = (self.arguments(), self.signature, 0);
+        let hard_float = self.is_hard_float(old);
+        let list = self.repeat(self.at, self.f.signature(self.f.sig).results.len() as u32);
+        for index in 0..values.count().min(self.f.signature(old).results.len() as u32) {
+            let (value, result) = (self.part(values, index), self.f.signature(old).results[index as usize]);
+            if self.result_pointer == Value::NONE {
+                self.pass(value, result, hard_float, list, &mut next);
+            } else {
+                let offset = self.place_result(result.ty, &mut next);
+                let align = self.natural_align(result.ty).min(self.bytes(self.word));
+                self.store(value, self.result_pointer, offset, Mem::aligned(align.into()));
+            }
+        }
+        let end = self.emit_with_list(self.inst, list);
+        self.finish(end);
+    }
+
+    pub(super) fn retype_call(&mut self) {
+        let (mut call, old, arguments) = (self.inst, sig_of(&self.inst), self.arguments());
+        let (new, hard_float, is_demoted) = (self.retype_signature(old), self.is_hard_float(old), self.is_demoted(old));
+        let result_type =
+            |c: &Self, sig, index: u32| c.f.signature(sig).results.get(index as usize).map_or(Type::VOID, |r| r.ty);
+        let results = self.f.signature(old).results.len() as u32;
+        let list = self.repeat(self.at, self.f.signature(new).params.len() as u32);
+        let (mut next, mut area) = (0, (self.at, Mem::default()));
+        let is_forwarding = is_demoted && call.small == CallKind::MustTail as u16;
+        if is_forwarding && self.result_pointer != Value::NONE {
+            area.0 = self.result_pointer;
+        } else if is_demoted {
+            let mut size = 0;
+            (0..results).for_each(|index| _ = self.place_result(result_type(self, old, index), &mut size));
+            area = self.temporary(size);
+            if call.small == CallKind::Tail as u16 {
+                call.small = CallKind::Plain as u16;
+            }
+        }
+        if is_demoted {
+            self.set_part(list, 0, area.0);
+            next = 1;
+        }
+        for index in 0..arguments.count().min(self.f.signature(old).params.len() as u32) {
+            let param = self.f.signature(old).params[index as usize];
+            self.pass(self.part(arguments, index), param, hard_float, list, &mut next);
+        }
+        (call.ty, call.words[2]) = (result_type(self, new, 0), new.0);
+        let call = self.emit_with_list(call, list);
+        let registers = self.build(self.f.signature(new).results.len() as u32, &mut |c, index| {
+            if index == 0 { call } else { c.result(call, index, result_type(c, new, index)) }
+        });
+        if is_forwarding && let Some(end) = self.f.last(self.f.block_of(self.at)) {
+            // The callee stores the results, so the return that follows has none to store.
+            let none = self.add_list(Parts::EMPTY);
+            if self.error.is_none() {
+                self.f.replace(end, Inst::new(Return, Type::VOID, [none, 0, 0]));
+            }
+        }
+        next = 0;
+        let values = self.build(results, &mut |c, index| match result_type(c, old, index) {
+            ty if is_forwarding => c.undef(ty),
+            ty if is_demoted => {
+                let offset = c.place_result(ty, &mut next);
+                c.load(ty, area.0, offset, area.1)
+            }
+            ty => c.receive(ty, registers, &mut next),
+        });
+        self.finish_all(values);
+    }
+}

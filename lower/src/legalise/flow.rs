@@ -1,0 +1,298 @@
+//! Control flow: the order of the visit, new blocks, and what is settled when all rewrites are done.
+//!
+//! A rewrite never splits a block. It writes its branches and labels in line, as assembly would, and [`Cursor::settle`]
+//! cuts the blocks at the labels and repairs each phi once. So a rewrite costs only what it makes.
+
+use super::{Cursor, Parts};
+use crate::ir::{Block, Blocks, Case, Flags, Inst, Likelihood, Opcode, Type, Value};
+
+/// A way into a new block: the branch that takes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge(Value);
+
+bitflags::bitflags! {
+    /// What has happened to a block.
+    #[derive(Clone, Copy, Debug)]
+    pub(super) struct Mark: u8 {
+        const REACHED = 1 << 0;
+        /// Its edges have changed, or will leave from other blocks.
+        const TOUCHED = 1 << 1;
+    }
+}
+
+/// On a branch: a phi names it, so it must stay whole. On a phi: it names branches, not blocks.
+pub(super) const NAMED: Flags = Flags::EXACT;
+
+/// Sorts by value and then block. A heap sort is small, and needs neither heap nor stack.
+pub(super) fn sort(cases: &mut [Case]) {
+    let key = |case: &Case| (case.value, case.block);
+    if cases.is_sorted_by_key(key) {
+        return;
+    }
+    let length = cases.len();
+    for step in (0..length + length / 2).rev() {
+        let (mut node, end) = (step.saturating_sub(length), step.min(length));
+        if step < length {
+            cases.swap(0, step);
+        }
+        while 2 * node + 1 < end {
+            let left = 2 * node + 1;
+            let child = left + usize::from(left + 1 < end && key(&cases[left]) < key(&cases[left + 1]));
+            if key(&cases[node]) >= key(&cases[child]) {
+                break;
+            }
+            cases.swap(node, child);
+            node = child;
+        }
+    }
+}
+
+fn edge_key(to: Block, from: Block) -> i64 {
+    i64::from(to.0) << 32 | i64::from(from.0)
+}
+
+impl Cursor<'_> {
+    /// A new block, to be started by [`Cursor::label`].
+    pub fn block(&mut self) -> Block {
+        let block = self.f.add_block();
+        self.check(block).unwrap_or(Block(0))
+    }
+
+    /// Starts a new block, after a branch. The last one started goes on with what follows the rewritten instruction.
+    pub fn label(&mut self, block: Block) {
+        self.touch(self.f.block_of(self.at));
+        let label = self.jump(block).0;
+        let pushed = self.s.labels.push(label);
+        self.check(pushed);
+    }
+
+    /// Goes to a block.
+    pub fn jump(&mut self, to: Block) -> Edge {
+        Edge(self.emit(Inst::new(Opcode::Jump, Type::VOID, [to.0, 0, 0])))
+    }
+
+    /// Goes to one of two blocks.
+    pub fn branch(&mut self, condition: Value, targets: [Block; 2], likelihood: Likelihood) -> Edge {
+        let inst = Inst::new(Opcode::Branch, Type::VOID, [condition.0, targets[0].0, targets[1].0]);
+        Edge(self.emit(inst.with_small(likelihood.to_field())))
+    }
+
+    /// Goes on in a new block, and gives that with the way in.
+    pub fn start_loop(&mut self) -> (Block, Edge) {
+        let head = self.block();
+        let entry = self.jump(head);
+        self.label(head);
+        (head, entry)
+    }
+
+    /// Goes back to `head` unless `done` holds, and gives that way back.
+    pub fn end_loop(&mut self, head: Block, done: Value, likelihood: Likelihood) -> Edge {
+        let exit = self.block();
+        let back = self.branch(done, [exit, head], likelihood);
+        self.label(exit);
+        back
+    }
+
+    /// A phi, right after a label, whose inputs [`Cursor::join`] gives.
+    pub fn phi(&mut self, ty: Type) -> Value {
+        self.emit(Inst::new(Opcode::FakeDef, ty, [0; 3]))
+    }
+
+    /// Gives a phi its inputs.
+    pub fn join(&mut self, phi: Value, inputs: [(Value, Edge); 2]) {
+        let values = self.list(&inputs.map(|(value, _)| value));
+        self.s.blocks.clear();
+        for (_, Edge(branch)) in inputs {
+            self.f.inst_mut(branch).flags = NAMED;
+            self.push_block(Block(branch.0));
+        }
+        self.set_inputs(phi, values, NAMED);
+    }
+
+    pub(super) fn push_block(&mut self, block: Block) {
+        let pushed = self.s.blocks.push(block);
+        self.check(pushed);
+    }
+
+    /// Makes a node a phi of these values, from the blocks in the buffer.
+    pub(super) fn set_inputs(&mut self, phi: Value, values: Parts, flags: Flags) {
+        let values = self.add_list(values);
+        let blocks = self.f.add_blocks(&self.s.blocks);
+        if flags.contains(NAMED) {
+            let pushed = self.s.joins.push(phi);
+            self.check(pushed);
+        }
+        if let (Some(blocks), None) = (self.check(blocks), self.error) {
+            self.f.replace(phi, Inst::new(Opcode::Phi, self.ty(phi), [values, blocks.0, 0]).with_flags(flags));
+        }
+    }
+
+    /// Marks a block, and says whether that is news.
+    fn mark(&mut self, block: Block, mark: Mark) -> bool {
+        if self.s.marks.is_empty() {
+            let sized = self.s.marks.resize(self.old_blocks, Mark::empty());
+            self.check(sized);
+        }
+        self.s.marks.get_mut(block.index()).is_some_and(|marks| {
+            let old = core::mem::replace(marks, *marks | mark);
+            !old.contains(mark)
+        })
+    }
+
+    /// Notes, before its end is rewritten, that the phis after a block need repair.
+    pub(super) fn touch(&mut self, block: Block) {
+        if self.mark(block, Mark::TOUCHED) {
+            self.note_edges(block, block, Block::NONE);
+        }
+    }
+
+    /// Notes that `piece`, a part of the old block `origin`, leads to phis that must name `name`.
+    fn note_edges(&mut self, piece: Block, origin: Block, name: Block) {
+        let Some(last) = self.f.last(piece) else { return };
+        let (mut pushed, mut before) = (Ok(()), Block::NONE);
+        for to in self.f.targets(&self.f[last]) {
+            let has_phis = self.f.first(to).is_some_and(|first| self.f[first].opcode == Opcode::Phi);
+            if has_phis && to.index() < self.old_blocks && core::mem::replace(&mut before, to) != to {
+                pushed = pushed.and(self.s.edges.push(Case { value: edge_key(to, origin), block: name }));
+            }
+        }
+        self.check(pushed);
+    }
+
+    /// Lists the blocks that can run in postorder, and empties the others.
+    pub(super) fn order_blocks(&mut self) {
+        const LEAVE: u32 = 1 << 31;
+        self.s.work.clear();
+        self.s.blocks.clear();
+        self.push_block(Block(0));
+        while let Some(block) = self.s.blocks.pop() {
+            let mut pushed = Ok(());
+            if block.0 & LEAVE != 0 {
+                pushed = self.s.work.push(block.0 ^ LEAVE);
+            } else if let (true, Some(last)) = (self.mark(block, Mark::REACHED), self.f.last(block)) {
+                for to in core::iter::once(Block(block.0 | LEAVE)).chain(self.f.targets(&self.f[last])) {
+                    pushed = pushed.and(self.s.blocks.push(to));
+                }
+            }
+            self.check(pushed);
+        }
+        for block in self.f.blocks() {
+            if self.mark(block, Mark::REACHED) {
+                self.touch(block);
+                while let Some(value) = self.f.last(block) {
+                    self.f.remove(value);
+                }
+                let end = self.f.append(block, Inst::new(Opcode::Unreachable, Type::VOID, [0; 3]));
+                self.check(end);
+            }
+        }
+    }
+
+    /// Makes the function valid again.
+    pub(super) fn settle(&mut self) {
+        self.fill_phis();
+        if self.error.is_none() && !self.s.marks.is_empty() {
+            self.cut_blocks();
+            self.repair_phis();
+        }
+        if self.error.is_none() && self.forwarded {
+            self.replace_operands();
+        }
+    }
+
+    fn cut_blocks(&mut self) {
+        // With every label flagged, one walk from each moves just its own instructions.
+        const LABEL: Flags = Flags::DISJOINT;
+        for &label in self.s.labels.iter() {
+            self.f.inst_mut(label).flags = LABEL;
+        }
+        for index in 0..self.s.labels.len() {
+            let label = self.s.labels[index];
+            let (origin, piece) = (self.f.block_of(label), self.f[label].target(0));
+            let is_own = |inst: &Inst| inst.opcode != Opcode::Jump || inst.flags != LABEL;
+            while let Some(value) = self.f.next(label).filter(|&next| is_own(&self.f[next])) {
+                self.f.unlink(value);
+                self.f.link(value, piece, Value::NONE);
+            }
+            self.note_edges(piece, origin, piece);
+        }
+        for &label in self.s.labels.iter() {
+            self.f.remove(label);
+        }
+        for block in (0..self.s.marks.count()).map(Block) {
+            if self.s.marks[block.index()].contains(Mark::TOUCHED) {
+                self.note_edges(block, block, block);
+            }
+        }
+        for &phi in self.s.joins.iter() {
+            if self.f[phi].opcode == Opcode::Phi {
+                self.f.inst_mut(phi).flags = Flags::empty();
+                let list = Blocks(self.f[phi].words[1]);
+                for index in 0..self.f.block_list(list).len() {
+                    let branch = Value(self.f.block_list(list)[index].0);
+                    self.f.inst_mut(branch).flags = Flags::empty();
+                    self.f.block_list_mut(list)[index] = self.f.block_of(branch);
+                }
+            }
+        }
+    }
+
+    fn repair_phis(&mut self) {
+        sort(&mut self.s.edges);
+        let mut done = Block::NONE;
+        for index in 0..self.s.edges.len() {
+            let block = Block((self.s.edges[index].value >> 32) as u32);
+            if core::mem::replace(&mut done, block) != block {
+                let mut next = self.f.first(block);
+                while let Some(phi) = next.filter(|&phi| self.f[phi].opcode == Opcode::Phi) {
+                    self.repair_phi(phi, block);
+                    next = self.f.next(phi);
+                }
+            }
+        }
+    }
+
+    /// Replaces each input from a touched block by one for each of its pieces that leads here.
+    fn repair_phi(&mut self, phi: Value, block: Block) {
+        let inst = self.f[phi];
+        self.s.pool.clear();
+        self.s.blocks.clear();
+        let mut pushed = Ok(());
+        for (&value, &from) in self.f.list(&inst).iter().zip(self.f.block_list(Blocks(inst.words[1]))) {
+            let mut add = |from| pushed = pushed.and(self.s.pool.push(value)).and(self.s.blocks.push(from));
+            if !self.s.marks[from.index()].contains(Mark::TOUCHED) {
+                add(from);
+                continue;
+            }
+            let (key, mut before) = (edge_key(block, from), Block::NONE);
+            let edges = &self.s.edges[self.s.edges.partition_point(|edge| edge.value < key)..];
+            for edge in edges.iter().take_while(|edge| edge.value == key && edge.block != Block::NONE) {
+                if core::mem::replace(&mut before, edge.block) != edge.block {
+                    add(edge.block);
+                }
+            }
+        }
+        self.check(pushed);
+        self.set_inputs(phi, self.since(0), Flags::empty());
+    }
+
+    fn replace_operands(&mut self) {
+        let values = (0..self.f.value_count() as u32).map(Value);
+        for value in values.clone() {
+            let inst = self.f[value];
+            let fixed = inst.opcode.values();
+            for index in 0..fixed + self.f.list(&inst).len() {
+                let operand = if index < fixed { inst.arg(index) } else { self.f.list(&inst)[index - fixed] };
+                if self.is_forwarded(operand) {
+                    let operand = self.resolve(operand);
+                    self.f.set_operand(value, index, operand);
+                }
+            }
+        }
+        for value in values {
+            if self.is_forwarded(value) {
+                self.f.replace(value, Inst::new(Opcode::ImplicitDef, Type::VOID, [0; 3]));
+            }
+        }
+    }
+}

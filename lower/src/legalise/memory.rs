@@ -1,0 +1,189 @@
+//! Memory: accesses in pieces, indexed accesses, and copies and fills. Each touches exactly the bytes that it names.
+
+use super::{Cursor, Parts, When};
+use crate::ir::{Attributes, Inst, Mem, Opcode, Type, Value};
+use Opcode::*;
+use arrayvec::ArrayVec;
+
+/// The most accesses that a copy or fill can become.
+const MAX_PIECES: usize = 16;
+
+impl Cursor<'_> {
+    /// The integer of the greatest power of two bytes up to `bytes`.
+    fn piece_type(&mut self, bytes: u32) -> Type {
+        self.int_type(self.word, 8 << bytes.max(1).ilog2())
+    }
+
+    /// Loads each part of an integer or soft float, in pieces of at most `limit` bytes.
+    pub(super) fn load_in_pieces(&mut self, limit: u32) {
+        let (inst, (part, count)) = (self.inst, self.shape(self.inst.ty));
+        let (size, total) = (self.bytes(part), self.bytes(inst.ty));
+        let parts = self.build(count, &mut |c, index| {
+            let (mut value, mut offset, end) = (c.int(part, 0), index * size, total.min((index + 1) * size));
+            while offset < end {
+                let ty = c.piece_type(limit.min(end - offset));
+                let piece = c.load(ty, inst.arg(0), offset, inst.mem());
+                let piece = c.cast(ZExt, part, piece);
+                let piece = c.binary_int(Shl, piece, (offset % size * 8).into());
+                (value, offset) = (c.binary(Or, value, piece), offset + c.bytes(ty));
+            }
+            value
+        });
+        self.finish_parts(parts);
+    }
+
+    /// The converse of [`Cursor::load_in_pieces`]. The spare bits of the last byte are zeros.
+    pub(super) fn store_in_pieces(&mut self, limit: u32) {
+        let (inst, ty) = (self.inst, self.controlling);
+        let (parts, size, total) = (self.parts(inst.arg(0)), self.bytes(self.shape(ty).0), self.bytes(ty));
+        let mut offset = 0;
+        while offset < total {
+            let piece_type = self.piece_type(limit.min(total - offset));
+            let mut piece = self.binary_int(LShr, self.part(parts, offset / size), (offset % size * 8).into());
+            if ty.bits() < 8 * offset + piece_type.bits() {
+                piece = self.extend_within(ZExt, piece, ty.bits() - 8 * offset);
+            }
+            let piece = self.cast(Trunc, piece_type, piece);
+            self.store(piece, inst.arg(1), offset, inst.mem());
+            offset += self.bytes(piece_type);
+        }
+        self.discard();
+    }
+
+    /// Makes an extending load plain, an atomic access an exchange, and any other into aligned pieces.
+    pub(super) fn expand_access(&mut self) {
+        let (inst, mem) = (self.inst, self.inst.mem());
+        if let (ZExtLoad | SExtLoad, Some(bytes)) = (inst.opcode, mem.narrow_bytes()) {
+            let plain = Mem::aligned(mem.align().into()).atomic(mem.ordering());
+            let narrow = self.piece_type(bytes);
+            let value = self.load(narrow, inst.arg(0), 0, if mem.is_volatile() { plain.volatile() } else { plain });
+            let value = self.cast(if inst.opcode == ZExtLoad { ZExt } else { SExt }, inst.ty, value);
+            self.finish(value);
+        } else if !self.controlling.is_int() {
+            self.access_as_integer();
+        } else if mem.is_atomic() {
+            self.access_by_exchange();
+        } else if inst.opcode == Load {
+            self.load_in_pieces(mem.align());
+        } else {
+            self.store_in_pieces(mem.align());
+        }
+    }
+
+    /// Does a load, store, exchange or select on the integer of its type's size.
+    pub(super) fn access_as_integer(&mut self) {
+        let (mut new, ty) = (self.inst, self.controlling);
+        let int = self.int_type(self.word, 8 * self.bytes(ty));
+        let operands = match new.opcode {
+            Load => 0..0,
+            Store => 0..1,
+            AtomicRmw => 1..2,
+            Select => 1..3,
+            _ => return self.refuse(),
+        };
+        for index in operands {
+            new.words[index] = self.reinterpret(int, new.arg(index)).0;
+        }
+        if new.opcode != Store {
+            new.ty = int;
+        }
+        let value = self.emit(new);
+        let value = self.reinterpret(self.inst.ty, value);
+        self.finish(value);
+    }
+
+    pub(super) fn expand_indexed(&mut self) {
+        let (inst, mem) = (self.inst, self.inst.mem());
+        let first = usize::from(inst.opcode == IndexedStore);
+        let (base, offset) = (inst.arg(first), self.resize(SExt, self.word, inst.arg(first + 1)));
+        let moved = self.emit(Inst::binary(PtrAdd, Type::PTR, base, offset));
+        let address = if mem.is_post_indexed() { base } else { moved };
+        let mem = Mem::from_field((inst.small & !Mem::default().post_indexed().to_field()).into());
+        let opcode = match inst.opcode {
+            IndexedStore => {
+                self.store(inst.arg(0), address, 0, mem);
+                return self.finish(moved);
+            }
+            IndexedZExtLoad => ZExtLoad,
+            IndexedSExtLoad => SExtLoad,
+            _ => Load,
+        };
+        let value = self.load(inst.ty, address, 0, mem);
+        if self.error.is_none() {
+            self.f.inst_mut(value).opcode = opcode;
+        }
+        self.finish_pair(value, moved);
+    }
+
+    /// Takes an argument from the stack area whose address is at `cursor`, and moves that on.
+    pub fn next_stack_argument(&mut self, cursor: Value, ty: Type) -> Value {
+        let word = self.bytes(self.word);
+        let (size, mem) = (self.bytes(ty).next_multiple_of(word), Mem::aligned(word.into()));
+        let mut address = self.load(Type::PTR, cursor, 0, mem);
+        if size > word {
+            address = self.round_up(address, 2 * word);
+        }
+        let next = self.offset(address, size.into());
+        self.store(next, cursor, 0, mem);
+        self.load(ty, address, 0, mem)
+    }
+
+    /// The offsets and types that cover a small constant length. The last may overlap the one before.
+    fn plan_pieces(&mut self) -> Option<ArrayVec<(u16, Type), MAX_PIECES>> {
+        let (inst, mem) = (self.inst, self.inst.mem());
+        let length = u32::from(u16::try_from(self.small_const(inst.arg(2))?).ok()?);
+        if self.ty(inst.arg(2)).bits() <= 16 && length >> (self.ty(inst.arg(2)).bits() - 1) != 0 {
+            return None;
+        }
+        let limit = usize::from(self.target.inline_stores[usize::from(self.prefers_size())]);
+        // A move holds all its bytes in registers at once.
+        let limit = if inst.opcode == MemMove { limit.min(4) } else { limit.min(MAX_PIECES) };
+        let is_plain = !self.f.attributes().contains(Attributes::NO_IMPLICIT_FLOAT)
+            && (inst.opcode != MemSet || self.f.as_const(inst.arg(1)).is_some());
+        let widest = if is_plain && self.fits(self.target.copy_type) { self.target.copy_type } else { self.word };
+        let is_lax = self.is_legal(Store, self.word, When::MISALIGNED);
+        let most = if is_lax { u32::MAX } else { mem.align() };
+        let (mut pieces, mut offset) = (ArrayVec::new(), 0);
+        while offset < length {
+            let left = length - offset;
+            let overlaps = is_lax && !mem.is_volatile() && left.next_power_of_two() <= length;
+            let room = most.min(if overlaps { left.next_power_of_two() } else { left });
+            let ty = if room >= self.bytes(widest) { widest } else { self.piece_type(room.min(self.bytes(self.word))) };
+            offset = (offset + self.bytes(ty)).min(length);
+            (pieces.len() < limit).then_some(())?;
+            pieces.try_push(((offset - self.bytes(ty)) as u16, ty)).ok()?;
+        }
+        Some(pieces)
+    }
+
+    pub(super) fn expand_bulk(&mut self) {
+        let Some(pieces) = self.plan_pieces() else { return self.call_helper() };
+        let (inst, mem) = (self.inst, self.inst.mem());
+        let (to, from) = (inst.arg(0), inst.arg(1));
+        let load =
+            |c: &mut Self, index: u32| c.load(pieces[index as usize].1, from, pieces[index as usize].0.into(), mem);
+        let held = if inst.opcode == MemMove { self.build(pieces.len() as u32, &mut { load }) } else { Parts::EMPTY };
+        let mut fill = None;
+        for (index, &(offset, ty)) in (0..).zip(&pieces) {
+            let value = match inst.opcode {
+                MemMove => self.part(held, index),
+                MemCopy => load(self, index),
+                _ => *fill.insert(self.fill(ty, from, fill)),
+            };
+            self.store(value, to, offset.into(), mem);
+        }
+        self.discard();
+    }
+
+    /// A byte repeated through a type, taken from the piece before if that is as good.
+    fn fill(&mut self, ty: Type, byte: Value, before: Option<Value>) -> Value {
+        match (before, self.f.as_const(byte)) {
+            (Some(before), _) if self.ty(before).is_int() || self.ty(before) == ty => self.cast(Trunc, ty, before),
+            (_, Some(byte)) => self.pattern(ty, &|bit| byte >> (bit % 8) & 1 != 0),
+            _ => {
+                let wide = self.cast(ZExt, ty, byte);
+                self.binary_int(Mul, wide, (u64::MAX / 255) as i64)
+            }
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! Legalisation: rewrites a function, in place, into the types and operations that a target's selector takes.
+//!
+//! What goes in is valid IR, and so is what comes out. It has only register types, no `switch`, and no operation that
+//! the target's rows reject. The high bits of a narrow integer count for nothing.
+//!
+//! One scan over the nodes, at a table look-up each, finds what needs work. If all types fit registers, only those
+//! instructions are visited. Otherwise all are, in reverse postorder, so that a value's parts are known before its
+//! uses. A rewrite puts its instructions before the old one and the visit goes on from the first of them, so an
+//! expansion may use any type and operation that is simpler. On a 32-bit target:
+//!
+//! ```text
+//! smin i40 a, b  =>  select i40 (icmp slt i40 a, b), a, b  =>  icmp slt i64 (sext a), (sext b)  =>  usubo, usube
+//! ```
+//!
+//! New blocks, phis and replaced operands are settled once, at the end. Time and memory are linear in what comes out,
+//! but for sorting a switch's cases.
+
+mod atomics;
+mod calls;
+mod convert;
+mod cursor;
+mod divide;
+mod expand;
+mod flow;
+mod helpers;
+mod indirect;
+mod memory;
+mod parts;
+mod recipes;
+mod stack;
+mod switch;
+mod target;
+mod wide;
+mod widen;
+
+pub use cursor::Cursor;
+pub use flow::Edge;
+pub use helpers::Helper;
+pub use parts::Parts;
+pub use target::{Action, BASE, Legality, When};
+
+/// What a file of legality rows needs, besides its target's `Features`.
+pub mod prelude {
+    pub use super::{Action, BASE, Cursor, Helper, Legality, When};
+    pub use crate::ir::{FloatCond, Inst, IntCond, Mem, Opcode, Type, TypeSet, Value};
+    pub use tablature_isa_macros::{legality, legality_table};
+}
+
+use crate::ir::{
+    Block, Buffer, Case, Flags, FloatCond, Function, Inst, Mem, Opcode, Ordering, Param, RmwOp, Traits, Type, TypeSet,
+    Value,
+};
+use crate::{Cause, Error, Result};
+
+/// The most rewrites that one instruction may lead to. Only rows that go round in a circle reach it.
+const MAX_REWRITES: u32 = 1 << 20;
+
+/// The pass, with the buffers that it reuses.
+#[derive(Debug, Default)]
+pub struct Legaliser {
+    /// The address of the target, and the features, that `attention` is for.
+    prepared: (usize, u32),
+    /// By opcode, the controlling types at which an instruction that is not atomic may need work.
+    attention: Buffer<TypeSet>,
+    /// The instructions that the scan picked, or the order of blocks and the stack that finds it.
+    work: Buffer<u32>,
+    /// By value, where its parts start in `pool`.
+    starts: Buffer<u32>,
+    pool: Buffer<Value>,
+    /// Phis whose parts await their inputs.
+    phis: Buffer<Value>,
+    /// Phis of new blocks, which name terminators until the blocks are made.
+    joins: Buffer<Value>,
+    /// The marks where new blocks start.
+    labels: Buffer<Value>,
+    /// By block, what has happened to it.
+    marks: Buffer<flow::Mark>,
+    /// Edges into phis: the target and the old predecessor as a key, and the new predecessor.
+    edges: Buffer<Case>,
+    cases: Buffer<Case>,
+    spans: Buffer<switch::Span>,
+    blocks: Buffer<Block>,
+    params: Buffer<Param>,
+    bytes: Buffer<u8>,
+}
+
+impl Legaliser {
+    /// One that holds no heap yet.
+    pub fn new() -> Legaliser {
+        Legaliser::default()
+    }
+
+    /// Rewrites `function` for a target with these features. After an error, the function is fit only to be cleared.
+    pub fn run(&mut self, target: &'static Legality, features: u32, function: &mut Function) -> Result<()> {
+        self.prepare(target, features)?;
+        if function.block_count() == 0 {
+            return Ok(());
+        }
+        let mut cursor = Cursor::new(self, target, features, function);
+        cursor.merge_indirect_branches();
+        cursor.protect_stack();
+        cursor.align_slots();
+        cursor.copy_by_value_arguments();
+        let seen = cursor.s.scan(cursor.f)?;
+        cursor.retyping = !seen.without(cursor.registers).is_empty() || cursor.has_unfit_results();
+        if cursor.retyping {
+            cursor.visit_all();
+        } else {
+            for index in 0..cursor.s.work.len() {
+                cursor.visit(Value(cursor.s.work[index]));
+            }
+        }
+        cursor.settle();
+        cursor.error.map_or(Ok(()), Err)
+    }
+
+    fn prepare(&mut self, target: &'static Legality, features: u32) -> Result<()> {
+        let key = (core::ptr::from_ref(target).addr(), features);
+        if self.prepared == key {
+            return Ok(());
+        }
+        self.attention.resize(Opcode::COUNT, TypeSet::EMPTY)?;
+        for (opcode, attention) in self.attention.iter_mut().enumerate() {
+            let (mut found, mut open) = (TypeSet::EMPTY, TypeSet::ALL);
+            for row in target.table.rows(opcode).filter(|row| row.is_enabled(features)) {
+                let atomic = row.facts & (When::ATOMIC | When::ORDERED | When::SEQ_CST).bits() != 0;
+                if row.action != Action::Legal && !atomic {
+                    found = found.or(row.types.and(open));
+                }
+                if row.facts == 0 && row.sources == TypeSet::ALL {
+                    open = open.without(row.types);
+                }
+            }
+            *attention = found.or(open.and(TypeSet::VECTOR));
+        }
+        self.prepared = key;
+        Ok(())
+    }
+
+    /// Lists the instructions that may need work, and gives the types of all values.
+    fn scan(&mut self, f: &Function) -> Result<TypeSet> {
+        let Some(attention) = self.attention.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
+        self.work.clear();
+        let mut seen = 0;
+        for index in 0..f.value_count() as u32 {
+            let inst = &f[Value(index)];
+            seen |= 1 << inst.ty.index();
+            if needs_look(attention, f, inst) {
+                self.work.push(index)?;
+            }
+        }
+        Ok(TypeSet::from_bits(seen))
+    }
+}
+
+#[inline(always)]
+fn needs_look(attention: &[TypeSet], f: &Function, inst: &Inst) -> bool {
+    if attention[inst.opcode as usize].contains(f.controlling_type(inst)) || inst.mem().is_atomic() {
+        // Most branches are on a compare, and need nothing.
+        return inst.opcode != Opcode::Branch || f[inst.arg(0)].opcode != Opcode::ICmp;
+    }
+    false
+}
+
+impl Cursor<'_> {
+    /// Visits every instruction that can run, each after those that it uses.
+    fn visit_all(&mut self) {
+        self.order_blocks();
+        self.retype_params();
+        while let Some(block) = self.s.work.pop() {
+            let mut next = self.f.first(Block(block));
+            while let Some(value) = next {
+                let inst = &self.f[value];
+                next = if needs_look(&self.s.attention, self.f, inst) || self.is_unfit(inst) {
+                    self.visit(value)
+                } else {
+                    self.f.next(value)
+                };
+            }
+        }
+    }
+
+    /// Legalises an instruction and all that it becomes, and gives the one that follows.
+    fn visit(&mut self, first: Value) -> Option<Value> {
+        if self.f.block_of(first) == Block::NONE || self.error.is_some() {
+            return None;
+        }
+        let stop = self.after(first);
+        let (mut next, mut fuel) = (Some(first), MAX_REWRITES);
+        while let Some(value) = next.filter(|_| next != stop) {
+            next = self.after(value);
+            let inst = &self.f[value];
+            let unfit = self.retyping && self.is_unfit(inst);
+            if !unfit && !needs_look(&self.s.attention, self.f, inst) {
+                continue;
+            }
+            self.go_to(value);
+            self.rewrite(unfit);
+            if self.changed {
+                fuel -= 1;
+                let linked = |value: &Value| *value != Value::NONE && self.f.block_of(*value) != Block::NONE;
+                next = [self.first_new, value].into_iter().find(linked).or(next);
+            }
+            if fuel == 0 {
+                self.fail(Cause::Limit("an instruction may take a million rewrites"));
+            }
+            if let Some(error) = &mut self.error {
+                *error = Error { at: Some(first), ..*error };
+                return None;
+            }
+        }
+        stop
+    }
+
+    /// The next instruction that is no `result`.
+    fn after(&self, value: Value) -> Option<Value> {
+        core::iter::successors(self.f.next(value), |&at| self.f.next(at))
+            .find(|&at| self.f[at].opcode != Opcode::Result)
+    }
+
+    /// Whether an instruction takes or gives what no register holds.
+    fn is_unfit(&self, inst: &Inst) -> bool {
+        !self.fits(inst.ty)
+            || self.f.operands(inst).any(|operand| !self.fits(self.f[operand].ty))
+            || match inst.opcode {
+                Opcode::Call => self.is_unfit_signature(calls::sig_of(inst)),
+                Opcode::Return => self.result_pointer != Value::NONE && !self.f.list(inst).is_empty(),
+                _ => false,
+            }
+    }
+
+    fn rewrite(&mut self, unfit: bool) {
+        let inst = self.inst;
+        let source = if inst.opcode.values() > 0 { self.ty(inst.arg(0)) } else { Type::VOID };
+        match self.action(inst.opcode, self.controlling, source, self.facts(source)) {
+            Action::Custom => (self.target.custom)(self),
+            Action::Widen(ty) => self.widen(ty),
+            Action::Helper => self.call_helper(),
+            Action::AsInteger => self.access_as_integer(),
+            Action::Fenced => self.fence_around(),
+            _ if unfit => self.split(),
+            Action::Expand => self.expand(),
+            Action::Scalarise => self.refuse(),
+            Action::Legal => {}
+        }
+    }
+
+    fn action(&self, opcode: Opcode, ty: Type, source: Type, facts: When) -> Action {
+        let mut rows = self.target.table.rows(opcode as usize);
+        match rows.find(|row| row.covers(ty, source) && row.facts & !facts.bits() == 0 && row.is_enabled(self.features))
+        {
+            Some(row) => row.action,
+            None if ty.is_vector() => Action::Scalarise,
+            None => Action::Legal,
+        }
+    }
+
+    /// Whether the selector takes an operation on `ty` of which these facts hold.
+    pub fn is_legal(&self, opcode: Opcode, ty: Type, facts: When) -> bool {
+        self.fits(ty) && self.action(opcode, ty, ty, facts) == Action::Legal
+    }
+
+    fn facts(&self, source: Type) -> When {
+        let (inst, word) = (&self.inst, self.bytes(self.word));
+        let mut facts = When::empty();
+        let bytes = self.bytes(self.controlling);
+        facts.set(When::WIDE, bytes > word);
+        facts.set(When::UNUSED, inst.uses() == 0);
+        if let Some(last) = inst.opcode.values().checked_sub(1) {
+            facts.set(When::CONSTANT, self.small_const(inst.arg(last)).is_some());
+        }
+        match inst.opcode {
+            Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem => {
+                facts.set(When::REDUCIBLE, self.reducible_divisor().is_some());
+            }
+            Opcode::Ctlz | Opcode::Cttz => facts.set(When::NONZERO, inst.flags.contains(Flags::NNEG)),
+            Opcode::ICmp if inst.int_cond().is_equality() => facts |= When::EQUALITY,
+            Opcode::ICmp => facts.set(When::UNSIGNED, !inst.int_cond().is_signed()),
+            Opcode::FCmp => match inst.float_cond() {
+                FloatCond::One | FloatCond::Ueq => facts |= When::TWO_TESTS,
+                FloatCond::True | FloatCond::False => facts |= When::TRIVIAL,
+                _ => {}
+            },
+            Opcode::AtomicRmw => match RmwOp::from_field(inst.words[2]) {
+                RmwOp::Xchg | RmwOp::Add | RmwOp::Sub => facts |= When::ARITHMETIC,
+                RmwOp::And | RmwOp::Or | RmwOp::Xor => facts |= When::BITWISE,
+                _ => {}
+            },
+            _ => {}
+        }
+        if source != Type::VOID && inst.opcode.traits().intersects(Traits::LOADS | Traits::STORES) {
+            let mem: Mem = inst.mem();
+            facts.set(When::ATOMIC, mem.is_atomic());
+            facts.set(When::ORDERED, mem.ordering() > Ordering::Monotonic);
+            facts.set(When::SEQ_CST, mem.ordering() == Ordering::SeqCst);
+            facts.set(When::MISALIGNED, mem.align() < mem.narrow_bytes().unwrap_or(bytes).min(word));
+        }
+        facts
+    }
+}

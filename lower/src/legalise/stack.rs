@@ -1,0 +1,94 @@
+//! The frame: nothing asks more alignment of it than the stack has, and a by-value argument is a slot of its own.
+
+use super::Cursor;
+use super::calls::sig_of;
+use crate::Cause;
+use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Passing, Sig, SlotLayout, Type, Value};
+use Opcode::*;
+
+impl Cursor<'_> {
+    /// Rounds an integer or an address up to a multiple of `align`.
+    pub fn round_up(&mut self, value: Value, align: u32) -> Value {
+        let number = self.as_word(value);
+        let number = self.binary_int(Add, number, i64::from(align) - 1);
+        let number = self.binary_int(And, number, -i64::from(align));
+        if self.ty(value) == Type::PTR { self.reinterpret(Type::PTR, number) } else { number }
+    }
+
+    /// Gives each slot that is more aligned than the stack a larger one, whose address is rounded up on entry.
+    pub(super) fn align_slots(&mut self) {
+        let most = u32::from(self.target.stack_align);
+        let (true, Some(first)) = (self.f.slots.iter().any(|slot| slot.align > most), self.f.first(Block(0))) else {
+            return;
+        };
+        self.go_to(first);
+        let values = self.f.value_count() as u32;
+        let bases = self.build(self.f.slots.count(), &mut |c, index| match c.f.slots[index as usize] {
+            SlotLayout { size, align } if align > most => {
+                c.f.slots[index as usize] = SlotLayout { size: 0, align: 1 };
+                let Some(size) = size.checked_add(align - most) else {
+                    c.fail(Cause::Limit("a stack slot must be under 4 GiB"));
+                    return first;
+                };
+                let address = c.slot(SlotLayout { size, align: most });
+                c.round_up(address, align)
+            }
+            _ => first,
+        });
+        for value in (0..values).map(Value) {
+            let Inst { opcode, words: [slot, offset, _], .. } = self.f[value];
+            if opcode == StackAddr && self.part(bases, slot) != first {
+                let address = self.offset(self.part(bases, slot), (offset as i32).into());
+                self.forward(value, address);
+            }
+        }
+    }
+
+    /// Makes the size a word and a multiple of the stack's alignment, and takes more where more is asked.
+    pub(super) fn expand_stack_alloc(&mut self) {
+        let (size, align, most) = (self.inst.arg(0), self.inst.mem().align(), u32::from(self.target.stack_align));
+        let rounding = if self.f[size].opcode == And { self.f[size].arg(1) } else { size };
+        let is_rounded =
+            self.ty(size) == self.word && self.f.as_const(rounding).is_some_and(|c| c % i64::from(most) == 0);
+        if align > most || !is_rounded {
+            let size = self.as_word(size);
+            let size = self.binary_int(Add, size, align.saturating_sub(most).into());
+            let size = self.round_up(size, most);
+            let start =
+                self.emit(Inst::unary(StackAlloc, Type::PTR, size).with_small(Mem::aligned(most.into()).to_field()));
+            let address = if align > most { self.round_up(start, align) } else { start };
+            self.finish(address);
+        }
+    }
+
+    /// Copies each by-value argument to a new slot right before its call. The selector puts that slot where the callee
+    /// looks for it.
+    pub(super) fn copy_by_value_arguments(&mut self) {
+        let copies =
+            |sig: u32| self.f.signature(Sig(sig)).params.iter().any(|param| param.passing.contains(Passing::BY_VALUE));
+        if !(0..self.f.sig_count() as u32).any(copies) {
+            return;
+        }
+        for call in (0..self.f.value_count() as u32).map(Value) {
+            if self.f[call].opcode != Call || self.f.block_of(call) == Block::NONE {
+                continue;
+            }
+            self.go_to(call);
+            for index in 0..self.f.list(&self.inst).len() {
+                let Some(&param) = self.f.signature(sig_of(&self.inst)).params.get(index) else { break };
+                if !param.passing.contains(Passing::BY_VALUE) {
+                    continue;
+                }
+                let align = 1u32 << param.align_log2.min(15);
+                let copy = self.slot(SlotLayout { size: param.size, align: align.min(self.target.stack_align.into()) });
+                let (source, length) = (self.f.list(&self.inst)[index], self.int(self.word, param.size.into()));
+                let mem = Mem::aligned(align.min(self.bytes(self.word)).into());
+                self.emit(Inst::new(MemCopy, Type::VOID, [copy.0, source.0, length.0]).with_small(mem.to_field()));
+                self.f.set_operand(call, 1 + index, copy);
+                if self.inst.small == CallKind::Tail as u16 {
+                    self.f.inst_mut(call).small = CallKind::Plain as u16;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! Switches as trees of compares, bit tests and jump tables, and branches on `and` and `or` as two branches.
+//!
+//! The sorted cases are split until a part suits one of the three. A gap of more than half a part's span is the place
+//! to split, which keeps a dense run whole beside an outlier; otherwise the median is. Both halve something, so the
+//! depth is logarithmic.
+
+use super::Cursor;
+use super::cursor::low_mask;
+use super::flow::{NAMED, sort};
+use crate::ir::{Attributes, Block, Case, Cases, Inst, IntCond, Likelihood, Opcode, Type, Value};
+use Opcode::*;
+use arrayvec::ArrayVec;
+
+/// The most runs that are tested one by one.
+const MAX_COMPARES: u32 = 3;
+/// The least runs that are worth a table, and the most entries for each ten cases: usually, and for small code.
+const MIN_TABLE: u32 = 4;
+const ENTRIES_PER_TEN: [u64; 2] = [100, 25];
+
+/// Cases that remain to be told apart in a block, and what is known of the value there.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span {
+    from: usize,
+    to: usize,
+    least: i64,
+    most: i64,
+    block: Block,
+}
+
+#[derive(Clone, Copy)]
+struct Subject {
+    value: Value,
+    default: Block,
+    /// Whether one of the cases always holds.
+    is_total: bool,
+}
+
+fn continues(before: &Case, case: &Case) -> bool {
+    before.block == case.block && before.value.wrapping_add(1) == case.value
+}
+
+impl Cursor<'_> {
+    pub(super) fn lower_switch(&mut self) {
+        let (inst, ty) = (self.inst, self.controlling);
+        self.touch(self.f.block_of(self.at));
+        let default = inst.target(2);
+        let is_total = self.f.first(default).is_some_and(|first| self.f[first].opcode == Unreachable);
+        let wide = if ty == Type::PTR { self.word } else { [Type::I32, Type::I64][usize::from(ty.bits() > 32)] };
+        let is_extended = ty != Type::PTR && ty != wide;
+        let value = if ty == Type::PTR { self.as_word(inst.arg(0)) } else { self.cast(ZExt, wide, inst.arg(0)) };
+
+        let most = low_mask(wide.bits() - 1) as i64;
+        let (least, most) = self.upper_bound(value).map_or((!most, most), |most| (0, most));
+        self.s.cases.clear();
+        let copied = self.s.cases.extend(self.f.cases(Cases(inst.words[1])));
+        self.check(copied);
+        for case in self.s.cases.iter_mut().filter(|_| is_extended) {
+            case.value &= low_mask(ty.bits()) as i64;
+        }
+        self.s.cases.retain(|case| case.block != default && (least..=most).contains(&case.value));
+        sort(&mut self.s.cases);
+
+        self.s.spans.clear();
+        let mut next = Some(Span { from: 0, to: self.s.cases.len(), least, most, block: Block::NONE });
+        while let Some(span) = next.filter(|_| self.error.is_none()) {
+            if span.block != Block::NONE {
+                self.label(span.block);
+            }
+            self.lower_span(Subject { value, default, is_total }, span);
+            next = self.s.spans.pop();
+        }
+        self.discard();
+    }
+
+    /// The most that a value can be, if the way that it is made shows it is not negative.
+    fn upper_bound(&self, value: Value) -> Option<i64> {
+        let inst = &self.f[value];
+        let bits = inst.ty.bits();
+        match inst.opcode {
+            ZExt => Some(low_mask(self.ty(inst.arg(0)).bits()) as i64),
+            And => self.f.as_const(inst.arg(1)).filter(|&mask| mask >= 0),
+            LShr => match self.f.as_const(inst.arg(1))? {
+                amount @ 1.. if amount < bits.into() => Some(low_mask(bits - amount as u32) as i64),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn lower_span(&mut self, subject: Subject, mut span: Span) {
+        let cases = &self.s.cases[span.from..span.to];
+        let (Some(first), Some(last)) = (cases.first(), cases.last()) else {
+            self.jump(subject.default);
+            return;
+        };
+        let (low, high) = (first.value, last.value);
+        if subject.is_total {
+            (span.least, span.most) = (low, high);
+        }
+        let mut targets = ArrayVec::<Block, 4>::from_iter([first.block]);
+        let (mut runs, mut gap, mut median) = (1, (0, 0), 0);
+        for (index, pair) in cases.windows(2).enumerate().filter(|(_, pair)| !continues(&pair[0], &pair[1])) {
+            runs += 1;
+            gap = gap.max((pair[1].value.abs_diff(pair[0].value), index + 1));
+            if median == 0 || index < cases.len() / 2 {
+                median = index + 1;
+            }
+            if !targets.contains(&pair[1].block) && !targets.is_full() {
+                targets.push(pair[1].block);
+            }
+        }
+        let width = high.abs_diff(low);
+        let entries = cases.len() as u64 * ENTRIES_PER_TEN[usize::from(self.prefers_size())];
+        let is_dense = width.saturating_mul(10) < entries && !self.f.attributes().contains(Attributes::NO_JUMP_TABLES);
+        if width < self.word.bits().into() && !targets.is_full() && runs > 2 * targets.len() as u32 {
+            self.test_bits(subject, span, (low, high), &targets);
+        } else if runs <= MAX_COMPARES {
+            self.test_runs(subject, span, runs);
+        } else if runs >= MIN_TABLE && is_dense {
+            self.jump_by_table(subject, span, (low, high), runs);
+        } else {
+            let middle = span.from + if gap.0 > width / 2 { gap.1 } else { median };
+            let (pivot, blocks) = (self.s.cases[middle].value, [self.block(), self.block()]);
+            let is_below = self.compare_int(IntCond::Slt, subject.value, pivot);
+            self.branch(
+                is_below,
+                blocks,
+                Likelihood::from_weights((middle - span.from) as u32, (span.to - middle) as u32),
+            );
+            let pushed = self.s.spans.extend(&[
+                Span { from: middle, least: pivot, block: blocks[1], ..span },
+                Span { to: middle, most: pivot.wrapping_sub(1), block: blocks[0], ..span },
+            ]);
+            self.check(pushed);
+        }
+    }
+
+    /// Goes to `target` if a condition holds, and otherwise to `otherwise`, or on in a new block.
+    fn leave_if(&mut self, condition: Value, target: Block, otherwise: Option<Block>, rest: u32) {
+        let next = otherwise.unwrap_or_else(|| self.block());
+        self.branch(condition, [target, next], Likelihood::from_weights(1, rest));
+        if otherwise.is_none() {
+            self.label(next);
+        }
+    }
+
+    fn test_runs(&mut self, Subject { value, default, is_total }: Subject, mut span: Span, runs: u32) {
+        for left in (1..=runs).rev() {
+            let cases = &self.s.cases[span.from..span.to];
+            let length = 1 + cases.windows(2).take_while(|pair| continues(&pair[0], &pair[1])).count();
+            let (Case { value: low, block }, high) = (cases[0], cases[length - 1].value);
+            let condition = match (low <= span.least, high >= span.most) {
+                (at_least, at_most) if at_most && (at_least || is_total) => {
+                    self.jump(block);
+                    return;
+                }
+                _ if low == high => self.compare_int(IntCond::Eq, value, low),
+                (true, _) => self.compare_int(IntCond::Sle, value, high),
+                (_, true) => self.compare_int(IntCond::Sge, value, low),
+                _ => {
+                    let index = self.binary_int(Add, value, low.wrapping_neg());
+                    self.compare_int(IntCond::Ult, index, length as i64)
+                }
+            };
+            self.leave_if(condition, block, (left == 1).then_some(default), left);
+            span.from += length;
+            if low <= span.least {
+                span.least = high.wrapping_add(1);
+            }
+        }
+    }
+
+    /// The value less `low`, after leaving for the default if it may be outside the range.
+    fn checked_index(&mut self, subject: Subject, span: Span, (low, high): (i64, i64), weight: u32) -> Value {
+        let index = self.binary_int(Add, subject.value, low.wrapping_neg());
+        if span.least < low || span.most > high {
+            let is_outside = self.compare_int(IntCond::Ugt, index, high - low);
+            self.leave_if(is_outside, subject.default, None, weight);
+        }
+        index
+    }
+
+    fn test_bits(&mut self, subject: Subject, span: Span, (mut low, high): (i64, i64), targets: &[Block]) {
+        if low > 0 && high < self.word.bits().into() && (high < 32 || high - low >= 32) {
+            low = 0;
+        }
+        let ty = if high - low < 32 { Type::I32 } else { self.word };
+        let index = self.checked_index(subject, span, (low, high), 2);
+        let index = self.resize(ZExt, ty, index);
+        for (&target, left) in targets.iter().zip((1..=targets.len() as u32).rev()) {
+            if left == 1 && subject.is_total {
+                self.jump(target);
+                break;
+            }
+            let cases = self.s.cases[span.from..span.to].iter().filter(|case| case.block == target);
+            let mask = self.int(ty, cases.fold(0, |mask, case| mask | 1 << (case.value - low)));
+            let moved = self.binary(LShr, mask, index);
+            let bit = self.binary_int(And, moved, 1);
+            let is_set = self.compare_int(IntCond::Ne, bit, 0);
+            self.leave_if(is_set, target, (left == 1).then_some(subject.default), left);
+        }
+    }
+
+    fn jump_by_table(&mut self, subject: Subject, span: Span, (mut low, mut high): (i64, i64), runs: u32) {
+        // A few more entries are cheaper than a range check, or a subtraction.
+        let slack = if self.prefers_size() { 2 } else { 2 + high.abs_diff(low) / 2 };
+        if span.most.abs_diff(span.least) <= high.abs_diff(low) + slack {
+            (low, high) = (span.least, span.most);
+        }
+        if (1..=2).contains(&low) {
+            low = 0;
+        }
+        let index = self.checked_index(subject, span, (low, high), 4 * runs);
+        let index = self.as_word(index);
+        let hole = if subject.is_total { self.s.cases[span.from].block } else { subject.default };
+        let filled = self.s.blocks.reset((high - low) as usize + 1, hole);
+        if self.check(filled).is_some() {
+            for case in &self.s.cases[span.from..span.to] {
+                self.s.blocks[(case.value - low) as usize] = case.block;
+            }
+        }
+        let table = self.f.add_blocks(&self.s.blocks);
+        let table = self.check(table).map_or(0, |table| table.0);
+        self.emit(Inst::new(BranchTable, Type::VOID, [index.0, table, 0]));
+    }
+
+    /// Whether a value is made in this block for one use only.
+    fn is_own(&self, value: Value) -> bool {
+        self.f[value].uses() == 1 && self.f.block_of(value) == self.f.block_of(self.at)
+    }
+
+    /// A condition as `first && second` or `first || second`; `true` for the former.
+    fn as_logic(&self, condition: Value) -> Option<(bool, Value, Value)> {
+        let inst = self.is_own(condition).then(|| &self.f[condition])?;
+        match inst.opcode {
+            And | Or => Some((inst.opcode == And, inst.arg(0), inst.arg(1))),
+            Select if self.f.as_const(inst.arg(2)) == Some(0) => Some((true, inst.arg(0), inst.arg(1))),
+            Select if self.f.as_const(inst.arg(1)) == Some(-1) => Some((false, inst.arg(0), inst.arg(2))),
+            _ => None,
+        }
+    }
+
+    /// Moves a compare down to its only use, the branch that is made next.
+    fn sink(&mut self, condition: Value) {
+        if self.is_own(condition) && matches!(self.f[condition].opcode, ICmp | FCmp) && self.error.is_none() {
+            self.f.unlink(condition);
+            self.f.link(condition, self.f.block_of(self.at), self.at);
+        }
+    }
+
+    pub(super) fn split_branch(&mut self) {
+        let inst = self.f[self.at];
+        let (condition, targets) = (inst.arg(0), [inst.target(1), inst.target(2)]);
+        let share = Likelihood::from_field(inst.small.into()).share().map(u32::from);
+        let weigh = |taken: fn(u32) -> (u32, u32)| {
+            share.map(taken).map_or(Likelihood::UNKNOWN, |(first, second)| Likelihood::from_weights(first, second))
+        };
+        let from = self.f[condition];
+        if from.opcode == Xor && self.f.as_const(from.arg(1)) == Some(-1) && self.is_own(condition) {
+            let swapped = Inst::new(Branch, Type::VOID, [from.words[0], inst.words[2], inst.words[1]]);
+            let likelihood = weigh(|share| (0x10000 - share, share));
+            self.f.replace(self.at, swapped.with_flags(inst.flags).with_small(likelihood.to_field()));
+            self.f.remove(condition);
+            self.changed = true;
+            return;
+        }
+        let Some((both, first, second)) = self.as_logic(condition) else { return };
+        let is_test = |value| matches!(self.f[value].opcode, ICmp | FCmp) || self.as_logic(value).is_some();
+        if inst.flags.contains(NAMED) || targets[0] == targets[1] || !(is_test(first) || is_test(second)) {
+            return;
+        }
+        // Each branch takes half of the way out that they share.
+        let middle = self.block();
+        self.sink(first);
+        let later = if both {
+            self.branch(first, [middle, targets[1]], weigh(|share| (0x10000 + share, 0x10000 - share)));
+            weigh(|share| (2 * share, 0x10000 - share))
+        } else {
+            self.branch(first, [targets[0], middle], weigh(|share| (share, 0x20000 - share)));
+            weigh(|share| (share, 0x20000 - 2 * share))
+        };
+        self.label(middle);
+        self.sink(second);
+        self.branch(second, targets, later);
+        self.discard();
+        self.f.remove(condition);
+    }
+}

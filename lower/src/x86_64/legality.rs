@@ -1,0 +1,83 @@
+//! What x86-64 selects as it is, and what the legaliser does about the rest.
+
+use crate::isa::x86_64::Features;
+use crate::legalise::prelude::*;
+
+legality! {
+    const ROWS;
+
+    // Integers
+    SDiv UDiv SRem URem                              [I8 I16]                          => Widen(I32);
+    SMulH UMulH SMulO UMulO UAddE SAddE USubE SSubE  [I64]                             => Legal;
+    UAddO SAddO USubO SSubO                          [I32 I64]                         => Legal;
+    SMulO                                            [I32]                             => Legal;
+    RotL RotR                                        [I8 I16 I32 I64]                  => Legal;
+    FShl FShr BSwap                                  [I32 I64]                         => Legal;
+    Ctlz Cttz                                        [I32 I64] when NONZERO            => Legal;
+    Ctlz                                             [I32 I64] if LZCNT                => Legal;
+    Cttz                                             [I32 I64] if BMI                  => Legal;
+    Ctpop                                            [I32 I64] if POPCNT               => Legal;
+
+    // Floats
+    FpToUi                                           [I32] from [F32 F64]              => Widen(I64);
+    FpToUi                                           [I64] from [F32 F64]              => Expand;
+    UiToFp                                           [F32 F64] from [I32]              => Widen(I64);
+    UiToFp                                           [F32 F64] from [I64]              => Expand;
+    FFloor FCeil FTrunc FRoundEven FRint             [F32 F64] if SSE41                => Legal;
+    Fma FMulAdd                                      [F32 F64] if FMA                  => Legal;
+    Select                                           [F32 F64 F128]                    => Expand;
+
+    // Memory
+    Store                                            [I8 I16 I32 I64 PTR] when SEQ_CST => Expand;
+    AtomicRmw                                        [I8 I16 I32 I64] when ARITHMETIC  => Legal;
+    AtomicRmw                                        [I8 I16 I32 I64] when BITWISE + UNUSED => Legal;
+    VaArg                                            [ALL]                             => Custom;
+}
+
+/// x86-64 under the System V ABI.
+pub static LEGALITY: Legality = Legality {
+    registers: &[(0, TypeSet::of(&[Type::F32, Type::F64, Type::F128]))],
+    long_double: Type::F80,
+    result_registers: [3, 4],
+    copy_type: Type::F128,
+    va_list_bytes: 24,
+    canary,
+    custom: next_argument,
+    ..Legality::new(legality_table!(ROWS, BASE), Type::I64)
+};
+
+/// The C library keeps the canary in the thread's control block.
+fn canary(cursor: &mut Cursor<'_>) -> Value {
+    cursor.assembly(Type::PTR, "movq %fs:40, $0", "=r", &[])
+}
+
+/// `vaarg`. A `va_list` has the offsets of the next saved integer and float registers, and then the addresses of the
+/// next stack argument and of the saved registers.
+fn next_argument(cursor: &mut Cursor<'_>) {
+    let (list, ty, mem) = (cursor.inst().arg(0), cursor.inst().ty, Mem::aligned(8));
+    let (on_stack, size) = (cursor.offset(list, 8), ty.bytes(Type::I64).next_multiple_of(8));
+    if ty == Type::F80 || size > 16 {
+        let value = cursor.next_stack_argument(on_stack, ty);
+        return cursor.finish(value);
+    }
+    let (field, step, end) = if ty.is_int() || ty == Type::PTR { (0, size, 48) } else { (4, 16, 176) };
+    let offset = cursor.load(Type::I32, list, field, mem);
+    let (blocks, done) = ([cursor.block(), cursor.block()], cursor.block());
+    let is_saved = cursor.compare_int(IntCond::Ule, offset, (end - step).into());
+    cursor.branch(is_saved, blocks, Default::default());
+
+    cursor.label(blocks[0]);
+    let next = cursor.binary_int(Opcode::Add, offset, step.into());
+    cursor.store(next, list, field, mem);
+    let (saved, offset) = (cursor.load(Type::PTR, list, 16, mem), cursor.cast(Opcode::ZExt, Type::I64, offset));
+    let address = cursor.binary(Opcode::PtrAdd, saved, offset);
+    let from_register = (cursor.load(ty, address, 0, mem), cursor.jump(done));
+
+    cursor.label(blocks[1]);
+    let from_stack = (cursor.next_stack_argument(on_stack, ty), cursor.jump(done));
+
+    cursor.label(done);
+    let value = cursor.phi(ty);
+    cursor.join(value, [from_register, from_stack]);
+    cursor.finish(value);
+}

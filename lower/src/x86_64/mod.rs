@@ -1,0 +1,5 @@
+//! x86-64.
+
+mod legality;
+
+pub use legality::LEGALITY;
