@@ -9,6 +9,8 @@ extern crate std;
 mod code;
 mod error;
 pub mod legalise;
+pub mod output;
+pub mod platform;
 #[cfg(feature = "x86-64")]
 pub mod x86_64;
 

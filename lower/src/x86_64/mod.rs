@@ -3,3 +3,7 @@
 mod legality;
 
 pub use legality::LEGALITY;
+
+pub mod platform;
+
+pub use platform::PLATFORM;

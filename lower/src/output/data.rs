@@ -1,0 +1,168 @@
+//! A module's data, aliases and constructors, into sections.
+//!
+//! This runs after the last function, as data may hold the distance between two labels. Every object gets its place
+//! before any gets its contents, for the same reason.
+
+use super::object::{Usual, aliased};
+use super::{Content, Fault, Object, Place, Reference, Result, SectionFlags, SectionKind, To};
+use crate::ir::{Buffer, Linkage, Module, Piece, Structor, Symbol, SymbolData, SymbolFlags, SymbolKind};
+use crate::platform::Formula;
+
+/// What becomes of common symbols.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Commons {
+    /// A linker gives them their places.
+    Leave,
+    /// They are zeroed data like any other.
+    Place,
+}
+
+impl Object {
+    /// Adds the data objects and aliases among `symbols` that have no place yet.
+    pub(crate) fn add_data(
+        &mut self,
+        module: &Module,
+        symbols: impl Iterator<Item = Symbol>,
+        commons: Commons,
+    ) -> Result<()> {
+        let (mut objects, mut aliases) = (Buffer::new(), Buffer::new());
+        for symbol in symbols {
+            let data = &module[symbol];
+            let left = commons == Commons::Leave && is_common(data);
+            match data.kind {
+                _ if self.place(symbol).is_some() => {}
+                SymbolKind::Data if data.flags.contains(SymbolFlags::DEFINED) && !left => {
+                    objects.push((symbol, self.place_data(module, symbol).map_err(|error| error.of(symbol))?))?;
+                }
+                SymbolKind::Alias { .. } => aliases.push(symbol)?,
+                _ => {}
+            }
+        }
+        for &alias in aliases.iter() {
+            let unsupported = Fault::Unsupported("an alias of what this module does not define").of(alias);
+            let (of, offset) = aliased(module, alias).ok_or(unsupported)?;
+            let place = self.place(of).ok_or(unsupported)?;
+            let size = match module[alias].size {
+                0 => place.size.saturating_sub(offset as u64),
+                size => size,
+            };
+            self.define(alias, Place { offset: place.offset.wrapping_add_signed(offset), size, ..place })?;
+        }
+        objects
+            .iter()
+            .try_for_each(|&(symbol, place)| self.fill(module, symbol, place).map_err(|error| error.of(symbol)))
+    }
+
+    fn place_data(&mut self, module: &Module, symbol: Symbol) -> Result<Place> {
+        let (data, pieces) = (&module[symbol], module.pieces(symbol));
+        let needs_loader = |piece: &Piece| matches!(piece, Piece::Address { minus: None, .. });
+        let usual = match (data.flags.contains(SymbolFlags::THREAD_LOCAL), pieces.is_empty()) {
+            (true, true) => Usual::ThreadZeros,
+            (true, false) => Usual::ThreadData,
+            _ if data.flags.contains(SymbolFlags::CONSTANT) => match is_string(module, data, pieces) {
+                true => Usual::Strings,
+                false if self.machine.pic && pieces.iter().any(needs_loader) => Usual::Relocated,
+                false => Usual::ReadOnly,
+            },
+            (false, true) => Usual::Zeros,
+            (false, false) => Usual::Data,
+        };
+        let id = self.section_for(module, symbol, usual)?;
+        let section = &mut self[id];
+        if !section.has_bits() && !pieces.is_empty() {
+            return Err(Fault::Unsupported("data that is not zero in a section of zeros").into());
+        }
+        let offset = section.align(data.align_log2, 0)?;
+        if section.kind.flags.contains(SectionFlags::EXECUTE) {
+            section.mark(offset as u32, Content::Data)?;
+        }
+        // Distinct objects have distinct addresses, but the items of a named section often form one array.
+        section.grow(data.size.max(data.section.is_none().into()), 0)?;
+        let place = Place { section: id, offset, size: data.size };
+        self.define(symbol, place)?;
+        Ok(place)
+    }
+
+    fn fill(&mut self, module: &Module, symbol: Symbol, place: Place) -> Result<()> {
+        let within = |offset: u64, size: usize| match offset.checked_add(size as u64) {
+            Some(end) if end <= place.size => Ok((place.offset + offset) as usize),
+            _ => Err(Fault::Unsupported("data past the end of its object")),
+        };
+        for &piece in module.pieces(symbol) {
+            match piece {
+                Piece::Bytes { offset, bytes } => {
+                    let bytes = module.text(bytes);
+                    self[place.section].bytes[within(offset, bytes.len())?..][..bytes.len()].copy_from_slice(bytes);
+                }
+                Piece::Address { offset, size, symbol, addend, minus } => {
+                    let at = Place { offset: within(offset, size.into())? as u64, size: size.into(), ..place };
+                    self.fill_address(at, symbol, addend, minus)?;
+                }
+                _ => return Err(Fault::Unsupported("this kind of data").into()),
+            }
+        }
+        Ok(())
+    }
+
+    fn fill_address(&mut self, at: Place, symbol: Symbol, addend: i64, minus: Option<Symbol>) -> Result<()> {
+        let (formula, addend) = match (minus.map(|minus| self.place(minus)), self.place(symbol)) {
+            (None, _) => (Formula::Absolute, addend),
+            (Some(Some(from)), _) if from.section == at.section => {
+                (Formula::Relative, addend.wrapping_add(at.offset.wrapping_sub(from.offset) as i64))
+            }
+            (Some(Some(from)), Some(to)) if from.section == to.section && at.size <= 8 => {
+                let distance = to.offset.wrapping_sub(from.offset).wrapping_add_signed(addend).to_le_bytes();
+                let size = at.size as usize;
+                self[at.section].bytes[at.offset as usize..][..size].copy_from_slice(&distance[..size]);
+                return Ok(());
+            }
+            _ => return Err(Fault::Unsupported("the distance between symbols of different sections").into()),
+        };
+        let kind = self.data_relocation(formula, at.size as u8)?;
+        let reference = Reference { offset: at.offset as u32, kind, to: To::Symbol(symbol), addend };
+        Ok(self[at.section].references.push(reference)?)
+    }
+
+    /// Adds the arrays of functions that run before and after `main`.
+    pub(crate) fn add_structors(&mut self, module: &Module) -> Result<()> {
+        let size = self.machine.platform.pointer_bytes();
+        for (name, ty, list) in [
+            (b".init_array", SectionKind::INIT_ARRAY, &module.constructors),
+            (b".fini_array", SectionKind::FINI_ARRAY, &module.destructors),
+        ] {
+            for &Structor { function, priority } in list.iter() {
+                let mut suffix = [b'.'; 6];
+                for (digit, unit) in suffix[1..].iter_mut().zip([10_000, 1_000, 100, 10, 1]) {
+                    *digit = b'0' + (priority / unit % 10) as u8;
+                }
+                let suffix: &[u8] = if priority == u16::MAX { &[] } else { &suffix };
+                // The entry of a function that a linker may drop goes with it.
+                let group = self.place(function).and_then(|place| self[place.section].group);
+                let id = self.section(&[name, suffix], SectionKind::DATA.typed(ty), group)?;
+                let kind = self.data_relocation(Formula::Absolute, size)?;
+                self[id].align(size.ilog2() as u8, 0)?;
+                self[id].refer(kind, size, To::Symbol(function), 0)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a symbol is left to the linker to place.
+pub(super) fn is_common(data: &SymbolData) -> bool {
+    data.linkage == Linkage::Common && data.section.is_none() && !data.flags.contains(SymbolFlags::THREAD_LOCAL)
+}
+
+/// Whether a constant is a C string that may share its bytes with others.
+fn is_string(module: &Module, data: &SymbolData, pieces: &[Piece]) -> bool {
+    let mergeable = data.flags & (SymbolFlags::UNNAMED_ADDR | SymbolFlags::USED) == SymbolFlags::UNNAMED_ADDR
+        && matches!(data.linkage, Linkage::Private | Linkage::Internal)
+        && (data.align_log2, data.section, data.comdat) == (0, None, None);
+    let text = match *pieces {
+        [] => &[],
+        [Piece::Bytes { offset: 0, bytes }] => module.text(bytes),
+        _ => return false,
+    };
+    let text = text.strip_suffix(&[0]).unwrap_or(text);
+    mergeable && data.size == text.len() as u64 + 1 && !text.contains(&0)
+}

@@ -1,0 +1,19 @@
+//! All that comes after lowering.
+//!
+//! An [`Object`] gathers a module's code and data into sections, and becomes an ELF file, a flat image or assembly
+//! text. [`Code::place`](crate::Code::place) puts one function into memory with no more ado.
+
+mod data;
+#[cfg(feature = "elf")]
+mod elf;
+mod error;
+mod object;
+mod section;
+mod unwind;
+
+#[cfg(feature = "elf")]
+pub use elf::Elf;
+pub use error::{Error, Fault, Result};
+pub use object::{Object, Place, Split};
+#[doc(hidden)]
+pub use section::{Content, Reference, Section, SectionFlags, SectionId, SectionKind, To};

@@ -1,0 +1,332 @@
+//! An object under construction: sections, and the place of each symbol in them.
+//!
+//! Functions go in one at a time, as they are lowered, and cost a copy of their bytes and relocations. Names and
+//! linkage stay in the module, and are read only when the object is written.
+
+use super::section::{Content, Reference, Section, SectionFlags, SectionId, SectionKind, To};
+use super::unwind::Frames;
+use super::{Fault, Result};
+use crate::ir::{Buffer, Function, Linkage, Module, Symbol, SymbolFlags, SymbolKind};
+use crate::platform::{Fixup, Formula, Machine};
+use crate::{Code, Referent, Relocation};
+use core::hash::BuildHasher;
+use core::ops::{Index, IndexMut};
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+bitflags::bitflags! {
+    /// What gets a section of its own, so that a linker can drop it if it is unused.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct Split: u8 {
+        /// Each function.
+        const FUNCTIONS = 1 << 0;
+        /// Each data object.
+        const DATA = 1 << 1;
+    }
+}
+
+/// Where a symbol is defined.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Place {
+    /// Its section.
+    pub section: SectionId,
+    /// Its offset in that section.
+    pub offset: u64,
+    /// Its size.
+    pub size: u64,
+}
+
+/// The sections that a symbol goes to unless it names one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Usual {
+    Text,
+    ReadOnly,
+    Strings,
+    Relocated,
+    Data,
+    Zeros,
+    ThreadData,
+    ThreadZeros,
+    Exceptions,
+}
+
+const USUAL: [(&str, SectionKind); 9] = [
+    (".text", SectionKind::TEXT),
+    (".rodata", SectionKind::RODATA),
+    (".rodata.str1.1", SectionKind::STRINGS),
+    (".data.rel.ro", SectionKind::DATA),
+    (".data", SectionKind::DATA),
+    (".bss", SectionKind::BSS),
+    (".tdata", SectionKind::TDATA),
+    (".tbss", SectionKind::TBSS),
+    (".gcc_except_table", SectionKind::RODATA),
+];
+
+/// A module's code and data, in sections.
+///
+/// After an error it may hold a part of what was being added, and is good only for dropping.
+#[derive(Debug)]
+pub struct Object {
+    /// The machine that it is for.
+    pub machine: Machine,
+    pub(super) split: Split,
+    pub(crate) sections: Buffer<Section>,
+    by_name: HashTable<SectionId>,
+    hasher: DefaultHashBuilder,
+    usual: [Option<SectionId>; USUAL.len()],
+    places: Buffer<Option<Place>>,
+    pub(super) frames: Frames,
+}
+
+impl Object {
+    /// An empty one.
+    pub fn new(machine: Machine, split: Split) -> Object {
+        Object {
+            machine,
+            split,
+            sections: Buffer::new(),
+            by_name: HashTable::new(),
+            hasher: DefaultHashBuilder::default(),
+            usual: [None; USUAL.len()],
+            places: Buffer::new(),
+            frames: Frames::default(),
+        }
+    }
+
+    /// Adds a function, given the code that it was lowered to.
+    pub fn add_function(&mut self, module: &Module, function: &Function, code: &Code) -> Result<()> {
+        self.add_code(module, function, code).map_err(|error| error.of(function.symbol))
+    }
+
+    fn add_code(&mut self, module: &Module, function: &Function, code: &Code) -> Result<()> {
+        let symbol = function.symbol;
+        let align_log2 = module.get(symbol).ok_or(Fault::Undefined)?.align_log2.max(code.align_log2);
+        let padding = self.machine.platform.format.padding;
+        let id = self.section_for(module, symbol, Usual::Text)?;
+        let section = &mut self[id];
+        if !section.has_bits() {
+            return Err(Fault::Unsupported("code in a section of zeros").into());
+        }
+        let start = section.align(align_log2, padding)? as u32;
+        section.bytes.extend(&code.bytes)?;
+        section.mark(start, Content::Code)?;
+        for &(from, to) in code.islands.iter() {
+            section.mark(start + from, Content::Data)?;
+            section.mark(start + to, Content::Code)?;
+        }
+        let place = Place { section: id, offset: start.into(), size: code.bytes.len() as u64 };
+        self.define(symbol, place)?;
+        for &(label, offset) in code.labels.iter() {
+            self.define(label, Place { section: id, offset: (start + offset).into(), size: 0 })?;
+        }
+
+        let mut data = place;
+        if !code.data.is_empty() {
+            data.section = self.section_beside(module, symbol, id, Usual::ReadOnly)?;
+            let section = &mut self[data.section];
+            data.offset = section.align(code.data_align_log2, 0)?;
+            section.bytes.extend(&code.data)?;
+            self.add_relocations(data, &code.data_relocations, place, data)?;
+        }
+        self.add_relocations(place, &code.relocations, place, data)?;
+        self.add_frame(module, place, function, code)
+    }
+
+    fn add_relocations(&mut self, at: Place, relocations: &[Relocation], code: Place, data: Place) -> Result<()> {
+        let references = &mut self[at.section].references;
+        references.reserve(relocations.len())?;
+        for &Relocation { offset, kind, referent, addend } in relocations {
+            let (to, start) = match referent {
+                Referent::Symbol(symbol) => (To::Symbol(symbol), 0),
+                Referent::Code => (To::Section(code.section), code.offset),
+                Referent::Data => (To::Section(data.section), data.offset),
+            };
+            let addend = addend.wrapping_add(start as i64);
+            references.push(Reference { offset: at.offset as u32 + offset, kind, to, addend })?;
+        }
+        Ok(())
+    }
+
+    /// Where a symbol is, if it has been added.
+    #[inline]
+    pub fn place(&self, symbol: Symbol) -> Option<Place> {
+        self.places.get(symbol.index()).copied().flatten()
+    }
+
+    /// What is set in the address of a symbol that is defined here.
+    pub(crate) fn code_bit(&self, module: &Module, symbol: Symbol) -> u64 {
+        let bit = self.machine.platform.format.code_bit;
+        if bit != 0 && aliased(module, symbol).is_some_and(|(symbol, _)| module[symbol].kind != SymbolKind::Data) {
+            return bit.into();
+        }
+        0
+    }
+
+    /// The section of a symbol: the one that it names, one of its own, or the usual one.
+    pub(super) fn section_for(&mut self, module: &Module, symbol: Symbol, usual: Usual) -> Result<SectionId> {
+        let data = &module[symbol];
+        let (start, mut kind) = USUAL[usual as usize];
+        let used = data.flags.contains(SymbolFlags::USED);
+        if used {
+            kind = kind.with(SectionFlags::RETAIN);
+        }
+        let mut group = None;
+        if let Some(comdat) = data.comdat {
+            let id = self.group(module.text(comdat))?;
+            if module.text(comdat) == module.name(symbol) {
+                self[id].signature = Some(symbol);
+            }
+            group = Some(id);
+        }
+        if let Some(name) = data.section.map(|name| module.text(name)) {
+            let expected = SectionKind::by_name(name).unwrap_or(SectionKind::UNLOADED);
+            return self.section(&[name], expected.with(kind.flags), group);
+        }
+        let split = if usual == Usual::Text { Split::FUNCTIONS } else { Split::DATA };
+        if used || group.is_some() || self.split.contains(split) && usual != Usual::Strings {
+            return self.section(&[start.as_bytes(), b".", module.name(symbol)], kind, group);
+        }
+        self.usual(usual)
+    }
+
+    /// The section for tables that belong to a function, and must go whenever a linker drops that.
+    pub(super) fn section_beside(
+        &mut self,
+        module: &Module,
+        function: Symbol,
+        code: SectionId,
+        usual: Usual,
+    ) -> Result<SectionId> {
+        if Some(code) == self.usual[Usual::Text as usize] {
+            return self.usual(usual);
+        }
+        let (start, kind) = USUAL[usual as usize];
+        self.section(&[start.as_bytes(), b".", module.name(function)], kind, self[code].group)
+    }
+
+    pub(super) fn usual(&mut self, usual: Usual) -> Result<SectionId> {
+        if let Some(id) = self.usual[usual as usize] {
+            return Ok(id);
+        }
+        let (name, kind) = USUAL[usual as usize];
+        let id = self.section(&[name.as_bytes()], kind, None)?;
+        Ok(*self.usual[usual as usize].insert(id))
+    }
+
+    /// The relocation that writes a formula's value as a number of `size` bytes.
+    pub(super) fn data_relocation(&self, formula: Formula, size: u8) -> Result<u16> {
+        let fixup = Fixup::for_data(self.machine.platform.format.fixups, formula, size);
+        Ok(fixup.ok_or(Fault::Unsupported("an address of this width in data"))?.kind)
+    }
+
+    /// Makes references to run-time helpers into references to the module's symbols of the same names, if it has any.
+    pub(crate) fn bind_helpers(&mut self, module: &Module) -> Result<Buffer<Symbol>> {
+        let mut helpers = Buffer::<(Symbol, Symbol)>::new();
+        let is_helper = |symbol: Symbol| module.get(symbol).is_none();
+        for reference in self.sections.iter_mut().flat_map(|section| section.references.iter_mut()) {
+            let To::Symbol(symbol) = &mut reference.to else { continue };
+            if !is_helper(*symbol) {
+                continue;
+            }
+            if let Some(&(_, bound)) = helpers.iter().find(|(helper, _)| helper == symbol) {
+                *symbol = bound;
+                continue;
+            }
+            let wanted = self.machine.name(module, *symbol);
+            if wanted.is_empty() {
+                return Err(Fault::Undefined.of(*symbol));
+            }
+            let namesake =
+                |&other: &Symbol| module.name(other) == &*wanted && module[other].linkage != Linkage::Private;
+            let bound = module.symbols().find(namesake).unwrap_or(*symbol);
+            helpers.push((core::mem::replace(symbol, bound), bound))?;
+        }
+        let mut unbound = Buffer::new();
+        helpers.iter().filter(|&&(_, bound)| is_helper(bound)).try_for_each(|&(helper, _)| unbound.push(helper))?;
+        Ok(unbound)
+    }
+}
+
+/// The symbol that a chain of aliases ends in, and the offset from it; `None` if the chain is a ring.
+pub(super) fn aliased(module: &Module, mut symbol: Symbol) -> Option<(Symbol, i64)> {
+    const LONGEST_CHAIN: usize = 256;
+    let mut total = 0i64;
+    for _ in 0..LONGEST_CHAIN {
+        let SymbolKind::Alias { of, offset } = module.get(symbol)?.kind else { return Some((symbol, total)) };
+        (symbol, total) = (of, total.wrapping_add(offset));
+    }
+    None
+}
+
+/// For assemblers, and for the hooks of a [`Platform`](crate::platform::Platform).
+#[doc(hidden)]
+impl Object {
+    /// The section whose name is these parts, in a group or in none. One that exists gains the flags.
+    pub fn section(&mut self, parts: &[&[u8]], kind: SectionKind, group: Option<SectionId>) -> Result<SectionId> {
+        let mut name = Buffer::new();
+        parts.iter().try_for_each(|part| name.extend(part))?;
+        let new = Section::new(name, kind, group);
+        fn key(section: &Section) -> (&[u8], Option<SectionId>, bool) {
+            (&section.name, section.group, section.kind.ty == SectionKind::GROUP)
+        }
+        let Object { sections, by_name, hasher, .. } = self;
+        let hash = hasher.hash_one(key(&new));
+        if let Some(&id) = by_name.find(hash, |id| key(&sections[id.0 as usize]) == key(&new)) {
+            let old = &mut sections[id.0 as usize].kind.flags;
+            let merging = SectionFlags::MERGE | SectionFlags::STRINGS;
+            *old = ((*old | kind.flags) - merging) | (*old & kind.flags);
+            return Ok(id);
+        }
+        let id = SectionId(sections.count());
+        sections.push(new)?;
+        let rehash = |id: &SectionId| hasher.hash_one(key(&sections[id.0 as usize]));
+        by_name.try_reserve(1, rehash).map_err(|_| Fault::OutOfMemory)?;
+        by_name.insert_unique(hash, id, rehash);
+        Ok(id)
+    }
+
+    /// The COMDAT group with this signature.
+    pub fn group(&mut self, signature: &[u8]) -> Result<SectionId> {
+        self.section(&[signature], SectionKind::UNLOADED.typed(SectionKind::GROUP), None)
+    }
+
+    /// Gives a symbol of the module its place.
+    pub fn define(&mut self, symbol: Symbol, place: Place) -> Result<()> {
+        if self.places.len() <= symbol.index() {
+            self.places.resize(symbol.index().saturating_add(1), None)?;
+        }
+        match self.places[symbol.index()].replace(place) {
+            Some(_) => Err(Fault::Redefined.of(symbol)),
+            None => Ok(()),
+        }
+    }
+
+    /// Changes the size of a symbol that has a place.
+    pub fn set_size(&mut self, symbol: Symbol, size: u64) {
+        if let Some(Some(place)) = self.places.get_mut(symbol.index()) {
+            place.size = size;
+        }
+    }
+
+    /// Its sections.
+    pub fn section_ids(&self) -> impl Iterator<Item = SectionId> + use<> {
+        (0..self.sections.count()).map(SectionId)
+    }
+}
+
+#[doc(hidden)]
+impl Index<SectionId> for Object {
+    type Output = Section;
+
+    #[inline]
+    fn index(&self, id: SectionId) -> &Section {
+        &self.sections[id.0 as usize]
+    }
+}
+
+#[doc(hidden)]
+impl IndexMut<SectionId> for Object {
+    #[inline]
+    fn index_mut(&mut self, id: SectionId) -> &mut Section {
+        &mut self.sections[id.0 as usize]
+    }
+}

@@ -1,0 +1,295 @@
+//! `.eh_frame` and `.gcc_except_table`.
+//!
+//! A function's unwinding rules are encoded as it is added, at a few bytes each. Its entry is framed when the object
+//! is finished, under one common entry for each personality routine.
+
+use super::object::Usual;
+use super::{Fault, Object, Place, Result, Section, SectionId, SectionKind, To};
+use crate::ir::{Attributes, Buffer, Function, Module, Opcode, OutOfMemory, Symbol, Value};
+use crate::platform::{Formula, Unwinding};
+use crate::{Code, Unwind};
+use gimli::constants::*;
+use hashbrown::HashMap;
+
+const RELATIVE: u8 = DW_EH_PE_pcrel.0 | DW_EH_PE_sdata4.0;
+/// Relative to a pointer that the loader fills in, which keeps the tables themselves read-only.
+const INDIRECT: u8 = DW_EH_PE_indirect.0 | RELATIVE;
+
+/// One function's entry.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    code: Place,
+    /// Where its rules end in [`Frames::rules`].
+    end: u32,
+    /// Its personality routine, and its table of call sites.
+    handler: Option<(Symbol, SectionId, u32)>,
+}
+
+/// The entries of an object's functions.
+#[derive(Debug, Default)]
+pub(super) struct Frames {
+    frames: Buffer<Frame>,
+    rules: Buffer<u8>,
+    /// The offset in `.data.rel.ro` of a pointer to each symbol that the tables name.
+    pointers: HashMap<Symbol, u32>,
+}
+
+/// Appends a number in DWARF's unsigned form.
+#[inline]
+pub(crate) fn unsigned(out: &mut Buffer<u8>, mut number: u64) -> Result<(), OutOfMemory> {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80)?;
+        number >>= 7;
+    }
+    out.push(number as u8)
+}
+
+/// Appends a number in DWARF's signed form.
+pub(crate) fn signed(out: &mut Buffer<u8>, mut number: i64) -> Result<(), OutOfMemory> {
+    while !(-0x40..0x40).contains(&number) {
+        out.push(number as u8 | 0x80)?;
+        number >>= 7;
+    }
+    out.push(number as u8 & 0x7f)
+}
+
+/// The unit of the offsets at which registers are saved.
+const SLOT: i32 = -4;
+
+fn encode_rules(out: &mut Buffer<u8>, unwinding: &Unwinding, rules: &[(u32, Unwind)]) -> Result<(), OutOfMemory> {
+    let (mut at, mut base) = (0, Some(unwinding.stack_pointer));
+    for &(offset, rule) in rules {
+        match offset - core::mem::replace(&mut at, offset) {
+            0 => {}
+            step @ ..0x40 => out.push(DW_CFA_advance_loc.0 | step as u8)?,
+            step @ ..0x100 => out.extend(&[DW_CFA_advance_loc1.0, step as u8])?,
+            step @ ..0x1_0000 => out.extend(&[DW_CFA_advance_loc2.0, step as u8, (step >> 8) as u8])?,
+            step => {
+                out.push(DW_CFA_advance_loc4.0)?;
+                out.extend(&step.to_le_bytes())?;
+            }
+        }
+        match rule {
+            Unwind::Frame(register, offset) => {
+                if base.replace(register) == Some(register) {
+                    out.push(DW_CFA_def_cfa_offset.0)?;
+                } else {
+                    out.push(DW_CFA_def_cfa.0)?;
+                    unsigned(out, (unwinding.number)(register).into())?;
+                }
+                unsigned(out, offset.into())?;
+            }
+            Unwind::Saved(register, offset) => match ((unwinding.number)(register), offset / SLOT) {
+                (number @ ..0x40, slots @ 0..) => {
+                    out.push(DW_CFA_offset.0 | number as u8)?;
+                    unsigned(out, slots as u64)?;
+                }
+                (number, slots) => {
+                    out.push(DW_CFA_offset_extended_sf.0)?;
+                    unsigned(out, number.into())?;
+                    signed(out, slots.into())?;
+                }
+            },
+            Unwind::Remember => out.push(DW_CFA_remember_state.0)?,
+            Unwind::Restore => {
+                out.push(DW_CFA_restore_state.0)?;
+                base = None;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Object {
+    pub(super) fn add_frame(&mut self, module: &Module, place: Place, function: &Function, code: &Code) -> Result<()> {
+        let unwinding = &self.machine.platform.unwinding;
+        if let Some(describe) = unwinding.describe {
+            return describe(self, place, function, code);
+        }
+        let attributes = function.attributes() & (Attributes::NO_UNWIND | Attributes::UNWIND_TABLE);
+        if attributes == Attributes::NO_UNWIND && code.call_sites.is_empty() {
+            return Ok(());
+        }
+        encode_rules(&mut self.frames.rules, unwinding, &code.unwind)?;
+        let mut handler = None;
+        if !code.call_sites.is_empty() {
+            let personality = function.personality.ok_or(Fault::Unsupported("a landing pad with no personality"))?;
+            let section = self.section_beside(module, function.symbol, place.section, Usual::Exceptions)?;
+            handler = Some((personality, section, self.add_call_sites(section, function, code)?));
+        }
+        Ok(self.frames.frames.push(Frame { code: place, end: self.frames.rules.count(), handler })?)
+    }
+
+    /// Appends a relative address of a pointer to `symbol`.
+    fn refer_indirectly(&mut self, from: SectionId, symbol: Symbol) -> Result<()> {
+        let (pointers, size) = (self.usual(Usual::Relocated)?, self.machine.platform.pointer_bytes());
+        let offset = match self.frames.pointers.get(&symbol) {
+            Some(&offset) => offset,
+            None => {
+                let kind = self.data_relocation(Formula::Absolute, size)?;
+                let offset = self[pointers].align(size.ilog2() as u8, 0)? as u32;
+                self[pointers].refer(kind, size, To::Symbol(symbol), 0)?;
+                self.frames.pointers.try_reserve(1).map_err(|_| OutOfMemory)?;
+                *self.frames.pointers.entry(symbol).or_insert(offset)
+            }
+        };
+        let kind = self.data_relocation(Formula::Relative, 4)?;
+        self[from].refer(kind, 4, To::Section(pointers), offset.into())
+    }
+
+    /// Appends the table that a personality routine reads, and gives its offset.
+    fn add_call_sites(&mut self, section: SectionId, function: &Function, code: &Code) -> Result<u32> {
+        let mut actions = Actions::default();
+        let mut sites = Buffer::new();
+        let mut site = |start: u32, end: u32, pad: u32, action: u32| {
+            let fields = [start, end - start, pad, action];
+            fields.into_iter().filter(|_| start < end).try_for_each(|field| unsigned(&mut sites, field.into()))
+        };
+        // A routine ends the program at a call that no entry covers, so the gaps get entries with no pad.
+        let mut covered = 0;
+        for call in code.call_sites.iter() {
+            site(covered, call.end - 1, 0, 0)?;
+            site(call.end - 1, call.end, call.pad, actions.of(function, call.landing)?)?;
+            covered = call.end;
+        }
+        site(covered, code.bytes.count(), 0, 0)?;
+
+        let mut body = Buffer::new();
+        body.push(DW_EH_PE_uleb128.0)?;
+        unsigned(&mut body, sites.len() as u64)?;
+        body.extend(&sites)?;
+        body.extend(&actions.records)?;
+        let out = &mut self[section].bytes;
+        let start = out.count();
+        if actions.records.is_empty() {
+            out.extend(&[DW_EH_PE_omit.0, DW_EH_PE_omit.0])?;
+        } else {
+            out.extend(&[DW_EH_PE_omit.0, INDIRECT])?;
+            unsigned(out, (body.len() + 4 * actions.types.len()) as u64)?;
+        }
+        out.extend(&body)?;
+        for &caught in actions.types.iter().rev() {
+            match caught {
+                Some(symbol) => self.refer_indirectly(section, symbol)?,
+                None => _ = self[section].grow(4, 0)?,
+            }
+        }
+        // Where the filters start: the only one is empty, and lets nothing through.
+        self[section].bytes.push(0)?;
+        Ok(start)
+    }
+
+    /// Adds `.eh_frame`, if any function has an entry.
+    pub(crate) fn add_frames(&mut self) -> Result<Option<SectionId>> {
+        let (frames, rules) = (core::mem::take(&mut self.frames.frames), core::mem::take(&mut self.frames.rules));
+        if frames.is_empty() {
+            return Ok(None);
+        }
+        let id = self.section(&[b".eh_frame"], SectionKind::RODATA, None)?;
+        let align_log2 = self.machine.platform.pointer_bytes().ilog2() as u8;
+        self[id].align(align_log2, 0)?;
+        let relative = self.data_relocation(Formula::Relative, 4)?;
+        let (mut commons, mut from) = (HashMap::<Option<Symbol>, u32>::new(), 0);
+        for &Frame { code, end, handler } in frames.iter() {
+            let personality = handler.map(|(personality, ..)| personality);
+            let common = match commons.get(&personality) {
+                Some(&common) => common,
+                None => {
+                    commons.try_reserve(1).map_err(|_| OutOfMemory)?;
+                    *commons.entry(personality).or_insert(self.add_common_entry(id, personality)?)
+                }
+            };
+            let section = &mut self[id];
+            let start = section.bytes.count();
+            section.bytes.extend(&(u64::from(start + 4 - common) << 32).to_le_bytes())?;
+            section.refer(relative, 4, To::Section(code.section), code.offset as i64)?;
+            section.bytes.extend(&(code.size as u32).to_le_bytes())?;
+            section.bytes.push(if handler.is_some() { 4 } else { 0 })?;
+            if let Some((_, table, offset)) = handler {
+                section.refer(relative, 4, To::Section(table), offset.into())?;
+            }
+            section.bytes.extend(&rules[core::mem::replace(&mut from, end) as usize..end as usize])?;
+            end_entry(section, start)?;
+        }
+        Ok(Some(id))
+    }
+
+    fn add_common_entry(&mut self, id: SectionId, personality: Option<Symbol>) -> Result<u32> {
+        let Unwinding { number, stack_pointer, return_address, pushed, .. } = self.machine.platform.unwinding;
+        let start = self[id].grow(8, 0)? as u32;
+        let out = &mut self[id].bytes;
+        out.extend(if personality.is_some() { b"\x01zPLR\0" } else { b"\x01zR\0" })?;
+        out.extend(&[1, SLOT as u8 & 0x7f, return_address])?;
+        match personality {
+            Some(personality) => {
+                out.extend(&[7, INDIRECT])?;
+                self.refer_indirectly(id, personality)?;
+                self[id].bytes.extend(&[RELATIVE, RELATIVE])?;
+            }
+            None => out.extend(&[1, RELATIVE])?,
+        }
+        let out = &mut self[id].bytes;
+        out.extend(&[DW_CFA_def_cfa.0, number(stack_pointer) as u8, pushed])?;
+        if pushed != 0 {
+            out.extend(&[DW_CFA_offset.0 | return_address, pushed / -SLOT as u8])?;
+        }
+        end_entry(&mut self[id], start)?;
+        Ok(start)
+    }
+}
+
+/// Pads the entry that begins at `start`, and fills in its length.
+fn end_entry(section: &mut Section, start: u32) -> Result<()> {
+    let length = section.align(section.align_log2, DW_CFA_nop.0)? as u32 - start - 4;
+    section.bytes[start as usize..][..4].copy_from_slice(&length.to_le_bytes());
+    Ok(())
+}
+
+/// What a landing pad does besides catching: it cleans up, or takes all that its catches leave.
+const CLEANUP: u32 = 1;
+const FILTER: u32 = 2;
+
+/// What a function's landing pads catch.
+#[derive(Default)]
+struct Actions {
+    /// Chains of records: a selector, and the distance to the next.
+    records: Buffer<u8>,
+    /// The type of each selector, from 1 on; `None` catches all.
+    types: Buffer<Option<Symbol>>,
+    chains: HashMap<Value, u32>,
+}
+
+impl Actions {
+    /// One more than the offset of a pad's chain, or 0 if it only cleans up.
+    fn of(&mut self, function: &Function, landing: Value) -> Result<u32> {
+        let pad = &function[landing];
+        let catches = function.list(pad);
+        if catches.is_empty() && pad.words[1] & FILTER == 0 {
+            return Ok(0);
+        }
+        if let Some(&chain) = self.chains.get(&landing) {
+            return Ok(chain);
+        }
+        let chain = self.records.count() + 1;
+        for &caught in catches {
+            let caught = &function[caught];
+            let caught = (caught.opcode == Opcode::SymbolAddr).then_some(Symbol(caught.words[0]));
+            let known = self.types.iter().position(|&known| known == caught).unwrap_or(self.types.len());
+            if known == self.types.len() {
+                self.types.push(caught)?;
+            }
+            signed(&mut self.records, known as i64 + 1)?;
+            self.records.push(1)?;
+        }
+        for (kind, selector) in [(FILTER, -1), (CLEANUP, 0)] {
+            if pad.words[1] & kind != 0 {
+                signed(&mut self.records, selector)?;
+                self.records.push(1)?;
+            }
+        }
+        self.records.pop();
+        self.records.push(0)?;
+        self.chains.try_reserve(1).map_err(|_| OutOfMemory)?;
+        Ok(*self.chains.entry(landing).or_insert(chain))
+    }
+}

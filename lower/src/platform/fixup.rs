@@ -1,0 +1,230 @@
+//! Relocations as rows: what each computes, what must hold of the result, and which bits take it.
+
+/// What a relocation computes, from the symbol `S`, its entry `G` in the global offset table, the addend `A` and the
+/// place `P`. A page is 4 KiB.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Formula {
+    /// `S + A`.
+    Absolute,
+    /// `S + A - P`.
+    Relative,
+    /// As `Relative`, for a call or jump, which may go by way of a stub.
+    Call,
+    /// `page(S + A) - page(P)`.
+    Page,
+    /// `G + A`.
+    Got,
+    /// `G + A - P`.
+    GotRelative,
+    /// `page(G + A) - page(P)`.
+    GotPage,
+    /// A part of a thread-local access, which only a system's linker can compute.
+    ThreadLocal,
+}
+
+impl Formula {
+    /// Whether it needs an entry in the global offset table.
+    pub fn uses_got(self) -> bool {
+        matches!(self, Formula::Got | Formula::GotRelative | Formula::GotPage)
+    }
+
+    /// Its value, given `S + A` or `G + A`.
+    pub(crate) fn value(self, address: u64, place: u64) -> Option<i64> {
+        let value = match self {
+            Formula::Absolute | Formula::Got => address,
+            Formula::Relative | Formula::Call | Formula::GotRelative => address.wrapping_sub(place),
+            Formula::Page | Formula::GotPage => (address & !0xfff).wrapping_sub(place & !0xfff),
+            Formula::ThreadLocal => return None,
+        };
+        Some(value as i64)
+    }
+}
+
+/// One kind of relocation. Its place is read and written as one little-endian word.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Fixup {
+    pub(crate) kind: u16,
+    pub(crate) formula: Formula,
+    pub(crate) size: u8,
+    /// The value is at least `-2^below` and less than `2^above`; 0 for `below` allows no negative one.
+    below: u8,
+    above: u8,
+    aligned: u8,
+    shift: u8,
+    fields: [[u8; 3]; 5],
+    flip: u32,
+    round: u16,
+}
+
+impl Fixup {
+    /// One that writes the low `size` bytes of its value, whatever that is.
+    pub const fn new(kind: u16, formula: Formula, size: u8) -> Fixup {
+        let fields = [[0, size * 8, 0], [0; 3], [0; 3], [0; 3], [0; 3]];
+        Fixup { kind, formula, size, below: 63, above: 63, aligned: 0, shift: 0, fields, flip: 0, round: 0 }
+    }
+
+    /// The value must be a signed number of so many bits.
+    pub const fn signed(self, bits: u8) -> Fixup {
+        Fixup { below: bits - 1, above: bits - 1, ..self }
+    }
+
+    /// The value must be an unsigned number of so many bits.
+    pub const fn unsigned(self, bits: u8) -> Fixup {
+        Fixup { below: 0, above: bits, ..self }
+    }
+
+    /// The value must be a signed or an unsigned number of so many bits.
+    pub const fn either(self, bits: u8) -> Fixup {
+        Fixup { below: bits - 1, above: bits, ..self }
+    }
+
+    /// So many low bits of the value must be zero.
+    pub const fn aligned(self, bits: u8) -> Fixup {
+        Fixup { aligned: bits, ..self }
+    }
+
+    /// The fields take the value shifted right, but an addend that the place holds as it is.
+    pub const fn shifted(self, shift: u8) -> Fixup {
+        Fixup { shift, ..self }
+    }
+
+    /// This is added to the value first, to make up for a low part that is signed.
+    pub const fn rounded(self, round: u16) -> Fixup {
+        Fixup { round, ..self }
+    }
+
+    /// These bits of a value that is not negative are inverted.
+    pub const fn flipped(self, flip: u32) -> Fixup {
+        Fixup { flip, ..self }
+    }
+
+    /// Up to five runs of bits, each as the lowest bit of the value, the width, and the lowest bit of the word.
+    pub const fn fields(mut self, fields: &[[u8; 3]]) -> Fixup {
+        self.fields = [[0; 3]; 5];
+        self.fields.split_at_mut(fields.len()).0.copy_from_slice(fields);
+        self
+    }
+
+    /// Its type in the target's ELF supplement.
+    pub const fn kind(&self) -> u16 {
+        self.kind
+    }
+
+    /// What it computes.
+    pub const fn formula(&self) -> Formula {
+        self.formula
+    }
+
+    /// The bytes of its place.
+    pub const fn size(&self) -> usize {
+        self.size as usize
+    }
+
+    /// The row of a kind.
+    #[inline]
+    pub fn find(fixups: &[Fixup], kind: u16) -> Option<&Fixup> {
+        fixups.iter().find(|fixup| fixup.kind == kind)
+    }
+
+    /// The row that writes a formula's value as a plain number of `size` bytes.
+    pub fn for_data(fixups: &[Fixup], formula: Formula, size: u8) -> Option<&Fixup> {
+        fixups.iter().find(|fixup| fixup.formula == formula && fixup.size == size && fixup.is_data())
+    }
+
+    pub(crate) fn is_data(&self) -> bool {
+        self.fields[0] == [0, self.size * 8, 0]
+    }
+
+    /// Patches the start of `place` with the formula's value. If that does not fit, nothing changes.
+    #[must_use]
+    pub fn apply(&self, place: &mut [u8], value: i64) -> Option<()> {
+        let value = value.wrapping_add(self.round.into());
+        let fits = if value < 0 { self.below != 0 && !value >> self.below == 0 } else { value >> self.above == 0 };
+        if !fits || value.trailing_zeros() < self.aligned.into() {
+            return None;
+        }
+        self.insert(place, value >> self.shift)
+    }
+
+    /// Puts an addend in its place, for a format whose relocations hold none. A linker reads it as signed.
+    #[must_use]
+    pub fn store_addend(&self, place: &mut [u8], addend: i64) -> Option<()> {
+        let bits = self.fields.iter().map(|&[from, width, _]| from + width).max()?;
+        let fits = bits >= 32 || matches!(addend >> bits.saturating_sub(1), 0 | -1);
+        if fits { self.insert(place, addend) } else { None }
+    }
+
+    fn insert(&self, place: &mut [u8], value: i64) -> Option<()> {
+        let value = if value < 0 { value as u64 } else { value as u64 ^ u64::from(self.flip) };
+        let place = place.get_mut(..self.size())?;
+        if let (true, Ok(word)) = (self.is_data(), <&mut [u8; 4]>::try_from(&mut *place)) {
+            *word = (value as u32).to_le_bytes();
+            return Some(());
+        }
+        let mut word = place.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        for &[from, width, to] in self.fields.iter().take_while(|field| field[1] != 0) {
+            let mask = u64::MAX >> (64 - width);
+            word = word & !(mask << to) | (value >> from & mask) << to;
+        }
+        place.iter_mut().zip(word.to_le_bytes()).for_each(|(old, new)| *old = new);
+        Some(())
+    }
+}
+
+/// Declares a target's relocations: a `u16` constant for each, and the tables `FIXUPS` and `OPERATORS`.
+///
+/// A row has the name and number from the ELF supplement, the assembly text, the [`Formula`], the bytes of the place,
+/// and any methods of [`Fixup`]. The tables are searched in order, so the commonest rows come first.
+///
+/// ```
+/// tablature_lower::fixups! {
+///     CALL26 = 283 "{}" Call 4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
+/// }
+/// let mut word = 0x9400_0000u32.to_le_bytes();
+/// FIXUPS[0].apply(&mut word, -8).unwrap();
+/// assert_eq!(u32::from_le_bytes(word), 0x97ff_fffe);
+/// ```
+#[macro_export]
+macro_rules! fixups {
+    ($($name:ident = $kind:literal $text:literal $formula:ident $size:literal $(.$method:ident $arguments:tt)*;)*) => {
+        $(
+            #[doc = concat!("The relocation `", stringify!($name), "`.")]
+            pub const $name: u16 = $kind;
+        )*
+        /// How each relocation is applied.
+        pub static FIXUPS: &[$crate::platform::Fixup] = &[$(
+            $crate::platform::Fixup::new($name, $crate::platform::Formula::$formula, $size)$(.$method $arguments)*
+        ),*];
+        /// How assembly text asks for each relocation.
+        pub static OPERATORS: &[&str] = &[$($text),*];
+    };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_end_where_they_say() {
+        let fixup = Fixup::new(1, Formula::Absolute, 2);
+        for (fixup, low, high) in
+            [(fixup.signed(16), -32768, 32767), (fixup.unsigned(16), 0, 65535), (fixup.either(16), -32768, 65535)]
+        {
+            let fits = |value| fixup.apply(&mut [0; 2], value).is_some();
+            assert_eq!([fits(low - 1), fits(low), fits(high), fits(high + 1)], [false, true, true, false]);
+        }
+        assert!(Fixup::new(1, Formula::Absolute, 8).apply(&mut [0; 8], i64::MIN).is_some());
+    }
+
+    #[test]
+    fn split_fields_keep_the_other_bits() {
+        let fixup = Fixup::new(1, Formula::Absolute, 2).shifted(8).fields(&[[0, 4, 12], [4, 4, 0]]);
+        let mut place = [0xff; 3];
+        fixup.apply(&mut place, 0x1234).unwrap();
+        assert_eq!(place, [0xf1, 0x2f, 0xff]);
+        fixup.store_addend(&mut place, 0x34).unwrap();
+        assert_eq!(place, [0xf3, 0x4f, 0xff]);
+        assert!(fixup.store_addend(&mut place, 0x80).is_none());
+    }
+}

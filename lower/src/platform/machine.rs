@@ -1,0 +1,317 @@
+//! From names to a machine.
+//!
+//! The user's choice comes first, then what the module says, then the host. Features are built up in this order: the
+//! CPU's, the module's or the function's list, the user's list, the triple's own.
+
+use super::{FeatureNames, PLATFORMS, Platform, Triple};
+use crate::ir::{Function, Module, Symbol, Text};
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use arrayvec::ArrayString;
+use core::fmt;
+use once_cell::race::OnceBox;
+
+/// What the user asks for. Whatever is left out comes from the module, or else from the host.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The target triple.
+    pub triple: Option<String>,
+    /// The CPU, or `native` for the host's. It replaces the CPUs and features that a module names.
+    pub cpu: Option<String>,
+    /// Features to add and remove, such as `+popcnt,-bmi`.
+    pub features: Option<String>,
+    /// Whether code is position-independent.
+    pub pic: Option<bool>,
+    /// The targets to choose from.
+    pub platforms: &'static [&'static Platform],
+}
+
+impl Default for Choice {
+    fn default() -> Choice {
+        Choice { triple: None, cpu: None, features: None, pic: None, platforms: PLATFORMS }
+    }
+}
+
+/// Why names make no machine.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct MachineError(String);
+
+impl fmt::Display for MachineError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for MachineError {}
+
+type Result<T> = core::result::Result<T, MachineError>;
+
+/// A target with its triple, CPU and features settled.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Machine {
+    /// The target.
+    pub platform: &'static Platform,
+    /// The operating system and ABI.
+    pub triple: &'static Triple,
+    /// The CPU's name.
+    pub cpu: &'static str,
+    /// The target's feature bits.
+    pub features: u32,
+    /// Whether code is position-independent.
+    pub pic: bool,
+}
+
+impl Machine {
+    /// The machine that this program runs on, with all of its features.
+    pub fn host() -> Result<Machine> {
+        Choice { cpu: Some("native".into()), ..Choice::default() }.machine(&Module::new())
+    }
+
+    /// A triple's machine, with its default CPU.
+    pub fn named(triple: &str) -> Result<Machine> {
+        Choice { triple: Some(triple.into()), ..Choice::default() }.machine(&Module::new())
+    }
+
+    /// The name of a symbol of the module, or of a run-time helper.
+    #[inline]
+    pub fn name<'a>(&self, module: &'a Module, symbol: Symbol) -> Name<'a> {
+        match module.get(symbol) {
+            Some(data) => Name(module.text(data.name), None),
+            None => Name(&[], self.platform.legality.helper_name(symbol)),
+        }
+    }
+
+    /// Whether this program could call its code.
+    pub fn is_host(&self) -> bool {
+        self.platform.host.is_some() && cfg!(target_os = "linux")
+    }
+}
+
+/// The bytes of a symbol's name.
+#[derive(Clone, Copy, Debug)]
+pub struct Name<'a>(&'a [u8], Option<ArrayString<32>>);
+
+impl core::ops::Deref for Name<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.1.as_ref().map_or(self.0, |helper| helper.as_bytes())
+    }
+}
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        String::from_utf8_lossy(self).escape_debug().fmt(f)
+    }
+}
+
+impl Triple {
+    /// Its usual name.
+    pub fn name(&self) -> &'static str {
+        self.names.split(' ').next().unwrap_or_default()
+    }
+}
+
+impl Choice {
+    /// The machine for a module.
+    pub fn machine(&self, module: &Module) -> Result<Machine> {
+        self.resolve(module, module.cpu, module.features)
+    }
+
+    /// The machine for one function of a module whose machine is `usual`.
+    #[inline]
+    pub fn machine_for(&self, usual: &Machine, module: &Module, function: &Function) -> Result<Machine> {
+        match (function.cpu, function.features) {
+            (None, None) => Ok(*usual),
+            (cpu, features) => self.resolve(module, cpu.or(module.cpu), features.or(module.features)),
+        }
+    }
+
+    fn resolve(&self, module: &Module, cpu: Option<Text>, features: Option<Text>) -> Result<Machine> {
+        let text = |text: Option<Text>| -> Option<Cow<'_, str>> {
+            text.map(|text| String::from_utf8_lossy(module.text(text))).filter(|text| !text.is_empty())
+        };
+        let own = text(module.triple).map(|name| self.find_triple(&name));
+        let (platform, triple) = match (&self.triple, &own) {
+            (Some(name), _) => self.find_triple(name)?,
+            (None, Some(own)) => own.clone()?,
+            (None, None) => self.host_triple()?,
+        };
+        if let Some(layout) = text(module.data_layout) {
+            check_layout(&layout, platform, triple)?;
+        }
+
+        // What a module asks of another CPU or architecture says nothing of this one's instructions.
+        let same_architecture = own.is_none_or(|own| {
+            own.is_ok_and(|(_, own)| own.name().split('-').next() == triple.name().split('-').next())
+        });
+        let follows_module = same_architecture && self.cpu.is_none();
+        let asked = text(cpu).filter(|cpu| follows_module && cpu != "generic");
+        let named = self.cpu.as_deref().or(asked.as_deref());
+        let (cpu, list) = find_cpu(platform, triple, named.unwrap_or(triple.cpu))?;
+
+        let mut set = FeatureSet { platform, bits: 0 };
+        set.apply(list, Unknown::Skip)?;
+        if named.is_none() {
+            set.apply(triple.default_features, Unknown::Skip)?;
+        }
+        for entry in entries(&text(features).unwrap_or_default()) {
+            if follows_module || has(platform.features.policies, entry.trim_start_matches(['+', '-'])) {
+                set.apply(entry, Unknown::Skip)?;
+            }
+        }
+        set.apply(self.features.as_deref().unwrap_or_default(), Unknown::Refuse)?;
+        set.apply(triple.features, Unknown::Skip)?;
+        Ok(Machine { platform, triple, cpu, features: set.bits, pic: self.pic.unwrap_or(triple.pic) })
+    }
+
+    fn triples(&self) -> impl Iterator<Item = (&'static Platform, &'static Triple)> {
+        self.platforms.iter().flat_map(|&platform| platform.triples.iter().map(move |triple| (platform, triple)))
+    }
+
+    fn known_triples(&self) -> String {
+        join(self.triples().map(|(_, triple)| triple.name()))
+    }
+
+    fn host_triple(&self) -> Result<(&'static Platform, &'static Triple)> {
+        self.triples().find(|(platform, _)| platform.host.is_some() && cfg!(target_os = "linux")).ok_or_else(|| {
+            MachineError(format!("this host is no supported target; name one of: {}", self.known_triples()))
+        })
+    }
+
+    fn find_triple(&self, name: &str) -> Result<(&'static Platform, &'static Triple)> {
+        let lower = name.to_ascii_lowercase();
+        let matches = |known: &str| without_vendor(known).eq(without_vendor(&lower));
+        self.triples().find(|(_, triple)| triple.names.split(' ').any(matches)).ok_or_else(|| {
+            let systems = [("apple darwin macos", "macOS"), ("windows win32 mingw cygwin uefi", "Windows")];
+            let system = lower.split('-').find_map(|part| relative(&systems, part));
+            let what = system.or_else(|| self.platforms.iter().find_map(|each| relative(each.relatives, &lower)));
+            let (name, known) = (name.escape_debug(), self.known_triples());
+            MachineError(match what {
+                Some(what) => format!("{what} (`{name}`) is not supported; the known targets are: {known}"),
+                None => format!("unknown target `{name}`; the known ones are: {known}"),
+            })
+        })
+    }
+}
+
+fn has(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|known| known == name)
+}
+
+fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.split(',').map(str::trim).filter(|entry| !entry.is_empty())
+}
+
+fn join<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    names.collect::<Vec<_>>().join(", ")
+}
+
+fn relative(relatives: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    let found = relatives.iter().find(|(starts, _)| starts.split(' ').any(|start| name.starts_with(start)));
+    found.map(|&(_, what)| what)
+}
+
+/// The parts of a triple that count. The second is the vendor unless it is the last, or names a system.
+fn without_vendor(triple: &str) -> impl Iterator<Item = &str> {
+    let count = triple.split('-').count();
+    let counts = move |at: usize, part: &str| at != 1 || count == 2 || matches!(part, "linux" | "none");
+    triple.split('-').enumerate().filter(move |&(at, part)| part != "unknown" && counts(at, part)).map(|(_, part)| part)
+}
+
+/// A CPU's name and feature list.
+fn find_cpu(platform: &Platform, triple: &Triple, name: &str) -> Result<(&'static str, &'static str)> {
+    static HOST: OnceBox<String> = OnceBox::new();
+    if name == "native" {
+        let wrong = || MachineError(format!("the CPU `native` is the host's, which is not {}", platform.name));
+        let detect = platform.host.ok_or_else(wrong)?;
+        return Ok((triple.cpu, HOST.get_or_init(|| Box::new(detect()))));
+    }
+    let cpus =
+        || platform.cpus.iter().flat_map(|&(names, list)| names.split_ascii_whitespace().map(move |name| (name, list)));
+    cpus().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let (shown, known) = (name.escape_debug(), join(cpus().map(|(name, _)| name)));
+        MachineError(match relative(platform.relatives, name) {
+            Some(what) => format!("{what} (`{shown}`) is not supported; the known CPUs are: {known}"),
+            None => format!("unknown CPU `{shown}` for {}; the known ones are: {known}", platform.name),
+        })
+    })
+}
+
+/// Refuses a layout whose byte order, pointers, names, native integers or stack are not the target's. The alignments
+/// of types differ between versions of LLVM, and the reader has already turned them into offsets.
+fn check_layout(layout: &str, platform: &Platform, triple: &Triple) -> Result<()> {
+    fn item<'a>(layout: &'a str, start: &str) -> Option<&'a str> {
+        layout.split('-').filter(|item| !item.starts_with("ni:")).find_map(|item| item.strip_prefix(start))
+    }
+    fn pointer(layout: &str) -> Option<&str> {
+        item(layout, "p:").or(item(layout, "p0:")).unwrap_or("64").split(':').next()
+    }
+    let own = platform.data_layout;
+    let differs = |start| item(layout, start).is_some_and(|given| Some(given) != item(own, start));
+    if pointer(layout) != pointer(own) || ["E", "m:", "n", "S"].into_iter().any(differs) {
+        let (layout, name) = (layout.escape_debug(), triple.name());
+        return Err(MachineError(format!(
+            "the module's data layout `{layout}` contradicts {name}, whose layout is `{own}`; make the IR for that target"
+        )));
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unknown {
+    Skip,
+    Refuse,
+}
+
+struct FeatureSet {
+    platform: &'static Platform,
+    bits: u32,
+}
+
+impl FeatureSet {
+    fn apply(&mut self, list: &str, unknown: Unknown) -> Result<()> {
+        let FeatureNames { names, synonyms, refused, .. } = self.platform.features;
+        for entry in entries(list) {
+            let entry: Cow<'_, str> =
+                if entry.starts_with(['+', '-']) { entry.into() } else { format!("+{entry}").into() };
+            let target = self.platform.name;
+            if has(refused, &entry) {
+                return Err(MachineError(format!("the feature `{entry}` is not supported on {target}")));
+            }
+            let mut known = self.change(&entry);
+            for (others, meaning) in synonyms {
+                for other in others.split_ascii_whitespace().filter(|other| other[1..] == entry[1..]) {
+                    known = true;
+                    entries(meaning).filter(|_| other == entry).for_each(|entry| _ = self.change(entry));
+                }
+            }
+            if !known && unknown == Unknown::Refuse {
+                let (name, known) = (entry[1..].escape_debug(), join(names.iter().copied()));
+                return Err(MachineError(format!(
+                    "unknown feature `{name}` for {target}; the known ones are: {known}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a feature with those that it implies, or removes it with those that imply it. Says whether it has a bit.
+    fn change(&mut self, entry: &str) -> bool {
+        let FeatureNames { names, bits, .. } = self.platform.features;
+        let Some(bit) = names.iter().position(|&name| name == &entry[1..]) else { return false };
+        if entry.starts_with('+') {
+            self.bits |= bits(names[bit]).unwrap_or(0);
+        } else {
+            for (at, name) in names.iter().enumerate() {
+                self.bits &= !((bits(name).unwrap_or(0) >> bit & 1) << at);
+            }
+        }
+        true
+    }
+}

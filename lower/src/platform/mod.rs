@@ -1,0 +1,135 @@
+//! What the world outside the lowerer knows of a target: its names, its object files and its unwinding.
+//!
+//! Each target has one [`Platform`] record, and every output is driven by it. The lowerer never reads it, and
+//! [`Code::place`](crate::Code::place) takes only its [`Fixup`]s, so a firmware image holds none of its names.
+
+mod fixup;
+mod machine;
+
+pub use fixup::{Fixup, Formula};
+pub use machine::{Choice, Machine, MachineError, Name};
+
+use crate::Code;
+use crate::ir::{Function, Type};
+use crate::output::{self, Object, Place};
+use tablature_isa_macros::machine::Reg;
+
+/// The targets that this build has.
+pub static PLATFORMS: &[&Platform] = &[
+    #[cfg(feature = "x86-64")]
+    &crate::x86_64::PLATFORM,
+];
+
+/// All that the outputs and the command line know of one target.
+///
+/// A *feature list* is written as LLVM's are: `"+one,-other"`. *Names* are separated by blanks.
+#[derive(Debug)]
+pub struct Platform {
+    /// Its name in messages.
+    pub name: &'static str,
+    /// Its legality, which names its run-time helpers.
+    pub legality: &'static crate::legalise::Legality,
+    /// Its triples.
+    pub triples: &'static [Triple],
+    /// The names of CPUs, and the feature list that they share.
+    pub cpus: &'static [(&'static str, &'static str)],
+    /// Its features.
+    pub features: FeatureNames,
+    /// The beginnings of the triples and CPUs of its relatives that are out of scope, and what to call those.
+    pub relatives: &'static [(&'static str, &'static str)],
+    /// If this program runs on the target: finds the feature list of its CPU.
+    pub host: Option<fn() -> alloc::string::String>,
+    /// LLVM's data layout.
+    pub data_layout: &'static str,
+    /// The integer that is as wide as a pointer.
+    pub pointer: Type,
+    /// A `va_list` that has used up its registers, and the offset of its pointer to the arguments on the stack.
+    pub va_list: (&'static [u8], u8),
+    /// Its object files.
+    pub format: Format,
+    /// How its frames are described.
+    pub unwinding: Unwinding,
+    /// Writes 16 bytes that jump to an address from anywhere, and keep every register that a call passes.
+    pub far_jump: fn(u64) -> [u8; 16],
+}
+
+/// An operating system and ABI of a target.
+#[derive(Debug)]
+pub struct Triple {
+    /// Its names, the usual one first. Vendors are not compared.
+    pub names: &'static str,
+    /// The CPU if none is named.
+    pub cpu: &'static str,
+    /// A feature list that holds if no CPU is named.
+    pub default_features: &'static str,
+    /// A feature list that always holds.
+    pub features: &'static str,
+    /// The target's number for the ABI.
+    pub abi: u32,
+    /// Whether code is position-independent unless asked otherwise.
+    pub pic: bool,
+    /// The flags of the ELF header.
+    pub elf_flags: u32,
+}
+
+/// How feature lists become feature bits. In a module, a name that is nowhere here stands for instructions that are
+/// never emitted, and is skipped.
+#[derive(Debug)]
+pub struct FeatureNames {
+    /// The name of each bit.
+    pub names: &'static [&'static str],
+    /// The bit of such a name, and the bits that it implies.
+    pub bits: fn(&str) -> Option<u32>,
+    /// Other entries of feature lists, with their signs, and the list that each stands for, which may be empty.
+    pub synonyms: &'static [(&'static str, &'static str)],
+    /// Entries, with their signs, that ask for what is not supported.
+    pub refused: &'static str,
+    /// The names that state a wish and not what the CPU has, and so hold even if the user names another CPU.
+    pub policies: &'static str,
+}
+
+/// A target's ELF supplement. Byte order is little-endian, and the class follows from the pointer.
+#[derive(Debug)]
+pub struct Format {
+    /// The header's machine number.
+    pub machine: u16,
+    /// Whether relocations hold their addends (RELA), and not the places that they patch (REL).
+    pub explicit_addends: bool,
+    /// Its relocations.
+    pub fixups: &'static [Fixup],
+    /// For each of those, how assembly text asks for it, with `{}` for the symbol and addend.
+    pub operators: &'static [&'static str],
+    /// What is set in the address of a function or label.
+    pub code_bit: u8,
+    /// The symbols that mark where instructions and data start within code.
+    pub mapping_symbols: Option<[&'static str; 2]>,
+    /// The byte between functions.
+    pub padding: u8,
+    /// Adds the sections that each object has, such as build attributes.
+    pub finish: Option<fn(&mut Object) -> output::Result<()>>,
+}
+
+/// How a target's frames are described.
+#[derive(Debug)]
+pub struct Unwinding {
+    /// A register's DWARF number.
+    pub number: fn(Reg) -> u16,
+    /// The stack pointer.
+    pub stack_pointer: Reg,
+    /// The DWARF number of the return address.
+    pub return_address: u8,
+    /// The bytes that a call pushes: its return address, or none.
+    pub pushed: u8,
+    /// Describes a function, in a target that has tables of its own in place of `.eh_frame`.
+    pub describe: Option<Describe>,
+}
+
+/// Adds to an object the unwinding tables of the function at a place.
+pub type Describe = fn(&mut Object, Place, &Function, &Code) -> output::Result<()>;
+
+impl Platform {
+    /// The bytes of a pointer.
+    pub fn pointer_bytes(&self) -> u8 {
+        (self.pointer.lane_bits() / 8) as u8
+    }
+}

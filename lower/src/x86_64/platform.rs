@@ -1,0 +1,178 @@
+//! The names of x86-64, its ELF supplement and its DWARF numbers.
+
+use crate::ir::Type;
+use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
+use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+use tablature_isa_macros::encodings::Encoding;
+use tablature_isa_macros::machine::Reg;
+
+crate::fixups! {
+    PLT32         =  4 "{}@PLT"      Call        4 .signed(32);
+    PC32          =  2 "{}"          Relative    4 .signed(32);
+    ABS64         =  1 "{}"          Absolute    8;
+    REX_GOTPCRELX = 42 "{}@GOTPCREL" GotRelative 4 .signed(32);
+    GOTPCRELX     = 41 "{}@GOTPCREL" GotRelative 4 .signed(32);
+    GOTPCREL      =  9 "{}@GOTPCREL" GotRelative 4 .signed(32);
+    ABS32         = 10 "{}"          Absolute    4 .unsigned(32);
+    ABS32S        = 11 "{}"          Absolute    4 .signed(32);
+    ABS16         = 12 "{}"          Absolute    2 .either(16);
+    ABS8          = 14 "{}"          Absolute    1 .either(8);
+    PC64          = 24 "{}"          Relative    8;
+    PC16          = 13 "{}"          Relative    2 .signed(16);
+    PC8           = 15 "{}"          Relative    1 .signed(8);
+    TLSGD         = 19 "{}@TLSGD"    ThreadLocal 4;
+    TLSLD         = 20 "{}@TLSLD"    ThreadLocal 4;
+    DTPOFF32      = 21 "{}@DTPOFF"   ThreadLocal 4;
+    GOTTPOFF      = 22 "{}@GOTTPOFF" ThreadLocal 4;
+    TPOFF32       = 23 "{}@TPOFF"    ThreadLocal 4;
+}
+
+const LINUX: Triple = Triple {
+    names: "x86_64-unknown-linux-gnu x86_64-linux x86_64 x86-64",
+    cpu: "x86-64",
+    default_features: "",
+    features: "",
+    abi: 0,
+    pic: true,
+    elf_flags: 0,
+};
+
+const CPUS: &[(&str, &str)] = &[
+    ("x86-64 generic k8 opteron athlon64", ""),
+    ("k8-sse3 opteron-sse3 athlon64-sse3", "+sse3"),
+    ("nocona", "+sse3,+cx16"),
+    ("amdfam10 barcelona", "+sse3,+cx16,+popcnt,+lzcnt"),
+    ("core2", "+ssse3,+cx16"),
+    ("atom bonnell", "+ssse3,+cx16,+movbe"),
+    ("btver1", "+ssse3,+cx16,+popcnt,+lzcnt"),
+    ("penryn", "+sse4.1,+cx16"),
+    ("x86-64-v2 nehalem corei7 westmere sandybridge corei7-avx ivybridge core-avx-i", "+sse4.2,+cx16,+popcnt"),
+    ("silvermont slm goldmont goldmont-plus tremont", "+sse4.2,+cx16,+popcnt,+movbe"),
+    ("bdver1", "+sse4.2,+cx16,+popcnt,+lzcnt"),
+    ("btver2", "+sse4.2,+cx16,+popcnt,+lzcnt,+bmi,+movbe"),
+    ("bdver2 bdver3", "+fma,+cx16,+popcnt,+lzcnt,+bmi"),
+    (
+        "x86-64-v3 x86-64-v4 haswell core-avx2 broadwell skylake skylake-avx512 skx cascadelake cooperlake cannonlake
+         icelake-client icelake-server tigerlake rocketlake alderlake raptorlake meteorlake arrowlake arrowlake-s
+         lunarlake pantherlake wildcatlake novalake gracemont sierraforest grandridge clearwaterforest sapphirerapids
+         emeraldrapids graniterapids graniterapids-d diamondrapids knl knm bdver4 znver1 znver2 znver3 znver4 znver5",
+        "+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
+    ),
+];
+
+/// x86-64, outside the lowerer.
+pub static PLATFORM: Platform = Platform {
+    name: "x86-64",
+    legality: &super::legality::LEGALITY,
+    triples: &[LINUX, Triple { names: "x86_64-unknown-linux-musl", ..LINUX }],
+    cpus: CPUS,
+    features: FeatureNames {
+        names: Features::NAMES,
+        bits: |name| Features::named(name).map(|features| features.bits()),
+        synonyms: &[
+            ("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""),
+            ("+avx +avx2 +avx512f", "+sse4.2"),
+            ("-avx", "-fma"),
+        ],
+        refused: "-sse -sse2 +soft-float +16bit-mode +32bit-mode +retpoline +retpoline-indirect-calls
+                  +retpoline-indirect-branches +retpoline-external-thunk +lvi-cfi +lvi-load-hardening +seses
+                  +harden-sls-ret +harden-sls-ijmp",
+        policies: "",
+    },
+    relatives: &[
+        ("i386 i486 i586 i686 x86- pentium", "32-bit x86"),
+        ("x86_64-unknown-linux-gnux32 x86_64-pc-linux-gnux32", "the x32 ABI"),
+    ],
+    host: HOST,
+    data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
+    pointer: Type::I64,
+    va_list: (&[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 8),
+    format: Format {
+        machine: 62,
+        explicit_addends: true,
+        fixups: FIXUPS,
+        operators: OPERATORS,
+        code_bit: 0,
+        mapping_symbols: None,
+        padding: 0xcc,
+        finish: None,
+    },
+    unwinding: Unwinding { number: dwarf_number, stack_pointer: RSP, return_address: 16, pushed: 8, describe: None },
+    far_jump,
+};
+
+fn dwarf_number(register: Reg) -> u16 {
+    match register.0 {
+        number @ ..8 => [0, 2, 1, 3, 7, 6, 4, 5][usize::from(number)],
+        number @ ..16 => number.into(),
+        vector => u16::from(vector) + 1,
+    }
+}
+
+/// `jmp [rip + 2]`, two bytes of padding, and the address.
+fn far_jump(address: u64) -> [u8; 16] {
+    let row = memory_operand(rows::JmpM.first).map_or(rows::JmpM.first, |memory| memory.row);
+    let mut bytes = [0; 16];
+    let length = X86_64::encode(row, &[RIP.slot(), Reg::NONE.slot(), 0, 2, 0, 0, 0, 0], &mut bytes);
+    bytes[length..8].fill(PLATFORM.format.padding);
+    bytes[8..].copy_from_slice(&address.to_le_bytes());
+    bytes
+}
+
+#[cfg(not(all(feature = "std", target_arch = "x86_64")))]
+const HOST: Option<fn() -> alloc::string::String> = None;
+
+#[cfg(all(feature = "std", target_arch = "x86_64"))]
+const HOST: Option<fn() -> alloc::string::String> = Some(|| {
+    macro_rules! detected {
+        ($($name:tt)*) => {
+            [$(if std::arch::is_x86_feature_detected!($name) { concat!("+", $name, ",") } else { "" }),*].concat()
+        };
+    }
+    let list = detected!("sse3" "ssse3" "sse4.1" "sse4.2" "popcnt" "lzcnt" "bmi1" "bmi2" "fma" "movbe" "cmpxchg16b");
+    list.replace("bmi1", "bmi").replace("cmpxchg16b", "cx16")
+});
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::Module;
+    use crate::isa::x86_64::Instruction;
+    use crate::platform::Choice;
+    use alloc::string::{String, ToString};
+
+    fn features(module: [&str; 2], cpu: Option<&str>, list: &str) -> Result<Features, String> {
+        let mut own = Module::new();
+        own.triple = own.add_text("x86_64-pc-linux-gnu").ok();
+        [own.cpu, own.features] = module.map(|text| own.add_text(text).ok());
+        let choice = Choice { cpu: cpu.map(Into::into), features: Some(list.into()), ..Choice::default() };
+        Ok(Features::from_bits_retain(choice.machine(&own).map_err(|error| error.to_string())?.features))
+    }
+
+    #[test]
+    fn features_follow_their_implications() {
+        assert_eq!(features(["", "+ssse3,+amx-tile"], None, ""), Ok(Features::SSE3 | Features::SSSE3));
+        assert_eq!(features(["", "+fma"], None, "-ssse3,-crc32"), Ok(Features::SSE3));
+        assert_eq!(features(["", ""], None, "popcnt, +sse2"), Ok(Features::POPCNT));
+    }
+
+    #[test]
+    fn the_users_cpu_replaces_the_modules() {
+        assert_eq!(features(["haswell", "+bmi2"], Some("nocona"), ""), Ok(Features::SSE3 | Features::CX16));
+    }
+
+    #[test]
+    fn unknown_names_are_refused_with_the_known_ones() {
+        assert!(features(["", ""], Some("z80"), "").unwrap_err().contains("znver5"));
+        assert!(features(["", ""], Some("pentium4"), "").unwrap_err().contains("32-bit x86"));
+        assert!(features(["", ""], None, "+warp").unwrap_err().contains("popcnt"));
+        assert!(features(["", "-sse2"], None, "").unwrap_err().contains("`-sse2` is not supported"));
+    }
+
+    #[test]
+    fn a_far_jump_reads_its_own_address() {
+        let bytes = far_jump(0x1122_3344_5566_7788);
+        let (jump, length) = Instruction::decode(&bytes).unwrap();
+        assert_eq!((jump.to_string().as_str(), length), ("jmp qword ptr [rip + 2]", 6));
+    }
+}
