@@ -6,6 +6,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "aarch64")]
+pub mod aarch64;
 mod code;
 mod error;
 pub mod legalise;

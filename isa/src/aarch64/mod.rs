@@ -39,6 +39,7 @@ features! {
     CRC = "crc";
     LSE = "lse";
     RESERVE_X18 = "reserve-x18";
+    STRICT_ALIGN = "strict-align";
 }
 
 instruction_set! {

@@ -1,0 +1,167 @@
+//! The names of AArch64, its ELF supplement and its DWARF numbers.
+
+use crate::ir::Type;
+use crate::isa::aarch64::{Features, SP, X, X16, rows, word};
+use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+use tablature_isa_macros::machine::Reg;
+
+/// The two fields of `adr` and `adrp`, for a value from bit 0 and from bit 12.
+const ADR: &[[u8; 3]] = &[[0, 2, 29], [2, 19, 5]];
+const ADRP: &[[u8; 3]] = &[[12, 2, 29], [14, 19, 5]];
+
+crate::fixups! {
+    CALL26                 = 283 "{}"                Call        4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
+    ADR_PREL_PG_HI21       = 275 "{}"                Page        4 .signed(33) .fields(ADRP);
+    ADD_ABS_LO12_NC        = 277 ":lo12:{}"          Absolute    4 .fields(&[[0, 12, 10]]);
+    ABS64                  = 257 "{}"                Absolute    8;
+    JUMP26                 = 282 "{}"                Call        4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
+    ADR_GOT_PAGE           = 311 ":got:{}"           GotPage     4 .signed(33) .fields(ADRP);
+    LD64_GOT_LO12_NC       = 312 ":got_lo12:{}"      Got         4 .aligned(3) .fields(&[[3, 9, 10]]);
+    LDST8_ABS_LO12_NC      = 278 ":lo12:{}"          Absolute    4 .fields(&[[0, 12, 10]]);
+    LDST16_ABS_LO12_NC     = 284 ":lo12:{}"          Absolute    4 .aligned(1) .fields(&[[1, 11, 10]]);
+    LDST32_ABS_LO12_NC     = 285 ":lo12:{}"          Absolute    4 .aligned(2) .fields(&[[2, 10, 10]]);
+    LDST64_ABS_LO12_NC     = 286 ":lo12:{}"          Absolute    4 .aligned(3) .fields(&[[3, 9, 10]]);
+    LDST128_ABS_LO12_NC    = 299 ":lo12:{}"          Absolute    4 .aligned(4) .fields(&[[4, 8, 10]]);
+    PREL32                 = 261 "{}"                Relative    4 .signed(32);
+    PREL64                 = 260 "{}"                Relative    8;
+    PREL16                 = 262 "{}"                Relative    2 .signed(16);
+    ABS32                  = 258 "{}"                Absolute    4 .either(32);
+    ABS16                  = 259 "{}"                Absolute    2 .either(16);
+    ADR_PREL_LO21          = 274 "{}"                Relative    4 .signed(21) .fields(ADR);
+    LD_PREL_LO19           = 273 "{}"                Relative    4 .signed(21) .aligned(2) .fields(&[[2, 19, 5]]);
+    CONDBR19               = 280 "{}"                Relative    4 .signed(21) .aligned(2) .fields(&[[2, 19, 5]]);
+    TSTBR14                = 279 "{}"                Relative    4 .signed(16) .aligned(2) .fields(&[[2, 14, 5]]);
+    TLSLE_ADD_TPREL_HI12   = 549 ":tprel_hi12:{}"    ThreadLocal 4;
+    TLSLE_ADD_TPREL_LO12   = 551 ":tprel_lo12_nc:{}" ThreadLocal 4;
+    TLSIE_ADR_GOTTPREL     = 541 ":gottprel:{}"      ThreadLocal 4;
+    TLSIE_LD64_GOTTPREL    = 542 ":gottprel_lo12:{}" ThreadLocal 4;
+    TLSDESC_ADR_PAGE21     = 562 ":tlsdesc:{}"       ThreadLocal 4;
+    TLSDESC_LD64_LO12      = 563 ":tlsdesc_lo12:{}"  ThreadLocal 4;
+    TLSDESC_ADD_LO12       = 564 ":tlsdesc_lo12:{}"  ThreadLocal 4;
+    TLSDESC_CALL           = 569 "{}"                ThreadLocal 4;
+}
+
+const LINUX: Triple = Triple {
+    names: "aarch64-unknown-linux-gnu aarch64-linux aarch64 arm64",
+    cpu: "generic",
+    default_features: "",
+    features: "",
+    abi: 0,
+    pic: true,
+    elf_flags: 0,
+};
+
+const CPUS: &[(&str, &str)] = &[
+    ("generic", "+neon"),
+    ("cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx", "+neon,+crc"),
+    (
+        "cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-a510 cortex-a520 cortex-a710
+         cortex-a715 cortex-a720 cortex-a725 cortex-r82 cortex-x1 cortex-x2 cortex-x3 cortex-x4 cortex-x925 neoverse-e1
+         neoverse-n1 neoverse-n2 neoverse-n3 neoverse-v1 neoverse-v2 neoverse-v3 ampere1 a64fx grace thunderx2t99
+         apple-m1 apple-m2 apple-m3 apple-m4",
+        "+neon,+crc,+lse",
+    ),
+];
+
+/// AArch64, outside the lowerer.
+pub static PLATFORM: Platform = Platform {
+    name: "AArch64",
+    legality: &super::legality::LEGALITY,
+    triples: &[
+        LINUX,
+        Triple { names: "aarch64-unknown-linux-musl", ..LINUX },
+        Triple { names: "aarch64-unknown-none aarch64-none-elf aarch64-elf", pic: false, ..LINUX },
+    ],
+    cpus: CPUS,
+    features: FeatureNames {
+        names: Features::NAMES,
+        bits: |name| Features::named(name).map(|features| features.bits()),
+        synonyms: &[
+            ("+fp-armv8 +v8a +outline-atomics", ""),
+            ("+v8.1a +v8.2a +v8.3a +v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse"),
+        ],
+        refused: "-fp-armv8 +execute-only +tagged-globals +harden-sls-retbr +harden-sls-blr +tpidr-el1 +tpidr-el2
+                  +tpidr-el3 +tpidrro-el0 +reserve-x1 +reserve-x2 +reserve-x3 +reserve-x4 +reserve-x5 +reserve-x6
+                  +reserve-x7 +reserve-x9 +reserve-x10 +reserve-x11 +reserve-x12 +reserve-x13 +reserve-x14 +reserve-x15
+                  +reserve-x20 +reserve-x21 +reserve-x22 +reserve-x23 +reserve-x24 +reserve-x25 +reserve-x26
+                  +reserve-x27 +reserve-x28",
+        policies: "reserve-x18 strict-align",
+    },
+    relatives: &[("aarch64_be", "big-endian AArch64"), ("arm64_32 aarch64_32", "the ILP32 ABI")],
+    host: HOST,
+    data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
+    pointer: Type::I64,
+    va_list: (&[0; 32], 0),
+    format: Format {
+        machine: 183,
+        explicit_addends: true,
+        fixups: FIXUPS,
+        operators: OPERATORS,
+        code_bit: 0,
+        mapping_symbols: Some(["$x", "$d"]),
+        padding: 0,
+        finish: None,
+    },
+    unwinding: Unwinding { number: dwarf_number, stack_pointer: SP, return_address: 30, pushed: 0, describe: None },
+    far_jump,
+};
+
+fn dwarf_number(register: Reg) -> u16 {
+    u16::from(register.0) + if register.0 > SP.0 { 32 } else { 0 }
+}
+
+/// `ldr x16, .+8`, `br x16`, and the address.
+fn far_jump(address: u64) -> [u8; 16] {
+    let slots = [X16.slot(), 8, 0, 0, 0, 0, 0, 0];
+    let [load, jump] = [const { rows::LdrLiteral.at(X) }, rows::Br.first].map(|row| word(row, &slots).bits);
+    (u128::from(address) << 64 | u128::from(jump) << 32 | u128::from(load)).to_le_bytes()
+}
+
+#[cfg(not(all(feature = "std", target_arch = "aarch64")))]
+const HOST: Option<fn() -> alloc::string::String> = None;
+
+#[cfg(all(feature = "std", target_arch = "aarch64"))]
+const HOST: Option<fn() -> alloc::string::String> = Some(|| {
+    macro_rules! detected {
+        ($($name:tt)*) => {
+            [$(if std::arch::is_aarch64_feature_detected!($name) { concat!("+", $name, ",") } else { "" }),*].concat()
+        };
+    }
+    detected!("neon" "crc" "lse")
+});
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::isa::aarch64::Instruction;
+    use crate::platform::Fixup;
+    use alloc::string::ToString;
+
+    #[test]
+    fn relocations_fill_the_fields_that_rows_have() {
+        let cases = [
+            (CALL26, "bl .+0", -0x800_0000, "bl .-134217728"),
+            (ADR_PREL_PG_HI21, "adrp x1, #0", 0x1234_5000, "adrp x1, #305418240"),
+            (ADD_ABS_LO12_NC, "add x1, x2, #0", 0x1fff, "add x1, x2, #4095"),
+            (LDST16_ABS_LO12_NC, "ldrh w1, [x2]", 0x1ffe, "ldrh w1, [x2, #4094]"),
+            (LDST32_ABS_LO12_NC, "ldr w1, [x2]", 0x1ffc, "ldr w1, [x2, #4092]"),
+            (LDST64_ABS_LO12_NC, "ldr x1, [x2]", 0x1ff8, "ldr x1, [x2, #4088]"),
+            (LDST128_ABS_LO12_NC, "ldr q1, [x2]", 0x1ff0, "ldr q1, [x2, #4080]"),
+            (ADR_PREL_LO21, "adr x1, .+0", -7, "adr x1, .-7"),
+            (CONDBR19, "b.eq .+0", -8, "b.eq .-8"),
+            (TSTBR14, "tbz w1, #3, .+0", -8, "tbz w1, #3, .-8"),
+        ];
+        for (kind, before, value, after) in cases {
+            let mut bytes = Instruction::parse(before).unwrap().encode().unwrap();
+            Fixup::find(FIXUPS, kind).unwrap().apply(&mut bytes, value).unwrap();
+            assert_eq!(Instruction::decode(&bytes).unwrap().0.to_string(), after);
+        }
+    }
+
+    #[test]
+    fn a_far_jump_reads_its_own_address() {
+        let bytes = far_jump(7);
+        let texts = [0, 4].map(|at| Instruction::decode(&bytes[at..]).unwrap().0.to_string());
+        assert_eq!((texts, bytes[8]), (["ldr x16, .+8", "br x16"].map(Into::into), 7));
+    }
+}
