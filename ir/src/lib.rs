@@ -10,6 +10,8 @@ mod buffer;
 mod entities;
 mod function;
 mod inst;
+#[cfg(feature = "interpreter")]
+pub mod interpret;
 mod module;
 
 pub use buffer::{Buffer, OutOfMemory};
