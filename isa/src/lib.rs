@@ -2,6 +2,7 @@
 
 #![no_std]
 
+pub use tablature_isa_macros::encodings::{Argument, CallError, Label, Memory, Register, Writer};
 pub use tablature_isa_macros::encodings::{Encoded, Encoding, Instruction, InstructionError, InstructionSet};
 pub use tablature_isa_macros::types::{Type, TypeSet};
 

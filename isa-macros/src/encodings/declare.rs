@@ -174,10 +174,13 @@ macro_rules! __encodings {
         };
 
         #[doc(hidden)]
-        pub const TEXT: &str = concat!($(stringify!($name), $(" ", stringify!($operand),)* "\t", $text, "\n",)*);
-        #[doc(hidden)]
-        pub static FILE: $crate::encodings::File =
-            $crate::encodings::File { path: module_path!(), rows: ROWS, instances: &INSTANCES };
+        pub static FILE: $crate::encodings::File = $crate::encodings::File {
+            path: module_path!(),
+            rows: ROWS,
+            instances: &INSTANCES,
+            text: concat!($(stringify!($name), $(" ", stringify!($operand),)* "\t", $text, "\n",)*),
+        };
+        $crate::__calls! { $($name $text ($($operand: $($spec)+),*))* }
 
         /// This file's rows.
         #[allow(non_upper_case_globals, non_camel_case_types, clippy::upper_case_acronyms)]
@@ -208,18 +211,32 @@ macro_rules! __encodings {
 ///
 /// It declares the type, a module `rows` with every file's rows, and the tables `ROLES` and `FEATURES`. What
 /// [`kinds!`](crate::kinds), [`sizes!`](crate::sizes) and [`features!`](crate::features) declare must be in scope, and
-/// the type needs an [`Encoding`](crate::encodings::Encoding).
+/// the type needs an [`Encoding`](crate::encodings::Encoding). With the Cargo feature `calls` it declares `Assembler`.
+///
+/// `base: MODULE;` before `files` lays the files over another set, whose rows keep their numbers and whose kinds, sizes
+/// and features are to be in scope.
 #[macro_export]
 macro_rules! instruction_set {
-    ($(#[$doc:meta])* pub struct $set:ident: $name:literal; files: $($(#[$cfg:meta])* $($file:ident)::+),+ $(,)?;) => {
+    (
+        $(#[$doc:meta])* pub struct $set:ident: $name:literal;
+        $(base: $($base:ident)::+;)?
+        files: $($(#[$cfg:meta])* $($file:ident)::+),+ $(,)?;
+    ) => {
         #[doc = concat!("The instruction set `", $name, "`.")]
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
         pub struct $set;
 
+        $crate::__assembler!($set);
+
+        const FILE_LISTS: &[&[&$crate::encodings::File]] =
+            &[$($($base)::+::DECLARED.files,)? &[$($(#[$cfg])* &$($file)::+::FILE),+]];
+        const FILE_COUNT: usize = FILE_LISTS[FILE_LISTS.len() - 1].len() $(+ $($base)::+::DECLARED.files.len())?;
         #[doc(hidden)]
-        pub static DECLARED: $crate::encodings::Declared =
-            $crate::encodings::Declared { files: &[$($(#[$cfg])* &$($file)::+::FILE),+], kinds: &KINDS };
+        pub static DECLARED: $crate::encodings::Declared = $crate::encodings::Declared {
+            files: &$crate::encodings::private::join::<FILE_COUNT>(FILE_LISTS),
+            kinds: &KINDS,
+        };
 
         /// How many rows there are, counting each size.
         pub const ROW_COUNT: usize = DECLARED.count();
@@ -263,8 +280,8 @@ macro_rules! instruction_set {
 
             fn tables() -> $crate::encodings::Tables {
                 static ENTRIES: [$crate::encodings::private::Entry; ROW_COUNT] = DECLARED.entries();
-                static TEXTS: &[&str] = &[$($(#[$cfg])* $($file)::+::TEXT),+];
-                $crate::encodings::Tables::new::<$set>(&ENTRIES, TEXTS, SIZES)
+                static TEXTS: [&str; FILE_COUNT] = DECLARED.texts();
+                $crate::encodings::Tables::new::<$set>(&ENTRIES, &TEXTS, SIZES)
             }
         }
     };

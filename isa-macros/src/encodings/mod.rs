@@ -10,6 +10,7 @@
 //! Each table is a `static` of its own, so a program pays only for those that it uses. The ones that a lowerer reads
 //! hold no pointer. Building them takes time linear in the rows.
 
+mod calls;
 mod declare;
 mod fixed_width;
 mod instruction;
@@ -21,6 +22,7 @@ mod tables;
 mod tests;
 mod text;
 
+pub use calls::{Argument, CallError, Label, Memory, Register, Writer};
 pub use instruction::{Encoded, Encoding, Instruction, InstructionError, InstructionSet, Tables};
 pub use kinds::{Class, Kind, Limits, Spec, Syntax};
 pub use names::Names;
@@ -31,11 +33,13 @@ pub use text::{Cursor, Evaluate, Literals, Printer, Substitute};
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod private {
+    pub use super::calls::{sort, span};
     pub use super::fixed_width::{check_overlap, check_patterns, find_registers, parse_patterns, patterns, unit};
     pub use super::rows::{check, count, count_operands, families, instances, operands, twins};
-    pub use super::tables::register_sets;
+    pub use super::tables::{join, register_sets};
     pub use super::text::Entry;
     pub use bitflags::bitflags;
+    pub use paste::paste;
 }
 
 /// All that a target's declarations name.
@@ -45,7 +49,8 @@ pub mod prelude {
     pub use crate::fixed::{Codecs, NoCodecs, Order};
     pub use crate::machine::{Effects, Reg, RegSet, Slots};
     pub use crate::{
-        __encodings as encodings, features, fixed_width, instruction_set, kinds, registers, sized_kinds, sizes,
+        __encodings as encodings, features, fixed_width, instruction_set, kinds, register_names, registers,
+        sized_kinds, sizes,
     };
 
     macro_rules! effects {

@@ -55,6 +55,8 @@ pub struct File {
     pub rows: &'static [Row],
     /// Their instances, in the order of their numbers.
     pub instances: &'static [Instance],
+    /// A line for each row: its name, a space before each operand's, a tab, and its text.
+    pub text: &'static str,
 }
 
 impl Row {

@@ -23,6 +23,16 @@ pub const fn register_sets<const N: usize>(kinds: &[Kind; N]) -> [RegSet; N] {
     sets
 }
 
+/// These lists, one after the other.
+pub const fn join<const N: usize>(mut lists: &[&[&'static File]]) -> [&'static File; N] {
+    let (mut files, mut at) = ([lists[0][0]; N], 0);
+    while let [list, rest @ ..] = lists {
+        files.split_at_mut(at).1.split_at_mut(list.len()).0.copy_from_slice(list);
+        (lists, at) = (rest, at + list.len());
+    }
+    files
+}
+
 /// An array of `N` items that holds `$item` for each instance.
 macro_rules! for_each_instance {
     ($declared:expr, |$instance:ident| $item:expr) => {{
@@ -93,7 +103,17 @@ impl Declared {
         })
     }
 
-    /// Finds each row's line in its file's text: its name, a space before each operand's, a tab, the text and a newline.
+    #[doc(hidden)]
+    pub const fn texts<const N: usize>(&self) -> [&'static str; N] {
+        let (mut texts, mut at) = ([""; N], 0);
+        while at < N {
+            texts[at] = self.files[at].text;
+            at += 1;
+        }
+        texts
+    }
+
+    /// Finds each row's line in its file's text.
     #[doc(hidden)]
     pub const fn entries<const N: usize>(&self) -> [Entry; N] {
         let mut entry = Entry { start: 0, file: 0, size: 0, choice: 0, starts: 0, key: [0; 2] };

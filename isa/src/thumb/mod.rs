@@ -87,3 +87,14 @@ fn is_predictable(row: u16, slots: &Slots) -> bool {
         _ => true,
     }
 }
+
+/// The registers by name, for typed calls.
+pub mod names {
+    tablature_isa_macros::register_names! {
+        super::Thumb:
+        r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 sp lr pc
+        s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 s12 s13 s14 s15 s16 s17 s18 s19 s20 s21 s22 s23 s24 s25 s26 s27 s28 s29
+        s30 s31
+        d0 d1 d2 d3 d4 d5 d6 d7 d8 d9 d10 d11 d12 d13 d14 d15
+    }
+}

@@ -40,7 +40,7 @@ const NAMES_16: &str = "ax cx dx bx sp bp si di r8..15w";
 const NAMES_32: &str = "eax ecx edx ebx esp ebp esi edi r8..15d";
 pub(super) const NAMES_64: &str = "rax rcx rdx rbx rsp rbp rsi rdi r8..15 101: rip";
 const NAMES_XMM: &str = "16: xmm0..15";
-const NAMES_X87: &str = "80: st(0..7) 80: st";
+const NAMES_X87: &str = "80: st(0..7) 80: st0..7 80: st";
 const CONDITIONS: &str =
     "o no b ae e ne be a s ns p np l ge le g 2: c nc z nz na nbe 10: pe po nge nl ng nle 2: nae nb";
 
@@ -79,7 +79,7 @@ kinds! {
     Rsi    = Kind::fixed(RSI, NAMES_64);
     Rdi    = Kind::fixed(RDI, NAMES_64);
     Xmm0   = Kind::fixed(XMM0, NAMES_XMM);
-    St0    = Kind::fixed(ST0, "80: st 80: st(0)");
+    St0    = Kind::fixed(ST0, "80: st 80: st(0) 80: st0");
 
     Index  = Kind::register(GPR, NAMES_64, 4).without(RSP).optional();
     Scale  = Kind::unsigned(4);
@@ -126,4 +126,17 @@ sized_kinds! {
     Imm { B: Imm8, H: Imm16, W: Imm32, X: Simm32 }
     Mem { B: M8, H: M16, W: M32, X: M64, S: M32, D: M64, PS: M128, PD: M128, V: M128 }
     Acc { B: Al, H: Ax, W: Eax, X: Rax }
+}
+
+/// The registers by name, for typed calls.
+pub mod names {
+    tablature_isa_macros::register_names! {
+        super::super::X86_64:
+        rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15 rip
+        eax ecx edx ebx esp ebp esi edi r8d r9d r10d r11d r12d r13d r14d r15d
+        ax cx dx bx sp bp si di r8w r9w r10w r11w r12w r13w r14w r15w
+        al cl dl bl spl bpl sil dil r8b r9b r10b r11b r12b r13b r14b r15b ah ch dh bh
+        xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 xmm8 xmm9 xmm10 xmm11 xmm12 xmm13 xmm14 xmm15
+        st0 st1 st2 st3 st4 st5 st6 st7
+    }
 }

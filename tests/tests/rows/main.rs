@@ -1,6 +1,9 @@
 //! Every row of every instruction set, held against LLVM's assembler and disassembler and against itself.
 
+#[cfg(feature = "calls")]
+mod calls;
 mod llvm;
+mod overlay;
 mod round_trip;
 mod samples;
 
