@@ -7,13 +7,16 @@ mod data;
 #[cfg(feature = "elf")]
 mod elf;
 mod error;
+mod image;
 mod object;
+mod place;
 mod section;
 mod unwind;
 
 #[cfg(feature = "elf")]
 pub use elf::Elf;
 pub use error::{Error, Fault, Result};
+pub use image::Image;
 pub use object::{Object, Place, Split};
 #[doc(hidden)]
 pub use section::{Content, Reference, Section, SectionFlags, SectionId, SectionKind, To};

@@ -1,7 +1,7 @@
 //! What the world outside the lowerer knows of a target: its names, its object files and its unwinding.
 //!
 //! Each target has one [`Platform`] record, and every output is driven by it. The lowerer never reads it, and
-//! [`Code::place`](crate::Code::place) takes only its [`Fixup`]s, so a firmware image holds none of its names.
+//! [`Code::place`](crate::Code::place) takes only its [`Linking`], so a firmware image holds none of its names.
 
 mod fixup;
 mod machine;
@@ -129,7 +129,21 @@ pub struct Unwinding {
 /// Adds to an object the unwinding tables of the function at a place.
 pub type Describe = fn(&mut Object, Place, &Function, &Code) -> output::Result<()>;
 
+/// The part of a platform that puts code into memory. In a constant, it keeps the rest out of a firmware image.
+#[derive(Clone, Copy, Debug)]
+pub struct Linking {
+    pub(crate) fixups: &'static [Fixup],
+    pub(crate) far_jump: fn(u64) -> [u8; 16],
+    /// What is set in the address of a function.
+    pub code_bit: u8,
+}
+
 impl Platform {
+    /// What [`Code::place`] needs.
+    pub const fn linking(&self) -> Linking {
+        Linking { fixups: self.format.fixups, far_jump: self.far_jump, code_bit: self.format.code_bit }
+    }
+
     /// The bytes of a pointer.
     pub fn pointer_bytes(&self) -> u8 {
         (self.pointer.lane_bits() / 8) as u8

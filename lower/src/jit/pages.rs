@@ -1,0 +1,102 @@
+//! A JIT's address range. All its code and data lie within one gibibyte, in reach of each other's relative addresses.
+//!
+//! A page is unused and out of bounds, or writable, or executable: never two of these.
+
+use core::ffi::{c_char, c_int, c_void};
+use core::ops::Range;
+use std::collections::BTreeMap;
+use std::io;
+
+const SIZE: usize = 1 << 30;
+
+unsafe extern "C" {
+    /// From the compiler's run-time library, on every architecture.
+    fn __clear_cache(start: *mut c_char, end: *mut c_char);
+}
+
+#[derive(Debug)]
+pub(super) struct Pages {
+    start: usize,
+    /// The bytes of a page.
+    pub page: usize,
+    /// The end of each unused run, by its start. No two touch.
+    unused: BTreeMap<usize, usize>,
+}
+
+fn pointer(address: usize) -> *mut c_void {
+    core::ptr::with_exposed_provenance_mut(address)
+}
+
+/// Maps pages that may not be touched and take no memory.
+///
+/// # Safety
+/// With `MAP_FIXED`, nothing may use the range any more.
+unsafe fn map(range: Range<usize>, flags: c_int) -> io::Result<usize> {
+    let flags = flags | libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    // SAFETY: the mapping is new, or replaces what the caller has given up.
+    match unsafe { libc::mmap(pointer(range.start), range.len(), libc::PROT_NONE, flags, -1, 0) } {
+        libc::MAP_FAILED => Err(io::Error::last_os_error()),
+        start => Ok(start.expose_provenance()),
+    }
+}
+
+impl Pages {
+    pub fn new() -> io::Result<Pages> {
+        // SAFETY: the system chooses the place, and `sysconf` only reads.
+        let (start, page) = unsafe { (map(0..SIZE, 0)?, libc::sysconf(libc::_SC_PAGESIZE) as usize) };
+        Ok(Pages { start, page, unused: [(start, start + SIZE)].into() })
+    }
+
+    /// Whole pages of zeros, which are out of bounds until they are edited.
+    pub fn take(&mut self, size: usize, align: usize) -> io::Result<Range<usize>> {
+        let size = size.max(1).next_multiple_of(self.page);
+        let fit = self.unused.iter().find(|&(start, &end)| start.next_multiple_of(align) + size <= end);
+        let full = || io::Error::new(io::ErrorKind::OutOfMemory, "a JIT holds at most 1 GiB");
+        let (&start, &end) = fit.ok_or_else(full)?;
+        let taken = start.next_multiple_of(align)..start.next_multiple_of(align) + size;
+        self.unused.remove(&start);
+        self.unused.extend([(start, taken.start), (taken.end, end)].into_iter().filter(|(start, end)| start < end));
+        Ok(taken)
+    }
+
+    /// Gives pages that were taken back to the system.
+    pub fn release(&mut self, mut range: Range<usize>) {
+        // SAFETY: the range is ours, and code may not run in it while the JIT is borrowed mutably.
+        if unsafe { map(range.clone(), libc::MAP_FIXED) }.is_err() {
+            return;
+        }
+        if let Some((&start, _)) = self.unused.range(..range.start).next_back().filter(|&(_, &end)| end == range.start) {
+            range.start = start;
+        }
+        let end = self.unused.remove(&range.end).unwrap_or(range.end);
+        self.unused.insert(range.start, end);
+    }
+
+    /// Lets `edit` write pages that were taken, and then makes so many of their first bytes executable instead.
+    pub fn edit<T>(&mut self, range: Range<usize>, code: usize, edit: impl FnOnce(&mut [u8]) -> T) -> io::Result<T> {
+        let protect = |length, access| {
+            // SAFETY: the range is ours, and code may not run in it while the JIT is borrowed mutably.
+            let failed = length != 0 && unsafe { libc::mprotect(pointer(range.start), length, access) } != 0;
+            if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+        };
+        protect(range.len(), libc::PROT_READ | libc::PROT_WRITE)?;
+        // SAFETY: the range is mapped and writable now, and no other reference to it exists.
+        let outcome = edit(unsafe { core::slice::from_raw_parts_mut(pointer(range.start).cast(), range.len()) });
+        // SAFETY: the range is mapped.
+        unsafe { __clear_cache(pointer(range.start).cast(), pointer(range.start + code).cast()) };
+        protect(code, libc::PROT_READ | libc::PROT_EXEC)?;
+        Ok(outcome)
+    }
+
+    /// The bytes that are taken.
+    pub fn used(&self) -> usize {
+        SIZE - self.unused.iter().map(|(start, end)| end - start).sum::<usize>()
+    }
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // SAFETY: the range is ours, and its code does not outlive the JIT.
+        unsafe { libc::munmap(pointer(self.start), SIZE) };
+    }
+}
