@@ -319,7 +319,7 @@ impl<'a> Cursor<'a> {
                 self.int(ty, from.int(0) & low_mask(from.ty.bits()) as i64)
             }
             (Bitcast, Const | FConst) if !ty.is_vector() => self.int(ty, from.int(0)),
-            (Trunc | AnyExt | Bitcast, ImplicitDef) if !self.has_parts(source) && self.fits(from.ty) => self.undef(ty),
+            (Trunc | AnyExt | Bitcast, _) if self.is_undefined(source) => self.undef(ty),
             (Bitcast, Bitcast) | (Trunc, ZExt | SExt | AnyExt) if self.ty(from.arg(0)) == ty => {
                 self.resolve(from.arg(0))
             }

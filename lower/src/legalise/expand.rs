@@ -10,6 +10,10 @@ impl Cursor<'_> {
     pub fn expand(&mut self) {
         let (inst, ty) = (self.inst, self.controlling);
         let a = inst.arg(0);
+        #[cfg(feature = "vectors")]
+        if ty.is_vector() && self.expand_vector() {
+            return;
+        }
         let value = match inst.opcode {
             Branch => return self.split_branch(),
             Switch => return self.lower_switch(),
@@ -69,7 +73,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn either(&mut self, conditions: [FloatCond; 2]) -> Value {
+    pub(super) fn either(&mut self, conditions: [FloatCond; 2]) -> Value {
         let [first, second] =
             conditions.map(|condition| self.compare_floats(condition, self.inst.arg(0), self.inst.arg(1)));
         self.binary(Or, first, second)

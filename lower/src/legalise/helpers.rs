@@ -124,6 +124,10 @@ impl Cursor<'_> {
         let (inst, mut ty) = (self.inst, self.controlling);
         let mut arguments: ArrayVec<Value, 5> = (0..inst.opcode.values()).map(|index| inst.arg(index)).collect();
         let mut detail = 0;
+        #[cfg(feature = "vectors")]
+        if ty.is_vector() {
+            return self.scalarise();
+        }
         match inst.opcode {
             FCmp => return self.compare_by_helper(),
             CmpXchg => return self.exchange_by_helper(),

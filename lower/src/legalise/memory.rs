@@ -73,7 +73,8 @@ impl Cursor<'_> {
     /// Does a load, store, exchange or select on the integer of its type's size.
     pub(super) fn access_as_integer(&mut self) {
         let (mut new, ty) = (self.inst, self.controlling);
-        let int = self.int_type(self.word, 8 * self.bytes(ty));
+        let bits = self.same_size_int(ty).bits();
+        let int = self.int_type(self.word, bits);
         let operands = match new.opcode {
             Load => 0..0,
             Store => 0..1,

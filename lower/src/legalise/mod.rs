@@ -30,6 +30,8 @@ mod recipes;
 mod stack;
 mod switch;
 mod target;
+#[cfg(feature = "vectors")]
+mod vectors;
 mod wide;
 mod widen;
 
@@ -47,8 +49,8 @@ pub mod prelude {
 }
 
 use crate::ir::{
-    Block, Buffer, Case, Flags, FloatCond, Function, Inst, Mem, Opcode, Ordering, Param, RmwOp, Traits, Type, TypeSet,
-    Value,
+    Block, Buffer, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, Param, RmwOp, Traits, Type,
+    TypeSet, Value,
 };
 use crate::{Cause, Error, Result};
 
@@ -67,6 +69,9 @@ pub struct Legaliser {
     /// By value, where its parts start in `pool`.
     starts: Buffer<u32>,
     pool: Buffer<Value>,
+    /// By value, a mask as it was made.
+    #[cfg(feature = "vectors")]
+    naturals: Buffer<Value>,
     /// Phis whose parts await their inputs.
     phis: Buffer<Value>,
     /// Phis of new blocks, which name terminators until the blocks are made.
@@ -102,6 +107,16 @@ impl Legaliser {
         cursor.align_slots();
         cursor.copy_by_value_arguments();
         let seen = cursor.s.scan(cursor.f)?;
+        if !seen.and(TypeSet::VECTOR).is_empty() {
+            #[cfg(not(feature = "vectors"))]
+            return Err(Cause::Unsupported("in a build without the `vectors` feature, a vector").into());
+            #[cfg(feature = "vectors")]
+            {
+                cursor.s.naturals.clear();
+                cursor.recover_shuffles();
+                cursor.s.scan(cursor.f)?;
+            }
+        }
         cursor.retyping = !seen.without(cursor.registers).is_empty() || cursor.has_unfit_results();
         if cursor.retyping {
             cursor.visit_all();
@@ -133,6 +148,8 @@ impl Legaliser {
             }
             *attention = found.or(open.and(TypeSet::VECTOR));
         }
+        // One that changes the count of lanes is never legal.
+        self.attention[Opcode::ShuffleVector as usize] = TypeSet::ALL;
         self.prepared = key;
         Ok(())
     }
@@ -233,6 +250,10 @@ impl Cursor<'_> {
         let inst = self.inst;
         let source = if inst.opcode.values() > 0 { self.ty(inst.arg(0)) } else { Type::VOID };
         match self.action(inst.opcode, self.controlling, source, self.facts(source)) {
+            #[cfg(feature = "vectors")]
+            action if unfit && self.involves_vectors() => self.retype_vector(action),
+            #[cfg(feature = "vectors")]
+            _ if inst.opcode == Opcode::ShuffleVector && source != inst.ty => self.rearrange(),
             Action::Custom => (self.target.custom)(self),
             Action::Widen(ty) => self.widen(ty),
             Action::Helper => self.call_helper(),
@@ -240,6 +261,9 @@ impl Cursor<'_> {
             Action::Fenced => self.fence_around(),
             _ if unfit => self.split(),
             Action::Expand => self.expand(),
+            #[cfg(feature = "vectors")]
+            Action::Scalarise => self.scalarise(),
+            #[cfg(not(feature = "vectors"))]
             Action::Scalarise => self.refuse(),
             Action::Legal => {}
         }
@@ -274,9 +298,14 @@ impl Cursor<'_> {
                 facts.set(When::REDUCIBLE, self.reducible_divisor().is_some());
             }
             Opcode::Ctlz | Opcode::Cttz => facts.set(When::NONZERO, inst.flags.contains(Flags::NNEG)),
-            Opcode::ICmp if inst.int_cond().is_equality() => facts |= When::EQUALITY,
-            Opcode::ICmp => facts.set(When::UNSIGNED, !inst.int_cond().is_signed()),
+            Opcode::ICmp => {
+                let condition = inst.int_cond();
+                facts.set(When::EQUALITY, condition.is_equality());
+                facts.set(When::UNSIGNED, condition >= IntCond::Ult);
+                facts.set(When::BASIC, matches!(condition, IntCond::Eq | IntCond::Sgt));
+            }
             Opcode::FCmp => match inst.float_cond() {
+                FloatCond::Oeq | FloatCond::Ogt | FloatCond::Oge => facts |= When::BASIC,
                 FloatCond::One | FloatCond::Ueq => facts |= When::TWO_TESTS,
                 FloatCond::True | FloatCond::False => facts |= When::TRIVIAL,
                 _ => {}

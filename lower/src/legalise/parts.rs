@@ -112,6 +112,8 @@ impl Cursor<'_> {
     pub(super) fn shape(&self, ty: Type) -> (Type, u32) {
         match ty.bits() {
             _ if self.fits(ty) => (ty, 1),
+            #[cfg(feature = "vectors")]
+            _ if ty.is_vector() => self.vector_shape(ty),
             _ if ty == Type::F16 => (Type::I16, 1),
             ..=32 => (Type::I32, 1),
             bits => (self.word, bits.div_ceil(self.word.bits())),
@@ -120,6 +122,11 @@ impl Cursor<'_> {
 
     pub(super) fn has_parts(&self, value: Value) -> bool {
         self.s.starts.get(value.index()).is_some_and(|&start| start != NO_PARTS)
+    }
+
+    /// Whether a value is an `undef`, and not what a value that has parts has left behind.
+    pub(super) fn is_undefined(&self, value: Value) -> bool {
+        self.f[value].opcode == Opcode::ImplicitDef && !self.has_parts(value)
     }
 
     /// The parts of a constant, or of a value made before this rewrite. One that fits a register is its own part.
@@ -134,13 +141,17 @@ impl Cursor<'_> {
             return self.list(&[value]);
         }
         let parts = self.build(count, &mut |c, index| match c.const_bits(value, index * part.bits(), part.bits()) {
+            #[cfg(feature = "vectors")]
+            _ if ty.is_vector() => c.constant_part(value, part, index),
             Some(bits) => c.int(part, bits as i64),
             None => c.undef(part),
         });
         if !opcode.traits().contains(crate::ir::Traits::FLOATS) {
             self.fail(Cause::Invalid("a value's definition must dominate its uses"));
         }
-        self.set_parts(value, parts);
+        if opcode != Opcode::ImplicitDef {
+            self.set_parts(value, parts);
+        }
         parts
     }
 

@@ -61,6 +61,8 @@ bitflags::bitflags! {
         const EQUALITY = 1 << 13;
         /// The `icmp` orders its operands as unsigned.
         const UNSIGNED = 1 << 14;
+/// The compare is `eq`, `sgt`, `oeq`, `ogt` or `oge`, to which any other of vectors expands.
+const BASIC = 1 << 15;
     }
 }
 
@@ -91,6 +93,8 @@ pub struct Legality {
     pub va_list_bytes: u8,
     /// Gives the stack protector's canary, as a pointer.
     pub canary: fn(&mut Cursor<'_>) -> Value,
+    /// Gives an `i32` with a bit for each lane of a vector register whose lanes are 0 or all ones.
+    pub lane_signs: fn(&mut Cursor<'_>, Value) -> Value,
     /// Rewrites the instruction of a `Custom` row, and ends with [`Cursor::finish`] or one of its kin.
     pub custom: fn(&mut Cursor<'_>),
 }
@@ -111,6 +115,10 @@ impl Legality {
             stack_align: 2 * pointer.bytes(pointer) as u8,
             va_list_bytes: pointer.bytes(pointer) as u8,
             canary: |cursor| cursor.global_canary(),
+            #[cfg(feature = "vectors")]
+            lane_signs: |cursor, mask| cursor.lane_signs_by_multiply(mask),
+            #[cfg(not(feature = "vectors"))]
+            lane_signs: |_, mask| mask,
             custom: |cursor| cursor.refuse(),
         }
     }
@@ -163,6 +171,12 @@ legality! {
     AtomicRmw                                                  [INT] when BITWISE + WIDE => Helper;
     AtomicRmw MemCopy MemMove MemSet VaCopy VaArg              [ALL]                    => Expand;
     IndexedLoad IndexedZExtLoad IndexedSExtLoad IndexedStore   [ALL]                    => Expand;
+
+    // Vectors
+    SDiv UDiv SRem URem                                        [VECTOR] when REDUCIBLE  => Expand;
+    SMin SMax UMin UMax Abs SCmp UCmp RotL RotR FShl FShr      [VECTOR]                 => Expand;
+    SAddSat UAddSat SSubSat USubSat FNeg FAbs FCopySign        [VECTOR]                 => Expand;
+    FMulAdd FMinNum FMaxNum Select Trunc ZExt SExt AnyExt      [VECTOR]                 => Expand;
 
     // Control, and what only moves a value
     Branch Switch BranchTable StackAlloc Resume AddrSpaceCast  [ALL]                    => Expand;

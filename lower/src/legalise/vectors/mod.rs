@@ -1,0 +1,177 @@
+//! Vectors: fits each to the target's registers, and does lane by lane what the target cannot do at once.
+//!
+//! A vector that is no register type takes one of three forms.
+//!
+//! - **Chunks**, if registers hold lanes of its kind: as many vectors as it fills, the last with garbage lanes.
+//! - **A mask**, if its lanes are `i1` and there are vector registers: a vector of integers that are 0 or all ones.
+//! - **Lanes** otherwise, each a scalar.
+//!
+//! So the only `i1` vector that a selector meets is that of a compare whose one use is the `sext` right after it, back
+//! to the operands' width. A shuffle has one type throughout; `concatvectors` and `unmerge` join and part halves.
+
+mod casts;
+mod lanes;
+mod masks;
+mod memory;
+mod shuffles;
+
+use super::{Action, Cursor, When};
+use crate::ir::{Inst, Opcode, Type, TypeSet, Value};
+use Opcode::*;
+
+/// How a vector is held. A register type is one chunk.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Form {
+    Chunks,
+    Mask,
+    Lanes,
+}
+
+/// The operation that a reduction repeats.
+fn reduced_by(opcode: Opcode) -> Option<Opcode> {
+    const STEPS: [Opcode; 17] =
+        [Add, Mul, And, Or, Xor, SMax, SMin, UMax, UMin, FAdd, FMul, FMaxNum, FMinNum, FMaximum, FMinimum, FAdd, FMul];
+    const _: () = assert!(ReduceSeqFMul as usize - ReduceAdd as usize + 1 == STEPS.len());
+    STEPS.get((opcode as usize).checked_sub(ReduceAdd as usize)?).copied()
+}
+
+impl Cursor<'_> {
+    /// The register type of `bits` bits with these lanes.
+    fn register_of(&self, lane: Type, bits: u32) -> Option<Type> {
+        Type::vector(lane, bits.checked_div(lane.bits())?).filter(|&ty| self.fits(ty))
+    }
+
+    fn layout(&self, ty: Type) -> (Form, Type, u32) {
+        let (lane, lanes) = (ty.lane(), ty.lanes());
+        if self.fits(ty) {
+            return (if ty.is_vector() { Form::Chunks } else { Form::Lanes }, ty, 1);
+        }
+        if lanes > 1 && !self.registers.and(TypeSet::V128).is_empty() {
+            let width = (128 / lanes.next_power_of_two()).max(8);
+            if let (Type::I1, Some(wide)) = (lane, Type::int(width).and_then(|lane| Type::vector(lane, lanes))) {
+                return (Form::Mask, wide, 1);
+            }
+            let half = self.register_of(lane, 64).filter(|_| ty.bits() <= 64);
+            if let Some(chunk) = half.or_else(|| self.register_of(lane, 128)) {
+                return (Form::Chunks, chunk, lanes.div_ceil(chunk.lanes()));
+            }
+        }
+        (Form::Lanes, lane, lanes)
+    }
+
+    fn form(&self, ty: Type) -> Form {
+        self.layout(ty).0
+    }
+
+    pub(super) fn vector_shape(&self, ty: Type) -> (Type, u32) {
+        let (_, part, count) = self.layout(ty);
+        (part, count)
+    }
+
+    fn vector_type(&mut self, lane: Type, lanes: u32) -> Type {
+        Type::vector(lane, lanes).unwrap_or_else(|| {
+            self.refuse();
+            self.controlling
+        })
+    }
+
+    pub(super) fn involves_vectors(&self) -> bool {
+        self.inst.ty.is_vector() || self.inst.opcode.values() > 0 && self.ty(self.inst.arg(0)).is_vector()
+    }
+
+    /// Rewrites an instruction that takes or gives a vector that no register holds.
+    pub(super) fn retype_vector(&mut self, action: Action) {
+        let (inst, ty) = (self.inst, self.controlling);
+        let value = match inst.opcode {
+            Call | Phi | Copy | FakeDef | FakeUse | FakeKill => return self.split(),
+            ICmp | FCmp => return self.compare_vectors(action),
+            SExt if self.is_native_compare(inst.arg(0)) => return,
+            Load | Store => return self.access_vector(),
+            Bitcast => self.bitcast_vector(),
+            Select if !self.ty(inst.arg(0)).is_vector() && self.form(ty) != Form::Mask => return self.split(),
+            Select if self.form(ty) != Form::Lanes && self.ty(inst.arg(0)).is_vector() => self.blend(),
+            _ if reduced_by(inst.opcode).is_some() => self.reduce(),
+            _ if self.form(ty) == Form::Mask => return self.rewrite_mask(),
+            ExtractElement | InsertElement => return self.access_lane(),
+            ShuffleVector | ConcatVectors | Unmerge => return self.rearrange(),
+            _ if self.form(ty) == Form::Lanes => return self.scalarise(),
+            Trunc | ZExt | SExt | AnyExt | FpExt | FpTrunc | FpToSi | FpToUi | FpToSiSat | FpToUiSat | SiToFp
+            | UiToFp | PtrToInt => return self.cast_vector(),
+            Splat => {
+                let (chunk, count) = self.shape(ty);
+                let splat = self.emit(Inst { ty: chunk, ..inst });
+                let parts = self.repeat(splat, count);
+                return self.finish_parts(parts);
+            }
+            _ if inst.opcode.has_list() || inst.ty != ty => return self.scalarise(),
+            _ => return self.by_chunks(),
+        };
+        self.finish(value);
+    }
+
+    /// Does a lane-wise operation on each chunk. One that would then go lane by lane skips the garbage lanes.
+    fn by_chunks(&mut self) {
+        let (inst, (chunk, count)) = (self.inst, self.shape(self.inst.ty));
+        let source = self.shape(self.ty(inst.arg(0))).0;
+        let (facts, is_division) = (self.facts(source), matches!(inst.opcode, SDiv | UDiv | SRem | URem));
+        if matches!(inst.opcode, UAddO | SAddO | USubO | SSubO | UMulO | SMulO | UAddE | SAddE | USubE | SSubE) {
+            return self.follow_recipe();
+        }
+        let is_scalar = matches!(self.action(inst.opcode, chunk, source, facts), Action::Scalarise | Action::Helper);
+        if is_scalar || is_division && !facts.contains(When::REDUCIBLE) {
+            return self.scalarise();
+        }
+        let operands = self.operand_parts();
+        let parts = self.build(count, &mut |c, index| {
+            let mut new = Inst { ty: chunk, ..inst };
+            for (word, parts) in new.words.iter_mut().zip(operands).take(inst.opcode.values()) {
+                *word = c.part(parts, index).0;
+            }
+            c.emit(new)
+        });
+        self.finish_parts(parts);
+    }
+
+    /// The `Expand` action, for what only vectors have. Says whether this is such an instruction.
+    pub(super) fn expand_vector(&mut self) -> bool {
+        let inst = self.inst;
+        match inst.opcode {
+            _ if reduced_by(inst.opcode).is_some() => {
+                let value = self.reduce();
+                self.finish(value);
+            }
+            Trunc | ZExt | SExt | AnyExt => self.cast_vector(),
+            ExtractElement | InsertElement => self.access_lane_in_memory(),
+            ShuffleVector | ConcatVectors | Unmerge | BuildVector | BuildVectorTrunc => self.scalarise(),
+            Splat => {
+                let (none, first) = (self.undef(inst.ty), self.int(Type::I32, 0));
+                let one = self.emit(Inst::new(InsertElement, inst.ty, [none.0, inst.words[0], first.0]));
+                let value = self.shuffle(inst.ty, [one, none], &|_| Some(0));
+                self.finish(value);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Halves the vector and reduces what is left, which takes logarithmic time. Ordered reductions go lane by lane.
+    fn reduce(&mut self) -> Value {
+        let (inst, ty) = (self.inst, self.controlling);
+        let (vector, step, half) = (inst.arg(0), reduced_by(inst.opcode).unwrap_or(Add), ty.lanes() / 2);
+        let is_ordered = inst.opcode.values() == 2;
+        if self.form(ty) == Form::Mask {
+            return self.reduce_mask(step);
+        }
+        if is_ordered || half < 2 || !ty.lanes().is_power_of_two() || self.form(ty) == Form::Lanes {
+            let start = if is_ordered { inst.arg(1) } else { self.lane(vector, 0) };
+            return (u32::from(!is_ordered)..ty.lanes()).fold(start, |total, index| {
+                let lane = self.lane(vector, index);
+                self.binary(step, total, lane)
+            });
+        }
+        let (narrow, none) = (self.vector_type(ty.lane(), half), self.undef(ty));
+        let [low, high] = [0, half].map(|first| self.shuffle(narrow, [vector, none], &|lane| Some(first + lane)));
+        let halved = self.binary(step, low, high);
+        self.emit(Inst::unary(inst.opcode, inst.ty, halved))
+    }
+}
