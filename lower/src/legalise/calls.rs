@@ -2,7 +2,8 @@
 //!
 //! A value travels as its parts, the later ones `JOINED` to the first, which has the alignment of the whole. Where a
 //! convention wants a float in float registers that cannot compute with it, each part travels as an `f32`. Results
-//! that the registers cannot hold are stored through a hidden first parameter, laid out as a C struct.
+//! that the registers cannot hold are stored through a hidden first parameter, laid out as a C struct. An `f80`
+//! argument is a by-value copy, and such a result goes by the target's stack of floats, outside the signature.
 
 use super::{Cursor, Parts};
 use crate::Cause;
@@ -18,6 +19,17 @@ impl Cursor<'_> {
         self.fits(Type::F32) && (self.target.hard_float)(self.features, &self.f.signature(sig))
     }
 
+    fn is_stacked(&self, ty: Type) -> bool {
+        ty == Type::F80 && self.target.float_stack.is_some()
+    }
+
+    /// A new slot that holds `value`.
+    fn spill(&mut self, value: Value) -> Value {
+        let (slot, mem) = self.temporary(self.natural_align(self.ty(value)));
+        self.store(value, slot, 0, mem);
+        slot
+    }
+
     /// The type that each register of a value has in a call, and their count.
     fn passed_as(&self, ty: Type, hard_float: bool) -> (Type, u32) {
         let (part, count) = self.shape(ty);
@@ -28,14 +40,20 @@ impl Cursor<'_> {
 
     /// Whether a signature's results go through a hidden pointer.
     fn is_demoted(&self, sig: Sig) -> bool {
-        let (hard_float, mut used) = (self.is_hard_float(sig), [0u32; 2]);
+        let (hard_float, mut used) = (self.is_hard_float(sig), [0u32; 3]);
         for result in self.f.signature(sig).results {
+            if self.is_stacked(result.ty) {
+                used[2] += 1;
+                continue;
+            }
             let (ty, count) = self.passed_as(result.ty, hard_float);
             let is_integer = !hard_float || ty.is_int() || ty == Type::PTR;
             let each = if is_integer { self.bytes(ty).div_ceil(self.bytes(self.word)) } else { 1 };
             used[usize::from(!is_integer)] += count * each;
         }
-        used.into_iter().zip(self.target.result_registers).any(|(used, limit)| used > limit.into())
+        used.into_iter()
+            .zip(self.target.result_registers.into_iter().chain([2]))
+            .any(|(used, limit)| used > limit.into())
     }
 
     #[inline]
@@ -63,7 +81,10 @@ impl Cursor<'_> {
 
     fn retype_param(&mut self, mut param: Param, hard_float: bool) {
         let ((ty, count), whole) = (self.passed_as(param.ty, hard_float), param.ty);
-        if whole.lane() == Type::F80 && !self.fits(Type::F80) {
+        if self.is_stacked(whole) {
+            (param.ty, param.passing, param.size, param.align_log2) = (Type::PTR, Passing::BY_VALUE, 16, 4);
+            return self.push_param(param);
+        } else if whole.lane() == Type::F80 && !self.fits(Type::F80) {
             self.fail(Cause::Unsupported("passing an `f80`"));
         }
         if count > 1 {
@@ -96,7 +117,10 @@ impl Cursor<'_> {
         }
         let params = self.s.params.len();
         for index in 0..results {
-            self.retype_param(self.f.signature(sig).results[index], hard_float);
+            let result = self.f.signature(sig).results[index];
+            if !self.is_stacked(result.ty) {
+                self.retype_param(result, hard_float);
+            }
         }
         if params > u16::MAX.into() {
             self.fail(Cause::Limit("a call's arguments may fill 65,535 registers"));
@@ -110,6 +134,11 @@ impl Cursor<'_> {
 
     /// Puts the registers that `value` travels in into `list`, from `next` on.
     fn pass(&mut self, value: Value, param: Param, hard_float: bool, list: Parts, next: &mut u32) {
+        if self.is_stacked(param.ty) {
+            let copy = self.spill(value);
+            *next += 1;
+            return self.set_part(list, *next - 1, copy);
+        }
         let (ty, count) = self.passed_as(param.ty, hard_float);
         let outer = self.parts(value);
         let each = count / outer.count().max(1);
@@ -130,6 +159,10 @@ impl Cursor<'_> {
 
     /// The value of type `ty` that came in the registers of `list`, from `next` on.
     fn receive(&mut self, ty: Type, list: Parts, next: &mut u32) -> Value {
+        if self.is_stacked(ty) {
+            *next += 1;
+            return self.load(ty, self.part(list, *next - 1), 0, Mem::aligned(8));
+        }
         let (outer, count) = self.shape(ty);
         let (inner, each) = self.shape(outer);
         let parts = self.build(count, &mut |c, _| {
@@ -192,12 +225,20 @@ impl Cursor<'_> {
         let list = self.repeat(self.at, self.f.signature(self.f.sig).results.len() as u32);
         for index in 0..values.count().min(self.f.signature(old).results.len() as u32) {
             let (value, result) = (self.part(values, index), self.f.signature(old).results[index as usize]);
-            if self.result_pointer == Value::NONE {
-                self.pass(value, result, hard_float, list, &mut next);
-            } else {
+            if self.result_pointer != Value::NONE {
                 let offset = self.place_result(result.ty, &mut next);
                 let align = self.natural_align(result.ty).min(self.bytes(self.word));
                 self.store(value, self.result_pointer, offset, Mem::aligned(align.into()));
+            } else if !self.is_stacked(result.ty) {
+                self.pass(value, result, hard_float, list, &mut next);
+            }
+        }
+        if let (Some(transfer), Value::NONE) = (self.target.float_stack, self.result_pointer) {
+            for index in (0..values.count()).rev() {
+                if self.ty(self.part(values, index)) == Type::F80 {
+                    let copy = self.spill(self.part(values, index));
+                    transfer(self, Load, copy);
+                }
             }
         }
         let end = self.emit_with_list(self.inst, list);
@@ -219,9 +260,11 @@ impl Cursor<'_> {
             let mut size = 0;
             (0..results).for_each(|index| _ = self.place_result(result_type(self, old, index), &mut size));
             area = self.temporary(size);
-            if call.small == CallKind::Tail as u16 {
-                call.small = CallKind::Plain as u16;
-            }
+        }
+        let Signature { params, results: given, .. } = self.f.signature(old);
+        let uses_frame = is_demoted || params.iter().chain(given).any(|param| self.is_stacked(param.ty));
+        if uses_frame && call.small == CallKind::Tail as u16 {
+            call.small = CallKind::Plain as u16;
         }
         if is_demoted {
             self.set_part(list, 0, area.0);
@@ -249,6 +292,11 @@ impl Cursor<'_> {
             ty if is_demoted => {
                 let offset = c.place_result(ty, &mut next);
                 c.load(ty, area.0, offset, area.1)
+            }
+            Type::F80 if let Some(transfer) = c.target.float_stack => {
+                let (slot, mem) = c.temporary(16);
+                transfer(c, Store, slot);
+                c.load(Type::F80, slot, 0, mem)
             }
             ty => c.receive(ty, registers, &mut next),
         });

@@ -83,6 +83,9 @@ pub struct Legality {
     pub hard_float: fn(u32, &Signature<'_>) -> bool,
     /// How many integer registers, and how many others, can hold results. More go through a hidden pointer.
     pub result_registers: [u8; 2],
+    /// If an `f80` is passed in memory and returned on a stack of float registers: pushes one from an address, for
+    /// `Load`, or pops one to an address, for `Store`.
+    pub float_stack: Option<fn(&mut Cursor<'_>, Opcode, Value)>,
     /// The type that copies memory best, if the features give it; else a word does.
     pub copy_type: Type,
     /// The most stores that a copy or fill becomes: usually, and in a function that prefers small code.
@@ -110,6 +113,7 @@ impl Legality {
             long_double: Type::F128,
             hard_float: |_, _| true,
             result_registers: [2, 2],
+            float_stack: None,
             copy_type: pointer,
             inline_stores: [8, 4],
             stack_align: 2 * pointer.bytes(pointer) as u8,

@@ -1,5 +1,6 @@
 //! What x86-64 selects as it is, and what the legaliser does about the rest.
 
+use super::long_double;
 use crate::isa::x86_64::Features;
 use crate::legalise::prelude::*;
 
@@ -27,6 +28,13 @@ legality! {
     Fma FMulAdd                                      [F32 F64] if FMA                  => Legal;
     Select                                           [F32 F64 F128]                    => Expand;
 
+    // The x87's format
+    FAdd FSub FMul FDiv FSqrt FCmp                   [F80]                             => Custom;
+    FpExt                                            [F80] from [F32 F64]              => Custom;
+    FpTrunc                                          [F32 F64] from [F80]              => Custom;
+    FpToSi FpToUi                                    [I32 I64] from [F80]              => Widen(I128);
+    SiToFp UiToFp                                    [F80] from [I32 I64]              => Widen(I128);
+
     // Memory
     Store                                            [I8 I16 I32 I64 PTR] when SEQ_CST => Expand;
     AtomicRmw                                        [I8 I16 I32 I64] when ARITHMETIC  => Legal;
@@ -42,9 +50,17 @@ pub static LEGALITY: Legality = Legality {
     copy_type: Type::F128,
     va_list_bytes: 24,
     canary,
-    custom: next_argument,
+    float_stack: Some(long_double::transfer),
+    custom,
     ..Legality::new(legality_table!(ROWS, BASE), Type::I64)
 };
+
+fn custom(cursor: &mut Cursor<'_>) {
+    match cursor.inst().opcode {
+        Opcode::VaArg => next_argument(cursor),
+        _ => long_double::compute(cursor),
+    }
+}
 
 /// The C library keeps the canary in the thread's control block.
 fn canary(cursor: &mut Cursor<'_>) -> Value {

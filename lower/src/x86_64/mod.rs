@@ -1,6 +1,7 @@
 //! x86-64.
 
 mod legality;
+mod long_double;
 
 pub use legality::LEGALITY;
 

@@ -52,7 +52,7 @@ impl Cursor<'_> {
         let pieces = self.build(from.lanes().div_ceil(lanes), &mut |c, index| {
             let half = c
                 .gather_vector(half, source, &|_, lane| Some(index * lanes + lane).filter(|&lane| lane < from.lanes()));
-            c.emit(Inst { ty: to, words: [half.0, 0, 0], ..inst })
+            c.emit(Inst::unary(inst.opcode, to, half))
         });
         Some(self.gather_vector(inst.ty, pieces, &|_, lane| Some(lane)))
     }

@@ -1,7 +1,7 @@
 //! Vectors as lanes: taking them apart, putting them together, and doing any operation one lane at a time.
 
 use super::super::{Cursor, Parts, When};
-use super::{Form, reduced_by};
+use super::{Form, reduced_by, retyped};
 use crate::ir::{Inst, Opcode, Traits, Type, Value};
 use Opcode::*;
 
@@ -159,7 +159,7 @@ impl Cursor<'_> {
                 return self.refuse();
             }
             _ => self.build(count, &mut |c, index| {
-                let mut new = Inst { ty: lane, ..inst };
+                let mut new = retyped(inst, lane);
                 for operand in 0..inst.opcode.values() {
                     new.words[operand] = c.lane(inst.arg(operand), index).0;
                 }

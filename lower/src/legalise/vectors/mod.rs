@@ -27,6 +27,11 @@ enum Form {
     Lanes,
 }
 
+fn retyped(mut inst: Inst, ty: Type) -> Inst {
+    inst.ty = ty;
+    inst
+}
+
 /// The operation that a reduction repeats.
 fn reduced_by(opcode: Opcode) -> Option<Opcode> {
     const STEPS: [Opcode; 17] =
@@ -99,7 +104,7 @@ impl Cursor<'_> {
             | UiToFp | PtrToInt => return self.cast_vector(),
             Splat => {
                 let (chunk, count) = self.shape(ty);
-                let splat = self.emit(Inst { ty: chunk, ..inst });
+                let splat = self.emit(retyped(inst, chunk));
                 let parts = self.repeat(splat, count);
                 return self.finish_parts(parts);
             }
@@ -123,7 +128,7 @@ impl Cursor<'_> {
         }
         let operands = self.operand_parts();
         let parts = self.build(count, &mut |c, index| {
-            let mut new = Inst { ty: chunk, ..inst };
+            let mut new = retyped(inst, chunk);
             for (word, parts) in new.words.iter_mut().zip(operands).take(inst.opcode.values()) {
                 *word = c.part(parts, index).0;
             }
