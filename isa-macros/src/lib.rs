@@ -8,6 +8,7 @@ pub mod fixed;
 pub mod legality;
 pub mod machine;
 pub mod opcodes;
+pub mod rules;
 pub mod types;
 
 pub use encodings::prelude;

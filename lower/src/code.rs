@@ -90,3 +90,20 @@ pub struct Code {
     /// How many machine instructions it has.
     pub instructions: u32,
 }
+
+impl Code {
+    /// Empties it, and keeps its room.
+    pub(crate) fn clear(&mut self) {
+        self.bytes.clear();
+        self.relocations.clear();
+        self.data.clear();
+        self.data_relocations.clear();
+        self.islands.clear();
+        self.labels.clear();
+        self.traps.clear();
+        self.locations.clear();
+        self.unwind.clear();
+        self.call_sites.clear();
+        (self.align_log2, self.data_align_log2, self.frame_size, self.spills, self.instructions) = (0, 0, 0, 0, 0);
+    }
+}

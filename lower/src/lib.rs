@@ -8,15 +8,28 @@ extern crate std;
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
+mod allocate;
+pub mod backend;
+pub mod body;
 mod code;
+mod context;
+pub mod emit;
 mod error;
+mod frame;
 pub mod legalise;
+mod liveness;
+mod order;
 pub mod output;
 pub mod platform;
+pub mod select;
+mod sort;
 #[cfg(feature = "x86-64")]
 pub mod x86_64;
 
+pub use backend::Target;
 pub use code::*;
+pub use context::Context;
 pub use error::{Cause, Error, Result};
 pub use tablature_ir as ir;
 pub use tablature_isa as isa;
+pub use tablature_isa_macros as isa_macros;

@@ -1,5 +1,6 @@
 //! What all targets share: the generic opcodes and their operands.
 
+mod heads;
 mod immediates;
 mod opcodes;
 

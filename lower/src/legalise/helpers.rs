@@ -73,6 +73,11 @@ impl Helper {
         Helper { symbol: symbol(FCmp, ty, condition as u8), ..Helper::new(FCmp, ty, name) }
     }
 
+    /// The symbol that stands for it.
+    pub const fn symbol(&self) -> Symbol {
+        self.symbol
+    }
+
     /// The same, taking and giving floats in integer registers.
     pub const fn soft_float(self) -> Helper {
         Helper { convention: Convention::SoftFloat, ..self }

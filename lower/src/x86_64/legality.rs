@@ -42,9 +42,12 @@ legality! {
     VaArg                                            [ALL]                             => Custom;
 }
 
+pub(super) const TLS_GET_ADDR: Helper = Helper::new(Opcode::ThreadLocalAddr, Type::VOID, "__tls_get_addr");
+
 /// x86-64 under the System V ABI.
 pub static LEGALITY: Legality = Legality {
     registers: &[(0, TypeSet::of(&[Type::F32, Type::F64, Type::F128]))],
+    helpers: &[TLS_GET_ADDR],
     long_double: Type::F80,
     result_registers: [3, 4],
     copy_type: Type::F128,

@@ -1,10 +1,59 @@
-//! x86-64.
+//! x86-64, under the System V ABI.
 
+mod calls;
+mod constants;
+mod emit;
+mod frame;
+mod hooks;
 mod legality;
 mod long_double;
+pub mod platform;
+mod rules;
 
 pub use legality::LEGALITY;
-
-pub mod platform;
-
 pub use platform::PLATFORM;
+
+use crate::backend::{Backend, Target};
+use crate::body::MachineInst;
+use crate::ir::Type;
+use crate::isa::x86_64::{self as isa, rows};
+
+/// The baseline x86-64, with SSE2, for position-independent code.
+pub const fn target() -> Target {
+    Target { pic: true, ..Target::new(&BACKEND) }
+}
+
+/// The tables and conventions of x86-64.
+pub static BACKEND: Backend = Backend {
+    word: Type::I64,
+    unit_log2: 0,
+    integer_registers: isa::GPR as u64,
+    roles: &isa::ROLES,
+    register_sets: &isa::REGISTER_SETS,
+    fits: isa::fits,
+    legality: |_| &LEGALITY,
+    rules: &[rules::SCALAR],
+    marker_row: rows::Marker.first,
+    return_row: rows::Return.first,
+    struct_return: Some(isa::RAX),
+    extends_results: false,
+    widest_float: |_| Type::F128,
+    registers: calls::registers,
+    place: calls::place,
+    call: calls::call,
+    is_costly: constants::is_costly,
+    peephole: None,
+    fold_spill: Some(emit::fold_spill),
+    prologue: frame::prologue,
+    finish: None,
+    emit: emit::inst,
+    copy: emit::copy,
+    load: emit::load,
+    store: emit::store,
+    constant: constants::make,
+    jump: MachineInst::new(rows::Jmp.first, []),
+    invert: |branch| branch.slots[0] ^= 1,
+    reaches: emit::reaches,
+    branch: emit::branch,
+    pad: emit::pad,
+};

@@ -1,0 +1,243 @@
+//! Selection rules: their syntax, and the const evaluation that checks them and compiles them into a [`Table`].
+//!
+//! ```text
+//! name: Pattern[: Types] [where Hook(x), ..] [if FEATURE] => Step, Step, ..;
+//!
+//! add_shl:  Add(x, Shl(y, Const(k))): Int  => AddRs(out, x, y, k);
+//! srem:     SRem(x, y): Int                => Sdiv(tmp, x, y), Msub(out, tmp, y, x);
+//! zext:     ZExt(x: Byte): Int             => Uxtb.W(out, x);
+//! less:     ICmp(x, y, c)                  => Cmp(x, y), Holds(condition(c));
+//! ```
+//!
+//! **Patterns.** `Head(..)` is an opcode, a class, an intrinsic or a hook. An opcode's arguments are its values, and
+//! then its 16-bit immediate; trailing ones may be left out. A constant's one argument is its bits, and a hook's are
+//! its outputs. `x` binds a variable, or must equal it if it is bound; `_` takes anything; `3` or `{ EXPR }` must equal
+//! a number. `x @ Head(..)` or `x @ Hook` binds and matches, and `: Types` tests a value's type. After the whole
+//! pattern it tests the controlling type. `it` is the instruction being matched. An inner instruction matches only if it
+//! can be folded. Commuted operands are tried too, where the two patterns differ and neither is a constant.
+//!
+//! **Steps.** `Row(..)` takes its size from the controlling type, `Row.W(..)` names one, and `Row[x](..)` takes it
+//! from the type of `x`. A tied operand takes two arguments, output and input. `out`, `out1` .. `out3` are the results, a
+//! new name that is written is a temporary, `_` is a result that nothing reads, and `taken` is a branch's first target.
+//! `hook(x, ..)` computes an operand, and picks a row's memory form if it gives an address. A number where a register
+//! belongs is that register. `Same(x)` makes the result another name for `x`, `Holds(c)` gives the machine's condition
+//! in a table of conditions, and `Run(hook(..))` leaves the work to a hook.
+//!
+//! The first rule that matches wins. A rule matches only if the target has its rows' features, its hooks agree, and
+//! each immediate fits its operand, so no rule repeats a row's ranges.
+//!
+//! The calling file brings into scope `pattern` (heads, hooks and type sets), `rows`, and `Features` if it says `if`.
+
+mod compile;
+mod fault;
+mod shadow;
+mod table;
+
+pub use compile::{MOST_VARIABLES, code};
+pub use fault::Fault;
+pub use table::{ANY, Draft, Entry, GROUPS, Table, Tables, capacity};
+
+use crate::machine::Family;
+use crate::types::TypeSet;
+
+/// What a name in a pattern stands for.
+#[derive(Clone, Copy, Debug)]
+pub enum Head {
+    /// An instruction of one of a set of opcodes.
+    Node {
+        /// The opcodes, a bit each.
+        opcodes: [u64; 4],
+        /// How many fixed value operands they all have.
+        values: u8,
+        /// Whether the arguments after those are its value list, and not its 16-bit immediate.
+        list: bool,
+        /// Whether the first two values may trade places.
+        commutes: bool,
+    },
+    /// A constant of this opcode.
+    Constant(u8),
+    /// A call of the intrinsic with this id.
+    Intrinsic {
+        /// The id.
+        id: u32,
+        /// Whether the first two arguments may trade places.
+        commutes: bool,
+    },
+    /// A test written in Rust.
+    Hook(Hook),
+}
+
+/// What a variable holds.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Sort {
+    /// A value of the IR.
+    Value,
+    /// A number.
+    Number,
+    /// A register operand as its slot has it.
+    Register,
+    /// The four slots of a memory operand.
+    Address,
+}
+
+/// A Rust function that rules call, for what is no pattern.
+#[derive(Clone, Copy, Debug)]
+pub struct Hook {
+    /// Its place among the lowerer's hooks, or 128 more than its place among the target's.
+    pub id: u8,
+    /// What it takes.
+    pub inputs: &'static [Sort],
+    /// What it gives.
+    pub outputs: &'static [Sort],
+}
+
+impl Hook {
+    /// As a pattern's head.
+    pub const fn head(self) -> Head {
+        Head::Hook(self)
+    }
+}
+
+/// A node of a pattern, or an argument of a step.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub name: &'static str,
+    pub number: Option<i64>,
+    pub head: Option<&'static Head>,
+    pub arguments: &'static [Term],
+    pub types: TypeSet,
+}
+
+#[doc(hidden)]
+impl Term {
+    pub const fn name(name: &'static str, types: TypeSet) -> Term {
+        Term { name, number: None, head: None, arguments: &[], types }
+    }
+
+    pub const fn number(number: i64) -> Term {
+        Term { number: Some(number), ..Term::name("_", TypeSet::ALL) }
+    }
+
+    pub const fn node(name: &'static str, head: &'static Head, arguments: &'static [Term], types: TypeSet) -> Term {
+        Term { name, number: None, head: Some(head), arguments, types }
+    }
+}
+
+/// What a step does.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum Action {
+    /// Emits a row; the texts are the size, and the variable whose type gives it, if either is named.
+    Row(&'static Family, &'static str, &'static str),
+    Same,
+    Holds,
+    Run,
+}
+
+/// One row of [`rules!`](crate::rules!).
+#[derive(Clone, Copy, Debug)]
+pub struct Rule {
+    /// Its name.
+    pub name: &'static str,
+    /// What it matches.
+    #[doc(hidden)]
+    pub pattern: Term,
+    #[doc(hidden)]
+    pub guards: &'static [Term],
+    #[doc(hidden)]
+    pub features: u32,
+    #[doc(hidden)]
+    pub steps: &'static [(Action, &'static [Term])],
+}
+
+const fn equal(a: &str, b: &str) -> bool {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let mut at = 0;
+    while at < a.len() && at < b.len() && a[at] == b[at] {
+        at += 1;
+    }
+    at == a.len() && at == b.len()
+}
+
+/// Declares a list of selection rules, `static NAME: &[Rule]`. See [the module](mod@crate::rules) for the syntax.
+#[macro_export]
+macro_rules! rules {
+    ($vis:vis $list:ident; $(
+        $name:ident: $root:ident $(($($inner:tt)*))? $(: $types:ident)?
+        $(where $($guard:ident $guarded:tt),+)? $(if $($feature:ident)&+)?
+        => $($row:ident $(.$size:ident)? $([$by:ident])? ($($argument:tt)*)),*;
+    )*) => {
+        $vis static $list: &[$crate::rules::Rule] = &[$($crate::rules::Rule {
+            name: stringify!($name),
+            pattern: $crate::rule_term!($root [] [$(($($inner)*))?] [$($types)?]),
+            guards: &[$($($crate::rule_term!($guard [] [$guarded] [])),+)?],
+            features: 0 $($(| Features::$feature.bits())+)?,
+            steps: &[$((
+                $crate::rule_action!($row [$($size)?] [$($by)?]),
+                $crate::rule_terms!($($argument)*),
+            )),*],
+        }),*];
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! rule_action {
+    (Same [] []) => { $crate::rules::Action::Same };
+    (Holds [] []) => { $crate::rules::Action::Holds };
+    (Run [] []) => { $crate::rules::Action::Run };
+    ($row:ident [$($size:ident)?] [$($by:ident)?]) => {
+        $crate::rules::Action::Row(&rows::$row, stringify!($($size)?), stringify!($($by)?))
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! rule_terms {
+    ($($first:tt $(@ $head:ident)? $(($($inner:tt)*))? $(: $types:ident)?),*) => {
+        &[$($crate::rule_term!($first [$($head)?] [$(($($inner)*))?] [$($types)?])),*]
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! rule_term {
+    (@types) => { $crate::types::TypeSet::ALL };
+    (@types $types:ident) => { pattern::$types };
+    ($name:ident [] [] [$($types:ident)?]) => {
+        $crate::rules::Term::name(stringify!($name), $crate::rule_term!(@types $($types)?))
+    };
+    (_ [] [] [$($types:ident)?]) => { $crate::rules::Term::name("_", $crate::rule_term!(@types $($types)?)) };
+    ($head:ident [] [($($inner:tt)*)] [$($types:ident)?]) => {
+        $crate::rule_term!(_ [$head] [($($inner)*)] [$($types)?])
+    };
+    ($name:tt [$head:ident] [$(($($inner:tt)*))?] [$($types:ident)?]) => {
+        $crate::rules::Term::node(
+            stringify!($name),
+            &pattern::$head.head(),
+            $crate::rule_terms!($($($inner)*)?),
+            $crate::rule_term!(@types $($types)?),
+        )
+    };
+    ({ $number:expr } [] [] []) => { $crate::rules::Term::number($number as i64) };
+    ($number:literal [] [] []) => { $crate::rules::Term::number($number) };
+}
+
+/// Compiles lists of rules, in this order, into `static NAME: Table`. A bad rule is a compile error that names it.
+#[macro_export]
+macro_rules! rule_table {
+    ($(#[$doc:meta])* $vis:vis static $table:ident = [$($list:path),* $(,)?];) => {
+        $(#[$doc])*
+        #[allow(long_running_const_eval)]
+        $vis static $table: $crate::rules::Table = {
+            use $crate::rules::{Draft, Rule, Tables, capacity};
+            static LISTS: &[&[Rule]] = &[$($list),*];
+            const ROOM: (usize, usize) = capacity(LISTS);
+            static DRAFT: Draft<{ ROOM.0 }, { ROOM.1 }> = Draft::new(LISTS);
+            const _: () = DRAFT.fault.raise();
+            static TABLES: Tables<{ DRAFT.buckets() }, { DRAFT.entries() }, { DRAFT.bytes() }> = Tables::new(&DRAFT);
+            TABLES.table()
+        };
+    };
+}

@@ -1,0 +1,286 @@
+//! Sorts compiled rules into buckets by opcode, each with a sieve that passes over most rules without running them.
+//!
+//! An instruction's *signature* has three bits set: its controlling type, and the groups of its first two operands'
+//! opcodes. An entry has the bits that rule it out, so one `and` rejects it. A bucket ends with an entry that rejects
+//! nothing and has no code.
+
+use super::compile::Compiler;
+use super::shadow::{covers, is_total};
+use super::{Fault, Head, Rule, Term};
+use crate::types::TypeSet;
+
+/// The bucket of rules whose pattern names no opcode. They are tried last.
+pub const ANY: usize = 255;
+/// How many groups of opcodes a signature tells apart; group 0 is all the rest.
+pub const GROUPS: u32 = 17;
+/// A signature's bits below this are types.
+const TYPE_BITS: u32 = 30;
+/// Intrinsics share this many buckets, after [`ANY`].
+const INTRINSIC_BUCKETS: usize = 251;
+const MOST_BUCKETS: usize = ANY + 1 + INTRINSIC_BUCKETS;
+
+/// One way to try a rule.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(4))]
+pub struct Entry {
+    /// The bits of a signature that rule it out.
+    pub rejects: u64,
+    /// Its bytecode's offset, times 8, plus the bits that say which nodes are swapped; 0 at the end of a bucket.
+    pub code: u32,
+}
+
+/// A list of rules, compiled.
+#[derive(Clone, Copy, Debug)]
+pub struct Table {
+    /// Where each bucket starts in `entries`. One past its end, as one that is empty, starts at 0.
+    pub starts: &'static [u16],
+    /// The entries.
+    pub entries: &'static [Entry],
+    /// The bytecode. Before each rule's, two bytes give its place in the lists.
+    pub code: &'static [u8],
+    /// The group of each opcode.
+    pub groups: &'static [u8; 256],
+}
+
+impl Table {
+    /// The bucket of an intrinsic.
+    #[inline]
+    pub const fn intrinsic_bucket(id: u32) -> usize {
+        ANY + 1 + id as usize % INTRINSIC_BUCKETS
+    }
+
+    /// The signature of an instruction, from its controlling type's index and its first two operands' opcodes.
+    #[inline(always)]
+    pub const fn signature(&self, type_index: usize, first: u8, second: u8) -> u64 {
+        let (first, second) = (self.groups[first as usize] as u32, self.groups[second as usize] as u32);
+        1u64.wrapping_shl(type_index as u32)
+            | (1u64 << TYPE_BITS).wrapping_shl(first)
+            | (1u64 << (TYPE_BITS + GROUPS)).wrapping_shl(second)
+    }
+}
+
+pub(super) const fn count(opcodes: &[u64; 4]) -> usize {
+    (opcodes[0].count_ones() + opcodes[1].count_ones() + opcodes[2].count_ones() + opcodes[3].count_ones()) as usize
+}
+
+/// Removes the lowest member.
+pub(super) const fn take(opcodes: &mut [u64; 4]) -> Option<u8> {
+    let mut word = 0;
+    while word < 4 {
+        if opcodes[word] != 0 {
+            let bit = opcodes[word].trailing_zeros();
+            opcodes[word] &= opcodes[word] - 1;
+            return Some(word as u8 * 64 + bit as u8);
+        }
+        word += 1;
+    }
+    None
+}
+
+/// Upper bounds on the entries and the bytes that these lists compile to.
+pub const fn capacity(lists: &[&[Rule]]) -> (usize, usize) {
+    let (mut entries, mut bytes, mut list) = (0, super::compile::MOST_BYTES, 0);
+    while list < lists.len() {
+        let mut at = 0;
+        while at < lists[list].len() {
+            let rule = &lists[list][at];
+            entries += 8 * if let Some(Head::Node { opcodes, .. }) = rule.pattern.head { count(opcodes) } else { 1 };
+            bytes += 128 + 64 * rule.steps.len();
+            at += 1;
+        }
+        list += 1;
+    }
+    (entries, bytes)
+}
+
+#[derive(Clone, Copy)]
+struct Linked {
+    entry: Entry,
+    /// The next in its bucket, plus one.
+    next: u32,
+    /// Its rule and features, if it can shadow others.
+    total: Option<(&'static Rule, u32)>,
+}
+
+/// Compiled rules in arrays that are too large, from which [`Tables`] takes its sizes.
+pub struct Draft<const ENTRIES: usize, const BYTES: usize> {
+    /// The first bad rule.
+    pub fault: Fault,
+    /// Each bucket's first and last entry, plus one.
+    ends: [(u32, u32); MOST_BUCKETS],
+    linked: [Linked; ENTRIES],
+    entries: usize,
+    code: [u8; BYTES],
+    bytes: usize,
+    groups: [u8; 256],
+    last_group: u8,
+}
+
+impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
+    /// Checks and compiles the lists.
+    pub const fn new(lists: &'static [&'static [Rule]]) -> Self {
+        let mut this = Draft {
+            fault: Fault::NONE,
+            ends: [(0, 0); MOST_BUCKETS],
+            linked: [Linked { entry: Entry { rejects: 0, code: 0 }, next: 0, total: None }; ENTRIES],
+            entries: 0,
+            code: [0; BYTES],
+            bytes: 0,
+            groups: [0; 256],
+            last_group: 0,
+        };
+        let (mut list, mut number) = (0, 0);
+        while list < lists.len() {
+            let mut at = 0;
+            while at < lists[list].len() && this.fault.is_none() {
+                this.add(&lists[list][at], number);
+                at += 1;
+                number += 1;
+            }
+            list += 1;
+        }
+        this
+    }
+
+    /// The groups that an operand's pattern rules out.
+    const fn rejected(&mut self, arguments: &[Term], index: usize) -> u64 {
+        let head = if index < arguments.len() { arguments[index].head } else { None };
+        let opcode = match head {
+            Some(&Head::Constant(opcode)) => opcode,
+            Some(&Head::Node { mut opcodes, .. }) if count(&opcodes) == 1 => take(&mut opcodes).unwrap(),
+            _ => return 0,
+        };
+        // Once the groups run out, an opcode stays in group 0 for good.
+        if self.groups[opcode as usize] == 0 && (self.last_group as u32) < GROUPS - 1 {
+            self.last_group += 1;
+            self.groups[opcode as usize] = self.last_group;
+        }
+        ((1 << GROUPS) - 1) & !(1 << self.groups[opcode as usize])
+    }
+
+    const fn add(&mut self, rule: &'static Rule, number: u16) {
+        let compiled = Compiler::run(rule);
+        self.fault = compiled.fault;
+        let room = self.code.split_at_mut(self.bytes).1.split_at_mut(2 + compiled.length).0.split_at_mut(2);
+        room.0.copy_from_slice(&number.to_le_bytes());
+        room.1.copy_from_slice(compiled.bytes.split_at(compiled.length).0);
+        let code = (self.bytes as u32 + 2) << 3;
+        self.bytes += 2 + compiled.length;
+
+        let pattern = &rule.pattern;
+        let types = TypeSet::ALL.without(pattern.types).bits() as u64;
+        let (mut opcodes, mut operands) = ([0; 4], [0; 2]);
+        let mut bucket = match pattern.head {
+            Some(&Head::Node { opcodes: set, values, .. }) => {
+                opcodes = set;
+                let sieved =
+                    if (values as usize) < pattern.arguments.len() { values as usize } else { pattern.arguments.len() };
+                let sieved = pattern.arguments.split_at(sieved).0;
+                operands = [self.rejected(sieved, 0), self.rejected(sieved, 1)];
+                take(&mut opcodes).unwrap() as usize
+            }
+            Some(&Head::Intrinsic { id, .. }) => Table::intrinsic_bucket(id),
+            _ => ANY,
+        };
+        let total = if is_total(rule) { Some((rule, compiled.features)) } else { None };
+        loop {
+            self.check_shadow(bucket, rule, compiled.features);
+            let mut swaps = 0;
+            while swaps < 1 << compiled.swaps {
+                let first = (compiled.root_swaps && swaps & 1 != 0) as usize;
+                let rejects = types | operands[first] << TYPE_BITS | operands[1 - first] << (TYPE_BITS + GROUPS);
+                self.link(bucket, Linked { entry: Entry { rejects, code: code | swaps }, next: 0, total });
+                swaps += 1;
+            }
+            let Some(next) = take(&mut opcodes) else { return };
+            bucket = next as usize;
+        }
+    }
+
+    const fn check_shadow(&mut self, bucket: usize, rule: &'static Rule, features: u32) {
+        let mut at = self.ends[bucket].0;
+        while at != 0 {
+            let Linked { next, total, .. } = self.linked[at as usize - 1];
+            if let Some((earlier, needs)) = total
+                && needs & !features == 0
+                && covers(&earlier.pattern, &rule.pattern)
+                && self.fault.is_none()
+            {
+                self.fault = Fault::new(rule.name, "it is shadowed by", earlier.name, ", which comes first");
+            }
+            at = next;
+        }
+    }
+
+    const fn link(&mut self, bucket: usize, linked: Linked) {
+        self.linked[self.entries] = linked;
+        self.entries += 1;
+        match self.ends[bucket].1 {
+            0 => self.ends[bucket].0 = self.entries as u32,
+            last => self.linked[last as usize - 1].next = self.entries as u32,
+        }
+        self.ends[bucket].1 = self.entries as u32;
+    }
+
+    /// One past the last bucket in use.
+    pub const fn buckets(&self) -> usize {
+        let mut count = MOST_BUCKETS;
+        while count > 0 && self.ends[count - 1].0 == 0 {
+            count -= 1;
+        }
+        count
+    }
+
+    /// The entries, with those that end buckets.
+    pub const fn entries(&self) -> usize {
+        let (mut count, mut bucket) = (self.entries + 1, 0);
+        while bucket < MOST_BUCKETS {
+            count += (self.ends[bucket].0 != 0) as usize;
+            bucket += 1;
+        }
+        count
+    }
+
+    /// The bytes of code.
+    pub const fn bytes(&self) -> usize {
+        self.bytes
+    }
+}
+
+/// The arrays of a [`Table`], at their exact sizes.
+pub struct Tables<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> {
+    starts: [u16; BUCKETS],
+    entries: [Entry; ENTRIES],
+    code: [u8; BYTES],
+    groups: [u8; 256],
+}
+
+impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCKETS, ENTRIES, BYTES> {
+    /// Packs a draft.
+    pub const fn new<const E: usize, const B: usize>(draft: &Draft<E, B>) -> Self {
+        assert!(ENTRIES <= u16::MAX as usize, "too many rules for one table");
+        let entries = [Entry { rejects: 0, code: 0 }; ENTRIES];
+        let mut this = Tables { starts: [0; BUCKETS], entries, code: [0; BYTES], groups: draft.groups };
+        this.code.copy_from_slice(draft.code.split_at(BYTES).0);
+        let (mut bucket, mut count) = (0, 1);
+        while bucket < BUCKETS {
+            let mut at = draft.ends[bucket].0;
+            if at != 0 {
+                this.starts[bucket] = count as u16;
+                while at != 0 {
+                    this.entries[count] = draft.linked[at as usize - 1].entry;
+                    at = draft.linked[at as usize - 1].next;
+                    count += 1;
+                }
+                count += 1;
+            }
+            bucket += 1;
+        }
+        this
+    }
+
+    /// The table.
+    pub const fn table(&'static self) -> Table {
+        Table { starts: &self.starts, entries: &self.entries, code: &self.code, groups: &self.groups }
+    }
+}

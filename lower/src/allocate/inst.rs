@@ -1,0 +1,232 @@
+//! Gives registers to the operands of an instruction that names no particular ones: nearly all.
+
+use super::{Allocator, bit};
+use crate::body::*;
+use crate::error::Result;
+use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
+
+impl Allocator<'_> {
+    #[inline(always)]
+    pub(super) fn operand(&self, slot: usize) -> u32 {
+        self.body.insts[self.index as usize].slots[slot % 8]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: usize, value: u32, reg: usize) {
+        self.body.insts[self.index as usize].slots[slot % 8] = value << 8 | reg as u32;
+    }
+
+    /// The registers that a slot's value may be in.
+    #[inline(always)]
+    pub(super) fn allowed(&self, roles: &Roles, slot: usize, value: u32) -> RegSet {
+        self.backend.register_sets[roles.kinds[slot % 8] as usize] & self.registers.banks[self.value(value).bank()]
+    }
+
+    #[inline(always)]
+    pub(super) fn inst(&mut self, block: u32) -> Result<()> {
+        let MachineInst { row, marks, .. } = self.body.insts[self.index as usize];
+        let roles = &self.backend.roles[row as usize];
+        if marks.intersects(Marks::DEAD | Marks::CONSTRAINED) {
+            return if marks.contains(Marks::DEAD) { Ok(()) } else { self.constrained(block, roles) };
+        }
+        // `locked` has the inputs' registers, and `dying` those among them that are free afterwards.
+        let (mut locked, mut dying, mut missing) = (0, 0, 0u8);
+        for slot in Bits(roles.uses as u64) {
+            let operand = self.operand(slot);
+            if Reg::of(operand) != VIRTUAL {
+                continue;
+            }
+            let value = operand >> 8;
+            let lives_on = self.pass_use(value);
+            let holder = self.holder(value) & self.backend.register_sets[roles.kinds[slot % 8] as usize];
+            if holder == 0 {
+                missing |= 1 << (slot % 8);
+                continue;
+            }
+            self.set(slot, value, self.value(value).reg as usize);
+            locked |= holder;
+            if !lives_on {
+                dying |= holder;
+            }
+        }
+        if missing != 0 || roles.tied != 0 {
+            (locked, dying) = self.fetch_all(roles, missing, locked, dying, 0)?;
+        }
+        self.results(roles, roles.tied, locked, dying, 0)
+    }
+
+    /// Brings the missing inputs into registers outside `avoid`, and makes each tied input one that may be overwritten.
+    pub(super) fn fetch_all(
+        &mut self,
+        roles: &Roles,
+        mut missing: u8,
+        mut locked: RegSet,
+        mut dying: RegSet,
+        avoid: RegSet,
+    ) -> Result<(RegSet, RegSet)> {
+        let tied_inputs = roles.tied << 1;
+        if roles.effects.contains(Effects::COMMUTES) && tied_inputs != 0 {
+            missing = self.commute(roles, missing, dying);
+        }
+        for slot in Bits((missing & !tied_inputs) as u64) {
+            let value = self.operand(slot) >> 8;
+            if self.fold(slot, value) {
+                self.edit(EditKind::Folded, value, 0, 0)?;
+                continue;
+            }
+            let reg = self.fetch(value, self.allowed(roles, slot, value) & !avoid, locked)?;
+            self.set(slot, value, reg);
+            locked |= bit(reg);
+            if !self.lives_on(self.value(value)) {
+                dying |= self.holder(value);
+            }
+        }
+        let mut overwritten = 0;
+        for slot in Bits(tied_inputs as u64) {
+            let (input, output) = (self.operand(slot), self.operand(slot - 1));
+            if Reg::of(output) != VIRTUAL {
+                continue;
+            }
+            let (value, output) = (input >> 8, output >> 8);
+            let allowed = self.allowed(roles, slot - 1, output) & !avoid & !overwritten;
+            let holder = self.holder(value);
+            // An output that is written early cannot take a register that another operand reads.
+            let is_shared = roles.early >> (slot - 1) & 1 != 0
+                && Bits(roles.uses as u64).any(|other| other != slot && self.operand(other) >> 8 == value);
+            let is_spare = !self.lives_on(self.value(value)) || holder & self.soft != 0;
+            let reg = if is_spare && holder & allowed != 0 && !is_shared {
+                dying |= holder;
+                holder.trailing_zeros() as usize
+            } else {
+                let reg = self.take(output, allowed & !locked & !holder, 0)?;
+                self.materialise(value, reg)?;
+                if is_spare {
+                    dying |= holder;
+                }
+                reg
+            };
+            self.set(slot, value, reg);
+            self.set(slot - 1, output, reg);
+            locked |= bit(reg);
+            overwritten |= bit(reg);
+        }
+        Ok((locked, dying))
+    }
+
+    /// Swaps the inputs if that saves a copy, or lets a spilled one be read from memory.
+    fn commute(&mut self, roles: &Roles, missing: u8, dying: RegSet) -> u8 {
+        let first = roles.tied.trailing_zeros() as usize + 1;
+        let second = (roles.uses & !(1 << first)).trailing_zeros() as usize;
+        if roles.uses.count_ones() != 2 {
+            return missing;
+        }
+        let (a, b) = (self.operand(first), self.operand(second));
+        if Reg::of(self.operand(first - 1)) != VIRTUAL {
+            return missing;
+        }
+        let is_value = |slot: usize, operand: u32| {
+            missing >> slot & 1 != 0 || Reg::of(operand).0 < 64 && self.holder(operand >> 8) == bit(operand as usize)
+        };
+        if !is_value(first, a) || !is_value(second, b) {
+            return missing;
+        }
+        let (here, there) = (self.holder(a >> 8) & dying, self.holder(b >> 8) & dying);
+        let output = self.value(self.operand(first - 1) >> 8);
+        let hint = self.body.webs.get(output.web as usize).map_or(output.hint, |web| web.hint);
+        let better = match (here, there) {
+            (0, 0) => missing >> second & 1 != 0 && missing >> first & 1 == 0 && self.value(b >> 8).is(Facts::REMADE),
+            (0, _) => true,
+            (_, 0) => false,
+            _ => hint != Reg::NONE && there == bit(hint.0 as usize),
+        };
+        if !better {
+            return missing;
+        }
+        self.body.insts[self.index as usize].slots.swap(first % 8, second % 8);
+        let pair = 1 << first | 1 << second;
+        if (missing & pair).count_ones() == 1 { missing ^ pair } else { missing }
+    }
+
+    /// Makes the instruction read a spilled value from its slot, if it can and no use follows soon.
+    fn fold(&mut self, slot: usize, value: u32) -> bool {
+        let (it, Some(fold)) = (self.value(value), self.backend.fold_spill) else { return false };
+        if it.is(Facts::REMADE) || it.next <= self.block_end || self.holder(value) != 0 {
+            return false;
+        }
+        let ty = it.ty;
+        fold(&mut self.body.insts[self.index as usize], slot, ty, value << 8 | SPILL.slot())
+    }
+
+    /// Copies or loads a value into a register, which does not become its own.
+    fn materialise(&mut self, value: u32, reg: usize) -> Result<()> {
+        self.claim(reg);
+        match self.holder(value) {
+            0 => self.edit(EditKind::Load, value, reg, 0),
+            holder => self.edit(EditKind::Copy, value, reg, holder.trailing_zeros() as usize),
+        }
+    }
+
+    /// A register in `allowed` that holds a value.
+    pub(super) fn fetch(&mut self, value: u32, allowed: RegSet, locked: RegSet) -> Result<usize> {
+        let holder = self.holder(value);
+        if holder & allowed != 0 {
+            return Ok(holder.trailing_zeros() as usize);
+        }
+        let reg = self.take(value, allowed & !locked, 0)?;
+        self.materialise(value, reg)?;
+        if holder & locked != 0 {
+            // Another operand reads it where it is, so this copy is for the instruction alone.
+        } else if holder != 0 {
+            self.rename(holder.trailing_zeros() as usize, reg);
+        } else {
+            self.assign(value, reg);
+            let it = self.value(value);
+            if it.is(Facts::REMADE) && it.def < self.position {
+                self.soft |= bit(reg);
+            }
+        }
+        Ok(reg)
+    }
+
+    /// Frees the dying inputs, and defines the results. Those in the slots of `placed` have their registers already,
+    /// and the others get ones outside `avoid`.
+    #[inline(always)]
+    pub(super) fn results(
+        &mut self,
+        roles: &Roles,
+        placed: u8,
+        locked: RegSet,
+        dying: RegSet,
+        mut avoid: RegSet,
+    ) -> Result<()> {
+        self.release(dying);
+        let mut dead = 0;
+        for slot in Bits(placed as u64) {
+            let (value, reg) = (self.operand(slot) >> 8, self.operand(slot) as usize & 63);
+            avoid |= bit(reg);
+            dead |= self.result(value, reg)?;
+        }
+        for slot in Bits((roles.defs & !placed) as u64) {
+            let operand = self.operand(slot);
+            if Reg::of(operand) != VIRTUAL {
+                continue;
+            }
+            let (value, inputs) = (operand >> 8, if roles.early >> slot & 1 != 0 { locked } else { 0 });
+            let allowed = self.allowed(roles, slot, value) & !avoid & !inputs;
+            let reg = self.take(value, allowed, dying)?;
+            self.set(slot, value, reg);
+            avoid |= bit(reg);
+            dead |= self.result(value, reg)?;
+        }
+        self.release(dead);
+        Ok(())
+    }
+
+    /// Defines a result, and gives its register if nothing reads it.
+    #[inline(always)]
+    pub(super) fn result(&mut self, value: u32, reg: usize) -> Result<RegSet> {
+        self.release(bit(reg));
+        self.define(value, reg)?;
+        Ok(if self.value(value).end == 0 { bit(reg) } else { 0 })
+    }
+}

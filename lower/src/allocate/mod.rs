@@ -1,0 +1,337 @@
+//! Allocates registers in one forward pass, which keeps for each register the value that it holds.
+//!
+//! Operands get their registers in place, in the low byte of their slots. The copies, loads and stores that this
+//! takes are [`Edit`]s beside the instructions: before one, or on an edge.
+//!
+//! Throughout, a value is in one register at most, and a live value that is in none, or in a clean one, is in its spill
+//! slot or can be made again. A block with one predecessor goes on from that one's registers. A join takes those of its
+//! hottest predecessor, a loop's header picks its own, and every other edge gets one parallel move.
+
+mod constrained;
+mod edges;
+mod inst;
+mod join;
+mod moves;
+
+use crate::backend::{Backend, Registers, Target};
+use crate::body::*;
+use crate::error::{Cause, Result};
+use crate::ir::{Buffer, Function, Type};
+use tablature_isa_macros::machine::{Reg, RegSet};
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    moves: moves::Moves,
+    /// At a loop's header: values and their weights.
+    ranked: Buffer<(u32, u32)>,
+}
+
+struct Allocator<'a> {
+    backend: &'a Backend,
+    func: &'a Function,
+    body: &'a mut Body,
+    scratch: &'a mut Scratch,
+    registers: Registers,
+    widest_float: Type,
+    /// What each occupied register holds.
+    holds: [u32; 64],
+    occupied: RegSet,
+    /// Occupied registers whose values are not in their spill slots.
+    dirty: RegSet,
+    /// Occupied registers that only cache a constant, and are given up at no cost.
+    soft: RegSet,
+    /// Registers that cost no save: those that calls clobber, and those used already.
+    cheap: RegSet,
+    /// The registers that the innermost loop's header fills, which passing values leave alone if they can.
+    loop_regs: RegSet,
+    loop_end: u32,
+
+    /// The index and position of the current instruction.
+    index: u32,
+    position: u32,
+    block_end: u32,
+    live_out: u64,
+    frequency: u32,
+}
+
+pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
+    body.edits.clear();
+    body.snapshots.clear();
+    body.held.clear();
+    let mut registers = (target.backend.registers)(target, body);
+    registers.banks = registers.banks.map(|bank| bank & !target.reserved);
+    body.registers = registers;
+    let mut allocator = Allocator {
+        backend: target.backend,
+        func,
+        widest_float: (target.backend.widest_float)(target),
+        body,
+        scratch,
+        registers,
+        holds: [NONE; 64],
+        occupied: 0,
+        dirty: 0,
+        soft: 0,
+        cheap: !registers.saved,
+        loop_regs: 0,
+        loop_end: 0,
+        index: 0,
+        position: 0,
+        block_end: 0,
+        live_out: 0,
+        frequency: 0,
+    };
+    allocator.body.used = 0;
+    (0..allocator.body.blocks.count()).try_for_each(|block| allocator.block(block))
+}
+
+#[inline(always)]
+const fn bit(reg: usize) -> RegSet {
+    1u64.wrapping_shl(reg as u32)
+}
+
+impl Allocator<'_> {
+    fn block(&mut self, number: u32) -> Result<()> {
+        let BlockInfo { insts, within, live_out, frequency, is_header, .. } = self.body.blocks[number as usize];
+        (self.position, self.block_end) = (self.body.start_of(number), self.body.end_of(number));
+        (self.frequency, self.live_out, self.loop_end, self.loop_regs) = (frequency, live_out, 0, 0);
+        if let Some(&Loop { mut live, parent, last, state, .. }) = self.body.loops.get(within as usize) {
+            if is_header {
+                live |= self.body.loops.get(parent as usize).map_or(0, |outer| outer.live);
+                self.body.loops[within as usize].live = live;
+            } else {
+                self.loop_regs = self.body.snapshots[state as usize].occupied;
+            }
+            self.body.blocks[number as usize].live_in |= live;
+            (self.live_out, self.loop_end) = (live_out | live, self.body.end_of(last));
+        }
+        if number != 0 {
+            self.enter(number)?;
+        }
+        let start = self.body.edits.count();
+        for index in insts.0..insts.1 {
+            self.index = index;
+            self.inst(number).map_err(|error| error.at(self.body.insts[index as usize].origin))?;
+            self.position += 2;
+        }
+        self.body.blocks[number as usize].edits = Run(start, self.body.edits.count());
+        self.leave(number)
+    }
+
+    #[inline(always)]
+    fn value(&self, value: u32) -> &Virtual {
+        &self.body.virtuals[value as usize]
+    }
+
+    /// The register that holds a value, as a set; empty if none does.
+    #[inline(always)]
+    fn holder(&self, value: u32) -> RegSet {
+        let reg = self.value(value).reg as usize % 64;
+        if self.holds[reg] == value { self.occupied & bit(reg) } else { 0 }
+    }
+
+    /// Whether a value is read after the uses that have been passed.
+    #[inline(always)]
+    fn lives_on(&self, it: &Virtual) -> bool {
+        it.next <= self.block_end || it.is_live(self.block_end + 1, self.live_out)
+    }
+
+    /// Passes a use of a value, and says whether it lives on.
+    #[inline(always)]
+    fn pass_use(&mut self, value: u32) -> bool {
+        let next = self.body.nexts.pop().unwrap_or(NONE);
+        let it = &mut self.body.virtuals[value as usize];
+        it.next = next;
+        // A loop will come round to the uses that are passed.
+        if it.end & 1 == 0 {
+            it.weight = it.weight.saturating_sub(self.frequency);
+        }
+        self.lives_on(self.value(value))
+    }
+
+    #[inline(always)]
+    fn assign(&mut self, value: u32, reg: usize) {
+        self.holds[reg % 64] = value;
+        self.body.virtuals[value as usize].reg = reg as u8;
+        self.occupied |= bit(reg);
+        self.claim(reg);
+    }
+
+    /// Notes that a register is written.
+    #[inline(always)]
+    fn claim(&mut self, reg: usize) {
+        self.body.used |= bit(reg);
+        self.cheap |= bit(reg);
+    }
+
+    #[inline(always)]
+    fn release(&mut self, regs: RegSet) {
+        self.occupied &= !regs;
+        self.dirty &= !regs;
+        self.soft &= !regs;
+    }
+
+    #[inline(always)]
+    fn edit(&mut self, kind: EditKind, value: u32, reg: usize, from: usize) -> Result<()> {
+        Ok(self.body.edits.push(Edit {
+            before: self.index,
+            value,
+            kind,
+            reg: Reg(reg as u8),
+            from: Reg(from as u8),
+        })?)
+    }
+
+    /// Empties a register, storing its value if need be.
+    fn evict(&mut self, reg: usize) -> Result<()> {
+        let value = self.holds[reg % 64];
+        if self.dirty & bit(reg) != 0 {
+            self.edit(EditKind::Spill, value, reg, 0)?;
+        }
+        if self.soft & bit(reg) == 0 {
+            // Joins and loop headers expect it back where it was.
+            self.body.virtuals[value as usize].hint = Reg(reg as u8);
+        }
+        self.release(bit(reg));
+        Ok(())
+    }
+
+    /// Notes that a register's value is now in a free one.
+    fn rename(&mut self, from: usize, to: usize) {
+        let (dirty, soft) = (self.dirty >> from & 1, self.soft >> from & 1);
+        self.release(bit(from));
+        self.assign(self.holds[from % 64], to);
+        self.dirty |= dirty << to;
+        self.soft |= soft << to;
+    }
+
+    /// How much it is worth to keep a register's value there.
+    fn worth(&self, reg: usize) -> u32 {
+        let it = self.value(self.holds[reg % 64]);
+        if self.soft & bit(reg) != 0 {
+            return (it.next <= self.block_end) as u32;
+        }
+        if it.next <= self.block_end {
+            return u32::MAX - (it.next - self.position.min(it.next));
+        }
+        self.weight_of(it, self.dirty & bit(reg) != 0)
+    }
+
+    /// The same, whatever the distance to its next use.
+    #[inline(always)]
+    fn weight_of(&self, it: &Virtual, is_dirty: bool) -> u32 {
+        let weight = it.weight.min(1 << 29);
+        let weight = if it.is(Facts::REMADE) { weight / 2 } else { weight };
+        2 + if is_dirty { weight + weight / 2 } else { weight }
+    }
+
+    /// The saved registers that keep a value whole across a call.
+    #[inline(always)]
+    fn saved_for(&self, it: &Virtual) -> RegSet {
+        if it.is(Facts::FLOAT) && !self.registers.saved_floats.contains(it.ty) { 0 } else { self.registers.saved }
+    }
+
+    /// Whether a value is better off in a register that calls preserve.
+    #[inline(always)]
+    fn wants_saved(&self, it: &Virtual) -> bool {
+        it.is(Facts::CROSSES | Facts::FEEDS_CROSSING)
+            && (it.is(Facts::FEEDS_CROSSING)
+                || it.end & 1 != 0
+                || self.body.calls.last().is_some_and(|&call| call < it.end))
+    }
+
+    /// The best of some free registers for a value; `also` is one more hint.
+    #[inline(always)]
+    fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
+        let it = self.value(value);
+        let narrow = |set: RegSet, to: RegSet| if set & to != 0 { set & to } else { set };
+        let (hint, web, wants_saved) = (it.hint, it.web, self.wants_saved(it));
+        let saved = self.saved_for(it);
+        if wants_saved && it.is(Facts::CROSSES) {
+            free = narrow(free, saved);
+        }
+        if web != NONE {
+            let web = self.body.find_web(web);
+            let hint = self.body.webs[web as usize].hint;
+            if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
+                return hint.0 as usize;
+            }
+        }
+        if wants_saved {
+            free = narrow(free, saved);
+        }
+        if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
+            return hint.0 as usize;
+        }
+        free = narrow(narrow(free, self.cheap), also);
+        if !wants_saved {
+            free = narrow(free, !self.registers.saved);
+        }
+        free = narrow(narrow(narrow(free, !self.soft), !self.loop_regs), self.registers.preferred);
+        free.trailing_zeros() as usize
+    }
+
+    /// An empty register for a value, from `allowed`.
+    #[inline(always)]
+    fn take(&mut self, value: u32, allowed: RegSet, also: RegSet) -> Result<usize> {
+        let free = allowed & (!self.occupied | self.soft);
+        if free == 0 {
+            return self.make_room(allowed);
+        }
+        let reg = self.prefer(value, free, also);
+        self.release(bit(reg));
+        Ok(reg)
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, allowed: RegSet) -> Result<usize> {
+        let reg = Bits(allowed).min_by_key(|&reg| self.worth(reg)).ok_or(Cause::OutOfRegisters)?;
+        self.evict(reg)?;
+        Ok(reg)
+    }
+
+    /// Puts a new value in an empty register.
+    #[inline(always)]
+    fn define(&mut self, value: u32, reg: usize) -> Result<()> {
+        self.assign(value, reg);
+        self.dirty |= bit(reg);
+        if self.value(value).is(Facts::IN_WEB) {
+            self.enter_web(value, Reg(reg as u8))?;
+        }
+        Ok(())
+    }
+
+    /// At a value's definition: it shares its web's spill slot, unless a member that does is still live.
+    fn enter_web(&mut self, value: u32, reg: Reg) -> Result<()> {
+        let web = self.body.find_web(self.value(value).web);
+        self.body.virtuals[value as usize].web = web;
+        let Web { mut active, mut owner, hint, .. } = self.body.webs[web as usize];
+        let (mut room, mut is_alone) = (None, !self.body.returns_twice);
+        for (place, &member) in active.iter().enumerate() {
+            match self.body.virtuals.get(member as usize).filter(|it| it.end >= self.position) {
+                Some(it) => is_alone &= !self.lives_on(it),
+                None => room = Some(place),
+            }
+        }
+        // One that overlaps another member cannot have its register, and must not draw the rest away from it.
+        if reg != Reg::NONE && (is_alone || hint == Reg::NONE) {
+            self.body.webs[web as usize].hint = reg;
+        }
+        let Some(place) = room.filter(|_| is_alone) else { return Ok(()) };
+        if owner == NONE {
+            owner = self.body.add_home(value, self.position)?;
+        }
+        active[place] = value;
+        let it = &mut self.body.webs[web as usize];
+        (it.active, it.owner) = (active, owner);
+        let it = &mut self.body.virtuals[value as usize];
+        it.facts |= Facts::SHARES_SLOT;
+        let (ty, end, word) = (it.ty, it.end, self.backend.word);
+        let home = &mut self.body.virtuals[owner as usize];
+        home.end = home.end.max(end);
+        if ty != home.ty && ty.bytes(word) > home.ty.bytes(word) {
+            home.ty = ty;
+        }
+        Ok(())
+    }
+}

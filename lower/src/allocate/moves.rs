@@ -1,0 +1,212 @@
+//! Turns a parallel move into edits, one after another.
+//!
+//! Spill slots are written first, while all registers still hold their sources. Then registers are copied, and last
+//! loaded. A slot that is written while a later move still needs it is first copied to a new one, and a cycle of
+//! registers goes through a free register, or else a new slot. The cost is linear in the moves.
+
+use super::{Allocator, bit};
+use crate::body::*;
+use crate::error::{Cause, Result};
+use crate::ir::{Buffer, OutOfMemory};
+use tablature_isa_macros::machine::RegSet;
+
+/// A move into a phi's spill slot.
+#[derive(Clone, Copy)]
+struct Store {
+    phi: u32,
+    value: u32,
+    holder: RegSet,
+}
+
+pub(super) struct Moves {
+    /// The registers that are copied to, those that are loaded, and those that have their values already.
+    copies: RegSet,
+    loads: RegSet,
+    pub settled: RegSet,
+    /// The registers that copies and stores read.
+    pub sources: RegSet,
+    /// For each target register, its value and its source.
+    values: [u32; 64],
+    from: [u8; 64],
+    stores: Buffer<Store>,
+    /// By virtual register, for the slots that are written: the store that does, how many moves read it, and its copy.
+    slots: Buffer<(u32, u32, u32)>,
+}
+
+impl Default for Moves {
+    fn default() -> Moves {
+        let (stores, slots) = Default::default();
+        Moves { copies: 0, loads: 0, settled: 0, sources: 0, values: [0; 64], from: [0; 64], stores, slots }
+    }
+}
+
+const UNWRITTEN: (u32, u32, u32) = (NONE, 0, NONE);
+
+impl Moves {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        (self.copies, self.loads, self.settled, self.sources) = (0, 0, 0, 0);
+        self.stores.clear();
+    }
+
+    /// Plans to put a value in a register, from its holder if it has one.
+    #[inline(always)]
+    pub fn add(&mut self, to: usize, value: u32, holder: RegSet) {
+        (self.values[to % 64], self.from[to % 64]) = (value, holder.trailing_zeros() as u8);
+        self.sources |= holder;
+        *match holder {
+            0 => &mut self.loads,
+            _ if holder == bit(to) => &mut self.settled,
+            _ => &mut self.copies,
+        } |= bit(to);
+    }
+
+    /// Plans to put a value in a phi's slot.
+    pub fn add_store(&mut self, phi: u32, value: u32, holder: RegSet) -> Result<(), OutOfMemory> {
+        self.sources |= holder;
+        self.stores.push(Store { phi, value, holder })
+    }
+}
+
+impl Allocator<'_> {
+    /// Makes the planned moves into registers. `busy` has those that hold something besides, and `barred` those that
+    /// are no one's to use.
+    #[inline(always)]
+    pub(super) fn move_registers(&mut self, busy: RegSet, barred: RegSet) -> Result<()> {
+        if self.scratch.moves.copies != 0 {
+            self.copy_registers(busy | barred)?;
+        }
+        for reg in Bits(self.scratch.moves.loads) {
+            self.edit(EditKind::Load, self.scratch.moves.values[reg], reg, 0)?;
+        }
+        Ok(())
+    }
+
+    fn copy_registers(&mut self, busy: RegSet) -> Result<()> {
+        let moves = &self.scratch.moves;
+        let (mut pending, busy) = (moves.copies, busy & !moves.loads | moves.copies | moves.settled);
+        while pending != 0 {
+            let from = &self.scratch.moves.from;
+            let read = Bits(pending).fold(0, |set, to| set | bit(from[to] as usize));
+            for to in Bits(pending & !read) {
+                self.edit(EditKind::Copy, self.scratch.moves.values[to], to, self.scratch.moves.from[to] as usize)?;
+            }
+            if pending & !read != 0 {
+                pending &= read;
+                continue;
+            }
+            // Only cycles are left. Setting one source aside opens one of them.
+            let to = pending.trailing_zeros() as usize;
+            let (value, from) = (self.scratch.moves.values[to], self.scratch.moves.from[to] as usize);
+            if let Some(spare) = self.spare(value, busy | read) {
+                self.edit(EditKind::Copy, value, spare, from)?;
+                self.scratch.moves.from[to] = spare as u8;
+            } else {
+                let slot = self.body.add_home(value, self.position)?;
+                self.edit(EditKind::Store, slot, from, 0)?;
+                let moves = &mut self.scratch.moves;
+                (moves.values[to], moves.loads, pending) = (slot, moves.loads | bit(to), pending & !bit(to));
+            }
+        }
+        Ok(())
+    }
+
+    /// A register of a value's bank that is not busy.
+    fn spare(&mut self, value: u32, busy: RegSet) -> Option<usize> {
+        let free = self.registers.banks[self.value(value).bank()] & !busy;
+        let reg = Bits(free & self.cheap).chain(Bits(free)).next()?;
+        self.claim(reg);
+        Some(reg)
+    }
+
+    /// Copies a value that is in no register to the slot of `to`.
+    fn store_indirectly(&mut self, to: u32, value: u32, busy: RegSet) -> Result<()> {
+        let spare = self.spare(to, busy);
+        let any = Bits(self.registers.banks[self.value(to).bank()]).next();
+        let (reg, mut saved) = (spare.or(any).ok_or(Cause::OutOfRegisters)?, NONE);
+        if spare.is_none() {
+            saved = self.body.add_home(to, self.position)?;
+            let widest = if self.value(to).is(Facts::FLOAT) { self.widest_float } else { self.backend.word };
+            self.body.virtuals[saved as usize].ty = widest;
+            self.edit(EditKind::Store, saved, reg, 0)?;
+        }
+        self.edit(EditKind::Load, value, reg, 0)?;
+        self.edit(EditKind::Store, to, reg, 0)?;
+        if spare.is_none() { self.edit(EditKind::Load, saved, reg, 0) } else { Ok(()) }
+    }
+
+    /// Makes the planned moves into slots, using no register in `busy`.
+    pub(super) fn move_slots(&mut self, busy: RegSet) -> Result<()> {
+        if self.scratch.moves.stores.is_empty() {
+            return Ok(());
+        }
+        let (moves, body) = (&mut self.scratch.moves, &*self.body);
+        if moves.slots.len() < body.virtuals.len() {
+            moves.slots.resize(body.virtuals.len(), UNWRITTEN)?;
+        }
+        for (index, store) in moves.stores.iter().enumerate() {
+            moves.slots[body.home(store.phi) as usize].0 = index as u32;
+        }
+        let done = self.write_slots(busy);
+        for store in self.scratch.moves.stores.iter() {
+            self.scratch.moves.slots[self.body.home(store.phi) as usize] = UNWRITTEN;
+        }
+        done
+    }
+
+    fn write_slots(&mut self, busy: RegSet) -> Result<()> {
+        let (moves, body) = (&mut self.scratch.moves, &*self.body);
+        for store in moves.stores.iter().filter(|store| store.holder == 0) {
+            let slot = &mut moves.slots[body.home(store.value) as usize];
+            slot.1 += (slot.0 != NONE) as u32;
+        }
+        for reg in Bits(moves.loads) {
+            let value = self.scratch.moves.values[reg];
+            if self.scratch.moves.slots[self.body.home(value) as usize].0 != NONE {
+                self.scratch.moves.values[reg] = self.set_aside(value, busy)?;
+            }
+        }
+        // First the stores whose slots no one reads; those that are left then lie on cycles.
+        for breaks_cycles in [false, true] {
+            for index in 0..self.scratch.moves.stores.len() {
+                let phi = self.scratch.moves.stores[index].phi;
+                let (writer, readers, copy) = self.scratch.moves.slots[self.body.home(phi) as usize];
+                if writer == NONE || readers > 0 && copy == NONE && !breaks_cycles {
+                    continue;
+                }
+                if readers > 0 {
+                    self.set_aside(phi, busy)?;
+                }
+                self.write_chain(index, busy)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A copy of a value's slot as it is now.
+    fn set_aside(&mut self, value: u32, busy: RegSet) -> Result<u32> {
+        let home = self.body.home(value);
+        if self.scratch.moves.slots[home as usize].2 == NONE {
+            let copy = self.body.add_home(home, self.position)?;
+            self.store_indirectly(copy, value, busy)?;
+            self.scratch.moves.slots[home as usize].2 = copy;
+        }
+        Ok(self.scratch.moves.slots[home as usize].2)
+    }
+
+    /// Makes a store, then the one that waited for it to read its source, and so on.
+    fn write_chain(&mut self, mut index: usize, busy: RegSet) -> Result<()> {
+        while let Some(&Store { phi, value, holder }) = self.scratch.moves.stores.get(index) {
+            self.scratch.moves.slots[self.body.home(phi) as usize].0 = NONE;
+            if holder != 0 {
+                return self.edit(EditKind::Store, phi, holder.trailing_zeros() as usize, 0);
+            }
+            let source = &mut self.scratch.moves.slots[self.body.home(value) as usize];
+            source.1 = source.1.saturating_sub(1);
+            let (writer, readers, copy) = *source;
+            self.store_indirectly(phi, if copy == NONE { value } else { copy }, busy)?;
+            index = if readers == 0 { writer as usize } else { usize::MAX };
+        }
+        Ok(())
+    }
+}

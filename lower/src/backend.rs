@@ -1,0 +1,195 @@
+//! What the shared lowerer asks of a target: a record of tables, and a few functions for what is no pattern.
+
+use crate::body::{Body, MachineInst};
+use crate::emit::{Constant, Emitter};
+use crate::error::Result;
+use crate::ir::{Buffer, Signature, Type, Value};
+use crate::legalise::Legality;
+use crate::select::{HookFn, Selector};
+use tablature_isa_macros::machine::{Reg, RegSet, Roles};
+use tablature_isa_macros::rules::Table;
+
+/// A machine to compile for, with its options.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Target {
+    /// Its instruction set and conventions.
+    pub backend: &'static Backend,
+    /// The bits of its instruction set's `Features` that may be used.
+    pub features: u32,
+    /// Options of its calling convention, which each target defines.
+    pub abi: u32,
+    /// Whether code must be position-independent.
+    pub pic: bool,
+    /// Registers that are never allocated.
+    pub reserved: RegSet,
+}
+
+impl Target {
+    /// A target with no optional feature, for static code.
+    pub const fn new(backend: &'static Backend) -> Target {
+        Target { backend, features: 0, abi: 0, pic: false, reserved: 0 }
+    }
+
+    /// Whether a symbol's address needs no indirection.
+    #[inline]
+    pub(crate) fn is_local(&self, module: &crate::ir::Module, symbol: crate::ir::Symbol) -> bool {
+        !self.pic || module.get(symbol).is_some_and(|it| it.is_local())
+    }
+}
+
+impl core::fmt::Debug for Target {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let Target { features, abi, pic, reserved, .. } = self;
+        write!(f, "Target {{ features: {features:#x}, abi: {abi:#x}, pic: {pic}, reserved: {reserved:#x} }}")
+    }
+}
+
+/// Compiled rules, with the hooks that they call besides the shared ones.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    /// Rules for instructions.
+    pub instructions: &'static Table,
+    /// Rules that leave an `i1` in the flags, for the `flags` hook.
+    pub conditions: &'static Table,
+    /// Their own hooks, from [`hooks!`](crate::hooks).
+    pub hooks: &'static [HookFn],
+}
+
+/// The registers that one function may use.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Registers {
+    /// Those for integers and pointers, and those for floats and vectors.
+    pub banks: [RegSet; 2],
+    /// Those that calls preserve, and that cost a save to use.
+    pub saved: RegSet,
+    /// Those to take first, such as the ones with short encodings.
+    pub preferred: RegSet,
+    /// Those that hold the exception and its selector at a landing pad.
+    pub exception: RegSet,
+    /// The types whose whole value a saved float register keeps across a call.
+    pub saved_floats: crate::ir::TypeSet,
+}
+
+/// Where one argument or result is passed.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Place {
+    /// In a register.
+    Reg(Reg),
+    /// At this offset from the stack pointer at the call.
+    Stack(u32),
+}
+
+/// Which half of a signature is placed.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Side {
+    /// Its parameters.
+    Params,
+    /// Its results, which must all be in registers.
+    Results,
+}
+
+/// What a list of arguments takes in all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Placement {
+    /// Bytes of stack.
+    pub stack: u32,
+    /// How many argument registers of each bank.
+    pub registers: [u8; 2],
+}
+
+/// A call whose arguments are placed.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Call {
+    /// What is called.
+    pub callee: Value,
+    /// Whether it leaves this function, by a jump.
+    pub is_tail: bool,
+    /// Whether the callee is variadic.
+    pub is_variadic: bool,
+    /// What its arguments take.
+    pub placement: Placement,
+}
+
+/// One length of a branch, and the distances from its first byte that it reaches.
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    /// The farthest back.
+    pub least: i32,
+    /// The farthest forward.
+    pub most: i32,
+    /// Its bytes.
+    pub size: u8,
+    /// Its further bytes for each target, if it has a table in line. The sum is rounded up to the code's unit.
+    pub entry: u8,
+}
+
+/// An instruction set and its conventions.
+#[derive(Clone, Copy)]
+pub struct Backend {
+    /// The integer type of addresses and registers.
+    pub word: Type,
+    /// The logarithm of the bytes that all instructions are a multiple of.
+    pub unit_log2: u8,
+    /// The registers of the first bank, for integers and pointers.
+    pub integer_registers: RegSet,
+    /// Each row's roles.
+    pub roles: &'static [Roles],
+    /// Each operand kind's registers.
+    pub register_sets: &'static [RegSet],
+    /// Whether an immediate fits an operand kind.
+    pub fits: fn(u8, i64) -> bool,
+    /// What the legaliser must rewrite.
+    pub legality: fn(&Target) -> &'static Legality,
+    /// The rules, consulted in this order.
+    pub rules: &'static [Rules],
+    /// A pseudo row with no operand and no code, which carries the fixed registers of a function's entry.
+    pub marker_row: u16,
+    /// A pseudo row with no operand that leaves the function, epilogue and all.
+    pub return_row: u16,
+    /// Where a function also returns its `STRUCT_RETURN` pointer.
+    pub struct_return: Option<Reg>,
+    /// Whether a callee widens a narrow result to 32 bits, as its signature asks, so that callers can rely on it.
+    pub extends_results: bool,
+    /// The type that a temporary in a float register is spilled as.
+    pub widest_float: fn(&Target) -> Type,
+
+    /// The registers that a function may use, once its instructions are selected.
+    pub registers: fn(&Target, &Body) -> Registers,
+    /// Appends a place for each parameter or result.
+    pub place: fn(&Target, &Signature<'_>, Side, &mut Buffer<Place>) -> Result<Placement>,
+    /// The instruction of a call, and the registers that it clobbers. It may add fixed uses.
+    pub call: fn(&mut Selector<'_>, &Call) -> Result<(MachineInst, RegSet)>,
+    /// Whether making a constant is worth a register throughout a loop.
+    pub is_costly: fn(Type, &Constant<'_>) -> bool,
+    /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
+    pub peephole: Option<fn(&Target, &mut [MachineInst])>,
+    /// Makes an instruction read this slot's value, of this type, from the frame, if it can. The new base is given.
+    pub fold_spill: Option<fn(&mut MachineInst, usize, Type, u32) -> bool>,
+
+    /// Lays out the frame, from the emitter's body into its `frame`, and emits the function's first instructions.
+    pub prologue: fn(&mut Emitter<'_>) -> Result<()>,
+    /// Emits what follows the last block, such as literals.
+    pub finish: Option<fn(&mut Emitter<'_>) -> Result<()>>,
+    /// Emits an instruction, unless it is the conditional branch that ends a block.
+    pub emit: fn(&mut Emitter<'_>, &MachineInst) -> Result<()>,
+    /// Emits `to = from`, within a bank. This and the next three keep the flags if the emitter says that they are live.
+    pub copy: fn(&mut Emitter<'_>, Type, Reg, Reg) -> Result<()>,
+    /// Loads a register from a base and an offset of any size.
+    pub load: fn(&mut Emitter<'_>, Type, Reg, (Reg, i32)) -> Result<()>,
+    /// Stores a register there.
+    pub store: fn(&mut Emitter<'_>, Type, Reg, (Reg, i32)) -> Result<()>,
+    /// Makes a constant in a register. It may use no other allocated register.
+    pub constant: fn(&mut Emitter<'_>, Type, Reg, &Constant<'_>) -> Result<()>,
+    /// An unconditional branch.
+    pub jump: MachineInst,
+    /// Makes a conditional branch go when it did not.
+    pub invert: fn(&mut MachineInst),
+    /// The lengths of a branch, shortest first. The last must reach anywhere in a function.
+    pub reaches: fn(&MachineInst) -> &'static [Reach],
+    /// Emits a branch at the length with this index, given the distance of each target from its first byte.
+    pub branch: fn(&mut Emitter<'_>, &MachineInst, usize, &[i32]) -> Result<()>,
+    /// Emits this many bytes that do nothing.
+    pub pad: fn(&mut Emitter<'_>, u32) -> Result<()>,
+}

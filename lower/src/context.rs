@@ -1,0 +1,48 @@
+//! The pipeline, and the buffers that it reuses.
+
+use crate::backend::Target;
+use crate::body::Body;
+use crate::code::Code;
+use crate::error::Result;
+use crate::ir::{Function, Module};
+use crate::legalise::Legaliser;
+use crate::{allocate, emit, frame, liveness, order, select};
+
+/// Lowers functions, one after another. It owns every buffer, so once it is warm it allocates nothing.
+#[derive(Default)]
+pub struct Context {
+    legaliser: Legaliser,
+    orderer: order::Orderer,
+    select: select::Scratch,
+    liveness: liveness::Scratch,
+    allocate: allocate::Scratch,
+    frame: frame::Scratch,
+    emit: emit::Scratch,
+    body: Body,
+    code: Code,
+}
+
+static_assertions::assert_impl_all!(Context: Send);
+
+impl Context {
+    /// A context that holds no heap yet.
+    pub fn new() -> Context {
+        Context::default()
+    }
+
+    /// Lowers a function of a module, which should have passed the verifier.
+    ///
+    /// The function is rewritten on the way, and is good for nothing afterwards but to be started again. After an
+    /// error, the context is as usable as before.
+    pub fn compile(&mut self, target: &Target, module: &Module, func: &mut Function) -> Result<&Code> {
+        let (backend, body) = (target.backend, &mut self.body);
+        self.legaliser.run((backend.legality)(target), target.features, func)?;
+        self.orderer.run(func, body)?;
+        select::run(target, module, func, body, &mut self.select)?;
+        liveness::run(backend, func, body, &mut self.liveness)?;
+        allocate::run(target, func, body, &mut self.allocate)?;
+        frame::run(backend, func, body, &mut self.frame)?;
+        emit::run(target, module, func, body, &mut self.emit, &mut self.code)?;
+        Ok(&self.code)
+    }
+}

@@ -1,0 +1,154 @@
+//! Decides where spilled values are stored, and lays out the stack slots and spill slots.
+//!
+//! A value is stored either at each place where the allocator gave up its register, or once at its definition,
+//! whichever costs less. Spill slots are shared by values whose ranges are apart, and the most used lie lowest, where
+//! offsets are shortest. The IR's own slots follow, the smallest first.
+
+use crate::backend::Backend;
+use crate::body::*;
+use crate::error::{Cause, Result};
+use crate::ir::{Attributes, Buffer, Function, Opcode, Value};
+
+/// The most bytes of slots in a frame.
+const MOST_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    size: u32,
+    /// The last position of the value that has it now; later, its offset.
+    end: u32,
+    references: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    slots: Buffer<Slot>,
+    order: Buffer<u32>,
+}
+
+pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
+    body.spilled.clear();
+    // A store also costs its bytes, however seldom it runs.
+    let for_size = body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);
+    let bytes = if for_size { ONCE * 4 } else { ONCE / 4 };
+    count_references(body, bytes)?;
+    if !body.spilled.is_empty() {
+        place_stores(func, body, bytes);
+    }
+    let spills = share_slots(backend, body, scratch)?;
+
+    scratch.order.clear();
+    for slot in (0..func.slots.count()).filter(|&slot| body.slot_offsets[slot as usize] & Body::PINNED == 0) {
+        scratch.order.push(slot)?;
+    }
+    // A canary must lie above the arrays that it guards, so a guarded function keeps its slots in their order.
+    if !body.attributes.contains(Attributes::STACK_PROTECTOR) {
+        crate::sort::by_key(&mut scratch.order, |&slot| (func.slots[slot as usize].size as u64) << 32 | slot as u64);
+    }
+    let mut offset = spills as u64;
+    for &slot in scratch.order.iter() {
+        let layout = func.slots[slot as usize];
+        offset = offset.next_multiple_of(layout.align.max(1) as u64);
+        body.slot_offsets[slot as usize] = offset as u32;
+        offset += layout.size as u64;
+        if offset > MOST_BYTES {
+            return Err(Cause::Limit("a frame has at most 1 GiB").into());
+        }
+    }
+    body.locals = offset.next_multiple_of(backend.word.bits() as u64 / 8) as u32;
+    Ok(())
+}
+
+/// Lists the slots in use. Afterwards a slot's `weight` counts its references, and a value's `next` is the cost of its
+/// scattered stores.
+fn count_references(body: &mut Body, bytes: u32) -> Result<()> {
+    let visit = |body: &mut Body, edits: Run, frequency: u32| -> Result<()> {
+        for at in edits.range() {
+            let Edit { kind, value, .. } = body.edits[at];
+            let it = &mut body.virtuals[value as usize];
+            if kind == EditKind::Spill {
+                let so_far = if it.is(Facts::HAS_STORES) { it.next } else { 0 };
+                (it.next, it.facts) = (so_far.saturating_add(frequency + bytes), it.facts | Facts::HAS_STORES);
+            }
+            if kind != EditKind::Copy && !it.is(Facts::REMADE) {
+                let home = body.home(value);
+                let it = &mut body.virtuals[home as usize];
+                it.weight = if it.is(Facts::SPILLED) { it.weight + 1 } else { 1 };
+                if !it.is(Facts::SPILLED) {
+                    it.facts |= Facts::SPILLED;
+                    body.spilled.push(home)?;
+                }
+            }
+        }
+        Ok(())
+    };
+    for number in 0..body.blocks.len() {
+        visit(body, body.blocks[number].edits, body.blocks[number].frequency)?;
+    }
+    for edge in 0..body.edges.len() {
+        visit(body, body.edges[edge].edits, body.edges[edge].frequency)?;
+    }
+    Ok(())
+}
+
+fn place_stores(func: &Function, body: &mut Body, bytes: u32) {
+    for at in 0..body.edits.len() {
+        let value = body.edits[at].value;
+        let Virtual { facts, next: scattered, def, .. } = body.virtuals[value as usize];
+        if !facts.contains(Facts::HAS_STORES) {
+            continue;
+        }
+        body.virtuals[value as usize].facts.remove(Facts::HAS_STORES);
+        let is_phi = func[Value(value)].opcode == Opcode::Phi;
+        let number = match body.numbers.get(func.block_of(Value(value)).index()) {
+            Some(&number) if is_phi => number,
+            _ => body.block_at(def),
+        };
+        let block = &mut body.blocks[number as usize];
+        if scattered <= block.frequency + bytes {
+            continue;
+        }
+        if is_phi {
+            block.stores_phi = true;
+        } else {
+            body.insts[(def / 2 - 1 - number) as usize].marks |= Marks::STORES_RESULT;
+        }
+        body.virtuals[value as usize].facts |= Facts::STORED_AT_DEF;
+    }
+}
+
+/// Gives each spilled value its offset, and returns the bytes that they all take.
+fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Result<u32> {
+    let Body { spilled, virtuals, returns_twice, .. } = body;
+    let (slots, word) = (&mut scratch.slots, backend.word);
+    slots.clear();
+    crate::sort::by_key(spilled, |&value| (virtuals[value as usize].def as u64) << 32 | value as u64);
+    // The search for a free slot is bounded, and goes on from where the last one ended.
+    let mut cursor = 0;
+    for &value in spilled.iter() {
+        let it = &mut virtuals[value as usize];
+        let size = it.ty.bytes(word).max(word.bytes(word)).next_power_of_two();
+        let tried = (cursor..slots.len()).chain(0..cursor).take(if *returns_twice { 0 } else { 64 });
+        cursor = { tried }.find(|&at| slots[at].size == size && slots[at].end < it.def).unwrap_or(slots.len());
+        if cursor == slots.len() {
+            slots.push(Slot { size, end: 0, references: 0 })?;
+        }
+        let slot = &mut slots[cursor];
+        (slot.end, slot.references, it.link) = (it.end.max(it.def), slot.references + it.weight, cursor as u32);
+    }
+    scratch.order.clear();
+    (0..slots.count()).try_for_each(|slot| scratch.order.push(slot))?;
+    let rank = |slot: &Slot| (slot.size as u64) << 56 | (!slot.references as u64 & 0xff_ffff) << 32;
+    crate::sort::by_key(&mut scratch.order, |&slot| rank(&slots[slot as usize]) | slot as u64);
+    let mut offset = 0u32;
+    for &slot in scratch.order.iter() {
+        let slot = &mut slots[slot as usize];
+        slot.end = offset.next_multiple_of(slot.size);
+        offset = slot.end + slot.size;
+    }
+    for &value in spilled.iter() {
+        let it = &mut virtuals[value as usize];
+        it.link = slots[it.link as usize].end;
+    }
+    Ok(offset)
+}

@@ -1,0 +1,310 @@
+//! Hooks: the Rust functions that rules call, and those that all targets share.
+
+use super::Selector;
+use super::matcher::Goal;
+use crate::body::LOCAL;
+use crate::ir::{CallKind, Flags, Inst, IntCond, Opcode, Passing, Sig, Type, Value};
+use tablature_isa_macros::rules::Sort;
+
+/// A hook as the matcher calls it: inputs and then outputs are in the array, and `false` means no match.
+pub type HookFn = fn(&mut Selector<'_>, &mut [i64; 4]) -> bool;
+
+/// A register operand as its slot has it: a value from [`Selector::slot`], a register, or a part of the frame.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Register(pub u32);
+
+/// The four slots of a memory operand.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Address(pub [u32; 4]);
+
+/// What a hook takes or gives.
+#[doc(hidden)]
+pub trait Operand {
+    const SORT: Sort;
+    fn take(from: &[i64; 4], at: usize) -> Self;
+    fn give(self, to: &mut [i64; 4], at: usize);
+}
+
+macro_rules! operands {
+    ($($ty:ty: $sort:ident, $take:expr, $give:expr;)*) => {$(
+        impl Operand for $ty {
+            const SORT: Sort = Sort::$sort;
+            #[inline(always)]
+            fn take(from: &[i64; 4], at: usize) -> Self {
+                $take(from[at])
+            }
+            #[inline(always)]
+            fn give(self, to: &mut [i64; 4], at: usize) {
+                to[at] = $give(self);
+            }
+        }
+    )*};
+}
+
+operands! {
+    Value: Value, |it| Value(it as u32), |it: Value| it.0 as i64;
+    i64: Number, |it| it, |it| it;
+    Register: Register, |it| Register(it as u32), |it: Register| it.0 as i64;
+}
+
+impl Operand for Address {
+    const SORT: Sort = Sort::Address;
+    fn take(from: &[i64; 4], _: usize) -> Self {
+        Address(from.map(|it| it as u32))
+    }
+    #[inline(always)]
+    fn give(self, to: &mut [i64; 4], _: usize) {
+        *to = self.0.map(i64::from);
+    }
+}
+
+/// Declares hooks: a module `names` with a constant for each, which rules name, and the array of their functions.
+///
+/// Each is `Name(selector, input: Sort, ..) -> (output: Sort, ..) { body }`. A sort is `Value`, `i64`, [`Register`] or
+/// [`Address`]. The body gives an `Option` of the outputs, as a tuple if there are several, and `None` declines.
+#[macro_export]
+macro_rules! hooks {
+    ($vis:vis static $array:ident; $($rest:tt)*) => { $crate::hooks! { @from 128; $vis static $array; $($rest)* } };
+    (@from $first:literal; $vis:vis static $array:ident; $(
+        $(#[$doc:meta])*
+        $name:ident($selector:pat $(, $input:ident: $input_sort:ty)*) -> ($($output:ident: $output_sort:ty),*) $body:block
+    )*) => {
+        /// The hooks, as rules name them.
+        #[allow(non_camel_case_types, non_upper_case_globals)]
+        pub mod names {
+            use super::*;
+            enum HookId { $($name),* }
+            $(
+                $(#[$doc])*
+                pub const $name: $crate::isa_macros::rules::Hook = $crate::isa_macros::rules::Hook {
+                    id: $first + HookId::$name as u8,
+                    inputs: &[$(<$input_sort as $crate::select::hooks::Operand>::SORT),*],
+                    outputs: &[$(<$output_sort as $crate::select::hooks::Operand>::SORT),*],
+                };
+            )*
+        }
+        #[allow(unused, clippy::double_parens)]
+        $vis static $array: &[$crate::select::HookFn] = &[$(|selector, operands| {
+            use $crate::select::hooks::Operand;
+            #[inline(always)]
+            fn run($selector: &mut $crate::select::Selector<'_> $(, $input: $input_sort)*) -> Option<($($output_sort),*)> $body
+            let mut at = 0..;
+            $(let $input = Operand::take(operands, at.next().unwrap_or(0));)*
+            let Some(($($output),*)) = run(selector $(, $input)*) else { return false };
+            let mut at = 0..;
+            $($output.give(operands, at.next().unwrap_or(0));)*
+            true
+        }),*];
+    };
+}
+
+hooks! { @from 0; pub(super) static SHARED;
+    /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
+    flags(s, value: Value) -> (condition: i64) {
+        let applied = s.apply(value, Goal::Condition);
+        s.check(applied)?
+    }
+    /// Asks for a value's instruction, though no register is read.
+    keep(s, value: Value) -> () { s.need(value); Some(()) }
+    /// The negation.
+    neg(_, k: i64) -> (n: i64) { Some(k.wrapping_neg()) }
+    /// The complement.
+    not(_, k: i64) -> (n: i64) { Some(!k) }
+    /// The sum.
+    plus(_, a: i64, b: i64) -> (n: i64) { Some(a.wrapping_add(b)) }
+    /// The difference.
+    minus(_, a: i64, b: i64) -> (n: i64) { Some(a.wrapping_sub(b)) }
+    /// The width of a value's lanes.
+    width(s, value: Value) -> (bits: i64) { Some(s.bits(value) as i64) }
+    /// A constant's bits as unsigned, at the width of a value.
+    unsigned(s, k: i64, like: Value) -> (n: i64) { Some(k & low_bits(s.bits(like))) }
+    /// A word of an instruction.
+    word(s, value: Value, index: i64) -> (n: i64) { Some(*s.func[value].words.get(index as usize)? as i64) }
+    /// A value's id, for a pseudo row that reads the instruction when it is emitted.
+    id(_, value: Value) -> (n: i64) { Some(value.0 as i64) }
+    /// A constant in a register, of a value's type.
+    constant(s, k: i64, like: Value) -> (value: Value) {
+        let made = s.int(s.func[like].ty, k);
+        s.check(made)
+    }
+    /// Notes that the function needs a frame pointer.
+    frame_pointer(s) -> () { s.body.needs_frame_pointer = true; Some(()) }
+    /// Two numbers in order.
+    less(_, a: i64, b: i64) -> () { (a < b).then_some(()) }
+
+    /// A constant with one bit set, and that bit's number.
+    Bit(s, value: Value) -> (index: i64) {
+        let bits = s.func.as_const(value)? & low_bits(s.bits(value));
+        (bits as u64).is_power_of_two().then(|| bits.trailing_zeros() as i64)
+    }
+    /// A constant whose set bits are its lowest, and their count.
+    LowMask(s, value: Value) -> (count: i64) {
+        let bits = s.func.as_const(value)? & low_bits(s.bits(value));
+        (bits != 0 && bits & bits.wrapping_add(1) == 0).then(|| bits.trailing_ones() as i64)
+    }
+    /// A constant shift amount below the width.
+    Amount(s, value: Value) -> (amount: i64) { s.func.as_const(value).filter(|&k| (k as u64) < s.bits(value) as u64) }
+    /// The condition `eq` or `ne`.
+    Equality(_, condition: i64) -> () { IntCond::from_field(condition as u32).is_equality().then_some(()) }
+    /// A condition that is not signed.
+    Unsigned(_, condition: i64) -> () { (!IntCond::from_field(condition as u32).is_signed()).then_some(()) }
+    /// A memory operand that is neither volatile nor atomic.
+    Simple(_, mem: i64) -> () { crate::ir::Mem::from_field(mem as u32).is_simple().then_some(()) }
+    /// A memory operand with this ordering.
+    Ordered(_, mem: i64) -> (ordering: i64) { Some(crate::ir::Mem::from_field(mem as u32).ordering() as i64) }
+    /// An `or` of values that share no bit, which is so also their sum.
+    Disjoint(s, value: Value) -> () { s.func[value].flags.contains(Flags::DISJOINT).then_some(()) }
+    /// An instruction with the `nneg` flag.
+    NotNegative(s, value: Value) -> () { s.func[value].flags.contains(Flags::NNEG).then_some(()) }
+    /// An integer narrower than 32 bits whose register has zeros above it, up to 32 bits.
+    Zeroed(s, value: Value) -> () { s.is_extended(value, Passing::ZERO_EXT, 2).then_some(()) }
+    /// An integer narrower than 32 bits whose register has its sign above it, up to 32 bits.
+    Signed(s, value: Value) -> () { s.is_extended(value, Passing::SIGN_EXT, 0).then_some(()) }
+    /// A second result whose producer, of this opcode, is the last instruction before the root. So it is still in the
+    /// flags, if that is where the target leaves it.
+    Fresh(s, value: Value) -> (opcode: i64) { s.fresh_producer(value).map(|opcode| opcode as i64) }
+    /// A comparison.
+    Compare(s, value: Value) -> () { matches!(s.func[value].opcode, Opcode::ICmp | Opcode::FCmp).then_some(()) }
+    /// An instruction whose first result no one reads.
+    Unused(s, value: Value) -> () { (s.func[value].uses() == 0).then_some(()) }
+    /// An instruction that only the root wants.
+    single(s, value: Value) -> () { s.can_fold(value).then_some(()) }
+    /// Two equal numbers.
+    is(_, a: i64, b: i64) -> () { (a == b).then_some(()) }
+    /// The opcode of the instruction that a `result` belongs to.
+    producer(s, result: Value) -> (opcode: i64) { Some(s.func[s.func[result].arg(0)].opcode as i64) }
+    /// An address as a base, which may be a stack slot, and a constant offset of 32 bits.
+    Offset(s, pointer: Value) -> (base: Register, offset: i64) {
+        let (base, offset) = s.strip_offset(pointer, 0);
+        Some(s.frame_base(base, offset).unwrap_or((Register(Selector::slot(base)), offset)))
+    }
+}
+
+/// A mask of the low `bits` bits.
+#[inline]
+pub const fn low_bits(bits: u32) -> i64 {
+    (u64::MAX >> (64u32.wrapping_sub(bits) & 63)) as i64
+}
+
+impl Selector<'_> {
+    /// The width of a value's lanes.
+    #[inline]
+    pub fn bits(&self, value: Value) -> u32 {
+        match self.func[value].ty {
+            Type::PTR => self.target.backend.word.lane_bits(),
+            ty => ty.lane_bits(),
+        }
+    }
+
+    /// Whether a value is computed in the root's block.
+    #[inline(always)]
+    pub fn is_near(&self, value: Value) -> bool {
+        self.func.block_of(value) == self.block
+    }
+
+    /// Whether a symbol's address needs no indirection.
+    #[inline]
+    pub fn is_local(&self, symbol: crate::ir::Symbol) -> bool {
+        self.target.is_local(self.module, symbol)
+    }
+
+    /// Asks for the values that these slots name.
+    pub fn read_slots(&mut self, slots: &[u32]) {
+        for &slot in slots.iter().filter(|&&slot| slot as u8 == crate::body::VIRTUAL.0) {
+            self.need(Value(slot >> 8));
+        }
+    }
+
+    /// If a value is a second result whose producer is the last instruction before the root, asks for that and gives
+    /// its opcode.
+    pub fn fresh_producer(&mut self, value: Value) -> Option<Opcode> {
+        let func = &*self.func;
+        let producer = (func[value].opcode == Opcode::Result).then(|| func[value].arg(0))?;
+        let before = core::iter::successors(func.prev(self.root), |&at| func.prev(at));
+        let last = before.take(4).find(|&at| func[at].opcode != Opcode::Result)?;
+        (last == producer).then(|| self.need(producer)).map(|()| self.func[producer].opcode)
+    }
+
+    /// Moves constant terms of an address, wherever they are added, into an offset that stays within 31 bits.
+    #[inline(always)]
+    pub fn strip_offset(&self, mut pointer: Value, mut offset: i64) -> (Value, i64) {
+        for _ in 0..3 {
+            let inst = &self.func[pointer];
+            // A sum that a later instruction reads is in a register anyway, and its base may be free to die.
+            if inst.opcode != Opcode::PtrAdd || pointer != self.root && self.is_needed(pointer) {
+                break;
+            }
+            match self.func.as_const(inst.arg(1)) {
+                Some(more) if more.unsigned_abs() < 1 << 28 => (pointer, offset) = (inst.arg(0), offset + more),
+                _ => break,
+            }
+        }
+        (pointer, offset)
+    }
+
+    /// A stack address as a base, and its offset plus `offset`.
+    #[inline(always)]
+    pub fn frame_base(&self, pointer: Value, offset: i64) -> Option<(Register, i64)> {
+        let Inst { opcode: Opcode::StackAddr, words: [slot, more, _], .. } = self.func[pointer] else { return None };
+        let offset = offset + more as i32 as i64;
+        (offset.unsigned_abs() < 1 << 30).then_some((Register(slot << 8 | LOCAL.slot()), offset))
+    }
+
+    /// Whether a narrow integer's register is known to hold it widened to 32 bits. Follows `depth` levels of operands.
+    pub fn is_extended(&self, value: Value, how: Passing, depth: u32) -> bool {
+        let (func, inst) = (&*self.func, &self.func[value]);
+        let zeros = how == Passing::ZERO_EXT;
+        let operand = |value: Value| depth > 0 && self.is_extended(value, how, depth - 1);
+        match inst.opcode {
+            Opcode::Param => {
+                // One on the stack is loaded as its own type.
+                let param = func.signature(func.sig).params.get(inst.words[0] as usize);
+                zeros && param.is_some_and(|it| it.passing.contains(how))
+            }
+            Opcode::Call if inst.small != CallKind::MustTail as u16 && self.target.backend.extends_results => {
+                func.signature(Sig(inst.words[2])).results.first().is_some_and(|it| it.passing.contains(how))
+            }
+            _ if !zeros => false,
+            Opcode::Load | Opcode::Const | Opcode::ZExt => true,
+            Opcode::Phi => func.list(inst).len() <= 4 && func.list(inst).iter().all(|&it| operand(it)),
+            _ => false,
+        }
+    }
+}
+
+/// The names that every target's patterns share: opcodes, classes, hooks and sets of types.
+#[allow(non_upper_case_globals)]
+pub mod pattern {
+    pub use super::names::*;
+    pub use crate::ir::Opcode::*;
+    use crate::ir::TypeSet;
+
+    macro_rules! sets {
+        ($($name:ident = $($member:ident)|+ $doc:literal;)*) => {$(
+            #[doc = $doc]
+            pub const $name: TypeSet = TypeSet::EMPTY$(.or(TypeSet::$member))+;
+        )*};
+    }
+
+    sets! {
+        I1 = I1 "`i1`.";
+        I8 = I8 "`i8`.";
+        I16 = I16 "`i16`.";
+        I32 = I32 "`i32`.";
+        I64 = I64 "`i64`.";
+        Ptr = PTR "`ptr`.";
+        F32 = F32 "`f32`.";
+        F64 = F64 "`f64`.";
+        F128 = F128 "`f128`.";
+        Byte = I1 | I8 "What memory holds in a byte.";
+        Narrow = I8 | I16 "The integers narrower than 32 bits, but `i1`.";
+        Short = I1 | I8 | I16 | I32 "The integers of up to 32 bits.";
+        Long = I64 | PTR "`i64` and `ptr`.";
+        Full = I32 | I64 | PTR "What fills a register, or its 32-bit half.";
+        Int = I8 | I16 | I32 | I64 | PTR "What an integer register holds, but `i1`.";
+        Gpr = I1 | I8 | I16 | I32 | I64 | PTR "What an integer register holds.";
+        Float = F32 | F64 "`f32` and `f64`.";
+        V64 = V64 "The 64-bit vectors.";
+        V128 = V128 "The 128-bit vectors.";
+    }
+}

@@ -1,0 +1,297 @@
+//! Runs the rules' bytecode: sieves a bucket, matches a pattern, and emits its steps.
+//!
+//! A rule can fail after it has emitted, when an immediate does not fit. Its instructions are then cut off again. The
+//! values that they asked for stay asked for, and liveness drops those that no one reads.
+
+use super::Selector;
+use super::hooks::{HookFn, SHARED};
+use crate::body::*;
+use crate::error::Result;
+use crate::ir::{Inst, IntCond, Opcode, Traits, Type, TypeSet, Value};
+use tablature_isa_macros::machine::Reg;
+use tablature_isa_macros::rules::{ANY, MOST_VARIABLES, Table, code};
+
+/// How far back a load may be from the instruction that it is folded into.
+const LOOK_BACK: usize = 12;
+
+type Variables = [i64; MOST_VARIABLES];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    Instruction,
+    Condition,
+}
+
+/// Bytecode that the rule compiler wrote.
+struct Cursor(*const u8);
+
+impl Cursor {
+    #[inline(always)]
+    fn take<const N: usize>(&mut self) -> [u8; N] {
+        // SAFETY: every rule's code ends with an operation that stops the matcher, and each operation is followed by
+        // all the bytes that it reads. Checking each byte's bounds was a quarter of the cost of matching.
+        unsafe {
+            let bytes = self.0.cast::<[u8; N]>().read();
+            self.0 = self.0.add(N);
+            bytes
+        }
+    }
+
+    #[inline(always)]
+    fn byte(&mut self) -> u8 {
+        self.take::<1>()[0]
+    }
+
+    #[inline(always)]
+    fn word(&mut self) -> u32 {
+        u32::from_le_bytes(self.take())
+    }
+
+    #[inline(always)]
+    fn variable(&mut self) -> usize {
+        self.byte() as usize % MOST_VARIABLES
+    }
+
+    #[inline(always)]
+    fn slot(&mut self) -> usize {
+        self.byte() as usize % 8
+    }
+}
+
+#[inline(always)]
+fn spread(variables: &mut Variables, to: usize, inst: &Inst) {
+    let [first, second, third] = inst.words.map(i64::from);
+    variables[to.min(MOST_VARIABLES - 4)..][..4].copy_from_slice(&[first, second, third, inst.small as i64]);
+}
+
+const fn is_intrinsic(opcode: Opcode) -> bool {
+    opcode as u8 >= Opcode::Intrinsic as u8 && opcode as u8 <= Opcode::IntrinsicConvergentEffects as u8
+}
+
+impl Selector<'_> {
+    /// Applies the first rule that matches, and gives its condition, or 0 if it has none.
+    pub(super) fn apply(&mut self, value: Value, goal: Goal) -> Result<Option<i64>> {
+        let inst = self.func[value];
+        let (values, mut ty) = (inst.opcode.values(), inst.ty);
+        let (mut first, mut second) = (u8::MAX, u8::MAX);
+        if values > 0 {
+            let operand = &self.func[inst.arg(0)];
+            first = operand.opcode as u8;
+            if inst.opcode.traits().contains(Traits::BY_OPERAND) {
+                ty = operand.ty;
+            }
+            if values > 1 {
+                second = self.func[inst.arg(1)].opcode as u8;
+            }
+        }
+        let bucket =
+            if is_intrinsic(inst.opcode) { Table::intrinsic_bucket(inst.words[1]) } else { inst.opcode as usize };
+        let start = self.body.insts.len();
+        for bucket in [bucket, ANY] {
+            for (_place, rules) in self.target.backend.rules.iter().enumerate() {
+                let table = if goal == Goal::Condition { rules.conditions } else { rules.instructions };
+                let signature = table.signature(ty.index(), first, second);
+                let entries = &table.entries[table.starts.get(bucket).map_or(0, |&at| at as usize)..];
+                for entry in entries.iter().filter(|entry| entry.rejects & signature == 0) {
+                    if entry.code == 0 {
+                        break;
+                    }
+                    let code = &table.code[(entry.code >> 3) as usize..];
+                    let outcome = self.execute(Cursor(code.as_ptr()), entry.code as u8, value, ty, rules.hooks);
+                    if outcome.is_some() {
+                        #[cfg(feature = "std")]
+                        if let Some(fired) = &mut self.scratch.fired {
+                            let at = (entry.code >> 3) as usize;
+                            let rule = u16::from_le_bytes([table.code[at - 2], table.code[at - 1]]);
+                            fired.push((self.root, _place as u8, goal == Goal::Condition, rule))?;
+                        }
+                        return Ok(outcome);
+                    }
+                    if let Some(error) = self.error.take() {
+                        return Err(error);
+                    }
+                    self.body.insts.truncate(start);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether an instruction can become part of the root's: only the root wants it, and it can wait until then.
+    #[inline(always)]
+    pub fn can_fold(&self, value: Value) -> bool {
+        let inst = &self.func[value];
+        inst.uses() == 1
+            && self.func.block_of(value) == self.block
+            && (!inst.opcode.traits().intersects(Traits::LOADS | Traits::ACTS) || self.can_delay(value))
+    }
+
+    /// Whether a load in the root's block would read the same at the root.
+    pub fn can_delay(&self, load: Value) -> bool {
+        let (func, inst) = (&*self.func, &self.func[load]);
+        let before = core::iter::successors(func.prev(self.root), |&at| func.prev(at));
+        let is_barrier = |it: &Inst| {
+            let traits = it.opcode.traits();
+            traits.contains(Traits::STORES) || traits.contains(Traits::LOADS) && it.mem().is_atomic()
+        };
+        inst.mem().is_simple()
+            && !inst.opcode.traits().contains(Traits::ACTS)
+            && before.take(LOOK_BACK).find(|&at| at == load || is_barrier(&func[at])) == Some(load)
+    }
+
+    #[inline(always)]
+    fn execute(&mut self, mut at: Cursor, swaps: u8, value: Value, ty: Type, hooks: &[HookFn]) -> Option<i64> {
+        let backend = self.target.backend;
+        let mut variables: Variables = [0; MOST_VARIABLES];
+        variables[0] = value.0 as i64;
+        spread(&mut variables, 1, &self.func[value]);
+        let mut node = self.func[value].opcode;
+        let mut inst = MachineInst::new(0, []);
+        macro_rules! value {
+            () => {
+                Value(variables[at.variable()] as u32)
+            };
+        }
+        loop {
+            match at.byte() {
+                code::NEEDS => (at.word() & !self.target.features == 0).then_some(())?,
+                operation @ (code::NODE | code::CLASS) => {
+                    let inner = value!();
+                    node = self.func[inner].opcode;
+                    let count = if operation == code::NODE { 1 } else { at.byte() };
+                    let is_member = (0..count).fold(false, |found, _| found | (at.byte() == node as u8));
+                    (is_member && self.can_fold(inner)).then_some(())?;
+                    spread(&mut variables, at.variable(), &self.func[inner]);
+                }
+                code::CONSTANT => {
+                    let inner = &self.func[value!()];
+                    (inner.opcode as u8 == at.byte()).then_some(())?;
+                    variables[at.variable()] = inner.int(0);
+                }
+                code::INTRINSIC => {
+                    let call = value!();
+                    node = self.func[call].opcode;
+                    let is_it = is_intrinsic(node) && self.func[call].words[1] == at.word();
+                    (is_it && (call == value || self.can_fold(call))).then_some(())?;
+                }
+                code::LIST => {
+                    let list = self.func.list(&self.func[value!()]);
+                    (list.len() == at.byte() as usize).then_some(())?;
+                    for (variable, item) in variables[at.variable()..].iter_mut().zip(list) {
+                        *variable = item.0 as i64;
+                    }
+                }
+                code::SWAP => {
+                    let (bit, first) = (at.byte(), at.variable().min(MOST_VARIABLES - 4));
+                    if swaps & bit != 0 {
+                        variables.swap(first, first + 1);
+                        if node == Opcode::ICmp {
+                            variables[first + 3] = IntCond::from_field(variables[first + 3] as u32).swapped() as i64;
+                        }
+                    }
+                }
+                code::TYPE => {
+                    let found = self.func[value!()].ty;
+                    TypeSet::from_bits(at.word()).contains(found).then_some(())?;
+                }
+                code::EQUAL => (variables[at.variable()] == variables[at.variable()]).then_some(())?,
+                code::IS => (variables[at.variable()] == at.byte() as i8 as i64).then_some(())?,
+                code::NUMBER => {
+                    let to = at.variable();
+                    variables[to] = i64::from_le_bytes(at.take());
+                }
+                code::HOOK => {
+                    let (id, mut arguments) = (at.byte() as usize, [0; 4]);
+                    for index in 0..at.byte() as usize {
+                        arguments[index % 4] = variables[at.variable()];
+                    }
+                    let hook = if id < 128 { SHARED[id] } else { hooks[id - 128] };
+                    hook(self, &mut arguments).then_some(())?;
+                    variables[at.variable().min(MOST_VARIABLES - 4)..][..4].copy_from_slice(&arguments);
+                }
+                code::RESULT => {
+                    let result = match self.func.result(value, at.byte() as u32) {
+                        Some(result) => Ok(result),
+                        None => self.temporary(Type::VOID),
+                    };
+                    variables[at.variable()] = self.check(result)?.0 as i64;
+                }
+                code::ROW => inst = MachineInst::new(u16::from_le_bytes(at.take()), []),
+                code::SIZED => {
+                    let (first, by) = (u16::from_le_bytes(at.take()), at.byte());
+                    let ty = variables.get(by as usize).map_or(ty, |&by| self.func[Value(by as u32)].ty);
+                    let (mut row, bit) = (None, 1 << ty.index());
+                    for size in 0..at.byte() as u16 {
+                        if at.word() & bit != 0 && row.is_none() {
+                            row = Some(first + size);
+                        }
+                    }
+                    inst = MachineInst::new(row?, []);
+                }
+                code::USE => {
+                    let slot = at.slot();
+                    inst.slots[slot] = self.read(value!());
+                }
+                code::DEF => {
+                    let (slot, result) = (at.slot(), value!());
+                    if self.func[result].ty == Type::VOID {
+                        self.func.inst_mut(result).ty = self.temporary_type(inst.row, slot);
+                    }
+                    inst.slots[slot] = Selector::slot(result);
+                }
+                code::TEMP => {
+                    let slot = at.slot();
+                    let temporary = self.temporary(self.temporary_type(inst.row, slot));
+                    let temporary = self.check(temporary)?;
+                    (inst.slots[slot], variables[at.variable()]) = (Selector::slot(temporary), temporary.0 as i64);
+                }
+                code::RAW => {
+                    let slot = at.slot();
+                    inst.slots[slot] = self.raw(variables[at.variable()]);
+                }
+                code::ADDRESS => {
+                    let (slot, from) = (at.slot().min(4), at.variable().min(MOST_VARIABLES - 4));
+                    let [base, index, scale, offset] = [0, 1, 2, 3].map(|part| variables[from + part]);
+                    let address = [self.raw(base), self.raw(index), scale as u32, offset as u32];
+                    inst.slots[slot..][..4].copy_from_slice(&address);
+                }
+                operation @ (code::IMM | code::WIDE) => {
+                    let (slot, number) = (at.slot(), variables[at.variable()]);
+                    (backend.fits)(backend.roles[inst.row as usize].kinds[slot], number).then_some(())?;
+                    inst.slots[slot] = number as u32;
+                    if operation == code::WIDE {
+                        inst.slots[(slot + 1) % 8] = (number >> 32) as u32;
+                    }
+                }
+                operation @ (code::PUSH | code::LAST) => {
+                    let pushed = self.push(inst);
+                    self.check(pushed)?;
+                    if operation == code::LAST {
+                        return Some(0);
+                    }
+                }
+                code::SAME => {
+                    let named = self.same(value, value!());
+                    return self.check(named).map(|()| 0);
+                }
+                code::HOLDS => return Some(variables[at.variable()]),
+                _ => return Some(0),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn raw(&mut self, slot: i64) -> u32 {
+        if Reg::of(slot as u32) == VIRTUAL {
+            self.need(Value(slot as u32 >> 8));
+        }
+        slot as u32
+    }
+
+    /// The widest type of the bank that a row writes at this slot.
+    fn temporary_type(&self, row: u16, slot: usize) -> Type {
+        let backend = self.target.backend;
+        let registers = backend.register_sets[backend.roles[row as usize].kinds[slot] as usize];
+        if registers & backend.integer_registers != 0 { backend.word } else { (backend.widest_float)(self.target) }
+    }
+}

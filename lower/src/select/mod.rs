@@ -1,0 +1,307 @@
+//! Selects machine instructions, walking backward through the blocks and their instructions.
+//!
+//! An instruction is selected only if it has an effect, or one selected before reads its value from a register. So
+//! folding needs no bookkeeping: a producer that all its users fold is never asked for, and dead code vanishes.
+//! Constants, stack addresses and symbols get no instruction here; the allocator makes them where they are needed.
+//!
+//! In a register, the bits above a narrow integer's are unspecified, and an `i1` is 0 or 1 in at least the low byte.
+//! But a narrow load, and a narrow constant, fill 32 bits with zeros.
+
+mod calls;
+pub mod hooks;
+mod matcher;
+mod phis;
+
+pub use hooks::HookFn;
+
+use crate::backend::{Place, Target};
+use crate::body::*;
+use crate::error::{Cause, Error, Result};
+use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
+use tablature_isa_macros::machine::{Reg, RegSet};
+
+/// The types that live in the second bank of registers.
+pub(crate) const FLOAT_BANK: TypeSet = TypeSet::FLOAT.or(TypeSet::VECTOR);
+
+/// The selector's reusable buffers.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    places: Buffer<Place>,
+    /// Values that are other names, last first.
+    aliases: Buffer<u32>,
+    /// Registers that are read on entry, and that no parameter names.
+    extra_params: Buffer<u32>,
+    /// For each block, its edge to the block whose phis are being read.
+    edge_from: Buffer<u32>,
+    /// The rule that took each IR instruction: the place of its table, and its number there.
+    #[cfg(feature = "std")]
+    pub fired: Option<Buffer<(Value, u8, bool, u16)>>,
+}
+
+/// What rules' hooks and a target's calling convention work with.
+pub struct Selector<'a> {
+    /// The function. Instructions that a hook inserts before [`Selector::root`] are selected next.
+    pub func: &'a mut Function,
+    /// Its module.
+    pub module: &'a Module,
+    /// The target.
+    pub target: &'a Target,
+    /// What is known of the function so far.
+    pub body: &'a mut Body,
+    /// The instruction being selected.
+    pub root: Value,
+    scratch: &'a mut Scratch,
+    block: Block,
+    /// The marks of the instructions being selected.
+    marks: Marks,
+    /// Where the fixed uses of the instruction being built start.
+    fixed_start: u32,
+    /// Whether a tail call passes arguments on the stack, in the place of this function's own.
+    overwrites_arguments: bool,
+    /// What a hook failed with.
+    error: Option<Error>,
+}
+
+pub(crate) fn run(
+    target: &Target,
+    module: &Module,
+    func: &mut Function,
+    body: &mut Body,
+    scratch: &mut Scratch,
+) -> Result<()> {
+    (body.has_calls, body.needs_frame_pointer, body.returns_twice, body.outgoing) = (false, false, false, 0);
+    body.attributes = func.attributes();
+    body.insts.clear();
+    body.extras.clear();
+    body.fixed.clear();
+    body.virtuals.reset(func.value_count(), Virtual::NEW)?;
+    body.slot_offsets.reset(func.slots.len(), 0)?;
+    scratch.aliases.clear();
+    scratch.extra_params.clear();
+    let (root, block, marks) = (Value::NONE, Block(0), Marks::empty());
+    let mut selector = Selector {
+        func,
+        module,
+        target,
+        body,
+        root,
+        scratch,
+        block,
+        marks,
+        fixed_start: 0,
+        overwrites_arguments: false,
+        error: None,
+    };
+    selector.read_phis()?;
+    for number in (0..selector.body.blocks.len()).rev() {
+        selector.block(number)?;
+    }
+    selector.finish()
+}
+
+impl Selector<'_> {
+    fn block(&mut self, number: usize) -> Result<()> {
+        let BlockInfo { ir, exit, .. } = self.body.blocks[number];
+        let start = self.body.insts.count();
+        self.block = ir;
+        self.need_arguments(number);
+        let mut at = self.func.last(ir);
+        if matches!(exit, Exit::Jump | Exit::Invoke) {
+            at = at.and_then(|last| self.func.prev(last));
+        }
+        while let Some(mut value) = at {
+            let inst = &self.func[value];
+            let traits = inst.opcode.traits();
+            let must_stay = traits.contains(Traits::ACTS) || traits.contains(Traits::LOADS) && !inst.mem().is_simple();
+            if must_stay || self.body.virtuals[value.index()].is(Facts::NEEDED) {
+                if inst.opcode == Opcode::Phi {
+                    break;
+                }
+                let first = self.body.insts.len();
+                self.root = value;
+                self.marks = if must_stay { Marks::KEEP } else { Marks::empty() };
+                self.inst(value).map_err(|error| error.at(value))?;
+                value = self.root;
+                if self.body.insts.len() > first + 1 {
+                    self.body.insts[first..].reverse();
+                }
+            }
+            at = self.func.prev(value);
+        }
+        self.name_single_phis(number)?;
+        if number == 0 {
+            self.entry()?;
+        }
+        if let Some(peephole) = self.target.backend.peephole {
+            peephole(self.target, &mut self.body.insts[start as usize..]);
+        }
+        self.body.blocks[number].insts = Run(start, self.body.insts.count());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn inst(&mut self, value: Value) -> Result<()> {
+        let inst = self.func[value];
+        match inst.opcode {
+            Opcode::Call => self.call(value, &inst),
+            Opcode::Return => self.ret(value, &inst),
+            Opcode::Unreachable => Ok(()),
+            Opcode::Copy | Opcode::IntToPtr | Opcode::PtrToInt | Opcode::AddrSpaceCast => self.same(value, inst.arg(0)),
+            Opcode::Freeze if self.func[inst.arg(0)].opcode != Opcode::ImplicitDef => self.same(value, inst.arg(0)),
+            Opcode::Freeze => {
+                let zero = self.zero(inst.ty)?;
+                self.same(value, zero)
+            }
+            Opcode::Result => {
+                // Its producer defines it, unless it is left in the flags and a rule takes it from there.
+                self.need(inst.arg(0));
+                self.apply(value, matcher::Goal::Instruction).map(drop)
+            }
+            _ => match self.apply(value, matcher::Goal::Instruction)? {
+                Some(_) => Ok(()),
+                None => Err(Cause::NoLowering(inst.opcode, self.func.controlling_type(&inst)).into()),
+            },
+        }
+    }
+
+    fn zero(&mut self, ty: Type) -> Result<Value> {
+        let inst = match ty.bytes(self.target.backend.word) as usize {
+            bytes if ty.is_vector() || bytes > 8 => {
+                Inst::new(Opcode::WideConst, ty, [self.func.add_bytes(&[0; 16][..bytes.min(16)])?.0, 0, 0])
+            }
+            _ => Inst::new(if ty.is_float() { Opcode::FConst } else { Opcode::Const }, ty, [0; 3]),
+        };
+        self.constant(inst)
+    }
+
+    /// Puts the instructions in forward order, and points each alias at the value that it names in the end.
+    fn finish(&mut self) -> Result<()> {
+        if self.func.value_count() > MOST_VALUES / 2 {
+            return Err(Cause::Limit("a function has at most 8 million values").into());
+        }
+        let Body { insts, blocks, virtuals, .. } = &mut *self.body;
+        insts.reverse();
+        for block in blocks.iter_mut() {
+            block.insts = Run(insts.count() - block.insts.1, insts.count() - block.insts.0);
+        }
+        for &alias in self.scratch.aliases.iter().rev() {
+            let mut named = virtuals[alias as usize].link;
+            if virtuals[named as usize].is(Facts::ALIAS) {
+                named = virtuals[named as usize].link;
+                virtuals[alias as usize].link = named;
+            }
+            // Moves must keep all the bits that the wider name reads.
+            let (ty, word) = (self.func[Value(alias)].ty, self.target.backend.word);
+            let it = &mut virtuals[named as usize];
+            if ty.bytes(word) > it.ty.bytes(word).max(self.func[Value(named)].ty.bytes(word)) {
+                it.ty = ty;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes sure that a value's instruction is selected.
+    #[inline(always)]
+    pub fn need(&mut self, value: Value) {
+        self.body.virtuals[value.index()].facts |= Facts::NEEDED;
+    }
+
+    /// Whether an instruction selected so far reads a value.
+    #[inline(always)]
+    pub fn is_needed(&self, value: Value) -> bool {
+        self.body.virtuals[value.index()].is(Facts::NEEDED)
+    }
+
+    /// The slot of an operand that reads a value.
+    #[inline(always)]
+    pub fn read(&mut self, value: Value) -> u32 {
+        self.need(value);
+        Selector::slot(value)
+    }
+
+    /// The slot of an operand that names a value.
+    #[inline(always)]
+    pub const fn slot(value: Value) -> u32 {
+        value.0 << 8 | VIRTUAL.slot()
+    }
+
+    /// Makes `value` another name for `source`.
+    pub fn same(&mut self, value: Value, source: Value) -> Result<()> {
+        self.need(source);
+        let it = &mut self.body.virtuals[value.index()];
+        (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0);
+        Ok(self.scratch.aliases.push(value.0)?)
+    }
+
+    fn track(&mut self, value: Value) -> Result<Value> {
+        if value.index() == self.body.virtuals.len() {
+            self.body.virtuals.push(Virtual::NEW)?;
+        }
+        Ok(value)
+    }
+
+    /// A new virtual register, for use within the block.
+    pub fn temporary(&mut self, ty: Type) -> Result<Value> {
+        let value = self.func.add(Inst::new(Opcode::FakeDef, ty, [0; 3]))?;
+        self.track(value)
+    }
+
+    /// A constant, stack address or symbol address.
+    pub fn constant(&mut self, inst: Inst) -> Result<Value> {
+        let value = self.func.constant(inst)?;
+        self.track(value)
+    }
+
+    /// An integer constant.
+    pub fn int(&mut self, ty: Type, bits: i64) -> Result<Value> {
+        let value = self.func.int(ty, bits)?;
+        self.track(value)
+    }
+
+    /// The address of a byte of a stack slot, which may be [`INCOMING`] or [`OUTGOING`].
+    pub fn stack_address(&mut self, slot: u32, offset: u32) -> Result<Value> {
+        self.constant(Inst::new(Opcode::StackAddr, Type::PTR, [slot, offset, 0]))
+    }
+
+    /// Adds a legal IR instruction before the root, or before another that is not selected yet.
+    pub fn insert(&mut self, before: Value, inst: Inst) -> Result<Value> {
+        let value = self.func.insert_before(before, inst)?;
+        self.track(value)
+    }
+
+    /// Adds a machine instruction after those that the root has so far.
+    #[inline(always)]
+    pub fn push(&mut self, mut inst: MachineInst) -> Result<()> {
+        (inst.origin, inst.marks) = (self.root, inst.marks | self.marks);
+        Ok(self.body.insts.push(inst)?)
+    }
+
+    /// Makes the next instruction that [`Selector::push_fixed`] adds read a value in a register.
+    #[inline]
+    pub fn fixed_use(&mut self, value: Value, reg: Reg) -> Result<()> {
+        self.need(value);
+        Ok(self.body.fixed.push(value.0 << 8 | reg.slot())?)
+    }
+
+    /// Adds an instruction with the fixed uses given since the last, these fixed results, and these clobbers.
+    pub fn push_fixed(&mut self, inst: MachineInst, defs: &[(Value, Reg)], clobbers: RegSet) -> Result<()> {
+        let uses_end = self.body.fixed.count();
+        for &(value, reg) in defs {
+            self.body.fixed.push(value.0 << 8 | reg.slot())?;
+        }
+        self.push_extra(inst, uses_end, clobbers)
+    }
+
+    fn push_extra(&mut self, mut inst: MachineInst, uses_end: u32, clobbers: RegSet) -> Result<()> {
+        let (uses, defs) = (Run(self.fixed_start, uses_end), Run(uses_end, self.body.fixed.count()));
+        self.fixed_start = defs.1;
+        (inst.slots[7], inst.marks) = (self.body.extras.count(), inst.marks | Marks::EXTRA | Marks::KEEP);
+        self.body.extras.push(Extra { uses, defs, clobbers })?;
+        self.push(inst)
+    }
+
+    /// For a hook: whether a step worked. If not, the error ends selection once the hook declines.
+    pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.error = Some(error)).ok()
+    }
+}

@@ -1,0 +1,226 @@
+//! Emits instructions: resolves their memory operands, shortens a few, and expands the pseudo rows.
+
+use super::hooks::POOL;
+use super::platform::*;
+use super::{constants, frame};
+use crate::backend::Reach;
+use crate::body::MachineInst;
+use crate::code::Referent;
+use crate::emit::Emitter;
+use crate::error::{Cause, Result};
+use crate::ir::{Symbol, Type, Value};
+use crate::isa::x86_64::*;
+use tablature_isa_macros::machine::{Effects, Family, Reg, Slots};
+
+pub(super) const NO_REGISTER: u32 = Reg::NONE.slot();
+
+/// The memory form of a row that has one.
+pub(super) const fn in_memory(family: &Family) -> &Family {
+    family.memory.unwrap()
+}
+
+/// Emits a row whose operands are all resolved.
+#[inline(always)]
+pub(super) fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
+    put_slots(e, row, &MachineInst::new(row, operands).slots)
+}
+
+#[inline(never)]
+fn put_slots(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+    e.encode(|bytes| encode(row, slots, bytes))
+}
+
+/// Emits a row whose last 32 bits, but for any immediate, are a distance from its end.
+pub(super) fn put_relative(
+    e: &mut Emitter<'_>,
+    inst: &MachineInst,
+    kind: u16,
+    to: Referent,
+    addend: i64,
+) -> Result<()> {
+    put_slots(e, inst.row, &inst.slots)?;
+    let back = 4 + immediate_bytes(inst.row, &inst.slots) as u32;
+    e.relocate(e.offset() - back, kind, to, addend - back as i64)
+}
+
+/// A row that reads or takes the address at a distance from `rip` into a register.
+pub(super) fn relative(row: u16, reg: Reg) -> MachineInst {
+    MachineInst::new(row, [reg.slot(), RIP.slot(), NO_REGISTER])
+}
+
+pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    match memory_operand(inst.row) {
+        Some(operand) if operand.row == inst.row => with_memory(e, inst, operand.slot as usize % 4),
+        None if ROLES[inst.row as usize].effects.contains(Effects::PSEUDO) => pseudo(e, inst),
+        _ => {
+            // These write only the low lane, and would wait for whatever wrote the rest.
+            if (rows::Cvtsi32.first..rows::Cvttss2si.first).contains(&inst.row) && !e.prefers_size() {
+                put(e, rows::ZeroXmm.first, [inst.slots[0]])?;
+            }
+            put_slots(e, inst.row, &inst.slots)
+        }
+    }
+}
+
+#[inline(always)]
+fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()> {
+    let [base, _, scale, offset] = [0, 1, 2, 3].map(|part| inst.slots[at + part]);
+    if Reg::of(base).0 < 16 {
+        return if inst.row.wrapping_sub(rows::Lea.first) < 2 {
+            sum(e, inst)
+        } else {
+            put_slots(e, inst.row, &inst.slots)
+        };
+    }
+    let mut inst = *inst;
+    let (to, addend) = match Reg::of(base) {
+        RIP => (Referent::Symbol(Symbol(scale)), offset as i32 as i64),
+        POOL => (Referent::Data, constants::pool(e, Value(scale))?.into()),
+        _ => {
+            let (base, offset) = e.address(base, offset as i32);
+            (inst.slots[at], inst.slots[at + 3]) = (base.slot(), offset as u32);
+            return put_slots(e, inst.row, &inst.slots);
+        }
+    };
+    inst.slots[at..at + 4].copy_from_slice(&[RIP.slot(), NO_REGISTER, 0, 0]);
+    put_relative(e, &inst, PC32, to, addend)
+}
+
+/// A `lea` of 32 or 64 bits, as the shorter instruction that it may be.
+fn sum(e: &mut Emitter<'_>, lea: &MachineInst) -> Result<()> {
+    let [to, base, index, scale, offset, ..] = lea.slots;
+    let size = lea.row - rows::Lea.first;
+    let (in_place, has_index) = (Reg::of(to) == Reg::of(base), Reg::of(index) != Reg::NONE);
+    let row = |family: &Family| family.first + 2 + size;
+    match (has_index, offset as i32) {
+        _ if e.flags_live || scale != 0 => put_slots(e, lea.row, &lea.slots),
+        (false, 1) if in_place => put(e, row(&rows::Inc), [to]),
+        (false, -1) if in_place => put(e, row(&rows::Dec), [to]),
+        (false, _) if in_place => put(e, row(&rows::AddMi), [to, to, 0, 0, offset]),
+        (true, 0) if in_place => put(e, row(&rows::AddRm), [to, to, index]),
+        (true, 0) if Reg::of(to) == Reg::of(index) => put(e, row(&rows::AddRm), [to, to, base]),
+        _ => put_slots(e, lea.row, &lea.slots),
+    }
+}
+
+fn to_symbol(e: &mut Emitter<'_>, row: u16, symbol: u32) -> Result<()> {
+    put(e, row, [5])?;
+    e.relocate(e.offset() - 4, PLT32, Referent::Symbol(Symbol(symbol)), -4)
+}
+
+fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    const CALL: u16 = rows::CallSymbol.first;
+    const RETURN: u16 = rows::Return.first;
+    const TAIL: u16 = rows::TailSymbol.first;
+    const TAIL_R11: u16 = rows::TailR11.first;
+    const TRAP: u16 = rows::Trap.first;
+    const ALLOCA: u16 = rows::Alloca.first;
+    const FRAME: u16 = rows::FrameAddr.first;
+    const TABLE: u16 = rows::TableAddr.first;
+    const THREAD: u16 = rows::ThreadAddr.first;
+    const THREAD_CALL: u16 = rows::ThreadCall.first;
+    let [first, second, third, ..] = inst.slots;
+    match inst.row {
+        CALL => to_symbol(e, rows::Call.first, first),
+        RETURN => frame::leave(e, true, |e| put(e, rows::Ret.first, [])),
+        TAIL => frame::leave(e, false, |e| to_symbol(e, rows::Jmp.first, first)),
+        TAIL_R11 => frame::leave(e, false, |e| put(e, rows::JmpM.first, [R11.slot()])),
+        TRAP => e.trap(first).and_then(|()| put(e, rows::Ud2.first, [])),
+        ALLOCA => frame::allocate(e, Reg::of(first), Reg::of(third)),
+        FRAME => {
+            copy(e, Type::PTR, Reg::of(first), RBP)?;
+            if second > 1024 {
+                return Err(Cause::Limit("a frame's address is at most 1,024 calls up").into());
+            }
+            (0..second).try_for_each(|_| load(e, Type::PTR, Reg::of(first), (Reg::of(first), 0)))
+        }
+        TABLE => {
+            let table = e.jump_table(PC32, 0)?;
+            put_relative(e, &relative(const { rows::Lea.at(X) }, Reg::of(first)), PC32, Referent::Data, table.into())
+        }
+        THREAD => thread_address(e, Reg::of(first), Symbol(second)),
+        THREAD_CALL => thread_call(e, Symbol(first)),
+        // The rest only tell the allocator something.
+        _ => Ok(()),
+    }
+}
+
+/// The local-exec and initial-exec sequences.
+fn thread_address(e: &mut Emitter<'_>, reg: Reg, symbol: Symbol) -> Result<()> {
+    let (to, symbol_is_here) = (reg.slot(), e.module.get(symbol).is_some_and(|it| it.is_local()));
+    put(e, const { in_memory(&rows::MovRm).at(X) }, [to, NO_REGISTER, NO_REGISTER, FS, 0])?;
+    if symbol_is_here {
+        // A large offset takes the 32-bit form, whose bits the relocation then replaces.
+        put(e, const { rows::Lea.at(X) }, [to, to, NO_REGISTER, 0, 1 << 24])?;
+        e.code.bytes.last_chunk_mut::<4>().into_iter().for_each(|field| *field = [0; 4]);
+        return e.relocate(e.offset() - 4, TPOFF32, Referent::Symbol(symbol), 0);
+    }
+    let add = MachineInst::new(const { in_memory(&rows::AddRm).at(X) }, [to, to, RIP.slot(), NO_REGISTER]);
+    put_relative(e, &add, GOTTPOFF, Referent::Symbol(symbol), 0)
+}
+
+/// The general-dynamic sequence. Its idle prefixes give a linker the 16 bytes that it may rewrite.
+fn thread_call(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
+    e.code.bytes.push(0x66)?;
+    put_relative(e, &relative(const { rows::Lea.at(X) }, RDI), TLSGD, Referent::Symbol(symbol), 0)?;
+    e.code.bytes.extend(&[0x66, 0x66, 0x48])?;
+    to_symbol(e, rows::Call.first, super::legality::TLS_GET_ADDR.symbol().0)
+}
+
+/// The rows that copy, load and store a whole value of a type. Narrow integers move as 32 bits.
+#[inline(always)]
+fn moves(ty: Type) -> [u16; 3] {
+    const fn integer(size: tablature_isa_macros::machine::Size) -> [u16; 3] {
+        [rows::MovMr.at(size), in_memory(&rows::MovRm).at(size), in_memory(&rows::MovMr).at(size)]
+    }
+    const fn float(size: tablature_isa_macros::machine::Size) -> [u16; 3] {
+        [rows::MovapsMr.first, rows::MovsRm.at(size), rows::MovsMr.at(size)]
+    }
+    match ty {
+        Type::I64 | Type::PTR => const { integer(X) },
+        Type::I32 | Type::I16 | Type::I8 | Type::I1 => const { integer(W) },
+        Type::F32 => const { float(S) },
+        Type::F64 => const { float(D) },
+        _ => const { [rows::MovapsMr.first, in_memory(&rows::Movups).first, in_memory(&rows::MovupsMr).first] },
+    }
+}
+
+pub(super) fn copy(e: &mut Emitter<'_>, ty: Type, to: Reg, from: Reg) -> Result<()> {
+    put(e, moves(ty)[0], [to.slot(), 0, 0, 0, from.slot()])
+}
+
+pub(super) fn load(e: &mut Emitter<'_>, ty: Type, to: Reg, (base, offset): (Reg, i32)) -> Result<()> {
+    put(e, moves(ty)[1], [to.slot(), base.slot(), NO_REGISTER, 0, offset as u32])
+}
+
+pub(super) fn store(e: &mut Emitter<'_>, ty: Type, from: Reg, (base, offset): (Reg, i32)) -> Result<()> {
+    put(e, moves(ty)[2], [base.slot(), NO_REGISTER, 0, offset as u32, from.slot()])
+}
+
+pub(super) fn fold_spill(inst: &mut MachineInst, slot: usize, ty: Type, base: u32) -> bool {
+    // The row must read no more than the spill stored.
+    let stored = ty.bytes(Type::I64).max(4);
+    let fits = |it: &MemoryOperand| it.row != inst.row && it.slot as usize == slot && it.bytes as u32 <= stored;
+    let Some(operand) = memory_operand(inst.row).filter(fits) else { return false };
+    inst.row = operand.row;
+    inst.slots[slot..slot + 4].copy_from_slice(&[base, NO_REGISTER, 0, 0]);
+    true
+}
+
+pub(super) fn reaches(branch: &MachineInst) -> &'static [Reach] {
+    const SHORT: Reach = Reach { least: -126, most: 129, size: 2, entry: 0 };
+    const LONG: Reach = Reach { least: i32::MIN, most: i32::MAX, size: 5, entry: 0 };
+    if branch.row == rows::Jmp.first { &[SHORT, LONG] } else { &[SHORT, Reach { size: 6, ..LONG }] }
+}
+
+pub(super) fn branch(e: &mut Emitter<'_>, branch: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
+    let distance = distances[0] as u32;
+    match branch.row == rows::Jmp.first {
+        true => put(e, [rows::Jmp8.first, rows::Jmp.first][form], [distance]),
+        false => put(e, [rows::Jcc8.first, rows::Jcc.first][form], [branch.slots[0], distance]),
+    }
+}
+
+pub(super) fn pad(e: &mut Emitter<'_>, bytes: u32) -> Result<()> {
+    (0..bytes).try_for_each(|_| put(e, rows::Nop.first, []))
+}
