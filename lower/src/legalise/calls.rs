@@ -30,10 +30,15 @@ impl Cursor<'_> {
         slot
     }
 
+    /// The integer that a float travels as where the convention has no float registers; any other type itself.
+    fn softened(&self, ty: Type, hard_float: bool) -> Type {
+        Type::int(ty.bits()).filter(|_| !hard_float && ty.is_float() && self.fits(ty)).unwrap_or(ty)
+    }
+
     /// The type that each register of a value has in a call, and their count.
     fn passed_as(&self, ty: Type, hard_float: bool) -> (Type, u32) {
         let (part, count) = self.shape(ty);
-        let (part, each) = self.shape(part);
+        let (part, each) = self.shape(self.softened(part, hard_float));
         let is_carried = hard_float && ty.lane().is_float() && part.is_int() && part.bits() <= 32;
         (if is_carried { Type::F32 } else { part }, count * each)
     }
@@ -58,11 +63,23 @@ impl Cursor<'_> {
 
     #[inline]
     pub(super) fn is_unfit_signature(&self, sig: Sig) -> bool {
-        match self.f.signature(sig).results {
+        let signature = self.f.signature(sig);
+        if !(self.target.hard_float)(self.features, &signature)
+            && signature.params.iter().chain(signature.results).any(|param| param.ty.is_float())
+        {
+            return true;
+        }
+        match signature.results {
             [] => false,
             [only] => !self.fits(only.ty),
             results => results.iter().any(|result| !self.fits(result.ty)) || self.is_demoted(sig),
         }
+    }
+
+    /// Whether a `return` is still that of the function's old signature, whatever its types.
+    pub(super) fn is_unfit_return(&self, inst: &Inst) -> bool {
+        let is_soft = |&value: &Value| self.ty(value).is_float() && !self.is_hard_float(self.signature);
+        self.f.list(inst).iter().any(|value| self.result_pointer != Value::NONE || is_soft(value))
     }
 
     /// Whether some signature needs work that the types of values may not show.
@@ -141,10 +158,20 @@ impl Cursor<'_> {
         }
         let (ty, count) = self.passed_as(param.ty, hard_float);
         let outer = self.parts(value);
-        let each = count / outer.count().max(1);
+        let (each, mut bits) = ((count / outer.count().max(1)).max(1), value);
         for index in 0..count {
-            let inner = self.parts(self.part(outer, index / each));
-            let mut part = self.part(inner, index % each);
+            let whole = self.part(outer, index / each);
+            let soft = self.softened(self.ty(whole), hard_float);
+            let mut part = if soft == self.ty(whole) {
+                let inner = self.parts(whole);
+                self.part(inner, index % each)
+            } else {
+                if index % each == 0 {
+                    bits = self.cast(Bitcast, soft, whole);
+                }
+                let moved = self.binary_int(LShr, bits, (index % each * ty.bits()).into());
+                self.cast(Trunc, ty, moved)
+            };
             if ty == Type::F32 && self.ty(part).is_int() {
                 part = self.cast(AnyExt, Type::I32, part);
                 part = self.cast(Bitcast, ty, part);
@@ -158,13 +185,14 @@ impl Cursor<'_> {
     }
 
     /// The value of type `ty` that came in the registers of `list`, from `next` on.
-    fn receive(&mut self, ty: Type, list: Parts, next: &mut u32) -> Value {
+    fn receive(&mut self, ty: Type, hard_float: bool, list: Parts, next: &mut u32) -> Value {
         if self.is_stacked(ty) {
             *next += 1;
             return self.load(ty, self.part(list, *next - 1), 0, Mem::aligned(8));
         }
         let (outer, count) = self.shape(ty);
-        let (inner, each) = self.shape(outer);
+        let soft = self.softened(outer, hard_float);
+        let (inner, each) = self.shape(soft);
         let parts = self.build(count, &mut |c, _| {
             let parts = c.build(each, &mut |c, _| {
                 let part = c.part(list, *next);
@@ -175,7 +203,8 @@ impl Cursor<'_> {
                 let bits = c.cast(Bitcast, Type::I32, part);
                 c.cast(Trunc, inner, bits)
             });
-            c.assemble(outer, parts)
+            let whole = c.assemble(soft, parts);
+            c.cast(Bitcast, outer, whole)
         });
         self.assemble(ty, parts)
     }
@@ -198,7 +227,7 @@ impl Cursor<'_> {
         }
         for index in 0..self.f.params.len() {
             let param = self.f.params[index];
-            let value = self.receive(self.ty(param), registers, &mut next);
+            let value = self.receive(self.ty(param), self.is_hard_float(old), registers, &mut next);
             self.forward(param, value);
         }
         self.f.params.clear();
@@ -298,7 +327,7 @@ impl Cursor<'_> {
                 transfer(c, Store, slot);
                 c.load(Type::F80, slot, 0, mem)
             }
-            ty => c.receive(ty, registers, &mut next),
+            ty => c.receive(ty, hard_float, registers, &mut next),
         });
         self.finish_all(values);
     }

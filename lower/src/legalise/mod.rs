@@ -241,7 +241,7 @@ impl Cursor<'_> {
             || self.f.operands(inst).any(|operand| !self.fits(self.f[operand].ty))
             || match inst.opcode {
                 Opcode::Call => self.is_unfit_signature(calls::sig_of(inst)),
-                Opcode::Return => self.result_pointer != Value::NONE && !self.f.list(inst).is_empty(),
+                Opcode::Return => self.is_unfit_return(inst),
                 _ => false,
             }
     }
