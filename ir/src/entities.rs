@@ -1,50 +1,7 @@
 //! The 32-bit ids of the IR, and the small records that some of them name.
 
 use tablature_isa::Type;
-
-macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
-        #[repr(transparent)]
-        pub struct $name(#[doc(hidden)] pub u32);
-
-        impl $name {
-            /// Stands for none in a dense array.
-            #[doc(hidden)]
-            pub const NONE: $name = $name(u32::MAX);
-
-            /// Its number, for arrays kept beside the IR.
-            #[inline(always)]
-            pub const fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    )*};
-}
-
-ids! {
-    /// An instruction, a constant or a parameter of a function, and the value that it gives.
-    Value;
-    /// A basic block. The first that a function gets is its entry.
-    Block;
-    /// A fixed piece of a function's frame.
-    StackSlot;
-    /// A signature in a function's pool.
-    Sig;
-    /// A list of values in a function's pool.
-    Values;
-    /// A list of blocks in a function's pool. As a jump table, its entries can be repointed.
-    Blocks;
-    /// A switch's cases in a function's pool.
-    Cases;
-    /// A run of bytes in a function's pool: a wide constant, a shuffle mask, ranges or text.
-    Bytes;
-    /// A function, data object, alias or label of a module.
-    Symbol;
-    /// A string in a module's pool.
-    Text;
-}
+pub use tablature_isa::generic::{Block, Blocks, Bytes, Cases, Sig, StackSlot, Symbol, Text, Value, Values};
 
 /// The size and alignment of a stack slot, in bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -3,12 +3,18 @@
 
 #![no_std]
 
+pub mod classes;
 pub mod encodings;
+pub mod formats;
+pub mod intrinsics;
+pub mod predicates;
+pub mod typing;
 pub mod fixed;
-pub mod legality;
 pub mod machine;
 pub mod opcodes;
 pub mod rules;
 pub mod types;
 
 pub use encodings::prelude;
+#[doc(hidden)]
+pub use paste::paste;

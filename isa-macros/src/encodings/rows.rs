@@ -280,6 +280,17 @@ impl Fault {
         Fault { text: [0; 512], length: 0 }.row(instance)
     }
 
+    /// One that starts with these words.
+    pub const fn new(words: &[&str]) -> Fault {
+        Fault { text: [0; 512], length: 0 }.and(words)
+    }
+
+    /// With a number added.
+    pub const fn number(self, number: usize) -> Fault {
+        let leading = if number < 10 { self } else { self.number(number / 10) };
+        leading.and(&["0123456789".split_at(number % 10).1.split_at(1).0])
+    }
+
     /// With a row's name and size added.
     pub const fn row(self, instance: &Instance) -> Fault {
         let named = self.and(&["row `", instance.row.name, "`"]);
@@ -306,24 +317,23 @@ impl Fault {
         Fault::of(first).and(&[" and "]).row(second).and(&[" have encodings in common: mark one `alias` or `synonym`"])
     }
 
-    /// What it says, for the constant that panics with it.
-    pub const fn text(&self) -> &str {
+    /// Stops the compilation.
+    pub const fn raise(&self) -> ! {
         match str::from_utf8(self.text.split_at(self.length).0) {
-            Ok(text) => text,
+            Ok(text) => panic!("{}", text),
             Err(_) => unreachable!(),
         }
     }
 }
 
-/// The first fault among a file's operands.
-pub const fn check(file: &File) -> Option<Fault> {
+/// Raises the first fault among a file's operands.
+pub const fn check(file: &File) {
     let mut instances = file.instances;
     while let [instance, rest @ ..] = instances {
         if let Some((name, _)) = instance.fault {
             let problem = "` has no kind there, has a role but is a number, or lies past the eighth slot";
-            return Some(Fault::of(instance).and(&[": operand `", name, problem]));
+            Fault::of(instance).and(&[": operand `", name, problem]).raise();
         }
         instances = rest;
     }
-    None
 }

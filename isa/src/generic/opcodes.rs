@@ -1,9 +1,15 @@
 //! The generic opcodes, one row each.
 //!
-//! A row is `Name "text" [type variables] (values => list; immediates) -> (results) [traits]`. Operations on vectors
-//! work lane by lane unless their row says otherwise.
+//! A row is `Name "text" [type variables] (values => list; immediates) -> (results) [traits]`. `T` is the controlling
+//! type. Operations on vectors work lane by lane unless their row says otherwise.
 
-tablature_isa_macros::opcodes! {
+use super::operands::{FORMATS, kinds};
+use tablature_isa_macros::intrinsics::{Becomes, Facts, Properties};
+
+/// Hands the rows of the generic opcodes to a macro. The builder's methods come from them too.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_generic_opcodes { ($then:path) => { $then! {
     // Values outside the instruction stream
 
     /// An integer or pointer of up to 64 bits, sign-extended from its type.
@@ -26,19 +32,19 @@ tablature_isa_macros::opcodes! {
     /// A later result of the instruction before it, counted from 0. An instruction's own value is its result 0.
     Result      "result"      [T: ANY, U: ANY] (of: U; index: Index) -> (T) [];
     /// The value from the block that control came from. Phis stand first, and list each predecessor once.
-    Phi         "phi"         [T: ANY] (=> values; blocks: Blocks) -> (T) [];
+    Phi         "phi"         [T: ANY] (=> values: T; blocks: Blocks) -> (T) [];
     /// Its operand. It costs no code when both share a register.
     Copy        "copy"        [T: ANY] (source: T) -> (T) [];
     /// Its operand, with one value for all uses even if that is unspecified.
     Freeze      "freeze"      [T: ANY] (source: T) -> (T) [];
     /// One of two values; lane by lane if the condition is a vector.
-    Select      "select"      [T: ANY, C: BOOLS] (condition: C, if_true: T, if_false: T) -> (T) [];
+    Select      "select"      [T: ANY, U: BOOLS.scalar_or_like(T)] (condition: U, if_true: T, if_false: T) -> (T) [];
     /// The same bits as another type of the same size.
-    Bitcast     "bitcast"     [T: ANY, U: ANY] (source: U) -> (T) [];
+    Bitcast     "bitcast"     [T: ANY, U: ANY.sized(T)] (source: U) -> (T) [];
     /// An integer made of equal parts, the least significant first.
-    Merge       "merge"       [T: INT] (=> sources) -> (T) [];
+    Merge       "merge"       [T: INT, U: INT.part(T)] (=> sources: U) -> (T) [];
     /// The equal parts of an integer or a vector, the least significant first.
-    Unmerge     "unmerge"     [T: ANY, U: ANY] (source: T) -> (U) [BY_OPERAND];
+    Unmerge     "unmerge"     [T: ANY, U: ANY.part(T)] (source: T) -> (U) [OPEN];
 
     // Integers
 
@@ -133,13 +139,13 @@ tablature_isa_macros::opcodes! {
     /// `ssubo` with a borrow in.
     SSubE       "ssube"       [T: INTS] (lhs: T, rhs: T, carry: bool(T)) -> (T, bool(T)) [];
     /// Compares integers or pointers.
-    ICmp        "icmp"        [T: INTS_OR_PTRS] (lhs: T, rhs: T; condition: IntCond) -> (bool(T)) [BY_OPERAND];
+    ICmp        "icmp"        [T: INTS_OR_PTRS] (lhs: T, rhs: T; condition: IntCond) -> (bool(T)) [];
     /// -1, 0 or 1, by signed order.
-    SCmp        "scmp"        [T: INTS, U: INTS] (lhs: T, rhs: T) -> (U) [BY_OPERAND];
+    SCmp        "scmp"        [T: INTS, U: INTS.like(T)] (lhs: T, rhs: T) -> (U) [];
     /// -1, 0 or 1, by unsigned order.
-    UCmp        "ucmp"        [T: INTS, U: INTS] (lhs: T, rhs: T) -> (U) [BY_OPERAND];
+    UCmp        "ucmp"        [T: INTS, U: INTS.like(T)] (lhs: T, rhs: T) -> (U) [];
     /// An address plus a signed count of bytes, as wide as a pointer.
-    PtrAdd      "ptradd"      [T: PTRS, U: INTS] (base: T, offset: U) -> (T) [];
+    PtrAdd      "ptradd"      [T: PTRS, U: OFFSETS.like(T)] (base: T, offset: U) -> (T) [];
     /// The multiplier times the vector scale, which is 1 where vectors have a fixed width.
     VScale      "vscale"      [T: INT] (; multiplier: Int) -> (T) [];
 
@@ -194,40 +200,40 @@ tablature_isa_macros::opcodes! {
     /// Rounds in the current mode.
     FRint       "frint"       [T: FLOATS] (source: T) -> (T) [];
     /// Compares floats.
-    FCmp        "fcmp"        [T: FLOATS] (lhs: T, rhs: T; condition: FloatCond) -> (bool(T)) [BY_OPERAND];
+    FCmp        "fcmp"        [T: FLOATS] (lhs: T, rhs: T; condition: FloatCond) -> (bool(T)) [];
 
     // Casts
 
     /// The low bits.
-    Trunc       "trunc"       [T: INTS, U: INTS] (source: U) -> (T) [];
+    Trunc       "trunc"       [T: INTS, U: INTS.wider(T)] (source: U) -> (T) [];
     /// Widens with zeros.
-    ZExt        "zext"        [T: INTS, U: INTS] (source: U) -> (T) [];
+    ZExt        "zext"        [T: INTS, U: INTS.narrower(T)] (source: U) -> (T) [];
     /// Widens with the sign.
-    SExt        "sext"        [T: INTS, U: INTS] (source: U) -> (T) [];
+    SExt        "sext"        [T: INTS, U: INTS.narrower(T)] (source: U) -> (T) [];
     /// Widens with unspecified bits.
-    AnyExt      "anyext"      [T: INTS, U: INTS] (source: U) -> (T) [];
+    AnyExt      "anyext"      [T: INTS, U: INTS.narrower(T)] (source: U) -> (T) [];
     /// A wider float.
-    FpExt       "fpext"       [T: FLOATS, U: FLOATS] (source: U) -> (T) [];
+    FpExt       "fpext"       [T: FLOATS, U: FLOATS.narrower(T)] (source: U) -> (T) [];
     /// The nearest narrower float.
-    FpTrunc     "fptrunc"     [T: FLOATS, U: FLOATS] (source: U) -> (T) [];
+    FpTrunc     "fptrunc"     [T: FLOATS, U: FLOATS.wider(T)] (source: U) -> (T) [];
     /// Rounds towards zero; unspecified out of the signed range.
-    FpToSi      "fptosi"      [T: INTS, U: FLOATS] (source: U) -> (T) [];
+    FpToSi      "fptosi"      [T: INTS, U: FLOATS.like(T)] (source: U) -> (T) [];
     /// Rounds towards zero; unspecified out of the unsigned range.
-    FpToUi      "fptoui"      [T: INTS, U: FLOATS] (source: U) -> (T) [];
+    FpToUi      "fptoui"      [T: INTS, U: FLOATS.like(T)] (source: U) -> (T) [];
     /// `fptosi`, saturating; NaN gives 0.
-    FpToSiSat   "fptosisat"   [T: INTS, U: FLOATS] (source: U) -> (T) [];
+    FpToSiSat   "fptosisat"   [T: INTS, U: FLOATS.like(T)] (source: U) -> (T) [];
     /// `fptoui`, saturating; NaN gives 0.
-    FpToUiSat   "fptouisat"   [T: INTS, U: FLOATS] (source: U) -> (T) [];
+    FpToUiSat   "fptouisat"   [T: INTS, U: FLOATS.like(T)] (source: U) -> (T) [];
     /// The float nearest a signed integer.
-    SiToFp      "sitofp"      [T: FLOATS, U: INTS] (source: U) -> (T) [];
+    SiToFp      "sitofp"      [T: FLOATS, U: INTS.like(T)] (source: U) -> (T) [];
     /// The float nearest an unsigned integer.
-    UiToFp      "uitofp"      [T: FLOATS, U: INTS] (source: U) -> (T) [];
+    UiToFp      "uitofp"      [T: FLOATS, U: INTS.like(T)] (source: U) -> (T) [];
     /// The address that an integer as wide as a pointer is.
-    IntToPtr    "inttoptr"    [T: PTRS, U: INTS] (source: U) -> (T) [];
+    IntToPtr    "inttoptr"    [T: PTRS, U: OFFSETS.like(T)] (source: U) -> (T) [];
     /// An address as an integer of its width.
-    PtrToInt    "ptrtoint"    [T: INTS, U: PTRS] (source: U) -> (T) [];
+    PtrToInt    "ptrtoint"    [T: OFFSETS, U: PTRS.like(T)] (source: U) -> (T) [];
     /// The same address: there is one address space.
-    AddrSpaceCast "addrspacecast" [T: PTRS, U: PTRS] (source: U) -> (T) [];
+    AddrSpaceCast "addrspacecast" [T: PTRS, U: PTRS.like(T)] (source: U) -> (T) [];
 
     // Memory
 
@@ -238,7 +244,7 @@ tablature_isa_macros::opcodes! {
     /// Reads the narrower integer that `mem` gives the size of, and widens it with its sign.
     SExtLoad    "sextload"    [T: INT] (pointer: PTR; mem: Mem, ranges: Ranges) -> (T) [LOADS];
     /// Writes memory.
-    Store       "store"       [T: ANY] (value: T, pointer: PTR; mem: Mem) -> () [STORES ACTS BY_OPERAND];
+    Store       "store"       [T: ANY] (value: T, pointer: PTR; mem: Mem) -> () [STORES ACTS];
     /// Loads from `base + offset`, or from `base` if `mem` says post-indexed. Also gives `base + offset`.
     IndexedLoad "indexedload" [T: ANY, U: INT] (base: PTR, offset: U; mem: Mem) -> (T, PTR) [LOADS];
     /// `indexedload` as `zextload`.
@@ -246,7 +252,7 @@ tablature_isa_macros::opcodes! {
     /// `indexedload` as `sextload`.
     IndexedSExtLoad "indexedsextload" [T: INT, U: INT] (base: PTR, offset: U; mem: Mem) -> (T, PTR) [LOADS];
     /// Stores where `indexedload` would load, and gives `base + offset`.
-    IndexedStore "indexedstore" [T: ANY, U: INT] (value: T, base: PTR, offset: U; mem: Mem) -> (PTR) [STORES ACTS BY_OPERAND];
+    IndexedStore "indexedstore" [T: ANY, U: INT] (value: T, base: PTR, offset: U; mem: Mem) -> (PTR) [STORES ACTS];
     /// Combines memory with a value atomically, and gives what it held.
     AtomicRmw   "atomicrmw"   [T: ANY] (pointer: PTR, value: T; mem: Mem, operation: RmwOp) -> (T) [LOADS STORES ACTS];
     /// Stores `new` atomically if memory holds `expected`. Gives what it held, and whether that was equal.
@@ -284,70 +290,70 @@ tablature_isa_macros::opcodes! {
     // Vectors
 
     /// A vector of these lanes.
-    BuildVector "buildvector" [T: VECTORS] (=> sources) -> (T) [];
+    BuildVector "buildvector" [T: VECTORS] (=> sources: lane(T)) -> (T) [];
     /// A vector of the low bits of these wider integers.
-    BuildVectorTrunc "buildvectortrunc" [T: VECTORS] (=> sources) -> (T) [];
+    BuildVectorTrunc "buildvectortrunc" [T: INT_VECTORS, U: INT.over_lane(T)] (=> sources: U) -> (T) [];
     /// These vectors end to end.
-    ConcatVectors "concatvectors" [T: VECTORS] (=> sources) -> (T) [];
+    ConcatVectors "concatvectors" [T: VECTORS, U: VECTORS.part(T)] (=> sources: U) -> (T) [];
     /// A vector with one value in every lane.
     Splat       "splat"       [T: VECTORS] (source: lane(T)) -> (T) [];
     /// Lanes picked from two vectors laid end to end.
-    ShuffleVector "shufflevector" [T: VECTORS, U: VECTORS] (first: U, second: U; mask: Mask) -> (T) [];
+    ShuffleVector "shufflevector" [T: VECTORS, U: VECTORS.laned(T)] (first: U, second: U; mask: Mask) -> (T) [];
     /// One lane; unspecified past the last.
-    ExtractElement "extractelement" [T: VECTORS, U: INT] (vector: T, index: U) -> (lane(T)) [BY_OPERAND];
+    ExtractElement "extractelement" [T: VECTORS, U: INT] (vector: T, index: U) -> (lane(T)) [];
     /// The vector with one lane replaced; unspecified past the last.
     InsertElement "insertelement" [T: VECTORS, U: INT] (vector: T, element: lane(T), index: U) -> (T) [];
     /// `add` over all lanes.
-    ReduceAdd   "reduceadd"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceAdd   "reduceadd"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `mul` over all lanes.
-    ReduceMul   "reducemul"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceMul   "reducemul"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `and` over all lanes.
-    ReduceAnd   "reduceand"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceAnd   "reduceand"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `or` over all lanes.
-    ReduceOr    "reduceor"    [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceOr    "reduceor"    [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `xor` over all lanes.
-    ReduceXor   "reducexor"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceXor   "reducexor"   [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `smax` over all lanes.
-    ReduceSMax  "reducesmax"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceSMax  "reducesmax"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `smin` over all lanes.
-    ReduceSMin  "reducesmin"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceSMin  "reducesmin"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `umax` over all lanes.
-    ReduceUMax  "reduceumax"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceUMax  "reduceumax"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `umin` over all lanes.
-    ReduceUMin  "reduceumin"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceUMin  "reduceumin"  [T: INT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `fadd` over all lanes, in any order.
-    ReduceFAdd  "reducefadd"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceFAdd  "reducefadd"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `fmul` over all lanes, in any order.
-    ReduceFMul  "reducefmul"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceFMul  "reducefmul"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `fmaxnum` over all lanes, in any order.
-    ReduceFMax  "reducefmax"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceFMax  "reducefmax"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `fminnum` over all lanes, in any order.
-    ReduceFMin  "reducefmin"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceFMin  "reducefmin"  [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `fmaximum` over all lanes, in any order.
-    ReduceFMaximum "reducefmaximum" [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceFMaximum "reducefmaximum" [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `fminimum` over all lanes, in any order.
-    ReduceFMinimum "reducefminimum" [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [BY_OPERAND];
+    ReduceFMinimum "reducefminimum" [T: FLOAT_VECTORS] (vector: T) -> (lane(T)) [];
     /// `fadd` of `start` and each lane, in order.
-    ReduceSeqFAdd "reduceseqfadd" [T: FLOAT_VECTORS] (vector: T, start: lane(T)) -> (lane(T)) [BY_OPERAND];
+    ReduceSeqFAdd "reduceseqfadd" [T: FLOAT_VECTORS] (vector: T, start: lane(T)) -> (lane(T)) [];
     /// `fmul` of `start` and each lane, in order.
-    ReduceSeqFMul "reduceseqfmul" [T: FLOAT_VECTORS] (vector: T, start: lane(T)) -> (lane(T)) [BY_OPERAND];
+    ReduceSeqFMul "reduceseqfmul" [T: FLOAT_VECTORS] (vector: T, start: lane(T)) -> (lane(T)) [];
 
     // Calls
 
     /// Calls a function. Its results are those of the signature.
-    Call        "call"        [] (callee: PTR => arguments; kind: CallKind, signature: Sig) -> () [LOADS STORES ACTS];
+    Call        "call"        [] (callee: PTR => arguments; kind: CallKind, signature: Sig) -> () [LOADS STORES ACTS OPEN];
     /// An intrinsic that writes no memory and has no other effect.
-    Intrinsic   "intrinsic"   [] (=> arguments; id: IntrinsicId) -> () [LOADS];
+    Intrinsic   "intrinsic"   [] (=> arguments; id: IntrinsicId) -> () [LOADS OPEN];
     /// An intrinsic with side effects.
-    IntrinsicEffects "intrinsiceffects" [] (=> arguments; id: IntrinsicId) -> () [LOADS STORES ACTS];
+    IntrinsicEffects "intrinsiceffects" [] (=> arguments; id: IntrinsicId) -> () [LOADS STORES ACTS OPEN];
     /// A convergent `intrinsic`.
-    IntrinsicConvergent "intrinsicconvergent" [] (=> arguments; id: IntrinsicId) -> () [LOADS];
+    IntrinsicConvergent "intrinsicconvergent" [] (=> arguments; id: IntrinsicId) -> () [LOADS OPEN];
     /// A convergent `intrinsiceffects`.
-    IntrinsicConvergentEffects "intrinsicconvergenteffects" [] (=> arguments; id: IntrinsicId) -> () [LOADS STORES ACTS];
+    IntrinsicConvergentEffects "intrinsicconvergenteffects" [] (=> arguments; id: IntrinsicId) -> () [LOADS STORES ACTS OPEN];
     /// Inline assembly, with LLVM's template and constraint syntax.
-    InlineAsm   "inlineasm"   [] (=> arguments; template: Bytes, constraints: Bytes, dialect: AsmFlags) -> () [LOADS STORES ACTS];
+    InlineAsm   "inlineasm"   [] (=> arguments; template: Bytes, constraints: Bytes, dialect: AsmFlags) -> () [LOADS STORES ACTS OPEN];
     /// The exception in flight and its selector. It stands first in a landing pad, after any phis.
-    LandingPad  "landingpad"  [] (=> catches; cleanup: Index) -> (PTR, I32) [ACTS];
+    LandingPad  "landingpad"  [] (=> catches: PTR; cleanup: Index) -> (PTR, I32) [ACTS];
 
     // Marks for the lowerer
 
@@ -356,7 +362,7 @@ tablature_isa_macros::opcodes! {
     /// An unspecified value that is in a register from here on. No code.
     FakeDef     "fakedef"     [T: ANY] () -> (T) [];
     /// Keeps a value alive up to here. No code.
-    FakeUse     "fakeuse"     [T: ANY] (value: T) -> () [ACTS BY_OPERAND];
+    FakeUse     "fakeuse"     [T: ANY] (value: T) -> () [ACTS];
     /// Clobbers the caller-saved registers here, unless the linked instruction is dropped. No code.
     FakeKill    "fakekill"    [U: ANY] (linked: U) -> () [ACTS];
     /// Opens a group of instructions into which nothing is inserted.
@@ -371,9 +377,9 @@ tablature_isa_macros::opcodes! {
     /// Goes to one of two blocks.
     Branch      "branch"      [] (condition: I1; if_true: Block, if_false: Block, likelihood: Likelihood) -> () [ACTS ENDS];
     /// Goes to the block of the equal case, or to the default.
-    Switch      "switch"      [T: WORDS] (value: T; cases: Cases, default: Block) -> () [ACTS ENDS BY_OPERAND];
+    Switch      "switch"      [T: WORDS] (value: T; cases: Cases, default: Block) -> () [ACTS ENDS];
     /// Goes to an entry of a jump table. The index must be in range, as a pointer must be valid.
-    BranchTable "branchtable" [T: WORDS] (index: T; table: Blocks) -> () [ACTS ENDS BY_OPERAND];
+    BranchTable "branchtable" [T: WORDS] (index: T; table: Blocks) -> () [ACTS ENDS];
     /// Goes to the address of a label, whose block must be among the targets.
     BranchIndirect "branchindirect" [] (address: PTR; targets: Blocks) -> () [ACTS ENDS];
     /// Goes to `normal`, or to `pad` if this block's one call of the invoke kind unwound.
@@ -386,4 +392,35 @@ tablature_isa_macros::opcodes! {
     Trap        "trap"        [] (; code: Index) -> () [ACTS ENDS];
     /// Is never reached. No code.
     Unreachable "unreachable" [] () -> () [ACTS ENDS];
+}}}
+
+with_generic_opcodes!(tablature_isa_macros::opcodes);
+
+// The IR finds a controlling operand without a table.
+const _: () = {
+    let mut opcodes = Opcode::ALL;
+    while let [opcode, rest @ ..] = opcodes {
+        assert!(matches!(opcode.controlling_operand(), None | Some(0)) && opcode.values() == opcode.row().values.len());
+        opcodes = rest;
+    }
+};
+
+impl Opcode {
+    /// The opcode of the instructions that call an intrinsic.
+    pub const fn for_intrinsic(facts: &Facts) -> Opcode {
+        match (facts.properties.contains(Properties::CONVERGENT), facts.has_effects()) {
+            (false, false) => Opcode::Intrinsic,
+            (false, true) => Opcode::IntrinsicEffects,
+            (true, false) => Opcode::IntrinsicConvergent,
+            (true, true) => Opcode::IntrinsicConvergentEffects,
+        }
+    }
+
+    /// The generic opcode that stands for an intrinsic, if one does.
+    pub fn replacing(facts: &Facts) -> Option<Opcode> {
+        match facts.becomes {
+            Becomes::Opcode(number) => Opcode::ALL.get(number as usize).copied(),
+            _ => None,
+        }
+    }
 }
