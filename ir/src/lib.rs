@@ -12,6 +12,8 @@ mod function;
 mod inst;
 #[cfg(feature = "interpreter")]
 pub mod interpret;
+#[cfg(feature = "llvm")]
+pub mod llvm;
 mod module;
 
 pub use buffer::{Buffer, OutOfMemory};

@@ -187,6 +187,20 @@ impl Type {
         if index < SHORT as usize { Some(Type(index as u16)) } else { None }
     }
 
+    /// As a number, for a table that also holds other things.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn to_field(self) -> u16 {
+        self.0
+    }
+
+    /// The inverse of `to_field`.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn from_field(bits: u32) -> Type {
+        Type(bits as u16)
+    }
+
     /// Equality, for `const fn`s.
     #[inline]
     pub const fn is(self, other: Type) -> bool {

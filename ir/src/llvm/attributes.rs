@@ -1,0 +1,278 @@
+//! Attributes of parameters and functions, and calling conventions.
+//!
+//! Each keyword is acted on, known to be a mere hint, or refused. String attributes are open-ended and LLVM ignores
+//! those that it does not know, so of them only the ones that change code are listed.
+
+use super::Parser;
+use super::error::Result;
+use super::types::Ty;
+use crate::{Attributes, Convention, Passing};
+
+/// What the attributes of a parameter or a result say.
+#[derive(Clone, Copy)]
+pub(super) struct ParamAttributes {
+    pub passing: Passing,
+    pub align_log2: Option<u8>,
+    pub stack_align_log2: Option<u8>,
+    /// The type of the by-value copy.
+    pub copied: Ty,
+}
+
+impl ParamAttributes {
+    pub const NONE: ParamAttributes =
+        ParamAttributes { passing: Passing::empty(), align_log2: None, stack_align_log2: None, copied: Ty::NONE };
+}
+
+/// Which frames get a stack protector.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub(super) enum Protect {
+    #[default]
+    Never,
+    WithBuffers,
+    WithAnySlot,
+    Always,
+}
+
+/// What the attributes of a function or a call say.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Group<'a> {
+    pub flags: Attributes,
+    pub protect: Protect,
+    pub align_log2: u8,
+    pub cpu: Option<&'a [u8]>,
+    pub features: Option<&'a [u8]>,
+    /// The place of an attribute that asks for code which cannot be made. It is refused where a body has it.
+    pub refused: Option<u32>,
+}
+
+impl<'a> Group<'a> {
+    pub fn merge(&mut self, other: &Group<'a>) {
+        self.flags |= other.flags;
+        self.protect = self.protect.max(other.protect);
+        self.align_log2 = self.align_log2.max(other.align_log2);
+        (self.cpu, self.features) = (other.cpu.or(self.cpu), other.features.or(self.features));
+        self.refused = self.refused.or(other.refused);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum OfParam {
+    Hint,
+    Passed(Passing),
+    Align,
+    StackAlign,
+    Refused,
+}
+
+#[derive(Clone, Copy)]
+enum OfFunction {
+    Hint,
+    Flag(Attributes),
+    Protector(Protect),
+    Align,
+    Refused,
+}
+
+#[derive(Clone, Copy)]
+enum Keyed {
+    Cpu,
+    Features,
+    FramePointer,
+    /// Unless its value turns it off.
+    Flag(Attributes),
+    /// Unless its value turns it off.
+    Refused,
+    /// Even at a call.
+    Convention,
+}
+
+keywords! {
+    static OF_PARAM: OfParam = {
+        "noundef" | "nonnull" | "noalias" | "nocapture" | "captures" | "readonly" | "readnone" | "writeonly"
+        | "dereferenceable" | "dereferenceable_or_null" | "range" | "returned" | "immarg" | "nofree" | "writable"
+        | "initializes" | "dead_on_unwind" | "dead_on_return" | "nofpclass" | "allocalign" | "allocptr"
+        | "elementtype" | "noext" => OfParam::Hint,
+        "signext" => OfParam::Passed(Passing::SIGN_EXT),
+        "zeroext" => OfParam::Passed(Passing::ZERO_EXT),
+        "sret" => OfParam::Passed(Passing::STRUCT_RETURN),
+        "byval" => OfParam::Passed(Passing::BY_VALUE),
+        "nest" => OfParam::Passed(Passing::NEST),
+        "align" => OfParam::Align,
+        "alignstack" => OfParam::StackAlign,
+        "inreg" | "byref" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror" => OfParam::Refused,
+    };
+
+    static OF_FUNCTION: OfFunction = {
+        "allockind" | "allocsize" | "alwaysinline" | "argmemonly" | "builtin" | "convergent"
+        | "disable_sanitizer_instrumentation" | "hot" | "inaccessiblememonly" | "inaccessiblemem_or_argmemonly"
+        | "inlinehint" | "jumptable" | "memory" | "mustprogress" | "nobuiltin" | "nocallback" | "nocf_check"
+        | "nocreateundeforpoison" | "nodivergencesource" | "noduplicate" | "nofree" | "noinline" | "nomerge"
+        | "nonlazybind" | "nooutline" | "noprofile" | "norecurse" | "nosanitize_bounds" | "nosanitize_coverage"
+        | "nosync" | "null_pointer_is_valid" | "optdebug" | "optforfuzzing" | "optnone" | "readnone" | "readonly"
+        | "sanitize_address" | "sanitize_hwaddress" | "sanitize_memory" | "sanitize_thread" | "sanitize_type"
+        | "sanitize_numerical_stability" | "sanitize_realtime" | "sanitize_realtime_blocking"
+        | "sanitize_alloc_token" | "skipprofile" | "speculatable" | "vscale_range" | "willreturn" | "writeonly"
+        | "coro_elide_safe" | "coro_only_destroy_when_complete" => OfFunction::Hint,
+        "noreturn" => OfFunction::Flag(Attributes::NO_RETURN),
+        "returns_twice" => OfFunction::Flag(Attributes::RETURNS_TWICE),
+        "cold" => OfFunction::Flag(Attributes::COLD),
+        "nounwind" => OfFunction::Flag(Attributes::NO_UNWIND),
+        "optsize" => OfFunction::Flag(Attributes::OPT_SIZE),
+        "minsize" => OfFunction::Flag(Attributes::MIN_SIZE.union(Attributes::OPT_SIZE)),
+        "noredzone" => OfFunction::Flag(Attributes::NO_RED_ZONE),
+        "naked" => OfFunction::Flag(Attributes::NAKED),
+        "uwtable" => OfFunction::Flag(Attributes::UNWIND_TABLE),
+        "noimplicitfloat" => OfFunction::Flag(Attributes::NO_IMPLICIT_FLOAT),
+        "alignstack" => OfFunction::Flag(Attributes::REALIGN_STACK),
+        "ssp" => OfFunction::Protector(Protect::WithBuffers),
+        "sspstrong" => OfFunction::Protector(Protect::WithAnySlot),
+        "sspreq" => OfFunction::Protector(Protect::Always),
+        "align" => OfFunction::Align,
+        "safestack" | "shadowcallstack" | "speculative_load_hardening" | "sanitize_memtag" | "presplitcoroutine"
+        | "fn_ret_thunk_extern" | "hybrid_patchable" | "strictfp" => OfFunction::Refused,
+    };
+
+    static KEYED: Keyed = {
+        "target-cpu" => Keyed::Cpu,
+        "target-features" => Keyed::Features,
+        "frame-pointer" => Keyed::FramePointer,
+        "interrupt" => Keyed::Flag(Attributes::INTERRUPT),
+        "disable-tail-calls" => Keyed::Flag(Attributes::NO_TAIL_CALLS),
+        "no-jump-tables" => Keyed::Flag(Attributes::NO_JUMP_TABLES),
+        "stackrealign" => Keyed::Flag(Attributes::REALIGN_STACK),
+        "split-stack" | "patchable-function" | "patchable-function-entry" | "patchable-function-prefix" | "fentry-call"
+        | "instrument-function-entry-inlined" | "instrument-function-exit-inlined" | "function-instrument"
+        | "xray-instruction-threshold" | "sign-return-address" | "branch-target-enforcement" | "ptrauth-returns"
+        | "zero-call-used-regs" | "cmse_nonsecure_entry" | "no_caller_saved_registers" | "save-fp" => Keyed::Refused,
+        "cmse_nonsecure_call" | "no_callee_saved_registers" | "aarch64_pstate_sm_enabled" | "aarch64_pstate_sm_body"
+        | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za" => Keyed::Convention,
+    };
+
+    /// `None` for one that is not supported.
+    static CONVENTIONS: Option<Convention> = {
+        "ccc" | "x86_64_sysvcc" => Some(Convention::C),
+        "fastcc" => Some(Convention::Fast),
+        "coldcc" => Some(Convention::Cold),
+        "arm_aapcscc" => Some(Convention::SoftFloat),
+        "arm_aapcs_vfpcc" => Some(Convention::HardFloat),
+        "cc" | "tailcc" | "ghccc" | "anyregcc" | "swiftcc" | "swifttailcc" | "cxx_fast_tlscc" | "graalcc"
+        | "preserve_mostcc" | "preserve_allcc" | "preserve_nonecc" | "win64cc" | "x86_intrcc" | "x86_regcallcc"
+        | "x86_stdcallcc" | "x86_fastcallcc" | "x86_thiscallcc" | "x86_vectorcallcc" | "arm_apcscc"
+        | "aarch64_vector_pcs" | "aarch64_sve_vector_pcs" => None,
+    };
+}
+
+impl<'a> Parser<'a> {
+    #[inline]
+    pub(super) fn convention(&mut self) -> Result<Convention> {
+        let at = self.src.offset();
+        match self.src.keyword(&CONVENTIONS) {
+            Some(None) => self.src.unsupported(at, "calling convention"),
+            found => Ok(found.flatten().unwrap_or_default()),
+        }
+    }
+
+    /// Takes the attributes of a parameter or a result.
+    #[inline]
+    pub(super) fn param_attributes(&mut self) -> Result<ParamAttributes> {
+        // Most have this one alone.
+        self.src.eat("noundef");
+        if matches!(self.src.peek(), b'a'.. | b'"') { self.more_param_attributes() } else { Ok(ParamAttributes::NONE) }
+    }
+
+    fn more_param_attributes(&mut self) -> Result<ParamAttributes> {
+        let mut found = ParamAttributes::NONE;
+        loop {
+            let at = self.src.offset();
+            match self.src.keyword(&OF_PARAM) {
+                None if self.src.peek() == b'"' => drop(self.string_attribute()?),
+                None => return Ok(found),
+                Some(OfParam::Hint) => self.skip_arguments()?,
+                Some(OfParam::Passed(Passing::BY_VALUE)) => {
+                    self.src.expect(b'(')?;
+                    (found.copied, found.passing) = (self.ty()?, found.passing | Passing::BY_VALUE);
+                    self.src.expect(b')')?;
+                }
+                Some(OfParam::Passed(passing)) => {
+                    found.passing |= passing;
+                    self.skip_arguments()?;
+                }
+                Some(OfParam::Align) => found.align_log2 = Some(self.alignment_argument()?),
+                Some(OfParam::StackAlign) => found.stack_align_log2 = Some(self.alignment_argument()?),
+                Some(OfParam::Refused) => return self.src.unsupported(at, "attribute"),
+            }
+        }
+    }
+
+    fn skip_arguments(&mut self) -> Result<()> {
+        if self.src.peek() == b'(' { self.src.skip_brackets() } else { Ok(()) }
+    }
+
+    /// Takes ` N`, `(N)` or `=N`.
+    fn alignment_argument(&mut self) -> Result<u8> {
+        let bracketed = !self.src.take(b'=') && self.src.take(b'(');
+        let log2 = self.src.alignment()?;
+        if bracketed {
+            self.src.expect(b')')?;
+        }
+        Ok(log2)
+    }
+
+    fn string_attribute(&mut self) -> Result<(&'a [u8], &'a [u8])> {
+        Ok((self.src.string()?, if self.src.take(b'=') { self.src.string()? } else { &[] }))
+    }
+
+    /// Takes one attribute of a function, other than a group's number, if one is next.
+    pub(super) fn function_attribute(&mut self, group: &mut Group<'a>) -> Result<bool> {
+        let at = self.src.offset();
+        if self.src.peek() == b'"' {
+            let (key, value) = self.string_attribute()?;
+            let on = !matches!(value, b"false" | b"none" | b"0" | b"skip" | b"xray-never");
+            match KEYED.get(key) {
+                Some(Keyed::Cpu) => group.cpu = Some(value),
+                Some(Keyed::Features) => group.features = Some(value),
+                Some(Keyed::FramePointer) => match value {
+                    b"none" => {}
+                    b"non-leaf" | b"non-leaf-no-reserve" => group.flags |= Attributes::FRAME_POINTER_IF_CALLS,
+                    _ => group.flags |= Attributes::FRAME_POINTER,
+                },
+                Some(Keyed::Flag(flag)) if on => group.flags |= flag,
+                Some(Keyed::Refused) if on => group.refused = Some(at),
+                Some(Keyed::Convention) => return self.src.unsupported(at, "attribute"),
+                _ => {}
+            }
+            return Ok(true);
+        }
+        match self.src.keyword(&OF_FUNCTION) {
+            None => return Ok(false),
+            Some(OfFunction::Hint) => {}
+            Some(OfFunction::Flag(Attributes::REALIGN_STACK)) => {
+                group.flags |= Attributes::REALIGN_STACK;
+                if self.alignment_argument()? > 4 {
+                    group.refused = Some(at);
+                }
+            }
+            Some(OfFunction::Flag(flag)) => group.flags |= flag,
+            Some(OfFunction::Protector(protect)) => group.protect = protect,
+            Some(OfFunction::Align) => group.align_log2 = self.alignment_argument()?,
+            Some(OfFunction::Refused) => group.refused = Some(at),
+        }
+        self.skip_arguments()?;
+        Ok(true)
+    }
+
+    /// Takes what follows `attributes`.
+    pub(super) fn attribute_group(&mut self) -> Result<()> {
+        self.src.expect(b'#')?;
+        let number = self.src.number()?;
+        self.src.expect(b'=')?;
+        self.src.expect(b'{')?;
+        let mut group = Group::default();
+        while self.function_attribute(&mut group)? {}
+        if !self.src.word().is_empty() {
+            return self.src.unsupported(self.src.offset(), "attribute");
+        }
+        self.groups.push(number, group);
+        self.src.expect(b'}')
+    }
+}

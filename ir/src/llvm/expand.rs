@@ -1,0 +1,309 @@
+//! Intrinsics that have no opcode: calls of C functions, and short sequences of other instructions.
+
+use super::Parser;
+use super::body::Typed;
+use super::error::Result;
+use super::intrinsics::Site;
+use crate::{Attributes, Bytes, Flags, FloatCond, Inst, IntCond, Mem, Opcode, Param, Passing, Signature};
+use crate::{SlotLayout, Type, Value};
+use alloc::{format, vec::Vec};
+use tablature_isa::generic::intrinsics as row;
+
+/// The widths of a float's exponent and of what lies below it.
+fn float_fields(ty: Type) -> (u32, u32) {
+    match ty.lane() {
+        Type::F16 => (5, 10),
+        Type::F32 => (8, 23),
+        Type::F64 => (11, 52),
+        Type::F80 => (15, 64),
+        _ => (15, 112),
+    }
+}
+
+/// The bits of the least float that has this exponent field, which is not 0.
+fn power(ty: Type, exponent: u128) -> u128 {
+    exponent << float_fields(ty).1 | ((ty.lane() == Type::F80) as u128) << 63
+}
+
+impl Parser<'_> {
+    fn op(&mut self, opcode: Opcode, lhs: Value, rhs: Value) -> Result<Value> {
+        self.binary(opcode, Flags::empty(), lhs, rhs)
+    }
+
+    fn op_number(&mut self, opcode: Opcode, lhs: Value, bits: u128) -> Result<Value> {
+        let rhs = self.number(self.f[lhs].ty, bits as i128)?;
+        self.op(opcode, lhs, rhs)
+    }
+
+    fn convert(&mut self, opcode: Opcode, ty: Type, source: Value) -> Result<Value> {
+        self.emit(Inst::unary(opcode, ty, source))
+    }
+
+    fn test(&mut self, condition: IntCond, lhs: Value, rhs: Value) -> Result<Value> {
+        Ok(self.compare(Opcode::ICmp, Flags::empty(), condition as u16, lhs, rhs)?.value)
+    }
+
+    fn choose(&mut self, condition: Value, if_true: Value, if_false: Value) -> Result<Value> {
+        self.emit(Inst::new(Opcode::Select, self.f[if_true].ty, [condition.0, if_true.0, if_false.0]))
+    }
+
+    fn read(&mut self, ty: Type, pointer: Value, align: u64) -> Result<Value> {
+        self.emit(Inst::new(Opcode::Load, ty, [pointer.0, Bytes::NONE.0, 0]).with_small(Mem::aligned(align).to_field()))
+    }
+
+    /// A lane of a vector, or a scalar itself.
+    fn lane(&mut self, of: Value, lane: u32) -> Result<Value> {
+        let ty = self.f[of].ty;
+        if !ty.is_vector() {
+            return Ok(of);
+        }
+        let index = self.f.int(Type::I32, lane as i64)?;
+        self.emit(Inst::binary(Opcode::ExtractElement, ty.lane(), of, index))
+    }
+
+    /// The address of a new slot that can hold any lane.
+    fn spare_slot(&mut self) -> Result<Value> {
+        let align = self.types.data.align(Type::F128) as u32;
+        let slot = self.f.add_slot(SlotLayout { size: 16, align })?;
+        Ok(self.f.add(Inst::new(Opcode::StackAddr, Type::PTR, [slot.0, 0, 0]))?)
+    }
+
+    fn call_c(&mut self, name: &str, result: Type, args: &[Value]) -> Result<Value> {
+        let param = |ty: Type| Param::new(ty).with(if ty == Type::I32 { Passing::SIGN_EXT } else { Passing::empty() });
+        let params: Vec<Param> = args.iter().map(|&arg| param(self.f[arg].ty)).collect();
+        let results = [Param::new(result)];
+        let mut signature = Signature::new(&params, &results[..(result != Type::VOID) as usize]);
+        signature.attributes = Attributes::NO_UNWIND;
+        let callee = self.library_function(name).and_then(|symbol| self.address_of(symbol))?;
+        let words = [callee.0, self.f.add_values(args)?.0, self.f.add_signature(&signature)?.0];
+        self.emit(Inst::new(Opcode::Call, result, words))
+    }
+
+    /// Calls the C function that does what an intrinsic does, once for each lane.
+    pub(super) fn library_call(&mut self, site: &Site) -> Result<Typed> {
+        let shape = self.f[site.args[0]].ty;
+        let known = |ty: Type| ty.lane().is_float() || ty.lane().is_int();
+        if !shape.lane().is_float() || !site.args.iter().all(|&arg| known(self.f[arg].ty)) {
+            return self.misused();
+        }
+        let mut lanes = Vec::new();
+        for lane in 0..shape.lanes() {
+            let args: Result<Vec<Value>> = site.args.iter().map(|&arg| self.lane(arg, lane)).collect();
+            lanes.push(self.library_lane(site, args?)?);
+        }
+        let value = self.each_member(site.result, |parser, index, ty| {
+            let mut parts = Vec::new();
+            for results in &lanes {
+                let Some(&part) = results.get(index) else { return parser.misused() };
+                parts.push(match (parser.f[part].ty, ty.lane()) {
+                    (from, to) if from.is_int() && to.is_int() => parser.resize(Opcode::SExt, to, part)?,
+                    (Type::F32, Type::F16) => parser.convert(Opcode::FpTrunc, Type::F16, part)?,
+                    (_, to) => parser.checked(to, part)?.value,
+                });
+            }
+            if ty.is_vector() { parser.with_list(Opcode::BuildVector, ty, &parts) } else { Ok(parts[0]) }
+        })?;
+        Ok(Typed { ty: site.result, value })
+    }
+
+    fn library_lane(&mut self, site: &Site, mut args: Vec<Value>) -> Result<Vec<Value>> {
+        for arg in &mut args {
+            *arg = match self.f[*arg].ty {
+                Type::F16 => self.convert(Opcode::FpExt, Type::F32, *arg)?,
+                ty if ty.is_int() && ty.bits() > 32 => return self.misused(),
+                ty if ty.is_int() => self.resize(Opcode::SExt, Type::I32, *arg)?,
+                _ => *arg,
+            };
+        }
+        let (ty, stem) = (self.f[args[0]].ty, site.intrinsic.name().trim_start_matches("llvm."));
+        let (suffix, mode) = match ty {
+            Type::F32 => ("f", "sf"),
+            Type::F64 => ("", "df"),
+            Type::F80 => ("l", "xf"),
+            _ => (if self.types.data.has_f80() { "f128" } else { "l" }, "tf"),
+        };
+        let name = if stem == "powi" { format!("__powi{mode}2") } else { format!("{stem}{suffix}") };
+        // Its own result, and those that it gives through pointers.
+        let (result, written): (Type, &[Type]) = match stem {
+            "lround" | "lrint" => (self.types.data.pointer, &[]),
+            "llround" | "llrint" => (Type::I64, &[]),
+            "frexp" => (ty, &[Type::I32]),
+            "modf" => (ty, &[ty]),
+            "sincos" => (Type::VOID, &[ty, ty]),
+            _ => (ty, &[]),
+        };
+        let given = args.len();
+        for _ in written {
+            args.push(self.spare_slot()?);
+        }
+        let mut results = Vec::from_iter(Some(self.call_c(&name, result, &args)?).filter(|_| result != Type::VOID));
+        for (&ty, &slot) in written.iter().zip(&args[given..]) {
+            results.push(self.read(ty, slot, self.types.data.align(ty))?);
+        }
+        Ok(results)
+    }
+
+    /// Expands the intrinsic that is named at `at`.
+    pub(super) fn expand(&mut self, at: u32, site: &Site) -> Result<Typed> {
+        let (id, args) = (site.intrinsic.id(), &site.args[..]);
+        let is = |facts: tablature_isa_macros::intrinsics::Facts| facts.id == id;
+        if is(row::Powi) || is(row::Frexp) || is(row::Modf) || is(row::Sincos) {
+            return self.library_call(site);
+        }
+        let Some(ty) = site.result.simple() else { return self.misused() };
+        let first = args.first().map_or(ty, |&arg| self.f[arg].ty);
+        let second = args.get(1).map_or(ty, |&arg| self.f[arg].ty);
+        let (is_int, is_float) = (|ty: Type| ty.lane().is_int(), |ty: Type| ty.lane().is_float());
+        let value = match () {
+            _ if is(row::LoadRelative) && second.is_int() => {
+                let offset = self.resize(Opcode::SExt, self.types.data.pointer, args[1])?;
+                let entry = self.op_address(args[0], offset)?;
+                let distance = self.read(Type::I32, entry, 4)?;
+                let distance = self.resize(Opcode::SExt, self.types.data.pointer, distance)?;
+                self.op_address(args[0], distance)?
+            }
+            _ if is(row::Ptrmask) => {
+                let address = self.convert(Opcode::PtrToInt, self.offset_type(first), args[0])?;
+                let masked = self.op(Opcode::And, address, args[1])?;
+                self.convert(Opcode::IntToPtr, first, masked)?
+            }
+            _ if is(row::Objectsize) && ty.is_int() => {
+                let least = self.immediate(args[1])? != 0;
+                self.number(ty, if least { 0 } else { -1 })?
+            }
+            _ if is(row::ClearCache) => self.call_c("__clear_cache", Type::VOID, args)?,
+            _ if is(row::Canonicalize) && is_float(first) => {
+                self.op_number(Opcode::FMul, args[0], power(first, (1 << (float_fields(first).0 - 1)) - 1))?
+            }
+            _ if is(row::Maximumnum) => self.without_nan(Opcode::FMaximum, args[0], args[1])?,
+            _ if is(row::Minimumnum) => self.without_nan(Opcode::FMinimum, args[0], args[1])?,
+            _ if is(row::IsFpclass) && is_float(first) => self.float_class(args[0], args[1])?,
+            _ if is(row::ExperimentalCttzElts) && ty.is_int() && is_int(first) => self.first_set_lane(ty, args[0])?,
+            _ if is(row::Stepvector) && ty.is_vector() && is_int(ty) => self.steps(ty)?,
+            _ if is(row::GetActiveLaneMask) && ty.is_vector() && first.is_int() => {
+                let Some(wide) = ty.with_lane(first) else { return self.misused() };
+                let (base, steps) = (self.convert(Opcode::Splat, wide, args[0])?, self.steps(wide)?);
+                let (indices, end) =
+                    (self.op(Opcode::UAddSat, base, steps)?, self.convert(Opcode::Splat, wide, args[1])?);
+                self.test(IntCond::Ult, indices, end)?
+            }
+            _ if is(row::VectorReverse) => self.pick(ty, args[0], args[0], |lane| ty.lanes() - 1 - lane)?,
+            _ if is(row::VectorExtract) => {
+                let start = self.immediate(args[1])? as u8 as u32;
+                self.pick(ty, args[0], args[0], |lane| start + lane)?
+            }
+            _ if is(row::VectorInsert) => {
+                let (start, count) = (self.immediate(args[2])? as u8 as u32, second.lanes());
+                let part = self.pick(ty, args[1], args[1], |lane| lane.wrapping_sub(start) % count)?;
+                self.pick(ty, args[0], part, |lane| lane + (start..start + count).contains(&lane) as u32 * ty.lanes())?
+            }
+            _ if is(row::MaskedLoad) || is(row::MaskedGather) => self.masked(site, false)?,
+            _ if is(row::MaskedStore) || is(row::MaskedScatter) => self.masked(site, true)?,
+            _ => return self.src.unsupported(at, "intrinsic"),
+        };
+        self.checked(ty, value)
+    }
+
+    fn op_address(&mut self, base: Value, offset: Value) -> Result<Value> {
+        self.emit(Inst::binary(Opcode::PtrAdd, Type::PTR, base, offset))
+    }
+
+    /// An operation on two floats, with a NaN replaced by the other.
+    fn without_nan(&mut self, opcode: Opcode, lhs: Value, rhs: Value) -> Result<Value> {
+        let mut mend = |value, other| {
+            let nan = self.compare(Opcode::FCmp, Flags::empty(), FloatCond::Uno as u16, value, value)?.value;
+            self.choose(nan, other, value)
+        };
+        let (lhs, rhs) = (mend(lhs, rhs)?, mend(rhs, lhs)?);
+        self.op(opcode, lhs, rhs)
+    }
+
+    /// Tests for a set of classes. As unsigned numbers, the magnitudes of each class are one interval.
+    fn float_class(&mut self, float: Value, classes: Value) -> Result<Value> {
+        let (ty, classes) = (self.f[float].ty, self.immediate(classes)?);
+        let int = Type::int(ty.lane_bits()).and_then(|lane| ty.with_lane(lane));
+        let Some((int, truth)) = int.zip(ty.with_lane(Type::I1)) else { return self.misused() };
+        let (exponent_bits, low_bits) = float_fields(ty);
+        let (sign, infinity) = (1 << (ty.lane_bits() - 1), power(ty, (1 << exponent_bits) - 1));
+        let quiet = infinity | 1 << (low_bits - 1 - (ty.lane() == Type::F80) as u32);
+        // Where each interval starts, and the bits of `classes` for its positive and its negative numbers.
+        let intervals =
+            [(0, 6, 5), (1, 7, 4), (power(ty, 1), 8, 3), (infinity, 9, 2), (infinity + 1, 0, 0), (quiet, 1, 1)];
+        let mut runs: Vec<(u128, [bool; 2])> = intervals
+            .iter()
+            .map(|&(start, plus, minus)| (start, [plus, minus].map(|bit| classes >> bit & 1 != 0)))
+            .collect();
+        runs.dedup_by_key(|run| run.1);
+        let bits = self.convert(Opcode::Bitcast, int, float)?;
+        let mut result = None;
+        for (index, &(start, signs)) in runs.iter().enumerate() {
+            let (subject, low) = match signs {
+                [false, false] => continue,
+                [true, true] => (self.op_number(Opcode::And, bits, sign - 1)?, start),
+                [true, false] => (bits, start),
+                [false, true] => (bits, start | sign),
+            };
+            let length = self.number(int, (runs.get(index + 1).map_or(sign, |next| next.0) - start) as i128)?;
+            let distance = if low == 0 { subject } else { self.op_number(Opcode::Sub, subject, low)? };
+            let inside = self.test(IntCond::Ult, distance, length)?;
+            result = Some(result.map_or(Ok(inside), |so_far| self.op(Opcode::Or, so_far, inside))?);
+        }
+        result.map_or_else(|| self.number(truth, 0), Ok)
+    }
+
+    fn first_set_lane(&mut self, ty: Type, vector: Value) -> Result<Value> {
+        let from = self.f[vector].ty;
+        let zero = self.number(from, 0)?;
+        let mask = if from.lane() == Type::I1 { vector } else { self.test(IntCond::Ne, vector, zero)? };
+        let bits = self.convert(Opcode::Bitcast, Type::int(from.lanes()).unwrap_or_default(), mask)?;
+        let count = self.convert(Opcode::Cttz, self.f[bits].ty, bits)?;
+        self.resize(Opcode::ZExt, ty, count)
+    }
+
+    /// The vector 0, 1, 2 and so on.
+    fn steps(&mut self, ty: Type) -> Result<Value> {
+        let lanes: Result<Vec<Value>> = (0..ty.lanes()).map(|lane| self.number(ty.lane(), lane as i128)).collect();
+        self.vector_of(ty, &lanes?)
+    }
+
+    fn pick(&mut self, ty: Type, first: Value, second: Value, source: impl Fn(u32) -> u32) -> Result<Value> {
+        let mask: Vec<u8> = (0..ty.lanes()).flat_map(|lane| (source(lane) as u16).to_le_bytes()).collect();
+        let mask = self.f.add_bytes(&mask)?;
+        self.emit(Inst::new(Opcode::ShuffleVector, ty, [first.0, second.0, mask.0]))
+    }
+
+    /// A masked access, lane by lane and with no branch: a lane that is off goes to a spare slot instead.
+    fn masked(&mut self, site: &Site, stores: bool) -> Result<Value> {
+        // Before LLVM 22, the alignment was an argument after the address.
+        let (data, address, mask) = match (stores, &site.args[..]) {
+            (true, &[data, address, .., mask]) | (false, &[address, .., mask, data]) => (data, address, mask),
+            _ => return self.misused(),
+        };
+        let ty = self.f[data].ty;
+        if !ty.is_vector() || !self.types.data.bits(ty.lane()).is_multiple_of(8) {
+            return self.misused();
+        }
+        let size = ty.lane().bytes(self.types.data.pointer) as u64;
+        let (spare, align) = (self.spare_slot()?, site.align.min(self.types.data.align(ty.lane())) | size);
+        let (mut lanes, mut last) = (Vec::new(), data);
+        for lane in 0..ty.lanes() {
+            let wanted = match self.f[address].ty {
+                Type::PTR => self.add_offset(address, (lane as u64 * size) as i64, Flags::empty())?,
+                _ => self.lane(address, lane)?,
+            };
+            let on = self.lane(mask, lane)?;
+            let pointer = self.choose(on, wanted, spare)?;
+            if stores {
+                let store = Inst::binary(Opcode::Store, Type::VOID, self.lane(data, lane)?, pointer);
+                last = self.emit(store.with_small(Mem::aligned(align).to_field()))?;
+            } else {
+                lanes.push(self.read(ty.lane(), pointer, align)?);
+            }
+        }
+        if stores {
+            return Ok(last);
+        }
+        let loaded = self.with_list(Opcode::BuildVector, ty, &lanes)?;
+        self.choose(mask, loaded, data)
+    }
+}

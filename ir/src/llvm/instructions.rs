@@ -1,0 +1,494 @@
+//! The dispatch on an instruction's name; arithmetic, casts, vectors, aggregates and the ends of blocks.
+
+use super::Parser;
+use super::body::Typed;
+use super::error::Result;
+use super::types::Ty;
+use crate::{Block, CallKind, Case, Flags, FloatCond, Inst, IntCond, Opcode, Traits, Type, Value};
+use alloc::vec::Vec;
+
+#[derive(Clone, Copy)]
+pub(super) enum Operation {
+    Binary(Opcode),
+    Cast(Opcode),
+    Compare(Opcode),
+    Unary(Opcode),
+    GetElementPtr,
+    Select,
+    ExtractElement,
+    InsertElement,
+    ShuffleVector,
+    ExtractValue,
+    InsertValue,
+    Phi,
+    Alloca,
+    Load,
+    Store,
+    Fence,
+    CmpXchg,
+    AtomicRmw,
+    VaArg,
+    Call,
+    Prefixed(CallKind),
+    Invoke,
+    LandingPad,
+    Br,
+    Switch,
+    IndirectBr,
+    Ret,
+    Resume,
+    Unreachable,
+    Refused,
+}
+
+/// The flags of an instruction, and whether it may reorder float operations.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Promises {
+    pub flags: Flags,
+    pub reassociate: bool,
+}
+
+const fn promise(flags: Flags) -> Promises {
+    Promises { flags, reassociate: false }
+}
+
+use Operation::*;
+
+keywords! {
+    static OPERATIONS: Operation = {
+        "load" => Load, "getelementptr" => GetElementPtr, "br" => Br, "store" => Store, "call" => Call, "phi" => Phi,
+        "icmp" => Compare(Opcode::ICmp), "fcmp" => Compare(Opcode::FCmp),
+        "tail" => Prefixed(CallKind::Tail), "musttail" => Prefixed(CallKind::MustTail),
+        "notail" => Prefixed(CallKind::Plain),
+        "add" => Binary(Opcode::Add), "sub" => Binary(Opcode::Sub), "mul" => Binary(Opcode::Mul),
+        "sdiv" => Binary(Opcode::SDiv), "udiv" => Binary(Opcode::UDiv),
+        "srem" => Binary(Opcode::SRem), "urem" => Binary(Opcode::URem),
+        "and" => Binary(Opcode::And), "or" => Binary(Opcode::Or), "xor" => Binary(Opcode::Xor),
+        "shl" => Binary(Opcode::Shl), "lshr" => Binary(Opcode::LShr), "ashr" => Binary(Opcode::AShr),
+        "fadd" => Binary(Opcode::FAdd), "fsub" => Binary(Opcode::FSub), "fmul" => Binary(Opcode::FMul),
+        "fdiv" => Binary(Opcode::FDiv), "frem" => Binary(Opcode::FRem),
+        "fneg" => Unary(Opcode::FNeg), "freeze" => Unary(Opcode::Freeze),
+        "trunc" => Cast(Opcode::Trunc), "zext" => Cast(Opcode::ZExt), "sext" => Cast(Opcode::SExt),
+        "fptrunc" => Cast(Opcode::FpTrunc), "fpext" => Cast(Opcode::FpExt),
+        "fptoui" => Cast(Opcode::FpToUi), "fptosi" => Cast(Opcode::FpToSi),
+        "uitofp" => Cast(Opcode::UiToFp), "sitofp" => Cast(Opcode::SiToFp),
+        "ptrtoint" | "ptrtoaddr" => Cast(Opcode::PtrToInt), "inttoptr" => Cast(Opcode::IntToPtr),
+        "bitcast" => Cast(Opcode::Bitcast), "addrspacecast" => Cast(Opcode::AddrSpaceCast),
+        "select" => Select, "extractelement" => ExtractElement, "insertelement" => InsertElement,
+        "shufflevector" => ShuffleVector, "extractvalue" => ExtractValue, "insertvalue" => InsertValue,
+        "alloca" => Alloca, "fence" => Fence, "cmpxchg" => CmpXchg, "atomicrmw" => AtomicRmw, "va_arg" => VaArg,
+        "invoke" => Invoke, "landingpad" => LandingPad, "resume" => Resume,
+        "switch" => Switch, "indirectbr" => IndirectBr, "ret" => Ret, "unreachable" => Unreachable,
+        "callbr" | "catchswitch" | "catchpad" | "catchret" | "cleanuppad" | "cleanupret" => Refused,
+    };
+
+    static FLAGS: Promises = {
+        "nuw" => promise(Flags::NUW), "nsw" => promise(Flags::NSW), "inbounds" | "nusw" => promise(Flags::NUSW),
+        "exact" => promise(Flags::EXACT), "disjoint" => promise(Flags::DISJOINT), "nneg" => promise(Flags::NNEG),
+        "nnan" => promise(Flags::NNAN), "ninf" => promise(Flags::NINF),
+        "samesign" | "nsz" | "arcp" | "contract" | "afn" => promise(Flags::empty()),
+        "reassoc" => Promises { flags: Flags::empty(), reassociate: true },
+        "fast" => Promises { flags: Flags::NNAN.union(Flags::NINF), reassociate: true },
+    };
+
+    static INT_CONDITIONS: IntCond = {
+        "eq" => IntCond::Eq, "ne" => IntCond::Ne,
+        "slt" => IntCond::Slt, "sge" => IntCond::Sge, "sgt" => IntCond::Sgt, "sle" => IntCond::Sle,
+        "ult" => IntCond::Ult, "uge" => IntCond::Uge, "ugt" => IntCond::Ugt, "ule" => IntCond::Ule,
+    };
+}
+
+impl Parser<'_> {
+    #[inline]
+    pub(super) fn operation(&mut self) -> Option<Operation> {
+        if self.src.eat("getelementptr") { Some(GetElementPtr) } else { self.src.keyword(&OPERATIONS) }
+    }
+
+    #[inline]
+    pub(super) fn flags(&mut self) -> Result<Promises> {
+        match self.src.eight().to_le_bytes() {
+            [b'i', ..=b'9', ..] | [b'p' | b'v' | b'%' | b'[', ..] => Ok(Promises::default()),
+            _ => self.some_flags(),
+        }
+    }
+
+    fn some_flags(&mut self) -> Result<Promises> {
+        let mut all = Promises::default();
+        while let Some(one) = self.src.keyword(&FLAGS) {
+            all = Promises { flags: all.flags | one.flags, reassociate: all.reassociate | one.reassociate };
+            if self.src.peek() == b'i' && self.src.byte(self.src.pos + 1) != b'n' {
+                return Ok(all);
+            }
+        }
+        if self.src.eat("inrange") {
+            self.src.skip_brackets()?;
+        }
+        Ok(all)
+    }
+
+    /// Takes an instruction, from its name up to its metadata.
+    #[inline(always)]
+    pub(super) fn instruction(&mut self) -> Result<Typed> {
+        let at = self.src.offset();
+        let Some(operation) = self.operation() else { return self.no_instruction() };
+        match operation {
+            Binary(opcode) => {
+                let flags = self.flags()?.flags;
+                let (ty, lhs) = self.simple()?;
+                self.src.expect(b',')?;
+                let rhs = self.operand(Ty::of(ty))?;
+                Ok(Typed::of(ty, self.binary(opcode, flags, lhs, rhs)?))
+            }
+            Cast(opcode) => self.flags().and_then(|promises| self.cast(opcode, promises.flags)),
+            Compare(opcode) => {
+                let (flags, condition) = self.condition(opcode)?;
+                let (ty, lhs) = self.simple()?;
+                self.src.expect(b',')?;
+                let rhs = self.operand(Ty::of(ty))?;
+                self.compare(opcode, flags, condition, lhs, rhs)
+            }
+            Unary(opcode) => self.unary(opcode),
+            GetElementPtr => self.element_flags().and_then(|flags| self.element_address(flags)),
+            Select => self.flags().and_then(|_| self.select()),
+            ExtractElement | InsertElement | ShuffleVector => self.vector_operation(operation),
+            ExtractValue => self.extract_value(),
+            InsertValue => self.insert_value(),
+            Phi => self.phi(),
+            Alloca => self.alloca(),
+            Load => self.load(),
+            Store => self.store(),
+            Fence => self.fence(),
+            CmpXchg => self.compare_exchange(),
+            AtomicRmw => self.read_modify_write(),
+            VaArg => self.variadic_argument(),
+            Call => self.call(CallKind::Plain),
+            Prefixed(kind) => self.src.expect_word("call").and_then(|()| self.call(kind)),
+            Invoke => self.invoke(),
+            LandingPad => self.landing_pad(),
+            Br => self.branch(),
+            Switch => self.switch(),
+            IndirectBr => self.indirect_branch(),
+            Ret => self.ret(),
+            Resume => self.resume(),
+            Unreachable => self.terminate(Inst::new(Opcode::Unreachable, Type::VOID, [0; 3])),
+            Refused => self.src.unsupported(at, "instruction"),
+        }
+    }
+
+    #[cold]
+    fn no_instruction(&mut self) -> Result<Typed> {
+        if self.src.sees("#dbg_") {
+            self.src.name(1)?;
+            self.src.skip_brackets()?;
+            return Ok(Typed::VOID);
+        }
+        if self.src.peek() == b'}' || self.src.sees_label() {
+            return self.src.fail("the block before this has no terminator, such as `br` or `ret`");
+        }
+        if self.body.place() == self.src.offset() && !self.src.starts_line() && !self.src.word().is_empty() {
+            return self.src.unsupported(self.src.offset(), "instruction or attribute");
+        }
+        self.src.expected("an instruction")
+    }
+
+    /// Takes an operation whose operands stand in brackets, and gives its value of type `ty`.
+    pub(super) fn constant_expression(&mut self, ty: Ty) -> Result<Value> {
+        let (at, operation) = (self.src.offset(), self.operation());
+        let (flags, condition) = match operation {
+            Some(Compare(opcode)) => self.condition(opcode)?,
+            _ => (self.flags()?.flags, 0),
+        };
+        let Some(operation) = operation.filter(|_| self.src.take(b'(')) else {
+            self.src.pos = at as usize;
+            return self.src.expected(format_args!("a value of type {}", self.types.show(ty)));
+        };
+        let result = match operation {
+            GetElementPtr => self.element_address(flags)?,
+            Cast(opcode) => self.cast(opcode, flags)?,
+            Select => self.select()?,
+            ExtractElement | InsertElement | ShuffleVector => self.vector_operation(operation)?,
+            Binary(opcode) | Compare(opcode) => {
+                let (ty, lhs) = self.simple()?;
+                self.src.expect(b',')?;
+                let rhs = self.value_of(Ty::of(ty))?;
+                match operation {
+                    Binary(_) => Typed::of(ty, self.binary(opcode, flags, lhs, rhs)?),
+                    _ => self.compare(opcode, flags, condition, lhs, rhs)?,
+                }
+            }
+            _ => return self.src.unsupported(at, "constant expression"),
+        };
+        self.src.expect(b')')?;
+        if result.ty == ty { Ok(result.value) } else { self.other_type(at, result.ty, ty) }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_literal(&self, value: Value) -> bool {
+        matches!(self.f[value].opcode, Opcode::Const | Opcode::FConst | Opcode::WideConst)
+    }
+
+    /// Emits an operation on two values of its result's type, with a constant on the right if it may go there.
+    pub(super) fn binary(&mut self, opcode: Opcode, flags: Flags, lhs: Value, rhs: Value) -> Result<Value> {
+        let swap = self.is_literal(lhs) && opcode.traits().contains(Traits::COMMUTES);
+        let (lhs, rhs) = if swap { (rhs, lhs) } else { (lhs, rhs) };
+        self.emit(Inst::binary(opcode, self.f[lhs].ty, lhs, rhs).with_flags(flags))
+    }
+
+    #[inline]
+    fn condition(&mut self, opcode: Opcode) -> Result<(Flags, u16)> {
+        if opcode == Opcode::ICmp {
+            self.src.eat("samesign");
+            return Ok((Flags::empty(), self.src.expect_keyword(&INT_CONDITIONS, "a condition")? as u16));
+        }
+        let (flags, word) = (self.flags()?.flags, self.src.word());
+        let condition = str::from_utf8(word).ok().and_then(|word| word.parse::<FloatCond>().ok());
+        let Some(condition) = condition else { return self.src.expected("a condition") };
+        self.src.advance(word.len());
+        Ok((flags, condition as u16))
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        opcode: Opcode,
+        flags: Flags,
+        condition: u16,
+        lhs: Value,
+        rhs: Value,
+    ) -> Result<Typed> {
+        let (lhs, rhs, condition) = match self.is_literal(lhs) {
+            false => (lhs, rhs, condition),
+            true if opcode == Opcode::ICmp => (rhs, lhs, IntCond::from_field(condition as u32).swapped() as u16),
+            true => (rhs, lhs, FloatCond::from_field(condition as u32).swapped() as u16),
+        };
+        let ty = self.f[lhs].ty.with_lane(Type::I1).unwrap_or(Type::I1);
+        Ok(Typed::of(ty, self.emit(Inst::binary(opcode, ty, lhs, rhs).with_small(condition).with_flags(flags))?))
+    }
+
+    fn unary(&mut self, opcode: Opcode) -> Result<Typed> {
+        let (flags, source) = (self.flags()?.flags, self.typed()?);
+        let value = self.each_member(source.ty, |parser, index, ty| {
+            parser.emit(Inst::unary(opcode, ty, parser.member(source, index)).with_flags(flags))
+        })?;
+        Ok(Typed { ty: source.ty, value })
+    }
+
+    fn cast(&mut self, opcode: Opcode, flags: Flags) -> Result<Typed> {
+        let (from, source) = self.simple()?;
+        self.src.expect_word("to")?;
+        let to = self.simple_type()?;
+        let value = match opcode {
+            Opcode::Bitcast | Opcode::AddrSpaceCast if from == to => source,
+            Opcode::PtrToInt if from.lane() == Type::PTR && to.lane().is_int() && self.same_shape(from, to) => {
+                let address = self.reinterpret(opcode, self.offset_type(from), source)?;
+                self.resize(Opcode::ZExt, to, address)?
+            }
+            Opcode::IntToPtr if to.lane() == Type::PTR && from.lane().is_int() && self.same_shape(from, to) => {
+                let address = self.resize(Opcode::ZExt, self.offset_type(to), source)?;
+                self.reinterpret(opcode, to, address)?
+            }
+            _ => self.emit(Inst::unary(opcode, to, source).with_flags(flags))?,
+        };
+        Ok(Typed::of(to, value))
+    }
+
+    pub(super) fn same_shape(&self, a: Type, b: Type) -> bool {
+        (a.is_vector(), a.lanes()) == (b.is_vector(), b.lanes())
+    }
+
+    /// The integer type as wide as a pointer, in the shape of `ty`.
+    #[inline]
+    pub(super) fn offset_type(&self, ty: Type) -> Type {
+        ty.with_lane(self.types.data.pointer).unwrap_or(self.types.data.pointer)
+    }
+
+    /// A cast between an address and an integer of its width.
+    fn reinterpret(&mut self, opcode: Opcode, to: Type, source: Value) -> Result<Value> {
+        match self.f.as_const(source) {
+            Some(bits) => Ok(self.f.int(to, bits)?),
+            None => self.emit(Inst::unary(opcode, to, source)),
+        }
+    }
+
+    /// An integer cut to the type `to`, or widened to it by `extend`.
+    pub(super) fn resize(&mut self, extend: Opcode, to: Type, source: Value) -> Result<Value> {
+        let from = self.f[source].ty;
+        match self.f.as_const(source) {
+            _ if from == to => Ok(source),
+            Some(bits) if from.is_int() && extend == Opcode::ZExt => {
+                self.number(to, (bits as u64 & u64::MAX >> (64 - from.bits())) as i128)
+            }
+            _ => self.emit(Inst::unary(
+                if to.lane_bits() < from.lane_bits() { Opcode::Trunc } else { extend },
+                to,
+                source,
+            )),
+        }
+    }
+
+    fn select(&mut self) -> Result<Typed> {
+        let (_, condition) = self.simple()?;
+        self.src.expect(b',')?;
+        let if_true = self.typed()?;
+        self.src.expect(b',')?;
+        let if_false = Typed { ty: if_true.ty, value: self.value_of(if_true.ty)? };
+        let value = self.each_member(if_true.ty, |parser, index, ty| {
+            let words = [condition.0, parser.member(if_true, index).0, parser.member(if_false, index).0];
+            parser.emit(Inst::new(Opcode::Select, ty, words))
+        })?;
+        Ok(Typed { ty: if_true.ty, value })
+    }
+
+    fn vector_operation(&mut self, operation: Operation) -> Result<Typed> {
+        let (at, (ty, vector)) = (self.src.offset(), self.simple()?);
+        if !ty.is_vector() {
+            return self.wrong_type(at, Ty::of(ty), "a vector");
+        }
+        self.src.expect(b',')?;
+        let inst = match operation {
+            ExtractElement => Inst::binary(Opcode::ExtractElement, ty.lane(), vector, self.simple()?.1),
+            InsertElement => {
+                let element = self.value_of(Ty::of(ty.lane()))?;
+                self.src.expect(b',')?;
+                Inst::new(Opcode::InsertElement, ty, [vector.0, element.0, self.simple()?.1.0])
+            }
+            _ => {
+                let second = self.value_of(Ty::of(ty))?;
+                self.src.expect(b',')?;
+                self.shuffle(ty, vector, second)?
+            }
+        };
+        Ok(Typed::of(inst.ty, self.emit(inst)?))
+    }
+
+    /// Takes a shuffle's mask.
+    fn shuffle(&mut self, from: Type, first: Value, second: Value) -> Result<Inst> {
+        let (at, mask_type) = (self.src.offset(), self.simple_type()?);
+        let ty = mask_type.with_lane(from.lane()).filter(|ty| ty.is_vector() && mask_type.lane() == Type::I32);
+        let Some(ty) = ty else { return self.wrong_type(at, Ty::of(mask_type), "a vector of `i32`") };
+        let mut mask = alloc::vec![u16::MAX; ty.lanes() as usize];
+        if self.src.eat("zeroinitializer") {
+            mask.fill(0);
+        } else if !self.src.eat("poison") && !self.src.eat("undef") {
+            self.vector_constant(mask_type, |parser, lane| {
+                if !parser.src.eat("poison") && !parser.src.eat("undef") {
+                    match (parser.src.offset(), parser.src.number()?) {
+                        (_, index) if index < 2 * from.lanes() as u64 => mask[lane as usize] = index as u16,
+                        (at, _) => return parser.src.fail_at(at, "this lane is past the end of both vectors"),
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        // LLVM's spelling of a splat.
+        let inserted = self.f[first];
+        if inserted.opcode == Opcode::InsertElement
+            && self.f.as_const(inserted.arg(2)) == Some(0)
+            && mask.iter().all(|&lane| lane == 0 || lane == u16::MAX)
+        {
+            return Ok(Inst::unary(Opcode::Splat, ty, inserted.arg(1)));
+        }
+        let bytes: Vec<u8> = mask.iter().flat_map(|lane| lane.to_le_bytes()).collect();
+        Ok(Inst::new(Opcode::ShuffleVector, ty, [first.0, second.0, self.f.add_bytes(&bytes)?.0]))
+    }
+
+    /// Takes the indices into an aggregate, and gives the type there and the index of its first scalar.
+    fn member_path(&mut self, mut ty: Ty) -> Result<(Ty, usize)> {
+        self.src.expect(b',')?;
+        let mut first = 0;
+        loop {
+            let (at, index) = (self.src.offset(), self.src.number()?);
+            let field = self.field(at, ty, index)?;
+            (ty, first) = (field.ty, first + field.member as usize);
+            if !self.src.more() {
+                return Ok((ty, first));
+            }
+        }
+    }
+
+    fn extract_value(&mut self) -> Result<Typed> {
+        let whole = self.typed()?;
+        let (ty, first) = self.member_path(whole.ty)?;
+        let value = if ty.simple().is_some() { self.member(whole, first) } else { Value(whole.value.0 + first as u32) };
+        Ok(Typed { ty, value })
+    }
+
+    fn insert_value(&mut self) -> Result<Typed> {
+        let whole = self.typed()?;
+        self.src.expect(b',')?;
+        let (at, part) = (self.src.offset(), self.typed()?);
+        let (ty, first) = self.member_path(whole.ty)?;
+        if ty != part.ty {
+            return self.other_type(at, part.ty, ty);
+        }
+        let value = self.each_member(whole.ty, |parser, index, _| Ok(parser.member(whole, index)))?;
+        self.set_members(value.index() + first, part)?;
+        Ok(Typed { ty: whole.ty, value })
+    }
+
+    fn branch(&mut self) -> Result<Typed> {
+        if self.src.peek() == b'l' {
+            let target = self.label()?;
+            return self.terminate(Inst::new(Opcode::Jump, Type::VOID, [target.0, 0, 0]));
+        }
+        let condition = self.value_of(Ty::I1)?;
+        self.src.expect(b',')?;
+        let if_true = self.label()?;
+        self.src.expect(b',')?;
+        let if_false = self.label()?;
+        self.terminate(Inst::new(Opcode::Branch, Type::VOID, [condition.0, if_true.0, if_false.0]))
+    }
+
+    fn switch(&mut self) -> Result<Typed> {
+        let (at, (ty, subject)) = (self.src.offset(), self.simple()?);
+        if !ty.is_int() {
+            return self.wrong_type(at, Ty::of(ty), "an integer");
+        }
+        self.src.expect(b',')?;
+        let default = self.label()?;
+        self.src.expect(b'[')?;
+        self.body.scratch.cases.clear();
+        // A wide value is compared with each case, and the switch is on the number of the one that is equal.
+        let wide = ty.bits() > 64;
+        let mut chosen = if wide { self.f.int(Type::I32, -1)? } else { subject };
+        while !self.src.take(b']') {
+            self.expect_type(Ty::of(ty))?;
+            let value = if wide {
+                let (case, number) = (self.operand(Ty::of(ty))?, self.body.scratch.cases.len() as i64);
+                let equal = self.compare(Opcode::ICmp, Flags::empty(), IntCond::Eq as u16, subject, case)?.value;
+                let words = [equal.0, self.f.int(Type::I32, number)?.0, chosen.0];
+                chosen = self.emit(Inst::new(Opcode::Select, Type::I32, words))?;
+                number
+            } else {
+                self.static_number(Ty::of(ty))?
+            };
+            self.src.expect(b',')?;
+            let block = self.label()?;
+            self.body.scratch.cases.push(Case { value, block });
+        }
+        let cases = self.f.add_cases(&self.body.scratch.cases)?;
+        self.terminate(Inst::new(Opcode::Switch, Type::VOID, [chosen.0, cases.0, default.0]))
+    }
+
+    fn indirect_branch(&mut self) -> Result<Typed> {
+        let address = self.value_of(Ty::PTR)?;
+        self.src.expect(b',')?;
+        self.src.expect(b'[')?;
+        let mut targets: Vec<Block> = Vec::new();
+        while self.src.next_item(targets.is_empty(), b']')? {
+            targets.push(self.label()?);
+        }
+        let targets = self.f.add_blocks(&targets)?;
+        self.terminate(Inst::new(Opcode::BranchIndirect, Type::VOID, [address.0, targets.0, 0]))
+    }
+
+    fn ret(&mut self) -> Result<Typed> {
+        let ty = self.ty()?;
+        self.body.scratch.values.clear();
+        if ty != Ty::VOID {
+            let value = self.operand(ty)?;
+            self.list_values(Typed { ty, value })?;
+        }
+        let results = self.f.add_values(&self.body.scratch.values)?;
+        self.terminate(Inst::new(Opcode::Return, Type::VOID, [results.0, 0, 0]))
+    }
+}

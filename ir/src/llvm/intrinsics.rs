@@ -1,0 +1,162 @@
+//! Calls of `llvm.*` functions. The row of the intrinsic table says what each becomes.
+
+use super::Parser;
+use super::body::Typed;
+use super::error::Result;
+use super::instructions::Promises;
+use super::types::Ty;
+use crate::{Flags, Inst, Mem, Opcode, Type, Value};
+use arrayvec::ArrayVec;
+use tablature_isa_macros::intrinsics::{Becomes, Facts, Intrinsic};
+
+/// The most scalars that a call of an intrinsic may pass.
+const MAX_ARGUMENTS: usize = 16;
+
+/// A global whose name starts with `llvm.`, with its row if it has one.
+#[derive(Clone, Copy)]
+pub(super) struct Builtin(pub Option<Intrinsic>);
+
+/// A call of an intrinsic, as it was read.
+pub(super) struct Site {
+    pub intrinsic: Intrinsic,
+    pub result: Ty,
+    pub args: ArrayVec<Value, MAX_ARGUMENTS>,
+    /// The least alignment that its pointer arguments state.
+    pub align: u64,
+    pub promises: Promises,
+}
+
+impl Parser<'_> {
+    /// Takes a call's arguments and attributes. The intrinsic is named at `at`.
+    pub(super) fn intrinsic(&mut self, builtin: Builtin, at: u32, result: Ty, promises: Promises) -> Result<Typed> {
+        let Builtin(Some(intrinsic)) = builtin else { return self.src.unsupported(at, "intrinsic") };
+        let facts = intrinsic.facts();
+        if facts.becomes == Becomes::Nothing {
+            return self.marker(result);
+        }
+        let mut site = Site { intrinsic, result, args: ArrayVec::new(), align: u64::MAX, promises };
+        self.body.scratch.values.clear();
+        self.src.expect(b'(')?;
+        let mut first = true;
+        while self.src.next_item(core::mem::take(&mut first), b')')? {
+            let (ty, attributes) = (self.ty()?, self.param_attributes()?);
+            let value = self.operand(ty)?;
+            self.list_values(Typed { ty, value })?;
+            if ty.simple().is_some_and(|ty| ty.lane() == Type::PTR) {
+                site.align = site.align.min(1 << attributes.align_log2.unwrap_or(0));
+            }
+        }
+        self.call_attributes()?;
+        if site.args.try_extend_from_slice(&self.body.scratch.values).is_err() || site.args.len() < facts.params().len()
+        {
+            return self.misused();
+        }
+        match (facts.becomes, Opcode::replacing(facts), result.simple()) {
+            (_, Some(opcode), _) => self.as_opcode(opcode, &site),
+            (Becomes::Argument, _, Some(ty)) => self.checked(ty, site.args[0]),
+            (Becomes::Constant(number), _, Some(ty)) if ty.is_int() => {
+                Ok(Typed::of(ty, self.number(ty, number as i128)?))
+            }
+            (Becomes::Library, ..) => self.library_call(&site),
+            (Becomes::Expansion, ..) => self.expand(at, &site),
+            (Becomes::Itself, ..) => self.as_itself(facts, &site),
+            _ => self.misused(),
+        }
+    }
+
+    #[cold]
+    pub(super) fn misused<T>(&mut self) -> Result<T> {
+        self.src.fail_at(self.body.place(), "the arguments or the result of this call do not suit its intrinsic")
+    }
+
+    /// A value as the result of a call that states the type `ty`.
+    pub(super) fn checked(&mut self, ty: Type, value: Value) -> Result<Typed> {
+        if self.f[value].ty == ty { Ok(Typed::of(ty, value)) } else { self.misused() }
+    }
+
+    /// An argument that must be a constant.
+    pub(super) fn immediate(&mut self, value: Value) -> Result<i64> {
+        self.f.as_const(value).map_or_else(|| self.misused(), Ok)
+    }
+
+    /// Steps over a call that needs no code, so that its arguments do not count as used.
+    fn marker(&mut self, result: Ty) -> Result<Typed> {
+        self.src.skip_brackets()?;
+        while self.src.peek() == b'#' && self.src.byte(self.src.pos + 1) != b'd' {
+            self.src.name(1)?;
+        }
+        if self.src.peek() == b'[' {
+            self.src.skip_brackets()?;
+        }
+        self.call_attributes()?;
+        if result == Ty::VOID {
+            return Ok(Typed::VOID);
+        }
+        Ok(Typed { ty: result, value: self.each_member(result, |parser, _, ty| parser.undefined_value(ty))? })
+    }
+
+    fn as_itself(&mut self, facts: &Facts, site: &Site) -> Result<Typed> {
+        let words = [self.f.add_values(&site.args)?.0, facts.id.0, 0];
+        self.emit_results(Inst::new(Opcode::for_intrinsic(facts), Type::VOID, words), site.result)
+    }
+
+    fn as_opcode(&mut self, opcode: Opcode, site: &Site) -> Result<Typed> {
+        use Opcode::*;
+        let args = &site.args[..];
+        let mut inst = Inst::new(opcode, Type::VOID, [0; 3]);
+        for (word, arg) in inst.words.iter_mut().zip(args).take(opcode.values()) {
+            *word = arg.0;
+        }
+        if site.result.simple().is_some_and(|ty| ty.lane().is_float()) {
+            inst.flags = site.promises.flags & (Flags::NNAN | Flags::NINF);
+        }
+        match opcode {
+            Ctlz | Cttz if self.immediate(args[1])? != 0 => inst.flags = Flags::NNEG,
+            FShl | FShr if args[0] == args[1] => {
+                inst = Inst::binary(if opcode == FShl { RotL } else { RotR }, Type::VOID, args[0], args[2]);
+            }
+            MemCopy | MemMove | MemSet => {
+                let mem = Mem::aligned(site.align);
+                inst.small = if self.immediate(args[3])? != 0 { mem.volatile() } else { mem }.to_field();
+                if !self.f[args[2]].ty.is_int() {
+                    return self.misused();
+                }
+                inst.words[2] = self.resize(ZExt, self.types.data.pointer, args[2])?.0;
+            }
+            FrameAddr | ReturnAddr => inst.words[0] = self.immediate(args[0])? as u32,
+            // Naming the variable has already given this thread's address of it.
+            ThreadLocalAddr => return self.checked(site.result.simple().unwrap_or_default(), args[0]),
+            ReduceSeqFAdd | ReduceSeqFMul if site.promises.reassociate => {
+                let (reduce, combine) = if opcode == ReduceSeqFAdd { (ReduceFAdd, FAdd) } else { (ReduceFMul, FMul) };
+                let lanes = self.emit(Inst::unary(reduce, self.f[args[0]].ty, args[1]))?;
+                inst = Inst::binary(combine, Type::VOID, lanes, args[0]);
+            }
+            ReduceSeqFAdd | ReduceSeqFMul => inst.words.swap(0, 1),
+            Trap => {
+                inst.words[0] = args.first().map_or(Ok(0), |&code| self.immediate(code))? as u8 as u32;
+                return self.trap(inst);
+            }
+            _ if opcode.values() == 2
+                && self.is_literal(args[0])
+                && opcode.traits().contains(crate::Traits::COMMUTES) =>
+            {
+                inst.words.swap(0, 1);
+            }
+            _ => {}
+        }
+        self.emit_results(inst, site.result)
+    }
+
+    fn trap(&mut self, inst: Inst) -> Result<Typed> {
+        let first = Value(self.f.value_count() as u32);
+        self.emit(inst)?;
+        self.src.take(b',');
+        self.attachments(first)?;
+        if self.src.eat("unreachable") {
+            self.body.block = crate::Block::NONE
+        } else {
+            self.open_rest()?
+        }
+        Ok(Typed::VOID)
+    }
+}
