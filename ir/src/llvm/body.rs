@@ -38,7 +38,7 @@ const AWAITED_LABEL: Ty = Ty(Ty::LABEL.0 | AWAITED);
 pub(super) struct Slot(u32);
 
 #[derive(Clone, Copy)]
-enum Source {
+pub(super) enum Source {
     Value(Value),
     Local(Slot),
     /// A constant that may need instructions, which go into the predecessor.
@@ -97,7 +97,7 @@ pub(super) struct Body<'a> {
     pub scratch: Scratch,
 }
 
-impl Body<'_> {
+impl<'a> Body<'a> {
     pub fn new() -> Self {
         Body {
             block: Block::NONE,
@@ -147,21 +147,47 @@ impl Body<'_> {
     }
 
     #[inline(always)]
-    fn slot(&mut self, index: u32) -> Slot {
-        if index as usize >= self.locals.len() {
-            self.grow(index as usize);
+    pub fn start_instruction(&mut self, first: Value, offset: u32) {
+        self.places.push((first, offset));
+    }
+
+    #[inline(always)]
+    pub fn add_incoming(&mut self, source: Source, block: Block, offset: u32) {
+        self.incoming.push(Incoming { source, block, offset });
+    }
+
+    #[inline(always)]
+    pub fn numbered(&self, number: u64) -> Option<Slot> {
+        (number < self.number_limit).then_some(Slot(2 * number as u32))
+    }
+
+    pub fn named(&mut self, name: &'a [u8]) -> Slot {
+        let fresh = Slot(2 * self.names.len() as u32 + 1);
+        *self.names.entry(name).or_insert(fresh)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: Slot) -> Typed {
+        self.locals.get(slot.0 as usize).copied().unwrap_or(Typed::UNSEEN)
+    }
+
+    #[inline(always)]
+    fn set(&mut self, slot: Slot, local: Typed) {
+        match self.locals.get_mut(slot.0 as usize) {
+            Some(place) => *place = local,
+            None => self.grow(slot.0 as usize, local),
         }
-        Slot(index)
     }
 
     #[inline(never)]
-    fn grow(&mut self, index: usize) {
+    fn grow(&mut self, index: usize, local: Typed) {
         self.locals.resize(index + 64, Typed::UNSEEN);
+        self.locals[index] = local;
     }
 
     fn unnamed(&mut self) -> Slot {
         self.next_number += 1;
-        self.slot(2 * (self.next_number - 1))
+        Slot(2 * (self.next_number - 1))
     }
 
     /// Notes that a slot is being defined, so that unnamed values count on from it.
@@ -198,14 +224,14 @@ impl Parser<'_> {
             return self.src.fail_at(definition.body, "a string in a function's body may not span lines");
         }
         let body = &self.body;
-        if let Some(&(_, at)) = body.awaited.iter().find(|it| body.locals[it.0.0 as usize].ty.0 & AWAITED != 0) {
+        if let Some(&(_, at)) = body.awaited.iter().find(|it| body.get(it.0).ty.0 & AWAITED != 0) {
             return self.undefined(at);
         }
         self.fill_phis()?;
         self.globals[definition.global].read = true;
         for (label, at) in core::mem::take(&mut self.globals[definition.global].labels) {
             let slot = self.at(at, |parser| parser.local(1))?;
-            let Typed { ty: Ty::LABEL, value } = self.body.locals[slot.0 as usize] else { return self.undefined(at) };
+            let Typed { ty: Ty::LABEL, value } = self.body.get(slot) else { return self.undefined(at) };
             self.f.labels.push((label, Block(value.0)))?;
         }
         if group.protect >= self.body.needs {
@@ -243,10 +269,11 @@ impl Parser<'_> {
             }
             self.src.pos = offset as usize;
             let slot = if self.src.peek() == b'%' { self.local(1)? } else { self.body.unnamed() };
-            let local = self.body.count_from(slot);
-            if core::mem::replace(&mut self.body.locals[local.0 as usize], Typed { ty, value }).ty != Ty::NONE {
+            if self.body.get(slot).ty != Ty::NONE {
                 return self.redefined(offset);
             }
+            self.body.count_from(slot);
+            self.body.set(slot, Typed { ty, value });
         }
         Ok(())
     }
@@ -256,31 +283,31 @@ impl Parser<'_> {
     fn local(&mut self, sigil: usize) -> Result<Slot> {
         let start = self.src.pos + sigil;
         let (number, end) = self.src.digits(start);
-        if (1..10).contains(&(end - start)) && number < self.body.number_limit && self.src.ends_name(end) {
+        if let Some(slot) =
+            self.body.numbered(number).filter(|_| (1..10).contains(&(end - start)) && self.src.ends_name(end))
+        {
             self.src.seek(end);
-            return Ok(self.body.slot(2 * number as u32));
+            return Ok(slot);
         }
         self.named_local(sigil)
     }
 
     #[inline(never)]
     fn named_local(&mut self, sigil: usize) -> Result<Slot> {
-        let (name, fresh) = (self.src.name(sigil)?, Slot(2 * self.body.names.len() as u32 + 1));
-        let slot = *self.body.names.entry(name).or_insert(fresh);
-        Ok(self.body.slot(slot.0))
+        self.src.name(sigil).map(|name| self.body.named(name))
     }
 
     /// Takes `%name`, as a value of type `ty`.
     #[inline(always)]
     pub(super) fn local_value(&mut self, ty: Ty) -> Result<Value> {
         let (at, slot) = (self.src.offset(), self.local(1)?);
-        let local = self.body.locals[slot.0 as usize];
+        let local = self.body.get(slot);
         if local.ty == ty { Ok(local.value) } else { self.await_value(at, slot, ty) }
     }
 
     #[cold]
     fn await_value(&mut self, at: u32, slot: Slot, ty: Ty) -> Result<Value> {
-        let local = self.body.locals[slot.0 as usize];
+        let local = self.body.get(slot);
         if local.ty.0 == ty.0 | AWAITED {
             return Ok(local.value);
         }
@@ -289,7 +316,7 @@ impl Parser<'_> {
         }
         let value =
             self.each_member(ty, |parser, _, ty| Ok(parser.f.add(Inst::new(Opcode::FakeDef, ty, [0; 3]))?))?;
-        self.body.locals[slot.0 as usize] = Typed { ty: Ty(ty.0 | AWAITED), value };
+        self.body.set(slot, Typed { ty: Ty(ty.0 | AWAITED), value });
         self.body.awaited.push((slot, at));
         Ok(value)
     }
@@ -315,11 +342,17 @@ impl Parser<'_> {
             return self.src.expected("the name of a block");
         }
         let (at, slot) = (self.src.offset(), self.local(1)?);
-        match self.body.locals[slot.0 as usize] {
+        self.block_in(slot, at)
+    }
+
+    /// The block that a local, which is named at `at`, is or will be.
+    #[inline(always)]
+    pub(super) fn block_in(&mut self, slot: Slot, at: u32) -> Result<Block> {
+        match self.body.get(slot) {
             Typed { ty: Ty::LABEL | AWAITED_LABEL, value } => Ok(Block(value.0)),
             Typed { ty: Ty::NONE, .. } => {
                 let block = self.f.add_block()?;
-                self.body.locals[slot.0 as usize] = Typed { ty: AWAITED_LABEL, value: Value(block.0) };
+                self.body.set(slot, Typed { ty: AWAITED_LABEL, value: Value(block.0) });
                 self.body.awaited.push((slot, at));
                 Ok(block)
             }
@@ -330,60 +363,76 @@ impl Parser<'_> {
     /// Takes a block: its label, if it has one, and its instructions.
     fn block(&mut self) -> Result<()> {
         let at = self.src.offset();
-        let slot = if self.src.peek().is_ascii_digit() || self.src.sees_label() {
+        let slot = if let Some(slot) = self.quick_label() {
+            self.body.count_from(slot)
+        } else if self.src.sees_label() {
             let slot = self.local(0)?;
             self.src.expect(b':')?;
             self.body.count_from(slot)
         } else {
             self.body.unnamed()
         };
-        let block = match self.body.locals[slot.0 as usize] {
+        let block = match self.body.get(slot) {
             Typed { ty: AWAITED_LABEL, value } => Block(value.0),
             Typed { ty: Ty::NONE, .. } => self.f.add_block()?,
             Typed { ty, .. } if ty.0 & AWAITED != 0 => return self.mistyped(at, Ty::LABEL, ty),
             _ => return self.redefined(at),
         };
-        self.body.locals[slot.0 as usize] = Typed { ty: Ty::LABEL, value: Value(block.0) };
+        self.body.set(slot, Typed { ty: Ty::LABEL, value: Value(block.0) });
         (self.body.block, self.body.labelled) = (block, block);
-        while self.body.block != Block::NONE {
-            self.statement()?;
+        loop {
+            self.quick_statements()?;
+            if self.body.block != Block::NONE {
+                self.statement()?;
+            }
+            if self.body.block == Block::NONE {
+                return Ok(());
+            }
         }
-        Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn statement(&mut self) -> Result<()> {
-        let (at, first) = (self.src.offset(), Value(self.f.value_count() as u32));
-        self.body.places.push((first, at));
+        let (at, first, block) = (self.src.offset(), Value(self.f.value_count() as u32), self.body.block);
+        self.body.start_instruction(first, at);
         let mut slot = None;
         if self.src.peek() == b'%' {
             slot = Some(self.local(1)?);
             self.src.expect(b'=')?;
         }
-        let block = self.body.block;
         let result = self.instruction()?;
-        self.src.take(b',');
-        if self.src.peek() == b'!' {
-            self.attachments(first)?;
-        }
+        self.tail(first)?;
         let slot = match slot {
             None if result.ty == Ty::VOID => return Ok(()),
             Some(_) if result.ty == Ty::VOID => return self.src.fail_at(at, "this instruction has no result to name"),
             None => self.body.unnamed(),
-            Some(slot) => self.body.count_from(slot),
+            Some(slot) => slot,
         };
-        let local = &mut self.body.locals[slot.0 as usize];
-        if local.ty != Ty::NONE {
+        self.define(slot, result, first, block)
+    }
+
+    /// Takes any metadata after an instruction, whose nodes start at `first`.
+    #[inline]
+    pub(super) fn tail(&mut self, first: Value) -> Result<()> {
+        self.src.take(b',');
+        if self.src.peek() == b'!' { self.attachments(first) } else { Ok(()) }
+    }
+
+    /// Names the result of an instruction of `block`, whose nodes start at `first`.
+    #[inline(always)]
+    pub(super) fn define(&mut self, slot: Slot, result: Typed, first: Value, block: Block) -> Result<()> {
+        self.body.count_from(slot);
+        if self.body.get(slot).ty != Ty::NONE {
             return self.define_awaited(slot, result, first, block);
         }
-        *local = result;
+        self.body.set(slot, result);
         Ok(())
     }
 
-    /// Defines a local that has been used. The nodes of its instruction start at `first`.
+    /// Defines a local that has been used.
     #[cold]
     fn define_awaited(&mut self, slot: Slot, result: Typed, first: Value, block: Block) -> Result<()> {
-        let (at, awaited) = (self.body.place(), self.body.locals[slot.0 as usize]);
+        let (at, awaited) = (self.body.place(), self.body.get(slot));
         if awaited.ty.0 & AWAITED == 0 {
             return self.redefined(at);
         }
@@ -410,7 +459,7 @@ impl Parser<'_> {
         if let Some(phi) = self.body.phis.last_mut().filter(|phi| phi.offset == at) {
             phi.result = defined;
         }
-        self.body.locals[slot.0 as usize] = defined;
+        self.body.set(slot, defined);
         Ok(())
     }
 
@@ -460,17 +509,27 @@ impl Parser<'_> {
     pub(super) fn phi(&mut self) -> Result<Typed> {
         self.flags()?;
         let ty = self.ty()?;
-        while self.src.take(b'[') {
+        self.phi_operands(ty)
+    }
+
+    pub(super) fn phi_operands(&mut self, ty: Ty) -> Result<Typed> {
+        let common =
+            ty.simple().filter(|ty| matches!(*ty, Type::PTR | Type::I1 | Type::I8 | Type::I16 | Type::I32 | Type::I64));
+        while !common.map_or(Ok(false), |ty| self.quick_incoming(ty))? && self.src.take(b'[') {
             let offset = self.src.offset();
             let source = match self.src.peek() {
                 b'%' => Source::Local(self.local(1)?),
-                b'0'..=b'9' | b'-' | b'n' | b'u' => Source::Value(self.operand(ty)?),
+                _ if self.src.sees_literal()
+                    || matches!(self.src.word(), b"null" | b"true" | b"false" | b"undef" | b"poison") =>
+                {
+                    Source::Value(self.operand(ty)?)
+                }
                 _ => self.src.skip_item().map(|()| Source::Text)?,
             };
             self.src.expect(b',')?;
             let block = self.block_name()?;
             self.src.expect(b']')?;
-            self.body.incoming.push(Incoming { source, block, offset });
+            self.body.add_incoming(source, block, offset);
             if !self.src.more() {
                 break;
             }
@@ -503,7 +562,7 @@ impl Parser<'_> {
                 }
                 values.push(match source {
                     Source::Value(value) => value,
-                    Source::Local(slot) => match self.body.locals[slot.0 as usize] {
+                    Source::Local(slot) => match self.body.get(slot) {
                         local if local.ty == result.ty => local.value,
                         local => return self.mistyped(offset, local.ty, result.ty),
                     },

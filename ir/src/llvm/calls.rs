@@ -204,6 +204,12 @@ impl Parser<'_> {
         let mut count = 0;
         while self.src.next_item(count == 0, b')')? {
             count += 1;
+            if callee.is_none()
+                && let Some(outcome) = self.quick_argument()
+            {
+                outcome?;
+                continue;
+            }
             if self.src.peek() == b'.' {
                 return self.src.fail("a `musttail` call that passes on variadic arguments is not supported");
             }

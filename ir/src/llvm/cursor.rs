@@ -280,6 +280,12 @@ impl<'a> Cursor<'a> {
         if self.peek() == b'"' { self.string() } else { self.expected("a name") }
     }
 
+    /// The name without quotes that starts at `at`, if one does.
+    #[inline]
+    pub fn plain_name(&self, at: usize) -> Option<&'a [u8]> {
+        self.text.get(at..self.run(at, NAME)).filter(|name| !name.is_empty())
+    }
+
     /// Whether the byte at `at` is no part of a name.
     #[inline(always)]
     pub fn ends_name(&self, at: usize) -> bool {

@@ -101,7 +101,7 @@ keywords! {
 impl Parser<'_> {
     #[inline]
     pub(super) fn operation(&mut self) -> Option<Operation> {
-        if self.src.eat("getelementptr") { Some(GetElementPtr) } else { self.src.keyword(&OPERATIONS) }
+        self.src.keyword(&OPERATIONS)
     }
 
     #[inline]
@@ -273,9 +273,15 @@ impl Parser<'_> {
     }
 
     fn cast(&mut self, opcode: Opcode, flags: Flags) -> Result<Typed> {
-        let (from, source) = self.simple()?;
+        let (_, source) = self.simple()?;
         self.src.expect_word("to")?;
         let to = self.simple_type()?;
+        self.cast_value(opcode, flags, source, to)
+    }
+
+    #[inline]
+    pub(super) fn cast_value(&mut self, opcode: Opcode, flags: Flags, source: Value, to: Type) -> Result<Typed> {
+        let from = self.f[source].ty;
         let value = match opcode {
             Opcode::Bitcast | Opcode::AddrSpaceCast if from == to => source,
             Opcode::PtrToInt if from.lane() == Type::PTR && to.lane().is_int() && self.same_shape(from, to) => {

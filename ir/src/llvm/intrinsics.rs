@@ -150,8 +150,7 @@ impl Parser<'_> {
     fn trap(&mut self, inst: Inst) -> Result<Typed> {
         let first = Value(self.f.value_count() as u32);
         self.emit(inst)?;
-        self.src.take(b',');
-        self.attachments(first)?;
+        self.tail(first)?;
         if self.src.eat("unreachable") {
             self.body.block = crate::Block::NONE
         } else {

@@ -318,7 +318,7 @@ impl Parser<'_> {
         self.emit(Inst::binary(opcode, ty, index, factor).with_flags(flags))
     }
 
-    fn add_index(&mut self, base: Value, index: Value, size: u64, flags: Flags) -> Result<Value> {
+    pub(super) fn add_index(&mut self, base: Value, index: Value, size: u64, flags: Flags) -> Result<Value> {
         if size == 0 {
             return Ok(base);
         }

@@ -38,6 +38,7 @@ mod literals;
 mod memory;
 mod metadata;
 mod operands;
+mod quick;
 mod types;
 
 pub use error::Error;

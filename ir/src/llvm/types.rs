@@ -185,6 +185,14 @@ impl<'a> Types<'a> {
         self.compounds.get(ty.compound()).map(|compound| compound.shape)
     }
 
+    #[inline(always)]
+    pub fn known_layout(&self, ty: Ty) -> Option<Layout> {
+        match ty.simple() {
+            Some(simple) => self.common[simple.index() & 31],
+            None => self.compounds.get(ty.compound()).and_then(|compound| compound.layout),
+        }
+    }
+
     /// A type, for a message.
     pub fn show(&self, ty: Ty) -> String {
         match (ty.simple(), self.compounds.get(ty.compound())) {
@@ -343,11 +351,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn layout(&mut self, ty: Ty) -> Result<Layout> {
-        let known = match ty.simple() {
-            Some(simple) => self.types.common[simple.index() & 31],
-            None => self.types.compounds.get(ty.compound()).and_then(|compound| compound.layout),
-        };
-        known.map_or_else(|| self.nested(|parser| parser.lay_out(ty)), Ok)
+        self.types.known_layout(ty).map_or_else(|| self.nested(|parser| parser.lay_out(ty)), Ok)
     }
 
     #[inline(never)]
