@@ -76,6 +76,9 @@ pub struct Function {
     /// The routine that unwinding asks about its landing pads.
     #[doc(hidden)]
     pub personality: Option<Symbol>,
+    /// The types of exception whose selectors its code knows: 1 for the first, and so on. `None` is any type.
+    #[doc(hidden)]
+    pub selectors: Buffer<Option<Symbol>>,
     /// Its own CPU and LLVM-style feature list, where they are not the module's.
     #[doc(hidden)]
     pub cpu: Option<Text>,
@@ -120,6 +123,7 @@ impl Function {
             slots: Buffer::new(),
             labels: Buffer::new(),
             personality: None,
+            selectors: Buffer::new(),
             cpu: None,
             features: None,
             locations: Buffer::new(),
@@ -302,6 +306,7 @@ impl Function {
         self.params.clear();
         self.slots.clear();
         self.labels.clear();
+        self.selectors.clear();
         self.locations.clear();
         self.recent = [u32::MAX; RECENT];
         (self.symbol, self.personality, self.cpu, self.features) = (symbol, None, None, None);

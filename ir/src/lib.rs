@@ -15,11 +15,13 @@ pub mod interpret;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod module;
+mod source;
 
 pub use buffer::{Buffer, OutOfMemory};
 pub use entities::*;
 pub use function::Function;
 pub use inst::Inst;
 pub use module::*;
+pub use source::*;
 pub use tablature_isa::generic::*;
 pub use tablature_isa::{Type, TypeSet};

@@ -4,6 +4,7 @@
 
 use crate::buffer::{Buffer, OutOfMemory};
 use crate::entities::{Symbol, Text};
+use crate::source::SourceMap;
 use core::ops::{Index, IndexMut};
 
 /// What a symbol names.
@@ -179,6 +180,8 @@ pub struct Module {
     pub constructors: Buffer<Structor>,
     /// Functions to run at exit.
     pub destructors: Buffer<Structor>,
+    /// The source that its functions' locations refer to.
+    pub source_map: SourceMap,
 }
 
 impl Module {

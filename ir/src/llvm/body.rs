@@ -94,6 +94,8 @@ pub(super) struct Body<'a> {
     taken_over: Vec<(Value, u32)>,
     /// The least level of stack protection that covers the allocas so far.
     pub needs: Protect,
+    /// Whether its instructions get source locations.
+    pub has_source: bool,
     pub scratch: Scratch,
 }
 
@@ -115,6 +117,7 @@ impl<'a> Body<'a> {
             places: Vec::new(),
             taken_over: Vec::new(),
             needs: Protect::Always,
+            has_source: false,
             scratch: Scratch::default(),
         }
     }
@@ -210,6 +213,7 @@ impl Parser<'_> {
         self.body.reset(definition.end - definition.offset);
         self.src.pos = definition.offset as usize;
         self.start_function(definition, formals)?;
+        self.body.has_source = definition.debug.map_or(Ok(false), |node| self.at(node, Self::describe_function))?;
         self.src.seek(definition.body as usize + 1);
         loop {
             self.block()?;
@@ -444,6 +448,9 @@ impl Parser<'_> {
             let (stand_in, value) = (self.member(defined, index), self.member(result, index));
             let inst = self.f[value];
             self.body.taken_over.push((stand_in, at));
+            if let Some(&location) = self.f.locations.get(value.index()) {
+                self.f.set_location(stand_in, location)?;
+            }
             if value >= first && inst.uses() == 0 && self.f.block_of(value) == block {
                 self.f.link(stand_in, block, value);
                 self.f.replace(stand_in, inst);

@@ -5,9 +5,11 @@ use super::body::Typed;
 use super::error::Result;
 use super::intrinsics::Site;
 use crate::{Attributes, Bytes, Flags, FloatCond, Inst, IntCond, Mem, Opcode, Param, Passing, Signature};
-use crate::{SlotLayout, Type, Value};
+use crate::{SlotLayout, Symbol, Type, Value};
 use alloc::{format, vec::Vec};
 use tablature_isa::generic::intrinsics as row;
+
+const MAX_SELECTORS: usize = 1024;
 
 /// The widths of a float's exponent and of what lies below it.
 fn float_fields(ty: Type) -> (u32, u32) {
@@ -171,6 +173,7 @@ impl Parser<'_> {
                 let least = self.immediate(args[1])? != 0;
                 self.number(ty, if least { 0 } else { -1 })?
             }
+            _ if is(row::EhTypeidFor) => self.selector(args[0])?,
             _ if is(row::ClearCache) => self.call_c("__clear_cache", Type::VOID, args)?,
             _ if is(row::Canonicalize) && is_float(first) => {
                 self.op_number(Opcode::FMul, args[0], power(first, (1 << (float_fields(first).0 - 1)) - 1))?
@@ -202,6 +205,25 @@ impl Parser<'_> {
             _ => return self.src.unsupported(at, "intrinsic"),
         };
         self.checked(ty, value)
+    }
+
+    /// The selector that a landing pad gives for a type of exception.
+    fn selector(&mut self, caught: Value) -> Result<Value> {
+        let caught = match self.f[caught] {
+            inst if inst.opcode == Opcode::SymbolAddr => Some(Symbol(inst.words[0])),
+            _ if self.f.as_const(caught) == Some(0) => None,
+            _ => return self.misused(),
+        };
+        let index = self.f.selectors.iter().position(|&known| known == caught).unwrap_or(self.f.selectors.len());
+        if index == MAX_SELECTORS {
+            return self
+                .src
+                .fail_at(self.body.place(), format_args!("a function may catch at most {MAX_SELECTORS} types"));
+        }
+        if index == self.f.selectors.len() {
+            self.f.selectors.push(caught)?;
+        }
+        Ok(self.f.int(Type::I32, index as i64 + 1)?)
     }
 
     fn op_address(&mut self, base: Value, offset: Value) -> Result<Value> {

@@ -54,6 +54,8 @@ pub(super) struct Definition {
     pub convention: Convention,
     pub variadic: bool,
     pub personality: Option<Symbol>,
+    /// The place of its `!dbg` node.
+    pub debug: Option<u32>,
     pub cpu: Option<Text>,
     pub features: Option<Text>,
 }

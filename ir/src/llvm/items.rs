@@ -352,17 +352,21 @@ impl<'a> Parser<'a> {
         Ok(Structor { function, priority })
     }
 
-    fn skip_function_metadata(&mut self) -> Result<()> {
+    /// Takes a header's metadata, and gives the place of its `!dbg` node.
+    fn function_metadata(&mut self) -> Result<Option<u32>> {
+        let mut debug = None;
         while self.src.peek() == b'!' {
-            self.src.name(1)?;
+            if self.src.name(1)? == b"dbg" {
+                debug = Some(self.src.offset());
+            }
             self.skip_node()?;
         }
-        Ok(())
+        Ok(debug)
     }
 
     /// Takes what follows `define` or `declare`.
     fn function_header(&mut self, offset: u32, defines: bool, pending: &mut Pending) -> Result<()> {
-        self.skip_function_metadata()?;
+        self.function_metadata()?;
         let mut header = self.prefixes()?;
         let convention = self.convention()?;
         let start = self.globals.formals.len();
@@ -391,7 +395,7 @@ impl<'a> Parser<'a> {
             if global.builtin.is_some() {
                 return self.src.fail_at(at, "an intrinsic may not have a body");
             }
-            self.skip_function_metadata()?;
+            let debug = self.function_metadata()?;
             let body = self.src.offset();
             match self.src.peek() {
                 b'{' => self.src.skip_body()?,
@@ -402,7 +406,7 @@ impl<'a> Parser<'a> {
                 header.flags |= SymbolFlags::DEFINED;
                 let (global, end, cpu, features) = (id, self.src.offset(), None, None);
                 let definition =
-                    Definition { global, offset, body, end, convention, variadic, personality, cpu, features };
+                    Definition { global, offset, body, end, convention, variadic, personality, debug, cpu, features };
                 self.globals.definitions.push(definition);
             }
         }

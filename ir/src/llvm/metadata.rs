@@ -1,6 +1,7 @@
 //! Metadata. Nodes are indexed by number and parsed only when an instruction needs one.
 
 use super::Parser;
+use super::debug::Known;
 use super::error::Result;
 use crate::{Likelihood, Opcode, Value};
 use alloc::vec::Vec;
@@ -28,11 +29,20 @@ impl<T> Numbered<T> {
     }
 
     #[inline]
-    pub fn get(&self, number: u64) -> Option<&T> {
+    fn position(&self, number: u64) -> Option<usize> {
         match self.0.get(number as usize) {
-            Some((found, item)) if *found == number => Some(item),
-            _ => self.0.binary_search_by_key(&number, |entry| entry.0).ok().map(|at| &self.0[at].1),
+            Some(entry) if entry.0 == number => Some(number as usize),
+            _ => self.0.binary_search_by_key(&number, |entry| entry.0).ok(),
         }
+    }
+
+    #[inline]
+    pub fn get(&self, number: u64) -> Option<&T> {
+        self.position(number).map(|at| &self.0[at].1)
+    }
+
+    pub fn get_mut(&mut self, number: u64) -> Option<&mut T> {
+        self.position(number).map(|at| &mut self.0[at].1)
     }
 }
 
@@ -46,7 +56,7 @@ impl Parser<'_> {
         self.src.eat("distinct");
         let start = self.src.offset();
         if numbered {
-            self.nodes.push(number, start);
+            self.nodes.push(number, (start, Known::Nothing));
         }
         // LLVM writes a node on one line, and the next item at the start of another.
         let end = self.src.line_end();
@@ -71,6 +81,11 @@ impl Parser<'_> {
             self.src.pos += 1;
             return self.src.skip_brackets();
         }
+        let (_, end) = self.src.digits(self.src.pos + 1);
+        if end > self.src.pos + 1 {
+            self.src.seek(end);
+            return Ok(());
+        }
         self.src.name(1)?;
         if self.src.peek() == b'(' { self.src.skip_brackets() } else { Ok(()) }
     }
@@ -82,7 +97,7 @@ impl Parser<'_> {
         self.skip_node()?;
         match self.nodes.get(number) {
             _ if end == at as usize + 1 => Ok(at),
-            Some(&start) => Ok(start),
+            Some(&(start, _)) => Ok(start),
             None => self.undefined(at),
         }
     }
@@ -130,8 +145,9 @@ impl Parser<'_> {
     /// Takes the metadata after an instruction, whose nodes start at `first`.
     pub(super) fn attachments(&mut self, first: Value) -> Result<()> {
         while self.src.peek() == b'!' {
-            if self.src.eat("!tbaa") && self.src.peek() != b'.' {
-                self.skip_node()?;
+            if self.src.sees("!dbg !") {
+                self.src.pos += 5;
+                self.locate(first)?;
             } else {
                 self.other_attachment(first)?;
             }
@@ -144,6 +160,7 @@ impl Parser<'_> {
         let kind = self.src.name((self.src.peek() == b'!') as usize)?;
         let last = Value((self.f.value_count() as u32).wrapping_sub(1));
         match (kind, (last >= first && last != Value::NONE).then(|| self.f[last].opcode)) {
+            (b"dbg", _) => self.locate(first)?,
             (b"prof", Some(Opcode::Branch)) => {
                 let node = self.node()?;
                 self.f.inst_mut(last).small = self.at(node, Self::branch_weights)?.to_field();

@@ -27,6 +27,7 @@ mod body;
 mod calls;
 mod cursor;
 mod data;
+mod debug;
 mod error;
 mod expand;
 mod globals;
@@ -63,8 +64,8 @@ struct Parser<'a> {
     types: types::Types<'a>,
     globals: globals::Globals<'a>,
     groups: metadata::Numbered<attributes::Group<'a>>,
-    /// Where each numbered metadata node starts.
-    nodes: metadata::Numbered<u32>,
+    /// Where each numbered metadata node starts, and what it has become.
+    nodes: metadata::Numbered<(u32, debug::Known)>,
     body: body::Body<'a>,
     /// How many definitions have been handed on.
     done: usize,
