@@ -174,8 +174,7 @@ impl<'a> Parser<'a> {
         if read || within == Symbol::NONE {
             return self.src.fail_at(at, "the address of a block of an earlier function is not supported");
         }
-        // The place makes the name distinct among labels.
-        let mut own = format!("blockaddress.{block}");
+        let mut own = format!("blockaddress.{}", self.globals.labels.len());
         while self.globals.by_name.contains_key(own.as_bytes()) {
             own.push('_');
         }
