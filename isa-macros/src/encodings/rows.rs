@@ -291,6 +291,11 @@ impl Fault {
         leading.and(&["0123456789".split_at(number % 10).1.split_at(1).0])
     }
 
+    /// Stops the compilation.
+    pub const fn raise(&self) -> ! {
+        panic!("{}", self.text())
+    }
+
     /// With a row's name and size added.
     pub const fn row(self, instance: &Instance) -> Fault {
         let named = self.and(&["row `", instance.row.name, "`"]);
@@ -317,23 +322,24 @@ impl Fault {
         Fault::of(first).and(&[" and "]).row(second).and(&[" have encodings in common: mark one `alias` or `synonym`"])
     }
 
-    /// Stops the compilation.
-    pub const fn raise(&self) -> ! {
+    /// What it says, for the constant that panics with it.
+    pub const fn text(&self) -> &str {
         match str::from_utf8(self.text.split_at(self.length).0) {
-            Ok(text) => panic!("{}", text),
+            Ok(text) => text,
             Err(_) => unreachable!(),
         }
     }
 }
 
-/// Raises the first fault among a file's operands.
-pub const fn check(file: &File) {
+/// The first fault among a file's operands.
+pub const fn check(file: &File) -> Option<Fault> {
     let mut instances = file.instances;
     while let [instance, rest @ ..] = instances {
         if let Some((name, _)) = instance.fault {
             let problem = "` has no kind there, has a role but is a number, or lies past the eighth slot";
-            Fault::of(instance).and(&[": operand `", name, problem]).raise();
+            return Some(Fault::of(instance).and(&[": operand `", name, problem]));
         }
         instances = rest;
     }
+    None
 }
