@@ -5,15 +5,16 @@
 
 pub mod classes;
 pub mod encodings;
+pub mod fixed;
 pub mod formats;
 pub mod intrinsics;
-pub mod predicates;
-pub mod typing;
-pub mod fixed;
+pub mod legality;
 pub mod machine;
 pub mod opcodes;
+pub mod predicates;
 pub mod rules;
 pub mod types;
+pub mod typing;
 
 pub use encodings::prelude;
 #[doc(hidden)]

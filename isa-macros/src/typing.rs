@@ -136,10 +136,8 @@ pub mod prelude {
     /// Integers as wide as a pointer, and vectors of them.
     pub const OFFSETS: Domain = Domain { pointer_wide: true, ..INTS };
     /// Pointers, and integers of up to 64 bits.
-    pub const WORDS: Domain = Domain {
-        within_64_bits: true,
-        ..Domain::of(TypeSet::INT.without(TypeSet::I128).or(TypeSet::PTR))
-    };
+    pub const WORDS: Domain =
+        Domain { within_64_bits: true, ..Domain::of(TypeSet::INT.without(TypeSet::I128).or(TypeSet::PTR)) };
     /// Floats of up to 64 bits.
     pub const SHORT_FLOATS: Domain = only(&[Type::F16, Type::F32, Type::F64]);
 
@@ -155,7 +153,9 @@ impl TypeExpr {
         use TypeExpr::*;
         match self {
             Fixed(_) | Free => None,
-            Variable(number) | Lane(number) | Bool(number) | Half(number) | Double(number) | Int(number) => Some(number),
+            Variable(number) | Lane(number) | Bool(number) | Half(number) | Double(number) | Int(number) => {
+                Some(number)
+            }
         }
     }
 

@@ -4,7 +4,6 @@
 
 mod meaning;
 mod refusals;
-mod shape;
 
 use tablature_ir::llvm::Reader;
 use tablature_ir::{Function, Module, Rules, Type, Verifier, text};

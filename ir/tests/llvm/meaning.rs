@@ -24,13 +24,27 @@ fn each_function_gives_its_number() {
 #[test]
 fn every_set_of_float_classes_is_told_apart() {
     // One float of each class, in the order of the bits that stand for them.
-    let singles = [0x7f80_0001, 0xffc0_0000, 0xff80_0000, 0x8080_0000, 0x807f_ffff, 0x8000_0000, 0, 1, 0x7f7f_ffff, 0x7f80_0000];
+    let singles =
+        [0x7f80_0001, 0xffc0_0000, 0xff80_0000, 0x8080_0000, 0x807f_ffff, 0x8000_0000, 0, 1, 0x7f7f_ffff, 0x7f80_0000];
     let (top, one, sign) = (0x7fffu128 << 64, 1 << 63, 1 << 79);
-    let extended =
-        [top | one | 1, top | 3 << 62, sign | top | one, sign | 1 << 64 | one, sign | 1, sign, 0, one - 1, 1 << 64 | one, top | one];
-    for (ty, name, suffix, samples) in [(Type::F32, "float", "f32", singles), (Type::F80, "x86_fp80", "f80", extended)] {
+    let extended = [
+        top | one | 1,
+        top | 3 << 62,
+        sign | top | one,
+        sign | 1 << 64 | one,
+        sign | 1,
+        sign,
+        0,
+        one - 1,
+        1 << 64 | one,
+        top | one,
+    ];
+    for (ty, name, suffix, samples) in [(Type::F32, "float", "f32", singles), (Type::F80, "x86_fp80", "f80", extended)]
+    {
         let define = |set| {
-            format!("define i1 @f{set}({name} %x) {{ %r = call i1 @llvm.is.fpclass.{suffix}({name} %x, i32 {set}) ret i1 %r }}\n")
+            format!(
+                "define i1 @f{set}({name} %x) {{ %r = call i1 @llvm.is.fpclass.{suffix}({name} %x, i32 {set}) ret i1 %r }}\n"
+            )
         };
         let (module, functions) = read(&(0..1024).map(define).collect::<String>());
         let mut host = NoHost;

@@ -109,10 +109,25 @@ fn mutants_never_panic() {
     let count = std::env::var("MUTANTS").map_or(1500, |count| count.parse().unwrap());
     let mut random = numbers(0x2545_f491_4f6c_dd1d);
     let samples = [MEANINGS, PRINTED, crate::shape::ANNOTATED];
-    let odd = ["0", "-1", "i0", "i1", "i8192", "void", "label", "{}", "<1 x i1>", "4294967296", "9223372036854775808", "\"", "\0"];
+    let odd = [
+        "0",
+        "-1",
+        "i0",
+        "i1",
+        "i8192",
+        "void",
+        "label",
+        "{}",
+        "<1 x i1>",
+        "4294967296",
+        "9223372036854775808",
+        "\"",
+        "\0",
+    ];
     let (mut accepted, mut total) = (0, 0);
     for round in 0..count {
-        let mut tokens: Vec<&str> = samples[round % samples.len()].split_inclusive([' ', ',', '(', ')', '\n']).collect();
+        let mut tokens: Vec<&str> =
+            samples[round % samples.len()].split_inclusive([' ', ',', '(', ')', '\n']).collect();
         let mut made = String::new();
         let (at, other) = (random(tokens.len()), random(tokens.len()));
         match random(6) {

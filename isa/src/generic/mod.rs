@@ -1,7 +1,7 @@
 //! What all targets share: the generic opcodes and their operands.
 
-mod heads;
 pub mod classes;
+mod heads;
 mod immediates;
 pub mod intrinsics;
 mod opcodes;
@@ -9,6 +9,6 @@ mod operands;
 
 pub use immediates::*;
 pub use opcodes::Opcode;
-pub use tablature_isa_macros::opcodes::Traits;
 pub use operands::*;
 pub use tablature_isa_macros::intrinsics::IntrinsicId;
+pub use tablature_isa_macros::opcodes::Traits;
