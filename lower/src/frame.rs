@@ -26,6 +26,7 @@ pub(crate) struct Scratch {
     order: Buffer<u32>,
 }
 
+#[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.spilled.clear();
     // A store also costs its bytes, however seldom it runs.

@@ -45,6 +45,7 @@ struct Pass<'a> {
     hot_end: u32,
 }
 
+#[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.nexts.clear();
     body.calls.clear();

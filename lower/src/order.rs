@@ -45,6 +45,7 @@ pub(crate) struct Orderer {
 }
 
 impl Orderer {
+    #[inline(never)]
     pub fn run(&mut self, func: &mut Function, body: &mut Body) -> Result<()> {
         let has_loops = self.search(func, body)?;
         if has_loops {

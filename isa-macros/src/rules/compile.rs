@@ -80,7 +80,7 @@ pub(super) struct Compiler {
     /// How many nodes are tried both ways. If the root is one, it is the first.
     pub swaps: u8,
     pub root_swaps: bool,
-    pub fault: Fault,
+    pub fault: Option<Fault>,
     rule: &'static Rule,
     names: [(&'static str, u8, Sort); MOST_VARIABLES],
     bound: usize,
@@ -108,7 +108,7 @@ impl Compiler {
             features: rule.features,
             swaps: 0,
             root_swaps: swaps(&rule.pattern),
-            fault: Fault::NONE,
+            fault: None,
             rule,
             names: [("it", 0, Sort::Value); MOST_VARIABLES],
             bound: 1,
@@ -140,7 +140,7 @@ impl Compiler {
 
     const fn fail(&mut self, before: &'static str, subject: &'static str, after: &'static str) {
         if self.fault.is_none() {
-            self.fault = Fault::new(self.rule.name, before, subject, after);
+            self.fault = super::fault(self.rule, before, subject, after);
         }
     }
 

@@ -29,14 +29,14 @@
 //! The calling file brings into scope `pattern` (heads, hooks and type sets), `rows`, and `Features` if it says `if`.
 
 mod compile;
-mod fault;
 mod shadow;
 mod table;
 
 pub use compile::{MOST_VARIABLES, code};
-pub use fault::Fault;
 pub use table::{ANY, Draft, Entry, GROUPS, Table, Tables, capacity};
 
+use crate::encodings::Fault;
+use crate::formats::same as equal;
 use crate::machine::Family;
 use crate::types::TypeSet;
 
@@ -98,6 +98,23 @@ impl Hook {
     }
 }
 
+impl crate::classes::Class {
+    /// As a pattern's head. Its arguments are all values, which each member must have.
+    #[doc(hidden)]
+    pub const fn head(&self) -> Head {
+        Head::Node { opcodes: self.opcodes(), values: 3, list: false, commutes: false }
+    }
+}
+
+impl crate::intrinsics::Facts {
+    /// As a pattern's head.
+    #[doc(hidden)]
+    pub const fn head(&self) -> Head {
+        let commutes = self.properties.contains(crate::intrinsics::Properties::COMMUTATIVE);
+        Head::Intrinsic { id: self.id.0, commutes }
+    }
+}
+
 /// A node of a pattern, or an argument of a step.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
@@ -151,13 +168,9 @@ pub struct Rule {
     pub steps: &'static [(Action, &'static [Term])],
 }
 
-const fn equal(a: &str, b: &str) -> bool {
-    let (a, b) = (a.as_bytes(), b.as_bytes());
-    let mut at = 0;
-    while at < a.len() && at < b.len() && a[at] == b[at] {
-        at += 1;
-    }
-    at == a.len() && at == b.len()
+/// ``rule `name`: before `subject` after``.
+const fn fault(rule: &Rule, before: &str, subject: &str, after: &str) -> Option<Fault> {
+    Some(Fault::new(&["rule `", rule.name, "`: ", before, " `", subject, "`", after]))
 }
 
 /// Declares a list of selection rules, `static NAME: &[Rule]`. See [the module](mod@crate::rules) for the syntax.
@@ -235,7 +248,9 @@ macro_rules! rule_table {
             static LISTS: &[&[Rule]] = &[$($list),*];
             const ROOM: (usize, usize) = capacity(LISTS);
             static DRAFT: Draft<{ ROOM.0 }, { ROOM.1 }> = Draft::new(LISTS);
-            const _: () = DRAFT.fault.raise();
+            const _: () = if let Some(fault) = &DRAFT.fault {
+                panic!("{}", fault.text())
+            };
             static TABLES: Tables<{ DRAFT.buckets() }, { DRAFT.entries() }, { DRAFT.bytes() }> = Tables::new(&DRAFT);
             TABLES.table()
         };

@@ -105,7 +105,7 @@ struct Linked {
 /// Compiled rules in arrays that are too large, from which [`Tables`] takes its sizes.
 pub struct Draft<const ENTRIES: usize, const BYTES: usize> {
     /// The first bad rule.
-    pub fault: Fault,
+    pub fault: Option<Fault>,
     /// Each bucket's first and last entry, plus one.
     ends: [(u32, u32); MOST_BUCKETS],
     linked: [Linked; ENTRIES],
@@ -120,7 +120,7 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
     /// Checks and compiles the lists.
     pub const fn new(lists: &'static [&'static [Rule]]) -> Self {
         let mut this = Draft {
-            fault: Fault::NONE,
+            fault: None,
             ends: [(0, 0); MOST_BUCKETS],
             linked: [Linked { entry: Entry { rejects: 0, code: 0 }, next: 0, total: None }; ENTRIES],
             entries: 0,
@@ -206,7 +206,7 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
                 && covers(&earlier.pattern, &rule.pattern)
                 && self.fault.is_none()
             {
-                self.fault = Fault::new(rule.name, "it is shadowed by", earlier.name, ", which comes first");
+                self.fault = super::fault(rule, "it is shadowed by", earlier.name, ", which comes first");
             }
             at = next;
         }

@@ -54,6 +54,7 @@ struct Allocator<'a> {
     frequency: u32,
 }
 
+#[inline(never)]
 pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.edits.clear();
     body.snapshots.clear();

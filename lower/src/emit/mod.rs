@@ -109,6 +109,7 @@ pub struct Emitter<'a> {
     block: u32,
 }
 
+#[inline(never)]
 pub(crate) fn run(
     target: &Target,
     module: &Module,

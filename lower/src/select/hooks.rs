@@ -278,6 +278,7 @@ pub mod pattern {
     pub use super::names::*;
     pub use crate::ir::Opcode::*;
     use crate::ir::TypeSet;
+    pub use crate::isa::generic::classes::{BinOp, CastOp, ExtOp, FBinOp, IntBinOp, LogicalBinOp, Shift};
 
     macro_rules! sets {
         ($($name:ident = $($member:ident)|+ $doc:literal;)*) => {$(

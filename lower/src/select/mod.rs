@@ -62,6 +62,7 @@ pub struct Selector<'a> {
     error: Option<Error>,
 }
 
+#[inline(never)]
 pub(crate) fn run(
     target: &Target,
     module: &Module,
