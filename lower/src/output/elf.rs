@@ -46,6 +46,7 @@ impl Object {
         self.add_data(module, module.symbols(), Commons::Leave)?;
         self.add_structors(module)?;
         self.add_frames()?;
+        self.add_debug_info(module)?;
         let platform = self.machine.platform;
         platform.format.finish.map_or(Ok(()), |finish| finish(&mut self))?;
         self.section(&[b".note.GNU-stack"], SectionKind::UNLOADED, None)?;

@@ -5,6 +5,8 @@
 
 mod data;
 #[cfg(feature = "elf")]
+mod debug;
+#[cfg(feature = "elf")]
 mod elf;
 mod error;
 mod image;

@@ -75,6 +75,8 @@ pub struct Object {
     usual: [Option<SectionId>; USUAL.len()],
     places: Buffer<Option<Place>>,
     pub(super) frames: Frames,
+    #[cfg(feature = "elf")]
+    pub(super) debug: super::debug::DebugInfo,
 }
 
 impl Object {
@@ -89,6 +91,8 @@ impl Object {
             usual: [None; USUAL.len()],
             places: Buffer::new(),
             frames: Frames::default(),
+            #[cfg(feature = "elf")]
+            debug: Default::default(),
         }
     }
 

@@ -54,9 +54,13 @@ pub(crate) fn signed(out: &mut Buffer<u8>, mut number: i64) -> Result<(), OutOfM
 }
 
 /// The unit of the offsets at which registers are saved.
-const SLOT: i32 = -4;
+pub(super) const SLOT: i32 = -4;
 
-fn encode_rules(out: &mut Buffer<u8>, unwinding: &Unwinding, rules: &[(u32, Unwind)]) -> Result<(), OutOfMemory> {
+pub(super) fn encode_rules(
+    out: &mut Buffer<u8>,
+    unwinding: &Unwinding,
+    rules: &[(u32, Unwind)],
+) -> Result<(), OutOfMemory> {
     let (mut at, mut base) = (0, Some(unwinding.stack_pointer));
     for &(offset, rule) in rules {
         match offset - core::mem::replace(&mut at, offset) {
@@ -103,11 +107,14 @@ fn encode_rules(out: &mut Buffer<u8>, unwinding: &Unwinding, rules: &[(u32, Unwi
 impl Object {
     pub(super) fn add_frame(&mut self, module: &Module, place: Place, function: &Function, code: &Code) -> Result<()> {
         let unwinding = &self.machine.platform.unwinding;
+        let attributes = function.attributes() & (Attributes::NO_UNWIND | Attributes::UNWIND_TABLE);
+        let needed = attributes != Attributes::NO_UNWIND || !code.call_sites.is_empty();
+        #[cfg(feature = "elf")]
+        self.describe(module, function.symbol, place, code, needed && unwinding.describe.is_none())?;
         if let Some(describe) = unwinding.describe {
             return describe(self, place, function, code);
         }
-        let attributes = function.attributes() & (Attributes::NO_UNWIND | Attributes::UNWIND_TABLE);
-        if attributes == Attributes::NO_UNWIND && code.call_sites.is_empty() {
+        if !needed {
             return Ok(());
         }
         encode_rules(&mut self.frames.rules, unwinding, &code.unwind)?;
@@ -140,6 +147,7 @@ impl Object {
     /// Appends the table that a personality routine reads, and gives its offset.
     fn add_call_sites(&mut self, section: SectionId, function: &Function, code: &Code) -> Result<u32> {
         let mut actions = Actions::default();
+        actions.types.extend(&function.selectors)?;
         let mut sites = Buffer::new();
         let mut site = |start: u32, end: u32, pad: u32, action: u32| {
             let fields = [start, end - start, pad, action];
@@ -161,7 +169,7 @@ impl Object {
         body.extend(&actions.records)?;
         let out = &mut self[section].bytes;
         let start = out.count();
-        if actions.records.is_empty() {
+        if actions.records.is_empty() && actions.types.is_empty() {
             out.extend(&[DW_EH_PE_omit.0, DW_EH_PE_omit.0])?;
         } else {
             out.extend(&[DW_EH_PE_omit.0, INDIRECT])?;
@@ -239,7 +247,7 @@ impl Object {
 }
 
 /// Pads the entry that begins at `start`, and fills in its length.
-fn end_entry(section: &mut Section, start: u32) -> Result<()> {
+pub(super) fn end_entry(section: &mut Section, start: u32) -> Result<()> {
     let length = section.align(section.align_log2, DW_CFA_nop.0)? as u32 - start - 4;
     section.bytes[start as usize..][..4].copy_from_slice(&length.to_le_bytes());
     Ok(())
