@@ -20,6 +20,8 @@ pub struct Context {
     emit: emit::Scratch,
     body: Body,
     code: Code,
+    #[cfg(feature = "check")]
+    checker: Option<crate::check::Checker>,
 }
 
 static_assertions::assert_impl_all!(Context: Send);
@@ -28,6 +30,13 @@ impl Context {
     /// A context that holds no heap yet.
     pub fn new() -> Context {
         Context::default()
+    }
+
+    /// A context that proves each register allocation right, or fails. It is several times slower, and running out of
+    /// heap aborts it.
+    #[cfg(feature = "check")]
+    pub fn checked() -> Context {
+        Context { checker: Some(Default::default()), ..Context::default() }
     }
 
     /// Lowers a function of a module, which should have passed the verifier.
@@ -40,9 +49,13 @@ impl Context {
         self.orderer.run(func, body)?;
         select::run(target, module, func, body, &mut self.select)?;
         liveness::run(backend, func, body, &mut self.liveness)?;
+        #[cfg(feature = "check")]
+        self.checker.iter_mut().for_each(|checker| checker.record(body));
         allocate::run(target, func, body, &mut self.allocate)?;
         frame::run(backend, func, body, &mut self.frame)?;
         emit::run(target, module, func, body, &mut self.emit, &mut self.code)?;
+        #[cfg(feature = "check")]
+        self.checker.iter().try_for_each(|checker| checker.check(backend, body, &self.emit))?;
         Ok(&self.code)
     }
 }

@@ -19,6 +19,8 @@ pub enum Cause {
     Invalid(&'static str),
     /// One instruction needs more registers than may be allocated.
     OutOfRegisters,
+    /// The allocation checker found the fault that the text states, which is one in the lowerer or in a target.
+    Misallocated(&'static str),
 }
 
 /// A failure to lower a function. It holds no heap, and leaves the context usable.
@@ -65,6 +67,7 @@ impl fmt::Display for Error {
             Cause::Unsupported(what) => write!(f, "{what} is not supported on this target"),
             Cause::Limit(limit) => write!(f, "past a limit: {limit}"),
             Cause::Invalid(rule) => write!(f, "invalid IR: {rule}"),
+            Cause::Misallocated(fault) => write!(f, "internal fault in register allocation: {fault}"),
             Cause::OutOfRegisters => f.write_str("an instruction needs more registers than are free to allocate"),
         }
     }

@@ -11,6 +11,8 @@ pub mod aarch64;
 mod allocate;
 pub mod backend;
 pub mod body;
+#[cfg(feature = "check")]
+mod check;
 mod code;
 mod context;
 pub mod emit;

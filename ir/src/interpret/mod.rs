@@ -7,7 +7,7 @@
 //! Where the IR leaves a value unspecified, a [`Datum`] records which bits, so compiled code can be held to all the
 //! others. A broken promise ([`Flags`](crate::Flags), a load's ranges) also leaves unspecified all that is computed
 //! from its result, up to a `freeze` or a store. If unspecified bits choose a branch or an address, the run goes on
-//! with the bits that it has, and [`Interpreter::doubt`] says where.
+//! with the bits that it has, and [`Interpreter::take_doubt`] says where.
 
 mod access;
 mod c_library;
@@ -306,9 +306,9 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The first instruction at which unspecified bits chose a branch, an address or a length, or might have made a
-    /// division trap. From there on, compiled code may rightly have done something else.
-    pub fn doubt(&self) -> Option<(Symbol, Value)> {
-        self.doubt
+    /// division trap. From there on, compiled code may rightly have done something else. Asking forgets it.
+    pub fn take_doubt(&mut self) -> Option<(Symbol, Value)> {
+        self.doubt.take()
     }
 
     /// Gives a symbol its address.

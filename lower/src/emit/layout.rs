@@ -16,11 +16,11 @@ use tablature_isa_macros::machine::RegSet;
 const MOST_COPIED: usize = 6;
 
 #[derive(Clone, Copy)]
-struct Place {
+pub(super) struct Place {
     /// The block that a jump to this one may go to instead.
     forward: u32,
     /// The edge whose edits come before its branch, and the index of the instruction that they precede.
-    hoisted: (u32, Run),
+    pub hoisted: (u32, Run),
     /// A stub that would like to lie just before it.
     stub: u32,
     is_emitted: bool,
@@ -28,7 +28,7 @@ struct Place {
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    places: Buffer<Place>,
+    pub places: Buffer<Place>,
     order: Buffer<u32>,
     /// Edges whose stubs wait for a gap.
     waiting: Buffer<u32>,

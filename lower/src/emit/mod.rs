@@ -84,6 +84,14 @@ pub(crate) struct Scratch {
     pooled: Buffer<(u32, u32)>,
 }
 
+#[cfg(feature = "check")]
+impl Scratch {
+    /// The edits of one of a block's edges that went before its branch, and the instruction that they precede.
+    pub fn hoisted(&self, block: u32) -> (u32, Run) {
+        self.layout.places[block as usize].hoisted
+    }
+}
+
 /// What a target's emitting functions work with.
 pub struct Emitter<'a> {
     /// The target.
