@@ -83,7 +83,7 @@ impl Cursor<'_> {
     }
 
     /// Whether some signature needs work that the types of values may not show.
-    pub(super) fn has_unfit_results(&self) -> bool {
+    pub(super) fn has_unfit_signatures(&self) -> bool {
         (0..self.f.sig_count() as u32).any(|sig| self.is_unfit_signature(Sig(sig)))
     }
 

@@ -18,7 +18,7 @@ impl Cursor<'_> {
             return self.widen(wide);
         } else if bits <= double.bits() {
             return self.call_helper();
-        } else if float_layout(float).0 + 3 > double.bits() {
+        } else if self.lacks_rare() || float_layout(float).0 + 3 > double.bits() {
             return self.refuse();
         } else if to_int {
             self.float_to_huge(source, float, int)

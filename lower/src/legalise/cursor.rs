@@ -25,8 +25,7 @@ pub struct Cursor<'a> {
     /// The first instruction that this rewrite made.
     pub(super) first_new: Value,
     pub(super) changed: bool,
-    /// Whether the function has a type that fits no register.
-    pub(super) retyping: bool,
+
     /// Whether some operand names a value that has been replaced.
     pub(super) forwarded: bool,
     /// The function's own signature as it came.
@@ -59,7 +58,7 @@ impl<'a> Cursor<'a> {
             controlling: Type::VOID,
             first_new: Value::NONE,
             changed: false,
-            retyping: false,
+
             forwarded: false,
             signature: f.sig,
             result_pointer: Value::NONE,

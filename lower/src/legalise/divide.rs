@@ -42,7 +42,8 @@ impl Cursor<'_> {
             }
             Some((divisor, negative)) => self.divide_by_constant(divisor, negative),
             None if self.fits(ty) => self.follow_recipe(),
-            None if ty.bits() <= 2 * self.word.bits() => self.call_helper(),
+            None if !super::WIDE_TYPES || ty.bits() <= 2 * self.word.bits() => self.call_helper(),
+            None if self.lacks_rare() => {}
             None => self.divide_in_loop(),
         }
     }

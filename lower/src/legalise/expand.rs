@@ -15,6 +15,8 @@ impl Cursor<'_> {
             return;
         }
         let value = match inst.opcode {
+            StackAlloc | AtomicRmw | VaCopy | VaArg | Merge | Unmerge if self.lacks_rare() => return,
+            IndexedLoad | IndexedZExtLoad | IndexedSExtLoad | IndexedStore if self.lacks_rare() => return,
             Branch => return self.split_branch(),
             Switch => return self.lower_switch(),
             StackAlloc => return self.expand_stack_alloc(),

@@ -190,7 +190,9 @@ impl Cursor<'_> {
 
     /// Makes the function valid again.
     pub(super) fn settle(&mut self) {
-        self.fill_phis();
+        if super::WIDE_TYPES {
+            self.fill_phis();
+        }
         if self.error.is_none() && !self.s.marks.is_empty() {
             self.cut_blocks();
             self.repair_phis();

@@ -135,8 +135,11 @@ impl Cursor<'_> {
         }
         match inst.opcode {
             FCmp => return self.compare_by_helper(),
+            CmpXchg | Load | Store | AtomicRmw | Resume if self.lacks_rare() => return,
             CmpXchg => return self.exchange_by_helper(),
-            FpToSi | FpToUi | SiToFp | UiToFp if !self.has_conversion_helper() => return self.convert_unfit(),
+            FpToSi | FpToUi | SiToFp | UiToFp if super::WIDE_TYPES && !self.has_conversion_helper() => {
+                return self.convert_unfit();
+            }
             FpToSi | FpToUi | SiToFp | UiToFp | FpExt | FpTrunc => detail = self.ty(inst.arg(0)).index() as u8,
             MemCopy | MemMove | MemSet => {
                 arguments[2] = self.as_word(arguments[2]);
@@ -245,7 +248,9 @@ impl Cursor<'_> {
 
     /// Keeps the canary in a new slot, the first that this pass adds, and checks it before each return.
     pub(super) fn protect_stack(&mut self) {
-        if self.f.attributes() & (Attributes::STACK_PROTECTOR | Attributes::NAKED) != Attributes::STACK_PROTECTOR {
+        if self.f.attributes() & (Attributes::STACK_PROTECTOR | Attributes::NAKED) != Attributes::STACK_PROTECTOR
+            || self.lacks_rare()
+        {
             return;
         }
         let Some(first) = self.f.first(crate::ir::Block(0)) else { return };

@@ -17,7 +17,7 @@ impl Cursor<'_> {
             }
         }
         let branches = self.since(start);
-        if branches.count() < 2 {
+        if branches.count() < 2 || self.lacks_rare() {
             return;
         }
         let hub = self.block();

@@ -61,7 +61,7 @@ impl Cursor<'_> {
             self.finish(value);
         } else if !self.controlling.is_int() {
             self.access_as_integer();
-        } else if mem.is_atomic() {
+        } else if mem.is_atomic() && !self.lacks_rare() {
             self.access_by_exchange();
         } else if inst.opcode == Load {
             self.load_in_pieces(mem.align());

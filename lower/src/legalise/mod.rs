@@ -57,6 +57,10 @@ use crate::{Cause, Error, Result};
 /// The most rewrites that one instruction may lead to. Only rows that go round in a circle reach it.
 const MAX_REWRITES: u32 = 1 << 20;
 
+const WIDE_TYPES: bool = cfg!(feature = "wide-types");
+
+const NEEDS_WIDE_TYPES: Cause = Cause::Unsupported("without the `wide-types` feature, a type that fits no register");
+
 /// The pass, with the buffers that it reuses.
 #[derive(Debug, Default)]
 pub struct Legaliser {
@@ -109,7 +113,7 @@ impl Legaliser {
         let seen = cursor.s.scan(cursor.f)?;
         if !seen.and(TypeSet::VECTOR).is_empty() {
             #[cfg(not(feature = "vectors"))]
-            return Err(Cause::Unsupported("in a build without the `vectors` feature, a vector").into());
+            return Err(Cause::Unsupported("without the `vectors` feature, a vector").into());
             #[cfg(feature = "vectors")]
             {
                 cursor.s.naturals.clear();
@@ -117,8 +121,10 @@ impl Legaliser {
                 cursor.s.scan(cursor.f)?;
             }
         }
-        cursor.retyping = !seen.without(cursor.registers).is_empty() || cursor.has_unfit_results();
-        if cursor.retyping {
+        let retypes = !seen.without(cursor.registers).is_empty() || cursor.has_unfit_signatures();
+        if retypes && !WIDE_TYPES {
+            return Err(NEEDS_WIDE_TYPES.into());
+        } else if retypes {
             cursor.visit_all();
         } else {
             for index in 0..cursor.s.work.len() {
@@ -180,6 +186,16 @@ fn needs_look(attention: &[TypeSet], f: &Function, inst: &Inst) -> bool {
 }
 
 impl Cursor<'_> {
+    /// Whether this build leaves out rare operations, which is an error here. It is a constant, so what it guards is
+    /// not linked.
+    #[inline(always)]
+    fn lacks_rare(&mut self) -> bool {
+        if !cfg!(feature = "rare-operations") {
+            self.fail(Cause::Unsupported("without the `rare-operations` feature, this operation"));
+        }
+        !cfg!(feature = "rare-operations")
+    }
+
     /// Visits every instruction that can run, each after those that it uses.
     fn visit_all(&mut self) {
         self.order_blocks();
@@ -207,7 +223,7 @@ impl Cursor<'_> {
         while let Some(value) = next.filter(|_| next != stop) {
             next = self.after(value);
             let inst = &self.f[value];
-            let unfit = self.retyping && self.is_unfit(inst);
+            let unfit = self.is_unfit(inst);
             if !unfit && !needs_look(&self.s.attention, self.f, inst) {
                 continue;
             }
@@ -257,8 +273,10 @@ impl Cursor<'_> {
             Action::Custom => (self.target.custom)(self),
             Action::Widen(ty) => self.widen(ty),
             Action::Helper => self.call_helper(),
+            Action::Fenced if self.lacks_rare() => {}
             Action::AsInteger => self.access_as_integer(),
             Action::Fenced => self.fence_around(),
+            _ if unfit && !WIDE_TYPES => self.fail(NEEDS_WIDE_TYPES),
             _ if unfit => self.split(),
             Action::Expand => self.expand(),
             #[cfg(feature = "vectors")]

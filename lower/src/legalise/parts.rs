@@ -137,7 +137,7 @@ impl Cursor<'_> {
         if self.has_parts(value) {
             return Parts { start: self.s.starts[value.index()], count };
         }
-        if part == ty {
+        if part == ty || !super::WIDE_TYPES {
             return self.list(&[value]);
         }
         let parts = self.build(count, &mut |c, index| match c.const_bits(value, index * part.bits(), part.bits()) {

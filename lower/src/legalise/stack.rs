@@ -21,6 +21,9 @@ impl Cursor<'_> {
         let (true, Some(first)) = (self.f.slots.iter().any(|slot| slot.align > most), self.f.first(Block(0))) else {
             return;
         };
+        if self.lacks_rare() {
+            return;
+        }
         self.go_to(first);
         let values = self.f.value_count() as u32;
         let bases = self.build(self.f.slots.count(), &mut |c, index| match c.f.slots[index as usize] {
@@ -66,7 +69,7 @@ impl Cursor<'_> {
     pub(super) fn copy_by_value_arguments(&mut self) {
         let copies =
             |sig: u32| self.f.signature(Sig(sig)).params.iter().any(|param| param.passing.contains(Passing::BY_VALUE));
-        if !(0..self.f.sig_count() as u32).any(copies) {
+        if !(0..self.f.sig_count() as u32).any(copies) || self.lacks_rare() {
             return;
         }
         for call in (0..self.f.value_count() as u32).map(Value) {
