@@ -25,6 +25,8 @@ pub mod output;
 pub mod platform;
 pub mod select;
 mod sort;
+#[cfg(feature = "thumb")]
+pub mod thumb;
 #[cfg(feature = "x86-64")]
 pub mod x86_64;
 

@@ -16,6 +16,7 @@ use tablature_isa_macros::encodings::prelude::*;
 mod control;
 mod dsp;
 mod float;
+mod idioms;
 pub mod immediates;
 mod integer;
 mod memory;
@@ -34,7 +35,7 @@ features! {
     DSP = "dsp";
     FP = "vfp4d16sp";
     FP5 = "fp-armv8d16sp" + FP;
-    FP64 = "fp64";
+    FP64 = "fp64" + FP;
     V8 = "v8m.main";
     SECURE = "8msecext";
     HARD_FLOAT = "hard-float-abi";
@@ -51,7 +52,7 @@ features! {
 
 instruction_set! {
     pub struct Thumb: "thumb";
-    files: narrow, integer, memory, control, float, dsp;
+    files: narrow, integer, memory, control, float, dsp, idioms;
 }
 
 fixed_width! { Thumb, Order::HighHalfFirst, immediates::Immediates, is_predictable }

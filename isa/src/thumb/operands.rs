@@ -44,6 +44,8 @@ kinds! {
     Sp = CORE_REGISTER.without(PC);
     Pc = CORE_REGISTER.without(SP);
     Any = CORE_REGISTER;
+    Maybe = CORE_REGISTER.without(SP).without(PC).optional();
+    Address = Kind::memory(CORE_REGISTER.without(PC), Maybe, U2, Word);
     OnlySp = Kind::fixed(SP, CORE_NAMES);
     Single = Kind::register(SINGLES, SINGLE_NAMES, 5);
     NotLast = Kind::register(SINGLES, SINGLE_NAMES, 5).without(S31);
@@ -57,6 +59,7 @@ kinds! {
     U8 = Kind::unsigned(8);
     U12 = Kind::unsigned(12);
     U16 = Kind::unsigned(16);
+    Word = Kind::signed(32).wrapping(32);
     /// A byte anywhere in a word, or repeated through it.
     Modified = Kind::custom(12, |value| modified(value as u32).is_some()).range(0, u32::MAX as i64).wrapping(32).codec(MODIFIED);
     /// The bits of an `f32` with 4 bits of fraction and 3 of exponent. A double constant has those of the equal `f32`.
@@ -137,6 +140,7 @@ sizes! {
 sized_kinds! {
     Near { B: U5, H: Halves5, W: Words5 }
     Stored { B: Gpr, H: Gpr, W: Sp }
+    Held { B: Gpr, H: Gpr, W: Gpr, Sb: Gpr, Sh: Gpr, S: Single, D: Double, Pair: Double }
     Run { S: SingleRun, Pair: DoubleRun }
 }
 

@@ -137,6 +137,7 @@ impl Emitter<'_> {
             self.scratch.layout.places[number as usize].is_emitted = true;
             if !falls {
                 self.flush()?;
+                self.gap()?;
             }
             match stub {
                 NONE => {}

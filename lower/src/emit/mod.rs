@@ -4,7 +4,10 @@
 //! and copies the code once, with the branches in place.
 
 mod layout;
+mod literals;
 mod relax;
+
+pub use literals::Literal;
 
 use crate::backend::{Backend, Target};
 use crate::body::*;
@@ -78,6 +81,7 @@ pub(crate) struct Scratch {
     offsets: Buffer<u32>,
     layout: layout::Scratch,
     relax: relax::Scratch,
+    waiting: literals::Waiting,
     /// For each block, the label of the current block's edge to it.
     edge_to: Buffer<u32>,
     /// Constants in the read-only data, by offset and length, for reuse.
@@ -130,6 +134,7 @@ pub(crate) fn run(
     (code.align_log2, code.spills) = (target.backend.unit_log2, body.spilled.count());
     scratch.offsets.reset(body.blocks.len() + body.edges.len(), NONE)?;
     scratch.pooled.clear();
+    scratch.waiting.clear();
     scratch.relax.clear();
     scratch.relax.make_room(scratch.offsets.len())?;
     layout::prepare(target.backend, body, &mut scratch.layout)?;

@@ -93,14 +93,29 @@ impl Emitter<'_> {
         self.item(inst, first, 0, (self.backend.reaches)(inst))
     }
 
-    /// Emits an instruction that has the current block's jump table in line.
+    /// Emits an instruction that has the current block's jump table in line. Its entries all lead forward: a jump
+    /// after it stands for each target that lies behind.
     pub fn branch_table(&mut self, inst: &MachineInst) -> Result<()> {
         let (table, first) = (self.table()?, self.scratch.relax.targets.count());
-        for &block in self.func.block_list(table) {
+        let (blocks, stubs) = (self.func.block_list(table), self.scratch.offsets.count());
+        for &block in blocks {
+            if self.scratch.offsets[self.edge_label(block).0 as usize] != NONE {
+                let behind = self.edge_label(block);
+                let stub = self.label()?;
+                // Until the stub is bound, its count of items holds its target.
+                self.scratch.relax.before[stub.0 as usize] = behind.0;
+                self.scratch.edge_to[self.body.numbers[block.index()] as usize] = stub.0;
+            }
             let label = self.edge_label(block);
             self.scratch.relax.targets.push(label.0)?;
         }
-        self.item(inst, first, 0, (self.backend.reaches)(inst))
+        self.item(inst, first, 0, (self.backend.reaches)(inst))?;
+        for stub in stubs..self.scratch.offsets.count() {
+            let behind = Label(self.scratch.relax.before[stub as usize]);
+            self.bind(Label(stub));
+            self.branch(&self.backend.jump, behind)?;
+        }
+        Ok(())
     }
 
     /// Pads to a multiple of a power of two.

@@ -20,6 +20,8 @@ pub static PLATFORMS: &[&Platform] = &[
     &crate::x86_64::PLATFORM,
     #[cfg(feature = "aarch64")]
     &crate::aarch64::PLATFORM,
+    #[cfg(feature = "thumb")]
+    &crate::thumb::PLATFORM,
 ];
 
 /// All that the outputs and the command line know of one target.

@@ -1,0 +1,194 @@
+//! Turns machine instructions into words: most by their row, and each pseudo-instruction by its expansion.
+
+use super::calls::{HOME, Staging, slot};
+use super::constants::{self, one_move};
+use super::frame::{Leaving, epilogue};
+use super::memory::{self, Previous};
+use super::narrow::{Flags, shortest};
+use super::platform::{THM_CALL, THM_JUMP24};
+use super::{branches, condition};
+use crate::body::{Bits, MachineInst};
+use crate::code::Referent;
+use crate::emit::Emitter;
+use crate::error::Result;
+use crate::ir::{Symbol, Type};
+use crate::isa::thumb::immediates::{modified, then};
+use crate::isa::thumb::{D, LR, S, SP, W, rows};
+use tablature_isa_macros::machine::{Reg, Slots};
+
+fn append(e: &mut Emitter<'_>, row: u16, slots: &Slots, flags: Flags) -> Result<()> {
+    let (word, bytes) = (shortest(row, slots, flags), &mut e.code.bytes);
+    bytes.extend(&word.bits.to_le_bytes())?;
+    bytes.truncate(bytes.len() - 4 + word.bytes as usize);
+    e.code.instructions += 1;
+    Ok(())
+}
+
+/// Emits a row, in its shortest form that does no more than this to the flags.
+#[inline(always)]
+pub fn put_in<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N], flags: Flags) -> Result<()> {
+    append(e, row, &MachineInst::new(row, operands).slots, flags)
+}
+
+/// Emits a row in its shortest form.
+#[inline(always)]
+pub fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
+    put_in(e, row, operands, if e.flags_live { Flags::Live } else { Flags::Dead })
+}
+
+pub fn emit(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    let within = |first: u16, next: u16| (first..next).contains(&inst.row);
+    let [first, second, ..] = inst.slots;
+    match inst.row {
+        row if row == rows::VmovToS.first || row == rows::VmovFromS.first => cross(e, inst),
+        row if row < rows::Load.first => put(e, row, inst.slots),
+        row if row < rows::Choose.first => memory::access(e, inst),
+        row if row == rows::Call.first || row == rows::TailCall.first => call(e, inst),
+        row if row == rows::Return.first => epilogue(e, Leaving::Return, &|e| put(e, rows::Bx.first, [LR.slot()])),
+        _ if within(rows::Choose.first, rows::Magnitude.first) => choose(e, inst),
+        row if row == rows::Table.first => branches::table(e, inst),
+        _ if within(rows::Update.first, rows::Literal.first) => exclusive(e, inst),
+        row if row == rows::ThreadOffset.first => constants::thread_offset(e, inst.reg(0), Symbol(second)),
+        row if row == rows::Magnitude.first => {
+            put(e, rows::SubsI.first, [first, second, 0])?;
+            put(e, rows::It.first, [condition::MI, then(0, 0)])?;
+            put_in(e, rows::RsbI.first, [first, first, 0], Flags::InBlock)
+        }
+        row if row == rows::Trap.first => {
+            e.code.traps.push((e.offset(), first))?;
+            put(e, rows::UdfN.first, [0xfe])
+        }
+        row if row == rows::Allocate.first => {
+            put(e, rows::Sub.first, [SP.slot(), SP.slot(), second, 0])?;
+            add_constant(e, inst.reg(0), SP, e.body.outgoing.next_multiple_of(8) as i32)
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn finish(e: &mut Emitter<'_>) -> Result<()> {
+    e.code.frame_size += e.state[memory::BORROWED];
+    e.place_literals()
+}
+
+pub fn copy(e: &mut Emitter<'_>, ty: Type, to: Reg, from: Reg) -> Result<()> {
+    let row = match ty {
+        Type::F32 => rows::Vmov.at(S),
+        Type::F64 => rows::Vmov.at(D),
+        _ => rows::MovN.first,
+    };
+    put(e, row, [to.slot(), from.slot()])
+}
+
+/// Emits `to = from + amount`. Each step goes the same way, so the stack pointer never passes its final value.
+pub fn add_constant(e: &mut Emitter<'_>, to: Reg, mut from: Reg, amount: i32) -> Result<()> {
+    let [usual, plain] =
+        if amount < 0 { [rows::SubI.first, rows::Subw.first] } else { [rows::AddI.first, rows::Addw.first] };
+    let mut left = amount.unsigned_abs();
+    if left == 0 && to != from {
+        return copy(e, Type::PTR, to, from);
+    }
+    while left != 0 {
+        let (row, step) = match modified(left) {
+            Some(_) => (usual, left),
+            None if left < 0x1000 => (plain, left),
+            None => (usual, left & 0xff << (left.ilog2() - 7)),
+        };
+        put(e, row, [to.slot(), from.slot(), step])?;
+        (left, from) = (left - step, to);
+    }
+    Ok(())
+}
+
+/// A move between the banks, which takes in the one before if they are of the two halves of a double register.
+fn cross(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    let inward = inst.row == rows::VmovToS.first;
+    let (single, core) = (inst.reg(usize::from(!inward)), inst.reg(usize::from(inward)));
+    let start = e.offset();
+    if let Some(last) =
+        Previous::of(e, inst.row).filter(|last| last.value.0 ^ 1 == single.0 && (inward || last.base != core))
+    {
+        let [low, high] = if single < last.value { [core, last.base] } else { [last.base, core] }.map(Reg::slot);
+        last.remove(e);
+        return match inward {
+            true => put(e, rows::VmovToD.first, [single.slot() & !1, low, high]),
+            false => put(e, rows::VmovFromD.first, [low, high, single.slot() & !1]),
+        };
+    }
+    put(e, inst.row, inst.slots)?;
+    Previous { start, row: inst.row, value: single, base: core, offset: 0 }.keep(e);
+    Ok(())
+}
+
+/// An IT block with a move for each side whose value is not in place.
+fn choose(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    let [to, a, b, c, d, last, ..] = inst.slots;
+    let (sides, holds, moving) = match inst.row.checked_sub(rows::ChooseFloat.first) {
+        None => ([(a, b), (c, d)], last, rows::MovN.first),
+        Some(size) => ([(a, 0), (b, 0)], c, rows::Vmov.first + size),
+    };
+    let moves = sides.map(|(from, number)| match Reg::of(from) {
+        Reg::NONE => one_move(number),
+        from => (from != Reg::of(to)).then_some((moving, from.slot())),
+    });
+    match moves {
+        [None, None] => return Ok(()),
+        [Some(_), Some(_)] => put(e, rows::It.first, [holds, then(1, 1)])?,
+        [first, _] => put(e, rows::It.first, [holds ^ u32::from(first.is_none()), then(0, 0)])?,
+    }
+    moves.into_iter().flatten().try_for_each(|(row, from)| put_in(e, row, [to, from], Flags::InBlock))
+}
+
+fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    let (is_tail, homed) = (inst.row == rows::TailCall.first, inst.slots[slot::HOMED]);
+    let go = |e: &mut Emitter<'_>| {
+        if inst.reg(0) != Reg::NONE {
+            return put(e, if is_tail { rows::Bx.first } else { rows::Blx.first }, [inst.slots[0]]);
+        }
+        let (row, kind) = if is_tail { (rows::Jump.first, THM_JUMP24) } else { (rows::Bl.first, THM_CALL) };
+        e.relocate(e.offset(), kind, Referent::Symbol(Symbol(inst.slots[slot::SYMBOL])), -4)?;
+        put(e, row, [4])
+    };
+    if inst.slots[slot::STAGED_PARAMS] | inst.slots[slot::STAGED_RESULTS] | homed == 0 && !is_tail {
+        return go(e);
+    }
+    Staging(inst.slots[slot::STAGED_PARAMS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, odd, staged))?;
+    if is_tail {
+        return epilogue(e, Leaving::Jump, &go);
+    }
+    for reg in Bits(homed.into()) {
+        memory::load(e, Type::I32, Reg(reg as u8), (SP, 4 * reg as i32))?;
+    }
+    let home = if homed == 0 { 0 } else { HOME as i32 };
+    add_constant(e, SP, SP, home)?;
+    go(e)?;
+    add_constant(e, SP, SP, -home)?;
+    Staging(inst.slots[slot::STAGED_RESULTS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, staged, odd))
+}
+
+/// The loop of an `Update` or an `Exchange`.
+fn exclusive(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    let is_update = inst.row < rows::Exchange.first;
+    let size = inst.row - if is_update { rows::Update.first } else { rows::Exchange.first };
+    let [load, store] = match size == rows::Update.at(W) - rows::Update.first {
+        true => [rows::Ldrex.first, rows::Strex.first],
+        false => [rows::LdrexPart.first + size, rows::StrexPart.first + size],
+    };
+    let ([old, status, third, fourth, operand, operation, ..], [again, done]) = (inst.slots, [e.label()?, e.label()?]);
+    let (address, mut new) = (if is_update { fourth } else { third }, operand);
+    let unequal = MachineInst::new(rows::Branch.first, [condition::NE]);
+    e.bind(again);
+    put(e, load, [old, address])?;
+    if !is_update {
+        put(e, rows::Cmp.first, [old, fourth, 0])?;
+        e.branch(&unequal, done)?;
+    } else if operation != rows::Mov.first.into() {
+        put(e, operation as u16, [third, old, operand, 0])?;
+        new = third;
+    }
+    put(e, store, [status, new, address])?;
+    put(e, rows::CmpI.first, [status, 0])?;
+    e.branch(&unequal, again)?;
+    e.bind(done);
+    Ok(())
+}

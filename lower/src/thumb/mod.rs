@@ -1,0 +1,83 @@
+//! Thumb-2 for Cortex-M3 and its successors, under the AAPCS.
+
+mod branches;
+mod calls;
+mod constants;
+mod emit;
+mod frame;
+mod hooks;
+mod legality;
+mod memory;
+mod narrow;
+mod peephole;
+pub mod platform;
+mod rules;
+mod unwind;
+
+pub use legality::LEGALITY;
+pub use platform::PLATFORM;
+
+use crate::backend::{Backend, Target};
+use crate::body::MachineInst;
+use crate::ir::Type;
+use crate::isa::thumb::{self as isa, Features, rows};
+
+/// A core with these features. Without any, it is a Cortex-M3.
+///
+/// A Cortex-M4F under `eabihf` is `Features::DSP | Features::FP | Features::HARD_FLOAT`.
+pub const fn target(features: Features) -> Target {
+    Target { features: features.bits(), ..Target::new(&BACKEND) }
+}
+
+/// The tables and conventions of Thumb-2.
+pub static BACKEND: Backend = Backend {
+    word: Type::I32,
+    unit_log2: 1,
+    integer_registers: calls::GENERAL,
+    roles: &isa::ROLES,
+    register_sets: &isa::REGISTER_SETS,
+    fits: isa::fits,
+    legality: |_| &LEGALITY,
+    rules: &[rules::SCALAR],
+    marker_row: rows::Marker.first,
+    return_row: rows::Return.first,
+    struct_return: None,
+    extends_results: true,
+    widest_float: |target| if calls::has(target, Features::FP64) { Type::F64 } else { Type::F32 },
+    registers: calls::registers,
+    place: calls::place,
+    call: calls::call,
+    is_costly: constants::is_costly,
+    peephole: Some(peephole::run),
+    fold_spill: None,
+    prologue: frame::prologue,
+    finish: Some(emit::finish),
+    emit: emit::emit,
+    copy: emit::copy,
+    load: memory::load,
+    store: memory::store,
+    constant: constants::constant,
+    jump: MachineInst::new(rows::Jump.first, []),
+    invert: branches::invert,
+    reaches: branches::reaches,
+    branch: branches::branch,
+    pad: branches::pad,
+};
+
+/// The hardware's numbers of conditions. Each is next to its inverse.
+mod condition {
+    pub const EQ: u32 = 0;
+    pub const NE: u32 = 1;
+    pub const HS: u32 = 2;
+    pub const LO: u32 = 3;
+    pub const MI: u32 = 4;
+    pub const PL: u32 = 5;
+    pub const VS: u32 = 6;
+    pub const VC: u32 = 7;
+    pub const HI: u32 = 8;
+    pub const LS: u32 = 9;
+    pub const GE: u32 = 10;
+    pub const LT: u32 = 11;
+    pub const GT: u32 = 12;
+    pub const LE: u32 = 13;
+}

@@ -1,0 +1,144 @@
+//! The names of the Cortex-M cores, their ELF supplement and their DWARF numbers.
+
+use crate::ir::Type;
+use crate::isa::thumb::{Features, PC, SP, W, rows, word};
+use crate::output::{self, Object, SectionKind};
+use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+
+const BRANCH: &[[u8; 3]] = &[[1, 11, 16], [12, 10, 0], [22, 1, 27], [23, 1, 29], [24, 1, 10]];
+const CONDITIONAL: &[[u8; 3]] = &[[1, 11, 16], [12, 6, 0], [18, 1, 29], [19, 1, 27], [20, 1, 10]];
+const MOVE: &[[u8; 3]] = &[[0, 8, 16], [8, 3, 28], [11, 1, 10], [12, 4, 0]];
+
+crate::fixups! {
+    THM_CALL        =  10 "{}"          Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
+    ABS32           =   2 "{}"          Absolute    4;
+    THM_JUMP24      =  30 "{}"          Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
+    THM_MOVW_ABS_NC =  47 ":lower16:{}" Absolute    4 .fields(MOVE);
+    THM_MOVT_ABS    =  48 ":upper16:{}" Absolute    4 .shifted(16) .fields(MOVE);
+    PREL31          =  42 "{}(prel31)"  Relative    4 .signed(31) .fields(&[[0, 31, 0]]);
+    REL32           =   3 "{}"          Relative    4;
+    THM_JUMP19      =  51 "{}"          Call        4 .signed(21) .fields(CONDITIONAL);
+    ABS16           =   5 "{}"          Absolute    2 .either(16);
+    ABS8            =   8 "{}"          Absolute    1 .either(8);
+    TLS_LE32        = 108 "{}(TPOFF)"   ThreadLocal 4;
+    NONE            =   0 "{}"          Absolute    0;
+}
+
+/// Version 5 of the EABI, with floats passed in core registers or in float registers.
+const SOFT: Triple = Triple {
+    names: "thumbv7m-none-eabi armv7m-none-eabi",
+    cpu: "cortex-m3",
+    default_features: "",
+    features: "",
+    abi: 0,
+    pic: false,
+    elf_flags: 0x0500_0200,
+};
+const HARD: Triple = Triple { features: "+hard-float-abi", elf_flags: 0x0500_0400, ..SOFT };
+
+const TRIPLES: &[Triple] = &[
+    SOFT,
+    Triple { names: "thumbv7em-none-eabi armv7em-none-eabi", cpu: "cortex-m4", default_features: "-vfp4d16sp", ..SOFT },
+    Triple { names: "thumbv7em-none-eabihf armv7em-none-eabihf", cpu: "cortex-m4", ..HARD },
+    Triple { names: "thumbv8m.main-none-eabi", cpu: "cortex-m33", default_features: "-dsp,-vfp4d16sp", ..SOFT },
+    Triple { names: "thumbv8m.main-none-eabihf", cpu: "cortex-m33", default_features: "-dsp", ..HARD },
+];
+
+const CPUS: &[(&str, &str)] = &[
+    ("cortex-m3 sc300", ""),
+    ("cortex-m4", "+dsp,+vfp4d16sp"),
+    ("cortex-m7", "+dsp,+fp-armv8d16sp,+fp64"),
+    ("cortex-m33 cortex-m35p star-mc1", "+v8m.main,+8msecext,+dsp,+fp-armv8d16sp"),
+    ("cortex-m52 cortex-m55 cortex-m85", "+v8m.main,+8msecext,+dsp,+fp-armv8d16sp,+fp64"),
+];
+
+/// Thumb-2, outside the lowerer.
+pub static PLATFORM: Platform = Platform {
+    name: "Thumb-2",
+    legality: &super::legality::LEGALITY,
+    triples: TRIPLES,
+    cpus: CPUS,
+    features: FeatureNames {
+        names: Features::NAMES,
+        bits: |name| Features::named(name).map(|features| features.bits()),
+        synonyms: &[
+            ("+thumb-mode +thumb2 +hwdiv +mclass +armv7-m +armv7e-m +fp16 +fpregs +vfp2sp +vfp3d16sp", ""),
+            ("+armv8-m.main +armv8.1-m.main", "+v8m.main"),
+            ("+vfp4 +vfp4d16", "+fp64"),
+            ("+fp-armv8 +fp-armv8d16", "+fp-armv8d16sp,+fp64"),
+            ("+soft-float -fpregs -vfp2sp", "-vfp4d16sp"),
+        ],
+        refused: "-thumb-mode +big-endian-instructions +harden-sls-retbr +harden-sls-blr +aapcs-frame-chain",
+        policies: "strict-align execute-only long-calls reserve-r6 reserve-r7 reserve-r8 reserve-r9 reserve-r10 reserve-r11",
+    },
+    relatives: &[
+        ("thumbv6m armv6m thumbv8m.base cortex-m0 cortex-m1 cortex-m23 sc000", "Cortex-M0 and its kin"),
+        (
+            "arm- armv4 armv5 armv6- armv7- armv7a armv7r armv8a armv8r armeb thumbv7- thumbv7a thumbv7neon",
+            "Arm's A32 mode",
+        ),
+    ],
+    host: None,
+    data_layout: "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
+    pointer: Type::I32,
+    va_list: (&[0; 4], 0),
+    format: Format {
+        machine: 40,
+        explicit_addends: false,
+        fixups: FIXUPS,
+        operators: OPERATORS,
+        code_bit: 1,
+        mapping_symbols: Some(["$t", "$d"]),
+        padding: 0xde,
+        finish: Some(add_attributes),
+    },
+    unwinding: Unwinding {
+        number: |reg| if reg.0 < 32 { reg.0.into() } else { 256 + u16::from(reg.0 - 32) / 2 },
+        stack_pointer: SP,
+        return_address: 14,
+        pushed: 0,
+        describe: Some(super::unwind::describe),
+    },
+    far_jump,
+};
+
+/// `ldr pc, [pc]` and the address, for a place at a multiple of 4.
+fn far_jump(address: u64) -> [u8; 16] {
+    let load = word(rows::Ldr.at(W), &[PC.slot(), PC.slot(), 0, 0, 0, 0, 0, 0]);
+    (u128::from(load.bits) | u128::from(address as u32 | 1) << 32).to_le_bytes()
+}
+
+/// Writes `.ARM.attributes`, by which a linker refuses to mix conventions and a disassembler picks its instructions.
+fn add_attributes(object: &mut Object) -> output::Result<()> {
+    const SECTION_TYPE: u32 = 0x7000_0003;
+    let features = Features::from_bits_retain(object.machine.features);
+    let has = |feature| u8::from(features.contains(feature));
+    let (is_v8, has_unit) = (has(Features::V8), has(Features::FP));
+    let tags = [
+        // The architecture, its profile, and the instruction set.
+        [6, [[10, 13][usize::from(has(Features::DSP))], 17][usize::from(is_v8)]],
+        [7, b'M'],
+        [9, 2 + is_v8],
+        // FPv4 or FPv5 with 16 double registers.
+        [10, 6 * has_unit + 2 * has(Features::FP5)],
+        // Whether r9 is left alone.
+        [14, 3 * has(Features::RESERVE_R9)],
+        // IEEE 754 numbers, subnormal ones too.
+        [20, 1],
+        [23, 3],
+        // The stack's alignment to 8 bytes is needed, and kept.
+        [24, 1],
+        [25, 1],
+        // Single precision only, and floats passed in float registers.
+        [27, has_unit - has(Features::FP64)],
+        [28, has(Features::HARD_FLOAT)],
+        // Unaligned accesses, and the DSP extension of Armv8-M.
+        [34, 1 - has(Features::STRICT_ALIGN)],
+        [46, is_v8 & has(Features::DSP)],
+    ];
+    let given = || tags.iter().filter(|tag| tag[1] != 0);
+    let file = 5 + 2 * given().count() as u32;
+    let id = object.section(&[b".ARM.attributes"], SectionKind::UNLOADED.typed(SECTION_TYPE), None)?;
+    let header: [&[u8]; 4] = [b"A", &(file + 10).to_le_bytes(), b"aeabi\0\x01", &file.to_le_bytes()];
+    Ok(header.into_iter().chain(given().map(|tag| &tag[..])).try_for_each(|bytes| object[id].bytes.extend(bytes))?)
+}
