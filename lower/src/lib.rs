@@ -15,9 +15,13 @@ pub mod body;
 mod check;
 mod code;
 mod context;
+#[cfg(feature = "driver")]
+pub mod driver;
 pub mod emit;
 mod error;
 mod frame;
+#[cfg(all(feature = "jit", target_os = "linux"))]
+pub mod jit;
 pub mod legalise;
 mod liveness;
 mod order;

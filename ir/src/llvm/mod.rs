@@ -103,6 +103,11 @@ impl<'a> Reader<'a> {
         &self.0.module
     }
 
+    /// The module, to change what it says of its symbols before their users are lowered.
+    pub fn module_mut(&mut self) -> &mut Module {
+        &mut self.0.module
+    }
+
     /// The module, for when the bodies have been read.
     pub fn into_module(self) -> Module {
         self.0.module

@@ -8,7 +8,7 @@
 mod pages;
 mod process;
 
-use crate::ir::{Function, Linkage, Module, OutOfMemory, Rules, Symbol, SymbolKind, Verifier, VerifyError};
+use crate::ir::{Function, Linkage, Module, OutOfMemory, Symbol, SymbolKind};
 use crate::output::{self, Commons, Fault, Image, Object, Split};
 use crate::platform::{Machine, MachineError};
 use crate::{Code, Context, Target};
@@ -31,8 +31,6 @@ const STUB: usize = 16;
 pub enum Error {
     /// The host is no supported target.
     Host(MachineError),
-    /// A function breaks a rule of the IR.
-    Invalid(VerifyError),
     /// A function could not be lowered.
     Lower(crate::Error),
     /// A symbol could not be linked; the text is the message, with its name.
@@ -45,7 +43,6 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Error::Host(error) => error.fmt(f),
-            Error::Invalid(error) => error.fmt(f),
             Error::Lower(error) => error.fmt(f),
             Error::Link(_, message) => message.fmt(f),
             Error::System(error) => error.fmt(f),
@@ -102,7 +99,6 @@ pub struct Jit {
     machine: Machine,
     module: Module,
     context: Context,
-    verifier: Verifier,
     /// What is defined and not yet published, and its functions and their labels.
     pending: Object,
     pending_code: Vec<Symbol>,
@@ -141,7 +137,6 @@ impl Jit {
             pending_code: module.symbols().filter(|&symbol| pending.place(symbol).is_some()).collect(),
             module,
             context: Context::new(),
-            verifier: Verifier::new(),
             pending,
             awaited: Vec::new(),
             seen: 0,
@@ -191,8 +186,6 @@ impl Jit {
 
     /// Verifies and lowers a function, which may change it. It can be called once it is published.
     pub fn define(&mut self, function: &mut Function) -> Result<(), Error> {
-        let rules = Rules::new(self.machine.platform.pointer);
-        self.verifier.verify(function, &self.module, &rules).map_err(Error::Invalid)?;
         let mut context = mem::replace(&mut self.context, Context::new());
         let code = context.compile(&self.target(), &self.module, function).map_err(Error::Lower);
         let outcome = code.and_then(|code| self.add(function, code));
@@ -219,7 +212,8 @@ impl Jit {
     /// functions are dropped and the old ones stay.
     pub fn publish(&mut self) -> Result<(), Error> {
         let (object, mut symbols) = self.take_pending();
-        let is_data = |&symbol: &Symbol| matches!(self.module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
+        let is_data =
+            |&symbol: &Symbol| matches!(self.module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
         self.awaited.extend((self.seen..self.module.symbols().len()).map(|at| Symbol(at as u32)).filter(is_data));
         self.seen = self.module.symbols().len();
         let (image, frames) = self.lay_out(object).map_err(|error| self.link_error(error))?;
@@ -306,7 +300,8 @@ impl Jit {
         }
         object.bind_helpers(&self.module)?;
         let is_far = |object: &Object, symbol| {
-            object.place(symbol).is_none() || !matches!(self.module[symbol].linkage, Linkage::Internal | Linkage::Private)
+            object.place(symbol).is_none()
+                || !matches!(self.module[symbol].linkage, Linkage::Internal | Linkage::Private)
         };
         let image = Image::new(object, self.pages.page as u64, &is_far)?;
         let frames = frames.and_then(|frames| image.section_offset(frames));
@@ -330,7 +325,8 @@ impl Jit {
     fn bind(&mut self, image: &Image, start: usize, symbols: &[Symbol]) -> Result<(), Error> {
         let (mut stubs, mut replaced, mut names, mut users) = (Vec::new(), Vec::new(), Vec::new(), 0);
         for &symbol in symbols {
-            let (Some(offset), Some(place)) = (image.offset_of(&self.module, symbol), image.object.place(symbol)) else {
+            let (Some(offset), Some(place)) = (image.offset_of(&self.module, symbol), image.object.place(symbol))
+            else {
                 continue;
             };
             let (address, kind) = (start as u64 + offset, self.module[symbol].kind);

@@ -65,7 +65,8 @@ impl Pages {
         if unsafe { map(range.clone(), libc::MAP_FIXED) }.is_err() {
             return;
         }
-        if let Some((&start, _)) = self.unused.range(..range.start).next_back().filter(|&(_, &end)| end == range.start) {
+        if let Some((&start, _)) = self.unused.range(..range.start).next_back().filter(|&(_, &end)| end == range.start)
+        {
             range.start = start;
         }
         let end = self.unused.remove(&range.end).unwrap_or(range.end);

@@ -15,6 +15,8 @@ mod place;
 mod section;
 mod unwind;
 
+#[cfg(feature = "jit")]
+pub(crate) use data::Commons;
 #[cfg(feature = "elf")]
 pub use elf::Elf;
 pub use error::{Error, Fault, Result};

@@ -4,6 +4,7 @@
 //! CPU's, the module's or the function's list, the user's list, the triple's own.
 
 use super::{FeatureNames, PLATFORMS, Platform, Triple};
+use crate::Target;
 use crate::ir::{Function, Module, Symbol, Text};
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
@@ -39,6 +40,14 @@ impl Default for Choice {
 /// Why names make no machine.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct MachineError(String);
+
+impl MachineError {
+    /// The name at fault: the first that the message quotes.
+    #[cfg(feature = "driver")]
+    pub(crate) fn culprit(&self) -> Option<&str> {
+        self.0.split('`').nth(1)
+    }
+}
 
 impl fmt::Display for MachineError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -77,12 +86,21 @@ impl Machine {
         Choice { triple: Some(triple.into()), ..Choice::default() }.machine(&Module::new())
     }
 
+    /// The target to lower functions for.
+    #[inline]
+    pub fn target(&self) -> Target {
+        Target { features: self.features, abi: self.triple.abi, pic: self.pic, ..(self.platform.target)(self) }
+    }
+
     /// The name of a symbol of the module, or of a run-time helper.
     #[inline]
     pub fn name<'a>(&self, module: &'a Module, symbol: Symbol) -> Name<'a> {
         match module.get(symbol) {
             Some(data) => Name(module.text(data.name), None),
-            None => Name(&[], self.platform.legality.helper_name(symbol)),
+            None => {
+                let target = self.target();
+                Name(&[], (target.backend.legality)(&target).helper_name(symbol))
+            }
         }
     }
 

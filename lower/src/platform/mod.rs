@@ -18,8 +18,6 @@ use tablature_isa_macros::machine::Reg;
 pub static PLATFORMS: &[&Platform] = &[
     #[cfg(feature = "x86-64")]
     &crate::x86_64::PLATFORM,
-    #[cfg(feature = "aarch64")]
-    &crate::aarch64::PLATFORM,
     #[cfg(feature = "thumb")]
     &crate::thumb::PLATFORM,
 ];
@@ -31,8 +29,8 @@ pub static PLATFORMS: &[&Platform] = &[
 pub struct Platform {
     /// Its name in messages.
     pub name: &'static str,
-    /// Its legality, which names its run-time helpers.
-    pub legality: &'static crate::legalise::Legality,
+    /// The lowerer's target for a machine. [`Machine::target`] fills in its features, ABI and relocation model.
+    pub target: fn(&Machine) -> crate::Target,
     /// Its triples.
     pub triples: &'static [Triple],
     /// The names of CPUs, and the feature list that they share.

@@ -55,7 +55,7 @@ const CPUS: &[(&str, &str)] = &[
 /// Thumb-2, outside the lowerer.
 pub static PLATFORM: Platform = Platform {
     name: "Thumb-2",
-    legality: &super::legality::LEGALITY,
+    target: |machine| super::target(Features::from_bits_retain(machine.features)),
     triples: TRIPLES,
     cpus: CPUS,
     features: FeatureNames {

@@ -63,7 +63,7 @@ const CPUS: &[(&str, &str)] = &[
 /// x86-64, outside the lowerer.
 pub static PLATFORM: Platform = Platform {
     name: "x86-64",
-    legality: &super::legality::LEGALITY,
+    target: |_| super::target(),
     triples: &[LINUX, Triple { names: "x86_64-unknown-linux-musl", ..LINUX }],
     cpus: CPUS,
     features: FeatureNames {

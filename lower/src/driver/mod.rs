@@ -1,0 +1,172 @@
+//! From the text of a module to an output, in one call: all that `tabc` does.
+//!
+//! The text is LLVM IR, or `.tir` if it starts with that format's version line. Functions are read, verified and
+//! lowered one at a time, so memory stays at the output plus the largest function.
+
+mod diagnostic;
+#[cfg(feature = "interpreter")]
+mod interpret;
+mod parallel;
+#[cfg(all(feature = "jit", target_os = "linux"))]
+mod run;
+mod source;
+
+pub use diagnostic::Diagnostic;
+#[cfg(feature = "interpreter")]
+pub use interpret::interpret;
+#[cfg(all(feature = "jit", target_os = "linux"))]
+pub use run::run;
+
+use crate::ir::{Function, Module, Symbol};
+use crate::output::{self, Elf, Object, Split};
+use crate::platform::{Choice, Machine};
+use crate::{Code, Context};
+use core::num::NonZeroUsize;
+use source::Source;
+use std::vec::Vec;
+
+/// The result of a step.
+pub type Result<T> = core::result::Result<T, Diagnostic>;
+
+/// How to compile.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The target, where it is not the module's.
+    pub choice: Choice,
+    /// What gets a section of its own.
+    pub split: Split,
+    /// How many threads lower functions. The output does not depend on it.
+    pub jobs: NonZeroUsize,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { choice: Choice::default(), split: Split::empty(), jobs: NonZeroUsize::MIN }
+    }
+}
+
+/// What one function came to.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// The function.
+    pub symbol: Symbol,
+    /// Its machine instructions.
+    pub instructions: u32,
+    /// Its bytes of code.
+    pub bytes: u32,
+    /// Its bytes of constants and jump tables, outside its code.
+    pub data_bytes: u32,
+    /// The values that it keeps in stack slots.
+    pub spills: u32,
+    /// Its bytes of stack, its callees' and dynamic allocations aside.
+    pub frame_size: u32,
+}
+
+impl Statistics {
+    fn new(symbol: Symbol, code: &Code) -> Statistics {
+        let &Code { instructions, spills, frame_size, .. } = code;
+        Statistics {
+            symbol,
+            instructions,
+            bytes: code.bytes.count(),
+            data_bytes: code.data.count(),
+            spills,
+            frame_size,
+        }
+    }
+}
+
+/// A module whose functions have all been lowered.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The module.
+    pub module: Module,
+    /// Its functions' code.
+    pub object: Object,
+    /// The figures of each function, in the order of the text.
+    pub statistics: Vec<Statistics>,
+}
+
+/// Reads and verifies a module.
+pub fn check(text: &[u8], options: &Options) -> Result<()> {
+    let (mut source, mut function) = (Source::open(text, &options.choice)?, Function::new());
+    while source.next(&mut function)?.is_some() {}
+    Ok(())
+}
+
+/// Reads, verifies and lowers a module.
+pub fn compile(text: &[u8], options: &Options) -> Result<Compiled> {
+    lower(text, options, |_| {})
+}
+
+/// As [`compile`], after `prepare` has changed the module.
+fn lower(text: &[u8], options: &Options, prepare: fn(&mut Module)) -> Result<Compiled> {
+    let open = || -> Result<(Source<'_>, Lowered)> {
+        let mut source = Source::open(text, &options.choice)?;
+        prepare(source.module_mut());
+        let lowered = Lowered { object: Object::new(source.machine, options.split), statistics: Vec::new() };
+        Ok((source, lowered))
+    };
+    // Only a reader that has just read a function knows its places, so one thread finds any error again.
+    if options.jobs.get() > 1 {
+        let (mut source, mut lowered) = open()?;
+        if parallel::lower(&mut source, &mut lowered, options.jobs).is_some() {
+            return lowered.finish(source);
+        }
+    }
+    let (mut source, mut lowered) = open()?;
+    let (mut context, mut function) = (Context::new(), Function::new());
+    while let Some(machine) = source.next(&mut function)? {
+        let code = context.compile(&machine.target(), source.module(), &mut function);
+        let code = code.map_err(|error| source.fault(&function, error.at, &error))?;
+        let added = lowered.add(source.module(), &function, code);
+        added.map_err(|error| source.fault(&function, None, &error))?;
+    }
+    lowered.finish(source)
+}
+
+/// The functions so far.
+struct Lowered {
+    object: Object,
+    statistics: Vec<Statistics>,
+}
+
+impl Lowered {
+    fn add(&mut self, module: &Module, function: &Function, code: &Code) -> output::Result<()> {
+        self.statistics.push(Statistics::new(function.symbol, code));
+        self.object.add_function(module, function, code)
+    }
+
+    fn finish(self, source: Source<'_>) -> Result<Compiled> {
+        let module = source.into_module();
+        if module.assembly.is_some_and(|text| !module.text(text).trim_ascii().is_empty()) {
+            return Err(Diagnostic::new(None, "module-level assembly is not supported"));
+        }
+        Ok(Compiled { module, object: self.object, statistics: self.statistics })
+    }
+}
+
+fn linking_fault(machine: Machine, module: &Module) -> impl Fn(output::Error) -> Diagnostic {
+    move |error| Diagnostic::new(None, error.display(machine, module))
+}
+
+impl Compiled {
+    /// The relocatable ELF file.
+    pub fn into_elf(self) -> Result<Elf> {
+        let fault = linking_fault(self.object.machine, &self.module);
+        self.object.into_elf(&self.module).map_err(fault)
+    }
+
+    /// The flat image that runs at `base`. `resolve` gives the addresses of undefined symbols, by name.
+    pub fn into_image(self, base: u64, resolve: &mut dyn FnMut(&[u8]) -> Option<u64>) -> Result<Vec<u8>> {
+        let fault = linking_fault(self.object.machine, &self.module);
+        let image = self.object.into_image(&self.module).map_err(&fault)?;
+        let mut bytes = crate::ir::Buffer::new();
+        bytes.resize(image.size(), 0).map_err(|error| fault(error.into()))?;
+        image.link(&self.module, &mut bytes, base, resolve).map_err(&fault)?;
+        Ok(bytes.into_vec())
+    }
+}

@@ -1,0 +1,95 @@
+//! A module's text in either format, as a stream of verified functions, each with its machine.
+
+use super::{Diagnostic, Result};
+use crate::ir::{Function, Module, Value, llvm};
+use crate::platform::{Choice, Machine};
+use core::fmt;
+use std::string::String;
+
+enum Reader<'a> {
+    Llvm(llvm::Reader<'a>),
+}
+
+/// The two readers have the same methods, and so have their errors.
+macro_rules! either {
+    ($reader:expr, $name:ident => $body:expr) => {
+        match $reader {
+            Reader::Llvm($name) => $body,
+        }
+    };
+}
+
+macro_rules! placed {
+    ($outcome:expr) => {
+        $outcome.map_err(|error| Diagnostic::within(error.function(), error.offset(), &error))
+    };
+}
+
+pub(super) struct Source<'a> {
+    reader: Reader<'a>,
+    choice: &'a Choice,
+    /// The module's machine.
+    pub machine: Machine,
+}
+
+/// The lines that are neither blank nor comments, each with its offset.
+fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let body = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let lines = body.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let lines = lines.filter(|line| !matches!(line, [] | [b';', ..]));
+    lines.map(|line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
+}
+
+impl<'a> Source<'a> {
+    pub fn open(text: &'a [u8], choice: &'a Choice) -> Result<Source<'a>> {
+        let read = |machine: Option<Machine>| -> Result<Reader<'a>> {
+            Ok(match machine.map(|machine| machine.platform) {
+                Some(platform) => Reader::Llvm(placed!(llvm::Reader::with_layout(text, platform.data_layout))?),
+                None => Reader::Llvm(placed!(llvm::Reader::new(text))?),
+            })
+        };
+        let mut reader = read(None)?;
+        let module = either!(&reader, reader => reader.module());
+        let machine = choice.machine(module).map_err(|error| {
+            // The text is at fault only if the user's own choice is sound.
+            let culprit = choice.machine(&Module::new()).ok().and_then(|_| error.culprit());
+            let mut lines = lines(text).map(|(at, line)| (at, String::from_utf8_lossy(line)));
+            Diagnostic::new(
+                culprit.and_then(|culprit| lines.find_map(|(at, line)| Some(at + line.find(culprit)?))),
+                error,
+            )
+        })?;
+        // How a text is read depends on the target, which the text itself may name.
+        if module.data_layout.is_none() {
+            reader = read(Some(machine))?;
+        }
+        Ok(Source { reader, choice, machine })
+    }
+
+    pub fn module(&self) -> &Module {
+        either!(&self.reader, reader => reader.module())
+    }
+
+    pub fn module_mut(&mut self) -> &mut Module {
+        either!(&mut self.reader, reader => reader.module_mut())
+    }
+
+    pub fn into_module(self) -> Module {
+        either!(self.reader, reader => reader.into_module())
+    }
+
+    /// Reads and verifies the next function, and gives its machine.
+    pub fn next(&mut self, function: &mut Function) -> Result<Option<Machine>> {
+        if !either!(&mut self.reader, reader => placed!(reader.next_function(function))?) {
+            return Ok(None);
+        }
+        let machine = self.choice.machine_for(&self.machine, self.module(), function);
+        machine.map(Some).map_err(|error| self.fault(function, None, &error))
+    }
+
+    /// An error of the function read last.
+    pub fn fault(&self, function: &Function, at: Option<Value>, cause: &dyn fmt::Display) -> Diagnostic {
+        let offset = either!(&self.reader, reader => at.map_or(reader.function_offset(), |at| reader.offset_of(at)));
+        Diagnostic::within(Some(&String::from_utf8_lossy(self.module().name(function.symbol))), offset, cause)
+    }
+}
