@@ -69,7 +69,7 @@ impl Allocator<'_> {
         self.body.used |= inputs & !in_place;
         self.move_registers(self.occupied | locked, 0)?;
 
-        self.release(dying);
+        self.release(dying & locked);
         if marks.contains(Marks::INVOKES) {
             let pad = self.body.blocks[block as usize].edges.0 as usize + 1;
             self.body.edges[pad].state = self.snapshot()?;
