@@ -77,6 +77,8 @@ bitflags::bitflags! {
         const UNNAMED_ADDR = 1 << 4;
         /// The linker must keep it.
         const USED = 1 << 5;
+        /// Assembly text defines it, as neither a function nor data.
+        const UNTYPED = 1 << 15;
     }
 }
 

@@ -9,6 +9,7 @@ extern crate std;
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
 mod allocate;
+pub mod assemble;
 pub mod backend;
 pub mod body;
 #[cfg(feature = "check")]

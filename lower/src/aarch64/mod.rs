@@ -1,5 +1,6 @@
 //! AArch64.
 
+mod assembly;
 mod legality;
 pub mod platform;
 

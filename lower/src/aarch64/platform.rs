@@ -102,6 +102,7 @@ pub static PLATFORM: Platform = Platform {
         padding: 0,
         finish: None,
     },
+    assembly: &super::assembly::DIALECT,
     unwinding: Unwinding { number: dwarf_number, stack_pointer: SP, return_address: 30, pushed: 0, describe: None },
     far_jump,
 };

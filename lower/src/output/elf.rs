@@ -301,7 +301,7 @@ impl Writer<'_> {
         let named = aliased(module, symbol).map_or(data, |(symbol, _)| &module[symbol]);
         let ty = match named.kind {
             _ if named.flags.contains(SymbolFlags::THREAD_LOCAL) => elf::STT_TLS,
-            _ if place.is_none() && !common => elf::STT_NOTYPE,
+            _ if place.is_none() && !common || named.flags.contains(SymbolFlags::UNTYPED) => elf::STT_NOTYPE,
             SymbolKind::Data => elf::STT_OBJECT,
             _ => elf::STT_FUNC,
         };

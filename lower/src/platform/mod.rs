@@ -49,6 +49,8 @@ pub struct Platform {
     pub va_list: (&'static [u8], u8),
     /// Its object files.
     pub format: Format,
+    /// Its assembly language.
+    pub assembly: &'static crate::assemble::Dialect,
     /// How its frames are described.
     pub unwinding: Unwinding,
     /// Writes 16 bytes that jump to an address from anywhere, and keep every register that a call passes.

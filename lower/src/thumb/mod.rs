@@ -1,5 +1,6 @@
 //! Thumb-2 for Cortex-M3 and its successors, under the AAPCS.
 
+mod assembly;
 mod branches;
 mod calls;
 mod constants;

@@ -92,6 +92,7 @@ pub static PLATFORM: Platform = Platform {
         padding: 0xde,
         finish: Some(add_attributes),
     },
+    assembly: &super::assembly::DIALECT,
     unwinding: Unwinding {
         number: |reg| if reg.0 < 32 { reg.0.into() } else { 256 + u16::from(reg.0 - 32) / 2 },
         stack_pointer: SP,

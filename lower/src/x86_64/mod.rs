@@ -1,5 +1,6 @@
 //! x86-64, under the System V ABI.
 
+mod assembly;
 mod calls;
 mod constants;
 mod emit;

@@ -97,6 +97,7 @@ pub static PLATFORM: Platform = Platform {
         padding: 0xcc,
         finish: None,
     },
+    assembly: &super::assembly::DIALECT,
     unwinding: Unwinding { number: dwarf_number, stack_pointer: RSP, return_address: 16, pushed: 8, describe: None },
     far_jump,
 };

@@ -1,0 +1,183 @@
+//! What the assembler asks of a target besides its rows.
+
+use crate::isa::{Encoded, Instruction, InstructionSet};
+use alloc::string::String;
+use alloc::vec::Vec;
+use tablature_isa_macros::encodings::{Kind, Names, Tables};
+use tablature_isa_macros::machine::{Roles, Slots};
+
+/// An [`InstructionSet`] as a value.
+#[derive(Clone, Copy, Debug)]
+pub struct Set {
+    pub(super) unit: usize,
+    pub(super) feature_names: &'static [&'static str],
+    pub(super) tables: fn() -> Tables,
+    pub(super) roles: fn() -> &'static [Roles],
+    pub(super) kinds: fn() -> &'static [Kind],
+    pub(super) features: fn() -> &'static [u32],
+    pub(super) encode: fn(u16, &Slots, u8) -> Option<(Slots, Encoded)>,
+    pub(super) decode: fn(&[u8]) -> Option<Decoded>,
+}
+
+/// A row, its operands, and its length.
+type Decoded = (u16, Slots, usize);
+
+impl Set {
+    /// That of `S`.
+    pub const fn of<S: InstructionSet>() -> Set {
+        Set {
+            unit: S::UNIT,
+            feature_names: S::FEATURE_NAMES,
+            tables: S::tables,
+            roles: S::roles,
+            kinds: S::kinds,
+            features: S::features,
+            encode: |row, slots, given| {
+                let instruction = Instruction::<S>::complete(row, slots, given).ok()?;
+                Some((*instruction.slots(), instruction.encode().ok()?))
+            },
+            decode: |bytes| {
+                Instruction::<S>::decode(bytes).map(|(found, length)| (found.row(), *found.slots(), length))
+            },
+        }
+    }
+
+    /// The kind of what a row has in a slot.
+    pub(super) fn kind(&self, row: u16, slot: usize) -> &'static Kind {
+        &(self.kinds)()[(self.roles)()[row as usize].kinds[slot] as usize]
+    }
+}
+
+/// The ways that the rows may spell one statement. Of those that some row takes, the first of the shortest wins.
+#[derive(Debug, Default)]
+pub struct Spellings {
+    /// Bytes that go before the instruction, or that are the whole of it if there is no spelling.
+    pub prefix: Encoded,
+    pub(super) texts: Vec<(String, Option<usize>)>,
+}
+
+impl Spellings {
+    /// Adds a spelling, which counts only if its row has this length, where one is given.
+    pub fn add(&mut self, text: impl Into<String>, length: Option<usize>) {
+        self.texts.push((text.into(), length));
+    }
+}
+
+/// An operand that only a linker can fill in.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    /// The instruction's row.
+    pub row: u16,
+    /// Its operands, with a stand-in for this one: as large as 32 bits hold, if its kind takes that.
+    pub slots: &'a Slots,
+    /// Its length.
+    pub length: usize,
+    /// The operand's slot.
+    pub slot: usize,
+    /// The number of its kind.
+    pub kind: u8,
+    /// The operator that it is written with, in lower case and with `{}` for the symbol, such as `{}@got`.
+    pub operator: &'a str,
+    /// Whether it is written with a `#` that the row's text does not have.
+    pub is_marked: bool,
+}
+
+/// The relocation for a [`Site`].
+#[derive(Clone, Copy, Debug)]
+pub struct Patch {
+    /// Its type, which must be among the platform's fixups.
+    pub kind: u16,
+    /// The offset of its place in the instruction.
+    pub offset: usize,
+    /// What is added to the written addend.
+    pub bias: i64,
+}
+
+/// A hook's result. Its error is a message.
+type Outcome = Result<(), &'static str>;
+
+/// A target's assembly language. Its hooks share one word of state, which starts as 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Dialect {
+    /// Its rows.
+    pub set: Set,
+    /// What starts a comment, besides `//`, `/*`, and `#` at the start of a statement.
+    pub comment: &'static str,
+    /// The bytes of a `.word`.
+    pub word: u8,
+    /// Whether `.align` takes a count of bytes, and not its logarithm.
+    pub aligns_by_bytes: bool,
+    /// Whether an instruction is refused unless the machine has its features.
+    pub checks_features: bool,
+    /// The registers' names in `.cfi` directives.
+    pub registers: Names,
+    /// Fills a gap in code with instructions that do nothing.
+    pub pad: fn(&mut [u8]),
+    /// Takes a directive of the target's own, given its name and the rest; `None` if it is none.
+    pub directive: fn(&mut u32, &str, &str) -> Option<Outcome>,
+    /// Gives the spellings of an instruction.
+    pub respell: fn(&mut u32, &str, &mut Spellings) -> Outcome,
+    /// Checks the state at the end of the text.
+    pub finish: fn(u32) -> Outcome,
+    /// Whether a word in an operand is no symbol, unless it is in brackets or quotes.
+    pub is_reserved: fn(&str) -> bool,
+    /// The bytes of the literal that an instruction loads, given its text up to a last operand of `=value`.
+    pub literal: fn(&str) -> Option<u8>,
+    /// The relocation for an operand, if it can have one.
+    pub relocate: fn(&Site<'_>) -> Option<Patch>,
+    /// Amends the text of a decoded instruction of this length by what came before it.
+    pub annotate: fn(&mut u32, &mut String, usize),
+    /// The length of the instruction that starts with these bytes, where no row decodes them.
+    pub skip: Option<fn(&[u8]) -> usize>,
+}
+
+impl Dialect {
+    /// The language that has just the rows of `S` and the usual directives.
+    pub const fn of<S: InstructionSet>() -> Dialect {
+        Dialect {
+            set: Set::of::<S>(),
+            comment: "#",
+            word: 4,
+            aligns_by_bytes: false,
+            checks_features: true,
+            registers: Names(""),
+            pad: pad_with_nops::<S>,
+            directive: |_, _, _| None,
+            respell: |_, text, spellings| {
+                spellings.add(text, None);
+                Ok(())
+            },
+            finish: |_| Ok(()),
+            is_reserved: |_| false,
+            literal: |_| None,
+            relocate: |_| None,
+            annotate: |_, _, _| {},
+            skip: None,
+        }
+    }
+}
+
+/// Fills the end of a gap with as many of `nop` as fit.
+fn pad_with_nops<S: InstructionSet>(gap: &mut [u8]) {
+    if let Ok(nop) = Instruction::<S>::parse("nop").and_then(|nop| nop.encode()) {
+        gap.rchunks_exact_mut(nop.len()).for_each(|place| place.copy_from_slice(&nop));
+    }
+}
+
+/// The parts of `text` between those commas that are in no brackets or quotes, trimmed.
+pub fn operands(text: &str) -> Vec<&str> {
+    let (mut depth, mut quoted, mut escaped) = (0i64, false, false);
+    let parts = text.split(|letter| {
+        match letter {
+            _ if core::mem::take(&mut escaped) => {}
+            '\\' => escaped = quoted,
+            '"' => quoted = !quoted,
+            '(' | '[' | '{' if !quoted => depth += 1,
+            ')' | ']' | '}' if !quoted => depth -= 1,
+            _ => {}
+        }
+        letter == ',' && depth == 0 && !quoted
+    });
+    if text.trim_ascii().is_empty() { Vec::new() } else { parts.map(str::trim_ascii).collect() }
+}

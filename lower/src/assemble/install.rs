@@ -1,0 +1,146 @@
+//! Moves a finished unit into an object, and its symbols into a module.
+
+use super::symbols::{Definition, Id, Type};
+use super::{Error, Result, Unit};
+use crate::ir::{Linkage, Module, Symbol, SymbolFlags, SymbolKind, Visibility};
+use crate::output::{self, Object, Place, Reference, SectionFlags, SectionId, To};
+use crate::platform::Formula;
+use alloc::format;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use hashbrown::HashMap;
+
+/// What the names of private symbols start with in assembly text.
+pub(super) const PRIVATE: &[u8] = b".L";
+
+/// A module's symbols, by their names in assembly text.
+pub(super) type Names = HashMap<Vec<u8>, Symbol>;
+
+pub(super) fn names(module: &Module) -> Names {
+    let prefix = |symbol| if module[symbol].linkage == Linkage::Private { PRIVATE } else { b"" };
+    module.symbols().map(|symbol| ([prefix(symbol), module.name(symbol)].concat(), symbol)).collect()
+}
+
+impl Unit<'_> {
+    /// `host` is where the object already has the bytes of the first section, if it does.
+    pub(super) fn install(
+        &self,
+        module: &mut Module,
+        object: &mut Object,
+        names: &mut Names,
+        host: Option<Place>,
+    ) -> Result<(), Error> {
+        let failed = |offset, message| Error { offset, message };
+        let starts = self.install_sections(object, host).map_err(|error| failed(0, error.to_string()))?;
+        let mut wanted = alloc::vec![None; self.symbols.all.len()];
+        for relocation in self.sections.all.iter().flat_map(|section| &section.relocations) {
+            wanted[relocation.symbol.0] = Some(relocation.fixup.formula());
+        }
+
+        let mut targets = Vec::new();
+        for (id, symbol) in self.symbols.all.iter().enumerate() {
+            let place = self.symbols.place(Id(id)).map(|(section, offset)| Place {
+                section: starts[section].0,
+                offset: starts[section].1.wrapping_add_signed(offset),
+                size: symbol.size,
+            });
+            // Another inline statement may name this one's labels.
+            let is_listed = place.is_some() && (host.is_some() || !symbol.name.starts_with(PRIVATE));
+            let is_declared = symbol.linkage.is_some() || symbol.visibility != Visibility::Default;
+            let is_common = matches!(symbol.definition, Definition::Common(_));
+            targets.push(
+                if !symbol.name.is_empty() && (wanted[id].is_some() || is_listed || is_declared || is_common) {
+                    let blame = |problem| failed(symbol.origin, format!("`{}`: {problem}", symbol.name.escape_ascii()));
+                    let installed = self.install_symbol(Id(id), module, names, host.is_some()).map_err(blame)?;
+                    let section = self.symbols.place(Id(id)).map(|(section, _)| self.sections.all[section].kind.flags);
+                    if section
+                        .map_or(wanted[id] == Some(Formula::ThreadLocal), |flags| flags.contains(SectionFlags::TLS))
+                    {
+                        module[installed].flags |= SymbolFlags::THREAD_LOCAL;
+                    }
+                    place
+                        .map_or(Ok(()), |place| object.define(installed, place))
+                        .map_err(|error| blame(error.to_string()))?;
+                    Some((To::Symbol(installed), 0))
+                } else {
+                    place.map(|place| (To::Section(place.section), place.offset as i64))
+                },
+            );
+        }
+
+        for (section, &(id, start)) in self.sections.all.iter().zip(&starts) {
+            for relocation in &section.relocations {
+                let (to, offset) =
+                    targets[relocation.symbol.0].ok_or_else(|| failed(relocation.origin, "undefined label".into()))?;
+                let (kind, addend) = (relocation.fixup.kind(), relocation.addend.wrapping_add(offset));
+                let reference = Reference { offset: (start + relocation.offset as u64) as u32, kind, to, addend };
+                object[id].references.push(reference).map_err(|error| failed(0, error.to_string()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each section's place.
+    fn install_sections(&self, object: &mut Object, host: Option<Place>) -> output::Result<Vec<(SectionId, u64)>> {
+        let mut starts = Vec::from_iter(host.map(|host| (host.section, host.offset)));
+        for section in &self.sections.all[starts.len()..] {
+            let group = section.key.1.as_ref().map(|signature| object.group(signature)).transpose()?;
+            let id = object.section(&[&section.key.0], section.kind, group)?;
+            let to = &mut object[id];
+            if to.size() == 0 && section.entry_size != 0 {
+                to.entry_size = section.entry_size;
+            }
+            let start = to.align(section.align_log2, 0)?;
+            if !to.has_bits() && section.bytes.iter().any(|&byte| byte != 0) {
+                return Err(output::Fault::Unsupported("data that is not zero in a section of zeros").into());
+            }
+            to.grow(section.size, 0)?;
+            if to.has_bits() {
+                to.bytes[start as usize..][..section.bytes.len()].copy_from_slice(&section.bytes);
+            }
+            section.marks.iter().try_for_each(|&(offset, content)| to.mark(start as u32 + offset, content))?;
+            starts.push((id, start));
+        }
+        Ok(starts)
+    }
+
+    fn install_symbol(&self, id: Id, module: &mut Module, names: &mut Names, is_inline: bool) -> Result<Symbol> {
+        let symbol = &self.symbols[id];
+        let private = symbol.name.strip_prefix(PRIVATE).filter(|_| !symbol.is_exported());
+        let is_defined = symbol.definition != Definition::None;
+        let installed = match names.get(&*symbol.name) {
+            Some(&known) if is_defined && module[known].flags.contains(SymbolFlags::DEFINED) => {
+                return Err("the symbol is defined twice".into());
+            }
+            Some(&known) => known,
+            None if private.is_some() && !is_defined && !is_inline => return Err("undefined label".into()),
+            None => {
+                let new = module
+                    .declare(private.unwrap_or(&symbol.name), SymbolKind::Data)
+                    .map_err(|error| error.to_string())?;
+                module[new].linkage = if private.is_some() { Linkage::Private } else { Linkage::External };
+                *names.entry(symbol.name.to_vec()).or_insert(new)
+            }
+        };
+        let data = &mut module[installed];
+        if symbol.visibility != Visibility::Default {
+            data.visibility = symbol.visibility;
+        }
+        data.linkage = match (symbol.definition, symbol.linkage) {
+            (Definition::Value(_), _) => return Err("only a place in a section can be exported".into()),
+            (Definition::Common(align_log2), _) => {
+                (data.align_log2, data.size) = (align_log2, symbol.size);
+                Linkage::Common
+            }
+            (_, Some(linkage @ (Linkage::External | Linkage::Weak))) => linkage,
+            (Definition::Place(_), _) if private.is_none() => Linkage::Internal,
+            _ => data.linkage,
+        };
+        if is_defined {
+            data.kind = if symbol.ty == Type::Function { SymbolKind::Function } else { SymbolKind::Data };
+            data.flags |= SymbolFlags::DEFINED;
+            data.flags.set(SymbolFlags::UNTYPED, symbol.ty == Type::None);
+        }
+        Ok(installed)
+    }
+}

@@ -1,0 +1,255 @@
+//! From an instruction's text to its bytes and relocations.
+//!
+//! The dialect gives the spellings, and each is held against every row with its mnemonic. The best fit is one that
+//! names no symbol, then one that leaves an exported symbol to the linker, then the shortest, then the first.
+
+use super::expression::Term;
+use super::symbols::Id;
+use super::{PATIENT_RUNS, Result, Site, Spellings, Unit, operands, source};
+use crate::isa::Encoded;
+use crate::output::Content;
+use crate::platform::{Fixup, Formula};
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use hashbrown::HashMap;
+use tablature_isa_macros::encodings::{Class, Evaluate, Kind};
+
+/// What stands for the label of the literal that an instruction loads. It is a name that no program has.
+const LITERAL: &str = "\"\\001\"";
+
+/// What the runs remember of instructions.
+#[derive(Debug, Default)]
+pub(super) struct Instructions {
+    rows: HashMap<String, Rc<[u16]>>,
+    /// For a text that names no symbol: the dialect's state and the features before it, the state after, and its bytes.
+    known: HashMap<String, (u32, u32, u32, Encoded)>,
+    /// For each other instruction in turn, its offset and its least length.
+    placed: Vec<(i64, usize)>,
+    next: usize,
+    /// Whether one of those is not where the run before had it.
+    pub moved: bool,
+    /// How far the current one has moved since then, as the labels ahead of it will have.
+    pub drift: i64,
+}
+
+impl Instructions {
+    pub fn restart(&mut self) {
+        (self.next, self.moved) = (0, false);
+    }
+}
+
+/// An operand for the linker.
+struct Open {
+    slot: usize,
+    term: Term,
+    stand_in: i64,
+}
+
+/// The operands of one try.
+struct Operands<'a, 'b> {
+    unit: &'a mut Unit<'b>,
+    /// Whether an exported label in this section is reached without a linker.
+    binds_exported: bool,
+    saw_exported: bool,
+    has_names: bool,
+    open: Vec<Open>,
+    /// What is to blame if no row fits.
+    complaint: &'a mut Option<String>,
+}
+
+impl Evaluate for Operands<'_, '_> {
+    fn evaluate(&mut self, text: &str, slot: usize, kind: &Kind) -> Option<(i64, usize)> {
+        let (term, length) = self.unit.leading_term(text, true).ok()?;
+        let (unit, is_plain) = (&*self.unit, term.operator.is_empty());
+        self.has_names |= term.has_names;
+        if let Some(number) = term.value.number().filter(|_| is_plain) {
+            return (kind.class != Class::Label).then_some((number, length));
+        }
+        if let Some(symbol) =
+            term.value.symbol.map(|id| &unit.symbols[id]).filter(|_| kind.class == Class::Label && is_plain)
+        {
+            let (section, here) = unit.here();
+            match unit.place_of(term.value).filter(|place| place.0 == section) {
+                Some(_) if symbol.is_exported() && !self.binds_exported => self.saw_exported = true,
+                Some((_, offset)) => {
+                    let is_ahead = symbol.run != unit.run && symbol.run != 0;
+                    let distance =
+                        offset.wrapping_sub(here).wrapping_add(if is_ahead { unit.instructions.drift } else { 0 });
+                    if !kind.admits(distance) {
+                        *self.complaint =
+                            Some(format!("its label, {distance} bytes away, is out of reach or not aligned"));
+                    }
+                    return Some((distance, length));
+                }
+                // The first run takes what is ahead to be near, so that branches only grow.
+                None if unit.run == 1 && symbol.run == 0 => return Some((kind.limits.min.max(0), length)),
+                None => {}
+            }
+        }
+        let stand_in = [0x7f7f_7f7f, 0].into_iter().find(|&value| kind.admits(value))?;
+        self.open.push(Open { slot, term, stand_in });
+        Some((stand_in, length))
+    }
+}
+
+/// One way to encode an instruction.
+struct Fit {
+    row: u16,
+    bytes: Encoded,
+    /// Each with its offset in the instruction, its symbol and its addend.
+    relocations: Vec<(usize, &'static Fixup, Id, i64)>,
+    has_names: bool,
+    binds_exported: bool,
+}
+
+impl Unit<'_> {
+    pub(super) fn instruction(&mut self, text: &str) -> Result {
+        let (state, features, unit) = (self.state, self.features, self.dialect.set.unit);
+        let section = self.section();
+        section.align_log2 = section.align_log2.max(unit.ilog2() as u8);
+        let aligned = match section.size % unit as u64 {
+            0 => Ok(()),
+            _ => {
+                Err(format!("an instruction must start at a multiple of {unit} bytes: put `.balign {unit}` before it"))
+            }
+        };
+        if let Some((.., after, bytes)) =
+            self.instructions.known.get(text).filter(|known| (known.0, known.1) == (state, features))
+        {
+            self.state = *after;
+            return self.repeat(&bytes.clone(), 1, Content::Code).and(aligned);
+        }
+
+        let mut spellings = Spellings::default();
+        let loading = self.load_literal(text)?;
+        (self.dialect.respell)(&mut self.state, loading.as_deref().unwrap_or(text), &mut spellings)?;
+        self.repeat(&spellings.prefix, 1, Content::Code)?;
+        if spellings.texts.is_empty() {
+            return Ok(());
+        }
+        let (here, next) = (self.here().1, self.instructions.next);
+        let (before, least) = self.instructions.placed.get(next).copied().unwrap_or((here, 0));
+        self.instructions.drift = here - before;
+        let fit = self.choose(&spellings, least).map_err(|problem| format!("`{text}`: {problem}"));
+        self.instructions.drift = 0;
+        match &fit {
+            Ok(Fit { has_names: false, bytes, .. }) => {
+                if spellings.prefix.is_empty() {
+                    self.instructions.known.insert(text.into(), (state, features, self.state, bytes.clone()));
+                }
+            }
+            _ => {
+                let length = fit.as_ref().map_or(least, |fit| fit.bytes.len());
+                let Instructions { placed, next, moved, .. } = &mut self.instructions;
+                placed.resize(placed.len().max(*next + 1), (0, 0));
+                placed[*next] = (here, if self.run > 1 { length } else { 0 });
+                (*next, *moved) = (*next + 1, *moved || here != before);
+            }
+        }
+        // One that does not fit may in the next run, so it takes some room.
+        let fit = fit.or_else(|problem| self.repeat(&[0], least.max(unit) as u64, Content::Code).and(Err(problem)))?;
+        self.repeat(&fit.bytes, 1, Content::Code)?;
+        for (offset, fixup, symbol, addend) in fit.relocations {
+            self.relocate(here + offset as i64, fixup, symbol, addend)?;
+        }
+        aligned
+    }
+
+    /// If the last operand is `=value`, puts that in a pool and gives the text with its label.
+    fn load_literal(&mut self, text: &str) -> Result<Option<String>> {
+        let Some(value) = operands(text).last().and_then(|last| last.strip_prefix('=')) else { return Ok(None) };
+        let start = &text[..text.len() - value.len() - 1];
+        let size =
+            (self.dialect.literal)(start).ok_or_else(|| format!("`{text}`: this instruction loads no literal"))?;
+        let term = self.term(value)?;
+        let label = self.literal(term, size);
+        self.symbols.rename(b"\x01", label);
+        Ok(Some(format!("{start}{LITERAL}")))
+    }
+
+    fn rows_with_mnemonic(&mut self, text: &str) -> Rc<[u16]> {
+        let (mnemonic, tables) = (source::first_word(text).0, (self.dialect.set.tables)());
+        let rows = || tables.candidates(mnemonic).filter(|&row| tables.has_mnemonic(row, mnemonic)).collect();
+        self.instructions.rows.entry_ref(mnemonic).or_insert_with(rows).clone()
+    }
+
+    fn choose(&mut self, spellings: &Spellings, least: usize) -> Result<Fit> {
+        let (set, mut fits, mut complaint, mut is_known) = (self.dialect.set, Vec::new(), None, false);
+        for (text, length) in &spellings.texts {
+            for &row in self.rows_with_mnemonic(text).iter() {
+                is_known = true;
+                for binds_exported in [false, true] {
+                    let (open, complaint) = (Vec::new(), &mut complaint);
+                    let mut operands =
+                        Operands { unit: self, binds_exported, saw_exported: false, has_names: false, open, complaint };
+                    fits.extend(
+                        operands.fit(row, text).filter(|fit| length.is_none_or(|length| length == fit.bytes.len())),
+                    );
+                    if !operands.saw_exported {
+                        break;
+                    }
+                }
+            }
+        }
+        let lacks = |fit: &Fit| (set.features)()[fit.row as usize] & !self.features;
+        let rank = |fit: &Fit| {
+            let length = fit.bytes.len();
+            let order = if self.run > PATIENT_RUNS && fit.has_names { usize::MAX - length } else { length };
+            (fit.has_names, lacks(fit) != 0, fit.binds_exported, fit.has_names && length < least, order)
+        };
+        let Some(best) = (0..fits.len()).min_by_key(|&at| rank(&fits[at])) else {
+            let general =
+                if is_known { "no form of the instruction takes these operands" } else { "unknown instruction" };
+            return Err(complaint.unwrap_or(general.into()));
+        };
+        let memory = |fit: &Fit| (0..8).map(|slot| set.kind(fit.row, slot)).find(|kind| kind.class == Class::Memory);
+        if fits.iter().filter_map(memory).any(|kind| memory(&fits[best]).is_some_and(|best| best.field != kind.field)) {
+            return Err("the size of the memory operand is not clear".into());
+        }
+        match set.feature_names.get(lacks(&fits[best]).trailing_zeros() as usize) {
+            Some(feature) => Err(format!("it needs the feature `{feature}`")),
+            None => Ok(fits.swap_remove(best)),
+        }
+    }
+}
+
+impl Operands<'_, '_> {
+    fn fit(&mut self, row: u16, text: &str) -> Option<Fit> {
+        let (dialect, fixups) = (self.unit.dialect, self.unit.machine.platform.format.fixups);
+        let (slots, given) = (dialect.set.tables)().parse(row, text, self)?;
+        let (slots, mut bytes) = (dialect.set.encode)(row, &slots, given)?;
+        let mut relocations: Vec<(usize, _, _, _)> = Vec::new();
+        for &Open { slot, ref term, stand_in } in &self.open {
+            let (kind, operator) = ((dialect.set.roles)()[row as usize].kinds[slot], term.operator.as_str());
+            let operator = if operator.is_empty() { "{}" } else { operator };
+            let site =
+                Site { row, slots: &slots, length: bytes.len(), slot, kind, operator, is_marked: term.is_marked };
+            let patch = (dialect.relocate)(&site).filter(|_| term.value.minus.is_none());
+            let Some((patch, fixup)) = patch.and_then(|patch| Some((patch, Fixup::find(fixups, patch.kind)?))) else {
+                let name = term.value.symbol.map(|id| &self.unit.symbols[id].name).filter(|name| !name.is_empty());
+                let name = name.map(|name| operator.replace("{}", &String::from_utf8_lossy(name)));
+                let blame =
+                    name.map(|name| format!("no form takes these operands, with `{name}` as a symbol for the linker"));
+                *self.complaint = self.complaint.take().or(blame);
+                return None;
+            };
+            // The row's own syntax may have added other terms to the stand-in.
+            let added = dialect.set.kind(row, slot).value(&slots, slot).wrapping_sub(stand_in);
+            let addend = term.value.offset.wrapping_add(added).wrapping_add(patch.bias);
+            let place = &mut bytes[patch.offset..];
+            match term.value.symbol {
+                _ if relocations.iter().any(|&(offset, ..)| offset == patch.offset) => return None,
+                Some(symbol) => {
+                    relocations.push((patch.offset, fixup, symbol, addend));
+                    if stand_in != 0 {
+                        fixup.store_addend(place, 0)?;
+                    }
+                }
+                None => fixup.apply(place, addend).filter(|()| fixup.formula() == Formula::Absolute)?,
+            }
+        }
+        Some(Fit { row, bytes, relocations, has_names: self.has_names, binds_exported: self.binds_exported })
+    }
+}

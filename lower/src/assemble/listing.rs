@@ -1,0 +1,76 @@
+//! The code in an ELF file, as text. Decoding starts anew at each symbol, and mapping symbols tell data from code.
+
+use super::{Error, Result, disassemble};
+use crate::platform::Platform;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::Write;
+use object::read::elf::{ElfFile, FileHeader};
+use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind, elf};
+
+/// The instructions of an object, executable or library for one of `platforms`, under their sections' and symbols'
+/// names. Each is a [`Line`](super::Line).
+pub fn list_object(file: &[u8], platforms: &[&Platform]) -> Result<String, Error> {
+    let listed = match FileKind::parse(file) {
+        Ok(FileKind::Elf32) => list::<elf::FileHeader32<Endianness>>(file, platforms),
+        Ok(FileKind::Elf64) => list::<elf::FileHeader64<Endianness>>(file, platforms),
+        _ => Err("this is no ELF file".into()),
+    };
+    listed.map_err(|message| Error { offset: 0, message })
+}
+
+fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]) -> Result<String> {
+    let damaged = |error: object::Error| format!("the ELF file is damaged: {error}");
+    let file = ElfFile::<H>::parse(file).map_err(damaged)?;
+    let machine = file.elf_header().e_machine(file.endian()).0;
+    let platform = platforms.iter().find(|platform| platform.format.machine == machine && file.is_little_endian());
+    let platform =
+        platform.ok_or_else(|| format!("the ELF file is for machine {machine}, which is no supported target"))?;
+
+    let symbols = if file.symbols().next().is_some() { file.symbols() } else { file.dynamic_symbols() };
+    let named = symbols.filter(|symbol| symbol.kind() != SymbolKind::Section).filter_map(|symbol| {
+        let code_bit = if symbol.kind() == SymbolKind::Text { platform.format.code_bit } else { 0 };
+        Some((symbol.section_index()?.0, symbol.address() & !u64::from(code_bit), symbol.name_bytes().ok()?))
+    });
+    let mut symbols: Vec<_> = named.filter(|symbol| !symbol.2.is_empty()).collect();
+    symbols.sort_unstable();
+
+    let mut out = String::new();
+    for section in file.sections().filter(|section| section.kind() == SectionKind::Text && section.size() > 0) {
+        let (mut bytes, mut address, mut is_data) = (section.data().map_err(damaged)?, section.address(), false);
+        _ = writeln!(out, "section {}:", section.name_bytes().map_err(damaged)?.escape_ascii());
+        let own = &symbols[symbols.partition_point(|symbol| symbol.0 < section.index().0)..];
+        let own =
+            own.iter().take_while(|symbol| symbol.0 == section.index().0).map(|symbol| (symbol.1, Some(symbol.2)));
+        for (end, name) in own.chain([(u64::MAX, None)]) {
+            let (run, rest) = bytes.split_at(end.saturating_sub(address).min(bytes.len() as u64) as usize);
+            if is_data {
+                list_data(&mut out, run, address);
+            } else {
+                disassemble(platform.assembly, run, address).for_each(|line| _ = writeln!(out, "{line}"));
+            }
+            (bytes, address) = (rest, address.wrapping_add(run.len() as u64));
+            let marks =
+                |mark: &str| matches!(name.and_then(|name| name.strip_prefix(mark.as_bytes())), Some([] | [b'.', ..]));
+            match (platform.format.mapping_symbols.map(|names| names.map(marks)), name) {
+                (Some([code, data]), _) if code || data => is_data = data,
+                (_, Some(name)) => _ = writeln!(out, "{}:", name.escape_ascii()),
+                _ => {}
+            }
+        }
+    }
+    Ok(out)
+}
+
+fn list_data(out: &mut String, data: &[u8], address: u64) {
+    for (bytes, offset) in data.chunks(4).zip((0..).step_by(4)) {
+        let text = match bytes.try_into() {
+            Ok(word) => format!(".long {:#010x}", u32::from_le_bytes(word)),
+            Err(_) => {
+                format!(".byte {}", bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(", "))
+            }
+        };
+        _ = writeln!(out, "{}", super::Line { address: address.wrapping_add(offset), bytes, text: Some(text) });
+    }
+}
