@@ -4,18 +4,16 @@ use super::*;
 
 encodings! {
     // Branches.
-    Branch       (l: Rel26)                 "b {l}"               = "0 00101 l" => ACTS | ENDS;
-    Bl           (l: Rel26)                 "bl {l}"              = "1 00101 l" => ACTS;
-    Bcond        (l: Rel19, c: Cc)          "b.{c} {l}"           = "01010100 l 0 c" => ACTS | READS_FLAGS;
-    Cbz    [W X] (l: Rel19, t: Use)         "cbz {t}, {l}"        = "sf 011010 0 l t" => ACTS;
-    Cbnz   [W X] (l: Rel19, t: Use)         "cbnz {t}, {l}"       = "sf 011010 1 l t" => ACTS;
-    Tbz    [W X] (l: Rel14, t: Use, i: Bit) "tbz {t}, #{i}, {l}"  = "{0 alias|i[5]} 011011 0 i[4:0] l t" => ACTS;
-    Tbnz   [W X] (l: Rel14, t: Use, i: Bit) "tbnz {t}, #{i}, {l}" = "{0 alias|i[5]} 011011 1 i[4:0] l t" => ACTS;
-    Br           (n: Use GprX)              "br {n}"              = "1101011 0000 11111 000000 n 00000" => ACTS | ENDS;
-    Blr          (n: Use GprX)              "blr {n}"             = "1101011 0001 11111 000000 n 00000" => ACTS;
-    RetTo        (n: Use GprX)              "ret {n}"             = "1101011 0010 11111 000000 n 00000" => ACTS | ENDS;
-    Ret          ()                         "ret"                 = "1101011 0010 11111 000000 11110 00000" => ACTS | ENDS;
-    Eret         ()                         "eret"                = "1101011 0100 11111 000000 11111 00000" => ACTS | ENDS;
+    Branch       (l: Rel26)                           "b {l}"                = "0 00101 l" => ACTS | ENDS;
+    Bl           (l: Rel26)                           "bl {l}"               = "1 00101 l" => ACTS;
+    Bcond        (l: Rel19, c: Cc)                    "b.{c} {l}"            = "01010100 l 0 c" => ACTS | READS_FLAGS;
+    Cb     [W X] (l: Rel19, o: Sense, t: Use)         "cb{o} {t}, {l}"       = "sf 011010 o l t" => ACTS;
+    Tb     [W X] (l: Rel14, o: Sense, t: Use, i: Bit) "tb{o} {t}, #{i}, {l}" = "{0 alias|i[5]} 011011 o i[4:0] l t" => ACTS;
+    Br           (n: Use GprX)                        "br {n}"               = "1101011 0000 11111 000000 n 00000" => ACTS | ENDS;
+    Blr          (n: Use GprX)                        "blr {n}"              = "1101011 0001 11111 000000 n 00000" => ACTS;
+    RetTo        (n: Use GprX)                        "ret {n}"              = "1101011 0010 11111 000000 n 00000" => ACTS | ENDS;
+    Ret          ()                                   "ret"                  = "1101011 0010 11111 000000 11110 00000" => ACTS | ENDS;
+    Eret         ()                                   "eret"                 = "1101011 0100 11111 000000 11111 00000" => ACTS | ENDS;
 
     // Exceptions.
     Svc (i: Code) "svc #{i}" = "11010100 000 i 000 01" => ACTS;

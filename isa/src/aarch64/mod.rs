@@ -15,6 +15,7 @@ use tablature_isa_macros::encodings::prelude::*;
 
 mod control;
 mod float;
+mod idioms;
 pub mod immediates;
 mod integer;
 mod memory;
@@ -44,7 +45,7 @@ features! {
 
 instruction_set! {
     pub struct AArch64: "aarch64";
-    files: integer, memory, control, float,
+    files: idioms, integer, memory, control, float,
         #[cfg(feature = "neon")] neon::binary,
         #[cfg(feature = "neon")] neon::unary,
         #[cfg(feature = "neon")] neon::moves;

@@ -26,6 +26,14 @@ const fn one_of(bits: u8, names: &'static str, test: fn(i64) -> bool) -> Kind {
     Kind::unsigned(bits).named(names).test(test)
 }
 
+fn print_memory(printer: &mut Printer<'_>, slots: &Slots, at: usize) -> core::fmt::Result {
+    write!(printer, "[")?;
+    (at..at + 4).try_for_each(|part| {
+        printer.operand(slots, part)?;
+        write!(printer, "{}", if part < at + 3 { ", " } else { "]" })
+    })
+}
+
 kinds! {
     // Registers.
     GprW = Kind::register(GPR, W_NAMES, 5).with(ZR);
@@ -112,6 +120,7 @@ kinds! {
     // Names.
     Cc       = Kind::unsigned(4).named(CONDITIONS);
     NotCc    = coded(4, Codec::Opposite).range(0, 13).named(CONDITIONS);
+    Sense    = Kind::unsigned(1).named("z nz");
     Shift    = Kind::unsigned(2).range(0, 2).named("lsl lsr asr");
     Turn     = Kind::unsigned(2).named("lsl lsr asr ror");
     Extend32 = Kind::unsigned(3).named(EXTENSIONS);
@@ -124,6 +133,15 @@ kinds! {
     Released = Kind::unsigned(1).named("1: l");
     Update   = Kind::unsigned(3).named("add clr eor set smax smin umax umin");
     System   = Kind::unsigned(15).syntax(system::print, system::parse);
+
+    // For pseudo-instructions.
+    OnlyX0 = Kind::fixed(X0, X_NAMES);
+    OnlyX1 = Kind::fixed(X1, X_NAMES);
+    Entity = Kind::unsigned(32);
+    Index  = Kind::register(GPR, X_NAMES, 0).optional();
+    Disp   = Kind::signed(32);
+    Memory = Kind::memory(Kind::register(GPR, X_NAMES, 0).with(SP).optional(), Index, Entity, Disp)
+        .syntax(print_memory, |_, _, _| None);
 }
 
 // In bits: `sf`, `size`, `V`, `q` and `sz` are the manual's fields, and `ft` its `ftype`; `ld`, `st` and `pair` are the

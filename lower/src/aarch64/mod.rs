@@ -1,8 +1,63 @@
-//! AArch64.
+//! AArch64, under AAPCS64.
 
 mod assembly;
+mod address;
+mod calls;
+mod constants;
+mod emit;
+mod facts;
+mod frame;
+mod hooks;
 mod legality;
+mod pattern;
 pub mod platform;
+mod rules;
 
 pub use legality::LEGALITY;
 pub use platform::PLATFORM;
+
+use crate::backend::{Backend, Target};
+use crate::body::MachineInst;
+use crate::ir::Type;
+use crate::isa::aarch64::{self as isa, Features, rows};
+
+/// Armv8.0-A, for position-independent code.
+pub const fn target() -> Target {
+    Target { pic: true, features: Features::NEON.bits(), ..Target::new(&BACKEND) }
+}
+
+/// The tables and conventions of AArch64.
+pub static BACKEND: Backend = Backend {
+    word: Type::I64,
+    unit_log2: 2,
+    integer_registers: (isa::GPR | isa::STACK) as u64,
+    roles: &isa::ROLES,
+    register_sets: &isa::REGISTER_SETS,
+    fits: isa::fits,
+    legality: |_| &LEGALITY,
+    rules: &[rules::SCALAR],
+    marker_row: rows::Marker.first,
+    return_row: rows::Return.first,
+    struct_return: None,
+    extends_results: false,
+    widest_float: |_| Type::F128,
+    registers: calls::registers,
+    place: calls::place,
+    call: calls::call,
+    is_costly: constants::is_costly,
+    peephole: Some(address::pair),
+    fold_spill: None,
+    prologue: frame::prologue,
+    finish: None,
+    emit: emit::inst,
+    copy: emit::copy,
+    load: emit::load,
+    store: emit::store,
+    constant: constants::make,
+    jump: MachineInst::new(rows::Branch.first, []),
+    // Each conditional branch has its sense in the lowest bit of its second slot.
+    invert: |branch| branch.slots[1] ^= 1,
+    reaches: emit::reaches,
+    branch: emit::branch,
+    pad: emit::pad,
+};

@@ -80,7 +80,7 @@ pub static PLATFORM: Platform = Platform {
             ("+fp-armv8 +v8a +outline-atomics", ""),
             ("+v8.1a +v8.2a +v8.3a +v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse"),
         ],
-        refused: "-fp-armv8 +execute-only +tagged-globals +harden-sls-retbr +harden-sls-blr +tpidr-el1 +tpidr-el2
+        refused: "-fp-armv8 -neon +execute-only +tagged-globals +harden-sls-retbr +harden-sls-blr +tpidr-el1 +tpidr-el2
                   +tpidr-el3 +tpidrro-el0 +reserve-x1 +reserve-x2 +reserve-x3 +reserve-x4 +reserve-x5 +reserve-x6
                   +reserve-x7 +reserve-x9 +reserve-x10 +reserve-x11 +reserve-x12 +reserve-x13 +reserve-x14 +reserve-x15
                   +reserve-x20 +reserve-x21 +reserve-x22 +reserve-x23 +reserve-x24 +reserve-x25 +reserve-x26

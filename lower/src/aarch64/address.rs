@@ -1,0 +1,288 @@
+//! Address modes: which arithmetic an access takes over, and, once the frame is known, which instructions do it.
+//!
+//! A memory operand has a base, an index, a [`Mode`] and an offset. It has an index or an offset, never both. With no
+//! base, the index's upper bytes name a `symboladdr`.
+
+use super::emit::{SCRATCH, put, put_for};
+use super::{constants, platform::*};
+use crate::body::Marks;
+use crate::body::MachineInst;
+use crate::emit::Emitter;
+use crate::error::Result;
+use crate::ir::{Opcode, Ordering, Symbol, Type, Value};
+use crate::isa::aarch64::*;
+use crate::select::Selector;
+use crate::select::hooks::Address;
+use tablature_isa_macros::machine::{Effects, Family, Reg, Size};
+
+const NO_REGISTER: u32 = Reg::NONE.slot();
+
+bitflags::bitflags! {
+    /// The third slot of a memory operand.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    struct Mode: u32 {
+        /// The index counts elements, not bytes.
+        const SCALED = 1;
+        /// The index has 32 bits.
+        const WORD = 2;
+        /// And those are signed.
+        const SIGNED = 4;
+        /// The access must stay an instruction of its own.
+        const ALONE = 8;
+    }
+}
+
+/// Whether a symbol is reached from the page of the code. One that may be null is not.
+pub(super) fn is_direct(target: &crate::backend::Target, module: &crate::ir::Module, symbol: Symbol) -> bool {
+    let may_be_null = |it: &crate::ir::SymbolData| {
+        it.linkage == crate::ir::Linkage::Weak && !it.flags.contains(crate::ir::SymbolFlags::DEFINED)
+    };
+    target.is_local(module, symbol) && !module.get(symbol).is_some_and(may_be_null)
+}
+
+/// The farthest from a symbol that a relocation's addend goes.
+pub(super) const NEAR: u64 = 1 << 20;
+
+/// The address of a load or store, unless that is ordered.
+#[inline]
+pub(super) fn of(s: &Selector<'_>, access: Value) -> Option<Address> {
+    let (inst, mem) = (&s.func[access], s.func[access].mem());
+    let (pointer, ty) = if inst.opcode == Opcode::Store { (inst.arg(1), s.func[inst.arg(0)].ty) } else { (inst.arg(0), inst.ty) };
+    let bytes = || mem.narrow_bytes().unwrap_or(ty.bytes(Type::I64));
+    let mut mode = Mode::empty();
+    if !mem.is_simple() {
+        (mem.ordering() <= Ordering::Monotonic).then_some(())?;
+        mode = Mode::ALONE;
+    }
+    let (base, offset) = s.strip_offset(pointer, 0);
+    let inst = &s.func[base];
+    match inst.opcode {
+        Opcode::PtrAdd if offset == 0 && s.is_near(base) && !s.is_needed(base) && s.func.as_const(inst.arg(1)).is_none() => {
+            let (index, how) = index(s, inst.arg(1), bytes());
+            return Some(Address([Selector::slot(inst.arg(0)), Selector::slot(index), (mode | how).bits(), 0]));
+        }
+        Opcode::SymbolAddr => {
+            let (symbol, total) = (Symbol(inst.words[0]), offset.wrapping_add(inst.int(1)));
+            let align_log2 = s.module.get(symbol).map_or(0, |it| total.trailing_zeros().min(it.align_log2.into()));
+            if is_direct(s.target, s.module, symbol) && total.unsigned_abs() < NEAR && bytes().ilog2() <= align_log2 {
+                return Some(Address([NO_REGISTER, base.0 << 8 | NO_REGISTER, mode.bits(), total as u32]));
+            }
+        }
+        _ => {}
+    }
+    let (base, offset) = s.frame_base(base, offset).map_or((Selector::slot(base), offset), |(base, at)| (base.0, at));
+    Some(Address([base, NO_REGISTER, mode.bits(), offset as u32]))
+}
+
+fn index(s: &Selector<'_>, mut index: Value, bytes: u32) -> (Value, Mode) {
+    let (mut mode, inst) = (Mode::empty(), &s.func[index]);
+    if inst.opcode == Opcode::Shl && s.func.as_const(inst.arg(1)) == Some(bytes.ilog2().into()) && s.is_near(index) {
+        (index, mode) = (inst.arg(0), Mode::SCALED);
+    }
+    let inst = &s.func[index];
+    let is_extension = matches!(inst.opcode, Opcode::ZExt | Opcode::SExt) && s.func[inst.arg(0)].ty == Type::I32;
+    if is_extension && !s.is_needed(index) && (s.is_near(index) || inst.uses() == 1) {
+        mode.set(Mode::SIGNED, inst.opcode == Opcode::SExt);
+        return (inst.arg(0), mode | Mode::WORD);
+    }
+    (index, mode)
+}
+
+/// A load or store at some size: its place among the sizes of `Ldr`, times two, plus one for a store.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Access(u8);
+
+const fn place(size: Size) -> usize {
+    (rows::Ldr.at(size) - rows::Ldr.first) as usize
+}
+
+/// For each size of `Ldr`: the logarithm of its bytes, and its place among the sizes of `Ldp`, if it has one.
+static SIZES: [(u8, Option<u8>); 14] = {
+    let (mut sizes, mut at) = ([(0, None); 14], 0);
+    while at < sizes.len() {
+        sizes[at].0 = KINDS[ROLES[rows::Ldr.first as usize + at].kinds[2] as usize].field.shift;
+        if at < rows::Ldp.sizes.len() {
+            sizes[place(rows::Ldp.sizes[at])].1 = Some(at as u8);
+        }
+        at += 1;
+    }
+    sizes
+};
+
+impl Access {
+    pub const fn load(size: Size) -> Access {
+        Access(2 * place(size) as u8)
+    }
+
+    pub const fn as_store(self) -> Access {
+        Access(self.0 | 1)
+    }
+
+    /// That of a `Load` or `Store` row.
+    #[inline(always)]
+    pub fn of(row: u16) -> Option<Access> {
+        const LOADS: core::ops::Range<u16> = rows::Load.first..rows::Store.first;
+        const STORES: core::ops::Range<u16> = rows::Store.first..rows::LoadPair.first;
+        if LOADS.contains(&row) {
+            Some(Access(2 * (row - LOADS.start) as u8))
+        } else {
+            STORES.contains(&row).then(|| Access(2 * (row - STORES.start) as u8 + 1))
+        }
+    }
+
+    /// That of each half of a `LoadPair` or `StorePair` row.
+    pub fn of_pair(row: u16) -> Option<Access> {
+        let (first, is_store) = if row < rows::StorePair.first { (rows::LoadPair.first, 0) } else { (rows::StorePair.first, 1) };
+        let size = SIZES.iter().position(|size| size.1.map(u16::from) == row.checked_sub(first))?;
+        Some(Access(2 * size as u8 + is_store))
+    }
+
+    const fn is_store(self) -> bool {
+        self.0 & 1 != 0
+    }
+
+    #[inline(always)]
+    fn log2(self) -> u32 {
+        SIZES[self.0 as usize / 2].0.into()
+    }
+
+    /// Its row in the one of two families that goes its way.
+    #[inline(always)]
+    fn row(self, load: &Family, store: &Family) -> u16 {
+        (if self.is_store() { store.first } else { load.first }) + u16::from(self.0 / 2)
+    }
+
+    #[inline(always)]
+    fn pair_row(self, load: &Family, store: &Family) -> Option<u16> {
+        Some(if self.is_store() { store.first } else { load.first } + u16::from(SIZES[self.0 as usize / 2].1?))
+    }
+
+    /// The row that takes this offset as it is.
+    #[inline(always)]
+    fn row_for(self, offset: i32) -> Option<u16> {
+        if (offset as u32).rotate_right(self.log2()) < 1 << 12 {
+            Some(self.row(&rows::Ldr, &rows::Str))
+        } else {
+            (-256..256).contains(&offset).then(|| self.row(&rows::Ldur, &rows::Stur))
+        }
+    }
+
+    fn pair_reaches(self, offset: i32) -> bool {
+        offset.trailing_zeros() >= self.log2() && (-64..64).contains(&(offset >> self.log2()))
+    }
+
+    /// Emits it for a memory operand.
+    #[inline(always)]
+    pub fn emit(self, e: &mut Emitter<'_>, reg: Reg, [base, index, mode, offset]: [u32; 4]) -> Result<()> {
+        let mode = Mode::from_bits_retain(mode);
+        if index == NO_REGISTER {
+            let (base, offset) = e.address(base, offset as i32);
+            return if mode.is_empty() { self.near_another(e, reg, base, offset) } else { self.alone(e, reg, base, offset) };
+        }
+        if base == NO_REGISTER {
+            let symbol = Symbol(e.func[Value(index >> 8)].words[0]);
+            return self.at_page(e, reg, crate::Referent::Symbol(symbol), (offset as i32).into());
+        }
+        let row = match (mode.contains(Mode::WORD), mode.contains(Mode::SCALED)) {
+            (false, false) => self.row(&rows::LdrR, &rows::StrR),
+            (false, true) => self.row(&rows::LdrRs, &rows::StrRs),
+            (true, false) => self.row(&rows::LdrRe, &rows::StrRe),
+            (true, true) => self.row(&rows::LdrRes, &rows::StrRes),
+        };
+        put(e, row, [reg.slot(), base, index, mode.contains(Mode::SIGNED).into()])
+    }
+
+    /// Emits it for an aligned address that the linker gives.
+    pub fn at_page(self, e: &mut Emitter<'_>, reg: Reg, referent: crate::Referent, addend: i64) -> Result<()> {
+        const LOW: [u16; 5] = [LDST8_ABS_LO12_NC, LDST16_ABS_LO12_NC, LDST32_ABS_LO12_NC, LDST64_ABS_LO12_NC, LDST128_ABS_LO12_NC];
+        put_for(e, rows::Adrp.first, [SCRATCH], (ADR_PREL_PG_HI21, referent, addend))?;
+        put_for(e, self.row(&rows::Ldr, &rows::Str), [reg.slot(), SCRATCH], (LOW[self.log2() as usize], referent, addend))
+    }
+
+    /// Emits it at any offset, by itself.
+    #[inline]
+    fn alone(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
+        if let Some(row) = self.row_for(offset) {
+            return put(e, row, [reg.slot(), base.slot(), offset as u32]);
+        }
+        match self.row_for(offset & 0xfff).filter(|_| offset.unsigned_abs() < 0xff_f000) {
+            Some(row) => {
+                constants::add(e, Reg::of(SCRATCH), base, (offset & !0xfff).into())?;
+                put(e, row, [reg.slot(), SCRATCH, offset as u32 & 0xfff])
+            }
+            None => {
+                constants::int(e, Reg::of(SCRATCH), offset as u64)?;
+                put(e, self.row(&rows::LdrR, &rows::StrR), [reg.slot(), base.slot(), SCRATCH])
+            }
+        }
+    }
+
+    /// Emits it at any offset, as a pair with the instruction before if that is its neighbour.
+    #[inline]
+    pub fn near_another(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
+        let [end, kind, other, other_offset, ..] = e.state;
+        let own_kind = u32::from(self.0) << 8 | base.slot();
+        let (step, low) = (offset.wrapping_sub(other_offset as i32), offset.min(other_offset as i32));
+        if (end, kind) == (e.offset(), own_kind)
+            && step.unsigned_abs() == 1 << self.log2()
+            && end > e.barrier
+            && (self.is_store() || other != base.slot() && other != reg.slot())
+            && let Some(row) = self.pair_row(&rows::Ldp, &rows::Stp).filter(|_| self.pair_reaches(low))
+        {
+            e.code.bytes.truncate(end as usize - 4);
+            (e.code.instructions, e.state[0]) = (e.code.instructions - 1, 0);
+            let [first, second] = if step > 0 { [other, reg.slot()] } else { [reg.slot(), other] };
+            return put(e, row, [first, second, base.slot(), low as u32]);
+        }
+        let start = e.offset();
+        self.alone(e, reg, base, offset)?;
+        e.state[..4].copy_from_slice(&[start + 4, own_kind, reg.slot(), offset as u32]);
+        Ok(())
+    }
+
+    /// Emits it twice, for two registers and the elements from a base and an offset on.
+    pub fn twice(self, e: &mut Emitter<'_>, regs: [Reg; 2], (base, offset): (Reg, i32)) -> Result<()> {
+        if let Some(row) = self.pair_row(&rows::Ldp, &rows::Stp).filter(|_| self.pair_reaches(offset)) {
+            return put(e, row, [regs[0].slot(), regs[1].slot(), base.slot(), offset as u32]);
+        }
+        // A load into the base comes last.
+        let order = if regs[0] == base { [1, 0] } else { [0, 1] };
+        order.into_iter().try_for_each(|half| self.alone(e, regs[half], base, offset + ((half as i32) << self.log2())))
+    }
+}
+
+/// How many instructions apart two accesses may be and become a pair.
+const WINDOW: usize = 6;
+
+/// Joins accesses of neighbours. Of a block's instructions, last first, a later load moves up and an earlier store down.
+pub(super) fn pair(_: &crate::backend::Target, insts: &mut [MachineInst]) {
+    let plain = |inst: &MachineInst| Access::of(inst.row).filter(|_| inst.slots[2] == NO_REGISTER && inst.slots[3] == 0);
+    for later in 0..insts.len().saturating_sub(1) {
+        let Some(access) = plain(&insts[later]).filter(|_| !insts[later].marks.contains(Marks::DEAD)) else { continue };
+        let Some(row) = access.pair_row(&rows::LoadPair, &rows::StorePair) else { continue };
+        let [reg, base, _, _, offset, ..] = insts[later].slots;
+        let (bytes, offset) = (1 << access.log2(), offset as i32);
+        // A load passes what does not touch its own element, and a store what touches neither neighbour.
+        let (from, to) = if access.is_store() { (offset - bytes, offset + 2 * bytes) } else { (offset, offset + bytes) };
+        let hinders = Effects::STORES | Effects::ACTS | if access.is_store() { Effects::LOADS } else { Effects::empty() };
+        for earlier in later + 1..insts.len().min(later + 1 + WINDOW) {
+            let other = &insts[earlier];
+            let (beside, at) = (plain(other).filter(|_| other.slots[1] == base), other.slots[4] as i32);
+            if other.marks.contains(Marks::DEAD) {
+                continue;
+            }
+            if beside == Some(access) && at.abs_diff(offset) == bytes as u32 && access.pair_reaches(at.min(offset)) {
+                let [first, second] = if at < offset { [other.slots[0], reg] } else { [reg, other.slots[0]] };
+                let (stays, goes) = if access.is_store() { (later, earlier) } else { (earlier, later) };
+                insts[stays].slots = [first, second, base, NO_REGISTER, 0, at.min(offset) as u32, 0, 0];
+                insts[stays].row = row;
+                insts[goes].marks |= Marks::DEAD;
+                break;
+            }
+            let is_apart = beside.is_some_and(|it| at >= to || at + (1 << it.log2()) <= from);
+            if !is_apart && (ROLES[other.row as usize].effects.intersects(hinders) || other.marks.contains(Marks::KEEP)) {
+                break;
+            }
+        }
+    }
+}
