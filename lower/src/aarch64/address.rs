@@ -1,12 +1,12 @@
 //! Address modes: which arithmetic an access takes over, and, once the frame is known, which instructions do it.
 //!
-//! A memory operand has a base, an index, a [`Mode`] and an offset. It has an index or an offset, never both. With no
-//! base, the index's upper bytes name a `symboladdr`.
+//! A memory operand has a base, an index, a [`Mode`] and an offset. It has an index or an offset, never both. A base
+//! of [`PAGE`] has the id of a `symboladdr` in its upper bytes.
 
 use super::emit::{SCRATCH, put, put_for};
 use super::{constants, platform::*};
-use crate::body::Marks;
 use crate::body::MachineInst;
+use crate::body::Marks;
 use crate::emit::Emitter;
 use crate::error::Result;
 use crate::ir::{Opcode, Ordering, Symbol, Type, Value};
@@ -16,6 +16,7 @@ use crate::select::hooks::Address;
 use tablature_isa_macros::machine::{Effects, Family, Reg, Size};
 
 const NO_REGISTER: u32 = Reg::NONE.slot();
+const PAGE: Reg = Reg(0xf3);
 
 bitflags::bitflags! {
     /// The third slot of a memory operand.
@@ -47,7 +48,8 @@ pub(super) const NEAR: u64 = 1 << 20;
 #[inline]
 pub(super) fn of(s: &Selector<'_>, access: Value) -> Option<Address> {
     let (inst, mem) = (&s.func[access], s.func[access].mem());
-    let (pointer, ty) = if inst.opcode == Opcode::Store { (inst.arg(1), s.func[inst.arg(0)].ty) } else { (inst.arg(0), inst.ty) };
+    let (pointer, ty) =
+        if inst.opcode == Opcode::Store { (inst.arg(1), s.func[inst.arg(0)].ty) } else { (inst.arg(0), inst.ty) };
     let bytes = || mem.narrow_bytes().unwrap_or(ty.bytes(Type::I64));
     let mut mode = Mode::empty();
     if !mem.is_simple() {
@@ -57,7 +59,9 @@ pub(super) fn of(s: &Selector<'_>, access: Value) -> Option<Address> {
     let (base, offset) = s.strip_offset(pointer, 0);
     let inst = &s.func[base];
     match inst.opcode {
-        Opcode::PtrAdd if offset == 0 && s.is_near(base) && !s.is_needed(base) && s.func.as_const(inst.arg(1)).is_none() => {
+        Opcode::PtrAdd
+            if offset == 0 && s.is_near(base) && !s.is_needed(base) && s.func.as_const(inst.arg(1)).is_none() =>
+        {
             let (index, how) = index(s, inst.arg(1), bytes());
             return Some(Address([Selector::slot(inst.arg(0)), Selector::slot(index), (mode | how).bits(), 0]));
         }
@@ -65,7 +69,7 @@ pub(super) fn of(s: &Selector<'_>, access: Value) -> Option<Address> {
             let (symbol, total) = (Symbol(inst.words[0]), offset.wrapping_add(inst.int(1)));
             let align_log2 = s.module.get(symbol).map_or(0, |it| total.trailing_zeros().min(it.align_log2.into()));
             if is_direct(s.target, s.module, symbol) && total.unsigned_abs() < NEAR && bytes().ilog2() <= align_log2 {
-                return Some(Address([NO_REGISTER, base.0 << 8 | NO_REGISTER, mode.bits(), total as u32]));
+                return Some(Address([base.0 << 8 | PAGE.slot(), NO_REGISTER, Mode::ALONE.bits(), total as u32]));
             }
         }
         _ => {}
@@ -132,7 +136,8 @@ impl Access {
 
     /// That of each half of a `LoadPair` or `StorePair` row.
     pub fn of_pair(row: u16) -> Option<Access> {
-        let (first, is_store) = if row < rows::StorePair.first { (rows::LoadPair.first, 0) } else { (rows::StorePair.first, 1) };
+        let (first, is_store) =
+            if row < rows::StorePair.first { (rows::LoadPair.first, 0) } else { (rows::StorePair.first, 1) };
         let size = SIZES.iter().position(|size| size.1.map(u16::from) == row.checked_sub(first))?;
         Some(Access(2 * size as u8 + is_store))
     }
@@ -175,13 +180,17 @@ impl Access {
     #[inline(always)]
     pub fn emit(self, e: &mut Emitter<'_>, reg: Reg, [base, index, mode, offset]: [u32; 4]) -> Result<()> {
         let mode = Mode::from_bits_retain(mode);
+        if Reg::of(base) == PAGE {
+            let symbol = Symbol(e.func[Value(base >> 8)].words[0]);
+            return self.at_page(e, reg, crate::Referent::Symbol(symbol), (offset as i32).into());
+        }
         if index == NO_REGISTER {
             let (base, offset) = e.address(base, offset as i32);
-            return if mode.is_empty() { self.near_another(e, reg, base, offset) } else { self.alone(e, reg, base, offset) };
-        }
-        if base == NO_REGISTER {
-            let symbol = Symbol(e.func[Value(index >> 8)].words[0]);
-            return self.at_page(e, reg, crate::Referent::Symbol(symbol), (offset as i32).into());
+            return if mode.is_empty() {
+                self.near_another(e, reg, base, offset)
+            } else {
+                self.alone(e, reg, base, offset)
+            };
         }
         let row = match (mode.contains(Mode::WORD), mode.contains(Mode::SCALED)) {
             (false, false) => self.row(&rows::LdrR, &rows::StrR),
@@ -194,9 +203,15 @@ impl Access {
 
     /// Emits it for an aligned address that the linker gives.
     pub fn at_page(self, e: &mut Emitter<'_>, reg: Reg, referent: crate::Referent, addend: i64) -> Result<()> {
-        const LOW: [u16; 5] = [LDST8_ABS_LO12_NC, LDST16_ABS_LO12_NC, LDST32_ABS_LO12_NC, LDST64_ABS_LO12_NC, LDST128_ABS_LO12_NC];
+        const LOW: [u16; 5] =
+            [LDST8_ABS_LO12_NC, LDST16_ABS_LO12_NC, LDST32_ABS_LO12_NC, LDST64_ABS_LO12_NC, LDST128_ABS_LO12_NC];
         put_for(e, rows::Adrp.first, [SCRATCH], (ADR_PREL_PG_HI21, referent, addend))?;
-        put_for(e, self.row(&rows::Ldr, &rows::Str), [reg.slot(), SCRATCH], (LOW[self.log2() as usize], referent, addend))
+        put_for(
+            e,
+            self.row(&rows::Ldr, &rows::Str),
+            [reg.slot(), SCRATCH],
+            (LOW[self.log2() as usize], referent, addend),
+        )
     }
 
     /// Emits it at any offset, by itself.
@@ -256,15 +271,18 @@ const WINDOW: usize = 6;
 
 /// Joins accesses of neighbours. Of a block's instructions, last first, a later load moves up and an earlier store down.
 pub(super) fn pair(_: &crate::backend::Target, insts: &mut [MachineInst]) {
-    let plain = |inst: &MachineInst| Access::of(inst.row).filter(|_| inst.slots[2] == NO_REGISTER && inst.slots[3] == 0);
+    let plain =
+        |inst: &MachineInst| Access::of(inst.row).filter(|_| inst.slots[2] == NO_REGISTER && inst.slots[3] == 0);
     for later in 0..insts.len().saturating_sub(1) {
         let Some(access) = plain(&insts[later]).filter(|_| !insts[later].marks.contains(Marks::DEAD)) else { continue };
         let Some(row) = access.pair_row(&rows::LoadPair, &rows::StorePair) else { continue };
         let [reg, base, _, _, offset, ..] = insts[later].slots;
         let (bytes, offset) = (1 << access.log2(), offset as i32);
         // A load passes what does not touch its own element, and a store what touches neither neighbour.
-        let (from, to) = if access.is_store() { (offset - bytes, offset + 2 * bytes) } else { (offset, offset + bytes) };
-        let hinders = Effects::STORES | Effects::ACTS | if access.is_store() { Effects::LOADS } else { Effects::empty() };
+        let (from, to) =
+            if access.is_store() { (offset - bytes, offset + 2 * bytes) } else { (offset, offset + bytes) };
+        let hinders =
+            Effects::STORES | Effects::ACTS | if access.is_store() { Effects::LOADS } else { Effects::empty() };
         for earlier in later + 1..insts.len().min(later + 1 + WINDOW) {
             let other = &insts[earlier];
             let (beside, at) = (plain(other).filter(|_| other.slots[1] == base), other.slots[4] as i32);
@@ -280,7 +298,8 @@ pub(super) fn pair(_: &crate::backend::Target, insts: &mut [MachineInst]) {
                 break;
             }
             let is_apart = beside.is_some_and(|it| at >= to || at + (1 << it.log2()) <= from);
-            if !is_apart && (ROLES[other.row as usize].effects.intersects(hinders) || other.marks.contains(Marks::KEEP)) {
+            if !is_apart && (ROLES[other.row as usize].effects.intersects(hinders) || other.marks.contains(Marks::KEEP))
+            {
                 break;
             }
         }

@@ -50,7 +50,8 @@ pub(super) fn assign(params: &[Param], mut each: impl FnMut(Place) -> Result<()>
             let start = usize::from(*count).next_multiple_of(if first.align_log2 >= 4 && !is_float { 2 } else { 1 });
             *count = (start + group.len()).min(ARGUMENTS.into()) as u8;
             if start + group.len() <= ARGUMENTS.into() {
-                (start as u8..*count).try_for_each(|at| each(Place::Reg(Reg(at + if is_float { V0.0 } else { X0.0 }))))?;
+                (start as u8..*count)
+                    .try_for_each(|at| each(Place::Reg(Reg(at + if is_float { V0.0 } else { X0.0 }))))?;
                 continue;
             }
         }
@@ -62,11 +63,17 @@ pub(super) fn assign(params: &[Param], mut each: impl FnMut(Place) -> Result<()>
         }
         stack = stack.next_multiple_of(8);
     }
-    used.stack = u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(Cause::Limit("arguments take at most 512 MiB"))?;
+    used.stack =
+        u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(Cause::Limit("arguments take at most 512 MiB"))?;
     Ok(used)
 }
 
-pub(super) fn place(_: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
+pub(super) fn place(
+    _: &Target,
+    signature: &Signature<'_>,
+    side: Side,
+    places: &mut Buffer<Place>,
+) -> Result<Placement> {
     assign(if side == Side::Params { signature.params } else { signature.results }, |place| Ok(places.push(place)?))
 }
 
@@ -102,7 +109,10 @@ pub(super) fn start_arguments(s: &mut Selector<'_>, list: Value) -> Result<()> {
     for (offset, value) in (0..).step_by(8).zip(fields) {
         let offset = s.int(Type::I64, offset)?;
         let pointer = s.insert(s.root, Inst::binary(Opcode::PtrAdd, Type::PTR, list, offset))?;
-        s.insert(s.root, Inst::binary(Opcode::Store, Type::VOID, value, pointer).with_small(Mem::aligned(8).to_field()))?;
+        s.insert(
+            s.root,
+            Inst::binary(Opcode::Store, Type::VOID, value, pointer).with_small(Mem::aligned(8).to_field()),
+        )?;
     }
     Ok(())
 }

@@ -113,7 +113,8 @@ fn exclusive(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let [old, a, b, c, d, f, ..] = inst.slots;
     let (family, size) = ((inst.row - rows::Exchange.first) / 4, (inst.row - rows::Exchange.first) % 4);
     let (new, pointer, order) = [(a, b, c), (a, c, d), (b, c, d)][usize::from(family)];
-    let pick = |is_ordered: bool, ordered: &Family, plain: &Family| if is_ordered { ordered } else { plain }.first + size;
+    let pick =
+        |is_ordered: bool, ordered: &Family, plain: &Family| if is_ordered { ordered } else { plain }.first + size;
     let start = e.offset();
     put(e, pick(order & 2 != 0, &rows::Ldaxr, &rows::Ldxr), [old, pointer])?;
     if inst.row >= rows::CompareExchange.first {
@@ -166,7 +167,9 @@ pub(super) fn reaches(branch: &MachineInst) -> &'static [Reach] {
     const TEST_BIT: core::ops::RangeInclusive<u16> = rows::Tb.at(W)..=rows::Tb.at(X);
     match branch.row {
         row if row == rows::Branch.first => const { &[reach(28, 4)] },
-        row if row == rows::Table.first => const { &[table(1, 0, 255), table(2, -1 << 15, (1 << 15) - 1), table(4, -1 << 28, 1 << 28)] },
+        row if row == rows::Table.first => {
+            const { &[table(1, 0, 255), table(2, -1 << 15, (1 << 15) - 1), table(4, -1 << 28, 1 << 28)] }
+        }
         row if TEST_BIT.contains(&row) => const { &[reach(16, 4), reach(28, 8)] },
         _ => const { &[reach(21, 4), reach(28, 8)] },
     }

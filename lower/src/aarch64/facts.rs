@@ -22,14 +22,16 @@ fn used_bits(s: &Selector<'_>, value: Value, depth: u32) -> u32 {
         Const | Trunc if width == 1 => 1,
         Const => 64 - inst.int(0).leading_zeros(),
         LShr => width,
-        Add | Sub | Mul | And | Or | Xor | Shl | AShr | SDiv | UDiv | SRem | URem | Select | SExt | SMin | SMax | UMin
-        | UMax | Abs | RotL | RotR | FShl | FShr | Ctlz | Cttz | Ctpop | BSwap | FpToSi | FpToUi | SExtLoad
+        Add | Sub | Mul | And | Or | Xor | Shl | AShr | SDiv | UDiv | SRem | URem | Select | SExt | SMin | SMax
+        | UMin | UMax | Abs | RotL | RotR | FShl | FShr | Ctlz | Cttz | Ctpop | BSwap | FpToSi | FpToUi | SExtLoad
             if width == 32 =>
         {
             32
         }
         // `bic` takes a complement's operand as it is.
-        And => [1, 0].map(|at| inst.arg(at)).into_iter().filter(|&it| s.func[it].opcode != Xor).map(of).min().unwrap_or(64),
+        And => {
+            [1, 0].map(|at| inst.arg(at)).into_iter().filter(|&it| s.func[it].opcode != Xor).map(of).min().unwrap_or(64)
+        }
         Or | Xor => of(inst.arg(1)).max(of(inst.arg(0))),
         Select => of(inst.arg(1)).max(of(inst.arg(2))),
         Phi if s.func.list(inst).len() <= 4 => s.func.list(inst).iter().map(|&it| of(it)).max().unwrap_or(64),
@@ -51,8 +53,15 @@ pub(super) fn placed(s: &Selector<'_>, mut value: Value) -> Option<(Value, i64, 
         let inst = &s.func[value];
         let constant = || s.func.as_const(inst.arg(1));
         match inst.opcode {
-            And if s.can_fold(value) && let Some(kept) = constant() => mask &= kept << shift,
-            Shl if s.can_fold(value) && shift == 0 && let Some(amount) = constant().filter(|&it| (it as u64) < bits.into()) => {
+            And if s.can_fold(value)
+                && let Some(kept) = constant() =>
+            {
+                mask &= kept << shift
+            }
+            Shl if s.can_fold(value)
+                && shift == 0
+                && let Some(amount) = constant().filter(|&it| (it as u64) < bits.into()) =>
+            {
                 (shift, mask) = (amount, mask & -1 << amount);
             }
             ZExt if s.can_fold(value) => {
@@ -91,7 +100,9 @@ pub(super) fn tested_bit(s: &Selector<'_>, condition: Value) -> Option<(Value, i
     match inst.opcode {
         SExt if s.can_fold(value) => (value, bit) = (inst.arg(0), bit.min(i64::from(s.bits(inst.arg(0))) - 1)),
         LShr if s.can_fold(value) => {
-            if let Some(amount) = s.func.as_const(inst.arg(1)).filter(|&it| (0..i64::from(s.bits(value)) - bit).contains(&it)) {
+            if let Some(amount) =
+                s.func.as_const(inst.arg(1)).filter(|&it| (0..i64::from(s.bits(value)) - bit).contains(&it))
+            {
                 (value, bit) = (inst.arg(0), bit + amount);
             }
         }
@@ -116,6 +127,7 @@ pub(super) fn chain(s: &Selector<'_>, value: Value, length: u32) -> Option<(Valu
     };
     let can_end = |it: Value| s.func[it].opcode == ICmp && s.bits(s.func[it].arg(0)) >= 32 && s.can_fold(it);
     let (first, last) = if can_end(b) { (a, b) } else { can_end(a).then_some((b, a))? };
-    let can_start = matches!(s.func[first].opcode, ICmp | FCmp) || s.can_fold(first) && chain(s, first, length - 1).is_some();
+    let can_start =
+        matches!(s.func[first].opcode, ICmp | FCmp) || s.can_fold(first) && chain(s, first, length - 1).is_some();
     (can_start && !s.func[first].ty.is_vector()).then_some((first, last, is_or))
 }

@@ -88,7 +88,8 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     }
     let saves = saves(saved);
     let [integers, floats, kept, locals, outgoing] =
-        [spare[0], spare[1], 8 * saved.count_ones(), body.locals, body.outgoing].map(|it| it.next_multiple_of(16) as i32);
+        [spare[0], spare[1], 8 * saved.count_ones(), body.locals, body.outgoing]
+            .map(|it| it.next_multiple_of(16) as i32);
     let (top, reach) = (integers + floats, if saves.first().is_some_and(|it| it.1.is_some()) { 496 } else { 240 });
     let (pushed, below, locals_above_saves) = match top + kept {
         _ if saved == 0 => (0, top + locals + outgoing, false),
@@ -131,7 +132,12 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     for (access, bank, size, bytes, end) in banks.into_iter().filter(|_| top != 0) {
         for left in (1..=bytes as i32 / size).rev() {
             let (base, offset) = e.frame.incoming;
-            access.as_store().near_another(e, Reg(bank.0 + ARGUMENTS - left as u8), base, offset - end - left * size)?;
+            access.as_store().near_another(
+                e,
+                Reg(bank.0 + ARGUMENTS - left as u8),
+                base,
+                offset - end - left * size,
+            )?;
         }
     }
     Ok(())

@@ -28,7 +28,8 @@ pub mod cc {
 use cc::*;
 
 /// The condition after `cmp`, for each [`IntCond`].
-const CODES: [u8; 10] = [EQ as u8, NE as u8, LT as u8, GE as u8, GT as u8, LE as u8, LO as u8, HS as u8, HI as u8, LS as u8];
+const CODES: [u8; 10] =
+    [EQ as u8, NE as u8, LT as u8, GE as u8, GT as u8, LE as u8, LO as u8, HS as u8, HI as u8, LS as u8];
 
 /// A 64-bit value that is the extension `opcode` of 32 bits, or a constant that could be: what has those bits.
 fn word_of(s: &Selector<'_>, value: Value, opcode: Opcode) -> Option<Value> {

@@ -1,7 +1,7 @@
 //! The names that patterns use: the shared ones, the hooks, and sets of opcodes and types that the machine treats alike.
 #![allow(non_upper_case_globals)]
 
-pub use super::hooks::*;
+pub use super::hooks::names::*;
 pub use crate::select::hooks::pattern::*;
 
 use crate::ir::{Opcode, TypeSet};
@@ -12,10 +12,10 @@ pub struct Alike(&'static [Opcode]);
 
 impl Alike {
     pub const fn head(self) -> Head {
-        let (mut head, mut at) = (self.0[0].head(), 1);
-        while let (Head::Node { opcodes, .. }, true) = (&mut head, at < self.0.len()) {
-            opcodes[self.0[at] as usize / 64] |= 1 << (self.0[at] as u8 % 64);
-            at += 1;
+        let (mut head, mut next) = (self.0[0].head(), 1);
+        while let (Head::Node { opcodes, .. }, true) = (&mut head, next < self.0.len()) {
+            opcodes[self.0[next] as usize / 64] |= 1 << (self.0[next] as u8 % 64);
+            next += 1;
         }
         head
     }

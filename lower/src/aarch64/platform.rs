@@ -66,7 +66,7 @@ const CPUS: &[(&str, &str)] = &[
 /// AArch64, outside the lowerer.
 pub static PLATFORM: Platform = Platform {
     name: "AArch64",
-    target: |_| unreachable!("this platform is not listed"),
+    target: |_| super::target(),
     triples: &[
         LINUX,
         Triple { names: "aarch64-unknown-linux-musl", ..LINUX },

@@ -18,6 +18,8 @@ use tablature_isa_macros::machine::Reg;
 pub static PLATFORMS: &[&Platform] = &[
     #[cfg(feature = "x86-64")]
     &crate::x86_64::PLATFORM,
+    #[cfg(feature = "aarch64")]
+    &crate::aarch64::PLATFORM,
     #[cfg(feature = "thumb")]
     &crate::thumb::PLATFORM,
 ];
