@@ -1,7 +1,7 @@
 //! AArch64, under AAPCS64.
 
-mod assembly;
 mod address;
+mod assembly;
 mod calls;
 mod constants;
 mod emit;
