@@ -97,6 +97,7 @@ pub fn command() -> Command {
         option("jobs", "N", "Lower on so many threads [default: 1]")
             .short('j')
             .value_parser(value_parser!(NonZeroUsize)),
+        flag("check-allocation", "Prove each register allocation right, at several times the cost"),
         flag("stats", "Print each function's instructions, bytes, spills and frame size"),
         flag("json", "Print those figures as JSON"),
     ]);
@@ -133,6 +134,7 @@ pub fn options(matches: &ArgMatches) -> Options {
     }
     options.split.set(Split::FUNCTIONS, given(matches, "function-sections") == Some(true));
     options.split.set(Split::DATA, given(matches, "data-sections") == Some(true));
+    options.check_allocation = given(matches, "check-allocation") == Some(true);
     options.jobs = given(matches, "jobs").unwrap_or(options.jobs);
     options
 }

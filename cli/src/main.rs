@@ -40,7 +40,7 @@ fn compile(matches: &ArgMatches) -> Result<(), Failure> {
     let emit = *matches.get_one::<Emit>("emit").expect("has a default");
     let output = input.output_path(matches.get_one("output"), emit.extension())?;
     let compiled = match emit {
-        Emit::Ir | Emit::Dot | Emit::Asm => return Err(Failure::new("this build has no text output")),
+        Emit::Ir | Emit::Dot => return Err(Failure::new("this build has no text output")),
         _ => driver::compile(&input.text, &options).map_err(input.blame())?,
     };
     let statistics = match (matches.get_flag("json"), matches.get_flag("stats")) {
@@ -49,6 +49,7 @@ fn compile(matches: &ArgMatches) -> Result<(), Failure> {
         _ => String::new(),
     };
     match emit {
+        Emit::Asm => write_output(&output, [compiled.into_assembly().map_err(input.blame())?.as_bytes()])?,
         Emit::Bin => {
             let base = matches.get_one::<u64>("base").copied().unwrap_or(0);
             let symbols: Vec<&(String, u64)> = matches.get_many("symbol").into_iter().flatten().collect();

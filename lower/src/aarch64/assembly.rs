@@ -1,12 +1,18 @@
 //! The assembly language: shorthand, literals and relocations.
 
 use super::platform::*;
-use crate::assemble::{Dialect, Patch, Site, Spellings};
+use crate::assemble::{Dialect, Patch, Site, Spellings, Style};
 use crate::isa::aarch64::*;
 use alloc::format;
 use tablature_isa_macros::prelude::{LOADS, Names, STORES, Spec};
 
 pub(super) static DIALECT: Dialect = Dialect {
+    style: Style {
+        keywords:
+            "x w b h s d q v z p pn za zt sp wsp xzr wzr fp lr lsl lsr asr ror msl mul uxtb uxth uxtw uxtx sxtb sxth
+                   sxtw sxtx",
+        ..Style::PLAIN
+    },
     comment: "//",
     registers: Names("x0..30 sp q0..31 0: w0..30 wsp d0..31 29: fp lr 32: b0..31 32: v0..31 32: s0..31"),
     respell,

@@ -38,7 +38,7 @@ crate::fixups! {
     TLSDESC_ADR_PAGE21     = 562 ":tlsdesc:{}"       ThreadLocal 4;
     TLSDESC_LD64_LO12      = 563 ":tlsdesc_lo12:{}"  ThreadLocal 4;
     TLSDESC_ADD_LO12       = 564 ":tlsdesc_lo12:{}"  ThreadLocal 4;
-    TLSDESC_CALL           = 569 "{}"                ThreadLocal 4;
+    TLSDESC_CALL           = 569 ".tlsdesccall {}"   ThreadLocal 4;
 }
 
 const LINUX: Triple = Triple {

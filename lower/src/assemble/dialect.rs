@@ -102,6 +102,8 @@ type Outcome = Result<(), &'static str>;
 pub struct Dialect {
     /// Its rows.
     pub set: Set,
+    /// How an object is written as text.
+    pub style: super::Style,
     /// What starts a comment, besides `//`, `/*`, and `#` at the start of a statement.
     pub comment: &'static str,
     /// The bytes of a `.word`.
@@ -137,6 +139,7 @@ impl Dialect {
     pub const fn of<S: InstructionSet>() -> Dialect {
         Dialect {
             set: Set::of::<S>(),
+            style: super::Style::PLAIN,
             comment: "#",
             word: 4,
             aligns_by_bytes: false,

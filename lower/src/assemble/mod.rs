@@ -14,6 +14,7 @@ mod install;
 mod instruction;
 #[cfg(feature = "listing")]
 mod listing;
+mod print;
 mod sections;
 mod source;
 mod symbols;
@@ -22,6 +23,7 @@ pub use dialect::{Dialect, Patch, Set, Site, Spellings, operands};
 pub use disassemble::{Line, disassemble};
 #[cfg(feature = "listing")]
 pub use listing::list_object;
+pub use print::Style;
 
 use crate::ir::Module;
 use crate::output::Object;

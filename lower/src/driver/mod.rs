@@ -38,11 +38,19 @@ pub struct Options {
     pub split: Split,
     /// How many threads lower functions. The output does not depend on it.
     pub jobs: NonZeroUsize,
+    /// Whether to prove each register allocation right, which takes several times as long.
+    pub check_allocation: bool,
+}
+
+impl Options {
+    fn context(&self) -> Context {
+        if self.check_allocation { Context::checked() } else { Context::new() }
+    }
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { choice: Choice::default(), split: Split::empty(), jobs: NonZeroUsize::MIN }
+        Options { choice: Choice::default(), split: Split::empty(), jobs: NonZeroUsize::MIN, check_allocation: false }
     }
 }
 
@@ -113,12 +121,12 @@ fn lower(text: &[u8], options: &Options, prepare: fn(&mut Module)) -> Result<Com
     // Only a reader that has just read a function knows its places, so one thread finds any error again.
     if options.jobs.get() > 1 {
         let (mut source, mut lowered) = open()?;
-        if parallel::lower(&mut source, &mut lowered, options.jobs).is_some() {
+        if parallel::lower(&mut source, &mut lowered, options).is_some() {
             return lowered.finish(source);
         }
     }
     let (mut source, mut lowered) = open()?;
-    let (mut context, mut function) = (Context::new(), Function::new());
+    let (mut context, mut function) = (options.context(), Function::new());
     while let Some(machine) = source.next(&mut function)? {
         let code = context.compile(&machine.target(), source.module(), &mut function);
         let code = code.map_err(|error| source.fault(&function, error.at, &error))?;
@@ -155,9 +163,16 @@ fn linking_fault(machine: Machine, module: &Module) -> impl Fn(output::Error) ->
 
 impl Compiled {
     /// The relocatable ELF file.
+    #[inline(never)]
     pub fn into_elf(self) -> Result<Elf> {
         let fault = linking_fault(self.object.machine, &self.module);
         self.object.into_elf(&self.module).map_err(fault)
+    }
+
+    /// GNU-style assembly text, of which an assembler makes the same code and data.
+    pub fn into_assembly(self) -> Result<std::string::String> {
+        let fault = linking_fault(self.object.machine, &self.module);
+        self.object.into_assembly(&self.module).map_err(fault)
     }
 
     /// The flat image that runs at `base`. `resolve` gives the addresses of undefined symbols, by name.

@@ -3,11 +3,10 @@
 //! Reading a body may add symbols to the module, so reading and lowering take turns: one thread reads a round of
 //! functions, all threads lower them, and they join the object in the order of the text.
 
-use super::Lowered;
 use super::source::Source;
+use super::{Lowered, Options};
 use crate::ir::Function;
 use crate::{Code, Context, Target};
-use core::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::thread;
 use std::vec::Vec;
@@ -23,8 +22,8 @@ struct Job {
 }
 
 /// Lowers all functions, or gives up at any error.
-pub(super) fn lower(source: &mut Source<'_>, lowered: &mut Lowered, threads: NonZeroUsize) -> Option<()> {
-    let mut contexts: Vec<Context> = (0..threads.get().min(MOST_THREADS)).map(|_| Context::new()).collect();
+pub(super) fn lower(source: &mut Source<'_>, lowered: &mut Lowered, options: &Options) -> Option<()> {
+    let mut contexts: Vec<Context> = (0..options.jobs.get().min(MOST_THREADS)).map(|_| options.context()).collect();
     loop {
         let (mut jobs, mut values) = (Vec::new(), 0);
         while values < ROUND * contexts.len() {

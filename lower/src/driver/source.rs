@@ -41,6 +41,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
 }
 
 impl<'a> Source<'a> {
+    #[inline(never)]
     pub fn open(text: &'a [u8], choice: &'a Choice) -> Result<Source<'a>> {
         let read = |machine: Option<Machine>| -> Result<Reader<'a>> {
             Ok(match machine.map(|machine| machine.platform) {
@@ -79,6 +80,7 @@ impl<'a> Source<'a> {
     }
 
     /// Reads and verifies the next function, and gives its machine.
+    #[inline(never)]
     pub fn next(&mut self, function: &mut Function) -> Result<Option<Machine>> {
         if !either!(&mut self.reader, reader => placed!(reader.next_function(function))?) {
             return Ok(None);

@@ -100,6 +100,7 @@ impl Legaliser {
     }
 
     /// Rewrites `function` for a target with these features. After an error, the function is fit only to be cleared.
+    #[inline(never)]
     pub fn run(&mut self, target: &'static Legality, features: u32, function: &mut Function) -> Result<()> {
         self.prepare(target, features)?;
         if function.block_count() == 0 {

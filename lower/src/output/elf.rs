@@ -3,7 +3,7 @@
 //! References between local symbols of one section are resolved here; the rest become relocations. Sections are never
 //! copied: the file is a list of parts, written one after another. Time is linear in symbols and references.
 
-use super::data::{Commons, is_common};
+use super::data::is_common;
 use super::object::aliased;
 use super::{Content, Fault, Object, Place, Reference, Result, SectionFlags, SectionId, SectionKind, To};
 use crate::ir::{Buffer, Linkage, Module, OutOfMemory, Symbol, SymbolFlags, SymbolKind, Visibility};
@@ -43,14 +43,8 @@ const PART_ALIGN: u64 = 16;
 impl Object {
     /// Adds the module's data, and makes an ELF file of it all.
     pub fn into_elf(mut self, module: &Module) -> Result<Elf> {
-        self.add_data(module, module.symbols(), Commons::Leave)?;
-        self.add_structors(module)?;
-        self.add_frames()?;
-        self.add_debug_info(module)?;
+        self.complete(module)?;
         let platform = self.machine.platform;
-        platform.format.finish.map_or(Ok(()), |finish| finish(&mut self))?;
-        self.section(&[b".note.GNU-stack"], SectionKind::UNLOADED, None)?;
-
         let helpers = self.bind_helpers(module)?;
         let encoder = Encoder::new(LittleEndian, platform.pointer_bytes() == 8, elf::Machine(platform.format.machine));
         let mut writer = Writer { object: self, module, encoder, helpers, symbols: Symbols::default() };

@@ -21,6 +21,7 @@ pub(crate) use data::Commons;
 pub use elf::Elf;
 pub use error::{Error, Fault, Result};
 pub use image::Image;
+pub(crate) use object::aliased;
 pub use object::{Object, Place, Split};
 #[doc(hidden)]
 pub use section::{Content, Reference, Section, SectionFlags, SectionId, SectionKind, To};

@@ -150,6 +150,17 @@ impl Object {
         Ok(())
     }
 
+    /// Adds all that a linker is given besides the functions.
+    pub(crate) fn complete(&mut self, module: &Module) -> Result<()> {
+        self.add_data(module, module.symbols(), super::data::Commons::Leave)?;
+        self.add_structors(module)?;
+        self.add_frames()?;
+        #[cfg(feature = "elf")]
+        self.add_debug_info(module)?;
+        self.machine.platform.format.finish.map_or(Ok(()), |finish| finish(self))?;
+        self.section(&[b".note.GNU-stack"], SectionKind::UNLOADED, None).map(drop)
+    }
+
     /// Where a symbol is, if it has been added.
     #[inline]
     pub fn place(&self, symbol: Symbol) -> Option<Place> {
@@ -251,7 +262,7 @@ impl Object {
 }
 
 /// The symbol that a chain of aliases ends in, and the offset from it; `None` if the chain is a ring.
-pub(super) fn aliased(module: &Module, mut symbol: Symbol) -> Option<(Symbol, i64)> {
+pub(crate) fn aliased(module: &Module, mut symbol: Symbol) -> Option<(Symbol, i64)> {
     const LONGEST_CHAIN: usize = 256;
     let mut total = 0i64;
     for _ in 0..LONGEST_CHAIN {

@@ -4,7 +4,7 @@
 //! in the bits below.
 
 use super::platform::*;
-use crate::assemble::{Dialect, Patch, Site, Spellings, operands};
+use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
 use crate::isa::thumb::*;
 use alloc::format;
 use alloc::string::String;
@@ -12,6 +12,11 @@ use alloc::vec::Vec;
 use tablature_isa_macros::encodings::Names;
 
 pub(super) static DIALECT: Dialect = Dialect {
+    style: Style {
+        preamble: "\t.syntax unified\n\t.thumb\n",
+        keywords: "r s d q a v sp lr pc ip fp sl sb lsl lsr asr asl ror rrx apsr cpsr spsr fpscr",
+        ..Style::PLAIN
+    },
     comment: "@",
     directive,
     respell,

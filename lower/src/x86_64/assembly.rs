@@ -1,7 +1,7 @@
 //! The assembly language: AT&T syntax, which is rewritten as Intel's, and prefixes and relocations in both.
 
 use super::platform::*;
-use crate::assemble::{Dialect, Patch, Site, Spellings, operands};
+use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
 use crate::isa::x86_64::*;
 use alloc::format;
 use alloc::string::String;
@@ -10,6 +10,15 @@ use tablature_isa_macros::encodings::{Kind, Names, Spec};
 use tablature_isa_macros::machine::Reg;
 
 pub(super) static DIALECT: Dialect = Dialect {
+    style: Style {
+        preamble: "\t.intel_syntax noprefix\n",
+        long_branch: ("{disp32} ", 5),
+        address: "offset ",
+        keywords: "and or xor not mod shl shr eq ne lt le gt ge offset ptr short size type length flat byte word dword
+                   fword qword mmword tbyte xword xmmword ymmword zmmword float double long opaque cs ds es fs gs ss ip
+                   eip rip eiz riz flags eflags rflags dirflag fpsr fpcr mxcsr ssp fs_base gs_base st fp mm xmm ymm zmm
+                   tmm k r cr dr db bnd",
+    },
     word: 2,
     aligns_by_bytes: true,
     checks_features: false,
