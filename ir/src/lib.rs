@@ -16,6 +16,9 @@ pub mod interpret;
 pub mod llvm;
 mod module;
 mod source;
+#[cfg(feature = "text")]
+pub mod text;
+mod verify;
 
 pub use buffer::{Buffer, OutOfMemory};
 pub use entities::*;
@@ -25,3 +28,4 @@ pub use module::*;
 pub use source::*;
 pub use tablature_isa::generic::*;
 pub use tablature_isa::{Type, TypeSet};
+pub use verify::{Rules, Verifier, VerifyError};

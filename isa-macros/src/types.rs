@@ -201,6 +201,13 @@ impl Type {
         Type(bits as u16)
     }
 
+    /// A number that no other type has.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn code(self) -> u16 {
+        self.0
+    }
+
     /// Equality, for `const fn`s.
     #[inline]
     pub const fn is(self, other: Type) -> bool {

@@ -236,6 +236,13 @@ impl Mem {
         self.0 & (Mem::VOLATILE | Mem::ORDERING) == 0
     }
 
+    /// Whether it states nothing but an alignment.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn is_aligned_only(self) -> bool {
+        self.0 < 16
+    }
+
     /// Whether it is ordered only within its thread.
     #[inline]
     pub const fn is_single_thread(self) -> bool {
