@@ -17,4 +17,8 @@ pub mod x86_64;
 use tablature_isa_macros::intrinsics::Table;
 
 /// The generic intrinsics and those of the enabled targets, in the order of their prefixes.
-pub static INTRINSICS: Table = Table::new(&[&generic::intrinsics::SET]);
+pub static INTRINSICS: Table = Table::new(&[
+    &generic::intrinsics::SET,
+    #[cfg(feature = "x86-64")]
+    &x86_64::intrinsics::SET,
+]);

@@ -26,6 +26,7 @@ mod encode;
 mod float;
 mod idioms;
 mod integer;
+pub mod intrinsics;
 mod operands;
 mod pattern;
 mod syntax;

@@ -23,6 +23,8 @@ encodings! {
     Movmskp  [PS PD] (a: Def Gpr32, b: Use) "movmsk{t} {a}, {b}" = "SSE 0F 50 /r";
     Pmovmskb [V]     (a: Def Gpr32, b: Use) "pmovmskb {a}, {b}"  = "66 0F D7 /r";
 
+    Maskmovdqu [V] (a: Use, b: Use, d: Rdi) "maskmovdqu {a}, {b}" = "66 0F F7 /r" => ACTS | STORES;
+
     Padd    [PB PH PW PX] (a: Tied, b: Rm) "padd{t} {a}, {b}"   = "66 0F {FC|FD|FE|D4} /r" => COMMUTES;
     Psub    [PB PH PW PX] (a: Tied, b: Rm) "psub{t} {a}, {b}"   = "66 0F {F8|F9|FA|FB} /r";
     Padds   [PB PH]       (a: Tied, b: Rm) "padds{t} {a}, {b}"  = "66 0F {EC|ED} /r" => COMMUTES;

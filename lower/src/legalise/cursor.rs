@@ -202,7 +202,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The constant with those bits set in each lane that `is_set` says.
-    pub(super) fn pattern(&mut self, ty: Type, is_set: &dyn Fn(u32) -> bool) -> Value {
+    pub fn pattern(&mut self, ty: Type, is_set: &dyn Fn(u32) -> bool) -> Value {
         let lane = self.same_size_int(ty).lane_bits().max(1);
         if !ty.is_vector() && lane <= 64 {
             return self.int(ty, (0..lane).fold(0, |bits, bit| bits | i64::from(is_set(bit)) << bit));
@@ -322,6 +322,7 @@ impl<'a> Cursor<'a> {
             (Bitcast, Bitcast) | (Trunc, ZExt | SExt | AnyExt) if self.ty(from.arg(0)) == ty => {
                 self.resolve(from.arg(0))
             }
+            (Bitcast, WideConst) => self.floating(WideConst, ty, from.words),
             (AnyExt, _) if from.ty == Type::I1 => self.emit(Inst::unary(ZExt, ty, source)),
             _ => self.emit(Inst::unary(opcode, ty, source)),
         }

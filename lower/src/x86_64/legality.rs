@@ -1,6 +1,7 @@
 //! What x86-64 selects as it is, and what the legaliser does about the rest.
 
 use super::long_double;
+use super::vectors::legality as vectors;
 use crate::isa::x86_64::Features;
 use crate::legalise::prelude::*;
 
@@ -46,21 +47,23 @@ pub(super) const TLS_GET_ADDR: Helper = Helper::new(Opcode::ThreadLocalAddr, Typ
 
 /// x86-64 under the System V ABI.
 pub static LEGALITY: Legality = Legality {
-    registers: &[(0, TypeSet::of(&[Type::F32, Type::F64, Type::F128]))],
+    registers: &[(0, TypeSet::of(&[Type::F32, Type::F64, Type::F128])), (0, TypeSet::V128.without(TypeSet::F16X8))],
     helpers: &[TLS_GET_ADDR],
     long_double: Type::F80,
     result_registers: [3, 4],
     copy_type: Type::F128,
     va_list_bytes: 24,
     canary,
+    lane_signs: vectors::lane_signs,
     float_stack: Some(long_double::transfer),
     custom,
-    ..Legality::new(legality_table!(ROWS, BASE), Type::I64)
+    ..Legality::new(legality_table!(ROWS, vectors::ROWS, BASE), Type::I64)
 };
 
 fn custom(cursor: &mut Cursor<'_>) {
     match cursor.inst().opcode {
         Opcode::VaArg => next_argument(cursor),
+        _ if cursor.inst().ty.is_vector() => vectors::custom(cursor),
         _ => long_double::compute(cursor),
     }
 }

@@ -10,6 +10,7 @@ mod legality;
 mod long_double;
 pub mod platform;
 mod rules;
+mod vectors;
 
 pub use legality::LEGALITY;
 pub use platform::PLATFORM;
@@ -33,7 +34,7 @@ pub static BACKEND: Backend = Backend {
     register_sets: &isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,
-    rules: &[rules::SCALAR],
+    rules: &[rules::SCALAR, vectors::RULES],
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: Some(isa::RAX),

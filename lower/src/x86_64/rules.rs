@@ -45,6 +45,8 @@ rules! { MEMORY;
     store_k:    Store(Const(k), p): Int               => MovMi(mem(p), k);
     store_f32k: Store(FConst(k), p): F32              => MovMi.W(mem(p), k);
     store_f64k: Store(FConst(k), p): F64              => MovMi.X(mem(p), k);
+    store_low_32: Store(ExtractElement(v, Const(0)), p): I32 => MovsMr.S(mem(p), v);
+    store_low_64: Store(ExtractElement(v, Const(0)), p): I64 => MovsMr.D(mem(p), v);
     store:      Store(x, p): Gpr                      => MovMr(mem(p), x);
     store_float: Store(x, p): Float                   => MovsMr(mem(p), x);
     store_128:  Store(x, p): F128                     => MovupsMr(mem(p), x);

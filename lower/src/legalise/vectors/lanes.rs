@@ -120,7 +120,16 @@ impl Cursor<'_> {
         vector
     }
 
-    pub(super) fn insert(&mut self, vector: Value, lane: Value, index: u32) -> Value {
+    /// A vector with one value in every lane.
+    pub fn splat(&mut self, ty: Type, lane: Value) -> Value {
+        match self.f.as_const(lane) {
+            Some(bits) => self.int(ty, bits),
+            None => self.emit(Inst::unary(Splat, ty, lane)),
+        }
+    }
+
+    /// A vector with one lane replaced.
+    pub fn insert(&mut self, vector: Value, lane: Value, index: u32) -> Value {
         let index = self.int(Type::I32, index.into());
         self.emit(Inst::new(InsertElement, self.ty(vector), [vector.0, lane.0, index.0]))
     }

@@ -102,6 +102,7 @@ impl Cursor<'_> {
             _ if self.form(ty) == Form::Lanes => return self.scalarise(),
             Trunc | ZExt | SExt | AnyExt | FpExt | FpTrunc | FpToSi | FpToUi | FpToSiSat | FpToUiSat | SiToFp
             | UiToFp | PtrToInt => return self.cast_vector(),
+            Splat if self.f[inst.arg(0)].opcode == Const => self.splat(ty, inst.arg(0)),
             Splat => {
                 let (chunk, count) = self.shape(ty);
                 let splat = self.emit(retyped(inst, chunk));

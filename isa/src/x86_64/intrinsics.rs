@@ -1,0 +1,273 @@
+//! The intrinsics of SSE to SSE4.2, BMI, CRC32 and the time-stamp counter, under LLVM's names and in their order.
+//!
+//! Those that C headers write with plain vector operators need no row.
+
+tablature_isa_macros::intrinsics! {
+    set 1 "x86";
+
+    Addcarry32           "llvm.x86.addcarry.32"            [] (I8, I32, I32) -> (I8, I32) [];
+    Addcarry64           "llvm.x86.addcarry.64"            [] (I8, I64, I64) -> (I8, I64) [];
+    BmiBextr32           "llvm.x86.bmi.bextr.32"           [] (I32, I32) -> (I32)
+                         [] feature("bmi") gcc("__builtin_ia32_bextr_u32");
+    BmiBextr64           "llvm.x86.bmi.bextr.64"           [] (I64, I64) -> (I64)
+                         [] feature("bmi") gcc("__builtin_ia32_bextr_u64");
+    BmiBzhi32            "llvm.x86.bmi.bzhi.32"            [] (I32, I32) -> (I32)
+                         [] feature("bmi2") gcc("__builtin_ia32_bzhi_si");
+    BmiBzhi64            "llvm.x86.bmi.bzhi.64"            [] (I64, I64) -> (I64)
+                         [] feature("bmi2") gcc("__builtin_ia32_bzhi_di");
+    BmiPdep32            "llvm.x86.bmi.pdep.32"            [] (I32, I32) -> (I32)
+                         [] feature("bmi2") gcc("__builtin_ia32_pdep_si");
+    BmiPdep64            "llvm.x86.bmi.pdep.64"            [] (I64, I64) -> (I64)
+                         [] feature("bmi2") gcc("__builtin_ia32_pdep_di");
+    BmiPext32            "llvm.x86.bmi.pext.32"            [] (I32, I32) -> (I32)
+                         [] feature("bmi2") gcc("__builtin_ia32_pext_si");
+    BmiPext64            "llvm.x86.bmi.pext.64"            [] (I64, I64) -> (I64)
+                         [] feature("bmi2") gcc("__builtin_ia32_pext_di");
+    Rdtsc                "llvm.x86.rdtsc"                  [] () -> (I64) [SIDE_EFFECTS] gcc("__builtin_ia32_rdtsc");
+    Rdtscp               "llvm.x86.rdtscp"                 [] () -> (I64, I32) [SIDE_EFFECTS];
+    SseCmpPs             "llvm.x86.sse.cmp.ps"             [] (F32X4, F32X4, I8.range(0, 7)) -> (F32X4) [];
+    SseCmpSs             "llvm.x86.sse.cmp.ss"             [] (F32X4, F32X4, I8.range(0, 7)) -> (F32X4)
+                         [] gcc("__builtin_ia32_cmpss");
+    SseComieqSs          "llvm.x86.sse.comieq.ss"          [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comieq");
+    SseComigeSs          "llvm.x86.sse.comige.ss"          [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comige");
+    SseComigtSs          "llvm.x86.sse.comigt.ss"          [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comigt");
+    SseComileSs          "llvm.x86.sse.comile.ss"          [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comile");
+    SseComiltSs          "llvm.x86.sse.comilt.ss"          [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comilt");
+    SseComineqSs         "llvm.x86.sse.comineq.ss"         [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comineq");
+    SseCvtss2si          "llvm.x86.sse.cvtss2si"           [] (F32X4) -> (I32) [] gcc("__builtin_ia32_cvtss2si");
+    SseCvtss2si64        "llvm.x86.sse.cvtss2si64"         [] (F32X4) -> (I64) [] gcc("__builtin_ia32_cvtss2si64");
+    SseCvttss2si         "llvm.x86.sse.cvttss2si"          [] (F32X4) -> (I32) [] gcc("__builtin_ia32_cvttss2si");
+    SseCvttss2si64       "llvm.x86.sse.cvttss2si64"        [] (F32X4) -> (I64) [] gcc("__builtin_ia32_cvttss2si64");
+    SseLdmxcsr           "llvm.x86.sse.ldmxcsr"            [] (PTR.read_only()) -> () [SIDE_EFFECTS] updates(EITHER);
+    SseMaxPs             "llvm.x86.sse.max.ps"             [] (F32X4, F32X4) -> (F32X4) [] gcc("__builtin_ia32_maxps");
+    SseMaxSs             "llvm.x86.sse.max.ss"             [] (F32X4, F32X4) -> (F32X4) [] gcc("__builtin_ia32_maxss");
+    SseMinPs             "llvm.x86.sse.min.ps"             [] (F32X4, F32X4) -> (F32X4) [] gcc("__builtin_ia32_minps");
+    SseMinSs             "llvm.x86.sse.min.ss"             [] (F32X4, F32X4) -> (F32X4) [] gcc("__builtin_ia32_minss");
+    SseMovmskPs          "llvm.x86.sse.movmsk.ps"          [] (F32X4) -> (I32) [] gcc("__builtin_ia32_movmskps");
+    SseRcpPs             "llvm.x86.sse.rcp.ps"             [] (F32X4) -> (F32X4) [] gcc("__builtin_ia32_rcpps");
+    SseRcpSs             "llvm.x86.sse.rcp.ss"             [] (F32X4) -> (F32X4) [] gcc("__builtin_ia32_rcpss");
+    SseRsqrtPs           "llvm.x86.sse.rsqrt.ps"           [] (F32X4) -> (F32X4) [] gcc("__builtin_ia32_rsqrtps");
+    SseRsqrtSs           "llvm.x86.sse.rsqrt.ss"           [] (F32X4) -> (F32X4) [] gcc("__builtin_ia32_rsqrtss");
+    SseSfence            "llvm.x86.sse.sfence"             [] () -> ()
+                         [SIDE_EFFECTS] updates(ANYWHERE) gcc("__builtin_ia32_sfence");
+    SseStmxcsr           "llvm.x86.sse.stmxcsr"            [] (PTR.write_only()) -> () [SIDE_EFFECTS] updates(EITHER);
+    SseUcomieqSs         "llvm.x86.sse.ucomieq.ss"         [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_ucomieq");
+    SseUcomigeSs         "llvm.x86.sse.ucomige.ss"         [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_ucomige");
+    SseUcomigtSs         "llvm.x86.sse.ucomigt.ss"         [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_ucomigt");
+    SseUcomileSs         "llvm.x86.sse.ucomile.ss"         [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_ucomile");
+    SseUcomiltSs         "llvm.x86.sse.ucomilt.ss"         [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_ucomilt");
+    SseUcomineqSs        "llvm.x86.sse.ucomineq.ss"        [] (F32X4, F32X4) -> (I32)
+                         [] gcc("__builtin_ia32_ucomineq");
+    Sse2Clflush          "llvm.x86.sse2.clflush"           [] (PTR) -> ()
+                         [SIDE_EFFECTS] updates(ANYWHERE) gcc("__builtin_ia32_clflush");
+    Sse2CmpPd            "llvm.x86.sse2.cmp.pd"            [] (F64X2, F64X2, I8.range(0, 7)) -> (F64X2) [];
+    Sse2CmpSd            "llvm.x86.sse2.cmp.sd"            [] (F64X2, F64X2, I8.range(0, 7)) -> (F64X2)
+                         [] gcc("__builtin_ia32_cmpsd");
+    Sse2ComieqSd         "llvm.x86.sse2.comieq.sd"         [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_comisdeq");
+    Sse2ComigeSd         "llvm.x86.sse2.comige.sd"         [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_comisdge");
+    Sse2ComigtSd         "llvm.x86.sse2.comigt.sd"         [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_comisdgt");
+    Sse2ComileSd         "llvm.x86.sse2.comile.sd"         [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_comisdle");
+    Sse2ComiltSd         "llvm.x86.sse2.comilt.sd"         [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_comisdlt");
+    Sse2ComineqSd        "llvm.x86.sse2.comineq.sd"        [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_comisdneq");
+    Sse2Cvtpd2dq         "llvm.x86.sse2.cvtpd2dq"          [] (F64X2) -> (I32X4) [] gcc("__builtin_ia32_cvtpd2dq");
+    Sse2Cvtpd2ps         "llvm.x86.sse2.cvtpd2ps"          [] (F64X2) -> (F32X4) [] gcc("__builtin_ia32_cvtpd2ps");
+    Sse2Cvtps2dq         "llvm.x86.sse2.cvtps2dq"          [] (F32X4) -> (I32X4) [] gcc("__builtin_ia32_cvtps2dq");
+    Sse2Cvtsd2si         "llvm.x86.sse2.cvtsd2si"          [] (F64X2) -> (I32) [] gcc("__builtin_ia32_cvtsd2si");
+    Sse2Cvtsd2si64       "llvm.x86.sse2.cvtsd2si64"        [] (F64X2) -> (I64) [] gcc("__builtin_ia32_cvtsd2si64");
+    Sse2Cvtsd2ss         "llvm.x86.sse2.cvtsd2ss"          [] (F32X4, F64X2) -> (F32X4)
+                         [] gcc("__builtin_ia32_cvtsd2ss");
+    Sse2Cvttpd2dq        "llvm.x86.sse2.cvttpd2dq"         [] (F64X2) -> (I32X4) [] gcc("__builtin_ia32_cvttpd2dq");
+    Sse2Cvttps2dq        "llvm.x86.sse2.cvttps2dq"         [] (F32X4) -> (I32X4) [] gcc("__builtin_ia32_cvttps2dq");
+    Sse2Cvttsd2si        "llvm.x86.sse2.cvttsd2si"         [] (F64X2) -> (I32) [] gcc("__builtin_ia32_cvttsd2si");
+    Sse2Cvttsd2si64      "llvm.x86.sse2.cvttsd2si64"       [] (F64X2) -> (I64) [] gcc("__builtin_ia32_cvttsd2si64");
+    Sse2Lfence           "llvm.x86.sse2.lfence"            [] () -> ()
+                         [SIDE_EFFECTS] updates(ANYWHERE) gcc("__builtin_ia32_lfence");
+    Sse2MaskmovDqu       "llvm.x86.sse2.maskmov.dqu"       [] (I8X16, I8X16, PTR.no_capture()) -> ()
+                         [] updates(ARGUMENT) gcc("__builtin_ia32_maskmovdqu");
+    Sse2MaxPd            "llvm.x86.sse2.max.pd"            [] (F64X2, F64X2) -> (F64X2) [] gcc("__builtin_ia32_maxpd");
+    Sse2MaxSd            "llvm.x86.sse2.max.sd"            [] (F64X2, F64X2) -> (F64X2) [] gcc("__builtin_ia32_maxsd");
+    Sse2Mfence           "llvm.x86.sse2.mfence"            [] () -> ()
+                         [SIDE_EFFECTS] updates(ANYWHERE) gcc("__builtin_ia32_mfence");
+    Sse2MinPd            "llvm.x86.sse2.min.pd"            [] (F64X2, F64X2) -> (F64X2) [] gcc("__builtin_ia32_minpd");
+    Sse2MinSd            "llvm.x86.sse2.min.sd"            [] (F64X2, F64X2) -> (F64X2) [] gcc("__builtin_ia32_minsd");
+    Sse2MovmskPd         "llvm.x86.sse2.movmsk.pd"         [] (F64X2) -> (I32) [] gcc("__builtin_ia32_movmskpd");
+    Sse2Packssdw128      "llvm.x86.sse2.packssdw.128"      [] (I32X4, I32X4) -> (I16X8)
+                         [] gcc("__builtin_ia32_packssdw128");
+    Sse2Packsswb128      "llvm.x86.sse2.packsswb.128"      [] (I16X8, I16X8) -> (I8X16)
+                         [] gcc("__builtin_ia32_packsswb128");
+    Sse2Packuswb128      "llvm.x86.sse2.packuswb.128"      [] (I16X8, I16X8) -> (I8X16)
+                         [] gcc("__builtin_ia32_packuswb128");
+    Sse2Pause            "llvm.x86.sse2.pause"             [] () -> ()
+                         [SIDE_EFFECTS] updates(ANYWHERE) gcc("__builtin_ia32_pause");
+    Sse2PavgB            "llvm.x86.sse2.pavg.b"            [] (I8X16, I8X16) -> (I8X16)
+                         [COMMUTATIVE] gcc("__builtin_ia32_pavgb128");
+    Sse2PavgW            "llvm.x86.sse2.pavg.w"            [] (I16X8, I16X8) -> (I16X8)
+                         [COMMUTATIVE] gcc("__builtin_ia32_pavgw128");
+    Sse2PmaddWd          "llvm.x86.sse2.pmadd.wd"          [] (I16X8, I16X8) -> (I32X4)
+                         [COMMUTATIVE] gcc("__builtin_ia32_pmaddwd128");
+    Sse2Pmovmskb128      "llvm.x86.sse2.pmovmskb.128"      [] (I8X16) -> (I32) [] gcc("__builtin_ia32_pmovmskb128");
+    Sse2PmulhW           "llvm.x86.sse2.pmulh.w"           [] (I16X8, I16X8) -> (I16X8)
+                         [COMMUTATIVE] gcc("__builtin_ia32_pmulhw128");
+    Sse2PmulhuW          "llvm.x86.sse2.pmulhu.w"          [] (I16X8, I16X8) -> (I16X8)
+                         [COMMUTATIVE] gcc("__builtin_ia32_pmulhuw128");
+    Sse2PsadBw           "llvm.x86.sse2.psad.bw"           [] (I8X16, I8X16) -> (I64X2)
+                         [COMMUTATIVE] gcc("__builtin_ia32_psadbw128");
+    Sse2PsllD            "llvm.x86.sse2.psll.d"            [] (I32X4, I32X4) -> (I32X4)
+                         [] gcc("__builtin_ia32_pslld128");
+    Sse2PsllQ            "llvm.x86.sse2.psll.q"            [] (I64X2, I64X2) -> (I64X2)
+                         [] gcc("__builtin_ia32_psllq128");
+    Sse2PsllW            "llvm.x86.sse2.psll.w"            [] (I16X8, I16X8) -> (I16X8)
+                         [] gcc("__builtin_ia32_psllw128");
+    Sse2PslliD           "llvm.x86.sse2.pslli.d"           [] (I32X4, I32) -> (I32X4)
+                         [] gcc("__builtin_ia32_pslldi128");
+    Sse2PslliQ           "llvm.x86.sse2.pslli.q"           [] (I64X2, I32) -> (I64X2)
+                         [] gcc("__builtin_ia32_psllqi128");
+    Sse2PslliW           "llvm.x86.sse2.pslli.w"           [] (I16X8, I32) -> (I16X8)
+                         [] gcc("__builtin_ia32_psllwi128");
+    Sse2PsraD            "llvm.x86.sse2.psra.d"            [] (I32X4, I32X4) -> (I32X4)
+                         [] gcc("__builtin_ia32_psrad128");
+    Sse2PsraW            "llvm.x86.sse2.psra.w"            [] (I16X8, I16X8) -> (I16X8)
+                         [] gcc("__builtin_ia32_psraw128");
+    Sse2PsraiD           "llvm.x86.sse2.psrai.d"           [] (I32X4, I32) -> (I32X4)
+                         [] gcc("__builtin_ia32_psradi128");
+    Sse2PsraiW           "llvm.x86.sse2.psrai.w"           [] (I16X8, I32) -> (I16X8)
+                         [] gcc("__builtin_ia32_psrawi128");
+    Sse2PsrlD            "llvm.x86.sse2.psrl.d"            [] (I32X4, I32X4) -> (I32X4)
+                         [] gcc("__builtin_ia32_psrld128");
+    Sse2PsrlQ            "llvm.x86.sse2.psrl.q"            [] (I64X2, I64X2) -> (I64X2)
+                         [] gcc("__builtin_ia32_psrlq128");
+    Sse2PsrlW            "llvm.x86.sse2.psrl.w"            [] (I16X8, I16X8) -> (I16X8)
+                         [] gcc("__builtin_ia32_psrlw128");
+    Sse2PsrliD           "llvm.x86.sse2.psrli.d"           [] (I32X4, I32) -> (I32X4)
+                         [] gcc("__builtin_ia32_psrldi128");
+    Sse2PsrliQ           "llvm.x86.sse2.psrli.q"           [] (I64X2, I32) -> (I64X2)
+                         [] gcc("__builtin_ia32_psrlqi128");
+    Sse2PsrliW           "llvm.x86.sse2.psrli.w"           [] (I16X8, I32) -> (I16X8)
+                         [] gcc("__builtin_ia32_psrlwi128");
+    Sse2UcomieqSd        "llvm.x86.sse2.ucomieq.sd"        [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_ucomisdeq");
+    Sse2UcomigeSd        "llvm.x86.sse2.ucomige.sd"        [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_ucomisdge");
+    Sse2UcomigtSd        "llvm.x86.sse2.ucomigt.sd"        [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_ucomisdgt");
+    Sse2UcomileSd        "llvm.x86.sse2.ucomile.sd"        [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_ucomisdle");
+    Sse2UcomiltSd        "llvm.x86.sse2.ucomilt.sd"        [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_ucomisdlt");
+    Sse2UcomineqSd       "llvm.x86.sse2.ucomineq.sd"       [] (F64X2, F64X2) -> (I32)
+                         [] gcc("__builtin_ia32_ucomisdneq");
+    Sse3AddsubPd         "llvm.x86.sse3.addsub.pd"         [] (F64X2, F64X2) -> (F64X2)
+                         [] feature("sse3") gcc("__builtin_ia32_addsubpd");
+    Sse3AddsubPs         "llvm.x86.sse3.addsub.ps"         [] (F32X4, F32X4) -> (F32X4)
+                         [] feature("sse3") gcc("__builtin_ia32_addsubps");
+    Sse3HaddPd           "llvm.x86.sse3.hadd.pd"           [] (F64X2, F64X2) -> (F64X2)
+                         [] feature("sse3") gcc("__builtin_ia32_haddpd");
+    Sse3HaddPs           "llvm.x86.sse3.hadd.ps"           [] (F32X4, F32X4) -> (F32X4)
+                         [] feature("sse3") gcc("__builtin_ia32_haddps");
+    Sse3HsubPd           "llvm.x86.sse3.hsub.pd"           [] (F64X2, F64X2) -> (F64X2)
+                         [] feature("sse3") gcc("__builtin_ia32_hsubpd");
+    Sse3HsubPs           "llvm.x86.sse3.hsub.ps"           [] (F32X4, F32X4) -> (F32X4)
+                         [] feature("sse3") gcc("__builtin_ia32_hsubps");
+    Sse3LduDq            "llvm.x86.sse3.ldu.dq"            [] (PTR.no_capture().read_only()) -> (I8X16)
+                         [] reads(ARGUMENT) feature("sse3") gcc("__builtin_ia32_lddqu");
+    Sse41Blendvpd        "llvm.x86.sse41.blendvpd"         [] (F64X2, F64X2, F64X2) -> (F64X2)
+                         [] feature("sse4.1") gcc("__builtin_ia32_blendvpd");
+    Sse41Blendvps        "llvm.x86.sse41.blendvps"         [] (F32X4, F32X4, F32X4) -> (F32X4)
+                         [] feature("sse4.1") gcc("__builtin_ia32_blendvps");
+    Sse41Dppd            "llvm.x86.sse41.dppd"             [] (F64X2, F64X2, I8.constant()) -> (F64X2)
+                         [] feature("sse4.1") gcc("__builtin_ia32_dppd");
+    Sse41Dpps            "llvm.x86.sse41.dpps"             [] (F32X4, F32X4, I8.constant()) -> (F32X4)
+                         [] feature("sse4.1") gcc("__builtin_ia32_dpps");
+    Sse41Insertps        "llvm.x86.sse41.insertps"         [] (F32X4, F32X4, I8.constant()) -> (F32X4)
+                         [] feature("sse4.1") gcc("__builtin_ia32_insertps128");
+    Sse41Mpsadbw         "llvm.x86.sse41.mpsadbw"          [] (I8X16, I8X16, I8.constant()) -> (I16X8)
+                         [] feature("sse4.1") gcc("__builtin_ia32_mpsadbw128");
+    Sse41Packusdw        "llvm.x86.sse41.packusdw"         [] (I32X4, I32X4) -> (I16X8)
+                         [] feature("sse4.1") gcc("__builtin_ia32_packusdw128");
+    Sse41Pblendvb        "llvm.x86.sse41.pblendvb"         [] (I8X16, I8X16, I8X16) -> (I8X16)
+                         [] feature("sse4.1") gcc("__builtin_ia32_pblendvb128");
+    Sse41Phminposuw      "llvm.x86.sse41.phminposuw"       [] (I16X8) -> (I16X8)
+                         [] feature("sse4.1") gcc("__builtin_ia32_phminposuw128");
+    Sse41Ptestc          "llvm.x86.sse41.ptestc"           [] (I64X2, I64X2) -> (I32)
+                         [] feature("sse4.1") gcc("__builtin_ia32_ptestc128");
+    Sse41Ptestnzc        "llvm.x86.sse41.ptestnzc"         [] (I64X2, I64X2) -> (I32)
+                         [] feature("sse4.1") gcc("__builtin_ia32_ptestnzc128");
+    Sse41Ptestz          "llvm.x86.sse41.ptestz"           [] (I64X2, I64X2) -> (I32)
+                         [] feature("sse4.1") gcc("__builtin_ia32_ptestz128");
+    Sse41RoundPd         "llvm.x86.sse41.round.pd"         [] (F64X2, I32.range(0, 15)) -> (F64X2)
+                         [] feature("sse4.1") gcc("__builtin_ia32_roundpd");
+    Sse41RoundPs         "llvm.x86.sse41.round.ps"         [] (F32X4, I32.range(0, 15)) -> (F32X4)
+                         [] feature("sse4.1") gcc("__builtin_ia32_roundps");
+    Sse41RoundSd         "llvm.x86.sse41.round.sd"         [] (F64X2, F64X2, I32.range(0, 15)) -> (F64X2)
+                         [] feature("sse4.1") gcc("__builtin_ia32_roundsd");
+    Sse41RoundSs         "llvm.x86.sse41.round.ss"         [] (F32X4, F32X4, I32.range(0, 15)) -> (F32X4)
+                         [] feature("sse4.1") gcc("__builtin_ia32_roundss");
+    Sse42Crc32From16     "llvm.x86.sse42.crc32.32.16"      [] (I32, I16) -> (I32)
+                         [] feature("crc32") gcc("__builtin_ia32_crc32hi");
+    Sse42Crc32From32     "llvm.x86.sse42.crc32.32.32"      [] (I32, I32) -> (I32)
+                         [] feature("crc32") gcc("__builtin_ia32_crc32si");
+    Sse42Crc32From8      "llvm.x86.sse42.crc32.32.8"       [] (I32, I8) -> (I32)
+                         [] feature("crc32") gcc("__builtin_ia32_crc32qi");
+    Sse42Crc32From64     "llvm.x86.sse42.crc32.64.64"      [] (I64, I64) -> (I64)
+                         [] feature("crc32") gcc("__builtin_ia32_crc32di");
+    Sse42Pcmpestri128    "llvm.x86.sse42.pcmpestri128"     [] (I8X16, I32, I8X16, I32, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpestri128");
+    Sse42Pcmpestria128   "llvm.x86.sse42.pcmpestria128"    [] (I8X16, I32, I8X16, I32, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpestria128");
+    Sse42Pcmpestric128   "llvm.x86.sse42.pcmpestric128"    [] (I8X16, I32, I8X16, I32, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpestric128");
+    Sse42Pcmpestrio128   "llvm.x86.sse42.pcmpestrio128"    [] (I8X16, I32, I8X16, I32, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpestrio128");
+    Sse42Pcmpestris128   "llvm.x86.sse42.pcmpestris128"    [] (I8X16, I32, I8X16, I32, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpestris128");
+    Sse42Pcmpestriz128   "llvm.x86.sse42.pcmpestriz128"    [] (I8X16, I32, I8X16, I32, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpestriz128");
+    Sse42Pcmpestrm128    "llvm.x86.sse42.pcmpestrm128"     [] (I8X16, I32, I8X16, I32, I8.constant()) -> (I8X16)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpestrm128");
+    Sse42Pcmpistri128    "llvm.x86.sse42.pcmpistri128"     [] (I8X16, I8X16, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpistri128");
+    Sse42Pcmpistria128   "llvm.x86.sse42.pcmpistria128"    [] (I8X16, I8X16, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpistria128");
+    Sse42Pcmpistric128   "llvm.x86.sse42.pcmpistric128"    [] (I8X16, I8X16, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpistric128");
+    Sse42Pcmpistrio128   "llvm.x86.sse42.pcmpistrio128"    [] (I8X16, I8X16, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpistrio128");
+    Sse42Pcmpistris128   "llvm.x86.sse42.pcmpistris128"    [] (I8X16, I8X16, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpistris128");
+    Sse42Pcmpistriz128   "llvm.x86.sse42.pcmpistriz128"    [] (I8X16, I8X16, I8.constant()) -> (I32)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpistriz128");
+    Sse42Pcmpistrm128    "llvm.x86.sse42.pcmpistrm128"     [] (I8X16, I8X16, I8.constant()) -> (I8X16)
+                         [] feature("sse4.2") gcc("__builtin_ia32_pcmpistrm128");
+    Ssse3PhaddD128       "llvm.x86.ssse3.phadd.d.128"      [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("ssse3") gcc("__builtin_ia32_phaddd128");
+    Ssse3PhaddSw128      "llvm.x86.ssse3.phadd.sw.128"     [] (I16X8, I16X8) -> (I16X8)
+                         [] feature("ssse3") gcc("__builtin_ia32_phaddsw128");
+    Ssse3PhaddW128       "llvm.x86.ssse3.phadd.w.128"      [] (I16X8, I16X8) -> (I16X8)
+                         [] feature("ssse3") gcc("__builtin_ia32_phaddw128");
+    Ssse3PhsubD128       "llvm.x86.ssse3.phsub.d.128"      [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("ssse3") gcc("__builtin_ia32_phsubd128");
+    Ssse3PhsubSw128      "llvm.x86.ssse3.phsub.sw.128"     [] (I16X8, I16X8) -> (I16X8)
+                         [] feature("ssse3") gcc("__builtin_ia32_phsubsw128");
+    Ssse3PhsubW128       "llvm.x86.ssse3.phsub.w.128"      [] (I16X8, I16X8) -> (I16X8)
+                         [] feature("ssse3") gcc("__builtin_ia32_phsubw128");
+    Ssse3PmaddUbSw128    "llvm.x86.ssse3.pmadd.ub.sw.128"  [] (I8X16, I8X16) -> (I16X8)
+                         [] feature("ssse3") gcc("__builtin_ia32_pmaddubsw128");
+    Ssse3PmulHrSw128     "llvm.x86.ssse3.pmul.hr.sw.128"   [] (I16X8, I16X8) -> (I16X8)
+                         [COMMUTATIVE] feature("ssse3") gcc("__builtin_ia32_pmulhrsw128");
+    Ssse3PshufB128       "llvm.x86.ssse3.pshuf.b.128"      [] (I8X16, I8X16) -> (I8X16)
+                         [] feature("ssse3") gcc("__builtin_ia32_pshufb128");
+    Ssse3PsignB128       "llvm.x86.ssse3.psign.b.128"      [] (I8X16, I8X16) -> (I8X16)
+                         [] feature("ssse3") gcc("__builtin_ia32_psignb128");
+    Ssse3PsignD128       "llvm.x86.ssse3.psign.d.128"      [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("ssse3") gcc("__builtin_ia32_psignd128");
+    Ssse3PsignW128       "llvm.x86.ssse3.psign.w.128"      [] (I16X8, I16X8) -> (I16X8)
+                         [] feature("ssse3") gcc("__builtin_ia32_psignw128");
+    Subborrow32          "llvm.x86.subborrow.32"           [] (I8, I32, I32) -> (I8, I32) [];
+    Subborrow64          "llvm.x86.subborrow.64"           [] (I8, I64, I64) -> (I8, I64) [];
+}
