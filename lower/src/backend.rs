@@ -23,12 +23,14 @@ pub struct Target {
     pub pic: bool,
     /// Registers that are never allocated.
     pub reserved: RegSet,
+    /// What inline assembly needs. Without it, that is refused.
+    pub assembler: Option<crate::assemble::Assembler>,
 }
 
 impl Target {
     /// A target with no optional feature, for static code.
     pub const fn new(backend: &'static Backend) -> Target {
-        Target { backend, features: 0, abi: 0, pic: false, reserved: 0 }
+        Target { backend, features: 0, abi: 0, pic: false, reserved: 0, assembler: None }
     }
 
     /// Whether a symbol's address needs no indirection.
@@ -144,7 +146,8 @@ pub struct Backend {
     pub legality: fn(&Target) -> &'static Legality,
     /// The rules, consulted in this order.
     pub rules: &'static [Rules],
-    /// A pseudo row with no operand and no code, which carries the fixed registers of a function's entry.
+    /// A pseudo row with no operand and no code, which carries the fixed registers of a function's entry or of inline
+    /// assembly. So it has every effect.
     pub marker_row: u16,
     /// A pseudo row with no operand that leaves the function, epilogue and all.
     pub return_row: u16,

@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const CONSTRAINED = 1 << 7;
         /// It is a call.
         const CALLS = 1 << 8;
+        /// It is the inline assembly whose index is in its first slot.
+        const ASSEMBLY = 1 << 15;
     }
 }
 
@@ -360,6 +362,9 @@ pub struct Body {
     pub(crate) arguments: Buffer<u32>,
 
     pub(crate) insts: Buffer<MachineInst>,
+    pub(crate) assembly: Buffer<crate::assemble::Assembled>,
+    /// What the last [`Cause::Assembly`](crate::Cause::Assembly) was about.
+    pub(crate) assembly_error: alloc::string::String,
     pub(crate) extras: Buffer<Extra>,
     pub(crate) fixed: Buffer<u32>,
     pub(crate) virtuals: Buffer<Virtual>,

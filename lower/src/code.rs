@@ -83,6 +83,7 @@ pub struct Code {
     pub unwind: Buffer<(u32, Unwind)>,
     /// The calls that have landing pads.
     pub call_sites: Buffer<CallSite>,
+    pub(crate) unfinished: Buffer<crate::assemble::Unfinished>,
     /// The bytes of stack that it uses, its callees' and `stackalloc`'s aside.
     pub frame_size: u32,
     /// How many values it keeps in stack slots.
@@ -101,6 +102,7 @@ impl Code {
         self.islands.clear();
         self.labels.clear();
         self.traps.clear();
+        self.unfinished.clear();
         self.locations.clear();
         self.unwind.clear();
         self.call_sites.clear();

@@ -39,6 +39,14 @@ impl Context {
         Context { checker: Some(Default::default()), ..Context::default() }
     }
 
+    /// The message of the error that this context gave last, with what only the context knows of it.
+    pub fn describe(&self, error: crate::Error) -> impl core::fmt::Display {
+        core::fmt::from_fn(move |f| match error.cause {
+            crate::Cause::Assembly => write!(f, "in inline assembly: {}", self.body.assembly_error),
+            _ => write!(f, "{error}"),
+        })
+    }
+
     /// Lowers a function of a module, which should have passed the verifier.
     ///
     /// The function is rewritten on the way, and is good for nothing afterwards but to be started again. After an

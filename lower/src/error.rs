@@ -19,6 +19,8 @@ pub enum Cause {
     Invalid(&'static str),
     /// One instruction needs more registers than may be allocated.
     OutOfRegisters,
+    /// Inline assembly is wrong or not supported. [`Context::describe`](crate::Context::describe) says how.
+    Assembly,
     /// The allocation checker found the fault that the text states, which is one in the lowerer or in a target.
     Misallocated(&'static str),
 }
@@ -68,6 +70,7 @@ impl fmt::Display for Error {
             Cause::Limit(limit) => write!(f, "past a limit: {limit}"),
             Cause::Invalid(rule) => write!(f, "invalid IR: {rule}"),
             Cause::Misallocated(fault) => write!(f, "internal fault in register allocation: {fault}"),
+            Cause::Assembly => f.write_str("bad inline assembly"),
             Cause::OutOfRegisters => f.write_str("an instruction needs more registers than are free to allocate"),
         }
     }

@@ -67,6 +67,11 @@ impl Names {
         })
     }
 
+    /// The number that `name` names.
+    pub fn whole(self, name: &str) -> Option<u32> {
+        self.find(name, |_| true).filter(|&(_, length)| length == name.len()).map(|(number, _)| number)
+    }
+
     /// The number and length of the longest name that starts `text` and whose number is `wanted`.
     pub fn find(self, text: &str, wanted: impl Fn(u32) -> bool) -> Option<(u32, usize)> {
         let found = self.runs().filter_map(|run| {

@@ -31,7 +31,7 @@ encodings! {
     Allocate   (d: Def Gpr, m: Gpr) "allocate {d}, {m}" => ACTS;
 
     // No code.
-    Marker          ()            "marker"      => ACTS;
+    Marker          ()            "marker" => ACTS | LOADS | STORES | WRITES_FLAGS;
     FakeDef [W S D] (d: Def Held) "fakedef {d}";
     FakeUse [W S D] (m: Use Held) "fakeuse {m}" => ACTS;
 }

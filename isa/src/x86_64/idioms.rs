@@ -9,7 +9,7 @@ encodings! {
     ZeroXmm         (a: Def Xmm)   "xorps {a}, {a}"   = "0F 57 /d synonym";
     OnesXmm         (a: Def Xmm)   "pcmpeqd {a}, {a}" = "66 0F 76 /d synonym";
 
-    Marker      ()                     "marker";
+    Marker      ()                     "marker" => ACTS | LOADS | STORES | WRITES_FLAGS;
     Keep        [X V] (a: Use)         "keep {a}" => ACTS;
     Anything    [X V] (a: Def)         "anything {a}";
     Landing     (a: Def Rax, d: Def Rdx) "landing" => ACTS;

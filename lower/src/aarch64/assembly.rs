@@ -18,6 +18,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     respell,
     literal,
     relocate,
+    constraints: Some(&super::constraints::CONSTRAINTS),
     ..Dialect::of::<AArch64>()
 };
 

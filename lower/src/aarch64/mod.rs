@@ -8,6 +8,7 @@ mod emit;
 mod facts;
 mod frame;
 mod hooks;
+mod constraints;
 mod legality;
 mod pattern;
 pub mod platform;

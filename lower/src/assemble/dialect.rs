@@ -132,6 +132,8 @@ pub struct Dialect {
     pub annotate: fn(&mut u32, &mut String, usize),
     /// The length of the instruction that starts with these bytes, where no row decodes them.
     pub skip: Option<fn(&[u8]) -> usize>,
+    /// What inline assembly needs.
+    pub constraints: Option<&'static super::Constraints>,
 }
 
 impl Dialect {
@@ -157,6 +159,7 @@ impl Dialect {
             relocate: |_| None,
             annotate: |_, _, _| {},
             skip: None,
+            constraints: None,
         }
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn leb128(mut number: i128, is_signed: bool) -> Vec<u8> {
     bytes
 }
 
-impl Unit<'_> {
+impl Unit {
     pub(super) fn directive(&mut self, name: &str, rest: &str, input: &mut Input) -> Result {
         if let Some(outcome) = (self.dialect.directive)(&mut self.state, name, rest) {
             return Ok(outcome?);

@@ -54,8 +54,8 @@ pub(super) fn integer(text: &str) -> Option<u128> {
     u128::from_str_radix(digits, radix).ok()
 }
 
-struct Parser<'a, 'b> {
-    unit: &'a mut Unit<'b>,
+struct Parser<'a> {
+    unit: &'a mut Unit,
     rest: &'a str,
     term: Term,
     /// How many brackets and signs are open.
@@ -64,7 +64,7 @@ struct Parser<'a, 'b> {
     reserves: bool,
 }
 
-impl Parser<'_, '_> {
+impl Parser<'_> {
     fn eat(&mut self, text: &str) -> bool {
         self.rest.trim_ascii_start().strip_prefix(text).map(|rest| self.rest = rest).is_some()
     }
@@ -155,7 +155,7 @@ impl Parser<'_, '_> {
     }
 }
 
-impl Unit<'_> {
+impl Unit {
     /// The expression that starts an instruction's operand, and its length.
     pub(super) fn leading_term(&mut self, text: &str, reserves: bool) -> Result<(Term, usize)> {
         let mut parser = Parser { unit: self, rest: text, term: Term::default(), depth: 0, reserves };

@@ -45,14 +45,15 @@ pub(super) struct Frame {
     table: Option<(u8, Value)>,
 }
 
-impl Unit<'_> {
+impl Unit {
     pub(super) fn frame_directive(&mut self, name: &str, list: &[&str]) -> Result {
-        let unwinding = &self.machine.platform.unwinding;
+        let unwinding = &self.platform.unwinding;
         // A target with tables of its own has these only for debuggers.
         if unwinding.describe.is_some() || name == ".cfi_sections" {
             return Ok(());
         }
         match (name, self.frame.take()) {
+            (_, None) if self.is_inline && name != ".cfi_startproc" => Err(format!("`{name}` is not supported in inline assembly")),
             (".cfi_startproc", None) => {
                 let mut frame = Frame { start: self.here(), reached: self.here().1, ..Frame::default() };
                 if list != ["simple"] {
@@ -90,8 +91,8 @@ impl Unit<'_> {
 
     fn dwarf_register(&mut self, text: &str) -> Result<Vec<u8>> {
         let name = text.trim_start_matches('%');
-        let number = match self.dialect.registers.find(name, |_| true).filter(|found| found.1 == name.len()) {
-            Some((register, _)) => (self.machine.platform.unwinding.number)(Reg(register as u8)).into(),
+        let number = match self.dialect.registers.whole(name) {
+            Some(register) => (self.platform.unwinding.number)(Reg(register as u8)).into(),
             None => self.number(text).map_err(|_| format!("`{text}` is no register"))? as u32,
         };
         Ok(leb128(number.into(), false))
@@ -148,7 +149,7 @@ impl Unit<'_> {
 
     fn pointer_size(&self, encoding: u8) -> Result<u8> {
         match encoding & 0x67 {
-            0 => Ok(self.machine.platform.pointer_bytes()),
+            0 => Ok(self.platform.pointer_bytes()),
             3 => Ok(4),
             4 => Ok(8),
             _ => Err(format!("the pointer encoding {encoding:#x} is not supported")),
@@ -165,7 +166,7 @@ impl Unit<'_> {
 
     /// Pads the entry that starts at an offset, and fills in its length.
     fn end_entry(&mut self, start: i64) -> Result {
-        self.align(self.machine.platform.pointer_bytes().ilog2() as u8, Some(0), u64::MAX)?;
+        self.align(self.platform.pointer_bytes().ilog2() as u8, Some(0), u64::MAX)?;
         let length = (self.here().1 - start - 4) as u32;
         let place =
             self.section().bytes.get_mut(start as usize..start as usize + 4).ok_or("`.eh_frame` holds only zeros")?;
@@ -182,7 +183,7 @@ impl Unit<'_> {
         let personality =
             frame.personality.map_or(Ok(0), |(encoding, _)| self.pointer_size(encoding).map(|size| size + 1))?;
         // Code is counted in bytes, and the stack in bytes downward.
-        let return_address = self.machine.platform.unwinding.return_address;
+        let return_address = self.platform.unwinding.return_address;
         self.data(&[0, 1, 0x7f, return_address, personality + u8::from(frame.table.is_some()) + 1])?;
         if let Some(pointer) = frame.personality {
             self.data(&[pointer.0])?;

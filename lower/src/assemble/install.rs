@@ -21,7 +21,7 @@ pub(super) fn names(module: &Module) -> Names {
     module.symbols().map(|symbol| ([prefix(symbol), module.name(symbol)].concat(), symbol)).collect()
 }
 
-impl Unit<'_> {
+impl Unit {
     /// `host` is where the object already has the bytes of the first section, if it does.
     pub(super) fn install(
         &self,
@@ -44,14 +44,9 @@ impl Unit<'_> {
                 offset: starts[section].1.wrapping_add_signed(offset),
                 size: symbol.size,
             });
-            // Another inline statement may name this one's labels.
-            let is_listed = place.is_some() && (host.is_some() || !symbol.name.starts_with(PRIVATE));
-            let is_declared = symbol.linkage.is_some() || symbol.visibility != Visibility::Default;
-            let is_common = matches!(symbol.definition, Definition::Common(_));
-            targets.push(
-                if !symbol.name.is_empty() && (wanted[id].is_some() || is_listed || is_declared || is_common) {
+            targets.push(if symbol.is_shared() || !symbol.name.is_empty() && wanted[id].is_some() {
                     let blame = |problem| failed(symbol.origin, format!("`{}`: {problem}", symbol.name.escape_ascii()));
-                    let installed = self.install_symbol(Id(id), module, names, host.is_some()).map_err(blame)?;
+                    let installed = self.install_symbol(Id(id), module, names).map_err(blame)?;
                     let section = self.symbols.place(Id(id)).map(|(section, _)| self.sections.all[section].kind.flags);
                     if section
                         .map_or(wanted[id] == Some(Formula::ThreadLocal), |flags| flags.contains(SectionFlags::TLS))
@@ -104,7 +99,7 @@ impl Unit<'_> {
         Ok(starts)
     }
 
-    fn install_symbol(&self, id: Id, module: &mut Module, names: &mut Names, is_inline: bool) -> Result<Symbol> {
+    fn install_symbol(&self, id: Id, module: &mut Module, names: &mut Names) -> Result<Symbol> {
         let symbol = &self.symbols[id];
         let private = symbol.name.strip_prefix(PRIVATE).filter(|_| !symbol.is_exported());
         let is_defined = symbol.definition != Definition::None;
@@ -113,7 +108,7 @@ impl Unit<'_> {
                 return Err("the symbol is defined twice".into());
             }
             Some(&known) => known,
-            None if private.is_some() && !is_defined && !is_inline => return Err("undefined label".into()),
+            None if private.is_some() && !is_defined && !self.is_inline => return Err("undefined label".into()),
             None => {
                 let new = module
                     .declare(private.unwrap_or(&symbol.name), SymbolKind::Data)

@@ -28,6 +28,8 @@ pub(super) struct Instructions {
     /// For each other instruction in turn, its offset and its least length.
     placed: Vec<(i64, usize)>,
     next: usize,
+    /// How many this run has met.
+    pub count: u32,
     /// Whether one of those is not where the run before had it.
     pub moved: bool,
     /// How far the current one has moved since then, as the labels ahead of it will have.
@@ -36,7 +38,7 @@ pub(super) struct Instructions {
 
 impl Instructions {
     pub fn restart(&mut self) {
-        (self.next, self.moved) = (0, false);
+        (self.next, self.count, self.moved) = (0, 0, false);
     }
 }
 
@@ -48,8 +50,8 @@ struct Open {
 }
 
 /// The operands of one try.
-struct Operands<'a, 'b> {
-    unit: &'a mut Unit<'b>,
+struct Operands<'a> {
+    unit: &'a mut Unit,
     /// Whether an exported label in this section is reached without a linker.
     binds_exported: bool,
     saw_exported: bool,
@@ -59,7 +61,7 @@ struct Operands<'a, 'b> {
     complaint: &'a mut Option<String>,
 }
 
-impl Evaluate for Operands<'_, '_> {
+impl Evaluate for Operands<'_> {
     fn evaluate(&mut self, text: &str, slot: usize, kind: &Kind) -> Option<(i64, usize)> {
         let (term, length) = self.unit.leading_term(text, true).ok()?;
         let (unit, is_plain) = (&*self.unit, term.operator.is_empty());
@@ -104,9 +106,10 @@ struct Fit {
     binds_exported: bool,
 }
 
-impl Unit<'_> {
+impl Unit {
     pub(super) fn instruction(&mut self, text: &str) -> Result {
         let (state, features, unit) = (self.state, self.features, self.dialect.set.unit);
+        self.instructions.count += 1;
         let section = self.section();
         section.align_log2 = section.align_log2.max(unit.ilog2() as u8);
         let aligned = match section.size % unit as u64 {
@@ -215,9 +218,9 @@ impl Unit<'_> {
     }
 }
 
-impl Operands<'_, '_> {
+impl Operands<'_> {
     fn fit(&mut self, row: u16, text: &str) -> Option<Fit> {
-        let (dialect, fixups) = (self.unit.dialect, self.unit.machine.platform.format.fixups);
+        let (dialect, fixups) = (self.unit.dialect, self.unit.platform.format.fixups);
         let (slots, given) = (dialect.set.tables)().parse(row, text, self)?;
         let (slots, mut bytes) = (dialect.set.encode)(row, &slots, given)?;
         let mut relocations: Vec<(usize, _, _, _)> = Vec::new();

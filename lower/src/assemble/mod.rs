@@ -10,6 +10,7 @@ mod directives;
 mod disassemble;
 mod expression;
 mod frames;
+mod inline;
 mod install;
 mod instruction;
 #[cfg(feature = "listing")]
@@ -21,13 +22,15 @@ mod symbols;
 
 pub use dialect::{Dialect, Patch, Set, Site, Spellings, operands};
 pub use disassemble::{Line, disassemble};
+pub(crate) use inline::{Assembled, Unfinished};
+pub use inline::{Assembler, Constraints, Letter, Operand};
 #[cfg(feature = "listing")]
 pub use listing::list_object;
 pub use print::Style;
 
 use crate::ir::Module;
-use crate::output::Object;
-use crate::platform::Machine;
+use crate::output::{Object, Place};
+use crate::platform::Platform;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -61,9 +64,24 @@ type Result<T = (), E = String> = core::result::Result<T, E>;
 
 /// Assembles `text` into `object`. Its symbols become those of `module`, and may be ones that the module declares.
 pub fn assemble(text: &[u8], module: &mut Module, object: &mut Object) -> Result<(), Error> {
-    let machine = object.machine;
-    let unit = Unit::assemble(&machine, text, 0)?;
+    let unit = Unit::assemble(object.machine.platform, object.machine.features, text, false)?;
     unit.install(module, object, &mut install::names(module), None)
+}
+
+/// Moves a module's own assembly into its object, and completes the inline assembly of the functions there. An object
+/// that has either needs this before it is written. An error's offset is of no use.
+pub fn finish(module: &mut Module, object: &mut Object) -> Result<(), Error> {
+    let within = |place: &str, error: Error| Error { offset: 0, message: alloc::format!("in {place}: {error}") };
+    if let Some(text) = module.assembly.take().map(|text| module.text(text).to_vec()) {
+        assemble(&text, module, object).map_err(|error| within("module-level assembly", error))?;
+    }
+    let mut names = None;
+    for (section, Unfinished { offset, features, text }) in core::mem::take(&mut object.unfinished).into_vec() {
+        let (names, host) = (names.get_or_insert_with(|| install::names(module)), Place { section, offset: offset.into(), size: 0 });
+        let unit = Unit::assemble(object.machine.platform, features, &text, true);
+        unit.and_then(|unit| unit.install(module, object, names, Some(host))).map_err(|error| within("inline assembly", error))?;
+    }
+    Ok(())
 }
 
 /// From this run on, an instruction that names a symbol takes its longest form.
@@ -71,8 +89,10 @@ const PATIENT_RUNS: u32 = 24;
 const MOST_RUNS: u32 = 48;
 
 /// One text, as it is assembled.
-struct Unit<'a> {
-    machine: &'a Machine,
+struct Unit {
+    platform: &'static Platform,
+    /// Whether it is inline assembly, whose first section is a part of a function.
+    is_inline: bool,
     dialect: &'static Dialect,
     /// Counts from 1.
     run: u32,
@@ -87,17 +107,17 @@ struct Unit<'a> {
     frame: Option<frames::Frame>,
 }
 
-impl<'a> Unit<'a> {
-    /// The finished unit. `state` is the dialect's at the start.
-    fn assemble(machine: &'a Machine, text: &[u8], state: u32) -> Result<Self, Error> {
-        let dialect = machine.platform.assembly;
+impl Unit {
+    fn assemble(platform: &'static Platform, features: u32, text: &[u8], is_inline: bool) -> Result<Self, Error> {
+        let dialect = platform.assembly;
         let statements = source::split(text, dialect.comment)?;
         let mut unit = Unit {
-            machine,
+            platform,
+            is_inline,
             dialect,
             run: 0,
             origin: 0,
-            state,
+            state: 0,
             features: 0,
             symbols: Default::default(),
             sections: Default::default(),
@@ -106,7 +126,8 @@ impl<'a> Unit<'a> {
         };
         let mut before = Vec::new();
         while unit.run < MOST_RUNS {
-            (unit.run, unit.state) = (unit.run + 1, state);
+            (unit.run, unit.state) = (unit.run + 1, 0);
+            unit.features = if dialect.checks_features { features } else { u32::MAX };
             let error = unit.run_through(&statements)?;
             let now = unit.symbols.definitions();
             if unit.run > 1 && now == before && !unit.instructions.moved {
@@ -122,7 +143,6 @@ impl<'a> Unit<'a> {
 
     /// Runs every statement, and gives the first error. One that no later run can mend is an `Err`.
     fn run_through(&mut self, statements: &Rc<[Statement]>) -> Result<Option<Error>, Error> {
-        self.features = if self.dialect.checks_features { self.machine.features } else { u32::MAX };
         self.frame = None;
         self.symbols.restart();
         self.instructions.restart();

@@ -58,7 +58,7 @@ pub(super) struct Sections {
     total: u64,
 }
 
-impl Unit<'_> {
+impl Unit {
     pub(super) fn restart_sections(&mut self) {
         self.section_named((b".text".into(), None), SectionKind::TEXT);
         let sections = &mut self.sections;
@@ -185,7 +185,7 @@ impl Unit<'_> {
             }
             Some(_) => return Err("only an address in this section can be subtracted from one in another".into()),
         };
-        let format = &self.machine.platform.format;
+        let format = &self.platform.format;
         let asked = format.fixups.iter().zip(format.operators).find(|(fixup, text)| {
             let is_relative = matches!(fixup.formula(), Formula::Relative | Formula::Call);
             let is_wanted = formula == Formula::Absolute || is_relative;
@@ -227,6 +227,12 @@ impl Unit<'_> {
     }
 
     pub(super) fn flush_pools(&mut self) -> Result {
+        // Control goes on after inline assembly, so it must jump over the pool.
+        if let Some(constraints) = self.dialect.constraints.filter(|_| self.is_inline && !self.sections.all[0].literals.is_empty()) {
+            self.sections.current = 0;
+            let jumped = self.instruction(&format!("{} {}f", constraints.jump, u64::MAX));
+            jumped.and(self.flush_pool()).and(self.label(format!("{}", u64::MAX).as_bytes()))?;
+        }
         let results = (0..self.sections.all.len()).map(|section| {
             self.sections.current = section;
             self.flush_pool()

@@ -51,6 +51,12 @@ pub(super) struct Symbol {
 }
 
 impl Symbol {
+    /// Whether it has a name and is defined or described here, so that other texts and objects can use it.
+    pub fn is_shared(&self) -> bool {
+        let is_placed = matches!(self.definition, Definition::Place(_) | Definition::Common(_));
+        !self.name.is_empty() && (is_placed || self.linkage.is_some() || self.visibility != Visibility::Default)
+    }
+
     /// Whether a linker may put another in its place.
     pub fn is_exported(&self) -> bool {
         matches!(self.linkage, Some(Linkage::External | Linkage::Weak))
@@ -136,7 +142,7 @@ impl IndexMut<Id> for Symbols {
     }
 }
 
-impl Unit<'_> {
+impl Unit {
     pub(super) fn label(&mut self, name: &[u8]) -> Result {
         let number = str::from_utf8(name).ok().and_then(|name| name.parse().ok());
         let numbered = number.and_then(|number| self.symbols.numbered(number, true, self.origin));

@@ -105,6 +105,15 @@ pub fn check(text: &[u8], options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// Assembles GNU-style assembly.
+pub fn assemble(text: &[u8], options: &Options) -> Result<Compiled> {
+    let mut module = Module::new();
+    let machine = options.choice.machine(&module).map_err(|error| Diagnostic::new(None, error))?;
+    let mut object = Object::new(machine, Split::empty());
+    crate::assemble::assemble(text, &mut module, &mut object).map_err(|error| Diagnostic::new(Some(error.offset()), error))?;
+    Ok(Compiled { module, object, statistics: Vec::new() })
+}
+
 /// Reads, verifies and lowers a module.
 pub fn compile(text: &[u8], options: &Options) -> Result<Compiled> {
     lower(text, options, |_| {})
@@ -128,8 +137,10 @@ fn lower(text: &[u8], options: &Options, prepare: fn(&mut Module)) -> Result<Com
     let (mut source, mut lowered) = open()?;
     let (mut context, mut function) = (options.context(), Function::new());
     while let Some(machine) = source.next(&mut function)? {
-        let code = context.compile(&machine.target(), source.module(), &mut function);
-        let code = code.map_err(|error| source.fault(&function, error.at, &error))?;
+        let code = match context.compile(&machine.target(), source.module(), &mut function) {
+            Ok(code) => code,
+            Err(error) => return Err(source.fault(&function, error.at, &context.describe(error))),
+        };
         let added = lowered.add(source.module(), &function, code);
         added.map_err(|error| source.fault(&function, None, &error))?;
     }
@@ -148,11 +159,9 @@ impl Lowered {
         self.object.add_function(module, function, code)
     }
 
-    fn finish(self, source: Source<'_>) -> Result<Compiled> {
-        let module = source.into_module();
-        if module.assembly.is_some_and(|text| !module.text(text).trim_ascii().is_empty()) {
-            return Err(Diagnostic::new(None, "module-level assembly is not supported"));
-        }
+    fn finish(mut self, source: Source<'_>) -> Result<Compiled> {
+        let mut module = source.into_module();
+        crate::assemble::finish(&mut module, &mut self.object).map_err(|error| Diagnostic::new(None, error))?;
         Ok(Compiled { module, object: self.object, statistics: self.statistics })
     }
 }

@@ -362,7 +362,11 @@ impl Emitter<'_> {
             if index == hoisted.0 {
                 self.edits(hoisted.1, inst.marks.contains(Marks::FLAGS_BEFORE))?;
             }
-            if index == end || inst.marks.contains(Marks::DEAD) {
+            if index == end || inst.marks.intersects(Marks::DEAD | Marks::ASSEMBLY) {
+                if inst.marks.contains(Marks::ASSEMBLY) {
+                    self.assembly(inst).map_err(|error| error.at(inst.origin))?;
+                    self.after(inst, 2 * (index + number) + 2)?;
+                }
                 continue;
             }
             self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
@@ -371,6 +375,27 @@ impl Emitter<'_> {
                 self.after(inst, 2 * (index + number) + 2)?;
             }
         }
+        Ok(())
+    }
+
+    #[cold]
+    fn assembly(&mut self, inst: &MachineInst) -> Result<()> {
+        let it = &self.body.assembly[inst.slots[0] as usize];
+        if it.frame_pointer & !self.body.registers.banks[0] != 0 {
+            return Err(Cause::Unsupported("inline assembly that takes the frame pointer of a function with one").into());
+        }
+        if it.align_log2 > self.backend.unit_log2 {
+            self.align(it.align_log2)?;
+        }
+        let offset = self.offset();
+        self.code.bytes.extend(&it.bytes)?;
+        it.islands.iter().try_for_each(|&(from, to)| self.code.islands.push((offset + from, offset + to)))?;
+        if !it.unfinished.is_empty() {
+            let mut text = Buffer::new();
+            text.extend(&it.unfinished)?;
+            self.code.unfinished.push(crate::assemble::Unfinished { offset, features: self.target.features, text })?;
+        }
+        (self.barrier, self.code.instructions) = (self.offset(), self.code.instructions + it.instructions);
         Ok(())
     }
 

@@ -199,6 +199,7 @@ impl Emitter<'_> {
         let (scratch, offsets, code) = (&self.scratch.relax, &self.scratch.offsets[..], &mut *self.code);
         scratch.correct(code.relocations.iter_mut().map(|it| &mut it.offset));
         scratch.correct(code.islands.iter_mut().flat_map(|(from, to)| [from, to]));
+        scratch.correct(code.unfinished.iter_mut().map(|it| &mut it.offset));
         scratch.correct(code.traps.iter_mut().map(|it| &mut it.0));
         scratch.correct(code.locations.iter_mut().map(|it| &mut it.0));
         scratch.correct(code.unwind.iter_mut().map(|it| &mut it.0));

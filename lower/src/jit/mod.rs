@@ -35,6 +35,8 @@ pub enum Error {
     Lower(crate::Error),
     /// A symbol could not be linked; the text is the message, with its name.
     Link(output::Error, String),
+    /// Assembly text could not be assembled.
+    Assembly(crate::assemble::Error),
     /// The system refused memory, or the `perf` map.
     System(io::Error),
 }
@@ -44,6 +46,7 @@ impl fmt::Display for Error {
         match self {
             Error::Host(error) => error.fmt(f),
             Error::Lower(error) => error.fmt(f),
+            Error::Assembly(error) => error.fmt(f),
             Error::Link(_, message) => message.fmt(f),
             Error::System(error) => error.fmt(f),
         }
@@ -211,7 +214,8 @@ impl Jit {
     /// Makes what has been defined callable, and frees the code that it replaces. If a symbol cannot be found, the new
     /// functions are dropped and the old ones stay.
     pub fn publish(&mut self) -> Result<(), Error> {
-        let (object, mut symbols) = self.take_pending();
+        let (mut object, mut symbols) = self.take_pending();
+        crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
         let is_data =
             |&symbol: &Symbol| matches!(self.module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
         self.awaited.extend((self.seen..self.module.symbols().len()).map(|at| Symbol(at as u32)).filter(is_data));

@@ -25,6 +25,9 @@ impl Object {
         symbols: impl Iterator<Item = Symbol>,
         commons: Commons,
     ) -> Result<()> {
+        if !self.unfinished.is_empty() {
+            return Err(Fault::Unsupported("inline assembly with symbols, without `assemble::finish`,").into());
+        }
         let (mut objects, mut aliases) = (Buffer::new(), Buffer::new());
         for symbol in symbols {
             let data = &module[symbol];

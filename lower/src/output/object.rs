@@ -70,6 +70,8 @@ pub struct Object {
     pub machine: Machine,
     pub(super) split: Split,
     pub(crate) sections: Buffer<Section>,
+    /// The inline assembly that [`finish`](crate::assemble::finish) has yet to complete.
+    pub(crate) unfinished: Buffer<(SectionId, crate::assemble::Unfinished)>,
     by_name: HashTable<SectionId>,
     hasher: DefaultHashBuilder,
     usual: [Option<SectionId>; USUAL.len()],
@@ -86,6 +88,7 @@ impl Object {
             machine,
             split,
             sections: Buffer::new(),
+            unfinished: Buffer::new(),
             by_name: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
             usual: [None; USUAL.len()],
@@ -116,6 +119,9 @@ impl Object {
         for &(from, to) in code.islands.iter() {
             section.mark(start + from, Content::Data)?;
             section.mark(start + to, Content::Code)?;
+        }
+        for it in code.unfinished.iter() {
+            self.unfinished.push((id, crate::assemble::Unfinished { offset: start + it.offset, ..it.clone() }))?;
         }
         let place = Place { section: id, offset: start.into(), size: code.bytes.len() as u64 };
         self.define(symbol, place)?;

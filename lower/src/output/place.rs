@@ -69,6 +69,9 @@ impl Code {
         base: u64,
         resolve: &mut dyn FnMut(Symbol) -> Option<u64>,
     ) -> Result<usize> {
+        if !self.unfinished.is_empty() {
+            return Err(Fault::Unsupported("inline assembly with symbols or sections, outside an object,").into());
+        }
         /// How many of the latest cells are searched for an equal one.
         const LOOK_BACK: usize = 32;
         if base & ((1 << self.align_log2) - 1) != 0 {

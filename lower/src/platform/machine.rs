@@ -89,7 +89,8 @@ impl Machine {
     /// The target to lower functions for.
     #[inline]
     pub fn target(&self) -> Target {
-        Target { features: self.features, abi: self.triple.abi, pic: self.pic, ..(self.platform.target)(self) }
+        let assembler = Some(crate::assemble::Assembler::of(self.platform));
+        Target { assembler, features: self.features, abi: self.triple.abi, pic: self.pic, ..(self.platform.target)(self) }
     }
 
     /// The name of a symbol of the module, or of a run-time helper.

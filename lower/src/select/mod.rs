@@ -74,6 +74,7 @@ pub(crate) fn run(
     body.attributes = func.attributes();
     body.insts.clear();
     body.extras.clear();
+    body.assembly.clear();
     body.fixed.clear();
     body.virtuals.reset(func.value_count(), Virtual::NEW)?;
     body.slot_offsets.reset(func.slots.len(), 0)?;
@@ -146,6 +147,10 @@ impl Selector<'_> {
         match inst.opcode {
             Opcode::Call => self.call(value, &inst),
             Opcode::Return => self.ret(value, &inst),
+            Opcode::InlineAsm => {
+                let assembler = self.target.assembler.ok_or(Cause::Unsupported("inline assembly"))?;
+                (assembler.select)(self, assembler)
+            }
             Opcode::Unreachable => Ok(()),
             Opcode::Copy | Opcode::IntToPtr | Opcode::PtrToInt | Opcode::AddrSpaceCast => self.same(value, inst.arg(0)),
             Opcode::Freeze if self.func[inst.arg(0)].opcode != Opcode::ImplicitDef => self.same(value, inst.arg(0)),
@@ -232,6 +237,19 @@ impl Selector<'_> {
         let it = &mut self.body.virtuals[value.index()];
         (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0);
         Ok(self.scratch.aliases.push(value.0)?)
+    }
+
+    /// Gives one of the root's results the bits of a temporary that the root's instructions so far have written.
+    pub(crate) fn define_as_cast(&mut self, result: Value, bits: Value) -> Result<()> {
+        let (root, func) = (self.root, &*self.func);
+        let after = core::iter::successors(func.next(root), |&at| func.next(at)).find(|&at| func[at].opcode != Opcode::Result);
+        let cast = Inst::unary(Opcode::Bitcast, func[result].ty, bits);
+        // The walk has passed that place, so it is selected here.
+        self.root = self.insert(after.ok_or(Cause::Invalid("a block ends in a terminator"))?, cast)?;
+        self.same(result, self.root)?;
+        self.inst(self.root)?;
+        self.root = root;
+        Ok(())
     }
 
     fn track(&mut self, value: Value) -> Result<Value> {

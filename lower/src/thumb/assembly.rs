@@ -25,10 +25,11 @@ pub(super) static DIALECT: Dialect = Dialect {
     relocate,
     annotate,
     skip: Some(|bytes| if bytes.get(1).is_some_and(|&high| high >= 0xe8) { 4 } else { 2 }),
+    constraints: Some(&super::constraints::CONSTRAINTS),
     ..Dialect::of::<Thumb>()
 };
 
-const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
+pub(super) const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
 /// Those whose 16-bit forms set the flags outside an IT block, and do not inside one.
 const SETTING: &str = "mov lsl lsr asr ror add sub adc sbc rsb and orr eor bic mvn mul";
 /// Those whose result's register may be left out when it is the first operand's too.

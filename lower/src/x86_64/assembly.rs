@@ -28,6 +28,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     respell,
     is_reserved: |word| register(word).is_some(),
     relocate,
+    constraints: Some(&super::constraints::CONSTRAINTS),
     ..Dialect::of::<X86_64>()
 };
 
@@ -57,9 +58,9 @@ const X87_INTEGER: Suffixes = &[("s", "word"), ("ll", "qword"), ("l", "dword"), 
 const X87_FLOAT: Suffixes = &[("s", "dword"), ("l", "qword"), ("t", "tbyte")];
 
 /// The kind of register that `name` names, if any.
-fn register(name: &str) -> Option<&'static Kind> {
+pub(super) fn register(name: &str) -> Option<&'static Kind> {
     let kinds = [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, St].map(|spec| &KINDS[spec.id() as usize]);
-    kinds.into_iter().find(|kind| kind.names.find(name, |_| true).is_some_and(|(_, length)| length == name.len()))
+    kinds.into_iter().find(|kind| kind.names.whole(name).is_some())
 }
 
 fn pad(gap: &mut [u8]) {

@@ -1,6 +1,7 @@
 //! x86-64, under the System V ABI.
 
 mod assembly;
+mod constraints;
 mod calls;
 mod constants;
 mod emit;
@@ -22,7 +23,7 @@ use crate::isa::x86_64::{self as isa, rows};
 
 /// The baseline x86-64, with SSE2, for position-independent code.
 pub const fn target() -> Target {
-    Target { pic: true, ..Target::new(&BACKEND) }
+    Target { pic: true, assembler: Some(crate::assemble::Assembler::of(&platform::PLATFORM)), ..Target::new(&BACKEND) }
 }
 
 /// The tables and conventions of x86-64.
