@@ -105,6 +105,16 @@ pub fn command() -> Command {
         flag("interpret", "Use the interpreter"),
         Arg::new("arguments").value_name("ARGS").value_parser(value_parser!(OsString)).num_args(0..).last(true),
     ]);
+    let asm = reading("asm", "Assemble GNU-style assembly into an object")
+        .mut_arg("input", |input| input.help("The assembly; - is standard input"))
+        .mut_arg("target", |target| target.help("The target [default: the host]"))
+        .mut_arg("cpu", |cpu| cpu.help("The CPU, or `native`"))
+        .arg(path("output", "OUT", "The object; - is standard output [default: IN.o here]").short('o').long("output"));
+    let disasm = Command::new("disasm").about("Print the instructions of an ELF file").args([
+        path("input", "IN", "The file; - is standard input").required(true),
+        flag("hex", "IN is bytes in hexadecimal, or a file of that"),
+        option("target", "TRIPLE", "The target of those bytes [default: the host]"),
+    ]);
     let shell = Arg::new("shell").value_name("SHELL").value_parser(value_parser!(Shell)).required(true);
     Command::new("tabc")
         .version(env!("CARGO_PKG_VERSION"))
@@ -114,6 +124,8 @@ pub fn command() -> Command {
         .subcommands([
             compile,
             reading("check", "Read and verify a module"),
+            asm,
+            disasm,
             run,
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])

@@ -20,7 +20,8 @@ pub fn list(matches: &ArgMatches) -> Result<(), Failure> {
         list_hex(matches)?
     } else {
         let (input, options) = crate::open(matches)?;
-        list_object(&input.text, options.choice.platforms).map_err(|error| input.blame()(Diagnostic::new(None, error)))?
+        list_object(&input.text, options.choice.platforms)
+            .map_err(|error| input.blame()(Diagnostic::new(None, error)))?
     };
     write_output(Path::new("-"), [listing.as_bytes()])
 }
@@ -43,7 +44,8 @@ fn list_hex(matches: &ArgMatches) -> Result<String, Failure> {
 /// Takes `4889c3`, `48 89 C3` and `0x48, 0x89, 0xc3` alike.
 fn from_hex(text: &str) -> Option<Vec<u8>> {
     let words = text.split(|letter: char| letter.is_whitespace() || matches!(letter, ',' | '\u{feff}'));
-    let pairs = words.flat_map(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word).as_bytes().chunks(2));
+    let pairs =
+        words.flat_map(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word).as_bytes().chunks(2));
     let digit = |byte: Option<&u8>| char::from(*byte?).to_digit(16);
     pairs.map(|pair| Some((digit(pair.first())? << 4 | digit(pair.get(1))?) as u8)).collect()
 }

@@ -1,6 +1,7 @@
 //! `tabc`, the command line. Each command is one call of `tablature_lower::driver`.
 
 mod arguments;
+mod assembly;
 mod files;
 mod report;
 
@@ -18,6 +19,8 @@ fn main() -> ExitCode {
     let matches = arguments::command().get_matches();
     let outcome = match matches.subcommand() {
         Some(("compile", matches)) => compile(matches),
+        Some(("asm", matches)) => assembly::assemble(matches),
+        Some(("disasm", matches)) => assembly::list(matches),
         Some(("check", matches)) => check(matches),
         Some(("run", matches)) => run(matches),
         Some(("completions", matches)) => write_output(Path::new("-"), [&arguments::completions(matches)[..]]),

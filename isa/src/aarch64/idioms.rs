@@ -3,7 +3,7 @@
 use super::*;
 
 encodings! {
-    Marker          ()                                            "marker"            => ACTS;
+    Marker          ()                                            "marker"            => ACTS | LOADS | STORES | WRITES_FLAGS;
     Landing         (exception: Def OnlyX0, selector: Def OnlyX1) "landing"           => ACTS;
     Define    [X Q] (d: Def)                                      "define {d}"        ;
     Observe   [X Q] (n: Use)                                      "observe {n}"       => ACTS;

@@ -43,12 +43,16 @@ fn letter(letter: char) -> Option<Letter> {
 }
 
 fn named(name: &str) -> Option<(Reg, RegSet)> {
-    NAMES.whole(name).map(|number| (if number < 64 { Reg(number as u8) } else { Reg::NONE }, 1u64.unbounded_shl(number)))
+    NAMES
+        .whole(name)
+        .map(|number| (if number < 64 { Reg(number as u8) } else { Reg::NONE }, 1u64.unbounded_shl(number)))
 }
 
 fn print(operand: &Operand, modifier: Option<char>, _: bool) -> Option<String> {
     Some(match (operand, modifier) {
-        (Operand::Register(reg, _), None | Some('w' | 'x')) if *reg < SP => format!("{}{}", modifier.unwrap_or('x'), reg.0),
+        (Operand::Register(reg, _), None | Some('w' | 'x')) if *reg < SP => {
+            format!("{}{}", modifier.unwrap_or('x'), reg.0)
+        }
         (Operand::Register(reg, _), None | Some('b' | 'h' | 's' | 'd' | 'q')) if *reg > SP => {
             format!("{}{}", modifier.unwrap_or('v'), reg.0 - V0.0)
         }

@@ -53,7 +53,9 @@ impl Unit {
             return Ok(());
         }
         match (name, self.frame.take()) {
-            (_, None) if self.is_inline && name != ".cfi_startproc" => Err(format!("`{name}` is not supported in inline assembly")),
+            (_, None) if self.is_inline && name != ".cfi_startproc" => {
+                Err(format!("`{name}` is not supported in inline assembly"))
+            }
             (".cfi_startproc", None) => {
                 let mut frame = Frame { start: self.here(), reached: self.here().1, ..Frame::default() };
                 if list != ["simple"] {

@@ -242,7 +242,9 @@ impl Planner<'_, '_> {
                 'r' | 'g' | 'p' => allowed.registers |= self.free[0],
                 'X' => allowed.registers |= self.free[0] | self.free[1],
                 'm' | 'o' | 'i' | 'n' | 's' => {}
-                _ => match (self.rules.letter)(letter).ok_or_else(|| format!("the constraint `{letters}` is not supported"))? {
+                _ => match (self.rules.letter)(letter)
+                    .ok_or_else(|| format!("the constraint `{letters}` is not supported"))?
+                {
                     Letter::Registers(set) => allowed.registers |= set & (self.free[0] | self.free[1]),
                     Letter::Memory => allowed.memory = true,
                     Letter::Symbol => allowed.symbol = true,
@@ -289,7 +291,13 @@ impl Planner<'_, '_> {
             }
             result if entry.is_output => {
                 let result = result.filter(|&result| self.s.is_needed(result));
-                let reg = self.choose(entry, allowed, ty, [entry.is_early || tied.is_some(), true], result.or(tied).is_some())?;
+                let reg = self.choose(
+                    entry,
+                    allowed,
+                    ty,
+                    [entry.is_early || tied.is_some(), true],
+                    result.or(tied).is_some(),
+                )?;
                 tied.map_or(Ok(()), |value| self.input(value, reg))?;
                 match result.map(|result| Ok::<_, String>((result, self.type_in(reg, ty)?))).transpose()? {
                     Some((result, written)) if written == ty => self.defs.push((result, reg)),
@@ -307,7 +315,9 @@ impl Planner<'_, '_> {
                 inst @ Inst { opcode: Opcode::Const, .. } if allowed.number => {
                     Ok(Operand::Number(if ty == Type::I1 { inst.int(0) & 1 } else { inst.int(0) }))
                 }
-                inst @ Inst { opcode: Opcode::SymbolAddr, .. } if allowed.symbol && (allowed.registers == 0 || entry.code == "X") => {
+                inst @ Inst { opcode: Opcode::SymbolAddr, .. }
+                    if allowed.symbol && (allowed.registers == 0 || entry.code == "X") =>
+                {
                     self.symbol(Symbol(inst.words[0]), inst.int(1))
                 }
                 _ if allowed.registers != 0 => {
@@ -317,7 +327,8 @@ impl Planner<'_, '_> {
                 }
                 _ if allowed.memory => {
                     let size = ty.bytes(self.s.target.backend.word).next_power_of_two();
-                    let address = self.s.add_slot(size, size).and_then(|slot| self.s.stack_address(slot, 0)).map_err(failed)?;
+                    let address =
+                        self.s.add_slot(size, size).and_then(|slot| self.s.stack_address(slot, 0)).map_err(failed)?;
                     self.store(value, address)?;
                     self.memory(address)
                 }
@@ -328,7 +339,14 @@ impl Planner<'_, '_> {
     }
 
     /// Takes a register that no other input, or output, or neither has: of the type's bank and cheap, if it can.
-    fn choose(&mut self, entry: &Entry<'_>, allowed: &Allowed, ty: Type, sides: [bool; 2], holds_value: bool) -> Result<Reg> {
+    fn choose(
+        &mut self,
+        entry: &Entry<'_>,
+        allowed: &Allowed,
+        ty: Type,
+        sides: [bool; 2],
+        holds_value: bool,
+    ) -> Result<Reg> {
         let taken = (0..2).filter(|&side| sides[side]).fold(0, |set, side| set | self.taken[side]);
         let mut choices = allowed.registers & !taken;
         if let Some(name) = braced(entry.code) {
@@ -393,14 +411,24 @@ impl Planner<'_, '_> {
         let data = self.s.module.get(symbol).ok_or("a run-time helper cannot be an operand")?;
         let mut text = String::from(if data.linkage == Linkage::Private { "\".L" } else { "\"" });
         for &byte in self.s.module.name(symbol) {
-            _ = if byte.is_ascii_alphanumeric() || byte == b'_' { text.write_char(byte.into()) } else { write!(text, "\\{byte:03o}") };
+            _ = if byte.is_ascii_alphanumeric() || byte == b'_' {
+                text.write_char(byte.into())
+            } else {
+                write!(text, "\\{byte:03o}")
+            };
         }
         Ok(Operand::Symbol(if offset == 0 { format!("{text}\"") } else { format!("{text}\"{offset:+}") }))
     }
 }
 
 /// The template with its operands in place. Of `$(first$|second$)`, the text of its syntax is kept.
-fn expand(mut template: &[u8], entries: &[Entry<'_>], rules: &Constraints, is_second: bool, unique: u64) -> Result<Vec<u8>> {
+fn expand(
+    mut template: &[u8],
+    entries: &[Entry<'_>],
+    rules: &Constraints,
+    is_second: bool,
+    unique: u64,
+) -> Result<Vec<u8>> {
     let mut text = Vec::from(if is_second { format!("{}\n", rules.second_syntax) } else { String::new() });
     let mut variant = None;
     while let Some(&byte) = template.split_off_first() {
@@ -410,7 +438,8 @@ fn expand(mut template: &[u8], entries: &[Entry<'_>], rules: &Constraints, is_se
             [b'{', ..] => template.iter().position(|&byte| byte == b'}').ok_or("`${` has no `}`")? + 1,
             _ => digits.max(1),
         };
-        let code = template.split_off(..length).and_then(|code| str::from_utf8(code).ok()).ok_or("`$` has no operand")?;
+        let code =
+            template.split_off(..length).and_then(|code| str::from_utf8(code).ok()).ok_or("`$` has no operand")?;
         match code.trim_matches(['{', '}']) {
             "" | "$" => text.push(byte),
             "(" => variant = Some(0),
@@ -431,7 +460,9 @@ fn expand(mut template: &[u8], entries: &[Entry<'_>], rules: &Constraints, is_se
                     (&Operand::Register(reg, _), "a") => (rules.print)(&Operand::Memory(reg), None, is_second),
                     _ => (rules.print)(operand, modifier.chars().next(), is_second).filter(|_| modifier.len() < 2),
                 };
-                text.extend(printed.ok_or_else(|| format!("the operand modifier in `${{{code}}}` is not supported"))?.bytes());
+                text.extend(
+                    printed.ok_or_else(|| format!("the operand modifier in `${{{code}}}` is not supported"))?.bytes(),
+                );
             }
         }
         if variant.is_some_and(|number| number != usize::from(is_second)) {
@@ -451,7 +482,8 @@ fn assemble(platform: &'static Platform, features: u32, text: Vec<u8>) -> Result
     let [code, others @ ..] = &mut unit.sections.all[..] else { return Ok(Assembled::default()) };
     let is_finished = others.is_empty() && code.relocations.is_empty() && !has_symbols;
     let ends = code.marks.iter().skip(1).map(|mark| mark.0).chain([code.size as u32]);
-    let islands = code.marks.iter().zip(ends).filter(|(mark, _)| mark.1 == Content::Data).map(|(mark, end)| (mark.0, end));
+    let islands =
+        code.marks.iter().zip(ends).filter(|(mark, _)| mark.1 == Content::Data).map(|(mark, end)| (mark.0, end));
     Ok(Assembled {
         islands: islands.collect(),
         bytes: core::mem::take(&mut code.bytes),

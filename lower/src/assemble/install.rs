@@ -45,22 +45,19 @@ impl Unit {
                 size: symbol.size,
             });
             targets.push(if symbol.is_shared() || !symbol.name.is_empty() && wanted[id].is_some() {
-                    let blame = |problem| failed(symbol.origin, format!("`{}`: {problem}", symbol.name.escape_ascii()));
-                    let installed = self.install_symbol(Id(id), module, names).map_err(blame)?;
-                    let section = self.symbols.place(Id(id)).map(|(section, _)| self.sections.all[section].kind.flags);
-                    if section
-                        .map_or(wanted[id] == Some(Formula::ThreadLocal), |flags| flags.contains(SectionFlags::TLS))
-                    {
-                        module[installed].flags |= SymbolFlags::THREAD_LOCAL;
-                    }
-                    place
-                        .map_or(Ok(()), |place| object.define(installed, place))
-                        .map_err(|error| blame(error.to_string()))?;
-                    Some((To::Symbol(installed), 0))
-                } else {
-                    place.map(|place| (To::Section(place.section), place.offset as i64))
-                },
-            );
+                let blame = |problem| failed(symbol.origin, format!("`{}`: {problem}", symbol.name.escape_ascii()));
+                let installed = self.install_symbol(Id(id), module, names).map_err(blame)?;
+                let section = self.symbols.place(Id(id)).map(|(section, _)| self.sections.all[section].kind.flags);
+                if section.map_or(wanted[id] == Some(Formula::ThreadLocal), |flags| flags.contains(SectionFlags::TLS)) {
+                    module[installed].flags |= SymbolFlags::THREAD_LOCAL;
+                }
+                place
+                    .map_or(Ok(()), |place| object.define(installed, place))
+                    .map_err(|error| blame(error.to_string()))?;
+                Some((To::Symbol(installed), 0))
+            } else {
+                place.map(|place| (To::Section(place.section), place.offset as i64))
+            });
         }
 
         for (section, &(id, start)) in self.sections.all.iter().zip(&starts) {

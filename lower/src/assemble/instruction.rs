@@ -90,7 +90,7 @@ impl Evaluate for Operands<'_> {
                 None => {}
             }
         }
-        let stand_in = [0x7f7f_7f7f, 0].into_iter().find(|&value| kind.admits(value))?;
+        let stand_in = [0x7f7f_7f7f, 0, kind.limits.min].into_iter().find(|&value| kind.admits(value))?;
         self.open.push(Open { slot, term, stand_in });
         Some((stand_in, length))
     }

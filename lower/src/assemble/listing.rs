@@ -63,14 +63,16 @@ fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]
     Ok(out)
 }
 
-fn list_data(out: &mut String, data: &[u8], address: u64) {
-    for (bytes, offset) in data.chunks(4).zip((0..).step_by(4)) {
+fn list_data(out: &mut String, data: &[u8], mut address: u64) {
+    let (start, words) = data.split_at(data.len().min(address.wrapping_neg() as usize % 4));
+    for bytes in start.chunks(4).chain(words.chunks(4)) {
         let text = match bytes.try_into() {
             Ok(word) => format!(".long {:#010x}", u32::from_le_bytes(word)),
             Err(_) => {
                 format!(".byte {}", bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(", "))
             }
         };
-        _ = writeln!(out, "{}", super::Line { address: address.wrapping_add(offset), bytes, text: Some(text) });
+        _ = writeln!(out, "{}", super::Line { address, bytes, text: Some(text) });
+        address = address.wrapping_add(bytes.len() as u64);
     }
 }

@@ -77,9 +77,11 @@ pub fn finish(module: &mut Module, object: &mut Object) -> Result<(), Error> {
     }
     let mut names = None;
     for (section, Unfinished { offset, features, text }) in core::mem::take(&mut object.unfinished).into_vec() {
-        let (names, host) = (names.get_or_insert_with(|| install::names(module)), Place { section, offset: offset.into(), size: 0 });
+        let (names, host) =
+            (names.get_or_insert_with(|| install::names(module)), Place { section, offset: offset.into(), size: 0 });
         let unit = Unit::assemble(object.machine.platform, features, &text, true);
-        unit.and_then(|unit| unit.install(module, object, names, Some(host))).map_err(|error| within("inline assembly", error))?;
+        unit.and_then(|unit| unit.install(module, object, names, Some(host)))
+            .map_err(|error| within("inline assembly", error))?;
     }
     Ok(())
 }

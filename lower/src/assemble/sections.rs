@@ -71,6 +71,7 @@ impl Unit {
             section.marks.clear();
             section.literals.clear();
         }
+        sections.all[0].align_log2 = if self.is_inline { 0 } else { 2 };
     }
 
     /// A section's number. A new one is of this kind.
@@ -141,7 +142,7 @@ impl Unit {
         section.align_log2 = section.align_log2.max(align_log2);
         let (start, gap) = (section.bytes.len(), section.size.wrapping_neg() & ((1 << align_log2) - 1));
         let pads_code = fill.is_none() && section.kind.flags.contains(SectionFlags::EXECUTE);
-        let content = section.marks.last().map_or(Content::Code, |&(_, content)| content);
+        let content = if pads_code { section.marks.last().map_or(Content::Code, |mark| mark.1) } else { Content::Data };
         if (1..=most).contains(&gap) {
             self.repeat(&[fill.unwrap_or(0)], gap, content)?;
             if pads_code {
@@ -228,7 +229,9 @@ impl Unit {
 
     pub(super) fn flush_pools(&mut self) -> Result {
         // Control goes on after inline assembly, so it must jump over the pool.
-        if let Some(constraints) = self.dialect.constraints.filter(|_| self.is_inline && !self.sections.all[0].literals.is_empty()) {
+        if let Some(constraints) =
+            self.dialect.constraints.filter(|_| self.is_inline && !self.sections.all[0].literals.is_empty())
+        {
             self.sections.current = 0;
             let jumped = self.instruction(&format!("{} {}f", constraints.jump, u64::MAX));
             jumped.and(self.flush_pool()).and(self.label(format!("{}", u64::MAX).as_bytes()))?;

@@ -110,7 +110,8 @@ pub fn assemble(text: &[u8], options: &Options) -> Result<Compiled> {
     let mut module = Module::new();
     let machine = options.choice.machine(&module).map_err(|error| Diagnostic::new(None, error))?;
     let mut object = Object::new(machine, Split::empty());
-    crate::assemble::assemble(text, &mut module, &mut object).map_err(|error| Diagnostic::new(Some(error.offset()), error))?;
+    crate::assemble::assemble(text, &mut module, &mut object)
+        .map_err(|error| Diagnostic::new(Some(error.offset()), error))?;
     Ok(Compiled { module, object, statistics: Vec::new() })
 }
 

@@ -382,7 +382,9 @@ impl Emitter<'_> {
     fn assembly(&mut self, inst: &MachineInst) -> Result<()> {
         let it = &self.body.assembly[inst.slots[0] as usize];
         if it.frame_pointer & !self.body.registers.banks[0] != 0 {
-            return Err(Cause::Unsupported("inline assembly that takes the frame pointer of a function with one").into());
+            return Err(
+                Cause::Unsupported("inline assembly that takes the frame pointer of a function with one").into()
+            );
         }
         if it.align_log2 > self.backend.unit_log2 {
             self.align(it.align_log2)?;

@@ -90,7 +90,13 @@ impl Machine {
     #[inline]
     pub fn target(&self) -> Target {
         let assembler = Some(crate::assemble::Assembler::of(self.platform));
-        Target { assembler, features: self.features, abi: self.triple.abi, pic: self.pic, ..(self.platform.target)(self) }
+        Target {
+            assembler,
+            features: self.features,
+            abi: self.triple.abi,
+            pic: self.pic,
+            ..(self.platform.target)(self)
+        }
     }
 
     /// The name of a symbol of the module, or of a run-time helper.

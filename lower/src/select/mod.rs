@@ -242,7 +242,8 @@ impl Selector<'_> {
     /// Gives one of the root's results the bits of a temporary that the root's instructions so far have written.
     pub(crate) fn define_as_cast(&mut self, result: Value, bits: Value) -> Result<()> {
         let (root, func) = (self.root, &*self.func);
-        let after = core::iter::successors(func.next(root), |&at| func.next(at)).find(|&at| func[at].opcode != Opcode::Result);
+        let after =
+            core::iter::successors(func.next(root), |&at| func.next(at)).find(|&at| func[at].opcode != Opcode::Result);
         let cast = Inst::unary(Opcode::Bitcast, func[result].ty, bits);
         // The walk has passed that place, so it is selected here.
         self.root = self.insert(after.ok_or(Cause::Invalid("a block ends in a terminator"))?, cast)?;

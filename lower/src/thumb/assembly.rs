@@ -186,7 +186,7 @@ fn shorthand(mut name: &str, sets_flags: bool, mut list: Vec<String>) -> Vec<(&s
         if let (Some((opposite, sign)), Some(last)) = (opposite, list.last_mut().filter(|last| last.starts_with('#')))
             && !(sets_flags && among("mov mvn and bic orr orn", name))
         {
-            *last = format!("#{sign}({})", &last[1..]);
+            *last = format!("#{sign}({}) & 0xffffffff", &last[1..]);
             all.push((opposite, list));
         }
     }

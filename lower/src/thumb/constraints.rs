@@ -55,7 +55,9 @@ fn named(name: &str) -> Option<(Reg, RegSet)> {
 fn print(operand: &Operand, modifier: Option<char>, _: bool) -> Option<String> {
     Some(match (operand, modifier) {
         (Operand::Register(reg, _), None) if *reg < S0 => format!("r{}", reg.0),
-        (Operand::Register(reg, ty), None | Some('P')) if *reg >= S0 && ty.bits() == 64 => format!("d{}", (reg.0 - S0.0) / 2),
+        (Operand::Register(reg, ty), None | Some('P')) if *reg >= S0 && ty.bits() == 64 => {
+            format!("d{}", (reg.0 - S0.0) / 2)
+        }
         (Operand::Register(reg, _), None) => format!("s{}", reg.0 - S0.0),
         (Operand::Memory(reg), None) => format!("[r{}]", reg.0),
         (Operand::Memory(reg), Some('m')) => format!("r{}", reg.0),

@@ -1,10 +1,10 @@
 //! Thumb-2 for Cortex-M3 and its successors, under the AAPCS.
 
 mod assembly;
-mod constraints;
 mod branches;
 mod calls;
 mod constants;
+mod constraints;
 mod emit;
 mod frame;
 mod hooks;

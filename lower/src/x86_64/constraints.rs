@@ -24,7 +24,8 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
 };
 
 /// The registers that hold no value of ours.
-const OTHERS: Names = Names("flags eflags dirflag fpsr fpcr fpsw st st(0..7) mm0..7 k0..7 tmm0..7 xmm16..31 ymm16..31 zmm16..31");
+const OTHERS: Names =
+    Names("flags eflags dirflag fpsr fpcr fpsw st st(0..7) mm0..7 k0..7 tmm0..7 xmm16..31 ymm16..31 zmm16..31");
 
 fn letter(letter: char) -> Option<Letter> {
     let one = |reg: Reg| Letter::Registers(1 << reg.0);
@@ -83,12 +84,24 @@ fn print(operand: &Operand, modifier: Option<char>, is_intel: bool) -> Option<St
         }
         (&Operand::Memory(reg), None | Some('b' | 'w' | 'k' | 'q' | 'P' | 'H')) => {
             let (base, offset) = (name(Gpr64, reg)?, if modifier == Some('H') { 8 } else { 0 });
-            if is_intel { format!("[{base} + {offset}]") } else if offset == 0 { format!("(%{base})") } else { format!("8(%{base})") }
+            if is_intel {
+                format!("[{base} + {offset}]")
+            } else if offset == 0 {
+                format!("(%{base})")
+            } else {
+                format!("8(%{base})")
+            }
         }
         (Operand::Number(number), Some('P' | 'a')) => format!("{number}"),
         (Operand::Number(number), None | Some('b' | 'w' | 'k' | 'q')) => format!("{dollar}{number}"),
         (Operand::Symbol(name), Some('P')) => name.clone(),
-        (Operand::Symbol(name), Some('a')) => if is_intel { format!("[rip + {name}]") } else { format!("{name}(%rip)") },
+        (Operand::Symbol(name), Some('a')) => {
+            if is_intel {
+                format!("[rip + {name}]")
+            } else {
+                format!("{name}(%rip)")
+            }
+        }
         (Operand::Symbol(name), None) => format!("{}{name}", if is_intel { "offset " } else { "$" }),
         _ => return None,
     })

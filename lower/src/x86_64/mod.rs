@@ -1,9 +1,9 @@
 //! x86-64, under the System V ABI.
 
 mod assembly;
-mod constraints;
 mod calls;
 mod constants;
+mod constraints;
 mod emit;
 mod frame;
 mod hooks;

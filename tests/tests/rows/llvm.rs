@@ -52,7 +52,7 @@ impl Oracle {
     }
 }
 
-fn run(command: &mut Command) -> String {
+pub fn run(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let errors: String =
         String::from_utf8_lossy(&output.stderr).lines().take(90).flat_map(|line| [line, "\n"]).collect();

@@ -1,5 +1,6 @@
 //! Every row of every instruction set, held against LLVM's assembler and disassembler and against itself.
 
+mod assembler;
 #[cfg(feature = "calls")]
 mod calls;
 mod llvm;
