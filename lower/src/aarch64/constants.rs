@@ -101,6 +101,10 @@ fn wide(e: &mut Emitter<'_>, to: Reg, bytes: &[u8]) -> Result<()> {
         let row = if high == low { rows::VmoviMask.first } else { rows::SmoviMask.first };
         return put(e, row, [to.slot(), low as u32, (low >> 32) as u32]);
     }
+    #[cfg(feature = "neon")]
+    if let Some(inst) = super::vectors::move_immediate(to, low).filter(|_| is_short || high == low) {
+        return put(e, inst.row, inst.slots);
+    }
     if high == 0 && Plan::of(low).length() <= 2 {
         int(e, Reg::of(SCRATCH), low)?;
         return put(e, const { rows::FmovToFp.at(Xd) }, [to.slot(), SCRATCH]);

@@ -33,15 +33,26 @@ legality! {
     VaArg                                              [ALL]                             => Custom;
 }
 
+#[cfg(feature = "neon")]
+use super::vectors::legality::ROWS as VECTORS;
+
+// Without the rows of Advanced SIMD, vectors are still passed in its registers, and are worked on lane by lane.
+#[cfg(not(feature = "neon"))]
+legality! { const VECTORS; }
+
 /// AArch64 under AAPCS64.
 pub static LEGALITY: Legality = Legality {
-    registers: &[(0, TypeSet::of(&[Type::F16, Type::F32, Type::F64, Type::F128]))],
+    registers: &[(0, TypeSet::of(&[Type::F16, Type::F32, Type::F64, Type::F128]).or(TypeSet::V64).or(TypeSet::V128))],
     result_registers: [8, 8],
     copy_type: Type::F128,
     inline_stores: [10, 4],
     va_list_bytes: 32,
-    custom: next_argument,
-    ..Legality::new(legality_table!(ROWS, BASE), Type::I64)
+    custom: |cursor| match cursor.inst().opcode {
+        #[cfg(feature = "neon")]
+        Opcode::Unmerge => super::vectors::legality::unmerge(cursor),
+        _ => next_argument(cursor),
+    },
+    ..Legality::new(legality_table!(ROWS, VECTORS, BASE), Type::I64)
 };
 
 /// `vaarg`. A `va_list` has the address of the next stack argument, the ends of the saved integer and float registers,

@@ -13,6 +13,8 @@ mod legality;
 mod pattern;
 pub mod platform;
 mod rules;
+#[cfg(feature = "neon")]
+mod vectors;
 
 pub use legality::LEGALITY;
 pub use platform::PLATFORM;
@@ -36,7 +38,7 @@ pub static BACKEND: Backend = Backend {
     register_sets: &isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,
-    rules: &[rules::SCALAR],
+    rules: &[rules::SCALAR, #[cfg(feature = "neon")] vectors::RULES],
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: None,
