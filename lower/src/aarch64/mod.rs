@@ -38,7 +38,11 @@ pub static BACKEND: Backend = Backend {
     register_sets: &isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,
-    rules: &[rules::SCALAR, #[cfg(feature = "neon")] vectors::RULES],
+    rules: &[
+        rules::SCALAR,
+        #[cfg(feature = "neon")]
+        vectors::RULES,
+    ],
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: None,
