@@ -47,7 +47,7 @@ impl Selector<'_> {
         let is_signed = param.passing.contains(Passing::SIGN_EXT);
         match self.func.as_const(value) {
             Some(bits) if is_signed => self.int(Type::I32, bits),
-            Some(_) => Ok(value),
+            Some(bits) => self.int(Type::I32, bits & super::hooks::low_bits(param.ty.lane_bits())),
             None => {
                 self.insert(before, Inst::unary(if is_signed { Opcode::SExt } else { Opcode::ZExt }, Type::I32, value))
             }
