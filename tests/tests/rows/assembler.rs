@@ -31,8 +31,7 @@ fn linked(object: &Path) -> [String; 2] {
     let contents = run(Command::new("llvm-objdump-22").args(["-s", "-j.text", "-j.data", "-j.rodata"]).arg(&image));
     // Constants that no other file can see are left out of our symbol table.
     let symbols = run(Command::new("llvm-nm-22").arg("-S").arg(&image));
-    let symbols = symbols.split_inclusive('
-').filter(|line| !line.contains(" a ")).collect();
+    let symbols = symbols.split_inclusive('\n').filter(|line| !line.contains(" a ")).collect();
     [contents.split_once("Contents").unwrap().1.into(), symbols]
 }
 
@@ -41,10 +40,13 @@ fn linked(object: &Path) -> [String; 2] {
 fn files_link_to_what_llvm_makes_of_them() {
     for (triple, own) in [(X86, "x86_64.s"), (A64, "aarch64.s"), (THUMB, "thumb.s")] {
         for name in ["shared.s", own] {
-            let [ours, theirs] = ["ours", "llvm"].map(|by| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{triple}-{name}-{by}.o")));
+            let [ours, theirs] = ["ours", "llvm"]
+                .map(|by| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{triple}-{name}-{by}.o")));
             fs::write(&ours, object(triple, fs::read(input(name)).unwrap()).unwrap()).unwrap();
             let cpu = if triple == THUMB { "-mcpu=cortex-m4" } else { "-mcpu=generic" };
-            run(Command::new("llvm-mc-22").args(["-filetype=obj", "-triple", triple, cpu, "-o"]).args([&theirs, &input(name)]));
+            run(Command::new("llvm-mc-22")
+                .args(["-filetype=obj", "-triple", triple, cpu, "-o"])
+                .args([&theirs, &input(name)]));
             for (ours, theirs) in linked(&ours).iter().zip(linked(&theirs)) {
                 ours.lines().zip(theirs.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{triple} {name}"));
                 assert_eq!(*ours, theirs, "{triple} {name}");
@@ -59,7 +61,8 @@ fn frames_unwind_as_llvm_describes_them() {
     let text = "f: .cfi_startproc; push %rbp; .cfi_adjust_cfa_offset 8; .cfi_rel_offset %rbp, 0; mov %rsp, %rbp
         .cfi_def_cfa_register %rbp; .skip 70; .cfi_offset 3, -24; .cfi_remember_state; pop %rbp; .cfi_def_cfa %rsp, 8
         .cfi_same_value %rbx; ret; .cfi_restore_state; ud2; .cfi_endproc\n";
-    let [source, ours, theirs] = ["s", "o", "llvm.o"].map(|ending| Path::new(env!("CARGO_TARGET_TMPDIR")).join("frames").with_extension(ending));
+    let [source, ours, theirs] =
+        ["s", "o", "llvm.o"].map(|ending| Path::new(env!("CARGO_TARGET_TMPDIR")).join("frames").with_extension(ending));
     fs::write(&source, text).unwrap();
     fs::write(&ours, object(X86, text).unwrap()).unwrap();
     run(Command::new("llvm-mc-22").args(["-filetype=obj", "-triple", X86, "-o"]).args([&theirs, &source]));
@@ -123,12 +126,19 @@ fn an_error_says_what_and_where() {
 #[test]
 fn damaged_files_are_assembled_or_refused() {
     let (mut random, mut refused) = (crate::samples::Random(4), 0);
-    let damage = ["", "\"", "\\", "(", ")", ",", ":", "=", "-", "@", "%", "'", "\n", "é", "0x7fffffffffffffff", "*.", "/*"];
+    let damage =
+        ["", "\"", "\\", "(", ")", ",", ":", "=", "-", "@", "%", "'", "\n", "é", "0x7fffffffffffffff", "*.", "/*"];
     for (triple, name) in [(X86, "shared.s"), (X86, "x86_64.s"), (A64, "aarch64.s"), (THUMB, "thumb.s")] {
         let text = fs::read_to_string(input(name)).unwrap();
         let lines: Vec<_> = text.lines().collect();
         for _ in 0..500 {
-            let mut part = lines[random.below(lines.len())..].iter().take(3).map(|line| line.trim()).collect::<Vec<_>>().join("\n").into_bytes();
+            let mut part = lines[random.below(lines.len())..]
+                .iter()
+                .take(3)
+                .map(|line| line.trim())
+                .collect::<Vec<_>>()
+                .join("\n")
+                .into_bytes();
             let at = random.below(part.len().max(1));
             part.splice(at..(at + random.below(3)).min(part.len()), damage[random.below(damage.len())].bytes());
             match object(triple, &part) {
@@ -152,12 +162,14 @@ fn inline_assembly_runs() {
         (A64, "qemu-aarch64", "_start: bl main; mov x8, 93; svc 0"),
         (THUMB, "qemu-arm", ".thumb_func; _start: bl main; movs r7, #1; svc 0"),
     ];
-    for ((triple, emulator, start), level) in targets.into_iter().flat_map(|target| [(target, "-O0"), (target, "-O2")]) {
+    for ((triple, emulator, start), level) in targets.into_iter().flat_map(|target| [(target, "-O0"), (target, "-O2")])
+    {
         let flags = ["-S", "-emit-llvm", "-o-", "-fno-stack-protector", level, "-target", triple];
         let text = run(Command::new("clang-22").args(flags).arg(input("inline.c")));
         let base = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("inline-{triple}"));
         let [main, entry, program] = ["o", "start.o", "elf"].map(|ending| base.with_extension(ending));
-        fs::write(&main, driver::compile(text.as_bytes(), &Options::default()).unwrap().into_elf().unwrap().to_vec()).unwrap();
+        fs::write(&main, driver::compile(text.as_bytes(), &Options::default()).unwrap().into_elf().unwrap().to_vec())
+            .unwrap();
         fs::write(&entry, object(triple, format!(".globl _start; {start}")).unwrap()).unwrap();
         run(Command::new("ld.lld-22").arg("-o").args([&program, &main, &entry]));
         let failed_line = Command::new(emulator).arg(&program).status().unwrap().code();
@@ -180,7 +192,9 @@ fn inline_assembly_that_cannot_be_met_is_refused_by_name() {
         (r#"call void asm "f: nop", ""()"#, "`f`: the symbol is defined twice"),
     ];
     for (call, expected) in cases {
-        let text = format!("target triple = \"{X86}\"\ndefine void @f(i32 %x) \"frame-pointer\"=\"all\" {{\n  {call}\n  ret void\n}}\n");
+        let text = format!(
+            "target triple = \"{X86}\"\ndefine void @f(i32 %x) \"frame-pointer\"=\"all\" {{\n  {call}\n  ret void\n}}\n"
+        );
         let error = driver::compile(text.as_bytes(), &Options::default()).unwrap_err();
         assert!(error.message.contains(expected), "{call}: {error}");
     }
