@@ -1,12 +1,13 @@
 //! The commands and their options.
 
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, ValueHint, value_parser};
 use clap_complete::Shell;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use tablature_lower::driver::Options;
+use strum::VariantNames;
+use tablature_lower::driver::{Options, Pass};
 use tablature_lower::output::Split;
 
 /// What `compile` writes.
@@ -97,6 +98,9 @@ pub fn command() -> Command {
         option("jobs", "N", "Lower on so many threads [default: 1]")
             .short('j')
             .value_parser(value_parser!(NonZeroUsize)),
+        option("print-after", "PASS", "Print each function after a pass, on standard error").value_parser(
+            PossibleValuesParser::new(Pass::VARIANTS).try_map(|name| name.parse::<Pass>().or(Err("no such pass"))),
+        ),
         flag("check-allocation", "Prove each register allocation right, at several times the cost"),
         flag("stats", "Print each function's instructions, bytes, spills and frame size"),
         flag("json", "Print those figures as JSON"),
@@ -127,6 +131,7 @@ pub fn command() -> Command {
             asm,
             disasm,
             run,
+            reading("explain", "Show each instruction beside the rule that took it and the code that came out"),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }

@@ -22,6 +22,7 @@ fn main() -> ExitCode {
         Some(("asm", matches)) => assembly::assemble(matches),
         Some(("disasm", matches)) => assembly::list(matches),
         Some(("check", matches)) => check(matches),
+        Some(("explain", matches)) => explain(matches),
         Some(("run", matches)) => run(matches),
         Some(("completions", matches)) => write_output(Path::new("-"), [&arguments::completions(matches)[..]]),
         _ => unreachable!("clap requires one of the commands"),
@@ -38,12 +39,23 @@ fn check(matches: &ArgMatches) -> Result<(), Failure> {
     driver::check(&input.text, &options).map_err(input.blame())
 }
 
+fn explain(matches: &ArgMatches) -> Result<(), Failure> {
+    let (input, options) = open(matches)?;
+    write_output(Path::new("-"), [driver::explain(&input.text, &options).map_err(input.blame())?.as_bytes()])
+}
+
 fn compile(matches: &ArgMatches) -> Result<(), Failure> {
     let (input, options) = open(matches)?;
     let emit = *matches.get_one::<Emit>("emit").expect("has a default");
     let output = input.output_path(matches.get_one("output"), emit.extension())?;
+    if let Some(&pass) = matches.get_one("print-after") {
+        let text = driver::print_after(&input.text, &options, pass).map_err(input.blame())?;
+        io::stderr().write_all(text.as_bytes()).map_err(Failure::writing("standard error"))?;
+    }
+    let write_text = |text: driver::Result<String>| write_output(&output, [text.map_err(input.blame())?.as_bytes()]);
     let compiled = match emit {
-        Emit::Ir | Emit::Dot => return Err(Failure::new("this build has no text output")),
+        Emit::Ir => return write_text(driver::print(&input.text, &options)),
+        Emit::Dot => return write_text(driver::dot(&input.text, &options)),
         _ => driver::compile(&input.text, &options).map_err(input.blame())?,
     };
     let statistics = match (matches.get_flag("json"), matches.get_flag("stats")) {
@@ -52,7 +64,7 @@ fn compile(matches: &ArgMatches) -> Result<(), Failure> {
         _ => String::new(),
     };
     match emit {
-        Emit::Asm => write_output(&output, [compiled.into_assembly().map_err(input.blame())?.as_bytes()])?,
+        Emit::Asm => write_text(compiled.into_assembly())?,
         Emit::Bin => {
             let base = matches.get_one::<u64>("base").copied().unwrap_or(0);
             let symbols: Vec<&(String, u64)> = matches.get_many("symbol").into_iter().flatten().collect();

@@ -4,9 +4,26 @@ use crate::backend::Target;
 use crate::body::Body;
 use crate::code::Code;
 use crate::error::Result;
-use crate::ir::{Function, Module};
+use crate::ir::{Function, Module, OutOfMemory};
 use crate::legalise::Legaliser;
 use crate::{allocate, emit, frame, liveness, order, select};
+
+/// A pass after which a function can be printed.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Pass {
+    /// Rewrites what the target has no rule for.
+    Legalise,
+    /// Orders the blocks, and finds loops and frequencies.
+    Order,
+    /// Selects machine instructions.
+    Select,
+    /// Gives values their registers.
+    Allocate,
+    /// Encodes.
+    Emit,
+}
 
 /// Lowers functions, one after another. It owns every buffer, so once it is warm it allocates nothing.
 #[derive(Default)]
@@ -52,18 +69,40 @@ impl Context {
     /// The function is rewritten on the way, and is good for nothing afterwards but to be started again. After an
     /// error, the context is as usable as before.
     pub fn compile(&mut self, target: &Target, module: &Module, func: &mut Function) -> Result<&Code> {
+        self.compile_watched(target, module, func, |_, _, _| Ok(()))
+    }
+
+    /// As [`Context::compile`], and calls `after` between the passes.
+    #[inline(always)]
+    pub(crate) fn compile_watched(
+        &mut self,
+        target: &Target,
+        module: &Module,
+        func: &mut Function,
+        mut after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
+    ) -> Result<&Code> {
         let (backend, body) = (target.backend, &mut self.body);
         self.legaliser.run((backend.legality)(target), target.features, func)?;
+        after(Pass::Legalise, func, body)?;
         self.orderer.run(func, body)?;
+        after(Pass::Order, func, body)?;
         select::run(target, module, func, body, &mut self.select)?;
+        after(Pass::Select, func, body)?;
         liveness::run(backend, func, body, &mut self.liveness)?;
         #[cfg(feature = "check")]
         self.checker.iter_mut().for_each(|checker| checker.record(body));
         allocate::run(target, func, body, &mut self.allocate)?;
+        after(Pass::Allocate, func, body)?;
         frame::run(backend, func, body, &mut self.frame)?;
         emit::run(target, module, func, body, &mut self.emit, &mut self.code)?;
         #[cfg(feature = "check")]
         self.checker.iter().try_for_each(|checker| checker.check(backend, body, &self.emit))?;
         Ok(&self.code)
+    }
+
+    /// The record of the rules that fire, which is kept only if it is there.
+    #[cfg(feature = "driver")]
+    pub(crate) fn fired(&mut self) -> &mut Option<crate::ir::Buffer<(crate::ir::Value, u8, bool, u16)>> {
+        &mut self.select.fired
     }
 }

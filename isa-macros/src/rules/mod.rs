@@ -33,7 +33,7 @@ mod shadow;
 mod table;
 
 pub use compile::{MOST_VARIABLES, code};
-pub use table::{ANY, Draft, Entry, GROUPS, Table, Tables, capacity};
+pub use table::{ANY, Draft, Entry, GROUPS, Table, Tables, capacity, names};
 
 use crate::encodings::Fault;
 use crate::formats::same as equal;
@@ -244,7 +244,7 @@ macro_rules! rule_table {
         $(#[$doc])*
         #[allow(long_running_const_eval)]
         $vis static $table: $crate::rules::Table = {
-            use $crate::rules::{Draft, Rule, Tables, capacity};
+            use $crate::rules::{Draft, Rule, Tables, capacity, names};
             static LISTS: &[&[Rule]] = &[$($list),*];
             const ROOM: (usize, usize) = capacity(LISTS);
             static DRAFT: Draft<{ ROOM.0 }, { ROOM.1 }> = Draft::new(LISTS);
@@ -252,7 +252,8 @@ macro_rules! rule_table {
                 panic!("{}", fault.text())
             };
             static TABLES: Tables<{ DRAFT.buckets() }, { DRAFT.entries() }, { DRAFT.bytes() }> = Tables::new(&DRAFT);
-            TABLES.table()
+            static NAMES: [u8; names::<0>(LISTS).1] = names(LISTS).0;
+            TABLES.table(&NAMES)
         };
     };
 }

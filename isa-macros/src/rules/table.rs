@@ -40,9 +40,18 @@ pub struct Table {
     pub code: &'static [u8],
     /// The group of each opcode.
     pub groups: &'static [u8; 256],
+    /// The rules' names, each followed by a blank.
+    #[cfg(feature = "rule-names")]
+    names: &'static [u8],
 }
 
 impl Table {
+    /// The name of the rule at a place in the lists.
+    #[cfg(feature = "rule-names")]
+    pub fn name(&self, rule: u16) -> Option<&'static str> {
+        str::from_utf8(self.names.split(|&byte| byte == b' ').nth(rule.into())?).ok()
+    }
+
     /// The bucket of an intrinsic.
     #[inline]
     pub const fn intrinsic_bucket(id: u32) -> usize {
@@ -280,7 +289,30 @@ impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCK
     }
 
     /// The table.
-    pub const fn table(&'static self) -> Table {
-        Table { starts: &self.starts, entries: &self.entries, code: &self.code, groups: &self.groups }
+    pub const fn table(&'static self, _names: &'static [u8]) -> Table {
+        Table {
+            starts: &self.starts,
+            entries: &self.entries,
+            code: &self.code,
+            groups: &self.groups,
+            #[cfg(feature = "rule-names")]
+            names: _names,
+        }
     }
+}
+
+/// The rules' names, each followed by a blank, as far as they fit, and their whole length.
+pub const fn names<const N: usize>(mut lists: &[&[Rule]]) -> ([u8; N], usize) {
+    let (mut text, mut length) = ([b' '; N], 0);
+    while let [list, later @ ..] = lists {
+        let mut rules = *list;
+        while let [rule, rest @ ..] = rules {
+            if length + rule.name.len() < N {
+                text.split_at_mut(length).1.split_at_mut(rule.name.len()).0.copy_from_slice(rule.name.as_bytes());
+            }
+            (length, rules) = (length + rule.name.len() + 1, rest);
+        }
+        lists = later;
+    }
+    (text, length)
 }

@@ -39,6 +39,9 @@ const RELOCATIONS: &[(&str, Spec, u16)] = &[
     (":got_lo12:{}", U12x8, LD64_GOT_LO12_NC),
     (":gottprel:{}", Page, TLSIE_ADR_GOTTPREL),
     (":gottprel_lo12:{}", U12x8, TLSIE_LD64_GOTTPREL),
+    (":tlsdesc:{}", Page, TLSDESC_ADR_PAGE21),
+    (":tlsdesc_lo12:{}", U12x8, TLSDESC_LD64_LO12),
+    (":tlsdesc_lo12:{}", U12, TLSDESC_ADD_LO12),
     (":tprel_hi12:{}", U12, TLSLE_ADD_TPREL_HI12),
     (":tprel_lo12_nc:{}", U12, TLSLE_ADD_TPREL_LO12),
 ];

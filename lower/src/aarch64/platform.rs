@@ -67,6 +67,7 @@ const CPUS: &[(&str, &str)] = &[
 pub static PLATFORM: Platform = Platform {
     name: "AArch64",
     target: |_| super::target(),
+    intrinsic_prefix: "aarch64",
     triples: &[
         LINUX,
         Triple { names: "aarch64-unknown-linux-musl", ..LINUX },

@@ -11,9 +11,9 @@ use tablature_isa_macros::machine::{Roles, Slots};
 pub struct Set {
     pub(super) unit: usize,
     pub(super) feature_names: &'static [&'static str],
-    pub(super) tables: fn() -> Tables,
+    pub(crate) tables: fn() -> Tables,
     pub(super) roles: fn() -> &'static [Roles],
-    pub(super) kinds: fn() -> &'static [Kind],
+    pub(crate) kinds: fn() -> &'static [Kind],
     pub(super) features: fn() -> &'static [u32],
     pub(super) encode: fn(u16, &Slots, u8) -> Option<(Slots, Encoded)>,
     pub(super) decode: fn(&[u8]) -> Option<Decoded>,
@@ -43,7 +43,7 @@ impl Set {
     }
 
     /// The kind of what a row has in a slot.
-    pub(super) fn kind(&self, row: u16, slot: usize) -> &'static Kind {
+    pub(crate) fn kind(&self, row: u16, slot: usize) -> &'static Kind {
         &(self.kinds)()[(self.roles)()[row as usize].kinds[slot] as usize]
     }
 }

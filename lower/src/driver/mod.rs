@@ -4,6 +4,8 @@
 //! lowered one at a time, so memory stays at the output plus the largest function.
 
 mod diagnostic;
+mod dot;
+mod explain;
 #[cfg(feature = "interpreter")]
 mod interpret;
 mod parallel;
@@ -11,18 +13,22 @@ mod parallel;
 mod run;
 mod source;
 
+pub use crate::context::Pass;
 pub use diagnostic::Diagnostic;
+pub use dot::dot;
+pub use explain::{explain, print_after};
 #[cfg(feature = "interpreter")]
 pub use interpret::interpret;
 #[cfg(all(feature = "jit", target_os = "linux"))]
 pub use run::run;
 
-use crate::ir::{Function, Module, Symbol};
+use crate::ir::{Function, Module, Symbol, text};
 use crate::output::{self, Elf, Object, Split};
 use crate::platform::{Choice, Machine};
 use crate::{Code, Context};
 use core::num::NonZeroUsize;
 use source::Source;
+use std::string::{String, ToString};
 use std::vec::Vec;
 
 /// The result of a step.
@@ -115,6 +121,17 @@ pub fn assemble(text: &[u8], options: &Options) -> Result<Compiled> {
     Ok(Compiled { module, object, statistics: Vec::new() })
 }
 
+/// Reads and verifies a module, and gives it as `.tir`.
+pub fn print(text: &[u8], options: &Options) -> Result<String> {
+    let (mut source, mut function) = (Source::open(text, &options.choice)?, Function::new());
+    let mut bodies = String::new();
+    while source.next(&mut function)?.is_some() {
+        bodies += &text::function(source.module(), &function).to_string();
+    }
+    // Bodies add symbols, so the header is known last.
+    Ok(text::header(source.module()).to_string() + &bodies)
+}
+
 /// Reads, verifies and lowers a module.
 pub fn compile(text: &[u8], options: &Options) -> Result<Compiled> {
     lower(text, options, |_| {})
@@ -180,7 +197,7 @@ impl Compiled {
     }
 
     /// GNU-style assembly text, of which an assembler makes the same code and data.
-    pub fn into_assembly(self) -> Result<std::string::String> {
+    pub fn into_assembly(self) -> Result<String> {
         let fault = linking_fault(self.object.machine, &self.module);
         self.object.into_assembly(&self.module).map_err(fault)
     }

@@ -1,13 +1,15 @@
 //! A module's text in either format, as a stream of verified functions, each with its machine.
 
 use super::{Diagnostic, Result};
-use crate::ir::{Function, Module, Value, llvm};
+use crate::ir::{Function, Module, Type, Value, Verifier, llvm, text};
 use crate::platform::{Choice, Machine};
 use core::fmt;
+use std::boxed::Box;
 use std::string::String;
 
 enum Reader<'a> {
     Llvm(llvm::Reader<'a>),
+    Own(Box<text::Reader<'a>>),
 }
 
 /// The two readers have the same methods, and so have their errors.
@@ -15,6 +17,7 @@ macro_rules! either {
     ($reader:expr, $name:ident => $body:expr) => {
         match $reader {
             Reader::Llvm($name) => $body,
+            Reader::Own($name) => $body,
         }
     };
 }
@@ -28,6 +31,7 @@ macro_rules! placed {
 pub(super) struct Source<'a> {
     reader: Reader<'a>,
     choice: &'a Choice,
+    verifier: Verifier,
     /// The module's machine.
     pub machine: Machine,
 }
@@ -43,8 +47,13 @@ fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
 impl<'a> Source<'a> {
     #[inline(never)]
     pub fn open(text: &'a [u8], choice: &'a Choice) -> Result<Source<'a>> {
+        let is_own = lines(text).next().is_some_and(|(_, line)| matches!(line, [b't', b'i', b'r', b' ' | b'\t', ..]));
         let read = |machine: Option<Machine>| -> Result<Reader<'a>> {
             Ok(match machine.map(|machine| machine.platform) {
+                platform if is_own => {
+                    let pointer = platform.map_or(Type::I64, |platform| platform.pointer);
+                    Reader::Own(Box::new(placed!(text::Reader::with_pointer(text, pointer))?))
+                }
                 Some(platform) => Reader::Llvm(placed!(llvm::Reader::with_layout(text, platform.data_layout))?),
                 None => Reader::Llvm(placed!(llvm::Reader::new(text))?),
             })
@@ -61,10 +70,10 @@ impl<'a> Source<'a> {
             )
         })?;
         // How a text is read depends on the target, which the text itself may name.
-        if module.data_layout.is_none() {
+        if if is_own { machine.platform.pointer != Type::I64 } else { module.data_layout.is_none() } {
             reader = read(Some(machine))?;
         }
-        Ok(Source { reader, choice, machine })
+        Ok(Source { reader, choice, verifier: Verifier::new(), machine })
     }
 
     pub fn module(&self) -> &Module {
@@ -85,8 +94,11 @@ impl<'a> Source<'a> {
         if !either!(&mut self.reader, reader => placed!(reader.next_function(function))?) {
             return Ok(None);
         }
-        let machine = self.choice.machine_for(&self.machine, self.module(), function);
-        machine.map(Some).map_err(|error| self.fault(function, None, &error))
+        let module = either!(&self.reader, reader => reader.module());
+        let machine = self.choice.machine_for(&self.machine, module, function);
+        let machine = machine.map_err(|error| self.fault(function, None, &error))?;
+        let verified = machine.verify(&mut self.verifier, function, module);
+        verified.map(|()| Some(machine)).map_err(|error| self.fault(function, error.at(), &error))
     }
 
     /// An error of the function read last.

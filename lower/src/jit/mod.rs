@@ -8,7 +8,7 @@
 mod pages;
 mod process;
 
-use crate::ir::{Function, Linkage, Module, OutOfMemory, Symbol, SymbolKind};
+use crate::ir::{Function, Linkage, Module, OutOfMemory, Symbol, SymbolKind, Verifier, VerifyError};
 use crate::output::{self, Commons, Fault, Image, Object, Split};
 use crate::platform::{Machine, MachineError};
 use crate::{Code, Context, Target};
@@ -31,6 +31,8 @@ const STUB: usize = 16;
 pub enum Error {
     /// The host is no supported target.
     Host(MachineError),
+    /// A function breaks a rule of the IR.
+    Invalid(VerifyError),
     /// A function could not be lowered.
     Lower(crate::Error),
     /// A symbol could not be linked; the text is the message, with its name.
@@ -45,6 +47,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Error::Host(error) => error.fmt(f),
+            Error::Invalid(error) => error.fmt(f),
             Error::Lower(error) => error.fmt(f),
             Error::Assembly(error) => error.fmt(f),
             Error::Link(_, message) => message.fmt(f),
@@ -102,6 +105,7 @@ pub struct Jit {
     machine: Machine,
     module: Module,
     context: Context,
+    verifier: Verifier,
     /// What is defined and not yet published, and its functions and their labels.
     pending: Object,
     pending_code: Vec<Symbol>,
@@ -140,6 +144,7 @@ impl Jit {
             pending_code: module.symbols().filter(|&symbol| pending.place(symbol).is_some()).collect(),
             module,
             context: Context::new(),
+            verifier: Verifier::new(),
             pending,
             awaited: Vec::new(),
             seen: 0,
@@ -189,7 +194,8 @@ impl Jit {
 
     /// Verifies and lowers a function, which may change it. It can be called once it is published.
     pub fn define(&mut self, function: &mut Function) -> Result<(), Error> {
-        let mut context = mem::replace(&mut self.context, Context::new());
+        self.machine.verify(&mut self.verifier, function, &self.module).map_err(Error::Invalid)?;
+        let mut context = mem::take(&mut self.context);
         let code = context.compile(&self.target(), &self.module, function).map_err(Error::Lower);
         let outcome = code.and_then(|code| self.add(function, code));
         self.context = context;

@@ -5,7 +5,7 @@
 
 use super::{FeatureNames, PLATFORMS, Platform, Triple};
 use crate::Target;
-use crate::ir::{Function, Module, Symbol, Text};
+use crate::ir::{Function, Module, Rules, Symbol, Text, Verifier, VerifyError};
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::format;
@@ -97,6 +97,21 @@ impl Machine {
             pic: self.pic,
             ..(self.platform.target)(self)
         }
+    }
+
+    /// Verifies a function for this machine's pointers, intrinsics and features.
+    pub fn verify(
+        &self,
+        verifier: &mut Verifier,
+        function: &Function,
+        module: &Module,
+    ) -> core::result::Result<(), VerifyError> {
+        // A feature that has no bit is always there, or else no rule lowers its intrinsics.
+        let has_feature =
+            |name: &str| (self.platform.features.bits)(name).is_none_or(|bits| bits & !self.features == 0);
+        let mut rules = Rules::new(self.platform.pointer);
+        (rules.prefix, rules.has_feature) = (Some(self.platform.intrinsic_prefix), &has_feature);
+        verifier.verify(function, module, &rules)
     }
 
     /// The name of a symbol of the module, or of a run-time helper.

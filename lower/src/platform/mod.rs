@@ -33,6 +33,8 @@ pub struct Platform {
     pub name: &'static str,
     /// The lowerer's target for a machine. [`Machine::target`] fills in its features, ABI and relocation model.
     pub target: fn(&Machine) -> crate::Target,
+    /// What follows `llvm.` in the names of its own intrinsics.
+    pub intrinsic_prefix: &'static str,
     /// Its triples.
     pub triples: &'static [Triple],
     /// The names of CPUs, and the feature list that they share.

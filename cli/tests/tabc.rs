@@ -1,0 +1,209 @@
+//! `tabc`, as its users run it.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Output, Stdio};
+
+const TWICE: &str = "define i32 @twice(i32 %x) {\n  %y = add i32 %x, %x\n  ret i32 %y\n}\n";
+const X86: &str = "--target x86_64-unknown-linux-gnu";
+
+/// A fresh folder to run in.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Folder {
+        let name = std::thread::current().name().unwrap().to_owned();
+        let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+        fs::remove_dir_all(&path).ok();
+        fs::create_dir_all(&path).unwrap();
+        files.iter().for_each(|(name, text)| fs::write(path.join(name), text).unwrap());
+        Folder(path)
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tabc"));
+        command.args(line.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    fn passes(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn fails(&self, line: &str, message: &str) -> String {
+        let output = self.run(line);
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{said}");
+        assert!(said.contains(message), "`{message}` is not in: {said}");
+        said
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.join(name)).unwrap()
+    }
+}
+
+#[test]
+fn standard_input_and_output_give_the_same_object() {
+    let folder = Folder::with(&[("a.ll", TWICE)]);
+    folder.passes("compile a.ll");
+    let mut child = folder.command("compile - -o -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(format!("\u{feff}{}", TWICE.replace('\n', "\r\n")).as_bytes()).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().stdout, folder.read("a.o"));
+    assert!(folder.read("a.o").starts_with(b"\x7fELF"));
+}
+
+#[test]
+fn printed_ir_compiles_to_the_same_object() {
+    let folder = Folder::with(&[("a.ll", TWICE)]);
+    folder.passes("compile a.ll --emit ir -o b.tir");
+    folder.passes("compile a.ll");
+    folder.passes("compile b.tir");
+    assert_eq!(folder.read("a.o"), folder.read("b.o"));
+}
+
+#[test]
+fn bad_input_is_shown_and_leaves_the_output() {
+    let folder = Folder::with(&[("a.ll", &TWICE.replace("%x, %x", "%x, %z")), ("a.o", "old")]);
+    for line in ["compile a.ll", "compile a.ll -j 2", "check a.ll", "run a.ll"] {
+        assert!(folder.fails(line, "a.ll:2:20: in `twice`").contains("%y = add i32 %x, %z"));
+    }
+    assert_eq!(folder.read("a.o"), b"old");
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 2);
+}
+
+#[test]
+fn files_that_are_no_ir_are_refused() {
+    let folder = Folder::with(&[("a.ll", TWICE)]);
+    fs::write(folder.0.join("a.bc"), b"BC\xc0\xde\x35\x14\0\0").unwrap();
+    fs::write(folder.0.join("noise"), (0..=255).rev().collect::<Vec<u8>>()).unwrap();
+    folder.fails("check a.bc", "llvm-dis");
+    folder.fails("check noise", "noise:1:1");
+    folder.fails("check missing.ll", "cannot read missing.ll");
+    folder.fails("compile a.ll -o ./a.ll", "would replace the input");
+}
+
+#[test]
+fn targets_are_refused_by_name() {
+    let layout = format!("target datalayout = \"e-m:e-p:32:32-i64:64-n32-S64\"\n{TWICE}");
+    let folder = Folder::with(&[("a.ll", TWICE), ("b.ll", &layout), ("c.ll", "\ntarget triple = \"vax-dec-bsd\"")]);
+    for (target, name) in [
+        ("i686-unknown-linux-gnu", "32-bit x86"),
+        ("thumbv6m-none-eabi", "Cortex-M0"),
+        ("armv7-unknown-linux-gnueabihf", "A32"),
+        ("arm64-apple-darwin", "macOS"),
+        ("x86_64-pc-windows-msvc", "Windows"),
+        ("vax", "unknown target"),
+    ] {
+        assert!(folder.fails(&format!("check a.ll --target {target}"), name).contains("aarch64-unknown-linux-gnu"));
+    }
+    folder.fails("check a.ll --target thumbv7m-none-eabi --cpu z80", "cortex-m3");
+    folder.fails(&format!("check b.ll {X86}"), "contradicts");
+    folder.fails("check c.ll", "c.ll:2:18: unknown target");
+}
+
+#[test]
+fn features_come_from_the_function_unless_overridden() {
+    let text = "define i32 @count(i32 %x) \"target-features\"=\"+popcnt\" {
+        %y = call i32 @llvm.ctpop.i32(i32 %x)  ret i32 %y }  declare i32 @llvm.ctpop.i32(i32)";
+    let folder = Folder::with(&[("a.ll", text)]);
+    for (options, has) in
+        [("", true), (" --features -popcnt", false), (" --cpu core2", false), (" --cpu nehalem", true)]
+    {
+        assert_eq!(
+            folder.passes(&format!("compile a.ll {X86} --emit asm{options}")).contains("popcnt"),
+            has,
+            "{options}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_and_a_closed_pipe_are_errors() {
+    let folder = Folder::with(&[("a.ll", TWICE)]);
+    folder.fails("compile a.ll -o /dev/full", "cannot write /dev/full");
+    folder.fails("compile a.ll -o missing/a.o", "cannot write missing/a.o");
+    let (_, closed) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
+    let output = folder.command("compile a.ll --emit ir").stdout(closed).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write standard output"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn programs_run_with_arguments_and_a_status() {
+    let text = "@format = private constant [4 x i8] c\"%s\\0A\\00\"  declare i32 @printf(ptr, ...)
+        define i32 @main(i32 %count, ptr %arguments) {
+          %at = getelementptr ptr, ptr %arguments, i64 2  %second = load ptr, ptr %at
+          call i32 (ptr, ...) @printf(ptr @format, ptr %second)  ret i32 %count }";
+    let missing = "declare i32 @nowhere() define i32 @main() { %x = call i32 @nowhere() ret i32 %x }";
+    let folder = Folder::with(&[("a.ll", text), ("b.ll", missing), ("c.ll", TWICE)]);
+    for run in ["run", "run --interpret"] {
+        let output = folder.run(&format!("{run} a.ll -- one --two"));
+        assert_eq!((output.status.code(), &output.stdout[..]), (Some(3), &b"--two\n"[..]));
+        folder.fails(&format!("{run} b.ll"), "nowhere");
+        folder.fails(&format!("{run} c.ll"), "main");
+    }
+}
+
+#[test]
+fn threads_give_the_same_bytes() {
+    let body: String = (0..400).map(|at| format!("  %v{} = call i32 @f0(i32 %v{at})\n", at + 1)).collect();
+    let text: String =
+        (0..120).map(|at| format!("define i32 @f{at}(i32 %v0) {{\n{body}  ret i32 %v{at}\n}}\n")).collect();
+    let folder = Folder::with(&[("a.ll", &text)]);
+    folder.passes("compile a.ll -o one.o");
+    folder.passes("compile a.ll -o two.o -j 2");
+    assert!(folder.read("one.o") == folder.read("two.o"));
+}
+
+#[test]
+fn names_stay_text_in_figures_and_graphs() {
+    let folder = Folder::with(&[("a.ll", &TWICE.replace("@twice", "@\"a\\22b\""))]);
+    let size = folder.passes(&format!("compile a.ll {X86} --emit bin --base 0 --json"));
+    assert!(
+        size.contains(r#""name": "a\u0022b""#) && size.contains(&format!("\"bytes\": {}", folder.read("a.bin").len()))
+    );
+    assert_eq!(folder.passes("compile a.ll --stats").lines().count(), 2);
+    assert!(folder.passes("compile a.ll --emit dot").contains(r#"label="a\\\"b";"#));
+}
+
+#[test]
+fn flat_images_take_addresses_from_the_command_line() {
+    let folder = Folder::with(&[("a.ll", "@table = constant [2 x ptr] [ptr @table, ptr @far]  declare void @far()")]);
+    folder.fails(&format!("compile a.ll {X86} --emit bin --base 0x1000"), "`far`: undefined symbol");
+    folder.passes(&format!("compile a.ll {X86} --emit bin --base 0x1000 --symbol far=77"));
+    assert_eq!(folder.read("a.bin"), [0x1000u64, 77].map(u64::to_le_bytes).concat());
+}
+
+#[test]
+fn each_pass_can_be_seen() {
+    let text = "define i128 @quotient(i128 %x, i128 %y) { %z = sdiv i128 %x, %y  ret i128 %z }";
+    let folder = Folder::with(&[("a.ll", TWICE), ("b.ll", text)]);
+    for (pass, shown) in [
+        ("legalise", "@__divti3("),
+        ("order", "frequency 1"),
+        ("select", "Call"),
+        ("allocate", "Call"),
+        ("emit", "; __divti3"),
+    ] {
+        let said = String::from_utf8(folder.run(&format!("compile b.ll {X86} --print-after {pass}")).stderr).unwrap();
+        assert!(said.contains(shown), "{said}");
+    }
+    let explained = folder.passes("explain a.ll --target aarch64");
+    let line = explained.lines().find(|line| line.contains("= add.i32")).unwrap();
+    assert!(line.ends_with("add w0, w0, w0") && !line.contains(" - "), "{explained}");
+}
+
+#[test]
+fn completions_name_the_options() {
+    assert!(Folder::with(&[]).passes("completions bash").contains("--function-sections"));
+}
