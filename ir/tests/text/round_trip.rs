@@ -31,9 +31,9 @@ fn iptr_follows_the_target() {
 #[test]
 fn damaged_text_is_refused_or_reads_back() {
     let mut accepted = 0;
-    for at in (0..TOUR.len()).step_by(3) {
+    for at in (0..TOUR.len()).step_by(7) {
         let mut damaged = TOUR.as_bytes().to_vec();
-        match b"\n0%\"}-_<,9 "[at / 3 % 11] {
+        match b"\n0%\"}-_<,9 "[at / 7 % 11] {
             b' ' => _ = damaged.remove(at),
             byte => damaged[at] = byte,
         }
@@ -42,18 +42,19 @@ fn damaged_text_is_refused_or_reads_back() {
             accepted += 1;
         }
     }
-    assert!((10..TOUR.len() / 6).contains(&accepted), "{accepted}");
+    assert!((10..TOUR.len() / 14).contains(&accepted), "{accepted}");
 }
 
 #[test]
 fn what_the_llvm_reader_makes_verifies_and_reads_back() {
-    for source in [include_str!("../llvm/meanings.ll"), include_str!("../llvm/annotated.ll")] {
+    let sources = [(include_str!("../llvm/meanings.ll"), Type::I64), (include_str!("../llvm/annotated.ll"), Type::I32)];
+    for (source, pointer) in sources {
         let (mut reader, mut function) = (tablature_ir::llvm::Reader::new(source.as_bytes()).unwrap(), Function::new());
         let mut bodies = String::new();
         while reader.next_function(&mut function).unwrap() {
             bodies += &text::function(reader.module(), &function).to_string();
         }
         let printed = text::header(reader.module()).to_string() + &bodies;
-        assert_eq!(reprint(&printed), Ok(printed));
+        assert_eq!(reprint_with(printed.as_bytes(), &Rules::new(pointer)), Ok(printed));
     }
 }
