@@ -514,6 +514,12 @@ impl Function {
         Ok(Bytes(add_list(&mut self.byte_pool, &(bytes.len() as u32).to_le_bytes(), bytes)?))
     }
 
+    /// A run of bytes, from pieces of one size.
+    pub fn add_chunks<const N: usize>(&mut self, mut chunks: impl ExactSizeIterator<Item = [u8; N]>) -> Result<Bytes> {
+        let run = add_list(&mut self.byte_pool, &((N * chunks.len()) as u32).to_le_bytes(), &[])?;
+        chunks.try_for_each(|chunk| self.byte_pool.extend(&chunk)).map(|()| Bytes(run))
+    }
+
     /// A signature of at most 65,535 parameters and as many results.
     #[inline]
     pub fn add_signature(&mut self, signature: &Signature<'_>) -> Result<Sig> {

@@ -7,7 +7,9 @@ extern crate alloc;
 extern crate std;
 
 mod buffer;
+mod builder;
 mod entities;
+mod flow;
 mod function;
 mod inst;
 #[cfg(feature = "interpreter")]
@@ -21,6 +23,7 @@ pub mod text;
 mod verify;
 
 pub use buffer::{Buffer, OutOfMemory};
+pub use builder::{BuildError, Builder, Operand, Results, Variable};
 pub use entities::*;
 pub use function::Function;
 pub use inst::Inst;

@@ -387,6 +387,18 @@ impl Typing {
         false
     }
 
+    /// The type of a number that stands for an operand stated as `expr`; `void` if nothing gives one. An index, offset
+    /// or length has the type `pointer`.
+    pub fn literal_type(&self, bindings: &Bindings, expr: TypeExpr, pointer: Type) -> Type {
+        let is_offset = || match expr {
+            TypeExpr::Variable(number @ 1..) => self.domain(number).is_some_and(|domain| {
+                domain.pointer_wide || domain.relation == Relation::None && domain.types == TypeSet::INT
+            }),
+            _ => false,
+        };
+        expr.resolve(bindings).or_else(|| is_offset().then_some(pointer)).unwrap_or_default()
+    }
+
     /// Checks that an operand stated as `expr` may have the type `ty`. `pointer` is the integer type of addresses.
     pub fn admit(&self, bindings: &Bindings, expr: TypeExpr, ty: Type, pointer: Type) -> Result<(), Expected> {
         match expr.resolve(bindings) {

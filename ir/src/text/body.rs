@@ -219,13 +219,13 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
-    /// An operand's value. A literal that states no type has the `implied` one.
-    fn value(&mut self, operand: Operand, implied: Option<Type>) -> Result<Value> {
+    /// An operand's value. A literal that states no type has the `implied` one, unless that is `void`.
+    fn value(&mut self, operand: Operand, implied: Type) -> Result<Value> {
         if let Some(value) = operand.value {
             return Ok(value);
         }
         let (mut cursor, pointer) = (self.reader.cursor, self.reader.pointer);
-        let Some(ty) = Some(operand.ty).filter(|&ty| ty != Type::VOID).or(implied) else {
+        let Some(ty) = [operand.ty, implied].into_iter().find(|&ty| ty != Type::VOID) else {
             return fail(operand.at, "this constant needs a type before it, as in `i32 5`");
         };
         cursor.at = operand.at;
@@ -255,15 +255,10 @@ impl<'a> Body<'_, 'a> {
     ) -> Result<Vec<Value>> {
         operands.iter().enumerate().for_each(|(index, operand)| bindings.learn(exprs(index), operand.ty));
         let pointer = self.reader.pointer;
-        let values = operands.iter().enumerate().map(|(index, &operand)| {
-            // An index, offset or length that nothing gives a type is as wide as a pointer.
-            let is_offset = |variable| {
-                let domain = typing.domain(variable).filter(|_| variable > 0);
-                domain.is_some_and(|domain| domain.contains(pointer, bindings.get(0).unwrap_or_default(), pointer))
-            };
-            let offset = exprs(index).variable().is_some_and(is_offset).then_some(pointer);
-            self.value(operand, exprs(index).resolve(bindings).or(offset))
-        });
+        let values = operands
+            .iter()
+            .enumerate()
+            .map(|(index, &operand)| self.value(operand, typing.literal_type(bindings, exprs(index), pointer)));
         values.collect()
     }
 
@@ -390,7 +385,7 @@ impl<'a> Body<'_, 'a> {
                 continue;
             }
             let operand = self.operand()?;
-            arguments.push(self.value(operand, None)?);
+            arguments.push(self.value(operand, Type::VOID)?);
             if operand.ty == Type::VOID {
                 return fail(operand.at, "this value has no type yet: write one before it, as in `i32 %x`");
             }
@@ -399,7 +394,7 @@ impl<'a> Body<'_, 'a> {
         prototype.results = self.reader.results()?;
         while self.reader.signature_word(&mut prototype)? {}
         let sig = self.function.add_signature(&prototype.signature(at)?)?;
-        inst.words = [self.value(callee, Some(Type::PTR))?.0, self.function.add_values(&arguments)?.0, sig.0];
+        inst.words = [self.value(callee, Type::PTR)?.0, self.function.add_values(&arguments)?.0, sig.0];
         inst.ty = prototype.results.first().map_or(Type::VOID, |result| result.ty);
         Ok((inst, prototype.results.iter().map(|result| result.ty).collect()))
     }

@@ -65,10 +65,13 @@ impl<'a> Reader<'a> {
         };
         if let Some(kind) = kind {
             let (at, name) = (self.cursor.offset(), self.cursor.symbol_name()?);
-            if self.symbols.contains_key(&name) {
-                return fail(at, format_args!("`@{}` is declared twice", shown(&name)));
-            }
-            let symbol = self.module.declare(&name, kind)?;
+            let is_awaited = |data: &SymbolData| data.kind == kind && !data.flags.contains(SymbolFlags::DEFINED);
+            let symbol = match self.symbols.get(&name) {
+                Some(&symbol) if keyword == "function" && is_awaited(&self.module[symbol]) => symbol,
+                Some(_) => return fail(at, format_args!("`@{}` is declared twice", shown(&name))),
+                None => self.module.declare(&name, kind)?,
+            };
+            self.module[symbol].flags.set(SymbolFlags::DEFINED, keyword != "declare");
             self.symbols.insert(name, symbol);
         }
         self.cursor.skip_statement()?;
@@ -125,9 +128,6 @@ impl<'a> Reader<'a> {
     fn symbol_item(&mut self, keyword: &str) -> Result {
         self.cursor.keyword("data");
         let symbol = self.symbol()?;
-        if keyword != "declare" {
-            self.module[symbol].flags |= SymbolFlags::DEFINED;
-        }
         if keyword == "function" {
             return self.prototype(symbol).map(drop);
         }

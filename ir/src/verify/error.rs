@@ -39,6 +39,8 @@ pub(crate) enum Problem {
     /// How many there are of what, and how many there must be.
     Count(u32, &'static str, u32),
     Range(Part, i64, [i32; 2]),
+    /// A number that is no constant of the type that it must have.
+    Literal(Part, Type),
     Case(i64),
     Feature(&'static str),
     Target(&'static str),
@@ -99,6 +101,7 @@ impl fmt::Display for VerifyError {
             Problem::Type(part, found, expected) => write!(f, "{part} is `{found}`, must be {expected}"),
             Problem::Count(found, what, wanted) => write!(f, "the count of {what} is {found}, must be {wanted}"),
             Problem::Range(part, found, [low, high]) => write!(f, "{part} is {found}, must be {low} to {high}"),
+            Problem::Literal(part, ty) => write!(f, "{part} is no constant of `{ty}`"),
             Problem::Case(value) => write!(f, "the case {value} stands twice"),
             Problem::Feature(name) => write!(f, "needs the target feature `{name}`"),
             Problem::Target(prefix) => write!(f, "is an intrinsic of `{prefix}`, not of this target"),

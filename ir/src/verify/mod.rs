@@ -6,17 +6,16 @@
 //! instructions cost one comparison. A warm verifier allocates nothing.
 
 mod error;
-mod flow;
 mod operands;
 
 pub use error::VerifyError;
 pub(crate) use error::{Part, Problem, Subject, count, require, same_type};
-pub(crate) use operands::check_signature;
+pub(crate) use operands::{check_intrinsic, check_signature, check_types, parts_in};
 
+use crate::flow::Flow;
 use crate::{
     Block, Blocks, Buffer, CallKind, Function, Inst, IntrinsicId, Module, Opcode, Traits, Type, Value, classes,
 };
-use flow::Flow;
 use tablature_isa_macros::intrinsics::Table;
 
 /// What a function is verified against.
@@ -275,7 +274,12 @@ impl Check<'_> {
         let function = self.function;
         // A block's marks say whose predecessor it is, and which phi listed it last.
         match function.prev(value) {
-            None => self.verifier.flow.for_predecessors(block, |_, vertex| vertex.marks[0] = block.0),
+            None => {
+                let (mut edges, flow) = (self.verifier.flow.edges_into(block), &mut self.verifier.flow);
+                while let Some(from) = flow.next_predecessor(&mut edges) {
+                    flow.vertices[from.index()].marks[0] = block.0;
+                }
+            }
             Some(before) => require(function[before].opcode == Opcode::Phi, "must stand first in its block")?,
         }
         require(block.0 != 0 && inst.ty != Type::VOID, "must have a type, and cannot stand in the entry block")?;

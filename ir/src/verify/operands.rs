@@ -67,6 +67,11 @@ pub(crate) fn check_intrinsic(
     Ok(bindings)
 }
 
+/// How many of `part` make up `whole`, which splits into it evenly.
+pub(crate) fn parts_in(whole: Type, part: Type) -> u32 {
+    if whole.is_vector() { whole.lanes() / part.lanes() } else { whole.bits() / part.bits() }
+}
+
 pub(crate) fn check_signature(signature: &Signature<'_>) -> Result {
     let named = signature.named.unwrap_or(0) as usize;
     require(named <= signature.params.len(), "a signature names more parameters than it has")?;
@@ -158,8 +163,7 @@ impl Check<'_> {
             Opcode::Result => self.result(value, inst),
             Opcode::Merge | Opcode::ConcatVectors => {
                 let part = list.first().map_or(ty, |&first| function[first].ty);
-                let parts = if ty.is_vector() { ty.lanes() / part.lanes() } else { ty.bits() / part.bits() };
-                count(list.len(), "operands", parts as usize)
+                count(list.len(), "operands", parts_in(ty, part) as usize)
             }
             Opcode::BuildVector | Opcode::BuildVectorTrunc => count(list.len(), "operands", ty.lanes() as usize),
             Opcode::BSwap => require(ty.lane_bits().is_multiple_of(16), "needs a width that is a multiple of 16"),
@@ -315,11 +319,7 @@ impl Check<'_> {
         let wanted = match source.opcode {
             Opcode::Call => function.signature(Sig(source.words[2])).results.get(at).map(|result| result.ty),
             Opcode::InlineAsm => Some(inst.ty),
-            Opcode::Unmerge => {
-                let (whole, part) = (function[source.arg(0)].ty, source.ty);
-                let parts = if whole.is_vector() { whole.lanes() / part.lanes() } else { whole.bits() / part.bits() };
-                (index < parts).then_some(part)
-            }
+            Opcode::Unmerge => (index < parts_in(function[source.arg(0)].ty, source.ty)).then_some(source.ty),
             // The call has checked the types.
             opcode if classes::Intrinsic.contains(opcode as u8) => {
                 let found = self.rules.intrinsics.get(IntrinsicId(source.words[1]));

@@ -9,7 +9,7 @@ const NONE: u32 = u32::MAX;
 
 /// What is kept of each block.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Vertex {
+pub(crate) struct Vertex {
     /// The heads of its lists of edges, out and in.
     out: u32,
     into: u32,
@@ -31,6 +31,9 @@ struct Edge {
     next_in: u32,
 }
 
+/// The next edge of a walk over predecessors.
+pub(crate) struct Walk(u32);
+
 /// A reachable block, by its number in depth-first order. So are all the members but the first.
 #[derive(Clone, Copy, Debug)]
 struct Visit {
@@ -47,7 +50,7 @@ struct Visit {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Flow {
+pub(crate) struct Flow {
     pub vertices: Buffer<Vertex>,
     edges: Buffer<Edge>,
     visits: Buffer<Visit>,
@@ -75,14 +78,17 @@ impl Flow {
         self.edges.push(Edge { from: from.0, to: to.0, next_out, next_in })
     }
 
-    /// Calls `each` with the record of each of a block's predecessors.
+    /// Starts a walk over a block's predecessors, during which their marks may change.
     #[inline]
-    pub fn for_predecessors(&mut self, block: Block, mut each: impl FnMut(Block, &mut Vertex)) {
-        let mut at = self.vertices[block.index()].into;
-        while let Some(edge) = self.edges.get(at as usize) {
-            each(Block(edge.from), &mut self.vertices[edge.from as usize]);
-            at = edge.next_in;
-        }
+    pub fn edges_into(&self, block: Block) -> Walk {
+        Walk(self.vertices[block.index()].into)
+    }
+
+    #[inline]
+    pub fn next_predecessor(&self, walk: &mut Walk) -> Option<Block> {
+        let edge = self.edges.get(walk.0 as usize)?;
+        walk.0 = edge.next_in;
+        Some(Block(edge.from))
     }
 
     pub fn find_dominators(&mut self) -> Result<(), OutOfMemory> {
@@ -178,9 +184,8 @@ impl Flow {
 
     /// How many edges enter a block from blocks that it does not dominate.
     pub fn entries(&self, block: Block) -> usize {
-        let edge = |at: u32| self.edges.get(at as usize);
-        let edges = core::iter::successors(edge(self.vertices[block.index()].into), |last| edge(last.next_in));
-        edges.filter(|edge| !self.dominates(block, Block(edge.from))).count()
+        let mut walk = self.edges_into(block);
+        core::iter::from_fn(|| self.next_predecessor(&mut walk)).filter(|&from| !self.dominates(block, from)).count()
     }
 }
 
