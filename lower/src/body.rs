@@ -7,6 +7,7 @@
 //! A virtual register is an IR value's id; temporaries get nodes of their own.
 
 use crate::backend::Registers;
+use crate::dense::Dense;
 use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Type, Value};
 use core::ops::Range;
 use tablature_isa_macros::machine::{Reg, RegSet, Slots};
@@ -352,26 +353,26 @@ pub struct Body {
     /// Whether it calls a function that may return twice.
     pub(crate) returns_twice: bool,
 
-    pub(crate) blocks: Buffer<BlockInfo>,
+    pub(crate) blocks: Dense<BlockInfo>,
     /// The number of each IR block; `NONE` if it is unreachable.
     pub(crate) numbers: Buffer<u32>,
-    pub(crate) edges: Buffer<Edge>,
-    pub(crate) loops: Buffer<Loop>,
-    pub(crate) phis: Buffer<Phi>,
+    pub(crate) edges: Dense<Edge>,
+    pub(crate) loops: Dense<Loop>,
+    pub(crate) phis: Dense<Phi>,
     /// `NONE` where the phi is dead or the value unspecified.
-    pub(crate) arguments: Buffer<u32>,
+    pub(crate) arguments: Dense<u32>,
 
-    pub(crate) insts: Buffer<MachineInst>,
+    pub(crate) insts: Dense<MachineInst>,
     pub(crate) assembly: Buffer<crate::assemble::Assembled>,
     /// What the last [`Cause::Assembly`](crate::Cause::Assembly) was about.
     pub(crate) assembly_error: alloc::string::String,
-    pub(crate) extras: Buffer<Extra>,
-    pub(crate) fixed: Buffer<u32>,
-    pub(crate) virtuals: Buffer<Virtual>,
+    pub(crate) extras: Dense<Extra>,
+    pub(crate) fixed: Dense<u32>,
+    pub(crate) virtuals: Dense<Virtual>,
     /// Each IR stack slot's offset in the locals, or, with [`Body::PINNED`], among the outgoing arguments.
     pub(crate) slot_offsets: Buffer<u32>,
 
-    pub(crate) webs: Buffer<Web>,
+    pub(crate) webs: Dense<Web>,
     /// For each operand, last first, the position of its value's next use after it.
     pub(crate) nexts: Buffer<u32>,
     /// The positions of calls, last first.
@@ -379,9 +380,9 @@ pub struct Body {
     /// Values, each with its weight in a loop.
     pub(crate) wanted: Buffer<(u32, u32)>,
 
-    pub(crate) edits: Buffer<Edit>,
-    pub(crate) snapshots: Buffer<Snapshot>,
-    pub(crate) held: Buffer<u32>,
+    pub(crate) edits: Dense<Edit>,
+    pub(crate) snapshots: Dense<Snapshot>,
+    pub(crate) held: Dense<u32>,
     /// The virtual registers that have spill slots.
     pub(crate) spilled: Buffer<u32>,
 }

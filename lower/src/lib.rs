@@ -16,6 +16,7 @@ pub mod body;
 mod check;
 mod code;
 mod context;
+mod dense;
 #[cfg(feature = "driver")]
 pub mod driver;
 pub mod emit;

@@ -223,7 +223,7 @@ impl Pass<'_> {
             || writes_flags && flags_after;
         for slot in Bits(roles.defs as u64) {
             let operand = inst.slots[slot % 8];
-            stays |= Reg::of(operand) != VIRTUAL || self.body.virtuals[operand as usize >> 8].end != 0;
+            stays |= Reg::of(operand) != VIRTUAL || (**self.body.virtuals)[operand as usize >> 8].end != 0;
         }
         if !stays && !(roles.defs == 0 && !writes_flags) || marks.contains(Marks::DEAD) {
             self.body.insts[index].marks |= Marks::DEAD;
@@ -316,7 +316,7 @@ impl Pass<'_> {
     /// Notes a use, and gives the value that is really read.
     #[inline(always)]
     fn read(&mut self, mut value: u32, position: u32) -> Result<u32> {
-        if self.body.virtuals[value as usize].is(Facts::ALIAS) {
+        if self.body.virtuals.checked(value as usize).is(Facts::ALIAS) {
             value = self.body.virtuals[value as usize].link;
         }
         if self.body.virtuals[value as usize].end == 0 {
@@ -396,7 +396,7 @@ impl Pass<'_> {
 
     #[inline(always)]
     fn define(&mut self, value: u32, position: u32) {
-        let it = &mut self.body.virtuals[value as usize];
+        let it = self.body.virtuals.checked(value as usize);
         it.def = position;
         if it.end == 0 {
             self.describe(value);

@@ -6,6 +6,7 @@
 //! that cover every backward edge, so they hold for irreducible flow too. All of it is nearly linear.
 
 use crate::body::*;
+use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::ir::{Attributes, Block, Buffer, CallKind, Function, Inst, IntCond, Likelihood, Opcode, Sig, Type};
 
@@ -38,7 +39,7 @@ struct Node {
 
 #[derive(Default)]
 pub(crate) struct Orderer {
-    nodes: Buffer<Node>,
+    nodes: Dense<Node>,
     /// Blocks being searched, each with its next edge; later, blocks to walk back from.
     stack: Buffer<(u32, u32)>,
     post: Buffer<u32>,
@@ -111,7 +112,7 @@ impl Orderer {
         let is_cold = matches!(inst.opcode, Opcode::Unreachable | Opcode::Trap | Opcode::Resume)
             || before.is_some_and(|call| func.signature(Sig(call.words[2])).attributes.contains(Attributes::COLD));
         let mut add = |to: Block, share: u32| -> Result<()> {
-            let node = &mut self.nodes[to.index()];
+            let node = self.nodes.checked(to.index());
             if node.mark != block {
                 let next = core::mem::replace(&mut node.entry, body.edges.count());
                 let (from, to, edits) = (block, to.0, Run(0, 0));
@@ -142,7 +143,7 @@ impl Orderer {
             }
             _ => {
                 func.targets(&inst).try_for_each(|to| add(to, 0))?;
-                let edges = &mut body.edges[start as usize..];
+                let edges = &mut (**body.edges)[start as usize..];
                 let share = WHOLE / edges.len().max(1) as u32;
                 edges.iter_mut().for_each(|edge| edge.frequency = share);
                 Exit::Away
@@ -309,7 +310,7 @@ fn nest(body: &mut Body) -> Result<()> {
 
 /// Turns the edges' shares into frequencies, and finds the cold blocks.
 fn weigh(func: &Function, body: &mut Body) {
-    let (blocks, edges, loops) = (&mut body.blocks[..], &mut body.edges[..], &body.loops[..]);
+    let (blocks, edges, loops) = (&mut body.blocks, &mut body.edges, &body.loops);
     // A block that can only go on to cold ones is cold.
     for number in (1..blocks.len()).rev() {
         let out = &edges[blocks[number].edges.range()];

@@ -35,17 +35,18 @@ pub mod code {
     pub const IS: u8 = 9;
     /// `to number:8`.
     pub const NUMBER: u8 = 10;
-    /// `id count v.. to`: calls a hook, whose outputs go to variables.
+    /// `id v v v v to`: calls a hook, whose outputs go to variables.
     pub const HOOK: u8 = 11;
     /// `index to`: a later result, or a temporary if the function has no node for it.
     pub const RESULT: u8 = 12;
-    /// `row:2`: starts an instruction.
+    /// `row:2 out`: starts an instruction; if `out` is 1, its first slot writes the result.
     pub const ROW: u8 = 13;
-    /// `row:2 v count set:4..`: the same, with the first size whose set has the type of `v`; 0xff is the controlling type.
+    /// `row:2 out v sizes:16`: the same, at the size that a half-byte gives for the type of `v`, or for the controlling
+    /// type if `v` is 0xff. 15 is no size.
     pub const SIZED: u8 = 14;
     /// `slot v`: reads a value.
     pub const USE: u8 = 15;
-    /// `slot v`: writes a value.
+    /// `slot`: writes the result.
     pub const DEF: u8 = 16;
     /// `slot to`: writes a new temporary.
     pub const TEMP: u8 = 17;
@@ -67,6 +68,8 @@ pub mod code {
     pub const HOLDS: u8 = 25;
     /// Ends the rule.
     pub const DONE: u8 = 26;
+    /// `slot v`: writes a later result.
+    pub const LATER: u8 = 27;
 }
 
 pub(super) const MOST_BYTES: usize = 400;
@@ -153,8 +156,7 @@ impl Compiler {
     }
 
     const fn fresh(&mut self, count: usize) -> u8 {
-        // A hook may write four variables whatever it declares.
-        if self.next as usize + count + 4 > MOST_VARIABLES {
+        if self.next as usize + count >= MOST_VARIABLES {
             self.fail("too many variables in", self.rule.name, "");
             return 0;
         }
@@ -298,8 +300,9 @@ impl Compiler {
 
     const fn call(&mut self, hook: &Hook, inputs: &[u8]) -> u8 {
         let to = self.fresh(if matches!(hook.outputs, [Sort::Address]) { 4 } else { hook.outputs.len() });
-        self.put(&[code::HOOK, hook.id, inputs.len() as u8]);
+        self.put(&[code::HOOK, hook.id]);
         self.put(inputs);
+        self.put([0; 4].split_at(inputs.len()).1);
         self.put(&[to]);
         to
     }
@@ -379,7 +382,8 @@ impl Compiler {
             }
             at += 1;
         }
-        self.start(family, size, by);
+        let writes_first = matches!(arguments, [first, ..] if equal(first.name, "out") && self.find("out").is_none());
+        self.start(family, size, by, writes_first as u8);
 
         let (mut operand, mut input) = (0, false);
         at = 0;
@@ -432,16 +436,17 @@ impl Compiler {
             _ => self.fresh(1),
         };
         match term.name.as_bytes() {
-            b"out" => self.put(&[code::DEF, slot, 0]),
+            b"out" if slot == 0 => {}
+            b"out" => self.put(&[code::DEF, slot]),
             [b'o', b'u', b't', index @ b'1'..=b'9'] => {
-                self.put(&[code::RESULT, *index - b'0', place, code::DEF, slot, place]);
+                self.put(&[code::RESULT, *index - b'0', place, code::LATER, slot, place]);
             }
             _ => self.put(&[code::TEMP, slot, place]),
         }
         self.bind(term.name, place, Sort::Value);
     }
 
-    const fn start(&mut self, family: &'static Family, size: &'static str, by: &'static str) {
+    const fn start(&mut self, family: &'static Family, size: &'static str, by: &'static str, out: u8) {
         let (sizes, mut at) = (family.sizes, 0);
         let mut types = self.rule.pattern.types;
         let mut place = 0xff;
@@ -462,18 +467,24 @@ impl Compiler {
         }
         if !size.is_empty() || sizes.is_empty() || at < sizes.len() && types.without(sizes[at].types).is_empty() {
             self.put(&[code::ROW]);
-            return self.put(&(family.first + at as u16).to_le_bytes());
+            self.put(&(family.first + at as u16).to_le_bytes());
+            return self.put(&[out]);
         }
         self.put(&[code::SIZED]);
         self.put(&family.first.to_le_bytes());
-        self.put(&[place, sizes.len() as u8]);
-        let mut served = TypeSet::of(&[Type::VOID]);
+        self.put(&[out, place]);
+        let (mut served, mut map) = (TypeSet::of(&[Type::VOID]), u128::MAX);
         at = 0;
-        while at < sizes.len() {
-            self.put(&sizes[at].types.bits().to_le_bytes());
+        while at < sizes.len() && at < 15 {
+            let mut new = sizes[at].types.without(served).bits();
+            while new != 0 {
+                map ^= (15 ^ at as u128) << (4 * new.trailing_zeros());
+                new &= new - 1;
+            }
             served = served.or(sizes[at].types);
             at += 1;
         }
+        self.put(&map.to_le_bytes());
         if served.and(types).is_empty() {
             self.fail("no size of", family.name, " serves the rule's types");
         }

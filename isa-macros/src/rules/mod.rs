@@ -33,7 +33,7 @@ mod shadow;
 mod table;
 
 pub use compile::{MOST_VARIABLES, code};
-pub use table::{ANY, Draft, Entry, GROUPS, Table, Tables, capacity, names};
+pub use table::{ANY, Draft, Entry, GROUPS, Table, Tables, ZERO, capacity, names};
 
 use crate::encodings::Fault;
 use crate::formats::same as equal;
@@ -89,6 +89,8 @@ pub struct Hook {
     pub inputs: &'static [Sort],
     /// What it gives.
     pub outputs: &'static [Sort],
+    /// The opcode of the constants that it matches, if it matches nothing else.
+    pub constant: Option<u8>,
 }
 
 impl Hook {

@@ -6,11 +6,13 @@
 
 use super::compile::Compiler;
 use super::shadow::{covers, is_total};
-use super::{Fault, Head, Rule, Term};
+use super::{Fault, Head, Hook, Rule, Term};
 use crate::types::TypeSet;
 
 /// The bucket of rules whose pattern names no opcode. They are tried last.
 pub const ANY: usize = 255;
+/// What a signature takes in place of the opcode of a constant that is zero.
+pub const ZERO: u8 = 254;
 /// How many groups of opcodes a signature tells apart; group 0 is all the rest.
 pub const GROUPS: u32 = 17;
 /// A signature's bits below this are types.
@@ -56,6 +58,22 @@ impl Table {
     #[inline]
     pub const fn intrinsic_bucket(id: u32) -> usize {
         ANY + 1 + id as usize % INTRINSIC_BUCKETS
+    }
+
+    /// The bytecode of the rules in a bucket that a signature does not rule out, each with its swaps.
+    #[inline(always)]
+    pub fn candidates(&self, bucket: usize, signature: u64) -> impl Iterator<Item = (&'static [u8], u8)> {
+        let (entries, code) = (&self.entries[self.starts.get(bucket).map_or(0, |&at| at as usize)..], self.code);
+        let passed = entries.iter().filter(move |entry| entry.rejects & signature == 0);
+        passed.map_while(move |entry| {
+            (entry.code != 0).then(|| (&code[entry.code as usize >> 3..], entry.code as u8 & 7))
+        })
+    }
+
+    /// The place in the lists of the rule whose bytecode starts so.
+    pub fn rule_at(&self, code: &[u8]) -> u16 {
+        let at = self.code.len() - code.len();
+        u16::from_le_bytes([self.code[at - 2], self.code[at - 1]])
     }
 
     /// The signature of an instruction, from its controlling type's index and its first two operands' opcodes.
@@ -153,18 +171,28 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
 
     /// The groups that an operand's pattern rules out.
     const fn rejected(&mut self, arguments: &[Term], index: usize) -> u64 {
-        let head = if index < arguments.len() { arguments[index].head } else { None };
-        let opcode = match head {
-            Some(&Head::Constant(opcode)) => opcode,
-            Some(&Head::Node { mut opcodes, .. }) if count(&opcodes) == 1 => take(&mut opcodes).unwrap(),
+        let Some((_, [operand, ..])) = arguments.split_at_checked(index) else { return 0 };
+        let accepted = match (operand.head, operand.arguments) {
+            (Some(Head::Constant(_)), [Term { number: Some(0), .. }]) => self.group(ZERO),
+            (Some(&Head::Constant(opcode)), [Term { number: Some(_), .. }]) => self.group(opcode),
+            (Some(&(Head::Constant(opcode) | Head::Hook(Hook { constant: Some(opcode), .. }))), _) => {
+                self.group(opcode) | self.group(ZERO)
+            }
+            (Some(&Head::Node { mut opcodes, .. }), _) if count(&opcodes) == 1 => {
+                self.group(take(&mut opcodes).unwrap())
+            }
             _ => return 0,
         };
-        // Once the groups run out, an opcode stays in group 0 for good.
+        ((1 << GROUPS) - 1) & !accepted
+    }
+
+    /// An opcode's group, as a set. Once the groups run out, an opcode stays in group 0 for good.
+    const fn group(&mut self, opcode: u8) -> u64 {
         if self.groups[opcode as usize] == 0 && (self.last_group as u32) < GROUPS - 1 {
             self.last_group += 1;
             self.groups[opcode as usize] = self.last_group;
         }
-        ((1 << GROUPS) - 1) & !(1 << self.groups[opcode as usize])
+        1 << self.groups[opcode as usize]
     }
 
     const fn add(&mut self, rule: &'static Rule, number: u16) {

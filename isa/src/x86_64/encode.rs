@@ -73,7 +73,7 @@ fn start(entry: &Entry, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 1
 #[inline(always)]
 fn start_with_memory(entry: &Entry, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
     let memory = (entry.rm as usize).min(4);
-    let [base, index, scale, displacement] = [0, 1, 2, 3].map(|part| slots[memory + part]);
+    let (base, index, scale, displacement) = (slots[memory], slots[memory + 1], slots[memory + 2], slots[memory + 3]);
     let (base_bits, index_bits) = (field(base), field(index));
     let (mode, length) = match Reg::of(base) {
         RIP | Reg::NONE => (0, 4),

@@ -8,6 +8,7 @@
 use super::{Emitter, Label};
 use crate::backend::Backend;
 use crate::body::*;
+use crate::dense::Dense;
 use crate::error::Result;
 use crate::ir::{Buffer, Opcode};
 use tablature_isa_macros::machine::RegSet;
@@ -28,7 +29,7 @@ pub(super) struct Place {
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    pub places: Buffer<Place>,
+    pub places: Dense<Place>,
     order: Buffer<u32>,
     /// Edges whose stubs wait for a gap.
     waiting: Buffer<u32>,

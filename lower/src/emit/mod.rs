@@ -197,7 +197,9 @@ impl Emitter<'_> {
     #[inline(always)]
     pub fn address(&self, base: u32, offset: i32) -> (Reg, i32) {
         let ((reg, start), within) = match (Reg::of(base), base >> 8) {
-            (SPILL, value) => (self.frame.locals, self.body.virtuals[self.body.home(value) as usize].link),
+            (SPILL, value) if (value as usize) < self.body.virtuals.len() => {
+                (self.frame.locals, self.body.virtuals[self.body.home(value) as usize].link)
+            }
             (LOCAL, INCOMING) => (self.frame.incoming, 0),
             (LOCAL, OUTGOING) => ((self.frame.stack, 0), 0),
             (LOCAL, slot) => match self.body.slot_offsets[slot as usize] {

@@ -6,6 +6,7 @@
 use super::{Emitter, Label};
 use crate::backend::Reach;
 use crate::body::{MachineInst, NONE, Run};
+use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::ir::Buffer;
 
@@ -31,11 +32,11 @@ struct Item {
 
 #[derive(Default)]
 pub(super) struct Scratch {
-    items: Buffer<Item>,
-    insts: Buffer<MachineInst>,
-    targets: Buffer<u32>,
+    items: Dense<Item>,
+    insts: Dense<MachineInst>,
+    targets: Dense<u32>,
     /// For each label, how many items come before it.
-    before: Buffer<u32>,
+    before: Dense<u32>,
     distances: Buffer<i32>,
     draft: Buffer<u8>,
 }
@@ -50,11 +51,12 @@ impl Scratch {
     /// Notes that a label lies after all items so far.
     #[inline]
     pub fn bind(&mut self, label: Label) {
-        self.before[label.0 as usize] = self.items.count();
+        *self.before.checked(label.0 as usize) = self.items.count();
     }
 
     pub fn make_room(&mut self, labels: usize) -> Result<()> {
-        Ok(self.before.resize(labels.max(self.before.len()), 0)?)
+        let length = labels.max(self.before.len());
+        Ok(self.before.resize(length, 0)?)
     }
 
     /// The final offset of a label. The last item stands past all code.

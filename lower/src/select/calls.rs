@@ -205,11 +205,11 @@ impl Selector<'_> {
                     let (entry, next) = (self.block, self.func.first(self.block).unwrap_or(Value::NONE));
                     self.func.link(value, entry, next);
                     self.root = value;
-                    self.inst(value)?;
-                    self.body.insts[first..].reverse();
+                    self.inst(value, &mut [0; _])?;
+                    (**self.body.insts)[first..].reverse();
                 }
                 Place::Stack(offset) => {
-                    let it = &mut self.body.virtuals[value.index()];
+                    let it = self.body.virtuals.checked(value.index());
                     (it.facts, it.link) = (it.facts | Facts::INCOMING, offset);
                 }
             }

@@ -4,10 +4,15 @@ use super::Selector;
 use super::matcher::Goal;
 use crate::body::LOCAL;
 use crate::ir::{CallKind, Flags, Inst, IntCond, Opcode, Passing, Sig, Type, Value};
-use tablature_isa_macros::rules::Sort;
+use tablature_isa_macros::rules::{MOST_VARIABLES, Sort};
 
-/// A hook as the matcher calls it: inputs and then outputs are in the array, and `false` means no match.
-pub type HookFn = fn(&mut Selector<'_>, &mut [i64; 4]) -> bool;
+/// A rule's variables, with room for four from any of them.
+#[doc(hidden)]
+pub type Variables = [i64; MOST_VARIABLES + 4];
+
+/// A hook as the matcher calls it: with the places of its inputs, a byte each, and that of its first output. `false`
+/// means no match.
+pub type HookFn = fn(&mut Selector<'_>, &mut Variables, u32, usize) -> bool;
 
 /// A register operand as its slot has it: a value from [`Selector::slot`], a register, or a part of the frame.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -21,8 +26,8 @@ pub struct Address(pub [u32; 4]);
 #[doc(hidden)]
 pub trait Operand {
     const SORT: Sort;
-    fn take(from: &[i64; 4], at: usize) -> Self;
-    fn give(self, to: &mut [i64; 4], at: usize);
+    fn take(from: &Variables, at: usize) -> Self;
+    fn give(self, to: &mut Variables, at: usize);
 }
 
 macro_rules! operands {
@@ -30,12 +35,12 @@ macro_rules! operands {
         impl Operand for $ty {
             const SORT: Sort = Sort::$sort;
             #[inline(always)]
-            fn take(from: &[i64; 4], at: usize) -> Self {
-                $take(from[at])
+            fn take(from: &Variables, at: usize) -> Self {
+                $take(from[at % MOST_VARIABLES])
             }
             #[inline(always)]
-            fn give(self, to: &mut [i64; 4], at: usize) {
-                to[at] = $give(self);
+            fn give(self, to: &mut Variables, at: usize) {
+                to[at % MOST_VARIABLES] = $give(self);
             }
         }
     )*};
@@ -49,12 +54,13 @@ operands! {
 
 impl Operand for Address {
     const SORT: Sort = Sort::Address;
-    fn take(from: &[i64; 4], _: usize) -> Self {
-        Address(from.map(|it| it as u32))
+    fn take(from: &Variables, at: usize) -> Self {
+        Address(core::array::from_fn(|part| from[at % MOST_VARIABLES + part] as u32))
     }
     #[inline(always)]
-    fn give(self, to: &mut [i64; 4], _: usize) {
-        *to = self.0.map(i64::from);
+    fn give(self, to: &mut Variables, at: usize) {
+        let [base, index, scale, offset] = self.0;
+        to[at % MOST_VARIABLES..][..4].copy_from_slice(&[base.into(), index.into(), scale.into(), offset.into()]);
     }
 }
 
@@ -62,12 +68,13 @@ impl Operand for Address {
 ///
 /// Each is `Name(selector, input: Sort, ..) -> (output: Sort, ..) { body }`. A sort is `Value`, `i64`, [`Register`] or
 /// [`Address`]. The body gives an `Option` of the outputs, as a tuple if there are several, and `None` declines.
+/// `for Const` before the arrow says that it declines all but constants, so that the sieve can pass over its rules.
 #[macro_export]
 macro_rules! hooks {
     ($vis:vis static $array:ident; $($rest:tt)*) => { $crate::hooks! { @from 128; $vis static $array; $($rest)* } };
     (@from $first:literal; $vis:vis static $array:ident; $(
         $(#[$doc:meta])*
-        $name:ident($selector:pat $(, $input:ident: $input_sort:ty)*) -> ($($output:ident: $output_sort:ty),*) $body:block
+        $name:ident($selector:pat $(, $input:ident: $input_sort:ty)*) $(for $opcode:ident)? -> ($($output:ident: $output_sort:ty),*) $body:block
     )*) => {
         /// The hooks, as rules name them.
         #[allow(non_camel_case_types, non_upper_case_globals)]
@@ -80,18 +87,22 @@ macro_rules! hooks {
                     id: $first + HookId::$name as u8,
                     inputs: &[$(<$input_sort as $crate::select::hooks::Operand>::SORT),*],
                     outputs: &[$(<$output_sort as $crate::select::hooks::Operand>::SORT),*],
+                    constant: match [$($crate::ir::Opcode::$opcode as u8,)? 0u8].as_slice() {
+                        [opcode, _] => Some(*opcode),
+                        _ => None,
+                    },
                 };
             )*
         }
         #[allow(unused, clippy::double_parens)]
-        $vis static $array: &[$crate::select::HookFn] = &[$(|selector, operands| {
+        $vis static $array: &[$crate::select::HookFn] = &[$(|selector, operands, inputs, to| {
             use $crate::select::hooks::Operand;
             #[inline(always)]
             fn run($selector: &mut $crate::select::Selector<'_> $(, $input: $input_sort)*) -> Option<($($output_sort),*)> $body
-            let mut at = 0..;
-            $(let $input = Operand::take(operands, at.next().unwrap_or(0));)*
+            let mut at = inputs.to_le_bytes().into_iter();
+            $(let $input = Operand::take(operands, at.next().unwrap_or(0).into());)*
             let Some(($($output),*)) = run(selector $(, $input)*) else { return false };
-            let mut at = 0..;
+            let mut at = to..;
             $($output.give(operands, at.next().unwrap_or(0));)*
             true
         }),*];
@@ -101,7 +112,7 @@ macro_rules! hooks {
 hooks! { @from 0; pub(super) static SHARED;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
-        let applied = s.apply(value, Goal::Condition);
+        let applied = s.apply(value, Goal::Condition, &mut [0; _]);
         s.check(applied)?
     }
     /// Asks for a value's instruction, though no register is read.
@@ -133,17 +144,17 @@ hooks! { @from 0; pub(super) static SHARED;
     less(_, a: i64, b: i64) -> () { (a < b).then_some(()) }
 
     /// A constant with one bit set, and that bit's number.
-    Bit(s, value: Value) -> (index: i64) {
+    Bit(s, value: Value) for Const -> (index: i64) {
         let bits = s.func.as_const(value)? & low_bits(s.bits(value));
         (bits as u64).is_power_of_two().then(|| bits.trailing_zeros() as i64)
     }
     /// A constant whose set bits are its lowest, and their count.
-    LowMask(s, value: Value) -> (count: i64) {
+    LowMask(s, value: Value) for Const -> (count: i64) {
         let bits = s.func.as_const(value)? & low_bits(s.bits(value));
         (bits != 0 && bits & bits.wrapping_add(1) == 0).then(|| bits.trailing_ones() as i64)
     }
     /// A constant shift amount below the width.
-    Amount(s, value: Value) -> (amount: i64) { s.func.as_const(value).filter(|&k| (k as u64) < s.bits(value) as u64) }
+    Amount(s, value: Value) for Const -> (amount: i64) { s.func.as_const(value).filter(|&k| (k as u64) < s.bits(value) as u64) }
     /// The condition `eq` or `ne`.
     Equality(_, condition: i64) -> () { IntCond::from_field(condition as u32).is_equality().then_some(()) }
     /// A condition that is not signed.

@@ -4,17 +4,15 @@
 //! values that they asked for stay asked for, and liveness drops those that no one reads.
 
 use super::Selector;
-use super::hooks::{HookFn, SHARED};
+use super::hooks::{HookFn, SHARED, Variables};
 use crate::body::*;
 use crate::error::Result;
 use crate::ir::{Inst, IntCond, Opcode, Traits, Type, TypeSet, Value};
 use tablature_isa_macros::machine::Reg;
-use tablature_isa_macros::rules::{ANY, MOST_VARIABLES, Table, code};
+use tablature_isa_macros::rules::{ANY, MOST_VARIABLES, Table, ZERO, code};
 
 /// How far back a load may be from the instruction that it is folded into.
 const LOOK_BACK: usize = 12;
-
-type Variables = [i64; MOST_VARIABLES];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
@@ -47,6 +45,14 @@ impl Cursor {
         u32::from_le_bytes(self.take())
     }
 
+    /// One of the next 32 half-bytes.
+    #[inline(always)]
+    fn nibble(&mut self, index: usize) -> u8 {
+        let byte = Cursor(self.0.wrapping_add(index % 32 / 2)).byte();
+        self.0 = self.0.wrapping_add(16);
+        byte >> (index % 2 * 4) & 15
+    }
+
     #[inline(always)]
     fn variable(&mut self) -> usize {
         self.byte() as usize % MOST_VARIABLES
@@ -60,8 +66,19 @@ impl Cursor {
 
 #[inline(always)]
 fn spread(variables: &mut Variables, to: usize, inst: &Inst) {
-    let [first, second, third] = inst.words.map(i64::from);
-    variables[to.min(MOST_VARIABLES - 4)..][..4].copy_from_slice(&[first, second, third, inst.small as i64]);
+    let [first, second, third] = inst.words;
+    variables[to..][..4].copy_from_slice(&[first.into(), second.into(), third.into(), inst.small.into()]);
+}
+
+/// An operand's opcode as the sieve takes it: none if no pattern could fold it.
+#[inline(always)]
+fn sieved(operand: &Inst) -> u8 {
+    match operand.opcode {
+        Opcode::Const | Opcode::FConst if operand.int(0) == 0 => ZERO,
+        Opcode::Const | Opcode::FConst => operand.opcode as u8,
+        opcode if operand.uses() == 1 => opcode as u8,
+        _ => u8::MAX,
+    }
 }
 
 const fn is_intrinsic(opcode: Opcode) -> bool {
@@ -70,51 +87,54 @@ const fn is_intrinsic(opcode: Opcode) -> bool {
 
 impl Selector<'_> {
     /// Applies the first rule that matches, and gives its condition, or 0 if it has none.
-    pub(super) fn apply(&mut self, value: Value, goal: Goal) -> Result<Option<i64>> {
-        let inst = self.func[value];
-        let (values, mut ty) = (inst.opcode.values(), inst.ty);
+    #[inline(never)]
+    pub(super) fn apply(&mut self, value: Value, goal: Goal, variables: &mut Variables) -> Result<Option<i64>> {
+        let inst = &self.func[value];
+        let (opcode, mut ty) = (inst.opcode, inst.ty);
         let (mut first, mut second) = (u8::MAX, u8::MAX);
-        if values > 0 {
+        if opcode.values() > 0 {
             let operand = &self.func[inst.arg(0)];
-            first = operand.opcode as u8;
-            if inst.opcode.traits().contains(Traits::BY_OPERAND) {
+            first = sieved(operand);
+            if opcode.traits().contains(Traits::BY_OPERAND) {
                 ty = operand.ty;
             }
-            if values > 1 {
-                second = self.func[inst.arg(1)].opcode as u8;
+            if opcode.values() > 1 {
+                second = sieved(&self.func[inst.arg(1)]);
             }
         }
-        let bucket =
-            if is_intrinsic(inst.opcode) { Table::intrinsic_bucket(inst.words[1]) } else { inst.opcode as usize };
-        let start = self.body.insts.len();
-        for bucket in [bucket, ANY] {
-            for (_place, rules) in self.target.backend.rules.iter().enumerate() {
-                let table = if goal == Goal::Condition { rules.conditions } else { rules.instructions };
-                let signature = table.signature(ty.index(), first, second);
-                let entries = &table.entries[table.starts.get(bucket).map_or(0, |&at| at as usize)..];
-                for entry in entries.iter().filter(|entry| entry.rejects & signature == 0) {
-                    if entry.code == 0 {
-                        break;
+        let mut bucket = if is_intrinsic(opcode) { Table::intrinsic_bucket(inst.words[1]) } else { opcode as usize };
+        variables[0] = value.0 as i64;
+        spread(variables, 1, inst);
+        let (start, all, mut place) = (self.body.insts.len(), self.target.backend.rules, 0);
+        loop {
+            let Some(rules) = all.get(place) else {
+                if bucket == ANY {
+                    return Ok(None);
+                }
+                (bucket, place) = (ANY, 0);
+                continue;
+            };
+            let table = if goal == Goal::Condition { rules.conditions } else { rules.instructions };
+            let signature = table.signature(ty.index(), first, second);
+            let mut entries = table.candidates(bucket, signature);
+            while let Some((code, swaps)) = entries.next() {
+                if let Some(condition) = self.execute(Cursor(code.as_ptr()), swaps, value, ty, rules.hooks, variables) {
+                    #[cfg(feature = "std")]
+                    if let Some(fired) = &mut self.scratch.fired {
+                        fired.push((self.root, place as u8, goal == Goal::Condition, table.rule_at(code)))?;
                     }
-                    let code = &table.code[(entry.code >> 3) as usize..];
-                    let outcome = self.execute(Cursor(code.as_ptr()), entry.code as u8, value, ty, rules.hooks);
-                    if outcome.is_some() {
-                        #[cfg(feature = "std")]
-                        if let Some(fired) = &mut self.scratch.fired {
-                            let at = (entry.code >> 3) as usize;
-                            let rule = u16::from_le_bytes([table.code[at - 2], table.code[at - 1]]);
-                            fired.push((self.root, _place as u8, goal == Goal::Condition, rule))?;
-                        }
-                        return Ok(outcome);
-                    }
-                    if let Some(error) = self.error.take() {
-                        return Err(error);
-                    }
-                    self.body.insts.truncate(start);
+                    return Ok(Some(condition));
+                }
+                if self.error.is_some() {
+                    return self.error.take().map_or(Ok(None), Err);
+                }
+                self.body.insts.truncate(start);
+                if swaps != 0 {
+                    spread(variables, 1, &self.func[value]);
                 }
             }
+            place += 1;
         }
-        Ok(None)
     }
 
     /// Whether an instruction can become part of the root's: only the root wants it, and it can wait until then.
@@ -140,12 +160,17 @@ impl Selector<'_> {
     }
 
     #[inline(always)]
-    fn execute(&mut self, mut at: Cursor, swaps: u8, value: Value, ty: Type, hooks: &[HookFn]) -> Option<i64> {
+    fn execute(
+        &mut self,
+        mut at: Cursor,
+        swaps: u8,
+        value: Value,
+        ty: Type,
+        hooks: &[HookFn],
+        variables: &mut Variables,
+    ) -> Option<i64> {
         let backend = self.target.backend;
-        let mut variables: Variables = [0; MOST_VARIABLES];
-        variables[0] = value.0 as i64;
-        spread(&mut variables, 1, &self.func[value]);
-        let mut node = self.func[value].opcode;
+        let mut node = value;
         let mut inst = MachineInst::new(0, []);
         macro_rules! value {
             () => {
@@ -155,13 +180,17 @@ impl Selector<'_> {
         loop {
             match at.byte() {
                 code::NEEDS => (at.word() & !self.target.features == 0).then_some(())?,
-                operation @ (code::NODE | code::CLASS) => {
-                    let inner = value!();
-                    node = self.func[inner].opcode;
-                    let count = if operation == code::NODE { 1 } else { at.byte() };
-                    let is_member = (0..count).fold(false, |found, _| found | (at.byte() == node as u8));
-                    (is_member && self.can_fold(inner)).then_some(())?;
-                    spread(&mut variables, at.variable(), &self.func[inner]);
+                code::NODE => {
+                    node = value!();
+                    (self.func[node].opcode as u8 == at.byte() && self.can_fold(node)).then_some(())?;
+                    spread(variables, at.variable(), &self.func[node]);
+                }
+                code::CLASS => {
+                    node = value!();
+                    let opcode = self.func[node].opcode as u8;
+                    let is_member = (0..at.byte()).fold(false, |found, _| found | (at.byte() == opcode));
+                    (is_member && self.can_fold(node)).then_some(())?;
+                    spread(variables, at.variable(), &self.func[node]);
                 }
                 code::CONSTANT => {
                     let inner = &self.func[value!()];
@@ -170,8 +199,8 @@ impl Selector<'_> {
                 }
                 code::INTRINSIC => {
                     let call = value!();
-                    node = self.func[call].opcode;
-                    let is_it = is_intrinsic(node) && self.func[call].words[1] == at.word();
+                    node = call;
+                    let is_it = is_intrinsic(self.func[call].opcode) && self.func[call].words[1] == at.word();
                     (is_it && (call == value || self.can_fold(call))).then_some(())?;
                 }
                 code::LIST => {
@@ -182,10 +211,10 @@ impl Selector<'_> {
                     }
                 }
                 code::SWAP => {
-                    let (bit, first) = (at.byte(), at.variable().min(MOST_VARIABLES - 4));
+                    let (bit, first) = (at.byte(), at.variable());
                     if swaps & bit != 0 {
                         variables.swap(first, first + 1);
-                        if node == Opcode::ICmp {
+                        if self.func[node].opcode == Opcode::ICmp {
                             variables[first + 3] = IntCond::from_field(variables[first + 3] as u32).swapped() as i64;
                         }
                     }
@@ -201,13 +230,10 @@ impl Selector<'_> {
                     variables[to] = i64::from_le_bytes(at.take());
                 }
                 code::HOOK => {
-                    let (id, mut arguments) = (at.byte() as usize, [0; 4]);
-                    for index in 0..at.byte() as usize {
-                        arguments[index % 4] = variables[at.variable()];
-                    }
+                    let id = at.byte() as usize;
                     let hook = if id < 128 { SHARED[id] } else { hooks[id - 128] };
-                    hook(self, &mut arguments).then_some(())?;
-                    variables[at.variable().min(MOST_VARIABLES - 4)..][..4].copy_from_slice(&arguments);
+                    let (inputs, to) = (at.word(), at.variable());
+                    hook(self, variables, inputs, to).then_some(())?;
                 }
                 code::RESULT => {
                     let result = match self.func.result(value, at.byte() as u32) {
@@ -216,23 +242,27 @@ impl Selector<'_> {
                     };
                     variables[at.variable()] = self.check(result)?.0 as i64;
                 }
-                code::ROW => inst = MachineInst::new(u16::from_le_bytes(at.take()), []),
+                code::ROW => {
+                    inst = MachineInst::new(u16::from_le_bytes(at.take()), [Selector::slot(value) * at.byte() as u32])
+                }
                 code::SIZED => {
-                    let (first, by) = (u16::from_le_bytes(at.take()), at.byte());
-                    let ty = variables.get(by as usize).map_or(ty, |&by| self.func[Value(by as u32)].ty);
-                    let (mut row, bit) = (None, 1 << ty.index());
-                    for size in 0..at.byte() as u16 {
-                        if at.word() & bit != 0 && row.is_none() {
-                            row = Some(first + size);
-                        }
-                    }
-                    inst = MachineInst::new(row?, []);
+                    let (first, first_slot) = (u16::from_le_bytes(at.take()), Selector::slot(value) * at.byte() as u32);
+                    let ty = match at.byte() {
+                        0xff => ty,
+                        by => self.func[Value(variables[by as usize % MOST_VARIABLES] as u32)].ty,
+                    };
+                    let size = at.nibble(ty.index());
+                    inst = MachineInst::new((size != 15).then_some(first + size as u16)?, [first_slot]);
                 }
                 code::USE => {
                     let slot = at.slot();
                     inst.slots[slot] = self.read(value!());
                 }
                 code::DEF => {
+                    let slot = at.slot();
+                    inst.slots[slot] = Selector::slot(value);
+                }
+                code::LATER => {
                     let (slot, result) = (at.slot(), value!());
                     if self.func[result].ty == Type::VOID {
                         self.func.inst_mut(result).ty = self.temporary_type(inst.row, slot);
@@ -250,9 +280,9 @@ impl Selector<'_> {
                     inst.slots[slot] = self.raw(variables[at.variable()]);
                 }
                 code::ADDRESS => {
-                    let (slot, from) = (at.slot().min(4), at.variable().min(MOST_VARIABLES - 4));
-                    let [base, index, scale, offset] = [0, 1, 2, 3].map(|part| variables[from + part]);
-                    let address = [self.raw(base), self.raw(index), scale as u32, offset as u32];
+                    let (slot, from) = (at.slot().min(4), at.variable());
+                    let (base, index) = (self.raw(variables[from]), self.raw(variables[from + 1]));
+                    let address = [base, index, variables[from + 2] as u32, variables[from + 3] as u32];
                     inst.slots[slot..][..4].copy_from_slice(&address);
                 }
                 operation @ (code::IMM | code::WIDE) => {

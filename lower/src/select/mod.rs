@@ -95,14 +95,15 @@ pub(crate) fn run(
         error: None,
     };
     selector.read_phis()?;
+    let mut variables = [0; _];
     for number in (0..selector.body.blocks.len()).rev() {
-        selector.block(number)?;
+        selector.block(number, &mut variables)?;
     }
     selector.finish()
 }
 
 impl Selector<'_> {
-    fn block(&mut self, number: usize) -> Result<()> {
+    fn block(&mut self, number: usize, variables: &mut hooks::Variables) -> Result<()> {
         let BlockInfo { ir, exit, .. } = self.body.blocks[number];
         let start = self.body.insts.count();
         self.block = ir;
@@ -122,10 +123,10 @@ impl Selector<'_> {
                 let first = self.body.insts.len();
                 self.root = value;
                 self.marks = if must_stay { Marks::KEEP } else { Marks::empty() };
-                self.inst(value).map_err(|error| error.at(value))?;
+                self.inst(value, variables).map_err(|error| error.at(value))?;
                 value = self.root;
                 if self.body.insts.len() > first + 1 {
-                    self.body.insts[first..].reverse();
+                    (**self.body.insts)[first..].reverse();
                 }
             }
             at = self.func.prev(value);
@@ -135,14 +136,14 @@ impl Selector<'_> {
             self.entry()?;
         }
         if let Some(peephole) = self.target.backend.peephole {
-            peephole(self.target, &mut self.body.insts[start as usize..]);
+            peephole(self.target, &mut (**self.body.insts)[start as usize..]);
         }
         self.body.blocks[number].insts = Run(start, self.body.insts.count());
         Ok(())
     }
 
     #[inline(always)]
-    fn inst(&mut self, value: Value) -> Result<()> {
+    fn inst(&mut self, value: Value, variables: &mut hooks::Variables) -> Result<()> {
         let inst = self.func[value];
         match inst.opcode {
             Opcode::Call => self.call(value, &inst),
@@ -161,9 +162,9 @@ impl Selector<'_> {
             Opcode::Result => {
                 // Its producer defines it, unless it is left in the flags and a rule takes it from there.
                 self.need(inst.arg(0));
-                self.apply(value, matcher::Goal::Instruction).map(drop)
+                self.apply(value, matcher::Goal::Instruction, variables).map(drop)
             }
-            _ => match self.apply(value, matcher::Goal::Instruction)? {
+            _ => match self.apply(value, matcher::Goal::Instruction, variables)? {
                 Some(_) => Ok(()),
                 None => Err(Cause::NoLowering(inst.opcode, self.func.controlling_type(&inst)).into()),
             },
@@ -209,13 +210,13 @@ impl Selector<'_> {
     /// Makes sure that a value's instruction is selected.
     #[inline(always)]
     pub fn need(&mut self, value: Value) {
-        self.body.virtuals[value.index()].facts |= Facts::NEEDED;
+        self.body.virtuals.checked(value.index()).facts |= Facts::NEEDED;
     }
 
     /// Whether an instruction selected so far reads a value.
     #[inline(always)]
     pub fn is_needed(&self, value: Value) -> bool {
-        self.body.virtuals[value.index()].is(Facts::NEEDED)
+        (**self.body.virtuals)[value.index()].is(Facts::NEEDED)
     }
 
     /// The slot of an operand that reads a value.
@@ -234,7 +235,7 @@ impl Selector<'_> {
     /// Makes `value` another name for `source`.
     pub fn same(&mut self, value: Value, source: Value) -> Result<()> {
         self.need(source);
-        let it = &mut self.body.virtuals[value.index()];
+        let it = self.body.virtuals.checked(value.index());
         (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0);
         Ok(self.scratch.aliases.push(value.0)?)
     }
@@ -248,7 +249,7 @@ impl Selector<'_> {
         // The walk has passed that place, so it is selected here.
         self.root = self.insert(after.ok_or(Cause::Invalid("a block ends in a terminator"))?, cast)?;
         self.same(result, self.root)?;
-        self.inst(self.root)?;
+        self.inst(self.root, &mut [0; _])?;
         self.root = root;
         Ok(())
     }

@@ -53,7 +53,7 @@ impl Selector<'_> {
             if run.is_empty() {
                 continue;
             }
-            for (phi, argument) in phis[run.range()].iter().zip(&mut arguments[edge.arguments as usize..]) {
+            for (phi, argument) in phis[run.range()].iter().zip(&mut (***arguments)[edge.arguments as usize..]) {
                 let is_live = match edge.to as usize > number {
                     true => virtuals[phi.value as usize].is(Facts::NEEDED),
                     false => self.func[Value(phi.value)].uses() > 0,

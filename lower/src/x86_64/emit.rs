@@ -64,7 +64,7 @@ pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 
 #[inline(always)]
 fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()> {
-    let [base, _, scale, offset] = [0, 1, 2, 3].map(|part| inst.slots[at + part]);
+    let (base, scale, offset) = (inst.slots[at], inst.slots[at + 2], inst.slots[at + 3]);
     if Reg::of(base).0 < 16 {
         return if inst.row.wrapping_sub(rows::Lea.first) < 2 {
             sum(e, inst)

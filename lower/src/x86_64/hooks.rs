@@ -158,7 +158,7 @@ crate::hooks! { pub(super) static HOOKS;
         codes.iter().find(|it| it.0 == k && it.1 as i64 == condition).map(|it| it.2)
     }
     /// A mask whose set bits are in one byte: that byte of memory, and its bits.
-    Masked(s, mask: Value) -> (byte: i64, bits: i64) {
+    Masked(s, mask: Value) for Const -> (byte: i64, bits: i64) {
         let mask = (s.func.as_const(mask)? & low_bits(s.bits(mask))) as u64;
         let byte = mask.trailing_zeros() % 64 / 8;
         (mask >> (8 * byte) < 256).then_some((byte as i64, (mask >> (8 * byte)) as i64))
@@ -169,9 +169,9 @@ crate::hooks! { pub(super) static HOOKS;
         Some(Address([base, index, scale, offset.wrapping_add(more as u32)]))
     }
     /// A constant from 0 to 2^32 - 1, which a 32-bit operation takes as it is.
-    Low32(s, value: Value) -> (k: i64) { s.func.as_const(value).filter(|&k| k as u64 >> 32 == 0) }
+    Low32(s, value: Value) for Const -> (k: i64) { s.func.as_const(value).filter(|&k| k as u64 >> 32 == 0) }
     /// A constant that `lea` multiplies by, and the logarithm of the scale.
-    LeaFactor(s, value: Value) -> (scale: i64) { [2, 3, 5, 9].iter().position(|&k| Some(k) == s.func.as_const(value)).map(|at| at as i64) }
+    LeaFactor(s, value: Value) for Const -> (scale: i64) { [2, 3, 5, 9].iter().position(|&k| Some(k) == s.func.as_const(value)).map(|at| at as i64) }
     /// A value whose register has zeros above its own bits, up to 64.
     Clean(s, value: Value) -> () {
         use Opcode::*;
@@ -189,7 +189,7 @@ crate::hooks! { pub(super) static HOOKS;
         Some(if is_extension { inst.arg(0) } else { amount })
     }
     /// A float constant.
-    Pooled(s, value: Value) -> () { (s.func[value].opcode == Opcode::FConst && s.func[value].int(0) != 0).then_some(()) }
+    Pooled(s, value: Value) for FConst -> () { (s.func[value].opcode == Opcode::FConst && s.func[value].int(0) != 0).then_some(()) }
     /// A number that a displacement holds.
     small(_, k: i64) -> (same: i64) { i32::try_from(k).ok().map(i64::from) }
     /// Puts an `i1` in the carry flag, unless it is still there.

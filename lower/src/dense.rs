@@ -1,0 +1,80 @@
+//! The arrays that the passes index by ids of their own making.
+
+use crate::ir::Buffer;
+use core::ops::{Deref, DerefMut, Index, IndexMut, Range};
+
+/// A [`Buffer`] whose single items are reached without a bounds check in release builds. The checks were a seventh
+/// of the lowerer's instructions.
+///
+/// Every index must come from this crate: a count that it took itself, or an id that it has looked up once with a
+/// check. Liveness does that for each virtual register that a target's code has put in a slot.
+#[derive(Debug)]
+pub(crate) struct Dense<T>(Buffer<T>);
+
+impl<T> Default for Dense<T> {
+    fn default() -> Self {
+        Dense(Buffer::new())
+    }
+}
+
+impl<T> Deref for Dense<T> {
+    type Target = Buffer<T>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Buffer<T> {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Dense<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Buffer<T> {
+        &mut self.0
+    }
+}
+
+impl<T> Dense<T> {
+    /// An item whose index came from elsewhere.
+    #[inline(always)]
+    pub fn checked(&mut self, index: usize) -> &mut T {
+        &mut self.0[index]
+    }
+}
+
+impl<T> Index<usize> for Dense<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        debug_assert!(index < self.0.len());
+        // SAFETY: the index is one of this crate's own, as the type requires.
+        unsafe { self.0.get_unchecked(index) }
+    }
+}
+
+impl<T> IndexMut<usize> for Dense<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        debug_assert!(index < self.0.len());
+        // SAFETY: as for `index`.
+        unsafe { self.0.get_unchecked_mut(index) }
+    }
+}
+
+impl<T> Index<Range<usize>> for Dense<T> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, range: Range<usize>) -> &[T] {
+        debug_assert!(self.0.get(range.clone()).is_some());
+        // SAFETY: as for a single index.
+        unsafe { self.0.get_unchecked(range) }
+    }
+}
+
+impl<T> IndexMut<Range<usize>> for Dense<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, range: Range<usize>) -> &mut [T] {
+        &mut self.0[range]
+    }
+}
