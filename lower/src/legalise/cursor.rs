@@ -26,7 +26,7 @@ pub struct Cursor<'a> {
     pub(super) first_new: Value,
     pub(super) changed: bool,
 
-    /// Whether some operand names a value that has been replaced.
+    /// Whether some value has been replaced by another.
     pub(super) forwarded: bool,
     /// The function's own signature as it came.
     pub(super) signature: crate::ir::Sig,
@@ -473,7 +473,7 @@ impl<'a> Cursor<'a> {
         // Only code that never runs can define a value as itself.
         let opcode = if new == old { Opcode::ImplicitDef } else { Opcode::Copy };
         self.f.replace(old, Inst::unary(opcode, self.ty(old), new));
-        self.forwarded |= self.f[old].uses() > 0;
+        self.forwarded = true;
     }
 
     /// Ends a rewrite: `value` takes the place of the instruction, which has one result.

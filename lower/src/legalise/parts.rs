@@ -298,7 +298,7 @@ impl Cursor<'_> {
         if opcode != Opcode::Trunc {
             top = self.extend_within(opcode, top, self.ty(source).bits().saturating_sub(last * part.bits()));
         }
-        top = self.resize(opcode, part, top);
+        top = self.resize(if opcode == Opcode::Trunc { Opcode::AnyExt } else { opcode }, part, top);
         let fill = match opcode {
             Opcode::SExt if count > from.count => self.sign_of(top),
             _ => self.int(part, 0),

@@ -120,7 +120,7 @@ impl Legality {
             va_list_bytes: pointer.bytes(pointer) as u8,
             canary: |cursor| cursor.global_canary(),
             #[cfg(feature = "vectors")]
-            lane_signs: |cursor, mask| cursor.lane_signs_by_multiply(mask),
+            lane_signs: |cursor, mask| cursor.lane_signs_by_shifts(mask),
             #[cfg(not(feature = "vectors"))]
             lane_signs: |_, mask| mask,
             custom: |cursor| cursor.refuse(),

@@ -4,7 +4,7 @@
 //! and nothing else. Parts that are constants fold as they are used, so a product of two extended words is one
 //! multiply and its high half.
 
-use super::{Cursor, Parts};
+use super::{Cursor, Parts, When};
 use crate::ir::{Flags, Inst, IntCond, Opcode, Type, Value};
 use Opcode::*;
 
@@ -140,7 +140,8 @@ impl Cursor<'_> {
 
     fn multiply(&mut self, a: Parts, b: Parts) -> Parts {
         let count = a.count();
-        if count == 2 && self.is_sign_extended(a) && self.is_sign_extended(b) {
+        let has_signed = self.is_legal(SMulH, self.word, When::empty());
+        if count == 2 && has_signed && self.is_sign_extended(a) && self.is_sign_extended(b) {
             let halves = [Mul, SMulH].map(|opcode| self.binary(opcode, self.part(a, 0), self.part(b, 0)));
             return self.list(&halves);
         }

@@ -39,7 +39,7 @@ impl Cursor<'_> {
             return self.finish(value);
         }
         if inst.opcode == Cttz && !inst.flags.contains(Flags::NNEG) {
-            let stop = self.pattern(wide, &|bit| bit == bits);
+            let stop = self.pattern(wide, &|bit| bit >= bits);
             (new.words[0], new.flags) = (self.binary(Or, new.arg(0), stop).0, Flags::NNEG);
         }
         new.ty = wide;

@@ -65,16 +65,17 @@ impl Cursor<'_> {
             let sources = [self.cast(Bitcast, halves, source), self.undef(halves)];
             return self.shuffle(inst.ty, sources, &|lane| Some(2 * lane));
         }
-        let zero = self.int(from, 0);
-        let high = if inst.opcode == SExt {
-            let is_negative = self.compare(crate::ir::IntCond::Sgt, zero, source);
-            self.cast(SExt, from, is_negative)
-        } else {
-            zero
+        // A lane beside its own copy needs only a shift to be extended with its sign.
+        let shifts = inst.opcode == SExt && self.is_legal(AShr, self.shape(inst.ty).0, When::CONSTANT);
+        let high = match inst.opcode {
+            SExt if shifts => source,
+            SExt => self.sign_of(source),
+            _ => self.int(from, 0),
         };
         let halves = self.vector_type(from.lane(), 2 * lanes);
         let pairs = self.shuffle(halves, [source, high], &|lane| Some(lane / 2 + lane % 2 * lanes));
-        self.cast(Bitcast, inst.ty, pairs)
+        let wide = self.cast(Bitcast, inst.ty, pairs);
+        self.binary_int(AShr, wide, if shifts { from.lane_bits().into() } else { 0 })
     }
 
     pub(super) fn bitcast_vector(&mut self) -> Value {

@@ -200,8 +200,8 @@ impl Cursor<'_> {
         self.binary_int(And, low, 1)
     }
 
-    /// A bit for each lane of a register of 0 and all ones: each lane keeps its own bit, and a multiply sums the bytes.
-    pub(in super::super) fn lane_signs_by_multiply(&mut self, chunk: Value) -> Value {
+    /// A bit for each lane of a register of 0 and all ones: each lane keeps its own bit, and shifts gather them.
+    pub(in super::super) fn lane_signs_by_shifts(&mut self, chunk: Value) -> Value {
         let (ty, mut bits) = (self.ty(chunk), self.int(Type::I32, 0));
         let (width, halves) = (ty.lane_bits().max(8), ty.bits() / 64);
         let weights = (0..64 / width).fold(0u64, |weights, lane| weights | 1 << (lane * width + lane));
@@ -210,10 +210,13 @@ impl Cursor<'_> {
         let kept = self.binary(And, chunk, weights);
         for half in 0..halves {
             let index = self.int(Type::I32, half.into());
-            let word = self.emit(Inst::binary(ExtractElement, Type::I64, kept, index));
-            let sums = self.binary_int(Mul, word, (u64::MAX / 255) as i64);
-            let sum = self.binary_int(LShr, sums, 56);
-            let sum = self.cast(Trunc, Type::I32, sum);
+            let mut word = self.emit(Inst::binary(ExtractElement, Type::I64, kept, index));
+            for step in [32, 16, 8].into_iter().filter(|&step| step >= width) {
+                let moved = self.binary_int(LShr, word, step.into());
+                word = self.binary(Or, word, moved);
+            }
+            let byte = self.cast(Trunc, Type::I8, word);
+            let sum = self.cast(ZExt, Type::I32, byte);
             let sum = self.binary_int(Shl, sum, (half * 64 / width).into());
             bits = self.binary(Or, bits, sum);
         }
