@@ -64,6 +64,14 @@ impl Context {
         })
     }
 
+    /// Takes the rules that have matched since the last call: the instruction, the place of the rule's tables among the
+    /// target's, whether it is a rule for a condition, and its number. Nothing is noted before the first call.
+    #[cfg(feature = "std")]
+    #[doc(hidden)]
+    pub fn take_fired(&mut self) -> crate::ir::Buffer<(crate::ir::Value, u8, bool, u16)> {
+        self.select.fired.replace(Default::default()).unwrap_or_default()
+    }
+
     /// Lowers a function of a module, which should have passed the verifier.
     ///
     /// The function is rewritten on the way, and is good for nothing afterwards but to be started again. After an

@@ -255,7 +255,7 @@ macro_rules! rule_table {
             };
             static TABLES: Tables<{ DRAFT.buckets() }, { DRAFT.entries() }, { DRAFT.bytes() }> = Tables::new(&DRAFT);
             static NAMES: [u8; names::<0>(LISTS).1] = names(LISTS).0;
-            TABLES.table(&NAMES)
+            TABLES.table(LISTS, &NAMES)
         };
     };
 }

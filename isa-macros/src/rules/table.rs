@@ -42,6 +42,8 @@ pub struct Table {
     pub code: &'static [u8],
     /// The group of each opcode.
     pub groups: &'static [u8; 256],
+    /// The lists that it was compiled from, for tests. They are full of pointers, so only debug builds keep them.
+    pub sources: &'static [&'static [Rule]],
     /// The rules' names, each followed by a blank.
     #[cfg(feature = "rule-names")]
     names: &'static [u8],
@@ -317,12 +319,13 @@ impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCK
     }
 
     /// The table.
-    pub const fn table(&'static self, _names: &'static [u8]) -> Table {
+    pub const fn table(&'static self, lists: &'static [&'static [Rule]], _names: &'static [u8]) -> Table {
         Table {
             starts: &self.starts,
             entries: &self.entries,
             code: &self.code,
             groups: &self.groups,
+            sources: if cfg!(debug_assertions) { lists } else { &[] },
             #[cfg(feature = "rule-names")]
             names: _names,
         }

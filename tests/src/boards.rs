@@ -1,0 +1,221 @@
+//! The machines that tests run on, and the tools that link and run programs for each.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
+use tablature_lower::ir::Module;
+use tablature_lower::platform::{Choice, Machine};
+
+/// A CPU and an ABI that programs can be run on.
+#[derive(Debug)]
+pub struct Board {
+    /// Its name in reports.
+    pub name: &'static str,
+    /// Its target's name: that of the test modules, and of its header in `src/native`.
+    pub target: &'static str,
+    /// The triple.
+    pub triple: &'static str,
+    /// The CPU, as Clang also names it.
+    pub cpu: &'static str,
+    /// Whether its code is position-independent.
+    pub pic: bool,
+    /// The four registers of each bank that a cramped variant may allocate.
+    pub cramped: u64,
+    /// Clang's options besides the triple.
+    pub clang: &'static str,
+    /// The command that compiles C and links.
+    pub gcc: &'static str,
+    /// The command that runs an executable.
+    pub runner: &'static str,
+}
+
+macro_rules! cortex_m {
+    ($cpu:literal, $triple:literal, $float:literal, $board:literal, $ram:literal) => {
+        Board {
+            name: $cpu,
+            target: "thumb",
+            triple: $triple,
+            cpu: $cpu,
+            pic: false,
+            cramped: 0xff_0000_000f,
+            clang: concat!("-mcpu=", $cpu, " -fshort-enums -isystem /usr/lib/picolibc/arm-none-eabi/include"),
+            gcc: concat!(
+                "arm-none-eabi-gcc -mcpu=", $cpu, " -mfloat-abi=", $float, " --specs=picolibc.specs --oslib=semihost ",
+                "--crt0=semihost -Wl,-z,noexecstack,--defsym=__flash=0,--defsym=__flash_size=4M,",
+                "--defsym=__ram=", $ram, ",--defsym=__ram_size=16M,--defsym=__stack_size=4M"
+            ),
+            runner: concat!(
+                "qemu-system-arm -M ", $board, " -display none -monitor none -serial none -nic none ",
+                "-chardev stdio,id=out -semihosting-config enable=on,chardev=out -kernel"
+            ),
+        }
+    };
+}
+
+const X86_64: Board = Board {
+    name: "x86-64",
+    target: "x86_64",
+    triple: "x86_64-unknown-linux-gnu",
+    cpu: "x86-64",
+    pic: true,
+    cramped: 0xf_0047,
+    clang: "",
+    gcc: "gcc",
+    runner: "",
+};
+
+const AARCH64: Board = Board {
+    name: "cortex-a53",
+    target: "aarch64",
+    triple: "aarch64-unknown-linux-gnu",
+    cpu: "cortex-a53",
+    pic: true,
+    cramped: 0xf_0000_000f,
+    clang: "",
+    gcc: "aarch64-linux-gnu-gcc",
+    runner: "qemu-aarch64 -cpu cortex-a53 -L /usr/aarch64-linux-gnu",
+};
+
+/// Every board. Each target has one without optional features first, and one with them all.
+pub static BOARDS: &[Board] = &[
+    X86_64,
+    Board { name: "x86-64-v3", cpu: "x86-64-v3", pic: false, gcc: "gcc -no-pie", ..X86_64 },
+    AARCH64,
+    Board {
+        name: "neoverse-n1",
+        cpu: "neoverse-n1",
+        pic: false,
+        gcc: "aarch64-linux-gnu-gcc -no-pie",
+        runner: "qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu",
+        ..AARCH64
+    },
+    cortex_m!("cortex-m3", "thumbv7m-none-eabi", "soft", "mps2-an385", "0x21000000"),
+    cortex_m!("cortex-m4", "thumbv7em-none-eabihf", "hard", "mps2-an386", "0x21000000"),
+    cortex_m!("cortex-m7", "thumbv7em-none-eabihf", "hard", "mps2-an500", "0x60000000"),
+];
+
+/// Declares a test for each target, which calls `$test` with the target's name.
+#[macro_export]
+macro_rules! on_each_target {
+    ($test:path) => {
+        $crate::on_each_target!($test; x86_64 "needs gcc", aarch64 "needs aarch64-linux-gnu-gcc and qemu-user",
+            thumb "needs arm-none-eabi-gcc, picolibc and qemu-system-arm");
+    };
+    ($test:path; $($target:ident $needs:literal),*) => {$(
+        #[test]
+        #[ignore = $needs]
+        fn $target() {
+            $test(stringify!($target));
+        }
+    )*};
+}
+
+/// A board, with all of its registers or with few.
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    /// The board.
+    pub board: &'static Board,
+    /// Whether only [`Board::cramped`] may be allocated.
+    pub is_cramped: bool,
+}
+
+impl Variant {
+    /// Each board of a target, and the last again with few registers. `BOARD` in the environment picks one by name.
+    pub fn all(target: &str) -> Vec<Variant> {
+        let mut all: Vec<_> = Board::of(target).map(|board| Variant { board, is_cramped: false }).collect();
+        all.push(Variant { is_cramped: true, ..all[all.len() - 1] });
+        if let Ok(name) = std::env::var("BOARD") {
+            all.retain(|variant| variant.to_string() == name);
+            assert!(!all.is_empty(), "{target} has no board `{name}`");
+        }
+        all
+    }
+}
+
+impl std::fmt::Display for Variant {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", self.board.name, if self.is_cramped { "-cramped" } else { "" })
+    }
+}
+
+impl Board {
+    /// A target's boards.
+    pub fn of(target: &str) -> impl Iterator<Item = &'static Board> {
+        BOARDS.iter().filter(move |board| board.target == target)
+    }
+
+    /// The machine to compile for.
+    pub fn machine(&self) -> Machine {
+        let mut choice = Choice::default();
+        (choice.triple, choice.cpu, choice.pic) = (Some(self.triple.into()), Some(self.cpu.into()), Some(self.pic));
+        choice.machine(&Module::new()).unwrap_or_else(|error| panic!("{}: {error}", self.name))
+    }
+
+    /// LLVM IR for a C file.
+    pub fn emit_llvm(&self, source: &Path, options: &[&str]) -> String {
+        let mut clang = command(&format!("clang-22 --target={} {} -w -S -emit-llvm -o -", self.triple, self.clang));
+        String::from_utf8(run_tool(clang.args(options).arg(source)).unwrap_or_else(|error| panic!("{error}"))).unwrap()
+    }
+
+    /// Makes an executable from C files, objects and options.
+    pub fn link(&self, inputs: impl IntoIterator<Item = PathBuf>, executable: &Path) -> Result<(), String> {
+        let atomics = if self.triple.contains("linux") { "-latomic" } else { "-lc" };
+        run_tool(command(self.gcc).args(["-O1", "-w"]).args(inputs).args(["-lm", atomics, "-o"]).arg(executable)).map(drop)
+    }
+
+    /// Runs an executable, for `seconds` at most.
+    pub fn run(&self, executable: &Path, seconds: u32) -> Output {
+        let mut command = command(&format!("timeout {seconds} {}", self.runner));
+        command.arg(executable).current_dir(executable.parent().unwrap()).output().expect("`timeout` runs")
+    }
+}
+
+fn command(line: &str) -> Command {
+    let mut words = line.split_whitespace();
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words).stdin(Stdio::null());
+    command
+}
+
+/// What a tool prints, or else its complaint. A tool that is missing fails the test.
+pub fn run_tool(command: &mut Command) -> Result<Vec<u8>, String> {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()));
+    if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+}
+
+/// A temporary folder. It goes when this does, unless `KEEP` is set in the environment.
+#[derive(Debug)]
+pub struct Scratch(PathBuf);
+
+impl Default for Scratch {
+    fn default() -> Scratch {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let name = format!("tablature-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let path = std::env::temp_dir().join(name);
+        std::fs::create_dir_all(&path).unwrap();
+        Scratch(path)
+    }
+}
+
+impl Scratch {
+    /// The path of a file in it.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
+    /// Writes a file in it.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        std::fs::write(self.path(name), contents).unwrap();
+        self.path(name)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if std::env::var_os("KEEP").is_some() {
+            eprintln!("kept {}", self.0.display());
+        } else {
+            std::fs::remove_dir_all(&self.0).ok();
+        }
+    }
+}

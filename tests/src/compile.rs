@@ -1,0 +1,89 @@
+//! Reading a program's text, and compiling it for a board with every check on.
+
+use crate::{Syntax, Variant};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use tablature_lower::ir::{Function, Module, Rules, Verifier, llvm, text};
+use tablature_lower::output::{Object, Split};
+use tablature_lower::platform::Platform;
+use tablature_lower::{Context, Target};
+
+/// A module with all of its functions.
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// The module.
+    pub module: Module,
+    /// Its functions, verified.
+    pub functions: Vec<Function>,
+}
+
+/// The two readers have the same methods.
+macro_rules! read_with {
+    ($reader:expr, $text:expr, $pointer:expr) => {{
+        let place = |offset: usize, cause: &dyn std::fmt::Display| {
+            let line = $text[..offset].matches('\n').count();
+            format!("line {}: {cause}: {}", line + 1, $text.lines().nth(line).unwrap_or("").trim())
+        };
+        let mut reader = $reader.map_err(|error| place(error.offset(), &error))?;
+        let (mut functions, mut function, mut verifier) = (Vec::new(), Function::new(), Verifier::new());
+        while reader.next_function(&mut function).map_err(|error| place(error.offset(), &error))? {
+            verifier.verify(&function, reader.module(), &Rules::new($pointer)).map_err(|error| {
+                place(error.at().map_or(reader.function_offset(), |at| reader.offset_of(at)), &error)
+            })?;
+            functions.push(function.clone());
+        }
+        Ok(Unit { module: reader.into_module(), functions })
+    }};
+}
+
+impl Unit {
+    /// Reads and verifies a module for a target.
+    pub fn read(syntax: Syntax, source: &str, platform: &Platform) -> Result<Unit, String> {
+        let (bytes, pointer) = (source.as_bytes(), platform.pointer);
+        match syntax {
+            Syntax::Tir => read_with!(text::Reader::with_pointer(bytes, pointer), source, pointer),
+            Syntax::Llvm => read_with!(llvm::Reader::with_layout(bytes, platform.data_layout), source, pointer),
+        }
+    }
+
+    /// The function of this name.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| self.module.name(function.symbol) == name.as_bytes())
+    }
+
+    /// Lowers every function, and proves its allocation. A panic is an error like any other.
+    pub fn lower(&self, variant: Variant) -> Result<Object, String> {
+        let (target, mut context) = (variant.target(), Context::checked());
+        let mut object = Object::new(variant.board.machine(), Split::empty());
+        for original in &self.functions {
+            let mut function = original.clone();
+            let mut add = || {
+                let code = context.compile(&target, &self.module, &mut function).map_err(|error| match error.at {
+                    Some(at) => format!("{error}, at `{}` ({})", function[at].opcode.name(), at.index()),
+                    None => error.to_string(),
+                })?;
+                let added = object.add_function(&self.module, &function, code);
+                added.map_err(|error| error.display(variant.board.machine(), &self.module).to_string())
+            };
+            let outcome = catch_unwind(AssertUnwindSafe(&mut add)).unwrap_or_else(|_| Err("the lowerer panics".into()));
+            outcome.map_err(|what| format!("@{}: {what}", self.module.name(original.symbol).escape_ascii()))?;
+        }
+        Ok(object)
+    }
+
+    /// The ELF object.
+    pub fn compile(&self, variant: Variant) -> Result<Vec<u8>, String> {
+        let elf = self.lower(variant)?.into_elf(&self.module);
+        elf.map(|elf| elf.to_vec()).map_err(|error| error.display(variant.board.machine(), &self.module).to_string())
+    }
+}
+
+impl Variant {
+    /// The target to lower for.
+    pub fn target(self) -> Target {
+        let mut target = self.board.machine().target();
+        if self.is_cramped {
+            target.reserved |= !self.board.cramped;
+        }
+        target
+    }
+}

@@ -1,0 +1,90 @@
+/* Makes the calls in each table that `tables.h` lists.
+
+   It prints `#` before each table and after the last, and `# CALL WHAT` for the first call of a table that goes wrong.
+   The target's header, included first, lists the registers that calls preserve and spoils the others. */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+/* Calls to one function. Each row holds the arguments, the results, and a mask of the result bits that count. */
+struct calls {
+    void (*thunk)(void *arguments, void *results);
+    uint32_t count, argument_bytes, result_bytes;
+    unsigned char rows[];
+};
+
+#define TABLE(name) extern const struct calls name;
+#include "tables.h"
+#undef TABLE
+#define TABLE(name) &name,
+static const struct calls *const tables[] = {
+#include "tables.h"
+};
+
+/* For programs: changes every register and flag that a callee may, and checks the stack's alignment. */
+void clobber(void) {
+    uintptr_t stack;
+    SPOIL(stack);
+    if (stack % STACK_ALIGNMENT) abort();
+}
+
+/* For programs: `size` bytes, just past which an access faults where there are pages. */
+void *guarded(uint32_t size) {
+#ifdef __linux__
+    enum { PAGE = 1 << 16 };
+    char *pages = mmap(0, 2 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    mprotect(pages, PAGE, PROT_READ | PROT_WRITE);
+    return pages + PAGE - size;
+#else
+    return malloc(size);
+#endif
+}
+
+static _Alignas(16) unsigned char arguments[8192], results[8192];
+
+/* Makes a call, and names a register that it failed to preserve. */
+__attribute__((noipa)) static const char *call(const struct calls *calls) {
+    unsigned mark = 0x5a5a0000;
+#define SET(type, name) saved_##name = ++mark;
+    PRESERVED(SET)
+    calls->thunk(arguments, results);
+    mark = 0x5a5a0000;
+#define CHECK(type, name) if (saved_##name != (type)++mark) return #name;
+    PRESERVED(CHECK)
+    return 0;
+}
+
+static void run(const struct calls *calls) {
+    for (unsigned number = 0; calls->thunk;) {
+        const unsigned char *row = calls->rows;
+        for (uint32_t left = calls->count; left; left--, number++) {
+            const unsigned char *expected = row + calls->argument_bytes, *mask = expected + calls->result_bytes;
+            memcpy(arguments, row, calls->argument_bytes);
+            memset(results, 0xa5, calls->result_bytes);
+            const char *changed = call(calls);
+            int wrong = 0;
+            for (uint32_t at = 0; at < calls->result_bytes; at++) wrong |= (results[at] ^ expected[at]) & mask[at];
+            if (changed || wrong) {
+                printf("\n# %u %s", number, changed ? changed : "=");
+                for (uint32_t at = 0; !changed && at < calls->result_bytes; at++) printf("%02x", results[at]);
+                return;
+            }
+            row = mask + calls->result_bytes;
+        }
+        calls = (const struct calls *)(((uintptr_t)row + sizeof(void *) - 1) & -sizeof(void *));
+    }
+}
+
+int main(void) {
+    for (unsigned table = 0;; table++) {
+        puts("\n#");
+        fflush(stdout);
+        /* The preserved registers are no longer the caller's, so there is no returning. */
+        if (table == sizeof tables / sizeof *tables) exit(0);
+        run(tables[table]);
+    }
+}

@@ -1,0 +1,80 @@
+//! What a test hands to the harness, and what it gets back.
+
+use std::fmt::Write;
+use tablature_lower::ir::interpret::Datum;
+
+/// The language of a program's text.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Syntax {
+    /// `.tir`.
+    Tir,
+    /// LLVM's `.ll`.
+    Llvm,
+}
+
+/// A module, and the calls to make into it, in order. Its data lasts from call to call.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// Its name in reports.
+    pub name: String,
+    /// The language of `text`.
+    pub syntax: Syntax,
+    /// The module.
+    pub text: String,
+    /// The calls.
+    pub calls: Vec<Call>,
+    /// Whether the interpreter can run it. If not, every call states its results.
+    pub is_interpreted: bool,
+}
+
+/// One call. Neither arguments nor results can be addresses, which differ between the interpreter and a machine.
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// The function's name.
+    pub function: String,
+    /// The arguments.
+    pub args: Vec<Datum>,
+    /// The results. Without them the interpreter's count, and a call whose outcome the IR leaves open is skipped.
+    pub results: Option<Vec<Datum>>,
+}
+
+impl Program {
+    /// A `.tir` program.
+    pub fn new(name: impl Into<String>, text: String, calls: Vec<Call>) -> Program {
+        Program { name: name.into(), syntax: Syntax::Tir, text, calls, is_interpreted: true }
+    }
+}
+
+impl Call {
+    /// A call whose results are the interpreter's.
+    pub fn new(function: impl Into<String>, args: Vec<Datum>) -> Call {
+        Call { function: function.into(), args, results: None }
+    }
+}
+
+impl std::fmt::Display for Call {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "@{}{:?}", self.function, self.args)
+    }
+}
+
+/// A program that did not do as it should.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// Its index among the programs.
+    pub program: usize,
+    /// The name of the variant, or `interpreter`.
+    pub place: String,
+    /// What happened.
+    pub what: String,
+}
+
+/// Fails the test if there are failures, and lists them.
+#[track_caller]
+pub fn report(programs: &[Program], failures: &[Failure]) {
+    let mut text = String::new();
+    for Failure { program, place, what } in failures {
+        writeln!(text, "{} on {place}: {what}", programs[*program].name).unwrap();
+    }
+    assert!(failures.is_empty(), "{} failures in {} programs:\n{text}", failures.len(), programs.len());
+}

@@ -1,0 +1,391 @@
+//! Tests a target's selection rules from their table.
+//!
+//! [`instances`] spells a rule's pattern as IR: any opcode of a class, any types that suit, immediates at the ends of
+//! their fields, and a guess from a short catalogue wherever a hook stands. It keeps the tries that make the rule fire.
+
+use crate::values::{edges, inputs, int, literal, vector};
+use crate::{Call, Dice, Program, Syntax, Unit};
+use std::collections::{BTreeSet, HashMap};
+use std::fmt::Write;
+use tablature_isa_macros::rules::{Head, Rule, Term};
+use tablature_isa_macros::typing::{Bindings, TypeExpr};
+use tablature_lower::ir::{FloatCond, IntCond, Opcode, RmwOp, Traits, Type, TypeSet};
+use tablature_lower::platform::Platform;
+use tablature_lower::{Context, Target};
+
+/// The most tries for one rule.
+const TRIES: u64 = 250;
+/// How many programs a rule gets, if they come soon.
+const WANTED: usize = 4;
+
+/// Where a rule is among a target's: the place of its tables, whether it is for a condition, and its number.
+pub type RuleId = (u8, bool, u16);
+
+/// A target's rules. Only a debug build has them.
+pub fn rules(target: &Target) -> Vec<(RuleId, &'static Rule)> {
+    let tables = (0..).zip(target.backend.rules).flat_map(|(at, it)| [(at, false, it.instructions), (at, true, it.conditions)]);
+    let numbered = tables.flat_map(|(at, is_condition, table)| {
+        (0..).zip(table.sources.iter().copied().flatten()).map(move |(number, rule)| ((at, is_condition, number), rule))
+    });
+    numbered.collect()
+}
+
+/// Whether a pattern holds an intrinsic, to which the interpreter gives no meaning.
+pub fn has_intrinsic(term: &Term) -> bool {
+    matches!(term.head, Some(Head::Intrinsic { .. })) || term.arguments.iter().any(has_intrinsic)
+}
+
+/// The rules that lowering a unit uses.
+pub fn fired(mut unit: Unit, target: &Target) -> BTreeSet<RuleId> {
+    let mut context = Context::new();
+    context.take_fired();
+    for function in &mut unit.functions {
+        // Running the program reports a failure.
+        context.compile(target, &unit.module, function).ok();
+    }
+    context.take_fired().iter().map(|&(_, at, is_condition, number)| (at, is_condition, number)).collect()
+}
+
+/// Programs that make a rule fire, each with all the rules that it does.
+pub fn instances(id: RuleId, rule: &Rule, target: &Target, platform: &Platform) -> Vec<(Program, BTreeSet<RuleId>)> {
+    let seed = rule.name.bytes().fold(0u64, |seed, byte| seed.wrapping_mul(131).wrapping_add(byte.into()));
+    let mut found = Vec::new();
+    for attempt in 0..TRIES {
+        let mut speller = Speller::new(Dice(seed ^ attempt << 48), platform.pointer);
+        if let Some(text) = speller.function(&rule.pattern, id.1)
+            && let Ok(unit) = Unit::read(Syntax::Tir, &text, platform)
+            && let all = fired(unit, target)
+            && all.contains(&id)
+        {
+            let calls = inputs(&speller.params, 40).into_iter().map(|args| Call::new("f", args)).collect();
+            found.push((Program::new(format!("rule {} ({attempt})", rule.name), text, calls), all));
+        }
+        if found.len() == WANTED || !found.is_empty() && attempt >= 4 * WANTED as u64 {
+            break;
+        }
+    }
+    found
+}
+
+struct Speller {
+    dice: Dice,
+    pointer: Type,
+    params: Vec<Type>,
+    body: String,
+    /// What each of the pattern's variables stands for.
+    bound: HashMap<&'static str, (String, Type)>,
+    /// What the function returns.
+    results: Vec<(String, Type)>,
+    /// A number that recurs, since many patterns relate their constants.
+    theme: u32,
+    count: usize,
+}
+
+fn candidates() -> impl Iterator<Item = Type> {
+    (1..).map_while(Type::from_index).filter(|&ty| !matches!(ty, Type::I128 | Type::F80))
+}
+
+impl Speller {
+    fn new(mut dice: Dice, pointer: Type) -> Speller {
+        let theme = [dice.pick(&[8, 16, 32]), 1 + dice.below(31) as u32, 1 + dice.below(4) as u32][dice.below(3)];
+        let (params, body, bound, results) = Default::default();
+        Speller { dice, pointer, params, body, bound, results, theme, count: 0 }
+    }
+
+    fn emit(&mut self, operation: String) -> String {
+        self.count += 1;
+        writeln!(self.body, "    %v{} = {operation}", self.count).unwrap();
+        format!("%v{}", self.count)
+    }
+
+    /// A module whose function `@f` holds the pattern, and returns all that it gives or stores.
+    fn function(&mut self, pattern: &Term, is_condition: bool) -> Option<String> {
+        let root = self.term(pattern, is_condition.then_some(Type::I1))?;
+        let mut condition = (root.1 == Type::I1 && (is_condition || self.dice.one_in(3))).then(|| root.0.clone());
+        if condition.is_some() && self.dice.one_in(2) {
+            let (a, b) = (self.param(Type::I32), self.param(Type::I32));
+            let chosen = self.emit(format!("select {}, {a}, {b}", condition.take()?));
+            self.results.push((chosen, Type::I32));
+        } else if root.0.starts_with("branch") {
+            condition = root.0.strip_prefix("branch ").map(String::from);
+        } else if condition.is_none() && root.1 != Type::VOID {
+            self.results.push(root);
+        }
+        let has_area = self.body.contains("@area");
+        let mut results = Vec::new();
+        for (name, ty) in self.results.clone() {
+            results.push(match ty {
+                Type::PTR => (self.emit(format!("ptrtoint.iptr {name}")), self.pointer),
+                Type::I1 | Type::I8 | Type::I16 | Type::I32 if self.dice.one_in(3) => {
+                    let cast = self.dice.word("zext sext");
+                    (self.emit(format!("{cast}.i64 {name}")), Type::I64)
+                }
+                _ => (name, ty),
+            });
+        }
+        if has_area {
+            results.push((self.emit("call @digest() -> i32".into()), Type::I32));
+        }
+        let values: String = results.iter().map(|result| format!(", {}", result.0)).collect();
+        let types: String = results.iter().map(|result| format!(", {}", result.1)).collect();
+        let params: Vec<String> = self.params.iter().enumerate().map(|(at, ty)| format!("%p{at}: {ty}")).collect();
+        let end = match condition {
+            Some(condition) => format!("branch {condition}, yes, no\nyes:\n    return 1{values}\nno:\n    return 0{values}"),
+            None => format!("return 0{values}"),
+        };
+        let (memory, start) = if has_area { (MEMORY, "    call @reset()\n") } else { ("", "") };
+        let attribute = self.dice.pick(&["", "", "", "minsize"]);
+        let (params, body) = (params.join(", "), &self.body);
+        Some(format!("tir 1\n{memory}function @f({params}) -> i32{types} {attribute} {{\n{start}{body}    {end}\n}}\n"))
+    }
+
+    /// A new parameter. A narrow one may have stray bits above it.
+    fn param(&mut self, ty: Type) -> String {
+        let is_cut = matches!(ty, Type::I1 | Type::I8 | Type::I16 | Type::I32) && self.dice.one_in(2);
+        self.params.push(match ty {
+            Type::PTR => self.pointer,
+            _ if is_cut && (ty == Type::I32 || self.dice.one_in(2)) => Type::I64,
+            _ if is_cut => Type::I32,
+            _ => ty,
+        });
+        let name = format!("%p{}", self.params.len() - 1);
+        match ty {
+            Type::PTR => self.emit(format!("inttoptr.ptr {name}")),
+            _ if is_cut => self.emit(format!("trunc.{ty} {name}")),
+            _ => name,
+        }
+    }
+
+    /// A number at the edge of some immediate field, or a mask.
+    fn number(&mut self, width: u32) -> i128 {
+        let dice = &mut self.dice;
+        let bits = if dice.one_in(2) { self.theme } else { dice.pick(&[0, 1, 2, 3, 4, 5, 7, 8, 11, 12, 15, 16, 24, 31, 32, 63]) };
+        let (bits, shift) = (bits % width, if dice.one_in(2) { self.theme % width } else { dice.below(width as usize) as u32 });
+        match dice.below(16) {
+            0..3 => bits.into(),
+            3 => (width - bits).into(),
+            4 => (width - 1).into(),
+            5 | 6 => (1 << bits) - 1,
+            7 => 1 << bits,
+            8 => -(1 << bits),
+            9 => !(1 << bits),
+            10 => ((1 << bits) - 1) << shift,
+            11 => !(((1 << bits) - 1) << shift),
+            12 => (1 << bits) + 1,
+            13 => 1 - (1 << bits),
+            _ => dice.pick(&[0, 0, 1, -1]),
+        }
+    }
+
+    fn constant(&mut self, ty: Type, number: Option<i64>) -> String {
+        let lane = if ty == Type::PTR { self.pointer } else { ty.lane() };
+        let value = match number {
+            Some(number) => int(lane, number.into()),
+            None if lane.is_float() && !self.dice.one_in(4) => self.dice.pick(&edges(lane)),
+            None if lane.is_float() => int(lane, 0),
+            None => int(lane, self.number(lane.bits())),
+        };
+        format!("{ty} {}", literal(&if ty.is_vector() { vector(ty, |_| value.clone()) } else { value }))
+    }
+
+    /// An address in the area, in one of the shapes that address modes take.
+    fn address(&mut self) -> String {
+        let (offset, pointer) = (16 * self.dice.below(3) as i64, self.pointer);
+        if self.dice.one_in(6) {
+            return format!("@area+{offset}");
+        }
+        let detour = self.dice.pick(&[0, 0, 16, -16, 240, 256, -256, 1008, 1024, 4080, 4096, 32752, 65536]);
+        let base = self.emit(format!("call @hide(ptr @area, iptr {}) -> ptr", offset - detour));
+        let base = if detour == 0 { base } else { self.emit(format!("ptradd {base}, iptr {detour}")) };
+        if !self.dice.one_in(3) {
+            return base;
+        }
+        let (number, shift) = (self.param(pointer), self.dice.below(4));
+        let index = self.emit(format!("and {number}, {}", 16 >> shift));
+        let index = if shift == 0 { index } else { self.emit(format!("shl {index}, {shift}")) };
+        self.emit(format!("ptradd {base}, {index}"))
+    }
+
+    /// Something that a hook might be looking for.
+    fn guess(&mut self, ty: Type) -> String {
+        let narrow = ty.with_lane(self.dice.pick(&[Type::I1, Type::I8, Type::I16, Type::I32])).unwrap_or(ty);
+        let operation = match self.dice.below(12) {
+            0..5 => return self.constant(ty, None),
+            5 if ty != Type::PTR => format!("load.{ty} {}", self.address()),
+            _ if ty == Type::PTR || ty.lane().is_float() => return self.param(ty),
+            _ if ty == Type::I1 && self.dice.one_in(2) => {
+                let (of, opcode) = (self.dice.pick(&[Type::I32, self.pointer]), self.dice.word("uaddo saddo usubo ssubo umulo smulo"));
+                let operation = format!("{opcode} {}, {}", self.param(of), self.param(of));
+                self.count += 1;
+                writeln!(self.body, "    %sum{0}, %v{0} = {operation}", self.count).unwrap();
+                return format!("%v{}", self.count);
+            }
+            _ if ty == Type::I1 => format!("icmp {} {}, {}", self.dice.word("eq slt ugt"), self.param(Type::I32), self.param(Type::I32)),
+            6 | 7 if narrow.bits() < ty.bits() => format!("{}.{ty} {}", self.dice.word("zext sext"), self.param(narrow)),
+            8 => format!("{} {}, {}", self.dice.word("add sub and or xor mul"), self.param(ty), self.param(ty)),
+            9 => format!("{} {}, {}", self.dice.word("and and add xor"), self.param(ty), self.constant(ty, None)),
+            _ => {
+                let amount = self.constant(ty, Some((self.theme % ty.lane_bits()).into()));
+                format!("{} {}, {amount}", self.dice.word("shl shl lshr ashr rotr"), self.param(ty))
+            }
+        };
+        self.emit(operation)
+    }
+
+    /// Spells a pattern, as a value of the type `wanted` if there is one.
+    fn term(&mut self, term: &Term, wanted: Option<Type>) -> Option<(String, Type)> {
+        let is_constant = matches!(term.head, Some(Head::Constant(_)));
+        let name = if is_constant && term.name == "_" { term.arguments.first().map_or("_", |it| it.name) } else { term.name };
+        if let Some(known) = self.bound.get(name) {
+            return Some(known.clone());
+        }
+        let spelt = if let Some(Head::Node { opcodes, .. }) = term.head {
+            let members = Opcode::ALL.iter().filter(|&&it| opcodes[it as usize / 64] >> (it as usize % 64) & 1 != 0);
+            let opcode = self.dice.pick(&members.copied().collect::<Vec<_>>());
+            self.node(opcode, term, wanted)?
+        } else {
+            let allowed: Vec<Type> = candidates().filter(|&ty| term.types.contains(ty)).collect();
+            let ty = wanted.unwrap_or_else(|| self.dice.pick(&allowed));
+            match term.head {
+                _ if is_constant => (self.constant(ty, term.arguments.first().and_then(|it| it.number)), ty),
+                Some(_) => (self.guess(ty), ty),
+                None if self.dice.one_in(5) => (self.guess(ty), ty),
+                None => (self.param(ty), ty),
+            }
+        };
+        if name != "_" {
+            self.bound.insert(name, spelt.clone());
+        }
+        Some(spelt)
+    }
+
+    /// The bindings of an opcode's type variables that suit a pattern.
+    fn typings(&self, opcode: Opcode, term: &Term, wanted: Option<Type>) -> Vec<Bindings> {
+        let (row, typing) = (opcode.row(), opcode.typing());
+        let is_root = self.bound.is_empty() && self.body.is_empty() && self.params.is_empty();
+        let members = |variable: u8, t: Option<Type>| -> Vec<Type> {
+            let Some(domain) = typing.domain(variable).filter(|_| row.variables.len() > variable.into()) else { return vec![Type::VOID] };
+            let is_native = |ty: &Type| ty.is_vector() || !ty.is_int() || ty.bits() <= self.pointer.bits();
+            candidates().filter(|&ty| domain.contains(ty, t.unwrap_or(ty), self.pointer)).filter(is_native).collect()
+        };
+        let pairs = members(0, None).into_iter().flat_map(|t| members(1, Some(t)).into_iter().map(move |u| (t, u)));
+        let suited = pairs.filter_map(|(t, u)| {
+            let mut bindings = Bindings::default();
+            bindings.learn(TypeExpr::Variable(0), t);
+            bindings.learn(TypeExpr::Variable(1), u);
+            let result = row.results.first().and_then(|it| it.resolve(&bindings));
+            let fits = |(expr, argument): (&TypeExpr, &Term)| {
+                let ty = expr.resolve(&bindings).unwrap_or_default();
+                argument.types.contains(ty) && self.bound.get(argument.name).is_none_or(|known| known.1 == ty)
+            };
+            let tested = if is_root && t != Type::VOID { t } else { result.unwrap_or_default() };
+            // Where a pattern allows any type, a vector is seldom meant.
+            let is_likely = term.types != TypeSet::ALL || !t.is_vector() || wanted.is_some() || self.theme % 4 == 1;
+            let suits = term.types.contains(tested) && wanted.is_none_or(|it| Some(it) == result) && is_likely;
+            (suits && row.values.iter().zip(term.arguments).all(fits)).then_some(bindings)
+        });
+        suited.collect()
+    }
+
+    fn node(&mut self, opcode: Opcode, term: &Term, wanted: Option<Type>) -> Option<(String, Type)> {
+        use Opcode::*;
+        let (row, typings) = (opcode.row(), self.typings(opcode, term, wanted));
+        let bindings = (!typings.is_empty()).then(|| self.dice.pick(&typings))?;
+        let t = bindings.get(0).unwrap_or_default();
+        let accesses = opcode.traits().intersects(Traits::LOADS | Traits::STORES);
+        let mut operands = Vec::new();
+        for (at, (expr, &role)) in row.values.iter().zip(row.value_names).enumerate() {
+            let (ty, argument) = (expr.resolve(&bindings)?, term.arguments.get(at).copied().unwrap_or(Term::name("_", TypeSet::ALL)));
+            operands.push(if accesses && matches!(role, "pointer" | "base") {
+                self.place(&argument)
+            } else if accesses && role == "offset" {
+                format!("iptr {}", self.dice.pick(&[-16, 0, 8, 16]))
+            } else {
+                self.term(&argument, Some(ty))?.0
+            });
+        }
+        let small = term.arguments.get(row.values.len()).and_then(|it| it.number);
+        let mut choice = |count: usize| small.map_or_else(|| self.dice.below(count), |small| small as usize) as u32;
+        let word: &str = match opcode {
+            Branch => return Some((format!("branch {}", operands[0]), Type::VOID)),
+            ICmp => IntCond::from_field(choice(14) % 10).into(),
+            FCmp => FloatCond::from_field(choice(16)).into(),
+            AtomicRmw => RmwOp::from_field(self.dice.below(11) as u32).into(),
+            Or => self.dice.word(" disjoint"),
+            ZExt | UiToFp | Ctlz | Cttz => self.dice.word(" nneg"),
+            Add | Sub | Shl | Trunc => self.dice.word("    nuw nsw"),
+            _ => "",
+        };
+        match opcode {
+            ZExtLoad | SExtLoad | IndexedZExtLoad | IndexedSExtLoad => operands.push(format!("narrow {}", self.dice.pick(&[1, 2, 4]))),
+            AtomicRmw | CmpXchg | Fence => operands.push(self.dice.word("monotonic acquire release acqrel seqcst").into()),
+            Load | Store if self.dice.one_in(5) => operands.push("seqcst".into()),
+            ShuffleVector => {
+                let (start, stride, jump) = (self.dice.below(4), self.dice.below(3), self.dice.below(2) * t.lanes() as usize);
+                let mask = (0..t.lanes() as usize).map(|at| ((start + at * stride + at % 2 * jump) % (2 * t.lanes() as usize)).to_string());
+                operands.push(format!("[{}]", mask.collect::<Vec<_>>().join(", ")));
+            }
+            _ => {}
+        }
+        if opcode.name().starts_with("indexed") && self.dice.one_in(2) {
+            let last = operands.last_mut()?;
+ *last += if last.starts_with("narrow") { " post" } else { ", post" };
+        }
+        let results: Vec<Type> = row.results.iter().filter_map(|it| it.resolve(&bindings)).collect();
+        self.count += 1;
+        let names: Vec<String> = (0..results.len()).map(|at| format!("%v{}_{at}", self.count)).collect();
+        let (left, ty) = (if names.is_empty() { "" } else { " = " }, if t == Type::VOID { String::new() } else { format!(".{t}") });
+        writeln!(self.body, "    {}{left}{}{ty} {word} {}", names.join(", "), opcode.name(), operands.join(", ")).unwrap();
+        let mut given = names.into_iter().zip(results).map(|(name, ty)| match ty {
+            // An address is worth the same everywhere only as a distance.
+            Type::PTR if opcode.name().starts_with("indexed") => (self.emit(format!("call @distance({name}) -> iptr")), self.pointer),
+            _ => (name, ty),
+        });
+        let (first, later) = (given.next(), given.collect::<Vec<_>>());
+        self.results.extend(later);
+        Some(first.filter(|_| opcode != AtomicRmw || self.dice.one_in(2)).unwrap_or_default())
+    }
+
+    /// The address that a pattern's pointer operand stands for.
+    fn place(&mut self, term: &Term) -> String {
+        let address = self.bound.get(term.name).map(|known| known.0.clone()).unwrap_or_else(|| self.address());
+        if term.name != "_" {
+            self.bound.insert(term.name, (address.clone(), Type::PTR));
+        }
+        address
+    }
+}
+
+/// The area that addresses lead into, and the functions that fill it, hide its address from selection, and sum it up.
+const MEMORY: &str = r#"data @area align 16 = zero 64
+data @initial constant align 16 = "\81\02\f3\04\05\86\07\c8 the area starts out \ff\00\80 with these \91\a2\b3 bytes \7f\00\01\fe, \c4\d5 and no more"
+function @reset() {
+    memcopy @area, @initial, iptr 64, align 16
+    return
+}
+function @hide(%base: ptr, %offset: iptr) -> ptr {
+    %sum = ptradd %base, %offset
+    return %sum
+}
+function @distance(%place: ptr) -> iptr {
+    %to = ptrtoint.iptr %place
+    %from = ptrtoint.iptr @area
+    %distance = sub %to, %from
+    return %distance
+}
+function @digest() -> i32 {
+top:
+    jump loop
+loop:
+    %at = phi.ptr [top: @area, loop: %next]
+    %sum = phi.i32 [top: 0, loop: %more]
+    %word = load.i32 %at
+    %spread = mul %sum, 33
+    %more = add %spread, %word
+    %next = ptradd %at, iptr 4
+    %again = icmp ne %next, @area+64
+    branch %again, loop, done
+done:
+    return %more
+}
+"#;

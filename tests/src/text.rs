@@ -1,0 +1,97 @@
+//! Text tests: `.tir` and `.ll` files under `tests/text`, whose comments say what to run and what must come of it.
+//!
+//! ```text
+//! ; run: @name(1, 2.5, <1, 2>) = 3, undef    a call and its results, as `.tir` literals
+//! ; only: x86_64 cortex-m4                   the targets or boards that it is for
+//! ; native                                   the interpreter cannot run it
+//! ; asm x86-64 @name:                        a function's instructions on a board,
+//! ;|  lea eax, [rdi + rsi]                   one a line
+//! ```
+
+use crate::{Board, Call, Program, Syntax, Unit};
+use std::path::{Path, PathBuf};
+use tablature_lower::ir::interpret::{Datum, Interpreter, NoHost, Options};
+use tablature_lower::ir::{Param, Type};
+use tablature_lower::platform::Platform;
+
+/// One file.
+#[derive(Debug)]
+pub struct TextTest {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its contents.
+    pub text: String,
+}
+
+/// The files under `tests/text` whose paths contain `ONLY`, if that is set in the environment.
+pub fn files() -> Vec<TextTest> {
+    let (mut pending, mut files) = (vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("text")], Vec::new());
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if crate::is_wanted(path.to_str().unwrap()) {
+            files.push(TextTest { text: std::fs::read_to_string(&path).unwrap(), path });
+        }
+    }
+    assert!(!files.is_empty(), "no text test is chosen");
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files
+}
+
+impl TextTest {
+    /// The rest of each line that starts with `; WORD`.
+    pub fn directives(&self, word: &str) -> impl Iterator<Item = &str> {
+        self.text.lines().filter_map(move |line| line.strip_prefix("; ")?.strip_prefix(word))
+    }
+
+    /// Whether it is for a board.
+    pub fn suits(&self, board: &Board) -> bool {
+        let names_it = |names: &str| names.split_whitespace().any(|name| name == board.name || name == board.target);
+        self.directives("only:").all(names_it)
+    }
+
+    /// Its language.
+    pub fn syntax(&self) -> Syntax {
+        if self.path.extension().is_some_and(|extension| extension == "ll") { Syntax::Llvm } else { Syntax::Tir }
+    }
+
+    /// The module, for a target.
+    pub fn unit(&self, platform: &Platform) -> Unit {
+        Unit::read(self.syntax(), &self.text, platform).unwrap_or_else(|error| panic!("{}: {error}", self.path.display()))
+    }
+
+    /// The module and its calls.
+    pub fn program(&self, platform: &Platform) -> Program {
+        let (unit, name) = (self.unit(platform), self.path.display().to_string());
+        let call = |line: &str| parse_call(line, &unit, platform).unwrap_or_else(|error| panic!("{name}:{line}: {error}"));
+        let calls: Vec<Call> = self.directives("run:").map(call).collect();
+        assert!(!calls.is_empty() || self.directives("asm ").next().is_some(), "{name} checks nothing");
+        let is_interpreted = !self.directives("native").any(|rest| rest.trim().is_empty());
+        Program { name, syntax: self.syntax(), text: self.text.clone(), calls, is_interpreted }
+    }
+}
+
+fn parse_call(line: &str, unit: &Unit, platform: &Platform) -> Result<Call, String> {
+    let parts = line.trim().strip_prefix('@').and_then(|rest| {
+        let (name, rest) = rest.split_once('(')?;
+        rest.split_once(')').map(|(args, results)| (name, args, results.trim_start_matches([' ', '='])))
+    });
+    let (name, args, results) = parts.ok_or("expected `@name(arguments) = results`")?;
+    let function = unit.function(name).ok_or("there is no such function")?;
+    let signature = function.signature(function.sig);
+    let (args, results) = (evaluate(args, signature.params, platform)?, evaluate(results, signature.results, platform)?);
+    Ok(Call { function: name.into(), args, results: Some(results) })
+}
+
+/// The values of literals, which the `.tir` reader and the interpreter work out.
+fn evaluate(literals: &str, params: &[Param], platform: &Platform) -> Result<Vec<Datum>, String> {
+    if params.is_empty() && literals.trim().is_empty() {
+        return Ok(Vec::new());
+    }
+    let types: Vec<String> = params.iter().map(|param| param.ty).map(|ty: Type| ty.to_string()).collect();
+    let source = format!("tir 1\nfunction @values() -> {} {{\nreturn {literals}\n}}\n", types.join(", "));
+    let unit = Unit::read(Syntax::Tir, &source, platform)?;
+    Interpreter::new(&unit.module, &unit.functions, Options::new(platform.pointer), &mut NoHost)
+        .and_then(|mut interpreter| interpreter.call(unit.functions[0].symbol, &[]))
+        .map_err(|error| error.to_string())
+}

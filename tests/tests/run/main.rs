@@ -1,0 +1,10 @@
+//! Compiled code against the interpreter, on every target. `docs/testing.md` says how to run and extend these.
+
+mod abi;
+mod heap;
+mod lua;
+mod opcodes;
+mod random;
+mod rules;
+mod shapes;
+mod text;

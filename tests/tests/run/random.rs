@@ -1,0 +1,41 @@
+//! Random programs. `SEEDS=FROM..TO` in the environment picks others, for a long run.
+
+use tablature_tests::random::Plan;
+use tablature_tests::{BOARDS, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds};
+
+const BATCH: usize = 200;
+
+/// A call whose result is unspecified would test nothing.
+#[test]
+fn results_are_specified_and_vary() {
+    let (platform, mut results) = (BOARDS[0].machine().platform, Vec::new());
+    for seed in 0..40 {
+        let program = Plan::from_seed(seed).program(String::new(), platform.pointer);
+        let unit = Unit::read(program.syntax, &program.text, platform).unwrap();
+        let calls = expectations(&program, &unit, platform).unwrap().into_iter();
+        results.extend(calls.flat_map(|call| call.results.unwrap()).filter(|it| it.is_specified()).map(|it| it.bits()));
+    }
+    results.sort_unstable();
+    results.dedup();
+    assert!(results.len() >= 150, "only {} of 160 calls give a result of their own", results.len());
+}
+
+fn run(target: &str) {
+    let variants = Variant::all(target);
+    let pointer = variants[0].board.machine().platform.pointer;
+    for seeds in seeds(0..BATCH as u64).chunks(BATCH) {
+        let program = |&seed: &u64| Plan::from_seed(seed).program(format!("seed {seed}"), pointer);
+        let programs: Vec<Program> = seeds.iter().map(program).collect();
+        let failures = compare(&programs, &variants);
+        if let Some(failure) = failures.iter().min_by_key(|failure| programs[failure.program].text.len()) {
+            let variant = variants.iter().find(|variant| variant.to_string() == failure.place).unwrap_or(&variants[0]);
+            let (plan, small) = Plan::from_seed(seeds[failure.program]).minimise(*variant, failure.clone());
+            let path = format!("{}/seed-{}.tir", env!("CARGO_TARGET_TMPDIR"), seeds[failure.program]);
+            std::fs::write(&path, plan.program(String::new(), pointer).text).unwrap();
+            println!("shrunk to {path}, on {}: {}", small.place, small.what);
+        }
+        report(&programs, &failures);
+    }
+}
+
+on_each_target!(run);
