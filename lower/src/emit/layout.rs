@@ -98,12 +98,13 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
     for (this, other) in [(hotter, 1 - hotter), (1 - hotter, hotter)] {
         let (edge, other) = (&body.edges[first + this], &body.edges[first + other]);
         let edits = &body.edits[edge.edits.range()];
-        let (mut written, mut read) = (0, 0);
+        let (mut written, mut read, mut stores) = (0, 0, false);
         for edit in edits {
             match edit.kind {
                 EditKind::Copy | EditKind::Load => written |= 1u64 << edit.reg.0,
                 EditKind::Spill => read |= 1u64 << edit.reg.0,
-                _ => written = u64::MAX,
+                // A phi's slot may hold a value that the other edge needs.
+                _ => stores = true,
             }
             read |= if edit.kind == EditKind::Copy { 1u64 << edit.from.0 } else { 0 };
         }
@@ -111,7 +112,7 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
         let wasted = (frequency - edge.frequency.min(frequency)) as u64 * edits.len() as u64;
         let is_cheap = wasted <= edge.frequency as u64 * 2 + ONCE as u64;
         let branch = insts.1 - 1;
-        if edits.is_empty() || !is_cheap || written & (other.keeps | registers(branch)) != 0 {
+        if edits.is_empty() || stores || !is_cheap || written & (other.keeps | registers(branch)) != 0 {
             continue;
         }
         // Before the compare, the flags are free, and the compare stays beside its branch.
