@@ -254,7 +254,10 @@ impl Walk<'_> {
         require(allowed & set_of(reg) != 0, "an operand's register is not of its kind")?;
         if !allowed.is_power_of_two() {
             let [integers, floats] = self.body.registers.banks;
-            require((integers | floats) & set_of(reg) != 0, "an operand's register may not be allocated")?;
+            require(
+                !has(roles.defs) || (integers | floats) & set_of(reg) != 0,
+                "a result's register may not be allocated",
+            )?;
             require(!has(roles.uses) || early_clobbers & set_of(reg) == 0, "an input is in a clobbered register")?;
         }
         require(!has(roles.tied) || inst.reg(slot + 1) == reg, "tied operands have different registers")?;

@@ -40,12 +40,22 @@ macro_rules! cortex_m {
             cramped: 0xff_0000_000f,
             clang: concat!("-mcpu=", $cpu, " -fshort-enums -isystem /usr/lib/picolibc/arm-none-eabi/include"),
             gcc: concat!(
-                "arm-none-eabi-gcc -mcpu=", $cpu, " -mfloat-abi=", $float, " --specs=picolibc.specs --oslib=semihost ",
+                "arm-none-eabi-gcc -mcpu=",
+                $cpu,
+                " -mfloat-abi=",
+                $float,
+                " --specs=picolibc.specs --oslib=semihost ",
                 "--crt0=semihost -Wl,-z,noexecstack,--defsym=__flash=0,--defsym=__flash_size=4M,",
-                "--defsym=__ram=", $ram, ",--defsym=__ram_size=16M,--defsym=__stack_size=4M"
+                "--defsym=__ram=",
+                $ram,
+                ",--defsym=__ram_size=16M,--defsym=__stack_size=4M,",
+                // picolibc's script drops the unwinding tables, whose bounds the unwinder names.
+                "--defsym=__exidx_start=0,--defsym=__exidx_end=0"
             ),
             runner: concat!(
-                "qemu-system-arm -M ", $board, " -display none -monitor none -serial none -nic none ",
+                "qemu-system-arm -M ",
+                $board,
+                " -display none -monitor none -serial none -nic none ",
                 "-chardev stdio,id=out -semihosting-config enable=on,chardev=out -kernel"
             ),
         }
@@ -160,7 +170,8 @@ impl Board {
     /// Makes an executable from C files, objects and options.
     pub fn link(&self, inputs: impl IntoIterator<Item = PathBuf>, executable: &Path) -> Result<(), String> {
         let atomics = if self.triple.contains("linux") { "-latomic" } else { "-lc" };
-        run_tool(command(self.gcc).args(["-O1", "-w"]).args(inputs).args(["-lm", atomics, "-o"]).arg(executable)).map(drop)
+        run_tool(command(self.gcc).args(["-O1", "-w"]).args(inputs).args(["-lm", atomics, "-o"]).arg(executable))
+            .map(drop)
     }
 
     /// Runs an executable, for `seconds` at most.

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use tablature_lower::ir::{Function, Module, Rules, Verifier, llvm, text};
 use tablature_lower::output::{Object, Split};
 use tablature_lower::platform::Platform;
-use tablature_lower::{Context, Target};
+use tablature_lower::{Context, Target, assemble};
 
 /// A module with all of its functions.
 #[derive(Clone, Debug)]
@@ -72,8 +72,10 @@ impl Unit {
 
     /// The ELF object.
     pub fn compile(&self, variant: Variant) -> Result<Vec<u8>, String> {
-        let elf = self.lower(variant)?.into_elf(&self.module);
-        elf.map(|elf| elf.to_vec()).map_err(|error| error.display(variant.board.machine(), &self.module).to_string())
+        let (mut object, mut module) = (self.lower(variant)?, self.module.clone());
+        assemble::finish(&mut module, &mut object).map_err(|error| error.to_string())?;
+        let elf = object.into_elf(&module);
+        elf.map(|elf| elf.to_vec()).map_err(|error| error.display(variant.board.machine(), &module).to_string())
     }
 }
 

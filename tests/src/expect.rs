@@ -11,7 +11,13 @@ const STEPS: u64 = 5_000_000;
 struct Driver<'a>(&'a mut dyn Host);
 
 impl Host for Driver<'_> {
-    fn call(&mut self, name: &[u8], args: &[Datum], results: &[Param], memory: &mut Memory) -> Result<Vec<Datum>, Stop> {
+    fn call(
+        &mut self,
+        name: &[u8],
+        args: &[Datum],
+        results: &[Param],
+        memory: &mut Memory,
+    ) -> Result<Vec<Datum>, Stop> {
         match name {
             b"clobber" => Ok(Vec::new()),
             b"guarded" => {
@@ -43,7 +49,11 @@ pub fn expectations(program: &Program, unit: &Unit, platform: &Platform) -> Resu
             (Ok(results), None, Some(stated)) if agree(&results, stated) => results,
             (Ok(results), None, Some(stated)) => return Err(format!("{call} gives {results:?}, not {stated:?}")),
             (_, Some(_), None) => continue,
-            (Err(error), _, None) if matches!(error.stop, Stop::Division | Stop::BadAddress(_) | Stop::Misaligned(_)) => continue,
+            (Err(error), _, None)
+                if matches!(error.stop, Stop::Division | Stop::BadAddress(_) | Stop::Misaligned(_)) =>
+            {
+                continue;
+            }
             (Err(error), ..) => return Err(format!("{call}: {error}")),
             (Ok(_), Some(_), Some(_)) => return Err(format!("{call} is steered by an unspecified value")),
         };

@@ -23,7 +23,8 @@ pub type RuleId = (u8, bool, u16);
 
 /// A target's rules. Only a debug build has them.
 pub fn rules(target: &Target) -> Vec<(RuleId, &'static Rule)> {
-    let tables = (0..).zip(target.backend.rules).flat_map(|(at, it)| [(at, false, it.instructions), (at, true, it.conditions)]);
+    let tables =
+        (0..).zip(target.backend.rules).flat_map(|(at, it)| [(at, false, it.instructions), (at, true, it.conditions)]);
     let numbered = tables.flat_map(|(at, is_condition, table)| {
         (0..).zip(table.sources.iter().copied().flatten()).map(move |(number, rule)| ((at, is_condition, number), rule))
     });
@@ -130,7 +131,9 @@ impl Speller {
         let types: String = results.iter().map(|result| format!(", {}", result.1)).collect();
         let params: Vec<String> = self.params.iter().enumerate().map(|(at, ty)| format!("%p{at}: {ty}")).collect();
         let end = match condition {
-            Some(condition) => format!("branch {condition}, yes, no\nyes:\n    return 1{values}\nno:\n    return 0{values}"),
+            Some(condition) => {
+                format!("branch {condition}, yes, no\nyes:\n    return 1{values}\nno:\n    return 0{values}")
+            }
             None => format!("return 0{values}"),
         };
         let (memory, start) = if has_area { (MEMORY, "    call @reset()\n") } else { ("", "") };
@@ -159,8 +162,13 @@ impl Speller {
     /// A number at the edge of some immediate field, or a mask.
     fn number(&mut self, width: u32) -> i128 {
         let dice = &mut self.dice;
-        let bits = if dice.one_in(2) { self.theme } else { dice.pick(&[0, 1, 2, 3, 4, 5, 7, 8, 11, 12, 15, 16, 24, 31, 32, 63]) };
-        let (bits, shift) = (bits % width, if dice.one_in(2) { self.theme % width } else { dice.below(width as usize) as u32 });
+        let bits = if dice.one_in(2) {
+            self.theme
+        } else {
+            dice.pick(&[0, 1, 2, 3, 4, 5, 7, 8, 11, 12, 15, 16, 24, 31, 32, 63])
+        };
+        let (bits, shift) =
+            (bits % width, if dice.one_in(2) { self.theme % width } else { dice.below(width as usize) as u32 });
         match dice.below(16) {
             0..3 => bits.into(),
             3 => (width - bits).into(),
@@ -214,14 +222,19 @@ impl Speller {
             5 if ty != Type::PTR => format!("load.{ty} {}", self.address()),
             _ if ty == Type::PTR || ty.lane().is_float() => return self.param(ty),
             _ if ty == Type::I1 && self.dice.one_in(2) => {
-                let (of, opcode) = (self.dice.pick(&[Type::I32, self.pointer]), self.dice.word("uaddo saddo usubo ssubo umulo smulo"));
+                let (of, opcode) =
+                    (self.dice.pick(&[Type::I32, self.pointer]), self.dice.word("uaddo saddo usubo ssubo umulo smulo"));
                 let operation = format!("{opcode} {}, {}", self.param(of), self.param(of));
                 self.count += 1;
                 writeln!(self.body, "    %sum{0}, %v{0} = {operation}", self.count).unwrap();
                 return format!("%v{}", self.count);
             }
-            _ if ty == Type::I1 => format!("icmp {} {}, {}", self.dice.word("eq slt ugt"), self.param(Type::I32), self.param(Type::I32)),
-            6 | 7 if narrow.bits() < ty.bits() => format!("{}.{ty} {}", self.dice.word("zext sext"), self.param(narrow)),
+            _ if ty == Type::I1 => {
+                format!("icmp {} {}, {}", self.dice.word("eq slt ugt"), self.param(Type::I32), self.param(Type::I32))
+            }
+            6 | 7 if narrow.bits() < ty.bits() => {
+                format!("{}.{ty} {}", self.dice.word("zext sext"), self.param(narrow))
+            }
             8 => format!("{} {}, {}", self.dice.word("add sub and or xor mul"), self.param(ty), self.param(ty)),
             9 => format!("{} {}, {}", self.dice.word("and and add xor"), self.param(ty), self.constant(ty, None)),
             _ => {
@@ -235,7 +248,8 @@ impl Speller {
     /// Spells a pattern, as a value of the type `wanted` if there is one.
     fn term(&mut self, term: &Term, wanted: Option<Type>) -> Option<(String, Type)> {
         let is_constant = matches!(term.head, Some(Head::Constant(_)));
-        let name = if is_constant && term.name == "_" { term.arguments.first().map_or("_", |it| it.name) } else { term.name };
+        let name =
+            if is_constant && term.name == "_" { term.arguments.first().map_or("_", |it| it.name) } else { term.name };
         if let Some(known) = self.bound.get(name) {
             return Some(known.clone());
         }
@@ -264,7 +278,9 @@ impl Speller {
         let (row, typing) = (opcode.row(), opcode.typing());
         let is_root = self.bound.is_empty() && self.body.is_empty() && self.params.is_empty();
         let members = |variable: u8, t: Option<Type>| -> Vec<Type> {
-            let Some(domain) = typing.domain(variable).filter(|_| row.variables.len() > variable.into()) else { return vec![Type::VOID] };
+            let Some(domain) = typing.domain(variable).filter(|_| row.variables.len() > variable.into()) else {
+                return vec![Type::VOID];
+            };
             let is_native = |ty: &Type| ty.is_vector() || !ty.is_int() || ty.bits() <= self.pointer.bits();
             candidates().filter(|&ty| domain.contains(ty, t.unwrap_or(ty), self.pointer)).filter(is_native).collect()
         };
@@ -295,7 +311,8 @@ impl Speller {
         let accesses = opcode.traits().intersects(Traits::LOADS | Traits::STORES);
         let mut operands = Vec::new();
         for (at, (expr, &role)) in row.values.iter().zip(row.value_names).enumerate() {
-            let (ty, argument) = (expr.resolve(&bindings)?, term.arguments.get(at).copied().unwrap_or(Term::name("_", TypeSet::ALL)));
+            let (ty, argument) =
+                (expr.resolve(&bindings)?, term.arguments.get(at).copied().unwrap_or(Term::name("_", TypeSet::ALL)));
             operands.push(if accesses && matches!(role, "pointer" | "base") {
                 self.place(&argument)
             } else if accesses && role == "offset" {
@@ -317,28 +334,38 @@ impl Speller {
             _ => "",
         };
         match opcode {
-            ZExtLoad | SExtLoad | IndexedZExtLoad | IndexedSExtLoad => operands.push(format!("narrow {}", self.dice.pick(&[1, 2, 4]))),
-            AtomicRmw | CmpXchg | Fence => operands.push(self.dice.word("monotonic acquire release acqrel seqcst").into()),
+            ZExtLoad | SExtLoad | IndexedZExtLoad | IndexedSExtLoad => {
+                operands.push(format!("narrow {}", self.dice.pick(&[1, 2, 4])))
+            }
+            AtomicRmw | CmpXchg | Fence => {
+                operands.push(self.dice.word("monotonic acquire release acqrel seqcst").into())
+            }
             Load | Store if self.dice.one_in(5) => operands.push("seqcst".into()),
             ShuffleVector => {
-                let (start, stride, jump) = (self.dice.below(4), self.dice.below(3), self.dice.below(2) * t.lanes() as usize);
-                let mask = (0..t.lanes() as usize).map(|at| ((start + at * stride + at % 2 * jump) % (2 * t.lanes() as usize)).to_string());
+                let (start, stride, jump) =
+                    (self.dice.below(4), self.dice.below(3), self.dice.below(2) * t.lanes() as usize);
+                let mask = (0..t.lanes() as usize)
+                    .map(|at| ((start + at * stride + at % 2 * jump) % (2 * t.lanes() as usize)).to_string());
                 operands.push(format!("[{}]", mask.collect::<Vec<_>>().join(", ")));
             }
             _ => {}
         }
         if opcode.name().starts_with("indexed") && self.dice.one_in(2) {
             let last = operands.last_mut()?;
- *last += if last.starts_with("narrow") { " post" } else { ", post" };
+            *last += if last.starts_with("narrow") { " post" } else { ", post" };
         }
         let results: Vec<Type> = row.results.iter().filter_map(|it| it.resolve(&bindings)).collect();
         self.count += 1;
         let names: Vec<String> = (0..results.len()).map(|at| format!("%v{}_{at}", self.count)).collect();
-        let (left, ty) = (if names.is_empty() { "" } else { " = " }, if t == Type::VOID { String::new() } else { format!(".{t}") });
-        writeln!(self.body, "    {}{left}{}{ty} {word} {}", names.join(", "), opcode.name(), operands.join(", ")).unwrap();
+        let (left, ty) =
+            (if names.is_empty() { "" } else { " = " }, if t == Type::VOID { String::new() } else { format!(".{t}") });
+        writeln!(self.body, "    {}{left}{}{ty} {word} {}", names.join(", "), opcode.name(), operands.join(", "))
+            .unwrap();
         let mut given = names.into_iter().zip(results).map(|(name, ty)| match ty {
             // An address is worth the same everywhere only as a distance.
-            Type::PTR if opcode.name().starts_with("indexed") => (self.emit(format!("call @distance({name}) -> iptr")), self.pointer),
+            Type::PTR if opcode.name().starts_with("indexed") => {
+                (self.emit(format!("call @distance({name}) -> iptr")), self.pointer)
+            }
             _ => (name, ty),
         });
         let (first, later) = (given.next(), given.collect::<Vec<_>>());

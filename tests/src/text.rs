@@ -57,13 +57,15 @@ impl TextTest {
 
     /// The module, for a target.
     pub fn unit(&self, platform: &Platform) -> Unit {
-        Unit::read(self.syntax(), &self.text, platform).unwrap_or_else(|error| panic!("{}: {error}", self.path.display()))
+        Unit::read(self.syntax(), &self.text, platform)
+            .unwrap_or_else(|error| panic!("{}: {error}", self.path.display()))
     }
 
     /// The module and its calls.
     pub fn program(&self, platform: &Platform) -> Program {
-        let (unit, name) = (self.unit(platform), self.path.display().to_string());
-        let call = |line: &str| parse_call(line, &unit, platform).unwrap_or_else(|error| panic!("{name}:{line}: {error}"));
+        let (unit, name) = (self.unit(platform), self.path.file_name().unwrap().display().to_string());
+        let call =
+            |line: &str| parse_call(line, &unit, platform).unwrap_or_else(|error| panic!("{name}:{line}: {error}"));
         let calls: Vec<Call> = self.directives("run:").map(call).collect();
         assert!(!calls.is_empty() || self.directives("asm ").next().is_some(), "{name} checks nothing");
         let is_interpreted = !self.directives("native").any(|rest| rest.trim().is_empty());
@@ -79,7 +81,8 @@ fn parse_call(line: &str, unit: &Unit, platform: &Platform) -> Result<Call, Stri
     let (name, args, results) = parts.ok_or("expected `@name(arguments) = results`")?;
     let function = unit.function(name).ok_or("there is no such function")?;
     let signature = function.signature(function.sig);
-    let (args, results) = (evaluate(args, signature.params, platform)?, evaluate(results, signature.results, platform)?);
+    let (args, results) =
+        (evaluate(args, signature.params, platform)?, evaluate(results, signature.results, platform)?);
     Ok(Call { function: name.into(), args, results: Some(results) })
 }
 

@@ -55,7 +55,8 @@ pub fn edges(ty: Type) -> Vec<Datum> {
             Type::F64 => 1023,
             _ => 16383,
         };
-        let both = [(-PAST, 0), (0, 0), (-1, 0), (0, HALF), (1, HALF / 2), (PAST, 0), (greatest, !0), (7, 0x1234_5678 << 32)];
+        let both =
+            [(-PAST, 0), (0, 0), (-1, 0), (0, HALF), (1, HALF / 2), (PAST, 0), (greatest, !0), (7, 0x1234_5678 << 32)];
         let positive = [(PAST, HALF), (-PAST, HALF / 4), (-2, !0), (-2, 0x5555_5555_5555_5555)];
         let limits = [(7, 0), (15, 0), (23, 1 << 41), (31, 0), (31, HALF), (52, 1 << 12), (63, 0), (63, HALF), (64, 0)];
         let limits = limits.into_iter().filter(|limit| limit.0 <= greatest);

@@ -98,7 +98,8 @@ fn run_batch(batch: &[Compiled<'_>], variant: Variant, fail: &mut impl FnMut(usi
             return;
         }
         assert!(started > 0, "{variant}: the driver does not start: {output:?}");
-        let how = if output.status.code() == Some(124) { "hangs".into() } else { format!("crashes ({})", output.status) };
+        let how =
+            if output.status.code() == Some(124) { "hangs".into() } else { format!("crashes ({})", output.status) };
         fail(left[started - 1].0.index, how);
         left.drain(..started);
     }
@@ -107,7 +108,8 @@ fn run_batch(batch: &[Compiled<'_>], variant: Variant, fail: &mut impl FnMut(usi
 /// `seen` is the results' buffer in hexadecimal, or the name of a register that the call changed.
 fn describe(call: &Call, seen: &str) -> String {
     let Some(hex) = seen.strip_prefix('=') else { return format!("{call} does not preserve {seen}") };
-    let bytes: Vec<u8> = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect();
+    let bytes: Vec<u8> =
+        (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect();
     let expected = call.results.as_deref().unwrap();
     let places = offsets(expected).into_iter().zip(expected);
     let results: Vec<_> = places.map(|(offset, result)| Datum::from_bytes(result.ty(), &bytes[offset..])).collect();
@@ -193,15 +195,19 @@ fn add_thunk(unit: &mut Unit, call: &Call, pointer: Type) -> Result<Symbol, OutO
     let mut args = Vec::new();
     for (param, offset) in signature.params.iter().zip(offsets(&call.args)) {
         let (address, mem) = place(&mut thunk, 0, offset, param.ty)?;
-        args.push(thunk.append(block, Inst::new(Opcode::Load, param.ty, [address.0, Bytes::NONE.0, 0]).with_small(mem))?);
+        args.push(
+            thunk.append(block, Inst::new(Opcode::Load, param.ty, [address.0, Bytes::NONE.0, 0]).with_small(mem))?,
+        );
     }
-    let words = [thunk.symbol_addr(callee.symbol, 0)?.0, thunk.add_values(&args)?.0, thunk.add_signature(&signature)?.0];
+    let words =
+        [thunk.symbol_addr(callee.symbol, 0)?.0, thunk.add_values(&args)?.0, thunk.add_signature(&signature)?.0];
     let first = signature.results.first().map_or(Type::VOID, |result| result.ty);
     let mut results: Vec<Value> = vec![thunk.append(block, Inst::new(Opcode::Call, first, words))?];
     for (index, result) in (0..).zip(signature.results).skip(1) {
         results.push(thunk.append(block, Inst::new(Opcode::Result, result.ty, [results[0].0, index, 0]))?);
     }
-    for ((param, result), offset) in signature.results.iter().zip(results).zip(offsets(call.results.as_ref().unwrap())) {
+    for ((param, result), offset) in signature.results.iter().zip(results).zip(offsets(call.results.as_ref().unwrap()))
+    {
         let (address, mem) = place(&mut thunk, 1, offset, param.ty)?;
         thunk.append(block, Inst::binary(Opcode::Store, Type::VOID, result, address).with_small(mem))?;
     }

@@ -103,7 +103,11 @@ impl<'a> Flow<'a> {
             };
             let target = |_| {
                 let distance = dice.pick(&[0, 1, 1, 2, 2, 3, 5, 9]);
-                if index > 0 && dice.one_in(3) { index.saturating_sub(distance).max(1) } else { (index + 1 + distance).min(count - 1) }
+                if index > 0 && dice.one_in(3) {
+                    index.saturating_sub(distance).max(1)
+                } else {
+                    (index + 1 + distance).min(count - 1)
+                }
             };
             (exit, [index + 1].into_iter().chain((0..more).map(target)).collect())
         };
@@ -118,7 +122,8 @@ impl<'a> Flow<'a> {
                 }
             }
         }
-        let predecessors = (0..count).map(|to| (0..count).filter(|&from| exits[from].1.contains(&to)).collect()).collect();
+        let predecessors =
+            (0..count).map(|to| (0..count).filter(|&from| exits[from].1.contains(&to)).collect()).collect();
         Flow { function, exits, predecessors }
     }
 
@@ -145,7 +150,12 @@ impl<'a> Flow<'a> {
         }
         let results: Vec<String> = own.results.iter().map(Type::to_string).collect();
         let attribute = dice.pick(&["", "", "", "", "optsize", "minsize", "framepointer"]);
-        writeln!(head, ") -> {} {attribute} {{\nslot $local size {AREA} align 16\nslot $fuel size 4 align 4", results.join(", ")).unwrap();
+        writeln!(
+            head,
+            ") -> {} {attribute} {{\nslot $local size {AREA} align 16\nslot $fuel size 4 align 4",
+            results.join(", ")
+        )
+        .unwrap();
         if dice.one_in(6) {
             writeln!(head, "slot $far size {} align 8", dice.pick(&[1000, 5000, 70_000])).unwrap();
             steps.line("store.i32 1, $far+996, volatile");
@@ -235,7 +245,10 @@ impl<'a> Flow<'a> {
                     Some(has_fuel) if steps.dice.one_in(2) => format!("branch {has_fuel}, {other}, {next}"),
                     Some(has_fuel) => {
                         let condition = steps.condition();
-                        format!("branch {}, {other}, {next}", steps.emit(Type::I1, format!("and {has_fuel}, {condition}")))
+                        format!(
+                            "branch {}, {other}, {next}",
+                            steps.emit(Type::I1, format!("and {has_fuel}, {condition}"))
+                        )
                     }
                 };
                 steps.line(&line);

@@ -7,7 +7,7 @@ mod flow;
 mod steps;
 
 use crate::dice::mix;
-use crate::{Dice, Call, Failure, Program, Variant, compare};
+use crate::{Call, Dice, Failure, Program, Variant, compare};
 use quickcheck::{Arbitrary, Gen};
 use tablature_lower::ir::Type;
 use tablature_lower::ir::interpret::Datum;
@@ -32,9 +32,13 @@ impl Arbitrary for Plan {
         // quickcheck favours extreme numbers, which would make equal seeds.
         let mut dice = Dice((0..4).fold(0, |seed, _| mix(seed) ^ u64::arbitrary(source)));
         let (most_blocks, most_steps) = dice.pick(&[(1, 60), (4, 20), (10, 10), (24, 5), (40, 12)]);
-        let block = |dice: &mut Dice| Part { seed: dice.roll(), items: (0..dice.below(most_steps)).map(|_| dice.roll()).collect() };
-        let function = |dice: &mut Dice, scale: usize| {
-            Part { seed: dice.roll(), items: (0..=dice.below(most_blocks) / scale).map(|_| block(dice)).collect() }
+        let block = |dice: &mut Dice| Part {
+            seed: dice.roll(),
+            items: (0..dice.below(most_steps)).map(|_| dice.roll()).collect(),
+        };
+        let function = |dice: &mut Dice, scale: usize| Part {
+            seed: dice.roll(),
+            items: (0..=dice.below(most_blocks) / scale).map(|_| block(dice)).collect(),
         };
         Plan { seed: dice.roll(), functions: (0..=dice.below(3)).map(|at| function(&mut dice, 1 + 2 * at)).collect() }
     }
@@ -53,7 +57,8 @@ impl Arbitrary for Plan {
                 add(&|plan| drop(plan.functions[f].items.drain(range.clone())));
             }
             for (b, block) in function.items.iter().enumerate() {
-                cuts(block.items.len()).for_each(|range| add(&|plan| drop(plan.functions[f].items[b].items.drain(range.clone()))));
+                cuts(block.items.len())
+                    .for_each(|range| add(&|plan| drop(plan.functions[f].items[b].items.drain(range.clone()))));
             }
         }
         smaller.sort_by_key(Plan::size);
@@ -80,7 +85,8 @@ impl Plan {
     /// The program, for pointers of this integer type.
     pub fn program(&self, name: String, pointer: Type) -> Program {
         let mut dice = Dice(self.seed);
-        let call = |_| Call::new("entry", vec![Datum::new(Type::I64, (dice.roll() >> dice.pick(&[0, 0, 40, 60])).into())]);
+        let call =
+            |_| Call::new("entry", vec![Datum::new(Type::I64, (dice.roll() >> dice.pick(&[0, 0, 40, 60])).into())]);
         Program::new(name, flow::module(self, pointer), (0..4).map(call).collect())
     }
 

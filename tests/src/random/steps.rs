@@ -109,7 +109,9 @@ impl<'a> Steps<'a> {
             let (shift, length) = (dice.below(lane.bits().min(100) as usize), 1 + dice.below(24));
             match dice.below(8) {
                 0 => dice.pick(&edges(lane)),
-                _ if lane.is_float() => float(lane, dice.one_in(3), dice.below(9) as i32 - 3, dice.roll() << (64 - length)),
+                _ if lane.is_float() => {
+                    float(lane, dice.one_in(3), dice.below(9) as i32 - 3, dice.roll() << (64 - length))
+                }
                 1 => int(lane, 1 << shift),
                 2 => int(lane, ((1 << length) - 1) << (shift * dice.below(2))),
                 3 => int(lane, !(((1 << length) - 1) << shift)),
@@ -182,7 +184,9 @@ impl<'a> Steps<'a> {
         }
         let name = self.resize(name, ty, Type::I32);
         let [old, turned, new] = [(); 3].map(|()| self.fresh());
-        self.line(&format!("{old} = load.i32 @hash\n{turned} = rotl {old}, 5\n{new} = add {turned}, {name}\nstore {new}, @hash"));
+        self.line(&format!(
+            "{old} = load.i32 @hash\n{turned} = rotl {old}, 5\n{new} = add {turned}, {name}\nstore {new}, @hash"
+        ));
         self.depth -= 4;
     }
 
@@ -331,7 +335,8 @@ impl<'a> Steps<'a> {
             0 | 1 => self.load(ty),
             2 | 3 => self.convert(ty),
             4 => {
-                let condition = if ty.is_vector() && !self.dice.one_in(4) { self.compare(ty) } else { self.condition() };
+                let condition =
+                    if ty.is_vector() && !self.dice.one_in(4) { self.compare(ty) } else { self.condition() };
                 let (a, b) = (self.operand(ty), self.operand(ty));
                 self.emit(ty, format!("select.{ty} {condition}, {a}, {b}"))
             }
@@ -359,8 +364,13 @@ impl<'a> Steps<'a> {
             self.line(&format!("{cast} = bitcast.{ty} {source}"));
             return self.settled(ty, cast);
         }
-        let lane = if other.lane() == ty.lane() { self.dice.pick(&[Type::I1, Type::I8, Type::I16, Type::I64]) } else { other.lane() };
-        let from = ty.with_lane(if ty.is_vector() && lane.bits() * ty.lanes() > 256 { Type::I8 } else { lane }).unwrap();
+        let lane = if other.lane() == ty.lane() {
+            self.dice.pick(&[Type::I1, Type::I8, Type::I16, Type::I64])
+        } else {
+            other.lane()
+        };
+        let from =
+            ty.with_lane(if ty.is_vector() && lane.bits() * ty.lanes() > 256 { Type::I8 } else { lane }).unwrap();
         let source = match from.lane() {
             Type::I1 if ty.is_vector() => self.compare(ty),
             Type::I1 => self.condition(),
@@ -380,10 +390,14 @@ impl<'a> Steps<'a> {
         let count = ty.lanes() as usize;
         let operation = match self.dice.below(4) {
             0 => format!("splat.{ty} {}", self.value(ty.lane())),
-            1 => format!("insertelement {}, {}, i32 {}", self.value(ty), self.operand(ty.lane()), self.dice.below(count)),
+            1 => {
+                format!("insertelement {}, {}, i32 {}", self.value(ty), self.operand(ty.lane()), self.dice.below(count))
+            }
             _ => {
-                let (start, stride, noise) = (self.dice.below(count), self.dice.below(3), self.dice.pick(&[1, 1, 2 * count]));
-                let mask = (0..count).map(|at| ((start + at * stride + self.dice.below(noise)) % (2 * count)).to_string());
+                let (start, stride, noise) =
+                    (self.dice.below(count), self.dice.below(3), self.dice.pick(&[1, 1, 2 * count]));
+                let mask =
+                    (0..count).map(|at| ((start + at * stride + self.dice.below(noise)) % (2 * count)).to_string());
                 let mask = mask.collect::<Vec<_>>().join(", ");
                 format!("shufflevector.{ty} {}, {}, [{mask}]", self.value(ty), self.value(ty))
             }
@@ -439,8 +453,14 @@ impl<'a> Steps<'a> {
                 self.learn(&carry, Type::I1);
                 return self.learn(&result, ty).name;
             }
-            8 => format!("{} {a}, {}", self.dice.word("smin smax umin umax uaddsat ssubsat umulh smulh"), self.operand(ty)),
-            9 if self.dice.one_in(2) => format!("{} {a}, {}, {}", self.dice.word("fshl fshr"), self.value(ty), self.operand(ty)),
+            8 => format!(
+                "{} {a}, {}",
+                self.dice.word("smin smax umin umax uaddsat ssubsat umulh smulh"),
+                self.operand(ty)
+            ),
+            9 if self.dice.one_in(2) => {
+                format!("{} {a}, {}, {}", self.dice.word("fshl fshr"), self.value(ty), self.operand(ty))
+            }
             9 => format!("xor {a}, {}", self.splat(ty, -1)),
             10 => format!("sub.{ty} {}, {a}", if self.dice.one_in(2) { self.splat(ty, 0) } else { self.constant(ty) }),
             _ => format!("{} {a}, {}", self.dice.word("add add add sub sub mul and and or xor xor"), self.operand(ty)),

@@ -23,7 +23,18 @@ struct Writer {
 
 impl Writer {
     fn scalar(&mut self) -> Shape {
-        let usual = ["_Bool", "signed char", "unsigned char", "short", "unsigned short", "int", "long long", "char *", "float", "double"];
+        let usual = [
+            "_Bool",
+            "signed char",
+            "unsigned char",
+            "short",
+            "unsigned short",
+            "int",
+            "long long",
+            "char *",
+            "float",
+            "double",
+        ];
         Shape::Scalar(match self.dice.below(12) {
             0 if self.has_wide_types => self.dice.pick(&["__int128", "long double", "floats", "pair"]),
             0..3 => self.dice.pick(&["float", "double"]),
@@ -55,11 +66,15 @@ impl Writer {
     /// Appends statements that fill a variable, and ones that check it.
     fn visit(&mut self, shape: &Shape, place: &str, fill: &mut String, check: &mut String) {
         match shape {
-            Shape::Array(item, count) => (0..*count).for_each(|at| self.visit(item, &format!("{place}[{at}]"), fill, check)),
+            Shape::Array(item, count) => {
+                (0..*count).for_each(|at| self.visit(item, &format!("{place}[{at}]"), fill, check))
+            }
             Shape::Record(_, members) => {
                 members.iter().enumerate().for_each(|(at, it)| self.visit(it, &format!("{place}.m{at}"), fill, check));
             }
-            Shape::Scalar("floats") => self.visit(&Shape::Array(Box::new(Shape::Scalar("float")), 4), place, fill, check),
+            Shape::Scalar("floats") => {
+                self.visit(&Shape::Array(Box::new(Shape::Scalar("float")), 4), place, fill, check)
+            }
             Shape::Scalar("pair") => self.visit(&Shape::Array(Box::new(Shape::Scalar("int")), 2), place, fill, check),
             Shape::Scalar(ty) => {
                 let value = match *ty {
@@ -81,7 +96,10 @@ impl Writer {
         let mut params: Vec<Shape> = (0..self.dice.pick(&[1, 2, 4, 7, 10, 18])).map(|_| self.shape(0)).collect();
         let named = if self.dice.one_in(4) { 1 + self.dice.below(params.len()) } else { usize::MAX };
         for param in params.iter_mut().skip(named - 1) {
-            if let Shape::Scalar(ty @ ("_Bool" | "signed char" | "unsigned char" | "short" | "unsigned short" | "float")) = param {
+            if let Shape::Scalar(
+                ty @ ("_Bool" | "signed char" | "unsigned char" | "short" | "unsigned short" | "float"),
+            ) = param
+            {
                 *ty = if *ty == "float" { "double" } else { "int" };
             }
         }
@@ -139,9 +157,13 @@ typedef int pair __attribute__((vector_size(8)));
 fn run(target: &str) {
     for (index, board) in (0..).zip(Board::of(target)) {
         let (platform, seeds) = (board.machine().platform, seeds(index * 60..index * 60 + 60));
-        let mut writer = Writer { dice: Dice(0), has_wide_types: platform.pointer_bytes() == 8, types: String::new(), count: 0 };
+        let mut writer =
+            Writer { dice: Dice(0), has_wide_types: platform.pointer_bytes() == 8, types: String::new(), count: 0 };
         let cases: String = seeds.iter().map(|&seed| writer.case(seed)).collect();
-        let calls: String = seeds.iter().map(|seed| format!("gcc_caller{seed}(); void tablature_caller{seed}(); tablature_caller{seed}();\n")).collect();
+        let calls: String = seeds
+            .iter()
+            .map(|seed| format!("gcc_caller{seed}(); void tablature_caller{seed}(); tablature_caller{seed}();\n"))
+            .collect();
         let main = format!("#ifndef __clang__\nint main(void) {{\n{calls}puts(\"done\");\n}}\n#endif\n");
         let scratch = Scratch::default();
         let source = scratch.write("abi.c", [PRELUDE, &writer.types, &cases, &main].concat());

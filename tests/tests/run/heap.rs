@@ -60,7 +60,10 @@ fn each_allocation_may_fail() {
                 let (mut context, mut function) = (Context::new(), original.clone());
                 let outcome = rationed(allowed, || context.compile(&target, &unit.module, &mut function));
                 let code = match outcome {
-                    Ok(code) => { assert_eq!(code.bytes, expected, "a failed allocation went unreported"); break; }
+                    Ok(code) => {
+                        assert_eq!(code.bytes, expected, "a failed allocation went unreported");
+                        break;
+                    }
                     Err(error) => {
                         assert_eq!(error.cause, Cause::OutOfMemory, "{} with {allowed} allocations", board.name);
                         context.compile(&target, &unit.module, &mut original.clone()).unwrap()
@@ -85,7 +88,8 @@ fn a_warm_context_allocates_nothing() {
             for allowed in [u64::MAX, 0] {
                 let mut reader = Reader::with_pointer(program.text.as_bytes(), pointer).unwrap();
                 while reader.next_function(&mut function).unwrap() {
-                    rationed(allowed, || context.compile(&target, reader.module(), &mut function).map(drop)).expect(board.name);
+                    rationed(allowed, || context.compile(&target, reader.module(), &mut function).map(drop))
+                        .expect(board.name);
                 }
             }
         }

@@ -18,7 +18,8 @@ fn sources() -> PathBuf {
 fn run(target: &str) {
     let board = Board::of(target).take(2).last().unwrap();
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run/lua.c");
-    let text = board.emit_llvm(&source, &["-O2", if board.pic { "-fPIC" } else { "-fno-pic" }, "-I", sources().to_str().unwrap()]);
+    let text = board
+        .emit_llvm(&source, &["-O2", if board.pic { "-fPIC" } else { "-fno-pic" }, "-I", sources().to_str().unwrap()]);
     let unit = Unit::read(Syntax::Llvm, &text, board.machine().platform).unwrap();
     for variant in [false, true].map(|is_cramped| Variant { board, is_cramped }) {
         let scratch = Scratch::default();

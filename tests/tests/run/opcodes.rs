@@ -15,9 +15,11 @@ fn types(target: &str) -> Vec<Type> {
     let odd = |bits| Type::int(bits).unwrap();
     let vectors = [(Type::I1, 4), (Type::I1, 16), (Type::I8, 4), (Type::I32, 3), (Type::I32, 8), (Type::F32, 8)];
     let vectors = vectors.map(|(lane, lanes)| Type::vector(lane, lanes).unwrap());
-    let short = (1..).map_while(Type::from_index).filter(|&ty| ty != Type::PTR && (ty != Type::F80 || target == "x86_64"));
+    let short =
+        (1..).map_while(Type::from_index).filter(|&ty| ty != Type::PTR && (ty != Type::F80 || target == "x86_64"));
     // A target without vector registers treats all vectors alike, and its C library has no `f128`.
-    let is_typical = |ty: &Type| target != "thumb" || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64);
+    let is_typical =
+        |ty: &Type| target != "thumb" || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64);
     short.chain([5, 24, 33, 96, 256].map(odd)).chain(vectors).filter(is_typical).collect()
 }
 
@@ -53,17 +55,21 @@ impl Writer {
         let (names, types): (Vec<_>, Vec<_>) = returned.into_iter().map(|(name, ty)| (name, ty.to_string())).unzip();
         let (head, names, types) = (head.join(", "), names.join(", "), types.join(", "));
         let slot = if body.contains('$') { "slot $s size 128 align 16\n" } else { "" };
-        writeln!(self.text, "function @{name}({head}) -> {types} {{\n{slot}{before}{body}\n{after}return {names}\n}}").unwrap();
+        writeln!(self.text, "function @{name}({head}) -> {types} {{\n{slot}{before}{body}\n{after}return {names}\n}}")
+            .unwrap();
         let soil = |arg: Datum| match is_narrow(arg.ty()) {
             true => Datum::new(Type::I64, arg.bits() | 0xa5c3_96e1_5a3c_691d << arg.ty().bits()),
             false => arg,
         };
-        self.calls.extend(inputs(params, most).into_iter().map(|args| Call::new(&name, args.into_iter().map(soil).collect())));
+        self.calls.extend(
+            inputs(params, most).into_iter().map(|args| Call::new(&name, args.into_iter().map(soil).collect())),
+        );
     }
 
     /// An opcode on registers, and then on constants.
     fn operation(&mut self, opcode: Opcode, ty: Type, params: &[Type], results: &[Type], words: &[String]) {
-        let suffix = if matches!(opcode, Opcode::SCmp | Opcode::UCmp) { format!(" -> {}", results[0]) } else { String::new() };
+        let suffix =
+            if matches!(opcode, Opcode::SCmp | Opcode::UCmp) { format!(" -> {}", results[0]) } else { String::new() };
         let line = |index: usize, word: &str, operands: &[String]| {
             let names: Vec<_> = (0..results.len()).map(|at| format!("%r{}", index * results.len() + at)).collect();
             format!("{} = {}.{ty} {word} {}{suffix}\n", names.join(", "), opcode.name(), operands.join(", "))
@@ -74,9 +80,11 @@ impl Writer {
         self.function(params, &results.repeat(words.len()), &body, if words.len() > 2 { most / 2 } else { most });
         let [first, .., last] = *params else { return };
         let width = i128::from(last.lane_bits());
-        let constants = [(0, first, 3), (params.len() - 1, last, 1), (params.len() - 1, last, width - 1), (1, params[1], 11)];
+        let constants =
+            [(0, first, 3), (params.len() - 1, last, 1), (params.len() - 1, last, width - 1), (1, params[1], 11)];
         let body = constants.iter().enumerate().map(|(index, &(at, ty, number))| {
-            let lane = |_| if ty.lane().is_float() { edges(ty.lane())[index * 3].clone() } else { int(ty.lane(), number) };
+            let lane =
+                |_| if ty.lane().is_float() { edges(ty.lane())[index * 3].clone() } else { int(ty.lane(), number) };
             let mut operands = registers.clone();
             operands[at] = format!("{ty} {}", literal(&vector(ty, lane)));
             line(index, &words[index * 3 % words.len()], &operands)
@@ -155,8 +163,10 @@ fn template(writer: &mut Writer, opcode: Opcode, t: Type, u: Type) -> bool {
         }
         ExtractElement | InsertElement if u == Type::I32 => {
             let element = if opcode == InsertElement { "%a1, " } else { "" };
-            let indices = ["%index".into(), "i32 0".into(), format!("i32 {}", t.lanes() / 2), format!("i32 {}", t.lanes() - 1)];
-            let lines = indices.iter().enumerate().map(|(at, index)| format!("\n%r{at} = {name} %a0, {element}{index}"));
+            let indices =
+                ["%index".into(), "i32 0".into(), format!("i32 {}", t.lanes() / 2), format!("i32 {}", t.lanes() - 1)];
+            let lines =
+                indices.iter().enumerate().map(|(at, index)| format!("\n%r{at} = {name} %a0, {element}{index}"));
             let body = format!("%index = urem %a2, {}{}", t.lanes(), lines.collect::<String>());
             add(&[t, t.lane(), u], &[if opcode == InsertElement { t } else { t.lane() }; 4], body);
         }
@@ -184,7 +194,8 @@ fn template(writer: &mut Writer, opcode: Opcode, t: Type, u: Type) -> bool {
         }
         Phi => {
             let swap = format!("%r0 = phi.{t} [top: %a0, loop: %r1]\n%r1 = phi.{t} [top: %a1, loop: %r0]\n");
-            let count = "%n = phi.i8 [top: 0, loop: %m]\n%m = add %n, 1\n%more = icmp ult %m, 4\nbranch %more, loop, out\n";
+            let count =
+                "%n = phi.i8 [top: 0, loop: %m]\n%m = add %n, 1\n%more = icmp ult %m, 4\nbranch %more, loop, out\n";
             add(&[t, t], &[t, t], format!("jump top\ntop:\njump loop\nloop:\n{swap}{count}out:"));
         }
         VScale => add(&[], &[t], format!("%r0 = vscale.{t} {}", literal(&from_bits(t, |at| at == 1)))),
@@ -208,7 +219,8 @@ pub fn programs(board: &Board, is_wanted: impl Fn(&str) -> bool) -> Vec<Program>
     for &opcode in Opcode::ALL {
         let typing = opcode.typing();
         let members = |variable: u8, t: Option<Type>| {
-            let holds = |&ty: &Type| typing.domain(variable).is_some_and(|it| it.contains(ty, t.unwrap_or(ty), pointer));
+            let holds =
+                |&ty: &Type| typing.domain(variable).is_some_and(|it| it.contains(ty, t.unwrap_or(ty), pointer));
             types.iter().copied().filter(holds).collect::<Vec<_>>()
         };
         for t in members(0, None).into_iter().filter(|t| opcode != Opcode::BSwap || t.lane_bits().is_multiple_of(16)) {
@@ -223,9 +235,16 @@ pub fn programs(board: &Board, is_wanted: impl Fn(&str) -> bool) -> Vec<Program>
                 let mut bindings = Bindings::default();
                 bindings.learn(TypeExpr::Variable(0), t);
                 bindings.learn(TypeExpr::Variable(1), u);
-                let resolve = |exprs: &[TypeExpr]| -> Vec<Type> { exprs.iter().filter_map(|it| it.resolve(&bindings)).collect() };
+                let resolve =
+                    |exprs: &[TypeExpr]| -> Vec<Type> { exprs.iter().filter_map(|it| it.resolve(&bindings)).collect() };
                 if !template(&mut writer, opcode, t, u) {
-                    writer.operation(opcode, t, &resolve(opcode.row().values), &resolve(opcode.row().results), &words(opcode));
+                    writer.operation(
+                        opcode,
+                        t,
+                        &resolve(opcode.row().values),
+                        &resolve(opcode.row().results),
+                        &words(opcode),
+                    );
                 }
             }
             if !writer.calls.is_empty() {
@@ -239,7 +258,8 @@ pub fn programs(board: &Board, is_wanted: impl Fn(&str) -> bool) -> Vec<Program>
 #[test]
 fn every_opcode_has_a_case() {
     let platform = BOARDS[0].machine().platform;
-    let walked = programs(&BOARDS[0], |_| true).into_iter().map(|it| Unit::read(it.syntax, &it.text, platform).expect(&it.name));
+    let walked =
+        programs(&BOARDS[0], |_| true).into_iter().map(|it| Unit::read(it.syntax, &it.text, platform).expect(&it.name));
     let files = tablature_tests::text::files();
     let run_everywhere = files.iter().filter(|file| BOARDS.iter().all(|board| file.suits(board)));
     let mut missing: BTreeSet<Opcode> = Opcode::ALL.iter().copied().collect();

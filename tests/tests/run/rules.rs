@@ -14,7 +14,11 @@ fn run(target: &str) {
         let (variant, platform) = (Variant { board, is_cramped: false }, board.machine().platform);
         let (lowering, mut programs) = (variant.target(), Vec::new());
         for (id, rule) in rules(&lowering) {
-            if !tested.contains(&id) && rule.features & !lowering.features == 0 && !has_intrinsic(&rule.pattern) && is_wanted(rule.name) {
+            if !tested.contains(&id)
+                && rule.features & !lowering.features == 0
+                && !has_intrinsic(&rule.pattern)
+                && is_wanted(rule.name)
+            {
                 let found = instances(id, rule, &lowering, platform);
                 tested.extend(found.first().map(|_| id));
                 programs.extend(found);

@@ -11,7 +11,8 @@ fn listing(file: &TextTest, request: &str) -> String {
     let board = BOARDS.iter().find(|it| it.name == board).expect("the board is known");
     let (platform, target) = (board.machine().platform, Variant { board, is_cramped: false }.target());
     let (unit, mut context) = (file.unit(platform), Context::checked());
-    let code = context.compile(&target, &unit.module, &mut unit.function(name).expect("it is defined").clone()).unwrap();
+    let code =
+        context.compile(&target, &unit.module, &mut unit.function(name).expect("it is defined").clone()).unwrap();
     let lines = disassemble(platform.assembly, &code.bytes, 0);
     lines.map(|line| format!(";|  {}\n", line.text.as_deref().unwrap_or("(data)").replace('\t', " "))).collect()
 }
@@ -28,7 +29,8 @@ fn are_as_written() {
         if std::env::var_os("BLESS").is_some() {
             std::fs::write(&file.path, fresh).unwrap();
         } else if !fresh.lines().eq(file.text.lines()) {
-            let listings: Vec<&str> = fresh.lines().filter(|line| line.starts_with(";|") || line.starts_with("; asm")).collect();
+            let listings: Vec<&str> =
+                fresh.lines().filter(|line| line.starts_with(";|") || line.starts_with("; asm")).collect();
             stale.push(format!("{} now has\n{}", file.path.display(), listings.join("\n")));
         }
     }

@@ -11,8 +11,13 @@ fn interpreted_and_lowered() {
         for board in BOARDS.iter().filter(|board| file.suits(board)) {
             let platform = board.machine().platform;
             let (program, unit) = (file.program(platform), file.unit(platform));
-            let outcome = expectations(&program, &unit, platform).and_then(|_| unit.lower(Variant { board, is_cramped: false }));
-            failures.extend(outcome.err().map(|what| Failure { program: programs.len(), place: board.name.into(), what }));
+            let outcome =
+                expectations(&program, &unit, platform).and_then(|_| unit.lower(Variant { board, is_cramped: false }));
+            failures.extend(outcome.err().map(|what| Failure {
+                program: programs.len(),
+                place: board.name.into(),
+                what,
+            }));
             programs.push(program);
         }
     }
@@ -23,7 +28,8 @@ fn run(target: &str) {
     let (files, mut programs, mut failures) = (files(), Vec::new(), Vec::new());
     for variant in Variant::all(target) {
         let platform = variant.board.machine().platform;
-        let suited: Vec<_> = files.iter().filter(|file| file.suits(variant.board)).map(|it| it.program(platform)).collect();
+        let suited: Vec<_> =
+            files.iter().filter(|file| file.suits(variant.board)).map(|it| it.program(platform)).collect();
         let found = compare(&suited, &[variant]).into_iter();
         failures.extend(found.map(|failure| Failure { program: programs.len() + failure.program, ..failure }));
         programs.extend(suited);
