@@ -9,6 +9,8 @@ mod emit;
 mod facts;
 mod frame;
 mod hooks;
+#[cfg(feature = "neon")]
+mod intrinsics;
 mod legality;
 mod pattern;
 pub mod platform;
@@ -40,6 +42,8 @@ pub static BACKEND: Backend = Backend {
     legality: |_| &LEGALITY,
     rules: &[
         rules::SCALAR,
+        #[cfg(feature = "neon")]
+        intrinsics::INTRINSICS,
         #[cfg(feature = "neon")]
         vectors::RULES,
     ],

@@ -176,7 +176,8 @@ pub(super) const fn pack_members<const N: usize>(rows: &[Row]) -> [Member; N] {
 /// Raises a compile error for a prototype that gives no type at its first or its last element type.
 pub(super) const fn check(mut rows: &[Row]) {
     while let [Row(name, prototype, elements, ..), later @ ..] = rows {
-        let ends = [Shape::vector(elements.trailing_zeros() as usize, false), Shape::vector(elements.ilog2() as usize, false)];
+        let ends =
+            [Shape::vector(elements.trailing_zeros() as usize, false), Shape::vector(elements.ilog2() as usize, false)];
         let (mut rest, mut length) = (prototype.as_bytes(), 0);
         while length <= rest.len() {
             if length < rest.len() && rest[length] != b' ' {
@@ -185,7 +186,8 @@ pub(super) const fn check(mut rows: &[Row]) {
             }
             let (letters, after) = rest.split_at(length);
             if length == 0 || ends[0].derive(letters, ends[0]).is_none() || ends[1].derive(letters, ends[1]).is_none() {
-                Fault::new(&["NEON family `", name, "`: the prototype `", prototype, "` does not suit its types"]).raise();
+                Fault::new(&["NEON family `", name, "`: the prototype `", prototype, "` does not suit its types"])
+                    .raise();
             }
             let [_, next @ ..] = after else { break };
             (rest, length) = (next, 0);
@@ -200,7 +202,13 @@ pub fn members() -> impl ExactSizeIterator<Item = Member> + Clone {
 }
 
 /// The name of a family at the type `own`: `mark` goes before the first `_`, and `suffix` at `{}` or else at the end.
-pub(super) fn write_name(out: &mut dyn Write, family: &str, own: Shape, mark: &str, suffix: &dyn fmt::Display) -> fmt::Result {
+pub(super) fn write_name(
+    out: &mut dyn Write,
+    family: &str,
+    own: Shape,
+    mark: &str,
+    suffix: &dyn fmt::Display,
+) -> fmt::Result {
     let (stem, mut rest) = family.split_at(family.find('_').unwrap_or(family.len()));
     write!(out, "{stem}{mark}")?;
     while let Some((before, (letters, after))) = rest.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) {
@@ -239,7 +247,11 @@ impl Member {
 
     fn named(self, prefix: &str, suffix: &dyn fmt::Display) -> Name {
         let own = self.own_type();
-        let mark = if self.is_lone() { ["b", "h", "s", "d"][own.bits.ilog2() as usize - 3] } else { &"q"[..own.quad as usize] };
+        let mark = if self.is_lone() {
+            ["b", "h", "s", "d"][own.bits.ilog2() as usize - 3]
+        } else {
+            &"q"[..own.quad as usize]
+        };
         let mut name = Name::from(prefix).unwrap_or_default();
         // The tests see every name whole.
         _ = write_name(&mut name, self.family(), own, mark, suffix);
@@ -279,7 +291,8 @@ impl Member {
     /// Whether its builtin serves all types of its size, and so takes vectors of bytes and a type code. One that takes
     /// or gives a scalar cannot, nor one whose name has a second type.
     pub fn has_type_code(self) -> bool {
-        !self.shapes().any(Shape::is_scalar) && self.family().matches('{').count() == self.family().matches("{}").count()
+        !self.shapes().any(Shape::is_scalar)
+            && self.family().matches('{').count() == self.family().matches("{}").count()
     }
 
     /// The name of its builtin, if it has one.
@@ -311,7 +324,11 @@ impl Member {
         Some(BuiltinCall {
             name: self.name(),
             intrinsic: self.intrinsic()?,
-            params: ArrayVec::from_iter(params.map(|(number, it)| BuiltinParam { ty: it.ty(), number, range: it.range() })),
+            params: ArrayVec::from_iter(params.map(|(number, it)| BuiltinParam {
+                ty: it.ty(),
+                number,
+                range: it.range(),
+            })),
             first_goes_last,
             result: result.ty(),
             results: result.parts(),

@@ -239,7 +239,12 @@ impl Definition<'_> {
 
     fn call_builtin(&mut self) -> Result {
         let member = self.member;
-        write!(self.out, "{}({}", member.builtin().ok_or(Error)?, if member.result().parts() > 1 { "&__r, " } else { "" })?;
+        write!(
+            self.out,
+            "{}({}",
+            member.builtin().ok_or(Error)?,
+            if member.result().parts() > 1 { "&__r, " } else { "" }
+        )?;
         let parts = self.arguments().flat_map(|argument| (0..argument.shape.parts()).map(move |part| (argument, part)));
         write_list(self.out, parts, |out, (argument, part)| {
             let vector = as_builtin(member, Shape { form: Form::Vector, ..argument.shape });
@@ -284,7 +289,8 @@ impl Definition<'_> {
     fn expand(&mut self, mut text: &str, lane: u8) -> Result {
         let (own, lanes) = (self.member.own_type(), self.member.result().lanes());
         while !text.is_empty() {
-            let length = text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(text.len());
+            let length =
+                text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(text.len());
             let (word, rest) = text.split_at(length);
             if let Some((letters, after)) = rest.strip_prefix('{').and_then(|rest| rest.split_once('}')) {
                 let derived = own.derive(letters.as_bytes(), own).ok_or(Error)?;
