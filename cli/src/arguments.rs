@@ -8,7 +8,6 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use strum::VariantNames;
 use tablature_lower::driver::{Options, Pass};
-use tablature_lower::driver::Options;
 use tablature_lower::isa::aarch64::neon;
 use tablature_lower::output::Split;
 

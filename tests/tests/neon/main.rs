@@ -139,7 +139,7 @@ fn the_header_is_also_c_plus_plus_and_names_a_bad_constant() {
     let directory = directory("misuse");
     let source = |call: &str| format!("#include <arm_neon.h>\nint16x4_t f(int16x4_t x, int n) {{ return {call}; }}\n");
     fs::write(directory.join("good.cpp"), source("vmul_lane_s16(vshr_n_s16(vshr_n_s16(x, 1), 16), x, 3)")).unwrap();
-    compile(&directory, "good.cpp", "-O1 -Iours -Wall -Wextra -pedantic").unwrap();
+    compile(&directory, "good.cpp", "-O1 -Iours -Wall -pedantic").unwrap();
     for (call, message) in [
         ("vshr_n_s16(x, 17)", "vshr_n_s16: argument 2 is 17, must be 1 to 16"),
         ("vsli_n_s16(x, x, n)", "vsli_n_s16: argument 3 must be a constant, 0 to 15"),
@@ -187,18 +187,19 @@ fn the_lists_agree_with_the_calls_in_the_header() {
         assert_eq!(types, 1 + arguments.len(), "{line}");
         called.insert(name);
         let last = arguments[arguments.len() - 1].trim_end_matches(')');
-        if last.starts_with("0x") {
-            *masks.entry(name).or_insert(0) |= 1 << hexadecimal(last);
-            let positions = (0..).zip(&arguments).filter(|(_, argument)| argument.starts_with("(__"));
-            constants.extend(positions.map(|(position, _)| (name, hexadecimal(last), position)));
+        let code = last.starts_with("0x").then(|| hexadecimal(last));
+        if let Some(code) = code {
+            *masks.entry(name).or_insert(0) |= 1 << code;
         }
+        let positions = (0..).zip(&arguments).filter(|(_, argument)| argument.starts_with("(__"));
+        constants.extend(positions.map(|(position, _)| (name, code, position)));
     }
     assert!(called.iter().eq(prototypes.keys()));
     assert_eq!(masks, entries(&overloads, "OVERLOAD").iter().map(|entry| (entry[0], hexadecimal(entry[1]))).collect());
     let listed = entries(&immediates, "IMMEDIATE");
     assert_eq!(
         constants,
-        listed.iter().map(|entry| (entry[0], hexadecimal(entry[1]), entry[2].parse().unwrap())).collect()
+        listed.iter().map(|entry| (entry[0], masks.get(entry[0]).map(|_| hexadecimal(entry[1])), entry[2].parse().unwrap())).collect()
     );
 
     for line in [

@@ -384,7 +384,8 @@ families! {
     "vrshr_n"             ". . R"        [INT]                   Both => by_sign(SrshrN, UrshrN);
     "vrshr_n"             "1 ! R"        [S64 U64]               Lone => like("vrshr_n");
     "vqshlu_n"            "u . L"        [SIGNED]                Both => one(SqshluN);
-    "vqshlu_n"            "u1 ! L"       [SIGNED]                Lone => like("vqshlu_n");
+    // Arm's manual makes this result unsigned. Programs are written against Clang's header, which does not.
+    "vqshlu_n"            "1 ! L"        [SIGNED]                Lone => like("vqshlu_n");
     "vsra_n"              ". . . R"      [INT]                   Both => c("a + vshr_n{}(b, c)");
     "vsra_n"              "1 ! ! R"      [S64 U64]               Lone => like("vsra_n");
     "vrsra_n"             ". . . R"      [INT]                   Both => c("a + vrshr_n{}(b, c)");
