@@ -137,7 +137,7 @@ pub(crate) fn run(
     scratch.waiting.clear();
     scratch.relax.clear();
     scratch.relax.make_room(scratch.offsets.len())?;
-    layout::prepare(target.backend, body, &mut scratch.layout)?;
+    layout::prepare(target.backend, func, body, &mut scratch.layout)?;
     let none = (Reg::NONE, 0);
     let frame = Frame { locals: none, incoming: none, stack: Reg::NONE, saved: 0, size: 0, has_pointer: false };
     let (backend, flags_live, state) = (target.backend, false, [0; 12]);

@@ -220,7 +220,13 @@ impl Emitter<'_> {
         for at in 0..self.scratch.relax.items.len() {
             let scratch = &mut self.scratch.relax;
             let (Item { offset, size, targets, form, reaches, .. }, inst) = (scratch.items[at], scratch.insts[at]);
-            self.code.bytes.extend(&draft[from..offset as usize])?;
+            // Most runs are short, and a copy of fixed length needs no call.
+            let end = self.code.bytes.len() + offset as usize - from;
+            match draft[from..].first_chunk::<32>().filter(|_| offset as usize - from <= 32) {
+                Some(chunk) => self.code.bytes.extend(chunk)?,
+                None => self.code.bytes.extend(&draft[from..offset as usize])?,
+            }
+            self.code.bytes.truncate(end);
             from = offset as usize + 1;
             let start = self.code.bytes.count();
             let distance =

@@ -115,7 +115,7 @@ impl Selector<'_> {
         while let Some(mut value) = at {
             let inst = &self.func[value];
             let traits = inst.opcode.traits();
-            let must_stay = traits.contains(Traits::ACTS) || traits.contains(Traits::LOADS) && !inst.mem().is_simple();
+            let must_stay = traits.contains(Traits::ACTS) || !inst.mem().is_simple() && traits.contains(Traits::LOADS);
             if must_stay || self.body.virtuals[value.index()].is(Facts::NEEDED) {
                 if inst.opcode == Opcode::Phi {
                     break;
