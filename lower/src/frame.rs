@@ -29,7 +29,8 @@ pub(crate) struct Scratch {
 #[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.spilled.clear();
-    let touches_slot = |edit: &Edit| edit.kind != EditKind::Copy && !body.virtuals[edit.value as usize].is(Facts::REMADE);
+    let touches_slot =
+        |edit: &Edit| edit.kind != EditKind::Copy && !body.virtuals[edit.value as usize].is(Facts::REMADE);
     let has_spills = body.edits.iter().any(touches_slot);
     // A store also costs its bytes, however seldom it runs.
     let for_size = body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);

@@ -74,9 +74,13 @@ impl Selector<'_> {
         }
         // Most arguments just go to their registers.
         let (func, body, mut done) = (&*self.func, &mut *self.body, 0);
-        for ((param, &argument), place) in func.signature(sig).params.iter().zip(func.list(inst)).zip(self.scratch.places.iter()) {
+        for ((param, &argument), place) in
+            func.signature(sig).params.iter().zip(func.list(inst)).zip(self.scratch.places.iter())
+        {
             match place {
-                Place::Reg(reg) if !param.passing.intersects(EXTENDS) => body.fixed.push(argument.0 << 8 | reg.slot())?,
+                Place::Reg(reg) if !param.passing.intersects(EXTENDS) => {
+                    body.fixed.push(argument.0 << 8 | reg.slot())?
+                }
                 _ => break,
             }
             body.virtuals.checked(argument.index()).facts |= Facts::NEEDED;
