@@ -23,6 +23,8 @@ pub struct Target {
     pub pic: bool,
     /// Registers that are never allocated.
     pub reserved: RegSet,
+    /// The logarithm of the size of the bundles that locked groups must not cross; 0 for no bundles.
+    pub bundle_log2: u8,
     /// What inline assembly needs. Without it, that is refused.
     pub assembler: Option<crate::assemble::Assembler>,
 }
@@ -30,7 +32,7 @@ pub struct Target {
 impl Target {
     /// A target with no optional feature, for static code.
     pub const fn new(backend: &'static Backend) -> Target {
-        Target { backend, features: 0, abi: 0, pic: false, reserved: 0, assembler: None }
+        Target { backend, features: 0, abi: 0, pic: false, reserved: 0, bundle_log2: 0, assembler: None }
     }
 
     /// Whether a symbol's address needs no indirection.

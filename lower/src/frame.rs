@@ -116,7 +116,11 @@ fn place_stores(func: &Function, body: &mut Body, bytes: u32) {
         if is_phi {
             block.stores_phi = true;
         } else {
-            body.insts[(def / 2 - 1 - number) as usize].marks |= Marks::STORES_RESULT;
+            let marks = &mut body.insts[(def / 2 - 1 - number) as usize].marks;
+            if marks.contains(Marks::LOCKED) {
+                continue;
+            }
+            *marks |= Marks::STORES_RESULT;
         }
         body.virtuals[value as usize].facts |= Facts::STORED_AT_DEF;
     }

@@ -13,6 +13,9 @@ impl Allocator<'_> {
     #[inline(never)]
     pub(super) fn constrained(&mut self, block: u32, roles: &Roles) -> Result<()> {
         let marks = self.body.insts[self.index as usize].marks;
+        if marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
+            return if marks.contains(Marks::LOCKS) { self.lock() } else { self.unlock() };
+        }
         let none = Extra { uses: Run(0, 0), defs: Run(0, 0), clobbers: 0 };
         let extra = if marks.contains(Marks::EXTRA) { self.body.extras[self.operand(7) as usize] } else { none };
         let operands = Bits((roles.uses | roles.defs) as u64).filter(|&slot| Reg::of(self.operand(slot)) == VIRTUAL);

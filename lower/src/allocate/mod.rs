@@ -7,6 +7,7 @@
 //! slot or can be made again. A block with one predecessor goes on from that one's registers. A join takes those of its
 //! hottest predecessor, a loop's header picks its own, and every other edge gets one parallel move.
 
+mod bundles;
 mod constrained;
 mod edges;
 mod inst;
@@ -125,7 +126,7 @@ impl Allocator<'_> {
         let fork = if edges.len() > 1 { insts.1.saturating_sub(2).max(insts.0) } else { NONE };
         for index in insts.0..insts.1 {
             self.index = index;
-            if index == fork {
+            if index == fork && !self.body.insts[index as usize].marks.contains(Marks::LOCKED) {
                 self.save_early()?;
             }
             self.inst(number).map_err(|error| error.at(self.body.insts[index as usize].origin))?;

@@ -175,7 +175,7 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
         // Before the compare, the flags are free, and the compare stays beside its branch.
         let compare = &body.insts[branch.saturating_sub(1) as usize];
         let is_plain = branch > insts.0
-            && !compare.marks.intersects(Marks::EXTRA | Marks::STORES_RESULT | Marks::DEAD)
+            && !compare.marks.intersects(Marks::CONSTRAINED | Marks::STORES_RESULT | Marks::DEAD)
             && body.edits[own.range()].last().is_none_or(|edit| edit.before != branch)
             && registers(branch - 1)
                 & if backend.roles[compare.row as usize].defs == 0 { written } else { written | read }

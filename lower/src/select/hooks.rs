@@ -112,7 +112,7 @@ macro_rules! hooks {
 hooks! { @from 0; pub(super) static SHARED;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
-        let applied = s.apply(value, Goal::Condition, &mut [0; _]);
+        let applied = s.apply_seldom(value, Goal::Condition);
         s.check(applied)?
     }
     /// Asks for a value's instruction, though no register is read.

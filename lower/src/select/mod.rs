@@ -9,6 +9,7 @@
 
 mod calls;
 pub mod hooks;
+mod marks;
 mod matcher;
 mod phis;
 
@@ -153,6 +154,8 @@ impl Selector<'_> {
                 (assembler.select)(self, assembler)
             }
             Opcode::Unreachable => Ok(()),
+            Opcode::FakeKill => self.fake_kill(&inst),
+            Opcode::BundleLock | Opcode::BundleUnlock => self.bundle(&inst),
             Opcode::Copy | Opcode::IntToPtr | Opcode::PtrToInt | Opcode::AddrSpaceCast => self.same(value, inst.arg(0)),
             Opcode::Freeze if self.func[inst.arg(0)].opcode != Opcode::ImplicitDef => self.same(value, inst.arg(0)),
             Opcode::Freeze => {
@@ -162,7 +165,7 @@ impl Selector<'_> {
             Opcode::Result => {
                 // Its producer defines it, unless it is left in the flags and a rule takes it from there.
                 self.need(inst.arg(0));
-                self.apply(value, matcher::Goal::Instruction, variables).map(drop)
+                self.apply_seldom(value, matcher::Goal::Instruction).map(drop)
             }
             _ => match self.apply(value, matcher::Goal::Instruction, variables)? {
                 Some(_) => Ok(()),
