@@ -1,7 +1,6 @@
 //! Decides what the registers hold on entry to a block.
 
 use super::{Allocator, bit};
-use crate::backend::Registers;
 use crate::body::*;
 use crate::error::Result;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -28,7 +27,7 @@ impl Allocator<'_> {
         let barred = self.agree(number, hottest);
         if is_header {
             self.release(self.soft);
-            self.fill_header(number, hottest)?;
+            self.fill_header(number, hottest, barred)?;
         } else if !phis.is_empty() {
             self.place_phis(number, hottest, barred)?;
         }
@@ -154,10 +153,10 @@ impl Allocator<'_> {
     /// Picks the values that a loop keeps in registers: its phis and the values from outside that it uses, by weight,
     /// and then those that only pass through, as far as its own values leave room.
     #[inline(never)]
-    fn fill_header(&mut self, number: u32, hottest: u32) -> Result<()> {
+    fn fill_header(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<()> {
         let BlockInfo { phis, within, live_in, .. } = self.body.blocks[number as usize];
         let Loop { wanted, calls, pressure, across_calls, .. } = self.body.loops[within as usize];
-        let Registers { banks, saved, .. } = self.registers;
+        let (banks, saved) = (self.registers.banks.map(|bank| bank & !barred), self.registers.saved);
         let has_hot_calls = calls >= self.frequency / 4;
 
         // A phi is ranked by its place among the phis, with the top bit set.
