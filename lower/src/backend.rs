@@ -168,6 +168,8 @@ pub struct Backend {
     pub call: fn(&mut Selector<'_>, &Call) -> Result<(MachineInst, RegSet)>,
     /// Whether making a constant is worth a register throughout a loop.
     pub is_costly: fn(Type, &Constant<'_>) -> bool,
+    /// Sees each load, store and `ptradd` before the rules do, to call [`Selector::form_indexed`].
+    pub index: Option<fn(&mut Selector<'_>) -> bool>,
     /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
     pub peephole: Option<fn(&Target, &mut [MachineInst])>,
     /// Makes an instruction read this slot's value, of this type, from the frame, if it can. The new base is given.

@@ -1,7 +1,7 @@
 //! Makes constants and addresses in registers.
 //!
-//! An integer takes one move, and then a `movk` for each 16-bit part that is wrong. A float that would take more than
-//! three instructions is read from the function's data.
+//! An integer takes one move, and then a `movk` for each 16-bit part that is wrong. A constant that would take four
+//! instructions is read from the function's data in two.
 
 use super::address::{Access, NEAR, is_direct};
 use super::emit::{SCRATCH, put, put_for};
@@ -28,6 +28,10 @@ fn register_bits(ty: Type, value: i64) -> u64 {
 
 pub(super) fn make(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
     match *constant {
+        Constant::Int(value) if value >> 48 != value >> 63 && Plan::of(value as u64).length() == 4 => {
+            let offset = e.pool(&value.to_le_bytes())?;
+            const { Access::load(X) }.at_page(e, to, Referent::Data, offset.into())
+        }
         Constant::Int(value) => int(e, to, register_bits(ty, value)),
         Constant::Float(bits) => float(e, ty, to, bits),
         Constant::Wide(bytes) => wide(e, to, bytes),

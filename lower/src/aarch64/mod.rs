@@ -56,6 +56,7 @@ pub static BACKEND: Backend = Backend {
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
+    index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),
     peephole: Some(address::pair),
     fold_spill: None,
     prologue: frame::prologue,

@@ -220,6 +220,10 @@ rules! { MEMORY;
     store_f64:    Store(FConst(k), _): F64                             => Store.X(z(long(k)), at(it));
     store:        Store(x, _): Held                                    => Store(x, at(it));
     store_rel:    Store(x, p): Gpr                                     => Stlr(z(x), p);
+    load_post:    IndexedLoad(p, Const(k), PostIndexed()): Held        => LdrPost(out, out1, p, k);
+    load_pre:     IndexedLoad(p, Const(k)): Held                       => LdrPre(out, out1, p, k);
+    store_post:   IndexedStore(x, p, Const(k), PostIndexed()): Held    => StrPost(z(x), out, p, k);
+    store_pre:    IndexedStore(x, p, Const(k)): Held                   => StrPre(z(x), out, p, k);
 
     swap:         AtomicRmw(p, x): Int where does(it, {RmwOp::Xchg})   => Swp(out, x, p, order(it));
     lse_add:      AtomicRmw(p, x): Int where does(it, {RmwOp::Add})    => LdOp(out, x, p, order(it), 0);
@@ -254,8 +258,8 @@ rules! { MEMORY;
 rules! { CONTROL;
     compare:      Compares(_): Scalar                                  => Cset.W(out, flags(it));
     select_flags: Select(_, _, _): I1 where Chain(it)                  => Cset.W(out, flags(it));
-    select_1:     Select(c, x, One()): Gpr                               => Csinc(out, z(x), {ZERO}, flags(c));
-    select_1_:    Select(c, One(), y): Gpr                               => Csinc(out, z(y), {ZERO}, opposite(flags(c)));
+    select_1:     Select(c, x, One()): Gpr                             => Csinc(out, z(x), {ZERO}, flags(c));
+    select_1_:    Select(c, One(), y): Gpr                             => Csinc(out, z(y), {ZERO}, opposite(flags(c)));
     select_m1:    Select(c, x, Const({-1})): Int                       => Csinv(out, z(x), {ZERO}, flags(c));
     select_m1_:   Select(c, Const({-1}), y): Int                       => Csinv(out, z(y), {ZERO}, opposite(flags(c)));
     select_next:  Select(c, x @ Const(_), y @ Const(_)): Int where follows(x, y) => Csinc(out, z(x), z(x), flags(c));
@@ -314,7 +318,7 @@ rules! { FLAGS;
     not:          Xor(c @ Compares(_), Const({-1})): I1                => Holds(opposite(flags(c)));
     ccmp_i:       Chain(a, ICmp(x, Const(k), c), or)
         => CcmpI[x](x, k, settled(c, or), goes_on(flags(a), or)), Holds(code(c));
-    ccmn_i:       Chain(a, ICmp(x, Const(k), c), or)
+    ccmn_i:       Chain(a, ICmp(x: Full, Const(k), c), or)
         => CcmnI[x](x, neg(k), settled(c, or), goes_on(flags(a), or)), Holds(code(c));
     ccmp:         Chain(a, ICmp(x, y, c), or)
         => Ccmp[x](x, y, settled(c, or), goes_on(flags(a), or)), Holds(code(c));

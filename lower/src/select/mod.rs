@@ -9,6 +9,7 @@
 
 mod calls;
 pub mod hooks;
+mod indexed;
 mod marks;
 mod matcher;
 mod phis;
@@ -166,6 +167,12 @@ impl Selector<'_> {
                 // Its producer defines it, unless it is left in the flags and a rule takes it from there.
                 self.need(inst.arg(0));
                 self.apply_seldom(value, matcher::Goal::Instruction).map(drop)
+            }
+            Opcode::Load | Opcode::Store | Opcode::PtrAdd
+                if let Some(index) = self.target.backend.index
+                    && index(self) =>
+            {
+                Ok(())
             }
             _ => match self.apply(value, matcher::Goal::Instruction, variables)? {
                 Some(_) => Ok(()),

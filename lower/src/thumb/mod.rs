@@ -50,6 +50,7 @@ pub static BACKEND: Backend = Backend {
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
+    index: None,
     peephole: Some(peephole::run),
     fold_spill: None,
     prologue: frame::prologue,
