@@ -45,6 +45,9 @@ pub(super) fn make(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'
 }
 
 pub(super) fn int(e: &mut Emitter<'_>, to: Reg, value: u64) -> Result<()> {
+    if value <= 0xffff {
+        return put(e, const { rows::Movz.at(W) }, [to.slot(), value as u32]);
+    }
     let (plan, to) = (Plan::of(value), to.slot());
     put(e, plan.row, [to, plan.start as u32, (plan.start >> 32) as u32])?;
     if plan.start == value {
