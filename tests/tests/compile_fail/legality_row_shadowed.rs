@@ -1,0 +1,9 @@
+use tablature_lower::legalise::prelude::*;
+
+legality! {
+    pub const ROWS;
+    Ctlz Cttz [I32 I64]            => Legal;
+    Ctpop Cttz [I32] when NONZERO  => Expand;
+}
+
+fn main() {}
