@@ -537,6 +537,24 @@ impl Function {
         Ok(Sig(self.sigs.count() - 1))
     }
 
+    /// Every node, in the order of their ids.
+    #[inline(always)]
+    pub fn all_insts(&self) -> impl Iterator<Item = &Inst> {
+        self.nodes.iter().map(|node| &node.inst)
+    }
+
+    /// The parameters and results of all signatures.
+    #[inline(always)]
+    pub fn all_params(&self) -> &[Param] {
+        &self.param_pool
+    }
+
+    /// The most results that a signature has.
+    #[inline]
+    pub fn most_results(&self) -> u16 {
+        self.sigs.iter().fold(0, |most, sig| most.max(sig.results))
+    }
+
     pub fn sig_count(&self) -> usize {
         self.sigs.len()
     }

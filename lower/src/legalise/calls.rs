@@ -7,7 +7,7 @@
 
 use super::{Cursor, Parts};
 use crate::Cause;
-use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, Value};
+use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, TypeSet, Value};
 use Opcode::*;
 
 pub(super) fn sig_of(call: &Inst) -> Sig {
@@ -61,19 +61,15 @@ impl Cursor<'_> {
             .any(|(used, limit)| used > limit.into())
     }
 
-    #[inline]
     pub(super) fn is_unfit_signature(&self, sig: Sig) -> bool {
         let signature = self.f.signature(sig);
-        if !(self.target.hard_float)(self.features, &signature)
-            && signature.params.iter().chain(signature.results).any(|param| param.ty.is_float())
-        {
-            return true;
+        let mut types = 0;
+        for param in signature.params.iter().chain(signature.results) {
+            types |= 1 << param.ty.index();
         }
-        match signature.results {
-            [] => false,
-            [only] => !self.fits(only.ty),
-            results => results.iter().any(|result| !self.fits(result.ty)) || self.is_demoted(sig),
-        }
+        types & !self.registers.bits() != 0
+            || types & TypeSet::FLOAT.bits() != 0 && !(self.target.hard_float)(self.features, &signature)
+            || signature.results.len() > 1 && self.is_demoted(sig)
     }
 
     /// Whether a `return` is still that of the function's old signature, whatever its types.
@@ -82,9 +78,10 @@ impl Cursor<'_> {
         self.f.list(inst).iter().any(|value| self.result_pointer != Value::NONE || is_soft(value))
     }
 
-    /// Whether some signature needs work that the types of values may not show.
-    pub(super) fn has_unfit_signatures(&self) -> bool {
-        (0..self.f.sig_count() as u32).any(|sig| self.is_unfit_signature(Sig(sig)))
+    /// Whether some signature needs work, though all the types that are `passed` fit registers.
+    pub(super) fn has_unfit_signatures(&self, passed: TypeSet) -> bool {
+        (!passed.and(TypeSet::FLOAT).is_empty() || self.f.most_results() > 1)
+            && (0..self.f.sig_count() as u32).any(|sig| self.is_unfit_signature(Sig(sig)))
     }
 
     fn natural_align(&self, ty: Type) -> u32 {
@@ -213,7 +210,7 @@ impl Cursor<'_> {
     pub(super) fn retype_params(&mut self) {
         let old = self.signature;
         let Some(first) = self.f.first(Block(0)) else { return };
-        if !self.is_unfit_signature(old) && self.f.signature(old).params.iter().all(|param| self.fits(param.ty)) {
+        if !self.is_unfit_signature(old) {
             return;
         }
         self.go_to(first);

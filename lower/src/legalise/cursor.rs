@@ -26,8 +26,6 @@ pub struct Cursor<'a> {
     pub(super) first_new: Value,
     pub(super) changed: bool,
 
-    /// Whether some value has been replaced by another.
-    pub(super) forwarded: bool,
     /// The function's own signature as it came.
     pub(super) signature: crate::ir::Sig,
     /// The hidden parameter that the function's results go through, if any.
@@ -48,7 +46,8 @@ impl<'a> Cursor<'a> {
         s.phis.clear();
         s.joins.clear();
         s.labels.clear();
-        s.marks.clear();
+        s.touched.clear();
+        s.forwarded.clear();
         s.edges.clear();
         Cursor {
             registers: target.register_types(features),
@@ -59,7 +58,6 @@ impl<'a> Cursor<'a> {
             first_new: Value::NONE,
             changed: false,
 
-            forwarded: false,
             signature: f.sig,
             result_pointer: Value::NONE,
             old_blocks: f.block_count(),
@@ -451,11 +449,16 @@ impl<'a> Cursor<'a> {
         self.f[value].opcode == Opcode::Copy && self.f.block_of(value) == Block::NONE
     }
 
-    fn follow(&mut self, mut value: Value) -> Value {
-        let mut last = value;
-        while self.is_forwarded(last) {
-            last = self.f[last].arg(0);
+    /// [`Cursor::resolve`], without shortening the way for the next time.
+    pub(super) fn successor(&self, mut value: Value) -> Value {
+        while self.is_forwarded(value) {
+            value = self.f[value].arg(0);
         }
+        value
+    }
+
+    fn follow(&mut self, mut value: Value) -> Value {
+        let last = self.successor(value);
         while value != last {
             let next = self.f[value].arg(0);
             self.f.set_operand(value, 0, last);
@@ -473,7 +476,8 @@ impl<'a> Cursor<'a> {
         // Only code that never runs can define a value as itself.
         let opcode = if new == old { Opcode::ImplicitDef } else { Opcode::Copy };
         self.f.replace(old, Inst::unary(opcode, self.ty(old), new));
-        self.forwarded = true;
+        let pushed = self.s.forwarded.push(old);
+        self.check(pushed);
     }
 
     /// Ends a rewrite: `value` takes the place of the instruction, which has one result.

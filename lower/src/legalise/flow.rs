@@ -1,4 +1,4 @@
-//! Control flow: the order of the visit, new blocks, and what is settled when all rewrites are done.
+//! Control flow: new blocks, and what is settled when all rewrites are done.
 //!
 //! A rewrite never splits a block. It writes its branches and labels in line, as assembly would, and [`Cursor::settle`]
 //! cuts the blocks at the labels and repairs each phi once. So a rewrite costs only what it makes.
@@ -9,16 +9,6 @@ use crate::ir::{Block, Blocks, Case, Flags, Inst, Likelihood, Opcode, Type, Valu
 /// A way into a new block: the branch that takes it.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge(Value);
-
-bitflags::bitflags! {
-    /// What has happened to a block.
-    #[derive(Clone, Copy, Debug)]
-    pub(super) struct Mark: u8 {
-        const REACHED = 1 << 0;
-        /// Its edges have changed, or will leave from other blocks.
-        const TOUCHED = 1 << 1;
-    }
-}
 
 /// On a branch: a phi names it, so it must stay whole. On a phi: it names branches, not blocks.
 pub(super) const NAMED: Flags = Flags::EXACT;
@@ -127,21 +117,11 @@ impl Cursor<'_> {
         }
     }
 
-    /// Marks a block, and says whether that is news.
-    fn mark(&mut self, block: Block, mark: Mark) -> bool {
-        if self.s.marks.is_empty() {
-            let sized = self.s.marks.resize(self.old_blocks, Mark::empty());
-            self.check(sized);
-        }
-        self.s.marks.get_mut(block.index()).is_some_and(|marks| {
-            let old = core::mem::replace(marks, *marks | mark);
-            !old.contains(mark)
-        })
-    }
-
     /// Notes, before its end is rewritten, that the phis after a block need repair.
     pub(super) fn touch(&mut self, block: Block) {
-        if self.mark(block, Mark::TOUCHED) {
+        let sized = self.s.touched.resize(self.old_blocks, false);
+        self.check(sized);
+        if self.s.touched.get_mut(block.index()).is_some_and(|touched| !core::mem::replace(touched, true)) {
             self.note_edges(block, block, Block::NONE);
         }
     }
@@ -159,45 +139,16 @@ impl Cursor<'_> {
         self.check(pushed);
     }
 
-    /// Lists the blocks that can run in postorder, and empties the others.
-    pub(super) fn order_blocks(&mut self) {
-        const LEAVE: u32 = 1 << 31;
-        self.s.work.clear();
-        self.s.blocks.clear();
-        self.push_block(Block(0));
-        while let Some(block) = self.s.blocks.pop() {
-            let mut pushed = Ok(());
-            if block.0 & LEAVE != 0 {
-                pushed = self.s.work.push(block.0 ^ LEAVE);
-            } else if let (true, Some(last)) = (self.mark(block, Mark::REACHED), self.f.last(block)) {
-                for to in core::iter::once(Block(block.0 | LEAVE)).chain(self.f.targets(&self.f[last])) {
-                    pushed = pushed.and(self.s.blocks.push(to));
-                }
-            }
-            self.check(pushed);
-        }
-        for block in self.f.blocks() {
-            if self.mark(block, Mark::REACHED) {
-                self.touch(block);
-                while let Some(value) = self.f.last(block) {
-                    self.f.remove(value);
-                }
-                let end = self.f.append(block, Inst::new(Opcode::Unreachable, Type::VOID, [0; 3]));
-                self.check(end);
-            }
-        }
-    }
-
     /// Makes the function valid again.
     pub(super) fn settle(&mut self) {
         if super::WIDE_TYPES {
             self.fill_phis();
         }
-        if self.error.is_none() && !self.s.marks.is_empty() {
+        if self.error.is_none() && !self.s.touched.is_empty() {
             self.cut_blocks();
             self.repair_phis();
         }
-        if self.error.is_none() && self.forwarded {
+        if self.error.is_none() && !self.s.forwarded.is_empty() {
             self.replace_operands();
         }
     }
@@ -221,8 +172,8 @@ impl Cursor<'_> {
         for &label in self.s.labels.iter() {
             self.f.remove(label);
         }
-        for block in (0..self.s.marks.count()).map(Block) {
-            if self.s.marks[block.index()].contains(Mark::TOUCHED) {
+        for block in (0..self.s.touched.count()).map(Block) {
+            if self.s.touched[block.index()] {
                 self.note_edges(block, block, block);
             }
         }
@@ -262,7 +213,7 @@ impl Cursor<'_> {
         let mut pushed = Ok(());
         for (&value, &from) in self.f.list(&inst).iter().zip(self.f.block_list(Blocks(inst.words[1]))) {
             let mut add = |from| pushed = pushed.and(self.s.pool.push(value)).and(self.s.blocks.push(from));
-            if !self.s.marks[from.index()].contains(Mark::TOUCHED) {
+            if !self.s.touched[from.index()] {
                 add(from);
                 continue;
             }
@@ -278,23 +229,34 @@ impl Cursor<'_> {
         self.set_inputs(phi, self.since(0), Flags::empty());
     }
 
+    /// Uses tend to follow soon after a definition, so the search starts there and ends when it has found them all.
     fn replace_operands(&mut self) {
-        let values = (0..self.f.value_count() as u32).map(Value);
-        for value in values.clone() {
+        let (mut first, mut left) = (u32::MAX, 0u64);
+        for index in 0..self.s.forwarded.len() {
+            self.resolve(self.s.forwarded[index]);
+        }
+        for &value in self.s.forwarded.iter().filter(|&&value| self.is_forwarded(value) && self.f[value].uses() > 0) {
+            // A count that has stuck at its maximum says nothing.
+            left += if self.f[value].uses() < u16::MAX.into() { self.f[value].uses() } else { u32::MAX } as u64;
+            first = first.min(value.0);
+        }
+        let count = self.f.value_count() as u32;
+        for value in (first..count).chain(0..first).map(Value) {
+            if left == 0 || value.0 >= count {
+                break;
+            }
             let inst = self.f[value];
             let fixed = inst.opcode.values();
             for index in 0..fixed + self.f.list(&inst).len() {
                 let operand = if index < fixed { inst.arg(index) } else { self.f.list(&inst)[index - fixed] };
                 if self.is_forwarded(operand) {
-                    let operand = self.resolve(operand);
-                    self.f.set_operand(value, index, operand);
+                    self.f.set_operand(value, index, self.f[operand].arg(0));
+                    left = left.saturating_sub(1);
                 }
             }
         }
-        for value in values {
-            if self.is_forwarded(value) {
-                self.f.replace(value, Inst::new(Opcode::ImplicitDef, Type::VOID, [0; 3]));
-            }
+        for &value in self.s.forwarded.iter() {
+            self.f.replace(value, Inst::new(Opcode::ImplicitDef, Type::VOID, [0; 3]));
         }
     }
 }

@@ -186,7 +186,12 @@ impl Cursor<'_> {
     fn fill(&mut self, ty: Type, byte: Value, before: Option<Value>) -> Value {
         match (before, self.f.as_const(byte)) {
             (Some(before), _) if self.ty(before).is_int() || self.ty(before) == ty => self.cast(Trunc, ty, before),
-            (_, Some(byte)) => self.pattern(ty, &|bit| byte >> (bit % 8) & 1 != 0),
+            (_, Some(byte)) if self.bytes(ty) > 8 => {
+                let filled = self.s.bytes.reset(self.bytes(ty) as usize, byte as u8);
+                self.check(filled);
+                self.bytes_const(ty)
+            }
+            (_, Some(byte)) => self.int(ty, i64::from_le_bytes([byte as u8; 8])),
             _ => {
                 let wide = self.cast(ZExt, ty, byte);
                 self.binary_int(Mul, wide, (u64::MAX / 255) as i64)

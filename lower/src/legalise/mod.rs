@@ -3,10 +3,10 @@
 //! What goes in is valid IR, and so is what comes out. It has only register types, no `switch`, and no operation that
 //! the target's rows reject. The high bits of a narrow integer count for nothing.
 //!
-//! One scan over the nodes, at a table look-up each, finds what needs work. If all types fit registers, only those
-//! instructions are visited. Otherwise all are, in reverse postorder, so that a value's parts are known before its
-//! uses. A rewrite puts its instructions before the old one and the visit goes on from the first of them, so an
-//! expansion may use any type and operation that is simpler. On a 32-bit target:
+//! One scan over the nodes, at a table look-up each, finds what needs work, and only those instructions are visited.
+//! If some type fits no register, a second scan finds the instructions that have one. They go first, each after its
+//! operands, whose parts it needs. A rewrite puts its instructions before the old one and the visit goes on from the
+//! first of them, so an expansion may use any type and operation that is simpler. On a 32-bit target:
 //!
 //! ```text
 //! smin i40 a, b  =>  select i40 (icmp slt i40 a, b), a, b  =>  icmp slt i64 (sext a), (sext b)  =>  usubo, usube
@@ -49,8 +49,8 @@ pub mod prelude {
 }
 
 use crate::ir::{
-    Block, Buffer, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, Param, RmwOp, Traits, Type,
-    TypeSet, Value,
+    Block, Buffer, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, Param, Passing, RmwOp,
+    Traits, Type, TypeSet, Value,
 };
 use crate::{Cause, Error, Result};
 
@@ -68,10 +68,16 @@ pub struct Legaliser {
     prepared: (usize, u32),
     /// By opcode, the controlling types at which an instruction that is not atomic may need work.
     attention: Buffer<TypeSet>,
-    /// The instructions that the scan picked, or the order of blocks and the stack that finds it.
-    work: Buffer<u32>,
-    /// By value, where its parts start in `pool`.
+    /// The same by result type, which the scan has at hand.
+    suspects: Buffer<TypeSet>,
+    /// The instructions that the scan picked.
+    work: Buffer<Value>,
+    /// Instructions that wait for their operands' parts.
+    waiting: Buffer<Value>,
+    /// By value, where its parts start in `pool`, or how far it is from having any.
     starts: Buffer<u32>,
+    /// The values that others have replaced.
+    forwarded: Buffer<Value>,
     pool: Buffer<Value>,
     /// By value, a mask as it was made.
     #[cfg(feature = "vectors")]
@@ -82,8 +88,8 @@ pub struct Legaliser {
     joins: Buffer<Value>,
     /// The marks where new blocks start.
     labels: Buffer<Value>,
-    /// By block, what has happened to it.
-    marks: Buffer<flow::Mark>,
+    /// By block, whether its edges have changed or will leave from other blocks.
+    touched: Buffer<bool>,
     /// Edges into phis: the target and the old predecessor as a key, and the new predecessor.
     edges: Buffer<Case>,
     cases: Buffer<Case>,
@@ -110,8 +116,15 @@ impl Legaliser {
         cursor.merge_indirect_branches();
         cursor.protect_stack();
         cursor.align_slots();
-        cursor.copy_by_value_arguments();
-        let seen = cursor.s.scan(cursor.f)?;
+        let (mut passed, mut passing) = (0, Passing::empty());
+        for param in cursor.f.all_params() {
+            (passed, passing) = (passed | 1 << param.ty.index(), passing | param.passing);
+        }
+        if passing.contains(Passing::BY_VALUE) {
+            cursor.copy_by_value_arguments();
+        }
+        let passed = TypeSet::from_bits(passed);
+        let seen = cursor.s.scan(cursor.f)?.or(passed);
         if !seen.and(TypeSet::VECTOR).is_empty() {
             #[cfg(not(feature = "vectors"))]
             return Err(Cause::Unsupported("without the `vectors` feature, a vector").into());
@@ -122,15 +135,14 @@ impl Legaliser {
                 cursor.s.scan(cursor.f)?;
             }
         }
-        let retypes = !seen.without(cursor.registers).is_empty() || cursor.has_unfit_signatures();
-        if retypes && !WIDE_TYPES {
-            return Err(NEEDS_WIDE_TYPES.into());
-        } else if retypes {
-            cursor.visit_all();
-        } else {
-            for index in 0..cursor.s.work.len() {
-                cursor.visit(Value(cursor.s.work[index]));
+        if !seen.without(cursor.registers).is_empty() || cursor.has_unfit_signatures(passed) {
+            if !WIDE_TYPES {
+                return Err(NEEDS_WIDE_TYPES.into());
             }
+            cursor.visit_unfit();
+        }
+        for index in 0..cursor.s.work.len() {
+            cursor.visit(cursor.s.work[index]);
         }
         cursor.settle();
         cursor.error.map_or(Ok(()), Err)
@@ -142,6 +154,8 @@ impl Legaliser {
             return Ok(());
         }
         self.attention.resize(Opcode::COUNT, TypeSet::EMPTY)?;
+        self.suspects.resize(Opcode::COUNT, TypeSet::EMPTY)?;
+        let registers = target.register_types(features);
         for (opcode, attention) in self.attention.iter_mut().enumerate() {
             let (mut found, mut open) = (TypeSet::EMPTY, TypeSet::ALL);
             for row in target.table.rows(opcode).filter(|row| row.is_enabled(features)) {
@@ -153,24 +167,31 @@ impl Legaliser {
                     open = open.without(row.types);
                 }
             }
-            *attention = found.or(open.and(TypeSet::VECTOR));
+            *attention = found.or(open.and(TypeSet::VECTOR)).and(registers);
         }
         // One that changes the count of lanes is never legal.
         self.attention[Opcode::ShuffleVector as usize] = TypeSet::ALL;
+        for (&opcode, suspects) in Opcode::ALL.iter().zip(self.suspects.iter_mut()) {
+            let attention = self.attention[opcode as usize];
+            let is_indirect = opcode.traits().contains(Traits::BY_OPERAND) && !attention.is_empty();
+            *suspects = if is_indirect { TypeSet::ALL } else { attention };
+        }
         self.prepared = key;
         Ok(())
     }
 
     /// Lists the instructions that may need work, and gives the types of all values.
     fn scan(&mut self, f: &Function) -> Result<TypeSet> {
-        let Some(attention) = self.attention.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
+        let Some(suspects) = self.suspects.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
         self.work.clear();
-        let mut seen = 0;
-        for index in 0..f.value_count() as u32 {
-            let inst = &f[Value(index)];
-            seen |= 1 << inst.ty.index();
-            if needs_look(attention, f, inst) {
-                self.work.push(index)?;
+        let (mut seen, attention) = (0, &*self.attention);
+        for (index, inst) in f.all_insts().enumerate() {
+            let bit = 1 << inst.ty.index();
+            seen |= bit;
+            if (suspects[inst.opcode as usize].bits() & bit != 0 || inst.mem().is_atomic())
+                && needs_look(attention, f, inst)
+            {
+                self.work.push(Value(index as u32))?;
             }
         }
         Ok(TypeSet::from_bits(seen))
@@ -197,27 +218,54 @@ impl Cursor<'_> {
         !cfg!(feature = "rare-operations")
     }
 
-    /// Visits every instruction that can run, each after those that it uses.
-    fn visit_all(&mut self) {
-        self.order_blocks();
+    /// Visits the instructions that take or give what no register holds, depth first through their operands.
+    fn visit_unfit(&mut self) {
+        use parts::{NO_PARTS, PENDING, WAITING};
         self.retype_params();
-        while let Some(block) = self.s.work.pop() {
-            let mut next = self.f.first(Block(block));
-            while let Some(value) = next {
-                let inst = &self.f[value];
-                next = if needs_look(&self.s.attention, self.f, inst) || self.is_unfit(inst) {
-                    self.visit(value)
-                } else {
-                    self.f.next(value)
-                };
+        let sized = self.s.starts.resize(self.f.value_count(), NO_PARTS);
+        if self.check(sized).is_none() {
+            return;
+        }
+        let mut pushed = Ok(());
+        self.s.waiting.clear();
+        for (value, inst) in (0..).map(Value).zip(self.f.all_insts()) {
+            if self.is_unfit(inst) && self.f.block_of(value) != Block::NONE {
+                let producer = if inst.opcode == Opcode::Result { inst.arg(0) } else { value };
+                (self.s.starts[value.index()], self.s.starts[producer.index()]) = (PENDING, PENDING);
+                pushed = pushed.and(self.s.waiting.push(value));
             }
         }
+        self.s.waiting.reverse();
+        while let Some(&value) = self.s.waiting.last() {
+            let (inst, height) = (&self.f[value], self.s.waiting.len());
+            if self.s.starts[value.index()] == PENDING {
+                self.s.starts[value.index()] = WAITING;
+                // A phi's inputs are not needed until the end.
+                for operand in self.f.operands(inst).take_while(|_| inst.opcode != Opcode::Phi) {
+                    let operand = self.successor(operand);
+                    if self.s.starts.get(operand.index()) == Some(&PENDING) {
+                        pushed = pushed.and(self.s.waiting.push(operand));
+                    }
+                }
+            }
+            if self.check(pushed).is_none() {
+                return;
+            }
+            if self.s.waiting.len() == height {
+                self.s.waiting.pop();
+                if self.s.starts[value.index()] == WAITING {
+                    self.visit(value);
+                    self.s.starts[value.index()] = self.s.starts[value.index()].min(NO_PARTS);
+                }
+            }
+        }
+        self.check(pushed);
     }
 
-    /// Legalises an instruction and all that it becomes, and gives the one that follows.
-    fn visit(&mut self, first: Value) -> Option<Value> {
+    /// Legalises an instruction and all that it becomes.
+    fn visit(&mut self, first: Value) {
         if self.f.block_of(first) == Block::NONE || self.error.is_some() {
-            return None;
+            return;
         }
         let stop = self.after(first);
         let (mut next, mut fuel) = (Some(first), MAX_REWRITES);
@@ -240,10 +288,9 @@ impl Cursor<'_> {
             }
             if let Some(error) = &mut self.error {
                 *error = Error { at: Some(first), ..*error };
-                return None;
+                return;
             }
         }
-        stop
     }
 
     /// The next instruction that is no `result`.
@@ -253,20 +300,31 @@ impl Cursor<'_> {
     }
 
     /// Whether an instruction takes or gives what no register holds.
+    #[inline]
     fn is_unfit(&self, inst: &Inst) -> bool {
-        !self.fits(inst.ty)
-            || self.f.operands(inst).any(|operand| !self.fits(self.f[operand].ty))
-            || match inst.opcode {
-                Opcode::Call => self.is_unfit_signature(calls::sig_of(inst)),
-                Opcode::Return => self.is_unfit_return(inst),
-                _ => false,
-            }
+        let (mut types, fixed) = (1 << inst.ty.index(), inst.opcode.values());
+        for &word in inst.words.iter().take(fixed) {
+            types |= 1 << self.f[Value(word)].ty.index();
+        }
+        types & !self.registers.bits() != 0 || inst.opcode.has_list() && self.has_unfit_list(inst)
+    }
+
+    #[inline(never)]
+    fn has_unfit_list(&self, inst: &Inst) -> bool {
+        match inst.opcode {
+            Opcode::Phi => false,
+            Opcode::Call => self.is_unfit_signature(calls::sig_of(inst)),
+            Opcode::Return if self.is_unfit_return(inst) => true,
+            _ => self.f.list(inst).iter().any(|&operand| !self.fits(self.ty(operand))),
+        }
     }
 
     fn rewrite(&mut self, unfit: bool) {
         let inst = self.inst;
         let source = if inst.opcode.values() > 0 { self.ty(inst.arg(0)) } else { Type::VOID };
-        match self.action(inst.opcode, self.controlling, source, self.facts(source)) {
+        let asks = self.target.table.rows(inst.opcode as usize).any(|row| row.facts != 0);
+        match self.action(inst.opcode, self.controlling, source, if asks { self.facts(source) } else { When::empty() })
+        {
             #[cfg(feature = "vectors")]
             action if unfit && self.involves_vectors() => self.retype_vector(action),
             #[cfg(feature = "vectors")]

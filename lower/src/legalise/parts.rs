@@ -34,7 +34,11 @@ impl Parts {
     }
 }
 
-const NO_PARTS: u32 = u32::MAX;
+pub(super) const NO_PARTS: u32 = u32::MAX - 2;
+/// The value's instruction is still to be visited.
+pub(super) const PENDING: u32 = u32::MAX - 1;
+/// The same, once its operands have been.
+pub(super) const WAITING: u32 = u32::MAX;
 
 impl Cursor<'_> {
     /// A run of these values.
@@ -77,11 +81,7 @@ impl Cursor<'_> {
     /// One value of a run.
     #[inline(never)]
     pub fn part(&self, parts: Parts, index: u32) -> Value {
-        let mut value = self.s.pool.get(parts.start.wrapping_add(index) as usize).copied().unwrap_or(self.at);
-        while self.is_forwarded(value) {
-            value = self.f[value].arg(0);
-        }
-        value
+        self.successor(self.s.pool.get(parts.start.wrapping_add(index) as usize).copied().unwrap_or(self.at))
     }
 
     pub(super) fn set_part(&mut self, parts: Parts, index: u32, value: Value) {
@@ -121,7 +121,7 @@ impl Cursor<'_> {
     }
 
     pub(super) fn has_parts(&self, value: Value) -> bool {
-        self.s.starts.get(value.index()).is_some_and(|&start| start != NO_PARTS)
+        self.s.starts.get(value.index()).is_some_and(|&start| start < NO_PARTS)
     }
 
     /// Whether a value is an `undef`, and not what a value that has parts has left behind.
@@ -146,11 +146,11 @@ impl Cursor<'_> {
             Some(bits) => c.int(part, bits as i64),
             None => c.undef(part),
         });
-        if !opcode.traits().contains(crate::ir::Traits::FLOATS) {
-            self.fail(Cause::Invalid("a value's definition must dominate its uses"));
-        }
-        if opcode != Opcode::ImplicitDef {
+        // Code that never runs may use a value to define itself, and gets `undef`.
+        if matches!(opcode, Opcode::Const | Opcode::FConst | Opcode::WideConst) {
             self.set_parts(value, parts);
+        } else if opcode != Opcode::ImplicitDef && self.s.starts.get(value.index()) != Some(&WAITING) {
+            self.fail(Cause::Invalid("a value's definition must dominate its uses"));
         }
         parts
     }

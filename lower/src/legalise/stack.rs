@@ -3,7 +3,7 @@
 use super::Cursor;
 use super::calls::sig_of;
 use crate::Cause;
-use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Passing, Sig, SlotLayout, Type, Value};
+use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Passing, SlotLayout, Type, Value};
 use Opcode::*;
 
 impl Cursor<'_> {
@@ -67,9 +67,7 @@ impl Cursor<'_> {
     /// Copies each by-value argument to a new slot right before its call. The selector puts that slot where the callee
     /// looks for it.
     pub(super) fn copy_by_value_arguments(&mut self) {
-        let copies =
-            |sig: u32| self.f.signature(Sig(sig)).params.iter().any(|param| param.passing.contains(Passing::BY_VALUE));
-        if !(0..self.f.sig_count() as u32).any(copies) || self.lacks_rare() {
+        if self.lacks_rare() {
             return;
         }
         for call in (0..self.f.value_count() as u32).map(Value) {

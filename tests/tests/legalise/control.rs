@@ -99,7 +99,7 @@ fn phis_in_loops_out_of_order_and_unreachable() {
             end:
                 store.{t} %chosen, %p, align 8\nstore.{t} %y, %q, align 8\nreturn
             dead:
-                %never = freeze.{t} %x
+                %never = freeze.{t} %circle\n%circle = freeze.{t} %never
                 jump head
             head:
                 %x = phi.{t} [entry: %first, head: %y, dead: %never]

@@ -173,15 +173,6 @@ pub fn compare(target: &Target, source: &str, inputs: &[Vec<u8>], view: (u64, Ty
         Ok(())
     });
     if let Err(error) = outcome {
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "FAIL on {}: {} || {}",
-                target.name,
-                source.lines().filter(|l| !l.contains("ptradd")).skip(1).collect::<Vec<_>>().join("; "),
-                error.lines().map(|l| &l[..l.len().min(110)]).collect::<Vec<_>>().join(" ")
-            );
-            return;
-        }
         panic!("on {}: {error}\n{source}\n{}", target.name, listing(&module, &functions));
     }
 }

@@ -8,4 +8,6 @@ mod random;
 mod reach_aarch64;
 mod rules;
 mod shapes;
+mod sse;
 mod text;
+mod vectors;
