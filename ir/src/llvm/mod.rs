@@ -24,7 +24,6 @@ mod keywords;
 
 mod attributes;
 mod body;
-mod builtins;
 mod calls;
 mod cursor;
 mod data;

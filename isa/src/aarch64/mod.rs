@@ -20,7 +20,7 @@ pub mod immediates;
 mod integer;
 mod memory;
 #[cfg(feature = "neon")]
-pub mod neon;
+mod neon;
 mod operands;
 mod system;
 

@@ -5,7 +5,6 @@ mod heap;
 mod lua;
 mod opcodes;
 mod random;
-mod reach_aarch64;
 mod rules;
 mod shapes;
 mod sse;
