@@ -155,6 +155,13 @@ fn programs_run_with_arguments_and_a_status() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_example_prints_primes() {
+    let folder = Folder::with(&[("a.tir", &fs::read_to_string("../examples/primes.tir").unwrap())]);
+    assert_eq!(folder.passes("run a.tir").replace('\n', " "), "2 3 5 7 11 13 17 19 23 29 31 37 41 43 47 ");
+}
+
+#[test]
 fn threads_give_the_same_bytes() {
     let body: String = (0..400).map(|at| format!("  %v{} = call i32 @f0(i32 %v{at})\n", at + 1)).collect();
     let text: String =

@@ -4,11 +4,15 @@
 //! batch of pages. An external function is called by way of a stub, so its address never changes and it can be defined
 //! again; a batch is freed when all its functions have been replaced or removed. Internal functions are called directly.
 //! They and data are defined once, and keep their batch for the life of the JIT.
+//!
+//! ```
+#![doc = include_str!("../../examples/jit.rs")]
+//! ```
 
 mod pages;
 mod process;
 
-use crate::ir::{Function, Linkage, Module, OutOfMemory, Symbol, SymbolKind, Verifier, VerifyError};
+use crate::ir::{Builder, Function, Linkage, Module, OutOfMemory, Symbol, SymbolKind, Verifier, VerifyError};
 use crate::output::{self, Commons, Fault, Image, Object, Split};
 use crate::platform::{Machine, MachineError};
 use crate::{Code, Context, Target};
@@ -159,6 +163,11 @@ impl Jit {
     /// The target, for lowering functions with contexts of one's own.
     pub fn target(&self) -> Target {
         self.machine.target()
+    }
+
+    /// A builder for the host's pointers. One serves for any number of functions.
+    pub fn builder(&self) -> Builder {
+        Builder::new(self.machine.platform.pointer)
     }
 
     /// The module.

@@ -1,0 +1,143 @@
+//! Real C through every back end.
+//!
+//! Each program is cut in two. The functions that Cranelift can express are the measured part, which every back end
+//! compiles. The other functions and the data go through `llc -O2` once, and are linked with each.
+
+use crate::measure::{self, Cost, best_of};
+use crate::{backends, translate};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tablature_benches::{LUA, board, crate_folder, emit_llvm};
+use tablature_lower::ir::{Function, Module, llvm::Reader};
+
+pub const BACK_ENDS: [&str; 5] = ["Tablature", "Cranelift none", "Cranelift speed", "llc -O0", "llc -O2"];
+
+pub struct Program {
+    pub name: &'static str,
+    package: &'static str,
+    folder: &'static str,
+    /// The C files of the package that the driver does not include.
+    files: &'static str,
+}
+
+pub const PROGRAMS: [Program; 3] = [
+    Program { name: "lua", package: "lua-src", folder: LUA, files: "" },
+    Program { name: "sqlite", package: "libsqlite3-sys", folder: "sqlite3", files: "" },
+    Program {
+        name: "zlib",
+        package: "libz-sys",
+        folder: "src/zlib",
+        files: "adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil",
+    },
+];
+
+/// What one back end made of one program.
+#[derive(Clone, Copy)]
+pub struct Figures {
+    pub compile: Cost,
+    pub code_bytes: f64,
+    pub run_seconds: f64,
+}
+
+fn run(program: &str, arguments: &[&dyn AsRef<std::ffi::OsStr>]) -> String {
+    measure::child(Command::new(program).args(arguments.iter().map(|argument| argument.as_ref()))).1
+}
+
+fn read(path: &Path) -> (Module, Vec<Function>) {
+    let text = std::fs::read(path).unwrap();
+    let (mut reader, mut function, mut functions) = (Reader::new(&text).unwrap(), Function::new(), Vec::new());
+    while reader.next_function(&mut function).unwrap() {
+        functions.push(function.clone());
+    }
+    (reader.into_module(), functions)
+}
+
+fn instructions(function: &Function) -> usize {
+    function.blocks().map(|block| function.insts(block).count()).sum()
+}
+
+impl Program {
+    pub fn path(&self, file: &str) -> PathBuf {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/programs").join(self.name);
+        std::fs::create_dir_all(&folder).unwrap();
+        folder.join(file)
+    }
+
+    /// The program as one module, which is kept until its driver changes. Cranelift has no computed `goto`, so Lua is
+    /// told to use a switch.
+    fn whole(&self) -> PathBuf {
+        let (whole, driver) =
+            (self.path("whole.ll"), tablature_benches::programs().join(self.name).with_extension("c"));
+        let changed = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+        if changed(&whole) < changed(&driver) {
+            let sources = crate_folder(env!("CARGO_MANIFEST_DIR"), self.package).join(self.folder);
+            let mut link = Command::new("llvm-link-22");
+            let files = self.files.split_whitespace().map(|file| sources.join(file).with_extension("c"));
+            for (at, file) in files.chain([driver]).enumerate() {
+                let text = emit_llvm(board("x86_64"), file, &sources, &["-DLUA_USE_JUMPTABLE=0", "-DNO_GZCOMPRESS"]);
+                let part = self.path(&format!("part{at}.ll"));
+                std::fs::write(&part, text).unwrap();
+                link.arg(part);
+            }
+            measure::child(link.args(["-S", "-o"]).arg(&whole));
+        }
+        whole
+    }
+
+    /// Writes the measured part and the object of the rest, and says what is left out.
+    fn cut(&self, measured: &Path, rest: &Path) -> String {
+        let whole = self.whole();
+        let (module, functions) = read(&whole);
+        let (mut target, mut options) = (backends::cranelift_module("none"), String::new());
+        let (mut causes, mut left_out) = (BTreeMap::<_, usize>::new(), 0);
+        for function in &functions {
+            match translate::translate(&mut target, &module, function) {
+                Ok(_) => options += &format!("--func={}\n", String::from_utf8_lossy(module.name(function.symbol))),
+                Err(cause) => {
+                    *causes.entry(cause).or_default() += 1;
+                    left_out += instructions(function);
+                }
+            }
+        }
+        std::fs::write(self.path("functions"), options).unwrap();
+        let (list, bitcode) = (format!("@{}", self.path("functions").display()), rest.with_extension("bc"));
+        run("llvm-extract-22", &[&list, &whole, &"-S", &"-o", &measured]);
+        run("llvm-extract-22", &[&list, &whole, &"--delete", &"-o", &bitcode]);
+        run("llc-22", &[&bitcode, &"-O2", &"-relocation-model=pic", &"-filetype=obj", &"-o", &rest]);
+        let (all, count) = (functions.iter().map(instructions).sum::<usize>(), causes.values().sum::<usize>());
+        let share = 100.0 * left_out as f64 / all as f64;
+        format!("{count} of {} functions, {share:.1}% of {all} instructions: {causes:?}", functions.len())
+    }
+
+    /// The figures of each back end. All must print the same.
+    pub fn measure(&self) -> [Figures; BACK_ENDS.len()] {
+        let (measured, rest) = (self.path("measured.ll"), self.path("rest.o"));
+        println!("Left out of {}: {}", self.name, self.cut(&measured, &rest));
+        let (module, functions) = read(&measured);
+        let mut printed = None;
+        BACK_ENDS.map(|name| {
+            let (compile, bytes) = match name.split_once(' ') {
+                Some(("llc", level)) => backends::llc(level, &measured),
+                Some((_, level)) => backends::cranelift(level, &module, &functions),
+                None => backends::tablature(&module, &functions),
+            };
+            let (object, executable) = (self.path(&format!("{name}.o")), self.path(name));
+            std::fs::write(&object, bytes).unwrap();
+            run("gcc", &[&object, &rest, &"-lm", &"-o", &executable]);
+            let running = best_of(5, || {
+                let (cost, output) = measure::child(&mut Command::new(&executable));
+                assert_eq!(&output, printed.get_or_insert(output.clone()), "{name} on {}", self.name);
+                cost
+            });
+            Figures { compile, code_bytes: code_bytes(&object), run_seconds: running.seconds }
+        })
+    }
+}
+
+/// Code, with its jump tables and constants, which some back ends put among it and some do not.
+fn code_bytes(object: &Path) -> f64 {
+    let sections = run("llvm-size-22", &[&"-A", &object]);
+    let code = sections.lines().filter(|line| line.starts_with(".text") || line.starts_with(".rodata"));
+    code.map(|line| line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap()).sum()
+}

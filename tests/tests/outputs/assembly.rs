@@ -1,0 +1,54 @@
+//! `llvm-mc` makes the same program of `--emit asm` as the object is.
+
+use crate::{compile, emit_llvm, object};
+use std::process::Command;
+use tablature_lower::output::Split;
+use tablature_tests::{Board, Scratch, on_each_target, run_tool};
+
+/// An object's instructions, data and unwinding tables, once it is linked. Two assemblers may choose different
+/// relocations for one reference, and different opcodes for one instruction between registers.
+fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
+    let (object, program) = (scratch.path(object), scratch.path("program"));
+    let mut lld = Command::new("ld.lld-22");
+    lld.args(if board.pic { "-shared" } else { "--unresolved-symbols=ignore-all" }.split(' '));
+    run_tool(lld.args(["-O0", "--no-relax", "-e", "main", "-o"]).args([&program, &object])).unwrap();
+    let dump = |options: &str| {
+        let text = run_tool(Command::new("llvm-objdump-22").args(options.split(' ')).arg(&program)).unwrap();
+        let text = String::from_utf8_lossy(&text).into_owned();
+        // The names of local symbols differ, and so do the marks around padding.
+        let lines = text.lines().filter(|line| !line.contains(".short") && !line.contains("udf"));
+        lines
+            .map(|line| line.split(['<', '@']).next().unwrap().to_owned() + "\n")
+            .filter(|line| line.starts_with(' '))
+            .collect::<String>()
+    };
+    dump(&format!("-dz --no-show-raw-insn --mcpu={} -j.text", board.cpu))
+        + &dump("-s -j.rodata -j.data -j.data.rel.ro -j.tdata -j.eh_frame -j.gcc_except_table -j.ARM.exidx")
+}
+
+fn test(target: &str) {
+    for board in Board::of(target).take(2) {
+        let model = if board.pic { "-fPIC" } else { "-fno-pic" };
+        let sources = ["symbols.c", "../../../benches/programs/kernels.c", "exceptions.cpp"];
+        for source in &sources[..if board.pic { 3 } else { 2 }] {
+            let (scratch, text) = (Scratch::default(), emit_llvm(board, source, &[model]));
+            scratch.write("own.o", object(board, &text, Split::empty()));
+            let listing = scratch.write("own.s", compile(board, &text, Split::empty()).into_assembly().unwrap());
+            let mut assembler = Command::new("llvm-mc-22");
+            assembler.args(["-filetype=obj", "-triple", board.triple, "-mcpu", board.cpu, "-o"]);
+            run_tool(assembler.args([scratch.path("theirs.o"), listing])).unwrap_or_else(|error| panic!("{error}"));
+            let (own, theirs) = (linked(board, &scratch, "own.o"), linked(board, &scratch, "theirs.o"));
+            assert!(own.lines().count() > 100);
+            assert_eq!(
+                own.lines().zip(theirs.lines()).find(|(own, theirs)| own != theirs),
+                None,
+                "{} {source}",
+                board.name
+            );
+            assert_eq!(own.len(), theirs.len());
+        }
+    }
+}
+
+on_each_target!(test; x86_64 "needs clang-22, llvm-22 and lld-22", aarch64 "needs clang-22, llvm-22 and lld-22",
+    thumb "needs clang-22, llvm-22, lld-22 and picolibc");

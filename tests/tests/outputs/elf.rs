@@ -1,0 +1,100 @@
+//! Objects link with GNU ld and lld, and run.
+
+use crate::{emit_llvm, object};
+use std::path::PathBuf;
+use std::process::Command;
+use tablature_lower::output::Split;
+use tablature_tests::{Board, Scratch, on_each_target, run_tool};
+
+/// What `symbols.c` expects of another object.
+const OTHER: &str = "int tentative = 4; int replaced(void) { return 2; }";
+
+/// The options that pick each linker. GCC finds lld by its plain name.
+fn linkers(board: &Board, scratch: &Scratch) -> Vec<Vec<PathBuf>> {
+    let mut folders = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>().into_iter();
+    let lld =
+        folders.find_map(|folder| Some(folder.join("ld.lld-22")).filter(|path| path.exists())).expect("ld.lld-22");
+    std::os::unix::fs::symlink(lld, scratch.path("ld.lld")).unwrap();
+    let lld = vec!["-fuse-ld=lld".into(), "-B".into(), scratch.path("")];
+    // The C library's linker script for bare metal is written for GNU ld.
+    if board.triple.contains("linux") { vec![vec![], lld] } else { vec![vec![]] }
+}
+
+/// Links and runs, and gives the executable.
+fn run(board: &Board, scratch: &Scratch, inputs: &[&[PathBuf]]) -> Vec<u8> {
+    let executable = scratch.path("program");
+    let inputs = [&inputs.concat()[..], &["-Wl,--fatal-warnings".into()]].concat();
+    board.link(inputs.clone(), &executable).unwrap_or_else(|error| panic!("{} {inputs:?}: {error}", board.name));
+    assert_eq!(board.run(&executable, 20).status.code(), Some(0), "{} {inputs:?}", board.name);
+    std::fs::read(executable).unwrap()
+}
+
+fn has(bytes: &[u8], text: &str) -> bool {
+    bytes.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+mod every_kind_of_symbol_links {
+    use super::*;
+    on_each_target!(test);
+
+    fn test(target: &str) {
+        for board in Board::of(target).take(2) {
+            let scratch = Scratch::default();
+            let text = emit_llvm(board, "symbols.c", if board.pic { &[] } else { &["-fno-pic"] });
+            let other = scratch.write("other.c", OTHER);
+            for linker in linkers(board, &scratch) {
+                for split in [Split::empty(), Split::all()] {
+                    let own = scratch.write("own.o", object(board, &text, split));
+                    let program = run(board, &scratch, &[&[own, other.clone(), "-Wl,--gc-sections".into()], &linker]);
+                    assert!(has(&program, "kept by the linker"));
+                    assert_eq!(has(&program, "dropped by the linker"), split.is_empty());
+                }
+            }
+            let mut lld = Command::new("ld.lld-22");
+            run_tool(lld.args(["--fatal-warnings", "-r", "-o"]).args([scratch.path("again.o"), scratch.path("own.o")]))
+                .unwrap();
+        }
+    }
+}
+
+mod shared_objects_link {
+    use super::*;
+    on_each_target!(test; x86_64 "needs clang-22, lld-22 and gcc", aarch64 "needs clang-22, lld-22 and qemu-user");
+
+    fn test(target: &str) {
+        let (board, scratch) = (Board::of(target).next().unwrap(), Scratch::default());
+        let text = emit_llvm(board, "symbols.c", &["-fPIC", "-Dmain=check"]);
+        let own = scratch.write("own.o", object(board, &text, Split::empty()));
+        let main = scratch.write("main.c", format!("{OTHER} int check(void); int main(void) {{ return check(); }}"));
+        for linker in linkers(board, &scratch) {
+            let options = [own.clone(), "-shared".into(), "-Wl,-z,text,--fatal-warnings".into()];
+            board.link([&options[..], &linker].concat(), &scratch.path("own.so")).unwrap();
+            run(board, &scratch, &[&[main.clone(), scratch.path("own.so")], &linker]);
+        }
+    }
+}
+
+/// Two copies, so that the linker drops one of each group and what belongs to it.
+#[test]
+#[ignore = "needs clang-22, lld-22 and g++"]
+fn exceptions_cross_our_frames() {
+    for board in Board::of("x86_64") {
+        let scratch = Scratch::default();
+        let copies = [("second.o", "-Dmain=other"), ("first.o", "-DFIRST")].map(|(name, option)| {
+            scratch.write(name, object(board, &emit_llvm(board, "exceptions.cpp", &[option]), Split::empty()))
+        });
+        for linker in linkers(board, &scratch) {
+            run(board, &scratch, &[&copies, &["-lstdc++".into()], &linker]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs gcc and lld-22"]
+fn more_sections_than_a_header_can_count() {
+    let (board, scratch) = (Board::of("x86_64").next().unwrap(), Scratch::default());
+    let mut text: String = (0..66_000).map(|at| format!("@d{at} = global i32 {}\n", at + 1)).collect();
+    text += "define i32 @main() { %x = load i32, ptr @d65999\n %y = sub i32 %x, 66000\n ret i32 %y }";
+    let own = scratch.write("own.o", object(board, &text, Split::DATA));
+    run(board, &scratch, &[&[own], &linkers(board, &scratch)[1]]);
+}

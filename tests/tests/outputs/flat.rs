@@ -1,0 +1,93 @@
+//! Flat images, and single functions, run where they were linked for.
+
+use crate::compile;
+use tablature_lower::Context;
+use tablature_lower::ir::{Function, llvm::Reader};
+use tablature_lower::output::{Fault, Split};
+use tablature_tests::{BOARDS, Board, Scratch, on_each_target};
+
+/// It has a jump table, data with an address in it, zeroed data, and a call far out of the image.
+const PROGRAM: &str = "
+    @count = internal global i32 0
+    @place = internal global ptr @count
+    declare i32 @far(i32)
+    define i32 @entry(i32 %x) {
+        %at = load volatile ptr, ptr @place
+        %old = load i32, ptr %at
+        switch i32 %x, label %end [i32 0, label %a  i32 1, label %b  i32 2, label %c  i32 3, label %d  i32 5, label %e]
+    a:  br label %end
+    b:  %called = call i32 @far(i32 20)  br label %end
+    c:  store i32 100, ptr %at  br label %end
+    d:  %tripled = mul i32 %old, 3  br label %end
+    e:  br label %end
+    end:
+        %y = phi i32 [-1, %0], [%old, %a], [%called, %b], [2, %c], [%tripled, %d], [305419896, %e]
+        ret i32 %y
+    }";
+
+/// Copies the image to `BASE` and calls it. The linker is told where to put `twice`.
+const DRIVER: &str = "
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #endif
+    #include <string.h>
+    static const unsigned char image[] = {IMAGE};
+    __attribute__((section(\"far\"), used)) int twice(int x) { return 2 * x; }
+    int main(void) {
+    #ifdef __linux__
+        if (mmap((void *)BASE, 1 << 16, 7, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED) return 9;
+    #endif
+        memcpy((void *)BASE, image, sizeof image);
+        __builtin___clear_cache((char *)BASE, (char *)BASE + sizeof image);
+        int (*entry)(int) = (void *)(BASE + ENTRY);
+        return entry(0) != 0 || entry(1) != 40 || entry(2) != 2 || entry(3) != 300 || entry(4) != -1 || entry(5) != 305419896;
+    }";
+
+mod images_run {
+    use super::*;
+    on_each_target!(test);
+
+    fn test(target: &str) {
+        let (board, scratch) = (Board::of(target).next().unwrap(), Scratch::default());
+        let code_bit = u64::from(board.machine().platform.format.code_bit);
+        let (base, far) = if board.pic { (0x20_0000_0000u64, 0x1000_0000u64) } else { (0x2000_0000, 0x30_0000) };
+        let mut resolve = |name: &[u8]| (name == b"far").then_some(far | code_bit);
+        let image = compile(board, PROGRAM, Split::empty()).into_image(base, &mut resolve).unwrap();
+        let bytes: Vec<_> = image.iter().map(u8::to_string).collect();
+        let defines = format!("#define IMAGE {}\n#define BASE {base}\n#define ENTRY {code_bit}\n", bytes.join(","));
+        let options = [format!("-Wl,--section-start=far={far:#x}").into(), "-no-pie".into()];
+        board
+            .link([scratch.write("main.c", defines + DRIVER)].into_iter().chain(options), &scratch.path("main"))
+            .unwrap();
+        assert_eq!(board.run(&scratch.path("main"), 20).status.code(), Some(0));
+    }
+}
+
+#[test]
+fn every_buffer_that_is_too_small_is_an_error() {
+    for board in BOARDS {
+        let (machine, mut function) = (board.machine(), Function::new());
+        let mut reader = Reader::with_layout(PROGRAM.as_bytes(), machine.platform.data_layout).unwrap();
+        reader.next_function(&mut function).unwrap();
+        let (module, mut context) = (reader.into_module(), Context::new());
+        let code = context.compile(&machine.target(), &module, &mut function).unwrap();
+        let place =
+            |buffer: &mut [u8], address| code.place(&machine.platform.linking(), buffer, 0x1000, &mut |_| address);
+        let size = place(&mut [0; 1000], Some(0x7000_0000)).unwrap();
+        assert!(place(&mut vec![0; size], Some(0x7000_0000)).is_ok());
+        for short in 0..size {
+            assert!(matches!(place(&mut vec![0; short], Some(0x7000_0000)).unwrap_err().fault, Fault::NoRoom(_)));
+        }
+        assert_eq!(place(&mut [0; 1000], None).unwrap_err().fault, Fault::Undefined);
+
+        let compiled = compile(board, PROGRAM, Split::empty());
+        let image = compiled.object.into_image(&compiled.module).unwrap();
+        let link = |size, base| {
+            image.link(&compiled.module, &mut vec![0; size], base, &mut |_| Some(0)).map_err(|error| error.fault)
+        };
+        assert_eq!(link(image.size(), 0x1000), Ok(()));
+        assert_eq!(link(image.size() - 1, 0x1000), Err(Fault::NoRoom(image.size() as u64)));
+        assert_eq!(link(image.size(), 0x1001), Err(Fault::Misaligned(image.align())));
+        assert_eq!(link(image.size(), u64::MAX - 15), Err(Fault::TooLarge));
+    }
+}
