@@ -10,6 +10,9 @@ use tablature_tests::{Board, Scratch, on_each_target, run_tool};
 fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
     let (object, program) = (scratch.path(object), scratch.path("program"));
     let mut lld = Command::new("ld.lld-22");
+    // The global offset table follows the order in which the linker first hears of symbols.
+    let globals = run_tool(Command::new("llvm-nm-22").arg("-gj").arg(&object)).unwrap();
+    lld.args(String::from_utf8_lossy(&globals).lines().flat_map(|name| ["-u", name]));
     lld.args(if board.pic { "-shared" } else { "--unresolved-symbols=ignore-all" }.split(' '));
     run_tool(lld.args(["-O0", "--no-relax", "-e", "main", "-o"]).args([&program, &object])).unwrap();
     let dump = |options: &str| {

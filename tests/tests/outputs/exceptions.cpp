@@ -1,6 +1,6 @@
 // Exceptions through cleanups, catches and shared inline functions. `main` gives 0 if all goes as it should.
 #define KEEP __attribute__((noinline))
-static volatile int trail;
+inline volatile int trail;
 
 struct Guard {
     int digit;

@@ -55,7 +55,7 @@ mod images_run {
         let image = compile(board, PROGRAM, Split::empty()).into_image(base, &mut resolve).unwrap();
         let bytes: Vec<_> = image.iter().map(u8::to_string).collect();
         let defines = format!("#define IMAGE {}\n#define BASE {base}\n#define ENTRY {code_bit}\n", bytes.join(","));
-        let options = [format!("-Wl,--section-start=far={far:#x}").into(), "-no-pie".into()];
+        let options = [format!("-Wl,-u,twice,--section-start=far={far:#x}").into(), "-no-pie".into()];
         board
             .link([scratch.write("main.c", defines + DRIVER)].into_iter().chain(options), &scratch.path("main"))
             .unwrap();

@@ -13,7 +13,7 @@ _Thread_local int thread_set = 5, thread_zero;
 _Alignas(256) char aligned[3] = {1};
 __attribute__((visibility("hidden"))) int hidden = 11;
 __attribute__((visibility("protected"))) KEEP int protected(void) { return hidden; }
-__attribute__((used)) static const char mark[] = "kept by the linker";
+__attribute__((used, retain)) static const char mark[] = "kept by the linker";
 const char unwanted[] = "dropped by the linker";
 KEEP const char *unwanted_function(void) { return unwanted; }
 
@@ -27,7 +27,7 @@ extern int other_counter __attribute__((alias("counter")));
 int odd __asm__("odd \"name\"") = 3;
 int rax = 1, byte = 2, mod = 3, offset = 4, x0 = 5, lsl = 6, r7 = 7;
 
-__attribute__((section("items"), used)) static const int first_item = 10, second_item = 20;
+__attribute__((section("items"), used, retain)) static const int first_item = 10, second_item = 20;
 extern const int __start_items[], __stop_items[];
 __attribute__((section(".text.own"))) KEEP static int in_own_section(int x) { return x * 3; }
 
