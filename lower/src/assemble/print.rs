@@ -302,6 +302,14 @@ impl Listing<'_> {
         let own = &references[..references.iter().take_while(|reference| (reference.offset as usize) < end).count()];
         let mut text = String::new();
         if let Some((row, slots, _)) = decoded {
+            // A linker may need the room of a prefix that changes nothing, and that the text would lose.
+            let is_same = |(other, with, shorter): (u16, [u32; 8], usize)| {
+                let agrees = |slot: usize| with[slot] == slots[slot] || set.kind(row, slot).class == Class::Label;
+                other == row && shorter + set.unit == length && (0..slots.len()).all(agrees)
+            };
+            if !own.is_empty() && (set.decode)(&bytes[set.unit..]).is_some_and(is_same) {
+                return self.data(section, at as u64..(at + set.unit) as u64, references);
+            }
             let target = self.target(row, &slots, at);
             let mut operands = Vec::new();
             let mut is_exact = !own.is_empty()

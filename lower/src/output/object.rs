@@ -74,6 +74,8 @@ pub struct Object {
     pub(crate) unfinished: Buffer<(SectionId, crate::assemble::Unfinished)>,
     by_name: HashTable<SectionId>,
     hasher: DefaultHashBuilder,
+    /// The section that was last asked for by name.
+    latest: SectionId,
     usual: [Option<SectionId>; USUAL.len()],
     places: Buffer<Option<Place>>,
     pub(super) frames: Frames,
@@ -91,6 +93,7 @@ impl Object {
             unfinished: Buffer::new(),
             by_name: HashTable::new(),
             hasher: DefaultHashBuilder::default(),
+            latest: SectionId(u32::MAX),
             usual: [None; USUAL.len()],
             places: Buffer::new(),
             frames: Frames::default(),
@@ -241,28 +244,49 @@ impl Object {
 
     /// Makes references to run-time helpers into references to the module's symbols of the same names, if it has any.
     pub(crate) fn bind_helpers(&mut self, module: &Module) -> Result<Buffer<Symbol>> {
-        let mut helpers = Buffer::<(Symbol, Symbol)>::new();
-        let is_helper = |symbol: Symbol| module.get(symbol).is_none();
-        for reference in self.sections.iter_mut().flat_map(|section| section.references.iter_mut()) {
-            let To::Symbol(symbol) = &mut reference.to else { continue };
-            if !is_helper(*symbol) {
-                continue;
-            }
-            if let Some(&(_, bound)) = helpers.iter().find(|(helper, _)| helper == symbol) {
-                *symbol = bound;
-                continue;
-            }
-            let wanted = self.machine.name(module, *symbol);
-            if wanted.is_empty() {
-                return Err(Fault::Undefined.of(*symbol));
-            }
-            let namesake =
-                |&other: &Symbol| module.name(other) == &*wanted && module[other].linkage != Linkage::Private;
-            let bound = module.symbols().find(namesake).unwrap_or(*symbol);
-            helpers.push((core::mem::replace(symbol, bound), bound))?;
-        }
         let mut unbound = Buffer::new();
-        helpers.iter().filter(|&&(_, bound)| is_helper(bound)).try_for_each(|&(helper, _)| unbound.push(helper))?;
+        for reference in self.sections.iter().flat_map(|section| section.references.iter()) {
+            match reference.to {
+                To::Symbol(symbol) if module.get(symbol).is_none() && !unbound.contains(&symbol) => {
+                    unbound.push(symbol)?
+                }
+                _ => {}
+            }
+        }
+        if unbound.is_empty() {
+            return Ok(unbound);
+        }
+        // Few of a module's names have the length and the first letter of a helper's.
+        let key = |name: &[u8]| (name.len() + 7 * usize::from(name.first().copied().unwrap_or(0))) % 256;
+        let (mut names, mut may_be_helper) = (Buffer::new(), [false; 256]);
+        for &helper in unbound.iter() {
+            let name = self.machine.name(module, helper);
+            if name.is_empty() {
+                return Err(Fault::Undefined.of(helper));
+            }
+            may_be_helper[key(&name)] = true;
+            names.push((helper, name))?;
+        }
+        let mut bound = Buffer::new();
+        for symbol in module.symbols().filter(|&symbol| module[symbol].linkage != Linkage::Private) {
+            let name = module.name(symbol);
+            if may_be_helper[key(name)] {
+                names
+                    .iter()
+                    .filter(|(_, own)| **own == *name)
+                    .try_for_each(|&(helper, _)| bound.push((helper, symbol)))?;
+            }
+        }
+        unbound.retain(|&helper| bound.iter().all(|&(other, _)| other != helper));
+        for section in self.sections.iter_mut().filter(|_| !bound.is_empty()) {
+            for reference in section.references.iter_mut() {
+                if let To::Symbol(symbol) = &mut reference.to
+                    && module.get(*symbol).is_none()
+                {
+                    *symbol = bound.iter().find(|(helper, _)| helper == symbol).map_or(*symbol, |&(_, own)| own);
+                }
+            }
+        }
         Ok(unbound)
     }
 }
@@ -283,6 +307,18 @@ pub(crate) fn aliased(module: &Module, mut symbol: Symbol) -> Option<(Symbol, i6
 impl Object {
     /// The section whose name is these parts, in a group or in none. One that exists gains the flags.
     pub fn section(&mut self, parts: &[&[u8]], kind: SectionKind, group: Option<SectionId>) -> Result<SectionId> {
+        // A table beside each function's code is asked for again and again.
+        if let Some(latest) = self.sections.get(self.latest.0 as usize)
+            && (latest.kind, latest.group) == (kind, group)
+            && parts.iter().try_fold(&latest.name[..], |rest, part| rest.strip_prefix(*part)) == Some(&[])
+        {
+            return Ok(self.latest);
+        }
+        self.latest = self.find_section(parts, kind, group)?;
+        Ok(self.latest)
+    }
+
+    fn find_section(&mut self, parts: &[&[u8]], kind: SectionKind, group: Option<SectionId>) -> Result<SectionId> {
         let mut name = Buffer::new();
         parts.iter().try_for_each(|part| name.extend(part))?;
         let new = Section::new(name, kind, group);

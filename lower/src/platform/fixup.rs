@@ -158,17 +158,22 @@ impl Fixup {
     fn insert(&self, place: &mut [u8], value: i64) -> Option<()> {
         let value = if value < 0 { value as u64 } else { value as u64 ^ u64::from(self.flip) };
         let place = place.get_mut(..self.size())?;
-        if let (true, Ok(word)) = (self.is_data(), <&mut [u8; 4]>::try_from(&mut *place)) {
-            *word = (value as u32).to_le_bytes();
+        if let Ok(place) = <&mut [u8; 4]>::try_from(&mut *place) {
+            *place = (self.merge(u32::from_le_bytes(*place).into(), value) as u32).to_le_bytes();
             return Some(());
         }
-        let mut word = place.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let word = self.merge(place.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)), value);
+        place.iter_mut().zip(word.to_le_bytes()).for_each(|(old, new)| *old = new);
+        Some(())
+    }
+
+    #[inline]
+    fn merge(&self, mut word: u64, value: u64) -> u64 {
         for &[from, width, to] in self.fields.iter().take_while(|field| field[1] != 0) {
             let mask = u64::MAX >> (64 - width);
             word = word & !(mask << to) | (value >> from & mask) << to;
         }
-        place.iter_mut().zip(word.to_le_bytes()).for_each(|(old, new)| *old = new);
-        Some(())
+        word
     }
 }
 

@@ -4,7 +4,7 @@ use crate::compile;
 use tablature_lower::Context;
 use tablature_lower::ir::{Function, llvm::Reader};
 use tablature_lower::output::{Fault, Split};
-use tablature_tests::{BOARDS, Board, Scratch, on_each_target};
+use tablature_tests::{BOARDS, Board, Scratch, on_each_target, run_tool};
 
 /// It has a jump table, data with an address in it, zeroed data, and a call far out of the image.
 const PROGRAM: &str = "
@@ -25,14 +25,14 @@ const PROGRAM: &str = "
         ret i32 %y
     }";
 
-/// Copies the image to `BASE` and calls it. The linker is told where to put `twice`.
+/// Copies the image to `BASE` and calls it.
 const DRIVER: &str = "
     #ifdef __linux__
     #include <sys/mman.h>
     #endif
     #include <string.h>
-    static const unsigned char image[] = {IMAGE};
-    __attribute__((section(\"far\"), used)) int twice(int x) { return 2 * x; }
+    static const unsigned char image[512] = {IMAGE};
+    int twice(int x) { return 2 * x; }
     int main(void) {
     #ifdef __linux__
         if (mmap((void *)BASE, 1 << 16, 7, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED) return 9;
@@ -50,15 +50,22 @@ mod images_run {
     fn test(target: &str) {
         let (board, scratch) = (Board::of(target).next().unwrap(), Scratch::default());
         let code_bit = u64::from(board.machine().platform.format.code_bit);
-        let (base, far) = if board.pic { (0x20_0000_0000u64, 0x1000_0000u64) } else { (0x2000_0000, 0x30_0000) };
-        let mut resolve = |name: &[u8]| (name == b"far").then_some(far | code_bit);
-        let image = compile(board, PROGRAM, Split::empty()).into_image(base, &mut resolve).unwrap();
-        let bytes: Vec<_> = image.iter().map(u8::to_string).collect();
-        let defines = format!("#define IMAGE {}\n#define BASE {base}\n#define ENTRY {code_bit}\n", bytes.join(","));
-        let options = [format!("-Wl,-u,twice,--section-start=far={far:#x}").into(), "-no-pie".into()];
-        board
-            .link([scratch.write("main.c", defines + DRIVER)].into_iter().chain(options), &scratch.path("main"))
-            .unwrap();
+        let base: u64 = if board.pic { 0x20_0000_0000 } else { 0x2000_0000 };
+        let link = |image: &[u8]| {
+            let bytes: Vec<_> = image.iter().map(u8::to_string).collect();
+            let defines = format!("#define IMAGE {}\n#define BASE {base}\n#define ENTRY {code_bit}\n", bytes.join(","));
+            let inputs = [scratch.write("main.c", defines + DRIVER), "-Wl,-u,twice".into(), "-no-pie".into()];
+            board.link(inputs, &scratch.path("main")).unwrap();
+        };
+        // The driver is linked twice, first to learn where its function is.
+        link(&[1]);
+        let symbols = run_tool(std::process::Command::new("llvm-nm-22").arg(scratch.path("main"))).unwrap();
+        let far = String::from_utf8(symbols)
+            .unwrap()
+            .lines()
+            .find_map(|line| u64::from_str_radix(line.strip_suffix(" T twice")?, 16).ok());
+        let mut resolve = |name: &[u8]| far.filter(|_| name == b"far").map(|far| far | code_bit);
+        link(&compile(board, PROGRAM, Split::empty()).into_image(base, &mut resolve).unwrap());
         assert_eq!(board.run(&scratch.path("main"), 20).status.code(), Some(0));
     }
 }
