@@ -8,6 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use strum::VariantNames;
 use tablature_lower::driver::{Options, Pass};
+use tablature_lower::isa::aarch64::neon;
 use tablature_lower::output::Split;
 
 /// What `compile` writes.
@@ -46,6 +47,26 @@ impl Emit {
             Emit::Asm | Emit::Ir | Emit::Dot => None,
         }
     }
+}
+
+type Writer = fn(&mut dyn std::fmt::Write) -> std::fmt::Result;
+
+const NEON: [(&str, Writer); 4] = [
+    ("header", neon::write_header),
+    ("builtins", neon::write_builtins),
+    ("overloads", neon::write_overloads),
+    ("immediates", neon::write_immediates),
+];
+
+/// What `neon` prints.
+pub fn neon(matches: &ArgMatches) -> String {
+    let wanted = matches.get_one::<String>("product").expect("required");
+    let mut text = String::new();
+    NEON.iter()
+        .filter(|(name, _)| name == wanted)
+        .try_for_each(|(_, write)| write(&mut text))
+        .expect("a string takes all");
+    text
 }
 
 fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
@@ -132,6 +153,9 @@ pub fn command() -> Command {
             disasm,
             run,
             reading("explain", "Show each instruction beside the rule that took it and the code that came out"),
+            Command::new("neon")
+                .about("Print arm_neon.h, or a list of its builtins for a C front end")
+                .arg(Arg::new("product").value_name("WHAT").required(true).value_parser(NEON.map(|(name, _)| name))),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }

@@ -24,6 +24,7 @@ fn main() -> ExitCode {
         Some(("check", matches)) => check(matches),
         Some(("explain", matches)) => explain(matches),
         Some(("run", matches)) => run(matches),
+        Some(("neon", matches)) => write_output(Path::new("-"), [arguments::neon(matches).as_bytes()]),
         Some(("completions", matches)) => write_output(Path::new("-"), [&arguments::completions(matches)[..]]),
         _ => unreachable!("clap requires one of the commands"),
     };

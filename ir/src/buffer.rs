@@ -101,10 +101,14 @@ impl<T> Buffer<T> {
 
 impl<T: Copy> Buffer<T> {
     /// Appends items.
-    #[inline]
+    #[inline(always)]
     pub fn extend(&mut self, items: &[T]) -> Result<(), OutOfMemory> {
         self.reserve(items.len())?;
-        self.0.extend_from_slice(items);
+        // SAFETY: there is room, and `items` cannot lie in it. As in `push`, this leaves out a second test.
+        unsafe {
+            self.0.as_mut_ptr().add(self.0.len()).copy_from_nonoverlapping(items.as_ptr(), items.len());
+            self.0.set_len(self.0.len() + items.len());
+        }
         Ok(())
     }
 

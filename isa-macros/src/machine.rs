@@ -58,6 +58,8 @@ bitflags::bitflags! {
         const PSEUDO = 1 << 6;
         /// Control does not go on to the next instruction.
         const ENDS = 1 << 7;
+        /// It has a fixed register or a list of registers. This one is derived, never declared.
+        const CONSTRAINS = 1 << 8;
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Target {
     pub pic: bool,
     /// Registers that are never allocated.
     pub reserved: RegSet,
+    /// The logarithm of the size of the bundles that locked groups must not cross; 0 for no bundles.
+    pub bundle_log2: u8,
     /// What inline assembly needs. Without it, that is refused.
     pub assembler: Option<crate::assemble::Assembler>,
 }
@@ -30,7 +32,7 @@ pub struct Target {
 impl Target {
     /// A target with no optional feature, for static code.
     pub const fn new(backend: &'static Backend) -> Target {
-        Target { backend, features: 0, abi: 0, pic: false, reserved: 0, assembler: None }
+        Target { backend, features: 0, abi: 0, pic: false, reserved: 0, bundle_log2: 0, assembler: None }
     }
 
     /// Whether a symbol's address needs no indirection.
@@ -166,6 +168,8 @@ pub struct Backend {
     pub call: fn(&mut Selector<'_>, &Call) -> Result<(MachineInst, RegSet)>,
     /// Whether making a constant is worth a register throughout a loop.
     pub is_costly: fn(Type, &Constant<'_>) -> bool,
+    /// Sees each load, store and `ptradd` before the rules do, to call [`Selector::form_indexed`].
+    pub index: Option<fn(&mut Selector<'_>) -> bool>,
     /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
     pub peephole: Option<fn(&Target, &mut [MachineInst])>,
     /// Makes an instruction read this slot's value, of this type, from the frame, if it can. The new base is given.

@@ -52,6 +52,12 @@ bitflags::bitflags! {
         const CONSTRAINED = 1 << 7;
         /// It is a call.
         const CALLS = 1 << 8;
+        /// It opens a locked group.
+        const LOCKS = 1 << 9;
+        /// It is inside one.
+        const LOCKED = 1 << 10;
+        /// It closes one.
+        const UNLOCKS = 1 << 11;
         /// It is the inline assembly whose index is in its first slot.
         const ASSEMBLY = 1 << 15;
     }

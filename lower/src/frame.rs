@@ -29,14 +29,18 @@ pub(crate) struct Scratch {
 #[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.spilled.clear();
+    let touches_slot =
+        |edit: &Edit| edit.kind != EditKind::Copy && !body.virtuals[edit.value as usize].is(Facts::REMADE);
+    let has_spills = body.edits.iter().any(touches_slot);
     // A store also costs its bytes, however seldom it runs.
     let for_size = body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);
     let bytes = if for_size { ONCE * 4 } else { ONCE / 4 };
-    count_references(body, bytes)?;
-    if !body.spilled.is_empty() {
+    let mut spills = 0;
+    if has_spills {
+        count_references(body, bytes)?;
         place_stores(func, body, bytes);
+        spills = share_slots(backend, body, scratch)?;
     }
-    let spills = share_slots(backend, body, scratch)?;
 
     scratch.order.clear();
     for slot in (0..func.slots.count()).filter(|&slot| body.slot_offsets[slot as usize] & Body::PINNED == 0) {
@@ -112,7 +116,11 @@ fn place_stores(func: &Function, body: &mut Body, bytes: u32) {
         if is_phi {
             block.stores_phi = true;
         } else {
-            body.insts[(def / 2 - 1 - number) as usize].marks |= Marks::STORES_RESULT;
+            let marks = &mut body.insts[(def / 2 - 1 - number) as usize].marks;
+            if marks.contains(Marks::LOCKED) {
+                continue;
+            }
+            *marks |= Marks::STORES_RESULT;
         }
         body.virtuals[value as usize].facts |= Facts::STORED_AT_DEF;
     }

@@ -12,7 +12,7 @@ use crate::emit::Constant;
 use crate::error::Result;
 use crate::ir::{Buffer, Function, Opcode, Type, Value};
 use crate::select::FLOAT_BANK;
-use tablature_isa_macros::machine::{Effects, Reg};
+use tablature_isa_macros::machine::{Effects, Reg, Roles};
 
 const SHARED: u64 = 1 << Virtual::SHARED_BIT;
 /// How many loops one edge may enter before all values count as live on it.
@@ -29,7 +29,8 @@ pub(crate) struct Scratch {
 struct Pass<'a> {
     backend: &'a Backend,
     func: &'a Function,
-    body: &'a mut Body,
+    /// Held by value, so that stores into its arrays are known to leave their addresses alone.
+    body: Body,
     scratch: &'a mut Scratch,
     owners: [u32; 64],
     taken: u64,
@@ -56,7 +57,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     let mut pass = Pass {
         backend,
         func,
-        body,
+        body: core::mem::take(body),
         scratch,
         owners: [0; 64],
         taken: SHARED,
@@ -69,11 +70,16 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
         within: NONE,
         hot_end: 0,
     };
-    (0..pass.body.blocks.count()).rev().try_for_each(|block| pass.block(block))
+    // The instructions are apart from the rest, which changes while one of them is at hand.
+    let mut insts = core::mem::take(&mut pass.body.insts);
+    let done = (0..pass.body.blocks.count()).rev().try_for_each(|block| pass.block(block, &mut insts));
+    *body = Body { insts, ..pass.body };
+    done
 }
 
 impl Pass<'_> {
-    fn block(&mut self, number: u32) -> Result<()> {
+    #[inline(never)]
+    fn block(&mut self, number: u32, all: &mut [MachineInst]) -> Result<()> {
         let BlockInfo { frequency, within, edges, insts, phis, is_header, .. } = self.body.blocks[number as usize];
         (self.block, self.block_end, self.frequency) = (number, self.body.end_of(number), frequency);
         if within != self.within {
@@ -98,9 +104,9 @@ impl Pass<'_> {
         }
 
         let (mut flags_live, mut position) = (false, self.block_end);
-        for index in insts.range().rev() {
+        for inst in all[insts.range()].iter_mut().rev() {
             position -= 2;
-            flags_live = self.inst(index, position, flags_live)?;
+            flags_live = self.inst(inst, position, flags_live)?;
         }
         for phi in phis.range().rev() {
             let value = self.body.phis[phi].value;
@@ -140,7 +146,7 @@ impl Pass<'_> {
 
     /// At a loop's header: settles its word, and lists the values from outside that it uses.
     fn close(&mut self, within: u32) -> Result<()> {
-        let body = &mut *self.body;
+        let body = &mut self.body;
         let (end, start) = (body.end_of(body.loops[within as usize].last), body.wanted.count());
         let live = body.loops[within as usize].live & self.taken;
         for value in Bits(live & !SHARED).map(|bit| self.owners[bit]) {
@@ -193,7 +199,7 @@ impl Pass<'_> {
 
     /// Puts two values in one web.
     fn join(&mut self, phi: u32, value: u32) -> Result<()> {
-        let body = &mut *self.body;
+        let body = &mut self.body;
         let [first, second] = [phi, value].map(|it| match &body.virtuals[it as usize] {
             it if it.is(Facts::IN_WEB) => body.find_web(it.web),
             _ => NONE,
@@ -214,60 +220,70 @@ impl Pass<'_> {
 
     /// Returns whether the flags are live before the instruction.
     #[inline(always)]
-    fn inst(&mut self, index: usize, position: u32, flags_after: bool) -> Result<bool> {
-        let inst = &self.body.insts[index];
-        let (mut marks, roles) = (inst.marks, &self.backend.roles[inst.row as usize]);
-        let writes_flags = roles.effects.contains(Effects::WRITES_FLAGS);
-        let mut stays = marks.contains(Marks::KEEP)
-            || roles.effects.intersects(Effects::STORES | Effects::ACTS)
-            || writes_flags && flags_after;
-        for slot in Bits(roles.defs as u64) {
-            let operand = inst.slots[slot % 8];
-            stays |= Reg::of(operand) != VIRTUAL || (**self.body.virtuals)[operand as usize >> 8].end != 0;
+    fn inst(&mut self, inst: &mut MachineInst, position: u32, flags_after: bool) -> Result<bool> {
+        let Roles { mut uses, defs, tied, effects, .. } = self.backend.roles[inst.row as usize];
+        let writes_flags = effects.contains(Effects::WRITES_FLAGS);
+        if inst.marks.contains(Marks::DEAD) {
+            return Ok(flags_after);
         }
-        if !stays && !(roles.defs == 0 && !writes_flags) || marks.contains(Marks::DEAD) {
-            self.body.insts[index].marks |= Marks::DEAD;
+        let mut is_read = false;
+        for slot in Bits(defs as u64) {
+            let operand = inst.slots[slot % 8];
+            is_read |= Reg::of(operand) != VIRTUAL || self.define(operand >> 8, position);
+        }
+        let is_idle = !is_read
+            && !inst.marks.contains(Marks::KEEP)
+            && !effects.intersects(Effects::STORES | Effects::ACTS)
+            && if writes_flags { !flags_after } else { defs != 0 };
+        if is_idle {
+            inst.marks |= Marks::DEAD;
             return Ok(flags_after);
         }
 
-        for slot in Bits(roles.defs as u64) {
-            let operand = self.body.insts[index].slots[slot % 8];
-            if Reg::of(operand) == VIRTUAL {
-                self.define(operand >> 8, position);
-                if self.backend.register_sets[roles.kinds[slot % 8] as usize].is_power_of_two() {
-                    marks |= Marks::CONSTRAINED;
-                }
-            }
-        }
-        if marks.contains(Marks::EXTRA) || roles.follows != 0 {
-            marks |= Marks::CONSTRAINED;
-            self.extra(index, position)?;
+        if inst.marks.contains(Marks::EXTRA) {
+            inst.marks |= Marks::CONSTRAINED;
+            self.extra(inst, position)?;
         }
         // Last first, since the allocator takes next uses from the end of the list.
-        let mut uses = roles.uses;
         while let Some(slot) = uses.checked_ilog2() {
-            let slot = slot as usize % 8;
             uses ^= 1 << slot;
-            let operand = self.body.insts[index].slots[slot];
-            if Reg::of(operand) != VIRTUAL {
-                continue;
-            }
-            let value = self.read(operand >> 8, position)?;
-            self.body.insts[index].slots[slot] = value << 8 | VIRTUAL.slot();
-            let allowed = self.backend.register_sets[roles.kinds[slot] as usize];
-            if allowed.is_power_of_two() {
-                marks |= Marks::CONSTRAINED;
-                self.body.virtuals[value as usize].hint = Reg(allowed.trailing_zeros() as u8);
-            } else if roles.tied << 1 >> slot & 1 != 0 {
-                self.inherit(value, self.body.insts[index].slots[(slot + 7) % 8] >> 8, position);
+            let operand = &mut inst.slots[slot as usize % 8];
+            if Reg::of(*operand) == VIRTUAL {
+                *operand = self.read(*operand >> 8, position)? << 8 | VIRTUAL.slot();
             }
         }
+        if tied != 0 || effects.contains(Effects::CONSTRAINS) {
+            self.hint(inst, position);
+        }
 
-        let flags_before = roles.effects.contains(Effects::READS_FLAGS) || flags_after && !writes_flags;
-        marks.set(Marks::FLAGS_AFTER, flags_after);
-        marks.set(Marks::FLAGS_BEFORE, flags_before);
-        self.body.insts[index].marks = marks;
+        let flags_before = effects.contains(Effects::READS_FLAGS) || flags_after && !writes_flags;
+        if flags_after {
+            inst.marks |= Marks::FLAGS_AFTER;
+        }
+        if flags_before {
+            inst.marks |= Marks::FLAGS_BEFORE;
+        }
         Ok(flags_before)
+    }
+
+    /// Points inputs at their fixed registers, or at what their tied outputs want.
+    fn hint(&mut self, inst: &mut MachineInst, position: u32) {
+        let roles = &self.backend.roles[inst.row as usize];
+        let is_constrained = roles.effects.contains(Effects::CONSTRAINS);
+        if is_constrained {
+            inst.marks |= Marks::CONSTRAINED;
+        }
+        for slot in Bits(if is_constrained { roles.uses } else { roles.tied << 1 } as u64) {
+            let (operand, output) = (inst.slots[slot % 8], inst.slots[(slot + 7) % 8]);
+            let allowed = self.backend.register_sets[roles.kinds[slot % 8] as usize];
+            if Reg::of(operand) != VIRTUAL {
+                continue;
+            } else if allowed.is_power_of_two() {
+                self.body.virtuals[operand as usize >> 8].hint = Reg(allowed.trailing_zeros() as u8);
+            } else if roles.tied << 1 >> slot & 1 != 0 && Reg::of(output) == VIRTUAL {
+                self.inherit(operand >> 8, output >> 8, position);
+            }
+        }
     }
 
     /// An input that dies into its tied output wants what that wants.
@@ -285,12 +301,8 @@ impl Pass<'_> {
         }
     }
 
-    fn extra(&mut self, index: usize, position: u32) -> Result<()> {
-        let MachineInst { marks, slots, .. } = self.body.insts[index];
-        if !marks.contains(Marks::EXTRA) {
-            return Ok(());
-        }
-        let Extra { uses, defs, .. } = self.body.extras[slots[7] as usize];
+    fn extra(&mut self, &MachineInst { marks, slots, .. }: &MachineInst, position: u32) -> Result<()> {
+        let Extra { uses, defs, .. } = *self.body.extras.checked(slots[7] as usize);
         for at in defs.range() {
             self.define(self.body.fixed[at] >> 8, position);
         }
@@ -339,7 +351,9 @@ impl Pass<'_> {
         if it.ty == Type::VOID {
             it.ty = ty;
         }
-        it.facts.set(Facts::FLOAT, FLOAT_BANK.contains(ty));
+        if ty > Type::PTR && FLOAT_BANK.contains(ty) {
+            it.facts |= Facts::FLOAT;
+        }
         it
     }
 
@@ -394,22 +408,28 @@ impl Pass<'_> {
         self.count(value, self.body.blocks.get(home as usize).map_or(NONE, |it| it.within));
     }
 
+    /// Notes a definition, and says whether anything reads it.
     #[inline(always)]
-    fn define(&mut self, value: u32, position: u32) {
+    fn define(&mut self, value: u32, position: u32) -> bool {
         let it = self.body.virtuals.checked(value as usize);
         it.def = position;
         if it.end == 0 {
             self.describe(value);
-            return;
+            return false;
         }
-        let bit = 1u64.wrapping_shl(it.bit as u32) & !SHARED;
-        if if bit == 0 { self.next_call < it.end } else { self.crossed & bit != 0 } {
+        let crosses = if it.bit == Virtual::SHARED_BIT {
+            self.next_call < it.end
+        } else {
+            let bit = 1u64.wrapping_shl(it.bit as u32);
+            (self.live, self.taken) = (self.live & !bit, self.taken & !bit);
+            self.crossed & bit != 0
+        };
+        if crosses {
             it.facts |= Facts::CROSSES;
         }
-        self.live &= !bit;
-        self.taken &= !bit;
         if let Some(around) = self.body.loops.get_mut(self.within as usize) {
             around.defined[it.bank()] = around.defined[it.bank()].saturating_sub(1);
         }
+        true
     }
 }

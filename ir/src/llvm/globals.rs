@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
     }
 
     fn add_global(&mut self, name: Cow<'a, [u8]>, offset: u32) -> Result<GlobalId> {
-        let builtin = name.starts_with(b"llvm.").then(|| Builtin(tablature_isa::INTRINSICS.find(&name)));
+        let builtin = Builtin::named(&name);
         let symbol = if builtin.is_some() { Symbol::NONE } else { self.module.declare(&name, SymbolKind::Function)? };
         let id = GlobalId(self.globals.all.len() as u32);
         self.globals.all.push(Global {

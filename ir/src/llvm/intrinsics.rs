@@ -7,14 +7,33 @@ use super::instructions::Promises;
 use super::types::Ty;
 use crate::{Flags, Inst, Mem, Opcode, Type, Value};
 use arrayvec::ArrayVec;
+use tablature_isa::{INTRINSICS, builtins};
 use tablature_isa_macros::intrinsics::{Becomes, Facts, Intrinsic};
 
 /// The most scalars that a call of an intrinsic may pass.
 const MAX_ARGUMENTS: usize = 16;
 
-/// A global whose name starts with `llvm.`, with its row if it has one.
+/// A global that names no symbol.
 #[derive(Clone, Copy)]
-pub(super) struct Builtin(pub Option<Intrinsic>);
+pub(super) enum Builtin {
+    /// Its name starts with `llvm.`, and it has a row.
+    Intrinsic(Intrinsic),
+    /// One of our C headers declares it.
+    Declared(builtins::Builtin),
+    Unknown,
+}
+
+impl Builtin {
+    pub fn named(name: &[u8]) -> Option<Builtin> {
+        if name.starts_with(b"llvm.") {
+            return Some(INTRINSICS.find(name).map_or(Builtin::Unknown, Builtin::Intrinsic));
+        }
+        name.starts_with(builtins::PREFIX.as_bytes())
+            .then(|| builtins::Builtin::find(name))
+            .flatten()
+            .map(Builtin::Declared)
+    }
+}
 
 /// A call of an intrinsic, as it was read.
 pub(super) struct Site {
@@ -29,7 +48,11 @@ pub(super) struct Site {
 impl Parser<'_> {
     /// Takes a call's arguments and attributes. The intrinsic is named at `at`.
     pub(super) fn intrinsic(&mut self, builtin: Builtin, at: u32, result: Ty, promises: Promises) -> Result<Typed> {
-        let Builtin(Some(intrinsic)) = builtin else { return self.src.unsupported(at, "intrinsic") };
+        let intrinsic = match builtin {
+            Builtin::Intrinsic(intrinsic) => intrinsic,
+            Builtin::Declared(builtin) => return self.builtin(builtin, at, result),
+            Builtin::Unknown => return self.src.unsupported(at, "intrinsic"),
+        };
         let facts = intrinsic.facts();
         if facts.becomes == Becomes::Nothing {
             return self.marker(result);
@@ -47,19 +70,26 @@ impl Parser<'_> {
             }
         }
         self.call_attributes()?;
-        if site.args.try_extend_from_slice(&self.body.scratch.values).is_err() || site.args.len() < facts.params().len()
-        {
+        if site.args.try_extend_from_slice(&self.body.scratch.values).is_err() {
             return self.misused();
         }
-        match (facts.becomes, Opcode::replacing(facts), result.simple()) {
-            (_, Some(opcode), _) => self.as_opcode(opcode, &site),
+        self.apply(at, &site)
+    }
+
+    /// Emits what a call of the intrinsic that is named at `at` becomes.
+    pub(super) fn apply(&mut self, at: u32, site: &Site) -> Result<Typed> {
+        let facts = site.intrinsic.facts();
+        match (facts.becomes, Opcode::replacing(facts), site.result.simple()) {
+            // The verifier checks these against their rows.
+            (Becomes::Itself, ..) => self.as_itself(facts, site),
+            _ if site.args.len() < facts.params().len() => self.misused(),
+            (_, Some(opcode), _) => self.as_opcode(opcode, site),
             (Becomes::Argument, _, Some(ty)) => self.checked(ty, site.args[0]),
             (Becomes::Constant(number), _, Some(ty)) if ty.is_int() => {
                 Ok(Typed::of(ty, self.number(ty, number as i128)?))
             }
-            (Becomes::Library, ..) => self.library_call(&site),
-            (Becomes::Expansion, ..) => self.expand(at, &site),
-            (Becomes::Itself, ..) => self.as_itself(facts, &site),
+            (Becomes::Library, ..) => self.library_call(site),
+            (Becomes::Expansion, ..) => self.expand(at, site),
             _ => self.misused(),
         }
     }

@@ -185,7 +185,7 @@ impl Parser<'_> {
         };
         let mem = self.access_align(mem.atomic(ordering), Ty::of(ty))?;
         let inst = Inst::new(Opcode::CmpXchg, ty, [pointer.0, expected.0, new.0]).with_small(mem.to_field());
-        let pair = self.types.pair(ty, Type::I1);
+        let pair = self.types.tuple([ty, Type::I1]);
         self.emit_results(inst, pair)
     }
 

@@ -24,6 +24,7 @@ mod keywords;
 
 mod attributes;
 mod body;
+mod builtins;
 mod calls;
 mod cursor;
 mod data;

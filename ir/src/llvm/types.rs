@@ -175,9 +175,10 @@ impl<'a> Types<'a> {
         ty
     }
 
-    pub fn pair(&mut self, first: Type, second: Type) -> Ty {
-        self.stack.extend([Ty::of(first), Ty::of(second)]);
-        self.pop_literal(self.stack.len() - 2)
+    pub fn tuple(&mut self, fields: impl IntoIterator<Item = Type>) -> Ty {
+        let base = self.stack.len();
+        self.stack.extend(fields.into_iter().map(Ty::of));
+        self.pop_literal(base)
     }
 
     #[inline]

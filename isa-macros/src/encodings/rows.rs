@@ -152,6 +152,9 @@ impl Instance {
                     } else {
                         roles.uses |= bit
                     }
+                    if role & Spec::NEXT != 0 || (of.registers as u64).is_power_of_two() {
+                        effects |= Effects::CONSTRAINS.bits();
+                    }
                     roles.early |= if role & Spec::EARLY != 0 { bit } else { 0 };
                     roles.follows |= if role & Spec::NEXT != 0 { bit } else { 0 };
                 }

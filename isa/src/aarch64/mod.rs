@@ -20,7 +20,7 @@ pub mod immediates;
 mod integer;
 mod memory;
 #[cfg(feature = "neon")]
-mod neon;
+pub mod neon;
 mod operands;
 mod system;
 

@@ -1,7 +1,7 @@
 //! Makes constants and addresses in registers.
 //!
-//! An integer takes one move, and then a `movk` for each 16-bit part that is wrong. A float that would take more than
-//! three instructions is read from the function's data.
+//! An integer takes one move, and then a `movk` for each 16-bit part that is wrong. A constant that would take four
+//! instructions is read from the function's data in two.
 
 use super::address::{Access, NEAR, is_direct};
 use super::emit::{SCRATCH, put, put_for};
@@ -28,6 +28,10 @@ fn register_bits(ty: Type, value: i64) -> u64 {
 
 pub(super) fn make(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
     match *constant {
+        Constant::Int(value) if value >> 48 != value >> 63 && Plan::of(value as u64).length() == 4 => {
+            let offset = e.pool(&value.to_le_bytes())?;
+            const { Access::load(X) }.at_page(e, to, Referent::Data, offset.into())
+        }
         Constant::Int(value) => int(e, to, register_bits(ty, value)),
         Constant::Float(bits) => float(e, ty, to, bits),
         Constant::Wide(bytes) => wide(e, to, bytes),
@@ -41,6 +45,9 @@ pub(super) fn make(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'
 }
 
 pub(super) fn int(e: &mut Emitter<'_>, to: Reg, value: u64) -> Result<()> {
+    if value <= 0xffff {
+        return put(e, const { rows::Movz.at(W) }, [to.slot(), value as u32]);
+    }
     let (plan, to) = (Plan::of(value), to.slot());
     put(e, plan.row, [to, plan.start as u32, (plan.start >> 32) as u32])?;
     if plan.start == value {

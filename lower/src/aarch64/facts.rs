@@ -125,7 +125,8 @@ pub(super) fn chain(s: &Selector<'_>, value: Value, length: u32) -> Option<(Valu
         Select if s.func.as_const(inst.arg(1)) == Some(-1) => (inst.arg(0), inst.arg(2), true),
         _ => return None,
     };
-    let can_end = |it: Value| s.func[it].opcode == ICmp && s.bits(s.func[it].arg(0)) >= 32 && s.can_fold(it);
+    let is_whole = |it: Value| s.bits(it) >= 32 || s.func.as_const(it).is_some() || is_clean(s, it);
+    let can_end = |it: Value| s.func[it].opcode == ICmp && s.can_fold(it) && s.func.operands(&s.func[it]).all(is_whole);
     let (first, last) = if can_end(b) { (a, b) } else { can_end(a).then_some((b, a))? };
     let can_start =
         matches!(s.func[first].opcode, ICmp | FCmp) || s.can_fold(first) && chain(s, first, length - 1).is_some();

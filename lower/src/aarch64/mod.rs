@@ -9,6 +9,8 @@ mod emit;
 mod facts;
 mod frame;
 mod hooks;
+#[cfg(feature = "neon")]
+mod intrinsics;
 mod legality;
 mod pattern;
 pub mod platform;
@@ -41,6 +43,8 @@ pub static BACKEND: Backend = Backend {
     rules: &[
         rules::SCALAR,
         #[cfg(feature = "neon")]
+        intrinsics::INTRINSICS,
+        #[cfg(feature = "neon")]
         vectors::RULES,
     ],
     marker_row: rows::Marker.first,
@@ -52,6 +56,7 @@ pub static BACKEND: Backend = Backend {
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
+    index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),
     peephole: Some(address::pair),
     fold_spill: None,
     prologue: frame::prologue,

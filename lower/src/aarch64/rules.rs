@@ -106,14 +106,16 @@ rules! { BITS;
     ubfiz:        Shl(And(x, LowMask(w)), Amount(k)): Int              => Ubfiz(out, x, k, within(it, k, w));
     shl_zext:     Shl(ZExt(x), Amount(k)): Int                         => Ubfiz(out, x, k, within(it, k, width(x)));
     shl_sext:     Shl(SExt(x), Amount(k)): Int                         => Sbfiz(out, x, k, within(it, k, width(x)));
-    shl_i:        Shl(x, Amount(k)): Int                               => LslI(out, x, k);
+    shl_i:        Shl(x, Const(k)): Int                                => LslI(out, x, k);
     shl:          Shl(x, y): Int                                       => Lsl(out, x, amount(y));
     lshr_umulh:   LShr(UMulH(x, y), Amount(k)): I32                    => Umull.X(t, x, y), LsrI.X(out, t, plus(k, 32));
+    lsr_i:        LShr(x, Const(k)): Full                              => LsrI(out, x, k);
     lshr_i:       LShr(x, Amount(k)): Int                              => Ubfx(out, x, k, minus(width(x), k));
     lshr:         LShr(x, y): Int                                      => Lsr(out, zeros(x), amount(y));
     sbfx:         AShr(Shl(x, Amount(j)), Amount(k)): Int              => Sbfx(out, x, minus(k, j), minus(width(x), k));
     sbfiz:        AShr(Shl(x, Amount(j)), Amount(k)): Int
         => Sbfiz(out, x, minus(j, k), minus(width(x), j));
+    asr_i:        AShr(x, Const(k)): Full                              => AsrI(out, x, k);
     ashr_i:       AShr(x, Amount(k)): Int                              => Sbfx(out, x, k, minus(width(x), k));
     ashr_narrow:  AShr(x, y): Narrow                                   => Sbfx(t, x, 0, width(x)), Asr(out, t, y);
     ashr:         AShr(x, y): Full                                     => Asr(out, x, amount(y));
@@ -139,7 +141,9 @@ rules! { BITS;
     anyext:       AnyExt(x): Int                                       => Same(x);
     zext_clean:   ZExt(x @ Clean): Int                                 => Same(x);
     zext_word:    ZExt(x: I32): Int                                    => Mov.W(out, x);
-    zext:         ZExt(x): Int                                         => AndI.W(out, x, unsigned({-1}, x));
+    zext_byte:    ZExt(x: I8): Int                                     => Uxtb(out, x);
+    zext_half:    ZExt(x: I16): Int                                    => Uxth(out, x);
+    zext_bool:    ZExt(x: I1): Int                                     => AndI.W(out, x, 1);
     sext_b:       SExt(l @ Load(_): I8): Short                         => Load.Sbw(out, at(l));
     sext_bx:      SExt(l @ Load(_): I8): Long                          => Load.Sbx(out, at(l));
     sext_h:       SExt(l @ Load(_): I16): Short                        => Load.Shw(out, at(l));
@@ -148,6 +152,7 @@ rules! { BITS;
     sext_flags:   SExt(c @ Compares(_)): Int                           => Csetm(out, flags(c));
     sext_ashr:    SExt(AShr(x, Amount(k))): Int                        => Sbfx(out, x, k, minus(width(x), k));
     sext_shl:     SExt(Shl(x, Amount(k))): Int                         => Sbfiz(out, x, k, minus(width(x), k));
+    sext_word:    SExt(x: I32): Long                                   => Sxtw(out, x);
     sext:         SExt(x): Int                                         => Sbfx(out, x, 0, width(x));
 }
 
@@ -205,6 +210,10 @@ rules! { FLOATS;
 }
 
 rules! { MEMORY;
+    // The commonest types have rules of their own, which need no search among the sizes.
+    load_x:       Load(_): Long                                        => Load.X(out, at(it));
+    load_w:       Load(_): I32                                         => Load.W(out, at(it));
+    load_b:       Load(_): Byte                                        => Load.B(out, at(it));
     load:         Load(_): Held                                        => Load(out, at(it));
     load_acq:     Load(p): Gpr                                         => Ldar(out, p);
     zload_b:      ZExtLoad(_, Bytes(1)): Int                           => Load.B(out, at(it));
@@ -218,8 +227,15 @@ rules! { MEMORY;
     store_0:      Store(Const(0), _): Gpr                              => Store({ZERO}, at(it));
     store_f32:    Store(FConst(k), _): F32                             => Store.W(z(long(k)), at(it));
     store_f64:    Store(FConst(k), _): F64                             => Store.X(z(long(k)), at(it));
+    store_x:      Store(x, _): Long                                    => Store.X(x, at(it));
+    store_w:      Store(x, _): I32                                     => Store.W(x, at(it));
+    store_b:      Store(x, _): Byte                                    => Store.B(x, at(it));
     store:        Store(x, _): Held                                    => Store(x, at(it));
     store_rel:    Store(x, p): Gpr                                     => Stlr(z(x), p);
+    load_post:    IndexedLoad(p, Const(k), PostIndexed()): Held        => LdrPost(out, out1, p, k);
+    load_pre:     IndexedLoad(p, Const(k)): Held                       => LdrPre(out, out1, p, k);
+    store_post:   IndexedStore(x, p, Const(k), PostIndexed()): Held    => StrPost(z(x), out, p, k);
+    store_pre:    IndexedStore(x, p, Const(k)): Held                   => StrPre(z(x), out, p, k);
 
     swap:         AtomicRmw(p, x): Int where does(it, {RmwOp::Xchg})   => Swp(out, x, p, order(it));
     lse_add:      AtomicRmw(p, x): Int where does(it, {RmwOp::Add})    => LdOp(out, x, p, order(it), 0);
@@ -254,8 +270,8 @@ rules! { MEMORY;
 rules! { CONTROL;
     compare:      Compares(_): Scalar                                  => Cset.W(out, flags(it));
     select_flags: Select(_, _, _): I1 where Chain(it)                  => Cset.W(out, flags(it));
-    select_1:     Select(c, x, One()): Gpr                               => Csinc(out, z(x), {ZERO}, flags(c));
-    select_1_:    Select(c, One(), y): Gpr                               => Csinc(out, z(y), {ZERO}, opposite(flags(c)));
+    select_1:     Select(c, x, One()): Gpr                             => Csinc(out, z(x), {ZERO}, flags(c));
+    select_1_:    Select(c, One(), y): Gpr                             => Csinc(out, z(y), {ZERO}, opposite(flags(c)));
     select_m1:    Select(c, x, Const({-1})): Int                       => Csinv(out, z(x), {ZERO}, flags(c));
     select_m1_:   Select(c, Const({-1}), y): Int                       => Csinv(out, z(y), {ZERO}, opposite(flags(c)));
     select_next:  Select(c, x @ Const(_), y @ Const(_)): Int where follows(x, y) => Csinc(out, z(x), z(x), flags(c));
@@ -314,7 +330,7 @@ rules! { FLAGS;
     not:          Xor(c @ Compares(_), Const({-1})): I1                => Holds(opposite(flags(c)));
     ccmp_i:       Chain(a, ICmp(x, Const(k), c), or)
         => CcmpI[x](x, k, settled(c, or), goes_on(flags(a), or)), Holds(code(c));
-    ccmn_i:       Chain(a, ICmp(x, Const(k), c), or)
+    ccmn_i:       Chain(a, ICmp(x: Full, Const(k), c), or)
         => CcmnI[x](x, neg(k), settled(c, or), goes_on(flags(a), or)), Holds(code(c));
     ccmp:         Chain(a, ICmp(x, y, c), or)
         => Ccmp[x](x, y, settled(c, or), goes_on(flags(a), or)), Holds(code(c));

@@ -12,16 +12,19 @@ use tablature_isa_macros::machine::{Reg, RegSet, Roles};
 impl Allocator<'_> {
     #[inline(never)]
     pub(super) fn constrained(&mut self, block: u32, roles: &Roles) -> Result<()> {
-        let MachineInst { marks, slots, .. } = self.body.insts[self.index as usize];
+        let marks = self.body.insts[self.index as usize].marks;
+        if marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
+            return if marks.contains(Marks::LOCKS) { self.lock() } else { self.unlock() };
+        }
         let none = Extra { uses: Run(0, 0), defs: Run(0, 0), clobbers: 0 };
-        let extra = if marks.contains(Marks::EXTRA) { self.body.extras[slots[7] as usize] } else { none };
-        let operands = Bits((roles.uses | roles.defs) as u64).filter(|&slot| Reg::of(slots[slot % 8]) == VIRTUAL);
+        let extra = if marks.contains(Marks::EXTRA) { self.body.extras[self.operand(7) as usize] } else { none };
+        let operands = Bits((roles.uses | roles.defs) as u64).filter(|&slot| Reg::of(self.operand(slot)) == VIRTUAL);
         let virtuals = operands.fold(0u8, |set, slot| set | 1 << slot);
 
         // The registers that fixed inputs are read from, and those that are overwritten.
         let (mut inputs, mut outputs, mut early) = (0, 0, 0);
         for slot in Bits((roles.uses & virtuals) as u64) {
-            self.pass_use(slots[slot % 8] >> 8);
+            self.pass_use(self.operand(slot) >> 8);
         }
         for at in extra.uses.range() {
             inputs |= bit(self.body.fixed[at] as usize);
@@ -82,6 +85,7 @@ impl Allocator<'_> {
             self.results(roles, roles.defs & fixed | roles.tied, locked | inputs, 0, lost)?;
         }
         self.release(dead);
+        self.arrived |= outputs & !self.registers.saved;
         Ok(())
     }
 
@@ -130,7 +134,7 @@ impl Allocator<'_> {
                 let input = self.operand(slot + (roles.tied >> slot & 1) as usize) >> 8;
                 match self.holder(input) == bit(reg) {
                     true => 0,
-                    false => 2 + 2 * (self.occupied >> reg & 1) as u32 + (!self.cheap >> reg & 1) as u32,
+                    false => 2 + 2 * (self.occupied >> reg & 1) as u32 + (!self.cheap() >> reg & 1) as u32,
                 }
             });
             each.sum()
@@ -147,6 +151,7 @@ impl Allocator<'_> {
     }
 
     /// Finds the values in `regs` other registers, outside `avoid`, the weightiest first, and spills the rest.
+    #[inline(never)]
     fn displace(&mut self, mut regs: RegSet, avoid: RegSet, is_call: bool) -> Result<()> {
         self.release(regs & self.soft);
         regs &= self.occupied;
@@ -164,7 +169,7 @@ impl Allocator<'_> {
             // A value that is in its slot already is not worth saving a register for.
             let mut free = allowed & (!self.occupied | self.soft);
             if dirty & bit(reg) == 0 && self.loop_end == 0 {
-                free &= self.cheap;
+                free &= self.cheap();
             }
             if free == 0
                 && let Some(other) = Bits(allowed & self.occupied).min_by_key(|&other| weight(self, other))

@@ -9,7 +9,14 @@ use tablature_isa_macros::machine::{Reg, RegSet};
 impl Allocator<'_> {
     pub(super) fn snapshot(&mut self) -> Result<u32> {
         let start = self.body.held.count();
-        self.body.held.extend(&self.holds[..64 - self.occupied.leading_zeros() as usize])?;
+        let length = 64 - self.occupied.leading_zeros() as usize;
+        // A copy of fixed length needs no call.
+        if length <= 16 {
+            self.body.held.extend(&self.holds[..16])
+        } else {
+            self.body.held.extend(&self.holds[..length])
+        }?;
+        self.body.held.truncate(start as usize + length);
         self.body.snapshots.push(Snapshot { occupied: self.occupied, dirty: self.dirty, start })?;
         Ok(self.body.snapshots.count() - 1)
     }
@@ -105,14 +112,19 @@ impl Allocator<'_> {
                 false => self.scratch.moves.add_store(phi.value, value, holder)?,
             }
         }
-        let mut placed = 0;
+        let (mut placed, mut kept) = (0, 0);
         for reg in Bits(goal.occupied & !phi_regs) {
             let value = self.held(&goal, reg);
             let holder = self.holder_in(&state, value, reg);
-            self.scratch.moves.add(reg, value, holder);
+            if holder != bit(reg) {
+                self.scratch.moves.add(reg, value, holder);
+            }
+            kept |= holder & bit(reg);
             placed |= holder;
             stored |= if goal.dirty & bit(reg) == 0 { holder } else { 0 };
         }
+        self.scratch.moves.settled |= kept;
+        self.scratch.moves.sources |= kept;
         let entry = self.body.start_of(to);
         for reg in Bits(state.dirty & !placed) {
             let value = self.held(&state, reg);

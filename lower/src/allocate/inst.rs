@@ -52,10 +52,25 @@ impl Allocator<'_> {
         if missing != 0 || roles.tied != 0 {
             (locked, dying) = self.fetch_all(roles, missing, locked, dying, 0)?;
         }
-        self.results(roles, roles.tied, locked, dying, 0)
+        if roles.tied | roles.early | roles.defs & !1 != 0 {
+            return self.results(roles, roles.tied, locked, dying, 0);
+        }
+        // The common shapes: no result, or one in the first slot.
+        self.release(dying);
+        if roles.defs != 0 && Reg::of(self.operand(0)) == VIRTUAL {
+            let value = self.operand(0) >> 8;
+            let reg = self.take(value, self.allowed(roles, 0, value), dying)?;
+            self.set(0, value, reg);
+            self.define(value, reg)?;
+            if self.value(value).end == 0 {
+                self.release(bit(reg));
+            }
+        }
+        Ok(())
     }
 
     /// Brings the missing inputs into registers outside `avoid`, and makes each tied input one that may be overwritten.
+    #[inline(never)]
     pub(super) fn fetch_all(
         &mut self,
         roles: &Roles,
@@ -190,7 +205,7 @@ impl Allocator<'_> {
 
     /// Frees the dying inputs, and defines the results. Those in the slots of `placed` have their registers already,
     /// and the others get ones outside `avoid`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn results(
         &mut self,
         roles: &Roles,

@@ -1,7 +1,6 @@
 //! Decides what the registers hold on entry to a block.
 
 use super::{Allocator, bit};
-use crate::backend::Registers;
 use crate::body::*;
 use crate::error::Result;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -28,7 +27,7 @@ impl Allocator<'_> {
         let barred = self.agree(number, hottest);
         if is_header {
             self.release(self.soft);
-            self.fill_header(number, hottest)?;
+            self.fill_header(number, hottest, barred)?;
         } else if !phis.is_empty() {
             self.place_phis(number, hottest, barred)?;
         }
@@ -55,9 +54,10 @@ impl Allocator<'_> {
     /// unwinding fills, if it leads here.
     fn agree(&mut self, number: u32, hottest: u32) -> RegSet {
         let (mut total, mut dirty, mut partial, mut barred) = (0u32, self.dirty, 0, 0);
-        let mut absent = [0u32; 64];
-        for at in self.body.entries(number) {
-            let Edge { from, frequency, state, .. } = self.body.edges[at as usize];
+        let mut edge = self.body.blocks[number as usize].entry;
+        while edge != NONE {
+            let (at, Edge { from, frequency, state, next, .. }) = (edge, self.body.edges[edge as usize]);
+            edge = next;
             let source = &self.body.blocks[from as usize];
             if source.exit == Exit::Invoke && at != source.edges.0 {
                 barred = self.registers.exception;
@@ -69,11 +69,12 @@ impl Allocator<'_> {
             if at == hottest {
                 continue;
             }
-            let state = &self.body.snapshots[state as usize];
+            let state = self.body.snapshots[state as usize];
             for reg in Bits(self.occupied) {
-                let holder = self.holder_in(state, self.holds[reg], reg);
+                let holder = self.holder_in(&state, self.holds[reg], reg);
                 if holder == 0 || holder != bit(reg) && self.soft & bit(reg) != 0 {
-                    (absent[reg], partial) = (absent[reg].saturating_add(frequency), partial | bit(reg));
+                    let so_far = if partial & bit(reg) != 0 { self.absent[reg] } else { 0 };
+                    (self.absent[reg], partial) = (so_far.saturating_add(frequency), partial | bit(reg));
                 } else if state.dirty & holder != 0 {
                     dirty |= bit(reg);
                 }
@@ -86,7 +87,7 @@ impl Allocator<'_> {
             let is_lost = next_call <= self.block_end && next_call < it.next && self.registers.saved & bit(reg) == 0;
             let is_wanted = it.next <= self.loop_end || self.loop_regs & bit(reg) != 0;
             let limit = if is_wanted { total / 2 } else { total / 16 };
-            if self.soft & bit(reg) != 0 || is_lost || absent[reg] > limit {
+            if self.soft & bit(reg) != 0 || is_lost || self.absent[reg] > limit {
                 self.release(bit(reg));
             }
         }
@@ -151,10 +152,11 @@ impl Allocator<'_> {
 
     /// Picks the values that a loop keeps in registers: its phis and the values from outside that it uses, by weight,
     /// and then those that only pass through, as far as its own values leave room.
-    fn fill_header(&mut self, number: u32, hottest: u32) -> Result<()> {
+    #[inline(never)]
+    fn fill_header(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<()> {
         let BlockInfo { phis, within, live_in, .. } = self.body.blocks[number as usize];
         let Loop { wanted, calls, pressure, across_calls, .. } = self.body.loops[within as usize];
-        let Registers { banks, saved, .. } = self.registers;
+        let (banks, saved) = (self.registers.banks.map(|bank| bank & !barred), self.registers.saved);
         let has_hot_calls = calls >= self.frequency / 4;
 
         // A phi is ranked by its place among the phis, with the top bit set.

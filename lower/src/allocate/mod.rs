@@ -7,6 +7,7 @@
 //! slot or can be made again. A block with one predecessor goes on from that one's registers. A join takes those of its
 //! hottest predecessor, a loop's header picks its own, and every other edge gets one parallel move.
 
+mod bundles;
 mod constrained;
 mod edges;
 mod inst;
@@ -29,22 +30,27 @@ pub(crate) struct Scratch {
 struct Allocator<'a> {
     backend: &'a Backend,
     func: &'a Function,
-    body: &'a mut Body,
+    /// Held by value, so that stores into its arrays are known to leave their addresses alone.
+    body: Body,
     scratch: &'a mut Scratch,
     registers: Registers,
     widest_float: Type,
     /// What each occupied register holds.
     holds: [u32; 64],
+    /// At a join: how often each register's value comes in none.
+    absent: [u32; 64],
     occupied: RegSet,
     /// Occupied registers whose values are not in their spill slots.
     dirty: RegSet,
     /// Occupied registers that only cache a constant, and are given up at no cost.
     soft: RegSet,
-    /// Registers that cost no save: those that calls clobber, and those used already.
-    cheap: RegSet,
     /// The registers that the innermost loop's header fills, which passing values leave alone if they can.
     loop_regs: RegSet,
     loop_end: u32,
+    /// The first choice for a value that wants nothing.
+    easy: RegSet,
+    /// The registers that parameters and results have arrived in since control last forked.
+    arrived: RegSet,
 
     /// The index and position of the current instruction.
     index: u32,
@@ -66,16 +72,18 @@ pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &m
         backend: target.backend,
         func,
         widest_float: (target.backend.widest_float)(target),
-        body,
+        body: core::mem::take(body),
         scratch,
         registers,
         holds: [NONE; 64],
+        absent: [0; 64],
         occupied: 0,
         dirty: 0,
         soft: 0,
-        cheap: !registers.saved,
         loop_regs: 0,
         loop_end: 0,
+        easy: 0,
+        arrived: 0,
         index: 0,
         position: 0,
         block_end: 0,
@@ -83,7 +91,9 @@ pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &m
         frequency: 0,
     };
     allocator.body.used = 0;
-    (0..allocator.body.blocks.count()).try_for_each(|block| allocator.block(block))
+    let done = (0..allocator.body.blocks.count()).try_for_each(|block| allocator.block(block));
+    *body = allocator.body;
+    done
 }
 
 #[inline(always)]
@@ -92,8 +102,9 @@ const fn bit(reg: usize) -> RegSet {
 }
 
 impl Allocator<'_> {
+    #[inline(never)]
     fn block(&mut self, number: u32) -> Result<()> {
-        let BlockInfo { insts, within, live_out, frequency, is_header, .. } = self.body.blocks[number as usize];
+        let BlockInfo { insts, edges, within, live_out, frequency, is_header, .. } = self.body.blocks[number as usize];
         (self.position, self.block_end) = (self.body.start_of(number), self.body.end_of(number));
         (self.frequency, self.live_out, self.loop_end, self.loop_regs) = (frequency, live_out, 0, 0);
         if let Some(&Loop { mut live, parent, last, state, .. }) = self.body.loops.get(within as usize) {
@@ -109,14 +120,41 @@ impl Allocator<'_> {
         if number != 0 {
             self.enter(number)?;
         }
+        self.easy = self.registers.preferred & !self.registers.saved & !self.loop_regs;
         let start = self.body.edits.count();
+        // Before the compare, if there is one.
+        let fork = if edges.len() > 1 { insts.1.saturating_sub(2).max(insts.0) } else { NONE };
         for index in insts.0..insts.1 {
             self.index = index;
+            if index == fork && !self.body.insts[index as usize].marks.contains(Marks::LOCKED) {
+                self.save_early()?;
+            }
             self.inst(number).map_err(|error| error.at(self.body.insts[index as usize].origin))?;
             self.position += 2;
         }
         self.body.blocks[number as usize].edits = Run(start, self.body.edits.count());
         self.leave(number)
+    }
+
+    /// Where control forks: moves the values that will cross calls into saved registers once, and not on each path.
+    #[inline(always)]
+    fn save_early(&mut self) -> Result<()> {
+        let spare = self.registers.saved & !self.occupied;
+        for from in Bits(if spare == 0 { 0 } else { self.arrived & self.dirty }) {
+            let (value, it) = (self.holds[from], self.value(self.holds[from]));
+            let free = self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied;
+            if free != 0
+                && it.is(Facts::CROSSES)
+                && self.wants_saved(it)
+                && it.is_live(self.block_end + 1, self.live_out)
+            {
+                let to = self.prefer(value, free, 0);
+                self.edit(EditKind::Copy, value, to, from)?;
+                self.rename(from, to);
+            }
+        }
+        self.arrived = 0;
+        Ok(())
     }
 
     #[inline(always)]
@@ -158,11 +196,16 @@ impl Allocator<'_> {
         self.claim(reg);
     }
 
+    /// The registers that cost no save: those that calls clobber, and those used already.
+    #[inline(always)]
+    fn cheap(&self) -> RegSet {
+        !self.registers.saved | self.body.used
+    }
+
     /// Notes that a register is written.
     #[inline(always)]
     fn claim(&mut self, reg: usize) {
         self.body.used |= bit(reg);
-        self.cheap |= bit(reg);
     }
 
     #[inline(always)]
@@ -242,7 +285,7 @@ impl Allocator<'_> {
     }
 
     /// The best of some free registers for a value; `also` is one more hint.
-    #[inline(always)]
+    #[inline(never)]
     fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
         let it = self.value(value);
         let narrow = |set: RegSet, to: RegSet| if set & to != 0 { set & to } else { set };
@@ -264,7 +307,7 @@ impl Allocator<'_> {
         if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
             return hint.0 as usize;
         }
-        free = narrow(narrow(free, self.cheap), also);
+        free = narrow(narrow(free, self.cheap()), also);
         if !wants_saved {
             free = narrow(free, !self.registers.saved);
         }
@@ -279,7 +322,17 @@ impl Allocator<'_> {
         if free == 0 {
             return self.make_room(allowed);
         }
-        let reg = self.prefer(value, free, also);
+        let it = self.value(value);
+        let plain = free & self.easy & !self.soft;
+        // Most values want nothing, or just their hint.
+        let is_simple = !it.is(Facts::CROSSES | Facts::FEEDS_CROSSING) && it.web == NONE;
+        let reg = if is_simple && it.hint != Reg::NONE && free & bit(it.hint.0 as usize) != 0 {
+            it.hint.0 as usize
+        } else if is_simple && plain != 0 && also & !plain == 0 {
+            return Ok(if also != 0 { also } else { plain }.trailing_zeros() as usize);
+        } else {
+            self.prefer(value, free, also)
+        };
         self.release(bit(reg));
         Ok(reg)
     }

@@ -114,7 +114,7 @@ impl Allocator<'_> {
     /// A register of a value's bank that is not busy.
     fn spare(&mut self, value: u32, busy: RegSet) -> Option<usize> {
         let free = self.registers.banks[self.value(value).bank()] & !busy;
-        let reg = Bits(free & self.cheap).chain(Bits(free)).next()?;
+        let reg = Bits(free & self.cheap()).chain(Bits(free)).next()?;
         self.claim(reg);
         Some(reg)
     }
@@ -136,11 +136,14 @@ impl Allocator<'_> {
     }
 
     /// Makes the planned moves into slots, using no register in `busy`.
+    #[inline(always)]
     pub(super) fn move_slots(&mut self, busy: RegSet) -> Result<()> {
-        if self.scratch.moves.stores.is_empty() {
-            return Ok(());
-        }
-        let (moves, body) = (&mut self.scratch.moves, &*self.body);
+        if self.scratch.moves.stores.is_empty() { Ok(()) } else { self.move_some_slots(busy) }
+    }
+
+    #[inline(never)]
+    fn move_some_slots(&mut self, busy: RegSet) -> Result<()> {
+        let (moves, body) = (&mut self.scratch.moves, &self.body);
         if moves.slots.len() < body.virtuals.len() {
             moves.slots.resize(body.virtuals.len(), UNWRITTEN)?;
         }
@@ -155,7 +158,7 @@ impl Allocator<'_> {
     }
 
     fn write_slots(&mut self, busy: RegSet) -> Result<()> {
-        let (moves, body) = (&mut self.scratch.moves, &*self.body);
+        let (moves, body) = (&mut self.scratch.moves, &self.body);
         for store in moves.stores.iter().filter(|store| store.holder == 0) {
             let slot = &mut moves.slots[body.home(store.value) as usize];
             slot.1 += (slot.0 != NONE) as u32;

@@ -2,28 +2,32 @@
 //!
 //! An edge's edits go at the end of its source if that has no other edge. Else they go before the branch if the other
 //! edge does not mind, after it if control falls through there, and otherwise into a stub of their own, which waits
-//! for a gap in the code. Blocks that do nothing are passed over, and a short block that ends
-//! by an indirect jump is copied in place of a hot jump to it.
+//! for a gap in the code, and serves all edges with the same edits. Blocks that do nothing are passed over, and a short block that ends
+//! by an indirect jump, or is a bare return, is copied in place of a hot jump to it.
 
 use super::{Emitter, Label};
 use crate::backend::Backend;
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::Result;
-use crate::ir::{Buffer, Opcode};
+use crate::ir::{Attributes, Buffer, Function, Opcode, Value};
 use tablature_isa_macros::machine::RegSet;
 
 /// The most instructions in a block that is copied.
 const MOST_COPIED: usize = 6;
+/// How many stubs an edge is compared with.
+const MOST_COMPARED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {
-    /// The block that a jump to this one may go to instead.
+    /// The label that a jump to this block may go to instead.
     forward: u32,
     /// The edge whose edits come before its branch, and the index of the instruction that they precede.
     pub hoisted: (u32, Run),
     /// A stub that would like to lie just before it.
     stub: u32,
+    /// The latest of the edges into it that have edits of their own, in `Scratch::stubs`.
+    stubs: u32,
     is_emitted: bool,
 }
 
@@ -33,6 +37,8 @@ pub(super) struct Scratch {
     order: Buffer<u32>,
     /// Edges whose stubs wait for a gap.
     waiting: Buffer<u32>,
+    /// Edges with edits, each with the one before it into the same block.
+    stubs: Buffer<(u32, u32)>,
 }
 
 impl Scratch {
@@ -40,14 +46,20 @@ impl Scratch {
     pub fn label(&self, block: u32) -> u32 {
         self.places[block as usize].forward
     }
+
+    /// The same while blocks from `from` down are not yet settled. An edge back leads to a header, which stays.
+    fn beyond(&self, to: u32, from: u32) -> u32 {
+        if to > from { self.label(to) } else { to }
+    }
 }
 
 /// Drops the edits that emit nothing, hoists what it can, orders the blocks, and makes each edge's `state` its label.
-pub(super) fn prepare(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
-    let blank = Place { forward: 0, hoisted: (NONE, Run(0, 0)), stub: NONE, is_emitted: false };
+pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
+    let blank = Place { forward: 0, hoisted: (NONE, Run(0, 0)), stub: NONE, stubs: NONE, is_emitted: false };
     scratch.places.reset(body.blocks.len(), blank)?;
     scratch.order.clear();
     scratch.waiting.clear();
+    scratch.stubs.clear();
     let count = body.blocks.count();
     for number in (0..count).rev() {
         let BlockInfo { edges, exit, insts, stores_phi, is_header, .. } = body.blocks[number as usize];
@@ -61,18 +73,31 @@ pub(super) fn prepare(backend: &Backend, body: &mut Body, scratch: &mut Scratch)
             }
             has_edits |= !edge.edits.is_empty();
         }
+        for at in edges.0..edges.1 {
+            let edge = &body.edges[at as usize];
+            body.edges[at as usize].state = match edge.edits.is_empty() {
+                true => scratch.beyond(edge.to, number),
+                false => count + twin(func, body, scratch, at),
+            };
+        }
         if has_edits && exit == Exit::Branch {
             scratch.places[number as usize].hoisted = hoist(backend, body, number);
         }
-        for (at, edge) in (edges.0..).zip(&mut body.edges[edges.range()]) {
-            edge.state = match edge.edits.is_empty() || exit == Exit::Jump {
-                true if edge.to > number => scratch.places[edge.to as usize].forward,
-                true => edge.to,
-                false => count + at,
-            };
+        let mut has_stub = false;
+        for at in (edges.0..edges.1).filter(|_| has_edits) {
+            let edge = &mut body.edges[at as usize];
+            if edge.edits.is_empty() {
+                edge.state = scratch.beyond(edge.to, number);
+            } else if edge.state == count + at {
+                has_stub = true;
+                scratch.stubs.push((
+                    at,
+                    core::mem::replace(&mut scratch.places[edge.to as usize].stubs, scratch.stubs.count()),
+                ))?;
+            }
         }
         let is_empty = || body.insts[insts.range()].iter().all(|inst| inst.marks.contains(Marks::DEAD));
-        let passes = exit == Exit::Jump && !has_edits && !stores_phi && !is_header && number != 0 && is_empty();
+        let passes = exit == Exit::Jump && !has_stub && !stores_phi && !is_header && number != 0 && is_empty();
         scratch.places[number as usize].forward = if passes { body.edges[edges.0 as usize].state } else { number };
     }
     for is_cold in [false, true] {
@@ -83,6 +108,37 @@ pub(super) fn prepare(backend: &Backend, body: &mut Body, scratch: &mut Scratch)
         }
     }
     Ok(())
+}
+
+/// An edge to the same block with the same edits, whose stub this one can share; else this one.
+fn twin(func: &Function, body: &Body, scratch: &Scratch, at: u32) -> u32 {
+    let edge = &body.edges[at as usize];
+    // Sharing can cost a jump.
+    if edge.frequency > ONCE && !body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE) {
+        return at;
+    }
+    let is_same = |(a, b): (&Edit, &Edit)| {
+        let [first, second] = [&body.virtuals[a.value as usize], &body.virtuals[b.value as usize]];
+        let is_equal = || {
+            let (a, b) = (&func[Value(a.value)], &func[Value(b.value)]);
+            (a.opcode, a.ty, a.words) == (b.opcode, b.ty, b.words)
+        };
+        (a.kind, a.reg, a.from) == (b.kind, b.reg, b.from)
+            && (a.value == b.value
+                || a.kind == EditKind::Copy && first.ty == second.ty
+                || first.is(Facts::REMADE) && second.is(Facts::REMADE) && is_equal())
+    };
+    let edits = &body.edits[edge.edits.range()];
+    let stubs = &scratch.stubs;
+    let latest = stubs.get(scratch.places[edge.to as usize].stubs as usize);
+    let mut others = core::iter::successors(latest, |it| stubs.get(it.1 as usize)).take(MOST_COMPARED).map(|it| it.0);
+    let matches = |&other: &u32| {
+        let other = &body.edges[other as usize];
+        other.edits.len() == edits.len()
+            && (!body.blocks[other.from as usize].is_cold || body.blocks[edge.from as usize].is_cold)
+            && edits.iter().zip(&body.edits[other.edits.range()]).all(is_same)
+    };
+    others.find(matches).unwrap_or(at)
 }
 
 /// Takes the edits of one of a branch's edges, if they only write registers that the other edge does not keep.
@@ -112,13 +168,14 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
         let wasted = (frequency - edge.frequency.min(frequency)) as u64 * edits.len() as u64;
         let is_cheap = wasted <= edge.frequency as u64 * 2 + ONCE as u64;
         let branch = insts.1 - 1;
-        if edits.is_empty() || stores || !is_cheap || written & (other.keeps | registers(branch)) != 0 {
+        let is_own = edge.state == body.blocks.count() + (first + this) as u32;
+        if !is_own || stores || !is_cheap || written & (other.keeps | registers(branch)) != 0 {
             continue;
         }
         // Before the compare, the flags are free, and the compare stays beside its branch.
         let compare = &body.insts[branch.saturating_sub(1) as usize];
         let is_plain = branch > insts.0
-            && !compare.marks.intersects(Marks::EXTRA | Marks::STORES_RESULT | Marks::DEAD)
+            && !compare.marks.intersects(Marks::CONSTRAINED | Marks::STORES_RESULT | Marks::DEAD)
             && body.edits[own.range()].last().is_none_or(|edit| edit.before != branch)
             && registers(branch - 1)
                 & if backend.roles[compare.row as usize].defs == 0 { written } else { written | read }
@@ -161,28 +218,34 @@ impl Emitter<'_> {
 
     /// The label that an edge leads to, after its edits.
     fn beyond(&self, edge: u32) -> u32 {
-        self.scratch.layout.label(self.body.edges[edge as usize].to)
+        let Edge { to, state, .. } = self.body.edges[edge as usize];
+        if self.has_stub(edge) { self.scratch.layout.label(to) } else { state }
+    }
+
+    /// Whether an edge has edits, and shares no other's.
+    fn has_stub(&self, edge: u32) -> bool {
+        self.body.edges[edge as usize].state == self.body.blocks.count() + edge
     }
 
     /// Emits an edge's edits and goes on to its target. Says whether control falls through to `next`.
     fn stub(&mut self, edge: u32, next: u32) -> Result<bool> {
         let Edge { edits, state, frequency, .. } = self.body.edges[edge as usize];
-        if state >= self.body.blocks.count() {
+        if self.has_stub(edge) {
             self.bind(Label(state));
+            self.edits(edits, false)?;
         }
-        self.edits(edits, false)?;
         self.go(self.beyond(edge), next, frequency)
     }
 
     /// Leaves an edge's stub, if it has one, for later.
     fn defer(&mut self, edge: u32) -> Result<()> {
-        if self.body.edges[edge as usize].edits.is_empty() {
+        if !self.has_stub(edge) {
             return Ok(());
         }
         let target = self.beyond(edge);
         let layout = &mut self.scratch.layout;
-        match &mut layout.places[target as usize] {
-            place if place.stub == NONE && !place.is_emitted => place.stub = edge,
+        match layout.places.get_mut(target as usize) {
+            Some(place) if place.stub == NONE && !place.is_emitted => place.stub = edge,
             _ => layout.waiting.push(edge)?,
         }
         Ok(())
@@ -192,14 +255,20 @@ impl Emitter<'_> {
         if target == next {
             return Ok(true);
         }
-        let BlockInfo { insts, exit, edits, ir, .. } = self.body.blocks[target as usize];
-        let is_dispatch = || self.func.last(ir).is_some_and(|last| self.func[last].opcode == Opcode::BranchIndirect);
-        if exit == Exit::Away
-            && insts.len() + edits.len() <= MOST_COPIED
-            && frequency > 1
-            && is_dispatch()
-            && !self.prefers_size()
-        {
+        let is_short = |&&BlockInfo { insts, exit, edits, ir, stores_phi, .. }: &&BlockInfo| {
+            let is_bare = self.frame.saved == 0 && self.frame.size == 0 && !self.frame.has_pointer && !stores_phi;
+            let is_worth_it = |last: Value| match self.func[last].opcode {
+                Opcode::BranchIndirect => frequency > 1 && !self.prefers_size(),
+                Opcode::Return => {
+                    is_bare && edits.is_empty() && self.body.insts[insts.0 as usize].row == self.backend.return_row
+                }
+                _ => false,
+            };
+            exit == Exit::Away
+                && insts.len() + edits.len() <= MOST_COPIED
+                && self.func.last(ir).is_some_and(is_worth_it)
+        };
+        if self.body.blocks.get(target as usize).filter(is_short).is_some() {
             let block = self.block;
             self.insts(target, NONE, (NONE, Run(0, 0)))?;
             self.block = block;
@@ -222,9 +291,10 @@ impl Emitter<'_> {
             Exit::Branch => {
                 // What it costs to leave an edge to follow the branch: a jump, unless it leads to the next block.
                 let follows = |edge: u32, taken: u32| -> u64 {
+                    let has_stub = self.has_stub(taken);
                     let (it, taken) = (&self.body.edges[edge as usize], &self.body.edges[taken as usize]);
                     let jump = |edge: &Edge| edge.frequency as u64 + ONCE as u64;
-                    (self.beyond(edge) != next) as u64 * jump(it) + !taken.edits.is_empty() as u64 * jump(taken)
+                    (self.beyond(edge) != next) as u64 * jump(it) + has_stub as u64 * jump(taken)
                 };
                 let mut branch = self.body.insts[last as usize];
                 if follows(taken, other) < follows(other, taken) {

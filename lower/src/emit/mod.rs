@@ -137,7 +137,7 @@ pub(crate) fn run(
     scratch.waiting.clear();
     scratch.relax.clear();
     scratch.relax.make_room(scratch.offsets.len())?;
-    layout::prepare(target.backend, body, &mut scratch.layout)?;
+    layout::prepare(target.backend, func, body, &mut scratch.layout)?;
     let none = (Reg::NONE, 0);
     let frame = Frame { locals: none, incoming: none, stack: Reg::NONE, saved: 0, size: 0, has_pointer: false };
     let (backend, flags_live, state) = (target.backend, false, [0; 12]);
@@ -373,7 +373,7 @@ impl Emitter<'_> {
             }
             self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
             (self.backend.emit)(self, inst).map_err(|error| error.at(inst.origin))?;
-            if inst.marks.intersects(Marks::STORES_RESULT | Marks::INVOKES) {
+            if inst.marks.intersects(Marks::STORES_RESULT | Marks::INVOKES | Marks::LOCKS | Marks::UNLOCKS) {
                 self.after(inst, 2 * (index + number) + 2)?;
             }
         }
@@ -419,6 +419,9 @@ impl Emitter<'_> {
     /// Notes a call's landing pad, and stores the results that are stored at once.
     fn after(&mut self, inst: &MachineInst, position: u32) -> Result<()> {
         let body = self.body;
+        if inst.marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
+            return self.bundle(inst).map_err(|error| error.at(inst.origin));
+        }
         if inst.marks.contains(Marks::INVOKES) {
             let edge = &body.edges[body.blocks[self.block as usize].edges.0 as usize + 1];
             let mut insts = self.func.insts(body.blocks[edge.to as usize].ir);

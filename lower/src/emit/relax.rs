@@ -5,10 +5,10 @@
 
 use super::{Emitter, Label};
 use crate::backend::Reach;
-use crate::body::{MachineInst, NONE, Run};
+use crate::body::{MachineInst, Marks, NONE, Run};
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
-use crate::ir::Buffer;
+use crate::ir::{Buffer, BundlePlacement};
 
 const MOST_ROUNDS: u32 = 12;
 /// The most bytes of code in a function.
@@ -122,18 +122,53 @@ impl Emitter<'_> {
 
     /// Pads to a multiple of a power of two.
     pub fn align(&mut self, log2: u8) -> Result<()> {
+        self.pad_before(log2, BundlePlacement::AtEnd)
+    }
+
+    /// Padding that places a group of bytes in its bundle. The slots of its instruction hold the group's length, 0 so
+    /// far, and its placement.
+    fn pad_before(&mut self, log2: u8, placement: BundlePlacement) -> Result<()> {
         self.code.align_log2 = self.code.align_log2.max(log2);
-        self.item(&self.backend.jump, self.scratch.relax.targets.count(), log2, &[])
+        self.item(&MachineInst::new(0, [0, placement as u32]), self.scratch.relax.targets.count(), log2, &[])
+    }
+
+    /// At either end of a locked group.
+    pub(super) fn bundle(&mut self, marker: &MachineInst) -> Result<()> {
+        let (log2, end) = (self.target.bundle_log2.min(12), self.offset());
+        self.barrier = end;
+        if log2 == 0 {
+            return Ok(());
+        } else if marker.marks.contains(Marks::LOCKS) {
+            return self.pad_before(log2, BundlePlacement::from_field(self.func[marker.origin].small.into()));
+        }
+        let Scratch { items, insts, .. } = &mut self.scratch.relax;
+        let (Some(item), Some(padding)) = (items.last().filter(|item| item.reaches.is_empty()), insts.last_mut())
+        else {
+            return Err(Cause::Unsupported("a locked group that branches or loads a literal").into());
+        };
+        padding.slots[0] = end - item.offset - 1;
+        if padding.slots[0] > 1 << log2 {
+            return Err(Cause::Limit("a locked group fits a bundle").into());
+        }
+        if padding.slots[1] == BundlePlacement::Padded as u32 { self.align(log2) } else { Ok(()) }
     }
 
     /// Gives the items their sizes and shifts by their present forms.
     fn measure(&mut self) -> Result<()> {
         let (mut shift, unit) = (0i64, (1 << self.backend.unit_log2) - 1);
-        for item in self.scratch.relax.items.iter_mut() {
+        let Scratch { items, insts, .. } = &mut self.scratch.relax;
+        for (item, inst) in items.iter_mut().zip(insts.iter()) {
             item.shift = shift as u32;
             item.size = match item.reaches.get(item.form as usize) {
                 Some(reach) => (reach.size as u32 + reach.entry as u32 * item.targets.len() as u32 + unit) & !unit,
-                None => item.offset.wrapping_add(item.shift).wrapping_neg() & ((1 << item.form) - 1),
+                None => {
+                    let (mask, [length, placement, ..]) = ((1 << item.form) - 1, inst.slots);
+                    let room = item.offset.wrapping_add(item.shift).wrapping_neg() & mask;
+                    match placement == BundlePlacement::AtEnd as u32 {
+                        true => room.wrapping_sub(length) & mask,
+                        false => room * (length > room) as u32,
+                    }
+                }
             };
             shift += item.size as i64 - 1;
         }
@@ -220,7 +255,13 @@ impl Emitter<'_> {
         for at in 0..self.scratch.relax.items.len() {
             let scratch = &mut self.scratch.relax;
             let (Item { offset, size, targets, form, reaches, .. }, inst) = (scratch.items[at], scratch.insts[at]);
-            self.code.bytes.extend(&draft[from..offset as usize])?;
+            // Most runs are short, and a copy of fixed length needs no call.
+            let end = self.code.bytes.len() + offset as usize - from;
+            match draft[from..].first_chunk::<32>().filter(|_| offset as usize - from <= 32) {
+                Some(chunk) => self.code.bytes.extend(chunk)?,
+                None => self.code.bytes.extend(&draft[from..offset as usize])?,
+            }
+            self.code.bytes.truncate(end);
             from = offset as usize + 1;
             let start = self.code.bytes.count();
             let distance =

@@ -164,11 +164,17 @@ impl Cursor<'_> {
         let load =
             |c: &mut Self, index: u32| c.load(pieces[index as usize].1, from, pieces[index as usize].0.into(), mem);
         let held = if inst.opcode == MemMove { self.build(pieces.len() as u32, &mut { load }) } else { Parts::EMPTY };
-        let mut fill = None;
+        let (mut fill, mut ahead) = (None, None);
         for (index, &(offset, ty)) in (0..).zip(&pieces) {
             let value = match inst.opcode {
                 MemMove => self.part(held, index),
-                MemCopy => load(self, index),
+                // Two loads and then two stores may become pairs.
+                MemCopy => ahead.take().unwrap_or_else(|| {
+                    let value = load(self, index);
+                    let has_twin = pieces.get(index as usize + 1).is_some_and(|next| next.1 == ty);
+                    ahead = has_twin.then(|| load(self, index + 1));
+                    value
+                }),
                 _ => *fill.insert(self.fill(ty, from, fill)),
             };
             self.store(value, to, offset.into(), mem);

@@ -72,7 +72,21 @@ impl Selector<'_> {
             self.body.has_calls = true;
             self.body.outgoing = self.body.outgoing.max(placement.stack);
         }
-        for index in 0..count {
+        // Most arguments just go to their registers.
+        let (func, body, mut done) = (&*self.func, &mut *self.body, 0);
+        for ((param, &argument), place) in
+            func.signature(sig).params.iter().zip(func.list(inst)).zip(self.scratch.places.iter())
+        {
+            match place {
+                Place::Reg(reg) if !param.passing.intersects(EXTENDS) => {
+                    body.fixed.push(argument.0 << 8 | reg.slot())?
+                }
+                _ => break,
+            }
+            body.virtuals.checked(argument.index()).facts |= Facts::NEEDED;
+            done += 1;
+        }
+        for index in done..count {
             let (param, argument) = (self.func.signature(sig).params[index], self.func.list(inst)[index]);
             if self.func[argument].opcode == Opcode::ImplicitDef {
                 continue;
@@ -100,7 +114,7 @@ impl Selector<'_> {
         if is_tail {
             return self.push_extra(machine, uses_end, 0);
         }
-        if has_results {
+        if has_results && inst.uses() > 0 {
             self.place(sig, Side::Results)?;
             let (mut result, mut index) = (Some(call), 0);
             while let Some(value) = result {

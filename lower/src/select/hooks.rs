@@ -112,7 +112,7 @@ macro_rules! hooks {
 hooks! { @from 0; pub(super) static SHARED;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
-        let applied = s.apply(value, Goal::Condition, &mut [0; _]);
+        let applied = s.apply_seldom(value, Goal::Condition);
         s.check(applied)?
     }
     /// Asks for a value's instruction, though no register is read.
@@ -161,6 +161,8 @@ hooks! { @from 0; pub(super) static SHARED;
     Unsigned(_, condition: i64) -> () { (!IntCond::from_field(condition as u32).is_signed()).then_some(()) }
     /// A memory operand that is neither volatile nor atomic.
     Simple(_, mem: i64) -> () { crate::ir::Mem::from_field(mem as u32).is_simple().then_some(()) }
+    /// The memory operand of an indexed access that is at its base.
+    PostIndexed(_, mem: i64) -> () { crate::ir::Mem::from_field(mem as u32).is_post_indexed().then_some(()) }
     /// A memory operand with this ordering.
     Ordered(_, mem: i64) -> (ordering: i64) { Some(crate::ir::Mem::from_field(mem as u32).ordering() as i64) }
     /// An `or` of values that share no bit, which is so also their sum.

@@ -87,7 +87,7 @@ const fn is_intrinsic(opcode: Opcode) -> bool {
 
 impl Selector<'_> {
     /// Applies the first rule that matches, and gives its condition, or 0 if it has none.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn apply(&mut self, value: Value, goal: Goal, variables: &mut Variables) -> Result<Option<i64>> {
         let inst = &self.func[value];
         let (opcode, mut ty) = (inst.opcode, inst.ty);
@@ -137,6 +137,12 @@ impl Selector<'_> {
         }
     }
 
+    /// The same, out of line and with variables of its own.
+    #[inline(never)]
+    pub(super) fn apply_seldom(&mut self, value: Value, goal: Goal) -> Result<Option<i64>> {
+        self.apply(value, goal, &mut [0; _])
+    }
+
     /// Whether an instruction can become part of the root's: only the root wants it, and it can wait until then.
     #[inline(always)]
     pub fn can_fold(&self, value: Value) -> bool {
@@ -159,7 +165,7 @@ impl Selector<'_> {
             && before.take(LOOK_BACK).find(|&at| at == load || is_barrier(&func[at])) == Some(load)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn execute(
         &mut self,
         mut at: Cursor,

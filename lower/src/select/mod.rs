@@ -9,6 +9,8 @@
 
 mod calls;
 pub mod hooks;
+mod indexed;
+mod marks;
 mod matcher;
 mod phis;
 
@@ -115,7 +117,7 @@ impl Selector<'_> {
         while let Some(mut value) = at {
             let inst = &self.func[value];
             let traits = inst.opcode.traits();
-            let must_stay = traits.contains(Traits::ACTS) || traits.contains(Traits::LOADS) && !inst.mem().is_simple();
+            let must_stay = traits.contains(Traits::ACTS) || !inst.mem().is_simple() && traits.contains(Traits::LOADS);
             if must_stay || self.body.virtuals[value.index()].is(Facts::NEEDED) {
                 if inst.opcode == Opcode::Phi {
                     break;
@@ -153,6 +155,8 @@ impl Selector<'_> {
                 (assembler.select)(self, assembler)
             }
             Opcode::Unreachable => Ok(()),
+            Opcode::FakeKill => self.fake_kill(&inst),
+            Opcode::BundleLock | Opcode::BundleUnlock => self.bundle(&inst),
             Opcode::Copy | Opcode::IntToPtr | Opcode::PtrToInt | Opcode::AddrSpaceCast => self.same(value, inst.arg(0)),
             Opcode::Freeze if self.func[inst.arg(0)].opcode != Opcode::ImplicitDef => self.same(value, inst.arg(0)),
             Opcode::Freeze => {
@@ -162,7 +166,13 @@ impl Selector<'_> {
             Opcode::Result => {
                 // Its producer defines it, unless it is left in the flags and a rule takes it from there.
                 self.need(inst.arg(0));
-                self.apply(value, matcher::Goal::Instruction, variables).map(drop)
+                self.apply_seldom(value, matcher::Goal::Instruction).map(drop)
+            }
+            Opcode::Load | Opcode::Store | Opcode::PtrAdd
+                if let Some(index) = self.target.backend.index
+                    && index(self) =>
+            {
+                Ok(())
             }
             _ => match self.apply(value, matcher::Goal::Instruction, variables)? {
                 Some(_) => Ok(()),

@@ -8,8 +8,6 @@ mod constraints;
 mod emit;
 mod frame;
 mod hooks;
-#[cfg(feature = "rare-operations")]
-mod intrinsics;
 mod legality;
 mod memory;
 mod narrow;
@@ -52,6 +50,7 @@ pub static BACKEND: Backend = Backend {
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
+    index: None,
     peephole: Some(peephole::run),
     fold_spill: None,
     prologue: frame::prologue,

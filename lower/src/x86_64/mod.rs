@@ -45,6 +45,7 @@ pub static BACKEND: Backend = Backend {
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
+    index: None,
     peephole: None,
     fold_spill: Some(emit::fold_spill),
     prologue: frame::prologue,

@@ -179,7 +179,7 @@ rules! { INTEGERS;
     overflow:   Result(_): I1                         => Set.B(out, overflow_code(producer(it)));
 
     set:        ICmp(_, _)                            => Set.B(out, flags(it));
-    select_neg: Select(c, Const({-1}), Const(0)): Int => Set.B(bit, flags(c)), Movzx8.W(wide, bit), Neg.X(out, wide);
+    select_neg: Select(c, Const({-1}), Const(0)): Int => Set.B(bit, flags(c)), Movzx8.W(wide, bit), Neg(out, wide);
     select:     Select(c, x, y): Gpr                  => Cmov(out, y, x, flags(c));
 }
 

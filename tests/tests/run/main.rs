@@ -5,6 +5,7 @@ mod heap;
 mod lua;
 mod opcodes;
 mod random;
+mod reach_aarch64;
 mod rules;
 mod shapes;
 mod sse;

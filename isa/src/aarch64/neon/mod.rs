@@ -1,7 +1,30 @@
 //! Advanced SIMD, as in Armv8.0 without the cipher and hash instructions.
+//!
+//! One table of families gives the intrinsics of Arm's C language extensions: [`members`] lists them,
+//! [`write_header`] writes `arm_neon.h`, and three more functions write what a C front end needs to check calls itself.
+//! The header's builtins stand for the [`intrinsics`] of the IR.
+//!
+//! ```
+//! use tablature_isa::aarch64::neon;
+//!
+//! let shift = neon::members().find(|member| &*member.name() == "vshr_n_s16").unwrap();
+//! assert_eq!(shift.result().to_string(), "int16x4_t");
+//! assert_eq!(shift.params().last().unwrap().range(), Some(1..=16));
+//! assert_eq!(shift.builtin().as_deref(), Some("__tablature_neon_vshr_n_v"));
+//! ```
 
 use super::*;
 
 pub(super) mod binary;
+mod families;
+mod family;
+mod header;
+pub mod intrinsics;
 pub(super) mod moves;
+mod shape;
 pub(super) mod unary;
+
+pub(crate) use family::find_builtin;
+pub use family::{Member, Name, members};
+pub use header::{write_builtins, write_header, write_immediates, write_overloads};
+pub use shape::{Class, Form, Shape};
