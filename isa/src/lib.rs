@@ -22,6 +22,8 @@ pub static INTRINSICS: Table = Table::new(&[
     &generic::intrinsics::SET,
     #[cfg(feature = "neon")]
     &aarch64::neon::intrinsics::SET,
+    #[cfg(feature = "thumb")]
+    &thumb::intrinsics::SET,
     #[cfg(feature = "x86-64")]
     &x86_64::intrinsics::SET,
 ]);

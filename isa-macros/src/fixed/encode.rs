@@ -150,6 +150,14 @@ impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
         Word { bits: bits | operands, bytes: layout.bytes }
     }
 
+    /// The bits of a row's word that no operand changes.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub const fn fixed_bits(&self, row: usize) -> u32 {
+        self.entries[row].bits
+    }
+
     /// The length of a row's word.
     ///
     /// # Panics

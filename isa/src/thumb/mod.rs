@@ -19,6 +19,7 @@ mod float;
 mod idioms;
 pub mod immediates;
 mod integer;
+pub mod intrinsics;
 mod memory;
 mod narrow;
 mod operands;
@@ -59,6 +60,11 @@ fixed_width! { Thumb, Order::HighHalfFirst, immediates::Immediates, is_predictab
 
 /// One Thumb-2 instruction.
 pub type Instruction = tablature_isa_macros::encodings::Instruction<Thumb>;
+
+/// The bits of a row's word that no operand changes.
+pub const fn fixed_bits(row: u16) -> u32 {
+    ENCODER.fixed_bits(row as usize)
+}
 
 /// Whether the manual gives these operands, which each fit, a meaning together.
 fn is_predictable(row: u16, slots: &Slots) -> bool {

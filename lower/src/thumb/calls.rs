@@ -87,10 +87,17 @@ pub struct Layout {
 
 impl Layout {
     /// Places a list. Offsets count from the stack arguments, so those in a home area wrap around.
-    #[inline]
-    pub fn of(signature: &Signature<'_>, side: Side, put: &mut dyn FnMut(Place)) -> Layout {
+    pub fn of(signature: &Signature<'_>, side: Side, put: &mut impl FnMut(Place)) -> Layout {
         let list = if side == Side::Params { signature.params } else { signature.results };
         let mut layout = Layout::default();
+        // Nearly every list is of single words.
+        let special = Passing::JOINED | Passing::BY_VALUE | Passing::NEST;
+        if list.iter().all(|param| !param.ty.is_float() && !param.passing.intersects(special) && param.align_log2 == 0)
+        {
+            let count = list.len() as u32;
+            (0..count).for_each(|at| put(if at < 4 { Place::Reg(Reg(at as u8)) } else { Place::Stack(4 * (at - 4)) }));
+            return Layout { core: count.min(4), stack: 4 * count.saturating_sub(4), ..layout };
+        }
         for group in list.chunk_by(|a, b| b.passing.contains(Passing::JOINED) && a.ty.is_float() == b.ty.is_float()) {
             let first = &group[0];
             let is_wide =

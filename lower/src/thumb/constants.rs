@@ -37,12 +37,17 @@ pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>)
     match *constant {
         Constant::Int(value) => match one_move(value as u32) {
             Some((row, operand)) => put(e, row, [to.slot(), operand]),
-            None => literal(e, rows::Literal.at(W), to, number((value as u32).into(), 4)),
+            None => literal(e, const { rows::Literal.at(W) }, to, number((value as u32).into(), 4)),
         },
         Constant::Symbol(symbol, offset) => {
             // A `movw` holds an addend of 16 bits only.
             let near = if i16::try_from(offset).is_ok() { offset } else { 0 };
-            literal(e, rows::Literal.at(W), to, Literal { bits: near as u64, bytes: 4, symbol, kind: ABS32 })?;
+            literal(
+                e,
+                const { rows::Literal.at(W) },
+                to,
+                Literal { bits: near as u64, bytes: 4, symbol, kind: ABS32 },
+            )?;
             add_constant(e, to, to, (offset - near) as i32)
         }
         Constant::Frame(base, offset) => {
@@ -50,14 +55,18 @@ pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>)
             add_constant(e, to, base, offset)
         }
         Constant::Float(bits) if ty == Type::F32 && is_fraction(bits as u32) => {
-            put(e, rows::VmovI.at(S), [to.slot(), bits as u32])
+            put(e, const { rows::VmovI.at(S) }, [to.slot(), bits as u32])
         }
-        Constant::Float(bits) if ty == Type::F32 => literal(e, rows::Literal.at(S), to, number(bits, 4)),
+        Constant::Float(bits) if ty == Type::F32 => literal(e, const { rows::Literal.at(S) }, to, number(bits, 4)),
         Constant::Float(bits) if bits << 16 == 0 && matches!(bits >> 52 & 0x7ff, 1020..=1027) => {
             // The `f32` of the same value has three fewer bits of exponent.
-            put(e, rows::VmovI.at(D), [to.slot(), (bits >> 62 << 30) as u32 | (bits >> 29) as u32 & 0x3fff_ffff])
+            put(
+                e,
+                const { rows::VmovI.at(D) },
+                [to.slot(), (bits >> 62 << 30) as u32 | (bits >> 29) as u32 & 0x3fff_ffff],
+            )
         }
-        Constant::Float(bits) => literal(e, rows::Literal.at(D), to, number(bits, 8)),
+        Constant::Float(bits) => literal(e, const { rows::Literal.at(D) }, to, number(bits, 8)),
         _ => Err(Cause::Unsupported("a constant of this type").into()),
     }
 }
@@ -77,7 +86,7 @@ pub fn thread_offset(e: &mut Emitter<'_>, to: Reg, symbol: Symbol) -> Result<()>
     if has(e.target, Features::EXECUTE_ONLY) {
         return Err(Cause::Unsupported("a thread-local variable in execute-only code").into());
     }
-    literal(e, rows::Literal.at(W), to, Literal { bits: 0, bytes: 4, symbol, kind: TLS_LE32 })?;
+    literal(e, const { rows::Literal.at(W) }, to, Literal { bits: 0, bytes: 4, symbol, kind: TLS_LE32 })?;
     let after = e.label()?;
     e.branch(&e.target.backend.jump, after)?;
     e.place_literals()?;
@@ -95,7 +104,7 @@ pub fn reaches(inst: &MachineInst) -> &'static [Reach] {
     match inst.reg(0).0 {
         ..8 => &CORE,
         8..16 => &CORE[1..],
-        _ if inst.row == rows::Literal.at(S) => &SINGLE,
+        _ if inst.row == const { rows::Literal.at(S) } => &SINGLE,
         _ => &DOUBLE,
     }
 }
@@ -105,8 +114,16 @@ pub fn load_literal(e: &mut Emitter<'_>, inst: &MachineInst, size: u8, distance:
     let (to, offset) = (inst.slots[0], (distance as u32 + e.offset() % 4).wrapping_sub(4));
     match (size, inst.row) {
         (2, _) => put(e, rows::LdrPc.first, [to, offset]),
-        (4, row) if row == rows::Literal.at(W) => put(e, rows::Ldr.at(W), [to, PC.slot(), offset]),
-        (4, row) => put(e, rows::Vldr.at(if row == rows::Literal.at(S) { S } else { Pair }), [to, PC.slot(), offset]),
+        (4, row) if row == const { rows::Literal.at(W) } => put(e, const { rows::Ldr.at(W) }, [to, PC.slot(), offset]),
+        (4, row) => put(
+            e,
+            if row == const { rows::Literal.at(S) } {
+                const { rows::Vldr.at(S) }
+            } else {
+                const { rows::Vldr.at(Pair) }
+            },
+            [to, PC.slot(), offset],
+        ),
         _ => without_literal(e, inst),
     }
 }
@@ -117,9 +134,11 @@ fn without_literal(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         put_in(e, rows::Movw.first, [to, value & 0xffff], Flags::Live)?;
         put_in(e, rows::Movt.first, [to, to, value >> 16], Flags::Live)
     };
-    if inst.row != rows::Literal.at(W) {
+    if inst.row != const { rows::Literal.at(W) } {
         put(e, rows::PushN.first, [1 << R0.0])?;
-        for (single, word) in (to..).zip([low, last]).take(if inst.row == rows::Literal.at(S) { 1 } else { 2 }) {
+        for (single, word) in
+            (to..).zip([low, last]).take(if inst.row == const { rows::Literal.at(S) } { 1 } else { 2 })
+        {
             halves(e, R0.slot(), word)?;
             put(e, rows::VmovToS.first, [single, R0.slot()])?;
         }

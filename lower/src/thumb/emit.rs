@@ -13,7 +13,7 @@ use crate::emit::Emitter;
 use crate::error::Result;
 use crate::ir::{Symbol, Type};
 use crate::isa::thumb::immediates::{modified, then};
-use crate::isa::thumb::{D, LR, S, SP, W, rows};
+use crate::isa::thumb::{D, LR, S, SP, W, fixed_bits, rows};
 use tablature_isa_macros::machine::{Reg, Slots};
 
 fn append(e: &mut Emitter<'_>, row: u16, slots: &Slots, flags: Flags) -> Result<()> {
@@ -73,8 +73,8 @@ pub fn finish(e: &mut Emitter<'_>) -> Result<()> {
 
 pub fn copy(e: &mut Emitter<'_>, ty: Type, to: Reg, from: Reg) -> Result<()> {
     let row = match ty {
-        Type::F32 => rows::Vmov.at(S),
-        Type::F64 => rows::Vmov.at(D),
+        Type::F32 => const { rows::Vmov.at(S) },
+        Type::F64 => const { rows::Vmov.at(D) },
         _ => rows::MovN.first,
     };
     put(e, row, [to.slot(), from.slot()])
@@ -145,9 +145,14 @@ fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         if inst.reg(0) != Reg::NONE {
             return put(e, if is_tail { rows::Bx.first } else { rows::Blx.first }, [inst.slots[0]]);
         }
-        let (row, kind) = if is_tail { (rows::Jump.first, THM_JUMP24) } else { (rows::Bl.first, THM_CALL) };
+        let (bits, kind) = match is_tail {
+            true => (const { fixed_bits(rows::Jump.first) }, THM_JUMP24),
+            false => (const { fixed_bits(rows::Bl.first) }, THM_CALL),
+        };
         e.relocate(e.offset(), kind, Referent::Symbol(Symbol(inst.slots[slot::SYMBOL])), -4)?;
-        put(e, row, [4])
+        // The relocation gives all the other bits.
+        e.code.instructions += 1;
+        Ok(e.code.bytes.extend(&bits.to_le_bytes())?)
     };
     if inst.slots[slot::STAGED_PARAMS] | inst.slots[slot::STAGED_RESULTS] | homed == 0 && !is_tail {
         return go(e);
@@ -170,7 +175,7 @@ fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 fn exclusive(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let is_update = inst.row < rows::Exchange.first;
     let size = inst.row - if is_update { rows::Update.first } else { rows::Exchange.first };
-    let [load, store] = match size == rows::Update.at(W) - rows::Update.first {
+    let [load, store] = match size == const { rows::Update.at(W) } - rows::Update.first {
         true => [rows::Ldrex.first, rows::Strex.first],
         false => [rows::LdrexPart.first + size, rows::StrexPart.first + size],
     };

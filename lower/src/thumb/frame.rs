@@ -40,7 +40,9 @@ fn push(e: &mut Emitter<'_>, list: u32) -> Result<()> {
     match list {
         0 => Ok(()),
         _ if list & !LINK < 0x100 => put(e, rows::PushN.first, [list]),
-        _ if list.is_power_of_two() => put(e, rows::StrPre.at(W), [list.ilog2(), SP.slot(), SP.slot(), -4i32 as u32]),
+        _ if list.is_power_of_two() => {
+            put(e, const { rows::StrPre.at(W) }, [list.ilog2(), SP.slot(), SP.slot(), -4i32 as u32])
+        }
         _ => put(e, rows::Push.first, [list]),
     }
 }
@@ -49,7 +51,7 @@ fn pop(e: &mut Emitter<'_>, list: u32) -> Result<()> {
     match list {
         0 => Ok(()),
         _ if list & !(1 << PC.0) < 0x100 => put(e, rows::PopN.first, [list]),
-        _ if list.is_power_of_two() => put(e, rows::LdrPost.at(W), [list.ilog2(), SP.slot(), SP.slot(), 4]),
+        _ if list.is_power_of_two() => put(e, const { rows::LdrPost.at(W) }, [list.ilog2(), SP.slot(), SP.slot(), 4]),
         _ => put(e, rows::Pop.first, [list]),
     }
 }
@@ -112,7 +114,7 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         depth = note(e, second.into(), depth, false)?;
     }
     if floats != 0 {
-        put(e, rows::Vpush.at(Pair), [floats])?;
+        put(e, const { rows::Vpush.at(Pair) }, [floats])?;
         depth = note(e, u64::from(floats) << 32, depth, !has_pointer)?;
     }
     add_constant(e, SP, SP, -(size as i32))?;
@@ -132,7 +134,7 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         put(e, rows::MovN.first, [LR.slot(), SP.slot()])?;
         put(e, rows::BicI.first, [LR.slot(), LR.slot(), 7])?;
         put(e, rows::MovN.first, [SP.slot(), LR.slot()])?;
-        put(e, rows::Ldr.at(W), [LR.slot(), R7.slot(), 4])?;
+        put(e, const { rows::Ldr.at(W) }, [LR.slot(), R7.slot(), 4])?;
         e.code.frame_size += 4;
     }
     layout.staging(e.target).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, staged, odd))
@@ -178,7 +180,7 @@ pub fn epilogue(e: &mut Emitter<'_>, how: Leaving, last: &dyn Fn(&mut Emitter<'_
         shrunk(e, arguments + bytes(first) + bytes(floats))?;
     }
     if floats != 0 {
-        put(e, rows::Vpop.at(Pair), [floats])?;
+        put(e, const { rows::Vpop.at(Pair) }, [floats])?;
         shrunk(e, arguments + bytes(first))?;
     }
     pop(e, second)?;

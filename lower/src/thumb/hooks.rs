@@ -102,7 +102,7 @@ fn frame_record(s: &mut Selector<'_>, depth: i64) -> Result<Value> {
     s.push(MachineInst::new(rows::Mov.first, [Selector::slot(frame), R7.slot()]))?;
     for _ in 0..depth {
         let inner = core::mem::replace(&mut frame, s.temporary(Type::PTR)?);
-        s.push(MachineInst::new(rows::Ldr.at(W), [Selector::slot(frame), Selector::slot(inner)]))?;
+        s.push(MachineInst::new(const { rows::Ldr.at(W) }, [Selector::slot(frame), Selector::slot(inner)]))?;
     }
     Ok(frame)
 }

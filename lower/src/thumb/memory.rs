@@ -9,7 +9,7 @@ use crate::body::MachineInst;
 use crate::emit::Emitter;
 use crate::error::Result;
 use crate::ir::Type;
-use crate::isa::thumb::{LR, R0, R1, R12, S, SP, rows};
+use crate::isa::thumb::{LR, Pair, R0, R1, R12, S, SP, W, rows};
 use tablature_isa_macros::machine::Reg;
 
 /// The rows of one kind of access: at an offset that is not negative, at one that is, and at an index.
@@ -27,13 +27,13 @@ impl Access {
         let (first, floats, integer, float) = match is_load {
             true => (
                 rows::Load.first,
-                rows::Load.at(S),
+                const { rows::Load.at(S) },
                 [rows::Ldr.first, rows::LdrBelow.first, rows::LdrR.first],
                 rows::Vldr.first,
             ),
             false => (
                 rows::Store.first,
-                rows::Store.at(S),
+                const { rows::Store.at(S) },
                 [rows::Str.first, rows::StrBelow.first, rows::StrR.first],
                 rows::Vstr.first,
             ),
@@ -63,12 +63,20 @@ pub fn access(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 
 /// A slot holds all of a core register, so what is known of the bits above a narrow integer stays true.
 pub fn load(e: &mut Emitter<'_>, ty: Type, to: Reg, address: (Reg, i32)) -> Result<()> {
-    let row = rows::Load.of(if ty.is_float() { ty } else { Type::I32 }).unwrap_or(rows::Load.first);
+    let row = match ty {
+        Type::F32 => const { rows::Load.at(S) },
+        Type::F64 => const { rows::Load.at(Pair) },
+        _ => const { rows::Load.at(W) },
+    };
     at_offset(e, row, to, address, !ty.is_float())
 }
 
 pub fn store(e: &mut Emitter<'_>, ty: Type, from: Reg, address: (Reg, i32)) -> Result<()> {
-    let row = rows::Store.of(if ty.is_float() { ty } else { Type::I32 }).unwrap_or(rows::Store.first);
+    let row = match ty {
+        Type::F32 => const { rows::Store.at(S) },
+        Type::F64 => const { rows::Store.at(Pair) },
+        _ => const { rows::Store.at(W) },
+    };
     at_offset(e, row, from, address, !ty.is_float())
 }
 

@@ -8,6 +8,8 @@ mod constraints;
 mod emit;
 mod frame;
 mod hooks;
+#[cfg(feature = "rare-operations")]
+mod intrinsics;
 mod legality;
 mod memory;
 mod narrow;

@@ -146,15 +146,19 @@ static TABLE: ([u8; ROW_COUNT], [Form; count_forms()]) = {
 };
 
 /// The shortest word that does what `row` does with these operands.
+#[inline]
 pub fn shortest(row: u16, slots: &Slots, flags: Flags) -> Word {
-    let mut at = TABLE.0[row as usize];
+    let (mut at, mut row, mut slots, narrowed) = (TABLE.0[row as usize], row, slots, &mut [0; 8]);
     while at != 0 {
         let form = &TABLE.1[at as usize];
         let wrong = |at: usize| (slots[at] ^ u32::from(form.wanted[at])) & form.masks[at];
         let tied = (slots[0] ^ slots[form.tied as usize % 4]) & 0xff;
         if wrong(0) | wrong(1) | wrong(2) | wrong(3) | tied == 0 && form.when & flags as u8 != 0 {
-            let [a, b, c] = form.from.map(|from| slots[from as usize % 4]);
-            return word(form.row, &[a, b, c, 0, 0, 0, 0, 0]);
+            for (to, from) in narrowed.iter_mut().zip(form.from) {
+                *to = slots[from as usize % 4];
+            }
+            (row, slots) = (form.row, narrowed);
+            break;
         }
         at = form.next;
     }

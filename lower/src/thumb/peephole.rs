@@ -36,11 +36,26 @@ pub fn run(_: &Target, insts: &mut [MachineInst]) {
     {
         branch_on_flags(branch, before);
     }
-    for at in 1..insts.len() {
-        if insts[at - 1].row == Umull.first || insts[at - 1].row == Smull.first {
+    // The earliest first, so that a multiply that has been made long is not joined again.
+    for at in (1..insts.len()).rev() {
+        let row = insts[at - 1].row;
+        if row == Umull.first || row == Smull.first {
             let (later, before) = insts.split_at_mut(at);
             join_products(&mut later[at - 1], before);
+        } else if row == Choose.first {
+            reuse_comparison(&mut insts[at..]);
         }
+    }
+}
+
+/// Drops the comparison before a choice if the choice before that had the same, as the halves of an `i64` do.
+fn reuse_comparison(before: &mut [MachineInst]) {
+    if let [compare, choice, earlier, ..] = before
+        && choice.row == Choose.first
+        && (compare.row == Cmp.first || compare.row == CmpI.first)
+        && (compare.row, compare.slots) == (earlier.row, earlier.slots)
+    {
+        compare.marks |= Marks::DEAD;
     }
 }
 

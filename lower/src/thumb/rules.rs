@@ -6,23 +6,33 @@
 
 use super::condition::*;
 use super::hooks::{HOOKS, NONE};
+#[cfg(feature = "rare-operations")]
+use super::intrinsics::INTRINSICS;
 use crate::backend::Rules;
 use crate::ir::IntCond;
 use crate::isa::thumb::{SP, rows};
 use tablature_isa_macros::{rule_table, rules};
 
-mod pattern {
+pub(super) mod pattern {
     pub use super::super::hooks::names::*;
+    #[cfg(feature = "rare-operations")]
+    pub use crate::isa::{
+        generic::intrinsics::{Prefetch, ThreadPointer},
+        thumb::intrinsics::*,
+    };
     pub use crate::select::hooks::pattern::*;
 }
 
 pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
 
-rule_table! { static INSTRUCTIONS = [MEMORY, SUMS, BITS, CHOICES, CASTS, FLOATS, CONTROL]; }
+rule_table! { static INSTRUCTIONS = [MEMORY, SUMS, BITS, CHOICES, CASTS, FLOATS, CONTROL, INTRINSICS]; }
 rule_table! { static CONDITIONS = [COMPARES]; }
 
+#[cfg(not(feature = "rare-operations"))]
+rules! { INTRINSICS; }
+
 /// The barrier's option for the whole system, which is the only one that these cores have.
-const SYSTEM: u32 = 15;
+pub(super) const SYSTEM: u32 = 15;
 
 rules! { MEMORY;
     load:        Load(p, m): Full                      => Load.W(out, mem(p), pairs(m));

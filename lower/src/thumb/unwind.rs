@@ -78,7 +78,8 @@ pub fn describe(object: &mut Object, place: Place, function: &Function, code: &C
     let offset = object[index].size() as u32;
     object[index].link = Some(place.section);
     object[index].refer(PREL31, 4, To::Section(place.section), place.offset as i64)?;
-    if function.attributes() & (Attributes::NO_UNWIND | Attributes::UNWIND_TABLE) == Attributes::NO_UNWIND {
+    // A real entry links the unwinder in, which a firmware's C library and linker script may not provide for.
+    if !function.attributes().contains(Attributes::UNWIND_TABLE) && function.personality.is_none() {
         return Ok(object[index].bytes.extend(&CANNOT_UNWIND.to_le_bytes())?);
     }
 
