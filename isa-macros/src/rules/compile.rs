@@ -21,7 +21,7 @@ pub mod code {
     pub const CLASS: u8 = 2;
     /// `v opcode to`: a constant; its bits go to a variable.
     pub const CONSTANT: u8 = 3;
-    /// `v id:4`: a call of this intrinsic.
+    /// `v id:4 ends`: a call of this intrinsic, which never returns if `ends` is 1.
     pub const INTRINSIC: u8 = 4;
     /// `v count to`: an instruction's list has this length, and goes to variables.
     pub const LIST: u8 = 5;
@@ -245,10 +245,11 @@ impl Compiler {
                 self.put(&[code::CONSTANT, place, opcode, to]);
                 self.outputs(term, to, &[Sort::Number]);
             }
-            Head::Intrinsic { id, .. } => {
+            Head::Intrinsic { id, ends, .. } => {
                 let to = self.fresh(term.arguments.len());
                 self.put(&[code::INTRINSIC, place]);
                 self.put(&id.to_le_bytes());
+                self.put(&[ends as u8]);
                 self.put(&[code::LIST, place, term.arguments.len() as u8, to]);
                 self.operands(term, place, to, term.arguments.len() as u8, false);
             }

@@ -62,6 +62,8 @@ pub enum Head {
         id: u32,
         /// Whether the first two arguments may trade places.
         commutes: bool,
+        /// Whether it never returns.
+        ends: bool,
     },
     /// A test written in Rust.
     Hook(Hook),
@@ -113,7 +115,8 @@ impl crate::intrinsics::Facts {
     #[doc(hidden)]
     pub const fn head(&self) -> Head {
         let commutes = self.properties.contains(crate::intrinsics::Properties::COMMUTATIVE);
-        Head::Intrinsic { id: self.id.0, commutes }
+        let ends = self.properties.contains(crate::intrinsics::Properties::NO_RETURN);
+        Head::Intrinsic { id: self.id.0, commutes, ends }
     }
 }
 

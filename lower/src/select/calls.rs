@@ -64,6 +64,7 @@ impl Selector<'_> {
         let signature = self.func.signature(sig);
         let (count, has_results) = (signature.params.len(), !signature.results.is_empty());
         let is_variadic = signature.named.is_some();
+        self.ends |= signature.attributes.contains(Attributes::NO_RETURN);
         self.body.returns_twice |= signature.attributes.contains(Attributes::RETURNS_TWICE);
         if !is_tail {
             if inst.small == CallKind::MustTail as u16 {

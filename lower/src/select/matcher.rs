@@ -208,6 +208,7 @@ impl Selector<'_> {
                     node = call;
                     let is_it = is_intrinsic(self.func[call].opcode) && self.func[call].words[1] == at.word();
                     (is_it && (call == value || self.can_fold(call))).then_some(())?;
+                    self.ends |= at.byte() != 0;
                 }
                 code::LIST => {
                     let list = self.func.list(&self.func[value!()]);

@@ -60,6 +60,8 @@ pub struct Selector<'a> {
     fixed_start: u32,
     /// Whether a tail call passes arguments on the stack, in the place of this function's own.
     overwrites_arguments: bool,
+    /// Whether the instruction just selected never returns.
+    ends: bool,
     /// What a hook failed with.
     error: Option<Error>,
 }
@@ -94,6 +96,7 @@ pub(crate) fn run(
         marks,
         fixed_start: 0,
         overwrites_arguments: false,
+        ends: false,
         error: None,
     };
     selector.read_phis()?;
@@ -106,7 +109,7 @@ pub(crate) fn run(
 
 impl Selector<'_> {
     fn block(&mut self, number: usize, variables: &mut hooks::Variables) -> Result<()> {
-        let BlockInfo { ir, exit, .. } = self.body.blocks[number];
+        let BlockInfo { ir, exit, edges, .. } = self.body.blocks[number];
         let start = self.body.insts.count();
         self.block = ir;
         self.need_arguments(number);
@@ -127,6 +130,10 @@ impl Selector<'_> {
                 self.marks = if must_stay { Marks::KEEP } else { Marks::empty() };
                 self.inst(value, variables).map_err(|error| error.at(value))?;
                 value = self.root;
+                // What follows it is never reached, but later blocks may name its values.
+                if core::mem::take(&mut self.ends) && edges.is_empty() {
+                    self.body.insts[start as usize..first].iter_mut().for_each(|inst| inst.marks |= Marks::DEAD);
+                }
                 if self.body.insts.len() > first + 1 {
                     (**self.body.insts)[first..].reverse();
                 }

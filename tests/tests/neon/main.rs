@@ -199,7 +199,10 @@ fn the_lists_agree_with_the_calls_in_the_header() {
     let listed = entries(&immediates, "IMMEDIATE");
     assert_eq!(
         constants,
-        listed.iter().map(|entry| (entry[0], masks.get(entry[0]).map(|_| hexadecimal(entry[1])), entry[2].parse().unwrap())).collect()
+        listed
+            .iter()
+            .map(|entry| (entry[0], masks.get(entry[0]).map(|_| hexadecimal(entry[1])), entry[2].parse().unwrap()))
+            .collect()
     );
 
     for line in [

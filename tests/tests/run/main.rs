@@ -7,6 +7,7 @@ mod opcodes;
 mod random;
 mod reach_aarch64;
 mod rules;
+mod selection;
 mod shapes;
 mod sse;
 mod text;

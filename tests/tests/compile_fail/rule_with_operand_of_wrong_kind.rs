@@ -1,0 +1,10 @@
+use tablature_isa_macros::{rule_table, rules};
+use tablature_lower::isa::x86_64::rows;
+use tablature_lower::select::hooks::pattern;
+
+rules! { RULES;
+    add: Add(x, y): I64 => AddMi(out, x, y);
+}
+rule_table! { static TABLE = [RULES]; }
+
+fn main() {}
