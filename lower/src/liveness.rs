@@ -9,7 +9,7 @@
 use crate::backend::Backend;
 use crate::body::*;
 use crate::emit::Constant;
-use crate::error::Result;
+use crate::error::{Cause, Result};
 use crate::ir::{Buffer, Function, Opcode, Type, Value};
 use crate::select::FLOAT_BANK;
 use tablature_isa_macros::machine::{Effects, Reg, Roles};
@@ -38,6 +38,8 @@ struct Pass<'a> {
     /// The bits that were live at a call since they were taken.
     crossed: u64,
     next_call: u32,
+    /// How many values have been read and not yet defined.
+    undefined: u32,
     block: u32,
     block_end: u32,
     frequency: u32,
@@ -64,6 +66,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
         live: 0,
         crossed: 0,
         next_call: NONE,
+        undefined: 0,
         block: 0,
         block_end: 0,
         frequency: 0,
@@ -74,7 +77,9 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     let mut insts = core::mem::take(&mut pass.body.insts);
     let done = (0..pass.body.blocks.count()).rev().try_for_each(|block| pass.block(block, &mut insts));
     *body = Body { insts, ..pass.body };
-    done
+    done?;
+    // A rule that forgot a result would otherwise give wrong code.
+    if pass.undefined == 0 { Ok(()) } else { Err(Cause::Invalid("each value that is read is defined once").into()) }
 }
 
 impl Pass<'_> {
@@ -376,6 +381,7 @@ impl Pass<'_> {
             }
             _ => self.body.numbers.get(self.func.block_of(Value(value)).index()).copied().unwrap_or(self.block),
         };
+        self.undefined += 1;
         if home != self.block {
             self.outlives_block(value, home);
         } else if in_loop {
@@ -417,6 +423,7 @@ impl Pass<'_> {
             self.describe(value);
             return false;
         }
+        self.undefined = self.undefined.wrapping_sub(1);
         let crosses = if it.bit == Virtual::SHARED_BIT {
             self.next_call < it.end
         } else {

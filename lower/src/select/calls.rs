@@ -156,6 +156,8 @@ impl Selector<'_> {
         let returns_pointer = own.params.iter().any(|param| param.passing.contains(Passing::STRUCT_RETURN));
         if !must
             && (own.attributes.intersects(forbids)
+                // The callee may have a `va_list` that points into this frame.
+                || own.named.is_some()
                 || theirs.attributes.contains(Attributes::RETURNS_TWICE)
                 || returns_pointer && self.target.backend.struct_return.is_some())
         {

@@ -20,7 +20,9 @@ const RED_ZONE: u32 = 128;
 
 pub(super) fn has_pointer(body: &Body) -> bool {
     let asked = if body.has_calls { Attributes::FRAME_POINTER_IF_CALLS } else { Attributes::empty() };
-    body.needs_frame_pointer || body.attributes.intersects(asked | Attributes::FRAME_POINTER) || realignment(body).is_some()
+    body.needs_frame_pointer
+        || body.attributes.intersects(asked | Attributes::FRAME_POINTER)
+        || realignment(body).is_some()
 }
 
 /// What `rsp` must be rounded down to, where its alignment on entry is not enough.
