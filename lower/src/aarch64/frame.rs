@@ -85,6 +85,8 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         saved = 0;
     } else if signature.named.is_some() {
         spare = calls::saved_arguments(&calls::assign(signature.params, |_| Ok(()))?);
+        // Only a pair can move the stack pointer past all of that.
+        saved |= if saved == 0 { 0 } else { RECORD };
     }
     let saves = saves(saved);
     let [integers, floats, kept, locals, outgoing] =
