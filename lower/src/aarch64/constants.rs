@@ -213,7 +213,7 @@ mod tests {
             let plan = Plan::of(value);
             let start = [0, plan.start as u32, (plan.start >> 32) as u32, 0, 0, 0, 0, 0];
             assert!(Instruction::new(plan.row, &start).is_ok(), "{value:#x}");
-            let patch = |bits, (part, shift)| bits & !(0xffff << shift) | u64::from(part) << shift;
+            let patch = |bits: u64, (part, shift): (u32, u32)| bits & !(0xffff << shift) | u64::from(part) << shift;
             assert_eq!((plan.patches().fold(plan.start, patch), plan.length()), (value, length), "{value:#x}");
         }
     }
