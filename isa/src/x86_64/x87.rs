@@ -67,6 +67,8 @@ encodings! {
     Fcmovnbe (t: St0, i: St) "fcmovnbe {t}, {i}"   = "DB /2" => ACTS | READS_FLAGS;
     Fcmovnu  (t: St0, i: St) "fcmovnu {t}, {i}"    = "DB /3" => ACTS | READS_FLAGS;
 
+    Fcompp  () "fcompp"  = "DE D9" => ACTS;
+    Fucompp () "fucompp" = "DA E9" => ACTS;
     Fchs    () "fchs"    = "D9 E0" => ACTS;
     Fabs    () "fabs"    = "D9 E1" => ACTS;
     Ftst    () "ftst"    = "D9 E4" => ACTS;

@@ -75,6 +75,7 @@ impl Cursor<'_> {
                 continue;
             }
             self.go_to(call);
+            let mark = self.align_arguments();
             for index in 0..self.f.list(&self.inst).len() {
                 let Some(&param) = self.f.signature(sig_of(&self.inst)).params.get(index) else { break };
                 if !param.passing.contains(Passing::BY_VALUE) {
@@ -90,6 +91,28 @@ impl Cursor<'_> {
                     self.f.inst_mut(call).small = CallKind::Plain as u16;
                 }
             }
+            if let (Some(mark), Some(next)) = (mark, self.after(call)) {
+                self.go_to(next);
+                self.emit(Inst::unary(StackRestore, Type::VOID, mark));
+            }
         }
+    }
+
+    /// Lowers the stack for a call whose by-value arguments are more aligned than it is, and gives the mark to restore.
+    fn align_arguments(&mut self) -> Option<Value> {
+        let params = self
+            .f
+            .signature(sig_of(&self.inst))
+            .params
+            .iter()
+            .filter(|param| param.passing.contains(Passing::BY_VALUE));
+        let (align, most) =
+            (1 << params.map(|param| param.align_log2).max()?.min(15), i64::from(self.target.stack_align));
+        (align > most && self.inst.small != CallKind::MustTail as u16).then_some(())?;
+        let mark = self.emit(Inst::new(StackSave, Type::PTR, [0; 3]));
+        let address = self.as_word(mark);
+        let excess = self.binary_int(And, address, align - most);
+        self.emit(Inst::unary(StackAlloc, Type::PTR, excess).with_small(Mem::aligned(most as u64).to_field()));
+        Some(mark)
     }
 }

@@ -12,7 +12,7 @@ use Opcode::*;
 use arrayvec::ArrayVec;
 
 /// The most runs that are tested one by one.
-const MAX_COMPARES: u32 = 3;
+const MAX_COMPARES: u32 = 4;
 /// The least runs that are worth a table, and the most entries for each ten cases: usually, and for small code.
 const MIN_TABLE: u32 = 4;
 const ENTRIES_PER_TEN: [u64; 2] = [100, 25];
@@ -114,10 +114,10 @@ impl Cursor<'_> {
         let is_dense = width.saturating_mul(10) < entries && !self.f.attributes().contains(Attributes::NO_JUMP_TABLES);
         if width < self.word.bits().into() && !targets.is_full() && runs > 2 * targets.len() as u32 {
             self.test_bits(subject, span, (low, high), &targets);
-        } else if runs <= MAX_COMPARES {
-            self.test_runs(subject, span, runs);
         } else if runs >= MIN_TABLE && is_dense {
             self.jump_by_table(subject, span, (low, high), runs);
+        } else if runs <= MAX_COMPARES {
+            self.test_runs(subject, span, runs);
         } else {
             let middle = span.from + if gap.0 > width / 2 { gap.1 } else { median };
             let (pivot, blocks) = (self.s.cases[middle].value, [self.block(), self.block()]);

@@ -170,9 +170,12 @@ impl Cursor<'_> {
         let known = self.f.as_const(amount);
         let words = known.map_or(0, |amount| (amount as u32 / bits).min(count));
         let within = self.binary_int(And, amount, i64::from(bits) - 1);
-        source = self.build(count, &mut |c, index| {
-            let (near, far) = (from(index, words), from(index, words + 1));
-            if near >= count {
+        let leaves_sign = opcode == AShr && self.f.as_const(within) == Some(i64::from(bits) - 1);
+        // Each part is made before the one that it takes bits from, so that the old one dies where the new one starts.
+        let place = |step: u32| if opcode == Shl { top - step } else { step };
+        let moved = self.build(count, &mut |c, step| {
+            let (near, far) = (from(place(step), words), from(place(step), words + 1));
+            if near >= count || leaves_sign && far >= count {
                 fill
             } else if far >= count || c.part_is(source, far, 0) || c.f.as_const(within) == Some(0) {
                 c.binary(if far < count && opcode == AShr { LShr } else { opcode }, c.part(source, near), within)
@@ -182,6 +185,7 @@ impl Cursor<'_> {
                 c.funnel(FShr, c.part(source, far), c.part(source, near), within)
             }
         });
+        source = self.build(count, &mut |c, index| c.part(moved, place(index)));
         let mut words = 1;
         while known.is_none() && words < count {
             let bit = self.binary_int(And, amount, (words * bits).into());

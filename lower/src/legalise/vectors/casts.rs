@@ -16,7 +16,7 @@ impl Cursor<'_> {
                 let wide = self.mask_as(source, bits);
                 self.binary_int(And, wide, if inst.opcode == ZExt { 1 } else { -1 })
             }
-            SiToFp | UiToFp if from_bits < bits => {
+            SiToFp | UiToFp if from_bits < bits && self.converts_whole(ty) => {
                 let wide = self.int_type(ty, bits);
                 let wide = self.cast(if inst.opcode == SiToFp { SExt } else { ZExt }, wide, source);
                 self.cast(SiToFp, ty, wide)
@@ -40,9 +40,16 @@ impl Cursor<'_> {
         self.finish(value);
     }
 
+    /// Whether the target makes a register of these floats from integers of their width.
+    fn converts_whole(&mut self, floats: Type) -> bool {
+        let chunk = self.shape(floats).0;
+        let ints = self.same_size_int(chunk);
+        self.action(SiToFp, chunk, ints, When::empty()) == Action::Legal
+    }
+
     fn cast_by_halves(&mut self) -> Option<Value> {
         let (inst, from) = (self.inst, self.ty(self.inst.arg(0)));
-        let lanes = 128 / inst.ty.lane_bits().max(from.lane_bits());
+        let lanes = 128 / inst.ty.lane_bits().max(from.lane_bits()).max(1);
         let [to, half] = [inst.ty, from].map(|ty| self.register_of(ty.lane(), lanes * ty.lane_bits()));
         let (to, half) = (to?, half?);
         // Two registers are narrowed into one by a single shuffle.
