@@ -4,6 +4,7 @@ mod assembler;
 #[cfg(feature = "calls")]
 mod calls;
 mod llvm;
+mod logical_immediates;
 mod overlay;
 mod round_trip;
 mod samples;
