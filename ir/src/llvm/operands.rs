@@ -160,6 +160,13 @@ impl Parser<'_> {
     }
 
     fn vector(&mut self, ty: Type) -> Result<Value> {
+        if self.src.eat("splat") {
+            self.src.expect(b'(')?;
+            self.expect_type(Ty::of(ty.lane()))?;
+            let lane = self.nested(|parser| parser.constant(Ty::of(ty.lane())))?;
+            self.src.expect(b')')?;
+            return self.vector_of(ty, &vec![lane; ty.lanes() as usize]);
+        }
         let mut lanes = Vec::with_capacity(ty.lanes() as usize);
         self.vector_constant(ty, |parser, _| parser.constant(Ty::of(ty.lane())).map(|lane| lanes.push(lane)))?;
         self.vector_of(ty, &lanes)

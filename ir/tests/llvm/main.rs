@@ -4,6 +4,7 @@
 
 mod meaning;
 mod refusals;
+mod shape;
 
 use tablature_ir::llvm::Reader;
 use tablature_ir::{Function, Module, Rules, Type, Verifier, text};

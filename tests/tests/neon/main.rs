@@ -134,6 +134,22 @@ fn unoptimised_calls_agree_with_clang() {
 }
 
 #[test]
+#[ignore = "needs clang-22, aarch64-linux-gnu-gcc and qemu-aarch64"]
+fn status_registers_and_checksums_agree_with_clang() {
+    let directory = directory("others");
+    fs::write(directory.join("others.c"), include_str!("others.c")).unwrap();
+    run(&directory, &format!("{CLANG} -O1 -march=armv8-a+crc -c others.c -o reference.o"));
+    fs::write(directory.join("ours.o"), compile(&directory, "others.c", "-O1 -march=armv8-a+crc -Iours").unwrap())
+        .unwrap();
+    let [expected, found] = ["reference", "ours"].map(|object| {
+        run(&directory, &format!("aarch64-linux-gnu-gcc -static {object}.o -o {object}.elf"));
+        run(&directory, &format!("qemu-aarch64 -cpu cortex-a72 ./{object}.elf"))
+    });
+    assert!(found.starts_with("0 8000000 400000 127\n"), "{found}");
+    assert_eq!(found.lines().skip(1).collect::<Vec<_>>(), expected.lines().skip(1).collect::<Vec<_>>());
+}
+
+#[test]
 #[ignore = "needs clang-22"]
 fn the_header_is_also_c_plus_plus_and_names_a_bad_constant() {
     let directory = directory("misuse");

@@ -1,0 +1,99 @@
+//! What the reader makes of attributes, metadata and addresses, which running the code does not show.
+
+use crate::{print, read};
+use tablature_ir::Opcode;
+
+pub const ANNOTATED: &str = include_str!("annotated.ll");
+
+#[track_caller]
+fn holds(source: &str, parts: &[&str]) {
+    let text = print(source);
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in\n{text}");
+    }
+}
+
+#[test]
+fn globals_keep_their_linkage_and_placement() {
+    holds(
+        ANNOTATED,
+        &[
+            "assembly \".globl mark\\nmark:\\09.byte 1\\n\"\n",
+            "\nshared\n",
+            "declare data @maybe weak\n",
+            "@zeros common hidden used align 8 = zero 32\n",
+            "@\"odd name\" weak dsolocal constant unnamedaddr align 2 section \".mine\" comdat \"shared\" = \"\\02\\01\"\n",
+            "declare data @copy\n",
+            "constructor @shared priority 101\n",
+        ],
+    );
+}
+
+#[test]
+fn signatures_have_what_the_call_and_the_callee_say() {
+    holds(
+        ANNOTATED,
+        &[
+            "function @shared() optsize minsize noredzone stackprotector weak align 16 comdat \"shared\"",
+            "-> i32 returnstwice\n",
+            "%0: ptr structreturn, %1: ptr byvalue size 16 aligned 8, %2: i32 aligned 8, %3: i32 joined, %4: f32, %5: f32 joined",
+            "convention hard_float framepointerifcalls",
+            "call tail @narrow(i16 1 zeroext, ..., %2, %3 joined) -> i8 signext cold\n",
+            "memcopy $0, @zeros, i32 8, align 4 volatile\n    trap 7\n}",
+        ],
+    );
+}
+
+#[test]
+fn only_a_function_that_differs_names_its_cpu() {
+    let (module, functions) = read(ANNOTATED);
+    let cpu = |text: Option<_>| text.map(|text| str::from_utf8(module.text(text)).unwrap());
+    assert_eq!(cpu(module.cpu), Some("usual"));
+    assert_eq!(functions.iter().map(|function| cpu(function.cpu)).collect::<Vec<_>>(), [Some("other"), None, None]);
+    assert_eq!(cpu(functions[0].features), Some(""));
+}
+
+#[test]
+fn weights_places_and_selectors_are_kept() {
+    holds(
+        ANNOTATED,
+        &[
+            "debug file \"\" \"a (b), c.h\"\n",
+            "debug function @catches \"catches<int>\" 0 3 0\n",
+            "debug place 0 4 7\ndebug place 1 10 0\n",
+            "selector @type\n",
+            "share 16384 !1\n",
+            // A phi's constant expression must be ready on both edges of the invoke.
+            "ptrtoint.i32 @maybe\n    call invoke @shared() !2\n",
+        ],
+    );
+}
+
+fn opcodes(body: &str) -> Vec<Opcode> {
+    let (_, functions) =
+        read(&format!("@g = global [9 x i64] zeroinitializer define void @f(ptr %p, i32 %i) {{ {body} ret void }}"));
+    let function = &functions[0];
+    let all = function.blocks().flat_map(|block| function.insts(block)).map(|value| function[value].opcode);
+    all.filter(|&opcode| opcode != Opcode::Return).collect()
+}
+
+#[test]
+fn addresses_take_as_few_instructions_as_they_can() {
+    use Opcode::*;
+    assert_eq!(opcodes("getelementptr { i8, [4 x i16] }, ptr %p, i64 0, i32 0"), []);
+    assert_eq!(opcodes("getelementptr [9 x i64], ptr @g, i64 0, i64 8"), []);
+    assert_eq!(opcodes("%s = alloca [9 x i8] getelementptr i8, ptr %s, i64 8"), []);
+    assert_eq!(opcodes("getelementptr i8, ptr @g, i64 4294967296"), [PtrAdd]);
+    assert_eq!(opcodes("getelementptr { i8, [4 x i16] }, ptr %p, i64 3, i32 1, i32 %i"), [SExt, Shl, PtrAdd, PtrAdd]);
+    assert_eq!(opcodes("getelementptr [3 x i8], ptr %p, i32 %i"), [SExt, Mul, PtrAdd]);
+    assert_eq!(
+        opcodes("call void @llvm.lifetime.end.p0(i64 4, ptr %p) call i32 @llvm.fshr.i32(i32 %i, i32 %i, i32 3)"),
+        [RotR]
+    );
+}
+
+#[test]
+fn nested_splats_are_read_once() {
+    let (open, close) = ("extractelement (<256 x i8> splat (i8 ".repeat(30), "), i32 0)".repeat(30));
+    assert_eq!(opcodes(&format!("add i8 1, {open}7{close}")).len(), 60);
+}

@@ -1,0 +1,77 @@
+//! Debug information, as a debugger and the tools around it read it.
+
+use std::path::{Path, PathBuf};
+use std::{fs, process::Command};
+use tablature_lower::driver::{self, Compiled, Options};
+
+#[track_caller]
+fn run(directory: &Path, program: &str, arguments: &[&str]) -> String {
+    let output = Command::new(program).args(arguments).current_dir(directory).output().expect(program);
+    let printed = String::from_utf8_lossy(&output.stdout).into_owned();
+    assert!(output.status.success(), "{program}: {printed}{}", String::from_utf8_lossy(&output.stderr));
+    printed
+}
+
+/// Compiles a source through Clang and us, to `unit.o` in a directory of its own.
+fn compile(test: &str, file: &str, source: &str, flags: &[&str]) -> PathBuf {
+    let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("debug").join(test);
+    fs::create_dir_all(&directory).unwrap();
+    fs::write(directory.join(file), source).unwrap();
+    let ir = run(&directory, "clang-22", &[flags, &["-S", "-emit-llvm", file, "-o", "-"]].concat());
+    let object = driver::compile(ir.as_bytes(), &Options::default()).and_then(Compiled::into_elf).unwrap();
+    fs::write(directory.join("unit.o"), object.to_vec()).unwrap();
+    directory
+}
+
+const THROWS: &str = "struct Other {};
+template <class T> T square(T x) {
+  if (x > 9) throw x;
+  return x * x;
+}
+namespace space {
+int twice(int x) { return 2 * square(x); }
+}
+int main() {
+  try { return space::twice(10); }
+  catch (Other &) { return 1; }
+  catch (int thrown) { return thrown - 10; }
+}
+";
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[ignore = "needs clang-22, g++ and gdb"]
+fn gdb_breaks_on_a_line_and_the_right_handler_catches() {
+    let directory = compile("gdb", "unit.cpp", THROWS, &["-g"]);
+    run(&directory, "g++", &["unit.o", "-o", "unit"]);
+    let commands = ["break unit.cpp:3", "run", "backtrace", "continue"].map(|command| ["-ex", command]);
+    let session = run(&directory, "gdb", &[&["-batch", "-nx"], commands.as_flattened(), &["./unit"]].concat());
+    let frames: Vec<&str> = session.lines().filter(|line| line.starts_with('#')).collect();
+    assert_eq!(frames.len(), 3, "{session}");
+    for (frame, (name, line)) in frames.iter().zip([("square<int>", 3), ("space::twice", 7), ("main", 10)]) {
+        assert!(frame.contains(name) && frame.ends_with(&format!("unit.cpp:{line}")), "{session}");
+    }
+    assert!(session.contains("exited normally"), "{session}");
+}
+
+#[test]
+#[ignore = "needs clang-22 and llvm-22"]
+fn each_target_has_lines_names_and_frames_only_when_asked() {
+    let source = "int other(int);\nint first(int x)\n{\n  return other(x) + 1;\n}\n";
+    for target in ["x86_64-linux-gnu", "aarch64-linux-gnu", "thumbv7em-none-eabihf"] {
+        let flags = ["-target", target, "-O1", "-fno-asynchronous-unwind-tables", "-g"];
+        let directory = compile(target, "unit.c", source, &flags);
+        run(&directory, "llvm-dwarfdump-22", &["--verify", "unit.o"]);
+        let entry = run(&directory, "llvm-addr2line-22", &["-fse", "unit.o", "0"]);
+        assert_eq!(entry, "first\nunit.c:3\n", "{target}");
+        let tables = run(&directory, "llvm-dwarfdump-22", &["--debug-line", "--debug-frame", "unit.o"]);
+        assert!(
+            tables.lines().any(|row| row.starts_with("0x") && row.split_whitespace().nth(1) == Some("4")),
+            "{tables}"
+        );
+        assert!(tables.contains(" FDE ") && tables.contains("DW_CFA_def_cfa_offset"), "{tables}");
+
+        let directory = compile(target, "unit.c", source, &flags[..4]);
+        assert!(!run(&directory, "llvm-readelf-22", &["--sections", "unit.o"]).contains(".debug"), "{target}");
+    }
+}
