@@ -161,7 +161,7 @@ impl<'a> Body<'a> {
 
     #[inline(always)]
     pub fn numbered(&self, number: u64) -> Option<Slot> {
-        (number < self.number_limit).then_some(Slot(2 * number as u32))
+        (number < self.number_limit).then(|| Slot(2 * number as u32))
     }
 
     pub fn named(&mut self, name: &'a [u8]) -> Slot {

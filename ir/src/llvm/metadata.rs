@@ -58,16 +58,14 @@ impl Parser<'_> {
         if numbered {
             self.nodes.push(number, (start, Known::Nothing));
         }
-        // LLVM writes a node on one line, and the next item at the start of another.
-        let end = self.src.line_end();
-        if matches!(self.src.byte(end - 1), b'}' | b')') && self.src.byte(end + 1) == b'!' {
-            self.src.pos = end + 1;
-            if matches!(self.src.byte(self.src.digits(end + 2).1 + 1), b'=') {
-                return Ok((name == b"llvm.module.flags").then_some(start));
-            }
-            self.src.pos = start as usize;
+        // LLVM writes a node on one line, with no other `=`, and the next item at the start of another.
+        let rest = &self.src.text[self.src.pos..];
+        let end = self.src.pos + memchr::memchr2(b'\n', b'=', rest).unwrap_or(rest.len());
+        let around = [end - 1, end, end + 1, self.src.digits(end + 2).1 + 1].map(|at| self.src.byte(at));
+        match around {
+            [b'}' | b')', b'\n', b'!', b'='] => self.src.pos = end + 1,
+            _ => self.skip_node()?,
         }
-        self.skip_node()?;
         Ok((name == b"llvm.module.flags").then_some(start))
     }
 

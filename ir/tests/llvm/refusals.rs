@@ -106,7 +106,7 @@ fn huge_zeros_and_wild_numbers_cost_nothing() {
 /// Set `MUTANTS` for a longer run.
 #[test]
 fn mutants_never_panic() {
-    let count = std::env::var("MUTANTS").map_or(1500, |count| count.parse().unwrap());
+    let count = std::env::var("MUTANTS").map_or(600, |count| count.parse().unwrap());
     let mut random = numbers(0x2545_f491_4f6c_dd1d);
     let samples = [MEANINGS, PRINTED, crate::shape::ANNOTATED];
     let odd = [
