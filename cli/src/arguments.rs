@@ -156,6 +156,7 @@ pub fn command() -> Command {
             Command::new("neon")
                 .about("Print arm_neon.h, or a list of its builtins for a C front end")
                 .arg(Arg::new("product").value_name("WHAT").required(true).value_parser(NEON.map(|(name, _)| name))),
+            crate::describe::command(),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod assembly;
+mod describe;
 mod files;
 mod report;
 
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
         Some(("disasm", matches)) => assembly::list(matches),
         Some(("check", matches)) => check(matches),
         Some(("explain", matches)) => explain(matches),
+        Some(("describe", matches)) => describe::run(matches),
         Some(("run", matches)) => run(matches),
         Some(("neon", matches)) => write_output(Path::new("-"), [arguments::neon(matches).as_bytes()]),
         Some(("completions", matches)) => write_output(Path::new("-"), [&arguments::completions(matches)[..]]),

@@ -214,3 +214,20 @@ fn each_pass_can_be_seen() {
 fn completions_name_the_options() {
     assert!(Folder::with(&[]).passes("completions bash").contains("--function-sections"));
 }
+
+#[test]
+fn describe_knows_each_table_and_suggests_near_names() {
+    let folder = Folder::with(&[]);
+    for (name, fact) in [
+        ("UADDO", "results      T, bool(T)"),
+        ("ExtLoad", "opcodes      zextload, sextload"),
+        ("Update", "format Update(mem: Mem, operation: RmwOp, values: 2)"),
+        ("llvm.prefetch.p0", "argument 3   i32, a constant from 0 to 3"),
+        ("__debugbreak", "intrinsic llvm.debugtrap"),
+        ("tzcnt", "features     bmi"),
+    ] {
+        let said = folder.passes(&format!("describe {name}"));
+        assert!(said.contains(fact), "{said}");
+    }
+    folder.fails("describe shuflevector", "near names: `shufflevector`");
+}

@@ -8,6 +8,7 @@ extern crate std;
 
 mod buffer;
 mod builder;
+pub mod classes;
 mod entities;
 mod flow;
 mod function;
@@ -31,4 +32,6 @@ pub use module::*;
 pub use source::*;
 pub use tablature_isa::generic::*;
 pub use tablature_isa::{Type, TypeSet};
+#[doc(hidden)]
+pub use tablature_isa_macros::class_sets;
 pub use verify::{Rules, Verifier, VerifyError};

@@ -15,6 +15,9 @@ pub struct Class {
 }
 
 impl Class {
+    /// The class of every opcode.
+    pub const ALL: Class = Class { name: "Instruction", parents: &[], opcodes: [u64::MAX; 4] };
+
     #[doc(hidden)]
     pub const fn new(name: &'static str, parents: &'static [&'static str], mut own: &[u8]) -> Class {
         let mut opcodes = [0; 4];
@@ -53,13 +56,14 @@ impl Class {
         own[0] & !other[0] | own[1] & !other[1] | own[2] & !other[2] | own[3] & !other[3] == 0
     }
 
-    /// Raises a compile error unless it is within its parent, which a parent declared elsewhere cannot ensure.
+    /// A fault unless it is within its parent, which a parent declared elsewhere cannot ensure.
     #[doc(hidden)]
-    pub const fn check(&self, parent: &Class) {
+    pub const fn check(&self, parent: &Class) -> Option<Fault> {
         if !self.is_within(parent) {
             let problem = "`, which lacks one of its opcodes: a parent declared with it must come first";
-            Fault::new(&["class `", self.name, "` is not within `", parent.name, problem]).raise();
+            return Some(Fault::new(&["class `", self.name, "` is not within `", parent.name, problem]));
         }
+        None
     }
 }
 
@@ -85,11 +89,11 @@ pub const fn derive<const N: usize>(mut classes: [Class; N]) -> [Class; N] {
     classes
 }
 
-/// Declares classes: `Name: Parent + Parent = [Opcode Opcode];`
+/// Declares classes as sets of opcodes: `Name: Parent + Parent = [Opcode Opcode];`
 ///
 /// It needs `Opcode` in scope, and any parents from elsewhere. It gives a [`Class`] constant for each row, and `CLASSES`.
 #[macro_export]
-macro_rules! classes {
+macro_rules! class_sets {
     ($($(#[$doc:meta])* $name:ident $(: $first:ident $(+ $parent:ident)*)? = [$($opcode:ident)*];)*) => {
         /// Every class declared here, parents first.
         pub static CLASSES: [$crate::classes::Class; <[&str]>::len(&[$(stringify!($name)),*])] =
@@ -107,6 +111,14 @@ macro_rules! classes {
             pub const $name: $crate::classes::Class = CLASSES[ClassNumber::$name as usize];
         )*
 
-        const _: () = { $($($name.check(&$first); $($name.check(&$parent);)*)?)* };
+        const _: () = {$($(
+            let mut parents: &[$crate::classes::Class] = &[$first $(, $parent)*];
+            while let [parent, rest @ ..] = parents {
+                if let Some(fault) = $name.check(parent) {
+                    panic!("{}", fault.text());
+                }
+                parents = rest;
+            }
+        )?)*};
     };
 }

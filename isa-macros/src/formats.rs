@@ -222,35 +222,36 @@ impl fmt::Display for Format {
     }
 }
 
-/// Raises the first fault among formats as a compile error.
+/// The first fault among formats.
 #[doc(hidden)]
-pub const fn check(mut formats: &[Format]) {
+pub const fn check(mut formats: &[Format]) -> Option<Fault> {
     while let [format, rest @ ..] = formats {
         if matches!(format.controlling, Some(operand) if operand >= format.values) {
             let fault = Fault::new(&["format `", format.name, "` takes its controlling type from value "]);
             let fault = fault.number(format.controlling.unwrap() as usize).and(&[", counted from 0, but has "]);
-            fault.number(format.values as usize).raise();
+            return Some(fault.number(format.values as usize));
         }
         let (mut fields, mut smalls) = (format.fields, 0);
         while let [(_, kind), rest @ ..] = fields {
             if matches!(kind.sort, Sort::Value | Sort::List) {
-                Fault::new(&["format `", format.name, "` has values among its fields"]).raise();
+                return Some(Fault::new(&["format `", format.name, "` has values among its fields"]));
             }
             (fields, smalls) = (rest, smalls + matches!(kind.width, Width::Small) as u8);
         }
         if smalls > 1 || format.words(format.fields.len()) > 3 {
-            Fault::new(&["format `", format.name, "` needs more than three words and one small field"]).raise();
+            return Some(Fault::new(&["format `", format.name, "` needs more than three words and one small field"]));
         }
         let (mut later, signature) = (rest, format.signature());
         while let [other, rest @ ..] = later {
             if other.signature() == signature {
                 let fault = Fault::new(&["formats `", format.name, "` and `", other.name, "` have one signature: "]);
-                show(fault, format.values as usize, format.list, format.fields).raise();
+                return Some(show(fault, format.values as usize, format.list, format.fields));
             }
             later = rest;
         }
         formats = rest;
     }
+    None
 }
 
 /// Declares operand kinds: `Name: RustType = Sort Width;`
@@ -305,7 +306,7 @@ macro_rules! formats {
     )*) => {
         /// Every format, in the order of their ids.
         pub static FORMATS: &[$crate::formats::Format] = &[$(formats::$name::FORMAT),*];
-        const _: () = $crate::formats::check(FORMATS);
+        const _: () = if let Some(fault) = $crate::formats::check(FORMATS) { panic!("{}", fault.text()) };
 
         /// The formats, with their fields.
         pub mod formats {

@@ -126,13 +126,13 @@ pub const fn derive<const N: usize>(rows: &[Row; N], formats: &[Format]) -> [Der
     all
 }
 
-/// Raises the first fault among opcodes as a compile error.
+/// The first fault among opcodes.
 #[doc(hidden)]
-pub const fn check(mut rows: &[Row], mut derived: &[Derived]) {
+pub const fn check(mut rows: &[Row], mut derived: &[Derived]) -> Option<Fault> {
     while let ([row, later_rows @ ..], [Derived { fault, .. }, later @ ..]) = (rows, derived) {
         if let Some(problem) = fault {
             let fault = Fault::new(&["opcode `", row.name, "` "]);
-            match problem {
+            return Some(match problem {
                 Problem::NoFormat => {
                     formats::show(fault.and(&["has no format: "]), row.values.len(), row.list.is_some(), row.fields)
                 }
@@ -140,11 +140,11 @@ pub const fn check(mut rows: &[Row], mut derived: &[Derived]) {
                     fault.and(&["has `T` neither as its first result nor as the operand that its format names"])
                 }
                 Problem::Undeclared => fault.and(&["uses a type variable that it does not declare"]),
-            }
-            .raise();
+            });
         }
         (rows, derived) = (later_rows, later);
     }
+    None
 }
 
 /// Declares generic opcodes:
@@ -190,7 +190,7 @@ macro_rules! opcodes {
                 traits: Traits::from_bits_retain(0 $(| Traits::$trait.bits())*),
             }),*];
             static DERIVED: [Derived; Opcode::COUNT] = $crate::opcodes::derive(&ROWS, FORMATS);
-            const _: () = $crate::opcodes::check(&ROWS, &DERIVED);
+            const _: () = if let Some(fault) = $crate::opcodes::check(&ROWS, &DERIVED) { panic!("{}", fault.text()) };
 
             impl Opcode {
                 /// How many there are.

@@ -388,15 +388,18 @@ impl Typing {
     }
 
     /// The type of a number that stands for an operand stated as `expr`; `void` if nothing gives one. An index, offset
-    /// or length has the type `pointer`.
+    /// or length has the type `pointer`, and a condition `i1`.
     pub fn literal_type(&self, bindings: &Bindings, expr: TypeExpr, pointer: Type) -> Type {
-        let is_offset = || match expr {
-            TypeExpr::Variable(number @ 1..) => self.domain(number).is_some_and(|domain| {
-                domain.pointer_wide || domain.relation == Relation::None && domain.types == TypeSet::INT
-            }),
-            _ => false,
+        let usual = || match (expr, self.domain(expr.variable()?)?) {
+            (TypeExpr::Variable(1..), domain) if domain.lanes == TypeSet::I1 => Some(Type::I1),
+            (TypeExpr::Variable(1..), domain)
+                if domain.pointer_wide || domain.types == TypeSet::INT && domain.relation == Relation::None =>
+            {
+                Some(pointer)
+            }
+            _ => None,
         };
-        expr.resolve(bindings).or_else(|| is_offset().then_some(pointer)).unwrap_or_default()
+        expr.resolve(bindings).or_else(usual).unwrap_or_default()
     }
 
     /// Checks that an operand stated as `expr` may have the type `ty`. `pointer` is the integer type of addresses.

@@ -8,6 +8,7 @@ extern crate std;
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
+pub mod abi;
 mod allocate;
 pub mod assemble;
 pub mod backend;

@@ -58,3 +58,10 @@ fn what_the_llvm_reader_makes_verifies_and_reads_back() {
         assert_eq!(reprint_with(printed.as_bytes(), &Rules::new(pointer)), Ok(printed));
     }
 }
+
+#[test]
+fn the_manual_s_example_is_valid() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/ir.md")).unwrap();
+    let example = manual.split("```").find_map(|block| block.strip_prefix("text\n")).unwrap();
+    assert!(reprint(example).unwrap().contains("function @sum"));
+}

@@ -96,6 +96,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Whether it holds only some of the numbers in its range, by a test of its own.
+    pub const fn has_test(&self) -> bool {
+        self.test.is_some()
+    }
+
     /// The spelling of `value` that the range is about.
     #[inline(always)]
     pub const fn canonical(&self, value: i64) -> i64 {

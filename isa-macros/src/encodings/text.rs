@@ -127,6 +127,21 @@ impl Template {
         Piece::Literal(constant.unwrap_or("?"))
     }
 
+    fn outline(&self, mut text: &'static str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        while let Some(piece) = self.next(&mut text) {
+            match piece {
+                Piece::Literal(literal) => f.write_str(literal),
+                Piece::Operand(at) => {
+                    let before = (self.entry.starts & ((1 << at) - 1)).count_ones() as usize;
+                    write!(f, "<{}>", self.names.split_ascii_whitespace().nth(before + 1).unwrap_or_default())
+                }
+                Piece::Nested(text) => self.outline(text, f),
+                Piece::Optional(text) => write!(f, "[{}]", fmt::from_fn(|f| self.outline(text, f))),
+            }?;
+        }
+        Ok(())
+    }
+
     fn is_zero(&self, mut text: &'static str, printer: &Printer<'_>, slots: &Slots) -> bool {
         core::iter::from_fn(|| self.next(&mut text)).all(|piece| match piece {
             Piece::Literal(_) => true,
@@ -188,6 +203,17 @@ impl Tables {
     /// A row's name. This and the other methods panic if there is no such row.
     pub fn name(&self, row: u16) -> &'static str {
         self.template(row).names.split(' ').next().unwrap_or("")
+    }
+
+    /// The names of a row's operands.
+    pub fn operand_names(&self, row: u16) -> impl Iterator<Item = &'static str> + use<> {
+        self.template(row).names.split_ascii_whitespace().skip(1)
+    }
+
+    /// A row's text at its size, with each operand as `<name>` and what may be left out in square brackets.
+    pub fn outline(&self, row: u16) -> impl fmt::Display + use<> {
+        let template = self.template(row);
+        fmt::from_fn(move |f| template.outline(template.text, f))
     }
 
     /// The first slot of each operand of a row.

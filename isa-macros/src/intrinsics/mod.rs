@@ -80,6 +80,8 @@ macro_rules! intrinsic_set {
             Set::new($number, $prefix, &FACTS, &STARTS, &NAMES)
         };
 
-        const _: () = $crate::intrinsics::check(&$rows);
+        const _: () = if let Some(fault) = $crate::intrinsics::check(&$rows) {
+            panic!("{}", fault.text())
+        };
     };
 }

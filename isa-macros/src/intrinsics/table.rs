@@ -252,9 +252,9 @@ pub const fn pack_names<const N: usize>(mut rows: &[Row]) -> [u8; N] {
     pool
 }
 
-/// Raises the first fault among a set's rows as a compile error.
+/// The first fault among a set's rows.
 #[doc(hidden)]
-pub const fn check(mut rows: &[Row]) {
+pub const fn check(mut rows: &[Row]) -> Option<Fault> {
     let mut before = "";
     while let [Row { names: [name, ..], facts }, later @ ..] = rows {
         let (mut left, mut right) = (before.as_bytes(), name.as_bytes());
@@ -264,11 +264,12 @@ pub const fn check(mut rows: &[Row]) {
             (left, right) = (left_rest, right_rest);
         }
         if right.is_empty() || !left.is_empty() && left[0] > right[0] {
-            Fault::new(&["intrinsic `", name, "` does not sort after `", before, "`"]).raise();
+            return Some(Fault::new(&["intrinsic `", name, "` does not sort after `", before, "`"]));
         }
         if facts.typing.has_undeclared_variable() {
-            Fault::new(&["intrinsic `", name, "` uses a type variable that it does not declare"]).raise();
+            return Some(Fault::new(&["intrinsic `", name, "` uses a type variable that it does not declare"]));
         }
         (before, rows) = (name, later);
     }
+    None
 }

@@ -129,4 +129,4 @@ macro_rules! with_generic_classes {
     };
 }
 
-with_generic_classes!(tablature_isa_macros::classes);
+with_generic_classes!(tablature_isa_macros::class_sets);

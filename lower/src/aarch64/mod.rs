@@ -1,5 +1,6 @@
 //! AArch64, under AAPCS64.
 
+mod abi;
 mod address;
 mod assembly;
 mod calls;
@@ -18,6 +19,7 @@ mod rules;
 #[cfg(feature = "neon")]
 mod vectors;
 
+pub use abi::C_ABI;
 pub use legality::LEGALITY;
 pub use platform::PLATFORM;
 

@@ -67,6 +67,7 @@ const CPUS: &[(&str, &str)] = &[
 pub static PLATFORM: Platform = Platform {
     name: "AArch64",
     target: |_| super::target(),
+    c_abi: Some(|_| super::C_ABI),
     intrinsic_prefix: "aarch64",
     triples: &[
         LINUX,

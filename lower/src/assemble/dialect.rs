@@ -10,11 +10,11 @@ use tablature_isa_macros::machine::{Roles, Slots};
 #[derive(Clone, Copy, Debug)]
 pub struct Set {
     pub(super) unit: usize,
-    pub(super) feature_names: &'static [&'static str],
+    pub(crate) feature_names: &'static [&'static str],
     pub(crate) tables: fn() -> Tables,
-    pub(super) roles: fn() -> &'static [Roles],
+    pub(crate) roles: fn() -> &'static [Roles],
     pub(crate) kinds: fn() -> &'static [Kind],
-    pub(super) features: fn() -> &'static [u32],
+    pub(crate) features: fn() -> &'static [u32],
     pub(super) encode: fn(u16, &Slots, u8) -> Option<(Slots, Encoded)>,
     pub(super) decode: fn(&[u8]) -> Option<Decoded>,
 }

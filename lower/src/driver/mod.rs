@@ -3,6 +3,7 @@
 //! The text is LLVM IR, or `.tir` if it starts with that format's version line. Functions are read, verified and
 //! lowered one at a time, so memory stays at the output plus the largest function.
 
+mod describe;
 mod diagnostic;
 mod dot;
 mod explain;
@@ -14,6 +15,7 @@ mod run;
 mod source;
 
 pub use crate::context::Pass;
+pub use describe::describe;
 pub use diagnostic::Diagnostic;
 pub use dot::dot;
 pub use explain::{explain, print_after};

@@ -99,6 +99,11 @@ impl Machine {
         }
     }
 
+    /// How it lays out and passes C's types, if its platform says. Each built-in one does.
+    pub fn c_abi(&self) -> Option<crate::abi::CAbi> {
+        self.platform.c_abi.map(|of| of(self))
+    }
+
     /// Verifies a function for this machine's pointers, intrinsics and features.
     pub fn verify(
         &self,

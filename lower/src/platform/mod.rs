@@ -35,6 +35,8 @@ pub struct Platform {
     pub target: fn(&Machine) -> crate::Target,
     /// What follows `llvm.` in the names of its own intrinsics.
     pub intrinsic_prefix: &'static str,
+    /// How it passes C's types, if it says.
+    pub c_abi: Option<fn(&Machine) -> crate::abi::CAbi>,
     /// Its triples.
     pub triples: &'static [Triple],
     /// The names of CPUs, and the feature list that they share.

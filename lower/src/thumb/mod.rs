@@ -1,5 +1,6 @@
 //! Thumb-2 for Cortex-M3 and its successors, under the AAPCS.
 
+mod abi;
 mod assembly;
 mod branches;
 mod calls;
@@ -18,6 +19,7 @@ pub mod platform;
 mod rules;
 mod unwind;
 
+pub use abi::c_abi;
 pub use legality::LEGALITY;
 pub use platform::PLATFORM;
 

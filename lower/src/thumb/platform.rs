@@ -56,6 +56,7 @@ const CPUS: &[(&str, &str)] = &[
 pub static PLATFORM: Platform = Platform {
     name: "Thumb-2",
     target: |machine| super::target(Features::from_bits_retain(machine.features)),
+    c_abi: Some(|machine| super::c_abi(Features::from_bits_retain(machine.features))),
     intrinsic_prefix: "arm",
     triples: TRIPLES,
     cpus: CPUS,

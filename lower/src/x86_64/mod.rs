@@ -1,5 +1,6 @@
 //! x86-64, under the System V ABI.
 
+mod abi;
 mod assembly;
 mod calls;
 mod constants;
@@ -13,6 +14,7 @@ pub mod platform;
 mod rules;
 mod vectors;
 
+pub use abi::C_ABI;
 pub use legality::LEGALITY;
 pub use platform::PLATFORM;
 

@@ -64,6 +64,7 @@ const CPUS: &[(&str, &str)] = &[
 pub static PLATFORM: Platform = Platform {
     name: "x86-64",
     target: |_| super::target(),
+    c_abi: Some(|_| super::C_ABI),
     intrinsic_prefix: "x86",
     triples: &[LINUX, Triple { names: "x86_64-unknown-linux-musl", ..LINUX }],
     cpus: CPUS,

@@ -1,0 +1,414 @@
+//! C signatures for users of the builder: C's types in, and IR that passes them as the target's C compiler does out.
+//!
+//! A [`CType`] is a fixed-size summary of a layout, so nothing here recurses. A target's [`Classify`] says how each is
+//! passed, and the rest is shared. To the user, a scalar is its value and a struct is its address.
+//!
+//! ```
+//! use tablature_lower::abi::CSignature;
+//! use tablature_lower::ir::{Builder, Mem, Module, SymbolKind, Type};
+//! use tablature_lower::platform::Machine;
+//!
+//! // double imaginary(struct { double re, im; } z)
+//! let c = Machine::host()?.c_abi().expect("each built-in target has one");
+//! let complex = c.structure(&[c.scalar(Type::F64); 2]);
+//! let signature = CSignature::new(&c, &[complex], Some(c.scalar(Type::F64)))?;
+//!
+//! let (mut module, mut b) = (Module::new(), Builder::new(c.pointer));
+//! let z = signature.start(&mut b, module.declare("imaginary", SymbolKind::Function)?)?;
+//! let field = b.ptradd(z.params[0], 8);
+//! let im = b.load(Type::F64, field, Mem::aligned(8));
+//! signature.ret(&mut b, &z, Some(im));
+//! b.finish()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use crate::ir::{Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, Value};
+use arrayvec::ArrayVec;
+
+/// How a target lays out and passes C's types.
+#[derive(Clone, Copy, Debug)]
+pub struct CAbi {
+    /// The integer type as wide as a pointer.
+    pub pointer: Type,
+    /// The greatest alignment that a scalar or vector has of itself.
+    pub most_align: u32,
+    /// How each value is passed.
+    pub classify: Classify,
+}
+
+/// Says how a value is passed. It is asked of the result first, and then of each parameter, scalars too.
+pub type Classify = fn(&CType, &mut Position) -> Pass;
+
+/// Where in a signature a value stands.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Position {
+    /// Whether it is the result.
+    pub is_result: bool,
+    /// Whether the function is variadic.
+    pub is_variadic: bool,
+    /// For the target's own count of the registers of each bank that are taken; 0 at first.
+    pub taken: [u8; 2],
+}
+
+/// How a value is passed.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Pass {
+    /// A scalar as itself.
+    Direct,
+    /// Its bytes, as these values laid end to end.
+    Pieces(ArrayVec<Param, 16>),
+    /// As a copy among the arguments on the stack, with this logarithm of its alignment.
+    OnStack(u8),
+    /// As the address of a copy, or of room for a result.
+    Indirect,
+}
+
+impl Pass {
+    /// As up to 16 values of one type, which the convention places as a whole.
+    pub fn joined(ty: Type, count: u32) -> Pass {
+        let piece = |index| Param::new(ty).with(if index > 0 { Passing::JOINED } else { Passing::empty() });
+        Pass::Pieces((0..count).take(16).map(piece).collect())
+    }
+}
+
+/// A C type, as far as passing it matters. The masks have a bit for each of its first 16 bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct CType {
+    /// Its size in bytes. That of a type of 4 GiB or more sticks near that.
+    pub size: u32,
+    /// Its alignment in bytes.
+    pub align: u32,
+    /// If it is a scalar or a vector: its type, and how it is widened.
+    pub scalar: Option<Param>,
+    /// The bytes of integers and pointers.
+    pub integers: u16,
+    /// The bytes of floats and vectors, but for those past the eighth of one.
+    pub floats: u16,
+    /// Whether it holds an `f80`.
+    pub has_extended: bool,
+    /// If it is all of one float type, or all vectors of one size, with no padding: such a member.
+    pub uniform: Option<Type>,
+}
+
+impl CAbi {
+    /// A scalar or a vector. An integer narrower than `int` needs [`CAbi::signed`] or [`CAbi::unsigned`].
+    pub fn scalar(&self, ty: Type) -> CType {
+        let size = ty.bytes(self.pointer).next_power_of_two();
+        let (is_float, bytes) = (ty.is_float() || ty.is_vector(), ((1u32 << size.min(16)) - 1) as u16);
+        CType {
+            size,
+            align: size.min(self.most_align),
+            scalar: Some(Param::new(ty)),
+            integers: if is_float { 0 } else { bytes },
+            floats: if is_float { bytes & 0xff } else { 0 },
+            has_extended: ty == Type::F80,
+            uniform: if ty.is_vector() { Type::vector(Type::I8, size) } else { is_float.then_some(ty) },
+        }
+    }
+
+    /// A signed integer.
+    pub fn signed(&self, ty: Type) -> CType {
+        self.widened(ty, Passing::SIGN_EXT)
+    }
+
+    /// An unsigned integer; `i1` is `_Bool`.
+    pub fn unsigned(&self, ty: Type) -> CType {
+        self.widened(ty, Passing::ZERO_EXT)
+    }
+
+    fn widened(&self, ty: Type, how: Passing) -> CType {
+        CType {
+            scalar: Some(Param::new(ty).with(if ty.bits() < 32 { how } else { Passing::empty() })),
+            ..self.scalar(ty)
+        }
+    }
+
+    /// A struct of these members, in order. [`CAbi::offsets`] says where they lie.
+    pub fn structure(&self, members: &[CType]) -> CType {
+        CType::record(members.iter().copied().zip(self.offsets(members)))
+    }
+
+    /// The offset of each member of a struct.
+    pub fn offsets(&self, members: &[CType]) -> impl Iterator<Item = u32> {
+        members.iter().scan(0, |end, member| {
+            let offset = round_up(*end, member.align);
+            *end = offset.saturating_add(member.size);
+            Some(offset)
+        })
+    }
+
+    /// A union of these members.
+    pub fn union(&self, members: &[CType]) -> CType {
+        CType::record(members.iter().map(|&member| (member, 0)))
+    }
+
+    /// An array, as a member of a struct or a union.
+    pub fn array(&self, item: CType, count: u32) -> CType {
+        let start = CType::record((0..count.min(16)).map(|index| (item, item.size.saturating_mul(index))));
+        CType { size: item.size.saturating_mul(count), align: item.align, ..start }
+    }
+}
+
+fn round_up(size: u32, align: u32) -> u32 {
+    size.checked_next_multiple_of(align).unwrap_or(u32::MAX)
+}
+
+impl CType {
+    fn record(members: impl Iterator<Item = (CType, u32)>) -> CType {
+        let mut whole =
+            CType { size: 0, align: 1, scalar: None, integers: 0, floats: 0, has_extended: false, uniform: None };
+        let mut end = 0;
+        for (member, offset) in members {
+            whole.align = whole.align.max(member.align);
+            if member.size > 0 {
+                whole.uniform = member.uniform.filter(|_| end == 0 || whole.uniform == member.uniform && offset <= end);
+                whole.integers |= member.integers.unbounded_shl(offset);
+                whole.floats |= member.floats.unbounded_shl(offset);
+                whole.has_extended |= member.has_extended;
+                end = end.max(offset.saturating_add(member.size));
+            }
+        }
+        let size = round_up(end, whole.align);
+        CType { size, uniform: whole.uniform.filter(|_| size == end), ..whole }
+    }
+
+    /// If it is one to four members of one float or vector type: that type, and how many.
+    pub fn homogeneous(&self) -> Option<(Type, u32)> {
+        let ty = self.uniform?;
+        Some((ty, self.size / ty.bytes(Type::I64).next_power_of_two())).filter(|&(_, count)| count <= 4)
+    }
+}
+
+/// A C function's type, classified for one target. It defines such functions, and calls them.
+#[derive(Clone, Debug)]
+pub struct CSignature {
+    pointer: Type,
+    values: Buffer<CType>,
+    /// For each of those, how many of the IR's parameters it takes, and whether that is its address.
+    shares: Buffer<(usize, bool)>,
+    result: Option<CType>,
+    returns_in_memory: bool,
+    params: Buffer<Param>,
+    results: Buffer<Param>,
+    named: Option<u16>,
+}
+
+/// What a function that is being defined was called with.
+#[derive(Clone, Debug)]
+pub struct Arguments {
+    /// For each parameter, its value, or the address of the function's own copy of a struct.
+    pub params: Buffer<Value>,
+    /// Where the caller wants a result that goes in memory.
+    room: Value,
+}
+
+impl CSignature {
+    /// That of a function with these parameters, and this result unless it is `void`.
+    pub fn new(abi: &CAbi, params: &[CType], result: Option<CType>) -> Result<CSignature, OutOfMemory> {
+        CSignature::classify(abi, params, None, result)
+    }
+
+    /// That of a variadic function, in a call that passes `rest` after the named parameters. A call promotes those as C
+    /// does: `float` to `double`, and narrow integers to `int`.
+    pub fn variadic(
+        abi: &CAbi,
+        named: &[CType],
+        rest: &[CType],
+        result: Option<CType>,
+    ) -> Result<CSignature, OutOfMemory> {
+        CSignature::classify(abi, named, Some(rest), result)
+    }
+
+    fn classify(
+        abi: &CAbi,
+        named: &[CType],
+        rest: Option<&[CType]>,
+        result: Option<CType>,
+    ) -> Result<Self, OutOfMemory> {
+        let (values, shares, params, results) = Default::default();
+        let mut own = CSignature {
+            pointer: abi.pointer,
+            values,
+            shares,
+            result,
+            returns_in_memory: false,
+            params,
+            results,
+            named: None,
+        };
+        let mut position = Position { is_result: true, is_variadic: rest.is_some(), taken: [0; 2] };
+        match result.map(|ty| (ty, (abi.classify)(&ty, &mut position))) {
+            None => {}
+            Some((ty, Pass::Direct)) => own.results.extend(ty.scalar.as_slice())?,
+            Some((_, Pass::Pieces(pieces))) => own.results.extend(&pieces)?,
+            Some(_) => {
+                own.returns_in_memory = true;
+                own.params.push(Param::new(Type::PTR).with(Passing::STRUCT_RETURN))?;
+            }
+        }
+        position.is_result = false;
+        for ty in named {
+            own.add(abi, *ty, *ty, &mut position)?;
+        }
+        own.named = rest.map(|_| u16::try_from(own.params.len()).map_err(|_| OutOfMemory)).transpose()?;
+        for &ty in rest.unwrap_or_default() {
+            let promoted = match ty.scalar.map(|scalar| scalar.ty) {
+                Some(Type::F32) => abi.scalar(Type::F64),
+                Some(narrow) if narrow.is_int() && narrow.bits() < 32 => abi.scalar(Type::I32),
+                _ => ty,
+            };
+            own.add(abi, ty, promoted, &mut position)?;
+        }
+        Ok(own)
+    }
+
+    fn add(&mut self, abi: &CAbi, ty: CType, passed: CType, position: &mut Position) -> Result<(), OutOfMemory> {
+        let (before, pass) = (self.params.len(), (abi.classify)(&passed, position));
+        match &pass {
+            Pass::Direct => self.params.extend(passed.scalar.as_slice())?,
+            Pass::Pieces(pieces) => self.params.extend(pieces)?,
+            Pass::Indirect => self.params.push(Param::new(Type::PTR))?,
+            &Pass::OnStack(align_log2) => {
+                let mut copy = Param::new(Type::PTR).with(Passing::BY_VALUE);
+                (copy.size, copy.align_log2) = (ty.size, align_log2);
+                self.params.push(copy)?;
+            }
+        }
+        self.values.push(ty)?;
+        self.shares.push((self.params.len() - before, matches!(pass, Pass::Indirect | Pass::OnStack(_))))
+    }
+
+    /// The signature that the IR has for it.
+    pub fn lowered(&self) -> Signature<'_> {
+        let mut signature = Signature::new(&self.params, &self.results);
+        signature.named = self.named;
+        signature
+    }
+
+    /// Each C parameter, the IR's parameters for it, and whether they are its address.
+    fn each(&self) -> impl Iterator<Item = (&CType, core::ops::Range<usize>, bool)> {
+        self.values.iter().zip(self.shares.iter()).scan(
+            self.returns_in_memory as usize,
+            |end, (ty, &(count, is_address))| {
+                *end += count;
+                Some((ty, *end - count..*end, is_address))
+            },
+        )
+    }
+
+    /// Starts the body of `symbol`, in place of [`Builder::start`].
+    pub fn start(&self, b: &mut Builder, symbol: Symbol) -> Result<Arguments, OutOfMemory> {
+        b.start(symbol, &self.lowered());
+        let mut arguments = Arguments { params: Buffer::new(), room: b.param(0) };
+        for (ty, share, is_address) in self.each() {
+            let value = if is_address || ty.scalar.is_some() {
+                b.param(share.start)
+            } else {
+                self.join(b, ty, &self.params[share.clone()], |b, index| b.param(share.start + index))
+            };
+            arguments.params.push(value)?;
+        }
+        Ok(arguments)
+    }
+
+    /// Returns from a function that [`CSignature::start`] began: with a scalar, the address of a struct, or nothing.
+    pub fn ret(&self, b: &mut Builder, arguments: &Arguments, result: Option<Value>) {
+        let mut values = ArrayVec::<Value, 16>::new();
+        match (self.result, result) {
+            (Some(ty), Some(value)) if ty.scalar.is_some() => values.push(value),
+            (Some(ty), Some(from)) if self.returns_in_memory => b.memmove(arguments.room, from, ty.size, mem(&ty, 0)),
+            (Some(ty), Some(from)) => values = self.split(b, &ty, &self.results, from),
+            (None, None) => {}
+            _ => b.fail("return", "must have a result if and only if its C signature has one"),
+        }
+        b.ret(&values);
+    }
+
+    /// Calls a function with scalars, and the addresses of structs. A struct that it returns is in a new stack slot.
+    pub fn call(
+        &self,
+        b: &mut Builder,
+        callee: impl Into<Operand>,
+        arguments: &[Value],
+    ) -> Result<Option<Value>, OutOfMemory> {
+        if arguments.len() != self.values.len() {
+            b.fail("call", "must have an argument for each parameter of its C signature");
+        }
+        let mut values = Buffer::new();
+        if let Some(ty) = self.result.filter(|_| self.returns_in_memory) {
+            values.push(room(b, ty.size, &ty))?;
+        }
+        for ((ty, share, is_address), &value) in self.each().zip(arguments) {
+            match (&self.params[share], ty.scalar) {
+                ([passed], Some(own)) if passed.ty != own.ty => values.push(match b.value(own.ty, value) {
+                    value if own.ty.is_float() => b.fpext(passed.ty, value),
+                    value if own.passing.contains(Passing::SIGN_EXT) => b.sext(passed.ty, value),
+                    value => b.zext(passed.ty, value),
+                })?,
+                (_, Some(_)) => values.push(value)?,
+                ([passed], None) if passed.passing.contains(Passing::BY_VALUE) => values.push(value)?,
+                _ if is_address => values.push(copy(b, ty.size, ty, value))?,
+                (pieces, None) => values.extend(&self.split(b, ty, pieces, value))?,
+            }
+        }
+        let results = b.call(callee, &self.lowered(), &values);
+        Ok(self.result.map(|ty| match ty.scalar {
+            _ if self.returns_in_memory => values[0],
+            Some(_) => results.get(0),
+            None => self.join(b, &ty, &self.results, |_, index| results.get(index)),
+        }))
+    }
+
+    /// Each piece's type and offset.
+    fn places(&self, pieces: &[Param]) -> impl Iterator<Item = (Type, u32)> {
+        pieces.iter().scan(0, |end, piece| {
+            let offset = *end;
+            *end += piece.ty.bytes(self.pointer);
+            Some((piece.ty, offset))
+        })
+    }
+
+    /// The bytes that hold both a struct and its pieces, the last of which may reach past it.
+    fn span(&self, ty: &CType, pieces: &[Param]) -> u32 {
+        ty.size.max(pieces.iter().map(|piece| piece.ty.bytes(self.pointer)).sum())
+    }
+
+    /// Stores a struct's pieces into a new slot, and gives its address.
+    fn join(&self, b: &mut Builder, ty: &CType, pieces: &[Param], value: impl Fn(&Builder, usize) -> Value) -> Value {
+        let whole = room(b, self.span(ty, pieces), ty);
+        for (index, (_, offset)) in self.places(pieces).enumerate() {
+            let (piece, at) = (value(b, index), b.ptradd(whole, offset));
+            b.store(piece, at, mem(ty, offset));
+        }
+        whole
+    }
+
+    /// Loads the pieces of the struct at an address, reading nothing past it.
+    fn split(&self, b: &mut Builder, ty: &CType, pieces: &[Param], from: Value) -> ArrayVec<Value, 16> {
+        let span = self.span(ty, pieces);
+        let from = if span > ty.size { copy(b, span, ty, from) } else { from };
+        let load = |(piece, offset)| {
+            let at = b.ptradd(from, offset);
+            b.load(piece, at, mem(ty, offset))
+        };
+        self.places(pieces).map(load).collect()
+    }
+}
+
+fn mem(ty: &CType, offset: u32) -> Mem {
+    Mem::aligned((ty.align | offset).into())
+}
+
+fn room(b: &mut Builder, size: u32, ty: &CType) -> Value {
+    let slot = b.slot(size, ty.align);
+    b.value(Type::PTR, slot)
+}
+
+fn copy(b: &mut Builder, size: u32, ty: &CType, from: Value) -> Value {
+    let to = room(b, size, ty);
+    b.memcopy(to, from, ty.size, mem(ty, 0));
+    to
+}

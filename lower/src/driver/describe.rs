@@ -1,0 +1,203 @@
+//! All that the tables know of a name: as an opcode, a class, a format, an intrinsic or a target's instruction.
+
+use super::{Diagnostic, Result};
+use crate::ir::classes::{CLASSES, Class};
+use crate::ir::{FORMATS, Opcode};
+use crate::isa::INTRINSICS;
+use crate::platform::{PLATFORMS, Platform};
+use core::fmt::Display;
+use std::collections::BTreeSet;
+use std::format;
+use std::string::{String, ToString};
+use std::vec::Vec;
+use tablature_isa_macros::encodings::{Class as Sort, Kind};
+use tablature_isa_macros::formats::Format;
+use tablature_isa_macros::intrinsics::{Becomes, Immediate, Intrinsic};
+use tablature_isa_macros::machine::Roles;
+use tablature_isa_macros::typing::{TypeExpr, Typing};
+
+/// Describes everything of this name, in any letter case. The error suggests near names.
+pub fn describe(name: &str) -> Result<String> {
+    let (mut entries, mut known) = (Vec::new(), BTreeSet::new());
+    let mut is_named = |names: &[&str]| {
+        known.extend(names.iter().filter(|own| !own.is_empty()).map(|own| own.to_ascii_lowercase()));
+        !name.is_empty() && names.iter().any(|own| own.eq_ignore_ascii_case(name))
+    };
+    entries.extend(Opcode::ALL.iter().filter(|it| is_named(&[it.name(), it.row().name])).map(|&it| opcode(it)));
+    entries.extend(CLASSES.iter().filter(|it| is_named(&[it.name()])).map(class));
+    entries.extend(FORMATS.iter().filter(|it| is_named(&[it.name])).map(format));
+    let overloaded = INTRINSICS.find(name.as_bytes());
+    for found in INTRINSICS.iter() {
+        let builtins = [found.gcc_builtin(), found.microsoft_builtin()].map(Option::unwrap_or_default);
+        if is_named(&[found.name(), found.enum_name(), builtins[0], builtins[1]]) || overloaded == Some(found) {
+            entries.push(intrinsic(found));
+        }
+    }
+    for &platform in PLATFORMS {
+        let (tables, mut rows) = ((platform.assembly.set.tables)(), Vec::new());
+        for row in 0..(platform.assembly.set.roles)().len() as u16 {
+            let text = tables.outline(row).to_string();
+            let mnemonic = text.split([' ', '<', '[']).next().unwrap_or_default().trim_end_matches('.');
+            if is_named(&[tables.name(row), mnemonic]) {
+                rows.push(instruction(platform, row, text));
+            }
+        }
+        entries.extend(rows);
+    }
+    if entries.is_empty() {
+        return Err(Diagnostic::new(None, unknown(name, &known)));
+    }
+    // Sizes that differ only in their bits read the same.
+    entries.dedup();
+    Ok(entries.join("\n"))
+}
+
+fn unknown(name: &str, known: &BTreeSet<String>) -> String {
+    let wanted: String = name.chars().take(80).collect::<String>().to_ascii_lowercase();
+    let distance = |own: &str| {
+        let stems = [own, own.rsplit('.').next().unwrap_or(own)];
+        stems.map(|stem| strsim::osa_distance(stem, &wanted)).into_iter().min().unwrap_or(0)
+    };
+    let mut near: Vec<_> = known.iter().map(|own| (distance(own), own)).collect();
+    near.retain(|&(distance, _)| distance <= wanted.len().div_ceil(4));
+    near.sort_unstable();
+    let cause = format!("no opcode, class, format, intrinsic or instruction is named `{}`", wanted.escape_debug());
+    match list(near.iter().take(6).map(|(_, own)| format!("`{own}`"))) {
+        names if names.is_empty() => cause,
+        names => format!("{cause}; near names: {names}"),
+    }
+}
+
+/// A title, and a line for each fact that is not empty.
+fn entry(title: impl Display, facts: impl IntoIterator<Item = (impl Display, String)>) -> String {
+    let lines = facts.into_iter().filter(|(_, text)| !text.is_empty());
+    lines.fold(format!("{title}\n"), |entry, (label, text)| entry + &format!("  {label:<12} {text}\n"))
+}
+
+fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn flags(flags: impl bitflags::Flags) -> String {
+    list(flags.iter_names().map(|(name, _)| name.to_ascii_lowercase().replace('_', " ")))
+}
+
+fn variables(typing: &Typing) -> String {
+    let each =
+        (0..3).filter_map(|number| Some(format!("{} is {}", TypeExpr::Variable(number), typing.domain(number)?)));
+    each.collect::<Vec<_>>().join("; ")
+}
+
+fn opcodes(wanted: impl Fn(Opcode) -> bool) -> String {
+    list(Opcode::ALL.iter().filter(|&&opcode| wanted(opcode)).map(|opcode| opcode.name()))
+}
+
+fn opcode(opcode: Opcode) -> String {
+    let row = opcode.row();
+    let values = row.value_names.iter().zip(row.values).map(|(name, ty)| format!("{name}: {ty}"));
+    let replaced = INTRINSICS.iter().filter(|found| Opcode::replacing(found.facts()) == Some(opcode));
+    let facts = [
+        ("meaning", row.doc.trim().into()),
+        ("values", list(values.chain(row.list.map(|(name, ty)| format!("{name}: a list of {ty}"))))),
+        ("fields", list(row.fields.iter().map(|(name, kind)| format!("{name}: {}", kind.name)))),
+        ("results", list(row.results)),
+        ("where", variables(&opcode.typing())),
+        ("format", opcode.format().to_string()),
+        ("traits", flags(opcode.traits())),
+        ("classes", list(CLASSES.iter().filter(|class| class.contains(opcode as u8)).map(Class::name))),
+        ("stands for", list(replaced.map(|found| found.name()))),
+    ];
+    entry(format_args!("opcode {}", opcode.name()), facts)
+}
+
+fn class(class: &Class) -> String {
+    let facts = [
+        ("within", list(class.parents())),
+        ("holds", list(CLASSES.iter().filter(|child| child.parents().contains(&class.name())).map(Class::name))),
+        ("opcodes", opcodes(|opcode| class.contains(opcode as u8))),
+    ];
+    entry(format_args!("class {}", class.name()), facts)
+}
+
+fn format(format: &Format) -> String {
+    entry(format_args!("format {format}"), [("opcodes", opcodes(|opcode| opcode.format_id() == format.id))])
+}
+
+fn intrinsic(found: Intrinsic) -> String {
+    let facts = found.facts();
+    let arguments = facts.params().zip(1..).map(|(param, number)| {
+        let of = TypeExpr::Variable;
+        let constant = param.immediate.map(|immediate| match immediate {
+            Immediate::Range(low, high) => format!("a constant from {low} to {high}"),
+            Immediate::Lane(variable) => format!("a constant lane of {}", of(variable)),
+            Immediate::LeftShift(variable) => format!("a constant below the lane width of {}", of(variable)),
+            Immediate::RightShift(variable) => format!("a constant from 1 to the lane width of {}", of(variable)),
+            _ => "a constant".into(),
+        });
+        let words = [param.ty.to_string(), constant.unwrap_or_default(), flags(param.usage)];
+        (format!("argument {number}"), list(words.iter().filter(|word| !word.is_empty())))
+    });
+    let becomes = match facts.becomes {
+        Becomes::Itself => String::new(),
+        Becomes::Opcode(_) => list(Opcode::replacing(facts).map(|opcode| format!("the opcode {}", opcode.name()))),
+        Becomes::Nothing => "no code".into(),
+        Becomes::Argument => "its first argument".into(),
+        Becomes::Constant(number) => format!("the constant {number}"),
+        Becomes::Library => "a call of the C library".into(),
+        Becomes::Expansion => "several instructions".into(),
+    };
+    let others = [
+        ("results", list(facts.results())),
+        ("where", variables(&facts.typing)),
+        ("memory", if facts.memory.is_empty() { "none".into() } else { flags(facts.memory) }),
+        ("properties", flags(facts.properties)),
+        ("target", found.prefix().into()),
+        ("feature", list(found.feature())),
+        ("constant", found.enum_name().into()),
+        ("GCC", list(found.gcc_builtin())),
+        ("Microsoft", list(found.microsoft_builtin())),
+        ("is read as", becomes),
+    ];
+    entry(format_args!("intrinsic {}", found.name()), arguments.chain(others.map(|(label, text)| (label.into(), text))))
+}
+
+fn instruction(platform: &Platform, row: u16, text: String) -> String {
+    let set = &platform.assembly.set;
+    let (tables, roles, needed) = ((set.tables)(), &(set.roles)()[row as usize], (set.features)()[row as usize]);
+    let operands = tables.operand_names(row).zip(tables.operands(row));
+    let operands = operands.map(|(name, slot)| (name, operand(set.kind(row, slot), roles, slot)));
+    let features = set.feature_names.iter().enumerate().filter(|(bit, _)| needed >> bit & 1 != 0).map(|(_, name)| name);
+    let others = [("effects", flags(roles.effects)), ("features", list(features))];
+    entry(format_args!("{} instruction {}: {text}", platform.name, tables.name(row)), operands.chain(others))
+}
+
+fn operand(kind: &Kind, roles: &Roles, slot: usize) -> String {
+    let has = |mask: u8| mask >> slot & 1 != 0;
+    match kind.class {
+        Sort::Register => {
+            let role = match (has(roles.tied), has(roles.early), has(roles.defs)) {
+                (true, ..) => "read and written",
+                (_, true, _) => "written early",
+                (.., true) => "written",
+                _ => "read",
+            };
+            let mut names =
+                (0..128).filter(|number| kind.registers >> number & 1 != 0).filter_map(|it| kind.names.of(it));
+            match (names.next(), names.last()) {
+                (Some(first), Some(last)) => {
+                    format!("{role}: one of {} registers, {first} to {last}", kind.registers.count_ones())
+                }
+                (first, _) => format!("{role}: {}", list(first)),
+            }
+        }
+        Sort::Memory => "a memory address".into(),
+        _ if !kind.names.0.is_empty() => format!("one of: {}", kind.names.0),
+        sort => {
+            let (noun, limits) = (if sort == Sort::Label { "a distance" } else { "a number" }, &kind.limits);
+            let step =
+                if limits.zeros == 0 { String::new() } else { format!(", a multiple of {}", limits.zeros as u64 + 1) };
+            let pattern = if limits.has_test() { " that its encoding can hold" } else { "" };
+            format!("{noun} from {} to {}{pattern}{step}", limits.min, limits.max)
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! How System V passes C's types.
+
+use crate::abi::{CAbi, CType, Pass, Position};
+use crate::ir::{Param, Type};
+use arrayvec::ArrayVec;
+
+/// The System V ABI, for C signatures.
+pub const C_ABI: CAbi = CAbi { pointer: Type::I64, most_align: 16, classify };
+
+/// The integer and the SSE registers that pass arguments.
+const REGISTERS: [u8; 2] = [6, 8];
+
+fn classify(ty: &CType, position: &mut Position) -> Pass {
+    let mut pieces = ArrayVec::new();
+    for eightbyte in 0..ty.size.div_ceil(8).min(2) {
+        let [integers, floats] = [ty.integers, ty.floats].map(|bytes| (bytes >> (8 * eightbyte)) as u8);
+        match pieces.last_mut() {
+            _ if integers != 0 => pieces.push(Param::new(Type::I64)),
+            // The upper half of a vector goes with its lower half.
+            Some(Param { ty: lower @ Type::F64, .. }) if floats == 0 => *lower = Type::F128,
+            _ => pieces.push(Param::new(Type::F64)),
+        }
+    }
+    let floats = pieces.iter().filter(|piece| piece.ty != Type::I64).count() as u8;
+    let after = [position.taken[0] + pieces.len() as u8 - floats, position.taken[1] + floats];
+    // Integers that lie over all of a `long double` in a union take its place.
+    let is_extended = ty.has_extended && floats > 0;
+    let in_registers = ty.size <= 16 && !is_extended;
+    let fits = in_registers && after[0] <= REGISTERS[0] && after[1] <= REGISTERS[1];
+    if fits && !position.is_result {
+        position.taken = after;
+    }
+    match position.is_result {
+        _ if ty.scalar.is_some() => Pass::Direct,
+        _ if fits => Pass::Pieces(pieces),
+        false => Pass::OnStack(ty.align.max(8).ilog2() as u8),
+        true if ty.homogeneous() == Some((Type::F80, 1)) => Pass::joined(Type::F80, 1),
+        true => {
+            position.taken[0] = 1;
+            Pass::Indirect
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Random C signatures, classified for the builder and held against GCC's.
+//!
+//! For each, we build a relay. GCC calls it, and it passes its arguments on to GCC behind two more, so that a mistake on
+//! the way in is not undone on the way out. It does so twice, and returns the first result.
+
+use std::fmt::Write;
+use tablature_lower::abi::{CAbi, CSignature, CType};
+use tablature_lower::ir::{Builder, Module, SymbolKind, Type, text};
+use tablature_tests::{Board, Dice, Scratch, Syntax, Unit, Variant, on_each_target, seeds};
+
+/// A type, with its name in C and the path to each scalar in it.
+#[derive(Clone)]
+struct Shape {
+    ty: CType,
+    name: String,
+    leaves: Vec<String>,
+}
+
+struct Writer {
+    abi: CAbi,
+    long_double: Type,
+    dice: Dice,
+    c: String,
+}
+
+impl Writer {
+    fn scalar(&mut self, is_float: bool) -> Shape {
+        let c = self.abi;
+        let scalars = [
+            ("float", c.scalar(Type::F32)),
+            ("double", c.scalar(Type::F64)),
+            ("signed char", c.signed(Type::I8)),
+            ("unsigned short", c.unsigned(Type::I16)),
+            ("int", c.signed(Type::I32)),
+            ("long long", c.signed(Type::I64)),
+            ("void *", c.scalar(Type::PTR)),
+            ("long double", c.scalar(self.long_double)),
+            ("__int128", c.signed(Type::I128)),
+            ("floats", c.scalar(Type::F32X4)),
+            ("pair", c.scalar(Type::I32X2)),
+        ];
+        let is_wide = c.pointer == Type::I64 && self.dice.one_in(3);
+        let (name, ty) = scalars[self.dice.below(if is_float { 2 } else { [7, scalars.len()][is_wide as usize] })];
+        Shape { ty, name: name.into(), leaves: vec![String::new()] }
+    }
+
+    fn shape(&mut self, depth: usize, is_float: bool) -> Shape {
+        if depth > 1 || !self.dice.one_in(2 + 2 * depth) {
+            return self.scalar(is_float);
+        }
+        let (is_union, is_float) = (self.dice.one_in(5), is_float || self.dice.one_in(3));
+        let (mut members, mut fields, mut leaves) = (Vec::new(), String::new(), Vec::new());
+        for at in 0..1 + self.dice.below(3) {
+            let (member, count) = (self.shape(depth + 1, is_float), self.dice.pick(&[1, 1, 1, 1, 1, 1, 2, 3, 9]));
+            members.push(self.abi.array(member.ty, count));
+            write!(fields, "{} m{at}[{count}]; ", member.name).unwrap();
+            leaves.extend(
+                [0, count - 1].iter().flat_map(|i| member.leaves.iter().map(move |it| format!(".m{at}[{i}]{it}"))),
+            );
+        }
+        let ty = if is_union { self.abi.union(&members) } else { self.abi.structure(&members) };
+        let name = format!("{} t{}", if is_union { "union" } else { "struct" }, self.c.len());
+        writeln!(self.c, "{name} {{ {fields}}}; _Static_assert(sizeof({name}) == {}, \"size\");", ty.size).unwrap();
+        leaves.dedup();
+        Shape { ty, name, leaves }
+    }
+
+    /// Writes the C of one signature, and gives the relay's text.
+    fn case(&mut self, seed: u64, module: &mut Module) -> String {
+        self.dice = Dice(seed);
+        let result = self.shape(0, false);
+        let params: Vec<_> = (0..self.dice.pick(&[1, 2, 4, 9])).map(|_| self.shape(0, false)).collect();
+        let is_variadic = self.dice.one_in(4);
+        let [mut globals, mut fill, mut declared, mut taken, mut checks, mut passed] = [const { String::new() }; 6];
+        let check = |shape: &Shape, got: &str, given: &str| -> String {
+            shape.leaves.iter().map(|leaf| format!("SAME({got}{leaf}, {given}{leaf}) ")).collect()
+        };
+        for (at, param @ Shape { name, .. }) in params.iter().enumerate() {
+            let (given, got) = (format!("g{seed}_{at}"), format!("a{at}"));
+            let promoted = match name.as_str() {
+                "float" => "double",
+                "signed char" | "unsigned short" => "int",
+                _ => name,
+            };
+            globals += &format!("static {name} {given}; ");
+            fill += &format!("FILL({given}) ");
+            declared += &format!(", {name} {got}");
+            taken += &format!("{name} {got} = va_arg(list, {promoted}); ");
+            passed += &format!(", {given}");
+            checks += &check(param, &got, &given);
+        }
+        let (rest, taken) = if is_variadic {
+            (", ...", format!("va_list list; va_start(list, x); {taken}"))
+        } else {
+            (&*declared, String::new())
+        };
+        let (name, returned) = (&result.name, check(&result, "r", &format!("r{seed}[0]")));
+        writeln!(
+            self.c,
+            "{globals} static {name} r{seed}[2]; {name} relay{seed}({});\n\
+             {name} callee{seed}(int turn, double x{rest}) {{ {taken} {checks} return r{seed}[turn]; }}\n\
+             void caller{seed}(void) {{ {fill} FILL(r{seed}) {name} r = relay{seed}({}); {returned} }}",
+            &declared[2..],
+            &passed[2..]
+        )
+        .unwrap();
+
+        let (c, types): (_, Vec<_>) = (self.abi, params.iter().map(|param| param.ty).collect());
+        let leading = [c.signed(Type::I32), c.scalar(Type::F64)];
+        let own = CSignature::new(&c, &types, Some(result.ty)).unwrap();
+        let theirs = match is_variadic {
+            true => CSignature::variadic(&c, &leading, &types, Some(result.ty)),
+            false => CSignature::new(&c, &[&leading, &types[..]].concat(), Some(result.ty)),
+        };
+        let [relay, callee] =
+            ["relay", "callee"].map(|it| module.declare(format!("{it}{seed}"), SymbolKind::Function).unwrap());
+        let mut b = Builder::new(c.pointer);
+        let arguments = own.start(&mut b, relay).unwrap();
+        let [first, _] = [0, 1].map(|turn| {
+            let values = [&[b.int(Type::I32, turn), b.float(Type::F64, 1.0)], &arguments.params[..]].concat();
+            theirs.as_ref().unwrap().call(&mut b, callee, &values).unwrap()
+        });
+        own.ret(&mut b, &arguments, first);
+        text::function(module, b.finish().unwrap()).to_string().replacen(" {", " nounwind {", 1)
+    }
+}
+
+/// No float that `FILL` makes is a NaN. Only the first ten bytes of a `long double` are sure to be kept.
+const PRELUDE: &str = r#"#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+static unsigned state;
+static void fill(unsigned char *to, unsigned size) { while (size--) *to++ = 0x81 + (state += 37) % 61; }
+#define FILL(place) fill((unsigned char *)&place, sizeof place);
+#define SAME(got, given) if (memcmp(&got, &given, _Generic(got, long double: sizeof got > 8 ? 10 : 8, default: sizeof got))) \
+    printf("%s: %s\n", __func__, #got);
+typedef float floats __attribute__((vector_size(16)));
+typedef int pair __attribute__((vector_size(8)));
+"#;
+
+fn run(target: &str) {
+    for (index, board) in (0..).zip(Board::of(target)) {
+        let (machine, seeds) = (board.machine(), seeds(index * 80..index * 80 + 80));
+        let long_double = if machine.platform.data_layout.contains("f80") { Type::F80 } else { Type::F128 };
+        let mut writer = Writer { abi: machine.c_abi().unwrap(), long_double, dice: Dice(0), c: PRELUDE.into() };
+        let mut module = Module::new();
+        let relays: String = seeds.iter().map(|&seed| writer.case(seed, &mut module)).collect();
+        let calls: String = seeds.iter().map(|seed| format!("caller{seed}(); ")).collect();
+        let scratch = Scratch::default();
+        let source = scratch.write("relay.c", format!("{}int main(void) {{ {calls}puts(\"done\"); }}\n", writer.c));
+        let unit = Unit::read(Syntax::Tir, &format!("{}{relays}", text::header(&module)), machine.platform).unwrap();
+        let ours = scratch.write("relay.o", unit.compile(Variant { board, is_cramped: false }).unwrap());
+        board.link(["-O0".into(), source, ours], &scratch.path("relay")).unwrap();
+        let output = board.run(&scratch.path("relay"), 60);
+        assert_eq!(String::from_utf8_lossy(&output.stdout), "done\n", "{}: {}", board.name, output.status);
+    }
+}
+
+on_each_target!(run);
