@@ -32,9 +32,10 @@ pub fn tablature(module: &Module, functions: &[Function]) -> (Cost, Vec<u8>) {
 }
 
 /// The baseline x86-64, as the others get.
-pub fn cranelift_isa(level: &str, pic: &str) -> OwnedTargetIsa {
+fn cranelift_isa(level: &str) -> OwnedTargetIsa {
     let mut flags = settings::builder();
-    for (name, value) in [("opt_level", level), ("enable_verifier", "false"), ("is_pic", pic), ("unwind_info", "false")]
+    for (name, value) in
+        [("opt_level", level), ("enable_verifier", "false"), ("is_pic", "true"), ("unwind_info", "false")]
     {
         flags.set(name, value).unwrap();
     }
@@ -43,7 +44,7 @@ pub fn cranelift_isa(level: &str, pic: &str) -> OwnedTargetIsa {
 
 pub fn cranelift_module(level: &str) -> ObjectModule {
     let names = cranelift_module::default_libcall_names();
-    ObjectModule::new(ObjectBuilder::new(cranelift_isa(level, "true"), "peer", names).unwrap())
+    ObjectModule::new(ObjectBuilder::new(cranelift_isa(level), "peer", names).unwrap())
 }
 
 pub fn cranelift(level: &str, module: &Module, functions: &[Function]) -> (Cost, Vec<u8>) {

@@ -4,7 +4,6 @@
 
 mod backends;
 mod coding;
-mod latency;
 mod measure;
 mod plot;
 mod programs;
@@ -54,6 +53,5 @@ fn main() {
     table("Geometric mean", &means);
     let points: Vec<_> = BACK_ENDS.iter().zip(means).map(|(&name, [time, .., run])| (name, time, run)).collect();
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/performance.svg"), plot::plot(&points)).unwrap();
-    latency::report();
     coding::report(&PROGRAMS[1].path("llc -O2.o"));
 }
