@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use tablature_lower::ir::interpret::{Datum, Host, Interpreter, Memory, NoHost, Options, Stop};
 use tablature_lower::ir::{Param, Type};
 
-/// By name: a helper's parameter types, its result types, and a body that gives them from `%a`, `%b` and `%c`.
-static MEANINGS: LazyLock<HashMap<String, (Vec<&str>, &str, String)>> = LazyLock::new(|| {
+/// A helper's parameter types, its result type, and a body that gives `%r` from `%a`, `%b` and `%c`.
+type Meaning = (Vec<&'static str>, &'static str, String);
+
+static MEANINGS: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
     let mut all = HashMap::new();
     let mut add = |name: String, params: &[&'static str], result, body: String| {
         all.insert(name, (params.to_vec(), result, body));
