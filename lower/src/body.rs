@@ -350,8 +350,6 @@ pub struct Body {
     pub needs_frame_pointer: bool,
     /// The most bytes of stack arguments in a call.
     pub outgoing: u32,
-    /// The logarithm of the most that a by-value argument among them must be aligned to.
-    pub outgoing_align_log2: u8,
     /// The bytes of its stack slots and spill slots, a multiple of the word size.
     pub locals: u32,
     /// The registers that it writes.

@@ -99,7 +99,6 @@ impl Selector<'_> {
                 Place::Stack(offset) if param.passing.contains(Passing::BY_VALUE) => match self.func[argument] {
                     Inst { opcode: Opcode::StackAddr, words: [slot, 0, _], .. } => {
                         self.body.slot_offsets[slot as usize] = offset | Body::PINNED;
-                        self.body.outgoing_align_log2 = self.body.outgoing_align_log2.max(param.align_log2);
                     }
                     _ => return Err(Cause::Invalid("a by-value argument is copied before selection").into()),
                 },

@@ -75,7 +75,7 @@ pub(crate) fn run(
     scratch: &mut Scratch,
 ) -> Result<()> {
     (body.has_calls, body.needs_frame_pointer, body.returns_twice, body.outgoing) = (false, false, false, 0);
-    (body.attributes, body.outgoing_align_log2) = (func.attributes(), 0);
+    body.attributes = func.attributes();
     body.insts.clear();
     body.extras.clear();
     body.assembly.clear();

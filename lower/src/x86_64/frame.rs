@@ -20,15 +20,12 @@ const RED_ZONE: u32 = 128;
 
 pub(super) fn has_pointer(body: &Body) -> bool {
     let asked = if body.has_calls { Attributes::FRAME_POINTER_IF_CALLS } else { Attributes::empty() };
-    body.needs_frame_pointer
-        || body.attributes.intersects(asked | Attributes::FRAME_POINTER)
-        || realignment(body).is_some()
+    body.needs_frame_pointer || body.attributes.intersects(asked | Attributes::FRAME_POINTER) || realigns(body)
 }
 
-/// What `rsp` must be rounded down to, where its alignment on entry is not enough.
-fn realignment(body: &Body) -> Option<u32> {
-    let is_needed = body.outgoing_align_log2 > 4 || body.attributes.contains(Attributes::REALIGN_STACK);
-    is_needed.then(|| 1 << body.outgoing_align_log2.clamp(4, 30))
+/// Whether `rsp` must be rounded down, since its alignment on entry is not known.
+fn realigns(body: &Body) -> bool {
+    body.attributes.contains(Attributes::REALIGN_STACK)
 }
 
 fn adjust(e: &mut Emitter<'_>, row: u16, bytes: u32) -> Result<()> {
@@ -51,7 +48,7 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     let saved = body.used & SAVED;
     let pushed = 8 * (1 + has_pointer as u32 + saved.count_ones());
     let outgoing = body.outgoing.next_multiple_of(16);
-    let is_leaf = !body.has_calls && !body.needs_frame_pointer && realignment(body).is_none();
+    let is_leaf = !body.has_calls && !body.needs_frame_pointer && !realigns(body);
     let bytes =
         if is_leaf && body.locals == 0 { 0 } else { (pushed + body.locals + outgoing).next_multiple_of(16) - pushed };
     let in_red_zone = is_leaf && bytes <= RED_ZONE && !body.attributes.contains(Attributes::NO_RED_ZONE);
@@ -99,12 +96,7 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     for (at, reg) in (0..).zip(Bits(saved)) {
         e.unwind(Unwind::Saved(Reg(reg as u8), -8 * (2 + has_pointer as i32 + at)))?;
     }
-    realign(e, RSP)
-}
-
-fn realign(e: &mut Emitter<'_>, reg: Reg) -> Result<()> {
-    let Some(align) = realignment(e.body) else { return Ok(()) };
-    put(e, const { rows::AndMi.at(X) }, [reg.slot(), reg.slot(), 0, 0, align.wrapping_neg()])
+    if realigns(body) { adjust(e, const { rows::AndMi.at(X) }, -16i32 as u32) } else { Ok(()) }
 }
 
 /// Lowers `rsp` to the address in `goal`, and reads each page on the way. `rsp` is never more than a page below it.
@@ -123,7 +115,6 @@ fn probe(e: &mut Emitter<'_>, goal: Reg) -> Result<()> {
 pub(super) fn allocate(e: &mut Emitter<'_>, reg: Reg, spare: Reg) -> Result<()> {
     copy(e, Type::PTR, spare, RSP)?;
     put(e, const { rows::SubRm.at(X) }, [spare.slot(), spare.slot(), reg.slot()])?;
-    realign(e, spare)?;
     probe(e, spare)?;
     put(e, const { rows::Lea.at(X) }, [reg.slot(), RSP.slot(), NO_REGISTER, 0, e.body.outgoing.next_multiple_of(16)])
 }
@@ -140,7 +131,7 @@ pub(super) fn leave(
     }
     e.unwind(Unwind::Remember)?;
     let mut depth = 8 * (1 + saved.count_ones());
-    if e.body.needs_frame_pointer || realignment(e.body).is_some() {
+    if e.body.needs_frame_pointer || realigns(e.body) {
         put(e, const { rows::Lea.at(X) }, [RSP.slot(), RBP.slot(), NO_REGISTER, 0, 8u32.wrapping_sub(depth)])?;
     } else if size != 0 {
         // No result is in rsi.
