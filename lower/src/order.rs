@@ -43,12 +43,17 @@ pub(crate) struct Orderer {
     /// Blocks being searched, each with its next edge; later, blocks to walk back from.
     stack: Buffer<(u32, u32)>,
     post: Buffer<u32>,
+    /// Whether the search met a block that [`is_open_end`].
+    has_open_end: bool,
 }
 
 impl Orderer {
     #[inline(never)]
     pub fn run(&mut self, func: &mut Function, body: &mut Body) -> Result<()> {
-        let has_loops = self.search(func, body)?;
+        let mut has_loops = self.search(func, body)?;
+        if self.has_open_end && self.close_open_ends(func, body) {
+            has_loops = self.search(func, body)?;
+        }
         if has_loops {
             self.find_headers(body)?;
         }
@@ -68,6 +73,7 @@ impl Orderer {
         self.nodes.reset(func.block_count(), new)?;
         self.stack.clear();
         self.post.clear();
+        self.has_open_end = false;
         body.edges.clear();
         if self.nodes.is_empty() {
             return Err(Cause::Invalid("a function has a block").into());
@@ -111,6 +117,7 @@ impl Orderer {
         let before = func.prev(last).map(|before| &func[before]).filter(|before| before.opcode == Opcode::Call);
         let is_cold = matches!(inst.opcode, Opcode::Unreachable | Opcode::Trap | Opcode::Resume)
             || before.is_some_and(|call| func.signature(Sig(call.words[2])).attributes.contains(Attributes::COLD));
+        self.has_open_end |= is_open_end(func, last);
         let mut add = |to: Block, share: u32| -> Result<()> {
             let node = self.nodes.checked(to.index());
             if node.mark != block {
@@ -152,6 +159,27 @@ impl Orderer {
         let node = &mut self.nodes[block as usize];
         (node.edges, node.exit, node.is_cold) = (Run(start, body.edges.count()), exit, is_cold);
         Ok(())
+    }
+
+    /// Makes an arm of a branch that is an open end go on to the other arm, and says whether there was one.
+    ///
+    /// Optimisers leave such arms where a program's behaviour is undefined, and programs do get there. Any code is right
+    /// then, but running on into whatever lies next is the worst.
+    #[cold]
+    fn close_open_ends(&self, func: &mut Function, body: &Body) -> bool {
+        let mut changed = false;
+        for &block in self.post.iter() {
+            let last = func.last(Block(block)).filter(|&last| is_open_end(func, last));
+            let entry = body.edges.get(self.nodes[block as usize].entry as usize).filter(|edge| edge.next == NONE);
+            let (Some(last), Some(entry)) = (last, entry) else { continue };
+            let Node { exit: Exit::Branch, edges, .. } = self.nodes[entry.from as usize] else { continue };
+            let other = body.edges[edges.range()].iter().map(|edge| edge.to).find(|&to| to != block).unwrap_or(block);
+            if func.first(Block(other)).is_some_and(|first| func[first].opcode != Opcode::Phi) {
+                func.replace(last, Inst::new(Opcode::Jump, Type::VOID, [other, 0, 0]));
+                changed = true;
+            }
+        }
+        changed
     }
 
     fn find(&mut self, mut block: u32) -> u32 {
@@ -228,6 +256,11 @@ impl Orderer {
         }
         Ok(())
     }
+}
+
+/// Whether an instruction is an `unreachable` after a store, and not after something like a call that may well stop.
+fn is_open_end(func: &Function, last: crate::ir::Value) -> bool {
+    func[last].opcode == Opcode::Unreachable && func.prev(last).is_some_and(|it| func[it].opcode == Opcode::Store)
 }
 
 /// Makes a branch that has no choice a jump, and a jump from a tail call to a bare return a return.
