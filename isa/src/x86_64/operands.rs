@@ -33,6 +33,7 @@ features! {
     FMA = "fma" + SSE42;
     MOVBE = "movbe";
     CX16 = "cx16";
+    AVX = "avx" + SSE42;
 }
 
 const NAMES_8: &str = "al cl dl bl spl bpl sil dil r8..15b 68: ah ch dh bh";

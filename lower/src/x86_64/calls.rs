@@ -34,7 +34,7 @@ pub(super) fn registers(_: &Target, body: &Body) -> Registers {
 }
 
 pub(super) fn place(
-    _: &Target,
+    target: &Target,
     signature: &Signature<'_>,
     side: Side,
     places: &mut Buffer<Place>,
@@ -47,6 +47,10 @@ pub(super) fn place(
     for (index, param) in params.iter().enumerate() {
         let bank = (param.ty.is_float() || param.ty.is_vector()) as usize;
         let next = used.registers[bank] as usize;
+        // With AVX, other compilers pass the parts of a wide vector in one register.
+        if bank == 1 && param.ty.is_vector() && param.passing.contains(Passing::JOINED) && target.features & Features::AVX.bits() != 0 {
+            return Err(Cause::Unsupported("with AVX, passing a vector of over 128 bits").into());
+        }
         // The two halves of a 128-bit integer go together, in registers or on the stack.
         let is_pair =
             param.align_log2 == 4 && params.get(index + 1).is_some_and(|it| it.passing.contains(Passing::JOINED));

@@ -73,7 +73,7 @@ pub static PLATFORM: Platform = Platform {
         bits: |name| Features::named(name).map(|features| features.bits()),
         synonyms: &[
             ("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""),
-            ("+avx +avx2 +avx512f", "+sse4.2"),
+            ("+avx2 +avx512f", "+avx"),
             ("-avx", "-fma"),
         ],
         refused: "-sse -sse2 +soft-float +16bit-mode +32bit-mode +retpoline +retpoline-indirect-calls
