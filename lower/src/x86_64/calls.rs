@@ -48,7 +48,11 @@ pub(super) fn place(
         let bank = (param.ty.is_float() || param.ty.is_vector()) as usize;
         let next = used.registers[bank] as usize;
         // With AVX, other compilers pass the parts of a wide vector in one register.
-        if bank == 1 && param.ty.is_vector() && param.passing.contains(Passing::JOINED) && target.features & Features::AVX.bits() != 0 {
+        if bank == 1
+            && param.ty.is_vector()
+            && param.passing.contains(Passing::JOINED)
+            && target.features & Features::AVX.bits() != 0
+        {
             return Err(Cause::Unsupported("with AVX, passing a vector of over 128 bits").into());
         }
         // The two halves of a 128-bit integer go together, in registers or on the stack.

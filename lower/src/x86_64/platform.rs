@@ -71,11 +71,7 @@ pub static PLATFORM: Platform = Platform {
     features: FeatureNames {
         names: Features::NAMES,
         bits: |name| Features::named(name).map(|features| features.bits()),
-        synonyms: &[
-            ("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""),
-            ("+avx2 +avx512f", "+avx"),
-            ("-avx", "-fma"),
-        ],
+        synonyms: &[("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""), ("+avx2 +avx512f", "+avx"), ("-avx", "-fma")],
         refused: "-sse -sse2 +soft-float +16bit-mode +32bit-mode +retpoline +retpoline-indirect-calls
                   +retpoline-indirect-branches +retpoline-external-thunk +lvi-cfi +lvi-load-hardening +seses
                   +harden-sls-ret +harden-sls-ijmp",
