@@ -44,7 +44,7 @@ exported:
 3:      retq
         .p2align 3
 local:  ud2
-        .INTEL_SYNTAX noprefix
+        .intel_syntax noprefix
 other:  MOV     EAX, DWORD PTR [rax + rcx*4 + SIZE - 1]
         mov     rax, 0x123456789
         mov     ecx, offset table
