@@ -18,7 +18,7 @@ pub use boards::{BOARDS, Board, Scratch, Variant, run_tool};
 pub use compile::Unit;
 pub use dice::Dice;
 pub use expect::expectations;
-pub use native::compare;
+pub use native::{add_table, compare};
 pub use program::{Call, Failure, Program, Syntax, report};
 
 /// Whether a case's name contains `ONLY`, or that is not set in the environment.

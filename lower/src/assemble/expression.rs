@@ -112,9 +112,10 @@ impl Parser<'_> {
     /// Takes an operator such as `@got` or `(got)`, if one follows.
     fn suffix(&mut self) -> Result {
         let word = self.rest.get(1..).map_or("", |rest| source::first_word(rest).0);
+        let is_register = self.rest.starts_with('(') && self.unit.dialect.registers.whole(word).is_some();
         let length = match self.rest.bytes().next() {
             Some(b'@') => word.len() + 1,
-            Some(b'(') if self.rest[1 + word.len()..].starts_with(')') => word.len() + 2,
+            Some(b'(') if self.rest[1 + word.len()..].starts_with(')') && !is_register => word.len() + 2,
             _ => return Ok(()),
         };
         let (operator, rest) = self.rest.split_at(length);
@@ -165,7 +166,15 @@ impl Unit {
             parser.rest = rest;
             parser.set_operator(format!(":{name}:{{}}"))?;
         }
-        parser.term.value = parser.binary(0)?;
+        if parser.eat("%") {
+            let (name, rest) = parser.rest.split_at(parser.rest.find('(').ok_or("a relocation operator has brackets")?);
+            parser.set_operator(format!("%{name}({{}})"))?;
+            parser.rest = &rest[1..];
+            parser.term.value = parser.binary(0)?;
+            parser.eat(")").then_some(()).ok_or("`)` is missing")?;
+        } else {
+            parser.term.value = parser.binary(0)?;
+        }
         Ok((parser.term, text.len() - parser.rest.len()))
     }
 

@@ -146,7 +146,7 @@ fn significant(result: &Datum) -> Vec<u8> {
 }
 
 /// Hides the unit's symbols, and adds `calls_INDEX` as `driver.c` reads it.
-fn add_table(unit: &mut Unit, index: usize, calls: &[Call], pointer: Type) -> Result<(), OutOfMemory> {
+pub fn add_table(unit: &mut Unit, index: usize, calls: &[Call], pointer: Type) -> Result<(), OutOfMemory> {
     for symbol in unit.module.symbols() {
         let data = &mut unit.module[symbol];
         if data.flags.contains(SymbolFlags::DEFINED) && data.linkage != Linkage::Private {

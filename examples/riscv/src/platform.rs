@@ -1,0 +1,80 @@
+//! Names, relocations and the assembly language.
+
+use crate::isa::*;
+use tablature_lower::Target;
+use tablature_lower::assemble::{Dialect, Patch, Site};
+use tablature_lower::ir::Type;
+use tablature_lower::isa_macros::encodings::Names;
+use tablature_lower::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+
+tablature_lower::fixups! {
+    JAL     = 17 "{}"      Call     4 .signed(21) .aligned(1) .fields(&[[20, 1, 31], [1, 10, 21], [11, 1, 20], [12, 8, 12]]);
+    HI20    = 26 "%hi({})" Absolute 4 .rounded(0x800) .fields(&[[12, 20, 12]]);
+    LO12_I  = 27 "%lo({})" Absolute 4 .fields(&[[0, 12, 20]]);
+    LO12_S  = 28 "%lo({})" Absolute 4 .fields(&[[0, 5, 7], [5, 7, 25]]);
+    ABS32   =  1 "{}"      Absolute 4;
+    PCREL32 = 57 "{}"      Relative 4;
+
+    TPREL_HI20   = 29 "%tprel_hi({})" ThreadLocal 4;
+    TPREL_LO12_I = 30 "%tprel_lo({})" ThreadLocal 4;
+}
+
+/// RV32IM with the ILP32 ABI, in ELF objects.
+pub static PLATFORM: Platform = Platform {
+    name: "RV32IM",
+    target: |_| Target::new(&crate::BACKEND),
+    triples: &[Triple {
+        names: "riscv32-unknown-elf riscv32 riscv32-linux-gnu",
+        cpu: "generic-rv32",
+        default_features: "",
+        features: "+m",
+        abi: 0,
+        pic: false,
+        elf_flags: 0,
+    }],
+    cpus: &[("generic-rv32", "")],
+    features: FeatureNames {
+        names: Features::NAMES,
+        bits: |name| Features::named(name).map(|features| features.bits()),
+        synonyms: &[],
+        refused: "+e",
+        policies: "",
+    },
+    intrinsic_prefix: "riscv",
+    relatives: &[("riscv64", "RV64")],
+    host: None,
+    data_layout: "e-m:e-p:32:32-i64:64-n32-S128",
+    pointer: Type::I32,
+    va_list: (&[0; 4], 0),
+    format: Format {
+        machine: 243,
+        explicit_addends: true,
+        fixups: FIXUPS,
+        operators: OPERATORS,
+        code_bit: 0,
+        mapping_symbols: Some(["$x", "$d"]),
+        padding: 0,
+        finish: None,
+    },
+    assembly: &Dialect { registers: Names(NAMES), relocate, ..Dialect::of::<Rv32>() },
+    unwinding: Unwinding { number: |reg| reg.0.into(), stack_pointer: SP, return_address: RA.0, pushed: 0, describe: None },
+    far_jump,
+};
+
+fn relocate(site: &Site<'_>) -> Option<Patch> {
+    let is_store = (rows::Store.at(B)..=rows::Store.at(W)).contains(&site.row);
+    let kind = match site.operator {
+        "{}" if site.kind == Rel21.id() => JAL,
+        "%hi({})" if site.row == rows::Lui.first => HI20,
+        "%lo({})" if site.kind == S12.id() => if is_store { LO12_S } else { LO12_I },
+        _ => return None,
+    };
+    Some(Patch { kind, offset: 0, bias: 0 })
+}
+
+fn far_jump(address: u64) -> [u8; 16] {
+    let (address, t6) = (address as u32, T6.slot());
+    let upper = word(rows::Lui.first, &[t6, address.wrapping_add(0x800) >> 12, 0, 0, 0, 0, 0, 0]);
+    let jump = word(rows::Jalr.first, &[ZERO.slot(), t6, address, 0, 0, 0, 0, 0]);
+    (u128::from(jump.bits) << 32 | u128::from(upper.bits)).to_le_bytes()
+}
