@@ -23,7 +23,8 @@ pub fn registers(_: &Target, body: &Body) -> Registers {
 }
 
 pub fn place(_: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
-    let (params, mut used) = (if side == Side::Params { signature.params } else { signature.results }, Placement::default());
+    let (params, mut used) =
+        (if side == Side::Params { signature.params } else { signature.results }, Placement::default());
     for (index, param) in params.iter().enumerate() {
         let starts_pair = param.align_log2 >= 3 && !param.passing.contains(Passing::JOINED);
         let count = &mut used.registers[0];

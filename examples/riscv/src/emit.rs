@@ -29,7 +29,11 @@ fn halves(value: i32) -> (u32, i32) {
 /// Emits `to = from + value`.
 pub fn add(e: &mut Emitter<'_>, to: Reg, from: Reg, value: i32) -> Result<()> {
     if is_small(value) {
-        return if (to, value) == (from, 0) { Ok(()) } else { put(e, rows::Addi.first, [to.slot(), from.slot(), value as u32]) };
+        return if (to, value) == (from, 0) {
+            Ok(())
+        } else {
+            put(e, rows::Addi.first, [to.slot(), from.slot(), value as u32])
+        };
     }
     let (upper, (high, low)) = (if from == ZERO { to } else { T6 }, halves(value));
     put(e, rows::Lui.first, [upper.slot(), high])?;
@@ -88,10 +92,18 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         Some(_) => calls::spare_bytes(&calls::place(e.target, &signature, Side::Params, &mut Buffer::new())?),
         None => 0,
     };
-    let [pushed, locals, outgoing] = [spare + 4 * saved.count_ones(), body.locals, body.outgoing].map(|it| it.next_multiple_of(16) as i32);
+    let [pushed, locals, outgoing] =
+        [spare + 4 * saved.count_ones(), body.locals, body.outgoing].map(|it| it.next_multiple_of(16) as i32);
     let size = locals + outgoing;
     let (base, bias) = if has_pointer { (S0, 0) } else { (SP, size) };
-    e.frame = Frame { locals: (base, bias - locals), incoming: (base, bias + pushed), stack: SP, saved, size: size as u32, has_pointer };
+    e.frame = Frame {
+        locals: (base, bias - locals),
+        incoming: (base, bias + pushed),
+        stack: SP,
+        saved,
+        size: size as u32,
+        has_pointer,
+    };
     e.code.frame_size = (pushed + size) as u32;
 
     add(e, SP, SP, -pushed)?;

@@ -45,6 +45,7 @@ pub static BACKEND: Backend = Backend {
     call: calls::call,
     is_costly: emit::is_costly,
     peephole: None,
+    index: None,
     fold_spill: None,
     prologue: emit::prologue,
     finish: None,

@@ -57,7 +57,13 @@ pub static PLATFORM: Platform = Platform {
         finish: None,
     },
     assembly: &Dialect { registers: Names(NAMES), relocate, ..Dialect::of::<Rv32>() },
-    unwinding: Unwinding { number: |reg| reg.0.into(), stack_pointer: SP, return_address: RA.0, pushed: 0, describe: None },
+    unwinding: Unwinding {
+        number: |reg| reg.0.into(),
+        stack_pointer: SP,
+        return_address: RA.0,
+        pushed: 0,
+        describe: None,
+    },
     far_jump,
 };
 
@@ -66,7 +72,13 @@ fn relocate(site: &Site<'_>) -> Option<Patch> {
     let kind = match site.operator {
         "{}" if site.kind == Rel21.id() => JAL,
         "%hi({})" if site.row == rows::Lui.first => HI20,
-        "%lo({})" if site.kind == S12.id() => if is_store { LO12_S } else { LO12_I },
+        "%lo({})" if site.kind == S12.id() => {
+            if is_store {
+                LO12_S
+            } else {
+                LO12_I
+            }
+        }
         _ => return None,
     };
     Some(Patch { kind, offset: 0, bias: 0 })

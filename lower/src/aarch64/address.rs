@@ -270,7 +270,7 @@ impl Access {
 const WINDOW: usize = 6;
 
 /// Joins accesses of neighbours. Of a block's instructions, last first, a later load moves up and an earlier store down.
-pub(super) fn pair(_: &crate::backend::Target, insts: &mut [MachineInst]) {
+pub(super) fn pair(target: &crate::backend::Target, insts: &mut [MachineInst]) {
     let plain =
         |inst: &MachineInst| Access::of(inst.row).filter(|_| inst.slots[2] == NO_REGISTER && inst.slots[3] == 0);
     for later in 0..insts.len().saturating_sub(1) {
@@ -298,7 +298,9 @@ pub(super) fn pair(_: &crate::backend::Target, insts: &mut [MachineInst]) {
                 break;
             }
             let is_apart = beside.is_some_and(|it| at >= to || at + (1 << it.log2()) <= from);
-            if !is_apart && (ROLES[other.row as usize].effects.intersects(hinders) || other.marks.contains(Marks::KEEP))
+            if !is_apart
+                && (target.backend.roles[other.row as usize].effects.intersects(hinders)
+                    || other.marks.contains(Marks::KEEP))
             {
                 break;
             }
