@@ -1,3 +1,4 @@
+        .set    SHIFT, 5
         .globl  exported, other
 exported:
         stp     x29, x30, [sp, #-16]!   // a comment
@@ -28,7 +29,6 @@ exported:
         .p2align 4
 other:  .inst   0xd503201f
         ret
-        .set    SHIFT, 5
         .data
         .p2align 4
 table:  .word   1

@@ -1,5 +1,6 @@
         .syntax unified
         .thumb
+        .set    SHIFT, 3
         .globl  exported, other
         .thumb_func
 exported:
@@ -59,6 +60,5 @@ exported:
 far:    .inst.w 0xf3af8000
         .type   other, %function
 other:  b       far
-        .set    SHIFT, 3
         .data
 table:  .word   other, far

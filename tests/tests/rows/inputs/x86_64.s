@@ -44,6 +44,7 @@ exported:
 3:      retq
         .p2align 3
 local:  ud2
+        .set    SIZE, 16
         .intel_syntax noprefix
 other:  MOV     EAX, DWORD PTR [rax + rcx*4 + SIZE - 1]
         mov     rax, 0x123456789
@@ -55,6 +56,5 @@ other:  MOV     EAX, DWORD PTR [rax + rcx*4 + SIZE - 1]
         call    rax
         call    exported
         shl     eax, 1
-        .set    SIZE, 16
         .data
 table:  .word   1
