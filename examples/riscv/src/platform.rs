@@ -41,6 +41,7 @@ pub static PLATFORM: Platform = Platform {
         policies: "",
     },
     intrinsic_prefix: "riscv",
+    c_abi: None,
     relatives: &[("riscv64", "RV64")],
     host: None,
     data_layout: "e-m:e-p:32:32-i64:64-n32-S128",
