@@ -3,7 +3,10 @@
 #![no_std]
 #![no_main]
 
-use cortex_m_semihosting::{debug, hprintln};
+#[path = "../exit.rs"]
+mod exit;
+
+use cortex_m_semihosting::hprintln;
 use tablature_isa::thumb::Instruction;
 
 /// Euclid's algorithm.
@@ -35,17 +38,5 @@ fn main() -> ! {
         at += bytes;
     }
     hprintln!("gcd(1071, 462) = {}", answer);
-    exit(if answer == 21 { debug::EXIT_SUCCESS } else { debug::EXIT_FAILURE })
-}
-
-fn exit(status: debug::ExitStatus) -> ! {
-    loop {
-        debug::exit(status);
-    }
-}
-
-#[panic_handler]
-fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
-    hprintln!("{}", info);
-    exit(debug::EXIT_FAILURE)
+    exit::exit(answer == 21)
 }

@@ -1,0 +1,95 @@
+//! The MPS2 board as QEMU has it: a fixed heap, and gauges for instructions, heap, stack and flash.
+
+use core::alloc::{GlobalAlloc, Layout};
+use core::cell::UnsafeCell;
+use core::ffi::CStr;
+use core::ptr::{self, NonNull};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use cortex_m_semihosting::{nr, syscall};
+use linked_list_allocator::Heap;
+
+const HEAP_BYTES: usize = 512 << 10;
+
+/// How many allocations have been asked for.
+pub static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+/// The number of the allocation that fails.
+pub static FAILING: AtomicUsize = AtomicUsize::new(usize::MAX);
+/// The bytes of heap that have been needed, gaps included.
+pub static PEAK_HEAP: AtomicUsize = AtomicUsize::new(0);
+
+struct Fixed(UnsafeCell<Heap>);
+
+// SAFETY: there is one core, and no interrupt is enabled.
+unsafe impl Sync for Fixed {}
+
+#[global_allocator]
+static HEAP: Fixed = Fixed(UnsafeCell::new(Heap::empty()));
+
+// SAFETY: `Heap` does the work, on RAM that nothing else uses, and neither method is entered twice at once.
+unsafe impl GlobalAlloc for Fixed {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let (heap, start) = (unsafe { &mut *self.0.get() }, cortex_m_rt::heap_start().cast::<u8>());
+        if heap.size() == 0 {
+            unsafe { heap.init(start, HEAP_BYTES) };
+        }
+        if ALLOCATIONS.fetch_add(1, Relaxed) == FAILING.load(Relaxed) {
+            return ptr::null_mut();
+        }
+        let Ok(block) = heap.allocate_first_fit(layout) else { return ptr::null_mut() };
+        PEAK_HEAP.fetch_max(block.addr().get() + layout.size() - start.addr(), Relaxed);
+        block.as_ptr()
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { (*self.0.get()).deallocate(NonNull::new_unchecked(block), layout) }
+    }
+}
+
+/// What some work gives, and the instructions that it takes, to the nearest 40.
+pub fn count<T>(work: impl FnOnce() -> T) -> (T, u32) {
+    // SAFETY: this is the board's free-running counter.
+    let ticks = || unsafe { ptr::read_volatile(0x4002_8018 as *const u32) };
+    let start = ticks();
+    let result = work();
+    (result, ticks().wrapping_sub(start) * 40)
+}
+
+/// The bytes of stack that some work takes.
+#[inline(never)]
+pub fn stack_of(work: &mut dyn FnMut()) -> usize {
+    const PAINT: u32 = 0xdead_c0de;
+    let top = cortex_m::register::msp::read() as usize;
+    // The top few words are left to this function's own calls.
+    let words = (top - (32 << 10)..top - 64).step_by(4).map(|address| address as *mut u32);
+    for word in words.clone() {
+        // SAFETY: this is the stack's own RAM, below all that is in use.
+        unsafe { word.write_volatile(PAINT) };
+    }
+    work();
+    // SAFETY: as above.
+    words.into_iter().find(|word| unsafe { word.read_volatile() } != PAINT).map_or(0, |lowest| top - lowest.addr())
+}
+
+/// The image's bytes of flash, and of static RAM.
+pub fn image_size() -> (usize, usize) {
+    unsafe extern "C" {
+        static __sidata: u8;
+        static __sdata: u8;
+        static __edata: u8;
+        static __ebss: u8;
+    }
+    let [stored, start, data, end] =
+        [&raw const __sidata, &raw const __sdata, &raw const __edata, &raw const __ebss].map(|it| it.addr());
+    (stored + data - start, end - start)
+}
+
+/// Receives a file from the host.
+pub fn receive<'a>(name: &CStr, buffer: &'a mut [u8]) -> Option<&'a str> {
+    // SAFETY: the host reads the name, and writes no more than the buffer holds.
+    let unread = unsafe {
+        let file = syscall!(OPEN, name.as_ptr(), nr::open::R_BINARY, name.count_bytes());
+        syscall!(READ, file, buffer.as_mut_ptr(), buffer.len())
+    };
+    let length = buffer.len().checked_sub(unread).filter(|&length| length != 0 && unread != 0)?;
+    str::from_utf8(&buffer[..length]).ok()
+}
