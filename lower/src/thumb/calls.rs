@@ -46,7 +46,7 @@ pub fn has_frame_pointer(body: &Body) -> bool {
 
 /// The registers that the target or its features keep out of use.
 pub fn reserved(target: &Target) -> RegSet {
-    let asked = target.features / Features::RESERVE_R6.bits() & 0x3f;
+    let asked = (target.features / Features::RESERVE_R6.bits()) & 0x3f;
     target.reserved | RegSet::from(asked) << R6.0
 }
 

@@ -93,7 +93,7 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     let floats = ((body.used & SAVED) >> 32).checked_ilog2().map_or(0, |last| u32::MAX >> (31 - (last | 1)) & !0xffff);
     let outgoing = body.outgoing.next_multiple_of(8);
     let mut size = outgoing + body.locals;
-    if (body.has_calls || size != 0 || has_pointer) && (bytes(arguments | core) + size) % 8 != 0 {
+    if (body.has_calls || size != 0 || has_pointer) && !(bytes(arguments | core) + size).is_multiple_of(8) {
         // Saving one more register takes no instruction.
         let spare = if core & HIGH == 0 { 0xf0 } else { 0xff0 } & !core & !reserved(e.target) as u32;
         if size == 0 && spare != 0 { core |= 1 << spare.ilog2() } else { size += 4 }
