@@ -92,7 +92,7 @@ impl Plan {
 
     /// A small plan that fails on a variant as this one does, and its failure.
     pub fn minimise(mut self, variant: Variant, mut failure: Failure) -> (Plan, Failure) {
-        const BATCH: usize = 24;
+        const BATCH: usize = 8;
         let pointer = variant.board.machine().platform.pointer;
         let mut skipped = 0;
         loop {
