@@ -50,7 +50,7 @@ pub(super) fn relative(row: u16, reg: Reg) -> MachineInst {
 
 pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     match memory_operand(inst.row) {
-        Some(operand) if operand.row == inst.row => with_memory(e, inst, operand.slot as usize % 4),
+        Some(operand) if operand.row == inst.row => with_memory(e, inst, (operand.slot as usize).min(4)),
         None if ROLES[inst.row as usize].effects.contains(Effects::PSEUDO) => pseudo(e, inst),
         _ => {
             // These write only the low lane, and would wait for whatever wrote the rest.
