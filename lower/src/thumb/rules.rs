@@ -218,8 +218,8 @@ rules! { CASTS;
     sext_16:     SExt(x: I16): Int                     => Sxth(out, x, 0);
 
     load_bits:   Bitcast(Load(p, m): F32): I32         => Load.W(out, mem(p), pairs(m));
-    to_bits:     Bitcast(x: F32): I32                  => VmovFromS(out, x);
-    from_bits:   Bitcast(x: I32): F32                  => VmovToS(out, x);
+    to_bits:     Bitcast(x: F32): Full                 => VmovFromS(out, x);
+    from_bits:   Bitcast(x: Full): F32                 => VmovToS(out, x);
     bitcast:     Bitcast(x) where is(width(x), width(it)) => Same(x);
     widen:       FpExt(x: F32): F64                    => VcvtWiden(out, x);
     narrow:      FpTrunc(x: F64): F32                  => VcvtNarrow(out, x);

@@ -204,7 +204,7 @@ rules! { CASTS;
 
     bits_same:  Bitcast(x: Gpr): Gpr                  => Same(x);
     to_f32:     Bitcast(x: I32): F32                  => MovdToXmm.W(out, x);
-    to_f64:     Bitcast(x: I64): F64                  => MovdToXmm.X(out, x);
+    to_f64:     Bitcast(x: Long): F64                 => MovdToXmm.X(out, x);
     from_float: Bitcast(x: Float): Full               => MovdFromXmm(out, x);
     fpext:      FpExt(x: F32): F64                    => Cvtss2sd(out, x);
     fptrunc:    FpTrunc(x: F64): F32                  => Cvtsd2ss(out, x);
