@@ -130,6 +130,7 @@ pub(crate) fn run(
     scratch: &mut Scratch,
     code: &mut Code,
 ) -> Result<()> {
+    scratch.relax.trade_back(&mut code.bytes);
     code.clear();
     (code.align_log2, code.spills) = (target.backend.unit_log2, body.spilled.count());
     scratch.offsets.reset(body.blocks.len() + body.edges.len(), NONE)?;

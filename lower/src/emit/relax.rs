@@ -39,9 +39,18 @@ pub(super) struct Scratch {
     before: Dense<u32>,
     distances: Buffer<i32>,
     draft: Buffer<u8>,
+    /// Whether `draft` and the code have traded buffers since the function began.
+    is_traded: bool,
 }
 
 impl Scratch {
+    /// Gives each buffer its old job back, so that each grows only to what that needs.
+    pub fn trade_back(&mut self, bytes: &mut Buffer<u8>) {
+        if core::mem::take(&mut self.is_traded) {
+            core::mem::swap(&mut self.draft, bytes);
+        }
+    }
+
     pub fn clear(&mut self) {
         self.items.clear();
         self.insts.clear();
@@ -222,7 +231,7 @@ impl Emitter<'_> {
         core::mem::swap(&mut draft, &mut self.code.bytes);
         self.code.bytes.clear();
         let copied = self.copy(&draft);
-        self.scratch.relax.draft = draft;
+        (self.scratch.relax.draft, self.scratch.relax.is_traded) = (draft, true);
         if self.code.relocations.len() != relocations {
             crate::sort::by_key(&mut self.code.relocations, |it| it.offset as u64);
         }
