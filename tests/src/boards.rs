@@ -19,7 +19,7 @@ pub struct Board {
     pub cpu: &'static str,
     /// Whether its code is position-independent.
     pub pic: bool,
-    /// The four registers of each bank that a cramped variant may allocate.
+    /// The registers that a cramped variant may allocate: four of each bank, or five where an instruction needs that.
     pub cramped: u64,
     /// Clang's options besides the triple.
     pub clang: &'static str,
@@ -37,7 +37,7 @@ macro_rules! cortex_m {
             triple: $triple,
             cpu: $cpu,
             pic: false,
-            cramped: 0xff_0000_000f,
+            cramped: 0xff_0000_001f,
             clang: concat!("-mcpu=", $cpu, " -fshort-enums -isystem /usr/lib/picolibc/arm-none-eabi/include"),
             gcc: concat!(
                 "arm-none-eabi-gcc -mcpu=",

@@ -57,10 +57,14 @@ impl Unit {
         for original in &self.functions {
             let mut function = original.clone();
             let mut add = || {
-                let code = context.compile(&target, &self.module, &mut function).map_err(|error| match error.at {
-                    Some(at) => format!("{error}, at `{}` ({})", function[at].opcode.name(), at.index()),
-                    None => error.to_string(),
-                })?;
+                let code = match context.compile(&target, &self.module, &mut function) {
+                    Ok(code) => code,
+                    Err(error) => {
+                        let place =
+                            error.at.map(|at| format!(", at `{}` ({})", function[at].opcode.name(), at.index()));
+                        return Err(format!("{}{}", context.describe(error), place.unwrap_or_default()));
+                    }
+                };
                 let added = object.add_function(&self.module, &function, code);
                 added.map_err(|error| error.display(variant.board.machine(), &self.module).to_string())
             };

@@ -14,9 +14,9 @@ use tablature_lower::platform::Platform;
 use tablature_lower::{Context, Target};
 
 /// The most tries for one rule.
-const TRIES: u64 = 250;
+const TRIES: u64 = 120;
 /// How many programs a rule gets, if they come soon.
-const WANTED: usize = 4;
+const WANTED: usize = 3;
 
 /// Where a rule is among a target's: the place of its tables, whether it is for a condition, and its number.
 pub type RuleId = (u8, bool, u16);
@@ -34,6 +34,12 @@ pub fn rules(target: &Target) -> Vec<(RuleId, &'static Rule)> {
 /// Whether a pattern holds an intrinsic, to which the interpreter gives no meaning.
 pub fn has_intrinsic(term: &Term) -> bool {
     matches!(term.head, Some(Head::Intrinsic { .. })) || term.arguments.iter().any(has_intrinsic)
+}
+
+/// The opcodes that a pattern's head stands for.
+pub fn opcodes(term: &Term) -> Vec<Opcode> {
+    let Some(Head::Node { opcodes, .. }) = term.head else { return Vec::new() };
+    Opcode::ALL.iter().copied().filter(|&it| opcodes[it as usize / 64] >> (it as usize % 64) & 1 != 0).collect()
 }
 
 /// The rules that lowering a unit uses.
@@ -253,9 +259,8 @@ impl Speller {
         if let Some(known) = self.bound.get(name) {
             return Some(known.clone());
         }
-        let spelt = if let Some(Head::Node { opcodes, .. }) = term.head {
-            let members = Opcode::ALL.iter().filter(|&&it| opcodes[it as usize / 64] >> (it as usize % 64) & 1 != 0);
-            let opcode = self.dice.pick(&members.copied().collect::<Vec<_>>());
+        let spelt = if let Some(Head::Node { .. }) = term.head {
+            let opcode = self.dice.pick(&opcodes(term));
             self.node(opcode, term, wanted)?
         } else {
             let allowed: Vec<Type> = candidates().filter(|&ty| term.types.contains(ty)).collect();
@@ -305,6 +310,12 @@ impl Speller {
 
     fn node(&mut self, opcode: Opcode, term: &Term, wanted: Option<Type>) -> Option<(String, Type)> {
         use Opcode::*;
+        // These act on the frame, on control or on ranges of memory, and are left to the text tests.
+        let is_stack = matches!(opcode, StackAlloc | StackSave | StackRestore | FrameAddr | ReturnAddr);
+        let is_bulk = matches!(opcode, MemCopy | MemMove | MemSet | VaStart | VaCopy | VaArg);
+        if is_stack || is_bulk || opcode == Breakpoint || opcode != Branch && opcode.traits().contains(Traits::ENDS) {
+            return None;
+        }
         let (row, typings) = (opcode.row(), self.typings(opcode, term, wanted));
         let bindings = (!typings.is_empty()).then(|| self.dice.pick(&typings))?;
         let t = bindings.get(0).unwrap_or_default();

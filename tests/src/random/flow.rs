@@ -20,7 +20,7 @@ pub(super) struct Callee {
 
 pub(super) fn module(plan: &Plan, pointer: Type) -> String {
     let mut dice = Dice(!plan.seed);
-    let types = palette(&mut dice);
+    let types = palette(&mut dice, pointer);
     let callee = |function: &Part<_>| {
         let mut dice = Dice(!function.seed);
         let param = |dice: &mut Dice| match dice.pick(&types) {

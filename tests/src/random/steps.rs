@@ -33,17 +33,19 @@ pub(super) struct Steps<'a> {
 }
 
 /// The few types that a program computes with, so that its values feed each other.
-pub(super) fn palette(dice: &mut Dice) -> Vec<Type> {
+pub(super) fn palette(dice: &mut Dice, pointer: Type) -> Vec<Type> {
     use Type as T;
     let odd = |bits| Type::int(bits).unwrap();
     let lanes = |lane, lanes| Type::vector(lane, lanes).unwrap();
+    // The run-time libraries of 32-bit targets have no `f128`.
+    let widest = if pointer == T::I64 { T::F128 } else { T::F64 };
     let extras = match dice.below(10) {
         0..3 => vec![T::I32, T::I64],
         3..5 => vec![T::I1, T::I8, T::I8, T::I16, T::I16, T::I64],
         5 => vec![T::I64, T::I128, odd(3), odd(12), odd(24), odd(40), odd(65), odd(136)],
         6 | 7 => vec![T::F32, T::F64, T::F32, T::F64, T::I64, T::I8],
         8 => vec![T::I8X16, T::I16X8, T::I32X4, T::I64X2, T::F32X4, T::F64X2, T::I16X4, T::F32],
-        _ => vec![T::F16, T::F128, T::F64, T::I8X8, T::F32X2, lanes(T::I8, 4), lanes(T::I32, 3), lanes(T::I16, 16)],
+        _ => vec![T::F16, widest, T::F64, T::I8X8, T::F32X2, lanes(T::I8, 4), lanes(T::I32, 3), lanes(T::I16, 16)],
     };
     [T::I32].into_iter().chain((0..=dice.below(3)).map(|_| dice.pick(&extras))).collect()
 }

@@ -17,6 +17,7 @@ enum Shape {
 struct Writer {
     dice: Dice,
     has_wide_types: bool,
+    alignments: &'static [&'static str],
     types: String,
     count: usize,
 }
@@ -50,13 +51,15 @@ impl Writer {
         let keyword = if self.dice.one_in(6) { "union" } else { "struct" };
         let count = if keyword == "struct" && depth == 0 && self.dice.one_in(12) { 0 } else { 1 + self.dice.below(4) };
         let member = |_| match uniform.clone().unwrap_or_else(|| self.shape(depth + 1)) {
-            shape if self.dice.one_in(6) => Shape::Array(Box::new(shape), self.dice.pick(&[1, 2, 3, 5, 11])),
+            shape if self.dice.one_in(6) => {
+                Shape::Array(Box::new(shape), self.dice.pick(&[1, 2, 3, 5, if depth == 0 { 7 } else { 2 }]))
+            }
             shape => shape,
         };
         let mut members: Vec<Shape> = (0..count).map(member).collect();
         self.count += 1;
         let name = format!("{keyword} t{}", self.count);
-        let aligned = if self.dice.one_in(10) { self.dice.pick(&["_Alignas(16) ", "_Alignas(32) "]) } else { "" };
+        let aligned = if self.dice.one_in(10) { self.dice.pick(self.alignments) } else { "" };
         let fields: String = members.iter().enumerate().map(|(at, it)| it.declare(&format!("m{at}")) + "; ").collect();
         writeln!(self.types, "{name} {{ {}{fields}}};", if count == 0 { "" } else { aligned }).unwrap();
         members.truncate(if keyword == "union" { 1 } else { count });
@@ -92,9 +95,12 @@ impl Writer {
     /// The callee and the caller of one signature.
     fn case(&mut self, seed: u64) -> String {
         self.dice = Dice(seed);
+        // A variadic argument that is more aligned than the stack is refused.
+        let is_variadic = self.dice.one_in(4);
+        self.alignments = if is_variadic { &["_Alignas(16) "] } else { &["_Alignas(16) ", "_Alignas(32) "] };
         let result = self.shape(0);
         let mut params: Vec<Shape> = (0..self.dice.pick(&[1, 2, 4, 7, 10, 18])).map(|_| self.shape(0)).collect();
-        let named = if self.dice.one_in(4) { 1 + self.dice.below(params.len()) } else { usize::MAX };
+        let named = if is_variadic { 1 + self.dice.below(params.len()) } else { usize::MAX };
         for param in params.iter_mut().skip(named - 1) {
             if let Shape::Scalar(
                 ty @ ("_Bool" | "signed char" | "unsigned char" | "short" | "unsigned short" | "float"),
@@ -157,8 +163,13 @@ typedef int pair __attribute__((vector_size(8)));
 fn run(target: &str) {
     for (index, board) in (0..).zip(Board::of(target)) {
         let (platform, seeds) = (board.machine().platform, seeds(index * 60..index * 60 + 60));
-        let mut writer =
-            Writer { dice: Dice(0), has_wide_types: platform.pointer_bytes() == 8, types: String::new(), count: 0 };
+        let mut writer = Writer {
+            dice: Dice(0),
+            alignments: &[],
+            has_wide_types: platform.pointer_bytes() == 8,
+            types: String::new(),
+            count: 0,
+        };
         let cases: String = seeds.iter().map(|&seed| writer.case(seed)).collect();
         let calls: String = seeds
             .iter()

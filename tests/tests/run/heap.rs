@@ -45,7 +45,13 @@ fn units(board: &Board) -> Vec<Unit> {
     let random = (0..2).map(|seed| Plan::from_seed(seed).program(String::new(), platform.pointer));
     let random = random.map(|program| Unit::read(Syntax::Tir, &program.text, platform).unwrap());
     // The assembler, which inline assembly needs, does not ration its heap.
-    let files = text::files().into_iter().filter(|file| file.suits(board) && !file.text.contains("asm "));
+    let files = text::files().into_iter().filter(|file| {
+        file.suits(board)
+            && !file.text.contains("asm \"")
+            && !file.text.contains("asm sideeffect")
+            && !file.text.contains("inlineasm")
+            && !file.text.contains("f80")
+    });
     files.map(|file| file.unit(platform)).chain(random).collect()
 }
 

@@ -2,6 +2,7 @@
 
 mod abi;
 mod c_signatures;
+mod checker;
 mod debug;
 mod heap;
 mod lua;

@@ -261,9 +261,11 @@ fn every_opcode_has_a_case() {
     let walked =
         programs(&BOARDS[0], |_| true).into_iter().map(|it| Unit::read(it.syntax, &it.text, platform).expect(&it.name));
     let files = tablature_tests::text::files();
-    let run_everywhere = files.iter().filter(|file| BOARDS.iter().all(|board| file.suits(board)));
-    let mut missing: BTreeSet<Opcode> = Opcode::ALL.iter().copied().collect();
-    for function in walked.chain(run_everywhere.map(|file| file.unit(platform))).flat_map(|unit| unit.functions) {
+    let written = files.iter().filter(|file| file.suits(&BOARDS[0]));
+    // These four only carry an intrinsic, and each target's intrinsics have tests of their own.
+    let mut missing: BTreeSet<Opcode> =
+        Opcode::ALL.iter().copied().filter(|it| !it.name().starts_with("intrinsic")).collect();
+    for function in walked.chain(written.map(|file| file.unit(platform))).flat_map(|unit| unit.functions) {
         for inst in function.blocks().flat_map(|block| function.insts(block)) {
             for value in function.operands(&function[inst]).chain([inst]) {
                 missing.remove(&function[value].opcode);

@@ -4,11 +4,12 @@
 //! line in `tests/unfired/TARGET.txt`; `BLESS=1` rewrites that list. Rules for intrinsics are tested against Clang.
 
 use std::collections::BTreeSet;
-use tablature_tests::rules::{fired, has_intrinsic, instances, rules};
-use tablature_tests::{Board, Unit, Variant, compare, is_wanted, on_each_target, report, text};
+use tablature_tests::rules::{fired, has_intrinsic, instances, opcodes, rules};
+use tablature_tests::{Board, Failure, Unit, Variant, compare, is_wanted, on_each_target, text};
 
 fn run(target: &str) {
     let (mut tested, mut unfired) = (BTreeSet::new(), BTreeSet::new());
+    let mut failures = 0;
     let boards: Vec<_> = Board::of(target).collect();
     for &board in boards.iter().rev() {
         let (variant, platform) = (Variant { board, is_cramped: false }, board.machine().platform);
@@ -25,16 +26,26 @@ fn run(target: &str) {
             }
         }
         let (programs, by_the_way): (Vec<_>, Vec<_>) = programs.into_iter().unzip();
-        report(&programs, &compare(&programs, &[variant]));
+        for Failure { program, place, what } in compare(&programs, &[variant]) {
+            println!("{} on {place}: {what}\n{}", programs[program].name, programs[program].text);
+            failures += 1;
+        }
         tested.extend(by_the_way.into_iter().flatten());
     }
     if !is_wanted("") {
-        return;
+        return assert_eq!(failures, 0);
     }
     for &board in &boards {
         let (lowering, platform) = (Variant { board, is_cramped: false }.target(), board.machine().platform);
         let files = text::files().into_iter().filter(|file| file.suits(board)).map(|file| file.unit(platform));
-        let walked = super::opcodes::programs(board, |_| true).into_iter();
+        let roots: Vec<String> = rules(&lowering)
+            .into_iter()
+            .filter(|(id, _)| !tested.contains(id))
+            .flat_map(|(_, rule)| opcodes(&rule.pattern))
+            .map(|opcode| format!("{}.", opcode.name()))
+            .collect();
+        let walked =
+            super::opcodes::programs(board, |name| roots.iter().any(|root| name.starts_with(root))).into_iter();
         let walked = walked.map(|program| Unit::read(program.syntax, &program.text, platform).unwrap());
         files.chain(walked).for_each(|unit| tested.extend(fired(unit, &lowering)));
     }
@@ -49,6 +60,7 @@ fn run(target: &str) {
     if std::env::var_os("BLESS").is_some() {
         std::fs::write(&path, unfired.iter().flat_map(|name| [name, "\n"]).collect::<String>()).unwrap();
     }
+    assert_eq!(failures, 0);
     let known = std::fs::read_to_string(&path).unwrap_or_default();
     unfired.retain(|name| !known.lines().any(|line| line == *name));
     assert!(unfired.is_empty(), "no test fires these rules: {unfired:?}");
