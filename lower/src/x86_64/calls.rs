@@ -67,10 +67,6 @@ pub(super) fn place(
             }
             _ => {
                 let is_copy = param.passing.contains(Passing::BY_VALUE);
-                // The callee finds it by rounding an address, and the stack is not realigned for a call.
-                if is_copy && param.align_log2 > 4 && signature.named.is_some_and(|named| index >= named.into()) {
-                    return Err(Cause::Unsupported("a variadic argument aligned to more than 16 bytes").into());
-                }
                 let size = if is_copy { param.size } else { param.ty.bytes(Type::I64) } as u64;
                 let align = if is_copy || size <= 8 { 1 << param.align_log2.clamp(3, 31) } else { 16 };
                 let offset = stack.next_multiple_of(align);

@@ -17,7 +17,6 @@ enum Shape {
 struct Writer {
     dice: Dice,
     has_wide_types: bool,
-    alignments: &'static [&'static str],
     types: String,
     count: usize,
 }
@@ -59,7 +58,7 @@ impl Writer {
         let mut members: Vec<Shape> = (0..count).map(member).collect();
         self.count += 1;
         let name = format!("{keyword} t{}", self.count);
-        let aligned = if self.dice.one_in(10) { self.dice.pick(self.alignments) } else { "" };
+        let aligned = if self.dice.one_in(10) { self.dice.pick(&["_Alignas(16) ", "_Alignas(32) "]) } else { "" };
         let fields: String = members.iter().enumerate().map(|(at, it)| it.declare(&format!("m{at}")) + "; ").collect();
         writeln!(self.types, "{name} {{ {}{fields}}};", if count == 0 { "" } else { aligned }).unwrap();
         members.truncate(if keyword == "union" { 1 } else { count });
@@ -95,9 +94,7 @@ impl Writer {
     /// The callee and the caller of one signature.
     fn case(&mut self, seed: u64) -> String {
         self.dice = Dice(seed);
-        // A variadic argument that is more aligned than the stack is refused.
         let is_variadic = self.dice.one_in(4);
-        self.alignments = if is_variadic { &["_Alignas(16) "] } else { &["_Alignas(16) ", "_Alignas(32) "] };
         let result = self.shape(0);
         let mut params: Vec<Shape> = (0..self.dice.pick(&[1, 2, 4, 7, 10, 18])).map(|_| self.shape(0)).collect();
         let named = if is_variadic { 1 + self.dice.below(params.len()) } else { usize::MAX };
@@ -163,13 +160,8 @@ typedef int pair __attribute__((vector_size(8)));
 fn run(target: &str) {
     for (index, board) in (0..).zip(Board::of(target)) {
         let (platform, seeds) = (board.machine().platform, seeds(index * 60..index * 60 + 60));
-        let mut writer = Writer {
-            dice: Dice(0),
-            alignments: &[],
-            has_wide_types: platform.pointer_bytes() == 8,
-            types: String::new(),
-            count: 0,
-        };
+        let mut writer =
+            Writer { dice: Dice(0), has_wide_types: platform.pointer_bytes() == 8, types: String::new(), count: 0 };
         let cases: String = seeds.iter().map(|&seed| writer.case(seed)).collect();
         let calls: String = seeds
             .iter()
