@@ -78,22 +78,23 @@ impl<'a> Cursor<'a> {
 
     /// The offset of the next token.
     pub fn offset(&mut self) -> usize {
-        self.take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r'));
+        self.take_while(|byte| matches!(byte, b' ' | b'\t'));
         if self.text.get(self.at) == Some(&b';') {
-            self.take_while(|byte| byte != b'\n');
+            self.take_while(|byte| !matches!(byte, b'\n' | b'\r'));
         }
         self.at
     }
 
-    /// The next token's first byte.
+    /// The next token's first byte, which is `\n` at any line's end.
     pub fn peek(&mut self) -> Option<u8> {
-        self.text.get(self.offset()).copied()
+        self.text.get(self.offset()).map(|&byte| if byte == b'\r' { b'\n' } else { byte })
     }
 
     pub fn expected<T>(&mut self, what: impl fmt::Display) -> Result<T> {
         let found = match (self.peek(), { *self }.word()) {
             (None, _) => "the end of the text".to_string(),
             (Some(b'\n'), _) => "the end of the line".to_string(),
+            (Some(0x80..), _) => "a character outside ASCII, which only a string or a comment may hold".to_string(),
             (Some(byte), "") => format!("`{}`", byte.escape_ascii()),
             (_, word) => format!("`{word}`"),
         };
@@ -112,7 +113,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn skip_lines(&mut self) {
-        while self.eat("\n") {}
+        while self.peek() == Some(b'\n') {
+            self.at += 1;
+        }
     }
 
     /// Takes a comma, after which a line may end.

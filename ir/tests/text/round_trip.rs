@@ -19,6 +19,7 @@ fn the_tour_prints_as_expected_and_reads_back() {
 fn line_ends_blanks_and_comments_change_nothing() {
     let saved = format!("\u{feff}; note\n\n{}", TOUR.replace("    ", "\t").trim_end()).replace('\n', " ; {\"\r\n\r\n");
     assert_eq!(reprint(&saved), Ok(reprint(TOUR).unwrap()));
+    assert_eq!(reprint(&saved.replace("\r\n", "\r")), reprint(TOUR));
 }
 
 #[test]

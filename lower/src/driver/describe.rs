@@ -183,7 +183,7 @@ fn operand(kind: &Kind, roles: &Roles, slot: usize) -> String {
             };
             let mut names =
                 (0..128).filter(|number| kind.registers >> number & 1 != 0).filter_map(|it| kind.names.of(it));
-            match (names.next(), names.last()) {
+            match (names.next(), names.next_back()) {
                 (Some(first), Some(last)) => {
                     format!("{role}: one of {} registers, {first} to {last}", kind.registers.count_ones())
                 }
