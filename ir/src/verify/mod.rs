@@ -17,6 +17,7 @@ use crate::{
     Block, Blocks, Buffer, CallKind, Function, Inst, IntrinsicId, Module, Opcode, Traits, Type, Value, classes,
 };
 use tablature_isa_macros::intrinsics::Table;
+use tablature_isa_macros::typing::TypeExpr;
 
 /// What a function is verified against.
 #[derive(Clone, Copy)]
@@ -222,13 +223,22 @@ impl Check<'_> {
     #[inline(always)]
     fn types(&mut self, inst: &Inst, types: u64) -> Result<(), Problem> {
         let way = types.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - WAYS.ilog2());
-        let admitted = &mut self.verifier.admitted[inst.opcode as usize * WAYS + way as usize];
-        if *admitted != types {
+        let place = inst.opcode as usize * WAYS + way as usize;
+        if self.verifier.admitted[place] == types { Ok(()) } else { self.new_types(inst, types, place) }
+    }
+
+    /// Types that lose their place move to the one beside it, so two that take turns are both remembered.
+    #[cold]
+    fn new_types(&mut self, inst: &Inst, types: u64, place: usize) -> Result<(), Problem> {
+        let admitted = &mut self.verifier.admitted;
+        if admitted[place ^ 1] != types {
             operands::check_row(self.function, inst, self.rules.pointer)?;
             // The types of a list are no part of the key, so they are checked each time.
-            if !matches!(inst.opcode.row().list, Some((_, item)) if item != tablature_isa_macros::typing::TypeExpr::Free)
-            {
-                *admitted = types;
+            if inst.opcode.row().list.is_none_or(|(_, item)| item == TypeExpr::Free) {
+                let displaced = core::mem::replace(&mut admitted[place], types);
+                if displaced != u64::MAX {
+                    admitted[place ^ 1] = displaced;
+                }
             }
         }
         Ok(())
