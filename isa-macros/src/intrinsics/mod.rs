@@ -1,6 +1,6 @@
 //! Intrinsics: what is known of each, and the table that finds them by name.
 //!
-//! One call of [`intrinsics!`](crate::intrinsics) declares a [`Set`]: rows of one target prefix, sorted by name. A macro
+//! One call of [`intrinsics!`](macro@crate::intrinsics) declares a [`Set`]: rows of one target prefix, sorted by name. A macro
 //! that computes its [`Row`]s instead hands them to [`intrinsic_set!`](crate::intrinsic_set). A [`Table`] is the built-in
 //! sets, with a user's own laid over them. A set's [`Facts`] lie apart from its names, and neither holds a pointer.
 
