@@ -129,6 +129,9 @@ pub struct Reach {
     pub entry: u8,
 }
 
+/// See [`Backend::fold_spill`].
+pub type FoldSpill = fn(&mut MachineInst, usize, Type, u32) -> bool;
+
 /// An instruction set and its conventions.
 #[derive(Clone, Copy)]
 pub struct Backend {
@@ -173,7 +176,7 @@ pub struct Backend {
     /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
     pub peephole: Option<fn(&Target, &mut [MachineInst])>,
     /// Makes an instruction read this slot's value, of this type, from the frame, if it can. The new base is given.
-    pub fold_spill: Option<fn(&mut MachineInst, usize, Type, u32) -> bool>,
+    pub fold_spill: Option<FoldSpill>,
 
     /// Lays out the frame, from the emitter's body into its `frame`, and emits the function's first instructions.
     pub prologue: fn(&mut Emitter<'_>) -> Result<()>,

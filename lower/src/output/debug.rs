@@ -20,8 +20,10 @@ const OPCODE_BASE: u8 = 13;
 /// How many operands each standard opcode has.
 const OPERAND_COUNTS: [u8; OPCODE_BASE as usize - 1] = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
 
-/// The two kinds of entry: each one's tag, whether it has children, and its attributes in the order of their writing.
-const ABBREVIATIONS: [(DwTag, DwChildren, &[(DwAt, DwForm)]); 2] = [
+/// A kind of entry: its tag, whether it has children, and its attributes in the order of their writing.
+type Abbreviation = (DwTag, DwChildren, &'static [(DwAt, DwForm)]);
+
+const ABBREVIATIONS: [Abbreviation; 2] = [
     (
         DW_TAG_compile_unit,
         DW_CHILDREN_yes,

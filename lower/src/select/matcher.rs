@@ -116,8 +116,7 @@ impl Selector<'_> {
             };
             let table = if goal == Goal::Condition { rules.conditions } else { rules.instructions };
             let signature = table.signature(ty.index(), first, second);
-            let mut entries = table.candidates(bucket, signature);
-            while let Some((code, swaps)) = entries.next() {
+            for (code, swaps) in table.candidates(bucket, signature) {
                 if let Some(condition) = self.execute(Cursor(code.as_ptr()), swaps, value, ty, rules.hooks, variables) {
                     #[cfg(feature = "std")]
                     if let Some(fired) = &mut self.scratch.fired {

@@ -81,7 +81,7 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     match size {
         0 => {}
         8 => put(e, rows::Push.first, [RAX.slot()])?,
-        ..PAGE => adjust(e, const { rows::SubMi.at(X) }, size)?,
+        _ if size < PAGE => adjust(e, const { rows::SubMi.at(X) }, size)?,
         _ => {
             put(e, const { rows::Lea.at(X) }, [R11.slot(), RSP.slot(), NO_REGISTER, 0, size.wrapping_neg()])?;
             if !has_pointer {

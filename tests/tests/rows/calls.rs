@@ -14,7 +14,7 @@ fn registers_choose_the_size_and_labels_reach_both_ways() -> Result<(), CallErro
     let mut asm = aarch64::Assembler::new(&mut buffer);
     let (top, done) = (asm.label()?, asm.label()?);
     asm.bind(top)?;
-    asm.cbz(done, w2)?;
+    asm.cb(done, "z", w2)?;
     asm.add(x0, x1, x2)?;
     asm.add_i(w0, wsp, 4095)?;
     asm.bcond(top, "ne")?;

@@ -9,6 +9,7 @@ mod lua;
 mod opcodes;
 mod random;
 mod reach_aarch64;
+mod reach_thumb;
 mod rules;
 mod selection;
 mod shapes;
