@@ -36,8 +36,21 @@ fn the_shared_integer_tests_pass() {
     let flags = "--target=riscv32 -march=rv32im -mabi=ilp32 -O1 -ffreestanding -w -c tests/runtime.c -o";
     run_tool(Command::new("clang-22").args(flags.split(' ')).arg(&runtime)).unwrap();
 
-    // The run-time has no soft floats, atomics or `setjmp`.
-    let beyond = ["f16", "f32", "f64", "f80", "f128", "float", "double", "atomicrmw", "cmpxchg", "setjmp", "; only:"];
+    // The run-time has no soft floats, atomics or `setjmp`, and the target no inline assembly.
+    let beyond = [
+        "f16",
+        "f32",
+        "f64",
+        "f80",
+        "f128",
+        "float",
+        "double",
+        "atomicrmw",
+        "cmpxchg",
+        "setjmp",
+        "inlineasm",
+        "; only:",
+    ];
     let mut files = text::files();
     files
         .retain(|file| file.directives("run:").next().is_some() && !beyond.iter().any(|word| file.text.contains(word)));
