@@ -92,7 +92,11 @@ impl Selector<'_> {
             if self.func[argument].opcode == Opcode::ImplicitDef {
                 continue;
             }
-            let argument = self.extended(call, argument, param)?;
+            // The callee reads a whole word from the stack, and an `i1` must be 0 or 1 in it.
+            let is_bare_bit = param.ty == Type::I1 && !param.passing.intersects(EXTENDS);
+            let is_stacked = matches!(self.scratch.places[index], Place::Stack(_));
+            let passing = if is_bare_bit && is_stacked { Passing::ZERO_EXT } else { Passing::empty() };
+            let argument = self.extended(call, argument, param.with(passing))?;
             match self.scratch.places[index] {
                 Place::Reg(reg) => self.fixed_use(argument, reg)?,
                 // The legaliser has made the copy, in a slot of its own.

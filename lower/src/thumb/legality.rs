@@ -55,6 +55,8 @@ macro_rules! helpers {
     ($($make:ident($($argument:expr),*) $name:literal $(.$method:ident)?;)*) => {
         &[
             $(Helper::$make($($argument,)* $name).soft_float()$(.$method())?,)*
+            // Embedded C libraries lack `roundeven`, and in the default rounding mode these do the same.
+            Helper::new(FRoundEven, Type::F32, "rintf"), Helper::new(FRoundEven, Type::F64, "rint"),
             THREAD_POINTER, PERSONALITIES[0], PERSONALITIES[1],
         ]
     };

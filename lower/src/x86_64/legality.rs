@@ -37,6 +37,7 @@ legality! {
     SiToFp UiToFp                                    [F80] from [I32 I64]              => Widen(I128);
 
     // Memory
+    ZExtLoad SExtLoad                                [INT]                             => Expand;
     Store                                            [I8 I16 I32 I64 PTR] when SEQ_CST => Expand;
     AtomicRmw                                        [I8 I16 I32 I64] when ARITHMETIC  => Legal;
     AtomicRmw                                        [I8 I16 I32 I64] when BITWISE + UNUSED => Legal;

@@ -203,6 +203,7 @@ rules! { CASTS;
     sext_32:    SExt(x: I32): I64                     => Movsxd(out, x);
 
     bits_same:  Bitcast(x: Gpr): Gpr                  => Same(x);
+    float_same: Bitcast(x: Float): Float              => Same(x);
     to_f32:     Bitcast(x: I32): F32                  => MovdToXmm.W(out, x);
     to_f64:     Bitcast(x: Long): F64                 => MovdToXmm.X(out, x);
     from_float: Bitcast(x: Float): Full               => MovdFromXmm(out, x);

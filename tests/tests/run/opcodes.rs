@@ -279,7 +279,14 @@ fn run(target: &str) {
     let mut variants = Variant::all(target);
     variants.retain(|variant| !variant.is_cramped);
     let programs = programs(variants[0].board, is_wanted);
-    report(&programs, &compare(&programs, &variants));
+    // Picolibc's `fma` rounds twice, so on Thumb-2 that opcode runs only on the board that has the instructions.
+    let (fused, rest): (Vec<_>, Vec<_>) =
+        programs.into_iter().partition(|program| target == "thumb" && program.name.starts_with("fma."));
+    report(&rest, &compare(&rest, &variants));
+    if !fused.is_empty() {
+        variants.retain(|variant| variant.board.name == "cortex-m7");
+        report(&fused, &compare(&fused, &variants));
+    }
 }
 
 on_each_target!(run);

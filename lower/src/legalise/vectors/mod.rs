@@ -92,6 +92,7 @@ impl Cursor<'_> {
             ICmp | FCmp => return self.compare_vectors(action),
             SExt if self.is_native_compare(inst.arg(0)) => return,
             Load | Store => return self.access_vector(),
+            IndexedLoad | IndexedStore => return self.expand(),
             Bitcast => self.bitcast_vector(),
             Select if !self.ty(inst.arg(0)).is_vector() && self.form(ty) != Form::Mask => return self.split(),
             Select if self.form(ty) != Form::Lanes && self.ty(inst.arg(0)).is_vector() => self.blend(),
