@@ -259,7 +259,7 @@ impl Orderer {
 }
 
 /// Whether an instruction is an `unreachable` after a store, and not after something like a call that may well stop.
-fn is_open_end(func: &Function, last: crate::ir::Value) -> bool {
+pub(crate) fn is_open_end(func: &Function, last: crate::ir::Value) -> bool {
     func[last].opcode == Opcode::Unreachable && func.prev(last).is_some_and(|it| func[it].opcode == Opcode::Store)
 }
 

@@ -269,6 +269,10 @@ impl Cursor<'_> {
         if inst.flags.contains(NAMED) || targets[0] == targets[1] || !(is_test(first) || is_test(second)) {
             return;
         }
+        // An open end is closed only where one branch leads to it.
+        if targets.iter().any(|&block| self.f.last(block).is_some_and(|last| crate::order::is_open_end(self.f, last))) {
+            return;
+        }
         // Each branch takes half of the way out that they share.
         let middle = self.block();
         self.sink(first);
