@@ -33,13 +33,13 @@ impl<T> Buffer<T> {
     }
 
     /// The length, which is also the id of the next item.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn count(&self) -> u32 {
         self.0.len() as u32
     }
 
     /// Makes room for `more` items.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
         if more > self.0.capacity() - self.0.len() { self.grow(more) } else { Ok(()) }
     }
@@ -56,7 +56,7 @@ impl<T> Buffer<T> {
     }
 
     /// Appends an item.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn push(&mut self, item: T) -> Result<(), OutOfMemory> {
         if self.0.len() == self.0.capacity() {
             self.grow(1)?;
@@ -71,19 +71,19 @@ impl<T> Buffer<T> {
     }
 
     /// Removes the last item.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn pop(&mut self) -> Option<T> {
         self.0.pop()
     }
 
     /// Keeps the first `length` items.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn truncate(&mut self, length: usize) {
         self.0.truncate(length);
     }
 
     /// Removes all items.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn clear(&mut self) {
         self.0.clear();
     }
@@ -101,7 +101,7 @@ impl<T> Buffer<T> {
 
 impl<T: Copy> Buffer<T> {
     /// Appends items.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn extend(&mut self, items: &[T]) -> Result<(), OutOfMemory> {
         self.reserve(items.len())?;
         // SAFETY: there is room, and `items` cannot lie in it. As in `push`, this leaves out a second test.
@@ -131,14 +131,14 @@ impl<T: Copy> Buffer<T> {
 impl<T> Deref for Buffer<T> {
     type Target = [T];
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn deref(&self) -> &[T] {
         &self.0
     }
 }
 
 impl<T> DerefMut for Buffer<T> {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.0
     }

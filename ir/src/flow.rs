@@ -66,7 +66,7 @@ impl Flow {
     }
 
     /// Adds an edge, unless it repeats one. A block's edges are added together.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn add(&mut self, from: Block, to: Block) -> Result<(), OutOfMemory> {
         let (id, target) = (self.edges.count(), &mut self.vertices[to.index()]);
         let next_in = target.into;
@@ -172,7 +172,7 @@ impl Flow {
     }
 
     /// Whether every path from the entry to `block` passes `dominator`. That holds of an unreachable `block`.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
         let (above, own) = (&self.vertices[dominator.index()], self.vertices[block.index()].start);
         own.wrapping_sub(above.start) < above.size || own == NONE
@@ -190,7 +190,7 @@ impl Flow {
 }
 
 /// The block of least semidominator on the path up from `from` through the blocks numbered above `current`.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 fn least(visits: &mut [Visit], stack: &mut Buffer<u32>, from: u32, current: u32) -> Result<u32, OutOfMemory> {
     let mut top = from;
     while visits[top as usize].ancestor > current {

@@ -98,7 +98,7 @@ impl Default for Function {
 impl Index<Value> for Function {
     type Output = Inst;
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn index(&self, value: Value) -> &Inst {
         &self.nodes[value.index()].inst
     }
@@ -131,13 +131,13 @@ impl Function {
     }
 
     /// How many values it has, removed ones too. Every [`Value::index`] is below this.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn value_count(&self) -> usize {
         self.nodes.len()
     }
 
     /// How many blocks it has.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
@@ -154,43 +154,43 @@ impl Function {
     }
 
     /// A block's first instruction.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn first(&self, block: Block) -> Option<Value> {
         some(self.blocks[block.index()].first)
     }
 
     /// A block's last instruction.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn last(&self, block: Block) -> Option<Value> {
         some(self.blocks[block.index()].last)
     }
 
     /// The next instruction in the same block.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn next(&self, value: Value) -> Option<Value> {
         some(self.nodes[value.index()].next)
     }
 
     /// The instruction before, in the same block.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn prev(&self, value: Value) -> Option<Value> {
         some(self.nodes[value.index()].prev)
     }
 
     /// The block that an instruction stands in; `Block::NONE` for a constant or parameter.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn block_of(&self, value: Value) -> Block {
         self.nodes[value.index()].block
     }
 
     /// The type that an instruction's opcode is keyed by.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn controlling_type(&self, inst: &Inst) -> Type {
         if inst.opcode.traits().contains(Traits::BY_OPERAND) { self[inst.arg(0)].ty } else { inst.ty }
     }
 
     /// A value's bits, sign-extended, if it is a `const`.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn as_const(&self, value: Value) -> Option<i64> {
         let inst = &self[value];
         (inst.opcode == Opcode::Const).then(|| inst.int(0))
@@ -286,7 +286,7 @@ impl Function {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 fn some(value: Value) -> Option<Value> {
     (value != Value::NONE).then_some(value)
 }
@@ -325,12 +325,12 @@ impl Function {
     }
 
     /// A node in no block. Its operands are counted as used.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn add(&mut self, inst: Inst) -> Result<Value> {
         self.push(inst, Value::NONE, Block::NONE)
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn push(&mut self, inst: Inst, prev: Value, block: Block) -> Result<Value> {
         let value = Value(self.nodes.count());
         self.nodes.push(Node { inst: Inst { uses: 0, ..inst }, prev, next: Value::NONE, block })?;
@@ -339,7 +339,7 @@ impl Function {
     }
 
     /// A new instruction at the end of a block.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn append(&mut self, block: Block, inst: Inst) -> Result<Value> {
         let prev = self.blocks[block.index()].last;
         let value = self.push(inst, prev, block)?;
@@ -419,12 +419,12 @@ impl Function {
     }
 
     /// An instruction's flags and immediates, to change. Its opcode and value operands must stay.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn inst_mut(&mut self, value: Value) -> &mut Inst {
         &mut self.nodes[value.index()].inst
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn count_use(&mut self, value: Value, change: i16) {
         let uses = &mut self.nodes[value.index()].inst.uses;
         if *uses != u16::MAX {
@@ -432,7 +432,7 @@ impl Function {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn count_uses(&mut self, inst: &Inst, change: i16) {
         let fixed = inst.opcode.values();
         for index in 0..3 {
@@ -538,13 +538,13 @@ impl Function {
     }
 
     /// Every node, in the order of their ids.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn all_insts(&self) -> impl Iterator<Item = &Inst> {
         self.nodes.iter().map(|node| &node.inst)
     }
 
     /// The parameters and results of all signatures.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn all_params(&self) -> &[Param] {
         &self.param_pool
     }

@@ -33,60 +33,60 @@ static_assertions::assert_eq_size!(Inst, [u8; 20]);
 
 #[doc(hidden)]
 impl Inst {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn new(opcode: Opcode, ty: Type, words: [u32; 3]) -> Inst {
         Inst { opcode, flags: Flags::empty(), ty, words, small: 0, uses: 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn unary(opcode: Opcode, ty: Type, source: Value) -> Inst {
         Inst::new(opcode, ty, [source.0, 0, 0])
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn binary(opcode: Opcode, ty: Type, lhs: Value, rhs: Value) -> Inst {
         Inst::new(opcode, ty, [lhs.0, rhs.0, 0])
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn with_small(self, small: u16) -> Inst {
         Inst { small, ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn with_flags(self, flags: Flags) -> Inst {
         Inst { flags, ..self }
     }
 
     /// The word at `index`, as a fixed value operand.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn arg(&self, index: usize) -> Value {
         Value(self.words[index])
     }
 
     /// The word at `index`, as a block.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn target(&self, index: usize) -> Block {
         Block(self.words[index])
     }
 
     /// The two words from `index`, as a number.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn int(&self, index: usize) -> i64 {
         (self.words[index] as u64 | (self.words[index + 1] as u64) << 32) as i64
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn mem(&self) -> Mem {
         Mem::from_field(self.small as u32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn int_cond(&self) -> IntCond {
         IntCond::from_field(self.small as u32)
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn float_cond(&self) -> FloatCond {
         FloatCond::from_field(self.small as u32)
     }
@@ -94,7 +94,7 @@ impl Inst {
 
 impl Inst {
     /// How many operands name its value, up to 65,535.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn uses(&self) -> u32 {
         self.uses as u32
     }

@@ -203,7 +203,7 @@ impl Type {
 
     /// A number that no other type has.
     #[doc(hidden)]
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn code(self) -> u16 {
         self.0
     }

@@ -78,7 +78,7 @@ pub struct MachineInst {
 
 impl MachineInst {
     /// An instruction of this row, with these first slots.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn new<const N: usize>(row: u16, operands: [u32; N]) -> MachineInst {
         let mut slots = [0; 8];
         slots.split_at_mut(N).0.copy_from_slice(&operands);
@@ -86,7 +86,7 @@ impl MachineInst {
     }
 
     /// The register in a slot.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn reg(&self, slot: usize) -> Reg {
         Reg::of(self.slots[slot])
     }
@@ -97,17 +97,17 @@ impl MachineInst {
 pub(crate) struct Run(pub u32, pub u32);
 
 impl Run {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn range(self) -> Range<usize> {
         self.0 as usize..self.1 as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn len(self) -> usize {
         (self.1 - self.0) as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn is_empty(self) -> bool {
         self.0 == self.1
     }
@@ -286,18 +286,18 @@ impl Virtual {
         bit: Virtual::SHARED_BIT,
     };
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn is(&self, facts: Facts) -> bool {
         self.facts.intersects(facts)
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn bank(&self) -> usize {
         self.is(Facts::FLOAT) as usize
     }
 
     /// Whether it is live at `position`, where the word of live values is `live`.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn is_live(&self, position: u32, live: u64) -> bool {
         self.end >= position && live.wrapping_shr(self.bit as u32) & 1 != 0
     }
@@ -397,13 +397,13 @@ impl Body {
     pub(crate) const PINNED: u32 = 1 << 31;
 
     /// The position of a block's first instruction, and of its phis.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(crate) fn start_of(&self, block: u32) -> u32 {
         2 * (self.blocks[block as usize].insts.0 + block) + 2
     }
 
     /// The position past a block's last instruction.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(crate) fn end_of(&self, block: u32) -> u32 {
         2 * (self.blocks[block as usize].insts.1 + block) + 2
     }
@@ -419,7 +419,7 @@ impl Body {
     }
 
     /// The edges into a block.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(crate) fn entries(&self, block: u32) -> impl Iterator<Item = u32> {
         let some = |edge: u32| (edge != NONE).then_some(edge);
         core::iter::successors(some(self.blocks[block as usize].entry), move |&edge| {
@@ -466,7 +466,7 @@ pub struct Bits(pub u64);
 impl Iterator for Bits {
     type Item = usize;
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn next(&mut self) -> Option<usize> {
         let lowest = core::num::NonZeroU64::new(self.0)?.trailing_zeros();
         self.0 &= self.0 - 1;

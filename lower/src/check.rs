@@ -8,7 +8,7 @@
 use crate::backend::Backend;
 use crate::body::*;
 use crate::emit;
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Refusal, Result};
 use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -46,8 +46,10 @@ struct Walk<'a> {
     facts: Vec<Fact>,
 }
 
-fn require(holds: bool, fault: &'static str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Cause::Misallocated(fault).into()) }
+macro_rules! require {
+    ($holds:expr, $fault:literal $(,)?) => {
+        if $holds { Ok(()) } else { Err(Cause::Misallocated($fault).refusal()) }
+    };
 }
 
 fn set_of(reg: Reg) -> RegSet {
@@ -108,7 +110,7 @@ impl Walk<'_> {
 
     fn slot(&self, value: u32) -> Result<Place> {
         let home = &self.body.virtuals[self.body.home(value) as usize];
-        require(home.is(Facts::SPILLED), "a value that has no spill slot is loaded or stored")?;
+        require!(home.is(Facts::SPILLED), "a value that has no spill slot is loaded or stored")?;
         Ok(Place::Slot(home.link))
     }
 
@@ -116,7 +118,7 @@ impl Walk<'_> {
         let gives = |fact: &Fact| {
             fact.value == value && [place, Place::Anywhere].contains(&fact.place) && fact.bytes >= self.size(value)
         };
-        require(self.facts.iter().any(gives), "an operand's place does not hold its value")
+        require!(self.facts.iter().any(gives), "an operand's place does not hold its value")
     }
 
     fn clobber(&mut self, regs: RegSet) {
@@ -126,11 +128,11 @@ impl Walk<'_> {
     /// Forgets what a write of `bytes` to a place destroys.
     fn overwrite(&mut self, place: Place, bytes: u32) -> Result<()> {
         if let Place::Slot(start) = place {
-            require(start + bytes <= self.body.locals, "a spill slot lies outside the frame")?;
+            require!(start + bytes <= self.body.locals, "a spill slot lies outside the frame")?;
             self.facts.retain(|it| !matches!(it.place, Place::Slot(at) if at < start + bytes && start < at + it.bytes));
         } else if let Place::Reg(reg) = place {
             let unsaved = self.body.registers.saved & !self.body.used;
-            require(set_of(reg) & unsaved == 0, "a register that calls preserve is written but not saved")?;
+            require!(set_of(reg) & unsaved == 0, "a register that calls preserve is written but not saved")?;
             self.clobber(set_of(reg));
         }
         Ok(())
@@ -181,7 +183,7 @@ impl Walk<'_> {
         }
         let (mut edits, mut unwound) = (body.edits[block.edits.range()].iter().peekable(), Vec::new());
         for index in block.insts.0..block.insts.1 {
-            let place = |error: Error| error.at(body.insts[index as usize].origin);
+            let place = |error: Refusal| error.at(body.insts[index as usize].origin);
             while let Some(edit) = edits.next_if(|edit| edit.before == index) {
                 self.edit(edit).map_err(place)?;
             }
@@ -192,7 +194,7 @@ impl Walk<'_> {
                 self.inst(index as usize, 2 * (index + number) + 2, &mut unwound).map_err(place)?;
             }
         }
-        require(edits.next().is_none(), "an edit stands before no instruction")?;
+        require!(edits.next().is_none(), "an edit stands before no instruction")?;
         Ok(unwound)
     }
 
@@ -251,21 +253,21 @@ impl Walk<'_> {
         let (reg, has) = (inst.reg(slot), |mask: u8| mask >> slot & 1 != 0);
         let shares_with = |mask: u8| Bits(mask.into()).any(|other| other != slot && inst.reg(other) == reg);
         let allowed = self.backend.register_sets[roles.kinds[slot] as usize];
-        require(allowed & set_of(reg) != 0, "an operand's register is not of its kind")?;
+        require!(allowed & set_of(reg) != 0, "an operand's register is not of its kind")?;
         if !allowed.is_power_of_two() {
             let [integers, floats] = self.body.registers.banks;
-            require(
+            require!(
                 !has(roles.defs) || (integers | floats) & set_of(reg) != 0,
                 "a result's register may not be allocated",
             )?;
-            require(!has(roles.uses) || early_clobbers & set_of(reg) == 0, "an input is in a clobbered register")?;
+            require!(!has(roles.uses) || early_clobbers & set_of(reg) == 0, "an input is in a clobbered register")?;
         }
-        require(!has(roles.tied) || inst.reg(slot + 1) == reg, "tied operands have different registers")?;
-        require(!has(roles.defs) || !shares_with(roles.defs), "two results share a register")?;
+        require!(!has(roles.tied) || inst.reg(slot + 1) == reg, "tied operands have different registers")?;
+        require!(!has(roles.defs) || !shares_with(roles.defs), "two results share a register")?;
         let inputs = roles.uses & !((roles.tied & 1 << slot) << 1);
-        require(!has(roles.early) || !shares_with(inputs), "an early result shares an input's register")?;
+        require!(!has(roles.early) || !shares_with(inputs), "an early result shares an input's register")?;
         let follows = || slot > 0 && inst.reg(slot - 1).0.checked_add(1) == Some(reg.0);
-        require(!has(roles.follows & !(roles.tied << 1)) || follows(), "a list's registers are not consecutive")
+        require!(!has(roles.follows & !(roles.tied << 1)) || follows(), "a list's registers are not consecutive")
     }
 
     /// Runs an edge's edits, and gives each phi of its target the places of its argument. The registers in `given`
@@ -275,7 +277,7 @@ impl Walk<'_> {
         self.clobber(given);
         for edit in &body.edits[edge.edits.range()] {
             let writes = matches!(edit.kind, EditKind::Copy | EditKind::Load);
-            require(!writes || given & set_of(edit.reg) == 0, "an edit overwrites the exception")?;
+            require!(!writes || given & set_of(edit.reg) == 0, "an edit overwrites the exception")?;
             self.edit(edit)?;
         }
         let phis = &body.phis[body.blocks[edge.to as usize].phis.range()];

@@ -3,7 +3,7 @@
 use crate::backend::Target;
 use crate::body::Body;
 use crate::code::Code;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ir::{Function, Module, OutOfMemory};
 use crate::legalise::Legaliser;
 use crate::{allocate, emit, frame, liveness, order, select};
@@ -57,7 +57,7 @@ impl Context {
     }
 
     /// The message of the error that this context gave last, with what only the context knows of it.
-    pub fn describe(&self, error: crate::Error) -> impl core::fmt::Display {
+    pub fn describe(&self, error: Error) -> impl core::fmt::Display {
         core::fmt::from_fn(move |f| match error.cause {
             crate::Cause::Assembly => write!(f, "in inline assembly: {}", self.body.assembly_error),
             _ => write!(f, "{error}"),
@@ -76,21 +76,34 @@ impl Context {
     ///
     /// The function is rewritten on the way, and is good for nothing afterwards but to be started again. After an
     /// error, the context is as usable as before.
-    pub fn compile(&mut self, target: &Target, module: &Module, func: &mut Function) -> Result<&Code> {
+    pub fn compile(&mut self, target: &Target, module: &Module, func: &mut Function) -> Result<&Code, Error> {
         self.compile_watched(target, module, func, |_, _, _| Ok(()))
     }
 
     /// As [`Context::compile`], and calls `after` between the passes.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(crate) fn compile_watched(
         &mut self,
         target: &Target,
         module: &Module,
         func: &mut Function,
+        after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
+    ) -> Result<&Code, Error> {
+        self.legaliser.run((target.backend.legality)(target), target.features, func)?;
+        self.lower(target, module, func, after).map_err(|refusal| refusal.explain(func))?;
+        Ok(&self.code)
+    }
+
+    /// The passes over a legal function.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn lower(
+        &mut self,
+        target: &Target,
+        module: &Module,
+        func: &mut Function,
         mut after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
-    ) -> Result<&Code> {
+    ) -> Result<()> {
         let (backend, body) = (target.backend, &mut self.body);
-        self.legaliser.run((backend.legality)(target), target.features, func)?;
         after(Pass::Legalise, func, body)?;
         self.orderer.run(func, body)?;
         after(Pass::Order, func, body)?;
@@ -105,7 +118,7 @@ impl Context {
         emit::run(target, module, func, body, &mut self.emit, &mut self.code)?;
         #[cfg(feature = "check")]
         self.checker.iter().try_for_each(|checker| checker.check(backend, body, &self.emit))?;
-        Ok(&self.code)
+        Ok(())
     }
 
     /// The record of the rules that fire, which is kept only if it is there.

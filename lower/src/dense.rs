@@ -20,14 +20,14 @@ impl<T> Default for Dense<T> {
 impl<T> Deref for Dense<T> {
     type Target = Buffer<T>;
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn deref(&self) -> &Buffer<T> {
         &self.0
     }
 }
 
 impl<T> DerefMut for Dense<T> {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn deref_mut(&mut self) -> &mut Buffer<T> {
         &mut self.0
     }
@@ -35,7 +35,7 @@ impl<T> DerefMut for Dense<T> {
 
 impl<T> Dense<T> {
     /// An item whose index came from elsewhere.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn checked(&mut self, index: usize) -> &mut T {
         &mut self.0[index]
     }
@@ -44,7 +44,7 @@ impl<T> Dense<T> {
 impl<T> Index<usize> for Dense<T> {
     type Output = T;
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn index(&self, index: usize) -> &T {
         debug_assert!(index < self.0.len());
         // SAFETY: the index is one of this crate's own, as the type requires.
@@ -53,7 +53,7 @@ impl<T> Index<usize> for Dense<T> {
 }
 
 impl<T> IndexMut<usize> for Dense<T> {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn index_mut(&mut self, index: usize) -> &mut T {
         debug_assert!(index < self.0.len());
         // SAFETY: as for `index`.
@@ -64,7 +64,7 @@ impl<T> IndexMut<usize> for Dense<T> {
 impl<T> Index<Range<usize>> for Dense<T> {
     type Output = [T];
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn index(&self, range: Range<usize>) -> &[T] {
         debug_assert!(self.0.get(range.clone()).is_some());
         // SAFETY: as for a single index.
@@ -73,7 +73,7 @@ impl<T> Index<Range<usize>> for Dense<T> {
 }
 
 impl<T> IndexMut<Range<usize>> for Dense<T> {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn index_mut(&mut self, range: Range<usize>) -> &mut [T] {
         &mut self.0[range]
     }

@@ -1,6 +1,6 @@
 //! Why a function could not be lowered, and where.
 
-use crate::ir::{Opcode, OutOfMemory, Type, Value};
+use crate::ir::{Function, Opcode, OutOfMemory, Type, Value};
 use core::fmt;
 
 /// What went wrong.
@@ -35,8 +35,59 @@ pub struct Error {
     pub at: Option<Value>,
 }
 
-/// The result of a pass.
-pub type Result<T, E = Error> = core::result::Result<T, E>;
+/// How a pass or a target gives up. It is returned in two registers, where an [`Error`] would be copied at each `?`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Refusal {
+    cause: &'static Cause,
+    at: Value,
+}
+
+/// The result of a pass, or of a target's part in one.
+pub type Result<T, E = Refusal> = core::result::Result<T, E>;
+
+impl Cause {
+    /// A refusal for this cause, with no place yet.
+    #[inline]
+    pub const fn refusal(&'static self) -> Refusal {
+        Refusal { cause: self, at: Value::NONE }
+    }
+}
+
+impl Refusal {
+    /// No rule takes the instruction at fault. [`Refusal::explain`] fills in its opcode and type.
+    pub(crate) const NO_LOWERING: Refusal = Cause::NoLowering(Opcode::ImplicitDef, Type::VOID).refusal();
+
+    /// The same refusal, placed at an instruction unless it has a place.
+    #[must_use]
+    #[inline]
+    pub fn at(self, value: Value) -> Refusal {
+        if self.at == Value::NONE { Refusal { at: value, ..self } } else { self }
+    }
+
+    /// The error that it is in this function.
+    pub(crate) fn explain(self, func: &Function) -> Error {
+        let at = (self.at != Value::NONE).then_some(self.at);
+        let cause = match (*self.cause, at) {
+            (Cause::NoLowering(..), Some(at)) => Cause::NoLowering(func[at].opcode, func.controlling_type(&func[at])),
+            (cause, _) => cause,
+        };
+        Error { cause, at }
+    }
+}
+
+impl From<&'static Cause> for Refusal {
+    #[inline]
+    fn from(cause: &'static Cause) -> Refusal {
+        cause.refusal()
+    }
+}
+
+impl From<OutOfMemory> for Refusal {
+    #[inline]
+    fn from(_: OutOfMemory) -> Refusal {
+        Cause::OutOfMemory.refusal()
+    }
+}
 
 impl Error {
     /// The same error, placed at an instruction unless it has a place.
@@ -73,6 +124,12 @@ impl fmt::Display for Error {
             Cause::Assembly => f.write_str("bad inline assembly"),
             Cause::OutOfRegisters => f.write_str("an instruction needs more registers than are free to allocate"),
         }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Error::from(*self.cause).fmt(f)
     }
 }
 

@@ -57,7 +57,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
         body.slot_offsets[slot as usize] = offset as u32;
         offset += layout.size as u64;
         if offset > MOST_BYTES {
-            return Err(Cause::Limit("a frame has at most 1 GiB").into());
+            return Err(Cause::Limit("a frame has at most 1 GiB").refusal());
         }
     }
     body.locals = offset.next_multiple_of(backend.word.bits() as u64 / 8) as u32;

@@ -40,7 +40,7 @@ pub mod x86_64;
 pub use backend::Target;
 pub use code::*;
 pub use context::Context;
-pub use error::{Cause, Error, Result};
+pub use error::{Cause, Error, Refusal, Result};
 pub use tablature_ir as ir;
 pub use tablature_isa as isa;
 pub use tablature_isa_macros as isa_macros;

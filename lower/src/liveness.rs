@@ -79,7 +79,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     *body = Body { insts, ..pass.body };
     done?;
     // A rule that forgot a result would otherwise give wrong code.
-    if pass.undefined == 0 { Ok(()) } else { Err(Cause::Invalid("each value that is read is defined once").into()) }
+    if pass.undefined == 0 { Ok(()) } else { Err(Cause::Invalid("each value that is read is defined once").refusal()) }
 }
 
 impl Pass<'_> {
@@ -126,7 +126,7 @@ impl Pass<'_> {
     }
 
     /// What is live into a later block, with the words of the loops that the edge enters.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn live_into(&self, to: u32) -> u64 {
         let BlockInfo { mut live_in, mut within, .. } = self.body.blocks[to as usize];
         for _ in 0..MOST_ENTERED {
@@ -224,7 +224,7 @@ impl Pass<'_> {
     }
 
     /// Returns whether the flags are live before the instruction.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn inst(&mut self, inst: &mut MachineInst, position: u32, flags_after: bool) -> Result<bool> {
         let Roles { mut uses, defs, tied, effects, .. } = self.backend.roles[inst.row as usize];
         let writes_flags = effects.contains(Effects::WRITES_FLAGS);
@@ -331,7 +331,7 @@ impl Pass<'_> {
     }
 
     /// Notes a use, and gives the value that is really read.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn read(&mut self, mut value: u32, position: u32) -> Result<u32> {
         if self.body.virtuals.checked(value as usize).is(Facts::ALIAS) {
             value = self.body.virtuals[value as usize].link;
@@ -350,7 +350,7 @@ impl Pass<'_> {
         Ok(value)
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn describe(&mut self, value: u32) -> &mut Virtual {
         let (ty, it) = (self.func[Value(value)].ty, &mut self.body.virtuals[value as usize]);
         if it.ty == Type::VOID {
@@ -362,7 +362,7 @@ impl Pass<'_> {
         it
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn last_use(&mut self, value: u32, position: u32) {
         let (inst, in_loop) = (&self.func[Value(value)], self.within != NONE);
         let it = self.describe(value);
@@ -415,7 +415,7 @@ impl Pass<'_> {
     }
 
     /// Notes a definition, and says whether anything reads it.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn define(&mut self, value: u32, position: u32) -> bool {
         let it = self.body.virtuals.checked(value as usize);
         it.def = position;

@@ -76,7 +76,7 @@ impl Orderer {
         self.has_open_end = false;
         body.edges.clear();
         if self.nodes.is_empty() {
-            return Err(Cause::Invalid("a function has a block").into());
+            return Err(Cause::Invalid("a function has a block").refusal());
         }
         let (mut count, mut has_loops, mut block) = (0, false, 0);
         loop {
@@ -111,7 +111,7 @@ impl Orderer {
 
     /// Adds a block's edges, each with its share of the block's frequency.
     fn add_edges(&mut self, func: &mut Function, body: &mut Body, block: u32) -> Result<()> {
-        let last = func.last(Block(block)).ok_or(Cause::Invalid("a block ends with a terminator"))?;
+        let last = func.last(Block(block)).ok_or(&Cause::Invalid("a block ends with a terminator"))?;
         simplify(func, last)?;
         let (inst, start) = (func[last], body.edges.count());
         let before = func.prev(last).map(|before| &func[before]).filter(|before| before.opcode == Opcode::Call);
@@ -252,7 +252,7 @@ impl Orderer {
             (edge.from, edge.to) = (body.numbers[edge.from as usize], body.numbers[edge.to as usize]);
         }
         if body.blocks[0].entry != NONE {
-            return Err(Cause::Invalid("nothing branches to the entry block").into());
+            return Err(Cause::Invalid("nothing branches to the entry block").refusal());
         }
         Ok(())
     }

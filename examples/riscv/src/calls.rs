@@ -39,7 +39,7 @@ pub fn place(_: &Target, signature: &Signature<'_>, side: Side, places: &mut Buf
             places.push(Place::Stack(offset))?;
             let size = if param.passing.contains(Passing::BY_VALUE) { param.size } else { 4 };
             let end = offset.checked_add(size).filter(|&end| end < 1 << 29);
-            used.stack = end.ok_or(Cause::Limit("arguments take at most 512 MiB"))?.next_multiple_of(4);
+            used.stack = end.ok_or(&Cause::Limit("arguments take at most 512 MiB"))?.next_multiple_of(4);
         }
     }
     Ok(used)

@@ -70,7 +70,7 @@ pub fn constant(e: &mut Emitter<'_>, _: Type, to: Reg, constant: &Constant<'_>) 
             let (base, offset) = e.address(base, offset);
             add(e, to, base, offset)
         }
-        _ => Err(Cause::Unsupported("a constant that is no integer or address").into()),
+        _ => Err(Cause::Unsupported("a constant that is no integer or address").refusal()),
     }
 }
 

@@ -24,7 +24,7 @@ const fn places(opcode: Opcode) -> [Option<Place>; 3] {
 }
 
 /// An instruction with the bits of its fields.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 fn with_fields(opcode: Opcode, ty: Type, places: [Option<Place>; 3], fields: &[u64]) -> Inst {
     let mut inst = Inst::new(opcode, ty, [0; 3]);
     for (place, &bits) in places.into_iter().flatten().zip(fields) {

@@ -112,19 +112,19 @@ impl fmt::Display for VerifyError {
 impl core::error::Error for VerifyError {}
 
 /// `Ok` if the rule holds.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Problem> {
     if holds { Ok(()) } else { Err(Problem::Rule(rule)) }
 }
 
 /// `Ok` if there are as many as there must be.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 pub(crate) fn count(found: usize, what: &'static str, wanted: usize) -> Result<(), Problem> {
     if found == wanted { Ok(()) } else { Err(Problem::Count(found as u32, what, wanted as u32)) }
 }
 
 /// `Ok` if a part has the type that it must have.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 pub(crate) fn same_type(part: Part, found: Type, wanted: Type) -> Result<(), Problem> {
     if found == wanted { Ok(()) } else { Err(Problem::Type(part, found, Expected::Type(wanted))) }
 }

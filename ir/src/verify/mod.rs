@@ -181,7 +181,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn block(&mut self, block: Block) -> Result<(), VerifyError> {
         let function = self.function;
         let mut at = function.first(block);
@@ -198,7 +198,7 @@ impl Check<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn instruction(&mut self, block: Block, value: Value, inst: &Inst) -> Result<(), Problem> {
         let (opcode, mut types) = (inst.opcode, inst.ty.code() as u64);
         let fixed = opcode.values();
@@ -220,7 +220,7 @@ impl Check<'_> {
     }
 
     /// Checks an instruction's types against its row. `types` has those of its result and its fixed values.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn types(&mut self, inst: &Inst, types: u64) -> Result<(), Problem> {
         let way = types.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - WAYS.ilog2());
         let place = inst.opcode as usize * WAYS + way as usize;
@@ -245,7 +245,7 @@ impl Check<'_> {
     }
 
     /// Checks that a value is defined at this point of `block`, and gives its type.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn operand(&mut self, block: Block, value: Value, index: usize) -> Result<Type, Problem> {
         let (home, state) = (self.function.block_of(value), self.verifier.states[value.index()]);
         let is_plain = match home {

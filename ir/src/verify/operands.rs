@@ -98,7 +98,7 @@ fn check_passing(index: usize, &Param { ty, passing, align_log2, size }: &Param)
 
 impl Check<'_> {
     /// Checks a value that stands outside the stream.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn constant(&self, value: Value, inst: &Inst) -> Result {
         let (function, word) = (self.function, inst.words[0]);
         let spare = 64u32.wrapping_sub(inst.ty.lane_bits()) & 63;
@@ -127,7 +127,7 @@ impl Check<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn fields(&mut self, block: Block, value: Value, inst: &Inst) -> Result {
         /// The opcodes of which a row says all.
         static PLAIN: [bool; 256] = {

@@ -102,14 +102,14 @@ impl Limits {
     }
 
     /// The spelling of `value` that the range is about.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn canonical(&self, value: i64) -> i64 {
         let spare = (64 - self.wrap) % 64;
         if self.min < 0 { value << spare >> spare } else { ((value as u64) << spare >> spare) as i64 }
     }
 
     /// Whether `value` is among them.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn admit(&self, value: i64) -> bool {
         if self.wrap != 0 && !(-1 << (self.wrap - 1)..1 << self.wrap).contains(&value) {
             return false;

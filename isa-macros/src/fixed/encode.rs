@@ -54,7 +54,7 @@ impl Layout {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn place(&self, slots: &Slots) -> u32 {
         let piece = |i: usize| slots[self.slots[i] as usize % 8].rotate_left(self.rotations[i].into()) & self.masks[i];
         piece(0) | piece(1) | piece(2) | piece(3)

@@ -27,12 +27,12 @@ impl IntrinsicId {
 }
 
 impl crate::formats::Packed for IntrinsicId {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn pack(self) -> u64 {
         self.0 as u64
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn unpack(bits: u64) -> IntrinsicId {
         IntrinsicId(bits as u32)
     }

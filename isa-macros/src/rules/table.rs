@@ -63,7 +63,7 @@ impl Table {
     }
 
     /// The bytecode of the rules in a bucket that a signature does not rule out, each with its swaps.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn candidates(&self, bucket: usize, signature: u64) -> impl Iterator<Item = (&'static [u8], u8)> {
         let (entries, code) = (&self.entries[self.starts.get(bucket).map_or(0, |&at| at as usize)..], self.code);
         let passed = entries.iter().filter(move |entry| entry.rejects & signature == 0);
@@ -79,7 +79,7 @@ impl Table {
     }
 
     /// The signature of an instruction, from its controlling type's index and its first two operands' opcodes.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn signature(&self, type_index: usize, first: u8, second: u8) -> u64 {
         let (first, second) = (self.groups[first as usize] as u32, self.groups[second as usize] as u32);
         1u64.wrapping_shl(type_index as u32)

@@ -64,7 +64,7 @@ pub(super) fn assign(params: &[Param], mut each: impl FnMut(Place) -> Result<()>
         stack = stack.next_multiple_of(8);
     }
     used.stack =
-        u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(Cause::Limit("arguments take at most 512 MiB"))?;
+        u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(&Cause::Limit("arguments take at most 512 MiB"))?;
     Ok(used)
 }
 

@@ -45,7 +45,7 @@ impl Allocator<'_> {
         let is_inside = |edit: &&Edit| self.body.insts[edit.before as usize].marks.contains(Marks::LOCKED);
         let mut edits = self.body.edits.iter().rev().take_while(is_inside);
         match edits.any(|edit| edit.kind != EditKind::Copy && !self.value(edit.value).is(Facts::REMADE)) {
-            true => Err(Cause::Limit("a locked group's values fit the registers").into()),
+            true => Err(Cause::Limit("a locked group's values fit the registers").refusal()),
             false => Ok(()),
         }
     }

@@ -139,11 +139,11 @@ impl Allocator<'_> {
             });
             each.sum()
         };
-        Ok(Bits(bases).min_by_key(|&base| cost(base)).ok_or(Cause::OutOfRegisters)?)
+        Ok(Bits(bases).min_by_key(|&base| cost(base)).ok_or(&Cause::OutOfRegisters)?)
     }
 
     /// Plans a fixed input's move, and gives its value's register if that dies here.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn fixed_input(&mut self, operand: u32) -> RegSet {
         let (value, holder) = (operand >> 8, self.holder(operand >> 8));
         self.scratch.moves.add(operand as usize & 63, value, holder);

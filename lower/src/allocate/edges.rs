@@ -21,13 +21,13 @@ impl Allocator<'_> {
         Ok(self.body.snapshots.count() - 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn held(&self, state: &Snapshot, reg: usize) -> u32 {
         self.body.held[state.start as usize + reg]
     }
 
     /// The register that holds a value in a snapshot, as a set. `likely` is looked at first.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn holder_in(&self, state: &Snapshot, value: u32, likely: usize) -> RegSet {
         if state.occupied & bit(likely) != 0 && self.held(state, likely) == value {
             return bit(likely);
@@ -36,7 +36,7 @@ impl Allocator<'_> {
     }
 
     /// Takes up a snapshot, less the values that are not live into the current block.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn restore(&mut self, state: u32, live_in: u64) {
         let state = self.body.snapshots[state as usize];
         let (mut occupied, mut soft) = (0, 0);

@@ -6,23 +6,23 @@ use crate::error::Result;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
 impl Allocator<'_> {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn operand(&self, slot: usize) -> u32 {
         self.body.insts[self.index as usize].slots[slot % 8]
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn set(&mut self, slot: usize, value: u32, reg: usize) {
         self.body.insts[self.index as usize].slots[slot % 8] = value << 8 | reg as u32;
     }
 
     /// The registers that a slot's value may be in.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn allowed(&self, roles: &Roles, slot: usize, value: u32) -> RegSet {
         self.backend.register_sets[roles.kinds[slot % 8] as usize] & self.registers.banks[self.value(value).bank()]
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn inst(&mut self, block: u32) -> Result<()> {
         let MachineInst { row, marks, .. } = self.body.insts[self.index as usize];
         let roles = &self.backend.roles[row as usize];
@@ -238,7 +238,7 @@ impl Allocator<'_> {
     }
 
     /// Defines a result, and gives its register if nothing reads it.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn result(&mut self, value: u32, reg: usize) -> Result<RegSet> {
         self.release(bit(reg));
         self.define(value, reg)?;

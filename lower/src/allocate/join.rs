@@ -6,7 +6,7 @@ use crate::error::Result;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 impl Allocator<'_> {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn enter(&mut self, number: u32) -> Result<()> {
         let BlockInfo { entry, live_in, .. } = self.body.blocks[number as usize];
         let Edge { next, state, .. } = self.body.edges[entry as usize];

@@ -96,7 +96,7 @@ pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &m
     done
 }
 
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 const fn bit(reg: usize) -> RegSet {
     1u64.wrapping_shl(reg as u32)
 }
@@ -137,7 +137,7 @@ impl Allocator<'_> {
     }
 
     /// Where control forks: moves the values that will cross calls into saved registers once, and not on each path.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn save_early(&mut self) -> Result<()> {
         let spare = self.registers.saved & !self.occupied;
         for from in Bits(if spare == 0 { 0 } else { self.arrived & self.dirty }) {
@@ -157,26 +157,26 @@ impl Allocator<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn value(&self, value: u32) -> &Virtual {
         &self.body.virtuals[value as usize]
     }
 
     /// The register that holds a value, as a set; empty if none does.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn holder(&self, value: u32) -> RegSet {
         let reg = self.value(value).reg as usize % 64;
         if self.holds[reg] == value { self.occupied & bit(reg) } else { 0 }
     }
 
     /// Whether a value is read after the uses that have been passed.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn lives_on(&self, it: &Virtual) -> bool {
         it.next <= self.block_end || it.is_live(self.block_end + 1, self.live_out)
     }
 
     /// Passes a use of a value, and says whether it lives on.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn pass_use(&mut self, value: u32) -> bool {
         let next = self.body.nexts.pop().unwrap_or(NONE);
         let it = &mut self.body.virtuals[value as usize];
@@ -188,7 +188,7 @@ impl Allocator<'_> {
         self.lives_on(self.value(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn assign(&mut self, value: u32, reg: usize) {
         self.holds[reg % 64] = value;
         self.body.virtuals[value as usize].reg = reg as u8;
@@ -197,25 +197,25 @@ impl Allocator<'_> {
     }
 
     /// The registers that cost no save: those that calls clobber, and those used already.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn cheap(&self) -> RegSet {
         !self.registers.saved | self.body.used
     }
 
     /// Notes that a register is written.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn claim(&mut self, reg: usize) {
         self.body.used |= bit(reg);
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn release(&mut self, regs: RegSet) {
         self.occupied &= !regs;
         self.dirty &= !regs;
         self.soft &= !regs;
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn edit(&mut self, kind: EditKind, value: u32, reg: usize, from: usize) -> Result<()> {
         Ok(self.body.edits.push(Edit {
             before: self.index,
@@ -262,7 +262,7 @@ impl Allocator<'_> {
     }
 
     /// The same, whatever the distance to its next use.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn weight_of(&self, it: &Virtual, is_dirty: bool) -> u32 {
         let weight = it.weight.min(1 << 29);
         let weight = if it.is(Facts::REMADE) { weight / 2 } else { weight };
@@ -270,13 +270,13 @@ impl Allocator<'_> {
     }
 
     /// The saved registers that keep a value whole across a call.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn saved_for(&self, it: &Virtual) -> RegSet {
         if it.is(Facts::FLOAT) && !self.registers.saved_floats.contains(it.ty) { 0 } else { self.registers.saved }
     }
 
     /// Whether a value is better off in a register that calls preserve.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn wants_saved(&self, it: &Virtual) -> bool {
         it.is(Facts::CROSSES | Facts::FEEDS_CROSSING)
             && (it.is(Facts::FEEDS_CROSSING)
@@ -316,7 +316,7 @@ impl Allocator<'_> {
     }
 
     /// An empty register for a value, from `allowed`.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn take(&mut self, value: u32, allowed: RegSet, also: RegSet) -> Result<usize> {
         let free = allowed & (!self.occupied | self.soft);
         if free == 0 {
@@ -339,13 +339,13 @@ impl Allocator<'_> {
 
     #[inline(never)]
     fn make_room(&mut self, allowed: RegSet) -> Result<usize> {
-        let reg = Bits(allowed).min_by_key(|&reg| self.worth(reg)).ok_or(Cause::OutOfRegisters)?;
+        let reg = Bits(allowed).min_by_key(|&reg| self.worth(reg)).ok_or(&Cause::OutOfRegisters)?;
         self.evict(reg)?;
         Ok(reg)
     }
 
     /// Puts a new value in an empty register.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn define(&mut self, value: u32, reg: usize) -> Result<()> {
         self.assign(value, reg);
         self.dirty |= bit(reg);

@@ -43,14 +43,14 @@ impl Default for Moves {
 const UNWRITTEN: (u32, u32, u32) = (NONE, 0, NONE);
 
 impl Moves {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn clear(&mut self) {
         (self.copies, self.loads, self.settled, self.sources) = (0, 0, 0, 0);
         self.stores.clear();
     }
 
     /// Plans to put a value in a register, from its holder if it has one.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn add(&mut self, to: usize, value: u32, holder: RegSet) {
         (self.values[to % 64], self.from[to % 64]) = (value, holder.trailing_zeros() as u8);
         self.sources |= holder;
@@ -71,7 +71,7 @@ impl Moves {
 impl Allocator<'_> {
     /// Makes the planned moves into registers. `busy` has those that hold something besides, and `barred` those that
     /// are no one's to use.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn move_registers(&mut self, busy: RegSet, barred: RegSet) -> Result<()> {
         if self.scratch.moves.copies != 0 {
             self.copy_registers(busy | barred)?;
@@ -123,7 +123,7 @@ impl Allocator<'_> {
     fn store_indirectly(&mut self, to: u32, value: u32, busy: RegSet) -> Result<()> {
         let spare = self.spare(to, busy);
         let any = Bits(self.registers.banks[self.value(to).bank()]).next();
-        let (reg, mut saved) = (spare.or(any).ok_or(Cause::OutOfRegisters)?, NONE);
+        let (reg, mut saved) = (spare.or(any).ok_or(&Cause::OutOfRegisters)?, NONE);
         if spare.is_none() {
             saved = self.body.add_home(to, self.position)?;
             let widest = if self.value(to).is(Facts::FLOAT) { self.widest_float } else { self.backend.word };
@@ -136,7 +136,7 @@ impl Allocator<'_> {
     }
 
     /// Makes the planned moves into slots, using no register in `busy`.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn move_slots(&mut self, busy: RegSet) -> Result<()> {
         if self.scratch.moves.stores.is_empty() { Ok(()) } else { self.move_some_slots(busy) }
     }

@@ -137,7 +137,7 @@ struct Planner<'a, 'b> {
 fn select(s: &mut Selector<'_>, assembler: Assembler) -> crate::Result<()> {
     plan(s, assembler.platform).map_err(|message| {
         s.body.assembly_error = message;
-        Cause::Assembly.into()
+        Cause::Assembly.refusal()
     })
 }
 

@@ -49,7 +49,7 @@ impl<'a> Constant<'a> {
     }
 
     /// What a value is, if it stands outside the stream and is no parameter.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn of(func: &'a Function, value: Value) -> Option<Constant<'a>> {
         let inst = &func[value];
         Some(match inst.opcode {
@@ -168,13 +168,13 @@ pub(crate) fn run(
 
 impl Emitter<'_> {
     /// The offset of the next byte.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn offset(&self) -> u32 {
         self.code.bytes.count()
     }
 
     /// Appends one instruction, which `encode` writes at the start of its array and gives the length of.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn encode(&mut self, encode: impl FnOnce(&mut [u8; 16]) -> usize) -> Result<()> {
         let start = self.code.bytes.len();
         self.code.bytes.extend(&[0; 16])?;
@@ -208,7 +208,7 @@ impl Emitter<'_> {
     }
 
     /// The register and offset that a base and an offset stand for. The base may be a part of the frame.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn address(&self, base: u32, offset: i32) -> (Reg, i32) {
         let ((reg, start), within) = match (Reg::of(base), base >> 8) {
             (SPILL, value) if (value as usize) < self.body.virtuals.len() => {
@@ -282,7 +282,7 @@ impl Emitter<'_> {
         self.index_edges(self.block)?;
         let last = self.func.last(self.body.blocks[self.block as usize].ir).map(|last| &self.func[last]);
         let last =
-            last.filter(|last| last.opcode == Opcode::BranchTable).ok_or(Cause::Invalid("a table has a branch"))?;
+            last.filter(|last| last.opcode == Opcode::BranchTable).ok_or(&Cause::Invalid("a table has a branch"))?;
         Ok(Blocks(last.words[1]))
     }
 
@@ -312,7 +312,7 @@ impl Emitter<'_> {
         for (number, block) in self.body.blocks.iter().enumerate() {
             if self.func.last(block.ir).is_some_and(|last| self.func[last].opcode == Opcode::BranchIndirect) {
                 if core::mem::replace(&mut seen, true) {
-                    return Err(Cause::Invalid("indirect branches are merged before selection").into());
+                    return Err(Cause::Invalid("indirect branches are merged before selection").refusal());
                 }
                 self.index_edges(number as u32)?;
             }
@@ -399,7 +399,7 @@ impl Emitter<'_> {
         let it = &self.body.assembly[inst.slots[0] as usize];
         if it.frame_pointer & !self.body.registers.banks[0] != 0 {
             return Err(
-                Cause::Unsupported("inline assembly that takes the frame pointer of a function with one").into()
+                Cause::Unsupported("inline assembly that takes the frame pointer of a function with one").refusal()
             );
         }
         if it.align_log2 > self.backend.unit_log2 {
@@ -440,7 +440,7 @@ impl Emitter<'_> {
             let edge = &body.edges[body.blocks[self.block as usize].edges.0 as usize + 1];
             let mut insts = self.func.insts(body.blocks[edge.to as usize].ir);
             let landing = insts.find(|&it| self.func[it].opcode == Opcode::LandingPad);
-            let landing = landing.ok_or(Cause::Invalid("a landing pad starts with `landingpad`"))?;
+            let landing = landing.ok_or(&Cause::Invalid("a landing pad starts with `landingpad`"))?;
             self.code.call_sites.push(CallSite { end: self.offset(), pad: edge.state, landing })?;
             self.barrier = self.offset();
         }

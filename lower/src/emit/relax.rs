@@ -69,7 +69,7 @@ impl Scratch {
     }
 
     /// The final offset of a label. The last item stands past all code.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn place(&self, offsets: &[u32], label: u32) -> u32 {
         offsets[label as usize].wrapping_add(self.items[self.before[label as usize] as usize].shift)
     }
@@ -153,11 +153,11 @@ impl Emitter<'_> {
         let Scratch { items, insts, .. } = &mut self.scratch.relax;
         let (Some(item), Some(padding)) = (items.last().filter(|item| item.reaches.is_empty()), insts.last_mut())
         else {
-            return Err(Cause::Unsupported("a locked group that branches or loads a literal").into());
+            return Err(Cause::Unsupported("a locked group that branches or loads a literal").refusal());
         };
         padding.slots[0] = end - item.offset - 1;
         if padding.slots[0] > 1 << log2 {
-            return Err(Cause::Limit("a locked group fits a bundle").into());
+            return Err(Cause::Limit("a locked group fits a bundle").refusal());
         }
         if padding.slots[1] == BundlePlacement::Padded as u32 { self.align(log2) } else { Ok(()) }
     }
@@ -182,7 +182,7 @@ impl Emitter<'_> {
             shift += item.size as i64 - 1;
         }
         if (self.code.bytes.len() as i64 + shift) as u64 > MOST_BYTES {
-            return Err(Cause::Limit("a function has at most 1 GiB of code").into());
+            return Err(Cause::Limit("a function has at most 1 GiB of code").refusal());
         }
         Ok(())
     }
@@ -198,7 +198,7 @@ impl Emitter<'_> {
                 loop {
                     let reach = reaches
                         .get(form as usize)
-                        .ok_or(Cause::Limit("a branch is within its longest form's reach"))?;
+                        .ok_or(&Cause::Limit("a branch is within its longest form's reach"))?;
                     if (reach.least..=reach.most).contains(&distance) {
                         break;
                     }
@@ -293,7 +293,7 @@ impl Emitter<'_> {
                 self.scratch.relax.distances = distances;
             }
             if self.offset() != start + size {
-                return Err(Cause::Invalid("a target's branch has the length that it states").into());
+                return Err(Cause::Invalid("a target's branch has the length that it states").refusal());
             }
         }
         Ok(())

@@ -98,7 +98,7 @@ impl<'a> Cursor<'a> {
         self.f[value].ty
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn fits(&self, ty: Type) -> bool {
         self.registers.contains(ty)
     }
@@ -444,7 +444,7 @@ impl<'a> Cursor<'a> {
         if self.is_forwarded(value) { self.follow(value) } else { value }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn is_forwarded(&self, value: Value) -> bool {
         self.f[value].opcode == Opcode::Copy && self.f.block_of(value) == Block::NONE
     }

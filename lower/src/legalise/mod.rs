@@ -49,8 +49,8 @@ pub mod prelude {
 }
 
 use crate::ir::{
-    Block, Buffer, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, Param, Passing, RmwOp,
-    Traits, Type, TypeSet, Value,
+    Block, Buffer, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, OutOfMemory, Param, Passing,
+    RmwOp, Traits, Type, TypeSet, Value,
 };
 use crate::{Cause, Error, Result};
 
@@ -107,7 +107,7 @@ impl Legaliser {
 
     /// Rewrites `function` for a target with these features. After an error, the function is fit only to be cleared.
     #[inline(never)]
-    pub fn run(&mut self, target: &'static Legality, features: u32, function: &mut Function) -> Result<()> {
+    pub fn run(&mut self, target: &'static Legality, features: u32, function: &mut Function) -> Result<(), Error> {
         self.prepare(target, features)?;
         if function.block_count() == 0 {
             return Ok(());
@@ -148,7 +148,7 @@ impl Legaliser {
         cursor.error.map_or(Ok(()), Err)
     }
 
-    fn prepare(&mut self, target: &'static Legality, features: u32) -> Result<()> {
+    fn prepare(&mut self, target: &'static Legality, features: u32) -> Result<(), OutOfMemory> {
         let key = (core::ptr::from_ref(target).addr(), features);
         if self.prepared == key {
             return Ok(());
@@ -181,7 +181,7 @@ impl Legaliser {
     }
 
     /// Lists the instructions that may need work, and gives the types of all values.
-    fn scan(&mut self, f: &Function) -> Result<TypeSet> {
+    fn scan(&mut self, f: &Function) -> Result<TypeSet, OutOfMemory> {
         let Some(suspects) = self.suspects.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
         self.work.clear();
         let (mut seen, attention) = (0, &*self.attention);
@@ -198,7 +198,7 @@ impl Legaliser {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 fn needs_look(attention: &[TypeSet], f: &Function, inst: &Inst) -> bool {
     if attention[inst.opcode as usize].contains(f.controlling_type(inst)) || inst.mem().is_atomic() {
         // Most branches are on a compare, and need nothing.
@@ -210,7 +210,7 @@ fn needs_look(attention: &[TypeSet], f: &Function, inst: &Inst) -> bool {
 impl Cursor<'_> {
     /// Whether this build leaves out rare operations, which is an error here. It is a constant, so what it guards is
     /// not linked.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn lacks_rare(&mut self) -> bool {
         if !cfg!(feature = "rare-operations") {
             self.fail(Cause::Unsupported("without the `rare-operations` feature, this operation"));

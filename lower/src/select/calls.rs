@@ -68,7 +68,7 @@ impl Selector<'_> {
         self.body.returns_twice |= signature.attributes.contains(Attributes::RETURNS_TWICE);
         if !is_tail {
             if inst.small == CallKind::MustTail as u16 {
-                return Err(Cause::Unsupported("this `musttail` call").into());
+                return Err(Cause::Unsupported("this `musttail` call").refusal());
             }
             self.body.has_calls = true;
             self.body.outgoing = self.body.outgoing.max(placement.stack);
@@ -104,7 +104,7 @@ impl Selector<'_> {
                     Inst { opcode: Opcode::StackAddr, words: [slot, 0, _], .. } => {
                         self.body.slot_offsets[slot as usize] = offset | Body::PINNED;
                     }
-                    _ => return Err(Cause::Invalid("a by-value argument is copied before selection").into()),
+                    _ => return Err(Cause::Invalid("a by-value argument is copied before selection").refusal()),
                 },
                 Place::Stack(offset) => {
                     let address = self.stack_address(if is_tail { INCOMING } else { OUTGOING }, offset)?;
@@ -139,7 +139,7 @@ impl Selector<'_> {
     fn result_register(&self, index: usize) -> Result<Reg> {
         match self.scratch.places.get(index) {
             Some(&Place::Reg(reg)) => Ok(reg),
-            _ => Err(Cause::Unsupported("a result that does not fit the registers").into()),
+            _ => Err(Cause::Unsupported("a result that does not fit the registers").refusal()),
         }
     }
 

@@ -34,11 +34,11 @@ macro_rules! operands {
     ($($ty:ty: $sort:ident, $take:expr, $give:expr;)*) => {$(
         impl Operand for $ty {
             const SORT: Sort = Sort::$sort;
-            #[inline(always)]
+            #[cfg_attr(feature = "speed", inline(always))]
             fn take(from: &Variables, at: usize) -> Self {
                 $take(from[at % MOST_VARIABLES])
             }
-            #[inline(always)]
+            #[cfg_attr(feature = "speed", inline(always))]
             fn give(self, to: &mut Variables, at: usize) {
                 to[at % MOST_VARIABLES] = $give(self);
             }
@@ -57,7 +57,7 @@ impl Operand for Address {
     fn take(from: &Variables, at: usize) -> Self {
         Address(core::array::from_fn(|part| from[at % MOST_VARIABLES + part] as u32))
     }
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn give(self, to: &mut Variables, at: usize) {
         let [base, index, scale, offset] = self.0;
         to[at % MOST_VARIABLES..][..4].copy_from_slice(&[base.into(), index.into(), scale.into(), offset.into()]);
@@ -210,7 +210,7 @@ impl Selector<'_> {
     }
 
     /// Whether a value is computed in the root's block.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn is_near(&self, value: Value) -> bool {
         self.func.block_of(value) == self.block
     }
@@ -239,7 +239,7 @@ impl Selector<'_> {
     }
 
     /// Moves constant terms of an address, wherever they are added, into an offset that stays within 31 bits.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn strip_offset(&self, mut pointer: Value, mut offset: i64) -> (Value, i64) {
         for _ in 0..3 {
             let inst = &self.func[pointer];
@@ -256,7 +256,7 @@ impl Selector<'_> {
     }
 
     /// A stack address as a base, and its offset plus `offset`.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn frame_base(&self, pointer: Value, offset: i64) -> Option<(Register, i64)> {
         let Inst { opcode: Opcode::StackAddr, words: [slot, more, _], .. } = self.func[pointer] else { return None };
         let offset = offset + more as i32 as i64;

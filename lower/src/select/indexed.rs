@@ -13,7 +13,7 @@ const LOOK_BACK: usize = 6;
 impl Selector<'_> {
     /// For [`Backend::index`](crate::backend::Backend::index): forms an indexed access from the root, if `allows` takes
     /// its type and offset. Says whether the root is dealt with.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn form_indexed(&mut self, allows: impl Fn(Type, i64) -> bool) -> bool {
         let root = self.root;
         let found = match self.func[root].opcode {
@@ -32,7 +32,7 @@ impl Selector<'_> {
     }
 
     /// The pointer of a plain load or store.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn accessed(&self, access: Value) -> Option<Value> {
         let inst = &self.func[access];
         match inst.opcode {
@@ -43,7 +43,7 @@ impl Selector<'_> {
     }
 
     /// What an instruction adds to a pointer that is in a register and that nothing later reads.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn step(&self, sum: Value) -> Option<i64> {
         let inst = &self.func[sum];
         let base = (inst.opcode == Opcode::PtrAdd).then(|| inst.arg(0)).filter(|&base| !self.is_needed(base))?;

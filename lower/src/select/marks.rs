@@ -28,7 +28,7 @@ impl Selector<'_> {
             let mut group = group.take_while(|it| !it.marks.contains(Marks::LOCKS));
             group
                 .find(|it| it.marks.contains(Marks::UNLOCKS))
-                .ok_or(Cause::Invalid("a locked group ends in its block, and holds no other"))?;
+                .ok_or(&Cause::Invalid("a locked group ends in its block, and holds no other"))?;
             for inst in self.body.insts.iter_mut().rev().take_while(|it| !it.marks.contains(Marks::UNLOCKS)) {
                 inst.marks |= Marks::LOCKED;
             }

@@ -24,7 +24,7 @@ pub(super) enum Goal {
 struct Cursor(*const u8);
 
 impl Cursor {
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn take<const N: usize>(&mut self) -> [u8; N] {
         // SAFETY: every rule's code ends with an operation that stops the matcher, and each operation is followed by
         // all the bytes that it reads. Checking each byte's bounds was a quarter of the cost of matching.
@@ -35,43 +35,43 @@ impl Cursor {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn byte(&mut self) -> u8 {
         self.take::<1>()[0]
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn word(&mut self) -> u32 {
         u32::from_le_bytes(self.take())
     }
 
     /// One of the next 32 half-bytes.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn nibble(&mut self, index: usize) -> u8 {
         let byte = Cursor(self.0.wrapping_add(index % 32 / 2)).byte();
         self.0 = self.0.wrapping_add(16);
         byte >> (index % 2 * 4) & 15
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn variable(&mut self) -> usize {
         self.byte() as usize % MOST_VARIABLES
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn slot(&mut self) -> usize {
         self.byte() as usize % 8
     }
 }
 
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 fn spread(variables: &mut Variables, to: usize, inst: &Inst) {
     let [first, second, third] = inst.words;
     variables[to..][..4].copy_from_slice(&[first.into(), second.into(), third.into(), inst.small.into()]);
 }
 
 /// An operand's opcode as the sieve takes it: none if no pattern could fold it.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 fn sieved(operand: &Inst) -> u8 {
     match operand.opcode {
         Opcode::Const | Opcode::FConst if operand.int(0) == 0 => ZERO,
@@ -87,7 +87,7 @@ const fn is_intrinsic(opcode: Opcode) -> bool {
 
 impl Selector<'_> {
     /// Applies the first rule that matches, and gives its condition, or 0 if it has none.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn apply(&mut self, value: Value, goal: Goal, variables: &mut Variables) -> Result<Option<i64>> {
         let inst = &self.func[value];
         let (opcode, mut ty) = (inst.opcode, inst.ty);
@@ -143,7 +143,7 @@ impl Selector<'_> {
     }
 
     /// Whether an instruction can become part of the root's: only the root wants it, and it can wait until then.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn can_fold(&self, value: Value) -> bool {
         let inst = &self.func[value];
         inst.uses() == 1
@@ -316,7 +316,7 @@ impl Selector<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn raw(&mut self, slot: i64) -> u32 {
         if Reg::of(slot as u32) == VIRTUAL {
             self.need(Value(slot as u32 >> 8));

@@ -18,7 +18,7 @@ pub use hooks::HookFn;
 
 use crate::backend::{Place, Target};
 use crate::body::*;
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Refusal, Result};
 use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -63,7 +63,7 @@ pub struct Selector<'a> {
     /// Whether the instruction just selected never returns.
     ends: bool,
     /// What a hook failed with.
-    error: Option<Error>,
+    error: Option<Refusal>,
 }
 
 #[inline(never)]
@@ -151,14 +151,14 @@ impl Selector<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn inst(&mut self, value: Value, variables: &mut hooks::Variables) -> Result<()> {
         let inst = self.func[value];
         match inst.opcode {
             Opcode::Call => self.call(value, &inst),
             Opcode::Return => self.ret(value, &inst),
             Opcode::InlineAsm => {
-                let assembler = self.target.assembler.ok_or(Cause::Unsupported("inline assembly"))?;
+                let assembler = self.target.assembler.ok_or(&Cause::Unsupported("inline assembly"))?;
                 (assembler.select)(self, assembler)
             }
             Opcode::Unreachable => Ok(()),
@@ -183,7 +183,7 @@ impl Selector<'_> {
             }
             _ => match self.apply(value, matcher::Goal::Instruction, variables)? {
                 Some(_) => Ok(()),
-                None => Err(Cause::NoLowering(inst.opcode, self.func.controlling_type(&inst)).into()),
+                None => Err(Refusal::NO_LOWERING.at(value)),
             },
         }
     }
@@ -201,7 +201,7 @@ impl Selector<'_> {
     /// Puts the instructions in forward order, and points each alias at the value that it names in the end.
     fn finish(&mut self) -> Result<()> {
         if self.func.value_count() > MOST_VALUES / 2 {
-            return Err(Cause::Limit("a function has at most 8 million values").into());
+            return Err(Cause::Limit("a function has at most 8 million values").refusal());
         }
         let Body { insts, blocks, virtuals, .. } = &mut *self.body;
         insts.reverse();
@@ -225,26 +225,26 @@ impl Selector<'_> {
     }
 
     /// Makes sure that a value's instruction is selected.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn need(&mut self, value: Value) {
         self.body.virtuals.checked(value.index()).facts |= Facts::NEEDED;
     }
 
     /// Whether an instruction selected so far reads a value.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn is_needed(&self, value: Value) -> bool {
         (**self.body.virtuals)[value.index()].is(Facts::NEEDED)
     }
 
     /// The slot of an operand that reads a value.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn read(&mut self, value: Value) -> u32 {
         self.need(value);
         Selector::slot(value)
     }
 
     /// The slot of an operand that names a value.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn slot(value: Value) -> u32 {
         value.0 << 8 | VIRTUAL.slot()
     }
@@ -264,7 +264,7 @@ impl Selector<'_> {
             core::iter::successors(func.next(root), |&at| func.next(at)).find(|&at| func[at].opcode != Opcode::Result);
         let cast = Inst::unary(Opcode::Bitcast, func[result].ty, bits);
         // The walk has passed that place, so it is selected here.
-        self.root = self.insert(after.ok_or(Cause::Invalid("a block ends in a terminator"))?, cast)?;
+        self.root = self.insert(after.ok_or(&Cause::Invalid("a block ends in a terminator"))?, cast)?;
         self.same(result, self.root)?;
         self.inst(self.root, &mut [0; _])?;
         self.root = root;
@@ -308,7 +308,7 @@ impl Selector<'_> {
     }
 
     /// Adds a machine instruction after those that the root has so far.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn push(&mut self, mut inst: MachineInst) -> Result<()> {
         (inst.origin, inst.marks) = (self.root, inst.marks | self.marks);
         Ok(self.body.insts.push(inst)?)

@@ -191,7 +191,7 @@ pub fn place(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
         }
     }
     if layout.stack > 1 << 30 {
-        return Err(crate::Cause::Limit("a call has at most 1 GiB of arguments").into());
+        return Err(crate::Cause::Limit("a call has at most 1 GiB of arguments").refusal());
     }
     Ok(Placement {
         stack: layout.stack + layout.home(),
@@ -223,7 +223,7 @@ pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> 
         // The epilogue, or loading from the home area, would overwrite any other register.
         _ if call.is_tail || inst.slots[slot::HOMED] != 0 => {
             if signature.params.iter().any(|param| param.passing.contains(Passing::NEST)) {
-                return Err(crate::Cause::Unsupported("this indirect call with a static chain").into());
+                return Err(crate::Cause::Unsupported("this indirect call with a static chain").refusal());
             }
             s.fixed_use(call.callee, R12)?;
             inst.slots[0] = R12.slot();

@@ -67,7 +67,7 @@ pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>)
             )
         }
         Constant::Float(bits) => literal(e, const { rows::Literal.at(D) }, to, number(bits, 8)),
-        _ => Err(Cause::Unsupported("a constant of this type").into()),
+        _ => Err(Cause::Unsupported("a constant of this type").refusal()),
     }
 }
 
@@ -84,7 +84,7 @@ fn literal(e: &mut Emitter<'_>, row: u16, to: Reg, literal: Literal) -> Result<(
 /// No relocation makes this offset by moves, so its literal is placed at once, where it is sure to be in reach.
 pub fn thread_offset(e: &mut Emitter<'_>, to: Reg, symbol: Symbol) -> Result<()> {
     if has(e.target, Features::EXECUTE_ONLY) {
-        return Err(Cause::Unsupported("a thread-local variable in execute-only code").into());
+        return Err(Cause::Unsupported("a thread-local variable in execute-only code").refusal());
     }
     literal(e, const { rows::Literal.at(W) }, to, Literal { bits: 0, bytes: 4, symbol, kind: TLS_LE32 })?;
     let after = e.label()?;

@@ -25,13 +25,13 @@ fn append(e: &mut Emitter<'_>, row: u16, slots: &Slots, flags: Flags) -> Result<
 }
 
 /// Emits a row, in its shortest form that does no more than this to the flags.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 pub fn put_in<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N], flags: Flags) -> Result<()> {
     append(e, row, &MachineInst::new(row, operands).slots, flags)
 }
 
 /// Emits a row in its shortest form.
-#[inline(always)]
+#[cfg_attr(feature = "speed", inline(always))]
 pub fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
     put_in(e, row, operands, if e.flags_live { Flags::Live } else { Flags::Dead })
 }

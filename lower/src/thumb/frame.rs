@@ -71,15 +71,19 @@ fn note(e: &mut Emitter<'_>, list: u64, depth: u32, from_sp: bool) -> Result<u32
 
 pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     if e.target.pic {
-        return Err(Cause::Unsupported("position-independent code").into());
+        return Err(Cause::Unsupported("position-independent code").refusal());
     }
     if has(e.target, Features::HARD_FLOAT) && !has(e.target, Features::FP) {
-        return Err(Cause::Unsupported("an `eabihf` triple with a CPU that has no floating-point unit").into());
+        return Err(Cause::Unsupported("an `eabihf` triple with a CPU that has no floating-point unit").refusal());
     }
     let (body, signature) = (e.body, e.func.signature(e.func.sig));
     e.frame = Frame { locals: (SP, 0), incoming: (SP, 0), stack: SP, ..e.frame };
     if body.attributes.contains(Attributes::NAKED) {
-        return if body.locals == 0 { Ok(()) } else { Err(Cause::Unsupported("a naked function with locals").into()) };
+        return if body.locals == 0 {
+            Ok(())
+        } else {
+            Err(Cause::Unsupported("a naked function with locals").refusal())
+        };
     }
     let layout = Layout::of(&signature, Side::Params, &mut drop);
     let first_pushed = layout.homed.trailing_zeros().min(if signature.named.is_some() { layout.core } else { 4 });

@@ -95,7 +95,7 @@ fn write_back(s: &mut Selector<'_>, access: Value) -> Result<()> {
 /// The frame record `depth` calls up.
 fn frame_record(s: &mut Selector<'_>, depth: i64) -> Result<Value> {
     if depth > 255 {
-        return Err(Cause::Limit("a frame is at most 255 calls up").into());
+        return Err(Cause::Limit("a frame is at most 255 calls up").refusal());
     }
     s.body.needs_frame_pointer = true;
     let mut frame = s.temporary(Type::PTR)?;

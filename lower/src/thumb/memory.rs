@@ -21,7 +21,7 @@ struct Access {
 
 impl Access {
     /// That of a `Load` or `Store` row.
-    #[inline(always)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn of(row: u16) -> Access {
         let is_load = row < rows::Store.first;
         let (first, floats, integer, float) = match is_load {

@@ -53,7 +53,7 @@ pub(super) fn place(
             && param.passing.contains(Passing::JOINED)
             && target.features & Features::AVX.bits() != 0
         {
-            return Err(Cause::Unsupported("with AVX, passing a vector of over 128 bits").into());
+            return Err(Cause::Unsupported("with AVX, passing a vector of over 128 bits").refusal());
         }
         // The two halves of a 128-bit integer go together, in registers or on the stack.
         let is_pair =
@@ -76,7 +76,7 @@ pub(super) fn place(
         })?;
     }
     used.stack =
-        u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(Cause::Limit("arguments take at most 512 MiB"))?;
+        u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(&Cause::Limit("arguments take at most 512 MiB"))?;
     Ok(used)
 }
 

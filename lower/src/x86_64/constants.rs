@@ -23,7 +23,7 @@ pub(super) fn pool(e: &mut Emitter<'_>, value: Value) -> Result<u32> {
     match Constant::of(func, value) {
         Some(Constant::Float(bits)) => e.pool(&bits.to_le_bytes()[..func[value].ty.bits() as usize / 8]),
         Some(Constant::Wide(bytes)) => e.pool(bytes),
-        _ => Err(Cause::Invalid("only floats and wide constants are pooled").into()),
+        _ => Err(Cause::Invalid("only floats and wide constants are pooled").refusal()),
     }
 }
 

@@ -130,7 +130,7 @@ fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         FRAME => {
             copy(e, Type::PTR, Reg::of(first), RBP)?;
             if second > 1024 {
-                return Err(Cause::Limit("a frame's address is at most 1,024 calls up").into());
+                return Err(Cause::Limit("a frame's address is at most 1,024 calls up").refusal());
             }
             (0..second).try_for_each(|_| load(e, Type::PTR, Reg::of(first), (Reg::of(first), 0)))
         }

@@ -40,7 +40,7 @@ fn note_depth(e: &mut Emitter<'_>, depth: u32) -> Result<()> {
 pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     let (body, has_pointer) = (e.body, has_pointer(e.body));
     if body.attributes.contains(Attributes::INTERRUPT) {
-        return Err(Cause::Unsupported("an interrupt handler").into());
+        return Err(Cause::Unsupported("an interrupt handler").refusal());
     }
     if !e.prefers_size() {
         e.code.align_log2 = 4;
