@@ -537,6 +537,18 @@ impl Function {
         Ok(Sig(self.sigs.count() - 1))
     }
 
+    /// The opcode of a node, if there is one with this id.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn opcode_of(&self, value: Value) -> Option<Opcode> {
+        self.nodes.get(value.index()).map(|node| node.inst.opcode)
+    }
+
+    /// An instruction and the one before it, or `Value::NONE`; nothing for that.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn with_prev(&self, value: Value) -> Option<(&Inst, Value)> {
+        self.nodes.get(value.index()).map(|node| (&node.inst, node.prev))
+    }
+
     /// Every node, in the order of their ids.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn all_insts(&self) -> impl Iterator<Item = &Inst> {

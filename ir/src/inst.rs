@@ -54,6 +54,11 @@ impl Inst {
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
+    pub const fn with_opcode(self, opcode: Opcode) -> Inst {
+        Inst { opcode, ..self }
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
     pub const fn with_flags(self, flags: Flags) -> Inst {
         Inst { flags, ..self }
     }

@@ -181,6 +181,14 @@ impl Type {
         }
     }
 
+    /// [`Type::index`], for a type that is neither an odd integer nor an odd vector.
+    #[doc(hidden)]
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub const fn short_index(self) -> usize {
+        debug_assert!(self.0 < SHORT);
+        self.0 as usize % 32
+    }
+
     /// The one type with this [`Type::index`], if there is just one.
     #[inline]
     pub const fn from_index(index: usize) -> Option<Type> {
@@ -294,6 +302,13 @@ impl TypeSet {
     #[inline]
     pub const fn contains(self, ty: Type) -> bool {
         self.0 >> ty.index() & 1 != 0
+    }
+
+    /// [`TypeSet::contains`], for a type that has a [`Type::short_index`].
+    #[doc(hidden)]
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub const fn has_short(self, ty: Type) -> bool {
+        self.0 >> ty.short_index() & 1 != 0
     }
 
     /// Whether there is no member.

@@ -151,6 +151,8 @@ pub struct Backend {
     pub legality: fn(&Target) -> &'static Legality,
     /// The rules, consulted in this order.
     pub rules: &'static [Rules],
+    /// Faster ways through some of them, if any.
+    pub shortcuts: Option<&'static crate::select::Shortcuts>,
     /// A pseudo row with no operand and no code, which carries the fixed registers of a function's entry or of inline
     /// assembly. So it has every effect.
     pub marker_row: u16,

@@ -1,7 +1,7 @@
 //! The arrays that the passes index by ids of their own making.
 
 use crate::ir::Buffer;
-use core::ops::{Deref, DerefMut, Index, IndexMut, Range};
+use core::ops::{Deref, DerefMut, Index, IndexMut, Range, RangeFrom};
 
 /// A [`Buffer`] whose single items are reached without a bounds check in release builds. The checks were a seventh
 /// of the lowerer's instructions.
@@ -41,6 +41,13 @@ impl<T> Dense<T> {
     }
 }
 
+impl<T: Copy> Dense<T> {
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn exchange(&mut self, first: usize, second: usize) {
+        (self[first], self[second]) = (self[second], self[first]);
+    }
+}
+
 impl<T> Index<usize> for Dense<T> {
     type Output = T;
 
@@ -75,6 +82,22 @@ impl<T> Index<Range<usize>> for Dense<T> {
 impl<T> IndexMut<Range<usize>> for Dense<T> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn index_mut(&mut self, range: Range<usize>) -> &mut [T] {
+        &mut self.0[range]
+    }
+}
+
+impl<T> Index<RangeFrom<usize>> for Dense<T> {
+    type Output = [T];
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn index(&self, range: RangeFrom<usize>) -> &[T] {
+        &self.0[range]
+    }
+}
+
+impl<T> IndexMut<RangeFrom<usize>> for Dense<T> {
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn index_mut(&mut self, range: RangeFrom<usize>) -> &mut [T] {
         &mut self.0[range]
     }
 }

@@ -35,6 +35,7 @@ pub static BACKEND: Backend = Backend {
     fits: isa::fits,
     legality: |_| &rules::LEGALITY,
     rules: &[rules::RULES],
+    shortcuts: None,
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: None,

@@ -70,6 +70,34 @@ pub mod code {
     pub const DONE: u8 = 26;
     /// `slot v`: writes a later result.
     pub const LATER: u8 = 27;
+
+    /// The bytes of the operation that `code` starts with.
+    pub const fn length(code: &[u8]) -> usize {
+        1 + match code[0] {
+            PUSH | LAST | DONE => 0,
+            DEF | SAME | HOLDS => 1,
+            NODE | CONSTANT | LIST | ROW => 3,
+            NEEDS => 4,
+            TYPE => 5,
+            INTRINSIC | HOOK => 6,
+            NUMBER => 9,
+            SIZED => 20,
+            CLASS => 3 + code[2] as usize,
+            _ => 2,
+        }
+    }
+
+    /// Whether an operation is its rule's last.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub const fn ends(operation: u8) -> bool {
+        matches!(operation, LAST | SAME | HOLDS | DONE)
+    }
+
+    /// Whether an operation may add a machine instruction, or meet an error.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub const fn acts(operation: u8) -> bool {
+        matches!(operation, HOOK | RESULT | TEMP | PUSH | LAST | SAME)
+    }
 }
 
 pub(super) const MOST_BYTES: usize = 400;

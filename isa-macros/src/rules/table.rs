@@ -31,6 +31,13 @@ pub struct Entry {
     pub code: u32,
 }
 
+impl Entry {
+    /// The controlling types that it takes.
+    pub const fn types(self) -> TypeSet {
+        TypeSet::ALL.without(TypeSet::from_bits(self.rejects as u32))
+    }
+}
+
 /// A list of rules, compiled.
 #[derive(Clone, Copy, Debug)]
 pub struct Table {
@@ -62,20 +69,36 @@ impl Table {
         ANY + 1 + id as usize % INTRINSIC_BUCKETS
     }
 
-    /// The bytecode of the rules in a bucket that a signature does not rule out, each with its swaps.
+    /// The place of a bucket's first entry; 0 if it is empty.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub fn candidates(&self, bucket: usize, signature: u64) -> impl Iterator<Item = (&'static [u8], u8)> {
-        let (entries, code) = (&self.entries[self.starts.get(bucket).map_or(0, |&at| at as usize)..], self.code);
-        let passed = entries.iter().filter(move |entry| entry.rejects & signature == 0);
-        passed.map_while(move |entry| {
-            (entry.code != 0).then(|| (&code[entry.code as usize >> 3..], entry.code as u8 & 7))
-        })
+    pub const fn start(&self, bucket: usize) -> usize {
+        if bucket < self.starts.len() { self.starts[bucket] as usize } else { 0 }
     }
 
-    /// The place in the lists of the rule whose bytecode starts so.
-    pub fn rule_at(&self, code: &[u8]) -> u16 {
-        let at = self.code.len() - code.len();
-        u16::from_le_bytes([self.code[at - 2], self.code[at - 1]])
+    /// The rules in a bucket that a signature does not rule out: the offset of each one's bytecode, and its swaps.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn candidates(&self, bucket: usize, signature: u64) -> impl Iterator<Item = (usize, u8)> {
+        let passed = self.entries[self.start(bucket)..].iter().filter(move |entry| entry.rejects & signature == 0);
+        passed.map_while(|entry| (entry.code != 0).then_some((entry.code as usize >> 3, entry.code as u8 & 7)))
+    }
+
+    /// The place in the lists of the rule whose bytecode is at an offset.
+    pub fn rule_at(&self, offset: usize) -> u16 {
+        u16::from_le_bytes([self.code[offset - 2], self.code[offset - 1]])
+    }
+
+    /// The one or two opcodes that an entry lets an operand have, if it is so strict. A zero is one of `constants`.
+    pub const fn accepted(&self, entry: Entry, operand: u32, constants: [u8; 2]) -> Option<[u8; 2]> {
+        let groups = !entry.rejects >> (TYPE_BITS + operand * GROUPS) & ((1 << GROUPS) - 1);
+        let others = groups & !(1 << self.groups[ZERO as usize]);
+        if groups & 1 != 0 || others.count_ones() > 1 {
+            return None;
+        }
+        let mut opcode = 0;
+        while others != 0 && others >> self.groups[opcode] & 1 == 0 {
+            opcode += 1;
+        }
+        Some(if others == 0 { constants } else { [opcode as u8; 2] })
     }
 
     /// The signature of an instruction, from its controlling type's index and its first two operands' opcodes.

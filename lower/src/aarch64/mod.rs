@@ -49,6 +49,7 @@ pub static BACKEND: Backend = Backend {
         #[cfg(feature = "neon")]
         vectors::RULES,
     ],
+    shortcuts: crate::shortcuts!(rules::SCALAR),
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: None,

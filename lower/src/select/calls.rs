@@ -220,14 +220,12 @@ impl Selector<'_> {
                 }
                 // A tail call will write over it, so it is read now.
                 Place::Stack(offset) if self.overwrites_arguments => {
-                    let (address, first) = (self.stack_address(INCOMING, offset)?, self.body.insts.len());
+                    let address = self.stack_address(INCOMING, offset)?;
                     let mem = Mem::aligned(offset as u64 | 8).to_field();
                     self.func.replace(value, Inst::new(Opcode::Load, param.ty, [address.0, NONE, 0]).with_small(mem));
                     let (entry, next) = (self.block, self.func.first(self.block).unwrap_or(Value::NONE));
                     self.func.link(value, entry, next);
-                    self.root = value;
-                    self.inst(value, &mut [0; _])?;
-                    (**self.body.insts)[first..].reverse();
+                    self.select_root(value).ok_or_else(|| self.failure())?;
                 }
                 Place::Stack(offset) => {
                     let it = self.body.virtuals.checked(value.index());

@@ -60,7 +60,8 @@ impl Operand for Address {
     #[cfg_attr(feature = "speed", inline(always))]
     fn give(self, to: &mut Variables, at: usize) {
         let [base, index, scale, offset] = self.0;
-        to[at % MOST_VARIABLES..][..4].copy_from_slice(&[base.into(), index.into(), scale.into(), offset.into()]);
+        let at = at % MOST_VARIABLES;
+        (to[at], to[at + 1], to[at + 2], to[at + 3]) = (base.into(), index.into(), scale.into(), offset.into());
     }
 }
 
@@ -95,16 +96,18 @@ macro_rules! hooks {
             )*
         }
         #[allow(unused, clippy::double_parens)]
-        $vis static $array: &[$crate::select::HookFn] = &[$(|selector, operands, inputs, to| {
-            use $crate::select::hooks::Operand;
+        $vis static $array: &[$crate::select::HookFn] = &[$({
+            use $crate::select::{Selector, hooks::{Operand, Variables}};
+            #[inline]
+            fn run($selector: &mut Selector<'_> $(, $input: $input_sort)*) -> Option<($($output_sort),*)> $body
             #[inline(always)]
-            fn run($selector: &mut $crate::select::Selector<'_> $(, $input: $input_sort)*) -> Option<($($output_sort),*)> $body
-            let mut at = inputs.to_le_bytes().into_iter();
-            $(let $input = Operand::take(operands, at.next().unwrap_or(0).into());)*
-            let Some(($($output),*)) = run(selector $(, $input)*) else { return false };
-            let mut at = to..;
-            $($output.give(operands, at.next().unwrap_or(0));)*
-            true
+            fn hook(selector: &mut Selector<'_>, variables: &mut Variables, mut inputs: u32, mut to: usize) -> bool {
+                $(let $input = Operand::take(variables, inputs as u8 as usize); inputs >>= 8;)*
+                let Some(($($output),*)) = run(selector $(, $input)*) else { return false };
+                $($output.give(variables, to); to += 1;)*
+                true
+            }
+            hook
         }),*];
     };
 }
@@ -112,8 +115,7 @@ macro_rules! hooks {
 hooks! { @from 0; pub(super) static SHARED;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
-        let applied = s.apply_seldom(value, Goal::Condition);
-        s.check(applied)?
+        s.select(value, Goal::Condition)
     }
     /// Asks for a value's instruction, though no register is read.
     keep(s, value: Value) -> () { s.need(value); Some(()) }

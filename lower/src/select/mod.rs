@@ -12,14 +12,50 @@ pub mod hooks;
 mod indexed;
 mod marks;
 mod matcher;
+mod operations;
 mod phis;
+#[cfg(feature = "speed")]
+mod shortcuts;
 
 pub use hooks::HookFn;
+#[cfg(feature = "speed")]
+pub use shortcuts::Shortcuts;
+#[cfg(feature = "speed")]
+#[doc(hidden)]
+pub use shortcuts::Source;
+
+/// Derives [`Backend::shortcuts`](crate::backend::Backend::shortcuts) from a constant [`Rules`](crate::backend::Rules).
+#[cfg(feature = "speed")]
+#[macro_export]
+macro_rules! shortcuts {
+    ($rules:expr) => {{
+        struct Source;
+        impl $crate::select::Source for Source {
+            const RULES: $crate::backend::Rules = $rules;
+        }
+        static SHORTCUTS: $crate::select::Shortcuts = $crate::select::Shortcuts::of::<Source>();
+        Some(&SHORTCUTS)
+    }};
+}
+
+/// With the `speed` feature, derives [`Backend::shortcuts`](crate::backend::Backend::shortcuts) from some rules.
+#[cfg(not(feature = "speed"))]
+#[macro_export]
+macro_rules! shortcuts {
+    ($rules:expr) => {
+        None
+    };
+}
+
+/// Functions that stand for some of a target's rules. There are none without the `speed` feature.
+#[cfg(not(feature = "speed"))]
+pub enum Shortcuts {}
 
 use crate::backend::{Place, Target};
 use crate::body::*;
 use crate::error::{Cause, Refusal, Result};
 use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
+use matcher::Goal;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 /// The types that live in the second bank of registers.
@@ -35,6 +71,8 @@ pub(crate) struct Scratch {
     extra_params: Buffer<u32>,
     /// For each block, its edge to the block whose phis are being read.
     edge_from: Buffer<u32>,
+    #[cfg(feature = "speed")]
+    dispatch: shortcuts::Dispatch,
     /// The rule that took each IR instruction: the place of its table, and its number there.
     #[cfg(feature = "std")]
     pub fired: Option<Buffer<(Value, u8, bool, u16)>>,
@@ -62,6 +100,11 @@ pub struct Selector<'a> {
     overwrites_arguments: bool,
     /// Whether the instruction just selected never returns.
     ends: bool,
+    /// Where the block's machine instructions start, if nothing follows the block.
+    dead_end: Option<u32>,
+    /// Whether the rules that match are recorded.
+    #[cfg(feature = "std")]
+    is_watched: bool,
     /// What a hook failed with.
     error: Option<Refusal>,
 }
@@ -85,7 +128,12 @@ pub(crate) fn run(
     scratch.aliases.clear();
     scratch.extra_params.clear();
     let (root, block, marks) = (Value::NONE, Block(0), Marks::empty());
+    #[cfg(feature = "speed")]
+    scratch.dispatch.prepare(target.backend);
     let mut selector = Selector {
+        #[cfg(feature = "std")]
+        is_watched: scratch.fired.is_some(),
+        dead_end: None,
         func,
         module,
         target,
@@ -100,91 +148,140 @@ pub(crate) fn run(
         error: None,
     };
     selector.read_phis()?;
-    let mut variables = [0; _];
     for number in (0..selector.body.blocks.len()).rev() {
-        selector.block(number, &mut variables)?;
+        selector.block(number)?;
     }
     selector.finish()
 }
 
 impl Selector<'_> {
-    fn block(&mut self, number: usize, variables: &mut hooks::Variables) -> Result<()> {
-        let BlockInfo { ir, exit, edges, .. } = self.body.blocks[number];
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn block(&mut self, number: usize) -> Result<()> {
+        let BlockInfo { ir, exit, edges, phis, .. } = self.body.blocks[number];
         let start = self.body.insts.count();
-        self.block = ir;
+        (self.block, self.dead_end) = (ir, edges.is_empty().then_some(start));
         self.need_arguments(number);
         let mut at = self.func.last(ir);
         if matches!(exit, Exit::Jump | Exit::Invoke) {
             at = at.and_then(|last| self.func.prev(last));
         }
-        while let Some(mut value) = at {
-            let inst = &self.func[value];
-            let traits = inst.opcode.traits();
-            let must_stay = traits.contains(Traits::ACTS) || !inst.mem().is_simple() && traits.contains(Traits::LOADS);
-            if must_stay || self.body.virtuals[value.index()].is(Facts::NEEDED) {
-                if inst.opcode == Opcode::Phi {
-                    break;
-                }
-                let first = self.body.insts.len();
-                self.root = value;
-                self.marks = if must_stay { Marks::KEEP } else { Marks::empty() };
-                self.inst(value, variables).map_err(|error| error.at(value))?;
-                value = self.root;
-                // What follows it is never reached, but later blocks may name its values.
-                if core::mem::take(&mut self.ends) && edges.is_empty() {
-                    self.body.insts[start as usize..first].iter_mut().for_each(|inst| inst.marks |= Marks::DEAD);
-                }
-                if self.body.insts.len() > first + 1 {
-                    (**self.body.insts)[first..].reverse();
-                }
-            }
-            at = self.func.prev(value);
+        if self.walk(at.unwrap_or(Value::NONE)).is_none() {
+            return Err(self.failure());
         }
-        self.name_single_phis(number)?;
+        if !phis.is_empty() {
+            self.name_single_phis(number)?;
+        }
         if number == 0 {
             self.entry()?;
         }
         if let Some(peephole) = self.target.backend.peephole {
-            peephole(self.target, &mut (**self.body.insts)[start as usize..]);
+            peephole(self.target, &mut self.body.insts[start as usize..]);
         }
         self.body.blocks[number].insts = Run(start, self.body.insts.count());
         Ok(())
     }
 
+    /// Selects what is wanted of an instruction and those before it.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn inst(&mut self, value: Value, variables: &mut hooks::Variables) -> Result<()> {
+    fn walk(&mut self, mut value: Value) -> Option<()> {
+        while let Some((inst, before)) = self.func.with_prev(value) {
+            let traits = inst.opcode.traits();
+            if traits.contains(Traits::ACTS) || traits.contains(Traits::LOADS) && !inst.mem().is_simple() {
+                self.marks = Marks::KEEP;
+            } else if inst.opcode == Opcode::Phi {
+                break;
+            } else if self.body.virtuals[value.index()].is(Facts::NEEDED) {
+                self.marks = Marks::empty();
+            } else {
+                value = before;
+                continue;
+            }
+            self.select_root(value)?;
+            value = self.func.with_prev(self.root)?.1;
+        }
+        Some(())
+    }
+
+    /// Selects an instruction. Its machine instructions come in order, and are left last first, as all others are.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn select_root(&mut self, value: Value) -> Option<()> {
+        let first = self.body.insts.len();
+        self.root = value;
+        self.select(value, Goal::Instruction)?;
+        match self.body.insts.len() - first {
+            0 | 1 => {}
+            2 => self.body.insts.exchange(first, first + 1),
+            _ => self.body.insts[first..].reverse(),
+        }
+        Some(())
+    }
+
+    /// The error for which selecting the root has failed.
+    #[cold]
+    fn failure(&mut self) -> Refusal {
+        self.error.take().unwrap_or(Cause::Invalid("a block ends in a terminator").refusal()).at(self.root)
+    }
+
+    /// As [`Selector::apply`], by the quickest way. For an instruction, `None` means an error.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn select(&mut self, value: Value, goal: Goal) -> Option<i64> {
+        #[cfg(feature = "speed")]
+        return self.scratch.dispatch.functions[goal as usize][self.func[value].opcode as usize](self, value);
+        #[cfg(not(feature = "speed"))]
+        if goal == Goal::Instruction { self.any_inst(value) } else { self.apply(value, goal) }
+    }
+
+    /// Whether the target has made an indexed access of the root.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn is_indexed(&mut self) -> bool {
+        self.target.backend.index.is_some_and(|index| index(self))
+    }
+
+    #[inline(never)]
+    fn any_inst(&mut self, value: Value) -> Option<i64> {
+        let first = self.body.insts.len();
+        let selected = self.inst(value);
+        self.check(selected)?;
+        // What follows it is never reached, but later blocks may name its values.
+        if core::mem::take(&mut self.ends)
+            && let Some(start) = self.dead_end
+        {
+            self.body.insts[start as usize..first].iter_mut().for_each(|inst| inst.marks |= Marks::DEAD);
+        }
+        Some(0)
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn inst(&mut self, value: Value) -> Result<()> {
         let inst = self.func[value];
         match inst.opcode {
-            Opcode::Call => self.call(value, &inst),
-            Opcode::Return => self.ret(value, &inst),
+            Opcode::Call => return self.call(value, &inst),
+            Opcode::Return => return self.ret(value, &inst),
             Opcode::InlineAsm => {
                 let assembler = self.target.assembler.ok_or(&Cause::Unsupported("inline assembly"))?;
-                (assembler.select)(self, assembler)
+                return (assembler.select)(self, assembler);
             }
-            Opcode::Unreachable => Ok(()),
-            Opcode::FakeKill => self.fake_kill(&inst),
-            Opcode::BundleLock | Opcode::BundleUnlock => self.bundle(&inst),
-            Opcode::Copy | Opcode::IntToPtr | Opcode::PtrToInt | Opcode::AddrSpaceCast => self.same(value, inst.arg(0)),
-            Opcode::Freeze if self.func[inst.arg(0)].opcode != Opcode::ImplicitDef => self.same(value, inst.arg(0)),
-            Opcode::Freeze => {
+            Opcode::Unreachable => return Ok(()),
+            Opcode::FakeKill => return self.fake_kill(&inst),
+            Opcode::BundleLock | Opcode::BundleUnlock => return self.bundle(&inst),
+            Opcode::Freeze if self.func[inst.arg(0)].opcode == Opcode::ImplicitDef => {
                 let zero = self.zero(inst.ty)?;
-                self.same(value, zero)
+                return self.same(value, zero);
             }
-            Opcode::Result => {
-                // Its producer defines it, unless it is left in the flags and a rule takes it from there.
-                self.need(inst.arg(0));
-                self.apply_seldom(value, matcher::Goal::Instruction).map(drop)
+            Opcode::Copy | Opcode::IntToPtr | Opcode::PtrToInt | Opcode::AddrSpaceCast | Opcode::Freeze => {
+                return self.same(value, inst.arg(0));
             }
-            Opcode::Load | Opcode::Store | Opcode::PtrAdd
-                if let Some(index) = self.target.backend.index
-                    && index(self) =>
-            {
-                Ok(())
-            }
-            _ => match self.apply(value, matcher::Goal::Instruction, variables)? {
-                Some(_) => Ok(()),
-                None => Err(Refusal::NO_LOWERING.at(value)),
-            },
+            // Its producer defines it, unless it is left in the flags and a rule takes it from there.
+            Opcode::Result => self.need(inst.arg(0)),
+            Opcode::Load | Opcode::Store | Opcode::PtrAdd if self.is_indexed() => return Ok(()),
+            _ => {}
+        }
+        if self.apply(value, Goal::Instruction).is_some() {
+            return Ok(());
+        }
+        match self.error.take() {
+            None if inst.opcode == Opcode::Result => Ok(()),
+            error => Err(error.unwrap_or(Refusal::NO_LOWERING.at(value))),
         }
     }
 
@@ -266,7 +363,7 @@ impl Selector<'_> {
         // The walk has passed that place, so it is selected here.
         self.root = self.insert(after.ok_or(&Cause::Invalid("a block ends in a terminator"))?, cast)?;
         self.same(result, self.root)?;
-        self.inst(self.root, &mut [0; _])?;
+        self.select(self.root, Goal::Instruction).ok_or_else(|| self.failure())?;
         self.root = root;
         Ok(())
     }
@@ -339,6 +436,7 @@ impl Selector<'_> {
     }
 
     /// For a hook: whether a step worked. If not, the error ends selection once the hook declines.
+    #[cfg_attr(feature = "speed", inline(always))]
     pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.error = Some(error)).ok()
     }

@@ -69,7 +69,7 @@ impl Selector<'_> {
     /// A phi with one predecessor is another name for its argument.
     pub(super) fn name_single_phis(&mut self, number: usize) -> Result<()> {
         let BlockInfo { phis, entry, .. } = self.body.blocks[number];
-        if phis.is_empty() || self.body.edges[entry as usize].next != NONE {
+        if self.body.edges[entry as usize].next != NONE {
             return Ok(());
         }
         self.body.blocks[number].phis = Run(0, 0);
