@@ -48,7 +48,8 @@ instruction_set! {
     files: idioms, integer, memory, control, float,
         #[cfg(feature = "neon")] neon::binary,
         #[cfg(feature = "neon")] neon::unary,
-        #[cfg(feature = "neon")] neon::moves;
+        #[cfg(feature = "neon")] neon::moves,
+        #[cfg(feature = "neon")] neon::structures;
 }
 
 fixed_width! { AArch64, Order::Little, immediates::Immediates, is_predictable }

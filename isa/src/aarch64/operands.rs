@@ -40,6 +40,7 @@ kinds! {
     GprX = Kind::register(GPR, X_NAMES, 5).with(ZR);
     SpW  = Kind::register(GPR, W_NAMES, 5).with(SP);
     SpX  = Kind::register(GPR, X_NAMES, 5).with(SP);
+    Step = Kind::register(GPR, X_NAMES, 5);
     FpB  = Kind::register(VEC, "32: b0..31", 5);
     FpH  = Kind::register(VEC, "32: h0..31", 5);
     FpS  = Kind::register(VEC, "32: s0..31", 5);

@@ -22,6 +22,7 @@ mod header;
 pub mod intrinsics;
 pub(super) mod moves;
 mod shape;
+pub(super) mod structures;
 pub(super) mod unary;
 
 pub(crate) use family::find_builtin;

@@ -1,4 +1,4 @@
-//! Advanced SIMD that moves data: lanes, permutations, immediates, and structures in memory.
+//! Advanced SIMD that moves data: between registers: lanes, permutations and immediates.
 
 use super::*;
 
@@ -42,40 +42,4 @@ encodings! {
     VmvniOnes [V2s V4s]         (d: Def, i: U8, s: OnesShift)  "mvni {d}.{T}, #{i}, msl #{s}"    = "0 q 1 0111100000 i[7:5] 110 s 01 i[4:0] d" if NEON;
     VmoviByte [V8b V16b]        (d: Def, i: U8)                "movi {d}.{T}, #{i}"              = "0 q 0 0111100000 i[7:5] 1110 01 i[4:0] d" if NEON;
     VfmovI    [V2s V4s V2d]     (d: Def, i: Float)             "fmov {d}.{T}, #{i}"              = "0 q sz 0111100000 i[7:5] 1111 01 i[4:0] d" if NEON;
-
-    // Load structures.
-    Vld1     [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, n: Use SpX)                                        "ld1 {{ {t}.{T} }}, [{n}]"                             = "0 q 0011000 1 000000 0111 size n t" if NEON => LOADS;
-    Vld1x2   [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, u: Next Def, n: Use SpX)                           "ld1 {{ {t}.{T}, {u}.{T} }}, [{n}]"                    = "0 q 0011000 1 000000 1010 size n t" if NEON => LOADS;
-    Vld1x3   [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, u: Next Def, v: Next Def, n: Use SpX)              "ld1 {{ {t}.{T}, {u}.{T}, {v}.{T} }}, [{n}]"           = "0 q 0011000 1 000000 0110 size n t" if NEON => LOADS;
-    Vld1x4   [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, u: Next Def, v: Next Def, w: Next Def, n: Use SpX) "ld1 {{ {t}.{T}, {u}.{T}, {v}.{T}, {w}.{T} }}, [{n}]"  = "0 q 0011000 1 000000 0010 size n t" if NEON => LOADS;
-    Vld2     [V8b V16b V4h V8h V2s V4s V2d]     (t: Def, u: Next Def, n: Use SpX)                           "ld2 {{ {t}.{T}, {u}.{T} }}, [{n}]"                    = "0 q 0011000 1 000000 1000 size n t" if NEON => LOADS;
-    Vld3     [V8b V16b V4h V8h V2s V4s V2d]     (t: Def, u: Next Def, v: Next Def, n: Use SpX)              "ld3 {{ {t}.{T}, {u}.{T}, {v}.{T} }}, [{n}]"           = "0 q 0011000 1 000000 0100 size n t" if NEON => LOADS;
-    Vld4     [V8b V16b V4h V8h V2s V4s V2d]     (t: Def, u: Next Def, v: Next Def, w: Next Def, n: Use SpX) "ld4 {{ {t}.{T}, {u}.{T}, {v}.{T}, {w}.{T} }}, [{n}]"  = "0 q 0011000 1 000000 0000 size n t" if NEON => LOADS;
-    Vld1Post [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, n: Tied SpX)                                       "ld1 {{ {t}.{T} }}, [{n}], #{bytes}"                   = "0 q 0011001 1 0 11111 0111 size n t" if NEON => LOADS;
-    Vld1r    [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, n: Use SpX)                                        "ld1r {{ {t}.{T} }}, [{n}]"                            = "0 q 0011010 1 0 00000 11 0 0 size n t" if NEON => LOADS;
-    Vld2r    [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, u: Next Def, n: Use SpX)                           "ld2r {{ {t}.{T}, {u}.{T} }}, [{n}]"                   = "0 q 0011010 1 1 00000 11 0 0 size n t" if NEON => LOADS;
-    Vld3r    [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, u: Next Def, v: Next Def, n: Use SpX)              "ld3r {{ {t}.{T}, {u}.{T}, {v}.{T} }}, [{n}]"          = "0 q 0011010 1 0 00000 11 1 0 size n t" if NEON => LOADS;
-    Vld4r    [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Def, u: Next Def, v: Next Def, w: Next Def, n: Use SpX) "ld4r {{ {t}.{T}, {u}.{T}, {v}.{T}, {w}.{T} }}, [{n}]" = "0 q 0011010 1 1 00000 11 1 0 size n t" if NEON => LOADS;
-
-    // Load one lane. Four tied registers would take too many slots, so that row is not for the register allocator.
-    Vld1Lane [V16b V8h V4s V2d] (t: Tied, n: Use SpX, i: Element)                                       "ld1 {{ {t}.{E} }}[{i}], [{n}]"                            = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 1 0 00000 {00|01|10|10} 0 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => LOADS;
-    Vld2Lane [V16b V8h V4s V2d] (t: Tied, u: Next Tied, n: Use SpX, i: Element)                         "ld2 {{ {t}.{E}, {u}.{E} }}[{i}], [{n}]"                   = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 1 1 00000 {00|01|10|10} 0 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => LOADS;
-    Vld3Lane [V16b V8h V4s V2d] (t: Tied, u: Next Tied, v: Next Tied, n: Use SpX, i: Element)           "ld3 {{ {t}.{E}, {u}.{E}, {v}.{E} }}[{i}], [{n}]"          = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 1 0 00000 {00|01|10|10} 1 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => LOADS;
-    Vld4Lane [V16b V8h V4s V2d] (t: Use, u: Next Use, v: Next Use, w: Next Use, n: Use SpX, i: Element) "ld4 {{ {t}.{E}, {u}.{E}, {v}.{E}, {w}.{E} }}[{i}], [{n}]" = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 1 1 00000 {00|01|10|10} 1 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => LOADS | ACTS;
-
-    // Store structures.
-    Vst1     [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Use, n: Use SpX)                                        "st1 {{ {t}.{T} }}, [{n}]"                            = "0 q 0011000 0 000000 0111 size n t" if NEON => STORES;
-    Vst1x2   [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Use, u: Next Use, n: Use SpX)                           "st1 {{ {t}.{T}, {u}.{T} }}, [{n}]"                   = "0 q 0011000 0 000000 1010 size n t" if NEON => STORES;
-    Vst1x3   [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Use, u: Next Use, v: Next Use, n: Use SpX)              "st1 {{ {t}.{T}, {u}.{T}, {v}.{T} }}, [{n}]"          = "0 q 0011000 0 000000 0110 size n t" if NEON => STORES;
-    Vst1x4   [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Use, u: Next Use, v: Next Use, w: Next Use, n: Use SpX) "st1 {{ {t}.{T}, {u}.{T}, {v}.{T}, {w}.{T} }}, [{n}]" = "0 q 0011000 0 000000 0010 size n t" if NEON => STORES;
-    Vst2     [V8b V16b V4h V8h V2s V4s V2d]     (t: Use, u: Next Use, n: Use SpX)                           "st2 {{ {t}.{T}, {u}.{T} }}, [{n}]"                   = "0 q 0011000 0 000000 1000 size n t" if NEON => STORES;
-    Vst3     [V8b V16b V4h V8h V2s V4s V2d]     (t: Use, u: Next Use, v: Next Use, n: Use SpX)              "st3 {{ {t}.{T}, {u}.{T}, {v}.{T} }}, [{n}]"          = "0 q 0011000 0 000000 0100 size n t" if NEON => STORES;
-    Vst4     [V8b V16b V4h V8h V2s V4s V2d]     (t: Use, u: Next Use, v: Next Use, w: Next Use, n: Use SpX) "st4 {{ {t}.{T}, {u}.{T}, {v}.{T}, {w}.{T} }}, [{n}]" = "0 q 0011000 0 000000 0000 size n t" if NEON => STORES;
-    Vst1Post [V8b V16b V4h V8h V2s V4s V1d V2d] (t: Use, n: Tied SpX)                                       "st1 {{ {t}.{T} }}, [{n}], #{bytes}"                  = "0 q 0011001 0 0 11111 0111 size n t" if NEON => STORES;
-
-    // Store one lane.
-    Vst1Lane [V16b V8h V4s V2d] (t: Use, n: Use SpX, i: Element)                                        "st1 {{ {t}.{E} }}[{i}], [{n}]"                            = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 0 0 00000 {00|01|10|10} 0 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => STORES;
-    Vst2Lane [V16b V8h V4s V2d] (t: Use, u: Next Use, n: Use SpX, i: Element)                           "st2 {{ {t}.{E}, {u}.{E} }}[{i}], [{n}]"                   = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 0 1 00000 {00|01|10|10} 0 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => STORES;
-    Vst3Lane [V16b V8h V4s V2d] (t: Use, u: Next Use, v: Next Use, n: Use SpX, i: Element)              "st3 {{ {t}.{E}, {u}.{E}, {v}.{E} }}[{i}], [{n}]"          = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 0 0 00000 {00|01|10|10} 1 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => STORES;
-    Vst4Lane [V16b V8h V4s V2d] (t: Use, u: Next Use, v: Next Use, w: Next Use, n: Use SpX, i: Element) "st4 {{ {t}.{E}, {u}.{E}, {v}.{E}, {w}.{E} }}[{i}], [{n}]" = "0 {i[3]|i[2]|i[1]|i[0]} 0011010 0 1 00000 {00|01|10|10} 1 {i[2:0]|i[1:0] 0|i[0] 00|001} n t" if NEON => STORES;
 }
