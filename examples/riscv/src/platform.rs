@@ -2,9 +2,10 @@
 
 use crate::isa::*;
 use tablature_lower::Target;
-use tablature_lower::assemble::{Dialect, Patch, Site};
+use tablature_lower::assemble::{Constraints, Dialect, Letter, Operand, Patch, Site};
 use tablature_lower::ir::Type;
 use tablature_lower::isa_macros::encodings::Names;
+use tablature_lower::isa_macros::machine::Reg;
 use tablature_lower::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
 
 tablature_lower::fixups! {
@@ -57,7 +58,7 @@ pub static PLATFORM: Platform = Platform {
         padding: 0,
         finish: None,
     },
-    assembly: &Dialect { registers: Names(NAMES), relocate, ..Dialect::of::<Rv32>() },
+    assembly: &Dialect { registers: Names(NAMES), relocate, constraints: &CONSTRAINTS, ..Dialect::of::<Rv32>() },
     unwinding: Unwinding {
         number: |reg| reg.0.into(),
         stack_pointer: SP,
@@ -66,6 +67,22 @@ pub static PLATFORM: Platform = Platform {
         describe: None,
     },
     far_jump,
+};
+
+/// What inline assembly may ask for, and how its operands are written.
+static CONSTRAINTS: Constraints = Constraints {
+    letter: |letter| (letter == 'I').then_some(Letter::Number(|number| fits(S12.id(), number))),
+    named: |name| Names(NAMES).whole(name).map(|number| (Reg::of(number), 1 << number)),
+    print: |operand, modifier, _| match (operand, modifier) {
+        (Operand::Register(reg, _), None) => Names(NAMES).of(reg.slot()).map(|name| name.to_string()),
+        (Operand::Memory(reg), None) => Names(NAMES).of(reg.slot()).map(|name| format!("0({name})")),
+        (Operand::Number(number), None) => Some(number.to_string()),
+        (Operand::Symbol(name), None) => Some(name.clone()),
+        _ => None,
+    },
+    frame_pointer: S0,
+    link: 1 << RA.0,
+    ..Constraints::PLAIN
 };
 
 fn relocate(site: &Site<'_>) -> Option<Patch> {

@@ -47,7 +47,7 @@ pub mod prelude {
     pub use super::kinds::roles::*;
     pub use super::{Cursor, Encoding, Instruction, InstructionSet, Kind, Names, Printer, Spec};
     pub use crate::fixed::{Codecs, NoCodecs, Order};
-    pub use crate::machine::{Effects, Reg, RegSet, Slots};
+    pub use crate::machine::{Effects, Reg, RegSet, Roles, Slots};
     pub use crate::{
         __encodings as encodings, features, fixed_width, instruction_set, kinds, register_names, registers,
         sized_kinds, sizes,

@@ -68,14 +68,19 @@ const fn claims(entry: &Entry) -> u128 {
     }
 }
 
-// Each row is held against the earlier ones with its map and opcode.
-const _: () = {
+const _: () = if let Some([one, other]) = overlap(&ENTRIES) {
+    panic!("{}", Fault::overlap(DECLARED.instance(one), DECLARED.instance(other)).text());
+};
+
+/// Two rows with an encoding in common. Each is held against the earlier ones with its map and opcode.
+pub(super) const fn overlap<const N: usize>(entries: &[Entry; N]) -> Option<[usize; 2]> {
     const NONE: usize = usize::MAX;
     let (mut latest, mut row) = ([NONE; 4 * 256], 0);
     // For each opcode that a row has: the row, its prefixes, its ModRM bytes, and the use of that opcode before.
-    let (mut uses, mut count) = ([(0, 0, 0, NONE); 2 * ROW_COUNT], 0);
-    while row < ROW_COUNT {
-        let entry = &ENTRIES[row];
+    let (mut room, mut count) = ([[(0, 0, 0, NONE); 18]; N], 0);
+    let uses = room.as_flattened_mut();
+    while row < N {
+        let entry = &entries[row];
         let (set, taken, map) = (prefix_set(entry), claims(entry), entry.map() as usize * 256);
         let mut step = if matches!(entry.standing, Standing::Plain) { entry.plus_mask + 3 } else { 0 };
         while step > 0 {
@@ -91,7 +96,7 @@ const _: () = {
             while earlier != NONE {
                 let (other, their_set, theirs, before) = uses[earlier];
                 if their_set == set && theirs & taken != 0 {
-                    panic!("{}", Fault::overlap(DECLARED.instance(other), DECLARED.instance(row)).text());
+                    return Some([other, row]);
                 }
                 earlier = before;
             }
@@ -99,7 +104,8 @@ const _: () = {
         }
         row += 1;
     }
-};
+    None
+}
 
 /// An instruction up to its opcode, and the bytes after that.
 #[derive(Default)]
@@ -169,18 +175,18 @@ impl<'a> Start<'a> {
     }
 
     /// The operands for which a row has these bytes, and how many of the bytes are left. `total` is their count.
-    fn operands(&self, row: usize, accumulator: bool, total: usize) -> Option<(Slots, usize)> {
-        let (entry, mut slots, mut rest) = (&ENTRIES[row], Slots::default(), self.rest);
+    fn operands(&self, entry: &Entry, roles: &Roles, accumulator: bool, total: usize) -> Option<(Slots, usize)> {
+        let (mut slots, mut rest) = (Slots::default(), self.rest);
         let (modrm, length) = match self.opcode {
             opcode if accumulator => {
-                (opcode == entry.for_accumulator).then_some((ModRm::None, entry.immediate_bytes))?
+                (opcode == entry.for_accumulator && opcode != 0).then_some((ModRm::None, entry.immediate_bytes))?
             }
             opcode if opcode & !entry.plus_mask == entry.opcode => (entry.modrm, entry.immediate_bytes),
             opcode => (opcode == entry.for_byte && opcode != 0).then_some((entry.modrm, 1))?,
         };
         slots[entry.plus as usize] = (self.opcode & entry.plus_mask).into();
         let register = |slots: &mut Slots, at: u8, number: u32| {
-            let kind = &KINDS[ROLES[row].kinds[at as usize] as usize];
+            let kind = &KINDS[roles.kinds[at as usize] as usize];
             slots[at as usize] = match number {
                 4..8 if self.rex == 0 && kind.has(AH) => AH.slot() + number - 4,
                 _ => kind.registers.trailing_zeros() + number,
@@ -214,7 +220,7 @@ impl<'a> Start<'a> {
         }
         if length != 0 {
             let (at, value) = (entry.immediate as usize, signed(&mut rest, length.into())?);
-            let kind = &KINDS[ROLES[row].kinds[at] as usize];
+            let kind = &KINDS[roles.kinds[at] as usize];
             let value = if kind.field.signed { value } else { value & !(-1 << (8 * length)) };
             kind.store(value + if entry.is_label { (total - rest.len()) as i64 } else { 0 }, &mut slots, at)?;
         }
@@ -229,21 +235,34 @@ fn signed(rest: &mut &[u8], length: usize) -> Option<i64> {
     Some(bytes.iter().rfold(sign, |value, &byte| value << 8 | i64::from(byte)))
 }
 
-pub(super) fn candidates(bytes: &[u8], take: &mut dyn FnMut(u16, &Slots, usize) -> bool) {
+/// A row's number, entry and roles, and whether it is tried with its accumulator's opcode.
+pub(super) type Candidate<'a> = (u16, &'a Entry, &'a Roles, bool);
+
+/// Offers the `added` rows that fit the bytes, and then the built-in ones.
+pub(super) fn candidates<'a>(
+    added: impl IntoIterator<Item = Candidate<'a>>,
+    bytes: &[u8],
+    take: &mut dyn FnMut(u16, &Slots, usize) -> bool,
+) {
     let bytes = &bytes[..bytes.len().min(15)];
     let Some(start) = Start::read(bytes) else { return };
     // REX.W overrides a 66 that is no part of the opcode, and a branch ignores both; linkers want such padding.
     let padding = if start.prefixes & (WIDE | VEX) == WIDE && start.map == 0 { prefix_bit(0x66) } else { 0 };
-    let mut link = CHAINS.first[bucket(start.map, start.opcode)];
-    while let Some(&next) = CHAINS.next.get(link as usize) {
-        let (row, entry) = (link / 2, &ENTRIES[link as usize / 2]);
+    let mut is_taken = |(row, entry, roles, accumulator): Candidate<'_>| {
         let ignored = padding | if entry.is_label { WIDE } else { 0 };
-        if start.prefixes & !ignored == prefix_set(entry)
-            && let Some((slots, left)) = start.operands(row as usize, link % 2 == 1, bytes.len())
-            && take(row, &slots, bytes.len() - left)
-        {
+        start.prefixes & !ignored == prefix_set(entry)
+            && start
+                .operands(entry, roles, accumulator, bytes.len())
+                .is_some_and(|(slots, left)| take(row, &slots, bytes.len() - left))
+    };
+    if added.into_iter().any(|candidate| candidate.1.map() == start.map && is_taken(candidate)) {
+        return;
+    }
+    let mut link = CHAINS.first[bucket(start.map, start.opcode)] as usize;
+    while let Some(&next) = CHAINS.next.get(link) {
+        if is_taken((link as u16 / 2, &ENTRIES[link / 2], &ROLES[link / 2], link % 2 == 1)) {
             return;
         }
-        link = next;
+        link = next.into();
     }
 }

@@ -6,7 +6,7 @@ use tablature_isa_macros::prelude::*;
 
 use super::operands::{AH, BH, KINDS, RAX, RIP, SEGMENTS, W};
 use super::pattern::{ENTRIES, Entry, ModRm, rex};
-use super::{DECLARED, ROLES, ROW_COUNT, rows};
+use super::{DECLARED, ROW_COUNT, rows};
 
 /// For each register number: its three bits in both ModRM fields, and each REX bit that it could need.
 static FIELDS: [u16; 256] = {
@@ -33,7 +33,7 @@ fn field(slot: u32) -> u16 {
 
 /// The opcode, what follows it, and the length of the immediate.
 #[inline(always)]
-fn shortest(entry: &Entry, slots: &Slots) -> (u8, ModRm, u8) {
+pub(super) fn shortest(entry: &Entry, slots: &Slots) -> (u8, ModRm, u8) {
     let value = slot(slots, entry.immediate) as i32;
     let value = if entry.immediate_bytes == 2 { (value as i16).into() } else { value };
     if entry.for_byte != 0 && value == (value as i8).into() {
@@ -110,7 +110,11 @@ fn add_segment(scale: u32, bytes: &mut [u8; 16]) {
 /// If there is no such row.
 #[inline]
 pub fn encode(row: u16, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
-    let entry = &ENTRIES[row as usize];
+    encode_entry(&ENTRIES[row as usize], slots, bytes)
+}
+
+#[inline(always)]
+pub(super) fn encode_entry(entry: &Entry, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
     let head =
         entry.head | field(slot(slots, entry.reg)) & entry.reg_mask | field(slot(slots, entry.rm)) & entry.rm_mask;
     let (opcode, modrm, length) =
@@ -177,8 +181,7 @@ pub fn memory_operand(row: u16) -> Option<MemoryOperand> {
 }
 
 /// A REX prefix hides `ah` to `bh`; `rip` takes no index or segment; and no index takes no scale.
-pub(super) fn allows(row: u16, slots: &Slots) -> bool {
-    let entry = &ENTRIES[row as usize];
+pub(super) fn allows(entry: &Entry, roles: &Roles, row: u16, slots: &Slots) -> bool {
     let mut head =
         entry.head | field(slot(slots, entry.reg)) & entry.reg_mask | field(slot(slots, entry.rm)) & entry.rm_mask;
     if entry.modrm == ModRm::Memory {
@@ -193,6 +196,6 @@ pub(super) fn allows(row: u16, slots: &Slots) -> bool {
     if row == const { rows::XchgAx.at(W) } && Reg::of(slot(slots, entry.rm)) == RAX {
         return false;
     }
-    let registers = ROLES[row as usize].uses | ROLES[row as usize].defs;
+    let registers = roles.uses | roles.defs;
     head >> 8 == 0 || !(0..8).any(|at| registers >> at & 1 != 0 && (AH..=BH).contains(&Reg::of(slots[at])))
 }

@@ -28,14 +28,18 @@ mod idioms;
 mod integer;
 pub mod intrinsics;
 mod operands;
+mod overlay;
 mod pattern;
 mod syntax;
 mod system;
 mod vector;
 mod x87;
 
+#[doc(inline)]
+pub use crate::__x86_64_overlay as overlay;
 pub use encode::{MemoryOperand, encode, immediate_bytes, memory_operand};
 pub use operands::*;
+pub use overlay::{Added, Overlaid, Overlay};
 use tablature_isa_macros::prelude::*;
 
 instruction_set! { pub struct X86_64: "x86-64"; files: integer, system, float, vector, x87, idioms; }
@@ -52,10 +56,10 @@ impl Encoding for X86_64 {
     }
 
     fn candidates(bytes: &[u8], take: &mut dyn FnMut(u16, &Slots, usize) -> bool) {
-        decode::candidates(bytes, take);
+        decode::candidates([], bytes, take);
     }
 
     fn allows(row: u16, slots: &Slots) -> bool {
-        encode::allows(row, slots)
+        encode::allows(&pattern::ENTRIES[row as usize], &ROLES[row as usize], row, slots)
     }
 }

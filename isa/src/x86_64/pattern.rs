@@ -69,7 +69,7 @@ type Error = (&'static str, &'static str);
 impl Entry {
     pub const LEGACY: u8 = 0xff;
     pub const VEX_ALONE: u8 = 8;
-    const NONE: Entry = Entry {
+    pub const NONE: Entry = Entry {
         head: 0,
         reg_mask: 0,
         rm_mask: 0,
@@ -227,7 +227,7 @@ const fn read(instance: &Instance, entry: &mut Entry) -> Result<Places, Error> {
 }
 
 /// Gives each operand its place.
-const fn parse(instance: &Instance) -> Result<Entry, Error> {
+pub(super) const fn parse(instance: &Instance) -> Result<Entry, Error> {
     let mut entry = Entry { standing: Standing::Plain, ..Entry::NONE };
     let places = match read(instance, &mut entry) {
         Ok(places) => places,

@@ -18,7 +18,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     respell,
     literal,
     relocate,
-    constraints: Some(&super::constraints::CONSTRAINTS),
+    constraints: &super::constraints::CONSTRAINTS,
     ..Dialect::of::<AArch64>()
 };
 

@@ -53,6 +53,8 @@ impl Set {
 pub struct Spellings {
     /// Bytes that go before the instruction, or that are the whole of it if there is no spelling.
     pub prefix: Encoded,
+    /// A row that is shorter than this does not count.
+    pub least_length: usize,
     pub(super) texts: Vec<(String, Option<usize>)>,
 }
 
@@ -133,7 +135,7 @@ pub struct Dialect {
     /// The length of the instruction that starts with these bytes, where no row decodes them.
     pub skip: Option<fn(&[u8]) -> usize>,
     /// What inline assembly needs.
-    pub constraints: Option<&'static super::Constraints>,
+    pub constraints: &'static super::Constraints,
 }
 
 impl Dialect {
@@ -159,7 +161,7 @@ impl Dialect {
             relocate: |_| None,
             annotate: |_, _, _| {},
             skip: None,
-            constraints: None,
+            constraints: &super::Constraints::PLAIN,
         }
     }
 }

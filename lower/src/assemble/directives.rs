@@ -6,6 +6,7 @@ use super::symbols::{Definition, Id, Type};
 use super::{Result, Unit, operands};
 use crate::ir::{Linkage, Visibility};
 use crate::output::{Content, SectionFlags, SectionKind};
+use crate::platform::{Fixup, Formula};
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -13,13 +14,14 @@ use alloc::vec::Vec;
 /// Those that say nothing of what the program does.
 const IGNORED: [&str; 8] = [".file", ".ident", ".loc", ".addrsig", ".addrsig_sym", ".func", ".endfunc", ".noaltmacro"];
 
-const SECTION_FLAGS: [(u8, SectionFlags); 8] = [
+const SECTION_FLAGS: [(u8, SectionFlags); 9] = [
     (b'a', SectionFlags::ALLOC),
     (b'w', SectionFlags::WRITE),
     (b'x', SectionFlags::EXECUTE),
     (b'M', SectionFlags::MERGE),
     (b'S', SectionFlags::STRINGS),
     (b'T', SectionFlags::TLS),
+    (b'o', SectionFlags::LINK_ORDER),
     (b'R', SectionFlags::RETAIN),
     (b'G', SectionFlags::empty()),
 ];
@@ -33,6 +35,9 @@ const SECTION_TYPES: [(&str, u32); 7] = [
     ("fini_array", SectionKind::FINI_ARRAY),
     ("preinit_array", SectionKind::PREINIT_ARRAY),
 ];
+
+/// The section types of processors and applications, which may be given by number.
+const OWN_TYPES: core::ops::Range<u128> = 0x7000_0000..1 << 32;
 
 /// The bytes of a string, or the text itself if it has no quotes.
 fn unquoted(text: &str) -> Vec<u8> {
@@ -70,6 +75,10 @@ impl Unit {
             _ if name.starts_with(".cfi_") => self.frame_directive(name, &list),
             (".error", _) => Err(String::from_utf8_lossy(&unquoted(rest)).into()),
             (".set" | ".equ" | ".thumb_set", [symbol, value]) => self.assign(&unquoted(symbol), value),
+            (".reloc", [".", "BFD_RELOC_NONE", symbol]) => {
+                self.mark(Fixup::for_data(self.platform.format.fixups, Formula::Absolute, 0), symbol)
+            }
+            (_, [symbol]) if let fixup @ Some(_) = self.marked_by(name) => self.mark(fixup, symbol),
 
             (".macro", [_, ..]) => input.define(rest),
             (".purgem", [_]) => input.forget(rest),
@@ -94,6 +103,19 @@ impl Unit {
                 })
             }
         }
+    }
+
+    /// Puts a relocation here that takes no room.
+    fn mark(&mut self, fixup: Option<&'static Fixup>, symbol: &str) -> Result {
+        let symbol = self.symbol(symbol)?;
+        self.relocate(self.here().1, fixup.ok_or("this target has no such relocation")?, symbol, 0)
+    }
+
+    /// The relocation that a directive of the target's own stands for.
+    fn marked_by(&self, directive: &str) -> Option<&'static Fixup> {
+        let format = &self.platform.format;
+        let at = format.operators.iter().position(|operator| operator.strip_suffix(" {}") == Some(directive))?;
+        format.fixups.get(at)
     }
 
     fn condition(&mut self, name: &str, rest: &str, list: &[&str]) -> Result<bool> {
@@ -160,7 +182,7 @@ impl Unit {
         Some(Ok(()))
     }
 
-    /// Takes a name, flags, a type, an entry size and a group, as far as they are given.
+    /// Takes a name, flags, a type, an entry size, a linked symbol and a group, as far as they are given.
     fn switch_section(&mut self, list: &[&str]) -> Result {
         let (name, letters) = (unquoted(list[0]), list.get(1).map_or(Vec::new(), |text| unquoted(text)));
         if name.is_empty() || name.contains(&0) {
@@ -174,13 +196,20 @@ impl Unit {
         }
         let mut rest = list.iter().skip(2);
         if let Some(ty) = rest.next() {
-            let known = SECTION_TYPES.iter().find(|&&(known, _)| known == tag(ty));
-            kind = kind.typed(known.ok_or_else(|| format!("the section type `{ty}` is not supported"))?.1);
+            let named = SECTION_TYPES.iter().find(|&&(known, _)| known == tag(ty)).map(|&(_, number)| number);
+            let known =
+                named.or(integer(tag(ty)).filter(|number| OWN_TYPES.contains(number)).map(|number| number as u32));
+            kind = kind.typed(known.ok_or_else(|| format!("the section type `{ty}` is not supported"))?);
         }
         let mut entry_size = 0;
         if kind.flags.contains(SectionFlags::MERGE) {
             let size = self.count(rest.next().ok_or("the flag `M` needs an entry size")?)?;
             entry_size = size.try_into().map_err(|_| "an entry has at most 255 bytes")?;
+        }
+        let mut link = None;
+        if letters.contains(&b'o') {
+            let symbol = self.symbol(rest.next().ok_or("the flag `o` needs a symbol")?)?;
+            link = Some(self.symbols.place(symbol).ok_or("the flag `o` needs a symbol in a section")?.0);
         }
         let mut group = None;
         if letters.contains(&b'G') {
@@ -194,6 +223,9 @@ impl Unit {
         self.sections.previous = core::mem::replace(&mut self.sections.current, number);
         let section = self.section();
         section.entry_size = section.entry_size.max(entry_size);
+        if link.is_some_and(|link| *section.link.get_or_insert(link) != link) {
+            return Err("a section is linked to only one other: give this one a name of its own".into());
+        }
         Ok(())
     }
 

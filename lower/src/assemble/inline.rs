@@ -67,6 +67,20 @@ pub struct Constraints {
     pub link: RegSet,
 }
 
+impl Constraints {
+    /// Those of a target that names no letter or register and prints no operand. Barriers and fixed text work with it.
+    pub const PLAIN: Constraints = Constraints {
+        letter: |_| None,
+        named: |_| None,
+        print: |_, _, _| None,
+        test_flags: |_, _| None,
+        second_syntax: "",
+        jump: "",
+        frame_pointer: Reg::NONE,
+        link: 0,
+    };
+}
+
 /// A target's assembler, as the lowerer calls it. A program that makes none does not link the assembler.
 #[derive(Clone, Copy, Debug)]
 pub struct Assembler {
@@ -147,7 +161,7 @@ fn failed(error: impl ToString) -> String {
 
 fn plan(s: &mut Selector<'_>, platform: &'static Platform) -> Result {
     let (root, inst) = (s.root, s.func[s.root]);
-    let rules = platform.assembly.constraints.ok_or("this target has no inline assembly")?;
+    let rules = platform.assembly.constraints;
     let [template, constraints] = [1, 2].map(|word| s.func.bytes(Bytes(inst.words[word])).to_vec());
     let constraints = String::from_utf8_lossy(&constraints);
     let flags = AsmFlags::from_bits_retain(inst.small);

@@ -93,6 +93,9 @@ impl Unit {
             section.marks.iter().try_for_each(|&(offset, content)| to.mark(start as u32 + offset, content))?;
             starts.push((id, start));
         }
+        for (section, &(id, _)) in self.sections.all.iter().zip(&starts) {
+            object[id].link = object[id].link.or(section.link.map(|link| starts[link].0));
+        }
         Ok(starts)
     }
 

@@ -187,9 +187,8 @@ impl Unit {
                     let (open, complaint) = (Vec::new(), &mut complaint);
                     let mut operands =
                         Operands { unit: self, binds_exported, saw_exported: false, has_names: false, open, complaint };
-                    fits.extend(
-                        operands.fit(row, text).filter(|fit| length.is_none_or(|length| length == fit.bytes.len())),
-                    );
+                    let lengths = length.map_or(spellings.least_length..=usize::MAX, |length| length..=length);
+                    fits.extend(operands.fit(row, text).filter(|fit| lengths.contains(&fit.bytes.len())));
                     if !operands.saw_exported {
                         break;
                     }

@@ -31,6 +31,8 @@ pub(super) struct Section {
     pub key: Key,
     pub kind: SectionKind,
     pub entry_size: u8,
+    /// The section that it is ordered, kept and dropped with.
+    pub link: Option<usize>,
     pub align_log2: u8,
     /// A symbol at its first byte.
     pub start: Id,
@@ -86,6 +88,7 @@ impl Unit {
                 key,
                 kind,
                 entry_size: 0,
+                link: None,
                 align_log2: 0,
                 start,
                 size: 0,
@@ -190,7 +193,8 @@ impl Unit {
         let asked = format.fixups.iter().zip(format.operators).find(|(fixup, text)| {
             let is_relative = matches!(fixup.formula(), Formula::Relative | Formula::Call);
             let is_wanted = formula == Formula::Absolute || is_relative;
-            text.eq_ignore_ascii_case(&operator) && fixup.size() == size as usize && fixup.is_data() && is_wanted
+            let is_for_data = fixup.is_data() || text.starts_with("{}(");
+            text.eq_ignore_ascii_case(&operator) && fixup.size() == size as usize && is_for_data && is_wanted
         });
         let fixup = if operator.is_empty() {
             Fixup::for_data(format.fixups, formula, size)
@@ -229,11 +233,9 @@ impl Unit {
 
     pub(super) fn flush_pools(&mut self) -> Result {
         // Control goes on after inline assembly, so it must jump over the pool.
-        if let Some(constraints) =
-            self.dialect.constraints.filter(|_| self.is_inline && !self.sections.all[0].literals.is_empty())
-        {
+        if self.is_inline && !self.sections.all[0].literals.is_empty() {
             self.sections.current = 0;
-            let jumped = self.instruction(&format!("{} {}f", constraints.jump, u64::MAX));
+            let jumped = self.instruction(&format!("{} {}f", self.dialect.constraints.jump, u64::MAX));
             jumped.and(self.flush_pool()).and(self.label(format!("{}", u64::MAX).as_bytes()))?;
         }
         let results = (0..self.sections.all.len()).map(|section| {

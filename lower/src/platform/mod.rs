@@ -27,7 +27,7 @@ pub static PLATFORMS: &[&Platform] = &[
 /// All that the outputs and the command line know of one target.
 ///
 /// A *feature list* is written as LLVM's are: `"+one,-other"`. *Names* are separated by blanks.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Platform {
     /// Its name in messages.
     pub name: &'static str,
@@ -64,7 +64,7 @@ pub struct Platform {
 }
 
 /// An operating system and ABI of a target.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Triple {
     /// Its names, the usual one first. Vendors are not compared.
     pub names: &'static str,
@@ -84,7 +84,7 @@ pub struct Triple {
 
 /// How feature lists become feature bits. In a module, a name that is nowhere here stands for instructions that are
 /// never emitted, and is skipped.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct FeatureNames {
     /// The name of each bit.
     pub names: &'static [&'static str],
@@ -99,7 +99,7 @@ pub struct FeatureNames {
 }
 
 /// A target's ELF supplement. Byte order is little-endian, and the class follows from the pointer.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Format {
     /// The header's machine number.
     pub machine: u16,
@@ -120,7 +120,7 @@ pub struct Format {
 }
 
 /// How a target's frames are described.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Unwinding {
     /// A register's DWARF number.
     pub number: fn(Reg) -> u16,

@@ -95,6 +95,7 @@ macro_rules! hooks {
                 };
             )*
         }
+        /// The hooks' functions.
         #[allow(unused, clippy::double_parens)]
         $vis static $array: &[$crate::select::HookFn] = &[$({
             use $crate::select::{Selector, hooks::{Operand, Variables}};

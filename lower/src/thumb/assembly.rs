@@ -25,7 +25,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     relocate,
     annotate,
     skip: Some(|bytes| if bytes.get(1).is_some_and(|&high| high >= 0xe8) { 4 } else { 2 }),
-    constraints: Some(&super::constraints::CONSTRAINTS),
+    constraints: &super::constraints::CONSTRAINTS,
     ..Dialect::of::<Thumb>()
 };
 

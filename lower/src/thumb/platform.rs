@@ -142,6 +142,10 @@ fn add_attributes(object: &mut Object) -> output::Result<()> {
     let given = || tags.iter().filter(|tag| tag[1] != 0);
     let file = 5 + 2 * given().count() as u32;
     let id = object.section(&[b".ARM.attributes"], SectionKind::UNLOADED.typed(SECTION_TYPE), None)?;
+    if object[id].size() != 0 {
+        // Assembly text has brought its own.
+        return Ok(());
+    }
     let header: [&[u8]; 4] = [b"A", &(file + 10).to_le_bytes(), b"aeabi\0\x01", &file.to_le_bytes()];
     Ok(header.into_iter().chain(given().map(|tag| &tag[..])).try_for_each(|bytes| object[id].bytes.extend(bytes))?)
 }

@@ -12,7 +12,7 @@ use tablature_isa_macros::machine::Reg;
 pub(super) static DIALECT: Dialect = Dialect {
     style: Style {
         preamble: "\t.intel_syntax noprefix\n",
-        long_branch: ("{disp32} ", 5),
+        long_branch: ("{disp32} ", LONG_BRANCH),
         address: "offset ",
         keywords: "and or xor not mod shl shr eq ne lt le gt ge offset ptr short size type length flat byte word dword
                    fword qword mmword tbyte xword xmmword ymmword zmmword float double long opaque cs ds es fs gs ss ip
@@ -27,10 +27,13 @@ pub(super) static DIALECT: Dialect = Dialect {
     directive,
     respell,
     is_reserved: |word| register(word).is_some(),
-    relocate,
-    constraints: Some(&super::constraints::CONSTRAINTS),
+    relocate: relocate::<X86_64>,
+    constraints: &super::constraints::CONSTRAINTS,
     ..Dialect::of::<X86_64>()
 };
+
+/// The least length of a jump with a 32-bit distance.
+const LONG_BRANCH: usize = 5;
 
 /// The state in which the text is in Intel syntax.
 const INTEL: u32 = 1;
@@ -97,6 +100,10 @@ fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'sta
 }
 
 fn respell(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
+    if let Some((_, branch)) = text.split_at_checked(8).filter(|(mark, _)| mark.eq_ignore_ascii_case("{disp32}")) {
+        (text, spellings.least_length) = (branch.trim_ascii_start(), LONG_BRANCH);
+        text.starts_with(['j', 'J']).then_some(()).ok_or("only a jump takes `{disp32}`")?;
+    }
     let (mnemonic, rest) = loop {
         let (word, rest) =
             text.split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric()).unwrap_or(text.len()));
@@ -237,11 +244,10 @@ fn respell_att(mnemonic: &str, list: &[&str], spellings: &mut Spellings) -> Resu
     Ok(())
 }
 
-fn relocate(site: &Site<'_>) -> Option<Patch> {
-    let immediate = immediate_bytes(site.row, site.slots);
-    let memory =
-        memory_operand(site.row).filter(|memory| memory.row == site.row && usize::from(memory.slot) + 3 == site.slot);
-    let is_relative = memory.is_some_and(|memory| Reg::of(site.slots[memory.slot as usize]) == RIP);
+pub(super) fn relocate<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
+    let immediate = S::OVERLAY.has(site.row).then(|| S::OVERLAY.immediate_bytes(site.row, site.slots))?;
+    let memory = S::OVERLAY.memory_slot(site.row).filter(|base| base + 3 == site.slot);
+    let is_relative = memory.is_some_and(|base| Reg::of(site.slots[base]) == RIP);
     let is = |spec: Spec| site.kind == spec.id();
     let kind = match site.operator {
         "{}" | "{}@plt" if is(Rel32) => PLT32,

@@ -105,7 +105,7 @@ fn pooled(value: Value) -> Address {
     Address([POOL.slot(), NO_REGISTER, value.0, 0])
 }
 
-crate::hooks! { pub(super) static HOOKS;
+crate::hooks! { pub static HOOKS;
     /// The address mode of a pointer.
     mem(s, pointer: Value) -> (m: Address) { Some(address(s, pointer)) }
     /// The address mode that adds two integers.

@@ -10,12 +10,15 @@ mod frame;
 mod hooks;
 mod legality;
 mod long_double;
+mod overlay;
 pub mod platform;
 mod rules;
 mod vectors;
 
 pub use abi::C_ABI;
+pub use hooks::{HOOKS, names as hook_names};
 pub use legality::LEGALITY;
+pub use overlay::{emit_overlaid, overlaid_dialect};
 pub use platform::PLATFORM;
 
 use crate::backend::{Backend, Target};

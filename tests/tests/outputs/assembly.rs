@@ -1,7 +1,8 @@
-//! `llvm-mc` makes the same program of `--emit asm` as the object is.
+//! `llvm-mc`, and our own assembler, make the same program of `--emit asm` as the object is.
 
-use crate::{compile, emit_llvm, object};
+use crate::{compile, emit_llvm, object, options};
 use std::process::Command;
+use tablature_lower::driver;
 use tablature_lower::output::Split;
 use tablature_tests::{Board, Scratch, on_each_target, run_tool};
 
@@ -40,15 +41,15 @@ fn test(target: &str) {
             let mut assembler = Command::new("llvm-mc-22");
             assembler.args(["-filetype=obj", "-triple", board.triple, "-mcpu", board.cpu, "-o"]);
             run_tool(assembler.args([scratch.path("theirs.o"), listing])).unwrap_or_else(|error| panic!("{error}"));
-            let (own, theirs) = (linked(board, &scratch, "own.o"), linked(board, &scratch, "theirs.o"));
+            let again = driver::assemble(&std::fs::read(scratch.path("own.s")).unwrap(), &options(board));
+            scratch.write("again.o", again.unwrap().into_elf().unwrap().to_vec());
+            let own = linked(board, &scratch, "own.o");
             assert!(own.lines().count() > 100);
-            assert_eq!(
-                own.lines().zip(theirs.lines()).find(|(own, theirs)| own != theirs),
-                None,
-                "{} {source}",
-                board.name
-            );
-            assert_eq!(own.len(), theirs.len());
+            for name in ["theirs.o", "again.o"] {
+                let other = linked(board, &scratch, name);
+                let difference = own.lines().zip(other.lines()).find(|(own, other)| own != other);
+                assert_eq!((difference, own.len()), (None, other.len()), "{} {source} {name}", board.name);
+            }
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Flat images, and single functions, run where they were linked for.
 
 use crate::compile;
-use tablature_lower::Context;
-use tablature_lower::ir::{Function, llvm::Reader};
+use tablature_lower::ir::{Function, Module, llvm::Reader};
 use tablature_lower::output::{Fault, Split};
+use tablature_lower::platform::Machine;
+use tablature_lower::{Code, Context};
 use tablature_tests::{BOARDS, Board, Scratch, on_each_target, run_tool};
 
 /// It has a jump table, data with an address in it, zeroed data, and a call far out of the image.
@@ -43,6 +44,14 @@ const DRIVER: &str = "
         return entry(0) != 0 || entry(1) != 40 || entry(2) != 2 || entry(3) != 300 || entry(4) != -1 || entry(5) != 305419896;
     }";
 
+fn lowered(machine: Machine) -> (Module, Code) {
+    let mut reader = Reader::with_layout(PROGRAM.as_bytes(), machine.platform.data_layout).unwrap();
+    let mut function = Function::new();
+    reader.next_function(&mut function).unwrap();
+    let code = Context::new().compile(&machine.target(), reader.module(), &mut function).unwrap().clone();
+    (reader.into_module(), code)
+}
+
 mod images_run {
     use super::*;
     on_each_target!(test);
@@ -67,17 +76,27 @@ mod images_run {
         let mut resolve = |name: &[u8]| far.filter(|_| name == b"far").map(|far| far | code_bit);
         link(&compile(board, PROGRAM, Split::empty()).into_image(base, &mut resolve).unwrap());
         assert_eq!(board.run(&scratch.path("main"), 20).status.code(), Some(0));
+
+        // The function alone, with its two variables put after it by hand.
+        let (machine, mut image) = (board.machine(), [0; 512]);
+        let (module, code) = lowered(machine);
+        let mut resolve = |symbol| match module.name(symbol) {
+            b"count" => Some(base + 496),
+            b"place" => Some(base + 504),
+            name => resolve(name),
+        };
+        code.place(&machine.platform.linking(), &mut image[..496], base, &mut resolve).unwrap();
+        image[504..].copy_from_slice(&(base + 496).to_le_bytes());
+        link(&image);
+        assert_eq!(board.run(&scratch.path("main"), 20).status.code(), Some(0));
     }
 }
 
 #[test]
 fn every_buffer_that_is_too_small_is_an_error() {
     for board in BOARDS {
-        let (machine, mut function) = (board.machine(), Function::new());
-        let mut reader = Reader::with_layout(PROGRAM.as_bytes(), machine.platform.data_layout).unwrap();
-        reader.next_function(&mut function).unwrap();
-        let (module, mut context) = (reader.into_module(), Context::new());
-        let code = context.compile(&machine.target(), &module, &mut function).unwrap();
+        let machine = board.machine();
+        let (_, code) = lowered(machine);
         let place =
             |buffer: &mut [u8], address| code.place(&machine.platform.linking(), buffer, 0x1000, &mut |_| address);
         let size = place(&mut [0; 1000], Some(0x7000_0000)).unwrap();

@@ -17,10 +17,16 @@ fn emit_llvm(board: &Board, name: &str, options: &[&str]) -> String {
     board.emit_llvm(&source, &[&["-O2"], options].concat())
 }
 
-fn compile(board: &Board, text: &str, split: Split) -> Compiled {
+fn options(board: &Board) -> Options {
     let mut options = Options::default();
     (options.choice.triple, options.choice.cpu) = (Some(board.triple.into()), Some(board.cpu.into()));
-    (options.choice.pic, options.split) = (Some(board.pic), split);
+    options.choice.pic = Some(board.pic);
+    options
+}
+
+fn compile(board: &Board, text: &str, split: Split) -> Compiled {
+    let mut options = options(board);
+    options.split = split;
     driver::compile(text.as_bytes(), &options).unwrap_or_else(|error| panic!("{}: {error}", board.name))
 }
 

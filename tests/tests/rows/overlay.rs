@@ -1,4 +1,4 @@
-//! A user's row, laid over a built-in instruction set.
+//! A user's rows, laid over the built-in instruction sets.
 
 use tablature_lower::isa::{Instruction, thumb};
 
@@ -23,4 +23,114 @@ fn the_base_keeps_its_numbers_and_the_new_row_follows() {
     let mix = parse("mix r2, r3");
     assert_eq!([mix.row(), custom::rows::Mix.first], [thumb::ROW_COUNT as u16; 2]);
     assert_eq!(Instruction::decode(&[0x43, 0xee, 0x02, 0x00]), Some((mix, 4)));
+}
+
+mod x86 {
+    use tablature_isa_macros::{rule_table, rules};
+    use tablature_lower::assemble::{Dialect, disassemble};
+    use tablature_lower::backend::{Backend, Rules};
+    use tablature_lower::driver::{self, Options};
+    use tablature_lower::ir::{Builder, Mem, Module, Signature, SymbolKind, Type};
+    use tablature_lower::isa::Instruction;
+    use tablature_lower::platform::Platform;
+    use tablature_lower::{Context, Target, x86_64};
+
+    #[allow(dead_code, unused_imports)]
+    mod custom {
+        use tablature_isa_macros::prelude::*;
+        use tablature_lower::isa::x86_64::{self, *};
+
+        instruction_set! { pub struct Custom: "custom"; base: x86_64; files: extra; }
+        overlay!(Custom);
+
+        mod extra {
+            use super::*;
+            encodings! {
+                Mix [W X] (a: Def, b: Rm, i: U8) "mix {a}, {b}, {i}" = "OSZ 0F 3A FF /r ib";
+                Rest      ()                     "rest"              = "F4";
+            }
+        }
+    }
+
+    #[allow(dead_code, unused_imports)]
+    mod pattern {
+        pub use tablature_lower::select::hooks::pattern::*;
+        pub use tablature_lower::x86_64::hook_names::mem;
+    }
+
+    use custom::{Custom, rows};
+
+    rules! { MIX;
+        in_memory: BSwap(Load(p)) => Mix(out, mem(p), 1);
+        mix:       BSwap(x)       => Mix(out, x, 2);
+    }
+    rule_table! { static INSTRUCTIONS = [MIX]; }
+    rule_table! { static CONDITIONS = []; }
+
+    static BACKEND: Backend = Backend {
+        roles: &custom::ROLES,
+        rules: &{
+            let mut all = [Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: x86_64::HOOKS };
+                1 + x86_64::BACKEND.rules.len()];
+            all.split_at_mut(1).1.copy_from_slice(x86_64::BACKEND.rules);
+            all
+        },
+        emit: x86_64::emit_overlaid::<Custom>,
+        ..x86_64::BACKEND
+    };
+    static DIALECT: Dialect = x86_64::overlaid_dialect::<Custom>();
+
+    #[test]
+    fn new_rows_come_before_the_built_in_ones() {
+        let cases: [(&str, &[u8]); 3] = [
+            ("mix r8, qword ptr [rax + 8], 3", &[0x4c, 0x0f, 0x3a, 0xff, 0x40, 8, 3]),
+            ("rest", &[0xf4]),
+            ("add rax, rbx", &[0x48, 0x01, 0xd8]),
+        ];
+        for (text, bytes) in cases {
+            assert_eq!(Instruction::<Custom>::parse(text).unwrap().encode().unwrap()[..], *bytes);
+            assert_eq!(Instruction::<Custom>::decode(bytes).unwrap().0.to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_rule_selects_a_new_row_in_each_form() {
+        let (mut module, mut b) = (Module::new(), Builder::new(Type::I64));
+        let data = module.declare("data", SymbolKind::Data).unwrap();
+        let signature = Signature::new(&const { [tablature_lower::ir::Param::new(Type::I32)] }, &[]);
+        b.start(module.declare("f", SymbolKind::Function).unwrap(), &signature);
+        let slot = b.slot(4, 4);
+        let mut values = vec![b.param(0)];
+        for address in [b.value(Type::PTR, data), b.value(Type::PTR, slot)] {
+            let mixed = b.bswap(values.pop().unwrap());
+            b.store(mixed, address, Mem::aligned(4));
+            values.push(b.load(Type::I32, address, Mem::aligned(4)));
+        }
+        let last = b.bswap(values[0]);
+        b.store(last, data, Mem::aligned(4));
+        b.ret(&[]);
+
+        let mut context = Context::new();
+        let code = context.compile(&Target::new(&BACKEND), &module, b.finish().unwrap()).unwrap();
+        let lines = disassemble(&DIALECT, &code.bytes, 0).filter_map(|line| line.text);
+        let mixes: Vec<_> =
+            lines.filter_map(|text| Some(text.strip_prefix("mix")?.split_once(", ")?.1.to_owned())).collect();
+        assert!(
+            matches!(&mixes[..], [register, symbol, slot]
+            if register == "edi, 2" && symbol == "dword ptr [rip], 1" && slot.contains("[rsp")),
+            "{mixes:?}"
+        );
+        // The immediate follows the distance.
+        assert_eq!(code.relocations.iter().map(|it| it.addend).collect::<Vec<_>>(), [-4, -5, -4]);
+    }
+
+    #[test]
+    fn the_assembler_relocates_a_new_row() {
+        static PLATFORM: Platform = Platform { assembly: &DIALECT, ..x86_64::PLATFORM };
+        static PLATFORMS: [&Platform; 1] = [&PLATFORM];
+        let mut options = Options::default();
+        (options.choice.platforms, options.choice.triple) = (&PLATFORMS, Some("x86_64".into()));
+        let assembled = driver::assemble(b"mix $7, far(%rip), %eax", &options).unwrap();
+        assert_eq!(assembled.into_image(0, &mut |_| Some(0x109)).unwrap()[..9], [0x0f, 0x3a, 0xff, 5, 0, 1, 0, 0, 7]);
+    }
 }
