@@ -13,7 +13,7 @@ use tablature_lower::ir::{Function, Module};
 use tablature_lower::output::{Object, Split};
 use tablature_lower::platform::Machine;
 
-const TRIPLE: &str = "x86_64-unknown-linux-gnu";
+pub const TRIPLE: &str = "x86_64-unknown-linux-gnu";
 
 pub fn tablature(module: &Module, functions: &[Function]) -> (Cost, Vec<u8>) {
     let (machine, mut elf) = (Machine::named(TRIPLE).unwrap(), None);
@@ -32,7 +32,7 @@ pub fn tablature(module: &Module, functions: &[Function]) -> (Cost, Vec<u8>) {
 }
 
 /// The baseline x86-64, as the others get.
-fn cranelift_isa(level: &str) -> OwnedTargetIsa {
+pub fn cranelift_isa(level: &str) -> OwnedTargetIsa {
     let mut flags = settings::builder();
     for (name, value) in
         [("opt_level", level), ("enable_verifier", "false"), ("is_pic", "true"), ("unwind_info", "false")]

@@ -3,7 +3,7 @@
 //! Each program is cut in two. The functions that Cranelift can express are the measured part, which every back end
 //! compiles. The other functions and the data go through `llc -O2` once, and are linked with each.
 
-use crate::measure::{self, Cost, best_of};
+use crate::measure::{self, Cost};
 use crate::{backends, translate};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -53,15 +53,24 @@ fn read(path: &Path) -> (Module, Vec<Function>) {
     (reader.into_module(), functions)
 }
 
-fn instructions(function: &Function) -> usize {
+fn changed(path: &Path) -> Option<std::time::SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}
+
+pub fn instructions(function: &Function) -> usize {
     function.blocks().map(|block| function.insts(block).count()).sum()
 }
 
+/// Where a program's file is kept.
+pub fn path(program: &str, file: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/programs").join(program);
+    std::fs::create_dir_all(&folder).unwrap();
+    folder.join(file)
+}
+
 impl Program {
-    pub fn path(&self, file: &str) -> PathBuf {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/programs").join(self.name);
-        std::fs::create_dir_all(&folder).unwrap();
-        folder.join(file)
+    fn path(&self, file: &str) -> PathBuf {
+        path(self.name, file)
     }
 
     /// The program as one module, which is kept until its driver changes. Cranelift has no computed `goto`, so Lua is
@@ -69,7 +78,6 @@ impl Program {
     fn whole(&self) -> PathBuf {
         let (whole, driver) =
             (self.path("whole.ll"), tablature_benches::programs().join(self.name).with_extension("c"));
-        let changed = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
         if changed(&whole) < changed(&driver) {
             let sources = crate_folder(env!("CARGO_MANIFEST_DIR"), self.package).join(self.folder);
             let mut link = Command::new("llvm-link-22");
@@ -83,6 +91,15 @@ impl Program {
             measure::child(link.args(["-S", "-o"]).arg(&whole));
         }
         whole
+    }
+
+    /// LLVM's object for the whole program.
+    pub fn by_llvm(&self) -> PathBuf {
+        let (whole, object) = (self.whole(), self.path("whole.o"));
+        if changed(&object) < changed(&whole) {
+            run("llc-22", &[&whole, &"-O2", &"-relocation-model=pic", &"-filetype=obj", &"-o", &object]);
+        }
+        object
     }
 
     /// Writes the measured part and the object of the rest, and says what is left out.
@@ -110,29 +127,38 @@ impl Program {
         format!("{count} of {} functions, {share:.1}% of {all} instructions: {causes:?}", functions.len())
     }
 
-    /// The figures of each back end. All must print the same.
-    pub fn measure(&self) -> [Figures; BACK_ENDS.len()] {
+    /// The figures of the first so many back ends.
+    pub fn measure(&self, back_ends: usize) -> Vec<Figures> {
         let (measured, rest) = (self.path("measured.ll"), self.path("rest.o"));
         println!("Left out of {}: {}", self.name, self.cut(&measured, &rest));
         let (module, functions) = read(&measured);
-        let mut printed = None;
-        BACK_ENDS.map(|name| {
-            let (compile, bytes) = match name.split_once(' ') {
-                Some(("llc", level)) => backends::llc(level, &measured),
-                Some((_, level)) => backends::cranelift(level, &module, &functions),
-                None => backends::tablature(&module, &functions),
-            };
-            let (object, executable) = (self.path(&format!("{name}.o")), self.path(name));
-            std::fs::write(&object, bytes).unwrap();
-            run("gcc", &[&object, &rest, &"-lm", &"-o", &executable]);
-            let running = best_of(5, || {
-                let (cost, output) = measure::child(&mut Command::new(&executable));
-                assert_eq!(&output, printed.get_or_insert(output.clone()), "{name} on {}", self.name);
-                cost
-            });
-            Figures { compile, code_bytes: code_bytes(&object), run_seconds: running.seconds }
-        })
+        figures(self.name, &BACK_ENDS[..back_ends], &module, &functions)
     }
+}
+
+/// Compiles the functions with each back end, links them with the program's `rest.o`, and runs them. All must print the
+/// same. The runs take turns, so that a change in the machine's load falls on all alike.
+pub fn figures(program: &str, back_ends: &[&str], module: &Module, functions: &[Function]) -> Vec<Figures> {
+    let build = |name: &&str| {
+        let (compile, bytes) = match name.split_once(' ') {
+            Some(("llc", level)) => backends::llc(level, &path(program, "measured.ll")),
+            Some((_, level)) => backends::cranelift(level, module, functions),
+            None => backends::tablature(module, functions),
+        };
+        let object = path(program, &format!("{name}.o"));
+        std::fs::write(&object, bytes).unwrap();
+        run("gcc", &[&object, &path(program, "rest.o"), &"-lm", &"-o", &path(program, name)]);
+        Figures { compile, code_bytes: code_bytes(&object), run_seconds: f64::INFINITY }
+    };
+    let (mut all, mut printed): (Vec<_>, _) = (back_ends.iter().map(build).collect(), None);
+    for _ in 0..5 {
+        for (name, figures) in back_ends.iter().zip(&mut all) {
+            let (cost, output) = measure::child(&mut Command::new(path(program, name)));
+            assert_eq!(&output, printed.get_or_insert(output.clone()), "{name} on {program}");
+            figures.run_seconds = figures.run_seconds.min(cost.seconds);
+        }
+    }
+    all
 }
 
 /// Code, with its jump tables and constants, which some back ends put among it and some do not.
