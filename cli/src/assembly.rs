@@ -4,7 +4,7 @@ use crate::files::write_output;
 use crate::report::Failure;
 use clap::ArgMatches;
 use std::path::{Path, PathBuf};
-use tablature_lower::assemble::{disassemble, list_object};
+use tablature_lower::assemble::list_object;
 use tablature_lower::driver::{self, Diagnostic};
 use tablature_lower::ir::Module;
 
@@ -20,8 +20,7 @@ pub fn list(matches: &ArgMatches) -> Result<(), Failure> {
         list_hex(matches)?
     } else {
         let (input, options) = crate::open(matches)?;
-        list_object(&input.text, options.choice.platforms)
-            .map_err(|error| input.blame()(Diagnostic::new(None, error)))?
+        list_object(&input.text, &options.choice).map_err(|error| input.blame()(Diagnostic::new(None, error)))?
     };
     write_output(Path::new("-"), [listing.as_bytes()])
 }
@@ -38,7 +37,7 @@ fn list_hex(matches: &ArgMatches) -> Result<String, Failure> {
         }
     };
     let machine = crate::arguments::options(matches).choice.machine(&Module::new()).map_err(Failure::new)?;
-    Ok(disassemble(machine.platform.assembly, &code, 0).map(|line| format!("{line}\n")).collect())
+    Ok(machine.disassemble(&code, 0).map(|line| format!("{line}\n")).collect())
 }
 
 /// Takes `4889c3`, `48 89 C3` and `0x48, 0x89, 0xc3` alike.

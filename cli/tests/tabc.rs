@@ -172,6 +172,42 @@ fn threads_give_the_same_bytes() {
     assert!(folder.read("one.o") == folder.read("two.o"));
 }
 
+/// Each thread's context sees other functions before each one than a lone context does.
+#[test]
+fn threads_give_the_same_bytes_for_unlike_functions() {
+    let function = |at: usize| {
+        let cases: String = (0..at % 9).map(|case| format!("i32 {case}, label %b{} ", case % 3)).collect();
+        format!(
+            "define double @f{at}(i32 %x, i64 %y) {{ entry: switch i32 %x, label %b2 [{cases}]
+            b0: %q = udiv i64 %y, {at}1  %d = uitofp i64 %q to double  ret double %d
+            b1: %r = call double @f{}(i32 {at}, i64 %y)  %s = fmul double %r, {at}.5  ret double %s
+            b2: store i64 %y, ptr @data  ret double 0.{} }}\n",
+            at / 2,
+            ["25", "5"][at % 2]
+        )
+    };
+    let folder =
+        Folder::with(&[("a.ll", &("@data = global i64 0\n".to_owned() + &(0..40).map(function).collect::<String>()))]);
+    for target in ["x86_64", "aarch64", "thumbv7m-none-eabi"] {
+        folder.passes(&format!("compile a.ll --target {target} -o one.o"));
+        folder.passes(&format!("compile a.ll --target {target} -o many.o -j 5"));
+        assert!(folder.read("one.o") == folder.read("many.o"), "{target}");
+    }
+}
+
+#[test]
+fn assembly_goes_to_an_object_and_back() {
+    let folder = Folder::with(&[("a.s", "f: add %rbx, %rax\n.byte 6\n"), ("b.s", "nop\n  frob\n")]);
+    folder.passes(&format!("asm a.s {X86}"));
+    let lines = "0:\t48 01 d8\tadd rax, rbx\n3:\t06\t(unknown)\n";
+    assert_eq!(folder.passes("disasm a.o"), format!("section .text:\nf:\n{lines}"));
+    assert_eq!(folder.passes(&format!("disasm --hex 4801D806 {X86}")), lines);
+    assert_eq!(folder.passes("disasm --hex 0x70,0x47 --target thumbv7m-none-eabi"), "0:\t70 47\tbx lr\n");
+    folder.fails(&format!("asm b.s {X86}"), "b.s:2:3: `frob`: unknown instruction");
+    folder.fails("disasm a.s", "no ELF file");
+    folder.fails("disasm --hex a.s", "hexadecimal digits");
+}
+
 #[test]
 fn names_stay_text_in_figures_and_graphs() {
     let folder = Folder::with(&[("a.ll", &TWICE.replace("@twice", "@\"a\\22b\""))]);

@@ -158,3 +158,28 @@ impl<'a> Signature<'a> {
         Signature { params, results, convention: Convention::C, named: None, attributes: Attributes::empty() }
     }
 }
+
+/// An alignment: a power of two of bytes, up to 1 GiB.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct Align(u8);
+
+#[allow(missing_docs, reason = "they are named after their bytes")]
+impl Align {
+    pub const B1: Align = Align(0);
+    pub const B2: Align = Align(1);
+    pub const B4: Align = Align(2);
+    pub const B8: Align = Align(3);
+    pub const B16: Align = Align(4);
+}
+
+impl Align {
+    /// That of so many bytes, if there is one.
+    pub const fn new(bytes: u64) -> Option<Align> {
+        if bytes.is_power_of_two() && bytes <= 1 << 30 { Some(Align(bytes.ilog2() as u8)) } else { None }
+    }
+
+    /// The logarithm of its bytes.
+    pub const fn log2(self) -> u8 {
+        self.0
+    }
+}

@@ -130,6 +130,26 @@ impl Function {
         }
     }
 
+    /// The symbol that it defines.
+    pub fn symbol(&self) -> Symbol {
+        self.symbol
+    }
+
+    /// Its parameters.
+    pub fn params(&self) -> &[Value] {
+        &self.params
+    }
+
+    /// Its own signature.
+    pub fn own_signature(&self) -> Signature<'_> {
+        self.signature(self.sig)
+    }
+
+    /// The source location of an instruction.
+    pub fn location(&self, value: Value) -> crate::Location {
+        crate::Location(self.locations.get(value.index()).copied().unwrap_or(0))
+    }
+
     /// How many values it has, removed ones too. Every [`Value::index`] is below this.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn value_count(&self) -> usize {

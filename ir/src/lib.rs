@@ -1,4 +1,25 @@
 //! Tablature's IR: functions in SSA form, and the modules whose symbols they use.
+//!
+//! A [`Builder`] makes a [`Function`], a [`Verifier`] checks one, and [`classes`] gives typed views of its instructions.
+//! `text` and `llvm` read modules, and `interpret` runs them. `tablature-lower` makes machine code, and re-exports this
+//! crate as `ir`.
+//!
+//! ```
+//! use tablature_ir::{Builder, IntCond, Module, Signature, SymbolKind, TrapCode, Type};
+//!
+//! let (mut module, mut b) = (Module::new(), Builder::new(Type::I64));
+//! let int = [Type::I32.into()];
+//! b.start(module.declare("reciprocal", SymbolKind::Function)?, &Signature::new(&int, &int));
+//! let (is_zero, [stop, divide]) = (b.icmp(b.param(0), 0, IntCond::Eq), b.blocks());
+//! b.branch(is_zero, stop, divide);
+//! b.switch_to(stop);
+//! b.trap(TrapCode(7));
+//! b.switch_to(divide);
+//! let quotient = b.udiv(1 << 30, b.param(0));
+//! b.ret(&[quotient]);
+//! assert_eq!(b.finish()?.block_count(), 3);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 #![no_std]
 

@@ -236,12 +236,17 @@ impl Module {
     }
 
     /// Declares and defines read-only bytes that only this module sees, at a multiple of `align`.
-    pub fn add_constant(&mut self, name: impl AsRef<[u8]>, bytes: &[u8], align: u32) -> Result<Symbol, OutOfMemory> {
+    pub fn add_constant(
+        &mut self,
+        name: impl AsRef<[u8]>,
+        bytes: &[u8],
+        align: crate::Align,
+    ) -> Result<Symbol, OutOfMemory> {
         let piece = Piece::Bytes { offset: 0, bytes: self.add_text(bytes)? };
         let symbol = self.declare(name, SymbolKind::Data)?;
         self.define_data(symbol, bytes.len() as u64, &[piece])?;
         let data = &mut self[symbol];
-        (data.linkage, data.align_log2) = (Linkage::Private, align.max(1).trailing_zeros() as u8);
+        (data.linkage, data.align_log2) = (Linkage::Private, align.log2());
         data.flags |= SymbolFlags::CONSTANT;
         Ok(symbol)
     }

@@ -3,6 +3,16 @@
 use crate::buffer::{Buffer, OutOfMemory};
 use crate::entities::{Symbol, Text};
 
+/// What instructions are tagged with, so that code can be traced back to source: a number of the user's own, or one
+/// from [`SourceMap::add_place`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
+pub struct Location(pub u32);
+
+impl Location {
+    /// No location: 0.
+    pub const NONE: Location = Location(0);
+}
+
 /// A source file's number in a [`SourceMap`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct FileId(u32);
@@ -16,6 +26,7 @@ impl FileId {
 
 /// A source file.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct SourceFile {
     /// The directory that a relative name starts from.
     pub directory: Text,
@@ -23,8 +34,16 @@ pub struct SourceFile {
     pub name: Text,
 }
 
+impl SourceFile {
+    /// One with this name, in this directory.
+    pub const fn new(directory: Text, name: Text) -> SourceFile {
+        SourceFile { directory, name }
+    }
+}
+
 /// A place in a source file.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct SourcePlace {
     /// The file.
     pub file: FileId,
@@ -34,8 +53,16 @@ pub struct SourcePlace {
     pub column: u32,
 }
 
+impl SourcePlace {
+    /// One in this file, at this line and column.
+    pub const fn new(file: FileId, line: u32, column: u32) -> SourcePlace {
+        SourcePlace { file, line, column }
+    }
+}
+
 /// A function as its source has it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct SourceFunction {
     /// Its name, without mangling.
     pub name: Text,
@@ -43,8 +70,16 @@ pub struct SourceFunction {
     pub place: SourcePlace,
 }
 
+impl SourceFunction {
+    /// One with this name, whose body opens there.
+    pub const fn new(name: Text, place: SourcePlace) -> SourceFunction {
+        SourceFunction { name, place }
+    }
+}
+
 /// The compilation that a module came from.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct SourceUnit {
     /// Its main file.
     pub file: FileId,
@@ -52,6 +87,13 @@ pub struct SourceUnit {
     pub language: u16,
     /// The name of its compiler.
     pub producer: Text,
+}
+
+impl SourceUnit {
+    /// One of this file, in this language, by this compiler.
+    pub const fn new(file: FileId, language: u16, producer: Text) -> SourceUnit {
+        SourceUnit { file, language, producer }
+    }
 }
 
 /// The files, places and functions of a module's source. An ELF object gets debug information for each function here.
@@ -77,15 +119,15 @@ impl SourceMap {
         &self.files
     }
 
-    /// Adds a place, and gives the location that stands for it in a function. That is never 0.
-    pub fn add_place(&mut self, place: SourcePlace) -> Result<u32, OutOfMemory> {
+    /// Adds a place, and gives the location that stands for it in a function.
+    pub fn add_place(&mut self, place: SourcePlace) -> Result<Location, OutOfMemory> {
         self.places.push(place)?;
-        Ok(self.places.count())
+        Ok(Location(self.places.count()))
     }
 
     /// The place that a location stands for.
-    pub fn place(&self, location: u32) -> Option<SourcePlace> {
-        self.places.get((location as usize).wrapping_sub(1)).copied()
+    pub fn place(&self, location: Location) -> Option<SourcePlace> {
+        self.places.get((location.0 as usize).wrapping_sub(1)).copied()
     }
 
     /// Says what the source has of a function.

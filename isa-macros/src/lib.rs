@@ -1,5 +1,8 @@
 //! The macros that declare an instruction set as rows, and the `const fn`s that check rows and compile them into
 //! tables. This crate knows no opcode and no machine.
+//!
+//! It is for those who describe a target, who have it as `tablature_lower::authoring::macros`. Start with [`encodings`]
+//! for instructions, [`fixed`] for their bits, and [`rules`](mod@rules) for selecting them.
 
 #![no_std]
 

@@ -1,4 +1,33 @@
 //! The declarations: types, generic opcodes, classes and intrinsics, and each target's registers and encodings.
+//!
+//! Nothing here needs a heap. Each target's `Instruction` encodes, decodes, prints and parses, and with the Cargo
+//! feature `calls` its `Assembler` has a method for each instruction. The rest of a target's module is what its rows
+//! are written with, for crates that add rows of their own.
+//!
+//! ```
+//! use tablature_isa::x86_64::Instruction;
+//!
+//! let add: Instruction = "add rax, qword ptr [rdi + 8]".parse()?;
+//! assert_eq!(add.encode()?[..], [0x48, 0x03, 0x47, 0x08]);
+//! assert_eq!(Instruction::decode(&[0x48, 0x03, 0x47, 0x08]), Some((add, 4)));
+//! # Ok::<(), tablature_isa::InstructionError>(())
+//! ```
+//!
+//! ```
+//! # #[cfg(feature = "calls")] {
+//! use tablature_isa::aarch64::{Assembler, names::*};
+//!
+//! let mut buffer = [0; 64];
+//! let mut asm = Assembler::new(&mut buffer);
+//! let done = asm.label()?;
+//! asm.cbz(done, x0)?;
+//! asm.add(x0, x1, x2)?;
+//! asm.bind(done)?;
+//! asm.ret()?;
+//! assert_eq!(asm.finish()?.len(), 12);
+//! # }
+//! # Ok::<(), tablature_isa::CallError>(())
+//! ```
 
 #![no_std]
 
@@ -8,6 +37,7 @@ pub use tablature_isa_macros::types::{Type, TypeSet};
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
+#[doc(hidden)]
 pub mod builtins;
 pub mod generic;
 #[cfg(feature = "thumb")]

@@ -2,17 +2,17 @@
 //!
 //! A Cortex-M33 can have a vendor's own logic behind the `cx3` instruction. Ours mixes two words.
 
-use tablature_lower::assemble::{Dialect, Set, disassemble};
-use tablature_lower::backend::{Backend, Rules};
+use tablature_lower::authoring::assembly::{Dialect, Set, disassemble};
+use tablature_lower::authoring::backend::{Backend, Rules};
+use tablature_lower::authoring::macros::{rule_table, rules};
 use tablature_lower::ir::{Builder, Module, Param, Signature, SymbolKind, Type};
-use tablature_lower::isa_macros::{rule_table, rules};
 use tablature_lower::{Context, Target, isa, thumb};
 
 /// Thumb-2 with one more row. Its own rows keep their numbers.
 #[allow(dead_code, unused_imports)]
 mod custom {
+    use tablature_lower::authoring::macros::prelude::*;
     use tablature_lower::isa::thumb::{self, *};
-    use tablature_lower::isa_macros::prelude::*;
 
     instruction_set! { pub struct Custom: "thumb+mix"; base: thumb; files: extra; }
     fixed_width! { Custom, Order::HighHalfFirst, immediates::Immediates }
@@ -28,7 +28,7 @@ mod custom {
 /// The names that patterns use.
 #[allow(dead_code)]
 mod pattern {
-    tablature_lower::isa_macros::intrinsics! {
+    tablature_lower::authoring::macros::intrinsics! {
         set 128 "arm";
         Mix "arm.acme.mix" [] (I32, I32) -> (I32) [SPECULATABLE];
     }

@@ -1,6 +1,6 @@
 //! What lowering one function gives: its bytes, and all that an output needs to place and describe them.
 
-use crate::ir::{Buffer, Symbol};
+use crate::ir::{Buffer, Location, Symbol, TrapCode};
 use tablature_isa_macros::machine::Reg;
 
 /// What a relocation refers to.
@@ -76,9 +76,9 @@ pub struct Code {
     /// The offset of each label symbol that the function defines, in no order.
     pub labels: Buffer<(Symbol, u32)>,
     /// The offset and code of each trap.
-    pub traps: Buffer<(u32, u32)>,
+    pub(crate) traps: Buffer<(u32, u32)>,
     /// Each offset at which the user's source location changes, and the location.
-    pub locations: Buffer<(u32, u32)>,
+    pub(crate) locations: Buffer<(u32, u32)>,
     /// How to unwind from each offset on.
     pub unwind: Buffer<(u32, Unwind)>,
     /// The calls that have landing pads.
@@ -93,6 +93,16 @@ pub struct Code {
 }
 
 impl Code {
+    /// The offset and code of each `trap`.
+    pub fn traps(&self) -> impl ExactSizeIterator<Item = (usize, TrapCode)> {
+        self.traps.iter().map(|&(offset, code)| (offset as usize, TrapCode(code)))
+    }
+
+    /// Each offset at which the source location changes, and the location from there on.
+    pub fn locations(&self) -> impl ExactSizeIterator<Item = (usize, Location)> {
+        self.locations.iter().map(|&(offset, location)| (offset as usize, Location(location)))
+    }
+
     /// Empties it, and keeps its room.
     pub(crate) fn clear(&mut self) {
         self.bytes.clear();

@@ -1,4 +1,56 @@
-//! The lowerer.
+//! A compiler back end: functions in SSA form go in, and x86-64, AArch64 or Thumb-2 code comes out. This crate is the
+//! only one that a program needs.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Build a function | [`ir::Builder`], with [`abi`] for C's structs and variadic calls |
+//! | Call it in this process | `jit::Jit` |
+//! | Lower it for any target | A [`Machine`] and a [`Context`], which give its [`Code`] |
+//! | Write an object, assembly or a flat image | [`output::Object`], or [`Code::place`] for one function |
+//! | Do all that from LLVM IR or `.tir` text | `driver` |
+//! | Assemble and disassemble | [`isa`] for single instructions, [`assemble`] for files |
+//! | Describe a target of your own | [`authoring`] |
+//!
+//! ```
+//! use tablature_lower::ir::{Builder, Module, Signature, SymbolKind, Type, Verifier};
+//! use tablature_lower::output::{Object, Split};
+//! use tablature_lower::{Context, Machine};
+//!
+//! let (machine, mut module) = (Machine::named("aarch64-linux-gnu")?, Module::new());
+//! let mut b = Builder::new(machine.pointer());
+//! b.start(module.declare("next", SymbolKind::Function)?, &Signature::new(&[Type::I32.into()], &[Type::I32.into()]));
+//! let sum = b.add(b.param(0), 1);
+//! b.ret(&[sum]);
+//! let function = b.finish()?;
+//! machine.verify(&mut Verifier::new(), function, &module)?;
+//!
+//! let mut context = Context::new();
+//! let code = context.compile(&machine.target(), &module, function)?;
+//! let lines: Vec<_> = machine.disassemble(&code.bytes, 0).filter_map(|line| line.text).collect();
+//! assert_eq!(lines, ["add w0, w0, #1", "ret"]);
+//!
+//! let mut object = Object::new(machine, Split::empty());
+//! object.add_function(&module, function, code)?;
+//! assert!(object.into_elf(&module)?.to_vec().starts_with(b"\x7fELF"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Context::compile`] runs the passes, each a module of that name: `legalise`, `order`, `select`, `liveness`,
+//! `allocate`, `frame` and `emit`.
+//!
+//! # Cargo features
+//!
+//! Each only adds, and all but `calls` are on by default. With none, the crate needs only `alloc`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `x86-64`, `aarch64`, `neon`, `thumb` | A target, or AArch64's vectors |
+//! | `jit`, `elf` | An output |
+//! | `text`, `llvm`, `interpreter` | `.tir`, the reader of LLVM IR, and the interpreter |
+//! | `driver`, `listing`, `check` | What `tabc` does: whole modules, ELF files as text, and the allocation checker |
+//! | `calls` | A typed assembler method for each instruction |
+//! | `speed` | Fast paths, which cost flash and change no output. Keep it unless the compiler runs in firmware. |
+//! | The rest | Parts of the lowerer that firmware may leave out; see `Cargo.toml` |
 
 #![no_std]
 
@@ -11,7 +63,10 @@ pub mod aarch64;
 pub mod abi;
 mod allocate;
 pub mod assemble;
+pub mod authoring;
+#[doc(hidden)]
 pub mod backend;
+#[doc(hidden)]
 pub mod body;
 #[cfg(feature = "check")]
 mod check;
@@ -20,16 +75,18 @@ mod context;
 mod dense;
 #[cfg(feature = "driver")]
 pub mod driver;
+#[doc(hidden)]
 pub mod emit;
 mod error;
 mod frame;
 #[cfg(all(feature = "jit", target_os = "linux"))]
 pub mod jit;
-pub mod legalise;
+mod legalise;
 mod liveness;
 mod order;
 pub mod output;
-pub mod platform;
+mod platform;
+#[doc(hidden)]
 pub mod select;
 mod sort;
 #[cfg(feature = "thumb")]
@@ -40,7 +97,12 @@ pub mod x86_64;
 pub use backend::Target;
 pub use code::*;
 pub use context::Context;
-pub use error::{Cause, Error, Refusal, Result};
+pub use error::{Cause, Error};
+pub use platform::{Choice, Linking, Machine, MachineError, Name};
 pub use tablature_ir as ir;
 pub use tablature_isa as isa;
+#[doc(hidden)]
 pub use tablature_isa_macros as isa_macros;
+
+#[allow(unused_imports, reason = "which are used depends on the features")]
+use error::{Refusal, Result};

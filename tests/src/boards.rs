@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use tablature_lower::ir::Module;
-use tablature_lower::platform::{Choice, Machine};
+use tablature_lower::{Choice, Machine};
 
 /// A CPU and an ABI that programs can be run on.
 #[derive(Debug)]

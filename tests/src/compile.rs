@@ -2,9 +2,9 @@
 
 use crate::{Syntax, Variant};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::{Function, Module, Rules, Verifier, llvm, text};
 use tablature_lower::output::{Object, Split};
-use tablature_lower::platform::Platform;
 use tablature_lower::{Context, Target, assemble};
 
 /// A module with all of its functions.

@@ -1,9 +1,9 @@
 //! What a program's calls must give, by the interpreter.
 
 use crate::{Call, Program, Unit};
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Param;
 use tablature_lower::ir::interpret::{CLibrary, Datum, Host, Interpreter, Memory, Options, Stop, VaList};
-use tablature_lower::platform::Platform;
 
 const STEPS: u64 = 5_000_000;
 

@@ -9,8 +9,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 use tablature_isa_macros::rules::{Head, Rule, Term};
 use tablature_isa_macros::typing::{Bindings, TypeExpr};
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::{FloatCond, IntCond, Opcode, RmwOp, Traits, Type, TypeSet};
-use tablature_lower::platform::Platform;
 use tablature_lower::{Context, Target};
 
 /// The most tries for one rule.

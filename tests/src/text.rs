@@ -10,9 +10,9 @@
 
 use crate::{Board, Call, Program, Syntax, Unit};
 use std::path::{Path, PathBuf};
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::interpret::{Datum, Interpreter, NoHost, Options};
 use tablature_lower::ir::{Param, Type};
-use tablature_lower::platform::Platform;
 
 /// One file.
 #[derive(Debug)]

@@ -8,7 +8,7 @@ mod compiler;
 use crate::programs::{BACK_ENDS, Figures, figures, instructions, path};
 use std::fmt::Write;
 use tablature_lower::ir::Module;
-use tablature_lower::platform::Machine;
+use tablature_lower::Machine;
 use tablature_tests::Dice;
 
 pub const NAME: &str = "language";

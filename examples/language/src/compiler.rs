@@ -10,9 +10,9 @@
 //! ```
 
 use std::collections::HashMap;
+use tablature_lower::Machine;
 use tablature_lower::abi::CSignature;
 use tablature_lower::ir::*;
-use tablature_lower::platform::Machine;
 
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -37,8 +37,11 @@ impl<'a> Compiler<'a> {
         let c = machine.c_abi().ok_or("this target has no C ABI")?;
         let signature =
             CSignature::variadic(&c, &[c.scalar(Type::PTR)], &[c.scalar(Type::F64)], Some(c.signed(Type::I32)))?;
-        let print =
-            (module.declare("printf", SymbolKind::Function)?, signature, module.add_constant(".format", b"%g\n\0", 1)?);
+        let print = (
+            module.declare("printf", SymbolKind::Function)?,
+            signature,
+            module.add_constant(".format", b"%g\n\0", Align::B1)?,
+        );
         let (b, entry) = (Builder::new(c.pointer), module.declare("main", SymbolKind::Function)?);
         let (variables, functions) = Default::default();
         Ok(Compiler { source, rest: source, b, variables, functions, print, entry, is_main: false })

@@ -9,14 +9,14 @@ use compiler::{Compiler, Result};
 use std::fs;
 use std::process::ExitCode;
 use tablature_lower::Context;
+use tablature_lower::Machine;
 use tablature_lower::ir::{Module, Verifier, text};
 use tablature_lower::jit::Jit;
 use tablature_lower::output::{Object, Split};
-use tablature_lower::platform::Machine;
 
 fn run(source: &str) -> Result<()> {
     let mut jit = Jit::new()?;
-    let mut compiler = Compiler::new(source, Machine::host()?, jit.module_mut())?;
+    let mut compiler = Compiler::new(source, jit.machine(), jit.module_mut())?;
     while let Some(function) = compiler.next_function(jit.module_mut())? {
         jit.define(function)?;
     }

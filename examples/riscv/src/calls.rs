@@ -1,12 +1,13 @@
 //! The ILP32 calling convention. The legaliser has already split wide values into words and made integers of floats.
 
 use crate::isa::*;
-use tablature_lower::backend::{Call, Place, Placement, Registers, Side};
-use tablature_lower::body::{Body, MachineInst};
+use tablature_lower::authoring::Result;
+use tablature_lower::authoring::backend::{Call, Place, Placement, Registers, Side};
+use tablature_lower::authoring::body::{Body, MachineInst};
+use tablature_lower::authoring::macros::machine::{Reg, RegSet};
+use tablature_lower::authoring::select::Selector;
 use tablature_lower::ir::{Buffer, Opcode, Passing, Signature};
-use tablature_lower::isa_macros::machine::{Reg, RegSet};
-use tablature_lower::select::Selector;
-use tablature_lower::{Cause, Result, Target};
+use tablature_lower::{Cause, Target};
 
 const fn span(first: Reg, last: Reg) -> RegSet {
     (2 << last.0) - (1 << first.0)

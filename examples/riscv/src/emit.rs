@@ -6,12 +6,13 @@
 use crate::calls::{self, SAVED};
 use crate::isa::*;
 use crate::platform::{HI20, JAL, LO12_I, PCREL32, TPREL_HI20, TPREL_LO12_I};
-use tablature_lower::backend::{Reach, Side};
-use tablature_lower::body::{Bits, MachineInst};
-use tablature_lower::emit::{Constant, Emitter, Frame};
+use tablature_lower::authoring::Result;
+use tablature_lower::authoring::backend::{Reach, Side};
+use tablature_lower::authoring::body::{Bits, MachineInst};
+use tablature_lower::authoring::emit::{Constant, Emitter, Frame};
+use tablature_lower::authoring::macros::machine::{Effects, Reg, RegSet};
 use tablature_lower::ir::{Buffer, Symbol, Type};
-use tablature_lower::isa_macros::machine::{Effects, Reg, RegSet};
-use tablature_lower::{Cause, Referent, Result, Unwind};
+use tablature_lower::{Cause, Referent, Unwind};
 
 pub fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
     e.encode(|bytes| encode(row, &MachineInst::new(row, operands).slots, bytes))

@@ -1,6 +1,6 @@
 //! The registers, operand kinds and rows of RV32IM.
 
-use tablature_lower::isa_macros::prelude::*;
+use tablature_lower::authoring::macros::prelude::*;
 
 registers! {
     GPR = 0: ZERO RA SP GP TP T0 T1 T2 S0 S1 A0 A1 A2 A3 A4 A5 A6 A7 S2 S3 S4 S5 S6 S7 S8 S9 S10 S11 T3 T4 T5 T6;

@@ -19,11 +19,11 @@ mod rules;
 pub use platform::PLATFORM;
 
 use isa::rows;
-use tablature_lower::backend::Backend;
-use tablature_lower::body::MachineInst;
+use tablature_lower::authoring::backend::Backend;
+use tablature_lower::authoring::body::MachineInst;
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::driver::Options;
 use tablature_lower::ir::Type;
-use tablature_lower::platform::Platform;
 
 /// The tables and conventions of RV32IM.
 pub static BACKEND: Backend = Backend {

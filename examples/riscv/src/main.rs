@@ -12,7 +12,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let object = translate(&fs::read(input)?, &options)?.into_elf()?.to_vec();
     match arguments.next() {
         Some(output) => fs::write(output, object)?,
-        None => print!("{}", assemble::list_object(&object, options.choice.platforms)?),
+        None => print!("{}", assemble::list_object(&object, &options.choice)?),
     }
     Ok(())
 }

@@ -2,13 +2,13 @@
 
 use crate::isa::*;
 use tablature_lower::Target;
-use tablature_lower::assemble::{Constraints, Dialect, Letter, Operand, Patch, Site};
+use tablature_lower::authoring::assembly::{Constraints, Dialect, Letter, Operand, Patch, Site};
+use tablature_lower::authoring::macros::encodings::Names;
+use tablature_lower::authoring::macros::machine::Reg;
+use tablature_lower::authoring::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_lower::ir::Type;
-use tablature_lower::isa_macros::encodings::Names;
-use tablature_lower::isa_macros::machine::Reg;
-use tablature_lower::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
 
-tablature_lower::fixups! {
+tablature_lower::authoring::platform::fixups! {
     JAL     = 17 "{}"      Call     4 .signed(21) .aligned(1) .fields(&[[20, 1, 31], [1, 10, 21], [11, 1, 20], [12, 8, 12]]);
     HI20    = 26 "%hi({})" Absolute 4 .rounded(0x800) .fields(&[[12, 20, 12]]);
     LO12_I  = 27 "%lo({})" Absolute 4 .fields(&[[0, 12, 20]]);

@@ -1,12 +1,12 @@
 //! What RV32IM selects as it is, and the rules that select it. The legaliser rewrites all else into this.
 
 use crate::isa::{S0, SP, ZERO, rows};
-use tablature_lower::backend::Rules;
-use tablature_lower::body::INCOMING;
-use tablature_lower::isa_macros::{rule_table, rules};
-use tablature_lower::legalise::prelude::*;
-use tablature_lower::select::Selector;
-use tablature_lower::select::hooks::Register;
+use tablature_lower::authoring::backend::Rules;
+use tablature_lower::authoring::body::INCOMING;
+use tablature_lower::authoring::legalise::prelude::*;
+use tablature_lower::authoring::macros::{rule_table, rules};
+use tablature_lower::authoring::select::Selector;
+use tablature_lower::authoring::select::hooks::Register;
 
 legality! {
     const ROWS;
@@ -24,7 +24,7 @@ pub const RULES: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDI
 /// The names that patterns use.
 mod pattern {
     pub use super::names::*;
-    pub use tablature_lower::select::hooks::pattern::*;
+    pub use tablature_lower::authoring::select::hooks::pattern::*;
 }
 
 tablature_lower::hooks! { static HOOKS;

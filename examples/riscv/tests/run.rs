@@ -72,5 +72,5 @@ fn text_goes_to_bytes_and_back() {
         assembled("f: lui a0, %hi(0x12345fff); sw x5, %lo(0x12345fff)(a0); addi a1, a0, 0; bgeu a0, a1, f; ret");
     let expected = "section .text:\nf:\n0:\t37 65 34 12\tlui a0, 74566\n4:\ta3 2f 55 fe\tsw t0, -1(a0)\n\
         8:\t93 05 05 00\tmv a1, a0\nc:\te3 7a b5 fe\tbgeu a0, a1, 0x0\n10:\t67 80 00 00\tret\n";
-    assert_eq!(assemble::list_object(&object, &[&PLATFORM]).unwrap(), expected);
+    assert_eq!(assemble::list_object(&object, &options().choice).unwrap(), expected);
 }

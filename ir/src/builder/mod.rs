@@ -63,9 +63,9 @@ pub struct BuildError {
 }
 
 impl BuildError {
-    /// What [`Builder::set_location`] had last been given; 0 if nothing.
-    pub fn location(&self) -> u32 {
-        self.location
+    /// What [`Builder::set_location`] had last been given.
+    pub fn location(&self) -> Location {
+        Location(self.location)
     }
 
     /// Whether the heap ran out.
@@ -235,10 +235,10 @@ impl Builder {
     }
 
     /// A piece of the frame, of `size` bytes at a multiple of `align`. As an operand, it is its address.
-    pub fn slot(&mut self, size: u32, align: u32) -> StackSlot {
+    pub fn slot(&mut self, size: u64, align: Align) -> StackSlot {
         let slot = self.attempt(Subject::Named("slot"), |b| {
-            require(align.is_power_of_two(), "an alignment must be a power of two")?;
-            Ok(b.function.add_slot(SlotLayout { size, align })?)
+            require(size <= u32::MAX.into(), "a slot must be smaller than 4 GiB")?;
+            Ok(b.function.add_slot(SlotLayout { size: size as u32, align: 1 << align.log2() })?)
         });
         slot.unwrap_or(StackSlot::NONE)
     }
@@ -253,9 +253,9 @@ impl Builder {
         self.function.personality = Some(routine);
     }
 
-    /// Gives the instructions from here on a source location, which the output maps code back to. 0 is none.
-    pub fn set_location(&mut self, location: u32) {
-        self.location = location;
+    /// Gives the instructions from here on a source location, which the output maps code back to.
+    pub fn set_location(&mut self, location: Location) {
+        self.location = location.0;
     }
 
     /// Gives the next instruction these flags, as in `b.with(Flags::NSW).add(x, 1)`.

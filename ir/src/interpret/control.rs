@@ -122,7 +122,7 @@ impl<'a> Run<'_, 'a> {
                 return if self.frames.is_empty() { Ok(()) } else { self.returned() };
             }
             Resume => return Err(Stop::Unwind { exception: self.args[0].low(), selector: self.args[1].low() as i32 }),
-            Trap => return Err(Stop::Trap(inst.words[0])),
+            Trap => return Err(Stop::Trap(crate::TrapCode(inst.words[0]))),
             Unreachable => return Err(Stop::Unreachable),
             LandingPad => {
                 let exception = self.frame().exception.take().ok_or(Stop::BadTarget)?;

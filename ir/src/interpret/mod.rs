@@ -82,7 +82,7 @@ pub enum Stop {
     /// The program called `abort`.
     Abort,
     /// It reached a `trap` with this code.
-    Trap(u32),
+    Trap(crate::TrapCode),
     /// It reached an `unreachable`.
     Unreachable,
     /// It divided by zero, or the minimum by -1.
@@ -121,7 +121,7 @@ impl fmt::Display for Stop {
         match self {
             Stop::Exit(status) => write!(f, "the program exited with status {status}"),
             Stop::Abort => f.write_str("the program aborted"),
-            Stop::Trap(code) => write!(f, "the program reached a trap with code {code}"),
+            Stop::Trap(crate::TrapCode(code)) => write!(f, "the program reached a trap with code {code}"),
             Stop::Unreachable => f.write_str("the program reached `unreachable`"),
             Stop::Division => f.write_str("division by zero, or of the minimum by -1"),
             Stop::BadAddress(address) => write!(f, "the access at {address:#x} is outside every live object"),

@@ -117,7 +117,7 @@ impl Parser<'_> {
         }
         let known = self.known(|parser, Fields { line, column, scope, .. }| {
             let place = parser.file_at(scope)?.filter(|_| line != 0).map(|file| SourcePlace { file, line, column });
-            Ok(Known::Location(place.map_or(Ok(0), |place| parser.module.source_map.add_place(place))?))
+            Ok(Known::Location(place.map_or(Ok(0), |place| parser.module.source_map.add_place(place).map(|it| it.0))?))
         })?;
         if let Known::Location(location @ 1..) = known {
             let count = self.f.value_count();

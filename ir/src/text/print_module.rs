@@ -83,7 +83,9 @@ fn write_source_map(f: &mut fmt::Formatter<'_>, module: &Module) -> fmt::Result 
         let (own, source) = (name(module, symbol), quoted(module, function.name));
         writeln!(f, "debug function {own} {source} {}", shown(function.place))?;
     }
-    (1..).map_while(|location| map.place(location)).try_for_each(|place| writeln!(f, "debug place {}", shown(place)))
+    (1..)
+        .map_while(|location| map.place(crate::Location(location)))
+        .try_for_each(|place| writeln!(f, "debug place {}", shown(place)))
 }
 
 /// A symbol's facts that are not the usual ones, each after a blank.

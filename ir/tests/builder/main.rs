@@ -36,7 +36,7 @@ fn listing((module, function): &(Module, Function)) -> String {
 #[test]
 fn each_shape_of_method_builds_its_instruction() {
     let built = build(&[Type::PTR, Type::I32X4], &[], |b| {
-        let (p, v, slot) = (b.param(0), b.param(1), b.slot(8, 4));
+        let (p, v, slot) = (b.param(0), b.param(1), b.slot(8, Align::B4));
         let x = b.zextload(Type::I32, p, Mem::aligned(1).narrow(1));
         b.set_ranges(x, &[0..2, 5..9]);
         let (sum, carry) = b.with(Flags::NSW).uaddo(x, 7);
@@ -48,15 +48,15 @@ fn each_shape_of_method_builds_its_instruction() {
         let old = b.atomicrmw(p, lanes.get(1), Mem::aligned(4).atomic(Ordering::SeqCst), RmwOp::Or);
         let cycles = b.intrinsic(&intrinsics::Readcyclecounter, &[], &[]).get(0);
         let called = b.call(p, &Signature::new(&[Type::I64.into()], &[Type::F32.into(); 2]), &[cycles]);
-        b.set_location(9);
+        b.set_location(Location(9));
         let half = b.fmul(called.get(1), 0.5);
-        b.set_location(0);
+        b.set_location(Location(0));
         let chosen = b.select(carry, 1.0, half);
         b.inlineasm("nop", "r", AsmFlags::SIDE_EFFECTS, &[chosen], &[]);
         let [bad, done, _unused] = b.blocks();
         b.switch(old, &[Case { value: -1, block: bad }], done);
         b.switch_to(bad);
-        b.trap(4);
+        b.trap(TrapCode(4));
         b.switch_to(done);
         b.ret(&[]);
     })

@@ -33,12 +33,12 @@ fn rationed(allowed: usize, b: &mut Builder, verifier: &mut Verifier, module: &M
     ALLOWED.set(allowed);
     let (symbol, params) = (module.symbols().next().unwrap(), [Param::new(Type::I32)]);
     b.start(symbol, &Signature::new(&params, &params));
-    let (x, slot, [again, done]) = (b.variable(Type::I32), b.slot(4, 4), b.blocks());
+    let (x, slot, [again, done]) = (b.variable(Type::I32), b.slot(4, Align::B4), b.blocks());
     b.set(x, b.param(0));
     b.jump(again);
     b.switch_to(again);
     for location in 0..20 {
-        b.set_location(location);
+        b.set_location(Location(location));
         let argument = b.add(x, location);
         let result = b.call(symbol, &Signature::new(&params, &params), &[argument]).get(0);
         b.store(result, slot, Mem::aligned(4));

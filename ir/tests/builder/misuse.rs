@@ -17,11 +17,11 @@ fn each_misuse_is_named() {
         (|b| _ = b.undef(Type::VOID), "undef: the result is `void`, must be any type"),
         (|b| _ = b.call(0, &Signature::new(&[], &[]), &[b.param(0)]), "call: the count of arguments is 1, must be 0"),
         (|b| b.ret(&[b.param(0)]), "return: the count of results is 1, must be 0"),
-        (|b| (0..2).for_each(|code| b.trap(code)), "trap: its block has ended; `switch_to` another first"),
+        (|b| (0..2).for_each(|code| b.trap(TrapCode(code))), "trap: its block has ended; `switch_to` another first"),
         (|b| b.breakpoint(), "finish: a block does not end in a terminator"),
         (|b| b.jump(b.current_block()), "finish: a branch goes to the entry block, which nothing may"),
         (|b| b.blocks::<1>().into_iter().for_each(|to| b.jump(to)), "finish: a branch goes to an empty block"),
-        (|b| _ = b.slot(4, 3), "slot: an alignment must be a power of two"),
+        (|b| _ = b.slot(1 << 32, Align::B4), "slot: a slot must be smaller than 4 GiB"),
         (|_| {}, "finish: the entry block is empty"),
     ];
     for (body, expected) in cases {
@@ -37,13 +37,16 @@ fn the_first_error_is_kept_until_the_next_start() {
     let symbol = Module::new().declare("f", SymbolKind::Function).unwrap();
     b.start(symbol, &signature);
     let variable = b.variable(Type::I32);
-    b.set_location(12);
+    b.set_location(Location(12));
     b.set(variable, 0.5);
-    b.set_location(13);
+    b.set_location(Location(13));
     let poisoned = b.get(variable);
     b.ret(&[poisoned]);
     let error = b.finish().unwrap_err();
-    assert_eq!((error.to_string().as_str(), error.location()), ("set: operand 2 is no constant of `i32`", 12));
+    assert_eq!(
+        (error.to_string().as_str(), error.location()),
+        ("set: operand 2 is no constant of `i32`", Location(12))
+    );
     b.start(symbol, &signature);
     b.ret(&[]);
     assert!(b.finish().is_ok());

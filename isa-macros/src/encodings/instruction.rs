@@ -145,6 +145,7 @@ impl<S: InstructionSet> Instruction<S> {
 
     /// As [`Instruction::new`], but tied, fixed and following registers are filled in unless their slot has a bit in
     /// `given`.
+    #[doc(hidden)]
     pub fn complete(row: u16, slots: &Slots, given: u8) -> Result<Self, InstructionError> {
         let roles = S::roles().get(row as usize).ok_or(InstructionError::Unknown)?;
         let slots = settle(roles, S::kinds(), slots, given)?;

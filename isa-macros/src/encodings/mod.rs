@@ -26,7 +26,9 @@ pub use calls::{Argument, CallError, Label, Memory, Register, Writer};
 pub use instruction::{Encoded, Encoding, Instruction, InstructionError, InstructionSet, Tables};
 pub use kinds::{Class, Kind, Limits, Spec, Syntax};
 pub use names::Names;
+#[doc(hidden)]
 pub use rows::{Fault, File, Instance, Row};
+#[doc(hidden)]
 pub use tables::Declared;
 pub use text::{Cursor, Evaluate, Literals, Printer, Substitute};
 

@@ -12,7 +12,7 @@
 //! | `alias` | No bits: another spelling of some other rows' words, which the decoder prefers. |
 //! | `synonym` | No bits: another spelling that the decoder never gives. |
 //!
-//! [`parse`] checks one such pattern. [`Encoder`] and [`Decoder`] are built from all of a target's, in const
+//! An encoder and a decoder are built from all of a target's, in const
 //! evaluation. Neither holds a pointer, and only the decoder's table is needed to decode, so firmware that just
 //! encodes pays 6 bytes a row and 28 for each distinct way to lay out operands.
 //!
@@ -24,9 +24,14 @@ mod pattern;
 #[cfg(test)]
 mod tests;
 
+#[doc(hidden)]
 pub use decode::{Decoder, Node, Overlap};
-pub use encode::{Encoder, Entry, Layout, Word, count_layouts};
-pub use pattern::{Error, Field, Order, Pattern, Placed, Problem, Source, parse};
+pub use encode::Word;
+#[doc(hidden)]
+pub use encode::{Encoder, Entry, Layout, count_layouts};
+#[doc(hidden)]
+pub use pattern::{Error, Pattern, Placed, Problem, Source, parse};
+pub use pattern::{Field, Order};
 
 use crate::machine::Slots;
 

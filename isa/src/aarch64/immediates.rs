@@ -142,7 +142,7 @@ pub(super) enum Codec {
 
 /// The [`Codecs`] of AArch64.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Immediates;
+pub struct Immediates;
 
 impl Codecs for Immediates {
     fn pack(codec: u8, slots: &Slots, at: usize) -> u32 {

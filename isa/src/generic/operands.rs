@@ -145,6 +145,12 @@ packed!(IntCond FloatCond RmwOp CallKind BundlePlacement: |choice| choice, |bits
 packed!(Mem Likelihood: |field| field.to_field(), |bits| Self::from_field(bits as u32));
 packed!(AsmFlags: |flags| flags.bits(), |bits| Self::from_bits_retain(bits as u16));
 
+/// A number of the user's own, by which a `trap` is known in the output.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct TrapCode(pub u32);
+
+packed!(TrapCode: |code| code.0, |bits| Self(bits as u32));
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*

@@ -14,13 +14,14 @@ mod hooks;
 mod intrinsics;
 mod legality;
 mod pattern;
-pub mod platform;
+mod platform;
 mod rules;
 #[cfg(feature = "neon")]
 mod vectors;
 
-pub use abi::C_ABI;
-pub use legality::LEGALITY;
+use abi::C_ABI;
+pub use hooks::{HOOKS, names as hook_names};
+use legality::LEGALITY;
 pub use platform::PLATFORM;
 
 use crate::backend::{Backend, Target};

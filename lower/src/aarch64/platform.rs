@@ -9,7 +9,7 @@ use tablature_isa_macros::machine::Reg;
 const ADR: &[[u8; 3]] = &[[0, 2, 29], [2, 19, 5]];
 const ADRP: &[[u8; 3]] = &[[12, 2, 29], [14, 19, 5]];
 
-crate::fixups! {
+crate::authoring::platform::fixups! {
     CALL26                 = 283 "{}"                Call        4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
     ADR_PREL_PG_HI21       = 275 "{}"                Page        4 .signed(33) .fields(ADRP);
     ADD_ABS_LO12_NC        = 277 ":lo12:{}"          Absolute    4 .fields(&[[0, 12, 10]]);

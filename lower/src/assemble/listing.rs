@@ -1,7 +1,7 @@
 //! The code in an ELF file, as text. Decoding starts anew at each symbol, and mapping symbols tell data from code.
 
 use super::{Error, Result, disassemble};
-use crate::platform::Platform;
+use crate::platform::{Choice, Platform};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -9,12 +9,12 @@ use core::fmt::Write;
 use object::read::elf::{ElfFile, FileHeader};
 use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind, elf};
 
-/// The instructions of an object, executable or library for one of `platforms`, under their sections' and symbols'
+/// The instructions of an object, executable or library for one of the targets of `choice`, under their sections' and symbols'
 /// names. Each is a [`Line`](super::Line).
-pub fn list_object(file: &[u8], platforms: &[&Platform]) -> Result<String, Error> {
+pub fn list_object(file: &[u8], choice: &Choice) -> Result<String, Error> {
     let listed = match FileKind::parse(file) {
-        Ok(FileKind::Elf32) => list::<elf::FileHeader32<Endianness>>(file, platforms),
-        Ok(FileKind::Elf64) => list::<elf::FileHeader64<Endianness>>(file, platforms),
+        Ok(FileKind::Elf32) => list::<elf::FileHeader32<Endianness>>(file, choice.platforms),
+        Ok(FileKind::Elf64) => list::<elf::FileHeader64<Endianness>>(file, choice.platforms),
         _ => Err("this is no ELF file".into()),
     };
     listed.map_err(|message| Error { offset: 0, message })

@@ -1,32 +1,47 @@
 //! The assembler and the disassembler, for every target whose rows have assembly text.
 //!
+//! ```
+//! use tablature_lower::output::{Object, Split};
+//! use tablature_lower::{Machine, assemble, ir::Module};
+//!
+//! let (machine, mut module) = (Machine::named("x86_64")?, Module::new());
+//! let mut object = Object::new(machine, Split::empty());
+//! assemble::assemble(b"spin: dec %edi; jnz spin; ret", &mut module, &mut object)?;
+//! let (image, mut bytes) = (object.into_image(&module)?, [0; 64]);
+//! image.link(&module, &mut bytes, 0x1000, &mut |_| None)?;
+//! let jump = machine.disassemble(&bytes, 0x1000).nth(1).unwrap();
+//! assert_eq!(jump.to_string(), "1002:\t75 fc\tjne 0x1000");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! In goes GNU-style assembly; out come sections, symbols and relocations in an [`Object`]. The text is split into
 //! statements once, and those are run from first to last, again and again, until no symbol moves. Each run takes the
 //! values of later symbols from the one before. An instruction never shrinks after the second run, so two to five runs
 //! do, and only the last one's first error counts. An instruction that names no symbol is looked up only once.
 
-mod dialect;
+pub(crate) mod dialect;
 mod directives;
-mod disassemble;
+pub(crate) mod disassemble;
 mod expression;
 mod frames;
-mod inline;
+pub(crate) mod inline;
 mod install;
 mod instruction;
 #[cfg(feature = "listing")]
 mod listing;
-mod print;
+pub(crate) mod print;
 mod sections;
 mod source;
 mod symbols;
 
-pub use dialect::{Dialect, Patch, Set, Site, Spellings, operands};
-pub use disassemble::{Line, disassemble};
+pub(crate) use dialect::{Dialect, Patch, Set, Site, Spellings, operands};
+pub use disassemble::Line;
+pub(crate) use disassemble::disassemble;
 pub(crate) use inline::{Assembled, Unfinished};
-pub use inline::{Assembler, Constraints, Letter, Operand};
+pub(crate) use inline::{Assembler, Constraints, Letter, Operand};
 #[cfg(feature = "listing")]
 pub use listing::list_object;
-pub use print::Style;
+pub(crate) use print::Style;
 
 use crate::ir::Module;
 use crate::output::{Object, Place};

@@ -2,6 +2,17 @@
 //!
 //! The text is LLVM IR, or `.tir` if it starts with that format's version line. Functions are read, verified and
 //! lowered one at a time, so memory stays at the output plus the largest function.
+//!
+//! ```
+//! use tablature_lower::driver::{self, Options};
+//!
+//! let mut options = Options::default();
+//! options.choice.triple = Some("thumbv7em-none-eabihf".into());
+//! let compiled = driver::compile(b"define i32 @same(i32 %x) { ret i32 %x }", &options)?;
+//! assert_eq!(compiled.statistics[0].bytes, 2);
+//! assert!(compiled.into_assembly()?.contains("bx lr"));
+//! # Ok::<(), driver::Diagnostic>(())
+//! ```
 
 mod describe;
 mod diagnostic;

@@ -11,6 +11,9 @@
 
 mod pages;
 mod process;
+mod sites;
+
+pub use sites::Site;
 
 use crate::ir::{Builder, Function, Linkage, Module, OutOfMemory, Symbol, SymbolKind, Verifier, VerifyError};
 use crate::output::{self, Commons, Fault, Image, Object, Split};
@@ -22,6 +25,8 @@ use core::{fmt, mem};
 use hashbrown::HashMap;
 use pages::Pages;
 use process::Registration;
+use sites::Sites;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::string::{String, ToString};
 use std::vec::Vec;
@@ -101,6 +106,8 @@ struct Batch {
     pages: Range<usize>,
     /// How many symbols are bound to it.
     users: usize,
+    /// Its functions, in the order of their addresses.
+    sites: Vec<Sites>,
     _frames: Option<Registration>,
 }
 
@@ -113,6 +120,7 @@ pub struct Jit {
     /// What is defined and not yet published, and its functions and their labels.
     pending: Object,
     pending_code: Vec<Symbol>,
+    pending_sites: Vec<Sites>,
     /// Data and aliases that had no definition at the last publication, and how many symbols the module had then.
     awaited: Vec<Symbol>,
     seen: usize,
@@ -121,7 +129,7 @@ pub struct Jit {
     stubs: Range<usize>,
     perf_map: Option<std::fs::File>,
     /// By their first address. They stand before the pages, so as to be dropped first.
-    batches: HashMap<usize, Batch>,
+    batches: BTreeMap<usize, Batch>,
     pages: Pages,
 }
 
@@ -146,6 +154,7 @@ impl Jit {
         Ok(Jit {
             machine: pending.machine,
             pending_code: module.symbols().filter(|&symbol| pending.place(symbol).is_some()).collect(),
+            pending_sites: Vec::new(),
             module,
             context: Context::new(),
             verifier: Verifier::new(),
@@ -155,9 +164,14 @@ impl Jit {
             bindings: HashMap::new(),
             stubs: 0..0,
             perf_map: None,
-            batches: HashMap::new(),
+            batches: BTreeMap::new(),
             pages: Pages::new()?,
         })
+    }
+
+    /// The host, which knows its CPU's features and how C's types are passed.
+    pub fn machine(&self) -> Machine {
+        self.machine
     }
 
     /// The target, for lowering functions with contexts of one's own.
@@ -211,7 +225,8 @@ impl Jit {
         outcome
     }
 
-    /// Defines a function that was lowered elsewhere, such as on another thread, for [`Jit::target`].
+    /// Defines a function that was lowered elsewhere, such as on another thread, for [`Jit::target`]. If the system has no
+    /// room for it, all that is not yet published is dropped.
     pub fn add(&mut self, function: &Function, code: &Code) -> Result<(), Error> {
         let symbol = function.symbol;
         if self.pending.place(symbol).is_some() || matches!(self.bindings.get(&symbol), Some(Binding::Fixed(_))) {
@@ -222,6 +237,7 @@ impl Jit {
             return Err(self.link_error(error));
         }
         self.pending_code.push(symbol);
+        self.pending_sites.push(Sites::new(symbol, code));
         self.pending_code.extend(code.labels.iter().map(|&(label, _)| label));
         Ok(())
     }
@@ -229,7 +245,7 @@ impl Jit {
     /// Makes what has been defined callable, and frees the code that it replaces. If a symbol cannot be found, the new
     /// functions are dropped and the old ones stay.
     pub fn publish(&mut self) -> Result<(), Error> {
-        let (mut object, mut symbols) = self.take_pending();
+        let (mut object, mut symbols, mut sites) = self.take_pending();
         crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
         let is_data =
             |&symbol: &Symbol| matches!(self.module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
@@ -257,7 +273,11 @@ impl Jit {
         self.link(&image, pages.clone()).inspect_err(|_| self.pages.release(pages.clone()))?;
         // SAFETY: `lay_out` ended the section, and a batch is dropped before its pages.
         let _frames = frames.and_then(|offset| unsafe { Registration::new(start + offset as usize) });
-        self.batches.insert(start, Batch { pages, users: 0, _frames });
+        for each in &mut sites {
+            each.start = start + image.offset_of(&self.module, each.function).unwrap_or(0) as usize;
+        }
+        sites.sort_unstable_by_key(|each| each.start);
+        self.batches.insert(start, Batch { pages, users: 0, sites, _frames });
         self.awaited.retain(|&symbol| image.object.place(symbol).is_none());
         self.bind(&image, start, &symbols)
     }
@@ -297,6 +317,13 @@ impl Jit {
         Ok(Entry(unsafe { mem::transmute_copy(&address) }, PhantomData))
     }
 
+    /// What lies at an address in its functions, such as that of a fault. For a return address, ask about the byte
+    /// before. It allocates nothing, so a signal handler may call it.
+    pub fn site(&self, address: *const u8) -> Option<Site> {
+        let (address, (_, batch)) = (address.addr(), self.batches.range(..=address.addr()).next_back()?);
+        batch.sites[..batch.sites.partition_point(|each| each.start <= address)].last()?.at(address)
+    }
+
     /// The bytes of memory that its code, data and stubs take.
     pub fn memory_used(&self) -> usize {
         self.pages.used()
@@ -306,8 +333,9 @@ impl Jit {
         Error::Link(error, error.display(self.machine, &self.module).to_string())
     }
 
-    fn take_pending(&mut self) -> (Object, Vec<Symbol>) {
-        (mem::replace(&mut self.pending, Object::new(self.machine, Split::empty())), mem::take(&mut self.pending_code))
+    fn take_pending(&mut self) -> (Object, Vec<Symbol>, Vec<Sites>) {
+        let object = mem::replace(&mut self.pending, Object::new(self.machine, Split::empty()));
+        (object, mem::take(&mut self.pending_code), mem::take(&mut self.pending_sites))
     }
 
     /// Adds the new data, and gives the image with the offset of its unwinding tables.

@@ -73,7 +73,7 @@ pub(super) struct DebugInfo {
 
 /// Appends the rows of one function, from its entry to its end.
 fn encode_rows(out: &mut Buffer<u8>, module: &Module, entry: SourcePlace, code: &Code) -> Result<(), OutOfMemory> {
-    let places = code.locations.iter().filter_map(|&(at, location)| Some((at, module.source_map.place(location)?)));
+    let places = code.locations().filter_map(|(at, location)| Some((at as u32, module.source_map.place(location)?)));
     let (mut address, mut last) = (0, None::<SourcePlace>);
     for (row, (at, place)) in [(0, entry)].into_iter().chain(places).enumerate() {
         if row == 1 {

@@ -25,7 +25,9 @@ bitflags::bitflags! {
 }
 
 /// Where a symbol is defined.
+#[doc(hidden)]
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Place {
     /// Its section.
     pub section: SectionId,
@@ -171,6 +173,7 @@ impl Object {
     }
 
     /// Where a symbol is, if it has been added.
+    #[doc(hidden)]
     #[inline]
     pub fn place(&self, symbol: Symbol) -> Option<Place> {
         self.places.get(symbol.index()).copied().flatten()
@@ -302,7 +305,7 @@ pub(crate) fn aliased(module: &Module, mut symbol: Symbol) -> Option<(Symbol, i6
     None
 }
 
-/// For assemblers, and for the hooks of a [`Platform`](crate::platform::Platform).
+/// For assemblers, and for the hooks of a [`Platform`](crate::authoring::platform::Platform).
 #[doc(hidden)]
 impl Object {
     /// The section whose name is these parts, in a group or in none. One that exists gains the flags.

@@ -62,6 +62,23 @@ impl Code {
     /// Its code comes first, then its data, then a stub for each callee that a call cannot reach. `resolve` gives the
     /// address of each symbol that it refers to, its own too, as a pointer to that would hold it. To call the function,
     /// add [`Linking::code_bit`] to `base`, after making the instruction cache see the bytes.
+    ///
+    /// ```
+    /// use tablature_lower::ir::{Builder, Module, Signature, SymbolKind};
+    /// use tablature_lower::{Context, Machine};
+    ///
+    /// let (machine, mut module) = (Machine::named("thumbv7m-none-eabi")?, Module::new());
+    /// let (mut b, nothing) = (Builder::new(machine.pointer()), Signature::new(&[], &[]));
+    /// b.start(module.declare("blink", SymbolKind::Function)?, &nothing);
+    /// b.call(module.declare("toggle", SymbolKind::Function)?, &nothing, &[]);
+    /// b.ret(&[]);
+    ///
+    /// let (mut context, mut memory) = (Context::new(), [0; 64]);
+    /// let code = context.compile(&machine.target(), &module, b.finish()?)?;
+    /// let size = code.place(&machine.linking(), &mut memory, 0x2000, &mut |_| Some(0x4001))?;
+    /// assert!(machine.disassemble(&memory[..size], 0x2000).any(|line| line.to_string().ends_with(" 0x4000")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn place(
         &self,
         linking: &Linking,

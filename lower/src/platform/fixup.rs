@@ -183,7 +183,7 @@ impl Fixup {
 /// and any methods of [`Fixup`]. The tables are searched in order, so the commonest rows come first.
 ///
 /// ```
-/// tablature_lower::fixups! {
+/// tablature_lower::authoring::platform::fixups! {
 ///     CALL26 = 283 "{}" Call 4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
 /// }
 /// let mut word = 0x9400_0000u32.to_le_bytes();
@@ -191,15 +191,16 @@ impl Fixup {
 /// assert_eq!(u32::from_le_bytes(word), 0x97ff_fffe);
 /// ```
 #[macro_export]
-macro_rules! fixups {
+#[doc(hidden)]
+macro_rules! __fixups {
     ($($name:ident = $kind:literal $text:literal $formula:ident $size:literal $(.$method:ident $arguments:tt)*;)*) => {
         $(
             #[doc = concat!("The relocation `", stringify!($name), "`.")]
             pub const $name: u16 = $kind;
         )*
         /// How each relocation is applied.
-        pub static FIXUPS: &[$crate::platform::Fixup] = &[$(
-            $crate::platform::Fixup::new($name, $crate::platform::Formula::$formula, $size)$(.$method $arguments)*
+        pub static FIXUPS: &[$crate::authoring::platform::Fixup] = &[$(
+            $crate::authoring::platform::Fixup::new($name, $crate::authoring::platform::Formula::$formula, $size)$(.$method $arguments)*
         ),*];
         /// How assembly text asks for each relocation.
         pub static OPERATORS: &[&str] = &[$($text),*];

@@ -3,9 +3,10 @@
 //! The user's choice comes first, then what the module says, then the host. Features are built up in this order: the
 //! CPU's, the module's or the function's list, the user's list, the triple's own.
 
-use super::{FeatureNames, PLATFORMS, Platform, Triple};
+use super::{FeatureNames, Linking, PLATFORMS, Platform, Triple};
 use crate::Target;
-use crate::ir::{Function, Module, Rules, Symbol, Text, Verifier, VerifyError};
+use crate::assemble::Line;
+use crate::ir::{Function, Module, Rules, Symbol, Text, Type, Verifier, VerifyError};
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::format;
@@ -69,7 +70,7 @@ pub struct Machine {
     pub triple: &'static Triple,
     /// The CPU's name.
     pub cpu: &'static str,
-    /// The target's feature bits.
+    /// The bits of its instruction set's `Features`. [`Machine::has_feature`] asks by name.
     pub features: u32,
     /// Whether code is position-independent.
     pub pic: bool,
@@ -97,6 +98,26 @@ impl Machine {
             pic: self.pic,
             ..(self.platform.target)(self)
         }
+    }
+
+    /// The integer type that is as wide as its pointers, for [`Builder::new`](crate::ir::Builder::new).
+    pub fn pointer(&self) -> Type {
+        self.platform.pointer
+    }
+
+    /// Whether it has the feature that LLVM gives this name, among those that the target tells apart.
+    pub fn has_feature(&self, name: &str) -> bool {
+        (self.platform.features.bits)(name).is_some_and(|bits| bits & !self.features == 0)
+    }
+
+    /// What [`Code::place`](crate::Code::place) needs.
+    pub fn linking(&self) -> Linking {
+        self.platform.linking()
+    }
+
+    /// The instructions in `code`, whose first byte has this address.
+    pub fn disassemble<'a>(&self, code: &'a [u8], address: u64) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        crate::assemble::disassemble(self.platform.assembly, code, address)
     }
 
     /// How it lays out and passes C's types, if its platform says. Each built-in one does.

@@ -15,12 +15,13 @@ mod legality;
 mod memory;
 mod narrow;
 mod peephole;
-pub mod platform;
+mod platform;
 mod rules;
 mod unwind;
 
-pub use abi::c_abi;
-pub use legality::LEGALITY;
+use abi::c_abi;
+pub use hooks::{HOOKS, names as hook_names};
+use legality::LEGALITY;
 pub use platform::PLATFORM;
 
 use crate::backend::{Backend, Target};

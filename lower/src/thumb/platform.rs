@@ -9,7 +9,7 @@ const BRANCH: &[[u8; 3]] = &[[1, 11, 16], [12, 10, 0], [22, 1, 27], [23, 1, 29],
 const CONDITIONAL: &[[u8; 3]] = &[[1, 11, 16], [12, 6, 0], [18, 1, 29], [19, 1, 27], [20, 1, 10]];
 const MOVE: &[[u8; 3]] = &[[0, 8, 16], [8, 3, 28], [11, 1, 10], [12, 4, 0]];
 
-crate::fixups! {
+crate::authoring::platform::fixups! {
     THM_CALL        =  10 "{}"          Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
     ABS32           =   2 "{}"          Absolute    4;
     THM_JUMP24      =  30 "{}"          Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);

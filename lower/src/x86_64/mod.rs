@@ -11,13 +11,13 @@ mod hooks;
 mod legality;
 mod long_double;
 mod overlay;
-pub mod platform;
+mod platform;
 mod rules;
 mod vectors;
 
-pub use abi::C_ABI;
+use abi::C_ABI;
 pub use hooks::{HOOKS, names as hook_names};
-pub use legality::LEGALITY;
+use legality::LEGALITY;
 pub use overlay::{emit_overlaid, overlaid_dialect};
 pub use platform::PLATFORM;
 

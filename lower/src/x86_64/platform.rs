@@ -6,7 +6,7 @@ use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
 
-crate::fixups! {
+crate::authoring::platform::fixups! {
     PLT32         =  4 "{}@PLT"      Call        4 .signed(32);
     PC32          =  2 "{}"          Relative    4 .signed(32);
     ABS64         =  1 "{}"          Absolute    8;

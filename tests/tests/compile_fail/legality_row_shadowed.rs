@@ -1,4 +1,4 @@
-use tablature_lower::legalise::prelude::*;
+use tablature_lower::authoring::legalise::prelude::*;
 
 legality! {
     pub const ROWS;

@@ -1,6 +1,6 @@
 use tablature_isa_macros::{rule_table, rules};
 use tablature_lower::isa::x86_64::rows;
-use tablature_lower::select::hooks::pattern;
+use tablature_lower::authoring::select::hooks::pattern;
 
 rules! { RULES;
     add:      Add(x, y): I64       => AddRm(out, x, y);

@@ -2,9 +2,9 @@
 
 use crate::runtime::Runtime;
 use crate::targets::Target;
+use tablature_lower::authoring::legalise::Legaliser;
 use tablature_lower::ir::interpret::{Datum, Interpreter, Options, Stop};
 use tablature_lower::ir::{Function, Module, Opcode, Rules, Symbol, SymbolKind, Type, Value, Verifier, text};
-use tablature_lower::legalise::Legaliser;
 
 /// A type, by its name.
 pub fn ty(name: &str) -> Type {

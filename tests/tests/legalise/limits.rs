@@ -6,9 +6,9 @@ use crate::targets::{BARE_32, HALVES_64, RICH_32, RICH_64};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use tablature_lower::Cause;
+use tablature_lower::authoring::legalise::Legaliser;
+use tablature_lower::authoring::legalise::prelude::*;
 use tablature_lower::ir::Symbol;
-use tablature_lower::legalise::Legaliser;
-use tablature_lower::legalise::prelude::*;
 
 thread_local! {
     /// How many more allocations succeed before one fails.

@@ -1,7 +1,7 @@
 //! Made-up targets, which between them take every path of the legaliser.
 
+use tablature_lower::authoring::legalise::prelude::*;
 use tablature_lower::ir::Convention;
-use tablature_lower::legalise::prelude::*;
 
 pub struct Target {
     pub name: &'static str,

@@ -1,9 +1,9 @@
 //! Flat images, and single functions, run where they were linked for.
 
 use crate::compile;
-use tablature_lower::ir::{Function, Module, llvm::Reader};
+use tablature_lower::Machine;
+use tablature_lower::ir::{Builder, Function, Location, Module, Signature, SymbolKind, TrapCode, llvm::Reader};
 use tablature_lower::output::{Fault, Split};
-use tablature_lower::platform::Machine;
 use tablature_lower::{Code, Context};
 use tablature_tests::{BOARDS, Board, Scratch, on_each_target, run_tool};
 
@@ -115,5 +115,28 @@ fn every_buffer_that_is_too_small_is_an_error() {
         assert_eq!(link(image.size() - 1, 0x1000), Err(Fault::NoRoom(image.size() as u64)));
         assert_eq!(link(image.size(), 0x1001), Err(Fault::Misaligned(image.align())));
         assert_eq!(link(image.size(), u64::MAX - 15), Err(Fault::TooLarge));
+    }
+}
+
+#[test]
+fn code_maps_offsets_to_traps_and_locations() {
+    for board in BOARDS {
+        let (machine, mut module, mut context) = (board.machine(), Module::new(), Context::new());
+        let (mut b, nothing) = (Builder::new(machine.pointer()), Signature::new(&[], &[]));
+        let function = module.declare("f", SymbolKind::Function).unwrap();
+        b.start(function, &nothing);
+        b.set_location(Location(5));
+        b.call(function, &nothing, &[]);
+        b.set_location(Location(6));
+        b.trap(TrapCode(77));
+        let code = context.compile(&machine.target(), &module, b.finish().unwrap()).unwrap();
+        let find = |names: &[&str]| {
+            let is_named = |text: &String| names.contains(&text.split(' ').next().unwrap());
+            machine.disassemble(&code.bytes, 0).find(|line| line.text.iter().any(is_named)).unwrap().address as usize
+        };
+        let (call, trap) = (find(&["call", "bl"]), find(&["ud2", "brk", "udf", "trap"]));
+        assert_eq!(code.traps().collect::<Vec<_>>(), [(trap, TrapCode(77))], "{}", board.name);
+        assert_eq!(code.locations().collect::<Vec<_>>(), [(call, Location(5)), (trap, Location(6))], "{}", board.name);
+        assert!(code.frame_size > 0);
     }
 }

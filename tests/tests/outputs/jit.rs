@@ -1,7 +1,9 @@
 //! The JIT, through its public interface.
 
 use tablature_lower::Context;
-use tablature_lower::ir::{Builder, Linkage, Param, Piece, Signature, Symbol, SymbolKind, Type};
+use tablature_lower::ir::{
+    Builder, IntCond, Linkage, Location, Param, Piece, Signature, Symbol, SymbolKind, TrapCode, Type,
+};
 use tablature_lower::jit::{Error, Jit};
 
 const UNARY: Signature<'_> = Signature::new(&[Param::new(Type::I64)], &[Param::new(Type::I64)]);
@@ -132,4 +134,40 @@ fn perf_is_told_the_names() {
     let map = std::fs::read_to_string(&path).unwrap();
     std::fs::remove_file(path).unwrap();
     assert!(map.ends_with(" two\\nlines\n"), "{map}");
+}
+
+#[test]
+fn an_address_leads_back_to_its_location_and_trap() {
+    let mut jit = Jit::new().unwrap();
+    let [whence, asks] = ["whence", "asks"].map(|name| jit.declare(name).unwrap());
+    let mut b = jit.builder();
+    b.start(whence, &UNARY);
+    let address = b.returnaddr(0);
+    let number = b.ptrtoint(Type::I64, address);
+    b.ret(&[number]);
+    jit.define(b.finish().unwrap()).unwrap();
+
+    b.start(asks, &UNARY);
+    b.set_location(Location(11));
+    let returned = b.call(whence, &UNARY, &[b.param(0)]).get(0);
+    b.set_location(Location(12));
+    let (is_null, [stop, done]) = (b.icmp(returned, 0, IntCond::Eq), b.blocks());
+    b.branch(is_null, stop, done);
+    b.switch_to(done);
+    b.ret(&[returned]);
+    b.switch_to(stop);
+    b.set_location(Location(13));
+    b.trap(TrapCode(99));
+    jit.define(b.finish().unwrap()).unwrap();
+    jit.publish().unwrap();
+
+    let in_call = call(&jit, asks, 0) as usize - 1;
+    let site = |jit: &Jit, address| jit.site(std::ptr::without_provenance(address));
+    let found = site(&jit, in_call).unwrap();
+    assert_eq!((found.function, found.location, found.trap), (asks, Location(11), None));
+    let all = (in_call - found.offset..).map_while(|address| site(&jit, address));
+    let traps: Vec<_> = all.filter_map(|site| Some((site.trap?, site.location))).collect();
+    assert_eq!(traps, [(TrapCode(99), Location(13))]);
+    [whence, asks].into_iter().for_each(|function| jit.remove(function).unwrap());
+    assert_eq!(site(&jit, in_call), None);
 }

@@ -6,7 +6,6 @@ use std::process::Command;
 
 use tablature_lower::assemble::list_object;
 use tablature_lower::driver::{self, Options};
-use tablature_lower::platform::PLATFORMS;
 
 use crate::llvm::run;
 
@@ -86,7 +85,7 @@ fn an_object_is_listed_by_section_and_symbol() {
     let text = ".thumb_func\nf: it eq; addeq r0, #1; bne f; ldr r0, =0x12345678; .inst 0xb620";
     let expected = "section .text:\nf:\n0:\t08 bf\tit eq\n2:\t01 30\taddeq r0, #1\n4:\tfc d1\tbne 0x0\n\
         6:\t01 48\tldr r0, [pc, #4]\n8:\t20 b6\t(unknown)\na:\t00 00\t.byte 0x00, 0x00\nc:\t78 56 34 12\t.long 0x12345678\n";
-    assert_eq!(list_object(&object(THUMB, text).unwrap(), PLATFORMS).unwrap(), expected);
+    assert_eq!(list_object(&object(THUMB, text).unwrap(), &Default::default()).unwrap(), expected);
 }
 
 #[test]
@@ -145,7 +144,7 @@ fn damaged_files_are_assembled_or_refused() {
                 Ok(mut object) => {
                     let at = random.below(object.len());
                     object[at] = random.next() as u8;
-                    refused += usize::from(list_object(&object, PLATFORMS).is_err());
+                    refused += usize::from(list_object(&object, &Default::default()).is_err());
                 }
                 Err(_) => refused += 1,
             }

@@ -27,12 +27,12 @@ fn the_base_keeps_its_numbers_and_the_new_row_follows() {
 
 mod x86 {
     use tablature_isa_macros::{rule_table, rules};
-    use tablature_lower::assemble::{Dialect, disassemble};
-    use tablature_lower::backend::{Backend, Rules};
+    use tablature_lower::authoring::assembly::{Dialect, disassemble};
+    use tablature_lower::authoring::backend::{Backend, Rules};
+    use tablature_lower::authoring::platform::Platform;
     use tablature_lower::driver::{self, Options};
-    use tablature_lower::ir::{Builder, Mem, Module, Signature, SymbolKind, Type};
+    use tablature_lower::ir::{Align, Builder, Mem, Module, Signature, SymbolKind, Type};
     use tablature_lower::isa::Instruction;
-    use tablature_lower::platform::Platform;
     use tablature_lower::{Context, Target, x86_64};
 
     #[allow(dead_code, unused_imports)]
@@ -54,7 +54,7 @@ mod x86 {
 
     #[allow(dead_code, unused_imports)]
     mod pattern {
-        pub use tablature_lower::select::hooks::pattern::*;
+        pub use tablature_lower::authoring::select::hooks::pattern::*;
         pub use tablature_lower::x86_64::hook_names::mem;
     }
 
@@ -99,7 +99,7 @@ mod x86 {
         let data = module.declare("data", SymbolKind::Data).unwrap();
         let signature = Signature::new(&const { [tablature_lower::ir::Param::new(Type::I32)] }, &[]);
         b.start(module.declare("f", SymbolKind::Function).unwrap(), &signature);
-        let slot = b.slot(4, 4);
+        let slot = b.slot(4, Align::B4);
         let mut values = vec![b.param(0)];
         for address in [b.value(Type::PTR, data), b.value(Type::PTR, slot)] {
             let mixed = b.bswap(values.pop().unwrap());

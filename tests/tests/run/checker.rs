@@ -1,6 +1,6 @@
 //! The allocation checker catches a broken allocation.
 
-use tablature_lower::backend::Backend;
+use tablature_lower::authoring::backend::Backend;
 use tablature_lower::ir::Type;
 use tablature_lower::{Cause, Context};
 use tablature_tests::random::Plan;

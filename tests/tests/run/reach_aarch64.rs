@@ -1,7 +1,7 @@
 //! AArch64's branches, offsets and frames, on both sides of what each form reaches.
 
 use tablature_lower::Context;
-use tablature_lower::assemble::disassemble;
+use tablature_lower::authoring::assembly::disassemble;
 use tablature_lower::ir::Type;
 use tablature_lower::ir::interpret::Datum;
 use tablature_tests::{Board, Call, Program, Syntax, Unit, Variant, compare, report};

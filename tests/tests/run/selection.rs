@@ -1,17 +1,18 @@
 //! What the selector makes of intrinsics' facts and of locked groups, seen through rules laid over x86-64.
 
 use tablature_isa_macros::{intrinsics, rule_table, rules};
-use tablature_lower::backend::{Backend, Rules};
+use tablature_lower::authoring::assembly::disassemble;
+use tablature_lower::authoring::backend::{Backend, Rules};
+use tablature_lower::authoring::macros::intrinsics::Facts;
 use tablature_lower::ir::{
     Block, BundlePlacement, Function, Inst, Module, Opcode, Param, Signature, SymbolKind, Type, Value,
 };
 use tablature_lower::isa::x86_64::rows;
-use tablature_lower::isa_macros::intrinsics::Facts;
-use tablature_lower::{Cause, Context, Target, assemble, x86_64};
+use tablature_lower::{Cause, Context, Target, x86_64};
 
 mod pattern {
     pub use super::acme::{Blend, Count, Halt, Wait};
-    pub use tablature_lower::select::hooks::pattern::*;
+    pub use tablature_lower::authoring::select::hooks::pattern::*;
 }
 
 mod acme {
@@ -69,7 +70,7 @@ fn compile(bundle_log2: u8, build: impl Fn(&mut Body, Value, Value) -> Value) ->
     let (mut target, mut context) = (Target::new(&BACKEND), Context::checked());
     target.bundle_log2 = bundle_log2;
     let code = context.compile(&target, &module, &mut body.0).map_err(|error| error.cause)?;
-    let lines = assemble::disassemble(x86_64::PLATFORM.assembly, &code.bytes, 0);
+    let lines = disassemble(x86_64::PLATFORM.assembly, &code.bytes, 0);
     Ok(lines.map(|line| (line.address, line.text.unwrap().split_whitespace().next().unwrap().to_owned())).collect())
 }
 

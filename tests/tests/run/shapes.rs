@@ -1,7 +1,7 @@
 //! The instructions that text tests expect. `BLESS=1` rewrites them.
 
 use tablature_lower::Context;
-use tablature_lower::assemble::disassemble;
+use tablature_lower::authoring::assembly::disassemble;
 use tablature_tests::text::{TextTest, files};
 use tablature_tests::{BOARDS, Variant};
 

@@ -14,7 +14,7 @@ use tablature_firmware::{exit, fail};
 use tablature_lower::ir::{Builder, Module, Symbol, SymbolKind, Type};
 use tablature_lower::isa::thumb::Features;
 use tablature_lower::output::Fault;
-use tablature_lower::platform::Linking;
+use tablature_lower::Linking;
 use tablature_lower::{Cause, Code, Context, Target, thumb};
 
 const TARGET: Target = thumb::target(Features::DSP.union(Features::FP).union(Features::HARD_FLOAT));

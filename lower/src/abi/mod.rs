@@ -1,12 +1,12 @@
 //! C signatures for users of the builder: C's types in, and IR that passes them as the target's C compiler does out.
 //!
-//! A [`CType`] is a fixed-size summary of a layout, so nothing here recurses. A target's [`Classify`] says how each is
+//! A [`CType`] is a fixed-size summary of a layout, so nothing here recurses. The target says how each is
 //! passed, and the rest is shared. To the user, a scalar is its value and a struct is its address.
 //!
 //! ```
 //! use tablature_lower::abi::CSignature;
 //! use tablature_lower::ir::{Builder, Mem, Module, SymbolKind, Type};
-//! use tablature_lower::platform::Machine;
+//! use tablature_lower::Machine;
 //!
 //! // double imaginary(struct { double re, im; } z)
 //! let c = Machine::host()?.c_abi().expect("each built-in target has one");
@@ -22,8 +22,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use crate::ir::{Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, Value};
+pub(crate) mod classify;
+
+use crate::ir::{Align, Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, Value};
 use arrayvec::ArrayVec;
+pub(crate) use classify::{Classify, Pass, Position};
 
 /// How a target lays out and passes C's types.
 #[derive(Clone, Copy, Debug)]
@@ -34,43 +37,6 @@ pub struct CAbi {
     pub most_align: u32,
     /// How each value is passed.
     pub classify: Classify,
-}
-
-/// Says how a value is passed. It is asked of the result first, and then of each parameter, scalars too.
-pub type Classify = fn(&CType, &mut Position) -> Pass;
-
-/// Where in a signature a value stands.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Position {
-    /// Whether it is the result.
-    pub is_result: bool,
-    /// Whether the function is variadic.
-    pub is_variadic: bool,
-    /// For the target's own count of the registers of each bank that are taken; 0 at first.
-    pub taken: [u8; 2],
-}
-
-/// How a value is passed.
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Pass {
-    /// A scalar as itself.
-    Direct,
-    /// Its bytes, as these values laid end to end.
-    Pieces(ArrayVec<Param, 16>),
-    /// As a copy among the arguments on the stack, with this logarithm of its alignment.
-    OnStack(u8),
-    /// As the address of a copy, or of room for a result.
-    Indirect,
-}
-
-impl Pass {
-    /// As up to 16 values of one type, which the convention places as a whole.
-    pub fn joined(ty: Type, count: u32) -> Pass {
-        let piece = |index| Param::new(ty).with(if index > 0 { Passing::JOINED } else { Passing::empty() });
-        Pass::Pieces((0..count).take(16).map(piece).collect())
-    }
 }
 
 /// A C type, as far as passing it matters. The masks have a bit for each of its first 16 bytes.
@@ -198,6 +164,7 @@ pub struct CSignature {
 
 /// What a function that is being defined was called with.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Arguments {
     /// For each parameter, its value, or the address of the function's own copy of a struct.
     pub params: Buffer<Value>,
@@ -403,7 +370,7 @@ fn mem(ty: &CType, offset: u32) -> Mem {
 }
 
 fn room(b: &mut Builder, size: u32, ty: &CType) -> Value {
-    let slot = b.slot(size, ty.align);
+    let slot = b.slot(size.into(), Align::new(ty.align.into()).unwrap_or(Align::B16));
     b.value(Type::PTR, slot)
 }
 

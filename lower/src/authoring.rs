@@ -1,0 +1,61 @@
+//! All that it takes to describe a target, or to add to a built-in one. A program that only generates code needs none
+//! of it.
+//!
+//! | Step | With | Gives |
+//! |---|---|---|
+//! | Rows | [`macros::prelude`] | Encoder, decoder, printer and parser |
+//! | What is legal | [`legalise`] | Wide integers, soft floats, vectors and switches, rewritten |
+//! | Rules | [`macros::rules`](mod@macros::rules), [`select`] | Selection |
+//! | Calls and frames | [`backend`], [`body`], [`emit`] | A [`Target`](crate::Target) |
+//! | Names and relocations | [`platform`], [`assembly`], [`c_abi`] | A [`Machine`](crate::Machine): objects, assembly and the driver |
+//!
+//! These records mirror the lowerer's own, so a target's crate should depend on an exact version of this one. Row
+//! numbers, which are no part of any file, change between releases too.
+
+pub use crate::error::{Refusal, Result};
+pub use tablature_isa_macros as macros;
+
+/// A target's assembly language, and the constraints of its inline assembly.
+pub mod assembly {
+    pub use crate::assemble::dialect::{Dialect, Patch, Set, Site, Spellings, operands};
+    pub use crate::assemble::disassemble::disassemble;
+    pub use crate::assemble::inline::{Assembler, Constraints, Letter, Operand};
+    pub use crate::assemble::print::Style;
+}
+
+/// The record of tables and functions that the shared lowerer works from.
+pub mod backend {
+    pub use crate::backend::*;
+}
+
+/// A function as machine instructions.
+pub mod body {
+    pub use crate::body::*;
+}
+
+/// How a target tells [`abi`](crate::abi) to pass C's types.
+pub mod c_abi {
+    pub use crate::abi::classify::{Classify, Pass, Position};
+}
+
+/// What a target's functions write code with.
+pub mod emit {
+    pub use crate::emit::*;
+}
+
+/// What a target has no rule for, and how to rewrite that.
+pub mod legalise {
+    pub use crate::legalise::{Action, BASE, Cursor, Edge, Helper, Legaliser, Legality, Parts, When, prelude};
+}
+
+/// A target's names, object files and unwinding.
+pub mod platform {
+    #[doc(inline)]
+    pub use crate::__fixups as fixups;
+    pub use crate::platform::{Describe, FeatureNames, Fixup, Format, Formula, PLATFORMS, Platform, Triple, Unwinding};
+}
+
+/// What rules and their hooks see of a function.
+pub mod select {
+    pub use crate::select::*;
+}
