@@ -1,8 +1,13 @@
 //! The one growable array of the builder and the lowerer. Running out of heap is an error, never an abort.
 
+use alloc::alloc::{self as heap, Layout};
 use alloc::vec::Vec;
-use core::fmt;
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+use core::num::NonZero;
 use core::ops::{Deref, DerefMut};
+use core::ptr::{self, NonNull};
+use core::{fmt, slice};
 
 /// The heap has no room, or an array would pass the 32-bit ids that index it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -16,9 +21,70 @@ impl fmt::Display for OutOfMemory {
 
 impl core::error::Error for OutOfMemory {}
 
+/// Whether room is counted in items, which is faster, or in bytes, which lets it pass between types.
+const COUNTS_ITEMS: bool = cfg!(feature = "speed");
+/// What is counted if items are not. Its alignment suits any of them.
+const BYTE: Layout = match Layout::from_size_align(1, 8) {
+    Ok(layout) => layout,
+    Err(_) => unreachable!(),
+};
+const DANGLING: NonZero<usize> = NonZero::new(BYTE.align()).unwrap();
+
+/// A buffer without its type, so that firmware has one copy of the code that grows and frees. Its methods take the
+/// layout of an item.
+struct Raw {
+    /// It dangles while `room` is 0.
+    start: NonNull<u8>,
+    length: usize,
+    room: usize,
+}
+
+impl Raw {
+    #[inline]
+    fn layout(&self, item: Layout) -> Layout {
+        let unit = if COUNTS_ITEMS { item } else { BYTE };
+        // SAFETY: `grow` has checked this layout, or it is empty.
+        unsafe { Layout::from_size_align_unchecked(self.room * unit.size(), unit.align()) }
+    }
+
+    /// Makes room for `more` items, and some to spare: a half for speed, else an eighth, since on a microcontroller
+    /// that slack would be much of the heap.
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, more: usize, item: Layout) -> Result<(), OutOfMemory> {
+        let spare = if COUNTS_ITEMS { (self.length / 2).max(8) } else { self.length / 8 + 2 };
+        let (count, old) = (self.length.saturating_add(more.max(spare)), self.layout(item));
+        let bytes = count.checked_mul(item.size()).filter(|_| count <= i32::MAX as usize).ok_or(OutOfMemory)?;
+        let layout = Layout::from_size_align(bytes, old.align()).map_err(|_| OutOfMemory)?;
+        // SAFETY: the new size is valid and not zero, and room that is held came from the heap with its own layout.
+        let start = unsafe {
+            if self.room == 0 { heap::alloc(layout) } else { heap::realloc(self.start.as_ptr(), old, bytes) }
+        };
+        (self.start, self.room) = (NonNull::new(start).ok_or(OutOfMemory)?, if COUNTS_ITEMS { count } else { bytes });
+        Ok(())
+    }
+
+    /// Gives its room back. It must not be used again.
+    #[cfg_attr(not(feature = "speed"), inline(never))]
+    fn free(&mut self, item: Layout) {
+        if self.room != 0 {
+            // SAFETY: as in `grow`.
+            unsafe { heap::dealloc(self.start.as_ptr(), self.layout(item)) }
+        }
+    }
+}
+
 /// A vector whose growth can fail. Clearing it keeps its room, so a reused one stops allocating.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Buffer<T>(Vec<T>);
+pub struct Buffer<T> {
+    /// Its first `length` items are set.
+    raw: Raw,
+    items: PhantomData<T>,
+}
+
+// SAFETY: it owns its items, as a `Vec` does.
+unsafe impl<T: Send> Send for Buffer<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Sync> Sync for Buffer<T> {}
 
 impl<T> Default for Buffer<T> {
     fn default() -> Self {
@@ -29,73 +95,109 @@ impl<T> Default for Buffer<T> {
 impl<T> Buffer<T> {
     /// An empty one, which holds no heap.
     pub const fn new() -> Self {
-        Buffer(Vec::new())
+        const { assert!(size_of::<T>() != 0 && align_of::<T>() <= BYTE.align()) };
+        Buffer { raw: Raw { start: NonNull::without_provenance(DANGLING), length: 0, room: 0 }, items: PhantomData }
+    }
+
+    #[inline(always)]
+    fn capacity(&self) -> usize {
+        if COUNTS_ITEMS { self.raw.room } else { self.raw.room / size_of::<T>() }
+    }
+
+    /// The place of an item, which may be the first that is not set.
+    #[inline(always)]
+    fn place(&self, index: usize) -> *mut T {
+        // SAFETY: callers give an index within the room, or at its end.
+        unsafe { self.raw.start.cast::<T>().as_ptr().add(index) }
     }
 
     /// The length, which is also the id of the next item.
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(always)]
     pub fn count(&self) -> u32 {
-        self.0.len() as u32
+        self.raw.length as u32
     }
 
     /// Makes room for `more` items.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        if more > self.0.capacity() - self.0.len() { self.grow(more) } else { Ok(()) }
-    }
-
-    /// Grows by a half, not double: on a microcontroller the slack is most of the heap.
-    #[cold]
-    #[inline(never)]
-    fn grow(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        let more = more.max(self.0.len() / 2).max(8);
-        if self.0.len().saturating_add(more) > i32::MAX as usize {
-            return Err(OutOfMemory);
-        }
-        self.0.try_reserve_exact(more).map_err(|_| OutOfMemory)
+        if more > self.capacity() - self.raw.length { self.raw.grow(more, Layout::new::<T>()) } else { Ok(()) }
     }
 
     /// Appends an item.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn push(&mut self, item: T) -> Result<(), OutOfMemory> {
-        if self.0.len() == self.0.capacity() {
-            self.grow(1)?;
+        if self.raw.length == self.capacity() {
+            self.raw.grow(1, Layout::new::<T>())?;
         }
-        // SAFETY: there is room, by the test above. `Vec::push` would test again and link its aborting growth, in
-        // every hot loop.
-        unsafe {
-            self.0.as_mut_ptr().add(self.0.len()).write(item);
-            self.0.set_len(self.0.len() + 1);
-        }
+        let length = self.raw.length;
+        // SAFETY: there is room, by the test above.
+        unsafe { self.place(length).write(item) };
+        self.raw.length = length + 1;
         Ok(())
     }
 
     /// Removes the last item.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn pop(&mut self) -> Option<T> {
-        self.0.pop()
+        self.raw.length = self.raw.length.checked_sub(1)?;
+        // SAFETY: it was set, and no longer counts.
+        Some(unsafe { self.place(self.raw.length).read() })
     }
 
     /// Keeps the first `length` items.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn truncate(&mut self, length: usize) {
-        self.0.truncate(length);
+        if let Some(cut) = self.raw.length.checked_sub(length) {
+            self.raw.length = length;
+            // SAFETY: they were set, and no longer count.
+            unsafe { ptr::slice_from_raw_parts_mut(self.place(length), cut).drop_in_place() };
+        }
     }
 
     /// Removes all items.
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(always)]
     pub fn clear(&mut self) {
-        self.0.clear();
+        let all: *mut [T] = &mut **self;
+        self.raw.length = 0;
+        // SAFETY: as in `truncate`.
+        unsafe { all.drop_in_place() };
     }
 
     /// Keeps the items that `keep` accepts, in order.
-    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
-        self.0.retain(keep);
+    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+        let mut kept = 0;
+        for at in 0..self.len() {
+            if keep(&self[at]) {
+                self.swap(kept, at);
+                kept += 1;
+            }
+        }
+        self.truncate(kept);
     }
 
-    /// The items, as a standard vector.
-    pub fn into_vec(self) -> Vec<T> {
-        self.0
+    /// Empties both, and swaps their room. So two arrays that are never in use together need room for one, if it goes
+    /// back in time for the other's next turn. With the feature `speed`, each keeps its own.
+    #[doc(hidden)]
+    #[inline]
+    pub fn trade<U>(&mut self, other: &mut Buffer<U>) {
+        self.clear();
+        other.clear();
+        if !COUNTS_ITEMS {
+            core::mem::swap(&mut self.raw, &mut other.raw);
+        }
+    }
+
+    /// The items, as a standard vector. Without the feature `speed` they are copied, which aborts if the heap is full.
+    pub fn into_vec(mut self) -> Vec<T> {
+        if COUNTS_ITEMS {
+            let this = core::mem::ManuallyDrop::new(self);
+            // SAFETY: the room has the layout of so many items, and is not freed here.
+            return unsafe { Vec::from_raw_parts(this.place(0), this.raw.length, this.raw.room) };
+        }
+        let mut items = Vec::with_capacity(self.len());
+        self.reverse();
+        items.extend(core::iter::from_fn(|| self.pop()));
+        items
     }
 }
 
@@ -104,42 +206,82 @@ impl<T: Copy> Buffer<T> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn extend(&mut self, items: &[T]) -> Result<(), OutOfMemory> {
         self.reserve(items.len())?;
-        // SAFETY: there is room, and `items` cannot lie in it. As in `push`, this leaves out a second test.
-        unsafe {
-            self.0.as_mut_ptr().add(self.0.len()).copy_from_nonoverlapping(items.as_ptr(), items.len());
-            self.0.set_len(self.0.len() + items.len());
-        }
+        let length = self.raw.length;
+        // SAFETY: there is room, and `items` cannot lie in it.
+        unsafe { self.place(length).copy_from_nonoverlapping(items.as_ptr(), items.len()) };
+        self.raw.length = length + items.len();
         Ok(())
     }
 
     /// Cuts it to `length`, or fills up to that with `item`.
     #[inline]
     pub fn resize(&mut self, length: usize, item: T) -> Result<(), OutOfMemory> {
-        self.reserve(length.saturating_sub(self.0.len()))?;
-        self.0.resize(length, item);
+        let more = length.saturating_sub(self.raw.length);
+        self.reserve(more)?;
+        // SAFETY: there is room for so many.
+        let added = unsafe { slice::from_raw_parts_mut(self.place(self.raw.length).cast::<MaybeUninit<T>>(), more) };
+        added.fill(MaybeUninit::new(item));
+        self.raw.length = length;
         Ok(())
     }
 
     /// Makes it `length` copies of `item`.
     #[inline]
     pub fn reset(&mut self, length: usize, item: T) -> Result<(), OutOfMemory> {
-        self.0.clear();
+        self.clear();
         self.resize(length, item)
+    }
+}
+
+impl<T> Drop for Buffer<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if core::mem::needs_drop::<T>() {
+            self.clear();
+        }
+        self.raw.free(if COUNTS_ITEMS { Layout::new::<T>() } else { BYTE });
+    }
+}
+
+impl<T: Clone> Clone for Buffer<T> {
+    /// Aborts if the heap has no room, as a `Vec` does.
+    fn clone(&self) -> Self {
+        let mut copy = Buffer::new();
+        if copy.reserve(self.len()).and_then(|()| self.iter().try_for_each(|item| copy.push(item.clone()))).is_err() {
+            heap::handle_alloc_error(Layout::for_value(&**self));
+        }
+        copy
+    }
+}
+
+impl<T: PartialEq> PartialEq for Buffer<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: Eq> Eq for Buffer<T> {}
+
+impl<T: fmt::Debug> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
     }
 }
 
 impl<T> Deref for Buffer<T> {
     type Target = [T];
 
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(always)]
     fn deref(&self) -> &[T] {
-        &self.0
+        // SAFETY: so many items are set.
+        unsafe { slice::from_raw_parts(self.place(0), self.raw.length) }
     }
 }
 
 impl<T> DerefMut for Buffer<T> {
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.0
+        // SAFETY: as for `deref`.
+        unsafe { slice::from_raw_parts_mut(self.place(0), self.raw.length) }
     }
 }

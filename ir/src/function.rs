@@ -521,6 +521,13 @@ impl Function {
         Ok(Blocks(add_list(&mut self.block_pool, &[Block(blocks.len() as u32)], blocks)?))
     }
 
+    /// A list of the `count` blocks that an iterator gives.
+    pub(crate) fn add_blocks_from(&mut self, count: usize, mut blocks: impl Iterator<Item = Block>) -> Result<Blocks> {
+        let list = Blocks(self.block_pool.count());
+        self.block_pool.push(Block(count as u32))?;
+        blocks.try_for_each(|block| self.block_pool.push(block)).map(|()| list)
+    }
+
     pub fn add_cases(&mut self, cases: &[Case]) -> Result<Cases> {
         Ok(Cases(add_list(&mut self.case_pool, &[Case { value: 0, block: Block(cases.len() as u32) }], cases)?))
     }
@@ -579,6 +586,11 @@ impl Function {
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn all_params(&self) -> &[Param] {
         &self.param_pool
+    }
+
+    /// The attributes that any signature has.
+    pub fn all_attributes(&self) -> Attributes {
+        self.sigs.iter().fold(Attributes::empty(), |all, sig| all | sig.attributes)
     }
 
     /// The most results that a signature has.

@@ -89,6 +89,48 @@ pub const fn shadowed<A>(rows: &[Declared<A>]) -> Option<&'static str> {
     None
 }
 
+/// The types and opcodes that a table is ever asked about.
+#[derive(Clone, Copy, Debug)]
+pub struct Scope {
+    types: TypeSet,
+    omitted: [u8; 32],
+}
+
+impl Scope {
+    /// These types, with every opcode.
+    pub const fn new(types: TypeSet) -> Scope {
+        Scope { types, omitted: [0; 32] }
+    }
+
+    /// The same, less the opcode of this number.
+    #[must_use]
+    pub const fn without(mut self, opcode: u8) -> Scope {
+        self.omitted[opcode as usize / 8] |= 1 << (opcode % 8);
+        self
+    }
+
+    /// Its types.
+    pub const fn types(&self) -> TypeSet {
+        self.types
+    }
+
+    /// Whether it has the opcode of this number.
+    #[inline]
+    pub const fn has(&self, opcode: u8) -> bool {
+        self.omitted[opcode as usize / 8] >> (opcode % 8) & 1 == 0
+    }
+
+    /// How many of a row's opcodes it could ask that row about.
+    const fn count<A>(&self, declared: &Declared<A>) -> usize {
+        let (mut count, mut opcodes) = (0, declared.opcodes);
+        while let [opcode, rest @ ..] = opcodes {
+            (count, opcodes) = (count + self.has(*opcode) as usize, rest);
+        }
+        let Row { types, sources, .. } = declared.row;
+        if self.types.and(types).is_empty() || self.types.and(sources).is_empty() { 0 } else { count }
+    }
+}
+
 /// Rows, by opcode.
 #[derive(Clone, Copy, Debug)]
 pub struct Table<A: 'static> {
@@ -115,13 +157,13 @@ pub struct Arrays<A, const STARTS: usize, const ORDER: usize, const ROWS: usize>
     rows: [Row<A>; ROWS],
 }
 
-/// How many rows some lists have, and how many opcodes in those rows.
+/// How many rows some lists have within a scope, and how many opcodes in those rows.
 #[doc(hidden)]
-pub const fn sizes<A>(layers: &[&[Declared<A>]]) -> (usize, usize) {
-    let (mut rows, mut opcodes) = (0, 0);
-    while let Some(declared) = nth(layers, rows) {
-        rows += 1;
-        opcodes += declared.opcodes.len();
+pub const fn sizes<A>(layers: &[&[Declared<A>]], scope: &Scope) -> (usize, usize) {
+    let (mut index, mut rows, mut opcodes) = (0, 0, 0);
+    while let Some(declared) = nth(layers, index) {
+        let count = scope.count(declared);
+        (index, rows, opcodes) = (index + 1, rows + (count != 0) as usize, opcodes + count);
     }
     (rows, opcodes)
 }
@@ -137,36 +179,36 @@ const fn nth<'a, A>(mut layers: &[&'a [Declared<A>]], mut index: usize) -> Optio
 }
 
 impl<A: Copy, const STARTS: usize, const ORDER: usize, const ROWS: usize> Arrays<A, STARTS, ORDER, ROWS> {
-    /// A counting sort by opcode, which keeps the order of rows.
-    pub const fn new(layers: &[&[Declared<A>]]) -> Self {
+    /// Sorts by opcode, and keeps the order of rows.
+    pub const fn new(layers: &[&[Declared<A>]], scope: &Scope) -> Self {
         assert!(ROWS <= 256, "a legality table has at most 256 rows");
         let first = nth(layers, 0).expect("a legality table needs a row");
         let mut arrays = Arrays { starts: [0; STARTS], order: [0; ORDER], rows: [first.row; ROWS] };
-        let mut index = 0;
-        while let Some(declared) = nth(layers, index) {
-            let mut at = 0;
-            while at < declared.opcodes.len() {
-                arrays.starts[declared.opcodes[at] as usize + 2] += 1;
-                at += 1;
+        // The first round counts each opcode's rows, and the second places them.
+        let mut round = 0;
+        while round < 2 {
+            let (mut index, mut kept) = (0, 0);
+            while let Some(declared) = nth(layers, index) {
+                index += 1;
+                if scope.count(declared) == 0 {
+                    continue;
+                }
+                let mut opcodes = declared.opcodes;
+                while let [opcode, rest @ ..] = opcodes {
+                    let next = &mut arrays.starts[*opcode as usize + 2 - round];
+                    if round == 1 && scope.has(*opcode) {
+                        arrays.order[*next as usize] = kept as u8;
+                    }
+                    (*next, opcodes) = (*next + scope.has(*opcode) as u16, rest);
+                }
+                (arrays.rows[kept], kept) = (declared.row, kept + 1);
             }
-            arrays.rows[index] = declared.row;
-            index += 1;
-        }
-        index = 1;
-        while index < STARTS {
-            arrays.starts[index] += arrays.starts[index - 1];
-            index += 1;
-        }
-        index = 0;
-        while let Some(declared) = nth(layers, index) {
-            let mut at = 0;
-            while at < declared.opcodes.len() {
-                let next = &mut arrays.starts[declared.opcodes[at] as usize + 1];
-                arrays.order[*next as usize] = index as u8;
-                *next += 1;
-                at += 1;
+            index = 1;
+            while round == 0 && index < STARTS {
+                arrays.starts[index] += arrays.starts[index - 1];
+                index += 1;
             }
-            index += 1;
+            round += 1;
         }
         arrays
     }
@@ -219,14 +261,18 @@ macro_rules! legality {
     };
 }
 
-/// The [`Table`] of some lists of legality rows, the first of which is tried first.
+/// The [`Table`] of some lists of legality rows, the first of which is tried first. A [`Scope`] after a semicolon
+/// drops the rows that lie outside it.
 #[macro_export]
 macro_rules! legality_table {
-    ($($rows:expr),+ $(,)?) => {{
+    ($($rows:expr),+ $(,)?) => {
+        $crate::legality_table!($($rows),+; $crate::legality::Scope::new($crate::types::TypeSet::ALL))
+    };
+    ($($rows:expr),+; $scope:expr) => {{
         const LAYERS: &[&[$crate::legality::Declared<Action>]] = &[$($rows),+];
-        const SIZES: (usize, usize) = $crate::legality::sizes(LAYERS);
+        const SIZES: (usize, usize) = $crate::legality::sizes(LAYERS, &$scope);
         static ARRAYS: $crate::legality::Arrays<Action, { Opcode::COUNT + 2 }, { SIZES.1 }, { SIZES.0 }> =
-            $crate::legality::Arrays::new(LAYERS);
+            $crate::legality::Arrays::new(LAYERS, &$scope);
         ARRAYS.table()
     }};
 }

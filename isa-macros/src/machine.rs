@@ -84,6 +84,77 @@ pub struct Roles {
     pub kinds: [u8; 8],
 }
 
+/// The [`Roles`] of each row, by its number.
+#[derive(Clone, Copy, Debug)]
+pub struct RoleTable {
+    roles: &'static [Roles],
+    /// Each row's place in `roles`; empty where that is its number.
+    #[cfg(not(feature = "speed"))]
+    places: &'static [u8],
+}
+
+impl RoleTable {
+    /// The table of one record for each row.
+    pub const fn new(roles: &'static [Roles]) -> RoleTable {
+        RoleTable {
+            roles,
+            #[cfg(not(feature = "speed"))]
+            places: &[],
+        }
+    }
+}
+
+impl core::ops::Index<usize> for RoleTable {
+    type Output = Roles;
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn index(&self, row: usize) -> &Roles {
+        #[cfg(not(feature = "speed"))]
+        let row = if self.places.is_empty() { row } else { self.places[row].into() };
+        &self.roles[row]
+    }
+}
+
+/// The roles of some rows below `ROWS`, of which at most `DISTINCT` differ, in half the room.
+#[doc(hidden)]
+pub struct SharedRoles<const ROWS: usize, const DISTINCT: usize> {
+    roles: [Roles; DISTINCT],
+    places: [u8; ROWS],
+}
+
+impl<const ROWS: usize, const DISTINCT: usize> SharedRoles<ROWS, DISTINCT> {
+    /// The arrays for the rows from `row` on, and how many records differ. To ask for any other row is to panic.
+    pub const fn new(all: &[Roles], mut row: usize) -> (Self, usize) {
+        const fn key(roles: &Roles) -> u128 {
+            let Roles { uses, defs, early, tied, follows, effects, kinds } = *roles;
+            let [low, high] = effects.bits().to_le_bytes();
+            let masks = u64::from_le_bytes([uses, defs, early, tied, follows, low, high, 0]);
+            (masks as u128) << 64 | u64::from_le_bytes(kinds) as u128
+        }
+        assert!(DISTINCT <= 255);
+        let (mut this, mut keys) = (SharedRoles { roles: [all[0]; DISTINCT], places: [u8::MAX; ROWS] }, [0; DISTINCT]);
+        let mut count = 0;
+        while row < ROWS {
+            let (key, mut place) = (key(&all[row]), 0);
+            while place < count && keys[place] != key {
+                place += 1;
+            }
+            (this.roles[place], keys[place], this.places[row]) = (all[row], key, place as u8);
+            (count, row) = (count + (place == count) as usize, row + 1);
+        }
+        (this, count)
+    }
+
+    /// Their table; or that of `all`, which saves a load, with the feature `speed`.
+    pub const fn table(&'static self, all: &'static [Roles]) -> RoleTable {
+        let _ = (&self.roles, &self.places, all);
+        #[cfg(feature = "speed")]
+        return RoleTable::new(all);
+        #[cfg(not(feature = "speed"))]
+        RoleTable { roles: &self.roles, places: &self.places }
+    }
+}
+
 /// How an operand lies in the slots.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]

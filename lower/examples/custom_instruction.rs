@@ -4,6 +4,7 @@
 
 use tablature_lower::authoring::assembly::{Dialect, Set, disassemble};
 use tablature_lower::authoring::backend::{Backend, Rules};
+use tablature_lower::authoring::macros::machine::RoleTable;
 use tablature_lower::authoring::macros::{rule_table, rules};
 use tablature_lower::ir::{Builder, Module, Param, Signature, SymbolKind, Type};
 use tablature_lower::{Context, Target, isa, thumb};
@@ -41,7 +42,7 @@ rule_table! { static INSTRUCTIONS = [MIX]; }
 rule_table! { static CONDITIONS = []; }
 
 static BACKEND: Backend = Backend {
-    roles: &custom::ROLES,
+    roles: RoleTable::new(&custom::ROLES),
     rules: &{
         let mut all = [Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: &[] };
             1 + thumb::BACKEND.rules.len()];

@@ -45,7 +45,7 @@ pub mod emit {
 
 /// What a target has no rule for, and how to rewrite that.
 pub mod legalise {
-    pub use crate::legalise::{Action, BASE, Cursor, Edge, Helper, Legaliser, Legality, Parts, When, prelude};
+    pub use crate::legalise::{Action, BASE, Cursor, Edge, Helper, Legaliser, Legality, Parts, SCOPE, When, prelude};
 }
 
 /// A target's names, object files and unwinding.

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::ir::{Buffer, Signature, Type, Value};
 use crate::legalise::Legality;
 use crate::select::{HookFn, Selector};
-use tablature_isa_macros::machine::{Reg, RegSet, Roles};
+use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
 use tablature_isa_macros::rules::Table;
 
 /// A machine to compile for, with its options.
@@ -142,7 +142,7 @@ pub struct Backend {
     /// The registers of the first bank, for integers and pointers.
     pub integer_registers: RegSet,
     /// Each row's roles.
-    pub roles: &'static [Roles],
+    pub roles: RoleTable,
     /// Each operand kind's registers.
     pub register_sets: &'static [RegSet],
     /// Whether an immediate fits an operand kind.

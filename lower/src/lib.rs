@@ -78,6 +78,7 @@ pub mod driver;
 #[doc(hidden)]
 pub mod emit;
 mod error;
+mod features;
 mod frame;
 #[cfg(all(feature = "jit", target_os = "linux"))]
 pub mod jit;

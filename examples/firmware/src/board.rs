@@ -1,49 +1,8 @@
-//! The MPS2 board as QEMU has it: a fixed heap, and gauges for instructions, heap, stack and flash.
+//! The MPS2 board as QEMU has it: a way in for files, and gauges for instructions, stack and flash.
 
-use core::alloc::{GlobalAlloc, Layout};
-use core::cell::UnsafeCell;
 use core::ffi::CStr;
-use core::ptr::{self, NonNull};
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::ptr;
 use cortex_m_semihosting::{nr, syscall};
-use linked_list_allocator::Heap;
-
-const HEAP_BYTES: usize = 512 << 10;
-
-/// How many allocations have been asked for.
-pub static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
-/// The number of the allocation that fails.
-pub static FAILING: AtomicUsize = AtomicUsize::new(usize::MAX);
-/// The bytes of heap that have been needed, gaps included.
-pub static PEAK_HEAP: AtomicUsize = AtomicUsize::new(0);
-
-struct Fixed(UnsafeCell<Heap>);
-
-// SAFETY: there is one core, and no interrupt is enabled.
-unsafe impl Sync for Fixed {}
-
-#[global_allocator]
-static HEAP: Fixed = Fixed(UnsafeCell::new(Heap::empty()));
-
-// SAFETY: `Heap` does the work, on RAM that nothing else uses, and neither method is entered twice at once.
-unsafe impl GlobalAlloc for Fixed {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let (heap, start) = (unsafe { &mut *self.0.get() }, cortex_m_rt::heap_start().cast::<u8>());
-        if heap.size() == 0 {
-            unsafe { heap.init(start, HEAP_BYTES) };
-        }
-        if ALLOCATIONS.fetch_add(1, Relaxed) == FAILING.load(Relaxed) {
-            return ptr::null_mut();
-        }
-        let Ok(block) = heap.allocate_first_fit(layout) else { return ptr::null_mut() };
-        PEAK_HEAP.fetch_max(block.addr().get() + layout.size() - start.addr(), Relaxed);
-        block.as_ptr()
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { (*self.0.get()).deallocate(NonNull::new_unchecked(block), layout) }
-    }
-}
 
 /// What some work gives, and the instructions that it takes, to the nearest 40.
 pub fn count<T>(work: impl FnOnce() -> T) -> (T, u32) {

@@ -15,6 +15,13 @@ pub fn fail(what: &str) -> ! {
     exit(false)
 }
 
+/// Fails unless something holds.
+pub fn check(holds: bool, otherwise: &str) {
+    if !holds {
+        fail(otherwise);
+    }
+}
+
 /// It ignores the message and the place, so the linker drops them all.
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {

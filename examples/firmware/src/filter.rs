@@ -39,8 +39,10 @@ pub struct Program {
 
 impl Program {
     /// Receives `filter.txt` from the host.
-    pub fn receive() -> Option<Program> {
-        Program::parse(board::receive(c"filter.txt", &mut [0; 4096])?)
+    #[inline(never)]
+    pub fn receive() -> Program {
+        let program = board::receive(c"filter.txt", &mut [0; 4096]).and_then(Program::parse);
+        program.unwrap_or_else(|| crate::fail("no valid program in filter.txt"))
     }
 
     fn parse(text: &str) -> Option<Program> {

@@ -1,9 +1,12 @@
-//! What the two filter images share: the board, the filter language and its interpreter.
+//! What the images share: the board, the filter language, its interpreter and its compiler.
 
 #![no_std]
 
 pub mod board;
+pub mod compiler;
 mod exit;
 pub mod filter;
+pub mod heap;
+mod translate;
 
-pub use exit::{exit, fail};
+pub use exit::{check, exit, fail};

@@ -21,6 +21,7 @@ pub use platform::PLATFORM;
 use isa::rows;
 use tablature_lower::authoring::backend::Backend;
 use tablature_lower::authoring::body::MachineInst;
+use tablature_lower::authoring::macros::machine::RoleTable;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::driver::Options;
 use tablature_lower::ir::Type;
@@ -30,7 +31,7 @@ pub static BACKEND: Backend = Backend {
     word: Type::I32,
     unit_log2: 2,
     integer_registers: isa::GPR as u64,
-    roles: &isa::ROLES,
+    roles: RoleTable::new(&isa::ROLES),
     register_sets: &isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &rules::LEGALITY,

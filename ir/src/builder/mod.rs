@@ -13,7 +13,6 @@ mod variables;
 pub use calls::Results;
 pub use variables::Variable;
 
-use crate::flow::Flow;
 use crate::verify::{Part, Problem, Subject, check_signature, check_types, require, same_type};
 use crate::*;
 use arrayvec::ArrayVec;
@@ -126,7 +125,6 @@ pub struct Builder {
     /// Pure instructions made lately, by a hash.
     recent: [Value; RECENT],
     variables: Variables,
-    flow: Flow,
 }
 
 const RECENT: usize = 32;
@@ -149,7 +147,6 @@ impl Builder {
             location: 0,
             recent: [Value::NONE; RECENT],
             variables: Variables::default(),
-            flow: Flow::default(),
         }
     }
 
@@ -175,7 +172,7 @@ impl Builder {
     pub fn finish(&mut self) -> Result<&mut Function, BuildError> {
         self.attempt(Subject::Named("finish"), |b| {
             b.link_blocks()?;
-            Ok(b.variables.resolve(&mut b.function, &mut b.flow)?)
+            Ok(b.variables.resolve(&mut b.function)?)
         });
         self.block = Block::NONE;
         self.error.map_or(Ok(&mut self.function), Err)
@@ -303,8 +300,7 @@ impl Builder {
 
     /// Checks the ends of blocks, and records their edges.
     fn link_blocks(&mut self) -> Outcome<()> {
-        let (function, flow) = (&mut self.function, &mut self.flow);
-        flow.start(function.block_count())?;
+        let function = &mut self.function;
         for block in function.blocks() {
             let Some(last) = function.last(block) else { continue };
             require(function[last].opcode.traits().contains(Traits::ENDS), "a block does not end in a terminator")?;
@@ -312,7 +308,7 @@ impl Builder {
                 require(target.0 != 0, "a branch goes to the entry block, which nothing may")?;
                 require(target.index() < function.block_count(), "a branch goes to a block that does not exist")?;
                 require(function.last(target).is_some(), "a branch goes to an empty block")?;
-                flow.add(block, target)?;
+                self.variables.add_edge(block, target, function.block_count())?;
             }
         }
         require(function.last(Block(0)).is_some(), "the entry block is empty")?;

@@ -1,13 +1,13 @@
 //! Mutable variables, and the phis that they become.
 //!
 //! While a block is built, a variable's *stay* there holds what it was last set to. Reading it before that gives a
-//! placeholder for what it held on entry. When all edges are known, each such stay asks its block's predecessors, which
-//! adds stays for the blocks that the variable only passes through. A stay whose inputs are all one value is that value;
-//! the others become phis. So no block needs sealing, and nothing recurses. Time and memory follow the sum of the
-//! variables' live ranges, counted in blocks.
+//! placeholder for what it held on entry. When all edges are known, the variables are resolved one at a time. Each block
+//! with a placeholder asks its predecessors, and so do those that the variable only passes through. A block whose inputs
+//! are all one value has that value; the others get phis. So no block needs sealing, and nothing recurses.
+//!
+//! Time follows the sum of the variables' live ranges, counted in blocks. Memory follows the blocks and the stays only.
 
 use super::{Builder, Operand};
-use crate::flow::Flow;
 use crate::verify::{Part, Subject, require};
 use crate::*;
 
@@ -15,7 +15,7 @@ use crate::*;
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Variable(u32);
 
-/// A value, or with this bit set, what the stay of that number holds on entry.
+/// A value, or with this bit set, what the variable holds on entry to the block of that number.
 type Source = u32;
 const ENTRY: Source = 1 << 31;
 /// What only unreachable blocks give, and the end of a list.
@@ -26,17 +26,28 @@ const SWEEPS: usize = 12;
 #[derive(Clone, Copy, Debug)]
 struct Stay {
     block: Block,
-    variable: Variable,
     /// The variable's stay before this one.
     earlier: u32,
     /// What it holds at the end.
+    last: Value,
+    /// The placeholder for what it holds at the start, if there is one.
+    node: Value,
+}
+
+/// A block, and what is known there of the variable that was last resolved in it.
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    /// The latest edge into it.
+    edge: u32,
+    /// The list of its predecessors, which its phis share.
+    predecessors: Blocks,
+    variable: u32,
+    /// What the variable holds at the end.
     last: Source,
     /// What it holds on entry, which is itself until another source is found.
     first: Source,
     /// The node for that, if there is one.
     node: Value,
-    /// Its run in the inputs.
-    inputs: (u32, u32),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -44,9 +55,12 @@ pub(super) struct Variables {
     /// Each one's type and latest stay.
     declared: Buffer<(Type, u32)>,
     stays: Buffer<Stay>,
-    inputs: Buffer<Source>,
+    visits: Buffer<Visit>,
+    /// Each edge's source, and the edge before it into the same block.
+    edges: Buffer<(Block, u32)>,
+    /// The blocks on entry to which the variable being resolved matters.
+    asked: Buffer<Block>,
     values: Buffer<Value>,
-    blocks: Buffer<Block>,
 }
 
 impl Builder {
@@ -77,83 +91,118 @@ impl Builder {
             require(ty != Type::VOID, "this is no variable of this function")?;
             require(!b.has_ended(), "its block has ended; `switch_to` another first")?;
             let value = b.typed(Part::Operand(1), operand, ty)?;
-            b.variables.stay(b.block, variable)?.last = value.0;
+            b.variables.stay(b.block, variable)?.last = value;
             Ok(())
         });
     }
 }
 
-/// The source that a value stands for.
-fn source_of(function: &Function, value: Value) -> Source {
+/// If a value is a placeholder: the value that it stands for, or `NOTHING` until that is known; its variable; its block.
+fn placeholder(function: &Function, value: Value) -> Option<[u32; 3]> {
     let inst = &function[value];
-    if inst.opcode == Opcode::FakeDef && function.block_of(value) == Block::NONE { inst.words[0] } else { value.0 }
+    (inst.opcode == Opcode::FakeDef && function.block_of(value) == Block::NONE).then_some(inst.words)
+}
+
+/// The value that a value stands for, as far as is known. It shortens the way there.
+fn root(function: &mut Function, mut value: Value) -> Value {
+    let mut root = value;
+    while let Some([next, ..]) = placeholder(function, root).filter(|words| words[0] != NOTHING) {
+        root = Value(next);
+    }
+    while value != root {
+        value = Value(core::mem::replace(&mut function.inst_mut(value).words[0], root.0));
+    }
+    root
+}
+
+/// Makes a placeholder stand for a value. In code that never runs, that may be the placeholder itself.
+fn forward(function: &mut Function, node: Value, to: Value) {
+    let to = root(function, to);
+    match function.inst_mut(node) {
+        inst if to == node => *inst = Inst { opcode: Opcode::ImplicitDef, words: [0; 3], ..*inst },
+        inst => inst.words[0] = to.0,
+    }
 }
 
 impl Variables {
     pub fn clear(&mut self) {
         self.declared.clear();
         self.stays.clear();
-        self.inputs.clear();
+        self.visits.clear();
+        self.edges.clear();
     }
 
     pub fn type_of(&self, variable: Variable) -> Type {
         self.declared.get(variable.0 as usize).map_or(Type::VOID, |&(ty, _)| ty)
     }
 
-    fn add_stay(&mut self, block: Block, variable: Variable, earlier: u32) -> Result<u32, OutOfMemory> {
-        let own = self.stays.count();
-        let (first, last) = (ENTRY | own, ENTRY | own);
-        self.stays.push(Stay { block, variable, earlier, last, first, node: Value::NONE, inputs: (0, 0) }).map(|()| own)
-    }
-
     fn stay(&mut self, block: Block, variable: Variable) -> Result<&mut Stay, OutOfMemory> {
-        let mut latest = self.declared[variable.0 as usize].1;
-        if self.stays.get(latest as usize).is_none_or(|stay| stay.block != block) {
-            latest = self.add_stay(block, variable, latest)?;
-            self.declared[variable.0 as usize].1 = latest;
+        let latest = &mut self.declared[variable.0 as usize].1;
+        if self.stays.get(*latest as usize).is_none_or(|stay| stay.block != block) {
+            self.stays.push(Stay { block, earlier: *latest, last: Value::NONE, node: Value::NONE })?;
+            *latest = self.stays.count() - 1;
         }
-        Ok(&mut self.stays[latest as usize])
+        Ok(&mut self.stays[*latest as usize])
     }
 
     pub fn get(&mut self, function: &mut Function, block: Block, variable: Variable) -> Result<Value, OutOfMemory> {
         let (ty, stay) = (self.type_of(variable), self.stay(block, variable)?);
-        if stay.last & ENTRY != 0 {
-            stay.node = function.add(Inst::new(Opcode::FakeDef, ty, [stay.first, 0, 0]))?;
-            stay.last = stay.node.0;
+        if stay.last == Value::NONE {
+            stay.node = function.add(Inst::new(Opcode::FakeDef, ty, [NOTHING, variable.0, block.0]))?;
+            stay.last = stay.node;
         }
-        Ok(Value(stay.last))
+        Ok(stay.last)
     }
 
-    /// Replaces every placeholder with a phi or with the value that it stands for.
-    pub fn resolve(&mut self, function: &mut Function, flow: &mut Flow) -> Result<(), OutOfMemory> {
+    /// Notes an edge, unless it repeats one, among `blocks` blocks. A block's edges are noted together.
+    pub fn add_edge(&mut self, from: Block, to: Block, blocks: usize) -> Result<(), OutOfMemory> {
         if self.stays.is_empty() {
             return Ok(());
         }
-        for variable in 0..self.declared.count() {
-            self.gather(function, flow, Variable(variable))?;
+        let latest = &mut Self::sized(&mut self.visits, blocks)?[to.index()].edge;
+        if self.edges.get(*latest as usize).is_none_or(|edge| edge.0 != from) {
+            self.edges.push((from, core::mem::replace(latest, self.edges.count())))?;
         }
-        for sweep in 0..SWEEPS {
-            // Stays are in order of their blocks where they were built, and against it where they were asked for.
-            let count = self.stays.len();
-            let order = (0..count).map(|at| if sweep % 2 == 0 { at } else { count - 1 - at });
-            if !order.fold(false, |changed, at| self.simplify(function, at) | changed) {
-                break;
+        Ok(())
+    }
+
+    fn sized(visits: &mut Buffer<Visit>, blocks: usize) -> Result<&mut [Visit], OutOfMemory> {
+        let (predecessors, node) = (Blocks::NONE, Value::NONE);
+        visits.resize(blocks, Visit { edge: NOTHING, predecessors, variable: NOTHING, last: 0, first: 0, node })?;
+        Ok(visits)
+    }
+
+    /// Replaces every placeholder with a phi or with the value that it stands for.
+    pub fn resolve(&mut self, function: &mut Function) -> Result<(), OutOfMemory> {
+        if self.stays.is_empty() {
+            return Ok(());
+        }
+        Self::sized(&mut self.visits, function.block_count())?;
+        for variable in 0..self.declared.count() {
+            self.gather(function, variable)?;
+            for sweep in 0..SWEEPS {
+                // Blocks tend to be asked against the flow, but not those of a loop.
+                let (count, mut changed) = (self.asked.len(), false);
+                for at in 0..count {
+                    changed |= self.simplify(function, self.asked[if sweep % 2 == 0 { count - 1 - at } else { at }]);
+                }
+                if !changed {
+                    break;
+                }
+            }
+            for at in 0..self.asked.len() {
+                self.settle(function, self.asked[at], self.declared[variable as usize].0)?;
             }
         }
-        self.make_phis(function, flow)?;
-        for block in function.blocks() {
-            let mut at = function.first(block);
-            while let Some(value) = at {
-                let inst = function[value];
-                for index in 0..inst.opcode.values() + function.list(&inst).len() {
-                    let listed = index.checked_sub(inst.opcode.values());
-                    let old = listed.map_or_else(|| inst.arg(index), |at| function.list(&inst)[at]);
-                    if source_of(function, old) != old.0 {
-                        let new = self.value(function, old.0, function[old].ty)?;
-                        function.set_operand(value, index, new);
-                    }
+        for value in (0..function.value_count() as u32).map(Value) {
+            let inst = function[value];
+            for index in 0..inst.opcode.values() + function.list(&inst).len() {
+                let listed = index.checked_sub(inst.opcode.values());
+                let old = listed.map_or_else(|| inst.arg(index), |at| function.list(&inst)[at]);
+                let new = root(function, old);
+                if new != old {
+                    function.set_operand(value, index, new);
                 }
-                at = function.next(value);
             }
         }
         for stay in self.stays.iter().filter(|stay| stay.node != Value::NONE) {
@@ -164,111 +213,134 @@ impl Variables {
         Ok(())
     }
 
-    /// Finds the inputs of each of a variable's stays whose entry matters.
-    fn gather(&mut self, function: &mut Function, flow: &mut Flow, variable: Variable) -> Result<(), OutOfMemory> {
-        let ((ty, latest), added) = (self.declared[variable.0 as usize], self.stays.count());
-        let is_own = |stays: &[Stay], at: u32| stays.get(at as usize).is_some_and(|stay| stay.variable == variable);
-        // A block's marks are its last stay and its first. It has several if the builder left it and came back.
-        let mut at = latest;
-        while let Some(&Stay { block, earlier, last, .. }) = self.stays.get(at as usize) {
-            let marks = &mut flow.vertices[block.index()].marks;
-            if is_own(&self.stays, marks[0]) {
-                self.stays[marks[1] as usize].inputs = (self.inputs.count(), 1);
-                self.inputs.push(last)?;
-            } else {
-                marks[0] = at;
-            }
-            (marks[1], at) = (at, earlier);
+    /// Makes a block's visit this variable's, with what it holds at the end, unless it is. Says whether it was not.
+    fn enter(&mut self, block: Block, variable: u32, last: Source) -> bool {
+        let visit = &mut self.visits[block.index()];
+        let is_new = visit.variable != variable;
+        if is_new {
+            *visit = Visit { variable, last, first: ENTRY | block.0, node: Value::NONE, ..*visit };
         }
-        let (mut built, mut asked) = (latest, added);
-        loop {
-            let at = match self.stays.get(built as usize) {
-                Some(stay) => core::mem::replace(&mut built, stay.earlier),
-                None if asked == self.stays.count() => return Ok(()),
-                None => {
-                    asked += 1;
-                    asked - 1
-                }
-            };
-            let (Stay { block, node, inputs, .. }, start) = (self.stays[at as usize], self.inputs.count());
-            if node == Value::NONE && at < added || inputs.1 != 0 {
-                continue;
-            }
-            if block.0 == 0 {
-                self.inputs.push(function.constant(Inst::new(Opcode::ImplicitDef, ty, [0; 3]))?.0)?;
-            }
-            let mut edges = flow.edges_into(block);
-            while let Some(from) = flow.next_predecessor(&mut edges) {
-                let mark = &mut flow.vertices[from.index()].marks[0];
-                if !is_own(&self.stays, *mark) {
-                    *mark = self.add_stay(from, variable, NOTHING)?;
-                }
-                self.inputs.push(self.stays[*mark as usize].last)?;
-            }
-            self.stays[at as usize].inputs = (start, self.inputs.count() - start);
-        }
+        is_new
     }
 
-    /// The value, phi or `NOTHING` that a source is, as far as is known.
-    fn find(&mut self, function: &Function, source: Source) -> Source {
-        let start = if source & ENTRY == 0 { source_of(function, Value(source)) } else { source };
-        let mut root = start;
-        while let Some(stay) = self.stays.get((root ^ ENTRY) as usize).filter(|stay| stay.first != root) {
-            root = stay.first;
+    /// Lists the blocks on entry to which a variable matters, and gives them and their predecessors their visits.
+    fn gather(&mut self, function: &mut Function, variable: u32) -> Result<(), OutOfMemory> {
+        self.asked.clear();
+        let latest = self.declared[variable as usize].1;
+        let mut at = latest;
+        while let Some(&Stay { block, earlier, last, node }) = self.stays.get(at as usize) {
+            self.enter(block, variable, last.0);
+            // A block has several stays if the builder left it and came back.
+            let later = core::mem::replace(&mut self.visits[block.index()].node, node);
+            if later != Value::NONE {
+                forward(function, later, last);
+            }
+            at = earlier;
         }
-        let mut at = start;
-        while at != root {
-            at = core::mem::replace(&mut self.stays[(at ^ ENTRY) as usize].first, root);
+        at = latest;
+        while let Some(&Stay { block, earlier, node, .. }) = self.stays.get(at as usize) {
+            if node != Value::NONE && node == self.visits[block.index()].node {
+                self.asked.push(block)?;
+            }
+            at = earlier;
+        }
+        at = 0;
+        while let Some(block) = self.asked.get(at as usize) {
+            let mut edge = self.visits[block.index()].edge;
+            while let Some(&(from, before)) = self.edges.get(edge as usize) {
+                if self.enter(from, variable, ENTRY | from.0) {
+                    self.asked.push(from)?;
+                }
+                edge = before;
+            }
+            at += 1;
+        }
+        Ok(())
+    }
+
+    /// The value, phi or `NOTHING` that the variable is at the end of a block, as far as is known.
+    fn at_end(&mut self, function: &mut Function, block: Block) -> Source {
+        let Visit { variable, mut last, .. } = self.visits[block.index()];
+        if last & ENTRY == 0 {
+            last = root(function, Value(last)).0;
+            if let Some([_, owner, block]) = placeholder(function, Value(last))
+                && owner == variable
+            {
+                last = ENTRY | block;
+            }
+        }
+        self.find(last)
+    }
+
+    fn find(&mut self, mut source: Source) -> Source {
+        let mut root = source;
+        while let Some(visit) = self.visits.get((root ^ ENTRY) as usize).filter(|visit| visit.first != root) {
+            root = visit.first;
+        }
+        while source != root {
+            source = core::mem::replace(&mut self.visits[(source ^ ENTRY) as usize].first, root);
         }
         root
     }
 
-    /// Makes a stay the one source that all its inputs are, if there is one. Says whether it did.
-    fn simplify(&mut self, function: &Function, at: usize) -> bool {
-        let (Stay { first, inputs: (start, count), .. }, mut only) = (self.stays[at], NOTHING);
-        if first != ENTRY | at as u32 {
+    /// Gives a block the one source that all its inputs are, if there is one. Says whether it did.
+    fn simplify(&mut self, function: &mut Function, block: Block) -> bool {
+        let (Visit { first, mut edge, .. }, mut only) = (self.visits[block.index()], NOTHING);
+        if first != ENTRY | block.0 || block.0 == 0 {
             return false;
         }
-        for input in start..start + count {
-            match self.find(function, self.inputs[input as usize]) {
+        while let Some(&(from, before)) = self.edges.get(edge as usize) {
+            match self.at_end(function, from) {
                 source if source == first || source == NOTHING || source == only => {}
                 source if only == NOTHING => only = source,
                 _ => return false,
             }
+            edge = before;
         }
-        self.stays[at].first = only;
+        self.visits[block.index()].first = only;
         true
     }
 
+    /// The node for what [`Variables::find`] gave.
     fn value(&mut self, function: &mut Function, source: Source, ty: Type) -> Result<Value, OutOfMemory> {
-        let (root, undefined) = (self.find(function, source), Inst::new(Opcode::ImplicitDef, ty, [0; 3]));
-        match self.stays.get_mut((root ^ ENTRY) as usize) {
-            None if root == NOTHING => function.constant(undefined),
-            None => Ok(Value(root)),
-            Some(stay) if stay.node == Value::NONE => function.add(undefined).inspect(|&node| stay.node = node),
-            Some(stay) => Ok(stay.node),
+        let undefined = Inst::new(Opcode::ImplicitDef, ty, [0; 3]);
+        match self.visits.get_mut((source ^ ENTRY) as usize) {
+            _ if source == NOTHING || source == ENTRY => function.constant(undefined),
+            None => Ok(Value(source)),
+            Some(visit) if visit.node == Value::NONE => function.add(undefined).inspect(|&node| visit.node = node),
+            Some(visit) => Ok(visit.node),
         }
     }
 
-    fn make_phis(&mut self, function: &mut Function, flow: &Flow) -> Result<(), OutOfMemory> {
-        for at in 0..self.stays.count() {
-            let Stay { block, variable, first, inputs: (start, _), .. } = self.stays[at as usize];
-            if first != ENTRY | at {
-                continue;
-            }
-            let (ty, mut edges) = (self.type_of(variable), flow.edges_into(block));
-            self.values.clear();
-            self.blocks.clear();
-            while let Some(from) = flow.next_predecessor(&mut edges) {
-                let value = self.value(function, self.inputs[start as usize + self.values.len()], ty)?;
-                self.values.push(value)?;
-                self.blocks.push(from)?;
-            }
-            let words = [function.add_values(&self.values)?.0, function.add_blocks(&self.blocks)?.0, 0];
-            let phi = self.value(function, first, ty)?;
-            function.replace(phi, Inst::new(Opcode::Phi, ty, words));
-            function.link(phi, block, function.first(block).unwrap_or(Value::NONE));
+    /// Makes a block's phi if it needs one, and else forwards its placeholder.
+    fn settle(&mut self, function: &mut Function, block: Block, ty: Type) -> Result<(), OutOfMemory> {
+        let (Visit { node, edge: latest, mut predecessors, .. }, source) =
+            (self.visits[block.index()], self.find(ENTRY | block.0));
+        let is_phi = source == ENTRY | block.0 && block.0 != 0;
+        if !is_phi && node == Value::NONE {
+            return Ok(());
         }
+        let value = self.value(function, source, ty)?;
+        if !is_phi {
+            forward(function, node, value);
+            return Ok(());
+        }
+        self.values.clear();
+        let mut edge = latest;
+        while let Some(&(from, before)) = self.edges.get(edge as usize) {
+            let input = self.at_end(function, from);
+            let input = self.value(function, input, ty)?;
+            self.values.push(input)?;
+            edge = before;
+        }
+        if predecessors == Blocks::NONE {
+            let edges = core::iter::successors(self.edges.get(latest as usize), |edge| self.edges.get(edge.1 as usize));
+            predecessors = function.add_blocks_from(self.values.len(), edges.map(|edge| edge.0))?;
+            self.visits[block.index()].predecessors = predecessors;
+        }
+        let words = [function.add_values(&self.values)?.0, predecessors.0, 0];
+        function.replace(value, Inst::new(Opcode::Phi, ty, words));
+        function.link(value, block, function.first(block).unwrap_or(Value::NONE));
         Ok(())
     }
 }

@@ -16,7 +16,8 @@ macro_rules! fixed_width {
         #[allow(long_running_const_eval)]
         static PARSED: [Result<$crate::fixed::Pattern, $crate::fixed::Error>; ROW_COUNT] =
             $crate::encodings::private::parse_patterns(&DECLARED, $order);
-        static PATTERNS: [$crate::fixed::Pattern; ROW_COUNT] = $crate::encodings::private::patterns(&PARSED);
+        #[doc(hidden)]
+        pub static PATTERNS: [$crate::fixed::Pattern; ROW_COUNT] = $crate::encodings::private::patterns(&PARSED);
         static ENCODER: $crate::fixed::Encoder<ROW_COUNT, { $crate::fixed::count_layouts(&PATTERNS) }> =
             $crate::fixed::Encoder::new(&PATTERNS);
         #[allow(long_running_const_eval)]

@@ -21,12 +21,6 @@ encodings! {
     StrR     [B H W]       (t: Stored, n: Sp, m: Gpr, s: U2)      "str{bh}.w {t}, [{n}, {m}{?, lsl #{s}}]" = "1111100 0 0 size 0 n t 000000 s m" => STORES;
     Strt     [B H W]       (t: Gpr, n: Sp, i: U8)                 "str{bh}t {t}, [{n}{?, #{i}}]"           = "1111100 0 0 size 0 n t 1110 i" => STORES;
 
-    // Preloading data or instructions.
-    Pld      [B Sb] (n: Any, i: U12)       "{pld|pli} [{n}{?, #{i}}]"          = "1111100 sx 1 00 1 n 1111 i" => ACTS;
-    PldBelow [B Sb] (n: Sp, i: Below8)     "{pld|pli} [{n}, #{i}]"             = "1111100 sx 0 00 1 n 1111 1100 i" => ACTS;
-    PldR     [B Sb] (n: Sp, m: Gpr, s: U2) "{pld|pli} [{n}, {m}{?, lsl #{s}}]" = "1111100 sx 0 00 1 n 1111 000000 s m" => ACTS;
-    PldBack  [B Sb] (i: Below12)           "{pld|pli} [pc, #{i}]"              = "1111100 sx 0 00 1 1111 1111 i alias" => ACTS;
-
     // Two registers, at a multiple of 4.
     Ldrd     (t: Def Gpr, u: Def Gpr, n: Any, i: Around)     "ldrd {t}, {u}, [{n}{?, #{i}}]" = "1110100 1 i[10] 101 n t u i[9:2]" => LOADS;
     LdrdPost (t: Def Gpr, u: Def Gpr, n: Tied Sp, i: Around) "ldrd {t}, {u}, [{n}], #{i}"    = "1110100 0 i[10] 111 n t u i[9:2]" => LOADS;
@@ -46,14 +40,4 @@ encodings! {
     Ldmdb   (n: Sp, l: LoadList)       "ldmdb {n}, {l}"  = "1110100 100 01 n l" => LOADS | ACTS;
     LdmDown (n: Tied Sp, l: LoadList)  "ldmdb {n}!, {l}" = "1110100 100 11 n l" => LOADS | ACTS;
     Pop     (l: LoadList)              "pop.w {l}"       = "1110100 010 11 1101 l" => LOADS | ACTS;
-
-    // Exclusive and ordered access.
-    Ldrex             (t: Def Gpr, n: Sp, i: Words8)               "ldrex {t}, [{n}{?, #{i}}]"      = "1110100 001 01 n t 1111 i" => LOADS | ACTS;
-    Strex             (d: Early Def Gpr, t: Gpr, n: Sp, i: Words8) "strex {d}, {t}, [{n}{?, #{i}}]" = "1110100 001 00 n t d i" => STORES;
-    LdrexPart [B H]   (t: Def Gpr, n: Sp)                          "ldrex{bh} {t}, [{n}]"           = "1110100 011 01 n t 1111 01 size 1111" => LOADS | ACTS;
-    StrexPart [B H]   (d: Early Def Gpr, t: Gpr, n: Sp)            "strex{bh} {d}, {t}, [{n}]"      = "1110100 011 00 n t 1111 01 size d" => STORES;
-    Lda       [B H W] (t: Def Gpr, n: Sp)                          "lda{bh} {t}, [{n}]"             = "1110100 011 01 n t 1111 10 size 1111" if V8 => LOADS | ACTS;
-    Stl       [B H W] (t: Gpr, n: Sp)                              "stl{bh} {t}, [{n}]"             = "1110100 011 00 n t 1111 10 size 1111" if V8 => STORES;
-    Ldaex     [B H W] (t: Def Gpr, n: Sp)                          "ldaex{bh} {t}, [{n}]"           = "1110100 011 01 n t 1111 11 size 1111" if V8 => LOADS | ACTS;
-    Stlex     [B H W] (d: Early Def Gpr, t: Gpr, n: Sp)            "stlex{bh} {d}, {t}, [{n}]"      = "1110100 011 00 n t 1111 11 size d" if V8 => STORES;
 }

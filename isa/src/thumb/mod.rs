@@ -23,6 +23,7 @@ pub mod intrinsics;
 mod memory;
 mod narrow;
 mod operands;
+mod system;
 
 pub use operands::*;
 
@@ -51,12 +52,17 @@ features! {
     RESERVE_R11 = "reserve-r11";
 }
 
+// What plain integer code needs is first and floats are next, so that firmware can keep the start of a table.
 instruction_set! {
     pub struct Thumb: "thumb";
-    files: narrow, integer, memory, control, float, dsp, idioms;
+    files: narrow, integer, memory, control, idioms, float, dsp, system;
 }
 
 fixed_width! { Thumb, Order::HighHalfFirst, immediates::Immediates, is_predictable }
+
+/// How many rows come before those of floats, and how many before those of the DSP extension and the system.
+#[doc(hidden)]
+pub const BASIC_ROWS: [usize; 2] = [DECLARED.first_row(&float::FILE), DECLARED.first_row(&dsp::FILE)];
 
 /// One Thumb-2 instruction.
 pub type Instruction = tablature_isa_macros::encodings::Instruction<Thumb>;

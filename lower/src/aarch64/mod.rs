@@ -28,6 +28,7 @@ use crate::backend::{Backend, Target};
 use crate::body::MachineInst;
 use crate::ir::Type;
 use crate::isa::aarch64::{self as isa, Features, rows};
+use tablature_isa_macros::machine::RoleTable;
 
 /// Armv8.0-A, for position-independent code.
 pub const fn target() -> Target {
@@ -39,7 +40,7 @@ pub static BACKEND: Backend = Backend {
     word: Type::I64,
     unit_log2: 2,
     integer_registers: (isa::GPR | isa::STACK) as u64,
-    roles: &isa::ROLES,
+    roles: RoleTable::new(&isa::ROLES),
     register_sets: &isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,

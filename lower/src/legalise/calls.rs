@@ -80,6 +80,9 @@ impl Cursor<'_> {
 
     /// Whether some signature needs work, though all the types that are `passed` fit registers.
     pub(super) fn has_unfit_signatures(&self, passed: TypeSet) -> bool {
+        if !super::FLOATS {
+            return self.f.most_results() > self.target.result_registers[0].into();
+        }
         (!passed.and(TypeSet::FLOAT).is_empty() || self.f.most_results() > 1)
             && (0..self.f.sig_count() as u32).any(|sig| self.is_unfit_signature(Sig(sig)))
     }

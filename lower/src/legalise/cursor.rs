@@ -3,7 +3,7 @@
 //! No method returns an error. The first failure is kept, and from then on nothing is made and some valid value stands
 //! in, so an expansion reads as its formula and is small in flash.
 
-use super::{Legaliser, Legality, Parts};
+use super::{FLOATS, Legaliser, Legality, MORE, Parts, WIDE_TYPES};
 use crate::ir::{
     Attributes, Block, Bytes, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, OutOfMemory, SlotLayout, Type,
     TypeSet, Value,
@@ -187,11 +187,11 @@ impl<'a> Cursor<'a> {
     /// The constant with these bits, sign-extended, in each lane.
     #[inline(never)]
     pub fn int(&mut self, ty: Type, bits: i64) -> Value {
-        if ty.is_vector() || ty.bits() > 64 {
+        if WIDE_TYPES && (ty.is_vector() || ty.bits() > 64) {
             return self.pattern(ty, &|bit| bits >> bit.min(63) & 1 != 0);
         }
         let spare = 64u32.wrapping_sub(ty.bits()) & 63;
-        let (opcode, bits) = if ty.is_float() {
+        let (opcode, bits) = if FLOATS && ty.is_float() {
             (Opcode::FConst, bits & low_mask(ty.bits()) as i64)
         } else {
             (Opcode::Const, bits << spare >> spare)
@@ -239,7 +239,7 @@ impl<'a> Cursor<'a> {
     /// An integer constant that fits 64 bits, or that all lanes of a vector have, sign-extended.
     pub fn small_const(&self, value: Value) -> Option<i64> {
         let Inst { opcode, ty, .. } = self.f[value];
-        if opcode != Opcode::WideConst || !ty.lane().is_int() {
+        if !WIDE_TYPES || opcode != Opcode::WideConst || !ty.lane().is_int() {
             return self.f.as_const(value);
         }
         let (width, total) = (ty.lane_bits().min(64), ty.bits());
@@ -315,12 +315,12 @@ impl<'a> Cursor<'a> {
             (ZExt | AnyExt, Const) if ty.bits() <= 64 || from.int(0) >= 0 => {
                 self.int(ty, from.int(0) & low_mask(from.ty.bits()) as i64)
             }
-            (Bitcast, Const | FConst) if !ty.is_vector() => self.int(ty, from.int(0)),
+            (Bitcast, Const | FConst) if (FLOATS || MORE) && !ty.is_vector() => self.int(ty, from.int(0)),
             (Trunc | AnyExt | Bitcast, _) if self.is_undefined(source) => self.undef(ty),
             (Bitcast, Bitcast) | (Trunc, ZExt | SExt | AnyExt) if self.ty(from.arg(0)) == ty => {
                 self.resolve(from.arg(0))
             }
-            (Bitcast, WideConst) => self.floating(WideConst, ty, from.words),
+            (Bitcast, WideConst) if WIDE_TYPES => self.floating(WideConst, ty, from.words),
             (AnyExt, _) if from.ty == Type::I1 => self.emit(Inst::unary(ZExt, ty, source)),
             _ => self.emit(Inst::unary(opcode, ty, source)),
         }
@@ -343,7 +343,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn comparison(&mut self, opcode: Opcode, condition: u16, lhs: Value, rhs: Value) -> Value {
-        let ty = self.int_type(self.ty(lhs), 1);
+        let ty = if WIDE_TYPES { self.int_type(self.ty(lhs), 1) } else { Type::I1 };
         self.emit(Inst::binary(opcode, ty, lhs, rhs).with_small(condition))
     }
 

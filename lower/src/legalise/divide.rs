@@ -41,6 +41,7 @@ impl Cursor<'_> {
                 self.widen(Type::I32);
             }
             Some((divisor, negative)) => self.divide_by_constant(divisor, negative),
+            None if self.lacks_more() => {}
             None if self.fits(ty) => self.follow_recipe(),
             None if !super::WIDE_TYPES || ty.bits() <= 2 * self.word.bits() => self.call_helper(),
             None if self.lacks_rare() => {}

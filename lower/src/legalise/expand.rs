@@ -1,7 +1,7 @@
 //! Expansion: picks how an operation is said in simpler ones. What needs a loop or a choice is here, or in the file of
 //! its subject; the rest is a recipe.
 
-use super::{Cursor, When};
+use super::{Cursor, FLOATS, When};
 use crate::ir::{Flags, FloatCond, Inst, IntCond, Likelihood, Mem, Opcode, Type, Value};
 use Opcode::*;
 
@@ -15,18 +15,27 @@ impl Cursor<'_> {
             return;
         }
         let value = match inst.opcode {
-            StackAlloc | AtomicRmw | VaCopy | VaArg | Merge | Unmerge if self.lacks_rare() => return,
-            IndexedLoad | IndexedZExtLoad | IndexedSExtLoad | IndexedStore if self.lacks_rare() => return,
             Branch => return self.split_branch(),
             Switch => return self.lower_switch(),
-            StackAlloc => return self.expand_stack_alloc(),
             BranchTable => {
                 let word = self.as_word(a);
                 return self.finish_with_operand(0, word);
             }
             SDiv | UDiv | SRem | URem => return self.expand_division(),
-            MemCopy | MemMove | MemSet => return self.expand_bulk(),
             Load | Store | ZExtLoad | SExtLoad => return self.expand_access(),
+            AddrSpaceCast => a,
+            FCmp if FLOATS => match inst.float_cond() {
+                condition @ (FloatCond::False | FloatCond::True) => self.int(inst.ty, -i64::from(condition as u8 & 1)),
+                FloatCond::One => self.either([FloatCond::Olt, FloatCond::Ogt]),
+                FloatCond::Ueq => self.either([FloatCond::Oeq, FloatCond::Uno]),
+                _ if self.lacks_more() => return,
+                _ => return self.call_helper(),
+            },
+            _ if self.lacks_more() => return,
+            StackAlloc | AtomicRmw | VaCopy | VaArg | Merge | Unmerge if self.lacks_rare() => return,
+            IndexedLoad | IndexedZExtLoad | IndexedSExtLoad | IndexedStore if self.lacks_rare() => return,
+            StackAlloc => return self.expand_stack_alloc(),
+            MemCopy | MemMove | MemSet => return self.expand_bulk(),
             IndexedLoad | IndexedZExtLoad | IndexedSExtLoad | IndexedStore => return self.expand_indexed(),
             AtomicRmw => return self.expand_read_modify_write(),
             Bitcast => return self.bitcast_in_memory(),
@@ -46,7 +55,6 @@ impl Cursor<'_> {
             VaArg => self.next_stack_argument(a, ty),
             Merge => self.merge(),
             VScale => self.int(ty, inst.int(0)),
-            AddrSpaceCast => a,
             Select => self.diamond(),
             RotL | RotR | FShl | FShr => return self.expand_funnel(),
             Ctlz | Cttz => return self.expand_zero_count(),
@@ -55,12 +63,6 @@ impl Cursor<'_> {
                 let swapped = if ty.lane_bits() > 8 { self.unary(BSwap, a) } else { a };
                 self.swap_groups(swapped, 4, 1)
             }
-            FCmp => match inst.float_cond() {
-                condition @ (FloatCond::False | FloatCond::True) => self.int(inst.ty, -i64::from(condition as u8 & 1)),
-                FloatCond::One => self.either([FloatCond::Olt, FloatCond::Ogt]),
-                FloatCond::Ueq => self.either([FloatCond::Oeq, FloatCond::Uno]),
-                _ => return self.call_helper(),
-            },
             _ => return self.follow_recipe(),
         };
         self.finish(value);

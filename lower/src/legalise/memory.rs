@@ -59,6 +59,8 @@ impl Cursor<'_> {
             let value = self.load(narrow, inst.arg(0), 0, if mem.is_volatile() { plain.volatile() } else { plain });
             let value = self.cast(if inst.opcode == ZExtLoad { ZExt } else { SExt }, inst.ty, value);
             self.finish(value);
+        } else if self.lacks_more() {
+            // The rest is not built.
         } else if !self.controlling.is_int() {
             self.access_as_integer();
         } else if mem.is_atomic() && !self.lacks_rare() {

@@ -35,6 +35,7 @@ mod vectors;
 mod wide;
 mod widen;
 
+pub use crate::features::SCOPE;
 pub use cursor::Cursor;
 pub use flow::Edge;
 pub use helpers::Helper;
@@ -43,32 +44,32 @@ pub use target::{Action, BASE, Legality, When};
 
 /// What a file of legality rows needs, besides its target's `Features`.
 pub mod prelude {
-    pub use super::{Action, BASE, Cursor, Helper, Legality, When};
+    pub use super::{Action, BASE, Cursor, Helper, Legality, SCOPE, When};
     pub use crate::ir::{FloatCond, Inst, IntCond, Mem, Opcode, Type, TypeSet, Value};
     pub use tablature_isa_macros::{legality, legality_table};
 }
 
+use crate::features::*;
 use crate::ir::{
-    Block, Buffer, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, OutOfMemory, Param, Passing,
-    RmwOp, Traits, Type, TypeSet, Value,
+    Block, Buffer, CallKind, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, OutOfMemory,
+    Param, Passing, RmwOp, Traits, Type, TypeSet, Value,
 };
 use crate::{Cause, Error, Result};
 
 /// The most rewrites that one instruction may lead to. Only rows that go round in a circle reach it.
 const MAX_REWRITES: u32 = 1 << 20;
 
-const WIDE_TYPES: bool = cfg!(feature = "wide-types");
-
-const NEEDS_WIDE_TYPES: Cause = Cause::Unsupported("without the `wide-types` feature, a type that fits no register");
-
 /// The pass, with the buffers that it reuses.
 #[derive(Debug, Default)]
 pub struct Legaliser {
     /// The address of the target, and the features, that `attention` is for.
+    #[cfg(feature = "speed")]
     prepared: (usize, u32),
-    /// By opcode, the controlling types at which an instruction that is not atomic may need work.
+    /// By opcode, what [`Legality::attention`] gives.
+    #[cfg(feature = "speed")]
     attention: Buffer<TypeSet>,
     /// The same by result type, which the scan has at hand.
+    #[cfg(feature = "speed")]
     suspects: Buffer<TypeSet>,
     /// The instructions that the scan picked.
     work: Buffer<Value>,
@@ -108,35 +109,37 @@ impl Legaliser {
     /// Rewrites `function` for a target with these features. After an error, the function is fit only to be cleared.
     #[inline(never)]
     pub fn run(&mut self, target: &'static Legality, features: u32, function: &mut Function) -> Result<(), Error> {
+        #[cfg(feature = "speed")]
         self.prepare(target, features)?;
         if function.block_count() == 0 {
             return Ok(());
         }
         let mut cursor = Cursor::new(self, target, features, function);
-        cursor.merge_indirect_branches();
-        cursor.protect_stack();
+        if RARE {
+            cursor.merge_indirect_branches();
+            cursor.protect_stack();
+        }
+        if !RARE || !WIDE_TYPES {
+            refuse_omitted(cursor.f)?;
+        }
         cursor.align_slots();
         let (mut passed, mut passing) = (0, Passing::empty());
         for param in cursor.f.all_params() {
             (passed, passing) = (passed | 1 << param.ty.index(), passing | param.passing);
         }
-        if passing.contains(Passing::BY_VALUE) {
+        if RARE && passing.contains(Passing::BY_VALUE) {
             cursor.copy_by_value_arguments();
         }
         let passed = TypeSet::from_bits(passed);
-        let seen = cursor.s.scan(cursor.f)?.or(passed);
+        let seen = cursor.scan()?.or(passed);
+        #[cfg(feature = "vectors")]
         if !seen.and(TypeSet::VECTOR).is_empty() {
-            #[cfg(not(feature = "vectors"))]
-            return Err(Cause::Unsupported("without the `vectors` feature, a vector").into());
-            #[cfg(feature = "vectors")]
-            {
-                cursor.s.naturals.clear();
-                cursor.recover_shuffles();
-                cursor.s.scan(cursor.f)?;
-            }
+            cursor.s.naturals.clear();
+            cursor.recover_shuffles();
+            cursor.scan()?;
         }
         if !seen.without(cursor.registers).is_empty() || cursor.has_unfit_signatures(passed) {
-            if !WIDE_TYPES {
+            if !WIDE_TYPES || !seen.without(SCOPE.types()).is_empty() {
                 return Err(NEEDS_WIDE_TYPES.into());
             }
             cursor.visit_unfit();
@@ -148,6 +151,7 @@ impl Legaliser {
         cursor.error.map_or(Ok(()), Err)
     }
 
+    #[cfg(feature = "speed")]
     fn prepare(&mut self, target: &'static Legality, features: u32) -> Result<(), OutOfMemory> {
         let key = (core::ptr::from_ref(target).addr(), features);
         if self.prepared == key {
@@ -156,66 +160,106 @@ impl Legaliser {
         self.attention.resize(Opcode::COUNT, TypeSet::EMPTY)?;
         self.suspects.resize(Opcode::COUNT, TypeSet::EMPTY)?;
         let registers = target.register_types(features);
-        for (opcode, attention) in self.attention.iter_mut().enumerate() {
-            let (mut found, mut open) = (TypeSet::EMPTY, TypeSet::ALL);
-            for row in target.table.rows(opcode).filter(|row| row.is_enabled(features)) {
-                let atomic = row.facts & (When::ATOMIC | When::ORDERED | When::SEQ_CST).bits() != 0;
-                if row.action != Action::Legal && !atomic {
-                    found = found.or(row.types.and(open));
-                }
-                if row.facts == 0 && row.sources == TypeSet::ALL {
-                    open = open.without(row.types);
-                }
-            }
-            *attention = found.or(open.and(TypeSet::VECTOR)).and(registers);
-        }
-        // One that changes the count of lanes is never legal.
-        self.attention[Opcode::ShuffleVector as usize] = TypeSet::ALL;
         for (&opcode, suspects) in Opcode::ALL.iter().zip(self.suspects.iter_mut()) {
-            let attention = self.attention[opcode as usize];
+            let attention = target.attention(opcode, features, registers);
+            self.attention[opcode as usize] = attention;
             let is_indirect = opcode.traits().contains(Traits::BY_OPERAND) && !attention.is_empty();
             *suspects = if is_indirect { TypeSet::ALL } else { attention };
         }
         self.prepared = key;
         Ok(())
     }
-
-    /// Lists the instructions that may need work, and gives the types of all values.
-    fn scan(&mut self, f: &Function) -> Result<TypeSet, OutOfMemory> {
-        let Some(suspects) = self.suspects.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
-        self.work.clear();
-        let (mut seen, attention) = (0, &*self.attention);
-        for (index, inst) in f.all_insts().enumerate() {
-            let bit = 1 << inst.ty.index();
-            seen |= bit;
-            if (suspects[inst.opcode as usize].bits() & bit != 0 || inst.mem().is_atomic())
-                && needs_look(attention, f, inst)
-            {
-                self.work.push(Value(index as u32))?;
-            }
-        }
-        Ok(TypeSet::from_bits(seen))
-    }
 }
 
 #[cfg_attr(feature = "speed", inline(always))]
-fn needs_look(attention: &[TypeSet], f: &Function, inst: &Inst) -> bool {
-    if attention[inst.opcode as usize].contains(f.controlling_type(inst)) || inst.mem().is_atomic() {
+fn needs_look(attention: TypeSet, f: &Function, inst: &Inst) -> bool {
+    if attention.contains(f.controlling_type(inst)) || inst.mem().is_atomic() {
         // Most branches are on a compare, and need nothing.
         return inst.opcode != Opcode::Branch || f[inst.arg(0)].opcode != Opcode::ICmp;
     }
     false
 }
 
+/// Fails if a function has an opcode, attribute or way of passing that this build leaves out.
+fn refuse_omitted(f: &Function) -> Result<(), Error> {
+    for (index, inst) in f.all_insts().enumerate() {
+        let is_rare = !RARE && inst.opcode == Opcode::Call && inst.small != CallKind::Plain as u16;
+        if is_rare || !SCOPE.has(inst.opcode as u8) {
+            return Err(Error { cause: cause_of(inst.opcode), at: Some(Value(index as u32)) });
+        }
+    }
+    let is_grouped = |param: &Param| param.passing.contains(Passing::JOINED) || param.align_log2 != 0;
+    if !RARE
+        && (f.all_attributes().intersects(RARE_ATTRIBUTES)
+            || f.signature(f.sig).named.is_some()
+            || !f.labels.is_empty()
+            || f.all_params().iter().any(|it| it.passing.intersects(RARE_PASSING) || !FLOATS && is_grouped(it)))
+    {
+        return Err(NEEDS_RARE.into());
+    }
+    Ok(())
+}
+
 impl Cursor<'_> {
     /// Whether this build leaves out rare operations, which is an error here. It is a constant, so what it guards is
     /// not linked.
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(always)]
     fn lacks_rare(&mut self) -> bool {
-        if !cfg!(feature = "rare-operations") {
-            self.fail(Cause::Unsupported("without the `rare-operations` feature, this operation"));
+        if !RARE {
+            self.fail(NEEDS_RARE);
         }
-        !cfg!(feature = "rare-operations")
+        !RARE
+    }
+
+    /// The same for expansions and helpers.
+    #[inline(always)]
+    fn lacks_more(&mut self) -> bool {
+        if !MORE {
+            self.fail(NEEDS_MORE);
+        }
+        !MORE
+    }
+
+    /// Lists the instructions that may need work, and gives the types of all values.
+    #[cfg(feature = "speed")]
+    fn scan(&mut self) -> Result<TypeSet, OutOfMemory> {
+        let (Legaliser { suspects, attention, work, .. }, f) = (&mut *self.s, &*self.f);
+        let Some(suspects) = suspects.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
+        work.clear();
+        let (mut seen, attention) = (0, &**attention);
+        for (index, inst) in f.all_insts().enumerate() {
+            let bit = 1 << inst.ty.index();
+            seen |= bit;
+            if (suspects[inst.opcode as usize].bits() & bit != 0 || inst.mem().is_atomic())
+                && needs_look(attention[inst.opcode as usize], f, inst)
+            {
+                work.push(Value(index as u32))?;
+            }
+        }
+        Ok(TypeSet::from_bits(seen))
+    }
+
+    /// The same without tables in the heap.
+    #[cfg(not(feature = "speed"))]
+    fn scan(&mut self) -> Result<TypeSet, OutOfMemory> {
+        self.s.work.clear();
+        let mut seen = 0;
+        for (index, inst) in self.f.all_insts().enumerate() {
+            seen |= 1 << inst.ty.index();
+            if self.needs_look(inst) {
+                self.s.work.push(Value(index as u32))?;
+            }
+        }
+        Ok(TypeSet::from_bits(seen))
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn needs_look(&self, inst: &Inst) -> bool {
+        #[cfg(feature = "speed")]
+        let attention = self.s.attention[inst.opcode as usize];
+        #[cfg(not(feature = "speed"))]
+        let attention = self.target.attention(inst.opcode, self.features, self.registers);
+        needs_look(attention, self.f, inst)
     }
 
     /// Visits the instructions that take or give what no register holds, depth first through their operands.
@@ -272,8 +316,9 @@ impl Cursor<'_> {
         while let Some(value) = next.filter(|_| next != stop) {
             next = self.after(value);
             let inst = &self.f[value];
-            let unfit = self.is_unfit(inst);
-            if !unfit && !needs_look(&self.s.attention, self.f, inst) {
+            // Only an expansion can bring in a type that the scan has not seen.
+            let unfit = (MORE || FLOATS) && self.is_unfit(inst);
+            if !unfit && !self.needs_look(inst) {
                 continue;
             }
             self.go_to(value);
@@ -322,7 +367,7 @@ impl Cursor<'_> {
     fn rewrite(&mut self, unfit: bool) {
         let inst = self.inst;
         let source = if inst.opcode.values() > 0 { self.ty(inst.arg(0)) } else { Type::VOID };
-        let asks = self.target.table.rows(inst.opcode as usize).any(|row| row.facts != 0);
+        let asks = !SPEED || self.target.table.rows(inst.opcode as usize).any(|row| row.facts != 0);
         match self.action(inst.opcode, self.controlling, source, if asks { self.facts(source) } else { When::empty() })
         {
             #[cfg(feature = "vectors")]
@@ -331,6 +376,8 @@ impl Cursor<'_> {
             _ if inst.opcode == Opcode::ShuffleVector && source != inst.ty => self.rearrange(),
             Action::Custom => (self.target.custom)(self),
             Action::Widen(ty) => self.widen(ty),
+            Action::Helper if self.lacks_more() => {}
+            Action::AsInteger if !FLOATS && self.lacks_more() => {}
             Action::Helper => self.call_helper(),
             Action::Fenced if self.lacks_rare() => {}
             Action::AsInteger => self.access_as_integer(),
@@ -374,20 +421,20 @@ impl Cursor<'_> {
             Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem => {
                 facts.set(When::REDUCIBLE, self.reducible_divisor().is_some());
             }
-            Opcode::Ctlz | Opcode::Cttz => facts.set(When::NONZERO, inst.flags.contains(Flags::NNEG)),
+            Opcode::Ctlz | Opcode::Cttz if MORE => facts.set(When::NONZERO, inst.flags.contains(Flags::NNEG)),
             Opcode::ICmp => {
                 let condition = inst.int_cond();
                 facts.set(When::EQUALITY, condition.is_equality());
                 facts.set(When::UNSIGNED, condition >= IntCond::Ult);
                 facts.set(When::BASIC, matches!(condition, IntCond::Eq | IntCond::Sgt));
             }
-            Opcode::FCmp => match inst.float_cond() {
+            Opcode::FCmp if FLOATS => match inst.float_cond() {
                 FloatCond::Oeq | FloatCond::Ogt | FloatCond::Oge => facts |= When::BASIC,
                 FloatCond::One | FloatCond::Ueq => facts |= When::TWO_TESTS,
                 FloatCond::True | FloatCond::False => facts |= When::TRIVIAL,
                 _ => {}
             },
-            Opcode::AtomicRmw => match RmwOp::from_field(inst.words[2]) {
+            Opcode::AtomicRmw if RARE => match RmwOp::from_field(inst.words[2]) {
                 RmwOp::Xchg | RmwOp::Add | RmwOp::Sub => facts |= When::ARITHMETIC,
                 RmwOp::And | RmwOp::Or | RmwOp::Xor => facts |= When::BITWISE,
                 _ => {}

@@ -1,6 +1,7 @@
 //! What a target tells the legaliser, and the rows that all targets share.
 
 use super::{Cursor, Helper};
+use crate::features::{FLOATS, RARE, SCOPE};
 use crate::ir::{Opcode, Signature, Type, TypeSet, Value};
 use tablature_isa_macros::legality;
 use tablature_isa_macros::legality::Table;
@@ -118,7 +119,7 @@ impl Legality {
             inline_stores: [8, 4],
             stack_align: 2 * pointer.bytes(pointer) as u8,
             va_list_bytes: pointer.bytes(pointer) as u8,
-            canary: |cursor| cursor.global_canary(),
+            canary: |cursor| if RARE { cursor.global_canary() } else { Value::NONE },
             #[cfg(feature = "vectors")]
             lane_signs: |cursor, mask| cursor.lane_signs_by_shifts(mask),
             #[cfg(not(feature = "vectors"))]
@@ -131,8 +132,26 @@ impl Legality {
     pub fn register_types(&self, features: u32) -> TypeSet {
         let always = TypeSet::span(Type::VOID, self.pointer).or(TypeSet::PTR);
         let given = self.registers.iter().filter(|&&(needs, _)| features & needs == needs);
-        let types = given.fold(always, |all, &(_, types)| all.or(types));
-        if cfg!(feature = "vectors") { types } else { types.without(TypeSet::VECTOR) }
+        if FLOATS { given.fold(always, |all, &(_, types)| all.or(types)).and(SCOPE.types()) } else { always }
+    }
+
+    /// The controlling types, among `registers`, at which an instruction that is not atomic may need work.
+    pub(super) fn attention(&self, opcode: Opcode, features: u32, registers: TypeSet) -> TypeSet {
+        // One that changes the count of lanes is never legal.
+        if opcode == Opcode::ShuffleVector {
+            return TypeSet::ALL;
+        }
+        let (mut found, mut open) = (TypeSet::EMPTY, TypeSet::ALL);
+        for row in self.table.rows(opcode as usize).filter(|row| row.is_enabled(features)) {
+            let atomic = row.facts & (When::ATOMIC | When::ORDERED | When::SEQ_CST).bits() != 0;
+            if row.action != Action::Legal && !atomic {
+                found = found.or(row.types.and(open));
+            }
+            if row.facts == 0 && row.sources == TypeSet::ALL {
+                open = open.without(row.types);
+            }
+        }
+        found.or(open.and(TypeSet::VECTOR)).and(registers)
     }
 }
 

@@ -1,23 +1,23 @@
 //! Does an operation in a wider type: extends its operands as its meaning needs, and narrows its result.
 
-use super::Cursor;
+use super::{Cursor, FLOATS, MORE};
 use crate::ir::{Flags, Inst, Opcode, Type, Value};
 use Opcode::*;
 
 impl Cursor<'_> {
     /// Widens the lanes to `lane`. An integer operation that has no wider equal is expanded.
     pub(super) fn widen(&mut self, lane: Type) {
-        if lane.is_float() {
+        if FLOATS && lane.is_float() {
             return self.widen_float(lane);
         }
         let inst = self.inst;
         let (bits, wide) = (self.controlling.lane_bits(), self.int_type(self.controlling, lane.bits()));
         let extensions = match inst.opcode {
-            FpToSi | FpToUi => {
+            FpToSi | FpToUi if FLOATS => {
                 let value = self.cast(FpToSi, wide, inst.arg(0));
                 return self.finish_narrowed(value);
             }
-            SiToFp | UiToFp => {
+            SiToFp | UiToFp if FLOATS => {
                 let source = self.cast(if inst.opcode == SiToFp { SExt } else { ZExt }, wide, inst.arg(0));
                 let value = self.cast(SiToFp, inst.ty, source);
                 return self.finish(value);
@@ -38,15 +38,15 @@ impl Cursor<'_> {
             let value = self.emit(new);
             return self.finish(value);
         }
-        if inst.opcode == Cttz && !inst.flags.contains(Flags::NNEG) {
+        if MORE && inst.opcode == Cttz && !inst.flags.contains(Flags::NNEG) {
             let stop = self.pattern(wide, &|bit| bit >= bits);
             (new.words[0], new.flags) = (self.binary(Or, new.arg(0), stop).0, Flags::NNEG);
         }
         new.ty = wide;
         let (value, spare) = (self.emit(new), i64::from(lane.bits()) - i64::from(bits));
         let value = match inst.opcode {
-            Ctlz => self.binary_int(Add, value, -spare),
-            BSwap | BitReverse => self.binary_int(LShr, value, spare),
+            Ctlz if MORE => self.binary_int(Add, value, -spare),
+            BSwap | BitReverse if MORE => self.binary_int(LShr, value, spare),
             _ => value,
         };
         self.finish_narrowed(value);

@@ -11,6 +11,7 @@
 use crate::backend::{Call, Place, Placement, Registers, Side, Target};
 use crate::body::{Bits, Body, MachineInst};
 use crate::error::Result;
+use crate::features::{FLOATS, RARE};
 use crate::ir::{Attributes, Buffer, Convention, Inst, Opcode, Param, Passing, Sig, Signature, Type, TypeSet};
 use crate::isa::thumb::{DOUBLES, Features, LR, R0, R6, R7, R12, S0, SINGLES, rows};
 use crate::select::Selector;
@@ -39,9 +40,9 @@ pub fn is_hard_float(features: u32, signature: &Signature<'_>) -> bool {
 /// Whether r7 points to a frame record.
 pub fn has_frame_pointer(body: &Body) -> bool {
     let always = Attributes::FRAME_POINTER | Attributes::INTERRUPT | Attributes::REALIGN_STACK;
-    body.needs_frame_pointer
+    RARE && (body.needs_frame_pointer
         || body.attributes.intersects(always)
-        || body.has_calls && body.attributes.contains(Attributes::FRAME_POINTER_IF_CALLS)
+        || body.has_calls && body.attributes.contains(Attributes::FRAME_POINTER_IF_CALLS))
 }
 
 /// The registers that the target or its features keep out of use.
@@ -53,7 +54,7 @@ pub fn reserved(target: &Target) -> RegSet {
 pub fn registers(target: &Target, body: &Body) -> Registers {
     let floats = if has(target, Features::FP64) { DOUBLES } else { SINGLES } as RegSet;
     let taken = reserved(target) | RegSet::from(has_frame_pointer(body)) << R7.0;
-    let banks = [GENERAL & !taken, if has(target, Features::FP) { floats & !taken } else { 0 }];
+    let banks = [GENERAL & !taken, if FLOATS && has(target, Features::FP) { floats & !taken } else { 0 }];
     Registers { banks, saved: SAVED, preferred: 0xff, exception: 0, saved_floats: TypeSet::ALL }
 }
 
@@ -92,8 +93,9 @@ impl Layout {
         let mut layout = Layout::default();
         // Nearly every list is of single words.
         let special = Passing::JOINED | Passing::BY_VALUE | Passing::NEST;
-        if list.iter().all(|param| !param.ty.is_float() && !param.passing.intersects(special) && param.align_log2 == 0)
-        {
+        let is_word =
+            |param: &Param| !param.ty.is_float() && !param.passing.intersects(special) && param.align_log2 == 0;
+        if !FLOATS && !RARE || list.iter().all(is_word) {
             let count = list.len() as u32;
             (0..count).for_each(|at| put(if at < 4 { Place::Reg(Reg(at as u8)) } else { Place::Stack(4 * (at - 4)) }));
             return Layout { core: count.min(4), stack: 4 * count.saturating_sub(4), ..layout };
@@ -102,7 +104,7 @@ impl Layout {
             let first = &group[0];
             let is_wide =
                 first.ty == Type::F64 || first.align_log2 >= 3 && (side == Side::Params || first.ty.is_float());
-            if first.ty.is_float() {
+            if FLOATS && first.ty.is_float() {
                 layout.floats(group, is_wide, put);
             } else if first.passing.contains(Passing::NEST) {
                 put(Place::Reg(R12));
@@ -174,13 +176,17 @@ impl Layout {
 
 /// The staging of a list, without the work of placing it where the target has none.
 pub fn staging(target: &Target, signature: &Signature<'_>, side: Side) -> Staging {
-    if has(target, Features::FP64) { Layout::of(signature, side, &mut drop).staging(target) } else { Staging(0) }
+    if FLOATS && has(target, Features::FP64) {
+        Layout::of(signature, side, &mut drop).staging(target)
+    } else {
+        Staging(0)
+    }
 }
 
 pub fn place(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
     places.reserve(signature.params.len().max(signature.results.len()))?;
     let layout = Layout::of(signature, side, &mut |place| _ = places.push(place));
-    if layout.homed | layout.odd != 0 {
+    if (FLOATS || RARE) && layout.homed | layout.odd != 0 {
         for place in places.iter_mut() {
             *place = match *place {
                 Place::Stack(offset) => Place::Stack(offset.wrapping_add(layout.home())),
@@ -190,7 +196,7 @@ pub fn place(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
             };
         }
     }
-    if layout.stack > 1 << 30 {
+    if RARE && layout.stack > 1 << 30 {
         return Err(crate::Cause::Limit("a call has at most 1 GiB of arguments").refusal());
     }
     Ok(Placement {
@@ -211,7 +217,7 @@ pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> 
     let mut inst =
         MachineInst::new(if call.is_tail { rows::TailCall.first } else { rows::Call.first }, [Reg::NONE.slot()]);
     let signature = s.func.signature(Sig(s.func[s.root].words[2]));
-    if call.placement.stack >= HOME {
+    if RARE && call.placement.stack >= HOME {
         inst.slots[slot::HOMED] = Layout::of(&signature, Side::Params, &mut drop).homed;
     }
     inst.slots[slot::STAGED_PARAMS] = staging(s.target, &signature, Side::Params).0;
@@ -221,7 +227,7 @@ pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> 
             inst.slots[slot::SYMBOL] = symbol;
         }
         // The epilogue, or loading from the home area, would overwrite any other register.
-        _ if call.is_tail || inst.slots[slot::HOMED] != 0 => {
+        _ if RARE && (call.is_tail || inst.slots[slot::HOMED] != 0) => {
             if signature.params.iter().any(|param| param.passing.contains(Passing::NEST)) {
                 return Err(crate::Cause::Unsupported("this indirect call with a static chain").refusal());
             }

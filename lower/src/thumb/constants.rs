@@ -11,6 +11,7 @@ use crate::body::MachineInst;
 use crate::code::Referent;
 use crate::emit::{Constant, Emitter, Literal};
 use crate::error::{Cause, Result};
+use crate::features::{FLOATS, RARE};
 use crate::ir::{Symbol, Type};
 use crate::isa::thumb::immediates::{is_fraction, modified};
 use crate::isa::thumb::{D, Features, PC, Pair, R0, S, W, rows};
@@ -33,6 +34,7 @@ pub fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
 }
 
 pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
+    const UNKNOWN: Cause = Cause::Unsupported("a constant of this type");
     let number = |bits: u64, bytes| Literal { bits, bytes, symbol: Symbol::NONE, kind: 0 };
     match *constant {
         Constant::Int(value) => match one_move(value as u32) {
@@ -54,6 +56,7 @@ pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>)
             let (base, offset) = e.address(base, offset);
             add_constant(e, to, base, offset)
         }
+        _ if !FLOATS => Err(UNKNOWN.refusal()),
         Constant::Float(bits) if ty == Type::F32 && is_fraction(bits as u32) => {
             put(e, const { rows::VmovI.at(S) }, [to.slot(), bits as u32])
         }
@@ -67,14 +70,14 @@ pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>)
             )
         }
         Constant::Float(bits) => literal(e, const { rows::Literal.at(D) }, to, number(bits, 8)),
-        _ => Err(Cause::Unsupported("a constant of this type").refusal()),
+        _ => Err(UNKNOWN.refusal()),
     }
 }
 
 fn literal(e: &mut Emitter<'_>, row: u16, to: Reg, literal: Literal) -> Result<()> {
-    let last = if literal.bytes == 8 { (literal.bits >> 32) as u32 } else { literal.symbol.0 };
+    let last = if FLOATS && literal.bytes == 8 { (literal.bits >> 32) as u32 } else { literal.symbol.0 };
     let inst = MachineInst::new(row, [to.slot(), literal.bits as u32, last]);
-    if has(e.target, Features::EXECUTE_ONLY) {
+    if RARE && has(e.target, Features::EXECUTE_ONLY) {
         return without_literal(e, &inst);
     }
     let label = e.literal(literal)?;
@@ -103,7 +106,7 @@ pub fn reaches(inst: &MachineInst) -> &'static [Reach] {
     static DOUBLE: [Reach; 2] = [within(1024, 4), within(i32::MAX, 28)];
     match inst.reg(0).0 {
         ..8 => &CORE,
-        8..16 => &CORE[1..],
+        reg if reg < 16 || !FLOATS => &CORE[1..],
         _ if inst.row == const { rows::Literal.at(S) } => &SINGLE,
         _ => &DOUBLE,
     }
@@ -114,7 +117,9 @@ pub fn load_literal(e: &mut Emitter<'_>, inst: &MachineInst, size: u8, distance:
     let (to, offset) = (inst.slots[0], (distance as u32 + e.offset() % 4).wrapping_sub(4));
     match (size, inst.row) {
         (2, _) => put(e, rows::LdrPc.first, [to, offset]),
-        (4, row) if row == const { rows::Literal.at(W) } => put(e, const { rows::Ldr.at(W) }, [to, PC.slot(), offset]),
+        (4, row) if !FLOATS || row == const { rows::Literal.at(W) } => {
+            put(e, const { rows::Ldr.at(W) }, [to, PC.slot(), offset])
+        }
         (4, row) => put(
             e,
             if row == const { rows::Literal.at(S) } {
@@ -134,7 +139,7 @@ fn without_literal(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         put_in(e, rows::Movw.first, [to, value & 0xffff], Flags::Live)?;
         put_in(e, rows::Movt.first, [to, to, value >> 16], Flags::Live)
     };
-    if inst.row != const { rows::Literal.at(W) } {
+    if FLOATS && inst.row != const { rows::Literal.at(W) } {
         put(e, rows::PushN.first, [1 << R0.0])?;
         for (single, word) in
             (to..).zip([low, last]).take(if inst.row == const { rows::Literal.at(S) } { 1 } else { 2 })

@@ -11,9 +11,10 @@ use crate::body::{Bits, MachineInst};
 use crate::code::Referent;
 use crate::emit::Emitter;
 use crate::error::Result;
+use crate::features::{FLOATS, RARE};
 use crate::ir::{Symbol, Type};
 use crate::isa::thumb::immediates::{modified, then};
-use crate::isa::thumb::{D, LR, S, SP, W, fixed_bits, rows};
+use crate::isa::thumb::{BASIC_ROWS, D, LR, S, SP, W, fixed_bits, rows};
 use tablature_isa_macros::machine::{Reg, Slots};
 
 fn append(e: &mut Emitter<'_>, row: u16, slots: &Slots, flags: Flags) -> Result<()> {
@@ -40,15 +41,15 @@ pub fn emit(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let within = |first: u16, next: u16| (first..next).contains(&inst.row);
     let [first, second, ..] = inst.slots;
     match inst.row {
-        row if row == rows::VmovToS.first || row == rows::VmovFromS.first => cross(e, inst),
-        row if row < rows::Load.first => put(e, row, inst.slots),
+        row if FLOATS && (row == rows::VmovToS.first || row == rows::VmovFromS.first) => cross(e, inst),
+        row if !within(rows::Load.first, BASIC_ROWS[0] as u16) => put(e, row, inst.slots),
         row if row < rows::Choose.first => memory::access(e, inst),
         row if row == rows::Call.first || row == rows::TailCall.first => call(e, inst),
         row if row == rows::Return.first => epilogue(e, Leaving::Return, &|e| put(e, rows::Bx.first, [LR.slot()])),
         _ if within(rows::Choose.first, rows::Magnitude.first) => choose(e, inst),
         row if row == rows::Table.first => branches::table(e, inst),
-        _ if within(rows::Update.first, rows::Literal.first) => exclusive(e, inst),
-        row if row == rows::ThreadOffset.first => constants::thread_offset(e, inst.reg(0), Symbol(second)),
+        _ if RARE && within(rows::Update.first, rows::Literal.first) => exclusive(e, inst),
+        row if RARE && row == rows::ThreadOffset.first => constants::thread_offset(e, inst.reg(0), Symbol(second)),
         row if row == rows::Magnitude.first => {
             put(e, rows::SubsI.first, [first, second, 0])?;
             put(e, rows::It.first, [condition::MI, then(0, 0)])?;
@@ -58,7 +59,7 @@ pub fn emit(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
             e.code.traps.push((e.offset(), first))?;
             put(e, rows::UdfN.first, [0xfe])
         }
-        row if row == rows::Allocate.first => {
+        row if RARE && row == rows::Allocate.first => {
             put(e, rows::Sub.first, [SP.slot(), SP.slot(), second, 0])?;
             add_constant(e, inst.reg(0), SP, e.body.outgoing.next_multiple_of(8) as i32)
         }
@@ -73,8 +74,8 @@ pub fn finish(e: &mut Emitter<'_>) -> Result<()> {
 
 pub fn copy(e: &mut Emitter<'_>, ty: Type, to: Reg, from: Reg) -> Result<()> {
     let row = match ty {
-        Type::F32 => const { rows::Vmov.at(S) },
-        Type::F64 => const { rows::Vmov.at(D) },
+        Type::F32 if FLOATS => const { rows::Vmov.at(S) },
+        Type::F64 if FLOATS => const { rows::Vmov.at(D) },
         _ => rows::MovN.first,
     };
     put(e, row, [to.slot(), from.slot()])
@@ -123,7 +124,7 @@ fn cross(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 /// An IT block with a move for each side whose value is not in place.
 fn choose(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let [to, a, b, c, d, last, ..] = inst.slots;
-    let (sides, holds, moving) = match inst.row.checked_sub(rows::ChooseFloat.first) {
+    let (sides, holds, moving) = match inst.row.checked_sub(rows::ChooseFloat.first).filter(|_| FLOATS) {
         None => ([(a, b), (c, d)], last, rows::MovN.first),
         Some(size) => ([(a, 0), (b, 0)], c, rows::Vmov.first + size),
     };
@@ -140,7 +141,7 @@ fn choose(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 }
 
 fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    let (is_tail, homed) = (inst.row == rows::TailCall.first, inst.slots[slot::HOMED]);
+    let (is_tail, homed) = (RARE && inst.row == rows::TailCall.first, inst.slots[slot::HOMED]);
     let go = |e: &mut Emitter<'_>| {
         if inst.reg(0) != Reg::NONE {
             return put(e, if is_tail { rows::Bx.first } else { rows::Blx.first }, [inst.slots[0]]);
@@ -154,7 +155,8 @@ fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         e.code.instructions += 1;
         Ok(e.code.bytes.extend(&bits.to_le_bytes())?)
     };
-    if inst.slots[slot::STAGED_PARAMS] | inst.slots[slot::STAGED_RESULTS] | homed == 0 && !is_tail {
+    let is_plain = inst.slots[slot::STAGED_PARAMS] | inst.slots[slot::STAGED_RESULTS] | homed == 0 && !is_tail;
+    if is_plain || !FLOATS && !RARE {
         return go(e);
     }
     Staging(inst.slots[slot::STAGED_PARAMS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, odd, staged))?;

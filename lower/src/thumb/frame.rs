@@ -13,18 +13,26 @@ use crate::body::Bits;
 use crate::code::Unwind;
 use crate::emit::{Emitter, Frame};
 use crate::error::{Cause, Result};
+use crate::features::{FLOATS, RARE};
 use crate::ir::{Attributes, Type};
 use crate::isa::thumb::{Features, LR, PC, Pair, R7, SP, W, rows};
 use tablature_isa_macros::machine::Reg;
 
+const UNWINDS: bool = RARE || cfg!(any(feature = "elf", feature = "jit"));
 const LINK: u32 = 1 << LR.0;
 /// r8 to r11.
 const HIGH: u32 = 0x0f00;
 
+/// Notes a step of unwinding. Only objects, the JIT and exceptions have a use for those.
+#[inline(always)]
+fn unwind(e: &mut Emitter<'_>, step: Unwind) -> Result<()> {
+    if UNWINDS { e.unwind(step) } else { Ok(()) }
+}
+
 /// The core registers that are pushed first and second, and the float registers, from s0 on.
 fn groups(frame: &Frame) -> [u32; 3] {
-    let (core, floats) = (frame.saved as u32 & !15, (frame.saved >> 32) as u32);
-    if frame.has_pointer { [core & !HIGH, core & HIGH, floats] } else { [core, 0, floats] }
+    let (core, floats) = (frame.saved as u32 & !15, if FLOATS { (frame.saved >> 32) as u32 } else { 0 });
+    if RARE && frame.has_pointer { [core & !HIGH, core & HIGH, floats] } else { [core, 0, floats] }
 }
 
 fn bytes(registers: u32) -> u32 {
@@ -59,12 +67,15 @@ fn pop(e: &mut Emitter<'_>, list: u32) -> Result<()> {
 /// Notes where registers were just pushed, with the frame `depth` bytes deep before, and gives its new depth.
 fn note(e: &mut Emitter<'_>, list: u64, depth: u32, from_sp: bool) -> Result<u32> {
     let depth = depth + 4 * list.count_ones();
+    if !UNWINDS {
+        return Ok(depth);
+    }
     if list != 0 && from_sp {
-        e.unwind(Unwind::Frame(SP, depth))?;
+        unwind(e, Unwind::Frame(SP, depth))?;
     }
     // A double register is described by its even half.
     for (offset, reg) in (-(depth as i32)..).step_by(4).zip(Bits(list)).filter(|&(_, reg)| reg < 32 || reg % 2 == 0) {
-        e.unwind(Unwind::Saved(Reg(reg as u8), offset))?;
+        unwind(e, Unwind::Saved(Reg(reg as u8), offset))?;
     }
     Ok(depth)
 }
@@ -76,25 +87,29 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     if has(e.target, Features::HARD_FLOAT) && !has(e.target, Features::FP) {
         return Err(Cause::Unsupported("an `eabihf` triple with a CPU that has no floating-point unit").refusal());
     }
+    if !RARE && has(e.target, Features::EXECUTE_ONLY) {
+        return Err(crate::features::NEEDS_RARE.refusal());
+    }
     let (body, signature) = (e.body, e.func.signature(e.func.sig));
     e.frame = Frame { locals: (SP, 0), incoming: (SP, 0), stack: SP, ..e.frame };
-    if body.attributes.contains(Attributes::NAKED) {
+    if RARE && body.attributes.contains(Attributes::NAKED) {
         return if body.locals == 0 {
             Ok(())
         } else {
             Err(Cause::Unsupported("a naked function with locals").refusal())
         };
     }
-    let layout = Layout::of(&signature, Side::Params, &mut drop);
+    let layout = if FLOATS || RARE { Layout::of(&signature, Side::Params, &mut drop) } else { Layout::default() };
     let first_pushed = layout.homed.trailing_zeros().min(if signature.named.is_some() { layout.core } else { 4 });
-    let (arguments, has_pointer) = (15 >> first_pushed << first_pushed, has_frame_pointer(body));
+    let (arguments, has_pointer) = (if RARE { 15 >> first_pushed << first_pushed } else { 0 }, has_frame_pointer(body));
 
     let mut core = (body.used & SAVED) as u32 | u32::from(has_pointer) << R7.0;
     if core != 0 || body.has_calls || body.used as u32 & LINK != 0 {
         core |= LINK;
     }
     // `vpush` takes a run of double registers, from d8 to the last that is used.
-    let floats = ((body.used & SAVED) >> 32).checked_ilog2().map_or(0, |last| u32::MAX >> (31 - (last | 1)) & !0xffff);
+    let last = ((body.used & SAVED) >> 32).checked_ilog2().filter(|_| FLOATS);
+    let floats = last.map_or(0, |last| u32::MAX >> (31 - (last | 1)) & !0xffff);
     let outgoing = body.outgoing.next_multiple_of(8);
     let mut size = outgoing + body.locals;
     if (body.has_calls || size != 0 || has_pointer) && !(bytes(arguments | core) + size).is_multiple_of(8) {
@@ -107,13 +122,13 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     let ([first, second, _], mut depth) = (groups(&e.frame), bytes(arguments));
     if arguments != 0 {
         push(e, arguments)?;
-        e.unwind(Unwind::Frame(SP, depth))?;
+        unwind(e, Unwind::Frame(SP, depth))?;
     }
     push(e, first)?;
     depth = note(e, first.into(), depth, true)?;
     if has_pointer {
         add_constant(e, R7, SP, bytes(first & 0x70) as i32)?;
-        e.unwind(Unwind::Frame(R7, bytes(arguments) + 8))?;
+        unwind(e, Unwind::Frame(R7, bytes(arguments) + 8))?;
         push(e, second)?;
         depth = note(e, second.into(), depth, false)?;
     }
@@ -123,7 +138,7 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     }
     add_constant(e, SP, SP, -(size as i32))?;
     if size != 0 && !has_pointer {
-        e.unwind(Unwind::Frame(SP, depth + size))?;
+        unwind(e, Unwind::Frame(SP, depth + size))?;
     }
     e.code.frame_size = depth + size;
     let home = if layout.homed == 0 { 0 } else { HOME as i32 };
@@ -131,10 +146,10 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     if moves_stack(e) {
         e.frame.incoming = (R7, bytes(arguments) as i32 + 8 - home);
     }
-    if body.needs_frame_pointer {
+    if RARE && body.needs_frame_pointer {
         e.frame.locals = (R7, outgoing as i32 - (below_pointer(&e.frame) + size) as i32);
     }
-    if body.attributes.intersects(REALIGNS) {
+    if RARE && body.attributes.intersects(REALIGNS) {
         put(e, rows::MovN.first, [LR.slot(), SP.slot()])?;
         put(e, rows::BicI.first, [LR.slot(), LR.slot(), 7])?;
         put(e, rows::MovN.first, [SP.slot(), LR.slot()])?;
@@ -149,7 +164,7 @@ const REALIGNS: Attributes = Attributes::INTERRUPT.union(Attributes::REALIGN_STA
 
 /// Whether the stack pointer is at no known distance from the saved registers.
 fn moves_stack(e: &Emitter<'_>) -> bool {
-    e.body.needs_frame_pointer || e.body.attributes.intersects(REALIGNS)
+    RARE && (e.body.needs_frame_pointer || e.body.attributes.intersects(REALIGNS))
 }
 
 /// How an epilogue ends.
@@ -163,18 +178,18 @@ pub enum Leaving {
 
 /// Undoes the prologue, and then runs `last`. It changes no register that passes an argument, nor r12.
 pub fn epilogue(e: &mut Emitter<'_>, how: Leaving, last: &dyn Fn(&mut Emitter<'_>) -> Result<()>) -> Result<()> {
-    if how == Leaving::Return {
+    if FLOATS && how == Leaving::Return {
         let results = staging(e.target, &e.func.signature(e.func.sig), Side::Results);
         results.pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, odd, staged))?;
     }
-    let (frame, arguments) = (e.frame, bytes(e.frame.saved as u32 & 15));
+    let (frame, arguments) = (e.frame, if RARE { bytes(e.frame.saved as u32 & 15) } else { 0 });
     if frame.saved == 0 && frame.size == 0 {
         return last(e);
     }
     let [first, second, floats] = groups(&frame);
     let shrunk =
-        |e: &mut Emitter<'_>, depth| if frame.has_pointer { Ok(()) } else { e.unwind(Unwind::Frame(SP, depth)) };
-    e.unwind(Unwind::Remember)?;
+        |e: &mut Emitter<'_>, depth| if frame.has_pointer { Ok(()) } else { unwind(e, Unwind::Frame(SP, depth)) };
+    unwind(e, Unwind::Remember)?;
     if moves_stack(e) {
         // In one step, since an interrupt may overwrite whatever is below the stack pointer.
         add_constant(e, LR, R7, -(below_pointer(&frame) as i32))?;
@@ -183,21 +198,23 @@ pub fn epilogue(e: &mut Emitter<'_>, how: Leaving, last: &dyn Fn(&mut Emitter<'_
         add_constant(e, SP, SP, frame.size as i32)?;
         shrunk(e, arguments + bytes(first) + bytes(floats))?;
     }
-    if floats != 0 {
+    if FLOATS && floats != 0 {
         put(e, const { rows::Vpop.at(Pair) }, [floats])?;
         shrunk(e, arguments + bytes(first))?;
     }
-    pop(e, second)?;
+    if RARE {
+        pop(e, second)?;
+    }
     if how == Leaving::Return && arguments == 0 && first != 0 {
         pop(e, first ^ (LINK | 1 << PC.0))?;
     } else {
         pop(e, first)?;
-        e.unwind(Unwind::Frame(SP, arguments))?;
+        unwind(e, Unwind::Frame(SP, arguments))?;
         if arguments != 0 {
             add_constant(e, SP, SP, arguments as i32)?;
-            e.unwind(Unwind::Frame(SP, 0))?;
+            unwind(e, Unwind::Frame(SP, 0))?;
         }
         last(e)?;
     }
-    e.unwind(Unwind::Restore)
+    unwind(e, Unwind::Restore)
 }

@@ -8,6 +8,7 @@ use super::memory::is_near;
 use crate::backend::Side;
 use crate::body::{INCOMING, MachineInst, Marks};
 use crate::error::{Cause, Result};
+use crate::features::MORE;
 use crate::ir::{Inst, IntCond, Mem, Opcode, Passing, RmwOp, Type, Value};
 use crate::isa::thumb::{LR, R0, R7, W, immediates, rows};
 use crate::select::Selector;
@@ -175,7 +176,7 @@ crate::hooks! { pub static HOOKS;
     /// A comparison, of one word or of two.
     Tested(s, value: Value) -> () {
         let inst = &s.func[value];
-        let is_wide = || inst.opcode == Opcode::Result && borrow_only(s, inst.arg(0), Opcode::USubE).is_some();
+        let is_wide = || MORE && inst.opcode == Opcode::Result && borrow_only(s, inst.arg(0), Opcode::USubE).is_some();
         (matches!(inst.opcode, Opcode::ICmp | Opcode::FCmp) || is_wide()).then_some(())
     }
     /// A constant whose clear bits are one run: its first, and their count.

@@ -2,6 +2,7 @@
 
 use super::calls::is_hard_float;
 use crate::Cause;
+use crate::features::MORE;
 use crate::isa::thumb::Features;
 use crate::legalise::prelude::*;
 use Opcode::*;
@@ -102,10 +103,10 @@ static HELPERS: &[Helper] = {
 /// Thumb-2 under the AAPCS.
 pub static LEGALITY: Legality = Legality {
     registers: &[(Features::FP.bits(), TypeSet::F32), (Features::FP64.bits(), TypeSet::F64)],
-    helpers: HELPERS,
+    helpers: if MORE { HELPERS } else { &[] },
     long_double: Type::F64,
     hard_float: is_hard_float,
     result_registers: [4, 8],
     custom: |cursor| cursor.fail(Cause::Unsupported("a landing pad")),
-    ..Legality::new(legality_table!(ROWS, BASE), Type::I32)
+    ..Legality::new(legality_table!(ROWS, BASE; SCOPE), Type::I32)
 };

@@ -8,6 +8,7 @@ use super::emit::{add_constant, put};
 use crate::body::MachineInst;
 use crate::emit::Emitter;
 use crate::error::Result;
+use crate::features::FLOATS;
 use crate::ir::Type;
 use crate::isa::thumb::{LR, Pair, R0, R1, R12, S, SP, W, rows};
 use tablature_isa_macros::machine::Reg;
@@ -39,7 +40,11 @@ impl Access {
             ),
         };
         Access {
-            rows: if row < floats { integer.map(|it| it + (row - first)) } else { [float + (row - floats); 3] },
+            rows: if !FLOATS || row < floats {
+                integer.map(|it| it + (row - first))
+            } else {
+                [float + (row - floats); 3]
+            },
             is_load,
         }
     }
@@ -64,25 +69,25 @@ pub fn access(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 /// A slot holds all of a core register, so what is known of the bits above a narrow integer stays true.
 pub fn load(e: &mut Emitter<'_>, ty: Type, to: Reg, address: (Reg, i32)) -> Result<()> {
     let row = match ty {
-        Type::F32 => const { rows::Load.at(S) },
-        Type::F64 => const { rows::Load.at(Pair) },
+        Type::F32 if FLOATS => const { rows::Load.at(S) },
+        Type::F64 if FLOATS => const { rows::Load.at(Pair) },
         _ => const { rows::Load.at(W) },
     };
-    at_offset(e, row, to, address, !ty.is_float())
+    at_offset(e, row, to, address, !FLOATS || !ty.is_float())
 }
 
 pub fn store(e: &mut Emitter<'_>, ty: Type, from: Reg, address: (Reg, i32)) -> Result<()> {
     let row = match ty {
-        Type::F32 => const { rows::Store.at(S) },
-        Type::F64 => const { rows::Store.at(Pair) },
+        Type::F32 if FLOATS => const { rows::Store.at(S) },
+        Type::F64 if FLOATS => const { rows::Store.at(Pair) },
         _ => const { rows::Store.at(W) },
     };
-    at_offset(e, row, from, address, !ty.is_float())
+    at_offset(e, row, from, address, !FLOATS || !ty.is_float())
 }
 
 fn at_offset(e: &mut Emitter<'_>, row: u16, value: Reg, (base, offset): (Reg, i32), may_pair: bool) -> Result<()> {
     let (access, start) = (Access::of(row), e.offset());
-    if !is_near(value.0 >= 32, offset.into()) {
+    if !is_near(FLOATS && value.0 >= 32, offset.into()) {
         return far(e, row, value, (base, offset));
     }
     if may_pair && join(e, access, value, (base, offset))? {

@@ -8,6 +8,7 @@ mod constants;
 mod constraints;
 mod emit;
 mod frame;
+#[cfg_attr(not(all(feature = "floats", feature = "rare-operations")), allow(dead_code))]
 mod hooks;
 #[cfg(feature = "rare-operations")]
 mod intrinsics;
@@ -17,6 +18,7 @@ mod narrow;
 mod peephole;
 mod platform;
 mod rules;
+mod tables;
 mod unwind;
 
 use abi::c_abi;
@@ -41,7 +43,7 @@ pub static BACKEND: Backend = Backend {
     word: Type::I32,
     unit_log2: 1,
     integer_registers: calls::GENERAL,
-    roles: &isa::ROLES,
+    roles: tables::ROLES,
     register_sets: &isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,

@@ -4,8 +4,9 @@
 //! first of its narrow forms that fits, or the row itself. What a form asks of each slot is derived from the two rows'
 //! kinds, so trying one is four masks and a comparison.
 
+use super::tables::word;
 use crate::isa::thumb::rows::*;
-use crate::isa::thumb::{KINDS, ROLES, ROW_COUNT, word};
+use crate::isa::thumb::{KINDS, ROLES};
 use tablature_isa_macros::fixed::Word;
 use tablature_isa_macros::machine::{Effects, Family, Slots};
 
@@ -66,11 +67,20 @@ static PAIRS: &[(&Family, &str, &Family, &str)] = pairs! {
     Udf(i)         => UdfN(i);
 };
 
+/// Widened with its sign, it is a slot's mask.
+#[cfg(feature = "speed")]
+type Mask = i32;
+#[cfg(not(feature = "speed"))]
+type Mask = i16;
+
+/// The rows that may have a narrow form.
+const WIDE_ROWS: usize = Load.first as usize;
+
 /// One narrow form of a wide row at one size.
 #[derive(Clone, Copy)]
 struct Form {
     /// For each wide slot, the bits that must equal those of `wanted`.
-    masks: [u32; 4],
+    masks: [Mask; 4],
     wanted: [u8; 4],
     row: u16,
     /// For each narrow slot, the wide one that it takes.
@@ -96,7 +106,7 @@ impl Form {
         let (mut form, mut at) = (Form { row, when, ..Form::NONE }, 0);
         while at < has.len() {
             if has[at] == b'0' {
-                form.masks[at] = u32::MAX;
+                form.masks[at] = -1;
             } else if has[at] == has[0] {
                 form.tied = at as u8;
             }
@@ -109,7 +119,7 @@ impl Form {
                         Some(register) => (0xff, register.0),
                         None if kind.is_register() => (if kind.field.bits == 3 { 0xf8 } else { 0 }, 0),
                         None if short.kinds[to] == long.kinds[at] => (0, 0),
-                        None => (!(kind.limits.max as u32), 0),
+                        None => (!(kind.limits.max as Mask), 0),
                     };
                 }
                 to += 1;
@@ -129,8 +139,8 @@ const fn count_forms() -> usize {
 }
 
 /// For each row, the place of its first form; and the forms, of which the one at place 0 never fits.
-static TABLE: ([u8; ROW_COUNT], [Form; count_forms()]) = {
-    let (mut firsts, mut forms, mut count, mut pairs) = ([0; ROW_COUNT], [Form::NONE; count_forms()], 1, PAIRS);
+static TABLE: ([u8; WIDE_ROWS], [Form; count_forms()]) = {
+    let (mut firsts, mut forms, mut count, mut pairs) = ([0; WIDE_ROWS], [Form::NONE; count_forms()], 1, PAIRS);
     while let [rest @ .., (wide, has, narrow, takes)] = pairs {
         let mut size = 0;
         while size == 0 || size < narrow.sizes.len() {
@@ -148,10 +158,10 @@ static TABLE: ([u8; ROW_COUNT], [Form; count_forms()]) = {
 /// The shortest word that does what `row` does with these operands.
 #[inline]
 pub fn shortest(row: u16, slots: &Slots, flags: Flags) -> Word {
-    let (mut at, mut row, mut slots, narrowed) = (TABLE.0[row as usize], row, slots, &mut [0; 8]);
+    let (mut at, mut row, mut slots, narrowed) = (*TABLE.0.get(row as usize).unwrap_or(&0), row, slots, &mut [0; 8]);
     while at != 0 {
         let form = &TABLE.1[at as usize];
-        let wrong = |at: usize| (slots[at] ^ u32::from(form.wanted[at])) & form.masks[at];
+        let wrong = |at: usize| (slots[at] ^ u32::from(form.wanted[at])) & form.masks[at] as u32;
         let tied = (slots[0] ^ slots[form.tied as usize % 4]) & 0xff;
         if wrong(0) | wrong(1) | wrong(2) | wrong(3) | tied == 0 && form.when & flags as u8 != 0 {
             for (to, from) in narrowed.iter_mut().zip(form.from) {

@@ -1,7 +1,8 @@
 //! The names of the Cortex-M cores, their ELF supplement and their DWARF numbers.
 
+use super::tables::word;
 use crate::ir::Type;
-use crate::isa::thumb::{Features, PC, SP, W, rows, word};
+use crate::isa::thumb::{Features, PC, SP, W, rows};
 use crate::output::{self, Object, SectionKind};
 use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
 

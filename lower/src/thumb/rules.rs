@@ -5,12 +5,15 @@
 //! drop the result.
 
 use super::condition::*;
-use super::hooks::{HOOKS, NONE};
+use super::hooks::NONE;
 #[cfg(feature = "rare-operations")]
 use super::intrinsics::INTRINSICS;
 use crate::backend::Rules;
 use crate::ir::IntCond;
-use crate::isa::thumb::{SP, rows};
+#[cfg(feature = "rare-operations")]
+use crate::isa::thumb::SP;
+use crate::isa::thumb::rows;
+use crate::select::HookFn;
 use tablature_isa_macros::{rule_table, rules};
 
 pub(super) mod pattern {
@@ -23,48 +26,33 @@ pub(super) mod pattern {
     pub use crate::select::hooks::pattern::*;
 }
 
-pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
+pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: &HOOKS };
+static HOOKS: [HookFn; super::hooks::HOOKS.len()] = super::tables::hooks_of([&INSTRUCTIONS, &CONDITIONS]);
 
-rule_table! { static INSTRUCTIONS = [MEMORY, SUMS, BITS, CHOICES, CASTS, FLOATS, CONTROL, INTRINSICS]; }
-rule_table! { static CONDITIONS = [COMPARES]; }
+rule_table! { static INSTRUCTIONS = [MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS]; }
+rule_table! { static CONDITIONS = [CARRIES, COMPARES, FLOAT_COMPARES]; }
 
-#[cfg(not(feature = "rare-operations"))]
-rules! { INTRINSICS; }
+/// Lists that are empty without their feature.
+macro_rules! optional {
+    ($($feature:literal: $($list:ident)+;)*) => {$($(
+        #[cfg(not(feature = $feature))]
+        rules! { $list; }
+    )+)*};
+}
+
+optional! { "floats": FLOATS FLOAT_COMPARES; "more-operations": MORE CARRIES; "rare-operations": RARE INTRINSICS; }
 
 /// The barrier's option for the whole system, which is the only one that these cores have.
+#[cfg(feature = "rare-operations")]
 pub(super) const SYSTEM: u32 = 15;
 
 rules! { MEMORY;
     load:        Load(p, m): Full                      => Load.W(out, mem(p), pairs(m));
     load_part:   Load(p): Short                        => Load(out, mem(p), 0);
-    load_float:  Load(p): Float                        => Load(out, float_mem(p), 0);
     load_s8:     SExt(Load(p): I8): Int                => Load.Sb(out, mem(p), 0);
     load_s16:    SExt(Load(p): I16): Int               => Load.Sh(out, mem(p), 0);
     store:       Store(x, p, m): Full                  => Store.W(x, mem(p), pairs(m));
     store_part:  Store(x, p): Short                    => Store(x, mem(p), 0);
-    store_bits:  Store(Bitcast(x: I32), p, m): F32     => Store.W(x, mem(p), pairs(m));
-    store_k:     Store(FConst(k), p, m): F32           => Store.W(constant(k, p), mem(p), pairs(m));
-    store_float: Store(x, p): Float                    => Store(x, float_mem(p), 0);
-    load_step:   IndexedLoad(_, _): Gpr                => Run(indexed(it));
-    zext_step:   IndexedZExtLoad(_, _): Gpr            => Run(indexed(it));
-    sext_step:   IndexedSExtLoad(_, _): Gpr            => Run(indexed(it));
-    store_step:  IndexedStore(_, _, _): Gpr            => Run(indexed(it));
-
-    update:      AtomicRmw(p, x): Int                  => Update(out, _, _, p, x, operation(it));
-    exchange:    CmpXchg(p, old, new): Full            => Exchange.W(out, _, p, old, new);
-    exchange_8:  CmpXchg(p, old, new): I8              => Uxtb(wide, old, 0), Exchange.B(out, _, p, wide, new);
-    exchange_16: CmpXchg(p, old, new): I16             => Uxth(wide, old, 0), Exchange.H(out, _, p, wide, new);
-    fence_own:   Fence(_ @ OneThread)                  => ;
-    fence:       Fence(_)                              => Dmb({SYSTEM});
-
-    thread:      ThreadLocalAddr()                     => ThreadOffset(offset, word(it, 0)), Add(out, thread_pointer(), offset, 0);
-    alloca:      StackAlloc(bytes) where frame_pointer() => Allocate(out, bytes);
-    save:        StackSave() where frame_pointer()     => Mov(out, {SP.0});
-    restore:     StackRestore(mark)                    => Mov({SP.0}, mark);
-    frame:       FrameAddr()                           => Mov(out, frame(word(it, 0)));
-    caller:      ReturnAddr() where is(word(it, 0), 0) => Mov(out, link());
-    caller_far:  ReturnAddr()                          => Load.W(out, at(frame(word(it, 0)), 4), 0);
-    va_start:    VaStart(list)                         => Store.W(variadic_start(), mem(list), 0);
 }
 
 rules! { SUMS;
@@ -107,26 +95,6 @@ rules! { SUMS;
     urem:        URem(x, y): I32                       => Udiv(times, x, y), Mls(out, times, y, x);
     srem:        SRem(x, y): I32                       => Sdiv(times, x, y), Mls(out, times, y, x);
     abs:         Abs(x): I32                           => Magnitude(out, x);
-    add_sat:     SAddSat(x, y): I32                    => Qadd(out, x, y);
-    sub_sat:     SSubSat(x, y): I32                    => Qsub(out, x, y);
-
-    // Adding a number that is not zero sets the flags as subtracting its negation does; with a carry, its complement.
-    uaddo_k:     UAddO(x, Const(k)): I32               => AddsI(out, x, small(k));
-    uaddo_minus: UAddO(x, Const(k)): I32               => SubsI(out, x, neg(k));
-    uaddo:       UAddO(x, y): I32                      => Adds(out, x, y, 0);
-    saddo_k:     SAddO(x, Const(k)): I32               => AddsI(out, x, k);
-    saddo:       SAddO(x, y): I32                      => Adds(out, x, y, 0);
-    usubo_k:     USubO(x, Const(k)): I32               => SubsI(out, x, k);
-    usubo_from:  USubO(Const(k), x): I32               => RsbsI(out, x, k);
-    usubo:       USubO(x, y): I32                      => Subs(out, x, y, 0);
-    ssubo_k:     SSubO(x, Const(k)): I32               => SubsI(out, x, k);
-    ssubo:       SSubO(x, y): I32                      => Subs(out, x, y, 0);
-    uadde_k:     UAddE(x, Const(k), c): I32            => Run(carry(c, 0)), AdcsI(out, x, k);
-    uadde:       UAddE(x, y, c): I32                   => Run(carry(c, 0)), Adcs(out, x, y, 0);
-    sadde:       SAddE(x, y, c): I32                   => Run(carry(c, 0)), Adcs(out, x, y, 0);
-    usube_k:     USubE(x, Const(k), c): I32            => Run(carry(c, 1)), SbcsI(out, x, k);
-    usube:       USubE(x, y, c): I32                   => Run(carry(c, 1)), Sbcs(out, x, y, 0);
-    ssube:       SSubE(x, y, c): I32                   => Run(carry(c, 1)), Sbcs(out, x, y, 0);
 }
 
 rules! { BITS;
@@ -169,14 +137,6 @@ rules! { BITS;
     ashr_k:      AShr(x, Const(k)): I32                => AsrI(out, x, k);
     ashr_part:   AShr(x, Amount(k)): Narrow            => Sbfx(out, x, k, minus(width(x), k));
     ashr:        AShr(x, n): Int                       => Asr(out, x, n);
-    rotr_k:      RotR(x, Const(k)): I32                => RorI(out, x, k);
-    rotr:        RotR(x, n): I32                       => Ror(out, x, n);
-
-    bswap:       BSwap(x): I32                         => Rev(out, x);
-    bswap_16:    BSwap(x): I16                         => Rev16(out, x);
-    reverse:     BitReverse(x): I32                    => Rbit(out, x);
-    clz:         Ctlz(x): I32                          => Clz(out, x);
-    ctz:         Cttz(x): I32                          => Rbit(reversed, x), Clz(out, reversed);
 }
 
 rules! { CHOICES;
@@ -184,11 +144,7 @@ rules! { CHOICES;
     is_not_zero: ICmp(x, Const(0), {IntCond::Ne}): Full  => CmpI(x, 0), Choose(out, {NONE}, 1, x, 0, {NE});
     is_negative: ICmp(x, Const(0), {IntCond::Slt}): Full => LsrI(out, x, 31);
     set:         ICmp(_, _)                            => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
-    set_float:   FCmp(_, _): Float                     => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
-    set_wide:    Result(_ @ WideLess): I1              => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
-    overflow:    Result(_): I1                         => Choose(out, {NONE}, 1, {NONE}, 0, overflow_code(producer(it)));
     select:      Select(c, Source(a, i), Source(b, j)): Gpr => Choose(out, a, i, b, j, flags(c));
-    select_f:    Select(c, x, y): Float                => ChooseFloat(out, x, y, flags(c));
 
     smax_zero:   SMax(x, Const(0)): I32                => Bic(out, x, x, asr(31));
     smax_k:      SMax(x, Const(k)): I32                => CmpI(x, k), Choose(out, {NONE}, k, x, 0, {LT});
@@ -217,19 +173,31 @@ rules! { CASTS;
     sext_8:      SExt(x: I8): Int                      => Sxtb(out, x, 0);
     sext_16:     SExt(x: I16): Int                     => Sxth(out, x, 0);
 
+    bitcast:     Bitcast(x) where is(width(x), width(it)) => Same(x);
+}
+
+#[cfg(feature = "floats")]
+rules! { FLOATS;
+    load_float:  Load(p): Float                        => Load(out, float_mem(p), 0);
+    store_bits:  Store(Bitcast(x: I32), p, m): F32     => Store.W(x, mem(p), pairs(m));
+    store_k:     Store(FConst(k), p, m): F32           => Store.W(constant(k, p), mem(p), pairs(m));
+    store_float: Store(x, p): Float                    => Store(x, float_mem(p), 0);
+
+    set_float:   FCmp(_, _): Float                     => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
+    select_f:    Select(c, x, y): Float                => ChooseFloat(out, x, y, flags(c));
+    fake_def_f:  FakeDef(): Float                      => FakeDef(out);
+    fake_use_f:  FakeUse(x): Float                     => FakeUse(x);
+
     load_bits:   Bitcast(Load(p, m): F32): I32         => Load.W(out, mem(p), pairs(m));
     to_bits:     Bitcast(x: F32): Full                 => VmovFromS(out, x);
     from_bits:   Bitcast(x: Full): F32                 => VmovToS(out, x);
-    bitcast:     Bitcast(x) where is(width(x), width(it)) => Same(x);
     widen:       FpExt(x: F32): F64                    => VcvtWiden(out, x);
     narrow:      FpTrunc(x: F64): F32                  => VcvtNarrow(out, x);
     from_signed: SiToFp(x: I32): Float                 => VmovToS(bits, x), VcvtFromInt(out, bits, 1);
     from_count:  UiToFp(x: I32): Float                 => VmovToS(bits, x), VcvtFromInt(out, bits, 0);
     to_signed:   FpToSi(x): I32                        => VcvtToInt[x](bits, x, 1), VmovFromS(out, bits);
     to_count:    FpToUi(x): I32                        => VcvtToInt[x](bits, x, 0), VmovFromS(out, bits);
-}
 
-rules! { FLOATS;
     // `vmla` and its kin round the product, as two instructions would.
     fadd_mul:    FAdd(z, FMul(x, y)): Float            => Vmla(out, z, x, y);
     fadd:        FAdd(x, y): Float                     => Vadd(out, x, y);
@@ -254,16 +222,72 @@ rules! { FLOATS;
     rint:        FRint(x): Float                       => Vrintx(out, x);
 }
 
+#[cfg(feature = "more-operations")]
+rules! { MORE;
+    add_sat:     SAddSat(x, y): I32                    => Qadd(out, x, y);
+    sub_sat:     SSubSat(x, y): I32                    => Qsub(out, x, y);
+    rotr_k:      RotR(x, Const(k)): I32                => RorI(out, x, k);
+    rotr:        RotR(x, n): I32                       => Ror(out, x, n);
+    bswap:       BSwap(x): I32                         => Rev(out, x);
+    bswap_16:    BSwap(x): I16                         => Rev16(out, x);
+    reverse:     BitReverse(x): I32                    => Rbit(out, x);
+    clz:         Ctlz(x): I32                          => Clz(out, x);
+    ctz:         Cttz(x): I32                          => Rbit(reversed, x), Clz(out, reversed);
+
+    // Adding a number that is not zero sets the flags as subtracting its negation does; with a carry, its complement.
+    uaddo_k:     UAddO(x, Const(k)): I32               => AddsI(out, x, small(k));
+    uaddo_minus: UAddO(x, Const(k)): I32               => SubsI(out, x, neg(k));
+    uaddo:       UAddO(x, y): I32                      => Adds(out, x, y, 0);
+    saddo_k:     SAddO(x, Const(k)): I32               => AddsI(out, x, k);
+    saddo:       SAddO(x, y): I32                      => Adds(out, x, y, 0);
+    usubo_k:     USubO(x, Const(k)): I32               => SubsI(out, x, k);
+    usubo_from:  USubO(Const(k), x): I32               => RsbsI(out, x, k);
+    usubo:       USubO(x, y): I32                      => Subs(out, x, y, 0);
+    ssubo_k:     SSubO(x, Const(k)): I32               => SubsI(out, x, k);
+    ssubo:       SSubO(x, y): I32                      => Subs(out, x, y, 0);
+    uadde_k:     UAddE(x, Const(k), c): I32            => Run(carry(c, 0)), AdcsI(out, x, k);
+    uadde:       UAddE(x, y, c): I32                   => Run(carry(c, 0)), Adcs(out, x, y, 0);
+    sadde:       SAddE(x, y, c): I32                   => Run(carry(c, 0)), Adcs(out, x, y, 0);
+    usube_k:     USubE(x, Const(k), c): I32            => Run(carry(c, 1)), SbcsI(out, x, k);
+    usube:       USubE(x, y, c): I32                   => Run(carry(c, 1)), Sbcs(out, x, y, 0);
+    ssube:       SSubE(x, y, c): I32                   => Run(carry(c, 1)), Sbcs(out, x, y, 0);
+    set_wide:    Result(_ @ WideLess): I1              => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
+    overflow:    Result(_): I1                         => Choose(out, {NONE}, 1, {NONE}, 0, overflow_code(producer(it)));
+}
+
+#[cfg(feature = "rare-operations")]
+rules! { RARE;
+    load_step:   IndexedLoad(_, _): Gpr                => Run(indexed(it));
+    zext_step:   IndexedZExtLoad(_, _): Gpr            => Run(indexed(it));
+    sext_step:   IndexedSExtLoad(_, _): Gpr            => Run(indexed(it));
+    store_step:  IndexedStore(_, _, _): Gpr            => Run(indexed(it));
+
+    update:      AtomicRmw(p, x): Int                  => Update(out, _, _, p, x, operation(it));
+    exchange:    CmpXchg(p, old, new): Full            => Exchange.W(out, _, p, old, new);
+    exchange_8:  CmpXchg(p, old, new): I8              => Uxtb(wide, old, 0), Exchange.B(out, _, p, wide, new);
+    exchange_16: CmpXchg(p, old, new): I16             => Uxth(wide, old, 0), Exchange.H(out, _, p, wide, new);
+    fence_own:   Fence(_ @ OneThread)                  => ;
+    fence:       Fence(_)                              => Dmb({SYSTEM});
+
+    thread:      ThreadLocalAddr()                     => ThreadOffset(offset, word(it, 0)), Add(out, thread_pointer(), offset, 0);
+    alloca:      StackAlloc(bytes) where frame_pointer() => Allocate(out, bytes);
+    save:        StackSave() where frame_pointer()     => Mov(out, {SP.0});
+    restore:     StackRestore(mark)                    => Mov({SP.0}, mark);
+    frame:       FrameAddr()                           => Mov(out, frame(word(it, 0)));
+    caller:      ReturnAddr() where is(word(it, 0), 0) => Mov(out, link());
+    caller_far:  ReturnAddr()                          => Load.W(out, at(frame(word(it, 0)), 4), 0);
+    va_start:    VaStart(list)                         => Store.W(variadic_start(), mem(list), 0);
+
+    goto:        BranchIndirect(to)                    => Bx(to);
+    fake_use:    FakeUse(x): Gpr                       => FakeUse.W(x);
+}
+
 rules! { CONTROL;
     branch:      Branch(c)                             => Run(branch(flags(c)));
     table:       BranchTable(i): Full                  => Table(_, i);
-    goto:        BranchIndirect(to)                    => Bx(to);
     trap:        Trap()                                => Trap(word(it, 0));
     breakpoint:  Breakpoint()                          => Bkpt(0);
     fake_def:    FakeDef(): Gpr                        => FakeDef.W(out);
-    fake_def_f:  FakeDef(): Float                      => FakeDef(out);
-    fake_use:    FakeUse(x): Gpr                       => FakeUse.W(x);
-    fake_use_f:  FakeUse(x): Float                     => FakeUse(x);
 }
 
 rules! { COMPARES;
@@ -279,17 +303,25 @@ rules! { COMPARES;
     cmp_shl:     ICmp(x, Shl(y, Const(k)), c): I32               => Cmp(x, y, lsl(k)), Holds(code(c));
     cmp_lshr:    ICmp(x, LShr(y, Const(k)), c): I32              => Cmp(x, y, lsr(k)), Holds(code(c));
     cmp:         ICmp(x, y, c): Full                             => Cmp(x, y, 0), Holds(code(c));
+
+    not:         Xor(x @ Tested, Const({-1})): I1                => Holds(opposite(flags(x)));
+    low_bit:     Trunc(x): I1                                    => LslsI(_, x, 31), Holds({NE});
+    truth:       x where Truth(x)                                => CmpI(x, 0), Holds({NE});
+    bit:         x                                               => LslsI(_, x, 31), Holds({NE});
+}
+
+#[cfg(feature = "floats")]
+rules! { FLOAT_COMPARES;
     fcmp_zero:   FCmp(x, FConst(0), c): Float                    => VcmpZero(x), VmrsFlags(), Holds(float_code(c));
     fcmp:        FCmp(x, y, c): Float                            => Vcmp(x, y), VmrsFlags(), Holds(float_code(c));
+}
 
+#[cfg(feature = "more-operations")]
+rules! { CARRIES;
     // A comparison of two words is made again for each use, as that of one is.
     less_k:      Result(Less(x, Const(k))): I1                   => CmpI(x, k), Holds({LO});
     less:        Result(Less(x, y)): I1                          => Cmp(x, y, 0), Holds({LO});
     wide_k:      Result(WideLess(low, x, Const(k), c)): I1       => Run(flags(low)), SbcsI(_, x, k), Holds(c);
     wide:        Result(WideLess(low, x, y, c)): I1              => Run(flags(low)), Sbcs(_, x, y, 0), Holds(c);
     carry:       Fresh(opcode)                                   => Holds(overflow_code(opcode));
-    not:         Xor(x @ Tested, Const({-1})): I1                => Holds(opposite(flags(x)));
-    low_bit:     Trunc(x): I1                                    => LslsI(_, x, 31), Holds({NE});
-    truth:       x where Truth(x)                                => CmpI(x, 0), Holds({NE});
-    bit:         x                                               => LslsI(_, x, 31), Holds({NE});
 }

@@ -25,6 +25,7 @@ use crate::backend::{Backend, Target};
 use crate::body::MachineInst;
 use crate::ir::Type;
 use crate::isa::x86_64::{self as isa, rows};
+use tablature_isa_macros::machine::RoleTable;
 
 /// The baseline x86-64, with SSE2, for position-independent code.
 pub const fn target() -> Target {
@@ -36,7 +37,7 @@ pub static BACKEND: Backend = Backend {
     word: Type::I64,
     unit_log2: 0,
     integer_registers: isa::GPR as u64,
-    roles: &isa::ROLES,
+    roles: RoleTable::new(&isa::ROLES),
     register_sets: &isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,

@@ -68,7 +68,7 @@ mod x86 {
     rule_table! { static CONDITIONS = []; }
 
     static BACKEND: Backend = Backend {
-        roles: &custom::ROLES,
+        roles: tablature_isa_macros::machine::RoleTable::new(&custom::ROLES),
         rules: &{
             let mut all = [Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: x86_64::HOOKS };
                 1 + x86_64::BACKEND.rules.len()];

@@ -5,20 +5,22 @@
 
 extern crate alloc;
 
+use core::hint::black_box;
+use core::sync::atomic::Ordering::Relaxed;
 use cortex_m_semihosting::hprintln;
 use tablature_firmware::filter::{self, Program};
-use tablature_firmware::{board, exit, fail};
+use tablature_firmware::{board, exit, heap};
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    // The samples are on the heap so that this image has the allocator too.
-    let (program, samples) =
-        (Program::receive().unwrap_or_else(|| fail("no valid program in filter.txt")), filter::samples().to_vec());
-    let (checksum, instructions) = board::count(|| program.interpret(&samples));
-    hprintln!("interpreted: checksum {} and {} in {} instructions", checksum, filter::take_emitted(), instructions);
-    // The other image uses these gauges, so they must take their RAM here too.
-    core::hint::black_box([&board::ALLOCATIONS, &board::FAILING, &board::PEAK_HEAP]);
+    // The samples grow on the heap, so that this image has the allocator too.
+    let (program, mut samples, mut outcome) = (Program::receive(), alloc::vec::Vec::new(), (0, 0));
+    filter::samples().into_iter().for_each(|sample| samples.push(sample));
+    let stack = board::stack_of(&mut || outcome = board::count(|| program.interpret(black_box(&samples))));
+    hprintln!("interpreted: checksum {} and {} in {} instructions", outcome.0, filter::take_emitted(), outcome.1);
+    drop(samples);
     let (flash, ram) = board::image_size();
-    hprintln!("image {} {}", flash, ram);
+    hprintln!("image {} {} {} {}", flash, ram, heap::PEAK.load(Relaxed), stack);
+    black_box([&heap::ALLOCATIONS, &heap::FAILING]);
     exit(true)
 }

@@ -38,5 +38,6 @@ fn main() -> ! {
         at += bytes;
     }
     hprintln!("gcd(1071, 462) = {}", answer);
-    exit::exit(answer == 21)
+    exit::check(answer == 21, "the routine gave a wrong answer");
+    exit::exit(true)
 }

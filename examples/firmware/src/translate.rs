@@ -1,6 +1,6 @@
 //! From a filter program to IR.
 
-use tablature_firmware::filter::{self, DEPTH, INPUT, OUTPUT, Program, VARIABLES, Word};
+use crate::filter::{self, DEPTH, INPUT, OUTPUT, Program, VARIABLES, Word};
 use tablature_lower::ir::{BuildError, Builder, Function, IntCond, Mem, Signature, Symbol, Type};
 
 /// Builds `fn(first: *const i16, end: *const i16) -> i32`, which filters at least one sample.
