@@ -3,28 +3,40 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
+use tablature_lower::backend::Backend;
 use tablature_lower::ir::Module;
-use tablature_lower::{Choice, Machine};
+use tablature_lower::platform::{Choice, Machine, MachineError, Platform};
+use tablature_lower::{aarch64, thumb, x86_64};
 
 /// A CPU and an ABI that programs can be run on.
-#[derive(Debug)]
+#[derive(Clone, Copy)]
 pub struct Board {
     /// Its name in reports.
     pub name: &'static str,
-    /// Its target's name: that of the test modules, and of its header in `src/native`.
+    /// Its target's name: that of the test modules, and in `; only:` lines.
     pub target: &'static str,
+    /// Its target.
+    pub platforms: &'static [&'static Platform],
+    /// Rows and rules that are laid over the target's own.
+    pub overlay: Option<&'static Backend>,
+    /// C text that lists its registers for the driver, like the headers in `src/native`.
+    pub header: &'static str,
     /// The triple.
     pub triple: &'static str,
     /// The CPU, as Clang also names it.
     pub cpu: &'static str,
     /// Whether its code is position-independent.
     pub pic: bool,
+    /// Whether each function gets its own choice among the CPU's features and the target's policies.
+    pub mixes_features: bool,
     /// The registers that a cramped variant may allocate: four of each bank, or five where an instruction needs that.
     pub cramped: u64,
     /// Clang's options besides the triple.
     pub clang: &'static str,
     /// The command that compiles C and links.
     pub gcc: &'static str,
+    /// What follows the objects in that command.
+    pub libraries: &'static str,
     /// The command that runs an executable.
     pub runner: &'static str,
 }
@@ -34,6 +46,8 @@ macro_rules! cortex_m {
         Board {
             name: $cpu,
             target: "thumb",
+            platforms: &[&thumb::PLATFORM],
+            header: include_str!("native/thumb.h"),
             triple: $triple,
             cpu: $cpu,
             pic: false,
@@ -52,12 +66,14 @@ macro_rules! cortex_m {
                 // picolibc's script drops the unwinding tables, whose bounds the unwinder names.
                 "--defsym=__exidx_start=0,--defsym=__exidx_end=0"
             ),
+            libraries: "-lm",
             runner: concat!(
                 "qemu-system-arm -M ",
                 $board,
                 " -display none -monitor none -serial none -nic none ",
                 "-chardev stdio,id=out -semihosting-config enable=on,chardev=out -kernel"
             ),
+            ..X86_64
         }
     };
 }
@@ -65,25 +81,31 @@ macro_rules! cortex_m {
 const X86_64: Board = Board {
     name: "x86-64",
     target: "x86_64",
+    platforms: &[&x86_64::PLATFORM],
+    overlay: None,
+    header: include_str!("native/x86_64.h"),
     triple: "x86_64-unknown-linux-gnu",
     cpu: "x86-64",
     pic: true,
+    mixes_features: false,
     cramped: 0xf_0047,
     clang: "",
     gcc: "gcc",
+    libraries: "-lm -latomic",
     runner: "",
 };
 
 const AARCH64: Board = Board {
     name: "cortex-a53",
     target: "aarch64",
+    platforms: &[&aarch64::PLATFORM],
+    header: include_str!("native/aarch64.h"),
     triple: "aarch64-unknown-linux-gnu",
     cpu: "cortex-a53",
-    pic: true,
     cramped: 0xf_0000_000f,
-    clang: "",
     gcc: "aarch64-linux-gnu-gcc",
     runner: "qemu-aarch64 -cpu cortex-a53 -L /usr/aarch64-linux-gnu",
+    ..X86_64
 };
 
 /// Every board. Each target has one without optional features first, and one with them all.
@@ -132,8 +154,24 @@ pub struct Variant {
 impl Variant {
     /// Each board of a target, and the last again with few registers. `BOARD` in the environment picks one by name.
     pub fn all(target: &str) -> Vec<Variant> {
+        Variant::wanted(target, Variant::listed(target))
+    }
+
+    /// As [`Variant::all`], and the last board once more with a mix of features, for programs that need none.
+    pub fn all_and_mixed(target: &str) -> Vec<Variant> {
+        let mut all = Variant::listed(target);
+        let board = Box::leak(Box::new(Board { mixes_features: true, ..*all[all.len() - 1].board }));
+        all.push(Variant { board, is_cramped: false });
+        Variant::wanted(target, all)
+    }
+
+    fn listed(target: &str) -> Vec<Variant> {
         let mut all: Vec<_> = Board::of(target).map(|board| Variant { board, is_cramped: false }).collect();
         all.push(Variant { is_cramped: true, ..all[all.len() - 1] });
+        all
+    }
+
+    fn wanted(target: &str, mut all: Vec<Variant>) -> Vec<Variant> {
         if let Ok(name) = std::env::var("BOARD") {
             all.retain(|variant| variant.to_string() == name);
             assert!(!all.is_empty(), "{target} has no board `{name}`");
@@ -144,7 +182,14 @@ impl Variant {
 
 impl std::fmt::Display for Variant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}", self.board.name, if self.is_cramped { "-cramped" } else { "" })
+        let mixed = if self.board.mixes_features { "-mixed" } else { "" };
+        write!(f, "{}{mixed}{}", self.board.name, if self.is_cramped { "-cramped" } else { "" })
+    }
+}
+
+impl std::fmt::Debug for Board {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
     }
 }
 
@@ -156,9 +201,15 @@ impl Board {
 
     /// The machine to compile for.
     pub fn machine(&self) -> Machine {
+        self.machine_with("").unwrap_or_else(|error| panic!("{}: {error}", self.name))
+    }
+
+    /// The same, with a list of features to add and remove.
+    pub(crate) fn machine_with(&self, features: &str) -> Result<Machine, MachineError> {
         let mut choice = Choice::default();
+        (choice.platforms, choice.features) = (self.platforms, Some(features.into()));
         (choice.triple, choice.cpu, choice.pic) = (Some(self.triple.into()), Some(self.cpu.into()), Some(self.pic));
-        choice.machine(&Module::new()).unwrap_or_else(|error| panic!("{}: {error}", self.name))
+        choice.machine(&Module::new())
     }
 
     /// LLVM IR for a C file.
@@ -169,9 +220,8 @@ impl Board {
 
     /// Makes an executable from C files, objects and options.
     pub fn link(&self, inputs: impl IntoIterator<Item = PathBuf>, executable: &Path) -> Result<(), String> {
-        let atomics = if self.triple.contains("linux") { "-latomic" } else { "-lc" };
-        run_tool(command(self.gcc).args(["-O1", "-w"]).args(inputs).args(["-lm", atomics, "-o"]).arg(executable))
-            .map(drop)
+        let libraries = self.libraries.split_whitespace();
+        run_tool(command(self.gcc).args(["-O1", "-w"]).args(inputs).args(libraries).arg("-o").arg(executable)).map(drop)
     }
 
     /// Runs an executable, for `seconds` at most.

@@ -1,10 +1,10 @@
 //! Reading a program's text, and compiling it for a board with every check on.
 
-use crate::{Syntax, Variant};
+use crate::{Dice, Syntax, Variant};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::{Function, Module, Rules, Verifier, llvm, text};
 use tablature_lower::output::{Object, Split};
+use tablature_lower::platform::{Machine, Platform};
 use tablature_lower::{Context, Target, assemble};
 
 /// A module with all of its functions.
@@ -52,10 +52,11 @@ impl Unit {
 
     /// Lowers every function, and proves its allocation. A panic is an error like any other.
     pub fn lower(&self, variant: Variant) -> Result<Object, String> {
-        let (target, mut context) = (variant.target(), Context::checked());
+        let (usual, mut context) = (variant.target(), Context::checked());
         let mut object = Object::new(variant.board.machine(), Split::empty());
         for original in &self.functions {
-            let mut function = original.clone();
+            let (mut function, name) = (original.clone(), self.module.name(original.symbol));
+            let target = if variant.board.mixes_features { variant.mixed_target(Dice::named(name)) } else { usual };
             let mut add = || {
                 let code = match context.compile(&target, &self.module, &mut function) {
                     Ok(code) => code,
@@ -69,7 +70,7 @@ impl Unit {
                 added.map_err(|error| error.display(variant.board.machine(), &self.module).to_string())
             };
             let outcome = catch_unwind(AssertUnwindSafe(&mut add)).unwrap_or_else(|_| Err("the lowerer panics".into()));
-            outcome.map_err(|what| format!("@{}: {what}", self.module.name(original.symbol).escape_ascii()))?;
+            outcome.map_err(|what| format!("@{}: {what}", name.escape_ascii()))?;
         }
         Ok(object)
     }
@@ -86,7 +87,23 @@ impl Unit {
 impl Variant {
     /// The target to lower for.
     pub fn target(self) -> Target {
-        let mut target = self.board.machine().target();
+        self.target_for(self.board.machine())
+    }
+
+    /// The same, without some of the CPU's features and with some policies, such as strict alignment.
+    fn mixed_target(self, mut dice: Dice) -> Target {
+        let names = &self.board.machine().platform.features;
+        let entry = |&name: &&str| match names.policies.split_whitespace().any(|policy| policy == name) {
+            true => dice.one_in(4).then(|| format!("+{name}")),
+            false => dice.one_in(3).then(|| format!("-{name}")),
+        };
+        let entries = names.names.iter().filter_map(entry).filter(|entry| self.board.machine_with(entry).is_ok());
+        self.target_for(self.board.machine_with(&entries.collect::<Vec<_>>().join(",")).unwrap())
+    }
+
+    fn target_for(self, machine: Machine) -> Target {
+        let mut target = machine.target();
+        target.backend = self.board.overlay.unwrap_or(target.backend);
         if self.is_cramped {
             target.reserved |= !self.board.cramped;
         }

@@ -11,6 +11,11 @@ pub(crate) fn mix(bits: u64) -> u64 {
 }
 
 impl Dice {
+    /// The stream that a name stands for.
+    pub fn named(name: &[u8]) -> Dice {
+        Dice(name.iter().fold(0, |seed: u64, &byte| seed.wrapping_mul(131).wrapping_add(byte.into())))
+    }
+
     /// Any number.
     pub fn roll(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);

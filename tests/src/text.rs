@@ -2,12 +2,14 @@
 //!
 //! ```text
 //! ; run: @name(1, 2.5, <1, 2>) = 3, undef    a call and its results, as `.tir` literals
+//! ; sweep                                    every function is called on edge values, and held to the interpreter
 //! ; only: x86_64 cortex-m4                   the targets or boards that it is for
 //! ; native                                   the interpreter cannot run it
 //! ; asm x86-64 @name:                        a function's instructions on a board,
 //! ;|  lea eax, [rdi + rsi]                   one a line
 //! ```
 
+use crate::values::inputs;
 use crate::{Board, Call, Program, Syntax, Unit};
 use std::path::{Path, PathBuf};
 use tablature_lower::authoring::platform::Platform;
@@ -44,10 +46,20 @@ impl TextTest {
         self.text.lines().filter_map(move |line| line.strip_prefix("; ")?.strip_prefix(word))
     }
 
+    /// Whether a line is just `; WORD`.
+    pub fn says(&self, word: &str) -> bool {
+        self.directives(word).any(|rest| rest.trim().is_empty())
+    }
+
     /// Whether it is for a board.
     pub fn suits(&self, board: &Board) -> bool {
         let names_it = |names: &str| names.split_whitespace().any(|name| name == board.name || name == board.target);
         self.directives("only:").all(names_it)
+    }
+
+    /// Whether it makes any call.
+    pub fn is_run(&self) -> bool {
+        self.says("sweep") || self.directives("run:").next().is_some()
     }
 
     /// Its language.
@@ -66,10 +78,14 @@ impl TextTest {
         let (unit, name) = (self.unit(platform), self.path.file_name().unwrap().display().to_string());
         let call =
             |line: &str| parse_call(line, &unit, platform).unwrap_or_else(|error| panic!("{name}:{line}: {error}"));
-        let calls: Vec<Call> = self.directives("run:").map(call).collect();
+        let mut calls: Vec<Call> = self.directives("run:").map(call).collect();
+        for function in unit.functions.iter().filter(|_| self.says("sweep")) {
+            let params: Vec<Type> = function.signature(function.sig).params.iter().map(|param| param.ty).collect();
+            let name = String::from_utf8_lossy(unit.module.name(function.symbol));
+            calls.extend(inputs(&params, 100).into_iter().map(|args| Call::new(name.clone(), args)));
+        }
         assert!(!calls.is_empty() || self.directives("asm ").next().is_some(), "{name} checks nothing");
-        let is_interpreted = !self.directives("native").any(|rest| rest.trim().is_empty());
-        Program { name, syntax: self.syntax(), text: self.text.clone(), calls, is_interpreted }
+        Program { name, syntax: self.syntax(), text: self.text.clone(), calls, is_interpreted: !self.says("native") }
     }
 }
 

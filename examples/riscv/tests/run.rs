@@ -1,69 +1,52 @@
-//! The shared text tests that use no floats, under QEMU; and the assembler and disassembler.
+//! The built-in targets' harness, under QEMU: every rule, and the shared text tests. Also the assembler and disassembler.
 
-use std::process::Command;
-use tablature_lower::ir::Module;
-use tablature_lower::output::{Object, Split};
-use tablature_lower::{Context, assemble, driver};
+use tablature_lower::{assemble, driver};
 use tablature_riscv::{PLATFORM, options};
-use tablature_tests::{Program, Scratch, Unit, add_table, expectations, run_tool, text};
+use tablature_tests::text::{TextTest, files};
+use tablature_tests::{Board, Variant, compare, report, rules};
 
-const START: &str = ".globl _start\n_start: jal ra, main\nli a7, 93\necall\n";
+static BOARD: Board = Board {
+    name: "rv32im",
+    target: "riscv32",
+    platforms: &[&PLATFORM],
+    overlay: None,
+    header: include_str!("registers.h"),
+    triple: "riscv32",
+    cpu: "generic-rv32",
+    pic: false,
+    mixes_features: false,
+    cramped: 0x1c20,
+    clang: "-march=rv32im",
+    gcc: "clang-22 --target=riscv32 -march=rv32im -ffreestanding -nostdlib -fuse-ld=lld \
+          -ffixed-x9 -ffixed-x18 -ffixed-x19 -ffixed-x20 -ffixed-x21 -ffixed-x22 -ffixed-x23 -ffixed-x24 -ffixed-x25 \
+          -ffixed-x26 -ffixed-x27",
+    libraries: "tests/runtime.c",
+    runner: "qemu-riscv32",
+};
 
-fn assembled(text: &str) -> Vec<u8> {
-    driver::assemble(text.as_bytes(), &options()).unwrap().into_elf().unwrap().to_vec()
-}
-
-/// A program with its table of calls, as an object. Each allocation is checked.
-fn compiled(program: &Program) -> Result<Vec<u8>, String> {
-    let mut unit = Unit::read(program.syntax, &program.text, &PLATFORM)?;
-    let calls = expectations(program, &unit, &PLATFORM)?;
-    add_table(&mut unit, 0, &calls, PLATFORM.pointer).unwrap();
-    let machine = options().choice.machine(&Module::new()).unwrap();
-    let (mut object, mut context) = (Object::new(machine, Split::empty()), Context::checked());
-    for function in &mut unit.functions {
-        let code = context.compile(&machine.target(), &unit.module, function).map_err(|error| error.to_string())?;
-        object.add_function(&unit.module, function, code).unwrap();
-    }
-    Ok(object.into_elf(&unit.module).map_err(|error| error.to_string())?.to_vec())
+/// The run-time has no soft floats, atomics or `setjmp`.
+fn text_tests() -> Vec<TextTest> {
+    let beyond = "f16 f32 f64 f80 f128 float double atomicrmw cmpxchg setjmp";
+    let is_within = |file: &TextTest| !beyond.split(' ').any(|word| file.text.contains(word));
+    files().into_iter().filter(|file| file.is_run() && file.suits(&BOARD) && is_within(file)).collect()
 }
 
 #[test]
 #[ignore = "needs clang-22, ld.lld-22 and qemu-user"]
 fn the_shared_integer_tests_pass() {
-    let scratch = Scratch::default();
-    let (runtime, start, executable) =
-        (scratch.path("runtime.o"), scratch.write("start.o", assembled(START)), scratch.path("test"));
-    let flags = "--target=riscv32 -march=rv32im -mabi=ilp32 -O1 -ffreestanding -w -c tests/runtime.c -o";
-    run_tool(Command::new("clang-22").args(flags.split(' ')).arg(&runtime)).unwrap();
+    let programs: Vec<_> = text_tests().iter().map(|file| file.program(&PLATFORM)).collect();
+    assert!(programs.len() >= 8);
+    report(&programs, &compare(&programs, &[Variant { board: &BOARD, is_cramped: false }]));
+}
 
-    // The run-time has no soft floats, atomics or `setjmp`, and the target no inline assembly.
-    let beyond = [
-        "f16",
-        "f32",
-        "f64",
-        "f80",
-        "f128",
-        "float",
-        "double",
-        "atomicrmw",
-        "cmpxchg",
-        "setjmp",
-        "inlineasm",
-        "; only:",
-    ];
-    let mut files = text::files();
-    files
-        .retain(|file| file.directives("run:").next().is_some() && !beyond.iter().any(|word| file.text.contains(word)));
-    assert!(files.len() >= 8);
-    let outcomes = files.iter().map(|file| {
-        let object = scratch.write("test.o", compiled(&file.program(&PLATFORM))?);
-        run_tool(Command::new("ld.lld-22").args([&object, &runtime, &start]).arg("-o").arg(&executable))?;
-        let status = Command::new("qemu-riscv32").arg(&executable).status().unwrap();
-        if status.success() { Ok(()) } else { Err(format!("a call goes wrong ({status})")) }
-    });
-    let failures: Vec<_> =
-        files.iter().zip(outcomes).filter_map(|(file, outcome)| Some((&file.path, outcome.err()?))).collect();
-    assert!(failures.is_empty(), "{failures:#?}");
+#[test]
+#[ignore = "needs clang-22, ld.lld-22 and qemu-user"]
+fn every_rule_fires_and_is_right() {
+    rules::check(&[&BOARD], |_, _| text_tests().iter().map(|file| file.unit(&PLATFORM)).collect());
+}
+
+fn assembled(text: &str) -> Vec<u8> {
+    driver::assemble(text.as_bytes(), &options()).unwrap().into_elf().unwrap().to_vec()
 }
 
 #[test]

@@ -1,13 +1,6 @@
-// Makes the calls of a table, and exits with the number of the first that goes wrong. There is no C library.
+// What the tests' driver and compiled code need of a C library, for Linux.
 typedef unsigned size_t;
 typedef unsigned long long u64;
-
-struct calls {
-    void (*thunk)(void *arguments, void *results);
-    unsigned count, argument_bytes, result_bytes;
-    unsigned char rows[];
-};
-extern const struct calls calls_0;
 
 void *memmove(void *to, const void *from, size_t size) {
     for (size_t done = 0; done < size; done++) {
@@ -35,11 +28,21 @@ u64 __divdi3(u64 left, u64 right) {
 }
 u64 __moddi3(u64 left, u64 right) { return left - __divdi3(left, right) * right; }
 
-void clobber(void) { __asm__ volatile(".irp r, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7\nli \\r, -43\n.endr"); }
+static int system_call(int number, int first, const void *second, int third) {
+    register int a0 __asm__("a0") = first, a2 __asm__("a2") = third, a7 __asm__("a7") = number;
+    register const void *a1 __asm__("a1") = second;
+    __asm__ volatile("ecall" : "+r"(a0) : "r"(a1), "r"(a2), "r"(a7) : "memory");
+    return a0;
+}
+int putchar(int letter) { return system_call(64, 1, &letter, 1); }
+void exit(int status) { system_call(93, status, 0, 0); }
+void abort(void) { __builtin_trap(); }
 
-void *guarded(size_t size) {
-    static char room[1 << 16];
-    return room + sizeof room - size;
+void *malloc(size_t size) {
+    static _Alignas(16) char room[1 << 20];
+    static size_t used;
+    size = (size + 15) & -16;
+    return room + (used += size) - size;
 }
 
 // Copies the segment of thread-locals, which the program's own headers list, and points `tp` at the copy.
@@ -52,21 +55,9 @@ static void start_thread(void) {
     __asm__ volatile("mv tp, %0" : : "r"(block));
 }
 
-int main(void) {
+int main(void);
+
+void _start(void) {
     start_thread();
-    static _Alignas(16) unsigned char arguments[8192], results[8192];
-    int number = 0;
-    for (const struct calls *calls = &calls_0; calls->thunk;) {
-        const unsigned char *row = calls->rows;
-        for (unsigned left = calls->count; left; left--) {
-            const unsigned char *expected = row + calls->argument_bytes, *mask = expected + calls->result_bytes;
-            calls->thunk(memcpy(arguments, row, calls->argument_bytes), results);
-            number += number < 255;
-            for (unsigned at = 0; at < calls->result_bytes; at++)
-                if ((results[at] ^ expected[at]) & mask[at]) return number;
-            row = mask + calls->result_bytes;
-        }
-        calls = (const struct calls *)(((size_t)row + 3) & -4);
-    }
-    return 0;
+    exit(main());
 }

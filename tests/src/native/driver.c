@@ -1,14 +1,17 @@
 /* Makes the calls in each table that `tables.h` lists.
 
    It prints `#` before each table and after the last, and `# CALL WHAT` for the first call of a table that goes wrong.
-   The target's header, included first, lists the registers that calls preserve and spoils the others. */
+   The target's header, which goes before this text, lists the registers that calls preserve and spoils the others. */
+#include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #ifdef __linux__
+#include <stdio.h>
 #include <sys/mman.h>
 #endif
+
+/* All that a target without a C library has to supply. */
+int putchar(int);
+void exit(int), abort(void), *malloc(size_t), *memcpy(void *, const void *, size_t), *memset(void *, int, size_t);
 
 /* Calls to one function. Each row holds the arguments, the results, and a mask of the result bits that count. */
 struct calls {
@@ -44,6 +47,18 @@ void *guarded(uint32_t size) {
 #endif
 }
 
+/* For programs: a thread-local of another object. */
+_Thread_local int32_t foreign_local = 77;
+
+static void print(const char *text) {
+    while (*text) putchar(*text++);
+}
+
+static void print_byte(unsigned char byte) {
+    putchar("0123456789abcdef"[byte >> 4]);
+    putchar("0123456789abcdef"[byte & 15]);
+}
+
 static _Alignas(16) unsigned char arguments[8192], results[8192];
 
 /* Makes a call, and names a register that it failed to preserve. */
@@ -69,8 +84,11 @@ static void run(const struct calls *calls) {
             int wrong = 0;
             for (uint32_t at = 0; at < calls->result_bytes; at++) wrong |= (results[at] ^ expected[at]) & mask[at];
             if (changed || wrong) {
-                printf("\n# %u %s", number, changed ? changed : "=");
-                for (uint32_t at = 0; !changed && at < calls->result_bytes; at++) printf("%02x", results[at]);
+                print("\n# ");
+                for (int shift = 24; shift >= 0; shift -= 8) print_byte(number >> shift);
+                putchar(' ');
+                print(changed ? changed : "=");
+                for (uint32_t at = 0; !changed && at < calls->result_bytes; at++) print_byte(results[at]);
                 return;
             }
             row = mask + calls->result_bytes;
@@ -81,8 +99,10 @@ static void run(const struct calls *calls) {
 
 int main(void) {
     for (unsigned table = 0;; table++) {
-        puts("\n#");
+        print("\n#\n");
+#ifdef __linux__
         fflush(stdout);
+#endif
         /* The preserved registers are no longer the caller's, so there is no returning. */
         if (table == sizeof tables / sizeof *tables) exit(0);
         run(tables[table]);

@@ -6,7 +6,7 @@
 
 use crate::{Call, Failure, Program, Scratch, Unit, Variant, expectations};
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use tablature_lower::ir::interpret::Datum;
 use tablature_lower::ir::{
     Bytes, Function, Inst, Linkage, Mem, Opcode, OutOfMemory, Param, Piece, Signature, Symbol, SymbolFlags, SymbolKind,
@@ -64,14 +64,12 @@ pub fn compare(programs: &[Program], variants: &[Variant]) -> Vec<Failure> {
 fn run_batch(batch: &[Compiled<'_>], variant: Variant, fail: &mut impl FnMut(usize, String)) {
     let scratch = Scratch::default();
     let objects: Vec<_> = batch.iter().map(|it| scratch.write(&format!("{}.o", it.index), &it.object)).collect();
+    let driver = scratch.write("driver.c", [variant.board.header, include_str!("driver.c")].concat());
     let mut left: Vec<_> = batch.iter().zip(objects).collect();
     while !left.is_empty() {
         let tables: String = left.iter().map(|(it, _)| format!("TABLE(calls_{})\n", it.index)).collect();
         scratch.write("tables.h", tables);
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/native");
-        let header = folder.join(variant.board.target).with_extension("h");
-        let driver = ["-I".into(), scratch.path(""), "-include".into(), header, folder.join("driver.c")];
-        let inputs = driver.into_iter().chain(left.iter().map(|(_, path)| path.clone()));
+        let inputs = [driver.clone()].into_iter().chain(left.iter().map(|(_, path)| path.clone()));
         if let Err(complaint) = variant.board.link(inputs, &scratch.path("batch")) {
             let blame = |path: &PathBuf| {
                 let name = path.to_str().unwrap();
@@ -89,7 +87,7 @@ fn run_batch(batch: &[Compiled<'_>], variant: Variant, fail: &mut impl FnMut(usi
                 ["#"] => started += 1,
                 ["#", call, seen] => {
                     let compiled = left[started - 1].0;
-                    fail(compiled.index, describe(&compiled.calls[call.parse::<usize>().unwrap()], seen));
+                    fail(compiled.index, describe(&compiled.calls[usize::from_str_radix(call, 16).unwrap()], seen));
                 }
                 _ => {}
             }

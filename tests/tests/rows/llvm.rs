@@ -61,7 +61,11 @@ pub fn run(command: &mut Command) -> String {
 }
 
 pub fn check<S: InstructionSet>(oracle: &Oracle) {
-    let mut samples = of_every_row::<S>(6);
+    report(faults(oracle, of_every_row::<S>(6)));
+}
+
+/// Where LLVM disagrees with the samples: the name of the row, and how.
+pub fn faults<S: InstructionSet>(oracle: &Oracle, mut samples: Vec<Instruction<S>>) -> Vec<(&'static str, String)> {
     samples.retain(|sample| !oracle.rewritten.contains(&&*sample.to_string()));
     let mut source = format!("{}\n.ascii \"{MARK}\"\n", oracle.preamble);
     for (sample, n) in samples.iter().zip(0..) {
@@ -110,5 +114,5 @@ pub fn check<S: InstructionSet>(oracle: &Oracle) {
         };
         Some((sample.name(), format!("`{text}` {fault}")))
     });
-    report(faults.collect());
+    faults.collect()
 }

@@ -1,6 +1,7 @@
 //! Every row of every instruction set, held against LLVM's assembler and disassembler and against itself.
 
 mod assembler;
+mod broken;
 #[cfg(feature = "calls")]
 mod calls;
 mod llvm;

@@ -1,6 +1,7 @@
 //! Compiled code against the interpreter, on every target. `docs/testing.md` says how to run and extend these.
 
 mod abi;
+mod broken_rules;
 mod c_signatures;
 mod checker;
 mod debug;

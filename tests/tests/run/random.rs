@@ -21,7 +21,7 @@ fn results_are_specified_and_vary() {
 }
 
 fn run(target: &str) {
-    let variants = Variant::all(target);
+    let variants = Variant::all_and_mixed(target);
     let pointer = variants[0].board.machine().platform.pointer;
     for seeds in seeds(0..BATCH as u64).chunks(BATCH) {
         let program = |&seed: &u64| Plan::from_seed(seed).program(format!("seed {seed}"), pointer);

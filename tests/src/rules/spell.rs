@@ -1,77 +1,19 @@
-//! Tests a target's selection rules from their table.
-//!
-//! [`instances`] spells a rule's pattern as IR: any opcode of a class, any types that suit, immediates at the ends of
-//! their fields, and a guess from a short catalogue wherever a hook stands. It keeps the tries that make the rule fire.
+//! Spells a rule's pattern as IR: any opcode of a class, any types that suit, immediates at the ends of their fields,
+//! and a guess from a short catalogue wherever a hook stands.
 
-use crate::values::{edges, inputs, int, literal, vector};
-use crate::{Call, Dice, Program, Syntax, Unit};
-use std::collections::{BTreeSet, HashMap};
+use super::opcodes;
+use crate::Dice;
+use crate::values::{edges, int, literal, vector};
+use std::collections::HashMap;
 use std::fmt::Write;
-use tablature_isa_macros::rules::{Head, Rule, Term};
+use tablature_isa_macros::rules::{Head, Term};
 use tablature_isa_macros::typing::{Bindings, TypeExpr};
-use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::{FloatCond, IntCond, Opcode, RmwOp, Traits, Type, TypeSet};
-use tablature_lower::{Context, Target};
 
-/// The most tries for one rule.
-const TRIES: u64 = 120;
-/// How many programs a rule gets, if they come soon.
-const WANTED: usize = 3;
-
-/// Where a rule is among a target's: the place of its tables, whether it is for a condition, and its number.
-pub type RuleId = (u8, bool, u16);
-
-/// A target's rules. Only a debug build has them.
-pub fn rules(target: &Target) -> Vec<(RuleId, &'static Rule)> {
-    let tables =
-        (0..).zip(target.backend.rules).flat_map(|(at, it)| [(at, false, it.instructions), (at, true, it.conditions)]);
-    let numbered = tables.flat_map(|(at, is_condition, table)| {
-        (0..).zip(table.sources.iter().copied().flatten()).map(move |(number, rule)| ((at, is_condition, number), rule))
-    });
-    numbered.collect()
-}
-
-/// Whether a pattern holds an intrinsic, to which the interpreter gives no meaning.
-pub fn has_intrinsic(term: &Term) -> bool {
-    matches!(term.head, Some(Head::Intrinsic { .. })) || term.arguments.iter().any(has_intrinsic)
-}
-
-/// The opcodes that a pattern's head stands for.
-pub fn opcodes(term: &Term) -> Vec<Opcode> {
-    let Some(Head::Node { opcodes, .. }) = term.head else { return Vec::new() };
-    Opcode::ALL.iter().copied().filter(|&it| opcodes[it as usize / 64] >> (it as usize % 64) & 1 != 0).collect()
-}
-
-/// The rules that lowering a unit uses.
-pub fn fired(mut unit: Unit, target: &Target) -> BTreeSet<RuleId> {
-    let mut context = Context::new();
-    context.take_fired();
-    for function in &mut unit.functions {
-        // Running the program reports a failure.
-        context.compile(target, &unit.module, function).ok();
-    }
-    context.take_fired().iter().map(|&(_, at, is_condition, number)| (at, is_condition, number)).collect()
-}
-
-/// Programs that make a rule fire, each with all the rules that it does.
-pub fn instances(id: RuleId, rule: &Rule, target: &Target, platform: &Platform) -> Vec<(Program, BTreeSet<RuleId>)> {
-    let seed = rule.name.bytes().fold(0u64, |seed, byte| seed.wrapping_mul(131).wrapping_add(byte.into()));
-    let mut found = Vec::new();
-    for attempt in 0..TRIES {
-        let mut speller = Speller::new(Dice(seed ^ attempt << 48), platform.pointer);
-        if let Some(text) = speller.function(&rule.pattern, id.1)
-            && let Ok(unit) = Unit::read(Syntax::Tir, &text, platform)
-            && let all = fired(unit, target)
-            && all.contains(&id)
-        {
-            let calls = inputs(&speller.params, 40).into_iter().map(|args| Call::new("f", args)).collect();
-            found.push((Program::new(format!("rule {} ({attempt})", rule.name), text, calls), all));
-        }
-        if found.len() == WANTED || !found.is_empty() && attempt >= 4 * WANTED as u64 {
-            break;
-        }
-    }
-    found
+/// One try: a module whose function `@f` may hold the pattern, and that function's parameters.
+pub(super) fn spell(pattern: &Term, is_condition: bool, dice: Dice, pointer: Type) -> Option<(String, Vec<Type>)> {
+    let mut speller = Speller::new(dice, pointer);
+    Some((speller.function(pattern, is_condition)?, speller.params))
 }
 
 struct Speller {
@@ -89,7 +31,8 @@ struct Speller {
 }
 
 fn candidates() -> impl Iterator<Item = Type> {
-    (1..).map_while(Type::from_index).filter(|&ty| !matches!(ty, Type::I128 | Type::F80))
+    let masks = [2, 4, 8, 16].into_iter().filter_map(|lanes| Type::vector(Type::I1, lanes));
+    (1..).map_while(Type::from_index).filter(|&ty| !matches!(ty, Type::I128 | Type::F80)).chain(masks)
 }
 
 impl Speller {
@@ -267,6 +210,10 @@ impl Speller {
             let ty = wanted.unwrap_or_else(|| self.dice.pick(&allowed));
             match term.head {
                 _ if is_constant => (self.constant(ty, term.arguments.first().and_then(|it| it.number)), ty),
+                // A hook that must give a number is most likely looking for that constant.
+                Some(_) if let [Term { number: number @ Some(_), .. }] = *term.arguments => {
+                    (self.constant(ty, number), ty)
+                }
                 Some(_) => (self.guess(ty), ty),
                 None if self.dice.one_in(5) => (self.guess(ty), ty),
                 None => (self.param(ty), ty),
@@ -348,9 +295,11 @@ impl Speller {
             ZExtLoad | SExtLoad | IndexedZExtLoad | IndexedSExtLoad => {
                 operands.push(format!("narrow {}", self.dice.pick(&[1, 2, 4])))
             }
-            AtomicRmw | CmpXchg | Fence => {
-                operands.push(self.dice.word("monotonic acquire release acqrel seqcst").into())
+            Fence => {
+                let ordering = self.dice.word("acquire release acqrel seqcst");
+                operands.push(format!("{ordering} {}", self.dice.word(" singlethread")))
             }
+            AtomicRmw | CmpXchg => operands.push(self.dice.word("monotonic acquire release acqrel seqcst").into()),
             Load | Store if self.dice.one_in(5) => operands.push("seqcst".into()),
             ShuffleVector => {
                 let (start, stride, jump) =
