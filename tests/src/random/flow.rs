@@ -39,6 +39,7 @@ pub(super) fn module(plan: &Plan, pointer: Type) -> String {
     steps.call("@memory").iter().for_each(|result| steps.observe(result));
     let mut text = format!("tir 1\n{}function @entry(%seed: i64) -> i32 {{\n{}{SUM}", header(&mut dice), steps.text);
     for (index, function) in plan.functions.iter().enumerate() {
+        writeln!(text, "data @address.{0} constant = ptr @{0}", callees[index].name).unwrap();
         text += &Flow::new(function).write(&callees[index], Steps::new(&types, pointer, &callees[index + 1..]));
     }
     text
@@ -49,7 +50,7 @@ fn header(dice: &mut Dice) -> String {
     let words: Vec<_> = (0..AREA / 8).map(|_| format!("i64 {:#x}", dice.roll() & !0x0400_0400_0400_0400)).collect();
     format!(
         "declare @clobber\ndata @hash align 4 = zero 4\ndata @memory align 16 = zero {AREA}\n\
-         data @initial constant align 16 = {}\n",
+         data @area_size constant = iptr {AREA}\ndata @initial constant align 16 = {}\n",
         words.join(", ")
     )
 }
@@ -149,11 +150,12 @@ impl<'a> Flow<'a> {
             steps.known.push(Named { name: format!("%p{index}"), ty, id: dice.roll() });
         }
         let results: Vec<String> = own.results.iter().map(Type::to_string).collect();
-        let attribute = dice.pick(&["", "", "", "", "optsize", "minsize", "framepointer"]);
+        let attribute = dice.pick(&["", "", "", "", "optsize", "minsize", "framepointer", "cold"]);
         writeln!(
             head,
-            ") -> {} {attribute} {{\nslot $local size {AREA} align 16\nslot $fuel size 4 align 4",
-            results.join(", ")
+            ") -> {} {attribute} {{\nslot $local size {AREA} align {}\nslot $fuel size 4 align 4",
+            results.join(", "),
+            dice.pick(&[16, 16, 16, 16, 64])
         )
         .unwrap();
         if dice.one_in(6) {
@@ -165,6 +167,11 @@ impl<'a> Flow<'a> {
         if steps.has_local {
             steps.line("memcopy $local, @initial, iptr 256, align 16");
             steps.areas.push("$local".into());
+        }
+        if dice.one_in(8) {
+            steps.line("%size = load.iptr @area_size\n%dynamic = stackalloc %size, align 16");
+            steps.line("memcopy %dynamic, @initial, iptr 256, align 16");
+            steps.areas.push("%dynamic".into());
         }
         steps.line(if fuel_is_value { "%fuel0 = copy.i32 5" } else { "store.i32 5, $fuel" });
 
@@ -202,7 +209,7 @@ impl<'a> Flow<'a> {
             }
             head += text;
         }
-        head + "}\n"
+        head + "never:\n    " + dice.pick(&["unreachable", "trap 1", "call @clobber()\n    unreachable"]) + "\n}\n"
     }
 
     fn goes_back(&self, block: usize) -> bool {
@@ -234,8 +241,14 @@ impl<'a> Flow<'a> {
                 if steps.has_local {
                     steps.line("memcopy @memory+128, $local+64, iptr 128, align 16");
                 }
-                let results: Vec<String> = own.results.iter().map(|&ty| steps.value(ty)).collect();
+                let results = steps.tail_call(&own.results);
+                let results = results.unwrap_or_else(|| own.results.iter().map(|&ty| steps.value(ty)).collect());
                 steps.line(&format!("return {}", results.join(", ")));
+            }
+            (Exit::Branch, [next]) if steps.dice.one_in(4) => {
+                let size = steps.emit(Type::PTR, "load.iptr @area_size".into());
+                let is_zero = steps.emit(Type::I1, format!("icmp eq {size}, 0"));
+                steps.line(&format!("branch {is_zero}, never, {next}"));
             }
             (Exit::Branch, [next]) => steps.line(&format!("jump {next}")),
             (Exit::Branch, [next, other]) => {
@@ -251,7 +264,9 @@ impl<'a> Flow<'a> {
                         )
                     }
                 };
-                steps.line(&line);
+                let weights =
+                    steps.dice.pick(&["", "", "", "", ", weights 1 2000", ", weights 2000 1", ", weights 2 3"]);
+                steps.line(&(line + weights));
             }
             (Exit::Table, _) => {
                 let number = steps.value(Type::I32);

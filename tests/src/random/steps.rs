@@ -143,7 +143,7 @@ impl<'a> Steps<'a> {
     pub fn step(&mut self, seed: u64) {
         self.begin(seed);
         let ty = self.dice.pick(self.types);
-        match self.dice.below(24) {
+        match self.dice.below(26) {
             0..3 => self.observe_any(),
             3..6 => self.store(ty),
             6 => self.modify(),
@@ -154,12 +154,28 @@ impl<'a> Steps<'a> {
             }
             8 if self.dice.one_in(3) => self.block_operation(),
             8 => drop(self.condition()),
+            9 if self.dice.one_in(2) => self.walk(),
+            9 => self.exchange(),
             _ => drop(self.expression(ty)),
         }
     }
 
     pub fn call(&mut self, area: &str) -> Vec<Named> {
         let callee = &self.callees[self.dice.below(self.callees.len())];
+        self.call_of(callee, area, "")
+    }
+
+    /// The results of a tail call, at times, if some callee has results of these types.
+    pub fn tail_call(&mut self, results: &[Type]) -> Option<Vec<String>> {
+        let callee = self.callees.iter().find(|callee| callee.results == results).filter(|_| self.dice.one_in(2))?;
+        Some(self.call_of(callee, "%area", "tail ").into_iter().map(|result| result.name).collect())
+    }
+
+    fn call_of(&mut self, callee: &Callee, area: &str, flag: &str) -> Vec<Named> {
+        let code = match self.dice.one_in(4) {
+            true => self.emit(Type::PTR, format!("load.ptr @address.{}", callee.name)),
+            false => format!("@{}", callee.name),
+        };
         let args = callee.params.iter().map(|&(ty, passing)| match self.operand(ty) {
             name if name.starts_with('%') => format!(", {name} {passing}"),
             constant => format!(", {ty} {constant} {passing}"),
@@ -167,7 +183,7 @@ impl<'a> Steps<'a> {
         let args: String = args.collect();
         let names: Vec<String> = callee.results.iter().map(|_| self.fresh()).collect();
         let types: Vec<String> = callee.results.iter().map(Type::to_string).collect();
-        self.line(&format!("{} = call @{}({area}{args}) -> {}", names.join(", "), callee.name, types.join(", ")));
+        self.line(&format!("{} = call {flag}{code}({area}{args}) -> {}", names.join(", "), types.join(", ")));
         names.iter().zip(&callee.results).map(|(name, &ty)| self.learn(name, ty)).collect()
     }
 
@@ -300,6 +316,49 @@ impl<'a> Steps<'a> {
         self.depth -= 1;
     }
 
+    /// Compares and swaps, with an expected value that is right half of the time.
+    fn exchange(&mut self) {
+        let ty = self.dice.pick(&[Type::I8, Type::I16, Type::I32]);
+        let (area, offset) = (self.dice.pick(&self.areas), self.dice.below(24) * ty.bits() as usize / 8);
+        let place = self.emit(Type::PTR, format!("ptradd {area}, iptr {offset}"));
+        let expected = if self.dice.one_in(2) { self.emit(ty, format!("load.{ty} {place}")) } else { self.operand(ty) };
+        let (new, old, is_done) = (self.operand(ty), self.fresh(), self.fresh());
+        self.line(&format!("{old}, {is_done} = cmpxchg.{ty} {place}, {expected}, {new}, seqcst"));
+        self.learn(&old, ty);
+        self.learn(&is_done, Type::I1);
+    }
+
+    /// Neighbouring accesses, by a pointer that moves or by offsets from one: what indexed and paired forms are for.
+    fn walk(&mut self) {
+        let ty = self.dice.pick(&[Type::I8, Type::I16, Type::I32, Type::I32, Type::I64]);
+        let (area, stride) = (self.dice.pick(&self.areas), i64::from(ty.bits() / 8) * self.dice.pick(&[1, 1, -1, 2]));
+        let (mut base, moves) = (self.emit(Type::PTR, format!("ptradd {area}, iptr 96")), self.dice.one_in(2));
+        let stores = self.dice.pick(&[1, 2, usize::MAX]);
+        for turn in 1..=2 + self.dice.below(3) as i64 {
+            let next =
+                self.emit(Type::PTR, format!("ptradd {base}, iptr {}", if moves { stride } else { turn * stride }));
+            let place = if self.dice.one_in(3) { &base } else { &next };
+            if self.dice.one_in(stores) {
+                let value = self.existing(ty).unwrap_or_else(|| self.constant(ty));
+                self.line(&format!("store.{ty} {value}, {place}"));
+            } else {
+                self.emit(ty, format!("load.{ty} {place}"));
+            }
+            if moves {
+                base = next;
+            }
+        }
+    }
+
+    /// The index of a lane, which may be known only at run time.
+    fn lane_index(&mut self, ty: Type) -> String {
+        if !self.dice.one_in(4) {
+            return format!("i32 {}", self.dice.below(ty.lanes() as usize));
+        }
+        let number = self.value(Type::I32);
+        self.emit(Type::I32, format!("urem {number}, {}", ty.lanes()))
+    }
+
     fn block_operation(&mut self) {
         let (to, length) = (self.address(1).0, self.dice.below(33));
         let line = match self.dice.below(3) {
@@ -352,11 +411,11 @@ impl<'a> Steps<'a> {
     fn convert(&mut self, ty: Type) -> String {
         let other = self.dice.pick(self.types);
         if other.is_vector() && !ty.is_vector() && other.lane() == ty {
-            let (source, index) = (self.value(other), self.dice.below(other.lanes() as usize));
-            let reduction = self.dice.word("add xor smax umin or");
+            let (source, index) = (self.value(other), self.lane_index(other));
+            let reduction = self.dice.word("add mul and or xor smin smax umin umax");
             return match ty.is_int() && self.dice.one_in(3) {
                 true => self.emit(ty, format!("reduce{reduction} {source}")),
-                false => self.emit(ty, format!("extractelement {source}, i32 {index}")),
+                false => self.emit(ty, format!("extractelement {source}, {index}")),
             };
         }
         if other != ty && other.bits() == ty.bits() && self.dice.one_in(2) {
@@ -393,7 +452,7 @@ impl<'a> Steps<'a> {
         let operation = match self.dice.below(4) {
             0 => format!("splat.{ty} {}", self.value(ty.lane())),
             1 => {
-                format!("insertelement {}, {}, i32 {}", self.value(ty), self.operand(ty.lane()), self.dice.below(count))
+                format!("insertelement {}, {}, {}", self.value(ty), self.operand(ty.lane()), self.lane_index(ty))
             }
             _ => {
                 let (start, stride, noise) =
@@ -410,7 +469,7 @@ impl<'a> Steps<'a> {
     fn float(&mut self, ty: Type) -> String {
         let a = self.value(ty);
         let operation = match self.dice.below(12) {
-            0 | 1 => format!("{} {a}", self.dice.word("fneg fabs fneg fabs fsqrt ffloor ftrunc")),
+            0 | 1 => format!("{} {a}", self.dice.word("fneg fabs fneg fabs fsqrt ffloor fceil ftrunc")),
             2 => format!("{} {a}, {}", self.dice.word("fminimum fmaximum"), self.operand(ty)),
             3 => {
                 let sign = self.value(ty);
@@ -447,7 +506,9 @@ impl<'a> Steps<'a> {
                 };
                 format!("{} {a}, {divisor}", self.dice.word("sdiv udiv srem urem"))
             }
-            6 if width.is_multiple_of(16) => format!("{} {a}", self.dice.word("abs ctlz cttz ctpop bswap freeze copy")),
+            6 if width.is_multiple_of(16) => {
+                format!("{} {a}", self.dice.word("abs ctlz cttz ctpop bswap bitreverse freeze copy"))
+            }
             7 if !ty.is_vector() => {
                 let (b, opcode) = (self.operand(ty), self.dice.word("uaddo saddo usubo ssubo umulo smulo"));
                 let (result, carry) = (self.fresh(), self.fresh());
@@ -457,7 +518,7 @@ impl<'a> Steps<'a> {
             }
             8 => format!(
                 "{} {a}, {}",
-                self.dice.word("smin smax umin umax uaddsat ssubsat umulh smulh"),
+                self.dice.word("smin smax umin umax uaddsat saddsat usubsat ssubsat umulh smulh"),
                 self.operand(ty)
             ),
             9 if self.dice.one_in(2) => {
@@ -465,6 +526,16 @@ impl<'a> Steps<'a> {
             }
             9 => format!("xor {a}, {}", self.splat(ty, -1)),
             10 => format!("sub.{ty} {}, {a}", if self.dice.one_in(2) { self.splat(ty, 0) } else { self.constant(ty) }),
+            // The operands are cut so that the promise holds.
+            11 if (8..=64).contains(&width) => {
+                let (b, low) = (self.value(ty), (1 << (1 + self.dice.below(width - 3))) - 1);
+                let a = self.emit(ty, format!("and {a}, {}", self.splat(ty, low)));
+                let b = self.emit(ty, format!("and {b}, {}", self.splat(ty, ((1 << (width - 2)) - 1) & !low)));
+                format!("{} {a}, {b}", self.dice.pick(&["or disjoint", "add nuw nsw", "sub nsw"]))
+            }
+            12 if width > 1 && !ty.is_vector() && self.dice.one_in(3) => {
+                format!("{} {a}, {} -> {ty}", self.dice.word("scmp ucmp"), self.operand(ty))
+            }
             _ => format!("{} {a}, {}", self.dice.word("add add add sub sub mul and and or xor xor"), self.operand(ty)),
         };
         self.emit(ty, operation)
