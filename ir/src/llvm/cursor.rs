@@ -115,13 +115,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn line_end(&self) -> usize {
-        memchr(b'\n', self.rest()).map_or(self.text.len(), |length| self.pos + length)
+        memchr2(b'\n', b'\r', self.rest()).map_or(self.text.len(), |length| self.pos + length)
     }
 
     /// Whether only blanks stand before the cursor on its line.
     pub fn starts_line(&self) -> bool {
         let before = self.text[..self.pos.min(self.text.len())].iter().rev().find(|&&byte| !b" \t".contains(&byte));
-        before.is_none_or(|&byte| byte == b'\n')
+        before.is_none_or(|&byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// Takes a punctuation mark, if it is next.
@@ -346,8 +346,8 @@ impl<'a> Cursor<'a> {
             let mut at = memrchr(b'\n', &text[from..brace]).map_or(from, |newline| from + newline + 1);
             while let Some(distance) = text.get(at..brace).and_then(|before| memchr2(b';', b'"', before)) {
                 at += distance + 1;
-                let close = if text[at - 1] == b';' { b'\n' } else { b'"' };
-                at = memchr(close, &text[at..]).map_or(text.len(), |length| at + length + 1);
+                let [close, or] = if text[at - 1] == b';' { *b"\n\r" } else { [b'"'; 2] };
+                at = memchr2(close, or, &text[at..]).map_or(text.len(), |length| at + length + 1);
             }
             from = at.max(brace + 1);
             if at <= brace {

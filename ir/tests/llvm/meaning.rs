@@ -66,7 +66,8 @@ fn respaced(source: &str, respace: impl Fn(&str) -> String) -> String {
 
 #[test]
 fn spacing_changes_nothing() {
-    let spacings: [fn(&str) -> String; 6] = [
+    let spacings: [fn(&str) -> String; 7] = [
+        |line| format!("{line} ; }}\r"),
         |line| format!("{line}\r\n"),
         |line| format!("{}\n", line.replace(' ', "\t")),
         |line| format!("{}\n", line.replace(' ', "  ").replace(',', " ,")),

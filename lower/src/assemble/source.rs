@@ -55,7 +55,7 @@ pub(super) fn split(text: &[u8], comment: &str) -> Result<Rc<[Statement]>, Error
         let until = |end: &[u8]| rest.windows(end.len()).skip(end.len()).position(|found| found == end);
         origin = if line.is_empty() { offset } else { origin };
         match rest {
-            [] | [b'\n' | b';', ..] => {
+            [] | [b'\n' | b'\r' | b';', ..] => {
                 let mut clean = String::new();
                 for chunk in line.trim_ascii().utf8_chunks() {
                     clean.push_str(chunk.valid());
@@ -71,16 +71,18 @@ pub(super) fn split(text: &[u8], comment: &str) -> Result<Rc<[Statement]>, Error
                 rest = &rest[until(b"*/").ok_or_else(|| unended("comment"))? + 4..];
                 line.extend((!line.is_empty()).then_some(b' '));
             }
-            [b'\\', _, ..] if rest[1] != b'\n' => line.extend(rest.split_off(..2).unwrap_or_default()),
+            [b'\\', _, ..] if !matches!(rest[1], b'\n' | b'\r') => line.extend(rest.split_off(..2).unwrap_or_default()),
             _ if rest.starts_with(b"//")
                 || rest.starts_with(comment.as_bytes())
                 || line.is_empty() && rest[0] == b'#' =>
             {
-                rest = &rest[rest.iter().take_while(|&&byte| byte != b'\n').count()..];
+                rest = &rest[rest.iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()..];
             }
             [b'"', ..] => {
-                let mut end = 1;
-                while *rest.get(end).filter(|&&byte| byte != b'\n').ok_or_else(|| unended("string"))? != b'"' {
+                // A name may hold a line break. In data, that is more likely a forgotten quote.
+                let has = |word: &[u8]| line.windows(word.len()).take(100).any(|it| it.eq_ignore_ascii_case(word));
+                let (mut end, goes_on) = (1, |byte: &&u8| **byte != b'\n' || !has(b".asci") && !has(b".string"));
+                while *rest.get(end).filter(goes_on).ok_or_else(|| unended("string"))? != b'"' {
                     end += 1 + usize::from(rest[end] == b'\\');
                 }
                 line.extend(rest.split_off(..=end).unwrap_or_default());

@@ -39,7 +39,7 @@ pub(super) struct Source<'a> {
 /// The lines that are neither blank nor comments, each with its offset.
 fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
     let body = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let lines = body.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let lines = body.split(|&byte| matches!(byte, b'\n' | b'\r')).map(<[u8]>::trim_ascii);
     let lines = lines.filter(|line| !matches!(line, [] | [b';', ..]));
     lines.map(|line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
 }

@@ -77,6 +77,7 @@ fn frames_unwind_as_llvm_describes_them() {
 fn line_ends_and_tabs_change_nothing() {
     let text = fs::read_to_string(input("thumb.s")).unwrap();
     let saved = format!("\u{feff}{}", text.replace("        ", "\t").replace('\n', " \r\n\r\n"));
+    assert_eq!(object(THUMB, saved.replace('\n', "")), object(THUMB, &text));
     assert_eq!(object(THUMB, saved), Ok(object(THUMB, text).unwrap()));
 }
 
