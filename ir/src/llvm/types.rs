@@ -253,7 +253,14 @@ impl<'a> Parser<'a> {
     pub(super) fn wrong_type<T>(&mut self, at: u32, ty: Ty, wanted: &str) -> Result<T> {
         let shown = self.types.show(ty);
         match self.types.shape(ty) {
-            Some(Shape::Unsupported(_)) => self.src.fail_at(at, format_args!("the type {shown} is not supported")),
+            Some(Shape::Unsupported(text)) => {
+                let limit = match text {
+                    [b'i', ..] => ": an integer has at most 8,192 bits",
+                    [b'<', b'0'..=b'9', ..] => ": a vector has at most 256 lanes, of at most 64 bits or of 128",
+                    _ => "",
+                };
+                self.src.fail_at(at, format_args!("the type {shown} is not supported{limit}"))
+            }
             _ => self.src.fail_at(at, format_args!("expected {wanted}, found the type {shown}")),
         }
     }

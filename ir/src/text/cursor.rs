@@ -275,7 +275,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn ty(&mut self) -> Result<Type> {
-        self.optional_type().map_or_else(|| self.expected("a type, such as `i32`, `ptr` or `f32x4`"), Ok)
+        const WHAT: &str = "a type, such as `i32`, `ptr` or `f32x4`, of at most 8,192 bits or 256 lanes";
+        self.optional_type().map_or_else(|| self.expected(WHAT), Ok)
     }
 
     /// Skips to the end of a statement, over the ends of lines within brackets and after commas.

@@ -44,8 +44,9 @@ impl Object {
         let mut prefix = String::from(".LB");
         for symbol in module.symbols() {
             let name = module.name(symbol);
-            if name.is_empty() || name.iter().any(u8::is_ascii_control) || str::from_utf8(name).is_err() {
-                return Err(Fault::Unsupported("a name that is not printable, in assembly text,").of(symbol));
+            let others = [module[symbol].section, module[symbol].comdat].into_iter().flatten();
+            if name.is_empty() || others.map(|it| module.text(it)).chain([name]).any(|it| str::from_utf8(it).is_err()) {
+                return Err(Fault::Unsupported("a name that is empty or not UTF-8, in assembly text,").of(symbol));
             }
             let is_private = module[symbol].linkage == Linkage::Private;
             while name.starts_with(&prefix.as_bytes()[if is_private { 2 } else { 0 }..]) {
@@ -87,6 +88,7 @@ macro_rules! line {
     }};
 }
 
+/// Other assemblers read no more escapes than these in a name, so even a line break stands for itself.
 fn quoted(bytes: &[u8]) -> String {
     format!("\"{}\"", String::from_utf8_lossy(bytes).replace('\\', "\\\\").replace('"', "\\\""))
 }
@@ -396,15 +398,11 @@ impl Listing<'_> {
             return Ok(run.start + if operator.starts_with('.') { 0 } else { u64::from(fixup.size) });
         }
         let end = references.first().map_or(run.end, |next| run.end.min(next.offset.into()));
-        let bytes = section.bytes.get(run.start as usize..end as usize).unwrap_or_default();
-        let zeros = if section.has_bits() {
-            bytes.iter().take_while(|&&byte| byte == 0).count() as u64
-        } else {
-            end - run.start
-        };
+        let bytes = section.bytes.get(run.start as usize..section.bytes.len().min(end as usize)).unwrap_or_default();
+        let zeros = bytes.iter().position(|&byte| byte != 0).map_or(end - run.start, |count| count as u64);
         let is_text = |byte: &&u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
         let text = &bytes[..bytes.iter().take(80).take_while(is_text).count()];
-        let length = if zeros >= 4 || !section.has_bits() {
+        let length = if zeros >= 4 || bytes.is_empty() {
             line!(self, "\t.zero {zeros}");
             zeros
         } else if text.len() >= 4 || !text.is_empty() && section.kind.flags.contains(SectionFlags::STRINGS) {

@@ -42,7 +42,7 @@ impl Object {
             }
         }
         for &alias in aliases.iter() {
-            let unsupported = Fault::Unsupported("an alias of what this module does not define").of(alias);
+            let unsupported = Fault::Unsupported("an alias of an import, or through 256 others,").of(alias);
             let (of, offset) = aliased(module, alias).ok_or(unsupported)?;
             let place = self.place(of).ok_or(unsupported)?;
             let size = match module[alias].size {
@@ -80,7 +80,9 @@ impl Object {
             section.mark(offset as u32, Content::Data)?;
         }
         // Distinct objects have distinct addresses, but the items of a named section often form one array.
-        section.grow(data.size.max(data.section.is_none().into()), 0)?;
+        let tail = if section.kind.flags.contains(SectionFlags::EXECUTE) { 0 } else { long_tail(module, symbol) };
+        section.grow(data.size.max(data.section.is_none().into()) - tail, 0)?;
+        section.grow_by_zeros(tail)?;
         let place = Place { section: id, offset, size: data.size };
         self.define(symbol, place)?;
         Ok(place)
@@ -149,6 +151,20 @@ impl Object {
         }
         Ok(())
     }
+}
+
+/// How many zeros end a data object, if they are worth a section of its own, in which they take no memory; or else 0.
+pub(super) fn long_tail(module: &Module, symbol: Symbol) -> u64 {
+    const LONG: u64 = 1 << 20;
+    if module[symbol].size < LONG {
+        return 0;
+    }
+    let ends = module.pieces(symbol).iter().map(|piece| match *piece {
+        Piece::Bytes { offset, bytes } => offset.saturating_add(module.text(bytes).len() as u64),
+        Piece::Address { offset, size, .. } => offset.saturating_add(size.into()),
+        _ => u64::MAX,
+    });
+    Some(module[symbol].size.saturating_sub(ends.max().unwrap_or(0))).filter(|&tail| tail >= LONG).unwrap_or(0)
 }
 
 /// Whether a symbol is left to the linker to place.

@@ -27,7 +27,9 @@ impl Elf {
         let mut end = 0;
         self.parts.iter().flat_map(move |(offset, bytes)| {
             let padding = (offset - core::mem::replace(&mut end, offset + bytes.len() as u64)) as usize;
-            [&[0; PART_ALIGN as usize][..padding], &bytes[..]]
+            static ZEROS: [u8; 4096] = [0; _];
+            let whole = core::iter::repeat_n(&ZEROS[..], padding / ZEROS.len());
+            whole.chain([&ZEROS[..padding % ZEROS.len()], &bytes[..]])
         })
     }
 
@@ -437,6 +439,9 @@ impl File {
     fn add(&mut self, prefix: &[u8], name: &[u8], header: SectionHeader, bytes: Buffer<u8>) -> Result<()> {
         let (sh_name, sh_size) = (self.names.string(prefix, name), header.sh_size.max(bytes.len() as u64));
         let sh_offset = self.add_part(header.sh_addralign, bytes)?;
+        if header.sh_type != elf::SHT_NOBITS {
+            self.end = sh_offset + sh_size;
+        }
         Ok(self.headers.push(SectionHeader { sh_name, sh_offset, sh_size, ..header })?)
     }
 

@@ -209,7 +209,8 @@ impl Object {
             return self.section(&[name], expected.with(kind.flags), group);
         }
         let split = if usual == Usual::Text { Split::FUNCTIONS } else { Split::DATA };
-        if used || group.is_some() || self.split.contains(split) && usual != Usual::Strings {
+        let is_sparse = kind.ty != SectionKind::NOBITS && super::data::long_tail(module, symbol) != 0;
+        if used || is_sparse || group.is_some() || self.split.contains(split) && usual != Usual::Strings {
             return self.section(&[start.as_bytes(), b".", module.name(symbol)], kind, group);
         }
         self.usual(usual)

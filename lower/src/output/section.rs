@@ -136,13 +136,13 @@ pub struct Section {
     pub group: Option<SectionId>,
     /// The section that it is linked to.
     pub link: Option<SectionId>,
-    /// Its contents, unless it has no bits.
+    /// Its contents, unless it has no bits. Zeros fill the rest of its size.
     pub bytes: Buffer<u8>,
     /// The places that need addresses.
     pub references: Buffer<Reference>,
     /// Where its content changes, in order.
     pub(crate) marks: Buffer<(u32, Content)>,
-    /// Its size, if it has no bits.
+    /// How many zeros follow `bytes`.
     zeros: u64,
     /// Of a group, the symbol that has its name.
     pub(crate) signature: Option<Symbol>,
@@ -177,14 +177,21 @@ impl Section {
 
     /// Appends `size` copies of `byte`, and gives their offset. A section with no bits gets zeros.
     pub fn grow(&mut self, size: u64, byte: u8) -> Result<u64> {
+        let start = self.grow_by_zeros(size)?;
+        if self.has_bits() {
+            self.bytes.resize(start as usize, 0)?;
+            self.bytes.resize((start + size) as usize, byte)?;
+            self.zeros = 0;
+        }
+        Ok(start)
+    }
+
+    /// Appends zeros that take no memory until something follows them, and gives their offset.
+    pub(super) fn grow_by_zeros(&mut self, size: u64) -> Result<u64> {
         let start = self.size();
         let limit = if self.has_bits() { i32::MAX as u64 } else { 1 << 47 };
-        let end = start.checked_add(size).filter(|&end| end <= limit).ok_or(Fault::TooLarge)?;
-        if self.has_bits() {
-            self.bytes.resize(end as usize, byte)?;
-        } else {
-            self.zeros = end;
-        }
+        start.checked_add(size).filter(|&end| end <= limit).ok_or(Fault::TooLarge)?;
+        self.zeros += size;
         Ok(start)
     }
 
@@ -195,7 +202,7 @@ impl Section {
         }
         self.align_log2 = self.align_log2.max(align_log2);
         let padding = self.size().wrapping_neg() & ((1 << align_log2) - 1);
-        Ok(if padding == 0 { self.size() } else { self.grow(padding, byte)? + padding })
+        Ok(if padding | self.zeros == 0 { self.size() } else { self.grow(padding, byte)? + padding })
     }
 
     /// Says what it holds from an offset on, which is no lower than any given before.

@@ -5,6 +5,7 @@ mod elf;
 mod flat;
 #[cfg(target_os = "linux")]
 mod jit;
+mod names;
 
 use std::path::Path;
 use tablature_lower::driver::{self, Compiled, Options};
