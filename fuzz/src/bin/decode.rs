@@ -1,0 +1,28 @@
+//! The three decoders, and the listing of an ELF file. What decodes must encode, to bytes that decode to the same.
+
+#![no_main]
+
+use tablature_lower::assemble::{disassemble, list_object};
+use tablature_lower::isa::{Instruction, InstructionSet, aarch64::AArch64, thumb::Thumb, x86_64::X86_64};
+use tablature_lower::platform::PLATFORMS;
+
+fn there_and_back<S: InstructionSet>(code: &[u8]) {
+    let Some((instruction, _)) = Instruction::<S>::decode(code) else { return };
+    let bytes = instruction.encode().unwrap_or_else(|error| panic!("`{instruction}`: {error}"));
+    let again = Instruction::<S>::decode(&bytes).map(|(again, length)| (again.to_string(), length));
+    assert_eq!(again, Some((instruction.to_string(), bytes.len())));
+}
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    if data.starts_with(b"\x7fELF") {
+        return drop(list_object(data, PLATFORMS));
+    }
+    let code = &data[..data.len().min(32)];
+    for platform in PLATFORMS {
+        let listed: usize = disassemble(platform.assembly, code, u64::MAX - 7).map(|line| line.bytes.len()).sum();
+        assert_eq!(listed, code.len());
+    }
+    there_and_back::<AArch64>(code);
+    there_and_back::<Thumb>(code);
+    there_and_back::<X86_64>(code);
+});
