@@ -53,9 +53,10 @@ fn register_term(term: &str) -> Option<(Reg, Option<u32>)> {
 
 /// The length of the term that starts `text`, with its sign.
 fn term_length(text: &str) -> usize {
-    let (mut depth, mut quoted) = (0, false);
+    let (mut depth, mut quoted, mut escaped) = (0, false, false);
     let end = text.bytes().enumerate().position(|(at, byte)| {
-        quoted ^= byte == b'"';
+        quoted ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
         depth += if quoted { 0 } else { i64::from(byte == b'(') - i64::from(byte == b')') };
         !quoted && depth == 0 && (matches!(byte, b'[' | b']' | b',') || at > 0 && matches!(byte, b'+' | b'-'))
     });
