@@ -30,6 +30,7 @@ pub struct Board {
     /// Whether each function gets its own choice among the CPU's features and the target's policies.
     pub mixes_features: bool,
     /// The registers that a cramped variant may allocate: four of each bank, or five where an instruction needs that.
+    /// One must pass no argument, to hold the address for an indirect call.
     pub cramped: u64,
     /// Clang's options besides the triple.
     pub clang: &'static str,
@@ -102,7 +103,7 @@ const AARCH64: Board = Board {
     header: include_str!("native/aarch64.h"),
     triple: "aarch64-unknown-linux-gnu",
     cpu: "cortex-a53",
-    cramped: 0xf_0000_000f,
+    cramped: 0xf_0000_0207,
     gcc: "aarch64-linux-gnu-gcc",
     runner: "qemu-aarch64 -cpu cortex-a53 -L /usr/aarch64-linux-gnu",
     ..X86_64
@@ -124,6 +125,18 @@ pub static BOARDS: &[Board] = &[
     cortex_m!("cortex-m3", "thumbv7m-none-eabi", "soft", "mps2-an385", "0x21000000"),
     cortex_m!("cortex-m4", "thumbv7em-none-eabihf", "hard", "mps2-an386", "0x21000000"),
     cortex_m!("cortex-m7", "thumbv7em-none-eabihf", "hard", "mps2-an500", "0x60000000"),
+];
+
+/// A board for each target whose functions have differing features. Floats are passed in integer registers on Thumb-2,
+/// so that a function may do without the unit.
+static MIXED: &[Board] = &[
+    Board { name: "x86-64-mixed", mixes_features: true, ..BOARDS[1] },
+    Board { name: "neoverse-n1-mixed", mixes_features: true, ..BOARDS[3] },
+    Board {
+        name: "cortex-m7-mixed",
+        mixes_features: true,
+        ..cortex_m!("cortex-m7", "thumbv7em-none-eabi", "softfp", "mps2-an500", "0x60000000")
+    },
 ];
 
 /// Declares a test for each target, which calls `$test` with the target's name.
@@ -157,11 +170,11 @@ impl Variant {
         Variant::wanted(target, Variant::listed(target))
     }
 
-    /// As [`Variant::all`], and the last board once more with a mix of features, for programs that need none.
+    /// As [`Variant::all`], and a board with a mix of features, for programs that need none.
     pub fn all_and_mixed(target: &str) -> Vec<Variant> {
         let mut all = Variant::listed(target);
-        let board = Box::leak(Box::new(Board { mixes_features: true, ..*all[all.len() - 1].board }));
-        all.push(Variant { board, is_cramped: false });
+        let mixed = MIXED.iter().filter(|board| board.target == target);
+        all.extend(mixed.map(|board| Variant { board, is_cramped: false }));
         Variant::wanted(target, all)
     }
 
@@ -182,8 +195,7 @@ impl Variant {
 
 impl std::fmt::Display for Variant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mixed = if self.board.mixes_features { "-mixed" } else { "" };
-        write!(f, "{}{mixed}{}", self.board.name, if self.is_cramped { "-cramped" } else { "" })
+        write!(f, "{}{}", self.board.name, if self.is_cramped { "-cramped" } else { "" })
     }
 }
 

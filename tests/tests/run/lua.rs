@@ -21,8 +21,7 @@ fn run(target: &str) {
     let text = board
         .emit_llvm(&source, &["-O2", if board.pic { "-fPIC" } else { "-fno-pic" }, "-I", sources().to_str().unwrap()]);
     let unit = Unit::read(Syntax::Llvm, &text, board.machine().platform).unwrap();
-    // Lua makes indirect calls with four arguments, which a cramped board has too few registers for.
-    let (variant, scratch) = (Variant { board, is_cramped: false }, Scratch::default());
+    let (variant, scratch) = (Variant { board, is_cramped: true }, Scratch::default());
     board.link([scratch.write("lua.o", unit.compile(variant).unwrap())], &scratch.path("lua")).unwrap();
     let output = board.run(&scratch.path("lua"), 120);
     assert_eq!(String::from_utf8_lossy(&output.stdout), "2584\t168\t3.141592654\tA-B-C\n", "{variant}: {output:?}");
