@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
-use tablature_lower::backend::Backend;
+use tablature_lower::authoring::backend::Backend;
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Module;
-use tablature_lower::platform::{Choice, Machine, MachineError, Platform};
+use tablature_lower::{Choice, Machine, MachineError};
 use tablature_lower::{aarch64, thumb, x86_64};
 
 /// A CPU and an ABI that programs can be run on.

@@ -2,9 +2,10 @@
 
 use crate::{Dice, Syntax, Variant};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use tablature_lower::Machine;
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::{Function, Module, Rules, Verifier, llvm, text};
 use tablature_lower::output::{Object, Split};
-use tablature_lower::platform::{Machine, Platform};
 use tablature_lower::{Context, Target, assemble};
 
 /// A module with all of its functions.

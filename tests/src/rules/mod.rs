@@ -9,8 +9,8 @@ use crate::values::inputs;
 use crate::{Board, Call, Dice, Failure, Program, Syntax, Unit, Variant, add_table, compare, is_wanted};
 use std::collections::BTreeSet;
 use tablature_isa_macros::rules::{Head, Rule, Term};
+use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Opcode;
-use tablature_lower::platform::Platform;
 use tablature_lower::{Context, Target};
 
 /// The most tries for one rule.

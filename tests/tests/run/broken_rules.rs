@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use tablature_isa_macros::{rule_table, rules};
 use tablature_lower::aarch64;
-use tablature_lower::backend::{Backend, Rules};
+use tablature_lower::authoring::backend::{Backend, Rules};
+use tablature_lower::authoring::select::hooks::pattern;
 use tablature_lower::ir::IntCond;
 use tablature_lower::isa::aarch64::rows;
-use tablature_lower::select::hooks::pattern;
 use tablature_tests::Board;
 
 const UNSIGNED_LESS: u8 = 3;
