@@ -1,10 +1,8 @@
-//! What comes after lowering: ELF objects, assembly text, flat images and the JIT.
+//! What comes after lowering: ELF objects, assembly text and flat images.
 
 mod assembly;
 mod elf;
 mod flat;
-#[cfg(target_os = "linux")]
-mod jit;
 mod names;
 
 use std::path::Path;

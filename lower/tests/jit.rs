@@ -1,5 +1,7 @@
 //! The JIT, through its public interface.
 
+#![cfg(target_os = "linux")]
+
 use tablature_lower::Context;
 use tablature_lower::ir::{
     Builder, IntCond, Linkage, Location, Param, Piece, Signature, Symbol, SymbolKind, TrapCode, Type,
