@@ -260,6 +260,7 @@ fn describe_knows_each_table_and_suggests_near_names() {
         ("Update", "format Update(mem: Mem, operation: RmwOp, values: 2)"),
         ("llvm.prefetch.p0", "argument 3   i32, a constant from 0 to 3"),
         ("__debugbreak", "intrinsic llvm.debugtrap"),
+        ("vshr_n_s16", "a constant from 1 to 16"),
         ("tzcnt", "features     bmi"),
     ] {
         let said = folder.passes(&format!("describe {name}"));

@@ -39,6 +39,8 @@ pub mod interpret;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod module;
+#[cfg(any(feature = "llvm", feature = "text"))]
+mod read_error;
 mod source;
 #[cfg(feature = "text")]
 pub mod text;
@@ -50,6 +52,8 @@ pub use entities::*;
 pub use function::Function;
 pub use inst::Inst;
 pub use module::*;
+#[cfg(any(feature = "llvm", feature = "text"))]
+pub use read_error::ReadError;
 pub use source::*;
 pub use tablature_isa::generic::*;
 pub use tablature_isa::{Type, TypeSet};

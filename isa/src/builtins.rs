@@ -47,6 +47,25 @@ pub struct BuiltinParam {
     pub range: Option<RangeInclusive<i64>>,
 }
 
+/// An intrinsic as a target's C header declares it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Declaration {
+    /// Its name.
+    pub name: ArrayString<48>,
+    /// The C type of its result.
+    pub result: ArrayString<48>,
+    /// The C type of each parameter, and its range if it must be a constant.
+    pub params: ArrayVec<(ArrayString<48>, Option<RangeInclusive<i64>>), 8>,
+    /// The builtin that it calls, and the intrinsic of the IR that stands for. Without those, it is plain C.
+    pub calls: Option<(ArrayString<48>, IntrinsicId)>,
+}
+
+/// Gives `each` all that the enabled targets' headers declare.
+pub fn declarations(each: &mut dyn FnMut(Declaration)) {
+    crate::HEADERS.iter().for_each(|list| list(each));
+}
+
 impl Builtin {
     /// The builtin of a name, among those of the enabled targets.
     pub fn find(name: &[u8]) -> Option<Builtin> {

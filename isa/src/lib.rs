@@ -50,6 +50,8 @@ use tablature_isa_macros::intrinsics::Table;
 /// The generic intrinsics and those of the enabled targets, in the order of their prefixes.
 pub static INTRINSICS: Table = Table::new(&[
     &generic::intrinsics::SET,
+    #[cfg(feature = "aarch64")]
+    &aarch64::intrinsics::SET,
     #[cfg(feature = "neon")]
     &aarch64::neon::intrinsics::SET,
     #[cfg(feature = "thumb")]
@@ -63,4 +65,11 @@ type FindBuiltin = fn(&[u8]) -> Option<builtins::Builtin>;
 static BUILTINS: &[FindBuiltin] = &[
     #[cfg(feature = "neon")]
     aarch64::neon::find_builtin,
+];
+
+/// How each enabled target lists what its header declares.
+type ListHeader = fn(&mut dyn FnMut(builtins::Declaration));
+static HEADERS: &[ListHeader] = &[
+    #[cfg(feature = "neon")]
+    aarch64::neon::list_declarations,
 ];

@@ -112,6 +112,9 @@ pub struct Call {
     pub is_tail: bool,
     /// Whether the callee is variadic.
     pub is_variadic: bool,
+    /// Whether it hands on this function's variadic arguments. The target must then [`Selector::forward`] each register
+    /// that may hold one.
+    pub forwards: bool,
     /// What its arguments take.
     pub placement: Placement,
 }

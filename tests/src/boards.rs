@@ -64,9 +64,7 @@ macro_rules! cortex_m {
                 "--crt0=semihost -Wl,-z,noexecstack,--defsym=__flash=0,--defsym=__flash_size=4M,",
                 "--defsym=__ram=",
                 $ram,
-                ",--defsym=__ram_size=16M,--defsym=__stack_size=4M,",
-                // picolibc's script drops the unwinding tables, whose bounds the unwinder names.
-                "--defsym=__exidx_start=0,--defsym=__exidx_end=0"
+                ",--defsym=__ram_size=16M,--defsym=__stack_size=4M"
             ),
             libraries: "-lm",
             runner: concat!(

@@ -52,6 +52,9 @@ pub fn spare_bytes(placement: &Placement) -> u32 {
 }
 
 pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
+    if call.forwards {
+        (call.placement.registers[0]..ARGUMENTS).try_for_each(|at| s.forward(Reg(A0.0 + at), s.target.backend.word))?;
+    }
     let callee = s.func[call.callee];
     let inst = match (callee.opcode == Opcode::SymbolAddr && callee.int(1) == 0, call.is_tail) {
         (true, false) => MachineInst::new(rows::Call.first, [callee.words[0]]),

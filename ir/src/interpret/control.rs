@@ -152,6 +152,7 @@ impl<'a> Run<'_, 'a> {
             Result | Fence | Breakpoint | FakeUse | FakeKill | BundleLock | BundleUnlock => {}
             InlineAsm if ty == Type::VOID && function.bytes(Bytes(inst.words[1])).trim_ascii().is_empty() => {}
             InlineAsm => return Err(Stop::Unsupported("inline assembly")),
+            IntrinsicEffects if inst.words[1] == crate::intrinsics::Prefetch.id.0 => {}
             Intrinsic | IntrinsicEffects | IntrinsicConvergent | IntrinsicConvergentEffects => {
                 return Err(Stop::Unsupported("a machine's intrinsic"));
             }
@@ -227,8 +228,18 @@ impl<'a> Run<'_, 'a> {
         self.args.remove(0);
         // Copies by value may lie in the caller's frame, which must then stay.
         let copies = signature.params.iter().any(|param| param.passing.contains(Passing::BY_VALUE));
-        if CallKind::from_field(inst.small.into()) == CallKind::MustTail && !copies {
-            self.leave();
+        if CallKind::from_field(inst.small.into()) == CallKind::MustTail {
+            let own = function.signature(function.sig);
+            if own.named.is_some() && (own.named, own.params) == (signature.named, signature.params) {
+                let variadic = self.frame().variadic;
+                if !self.enter(address, signature.params, signature.results)? {
+                    return Err(Stop::Unsupported("passing variadic arguments on to the host"));
+                }
+                self.frame().variadic = variadic;
+                return Ok(());
+            } else if !copies {
+                self.leave();
+            }
         }
         if self.enter(address, signature.params, signature.results)? || self.frames.is_empty() {
             return Ok(());

@@ -14,7 +14,7 @@ pub(super) struct ParamAttributes {
     pub passing: Passing,
     pub align_log2: Option<u8>,
     pub stack_align_log2: Option<u8>,
-    /// The type of the by-value copy.
+    /// The type of the by-value copy, or an `elementtype` that is an integer.
     pub copied: Ty,
 }
 
@@ -59,6 +59,7 @@ impl<'a> Group<'a> {
 enum OfParam {
     Hint,
     Passed(Passing),
+    Element,
     Align,
     StackAlign,
     Refused,
@@ -86,12 +87,21 @@ enum Keyed {
     Convention,
 }
 
+#[derive(Clone, Copy)]
+enum Named {
+    Is(Convention),
+    /// That of C, but that the callee keeps more registers. A call need not rely on that, but a body would have to.
+    SavesMore,
+    Refused,
+}
+
 keywords! {
     static OF_PARAM: OfParam = {
         "noundef" | "nonnull" | "noalias" | "nocapture" | "captures" | "readonly" | "readnone" | "writeonly"
         | "dereferenceable" | "dereferenceable_or_null" | "range" | "returned" | "immarg" | "nofree" | "writable"
         | "initializes" | "dead_on_unwind" | "dead_on_return" | "nofpclass" | "allocalign" | "allocptr"
-        | "elementtype" | "noext" => OfParam::Hint,
+        | "noext" => OfParam::Hint,
+        "elementtype" => OfParam::Element,
         "signext" => OfParam::Passed(Passing::SIGN_EXT),
         "zeroext" => OfParam::Passed(Passing::ZERO_EXT),
         "sret" => OfParam::Passed(Passing::STRUCT_RETURN),
@@ -143,32 +153,35 @@ keywords! {
         "split-stack" | "patchable-function" | "patchable-function-entry" | "patchable-function-prefix" | "fentry-call"
         | "instrument-function-entry-inlined" | "instrument-function-exit-inlined" | "function-instrument"
         | "xray-instruction-threshold" | "sign-return-address" | "branch-target-enforcement" | "ptrauth-returns"
-        | "zero-call-used-regs" | "cmse_nonsecure_entry" | "no_caller_saved_registers" | "save-fp" => Keyed::Refused,
+        | "zero-call-used-regs" | "cmse_nonsecure_entry" | "no_caller_saved_registers" | "save-fp"
+        | "bss-section" | "data-section" | "rodata-section" | "relro-section" | "implicit-section-name" => Keyed::Refused,
         "cmse_nonsecure_call" | "no_callee_saved_registers" | "aarch64_pstate_sm_enabled" | "aarch64_pstate_sm_body"
         | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za" => Keyed::Convention,
     };
 
-    /// `None` for one that is not supported.
-    static CONVENTIONS: Option<Convention> = {
-        "ccc" | "x86_64_sysvcc" => Some(Convention::C),
-        "fastcc" => Some(Convention::Fast),
-        "coldcc" => Some(Convention::Cold),
-        "arm_aapcscc" => Some(Convention::SoftFloat),
-        "arm_aapcs_vfpcc" => Some(Convention::HardFloat),
+    static CONVENTIONS: Named = {
+        "ccc" | "x86_64_sysvcc" => Named::Is(Convention::C),
+        "fastcc" => Named::Is(Convention::Fast),
+        "coldcc" => Named::Is(Convention::Cold),
+        "arm_aapcscc" => Named::Is(Convention::SoftFloat),
+        "arm_aapcs_vfpcc" => Named::Is(Convention::HardFloat),
+        "preserve_mostcc" | "preserve_allcc" => Named::SavesMore,
         "cc" | "tailcc" | "ghccc" | "anyregcc" | "swiftcc" | "swifttailcc" | "cxx_fast_tlscc" | "graalcc"
-        | "preserve_mostcc" | "preserve_allcc" | "preserve_nonecc" | "win64cc" | "x86_intrcc" | "x86_regcallcc"
+        | "preserve_nonecc" | "win64cc" | "x86_intrcc" | "x86_regcallcc"
         | "x86_stdcallcc" | "x86_fastcallcc" | "x86_thiscallcc" | "x86_vectorcallcc" | "arm_apcscc"
-        | "aarch64_vector_pcs" | "aarch64_sve_vector_pcs" => None,
+        | "aarch64_vector_pcs" | "aarch64_sve_vector_pcs" => Named::Refused,
     };
 }
 
 impl<'a> Parser<'a> {
     #[inline]
-    pub(super) fn convention(&mut self) -> Result<Convention> {
+    pub(super) fn convention(&mut self, has_body: bool) -> Result<Convention> {
         let at = self.src.offset();
         match self.src.keyword(&CONVENTIONS) {
-            Some(None) => self.src.unsupported(at, "calling convention"),
-            found => Ok(found.flatten().unwrap_or_default()),
+            None => Ok(Convention::C),
+            Some(Named::Is(convention)) => Ok(convention),
+            Some(Named::SavesMore) if !has_body => Ok(Convention::C),
+            Some(_) => self.src.unsupported(at, "calling convention"),
         }
     }
 
@@ -187,7 +200,12 @@ impl<'a> Parser<'a> {
             match self.src.keyword(&OF_PARAM) {
                 None if self.src.peek() == b'"' => drop(self.string_attribute()?),
                 None => return Ok(found),
-                Some(OfParam::Hint) => self.skip_arguments()?,
+                Some(OfParam::Element) if self.src.sees("(i") => {
+                    self.src.expect(b'(')?;
+                    found.copied = self.ty()?;
+                    self.src.expect(b')')?;
+                }
+                Some(OfParam::Hint | OfParam::Element) => self.skip_arguments()?,
                 Some(OfParam::Passed(Passing::BY_VALUE)) => {
                     self.src.expect(b'(')?;
                     (found.copied, found.passing) = (self.ty()?, found.passing | Passing::BY_VALUE);

@@ -458,7 +458,8 @@ impl Parser<'_> {
             } else if inst.opcode.traits().contains(Traits::FLOATS) && inst.opcode != Opcode::Param {
                 self.f.replace(stand_in, inst);
             } else {
-                let end = self.f.last(block).filter(|&last| self.f[last].opcode == Opcode::Invoked);
+                let end =
+                    self.f.last(block).filter(|&last| matches!(self.f[last].opcode, Opcode::Invoked | Opcode::Switch));
                 self.f.link(stand_in, block, end.unwrap_or(Value::NONE));
                 self.f.replace(stand_in, Inst::unary(Opcode::Copy, inst.ty, value));
             }

@@ -3,9 +3,10 @@
 //! There is no token stream: the grammar asks for what it expects. Between calls the cursor stands at the first byte
 //! of a token, past blanks and comments. Past the end of the text it sees zeros.
 
-use super::error::{Error, Failed, Quoted, Result};
+use super::error::{Failed, Quoted, Result};
 use super::keywords::{Keywords, head_of};
 use crate::OutOfMemory;
+use crate::ReadError;
 use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -411,9 +412,9 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn take_error(&mut self, function: Option<String>) -> Error {
+    pub fn take_error(&mut self, function: Option<String>) -> ReadError {
         let (offset, cause) = self.error.take().unwrap_or((self.pos.min(self.text.len()), OutOfMemory.to_string()));
-        Error { offset, cause, function }
+        ReadError { offset, cause, function }
     }
 }
 

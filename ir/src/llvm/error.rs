@@ -1,36 +1,8 @@
-//! Why a text could not be read, and where.
+//! How a step of the reader fails, and how its message quotes the input.
 
 use crate::OutOfMemory;
 use alloc::string::String;
 use core::fmt;
-
-/// A fault in LLVM IR, or something in it that is not supported. It displays as its cause, without its place.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Error {
-    pub(super) offset: usize,
-    pub(super) cause: String,
-    pub(super) function: Option<String>,
-}
-
-impl Error {
-    /// The byte offset of the fault in the text.
-    pub fn offset(&self) -> usize {
-        self.offset
-    }
-
-    /// The name of the function whose body holds the fault.
-    pub fn function(&self) -> Option<&str> {
-        self.function.as_deref()
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.cause)
-    }
-}
-
-impl core::error::Error for Error {}
 
 /// A failure whose cause the cursor holds, so that results stay in registers. If it holds none, the heap ran out.
 pub(super) struct Failed;

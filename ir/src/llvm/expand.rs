@@ -28,11 +28,11 @@ fn power(ty: Type, exponent: u128) -> u128 {
 }
 
 impl Parser<'_> {
-    fn op(&mut self, opcode: Opcode, lhs: Value, rhs: Value) -> Result<Value> {
+    pub(super) fn op(&mut self, opcode: Opcode, lhs: Value, rhs: Value) -> Result<Value> {
         self.binary(opcode, Flags::empty(), lhs, rhs)
     }
 
-    fn op_number(&mut self, opcode: Opcode, lhs: Value, bits: u128) -> Result<Value> {
+    pub(super) fn op_number(&mut self, opcode: Opcode, lhs: Value, bits: u128) -> Result<Value> {
         let rhs = self.number(self.f[lhs].ty, bits as i128)?;
         self.op(opcode, lhs, rhs)
     }
@@ -41,7 +41,7 @@ impl Parser<'_> {
         self.emit(Inst::unary(opcode, ty, source))
     }
 
-    fn test(&mut self, condition: IntCond, lhs: Value, rhs: Value) -> Result<Value> {
+    pub(super) fn test(&mut self, condition: IntCond, lhs: Value, rhs: Value) -> Result<Value> {
         Ok(self.compare(Opcode::ICmp, Flags::empty(), condition as u16, lhs, rhs)?.value)
     }
 
@@ -152,6 +152,9 @@ impl Parser<'_> {
         if is(row::Powi) || is(row::Frexp) || is(row::Modf) || is(row::Sincos) {
             return self.library_call(site);
         }
+        if is(row::MemcpyInline) || is(row::MemsetInline) {
+            return self.inline_bulk(site);
+        }
         let Some(ty) = site.result.simple() else { return self.misused() };
         let first = args.first().map_or(ty, |&arg| self.f[arg].ty);
         let second = args.get(1).map_or(ty, |&arg| self.f[arg].ty);
@@ -200,6 +203,12 @@ impl Parser<'_> {
                 let part = self.pick(ty, args[1], args[1], |lane| lane.wrapping_sub(start) % count)?;
                 self.pick(ty, args[0], part, |lane| lane + (start..start + count).contains(&lane) as u32 * ty.lanes())?
             }
+            _ if is(row::VectorPartialReduceAdd) && ty.is_vector() && second.lanes().is_multiple_of(ty.lanes()) => {
+                (0..second.lanes()).step_by(ty.lanes() as usize).try_fold(args[0], |sum, start| {
+                    let part = self.pick(ty, args[1], args[1], |lane| start + lane)?;
+                    self.op(Opcode::Add, sum, part)
+                })?
+            }
             _ if is(row::MaskedLoad) || is(row::MaskedGather) => self.masked(site, false)?,
             _ if is(row::MaskedStore) || is(row::MaskedScatter) => self.masked(site, true)?,
             _ => return self.src.unsupported(at, "intrinsic"),
@@ -226,7 +235,7 @@ impl Parser<'_> {
         Ok(self.f.int(Type::I32, index as i64 + 1)?)
     }
 
-    fn op_address(&mut self, base: Value, offset: Value) -> Result<Value> {
+    pub(super) fn op_address(&mut self, base: Value, offset: Value) -> Result<Value> {
         self.emit(Inst::binary(Opcode::PtrAdd, Type::PTR, base, offset))
     }
 

@@ -31,6 +31,7 @@ pub(super) enum Operation {
     Call,
     Prefixed(CallKind),
     Invoke,
+    CallBr,
     LandingPad,
     Br,
     Switch,
@@ -77,9 +78,9 @@ keywords! {
         "select" => Select, "extractelement" => ExtractElement, "insertelement" => InsertElement,
         "shufflevector" => ShuffleVector, "extractvalue" => ExtractValue, "insertvalue" => InsertValue,
         "alloca" => Alloca, "fence" => Fence, "cmpxchg" => CmpXchg, "atomicrmw" => AtomicRmw, "va_arg" => VaArg,
-        "invoke" => Invoke, "landingpad" => LandingPad, "resume" => Resume,
+        "invoke" => Invoke, "callbr" => CallBr, "landingpad" => LandingPad, "resume" => Resume,
         "switch" => Switch, "indirectbr" => IndirectBr, "ret" => Ret, "unreachable" => Unreachable,
-        "callbr" | "catchswitch" | "catchpad" | "catchret" | "cleanuppad" | "cleanupret" => Refused,
+        "catchswitch" | "catchpad" | "catchret" | "cleanuppad" | "cleanupret" => Refused,
     };
 
     static FLAGS: Promises = {
@@ -164,6 +165,7 @@ impl Parser<'_> {
             Call => self.call(CallKind::Plain),
             Prefixed(kind) => self.src.expect_word("call").and_then(|()| self.call(kind)),
             Invoke => self.invoke(),
+            CallBr => self.assembly_goto(),
             LandingPad => self.landing_pad(),
             Br => self.branch(),
             Switch => self.switch(),

@@ -2,13 +2,16 @@
 
 use super::Parser;
 use super::body::Typed;
-use super::error::Result;
+use super::error::{Failed, Result};
 use super::instructions::Promises;
 use super::types::Ty;
+use crate::verify::{VerifyError, check_intrinsic};
 use crate::{Flags, Inst, Mem, Opcode, Type, Value};
 use arrayvec::ArrayVec;
+use tablature_isa::generic::intrinsics as row;
 use tablature_isa::{INTRINSICS, builtins};
 use tablature_isa_macros::intrinsics::{Becomes, Facts, Intrinsic};
+use tablature_isa_macros::typing::TypeExpr;
 
 /// The most scalars that a call of an intrinsic may pass.
 const MAX_ARGUMENTS: usize = 16;
@@ -57,6 +60,10 @@ impl Parser<'_> {
         if facts.becomes == Becomes::Nothing {
             return self.marker(result);
         }
+        if [row::ReadRegister.id, row::ReadVolatileRegister.id, row::WriteRegister.id].contains(&facts.id) {
+            return self.named_register(result);
+        }
+        let mut element = None;
         let mut site = Site { intrinsic, result, args: ArrayVec::new(), align: u64::MAX, promises };
         self.body.scratch.values.clear();
         self.src.expect(b'(')?;
@@ -67,17 +74,50 @@ impl Parser<'_> {
             self.list_values(Typed { ty, value })?;
             if ty.simple().is_some_and(|ty| ty.lane() == Type::PTR) {
                 site.align = site.align.min(1 << attributes.align_log2.unwrap_or(0));
+                element = element.or(attributes.copied.simple().filter(|ty| ty.is_int()));
             }
         }
         self.call_attributes()?;
         if site.args.try_extend_from_slice(&self.body.scratch.values).is_err() {
             return self.misused();
         }
-        self.apply(at, &site)
+        match element {
+            Some(element) => self.at_element_type(at, site, element),
+            None => self.apply(at, &site),
+        }
+    }
+
+    /// LLVM passes a whole register to and from an access of an `elementtype`. A row has that type as its variable.
+    fn at_element_type(&mut self, at: u32, mut site: Site, element: Type) -> Result<Typed> {
+        let facts = site.intrinsic.facts();
+        for (argument, param) in site.args.iter_mut().zip(facts.params()) {
+            if param.ty == TypeExpr::Variable(0) && self.f[*argument].ty.is_int() {
+                *argument = self.resize(Opcode::ZExt, element, *argument)?;
+            }
+        }
+        let whole = site.result.simple().filter(|ty| ty.is_int() && facts.results() == [TypeExpr::Variable(0)]);
+        let Some(whole) = whole else { return self.apply(at, &site) };
+        let narrow = self.apply(at, &Site { result: Ty::of(element), ..site })?;
+        Ok(Typed::of(whole, self.resize(Opcode::ZExt, whole, narrow.value)?))
     }
 
     /// Emits what a call of the intrinsic that is named at `at` becomes.
     pub(super) fn apply(&mut self, at: u32, site: &Site) -> Result<Typed> {
+        self.translate(at, site).or_else(|failed| self.blame(site, failed))
+    }
+
+    /// Says which argument is wrong, in the verifier's words, if the row finds one.
+    #[cold]
+    fn blame(&mut self, site: &Site, failed: Failed) -> Result<Typed> {
+        let (facts, result) = (site.intrinsic.facts(), site.result.simple().map(|ty| (0, ty)));
+        let Err(problem) = check_intrinsic(&self.f, facts, self.types.data.pointer, &site.args, result.into_iter())
+        else {
+            return Err(failed);
+        };
+        self.src.fail_at(self.body.place(), format_args!("{}: {}", site.intrinsic.name(), VerifyError::from(problem)))
+    }
+
+    fn translate(&mut self, at: u32, site: &Site) -> Result<Typed> {
         let facts = site.intrinsic.facts();
         match (facts.becomes, Opcode::replacing(facts), site.result.simple()) {
             // The verifier checks these against their rows.

@@ -295,7 +295,7 @@ impl<'a> Parser<'a> {
             }
         }
         if self.src.take(b'#') {
-            self.src.number()?;
+            pending.groups.push((id, self.src.number()?, at));
         }
         if header.section.is_some_and(|section| self.module.text(section) == b"llvm.metadata") {
             self.module[symbol].flags.remove(SymbolFlags::DEFINED);
@@ -368,7 +368,7 @@ impl<'a> Parser<'a> {
     fn function_header(&mut self, offset: u32, defines: bool, pending: &mut Pending) -> Result<()> {
         self.function_metadata()?;
         let mut header = self.prefixes()?;
-        let convention = self.convention()?;
+        let convention = self.convention(defines)?;
         let start = self.globals.formals.len();
         let attributes = self.param_attributes()?;
         let result = Formal { ty: self.ty()?, attributes, offset };
@@ -449,6 +449,10 @@ impl<'a> Parser<'a> {
         }
         for (id, number, at) in pending.groups {
             let Some(group) = self.groups.get(number) else { return self.undefined(at) };
+            let is_data = self.module.get(self.globals[id].symbol).is_some_and(|data| data.kind == SymbolKind::Data);
+            if let (Some(at), true) = (group.refused, is_data) {
+                return self.src.unsupported(at, "attribute");
+            }
             self.globals[id].group.merge(group);
         }
         for (alias, at) in pending.aliases {

@@ -92,7 +92,8 @@ impl Parser<'_> {
     #[inline]
     fn access_align(&mut self, mem: Mem, ty: Ty) -> Result<Mem> {
         let start = self.src.pos;
-        if self.src.sees(", align ")
+        if !mem.is_atomic()
+            && self.src.sees(", align ")
             && let (digit @ (b'1' | b'2' | b'4' | b'8'), ..b'0') = (self.src.byte(start + 8), self.src.byte(start + 9))
         {
             self.src.advance(9);
@@ -102,14 +103,18 @@ impl Parser<'_> {
     }
 
     fn other_align(&mut self, mem: Mem, ty: Ty) -> Result<Mem> {
-        Ok(mem.with_align(if self.src.more() {
+        let size = if mem.is_atomic() { self.layout(ty)?.size } else { 0 };
+        let align = if self.src.more() {
             self.src.expect_word("align")?;
             1 << self.src.alignment()?
-        } else if mem.is_atomic() {
-            self.layout(ty)?.size
         } else {
-            1 << self.layout(ty)?.align_log2
-        }))
+            size.max(1 << self.layout(ty)?.align_log2)
+        };
+        // No instruction, and no helper of a fixed size, makes it atomic.
+        if align < size {
+            return self.src.fail_at(self.body.place(), "an atomic access less aligned than its size is not supported");
+        }
+        Ok(mem.with_align(align))
     }
 
     /// Takes `, ptr P` and what follows it in a load or a store.

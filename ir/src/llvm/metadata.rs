@@ -101,7 +101,7 @@ impl Parser<'_> {
     }
 
     /// Takes the `!{` of a tuple.
-    fn open_tuple(&mut self) -> Result<()> {
+    pub(super) fn open_tuple(&mut self) -> Result<()> {
         self.src.expect(b'!')?;
         self.src.expect(b'{')
     }
@@ -123,7 +123,8 @@ impl Parser<'_> {
                 match key {
                     b"PIC Level" => pic = on,
                     b"PIE Level" => pie = on,
-                    b"stack-protector-guard-reg"
+                    b"stack-protector-guard"
+                    | b"stack-protector-guard-reg"
                     | b"stack-protector-guard-symbol"
                     | b"stack-protector-guard-offset"
                     | b"override-stack-alignment"

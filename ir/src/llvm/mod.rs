@@ -16,7 +16,7 @@
 //! while reader.next_function(&mut function)? {
 //!     assert_eq!(reader.module().name(function.symbol), b"twice");
 //! }
-//! # Ok::<(), tablature_ir::llvm::Error>(())
+//! # Ok::<(), tablature_ir::ReadError>(())
 //! ```
 
 #[macro_use]
@@ -25,6 +25,7 @@ mod keywords;
 mod attributes;
 mod body;
 mod builtins;
+mod bulk;
 mod calls;
 mod cursor;
 mod data;
@@ -43,9 +44,7 @@ mod operands;
 mod quick;
 mod types;
 
-pub use error::Error;
-
-use crate::{Function, Module, Value};
+use crate::{Function, Module, ReadError, Value};
 use alloc::{boxed::Box, string::String};
 use cursor::Cursor;
 use error::Result;
@@ -75,12 +74,12 @@ struct Parser<'a> {
 
 impl<'a> Reader<'a> {
     /// Reads all but the function bodies. Text that states no data layout gets the usual one of 64-bit targets.
-    pub fn new(text: &'a [u8]) -> Result<Reader<'a>, Error> {
+    pub fn new(text: &'a [u8]) -> Result<Reader<'a>, ReadError> {
         Reader::with_layout(text, "e-i64:64-i128:128")
     }
 
     /// As [`Reader::new`], with the data layout to use if the text states none.
-    pub fn with_layout(text: &'a [u8], layout: &str) -> Result<Reader<'a>, Error> {
+    pub fn with_layout(text: &'a [u8], layout: &str) -> Result<Reader<'a>, ReadError> {
         let mut parser = Box::new(Parser {
             src: Cursor::new(text),
             module: Module::new(),
@@ -115,7 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the next body into `function`; `false` if there is none left. After an error, it goes on with the next.
-    pub fn next_function(&mut self, function: &mut Function) -> Result<bool, Error> {
+    pub fn next_function(&mut self, function: &mut Function) -> Result<bool, ReadError> {
         let parser = &mut *self.0;
         let Some(&definition) = parser.globals.definitions.get(parser.done) else { return Ok(false) };
         parser.done += 1;

@@ -1,48 +1,20 @@
 //! A place in the text, and the tokens there. Each method skips blanks and a comment first, but no line's end.
 
 use super::spelling;
-use crate::{OutOfMemory, Type};
+use crate::{OutOfMemory, ReadError, Type};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
-/// A fault in a `.tir` text. It displays as its cause, without its place.
-#[derive(Clone, PartialEq, Eq, Debug)]
-pub struct Error {
-    pub(super) offset: usize,
-    pub(super) cause: String,
-    pub(super) function: Option<String>,
-}
-
-impl Error {
-    /// The byte offset of the fault in the text.
-    pub fn offset(&self) -> usize {
-        self.offset
-    }
-
-    /// The name of the function whose body holds the fault.
-    pub fn function(&self) -> Option<&str> {
-        self.function.as_deref()
+impl From<OutOfMemory> for ReadError {
+    fn from(error: OutOfMemory) -> ReadError {
+        ReadError { offset: 0, cause: error.to_string(), function: None }
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.cause)
-    }
-}
-
-impl core::error::Error for Error {}
-
-impl From<OutOfMemory> for Error {
-    fn from(error: OutOfMemory) -> Error {
-        Error { offset: 0, cause: error.to_string(), function: None }
-    }
-}
-
-pub(super) type Result<T = ()> = core::result::Result<T, Error>;
+pub(super) type Result<T = ()> = core::result::Result<T, ReadError>;
 
 pub(super) fn fail<T>(offset: usize, cause: impl fmt::Display) -> Result<T> {
     let mut cause = cause.to_string();
@@ -50,7 +22,7 @@ pub(super) fn fail<T>(offset: usize, cause: impl fmt::Display) -> Result<T> {
     if cause.len() > 300 {
         cause = format!("{}...", &cause[..cause.floor_char_boundary(300)]);
     }
-    Err(Error { offset, cause, function: None })
+    Err(ReadError { offset, cause, function: None })
 }
 
 pub(super) fn is_word_byte(byte: u8) -> bool {

@@ -15,7 +15,7 @@
 //! while reader.next_function(&mut function)? {
 //!     assert!(text::function(reader.module(), &function).to_string().contains("%1 = add.i32 %0, %0"));
 //! }
-//! # Ok::<(), text::Error>(())
+//! # Ok::<(), tablature_ir::ReadError>(())
 //! ```
 
 mod body;
@@ -26,11 +26,10 @@ mod literals;
 mod print;
 mod print_module;
 
-pub use cursor::Error;
 pub use print::{Listing, block, function, instruction};
 pub use print_module::header;
 
-use crate::{Function, Module, Symbol, Type, Value};
+use crate::{Function, Module, ReadError, Symbol, Type, Value};
 use alloc::string::String;
 use alloc::vec::Vec;
 use cursor::Cursor;
@@ -56,12 +55,12 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Reads all but the functions' bodies, for a target with 64-bit pointers.
-    pub fn new(text: &'a [u8]) -> Result<Reader<'a>, Error> {
+    pub fn new(text: &'a [u8]) -> Result<Reader<'a>, ReadError> {
         Reader::with_pointer(text, Type::I64)
     }
 
     /// As [`Reader::new`], where `pointer` is the integer type of addresses, which the text calls `iptr`.
-    pub fn with_pointer(text: &'a [u8], pointer: Type) -> Result<Reader<'a>, Error> {
+    pub fn with_pointer(text: &'a [u8], pointer: Type) -> Result<Reader<'a>, ReadError> {
         let mut reader = Reader {
             cursor: Cursor::new(text, pointer),
             module: Module::new(),
@@ -96,7 +95,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the next function into `function`; `false` after the last.
-    pub fn next_function(&mut self, function: &mut Function) -> Result<bool, Error> {
+    pub fn next_function(&mut self, function: &mut Function) -> Result<bool, ReadError> {
         let Some(&start) = self.bodies.get(self.read) else { return Ok(false) };
         (self.read, self.cursor.at) = (self.read + 1, start);
         self.offsets.clear();
@@ -104,7 +103,7 @@ impl<'a> Reader<'a> {
         let symbol = self.symbol()?;
         body::read(self, symbol, function).map(|()| true).map_err(|error| {
             let name = String::from_utf8_lossy(self.module.name(symbol)).into_owned();
-            Error { function: Some(name), offset: if error.offset == 0 { start } else { error.offset }, ..error }
+            ReadError { function: Some(name), offset: if error.offset == 0 { start } else { error.offset }, ..error }
         })
     }
 

@@ -56,6 +56,17 @@ impl Set {
         Set { number, prefix, facts, starts, names }
     }
 
+    /// Its first intrinsic whose name sorts after that of `last`.
+    fn after(&'static self, last: Option<Intrinsic>) -> Option<Intrinsic> {
+        let at = |index| Intrinsic { set: self, index };
+        let index = match last {
+            None => 0,
+            Some(last) if core::ptr::eq(last.set, self) => last.index + 1,
+            Some(last) => self.facts.partition_point(|facts| at(facts.id.index()).name() <= last.name()),
+        };
+        (index < self.facts.len()).then(|| at(index))
+    }
+
     fn find(&'static self, name: &[u8]) -> Option<Intrinsic> {
         let order = |facts: &Facts| {
             // The NUL after a shorter name sorts it first.
@@ -139,9 +150,13 @@ impl Table {
         self.user.iter().chain(self.built_in).copied()
     }
 
-    /// Every intrinsic, a user's first.
+    /// Every intrinsic, a user's first. Neighbouring sets of one prefix are merged by name.
     pub fn iter(&self) -> impl Iterator<Item = Intrinsic> + use<> {
-        self.sets().flat_map(|set| (0..set.facts.len()).map(move |index| Intrinsic { set, index }))
+        let runs = [self.user, self.built_in].into_iter().flat_map(|sets| sets.chunk_by(|a, b| a.prefix == b.prefix));
+        runs.flat_map(|run| {
+            let after = move |last| run.iter().filter_map(|set| set.after(last)).min_by_key(Intrinsic::name);
+            core::iter::successors(after(None), move |&last| after(Some(last)))
+        })
     }
 
     /// The runs of [`Table::iter`] that share a prefix.

@@ -32,6 +32,6 @@ encodings! {
     Descriptor  (symbol: Entity)              "descriptor {symbol}"       => WRITES_FLAGS;
 
     // The stack.
-    Allocate    (d: Def GprX, bytes: Use GprX) "allocate {d}, {bytes}"    => ACTS;
+    Allocate    (d: Def GprX, bytes: Use GprX) "allocate {d}, {bytes}"    => ACTS | WRITES_FLAGS;
     FrameRecord (d: Def GprX, depth: Entity)   "framerecord {d}, {depth}" => LOADS;
 }

@@ -18,6 +18,7 @@ mod float;
 mod idioms;
 pub mod immediates;
 mod integer;
+pub mod intrinsics;
 mod memory;
 #[cfg(feature = "neon")]
 pub mod neon;

@@ -113,13 +113,13 @@ tablature_isa_macros::intrinsics! {
     Memcpy           "llvm.memcpy"             [T: INT] (TO, FROM, T, I1.constant()) -> ()
                      [] updates(ARGUMENT) becomes(op(Op::MemCopy));
     MemcpyInline     "llvm.memcpy.inline"      [T: INT] (TO, FROM, T, I1.constant()) -> ()
-                     [] updates(ARGUMENT) becomes(op(Op::MemCopy));
+                     [] updates(ARGUMENT) becomes(Expansion);
     Memmove          "llvm.memmove"            [T: INT] (TO, FROM, T, I1.constant()) -> ()
                      [] updates(ARGUMENT) becomes(op(Op::MemMove));
     Memset           "llvm.memset"             [T: INT] (TO, I8, T, I1.constant()) -> ()
                      [] writes(ARGUMENT) becomes(op(Op::MemSet));
     MemsetInline     "llvm.memset.inline"      [T: INT] (TO, I8, T, I1.constant()) -> ()
-                     [] writes(ARGUMENT) becomes(op(Op::MemSet));
+                     [] writes(ARGUMENT) becomes(Expansion);
     Minimum          "llvm.minimum"            [T: FLOATS] (T, T) -> (T)
                      [SPECULATABLE COMMUTATIVE] becomes(op(Op::FMinimum));
     Minimumnum       "llvm.minimumnum"         [T: FLOATS] (T, T) -> (T) [SPECULATABLE COMMUTATIVE] becomes(Expansion);
@@ -132,11 +132,13 @@ tablature_isa_macros::intrinsics! {
     Pow              "llvm.pow"                [T: FLOATS] (T, T) -> (T) [SPECULATABLE] becomes(op(Op::FPow));
     Powi             "llvm.powi"               [T: FLOATS, U: INT] (T, U) -> (T) [SPECULATABLE] becomes(Expansion);
     Prefetch         "llvm.prefetch"           [T: PTRS] (T.no_capture().read_only(), I32.range(0, 1), I32.range(0, 3), I32.range(0, 1)) -> ()
-                     [] updates(EITHER) gcc("__builtin_prefetch") becomes(Nothing);
+                     [] updates(EITHER) gcc("__builtin_prefetch");
     PtrAnnotation    "llvm.ptr.annotation"     [T: PTRS] (T.returned(), PTR, PTR, I32, PTR) -> (T)
                      [] updates(INACCESSIBLE) becomes(Argument);
     Ptrmask          "llvm.ptrmask"            [T: PTRS, U: INTS.like(T)] (T, U) -> (T)
                      [SPECULATABLE] becomes(Expansion);
+    ReadRegister     "llvm.read_register"      [T: INT] () -> (T) [] reads(INACCESSIBLE) becomes(Expansion);
+    ReadVolatileRegister "llvm.read_volatile_register" [T: INT] () -> (T) [SIDE_EFFECTS] becomes(Expansion);
     Readcyclecounter "llvm.readcyclecounter"   [] () -> (I64) [SIDE_EFFECTS] gcc("__builtin_readcyclecounter");
     Returnaddress    "llvm.returnaddress"      [T: PTRS] (I32.constant()) -> (T)
                      [] gcc("__builtin_return_address") becomes(op(Op::ReturnAddr));
@@ -198,6 +200,8 @@ tablature_isa_macros::intrinsics! {
                      [SPECULATABLE] becomes(Expansion);
     VectorInsert     "llvm.vector.insert"      [T: VECTORS, U: VECTORS.laned(T)] (T, U, I64.constant()) -> (T)
                      [SPECULATABLE] becomes(Expansion);
+    VectorPartialReduceAdd "llvm.vector.partial.reduce.add" [T: INT_VECTORS, U: INT_VECTORS.laned(T)] (T, U) -> (T)
+                     [SPECULATABLE] becomes(Expansion);
     VectorReduceAdd  "llvm.vector.reduce.add"  [T: INT_VECTORS] (T) -> (lane(T))
                      [SPECULATABLE] becomes(op(Op::ReduceAdd));
     VectorReduceAnd  "llvm.vector.reduce.and"  [T: INT_VECTORS] (T) -> (lane(T))
@@ -230,4 +234,5 @@ tablature_isa_macros::intrinsics! {
                      [SPECULATABLE] becomes(op(Op::ReduceXor));
     VectorReverse    "llvm.vector.reverse"     [T: VECTORS] (T) -> (T) [SPECULATABLE] becomes(Expansion);
     Vscale           "llvm.vscale"             [T: INT] () -> (T) [SPECULATABLE] becomes(Constant(1));
+    WriteRegister    "llvm.write_register"     [T: INT] (T) -> () [SIDE_EFFECTS] becomes(Expansion);
 }

@@ -1,6 +1,13 @@
 //! The intrinsics of the Cortex-M cores, under LLVM's names and in their order.
 //!
-//! Those that set or read the GE bits have side effects, which keeps them in order.
+//! Those that set or read the GE bits have side effects, which keeps them in order. An exclusive access has the type that
+//! LLVM gives as its pointer's `elementtype`.
+
+use crate::Type;
+use tablature_isa_macros::typing::Domain;
+use tablature_isa_macros::typing::prelude::only;
+
+const HELD: Domain = only(&[Type::I8, Type::I16, Type::I32]);
 
 tablature_isa_macros::intrinsics! {
     set 3 "arm";
@@ -13,6 +20,8 @@ tablature_isa_macros::intrinsics! {
     GetFpscr "llvm.arm.get.fpscr" [] () -> (I32) [SIDE_EFFECTS] feature("vfp4d16sp") gcc("__builtin_arm_get_fpscr");
     Hint     "llvm.arm.hint"      [] (I32.range(0, 4)) -> () [SIDE_EFFECTS];
     Isb      "llvm.arm.isb"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_isb");
+    Ldaex    "llvm.arm.ldaex"     [T: HELD] (PTR.no_capture()) -> (T) [SIDE_EFFECTS] reads(ARGUMENT) feature("v8m.main");
+    Ldrex    "llvm.arm.ldrex"     [T: HELD] (PTR.no_capture()) -> (T) [SIDE_EFFECTS] reads(ARGUMENT);
     Qadd     "llvm.arm.qadd"      [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_qadd");
     Qadd16   "llvm.arm.qadd16"    [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_qadd16");
     Qadd8    "llvm.arm.qadd8"     [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_qadd8");
@@ -36,12 +45,16 @@ tablature_isa_macros::intrinsics! {
     Smlabt   "llvm.arm.smlabt"    [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlabt");
     Smlad    "llvm.arm.smlad"     [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlad");
     Smladx   "llvm.arm.smladx"    [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smladx");
+    Smlald   "llvm.arm.smlald"    [] (I32, I32, I64) -> (I64) [] feature("dsp") gcc("__builtin_arm_smlald");
+    Smlaldx  "llvm.arm.smlaldx"   [] (I32, I32, I64) -> (I64) [] feature("dsp") gcc("__builtin_arm_smlaldx");
     Smlatb   "llvm.arm.smlatb"    [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlatb");
     Smlatt   "llvm.arm.smlatt"    [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlatt");
     Smlawb   "llvm.arm.smlawb"    [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlawb");
     Smlawt   "llvm.arm.smlawt"    [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlawt");
     Smlsd    "llvm.arm.smlsd"     [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlsd");
     Smlsdx   "llvm.arm.smlsdx"    [] (I32, I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smlsdx");
+    Smlsld   "llvm.arm.smlsld"    [] (I32, I32, I64) -> (I64) [] feature("dsp") gcc("__builtin_arm_smlsld");
+    Smlsldx  "llvm.arm.smlsldx"   [] (I32, I32, I64) -> (I64) [] feature("dsp") gcc("__builtin_arm_smlsldx");
     Smuad    "llvm.arm.smuad"     [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smuad");
     Smuadx   "llvm.arm.smuadx"    [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smuadx");
     Smulbb   "llvm.arm.smulbb"    [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_smulbb");
@@ -57,6 +70,8 @@ tablature_isa_macros::intrinsics! {
     Ssax     "llvm.arm.ssax"      [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_ssax");
     Ssub16   "llvm.arm.ssub16"    [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_ssub16");
     Ssub8    "llvm.arm.ssub8"     [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_ssub8");
+    Stlex    "llvm.arm.stlex"     [T: HELD] (T, PTR.no_capture()) -> (I32) [SIDE_EFFECTS] writes(ARGUMENT) feature("v8m.main");
+    Strex    "llvm.arm.strex"     [T: HELD] (T, PTR.no_capture()) -> (I32) [SIDE_EFFECTS] writes(ARGUMENT);
     Sxtab16  "llvm.arm.sxtab16"   [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_sxtab16");
     Sxtb16   "llvm.arm.sxtb16"    [] (I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_sxtb16");
     Uadd16   "llvm.arm.uadd16"    [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_uadd16");
@@ -83,4 +98,13 @@ tablature_isa_macros::intrinsics! {
     Usub8    "llvm.arm.usub8"     [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_usub8");
     Uxtab16  "llvm.arm.uxtab16"   [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_uxtab16");
     Uxtb16   "llvm.arm.uxtb16"    [] (I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_uxtb16");
+
+    /// Reads the special register of this `SYSm` number.
+    Mrs      "tablature.arm.mrs"  [] (I32.range(0, 255)) -> (I32) [SIDE_EFFECTS];
+    /// Writes the special register of this `SYSm` number.
+    Msr      "tablature.arm.msr"  [] (I32.range(0, 255), I32) -> () [SIDE_EFFECTS];
+    /// `Smlald` on a sum's low and high words; `Smlaldx` if the last argument is 1.
+    SmlaldWords "tablature.arm.smlald.words" [] (I32, I32, I32, I32, I32.range(0, 1)) -> (I32, I32) [] feature("dsp");
+    /// The same for `Smlsld` and `Smlsldx`.
+    SmlsldWords "tablature.arm.smlsld.words" [] (I32, I32, I32, I32, I32.range(0, 1)) -> (I32, I32) [] feature("dsp");
 }

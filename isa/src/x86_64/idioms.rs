@@ -22,5 +22,6 @@ encodings! {
     FrameAddr   (a: Def Gpr64, depth: Imm32) "frame_address {a}, {depth}";
     TableAddr   (a: Def Gpr64)         "table_address {a}";
     ThreadAddr  (a: Def Gpr64, symbol: Imm32) "thread_address {a}, {symbol}" => WRITES_FLAGS;
+    ThreadWord  (a: Def Gpr64, offset: Imm32) "thread_word {a}, {offset}" => LOADS;
     ThreadCall  (symbol: Imm32)        "thread_call {symbol}" => ACTS | WRITES_FLAGS;
 }

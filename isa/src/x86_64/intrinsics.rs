@@ -270,4 +270,34 @@ tablature_isa_macros::intrinsics! {
                          [] feature("ssse3") gcc("__builtin_ia32_psignw128");
     Subborrow32          "llvm.x86.subborrow.32"           [] (I8, I32, I32) -> (I8, I32) [];
     Subborrow64          "llvm.x86.subborrow.64"           [] (I8, I64, I64) -> (I8, I64) [];
+
+    // What the legaliser makes.
+    /// The stack protector's value, which the C library keeps in the thread's control block.
+    Canary               "tablature.x86.canary"            [] () -> (PTR) [SIDE_EFFECTS];
+    /// Adds the `f80` 16 bytes past an address to the one there.
+    X87Add               "tablature.x86.x87.add"           [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Compares the same two, and leaves the status word in place of the first.
+    X87Compare           "tablature.x86.x87.compare"       [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Divides the first by the second.
+    X87Div               "tablature.x86.x87.div"           [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Converts the float at an address to an `f80`, in place.
+    X87FromF32           "tablature.x86.x87.from.f32"      [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// The same for an `f64`.
+    X87FromF64           "tablature.x86.x87.from.f64"      [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// The same for an `i64`.
+    X87FromI64           "tablature.x86.x87.from.i64"      [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Multiplies the first by the second.
+    X87Mul               "tablature.x86.x87.mul"           [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Moves a callee's `f80` result from the x87 stack to an address.
+    X87Pop               "tablature.x86.x87.pop"           [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Moves an `f80` from an address to the x87 stack, to be returned.
+    X87Push              "tablature.x86.x87.push"          [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Takes a square root, in place.
+    X87Sqrt              "tablature.x86.x87.sqrt"          [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Subtracts the second from the first.
+    X87Sub               "tablature.x86.x87.sub"           [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Converts the `f80` at an address to an `f32`, in place.
+    X87ToF32             "tablature.x86.x87.to.f32"        [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// The same for an `f64`.
+    X87ToF64             "tablature.x86.x87.to.f64"        [] (PTR.no_capture()) -> () [] updates(EITHER);
 }

@@ -78,6 +78,15 @@ pub(super) fn place(
 }
 
 pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
+    if call.forwards {
+        let [integers, floats] = call.placement.registers;
+        (integers..ARGUMENTS).try_for_each(|at| s.forward(Reg(X0.0 + at), Type::I64))?;
+        (floats..ARGUMENTS).try_for_each(|at| s.forward(Reg(V0.0 + at), Type::F128))?;
+        // A thunk may not know that its callee returns through memory.
+        if !s.func.signature(s.func.sig).params.iter().any(|param| param.passing.contains(Passing::STRUCT_RETURN)) {
+            s.forward(X8, Type::I64)?;
+        }
+    }
     let callee = s.func[call.callee];
     let inst = match (callee.opcode == Opcode::SymbolAddr && callee.int(1) == 0, call.is_tail) {
         (true, false) => MachineInst::new(rows::Call.first, [callee.words[0]]),

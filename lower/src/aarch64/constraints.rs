@@ -12,6 +12,8 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
     named,
     print,
     test_flags: |condition, reg| Some(format!("cset w{}, {condition}", reg.0)),
+    set: |reg, number| format!("mov w{}, #{number}", reg.0),
+    transfer,
     second_syntax: "",
     jump: "b",
     frame_pointer: X29,
@@ -23,6 +25,17 @@ const NAMES: Names = Names(
     "x0..30 sp v0..31 0: w0..30 wsp q0..31 0: r0..30 29: fp lr 32: d0..31 32: s0..31 32: h0..31 32: b0..31 32: z0..31 \
      64: p0..15 ffr nzcv fpcr fpsr xzr wzr",
 );
+
+/// A system register may be named by its five fields, as in `3:3:13:0:2`.
+fn transfer(name: &str, operand: &str) -> [String; 2] {
+    let [write, read] = if named(name).is_some_and(|(reg, _)| reg <= SP) { ["mov"; 2] } else { ["msr", "mrs"] };
+    let name = match name.split(':').collect::<alloc::vec::Vec<_>>()[..] {
+        ["0" | "2", op1, n, m, op2] => format!("S2_{op1}_C{n}_C{m}_{op2}"),
+        ["1" | "3", op1, n, m, op2] => format!("S3_{op1}_C{n}_C{m}_{op2}"),
+        _ => name.into(),
+    };
+    [format!("{write} {name}, {operand}"), format!("{read} {operand}, {name}")]
+}
 
 fn letter(letter: char) -> Option<Letter> {
     Some(match letter {

@@ -16,7 +16,7 @@ use tablature_isa_macros::machine::{Family, Reg, Slots};
 
 pub(super) const SCRATCH: u32 = X16.slot();
 /// `TPIDR_EL0`, as `mrs` numbers it.
-const THREAD_POINTER: u32 = 0x5e82;
+pub(super) const THREAD_POINTER: u32 = 0x5e82;
 
 /// Emits a row whose operands are all resolved.
 #[inline(always)]

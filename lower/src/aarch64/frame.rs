@@ -7,7 +7,7 @@
 use super::address::Access;
 use super::calls::{self, ARGUMENTS, SAVED};
 use super::constants::add;
-use super::emit::put;
+use super::emit::{SCRATCH, put};
 use crate::body::{Bits, Body};
 use crate::code::Unwind;
 use crate::emit::{Emitter, Frame};
@@ -18,6 +18,11 @@ use arrayvec::ArrayVec;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 const RECORD: RegSet = 1 << X29.0 | 1 << X30.0;
+
+/// The stack is touched at least once in so many bytes, so that no guard page is stepped over.
+const PAGE: i32 = 4096;
+/// The most bytes above the stack pointer that a call may leave untouched, as GCC and LLVM have it.
+const UNTOUCHED: i32 = 1024;
 
 pub(super) fn has_pointer(body: &Body) -> bool {
     body.needs_frame_pointer
@@ -124,9 +129,20 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         second.map_or(Ok(()), |second| e.unwind(Unwind::Saved(second, offset + 8 - pushed)))?;
     }
     if below != 0 {
-        add(e, SP, SP, (-below).into())?;
+        if below <= PAGE - UNTOUCHED {
+            add(e, SP, SP, (-below).into())?;
+        } else {
+            add(e, Reg::of(SCRATCH), SP, (-below).into())?;
+            if !has_pointer {
+                e.unwind(Unwind::Frame(Reg::of(SCRATCH), (pushed + below) as u32))?;
+            }
+            descend(e)?;
+        }
         if !has_pointer {
             e.unwind(Unwind::Frame(SP, (pushed + below) as u32))?;
+        }
+        if below > UNTOUCHED {
+            touch(e)?;
         }
     }
     e.code.frame_size = (pushed + below) as u32;
@@ -143,6 +159,20 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn touch(e: &mut Emitter<'_>) -> Result<()> {
+    put(e, const { rows::Ldr.at(X) }, [ZR.slot(), SP.slot()])
+}
+
+/// Lowers the stack pointer to the address in the scratch register, and reads each page on the way but the last.
+fn descend(e: &mut Emitter<'_>) -> Result<()> {
+    let start = e.offset();
+    touch(e)?;
+    add(e, SP, SP, (-PAGE).into())?;
+    put(e, const { rows::CmpSp.at(X) }, [SCRATCH])?;
+    put(e, rows::Bcond.first, [start.wrapping_sub(e.offset()), super::hooks::cc::HI as u32])?;
+    add(e, SP, Reg::of(SCRATCH), 0)
 }
 
 /// Emits an epilogue, and then what leaves the function.
@@ -168,6 +198,8 @@ pub(super) fn leave(e: &mut Emitter<'_>, last: impl FnOnce(&mut Emitter<'_>) -> 
 
 /// `stackalloc`. The outgoing arguments stay lowest.
 pub(super) fn allocate(e: &mut Emitter<'_>, to: Reg, bytes: Reg) -> Result<()> {
-    put(e, const { rows::SubSp.at(X) }, [SP.slot(), bytes.slot()])?;
+    put(e, const { rows::SubSp.at(X) }, [SCRATCH, bytes.slot()])?;
+    descend(e)?;
+    touch(e)?;
     add(e, to, SP, e.body.outgoing.next_multiple_of(16).into())
 }

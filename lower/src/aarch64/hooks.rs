@@ -206,6 +206,10 @@ crate::hooks! { pub static HOOKS;
         let mem = Mem::from_field(mem as u32);
         (!mem.is_single_thread()).then_some(if mem.ordering() == Ordering::Acquire { 9 } else { 11 })
     }
+    /// The operation of a `prfm`, for the arguments of `llvm.prefetch`.
+    prefetching(_, writes: i64, locality: i64, is_data: i64) -> (operation: i64) {
+        Some(if is_data == 0 { 8 } else { writes << 4 } | if locality == 0 { 1 } else { (3 - locality) << 1 })
+    }
     /// A thread-local of this executable (0), or of a library that is loaded with it (1).
     thread_model(s, value: Value, model: i64) -> () {
         let is_own = s.module.get(Symbol(s.func[value].words[0])).is_some_and(|it| it.is_local());

@@ -10,7 +10,6 @@ mod emit;
 mod facts;
 mod frame;
 mod hooks;
-#[cfg(feature = "neon")]
 mod intrinsics;
 mod legality;
 mod pattern;
@@ -47,7 +46,7 @@ pub static BACKEND: Backend = Backend {
     rules: &[
         rules::SCALAR,
         #[cfg(feature = "neon")]
-        intrinsics::INTRINSICS,
+        vectors::INTRINSICS,
         #[cfg(feature = "neon")]
         vectors::RULES,
     ],

@@ -2,6 +2,8 @@
 #![allow(non_upper_case_globals)]
 
 pub use super::hooks::names::*;
+pub use crate::isa::aarch64::intrinsics::*;
+pub use crate::isa::generic::intrinsics::{GetRounding, Prefetch, Readcyclecounter, ThreadPointer};
 pub use crate::select::hooks::pattern::*;
 
 use crate::ir::{Opcode, TypeSet};

@@ -41,15 +41,7 @@ crate::authoring::platform::fixups! {
     TLSDESC_CALL           = 569 ".tlsdesccall {}"   ThreadLocal 4;
 }
 
-const LINUX: Triple = Triple {
-    names: "aarch64-unknown-linux-gnu aarch64-linux aarch64 arm64",
-    cpu: "generic",
-    default_features: "",
-    features: "",
-    abi: 0,
-    pic: true,
-    elf_flags: 0,
-};
+const LINUX: Triple = Triple::hosted("aarch64-unknown-linux-gnu aarch64-linux aarch64 arm64", "generic");
 
 const CPUS: &[(&str, &str)] = &[
     ("generic", "+neon"),
@@ -58,7 +50,7 @@ const CPUS: &[(&str, &str)] = &[
         "cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-a510 cortex-a520 cortex-a710
          cortex-a715 cortex-a720 cortex-a725 cortex-r82 cortex-x1 cortex-x2 cortex-x3 cortex-x4 cortex-x925 neoverse-e1
          neoverse-n1 neoverse-n2 neoverse-n3 neoverse-v1 neoverse-v2 neoverse-v3 ampere1 a64fx grace thunderx2t99
-         apple-m1 apple-m2 apple-m3 apple-m4",
+         apple-a14 apple-a15 apple-a16 apple-m1 apple-m2 apple-m3 apple-m4",
         "+neon,+crc,+lse",
     ),
 ];

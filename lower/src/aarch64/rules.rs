@@ -4,6 +4,7 @@
 //! the upper half.
 
 use super::hooks::{HOOKS, cc};
+use super::intrinsics::INTRINSICS;
 use super::pattern;
 use crate::backend::Rules;
 use crate::ir::{Opcode, RmwOp};
@@ -12,7 +13,7 @@ use tablature_isa_macros::{rule_table, rules};
 
 pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
 
-rule_table! { static INSTRUCTIONS = [ARITHMETIC, BITS, FLOATS, MEMORY, CONTROL]; }
+rule_table! { static INSTRUCTIONS = [ARITHMETIC, BITS, FLOATS, MEMORY, CONTROL, INTRINSICS]; }
 rule_table! { static CONDITIONS = [FLAGS]; }
 
 const ZERO: u8 = ZR.0;

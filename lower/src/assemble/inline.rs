@@ -57,6 +57,11 @@ pub struct Constraints {
     pub print: fn(&Operand, Option<char>, bool) -> Option<String>,
     /// The text that sets a register to 0 or 1 by a condition.
     pub test_flags: fn(&str, Reg) -> Option<String>,
+    /// The text that sets a register to a small number. Without any, labels are refused as operands.
+    pub set: fn(Reg, usize) -> String,
+    /// The text that copies an operand to the register of a name; and that which copies the other way. Without
+    /// any, such copies are refused.
+    pub transfer: fn(name: &str, operand: &str) -> [String; 2],
     /// The directive that starts the second syntax.
     pub second_syntax: &'static str,
     /// The mnemonic of a jump.
@@ -74,6 +79,8 @@ impl Constraints {
         named: |_| None,
         print: |_, _, _| None,
         test_flags: |_, _| None,
+        set: |_, _| String::new(),
+        transfer: |_, _| Default::default(),
         second_syntax: "",
         jump: "",
         frame_pointer: Reg::NONE,
@@ -110,7 +117,7 @@ pub(crate) struct Assembled {
 }
 
 /// One entry of the constraint list that is no clobber.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Entry<'a> {
     is_output: bool,
     is_early: bool,
@@ -119,7 +126,10 @@ struct Entry<'a> {
     code: &'a str,
     /// Its argument, or its result if anything reads that.
     value: Option<Value>,
+    /// If it takes a pair of registers: its high word in the same way.
+    high: Option<Option<Value>>,
     operand: Option<Operand>,
+    high_register: Option<Reg>,
 }
 
 /// What the letters of a constraint allow.
@@ -172,17 +182,38 @@ fn plan(s: &mut Selector<'_>, platform: &'static Platform) -> Result {
     let (free, nameable) = (banks.map(|bank| bank & !bit(rules.frame_pointer)), banks[0] | banks[1]);
     let (saved, uses, defs, casts) = (registers.saved | rules.link, Vec::new(), Vec::new(), Vec::new());
     let mut planner = Planner { s, rules, free, nameable, saved, clobbers: 0, taken: [0; 2], uses, defs, casts };
-    let mut entries = planner.read(&constraints, &inst)?;
+    let unique = u64::from(planner.s.func.symbol.0) << 24 | u64::from(root.0);
+    let (mut entries, labels) = planner.read(&constraints, &inst, unique)?;
     planner.place(&mut entries)?;
 
     let is_second = flags.contains(AsmFlags::ALTERNATE_SYNTAX);
-    let unique = u64::from(planner.s.func.symbol.0) << 24 | u64::from(root.0);
     let mut text = expand(&template, &entries, rules, is_second, unique)?;
     for entry in &entries {
-        if let (Some(condition), Some(Operand::Register(reg, _))) = (condition(entry.code), &entry.operand) {
+        let Some(operand @ Operand::Register(reg, _)) = &entry.operand else { continue };
+        if let Some(condition) = condition(entry.code) {
             let test = (rules.test_flags)(condition, *reg).ok_or_else(|| format!("`{condition}` is no condition"))?;
             text.extend(format!("\n{test}").bytes());
+        } else if let Some(name) = copied(entry.code) {
+            if (rules.named)(name).is_some_and(|(reg, _)| bit(reg) & (free[0] | free[1]) != 0) {
+                return Err(format!("the register `{name}` must be reserved for this"));
+            }
+            let copies = (rules.transfer)(name, &(rules.print)(operand, None, false).unwrap_or_default());
+            let copy = Some(&copies[usize::from(entry.is_output)]).filter(|copy| !copy.is_empty());
+            text.extend(format!("\n{}", copy.ok_or("this target has no named registers")?).bytes());
         }
+    }
+    // Each way out of the text meets the others at its end, with its number in the last output.
+    if let (Some(Operand::Register(reg, _)), 1..) = (entries.last().and_then(|entry| entry.operand.as_ref()), labels) {
+        if (rules.set)(*reg, 0).is_empty() {
+            return Err("this target has no labels as operands".into());
+        }
+        let end = label(unique, 0);
+        for number in 0..=labels {
+            let (jump, start) = (rules.jump, label(unique, number));
+            let lead = if number == 0 { String::new() } else { format!("{jump} {end}\n{start}:\n") };
+            text.extend(format!("\n{lead}{}", (rules.set)(*reg, number)).bytes());
+        }
+        text.extend(format!("\n{end}:").bytes());
     }
 
     let Planner { s, clobbers, uses, defs, casts, taken, .. } = planner;
@@ -206,8 +237,30 @@ fn condition(code: &str) -> Option<&str> {
     code.strip_prefix("{@cc")?.strip_suffix('}')
 }
 
+/// The register of a constraint such as `{@register:sp}`, which the operand is copied to or from after the text.
+fn copied(code: &str) -> Option<&str> {
+    code.strip_prefix("{@register:")?.strip_suffix('}')
+}
+
 fn braced(code: &str) -> Option<&str> {
-    code.strip_prefix('{')?.strip_suffix('}').filter(|_| condition(code).is_none())
+    code.strip_prefix('{')?.strip_suffix('}').filter(|_| condition(code).or(copied(code)).is_none())
+}
+
+fn label(unique: u64, number: usize) -> String {
+    format!("{}goto{unique}_{number}", super::install::PRIVATE.escape_ascii())
+}
+
+/// The two parts of an entry of a constraint list.
+pub(crate) fn signs_and_code(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|letter| !"~=&*%+!".contains(letter)).unwrap_or(text.len()))
+}
+
+/// How many bytes after a `$` belong to it.
+pub(crate) fn reference_length(rest: &[u8]) -> Option<usize> {
+    match rest.first()? {
+        b'{' => Some(rest.iter().position(|&byte| byte == b'}')? + 1),
+        _ => Some(rest.iter().take_while(|byte| byte.is_ascii_digit()).count().max(1)),
+    }
 }
 
 impl Planner<'_, '_> {
@@ -215,30 +268,46 @@ impl Planner<'_, '_> {
         (self.rules.named)(&name.to_ascii_lowercase()).ok_or_else(|| format!("the register `{name}` is not supported"))
     }
 
-    /// Notes the clobbers, and gives the other entries their values.
-    fn read<'a>(&mut self, constraints: &'a str, inst: &Inst) -> Result<Vec<Entry<'a>>> {
+    /// Notes the clobbers, gives the other entries their values, and counts the labels.
+    fn read<'a>(&mut self, constraints: &'a str, inst: &Inst, unique: u64) -> Result<(Vec<Entry<'a>>, usize)> {
         let (mut arguments, mut results) = (self.s.func.list(inst).to_vec().into_iter(), 0..);
-        let mut entries = Vec::new();
-        for text in operands(constraints) {
-            let (signs, code) = text.split_at(text.find(|letter| !"~=&*%".contains(letter)).unwrap_or(text.len()));
+        let (mut entries, mut labels) = (Vec::new(), 0);
+        for (signs, code) in operands(constraints).into_iter().map(signs_and_code) {
             let [is_output, is_early, is_indirect] = ['=', '&', '*'].map(|sign| signs.contains(sign));
+            let entry = Entry { is_output, is_early, is_indirect, code, ..Entry::default() };
+            let mut next = || match is_output && !is_indirect {
+                true => Ok(results.next().and_then(|index| self.s.func.result(self.s.root, index))),
+                false => arguments.next().map(Some).ok_or("there are more constraints than arguments"),
+            };
             if signs.contains('~') {
                 let name = braced(code).unwrap_or(code);
                 self.clobbers |= if matches!(name, "memory" | "cc") { 0 } else { self.named(name)?.1 };
-                continue;
+            } else if signs.contains('!') {
+                labels += 1;
+                entries.push(Entry { operand: Some(Operand::Symbol(label(unique, labels))), ..entry });
+            } else {
+                entries.push(Entry { value: next()?, high: signs.contains('+').then(next).transpose()?, ..entry });
             }
-            let value = match is_output && !is_indirect {
-                true => results.next().and_then(|index| self.s.func.result(self.s.root, index)),
-                false => Some(arguments.next().ok_or("there are more constraints than arguments")?),
-            };
-            entries.push(Entry { is_output, is_early, is_indirect, code, value, operand: None });
+        }
+        if labels > 0 {
+            let value = results.next().and_then(|index| self.s.func.result(self.s.root, index));
+            entries.push(Entry { is_output: true, code: "r", value, ..Entry::default() });
         }
         let extra_result = results.next().and_then(|index| self.s.func.result(self.s.root, index));
         if arguments.next().is_some() || extra_result.is_some_and(|value| self.s.func[value].ty != Type::VOID) {
             return Err("there are more arguments or results than constraints".into());
         }
         self.taken = [self.clobbers; 2];
-        Ok(entries)
+        Ok((entries, labels))
+    }
+
+    /// The constant that an entry's argument is.
+    fn number(&self, entry: &Entry<'_>) -> Option<i64> {
+        let low = self.s.func.as_const(entry.value?)?;
+        let Some(high) = entry.high else { return Some(low) };
+        let bits = self.s.target.backend.word.bits();
+        let whole = i128::from(self.s.func.as_const(high?)?) << bits | i128::from(low) & ((1 << bits) - 1);
+        whole.try_into().ok()
     }
 
     fn allowed(&self, entry: &Entry<'_>) -> Result<Allowed> {
@@ -246,8 +315,8 @@ impl Planner<'_, '_> {
         if let Some(name) = braced(entry.code) {
             return Ok(Allowed { registers: bit(self.named(name)?.0), ..allowed });
         }
-        let number = entry.value.and_then(|value| self.s.func.as_const(value));
-        let letters = if condition(entry.code).is_some() { "r" } else { entry.code };
+        let number = self.number(entry);
+        let letters = if condition(entry.code).or(copied(entry.code)).is_some() { "r" } else { entry.code };
         for letter in letters.chars().filter(|&letter| letter != '|') {
             allowed.memory |= "mogX".contains(letter);
             allowed.number |= "ingX".contains(letter);
@@ -273,25 +342,62 @@ impl Planner<'_, '_> {
     fn place(&mut self, entries: &mut [Entry<'_>]) -> Result {
         let tie = |entry: &Entry<'_>| entry.code.split('|').next().and_then(|code| code.parse::<usize>().ok());
         let mut order = Vec::new();
-        for (at, entry) in entries.iter().enumerate().filter(|(_, entry)| tie(entry).is_none()) {
+        for (at, entry) in entries.iter().enumerate().filter(|(_, it)| tie(it).is_none() && it.operand.is_none()) {
             order.push((at, self.allowed(entry)?, entries.iter().position(|other| tie(other) == Some(at))));
         }
-        order.sort_by_key(|(_, allowed, _)| allowed.registers.count_ones().wrapping_sub(1));
+        order.sort_by_key(|(at, allowed, _)| {
+            (allowed.registers.count_ones().wrapping_sub(1), entries[*at].high.is_none())
+        });
         for (at, allowed, input) in order {
-            let tied = input.and_then(|input| entries[input].value).filter(|_| entries[at].is_output);
-            let operand = self.operand(&entries[at], &allowed, tied)?;
-            if let (Some(input), Some(value)) = (input, tied) {
+            let input = input.filter(|_| entries[at].is_output);
+            let tied = input.map_or([None; 2], |input| [entries[input].value, entries[input].high.flatten()]);
+            let (operand, high) = match entries[at].high {
+                Some(high) => self.pair(&entries[at], high, &allowed, tied)?,
+                None => (self.operand(&entries[at], &allowed, tied[0])?, None),
+            };
+            if let (Some(input), Some(value)) = (input, tied[0]) {
+                entries[input].high_register = high;
                 entries[input].operand = Some(match operand {
-                    Operand::Register(reg, _) => Operand::Register(reg, self.s.func[value].ty),
+                    Operand::Register(reg, _) if high.is_none() => Operand::Register(reg, self.s.func[value].ty),
                     _ => operand.clone(),
                 });
             }
-            entries[at].operand = Some(operand);
+            (entries[at].operand, entries[at].high_register) = (Some(operand), high);
         }
         match entries.iter().find(|entry| entry.operand.is_none()) {
             Some(entry) => Err(format!("the constraint `{}` names no output of its own", entry.code)),
             None => Ok(()),
         }
+    }
+
+    /// Places an operand of two words: in the only two registers allowed, or else in an even one and the next.
+    fn pair(
+        &mut self,
+        entry: &Entry<'_>,
+        high: Option<Value>,
+        allowed: &Allowed,
+        tied: [Option<Value>; 2],
+    ) -> Result<(Operand, Option<Reg>)> {
+        if let Some(number) = self.number(entry).filter(|_| allowed.number) {
+            return Ok((Operand::Number(number), None));
+        }
+        let is_read = !entry.is_output || entry.is_early || tied[0].is_some();
+        let taken = if is_read { self.taken[0] } else { 0 } | if entry.is_output { self.taken[1] } else { 0 };
+        let free = allowed.registers & !taken;
+        let both = match allowed.registers.count_ones() {
+            1 => (allowed.registers | allowed.registers << 1) & self.nameable,
+            2 => allowed.registers,
+            _ => 3u64.unbounded_shl((free & free >> 1 & (u64::MAX / 3)).trailing_zeros()),
+        };
+        let [low_register, high_register] = Bits(both).map(|reg| Reg(reg as u8)).collect::<Vec<_>>()[..] else {
+            return Err(format!("no pair of registers is left for the constraint `{}`", entry.code));
+        };
+        for (value, reg, tied) in [(entry.value, low_register, tied[0]), (high, high_register, tied[1])] {
+            let half = Entry { value, code: "r", ..entry.clone() };
+            self.operand(&half, &Allowed { registers: bit(reg), ..Allowed::default() }, tied)?;
+        }
+        let whole = Type::int(2 * self.s.target.backend.word.bits()).unwrap_or_default();
+        Ok((Operand::Register(low_register, whole), Some(high_register)))
     }
 
     fn operand(&mut self, entry: &Entry<'_>, allowed: &Allowed, tied: Option<Value>) -> Result<Operand> {
@@ -446,14 +552,10 @@ fn expand(
     let mut text = Vec::from(if is_second { format!("{}\n", rules.second_syntax) } else { String::new() });
     let mut variant = None;
     while let Some(&byte) = template.split_off_first() {
-        let (start, digits) = (text.len(), template.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        let length = match template {
-            _ if byte != b'$' => 0,
-            [b'{', ..] => template.iter().position(|&byte| byte == b'}').ok_or("`${` has no `}`")? + 1,
-            _ => digits.max(1),
-        };
-        let code =
-            template.split_off(..length).and_then(|code| str::from_utf8(code).ok()).ok_or("`$` has no operand")?;
+        let start = text.len();
+        let length = if byte == b'$' { reference_length(template) } else { Some(0) };
+        let code = length.and_then(|length| str::from_utf8(template.split_off(..length)?).ok());
+        let code = code.ok_or("`$` has no operand, or `${` no `}`")?;
         match code.trim_matches(['{', '}']) {
             "" | "$" => text.push(byte),
             "(" => variant = Some(0),
@@ -465,12 +567,17 @@ fn expand(
             ":private" => text.extend(super::install::PRIVATE),
             code => {
                 let (number, modifier) = code.split_once(':').unwrap_or((code, ""));
-                let operand = number.parse().ok().and_then(|number: usize| entries.get(number)?.operand.as_ref());
-                let operand = operand.ok_or_else(|| format!("there is no operand `{number}`"))?;
+                let entry = number.parse().ok().and_then(|number: usize| entries.get(number));
+                let found = entry.and_then(|entry| Some((entry.operand.as_ref()?, entry.high_register)));
+                let (operand, high) = found.ok_or_else(|| format!("there is no operand `{number}`"))?;
                 let printed = match (operand, modifier) {
+                    (&Operand::Register(low, _), "Q" | "R" | "H") if let Some(high) = high => {
+                        let half = Operand::Register(if modifier == "Q" { low } else { high }, Type::PTR);
+                        (rules.print)(&half, None, is_second)
+                    }
                     (Operand::Number(number), "c") => Some(number.to_string()),
                     (Operand::Number(number), "n") => Some(number.wrapping_neg().to_string()),
-                    (Operand::Symbol(name), "c") => Some(name.clone()),
+                    (Operand::Symbol(name), "c" | "l") => Some(name.clone()),
                     (&Operand::Register(reg, _), "a") => (rules.print)(&Operand::Memory(reg), None, is_second),
                     _ => (rules.print)(operand, modifier.chars().next(), is_second).filter(|_| modifier.len() < 2),
                 };

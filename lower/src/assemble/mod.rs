@@ -37,8 +37,10 @@ mod symbols;
 pub(crate) use dialect::{Dialect, Patch, Set, Site, Spellings, operands};
 pub use disassemble::Line;
 pub(crate) use disassemble::disassemble;
+#[cfg(feature = "x86-64")]
+pub(crate) use inline::reference_length;
 pub(crate) use inline::{Assembled, Unfinished};
-pub(crate) use inline::{Assembler, Constraints, Letter, Operand};
+pub(crate) use inline::{Assembler, Constraints, Letter, Operand, signs_and_code};
 #[cfg(feature = "listing")]
 pub use listing::list_object;
 pub(crate) use print::Style;

@@ -3,7 +3,7 @@
 use super::{Diagnostic, Result};
 use crate::ir::classes::{CLASSES, Class};
 use crate::ir::{FORMATS, Opcode};
-use crate::isa::INTRINSICS;
+use crate::isa::{INTRINSICS, builtins};
 use crate::platform::{PLATFORMS, Platform};
 use core::fmt::Display;
 use std::collections::BTreeSet;
@@ -33,6 +33,7 @@ pub fn describe(name: &str) -> Result<String> {
             entries.push(intrinsic(found));
         }
     }
+    builtins::declarations(&mut |found| entries.extend(is_named(&[&found.name]).then(|| declaration(&found))));
     for &platform in PLATFORMS {
         let (tables, mut rows) = ((platform.assembly.set.tables)(), Vec::new());
         for row in 0..(platform.assembly.set.roles)().len() as u16 {
@@ -86,6 +87,21 @@ fn variables(typing: &Typing) -> String {
     let each =
         (0..3).filter_map(|number| Some(format!("{} is {}", TypeExpr::Variable(number), typing.domain(number)?)));
     each.collect::<Vec<_>>().join("; ")
+}
+
+fn declaration(found: &builtins::Declaration) -> String {
+    let params = (1..).zip(&found.params).map(|(number, (ty, range))| {
+        let limits = range.as_ref().map(|range| format!(", a constant from {} to {}", range.start(), range.end()));
+        (format!("argument {number}"), format!("{ty}{}", limits.unwrap_or_default()))
+    });
+    let (builtin, called) =
+        found.calls.and_then(|(name, id)| Some((name.to_string(), INTRINSICS.get(id)?.name()))).unzip();
+    let rest = [
+        ("results", found.result.to_string()),
+        ("builtin", builtin.unwrap_or_default()),
+        ("becomes", called.unwrap_or("C's vector operators, or other intrinsics").into()),
+    ];
+    entry(format!("C intrinsic {}", found.name), params.chain(rest.map(|(label, text)| (label.into(), text))))
 }
 
 fn opcodes(wanted: impl Fn(Opcode) -> bool) -> String {

@@ -7,6 +7,7 @@
 
 use super::{Cursor, Parts};
 use crate::Cause;
+use crate::features::RARE;
 use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, TypeSet, Value};
 use Opcode::*;
 
@@ -35,9 +36,14 @@ impl Cursor<'_> {
         Type::int(ty.bits()).filter(|_| !hard_float && ty.is_float() && self.fits(ty)).unwrap_or(ty)
     }
 
+    fn carrier(&self, ty: Type) -> Option<Type> {
+        let carriers = if cfg!(feature = "vectors") { self.target.carriers } else { &[] };
+        carriers.iter().find(|carried| carried.0 == ty).map(|carried| carried.1)
+    }
+
     /// The type that each register of a value has in a call, and their count.
     fn passed_as(&self, ty: Type, hard_float: bool) -> (Type, u32) {
-        let (part, count) = self.shape(ty);
+        let (part, count) = self.shape(self.carrier(ty).unwrap_or(ty));
         let (part, each) = self.shape(self.softened(part, hard_float));
         let is_carried = hard_float && ty.lane().is_float() && part.is_int() && part.bits() <= 32;
         (if is_carried { Type::F32 } else { part }, count * each)
@@ -104,16 +110,22 @@ impl Cursor<'_> {
         } else if whole.lane() == Type::F80 && !self.fits(Type::F80) {
             self.fail(Cause::Unsupported("passing an `f80`"));
         }
-        if count > 1 {
+        // To LLVM, a vector of 64 or 128 bits is one aggregate, and the floats of any other are arguments of their own.
+        let is_carried = ty == Type::F32 && whole.lane_bits() > 32;
+        let is_loose =
+            cfg!(feature = "vectors") && whole.is_vector() && ty.is_float() && !matches!(whole.bits(), 64 | 128);
+        if count > 1 && (!is_loose || is_carried) {
             param.align_log2 = param.align_log2.max(self.natural_align(whole).ilog2() as u8);
         }
         if ty != whole {
             param.passing -= Passing::SIGN_EXT | Passing::ZERO_EXT;
         }
         param.ty = ty;
-        for _ in 0..count {
+        for index in 1..=count {
             self.push_param(param);
-            param = Param::new(ty).with(Passing::JOINED);
+            let is_next_lane = is_loose && index * whole.lanes() % count == 0;
+            param = Param::new(ty).with(if is_next_lane { Passing::empty() } else { Passing::JOINED });
+            param.align_log2 = if is_carried { 3 } else { 0 };
         }
     }
 
@@ -156,6 +168,11 @@ impl Cursor<'_> {
             *next += 1;
             return self.set_part(list, *next - 1, copy);
         }
+        if let Some(carrier) = self.carrier(param.ty) {
+            let carried = self.cast(if carrier.bits() == param.ty.bits() { Bitcast } else { AnyExt }, carrier, value);
+            *next += 1;
+            return self.set_part(list, *next - 1, carried);
+        }
         let (ty, count) = self.passed_as(param.ty, hard_float);
         let outer = self.parts(value);
         let (each, mut bits) = ((count / outer.count().max(1)).max(1), value);
@@ -189,6 +206,14 @@ impl Cursor<'_> {
         if self.is_stacked(ty) {
             *next += 1;
             return self.load(ty, self.part(list, *next - 1), 0, Mem::aligned(8));
+        }
+        if let Some(carrier) = self.carrier(ty) {
+            *next += 1;
+            return self.cast(
+                if carrier.bits() == ty.bits() { Bitcast } else { Trunc },
+                ty,
+                self.part(list, *next - 1),
+            );
         }
         let (outer, count) = self.shape(ty);
         let soft = self.softened(outer, hard_float);
@@ -282,7 +307,10 @@ impl Cursor<'_> {
         let results = self.f.signature(old).results.len() as u32;
         let list = self.repeat(self.at, self.f.signature(new).params.len() as u32);
         let (mut next, mut area) = (0, (self.at, Mem::default()));
-        let is_forwarding = is_demoted && call.small == CallKind::MustTail as u16;
+        let are_alike = |c: &Self, sigs: [Sig; 2]| c.f.signature(sigs[0]).results == c.f.signature(sigs[1]).results;
+        let is_forwarding = RARE
+            && call.small == CallKind::MustTail as u16
+            && (is_demoted || are_alike(self, [old, self.signature]) && are_alike(self, [new, self.f.sig]));
         if is_forwarding && self.result_pointer != Value::NONE {
             area.0 = self.result_pointer;
         } else if is_demoted {
@@ -309,10 +337,10 @@ impl Cursor<'_> {
             if index == 0 { call } else { c.result(call, index, result_type(c, new, index)) }
         });
         if is_forwarding && let Some(end) = self.f.last(self.f.block_of(self.at)) {
-            // The callee stores the results, so the return that follows has none to store.
-            let none = self.add_list(Parts::EMPTY);
+            // The callee leaves the results where they belong, so the return that follows has no work.
+            let given = self.add_list(registers);
             if self.error.is_none() {
-                self.f.replace(end, Inst::new(Return, Type::VOID, [none, 0, 0]));
+                self.f.replace(end, Inst::new(Return, Type::VOID, [given, 0, 0]));
             }
         }
         next = 0;

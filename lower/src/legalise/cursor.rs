@@ -9,6 +9,7 @@ use crate::ir::{
     TypeSet, Value,
 };
 use crate::{Cause, Error};
+use tablature_isa_macros::intrinsics::Facts;
 
 /// A place before the instruction being rewritten. What is made there is legalised in its turn.
 pub struct Cursor<'a> {
@@ -428,14 +429,10 @@ impl<'a> Cursor<'a> {
         self.check(slot).map_or(self.at, |slot| self.floating(Opcode::StackAddr, Type::PTR, [slot.0, 0, 0]))
     }
 
-    /// Inline assembly with side effects and one result, or none for `void`.
-    pub fn assembly(&mut self, ty: Type, template: &str, constraints: &str, arguments: &[Value]) -> Value {
-        let [template, constraints] = [template, constraints].map(|text| {
-            let bytes = self.f.add_bytes(text.as_bytes());
-            self.check(bytes).map_or(0, |bytes| bytes.0)
-        });
-        let (inst, arguments) = (Inst::new(Opcode::InlineAsm, ty, [0, template, constraints]), self.list(arguments));
-        self.emit_with_list(inst.with_small(crate::ir::AsmFlags::SIDE_EFFECTS.bits()), arguments)
+    /// A call of an intrinsic, whose first result has the type `ty`.
+    pub fn intrinsic(&mut self, facts: &Facts, ty: Type, arguments: &[Value]) -> Value {
+        let arguments = self.list(arguments);
+        self.emit_with_list(Inst::new(Opcode::for_intrinsic(facts), ty, [0, facts.id.0, 0]), arguments)
     }
 
     /// The value that has taken a value's place. One that is replaced stays behind as a `copy` in no block.

@@ -15,6 +15,7 @@
 //! New blocks, phis and replaced operands are settled once, at the end. Time and memory are linear in what comes out,
 //! but for sorting a switch's cases.
 
+mod assembly;
 mod atomics;
 mod calls;
 mod convert;
@@ -36,6 +37,8 @@ mod wide;
 mod widen;
 
 pub use crate::features::SCOPE;
+#[cfg(feature = "x86-64")]
+pub(crate) use assembly::{AsmOperand, Statement};
 pub use cursor::Cursor;
 pub use flow::Edge;
 pub use helpers::Helper;
@@ -317,7 +320,8 @@ impl Cursor<'_> {
             next = self.after(value);
             let inst = &self.f[value];
             // Only an expansion can bring in a type that the scan has not seen.
-            let unfit = (MORE || FLOATS) && self.is_unfit(inst);
+            let unfit = (MORE || FLOATS) && self.is_unfit(inst)
+                || RARE && inst.opcode == Opcode::InlineAsm && self.gives_unfit(value);
             if !unfit && !self.needs_look(inst) {
                 continue;
             }
@@ -449,7 +453,8 @@ impl Cursor<'_> {
             facts.set(When::ATOMIC, mem.is_atomic());
             facts.set(When::ORDERED, mem.ordering() > Ordering::Monotonic);
             facts.set(When::SEQ_CST, mem.ordering() == Ordering::SeqCst);
-            facts.set(When::MISALIGNED, mem.align() < mem.narrow_bytes().unwrap_or(bytes).min(word));
+            let most = if bytes == 16 && self.fits(self.controlling) { 16 } else { word };
+            facts.set(When::MISALIGNED, mem.align() < mem.narrow_bytes().unwrap_or(bytes).min(most));
         }
         facts
     }

@@ -193,6 +193,7 @@ impl Cursor<'_> {
         match inst.opcode {
             Call => self.retype_call(),
             Return => self.retype_return(),
+            InlineAsm if crate::features::RARE => self.split_assembly(),
             Phi => self.split_phi(),
             Copy => self.finish(inst.arg(0)),
             Trunc | ZExt | SExt | AnyExt => self.split_resize(),

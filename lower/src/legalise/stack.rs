@@ -78,11 +78,14 @@ impl Cursor<'_> {
             let mark = self.align_arguments();
             for index in 0..self.f.list(&self.inst).len() {
                 let Some(&param) = self.f.signature(sig_of(&self.inst)).params.get(index) else { break };
-                if !param.passing.contains(Passing::BY_VALUE) {
+                let is_in_place = self.inst.small == CallKind::MustTail as u16
+                    && self.f.params.get(index) == Some(&self.f.list(&self.inst)[index]);
+                if !param.passing.contains(Passing::BY_VALUE) || is_in_place {
                     continue;
                 }
                 let align = 1u32 << param.align_log2.min(15);
-                let copy = self.slot(SlotLayout { size: param.size, align: align.min(self.target.stack_align.into()) });
+                let held = align.clamp(self.bytes(self.word), self.target.stack_align.into());
+                let copy = self.slot(SlotLayout { size: param.size, align: held });
                 let (source, length) = (self.f.list(&self.inst)[index], self.int(self.word, param.size.into()));
                 let mem = Mem::aligned(align.min(self.bytes(self.word)).into());
                 self.emit(Inst::new(MemCopy, Type::VOID, [copy.0, source.0, length.0]).with_small(mem.to_field()));

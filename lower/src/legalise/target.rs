@@ -38,7 +38,7 @@ bitflags::bitflags! {
         const ORDERED = 1 << 1;
         /// The access is sequentially consistent.
         const SEQ_CST = 1 << 2;
-        /// The access is less aligned than its size, or than a word if that is less.
+        /// The access is less aligned than its size, or than a word if that is less and no 16-byte register holds it.
         const MISALIGNED = 1 << 3;
         /// The controlling type is wider than a word.
         const WIDE = 1 << 4;
@@ -84,6 +84,9 @@ pub struct Legality {
     pub hard_float: fn(u32, &Signature<'_>) -> bool,
     /// How many integer registers, and how many others, can hold results. More go through a hidden pointer.
     pub result_registers: [u8; 2],
+    /// Vectors that fit no register, each with the register type that it travels as in a call: one of the same size, or
+    /// one with as many lanes that are wider.
+    pub carriers: &'static [(Type, Type)],
     /// If an `f80` is passed in memory and returned on a stack of float registers: pushes one from an address, for
     /// `Load`, or pops one to an address, for `Store`.
     pub float_stack: Option<fn(&mut Cursor<'_>, Opcode, Value)>,
@@ -114,6 +117,7 @@ impl Legality {
             long_double: Type::F128,
             hard_float: |_, _| true,
             result_registers: [2, 2],
+            carriers: &[],
             float_stack: None,
             copy_type: pointer,
             inline_stores: [8, 4],

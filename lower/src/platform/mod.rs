@@ -82,6 +82,13 @@ pub struct Triple {
     pub elf_flags: u32,
 }
 
+impl Triple {
+    /// One of an operating system, whose code is position-independent, with no features or flags of its own.
+    pub const fn hosted(names: &'static str, cpu: &'static str) -> Triple {
+        Triple { names, cpu, default_features: "", features: "", abi: 0, pic: true, elf_flags: 0 }
+    }
+}
+
 /// How feature lists become feature bits. In a module, a name that is nowhere here stands for instructions that are
 /// never emitted, and is skipped.
 #[derive(Clone, Copy, Debug)]

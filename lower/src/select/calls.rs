@@ -7,13 +7,14 @@ use super::Selector;
 use crate::backend::{Call, Place, Placement, Side};
 use crate::body::*;
 use crate::error::{Cause, Result};
+use crate::features::RARE;
 use crate::ir::{Attributes, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Type, Value};
 use tablature_isa_macros::machine::Reg;
 
 const EXTENDS: Passing = Passing::SIGN_EXT.union(Passing::ZERO_EXT);
 
 impl Selector<'_> {
-    fn place(&mut self, sig: Sig, side: Side) -> Result<Placement> {
+    pub(super) fn place(&mut self, sig: Sig, side: Side) -> Result<Placement> {
         self.scratch.places.clear();
         (self.target.backend.place)(self.target, &self.func.signature(sig), side, &mut self.scratch.places)
     }
@@ -101,6 +102,7 @@ impl Selector<'_> {
                 Place::Reg(reg) => self.fixed_use(argument, reg)?,
                 // The legaliser has made the copy, in a slot of its own.
                 Place::Stack(offset) if param.passing.contains(Passing::BY_VALUE) => match self.func[argument] {
+                    _ if RARE && is_tail => self.replace_by_value(call, argument, param.size, offset)?,
                     Inst { opcode: Opcode::StackAddr, words: [slot, 0, _], .. } => {
                         self.body.slot_offsets[slot as usize] = offset | Body::PINNED;
                     }
@@ -113,8 +115,9 @@ impl Selector<'_> {
                 }
             }
         }
-        let (mut machine, clobbers) =
-            (self.target.backend.call)(self, &Call { callee: inst.arg(0), is_tail, is_variadic, placement })?;
+        let forwards = RARE && is_variadic && is_tail && self.has_own_params(sig);
+        let placed = Call { callee: inst.arg(0), is_tail, is_variadic, forwards, placement };
+        let (mut machine, clobbers) = (self.target.backend.call)(self, &placed)?;
         let uses_end = self.body.fixed.count();
         if is_tail {
             return self.push_extra(machine, uses_end, 0);
@@ -176,9 +179,7 @@ impl Selector<'_> {
         if let Some(call) = self.tail_call(ret, inst) {
             let inner = self.func[call];
             let placement = self.place(Sig(inner.words[2]), Side::Params)?;
-            let params = self.func.signature(Sig(inner.words[2])).params;
-            let copies = params.iter().any(|param| param.passing.contains(Passing::BY_VALUE));
-            if placement.stack == 0 || inner.small == CallKind::MustTail as u16 && !copies {
+            if placement.stack == 0 || RARE && self.takes_own_stack(&inner, placement)? {
                 self.root = call;
                 self.overwrites_arguments |= placement.stack > 0;
                 self.call_placed(call, &inner, placement, true)?;

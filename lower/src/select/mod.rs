@@ -16,6 +16,7 @@ mod operations;
 mod phis;
 #[cfg(feature = "speed")]
 mod shortcuts;
+mod tail;
 
 pub use hooks::HookFn;
 #[cfg(feature = "speed")]
@@ -55,6 +56,7 @@ use crate::backend::{Place, Target};
 use crate::body::*;
 use crate::error::{Cause, Refusal, Result};
 use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
+use crate::isa::generic::intrinsics::Prefetch;
 use matcher::Goal;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -281,6 +283,8 @@ impl Selector<'_> {
         }
         match self.error.take() {
             None if inst.opcode == Opcode::Result => Ok(()),
+            // A target may ignore a hint.
+            None if inst.opcode == Opcode::IntrinsicEffects && inst.words[1] == Prefetch.id.0 => Ok(()),
             error => Err(error.unwrap_or(Refusal::NO_LOWERING.at(value))),
         }
     }

@@ -118,12 +118,15 @@ impl Layout {
     /// Takes the lowest run of free registers that holds the whole group, which may fill a gap that a double left.
     fn floats(&mut self, group: &[Param], is_wide: bool, put: &mut dyn FnMut(Place)) {
         let each = |param: &Param| param.ty.bits() / 32;
-        let is_wide = is_wide || group.iter().any(|param| param.ty == Type::F64);
+        // Only a double starts in an even register. One that travels as two singles has its alignment on both.
+        let has_doubles =
+            group.iter().any(|param| param.ty == Type::F64) || group.get(1).is_some_and(|it| it.align_log2 >= 3);
         let count = group.iter().fold(0u32, |count, param| count.next_multiple_of(each(param)) + each(param)).min(17);
-        let (run, step) = ((1 << count) - 1, 1 + usize::from(is_wide));
+        let (run, step) = ((1 << count) - 1, 1 + usize::from(has_doubles));
         let found = (0..17 - count).step_by(step).find(|at| self.singles & run << at == 0 && !self.floats_overflowed);
         let Some(mut at) = found else {
-            (self.floats_overflowed, self.stack) = (true, self.stack.next_multiple_of(4 * step as u32));
+            (self.floats_overflowed, self.stack) =
+                (true, self.stack.next_multiple_of(4 << u32::from(is_wide || has_doubles)));
             return group.iter().for_each(|param| put(self.on_stack(4 * each(param))));
         };
         self.singles |= run << at;
@@ -216,9 +219,15 @@ pub mod slot {
 pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
     let mut inst =
         MachineInst::new(if call.is_tail { rows::TailCall.first } else { rows::Call.first }, [Reg::NONE.slot()]);
+    if crate::features::RARE && call.forwards {
+        (call.placement.registers[0]..4).try_for_each(|at| s.forward(Reg(R0.0 + at), Type::I32))?;
+    }
     let signature = s.func.signature(Sig(s.func[s.root].words[2]));
     if RARE && call.placement.stack >= HOME {
         inst.slots[slot::HOMED] = Layout::of(&signature, Side::Params, &mut drop).homed;
+        // The stack pointer passes the home area for the call, and an `.ARM.exidx` entry holds for a whole function.
+        s.body.needs_frame_pointer |=
+            inst.slots[slot::HOMED] != 0 && !call.is_tail && super::unwind::is_described(s.body.attributes);
     }
     inst.slots[slot::STAGED_PARAMS] = staging(s.target, &signature, Side::Params).0;
     inst.slots[slot::STAGED_RESULTS] = staging(s.target, &signature, Side::Results).0;

@@ -16,6 +16,15 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
         let opposite = CONDITIONS.of(CONDITIONS.whole(condition)? ^ 1)?;
         Some(format!("ite {condition}\nmov{condition} r{0}, #1\nmov{opposite} r{0}, #0", reg.0))
     },
+    set: |reg, number| format!("mov r{}, #{number}", reg.0),
+    transfer: |name, operand| {
+        let [write, read] = match named(name) {
+            Some((reg, _)) if reg < S0 => ["mov"; 2],
+            _ if name == "fpscr" => ["vmsr", "vmrs"],
+            _ => ["msr", "mrs"],
+        };
+        [format!("{write} {name}, {operand}"), format!("{read} {operand}, {name}")]
+    },
     second_syntax: "",
     jump: "b",
     frame_pointer: R7,

@@ -8,7 +8,7 @@ use super::narrow::{Flags, shortest};
 use super::platform::{THM_CALL, THM_JUMP24};
 use super::{branches, condition};
 use crate::body::{Bits, MachineInst};
-use crate::code::Referent;
+use crate::code::{Referent, Unwind};
 use crate::emit::Emitter;
 use crate::error::Result;
 use crate::features::{FLOATS, RARE};
@@ -160,16 +160,25 @@ fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         return go(e);
     }
     Staging(inst.slots[slot::STAGED_PARAMS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, odd, staged))?;
+    let (base, start) = if is_tail { e.frame.incoming } else { (SP, 0) };
+    for reg in Bits(homed.into()) {
+        memory::load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32))?;
+    }
     if is_tail {
         return epilogue(e, Leaving::Jump, &go);
     }
-    for reg in Bits(homed.into()) {
-        memory::load(e, Type::I32, Reg(reg as u8), (SP, 4 * reg as i32))?;
-    }
     let home = if homed == 0 { 0 } else { HOME as i32 };
+    let moves_base = home != 0 && !e.frame.has_pointer;
     add_constant(e, SP, SP, home)?;
+    if moves_base {
+        e.unwind(Unwind::Remember)?;
+        e.unwind(Unwind::Frame(SP, e.code.frame_size - HOME))?;
+    }
     go(e)?;
     add_constant(e, SP, SP, -home)?;
+    if moves_base {
+        e.unwind(Unwind::Restore)?;
+    }
     Staging(inst.slots[slot::STAGED_RESULTS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, staged, odd))
 }
 

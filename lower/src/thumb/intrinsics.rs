@@ -1,18 +1,31 @@
 //! The rules for the `llvm.arm` intrinsics.
 
 use super::rules::{SYSTEM, pattern};
+use crate::ir::Type;
+use crate::isa::generic::intrinsics::Readcyclecounter;
+use crate::isa::thumb::intrinsics::{Smlald, SmlaldWords, Smlaldx, Smlsld, SmlsldWords, Smlsldx};
 use crate::isa::thumb::rows;
+use crate::legalise::Cursor;
 use tablature_isa_macros::rules;
 
 rules! { pub(super) INTRINSICS;
     clrex:     Clrex()              => Clrex();
     cls:       Cls(x)               => Eor(changes, x, x, asr(31)), Clz(zeros, changes), SubI(out, zeros, 1);
     dbg:       Dbg(Const(k))        => Dbg(k);
-    dmb:       Dmb(_)               => Dmb({SYSTEM});
-    dsb:       Dsb(_)               => Dsb({SYSTEM});
+    dmb:       Dmb(Const(k))        => Dmb(k);
+    dmb_any:   Dmb(_)               => Dmb({SYSTEM});
+    dsb:       Dsb(Const(k))        => Dsb(k);
+    dsb_any:   Dsb(_)               => Dsb({SYSTEM});
     get_fpscr: GetFpscr()           => Vmrs(out);
     hint:      Hint(Const(k))       => HintN(k);
     isb:       Isb(_)               => Isb();
+    ldaex:     Ldaex(p)             => Ldaex(out, p);
+    ldrex:     Ldrex(p): I32        => Ldrex(out, p, 0);
+    ldrex_part: Ldrex(p): Narrow     => LdrexPart(out, p);
+    mrs:       Mrs(Const(k))        => Mrs(out, k);
+    mrs_v8:    Mrs(Const(k))        => MrsV8(out, k);
+    msr:       Msr(Const(k), x)     => Msr(k, x);
+    msr_v8:    Msr(Const(k), x)     => MsrV8(k, x);
     qadd:      Qadd(x, y)           => Qadd(out, x, y);
     qadd16:    Qadd16(x, y)         => Add16(1, out, x, y);
     qadd8:     Qadd8(x, y)          => Add8(1, out, x, y);
@@ -36,12 +49,14 @@ rules! { pub(super) INTRINSICS;
     smlabt:    Smlabt(x, y, z)      => Smlaxy(out, x, y, z, 1);
     smlad:     Smlad(x, y, z)       => Smlad(out, x, y, z, 0);
     smladx:    Smladx(x, y, z)      => Smlad(out, x, y, z, 1);
+    smlald:    SmlaldWords(x, y, low, high, Const(k)) => Smlald(out, low, out1, high, x, y, k);
     smlatb:    Smlatb(x, y, z)      => Smlaxy(out, x, y, z, 2);
     smlatt:    Smlatt(x, y, z)      => Smlaxy(out, x, y, z, 3);
     smlawb:    Smlawb(x, y, z)      => Smlaw(out, x, y, z, 0);
     smlawt:    Smlawt(x, y, z)      => Smlaw(out, x, y, z, 1);
     smlsd:     Smlsd(x, y, z)       => Smlsd(out, x, y, z, 0);
     smlsdx:    Smlsdx(x, y, z)      => Smlsd(out, x, y, z, 1);
+    smlsld:    SmlsldWords(x, y, low, high, Const(k)) => Smlsld(out, low, out1, high, x, y, k);
     smuad:     Smuad(x, y)          => Smuad(out, x, y, 0);
     smuadx:    Smuadx(x, y)         => Smuad(out, x, y, 1);
     smulbb:    Smulbb(x, y)         => Smulxy(out, x, y, 0);
@@ -57,6 +72,9 @@ rules! { pub(super) INTRINSICS;
     ssax:      Ssax(x, y)           => Sax(0, out, x, y);
     ssub16:    Ssub16(x, y)         => Sub16(0, out, x, y);
     ssub8:     Ssub8(x, y)          => Sub8(0, out, x, y);
+    stlex:     Stlex(x, p)          => Stlex[x](out, x, p);
+    strex:     Strex(x: I32, p)     => Strex(out, x, p, 0);
+    strex_part: Strex(x: Narrow, p)  => StrexPart[x](out, x, p);
     sxtab16:   Sxtab16(x, y)        => Sxtab16(out, x, y, 0);
     sxtb16:    Sxtb16(x)            => Sxtb16(out, x, 0);
     uadd16:    Uadd16(x, y)         => Add16(4, out, x, y);
@@ -86,4 +104,25 @@ rules! { pub(super) INTRINSICS;
     prefetch:  Prefetch(p, _, _, Const(1)) => Pld.B(p, 0);
     preload:   Prefetch(p, _, _, _) => Pld.Sb(p, 0);
     thread:    ThreadPointer()      => Mov(out, thread_pointer());
+    rounding:  GetRounding()        => Vmrs(mode), AddI(next, mode, {1 << 22}), Ubfx(out, next, 22, 2);
+    nearest:   GetRounding()        => MovI(out, 1);
+}
+
+/// Rewrites an intrinsic that gives an `i64`.
+pub(super) fn split(cursor: &mut Cursor<'_>) {
+    const SUMS: [u32; 4] = [Smlald.id.0, Smlaldx.id.0, Smlsld.id.0, Smlsldx.id.0];
+    let (id, arguments) = (cursor.inst().words[1], cursor.arguments());
+    // As in LLVM: only a debug unit counts cycles.
+    if id == Readcyclecounter.id.0 {
+        let zero = cursor.int(Type::I64, 0);
+        return cursor.finish(zero);
+    }
+    let Some(kind) = SUMS.iter().position(|&sum| sum == id) else { return cursor.refuse() };
+    let [x, y, sum] = [0, 1, 2].map(|at| cursor.part(arguments, at));
+    let (sum, is_crossed) = (cursor.parts(sum), cursor.int(Type::I32, kind as i64 % 2));
+    let arguments = [x, y, cursor.part(sum, 0), cursor.part(sum, 1), is_crossed];
+    let low = cursor.intrinsic(if kind < 2 { &SmlaldWords } else { &SmlsldWords }, Type::I32, &arguments);
+    let high = cursor.result(low, 1, Type::I32);
+    let words = cursor.list(&[low, high]);
+    cursor.finish_parts(words);
 }

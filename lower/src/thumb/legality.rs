@@ -40,6 +40,7 @@ legality! {
     IndexedLoad IndexedStore                         [I1 I8 I16 I32 PTR]               => Legal;
     IndexedZExtLoad IndexedSExtLoad                  [I16 I32]                         => Legal;
 
+    Intrinsic IntrinsicEffects                       [I64]                             => Custom;
     LandingPad Invoked                               [ALL]                             => Custom;
 }
 
@@ -107,6 +108,11 @@ pub static LEGALITY: Legality = Legality {
     long_double: Type::F64,
     hard_float: is_hard_float,
     result_registers: [4, 8],
-    custom: |cursor| cursor.fail(Cause::Unsupported("a landing pad")),
+    custom: |cursor| match cursor.inst().opcode {
+        LandingPad | Invoked => cursor.fail(Cause::Unsupported("a landing pad")),
+        #[cfg(feature = "rare-operations")]
+        Intrinsic | IntrinsicEffects => super::intrinsics::split(cursor),
+        _ => cursor.refuse(),
+    },
     ..Legality::new(legality_table!(ROWS, BASE; SCOPE), Type::I32)
 };

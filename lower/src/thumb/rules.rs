@@ -20,7 +20,7 @@ pub(super) mod pattern {
     pub use super::super::hooks::names::*;
     #[cfg(feature = "rare-operations")]
     pub use crate::isa::{
-        generic::intrinsics::{Prefetch, ThreadPointer},
+        generic::intrinsics::{GetRounding, Prefetch, ThreadPointer},
         thumb::intrinsics::*,
     };
     pub use crate::select::hooks::pattern::*;

@@ -72,22 +72,29 @@ fn beside(object: &mut Object, start: &[u8], kind: SectionKind, code: SectionId)
     Ok(id)
 }
 
+/// Whether a function gets an entry that unwinds it.
+pub fn is_described(attributes: Attributes) -> bool {
+    attributes.contains(Attributes::UNWIND_TABLE) || !attributes.contains(Attributes::NO_UNWIND)
+}
+
 pub fn describe(object: &mut Object, place: Place, function: &Function, code: &Code) -> Result<()> {
     let kind = SectionKind::RODATA.typed(INDEX_TYPE).with(SectionFlags::LINK_ORDER);
     let index = beside(object, b".ARM.exidx", kind, place.section)?;
     let offset = object[index].size() as u32;
     object[index].link = Some(place.section);
     object[index].refer(PREL31, 4, To::Section(place.section), place.offset as i64)?;
-    // A real entry links the unwinder in, which a firmware's C library and linker script may not provide for.
-    if !function.attributes().contains(Attributes::UNWIND_TABLE) && function.personality.is_none() {
+    if !is_described(function.attributes()) {
         return Ok(object[index].bytes.extend(&CANNOT_UNWIND.to_le_bytes())?);
     }
 
     let steps = steps(code).ok_or(Fault::Unsupported("unwinding through this frame"))?;
     let is_long = steps.len() > 3;
-    // The entry names its routine only by number, so this makes the linker bring it in.
-    let to = To::Symbol(PERSONALITIES[usize::from(is_long)].symbol());
-    object[index].references.push(Reference { offset, kind: NONE, to, addend: 0 })?;
+    // The entry names its routine only by number, so this makes the linker bring it in, and the unwinder with it. A
+    // firmware's linker script may not provide for that, and a program that does unwind has both anyway.
+    if function.attributes().contains(Attributes::UNWIND_TABLE) || function.personality.is_some() {
+        let to = To::Symbol(PERSONALITIES[usize::from(is_long)].symbol());
+        object[index].references.push(Reference { offset, kind: NONE, to, addend: 0 })?;
+    }
     let (mut table, more_words) = (index, (steps.len() as u8 + 1) / 4);
     if is_long {
         table = beside(object, b".ARM.extab", SectionKind::RODATA, place.section)?;

@@ -81,7 +81,9 @@ pub(super) fn place(
 }
 
 pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
-    if call.is_variadic {
+    if call.forwards {
+        forward_arguments(s, call.placement)?;
+    } else if call.is_variadic {
         let floats = s.int(Type::I32, call.placement.registers[1].into())?;
         s.fixed_use(floats, RAX)?;
     }
@@ -102,6 +104,14 @@ pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, Re
         _ => MachineInst::new(rows::CallM.first, [s.read(call.callee)]),
     };
     Ok((inst, CLOBBERED))
+}
+
+/// Passes on the argument registers that no parameter takes, and the caller's count of the float ones.
+fn forward_arguments(s: &mut Selector<'_>, Placement { registers: [integers, floats], .. }: Placement) -> Result<()> {
+    if !s.body.attributes.contains(crate::ir::Attributes::NO_IMPLICIT_FLOAT) {
+        FLOAT_ARGUMENTS[floats.into()..].iter().try_for_each(|&reg| s.forward(reg, Type::F128))?;
+    }
+    INTEGER_ARGUMENTS[integers.into()..].iter().chain([&RAX]).try_for_each(|&reg| s.forward(reg, Type::I64))
 }
 
 /// `vastart`: saves the argument registers that no parameter takes, and fills in the list.

@@ -17,6 +17,8 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
         let [byte, word] = [Gpr8, Gpr32].map(|kind| name(kind, reg));
         Some(format!(".intel_syntax\nset{condition} {}\nmovzx {}, {0}", byte?, word?))
     },
+    set: |reg, number| format!(".intel_syntax\nmov {}, {number}", name(Gpr32, reg).unwrap_or_default()),
+    transfer: |name, operand| [format!("mov {operand}, %{name}"), format!("mov %{name}, {operand}")],
     second_syntax: ".intel_syntax",
     jump: "jmp",
     frame_pointer: RBP,
@@ -36,6 +38,7 @@ fn letter(letter: char) -> Option<Letter> {
         'd' => one(RDX),
         'S' => one(RSI),
         'D' => one(RDI),
+        'A' => Letter::Registers(1 << RAX.0 | 1 << RDX.0),
         'Q' => Letter::Registers(0xf),
         'R' => Letter::Registers(0xff),
         'q' | 'l' => Letter::Registers(GPR as RegSet),

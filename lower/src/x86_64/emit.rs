@@ -118,6 +118,7 @@ fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     const FRAME: u16 = rows::FrameAddr.first;
     const TABLE: u16 = rows::TableAddr.first;
     const THREAD: u16 = rows::ThreadAddr.first;
+    const THREAD_WORD: u16 = rows::ThreadWord.first;
     const THREAD_CALL: u16 = rows::ThreadCall.first;
     let [first, second, third, ..] = inst.slots;
     match inst.row {
@@ -139,6 +140,7 @@ fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
             put_relative(e, &relative(const { rows::Lea.at(X) }, Reg::of(first)), PC32, Referent::Data, table.into())
         }
         THREAD => thread_address(e, Reg::of(first), Symbol(second)),
+        THREAD_WORD => put(e, const { in_memory(&rows::MovRm).at(X) }, [first, NO_REGISTER, NO_REGISTER, FS, second]),
         THREAD_CALL => thread_call(e, Symbol(first)),
         // The rest only tell the allocator something.
         _ => Ok(()),

@@ -2,7 +2,9 @@
 
 use super::long_double;
 use super::vectors::legality as vectors;
+use crate::isa::generic::intrinsics::GetRounding;
 use crate::isa::x86_64::Features;
+use crate::isa::x86_64::intrinsics::{Canary, SseStmxcsr};
 use crate::legalise::prelude::*;
 
 legality! {
@@ -34,14 +36,18 @@ legality! {
     FpExt                                            [F80] from [F32 F64]              => Custom;
     FpTrunc                                          [F32 F64] from [F80]              => Custom;
     FpToSi FpToUi                                    [I32 I64] from [F80]              => Widen(I128);
-    SiToFp UiToFp                                    [F80] from [I32 I64]              => Widen(I128);
+    SiToFp UiToFp                                    [F80] from [I32]                  => Widen(I64);
+    SiToFp                                           [F80] from [I64]                  => Custom;
+    UiToFp                                           [F80] from [I64]                  => Widen(I128);
 
     // Memory
     ZExtLoad SExtLoad                                [INT]                             => Expand;
     Store                                            [I8 I16 I32 I64 PTR] when SEQ_CST => Expand;
     AtomicRmw                                        [I8 I16 I32 I64] when ARITHMETIC  => Legal;
     AtomicRmw                                        [I8 I16 I32 I64] when BITWISE + UNUSED => Legal;
-    VaArg                                            [ALL]                             => Custom;
+
+    VaArg InlineAsm                                  [ALL]                             => Custom;
+    Intrinsic                                        [I32]                             => Custom;
 }
 
 pub(super) const TLS_GET_ADDR: Helper = Helper::new(Opcode::ThreadLocalAddr, Type::VOID, "__tls_get_addr");
@@ -52,9 +58,10 @@ pub static LEGALITY: Legality = Legality {
     helpers: &[TLS_GET_ADDR],
     long_double: Type::F80,
     result_registers: [3, 4],
+    carriers: &[(Type::vector(Type::F16, 2).unwrap(), Type::F32), (Type::F16X4, Type::F64), (Type::F16X8, Type::I16X8)],
     copy_type: Type::F128,
     va_list_bytes: 24,
-    canary,
+    canary: |cursor| cursor.intrinsic(&Canary, Type::PTR, &[]),
     lane_signs: vectors::lane_signs,
     float_stack: Some(long_double::transfer),
     custom,
@@ -64,14 +71,24 @@ pub static LEGALITY: Legality = Legality {
 fn custom(cursor: &mut Cursor<'_>) {
     match cursor.inst().opcode {
         Opcode::VaArg => next_argument(cursor),
+        Opcode::InlineAsm => super::stack_operands::rewrite(cursor),
+        Opcode::Intrinsic if cursor.inst().words[1] == GetRounding.id.0 => rounding(cursor),
+        Opcode::Intrinsic => {}
         _ if cursor.inst().ty.is_vector() => vectors::custom(cursor),
         _ => long_double::compute(cursor),
     }
 }
 
-/// The C library keeps the canary in the thread's control block.
-fn canary(cursor: &mut Cursor<'_>) -> Value {
-    cursor.assembly(Type::PTR, "movq %fs:40, $0", "=r", &[])
+/// `llvm.get.rounding`: MXCSR has the mode in bits 13 and 14, and C numbers those four 1, 3, 2 and 0.
+fn rounding(cursor: &mut Cursor<'_>) {
+    let (slot, mem) = cursor.temporary(4);
+    cursor.intrinsic(&SseStmxcsr, Type::VOID, &[slot]);
+    let (status, numbers) = (cursor.load(Type::I32, slot, 0, mem), cursor.int(Type::I32, 0b00_10_11_01));
+    let place = cursor.binary_int(Opcode::LShr, status, 12);
+    let place = cursor.binary_int(Opcode::And, place, 6);
+    let number = cursor.binary(Opcode::LShr, numbers, place);
+    let number = cursor.binary_int(Opcode::And, number, 3);
+    cursor.finish(number);
 }
 
 /// `vaarg`. A `va_list` has the offsets of the next saved integer and float registers, and then the addresses of the

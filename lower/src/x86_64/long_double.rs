@@ -1,37 +1,53 @@
 //! `f80`. Its values are held as integers; each operation takes them through memory to the x87 stack and back.
 
+use super::rules::pattern;
+use crate::isa::x86_64::intrinsics::*;
+use crate::isa::x86_64::{ST0, ST1, rows};
 use crate::legalise::prelude::*;
+use tablature_isa_macros::rules;
 
-/// Runs x87 instructions on the memory at `address`, which they call `$0`.
-fn run(cursor: &mut Cursor<'_>, code: &str, address: Value) {
-    cursor.assembly(Type::VOID, code, "r,~{memory}", &[address]);
+rules! { pub(super) X87;
+    x87_add:      X87Add(p)     => Fld80(mem(p)), Fld80(mem_at(p, 16)), Faddp({ST1.0}, {ST0.0}), Fstp80(mem(p));
+    x87_sub:      X87Sub(p)     => Fld80(mem(p)), Fld80(mem_at(p, 16)), Fsubp({ST1.0}, {ST0.0}), Fstp80(mem(p));
+    x87_mul:      X87Mul(p)     => Fld80(mem(p)), Fld80(mem_at(p, 16)), Fmulp({ST1.0}, {ST0.0}), Fstp80(mem(p));
+    x87_div:      X87Div(p)     => Fld80(mem(p)), Fld80(mem_at(p, 16)), Fdivp({ST1.0}, {ST0.0}), Fstp80(mem(p));
+    x87_compare:  X87Compare(p) => Fld80(mem_at(p, 16)), Fld80(mem(p)), Fucompp(), Fnstsw(mem(p));
+    x87_sqrt:     X87Sqrt(p)    => Fld80(mem(p)), Fsqrt(), Fstp80(mem(p));
+    x87_from_f32: X87FromF32(p) => Fld.S(mem(p)), Fstp80(mem(p));
+    x87_from_f64: X87FromF64(p) => Fld.D(mem(p)), Fstp80(mem(p));
+    x87_from_i64: X87FromI64(p) => Fild.X(mem(p)), Fstp80(mem(p));
+    x87_to_f32:   X87ToF32(p)   => Fld80(mem(p)), Fstp.S(mem(p));
+    x87_to_f64:   X87ToF64(p)   => Fld80(mem(p)), Fstp.D(mem(p));
+    x87_push:     X87Push(p)    => Fld80(mem(p));
+    x87_pop:      X87Pop(p)     => Fstp80(mem(p));
 }
 
 /// Results travel on the x87 stack.
 pub(super) fn transfer(cursor: &mut Cursor<'_>, access: Opcode, address: Value) {
-    run(cursor, if access == Opcode::Load { "fldt ($0)" } else { "fstpt ($0)" }, address);
+    cursor.intrinsic(if access == Opcode::Load { &X87Push } else { &X87Pop }, Type::VOID, &[address]);
 }
 
 pub(super) fn compute(cursor: &mut Cursor<'_>) {
     let inst = cursor.inst();
-    let code = match (inst.opcode, cursor.ty(inst.arg(0)), inst.ty) {
-        (Opcode::FAdd, ..) => "fldt 16($0); fldt ($0); fadd %st(1), %st; fstpt ($0); fstp %st(0)",
-        (Opcode::FSub, ..) => "fldt 16($0); fldt ($0); fsub %st(1), %st; fstpt ($0); fstp %st(0)",
-        (Opcode::FMul, ..) => "fldt 16($0); fldt ($0); fmul %st(1), %st; fstpt ($0); fstp %st(0)",
-        (Opcode::FDiv, ..) => "fldt 16($0); fldt ($0); fdiv %st(1), %st; fstpt ($0); fstp %st(0)",
-        (Opcode::FCmp, ..) => "fldt 16($0); fldt ($0); fucompp; fnstsw ($0)",
-        (Opcode::FSqrt, ..) => "fldt ($0); fsqrt; fstpt ($0)",
-        (Opcode::FpExt, Type::F32, _) => "flds ($0); fstpt ($0)",
-        (Opcode::FpExt, Type::F64, _) => "fldl ($0); fstpt ($0)",
-        (Opcode::FpTrunc, _, Type::F32) => "fldt ($0); fstps ($0)",
-        (Opcode::FpTrunc, _, Type::F64) => "fldt ($0); fstpl ($0)",
+    let operation = match (inst.opcode, cursor.ty(inst.arg(0)), inst.ty) {
+        (Opcode::FAdd, ..) => &X87Add,
+        (Opcode::FSub, ..) => &X87Sub,
+        (Opcode::FMul, ..) => &X87Mul,
+        (Opcode::FDiv, ..) => &X87Div,
+        (Opcode::FCmp, ..) => &X87Compare,
+        (Opcode::FSqrt, ..) => &X87Sqrt,
+        (Opcode::FpExt, Type::F32, _) => &X87FromF32,
+        (Opcode::FpExt, Type::F64, _) => &X87FromF64,
+        (Opcode::SiToFp, ..) => &X87FromI64,
+        (Opcode::FpTrunc, _, Type::F32) => &X87ToF32,
+        (Opcode::FpTrunc, _, Type::F64) => &X87ToF64,
         _ => return cursor.refuse(),
     };
     let (slot, mem) = cursor.temporary(32);
     for index in 0..inst.opcode.values() {
         cursor.store(inst.arg(index), slot, 16 * index as u32, mem);
     }
-    run(cursor, code, slot);
+    cursor.intrinsic(operation, Type::VOID, &[slot]);
     let value = if inst.opcode == Opcode::FCmp {
         let status = cursor.load(Type::I16, slot, 0, mem);
         holds(cursor, inst.float_cond(), status)

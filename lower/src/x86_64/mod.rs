@@ -13,6 +13,7 @@ mod long_double;
 mod overlay;
 mod platform;
 mod rules;
+mod stack_operands;
 mod vectors;
 
 use abi::C_ABI;

@@ -27,15 +27,7 @@ crate::authoring::platform::fixups! {
     TPOFF32       = 23 "{}@TPOFF"    ThreadLocal 4;
 }
 
-const LINUX: Triple = Triple {
-    names: "x86_64-unknown-linux-gnu x86_64-linux x86_64 x86-64",
-    cpu: "x86-64",
-    default_features: "",
-    features: "",
-    abi: 0,
-    pic: true,
-    elf_flags: 0,
-};
+const LINUX: Triple = Triple::hosted("x86_64-unknown-linux-gnu x86_64-linux x86_64 x86-64", "x86-64");
 
 const CPUS: &[(&str, &str)] = &[
     ("x86-64 generic k8 opteron athlon64", ""),

@@ -4,19 +4,22 @@
 //! `lea`, which needs no copy and keeps the flags; the emitter makes it an `add` where that is shorter.
 
 use super::hooks::{HOOKS, cc};
+use super::long_double::X87;
 use crate::backend::Rules;
 use crate::ir::{FloatCond, Ordering, RmwOp};
 use crate::isa::x86_64::{RSP, rows};
 use tablature_isa_macros::{rule_table, rules};
 
-mod pattern {
+pub(super) mod pattern {
     pub use super::super::hooks::names::*;
+    pub use crate::isa::generic::intrinsics::{Prefetch, ThreadPointer};
+    pub use crate::isa::x86_64::intrinsics::*;
     pub use crate::select::hooks::pattern::*;
 }
 
 pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
 
-rule_table! { static INSTRUCTIONS = [MEMORY, INTEGERS, CASTS, FLOATS, CONTROL]; }
+rule_table! { static INSTRUCTIONS = [MEMORY, INTEGERS, CASTS, FLOATS, CONTROL, INTRINSICS, X87]; }
 rule_table! { static CONDITIONS = [COMPARES]; }
 
 rules! { MEMORY;
@@ -255,6 +258,15 @@ rules! { CONTROL;
     fake_def_v: FakeDef()                             => Anything.V(out);
     fake_use:   FakeUse(x): Gpr                       => Keep.X(x);
     fake_use_v: FakeUse(x)                            => Keep.V(x);
+}
+
+rules! { INTRINSICS;
+    prefetch_0: Prefetch(p, _, Const(3), Const(1))    => Prefetcht0(mem(p));
+    prefetch_1: Prefetch(p, _, Const(2), Const(1))    => Prefetcht1(mem(p));
+    prefetch_2: Prefetch(p, _, Const(1), Const(1))    => Prefetcht2(mem(p));
+    prefetch_once: Prefetch(p, _, Const(0), Const(1)) => Prefetchnta(mem(p));
+    thread:     ThreadPointer()                       => ThreadWord(out, 0);
+    canary:     Canary()                              => ThreadWord(out, 40);
 }
 
 rules! { COMPARES;

@@ -76,15 +76,15 @@ mod shared_objects_link {
 
 /// Two copies, so that the linker drops one of each group and what belongs to it.
 #[test]
-#[ignore = "needs clang-22, lld-22 and g++"]
+#[ignore = "needs clang-22, lld-22, g++ and qemu-user"]
 fn exceptions_cross_our_frames() {
-    for board in Board::of("x86_64") {
+    for board in Board::of("x86_64").chain(Board::of("aarch64")) {
         let scratch = Scratch::default();
         let copies = [("second.o", "-Dmain=other"), ("first.o", "-DFIRST")].map(|(name, option)| {
             scratch.write(name, object(board, &emit_llvm(board, "exceptions.cpp", &[option]), Split::empty()))
         });
         for linker in linkers(board, &scratch) {
-            run(board, &scratch, &[&copies, &["-lstdc++".into()], &linker]);
+            run(board, &scratch, &[&copies, &["-l:libstdc++.so.6".into()], &linker]);
         }
     }
 }

@@ -189,6 +189,9 @@ fn inline_assembly_that_cannot_be_met_is_refused_by_name() {
         (r#"call void asm "", "~{rbp}"()"#, "frame pointer"),
         (r#"call void asm "inc $1", "r"(i32 %x)"#, "no operand `1`"),
         (r#"call void asm "inc ${0:z}", "r"(i32 %x)"#, "`${0:z}`"),
+        (r#"call void asm "", "{st(1)}"(double 1.0)"#, "the x87 stack"),
+        (r#"call void asm "", "r"(i256 1)"#, "`inlineasm` of `i256`"),
+        (r#"call i64 asm "", "={@register:rbx}"()"#, "the register `rbx` must be reserved"),
         (r#"call void asm "f: nop", ""()"#, "`f`: the symbol is defined twice"),
     ];
     for (call, expected) in cases {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, process::Command};
 use tablature_lower::driver::{self, Compiled, Options};
+use tablature_tests::Board;
 
 #[track_caller]
 fn run(directory: &Path, program: &str, arguments: &[&str]) -> String {
@@ -73,5 +74,28 @@ fn each_target_has_lines_names_and_frames_only_when_asked() {
 
         let directory = compile(target, "unit.c", source, &flags[..4]);
         assert!(!run(&directory, "llvm-readelf-22", &["--sections", "unit.o"]).contains(".debug"), "{target}");
+    }
+}
+
+/// The emulator talks to the debugger through a pipe. No function has an `.ARM.exidx` entry that unwinds it.
+#[test]
+#[ignore = "needs clang-22, gdb-multiarch, arm-none-eabi-gcc, picolibc and qemu-system-arm"]
+fn gdb_breaks_on_a_line_of_firmware() {
+    let source = "volatile int sink;\n__attribute__((noinline)) void inner(int x) {\n  volatile int room[40];\n  \
+                  sink = room[x];\n}\n__attribute__((noinline)) int outer(int x) { inner(x); return x + sink; }\n\
+                  int main(void) { return outer(sink) + 1; }\n";
+    let board = Board::of("thumb").next().unwrap();
+    let directory = compile("firmware", "unit.c", source, &["-target", board.triple, "-fshort-enums", "-O1", "-g"]);
+    board.link([directory.join("unit.o")], &directory.join("unit")).unwrap();
+    let emulator = board.runner.replace("stdio,id", "null,id");
+    let connect = format!("target remote | exec timeout 30 {emulator} unit -S -gdb stdio");
+    let commands = [&connect, "break unit.c:4", "continue", "backtrace", "kill"].map(|command| ["-ex", command]);
+    let mut gdb = Command::new("gdb-multiarch");
+    let session = gdb.args(["-batch", "-nx"]).args(commands.as_flattened()).arg("unit").current_dir(directory).output();
+    let session = String::from_utf8(session.expect("gdb-multiarch").stdout).unwrap();
+    let frames: Vec<&str> = session.lines().filter(|line| line.starts_with('#')).collect();
+    assert_eq!(frames.len(), 3, "{session}");
+    for (frame, (name, line)) in frames.iter().zip([("inner", 4), ("outer", 6), ("main", 7)]) {
+        assert!(frame.contains(name) && frame.ends_with(&format!("unit.c:{line}")), "{session}");
     }
 }

@@ -50,7 +50,6 @@ fn units(board: &Board) -> Vec<Unit> {
             && !file.text.contains("asm \"")
             && !file.text.contains("asm sideeffect")
             && !file.text.contains("inlineasm")
-            && !file.text.contains("f80")
     });
     files.map(|file| file.unit(platform)).chain(random).collect()
 }

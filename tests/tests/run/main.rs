@@ -1,13 +1,17 @@
 //! Compiled code against the interpreter, on every target. `docs/testing.md` says how to run and extend these.
 
 mod abi;
+mod arm;
+mod awkward_registers;
 mod broken_rules;
 mod c_signatures;
 mod checker;
 mod debug;
 mod heap;
+mod idioms;
 mod lua;
 mod opcodes;
+mod programs;
 mod random;
 mod reach_aarch64;
 mod reach_thumb;

@@ -79,6 +79,7 @@ fn branches_and_literals() {
     edge(&table, "tbh", 1 << 17, &cases);
     edge(&literal, "ldr.w", 1024, &[(0, 305_419_896)]);
     edge(&literal, "movw", 4096, &[(0, 305_419_896)]);
+    programs.push(native("a literal over 1 MiB away".into(), literal(1 << 20 | 64), &[(0, 305_419_896)]));
     report(&programs, &compare(&programs, &[variant()]));
 }
 

@@ -87,7 +87,7 @@ fn result(intrinsic: Intrinsic) -> String {
 fn every_intrinsic_agrees_with_clang() {
     let board = Board::of("x86_64").find(|board| board.name == "x86-64-v3").unwrap();
     let (mut module, mut checks) = (String::new(), String::new());
-    for intrinsic in INTRINSICS.iter().filter(|intrinsic| intrinsic.prefix() == "x86") {
+    for intrinsic in INTRINSICS.iter().filter(|intrinsic| intrinsic.name().starts_with("llvm.x86.")) {
         let params: Vec<_> = intrinsic.facts().params().map(|param| spell(param.ty)).collect();
         writeln!(module, "declare {} @{}({})", result(intrinsic), intrinsic.name(), params.join(", ")).unwrap();
         for choice in 0..if params.iter().any(|ty| ty.starts_with('i')) { 3 } else { 1 } {

@@ -4,7 +4,7 @@
 
 use super::families::{FAMILIES, MEMBERS, TEXT};
 use super::shape::{Class, ELEMENTS, Form, Shape};
-use crate::builtins::{Builtin, BuiltinCall, BuiltinParam};
+use crate::builtins::{Builtin, BuiltinCall, BuiltinParam, Declaration};
 use arrayvec::{ArrayString, ArrayVec};
 use core::fmt::{self, Write};
 use tablature_isa_macros::encodings::Fault;
@@ -193,6 +193,24 @@ pub(super) const fn check(mut rows: &[Row]) {
             (rest, length) = (next, 0);
         }
         rows = later;
+    }
+}
+
+/// Checks one row as the table's own are checked. Bit 0 of `elements` stands for `s8`, and bit 3 for `s64`.
+#[doc(hidden)]
+pub const fn check_family(name: &'static str, prototype: &'static str, elements: u16) {
+    check(&[Row(name, prototype, elements, Sizes::Both, c(""))]);
+}
+
+pub(crate) fn list_declarations(each: &mut dyn FnMut(Declaration)) {
+    let spell = |shape: Shape| {
+        let mut name = Name::new();
+        write!(name, "{shape}").map_or(Name::new(), |()| name)
+    };
+    for member in members() {
+        let params = member.params().map(|param| (spell(param), param.range())).collect();
+        let calls = member.builtin().zip(member.intrinsic());
+        each(Declaration { name: member.name(), result: spell(member.result()), params, calls });
     }
 }
 

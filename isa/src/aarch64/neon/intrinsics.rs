@@ -1,4 +1,4 @@
-//! AArch64's intrinsics, under LLVM's names and in their order.
+//! The intrinsics of Advanced SIMD, under LLVM's names and in their order.
 //!
 //! Those that can saturate also set a flag in FPSR, and so may not run ahead of need. As in LLVM, one whose result is
 //! unused is still dropped. LLVM spells a shift by a constant as one by a vector; the last rows take the number itself.
@@ -29,24 +29,6 @@ const ANY_FLOAT: Domain = only(&[Type::F32, Type::F64, Type::F32X2, Type::F64X1,
 tablature_isa_macros::intrinsics! {
     set 2 "aarch64";
 
-    Crc32b          "llvm.aarch64.crc32b"            [] (I32, I32) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32b") feature("crc");
-    Crc32cb         "llvm.aarch64.crc32cb"           [] (I32, I32) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32cb") feature("crc");
-    Crc32ch         "llvm.aarch64.crc32ch"           [] (I32, I32) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32ch") feature("crc");
-    Crc32cw         "llvm.aarch64.crc32cw"           [] (I32, I32) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32cw") feature("crc");
-    Crc32cx         "llvm.aarch64.crc32cx"           [] (I32, I64) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32cd") feature("crc");
-    Crc32h          "llvm.aarch64.crc32h"            [] (I32, I32) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32h") feature("crc");
-    Crc32w          "llvm.aarch64.crc32w"            [] (I32, I32) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32w") feature("crc");
-    Crc32x          "llvm.aarch64.crc32x"            [] (I32, I64) -> (I32)
-                    [SPECULATABLE] gcc("__builtin_arm_crc32d") feature("crc");
-    GetFpcr         "llvm.aarch64.get.fpcr"          [] () -> (I64) [SIDE_EFFECTS] gcc("__builtin_aarch64_get_fpcr64");
-    GetFpsr         "llvm.aarch64.get.fpsr"          [] () -> (I64) [SIDE_EFFECTS] gcc("__builtin_aarch64_get_fpsr64");
     Abs             "llvm.aarch64.neon.abs"          [T: ANY_INT] (T) -> (T) [SPECULATABLE] feature("neon");
     Addp            "llvm.aarch64.neon.addp"         [T: INT_VECTOR] (T, T) -> (T) [SPECULATABLE] feature("neon");
     Cls             "llvm.aarch64.neon.cls"          [T: NARROW] (T) -> (T) [SPECULATABLE] feature("neon");
@@ -264,8 +246,6 @@ tablature_isa_macros::intrinsics! {
                     [SPECULATABLE] feature("neon");
     Vsri            "llvm.aarch64.neon.vsri"         [T: INT_VECTOR] (T, T, I32.right_shift(T)) -> (T)
                     [SPECULATABLE] feature("neon");
-    SetFpcr         "llvm.aarch64.set.fpcr"          [] (I64) -> () [SIDE_EFFECTS] gcc("__builtin_aarch64_set_fpcr64");
-    SetFpsr         "llvm.aarch64.set.fpsr"          [] (I64) -> () [SIDE_EFFECTS] gcc("__builtin_aarch64_set_fpsr64");
     SisdFabd        "llvm.aarch64.sisd.fabd"         [T: only(&[Type::F32, Type::F64])] (T, T) -> (T)
                     [SPECULATABLE] feature("neon");
     SisdFcvtxn      "llvm.aarch64.sisd.fcvtxn"       [] (F64) -> (F32) [SPECULATABLE] feature("neon");

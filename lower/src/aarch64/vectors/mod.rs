@@ -3,10 +3,12 @@
 //! Above a 64-bit vector, a register's bits are unspecified.
 
 mod hooks;
+mod intrinsics;
 pub(super) mod legality;
 mod rules;
 mod shuffles;
 
+pub(super) use intrinsics::INTRINSICS;
 pub(super) use rules::RULES;
 
 use crate::body::MachineInst;

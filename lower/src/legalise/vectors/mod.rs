@@ -88,7 +88,7 @@ impl Cursor<'_> {
     pub(super) fn retype_vector(&mut self, action: Action) {
         let (inst, ty) = (self.inst, self.controlling);
         let value = match inst.opcode {
-            Call | Phi | Copy | FakeDef | FakeUse | FakeKill => return self.split(),
+            Call | InlineAsm | Phi | Copy | FakeDef | FakeUse | FakeKill => return self.split(),
             ICmp | FCmp => return self.compare_vectors(action),
             SExt if self.is_native_compare(inst.arg(0)) => return,
             Load | Store => return self.access_vector(),

@@ -20,6 +20,9 @@ __asm__(".globl seven\n.type seven, @function\nseven: movl $7, %eax\nret");
 #define DOUBLE_FIXED "addl %%esi, %%esi"
 #define SQUARE(x) __asm__("mulss %0, %0" : "+x"(x))
 #define BITS(to, from) __asm__("movl %1, %0" : "=r"(to) : "r"(from))
+#define IF_ZERO "testl %0, %0\njz %l"
+#define WIDE unsigned __int128
+#define ADD_WIDE(sum, more) __asm__("addq %1, %%rax\nadcq $0, %%rdx" : "+A"(sum) : "r"((long)more) : "cc")
 #elif defined __aarch64__
 __asm__(".globl seven\n.type seven, %function\nseven: mov w0, #7\nret");
 #define ADD "add %w0, %w0, %w2"
@@ -33,6 +36,9 @@ __asm__(".globl seven\n.type seven, %function\nseven: mov w0, #7\nret");
 #define DOUBLE_FIXED "add w5, w5, w5"
 #define SQUARE(x) __asm__("fmul %s0, %s0, %s0" : "+w"(x))
 #define BITS(to, from) __asm__("mov %w0, %w1" : "=r"(to) : "r"(from))
+#define IF_ZERO "cbz %w0, %l"
+#define WIDE unsigned __int128
+#define ADD_WIDE(sum, more) __asm__("adds %0, %0, %1\nadc %H0, %H0, %H1" : "+r"(sum) : "r"(more) : "cc")
 #else
 __asm__(".globl seven\n.thumb_func\nseven: movs r0, #7\nbx lr");
 #define ADD "add %0, %2"
@@ -46,6 +52,37 @@ __asm__(".globl seven\n.thumb_func\nseven: movs r0, #7\nbx lr");
 #define DOUBLE_FIXED "add r5, r5"
 #define SQUARE(x) __asm__("vmul.f32 %0, %0, %0" : "+t"(x))
 #define BITS(to, from) __asm__("mov %0, %1" : "=r"(to) : "r"(from))
+#define IF_ZERO "cmp %0, #0\nbeq %l"
+#define WIDE unsigned long long
+#define ADD_WIDE(sum, more) __asm__("adds %Q0, %Q0, %Q1\nadc %R0, %R0, %H1" : "+r"(sum) : "r"(more) : "cc")
+#endif
+
+// An output is there on every way out.
+__attribute__((noinline)) static int leaving(int first, int second) {
+    __asm__ goto(IF_ZERO "[early]" : : "r"(first) : "cc" : late, early);
+    __asm__ goto(IF_ZERO "[late]" : "+r"(second) : : "cc" : late);
+    return second + 10;
+early:
+    return 1;
+late:
+    return second + 2;
+}
+
+#ifdef __x86_64__
+__attribute__((noinline)) static int on_the_stack(long double x, double y) {
+    long double scaled, exponent, difference;
+    float root;
+    int rounded;
+    // More turns than the stack has registers, so that one left behind shows.
+    for (int turn = 0; turn < 9; turn++) {
+        __asm__ volatile("fscale" : "=t"(scaled) : "0"(x), "u"(y));
+        __asm__ volatile("fxtract" : "=t"(difference), "=u"(exponent) : "0"(scaled));
+        __asm__ volatile("fsub %2, %0" : "=&t"(difference) : "0"(x), "f"(y));
+        __asm__ volatile("fsqrt" : "=t"(root) : "0"(9.0f));
+        __asm__ volatile("fistpl %0" : "=m"(rounded) : "t"(scaled) : "st");
+    }
+    return scaled == 20 && exponent == 4 && difference == 3 && root == 3 && rounded == 20;
+}
 #endif
 
 __attribute__((noinline)) static int clobbering(int a, int b) {
@@ -94,6 +131,20 @@ int main(void) {
     BITS(result, number);
     BITS(copy, result);
     CHECK(result == 0x41100000 && copy == 9);
+
+    CHECK(leaving(0, 5) == 1 && leaving(1, 0) == 2 && leaving(1, 5) == 15);
+    WIDE sum = (unsigned long)-a, more = b + a;
+    ADD_WIDE(sum, more);
+    CHECK(sum == (WIDE)-1ul + 4);
+    __asm__("" : "=r"(result), "+r"(b) : "0"(a), "i"(5LL));
+#ifdef __x86_64__
+    CHECK(on_the_stack(b + 2, b - 1));
+    __asm__("rdtsc" : "=c"(result), "=A"(sum) : "0"(a));
+#else
+    __asm__("" : "=r"(result), "=r"(sum) : "0"(a), "1"(more));
+    CHECK(sum == 23);
+#endif
+    CHECK(result == 20);
 
     __asm__ volatile(".pushsection .rodata\n.balign 4\n.globl from_inline\nfrom_inline: .long %c0\n.popsection" : : "i"(-6));
     CHECK(from_inline[0] == -6);

@@ -1,0 +1,129 @@
+//! The programs in `programs/`, through Clang or rustc and then us. Each checks itself, and prints nothing if all is well.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tablature_lower::driver::{self, Compiled, Options};
+use tablature_tests::{BOARDS, Board, Scratch, run_tool};
+
+fn source(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run/programs").join(name)
+}
+
+fn object(board: &Board, text: &str) -> Vec<u8> {
+    let mut options = Options::default();
+    (options.choice.triple, options.choice.cpu) = (Some(board.triple.into()), Some(board.cpu.into()));
+    (options.choice.pic, options.check_allocation) = (Some(board.pic), true);
+    let elf = driver::compile(text.as_bytes(), &options).and_then(Compiled::into_elf);
+    elf.unwrap_or_else(|error| panic!("{}: {error}", board.name)).to_vec()
+}
+
+/// Compiles LLVM IR, links it with more inputs, and runs it.
+#[track_caller]
+fn run(board: &Board, text: &str, more: &[PathBuf]) {
+    let scratch = Scratch::default();
+    let inputs = [scratch.write("own.o", object(board, text))].into_iter().chain(more.iter().cloned());
+    board.link(inputs, &scratch.path("program")).unwrap_or_else(|error| panic!("{}: {error}", board.name));
+    let output = board.run(&scratch.path("program"), 20);
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stdout)), (Some(0), ""), "{}", board.name);
+}
+
+/// The first board of each of the targets that have an operating system.
+fn hosted() -> impl Iterator<Item = &'static Board> {
+    ["x86_64", "aarch64"].into_iter().filter_map(|target| Board::of(target).next())
+}
+
+fn cortex_m() -> impl Iterator<Item = &'static Board> {
+    Board::of("thumb")
+}
+
+#[test]
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn builtins_work() {
+    for board in BOARDS {
+        let cpu = format!("-m{}={}", if board.target == "x86_64" { "arch" } else { "cpu" }, board.cpu);
+        run(board, &board.emit_llvm(&source("builtins.c"), &["-O3", "-g", "-fstack-protector-strong", &cpu]), &[]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn thunks_pass_on_their_arguments() {
+    for (board, level) in hosted().flat_map(|board| [(board, "-O0"), (board, "-O2")]) {
+        let text = board.emit_llvm(&source("thunks.cpp"), &[level, "-fno-rtti", "-fno-exceptions"]);
+        assert!(text.contains("musttail"));
+        run(board, &text, &["-Wl,--defsym=__cxa_pure_virtual=main".into()]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn vectors_and_halves_are_passed_as_clang_passes_them() {
+    for board in hosted().chain(cortex_m()) {
+        let scratch = Scratch::default();
+        let text = scratch.write("clangs.ll", board.emit_llvm(&source("passing.c"), &["-O1"]));
+        let mut llc = Command::new("llc-22");
+        llc.args([
+            "-O1",
+            "-filetype=obj",
+            if board.pic { "-relocation-model=pic" } else { "-relocation-model=static" },
+        ]);
+        run_tool(llc.arg(text).arg("-o").arg(scratch.path("clangs.o"))).unwrap();
+        run(board, &board.emit_llvm(&source("passing.c"), &["-O1", "-DOURS"]), &[scratch.path("clangs.o")]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn large_frames_touch_the_guard_page() {
+    for board in hosted() {
+        run(board, &board.emit_llvm(&source("probes.c"), &["-O1"]), &[]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn the_unwinder_walks_every_shape_of_frame() {
+    // picolibc's usual linker script drops the tables.
+    let script = ["-Tpicolibcpp.ld".into()];
+    for board in hosted().chain(cortex_m()) {
+        for pointer in ["-fomit-frame-pointer", "-fno-omit-frame-pointer"] {
+            let text = board.emit_llvm(&source("backtrace.c"), &["-O2", "-funwind-tables", pointer]);
+            run(board, &text, if board.target == "thumb" { &script } else { &[] });
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs llvm-22, arm-none-eabi-gcc, picolibc and qemu-system-arm"]
+fn a_function_that_may_unwind_has_an_entry_and_links_without_the_unwinder() {
+    let (board, scratch) = (cortex_m().next().unwrap(), Scratch::default());
+    let text = "define void @quiet() nounwind { ret void }\ndefine i32 @main() { call void @quiet()\n ret i32 0 }";
+    run(board, text, &[]);
+    let own = scratch.write("own.o", object(board, text));
+    let entries =
+        String::from_utf8(run_tool(Command::new("llvm-readobj-22").arg("--unwind").arg(own)).unwrap()).unwrap();
+    assert!(entries.matches("CantUnwind").count() == 1 && entries.contains("; pop {"), "{entries}");
+}
+
+#[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[ignore = "needs gcc"]
+fn panics_cross_our_frames() {
+    let rustc = |arguments: &str| {
+        let mut rustc = Command::new("rustc");
+        String::from_utf8(run_tool(rustc.args(arguments.split(' ')).arg(source("panics.rs"))).unwrap()).unwrap()
+    };
+    let folder = PathBuf::from(rustc("--print target-libdir").trim());
+    let mut files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let library = files.find(|path| path.extension() == Some("so".as_ref())).expect("the standard library is shared");
+    let text = rustc("--edition 2024 -O -g -C prefer-dynamic -C codegen-units=1 --emit llvm-ir=-");
+    run(hosted().next().unwrap(), &text, &[library, format!("-Wl,-rpath,{}", folder.display()).into()]);
+}
+
+#[test]
+fn an_inline_copy_is_never_a_call() {
+    for board in BOARDS {
+        let elf = object(board, include_str!("../../text/memory/inline_copies.ll"));
+        assert!(!elf.windows(6).any(|name| name == b"memcpy" || name == b"memset"), "{}", board.name);
+    }
+}
