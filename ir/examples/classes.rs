@@ -49,7 +49,7 @@ fn remark(instruction: Instruction<'_>) -> Option<String> {
     })
 }
 
-fn report() -> Result<String, text::Error> {
+fn report() -> Result<String, tablature_ir::ReadError> {
     let (mut reader, mut function) = (text::Reader::new(SOURCE.as_bytes())?, Function::new());
     let mut report = String::new();
     while reader.next_function(&mut function)? {
@@ -63,7 +63,7 @@ fn report() -> Result<String, text::Error> {
     Ok(report)
 }
 
-fn main() -> Result<(), text::Error> {
+fn main() -> Result<(), tablature_ir::ReadError> {
     report().map(|report| print!("{report}"))
 }
 

@@ -202,6 +202,8 @@ crate::hooks! { pub static HOOKS;
         let pushed = s.push(test);
         s.check(pushed)
     }
+    /// A memory operand that orders accesses only within its thread.
+    OneThread(_, mem: i64) -> () { crate::ir::Mem::from_field(mem as u32).is_single_thread().then_some(()) }
     /// Starts a `va_list`.
     start_arguments(s, list: Value) -> () {
         let started = super::calls::start_arguments(s, list);

@@ -63,6 +63,7 @@ rules! { MEMORY;
     fetch_add:  AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Add}) => LockXadd(mem(p), out, x);
     fetch_sub:  AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Sub}) => Neg(minus, x), LockXadd(mem(p), out, minus);
     cmpxchg:    CmpXchg(p, old, new): Int             => LockCmpxchg(mem(p), new, out, old);
+    fence_own:  Fence(_ @ OneThread)                  => ;
     fence_all:  Fence(Ordered({Ordering::SeqCst}))    => Mfence();
     fence:      Fence(_)                              => ;
 
