@@ -268,6 +268,25 @@ impl<T: fmt::Debug> fmt::Debug for Buffer<T> {
     }
 }
 
+impl Buffer<u8> {
+    /// If there is room for `N` more bytes, appends as many of them as `write` says it has written.
+    #[doc(hidden)]
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn write_in_room<const N: usize>(&mut self, write: impl FnOnce(&mut [u8; N]) -> usize) -> bool {
+        let length = self.raw.length;
+        if self.capacity() - length < N {
+            return false;
+        }
+        // SAFETY: there is room for the array, and it is filled with zeros before anything sees it.
+        unsafe {
+            let room = self.place(length).cast::<[u8; N]>();
+            room.write([0; N]);
+            self.raw.length = length + write(&mut *room).min(N);
+        }
+        true
+    }
+}
+
 impl<T> Deref for Buffer<T> {
     type Target = [T];
 

@@ -168,7 +168,7 @@ pub(crate) struct Snapshot {
 /// All branches from one block to another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
-    /// The registers that are read on it or after it.
+    /// The registers that are read on it or after it. Before it has edits, those that need none.
     pub keeps: RegSet,
     pub from: u32,
     pub to: u32,
@@ -255,6 +255,7 @@ pub(crate) struct Virtual {
     pub weight: u32,
     /// The web whose register it should take.
     pub web: u32,
+    /// What [`Facts`] say it is. For a phi, until it gets a slot, its block.
     pub link: u32,
     /// The type that moves, loads and stores give it.
     pub ty: Type,
@@ -296,6 +297,36 @@ impl Virtual {
         self.is(Facts::FLOAT) as usize
     }
 
+    /// Makes moves keep all the bits of another type too.
+    #[inline(never)]
+    pub fn widen(&mut self, ty: Type, word: Type) {
+        if ty.bytes(word) > self.ty.bytes(word) {
+            self.ty = ty;
+        }
+    }
+
+    /// Passes a use, in a block of this frequency.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn pass_use(&mut self, next: u32, frequency: u32) {
+        self.next = next;
+        // A loop will come round to the uses that are passed.
+        if self.end & 1 == 0 {
+            self.weight = self.weight.wrapping_sub(frequency);
+        }
+    }
+
+    /// Whether it is read after the uses that have been passed, in a block with this end and this word.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn lives_on(&self, block_end: u32, live_out: u64) -> bool {
+        self.next <= block_end || self.outlives(block_end, live_out)
+    }
+
+    /// Whether it is live after `position`.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn outlives(&self, position: u32, live: u64) -> bool {
+        self.end > position && live.wrapping_shr(self.bit as u32) & 1 != 0
+    }
+
     /// Whether it is live at `position`, where the word of live values is `live`.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn is_live(&self, position: u32, live: u64) -> bool {
@@ -318,7 +349,9 @@ pub(crate) struct Web {
 pub(crate) enum EditKind {
     /// `reg = from`.
     Copy,
-    /// `reg = value`, from its slot or made again.
+    /// `reg = value`, made again.
+    Make,
+    /// `reg = value`, from its slot.
     Load,
     /// Stores `reg` to the slot of `value`, unless that is stored at its definition.
     Spill,
@@ -326,6 +359,18 @@ pub(crate) enum EditKind {
     Store,
     /// No code: the instruction after it reads `value` from its slot.
     Folded,
+}
+
+impl EditKind {
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn touches_slot(self) -> bool {
+        !matches!(self, EditKind::Copy | EditKind::Make)
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn writes_register(self) -> bool {
+        matches!(self, EditKind::Copy | EditKind::Make | EditKind::Load)
+    }
 }
 
 /// An instruction that the allocator adds.
@@ -380,7 +425,7 @@ pub struct Body {
 
     pub(crate) webs: Dense<Web>,
     /// For each operand, last first, the position of its value's next use after it.
-    pub(crate) nexts: Buffer<u32>,
+    pub(crate) nexts: Dense<u32>,
     /// The positions of calls, last first.
     pub(crate) calls: Buffer<u32>,
     /// Values, each with its weight in a loop.
@@ -406,6 +451,11 @@ impl Body {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(crate) fn end_of(&self, block: u32) -> u32 {
         2 * (self.blocks[block as usize].insts.1 + block) + 2
+    }
+
+    /// Whether a position is in a block.
+    pub(crate) fn holds(&self, block: u32, position: u32) -> bool {
+        (self.start_of(block)..=self.end_of(block)).contains(&position)
     }
 
     /// The block that holds a position.

@@ -165,7 +165,10 @@ impl Walk<'_> {
     fn edit(&mut self, &Edit { value, kind, reg, from, .. }: &Edit) -> Result<()> {
         match kind {
             EditKind::Copy => self.transfer(Place::Reg(reg), Place::Reg(from), value),
-            EditKind::Load if self.is(value, Facts::REMADE | Facts::INCOMING) => self.put(reg, value),
+            EditKind::Make => {
+                require!(self.is(value, Facts::REMADE), "a value that is computed is made again")?;
+                self.put(reg, value)
+            }
             EditKind::Load => self.transfer(Place::Reg(reg), self.slot(value)?, value),
             EditKind::Spill if self.is(value, Facts::STORED_AT_DEF) => Ok(()),
             EditKind::Spill | EditKind::Store => self.store(value, reg),
@@ -276,7 +279,7 @@ impl Walk<'_> {
         let body = self.body;
         self.clobber(given);
         for edit in &body.edits[edge.edits.range()] {
-            let writes = matches!(edit.kind, EditKind::Copy | EditKind::Load);
+            let writes = edit.kind.writes_register();
             require!(!writes || given & set_of(edit.reg) == 0, "an edit overwrites the exception")?;
             self.edit(edit)?;
         }

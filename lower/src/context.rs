@@ -32,10 +32,9 @@ pub struct Context {
     orderer: order::Orderer,
     select: select::Scratch,
     liveness: liveness::Scratch,
-    allocate: allocate::Scratch,
+    allocator: allocate::Allocator,
     frame: frame::Scratch,
     emit: emit::Scratch,
-    body: Body,
     code: Code,
     #[cfg(feature = "check")]
     checker: Option<crate::check::Checker>,
@@ -59,7 +58,7 @@ impl Context {
     /// The message of the error that this context gave last, with what only the context knows of it.
     pub fn describe(&self, error: Error) -> impl core::fmt::Display {
         core::fmt::from_fn(move |f| match error.cause {
-            crate::Cause::Assembly => write!(f, "in inline assembly: {}", self.body.assembly_error),
+            crate::Cause::Assembly => write!(f, "in inline assembly: {}", self.allocator.body.assembly_error),
             _ => write!(f, "{error}"),
         })
     }
@@ -103,7 +102,7 @@ impl Context {
         func: &mut Function,
         mut after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
     ) -> Result<()> {
-        let (backend, body) = (target.backend, &mut self.body);
+        let (backend, body) = (target.backend, &mut self.allocator.body);
         after(Pass::Legalise, func, body)?;
         self.orderer.run(func, body)?;
         after(Pass::Order, func, body)?;
@@ -112,7 +111,8 @@ impl Context {
         liveness::run(backend, func, body, &mut self.liveness)?;
         #[cfg(feature = "check")]
         self.checker.iter_mut().for_each(|checker| checker.record(body));
-        allocate::run(target, func, body, &mut self.allocate)?;
+        self.allocator.run(target)?;
+        let body = &mut self.allocator.body;
         after(Pass::Allocate, func, body)?;
         frame::run(backend, func, body, &mut self.frame)?;
         emit::run(target, module, func, body, &mut self.emit, &mut self.code)?;

@@ -42,6 +42,14 @@ impl<T> Dense<T> {
 }
 
 impl<T: Copy> Dense<T> {
+    /// Removes the last item, which must be there.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn take_last(&mut self) -> T {
+        debug_assert!(!self.0.is_empty());
+        // SAFETY: the last index is as much this crate's own as any other.
+        unsafe { self.0.pop().unwrap_unchecked() }
+    }
+
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn exchange(&mut self, first: usize, second: usize) {
         (self[first], self[second]) = (self[second], self[first]);
@@ -82,7 +90,9 @@ impl<T> Index<Range<usize>> for Dense<T> {
 impl<T> IndexMut<Range<usize>> for Dense<T> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn index_mut(&mut self, range: Range<usize>) -> &mut [T] {
-        &mut self.0[range]
+        debug_assert!(self.0.get(range.clone()).is_some());
+        // SAFETY: as for a single index.
+        unsafe { self.0.get_unchecked_mut(range) }
     }
 }
 

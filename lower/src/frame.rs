@@ -7,7 +7,7 @@
 use crate::backend::Backend;
 use crate::body::*;
 use crate::error::{Cause, Result};
-use crate::ir::{Attributes, Buffer, Function, Opcode, Value};
+use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 
 /// The most bytes of slots in a frame.
 const MOST_BYTES: u64 = 1 << 30;
@@ -29,9 +29,7 @@ pub(crate) struct Scratch {
 #[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.spilled.clear();
-    let touches_slot =
-        |edit: &Edit| edit.kind != EditKind::Copy && !body.virtuals[edit.value as usize].is(Facts::REMADE);
-    let has_spills = body.edits.iter().any(touches_slot);
+    let has_spills = body.edits.iter().any(|edit| edit.kind.touches_slot());
     // A store also costs its bytes, however seldom it runs.
     let for_size = body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);
     let bytes = if for_size { ONCE * 4 } else { ONCE / 4 };
@@ -66,47 +64,53 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
 
 /// Lists the slots in use. Afterwards a slot's `weight` counts its references, and a value's `next` is the cost of its
 /// scattered stores.
-fn count_references(body: &mut Body, bytes: u32) -> Result<()> {
-    let visit = |body: &mut Body, edits: Run, frequency: u32| -> Result<()> {
-        for at in edits.range() {
-            let Edit { kind, value, .. } = body.edits[at];
-            let it = &mut body.virtuals[value as usize];
-            if kind == EditKind::Spill {
-                let so_far = if it.is(Facts::HAS_STORES) { it.next } else { 0 };
-                (it.next, it.facts) = (so_far.saturating_add(frequency + bytes), it.facts | Facts::HAS_STORES);
-            }
-            if kind != EditKind::Copy && !it.is(Facts::REMADE) {
-                let home = body.home(value);
-                let it = &mut body.virtuals[home as usize];
-                it.weight = if it.is(Facts::SPILLED) { it.weight + 1 } else { 1 };
-                if !it.is(Facts::SPILLED) {
-                    it.facts |= Facts::SPILLED;
-                    body.spilled.push(home)?;
-                }
-            }
-        }
-        Ok(())
-    };
+fn count_references(body: &mut Body, bytes: u32) -> Result<(), OutOfMemory> {
     for number in 0..body.blocks.len() {
-        visit(body, body.blocks[number].edits, body.blocks[number].frequency)?;
+        let BlockInfo { edits, frequency, .. } = body.blocks[number];
+        count_run(body, edits, frequency + bytes)?;
     }
     for edge in 0..body.edges.len() {
-        visit(body, body.edges[edge].edits, body.edges[edge].frequency)?;
+        let Edge { edits, frequency, .. } = body.edges[edge];
+        count_run(body, edits, frequency + bytes)?;
+    }
+    Ok(())
+}
+
+#[cfg_attr(feature = "speed", inline(always))]
+fn count_run(body: &mut Body, edits: Run, cost: u32) -> Result<(), OutOfMemory> {
+    for at in edits.range() {
+        let Edit { kind, value, .. } = body.edits[at];
+        if !kind.touches_slot() {
+            continue;
+        }
+        if kind == EditKind::Spill {
+            let it = &mut body.virtuals[value as usize];
+            let so_far = if it.is(Facts::HAS_STORES) { it.next } else { 0 };
+            (it.next, it.facts) = (so_far.saturating_add(cost), it.facts | Facts::HAS_STORES);
+        }
+        let home = body.home(value);
+        let it = &mut body.virtuals[home as usize];
+        if it.is(Facts::SPILLED) {
+            it.weight += 1;
+        } else {
+            (it.weight, it.facts) = (1, it.facts | Facts::SPILLED);
+            body.spilled.push(home)?;
+        }
     }
     Ok(())
 }
 
 fn place_stores(func: &Function, body: &mut Body, bytes: u32) {
     for at in 0..body.edits.len() {
-        let value = body.edits[at].value;
-        let Virtual { facts, next: scattered, def, .. } = body.virtuals[value as usize];
-        if !facts.contains(Facts::HAS_STORES) {
+        let Edit { kind, value, .. } = body.edits[at];
+        if kind != EditKind::Spill || !body.virtuals[value as usize].is(Facts::HAS_STORES) {
             continue;
         }
+        let Virtual { next: scattered, def, .. } = body.virtuals[value as usize];
         body.virtuals[value as usize].facts.remove(Facts::HAS_STORES);
         let is_phi = func[Value(value)].opcode == Opcode::Phi;
         let number = match body.numbers.get(func.block_of(Value(value)).index()) {
-            Some(&number) if is_phi => number,
+            Some(&number) if is_phi || number != NONE && body.holds(number, def) => number,
             _ => body.block_at(def),
         };
         let block = &mut body.blocks[number as usize];

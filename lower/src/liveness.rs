@@ -6,13 +6,15 @@
 //! its range alone decides, which errs on the side of live. Backward edges are not followed: a range is stretched to
 //! the end of the outermost loop that holds a use but not the definition, and each loop has a word of its own.
 
+use crate::SPEED;
 use crate::backend::Backend;
 use crate::body::*;
+use crate::dense::Dense;
 use crate::emit::Constant;
 use crate::error::{Cause, Result};
-use crate::ir::{Buffer, Function, Opcode, Type, Value};
+use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Type, Value};
 use crate::select::FLOAT_BANK;
-use tablature_isa_macros::machine::{Effects, Reg, Roles};
+use tablature_isa_macros::machine::{Effects, Reg};
 
 const SHARED: u64 = 1 << Virtual::SHARED_BIT;
 /// How many loops one edge may enter before all values count as live on it.
@@ -29,8 +31,6 @@ pub(crate) struct Scratch {
 struct Pass<'a> {
     backend: &'a Backend,
     func: &'a Function,
-    /// Held by value, so that stores into its arrays are known to leave their addresses alone.
-    body: Body,
     scratch: &'a mut Scratch,
     owners: [u32; 64],
     taken: u64,
@@ -41,6 +41,7 @@ struct Pass<'a> {
     /// How many values have been read and not yet defined.
     undefined: u32,
     block: u32,
+    ir: Block,
     block_end: u32,
     frequency: u32,
     within: u32,
@@ -59,7 +60,6 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     let mut pass = Pass {
         backend,
         func,
-        body: core::mem::take(body),
         scratch,
         owners: [0; 64],
         taken: SHARED,
@@ -68,69 +68,81 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
         next_call: NONE,
         undefined: 0,
         block: 0,
+        ir: Block(0),
         block_end: 0,
         frequency: 0,
         within: NONE,
         hot_end: 0,
     };
     // The instructions are apart from the rest, which changes while one of them is at hand.
-    let mut insts = core::mem::take(&mut pass.body.insts);
-    let done = (0..pass.body.blocks.count()).rev().try_for_each(|block| pass.block(block, &mut insts));
-    *body = Body { insts, ..pass.body };
+    let mut insts = core::mem::take(&mut body.insts);
+    let done = pass.blocks(body, &mut insts);
+    body.insts = insts;
     done?;
     // A rule that forgot a result would otherwise give wrong code.
     if pass.undefined == 0 { Ok(()) } else { Err(Cause::Invalid("each value that is read is defined once").refusal()) }
 }
 
+// The body is a parameter and not a member, so that stores into its arrays are known to leave their addresses alone.
 impl Pass<'_> {
     #[inline(never)]
-    fn block(&mut self, number: u32, all: &mut [MachineInst]) -> Result<()> {
-        let BlockInfo { frequency, within, edges, insts, phis, is_header, .. } = self.body.blocks[number as usize];
-        (self.block, self.block_end, self.frequency) = (number, self.body.end_of(number), frequency);
-        if within != self.within {
-            self.open(within)?;
-        }
-        self.hot_end = match self.body.loops.get(within as usize) {
-            Some(it) if frequency >= self.body.blocks[it.header as usize].frequency / 8 => self.body.end_of(it.last),
-            _ => 0,
-        };
-
-        self.live = SHARED;
-        for edge in edges.range() {
-            let to = self.body.edges[edge].to;
-            if to > number {
-                self.live |= self.live_into(to);
+    fn blocks(&mut self, body: &mut Body, all: &mut Dense<MachineInst>) -> Result<(), OutOfMemory> {
+        for number in (0..body.blocks.count()).rev() {
+            self.leave(body, number)?;
+            let (mut flags_live, mut position) = (false, self.block_end);
+            for inst in all[body.blocks[number as usize].insts.range()].iter_mut().rev() {
+                position -= 2;
+                flags_live = self.inst(body, inst, position, flags_live)?;
+            }
+            let BlockInfo { phis, is_header, .. } = body.blocks[number as usize];
+            for phi in phis.range().rev() {
+                self.define(body, body.phis[phi].value, position);
+            }
+            body.blocks[number as usize].live_in = self.live;
+            if self.within != NONE {
+                body.loops[self.within as usize].live |= self.live;
+                if is_header {
+                    self.close(body, self.within)?;
+                }
             }
         }
-        self.live &= self.taken;
-        self.body.blocks[number as usize].live_out = self.live;
-        for edge in edges.range().rev() {
-            self.arguments(edge)?;
-        }
+        Ok(())
+    }
 
-        let (mut flags_live, mut position) = (false, self.block_end);
-        for inst in all[insts.range()].iter_mut().rev() {
-            position -= 2;
-            flags_live = self.inst(inst, position, flags_live)?;
+    /// Starts at the end of a block, from what its edges read and what is live after them.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn leave(&mut self, body: &mut Body, number: u32) -> Result<(), OutOfMemory> {
+        let BlockInfo { frequency, within, edges, ir, .. } = body.blocks[number as usize];
+        (self.block, self.ir, self.block_end, self.frequency, self.hot_end) =
+            (number, ir, body.end_of(number), frequency, 0);
+        if within != self.within {
+            self.open(body, within)?;
         }
-        for phi in phis.range().rev() {
-            let value = self.body.phis[phi].value;
-            self.define(value, position);
+        if within != NONE {
+            let it = &body.loops[within as usize];
+            if frequency >= body.blocks[it.header as usize].frequency / 8 {
+                self.hot_end = body.end_of(it.last);
+            }
         }
-
-        self.body.blocks[number as usize].live_in = self.live;
-        if let Some(it) = self.body.loops.get_mut(within as usize) {
-            it.live |= self.live;
+        let (mut live, mut phis) = (SHARED, 0);
+        for edge in &body.edges[edges.range()] {
+            let to = &body.blocks[edge.to as usize];
+            phis |= to.phis.len();
+            if edge.to > number {
+                live |= if to.within == within { to.live_in } else { self.live_into(body, edge.to) };
+            }
         }
-        if is_header { self.close(within) } else { Ok(()) }
+        self.live = live & self.taken;
+        body.blocks[number as usize].live_out = self.live;
+        if phis == 0 { Ok(()) } else { self.arguments(body, edges) }
     }
 
     /// What is live into a later block, with the words of the loops that the edge enters.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn live_into(&self, to: u32) -> u64 {
-        let BlockInfo { mut live_in, mut within, .. } = self.body.blocks[to as usize];
+    fn live_into(&self, body: &Body, to: u32) -> u64 {
+        let BlockInfo { mut live_in, mut within, .. } = body.blocks[to as usize];
         for _ in 0..MOST_ENTERED {
-            match self.body.loops.get(within as usize) {
+            match body.loops.get(within as usize) {
                 Some(it) if it.header > self.block => (live_in, within) = (live_in | it.live, it.parent),
                 _ => return live_in,
             }
@@ -138,9 +150,10 @@ impl Pass<'_> {
         u64::MAX
     }
 
-    fn open(&mut self, mut within: u32) -> Result<()> {
+    #[inline(never)]
+    fn open(&mut self, body: &Body, mut within: u32) -> Result<(), OutOfMemory> {
         self.within = within;
-        let (loops, open) = (&self.body.loops, &mut self.scratch.open);
+        let (loops, open) = (&body.loops, &mut self.scratch.open);
         open.resize(loops.get(within as usize).map_or(0, |it| it.depth as usize + 1), NONE)?;
         while let Some(it) = loops.get(within as usize).filter(|it| open[it.depth as usize] != within) {
             open[it.depth as usize] = within;
@@ -150,8 +163,8 @@ impl Pass<'_> {
     }
 
     /// At a loop's header: settles its word, and lists the values from outside that it uses.
-    fn close(&mut self, within: u32) -> Result<()> {
-        let body = &mut self.body;
+    #[inline(never)]
+    fn close(&mut self, body: &mut Body, within: u32) -> Result<(), OutOfMemory> {
         let (end, start) = (body.end_of(body.loops[within as usize].last), body.wanted.count());
         let live = body.loops[within as usize].live & self.taken;
         for value in Bits(live & !SHARED).map(|bit| self.owners[bit]) {
@@ -178,143 +191,131 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn arguments(&mut self, edge: usize) -> Result<()> {
-        let Edge { to, arguments, .. } = self.body.edges[edge];
-        let phis = self.body.blocks[to as usize].phis;
-        for index in (0..phis.len()).rev() {
-            let (at, phi) = (arguments as usize + index, self.body.phis[phis.0 as usize + index].value);
-            if self.body.arguments[at] == NONE {
-                continue;
+    #[inline(never)]
+    fn arguments(&mut self, body: &mut Body, edges: Run) -> Result<(), OutOfMemory> {
+        for edge in edges.range().rev() {
+            let Edge { to, arguments, .. } = body.edges[edge];
+            let phis = body.blocks[to as usize].phis;
+            for index in (0..phis.len()).rev() {
+                let (at, phi) = (arguments as usize + index, body.phis[phis.0 as usize + index].value);
+                if body.arguments[at] == NONE {
+                    continue;
+                }
+                let mut value = body.arguments[at];
+                self.read(body, value, self.block_end, |named| value = named)?;
+                body.arguments[at] = value;
+                let Virtual { facts, hint, .. } = body.virtuals[phi as usize];
+                let it = &mut body.virtuals[value as usize];
+                if it.hint == Reg::NONE {
+                    it.hint = hint;
+                }
+                if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
+                    it.facts |= Facts::FEEDS_CROSSING;
+                }
+                let joined = if it.is(Facts::REMADE) { phi } else { value };
+                join(body, phi, joined)?;
             }
-            let value = self.read(self.body.arguments[at], self.block_end)?;
-            self.body.arguments[at] = value;
-            let Virtual { facts, hint, .. } = self.body.virtuals[phi as usize];
-            let it = &mut self.body.virtuals[value as usize];
-            if it.hint == Reg::NONE {
-                it.hint = hint;
-            }
-            if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
-                it.facts |= Facts::FEEDS_CROSSING;
-            }
-            let joined = if it.is(Facts::REMADE) { phi } else { value };
-            self.join(phi, joined)?;
-        }
-        Ok(())
-    }
-
-    /// Puts two values in one web.
-    fn join(&mut self, phi: u32, value: u32) -> Result<()> {
-        let body = &mut self.body;
-        let [first, second] = [phi, value].map(|it| match &body.virtuals[it as usize] {
-            it if it.is(Facts::IN_WEB) => body.find_web(it.web),
-            _ => NONE,
-        });
-        let mut web = first.min(second);
-        if web == NONE {
-            web = body.webs.count();
-            body.webs.push(Web { parent: web, owner: NONE, active: [NONE; 3], hint: Reg::NONE })?;
-        } else if let Some(other) = body.webs.get_mut(first.max(second) as usize) {
-            other.parent = web;
-        }
-        for member in [phi, value] {
-            let it = &mut body.virtuals[member as usize];
-            (it.web, it.facts) = (web, it.facts | Facts::IN_WEB);
         }
         Ok(())
     }
 
     /// Returns whether the flags are live before the instruction.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn inst(&mut self, inst: &mut MachineInst, position: u32, flags_after: bool) -> Result<bool> {
-        let Roles { mut uses, defs, tied, effects, .. } = self.backend.roles[inst.row as usize];
-        let writes_flags = effects.contains(Effects::WRITES_FLAGS);
+    fn inst(
+        &mut self,
+        body: &mut Body,
+        inst: &mut MachineInst,
+        position: u32,
+        flags_after: bool,
+    ) -> Result<bool, OutOfMemory> {
+        let roles = &self.backend.roles[inst.row as usize];
         if inst.marks.contains(Marks::DEAD) {
             return Ok(flags_after);
         }
-        let mut is_read = false;
-        for slot in Bits(defs as u64) {
-            let operand = inst.slots[slot % 8];
-            is_read |= Reg::of(operand) != VIRTUAL || self.define(operand >> 8, position);
-        }
-        let is_idle = !is_read
+        let is_read = match roles.defs {
+            0 => false,
+            1 if SPEED => self.result(body, inst.slots[0], position),
+            _ => self.results(body, inst, roles.defs, position),
+        };
+        if !is_read
             && !inst.marks.contains(Marks::KEEP)
-            && !effects.intersects(Effects::STORES | Effects::ACTS)
-            && if writes_flags { !flags_after } else { defs != 0 };
-        if is_idle {
+            && !roles.effects.intersects(Effects::STORES | Effects::ACTS)
+            && if roles.effects.contains(Effects::WRITES_FLAGS) { !flags_after } else { roles.defs != 0 }
+        {
             inst.marks |= Marks::DEAD;
             return Ok(flags_after);
         }
 
         if inst.marks.contains(Marks::EXTRA) {
-            inst.marks |= Marks::CONSTRAINED;
-            self.extra(inst, position)?;
+            self.extra(body, inst, position)?;
         }
         // Last first, since the allocator takes next uses from the end of the list.
+        let mut uses = u32::from(roles.uses);
         while let Some(slot) = uses.checked_ilog2() {
-            uses ^= 1 << slot;
+            uses &= !(1 << slot);
             let operand = &mut inst.slots[slot as usize % 8];
             if Reg::of(*operand) == VIRTUAL {
-                *operand = self.read(*operand >> 8, position)? << 8 | VIRTUAL.slot();
+                self.read(body, *operand >> 8, position, |named| *operand = named << 8 | VIRTUAL.slot())?;
             }
         }
-        if tied != 0 || effects.contains(Effects::CONSTRAINS) {
-            self.hint(inst, position);
+        if roles.effects.contains(Effects::CONSTRAINS) {
+            self.hint(body, inst, roles.uses, position);
+            inst.marks |= Marks::CONSTRAINED;
+        } else if roles.tied != 0 {
+            self.hint(body, inst, roles.tied << 1, position);
         }
 
-        let flags_before = effects.contains(Effects::READS_FLAGS) || flags_after && !writes_flags;
         if flags_after {
             inst.marks |= Marks::FLAGS_AFTER;
         }
-        if flags_before {
+        if roles.effects.contains(Effects::READS_FLAGS) || flags_after && !roles.effects.contains(Effects::WRITES_FLAGS)
+        {
             inst.marks |= Marks::FLAGS_BEFORE;
+            return Ok(true);
         }
-        Ok(flags_before)
+        Ok(false)
+    }
+
+    /// Notes what a slot writes, and says whether anything reads that.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn result(&mut self, body: &mut Body, operand: u32, position: u32) -> bool {
+        Reg::of(operand) != VIRTUAL || self.define(body, operand >> 8, position)
+    }
+
+    #[inline(never)]
+    fn results(&mut self, body: &mut Body, inst: &MachineInst, slots: u8, position: u32) -> bool {
+        Bits(slots.into()).fold(false, |is_read, slot| is_read | self.result(body, inst.slots[slot % 8], position))
     }
 
     /// Points inputs at their fixed registers, or at what their tied outputs want.
-    fn hint(&mut self, inst: &mut MachineInst, position: u32) {
+    #[inline(never)]
+    fn hint(&self, body: &mut Body, inst: &MachineInst, slots: u8, position: u32) {
         let roles = &self.backend.roles[inst.row as usize];
-        let is_constrained = roles.effects.contains(Effects::CONSTRAINS);
-        if is_constrained {
-            inst.marks |= Marks::CONSTRAINED;
-        }
-        for slot in Bits(if is_constrained { roles.uses } else { roles.tied << 1 } as u64) {
+        for slot in Bits(slots.into()) {
             let (operand, output) = (inst.slots[slot % 8], inst.slots[(slot + 7) % 8]);
             let allowed = self.backend.register_sets[roles.kinds[slot % 8] as usize];
             if Reg::of(operand) != VIRTUAL {
                 continue;
             } else if allowed.is_power_of_two() {
-                self.body.virtuals[operand as usize >> 8].hint = Reg(allowed.trailing_zeros() as u8);
+                body.virtuals[operand as usize >> 8].hint = Reg(allowed.trailing_zeros() as u8);
             } else if roles.tied << 1 >> slot & 1 != 0 && Reg::of(output) == VIRTUAL {
-                self.inherit(operand >> 8, output >> 8, position);
+                inherit(body, operand >> 8, output >> 8, position);
             }
         }
     }
 
-    /// An input that dies into its tied output wants what that wants.
-    fn inherit(&mut self, input: u32, output: u32, position: u32) {
-        let Virtual { hint, web, facts, .. } = self.body.virtuals[output as usize];
-        let it = &mut self.body.virtuals[input as usize];
-        if it.end == position {
-            it.hint = hint;
-            if !it.is(Facts::IN_WEB) {
-                it.web = web;
-            }
-            if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
-                it.facts |= Facts::FEEDS_CROSSING;
-            }
-        }
-    }
-
-    fn extra(&mut self, &MachineInst { marks, slots, .. }: &MachineInst, position: u32) -> Result<()> {
-        let Extra { uses, defs, .. } = *self.body.extras.checked(slots[7] as usize);
+    #[inline(never)]
+    fn extra(&mut self, body: &mut Body, inst: &mut MachineInst, position: u32) -> Result<(), OutOfMemory> {
+        inst.marks |= Marks::CONSTRAINED;
+        let Extra { uses, defs, .. } = *body.extras.checked(inst.slots[7] as usize);
         for at in defs.range() {
-            self.define(self.body.fixed[at] >> 8, position);
+            self.define(body, body.fixed[at] >> 8, position);
         }
-        if marks.contains(Marks::CALLS) {
+        if inst.marks.contains(Marks::CALLS) {
             (self.crossed, self.next_call) = (self.crossed | self.live, position);
-            self.body.calls.push(position)?;
-            if let Some(it) = self.body.loops.get_mut(self.within as usize) {
+            body.calls.push(position)?;
+            if self.within != NONE {
+                let it = &mut body.loops[self.within as usize];
                 it.calls = it.calls.saturating_add(self.frequency);
                 if self.hot_end != 0 {
                     it.across_calls = [0, 1].map(|bank| it.across_calls[bank].max(it.defined[bank]));
@@ -322,105 +323,118 @@ impl Pass<'_> {
             }
         }
         for at in uses.range().rev() {
-            let (operand, reg) = (self.body.fixed[at], Reg::of(self.body.fixed[at]));
-            let value = self.read(operand >> 8, position)?;
-            self.body.fixed[at] = value << 8 | reg.slot();
-            self.body.virtuals[value as usize].hint = reg;
+            let (mut value, reg) = (body.fixed[at] >> 8, Reg::of(body.fixed[at]));
+            self.read(body, value, position, |named| value = named)?;
+            body.fixed[at] = value << 8 | reg.slot();
+            body.virtuals[value as usize].hint = reg;
         }
         Ok(())
     }
 
-    /// Notes a use, and gives the value that is really read.
+    /// Notes a use. If the value is another name, `rename` gets the one that is really read.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn read(&mut self, mut value: u32, position: u32) -> Result<u32> {
-        if self.body.virtuals.checked(value as usize).is(Facts::ALIAS) {
-            value = self.body.virtuals[value as usize].link;
+    fn read(
+        &mut self,
+        body: &mut Body,
+        mut value: u32,
+        position: u32,
+        rename: impl FnOnce(u32),
+    ) -> Result<(), OutOfMemory> {
+        let it = body.virtuals.checked(value as usize);
+        if it.end == 0 {
+            if it.is(Facts::ALIAS) {
+                value = it.link;
+                rename(value);
+            }
+            if body.virtuals[value as usize].end == 0 {
+                return self.last_use(body, value, position);
+            }
         }
-        if self.body.virtuals[value as usize].end == 0 {
-            self.last_use(value, position);
+        self.earlier_use(body, value, position)
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn earlier_use(&mut self, body: &mut Body, value: u32, position: u32) -> Result<(), OutOfMemory> {
+        let it = &mut body.virtuals[value as usize];
+        if it.is(Facts::COSTLY) && self.hot_end != 0 && it.next > self.hot_end && position != self.block_end {
+            self.scratch.constants.push((value, self.within, it.weight))?;
         }
-        let it = &mut self.body.virtuals[value as usize];
-        let (next, weight) = (it.next, it.weight);
-        (it.next, it.weight) = (position, weight.saturating_add(self.frequency));
         self.live |= 1u64.wrapping_shl(it.bit as u32);
-        if it.is(Facts::COSTLY) && self.hot_end != 0 && next > self.hot_end && position != self.block_end {
-            self.scratch.constants.push((value, self.within, weight))?;
-        }
-        self.body.nexts.push(next)?;
-        Ok(value)
+        it.weight = it.weight.saturating_add(self.frequency);
+        body.nexts.push(core::mem::replace(&mut it.next, position))
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
-    fn describe(&mut self, value: u32) -> &mut Virtual {
-        let (ty, it) = (self.func[Value(value)].ty, &mut self.body.virtuals[value as usize]);
-        if it.ty == Type::VOID {
-            it.ty = ty;
-        }
-        if ty > Type::PTR && FLOAT_BANK.contains(ty) {
-            it.facts |= Facts::FLOAT;
-        }
-        it
-    }
-
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn last_use(&mut self, value: u32, position: u32) {
-        let (inst, in_loop) = (&self.func[Value(value)], self.within != NONE);
-        let it = self.describe(value);
+    fn last_use(&mut self, body: &mut Body, value: u32, position: u32) -> Result<(), OutOfMemory> {
+        let (ty, home) = (self.func[Value(value)].ty, self.func.block_of(Value(value)));
+        let it = &mut body.virtuals[value as usize];
+        describe(it, ty);
         it.end = position;
+        if home != self.ir {
+            return self.last_use_from_afar(body, value, position);
+        }
+        (it.next, it.weight) = (position, self.frequency);
+        self.undefined += 1;
+        if self.within != NONE {
+            self.count(&mut body.loops[self.within as usize], it.bank());
+        }
+        body.nexts.push(NONE)
+    }
+
+    /// The last use of a value that is in no block, or in another.
+    #[inline(never)]
+    fn last_use_from_afar(&mut self, body: &mut Body, value: u32, position: u32) -> Result<(), OutOfMemory> {
+        let (inst, it) = (&self.func[Value(value)], &mut body.virtuals[value as usize]);
         let home = match inst.opcode {
             Opcode::Param if !it.is(Facts::INCOMING) => 0,
             opcode if opcode as u8 <= Opcode::Param as u8 => {
                 it.facts |= Facts::REMADE;
-                if !self.body.loops.is_empty() {
-                    let constant = Constant::of(self.func, Value(value));
-                    if constant.is_none_or(|constant| (self.backend.is_costly)(inst.ty, &constant)) {
-                        self.body.virtuals[value as usize].facts |= Facts::COSTLY;
-                    }
+                if !body.loops.is_empty()
+                    && Constant::of(self.func, Value(value)).is_none_or(|it| (self.backend.is_costly)(inst.ty, &it))
+                {
+                    it.facts |= Facts::COSTLY;
                 }
-                return;
+                return self.earlier_use(body, value, position);
             }
-            _ => self.body.numbers.get(self.func.block_of(Value(value)).index()).copied().unwrap_or(self.block),
+            _ => body.numbers.get(self.func.block_of(Value(value)).index()).copied().unwrap_or(self.block),
         };
         self.undefined += 1;
+        (it.next, it.weight) = (position, self.frequency);
+        let bank = it.bank();
         if home != self.block {
-            self.outlives_block(value, home);
-        } else if in_loop {
-            self.count(value, self.within);
-        }
-    }
-
-    fn count(&mut self, value: u32, within: u32) {
-        let bank = self.body.virtuals[value as usize].bank();
-        if let Some(it) = self.body.loops.get_mut(within as usize) {
-            it.defined[bank] += 1;
-            if self.hot_end != 0 {
-                it.pressure[bank] = it.pressure[bank].max(it.defined[bank]);
+            if self.taken != u64::MAX {
+                let bit = self.taken.trailing_ones();
+                (self.taken, self.live, self.crossed) =
+                    (self.taken | 1 << bit, self.live | 1 << bit, self.crossed & !(1 << bit));
+                (self.owners[bit as usize % 64], it.bit) = (value, bit as u8);
+            }
+            if self.within != NONE && body.loops[self.within as usize].header > home {
+                let (loops, open) = (&body.loops, &self.scratch.open);
+                let outermost = open[open.partition_point(|&it| loops[it as usize].header <= home)];
+                body.virtuals[value as usize].end = body.end_of(loops[outermost as usize].last) + 1;
             }
         }
+        if let Some(around) = body.blocks.get(home as usize).and_then(|it| body.loops.get_mut(it.within as usize)) {
+            self.count(around, bank);
+        }
+        body.nexts.push(NONE)
     }
 
-    fn outlives_block(&mut self, value: u32, home: u32) {
-        let (loops, open) = (&self.body.loops, &self.scratch.open);
-        if let Some(&outermost) = open.get(open.partition_point(|&it| loops[it as usize].header <= home)) {
-            self.body.virtuals[value as usize].end = self.body.end_of(loops[outermost as usize].last) + 1;
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn count(&self, it: &mut Loop, bank: usize) {
+        it.defined[bank] += 1;
+        if self.hot_end != 0 {
+            it.pressure[bank] = it.pressure[bank].max(it.defined[bank]);
         }
-        if self.taken != u64::MAX {
-            let bit = self.taken.trailing_ones();
-            self.taken |= 1 << bit;
-            self.crossed &= !(1 << bit);
-            self.owners[bit as usize] = value;
-            self.body.virtuals[value as usize].bit = bit as u8;
-        }
-        self.count(value, self.body.blocks.get(home as usize).map_or(NONE, |it| it.within));
     }
 
     /// Notes a definition, and says whether anything reads it.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn define(&mut self, value: u32, position: u32) -> bool {
-        let it = self.body.virtuals.checked(value as usize);
+    fn define(&mut self, body: &mut Body, value: u32, position: u32) -> bool {
+        let it = body.virtuals.checked(value as usize);
         it.def = position;
         if it.end == 0 {
-            self.describe(value);
+            describe(it, self.func[Value(value)].ty);
             return false;
         }
         self.undefined = self.undefined.wrapping_sub(1);
@@ -434,9 +448,57 @@ impl Pass<'_> {
         if crosses {
             it.facts |= Facts::CROSSES;
         }
-        if let Some(around) = self.body.loops.get_mut(self.within as usize) {
-            around.defined[it.bank()] = around.defined[it.bank()].saturating_sub(1);
+        if self.within != NONE {
+            let defined = &mut body.loops[self.within as usize].defined[it.bank()];
+            *defined = defined.saturating_sub(1);
         }
         true
+    }
+}
+
+#[cfg_attr(feature = "speed", inline(always))]
+fn describe(it: &mut Virtual, ty: Type) {
+    if it.ty == Type::VOID {
+        it.ty = ty;
+    }
+    if ty > Type::PTR && FLOAT_BANK.contains(ty) {
+        it.facts |= Facts::FLOAT;
+    }
+}
+
+/// Puts two values in one web.
+#[cfg_attr(feature = "speed", inline(always))]
+fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
+    let mut web_of = |member: u32| match &body.virtuals[member as usize] {
+        it if it.is(Facts::IN_WEB) => body.find_web(it.web),
+        _ => NONE,
+    };
+    let (first, second) = (web_of(phi), web_of(value));
+    let mut web = first.min(second);
+    if web == NONE {
+        web = body.webs.count();
+        body.webs.push(Web { parent: web, owner: NONE, active: [NONE; 3], hint: Reg::NONE })?;
+    } else if first.max(second) != NONE {
+        body.webs[first.max(second) as usize].parent = web;
+    }
+    for member in [phi, value] {
+        let it = &mut body.virtuals[member as usize];
+        (it.web, it.facts) = (web, it.facts | Facts::IN_WEB);
+    }
+    Ok(())
+}
+
+/// An input that dies into its tied output wants what that wants.
+fn inherit(body: &mut Body, input: u32, output: u32, position: u32) {
+    let Virtual { hint, web, facts, .. } = body.virtuals[output as usize];
+    let it = &mut body.virtuals[input as usize];
+    if it.end == position {
+        it.hint = hint;
+        if !it.is(Facts::IN_WEB) {
+            it.web = web;
+        }
+        if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
+            it.facts |= Facts::FEEDS_CROSSING;
+        }
     }
 }

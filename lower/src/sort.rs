@@ -1,7 +1,18 @@
 //! A heap sort. The standard library's sorts recurse, and cost several kilobytes of flash for each type.
 
 /// Sorts by a key. Items with equal keys end in an order that depends only on the input.
-pub(crate) fn by_key<T>(items: &mut [T], key: impl Fn(&T) -> u64) {
+pub(crate) fn by_key<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) {
+    // Most lists are short. They go this way in every build, since it decides the order of equal items.
+    if items.len() <= 24 {
+        for end in 1..items.len() {
+            let (item, mut at) = (items[end], end);
+            while at > 0 && key(&items[at - 1]) > key(&item) {
+                (items[at], at) = (items[at - 1], at - 1);
+            }
+            items[at] = item;
+        }
+        return;
+    }
     let (mut start, mut end) = (items.len() / 2, items.len());
     while end > 1 {
         if start > 0 {

@@ -5,7 +5,7 @@ use crate::body::*;
 use crate::error::{Cause, Result};
 use tablature_isa_macros::machine::Reg;
 
-impl Allocator<'_> {
+impl Allocator {
     #[cold]
     pub(super) fn lock(&mut self) -> Result<()> {
         let (mut locked, mut is_tight, mut results) = (0, false, 0);
@@ -15,7 +15,7 @@ impl Allocator<'_> {
             if inst.marks.contains(Marks::DEAD) {
                 continue;
             }
-            let roles = &self.backend.roles[inst.row as usize];
+            let roles = &self.roles[inst.row as usize];
             let extra = inst.marks.contains(Marks::EXTRA).then(|| self.body.extras[inst.slots[7] as usize].uses);
             let own = Bits(roles.uses as u64).map(|slot| inst.slots[slot % 8]).filter(|&slot| Reg::of(slot) == VIRTUAL);
             for operand in own.map(Ok).chain(extra.unwrap_or_default().range().map(Err)) {
@@ -44,7 +44,7 @@ impl Allocator<'_> {
     pub(super) fn unlock(&self) -> Result<()> {
         let is_inside = |edit: &&Edit| self.body.insts[edit.before as usize].marks.contains(Marks::LOCKED);
         let mut edits = self.body.edits.iter().rev().take_while(is_inside);
-        match edits.any(|edit| edit.kind != EditKind::Copy && !self.value(edit.value).is(Facts::REMADE)) {
+        match edits.any(|edit| edit.kind.touches_slot()) {
             true => Err(Cause::Limit("a locked group's values fit the registers").refusal()),
             false => Ok(()),
         }

@@ -5,65 +5,58 @@
 //! of the registers that are overwritten.
 
 use super::{Allocator, bit};
+use crate::SPEED;
 use crate::body::*;
 use crate::error::{Cause, Result};
 use tablature_isa_macros::machine::{Reg, RegSet, Roles};
 
-impl Allocator<'_> {
+/// What an instruction does to the registers.
+struct Plan {
+    /// Those that fixed inputs are read from, and those that fixed results go to.
+    inputs: RegSet,
+    outputs: RegSet,
+    /// Those of the free inputs.
+    locked: RegSet,
+    /// Those whose values are read for the last time.
+    dying: RegSet,
+    /// The slots whose registers are fixed.
+    fixed: u8,
+}
+
+impl Allocator {
     #[inline(never)]
-    pub(super) fn constrained(&mut self, block: u32, roles: &Roles) -> Result<()> {
+    pub(super) fn constrained(&mut self, roles: &Roles) -> Result<()> {
         let marks = self.body.insts[self.index as usize].marks;
         if marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
             return if marks.contains(Marks::LOCKS) { self.lock() } else { self.unlock() };
         }
         let none = Extra { uses: Run(0, 0), defs: Run(0, 0), clobbers: 0 };
         let extra = if marks.contains(Marks::EXTRA) { self.body.extras[self.operand(7) as usize] } else { none };
-        let operands = Bits((roles.uses | roles.defs) as u64).filter(|&slot| Reg::of(self.operand(slot)) == VIRTUAL);
-        let virtuals = operands.fold(0u8, |set, slot| set | 1 << slot);
-
-        // The registers that fixed inputs are read from, and those that are overwritten.
-        let (mut inputs, mut outputs, mut early) = (0, 0, 0);
-        for slot in Bits((roles.uses & virtuals) as u64) {
-            self.pass_use(self.operand(slot) >> 8);
-        }
-        for at in extra.uses.range() {
-            inputs |= bit(self.body.fixed[at] as usize);
-            self.pass_use(self.body.fixed[at] >> 8);
-        }
+        let mut plan = Plan { inputs: 0, outputs: 0, locked: 0, dying: 0, fixed: 0 };
         for at in extra.defs.range() {
-            outputs |= bit(self.body.fixed[at] as usize);
-        }
-        let fixed = if virtuals == 0 { 0 } else { self.fix(roles, virtuals)? };
-        for slot in Bits(fixed as u64) {
-            let reg = bit(self.operand(slot) as usize);
-            *(if roles.uses >> slot & 1 != 0 { &mut inputs } else { &mut outputs }) |= reg;
-            early |= if roles.early >> slot & 1 != 0 { reg } else { 0 };
+            plan.outputs |= bit(self.body.fixed[at] as usize);
         }
         let is_call = marks.contains(Marks::CALLS);
         if is_call {
             self.body.calls.pop();
         } else {
-            // Any other instruction may write these before it has read its inputs.
-            early |= extra.clobbers;
             self.body.used |= extra.clobbers;
         }
-        let lost = outputs | extra.clobbers;
+        if SPEED && roles.uses | roles.defs == 0 {
+            self.moves.clear();
+            for at in extra.uses.range() {
+                let operand = self.body.fixed[at];
+                self.pass_use(operand >> 8);
+                (plan.inputs, plan.dying) =
+                    (plan.inputs | bit(operand as usize), plan.dying | self.fixed_input(operand));
+            }
+        } else {
+            // Any instruction but a call may write its clobbers before it has read its inputs.
+            plan = self.plan(roles, extra.uses, plan.outputs, if is_call { 0 } else { extra.clobbers })?;
+        }
+        let Plan { inputs, outputs, locked, dying, fixed } = plan;
 
-        let (mut locked, mut dying) = (0, 0);
-        let free_inputs = roles.uses & virtuals & !fixed;
-        if free_inputs != 0 {
-            let avoid = inputs | early | if roles.tied & !fixed != 0 { outputs } else { 0 };
-            (locked, dying) = self.fetch_all(roles, free_inputs, 0, 0, avoid)?;
-        }
-
-        self.scratch.moves.clear();
-        for slot in Bits((roles.uses & fixed) as u64) {
-            dying |= self.fixed_input(self.operand(slot));
-        }
-        for at in extra.uses.range() {
-            dying |= self.fixed_input(self.body.fixed[at]);
-        }
-        let in_place = self.scratch.moves.settled;
+        let (lost, in_place) = (outputs | extra.clobbers, self.moves.settled);
         let displaced = self.occupied & !dying & (lost | inputs & !in_place | self.unsafe_floats(is_call));
         self.release(dying & !locked);
         if displaced != 0 {
@@ -72,9 +65,11 @@ impl Allocator<'_> {
         self.body.used |= inputs & !in_place;
         self.move_registers(self.occupied | locked, 0)?;
 
-        self.release(dying & locked);
+        if locked != 0 {
+            self.release(dying & locked);
+        }
         if marks.contains(Marks::INVOKES) {
-            let pad = self.body.blocks[block as usize].edges.0 as usize + 1;
+            let pad = self.body.blocks[self.block as usize].edges.0 as usize + 1;
             self.body.edges[pad].state = self.snapshot()?;
         }
         let mut dead = 0;
@@ -84,9 +79,45 @@ impl Allocator<'_> {
         if roles.defs != 0 {
             self.results(roles, roles.defs & fixed | roles.tied, locked | inputs, 0, lost)?;
         }
-        self.release(dead);
+        if dead != 0 {
+            self.release(dead);
+        }
         self.arrived |= outputs & !self.registers.saved;
         Ok(())
+    }
+
+    /// Fetches the free inputs, and plans the moves of the fixed ones.
+    #[inline(never)]
+    fn plan(&mut self, roles: &Roles, more_uses: Run, mut outputs: RegSet, mut early: RegSet) -> Result<Plan> {
+        let operands = Bits((roles.uses | roles.defs) as u64).filter(|&slot| Reg::of(self.operand(slot)) == VIRTUAL);
+        let (virtuals, mut inputs) = (operands.fold(0u8, |set, slot| set | 1 << slot), 0);
+        for slot in Bits((roles.uses & virtuals) as u64) {
+            self.pass_use(self.operand(slot) >> 8);
+        }
+        for at in more_uses.range() {
+            inputs |= bit(self.body.fixed[at] as usize);
+            self.pass_use(self.body.fixed[at] >> 8);
+        }
+        let fixed = if virtuals == 0 { 0 } else { self.fix(roles, virtuals)? };
+        for slot in Bits(fixed as u64) {
+            let reg = bit(self.operand(slot) as usize);
+            *(if roles.uses >> slot & 1 != 0 { &mut inputs } else { &mut outputs }) |= reg;
+            early |= if roles.early >> slot & 1 != 0 { reg } else { 0 };
+        }
+        let (mut locked, mut dying) = (0, 0);
+        let free_inputs = roles.uses & virtuals & !fixed;
+        if free_inputs != 0 {
+            let avoid = inputs | early | if roles.tied & !fixed != 0 { outputs } else { 0 };
+            (locked, dying) = self.fetch_all(roles, free_inputs, 0, 0, avoid)?;
+        }
+        self.moves.clear();
+        for slot in Bits((roles.uses & fixed) as u64) {
+            dying |= self.fixed_input(self.operand(slot));
+        }
+        for at in more_uses.range() {
+            dying |= self.fixed_input(self.body.fixed[at]);
+        }
+        Ok(Plan { inputs, outputs, locked, dying, fixed })
     }
 
     /// The saved float registers whose values a call keeps only a part of.
@@ -99,7 +130,7 @@ impl Allocator<'_> {
     fn fix(&mut self, roles: &Roles, virtuals: u8) -> Result<u8> {
         let (mut fixed, mut taken) = (0u8, 0);
         for slot in Bits(virtuals as u64) {
-            let set = self.backend.register_sets[roles.kinds[slot % 8] as usize];
+            let set = self.register_sets[roles.kinds[slot % 8] as usize];
             if set.is_power_of_two() {
                 self.set(slot, self.operand(slot) >> 8, set.trailing_zeros() as usize);
                 (fixed, taken) = (fixed | 1 << slot, taken | set);
@@ -146,7 +177,7 @@ impl Allocator<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn fixed_input(&mut self, operand: u32) -> RegSet {
         let (value, holder) = (operand >> 8, self.holder(operand >> 8));
-        self.scratch.moves.add(operand as usize & 63, value, holder);
+        self.moves.add(operand as usize & 63, value, holder);
         if self.lives_on(self.value(value)) { 0 } else { holder }
     }
 
@@ -185,7 +216,7 @@ impl Allocator<'_> {
             }
             let to = self.prefer(value, free, 0);
             self.release(bit(to));
-            self.scratch.moves.add(to, value, bit(reg));
+            self.moves.add(to, value, bit(reg));
             (moved[count], targets) = ((reg as u8, to as u8, value), targets | bit(to));
             count += 1;
         }

@@ -2,21 +2,24 @@
 //! source agree with its target.
 
 use super::{Allocator, bit};
+use crate::SPEED;
 use crate::body::*;
 use crate::error::Result;
+use crate::ir::OutOfMemory;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
-impl Allocator<'_> {
-    pub(super) fn snapshot(&mut self) -> Result<u32> {
-        let start = self.body.held.count();
-        let length = 64 - self.occupied.leading_zeros() as usize;
+impl Allocator {
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn snapshot(&mut self) -> Result<u32, OutOfMemory> {
+        let (held, holds) = (&mut self.body.held, &self.holds.0);
+        let (start, length) = (held.count(), 64 - self.occupied.leading_zeros() as usize);
         // A copy of fixed length needs no call.
-        if length <= 16 {
-            self.body.held.extend(&self.holds[..16])
-        } else {
-            self.body.held.extend(&self.holds[..length])
-        }?;
-        self.body.held.truncate(start as usize + length);
+        match self.occupied {
+            ..0x1_0000 if SPEED => held.extend(&holds[..16])?,
+            ..0x1_0000_0000 if SPEED => held.extend(&holds[..32])?,
+            _ => held.extend(&holds[..length])?,
+        }
+        held.truncate(start as usize + length);
         self.body.snapshots.push(Snapshot { occupied: self.occupied, dirty: self.dirty, start })?;
         Ok(self.body.snapshots.count() - 1)
     }
@@ -39,22 +42,24 @@ impl Allocator<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn restore(&mut self, state: u32, live_in: u64) {
         let state = self.body.snapshots[state as usize];
-        let (mut occupied, mut soft) = (0, 0);
+        let (mut occupied, mut soft) = (state.occupied, 0);
         for reg in Bits(state.occupied) {
             let value = self.held(&state, reg);
             let it = &mut self.body.virtuals[value as usize];
-            if it.is_live(self.position, live_in) {
-                (self.holds[reg], it.reg) = (value, reg as u8);
-                occupied |= bit(reg);
-                if it.is(Facts::REMADE) && it.def < self.position {
-                    soft |= bit(reg);
-                }
+            if !it.is_live(self.position, live_in) {
+                occupied &= !bit(reg);
+                continue;
+            }
+            (self.holds[reg], it.reg) = (value, reg as u8);
+            if it.is(Facts::REMADE) && it.def < self.position {
+                soft |= bit(reg);
             }
         }
         (self.occupied, self.dirty, self.soft) = (occupied, state.dirty & occupied, soft);
     }
 
     /// At the end of a block: records its state on its edges, and settles those that go back.
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn leave(&mut self, number: u32) -> Result<()> {
         let edges = self.body.blocks[number as usize].edges;
         if edges.is_empty() {
@@ -67,86 +72,101 @@ impl Allocator<'_> {
                 edge.state = state;
             }
             let Edge { to, arguments, .. } = *edge;
-            let BlockInfo { phis, within, .. } = self.body.blocks[to as usize];
-            for index in 0..phis.len() {
+            for index in 0..self.body.blocks[to as usize].phis.len() {
                 let value = self.body.arguments[arguments as usize + index];
                 if value != NONE {
                     self.pass_use(value);
                 }
             }
             if to <= number {
-                self.resolve(at, self.body.loops[within as usize].state)?;
+                let goal = self.body.loops[self.body.blocks[to as usize].within as usize].state;
+                self.resolve(at, &{ self.body.snapshots[goal as usize] }, 0)?;
             }
         }
         Ok(())
     }
 
-    /// Gives an edge the edits that turn its state into `goal`, the state on entry to its target.
-    pub(super) fn resolve(&mut self, at: usize, goal: u32) -> Result<()> {
-        let Edge { from, to, arguments, state, .. } = self.body.edges[at];
-        let (state, goal) = (self.body.snapshots[state as usize], self.body.snapshots[goal as usize]);
-        let BlockInfo { phis, live_in, .. } = self.body.blocks[to as usize];
-        let (start, outer_position) = (self.body.edits.count(), self.position);
-        self.position = self.body.end_of(from);
-        self.scratch.moves.clear();
+    /// Gives an edge the edits that turn its state into `goal`, the state on entry to its target. That is a snapshot, or,
+    /// if it starts nowhere, the present state. The registers in `same` are known to hold one value in both.
+    #[inline(never)]
+    pub(super) fn resolve(&mut self, at: usize, goal: &Snapshot, same: RegSet) -> Result<()> {
+        let Edge { from, to, state, .. } = self.body.edges[at];
+        let (state, start) = (self.body.snapshots[state as usize], self.body.edits.count());
+        let outer_position = core::mem::replace(&mut self.position, self.body.end_of(from));
+        self.moves.clear();
 
         // `phi_regs` are filled from arguments, and `stored` are the registers whose values must reach their slots.
-        let (mut phi_regs, mut stored) = (0, 0);
-        for index in 0..phis.len() {
-            let (phi, value) =
-                (self.body.phis[phis.0 as usize + index], self.body.arguments[arguments as usize + index]);
-            phi_regs |= if phi.reg == Reg::NONE { 0 } else { bit(phi.reg.0 as usize) };
-            if value == NONE || self.value(phi.value).end == 0 {
-                continue;
-            }
-            let holder = self.holder_in(&state, value, self.value(value).reg as usize);
-            if phi.reg != Reg::NONE {
-                self.scratch.moves.add(phi.reg.0 as usize, value, holder);
-                continue;
-            }
-            let home = self.body.home(phi.value);
-            let range = &mut self.body.virtuals[home as usize];
-            (range.def, range.end) = (range.def.min(self.position), range.end.max(self.position | 1));
-            match home == self.body.home(value) {
-                true => stored |= holder,
-                false => self.scratch.moves.add_store(phi.value, value, holder)?,
-            }
-        }
-        let (mut placed, mut kept) = (0, 0);
-        for reg in Bits(goal.occupied & !phi_regs) {
-            let value = self.held(&goal, reg);
+        let (phi_regs, mut stored) = self.plan_phis(at, &state)?;
+        let (mut placed, mut kept) = (same, same);
+        stored |= same & !goal.dirty;
+        for reg in Bits(goal.occupied & !phi_regs & !same) {
+            let value = if goal.start == NONE { self.holds[reg] } else { self.held(goal, reg) };
             let holder = self.holder_in(&state, value, reg);
             if holder != bit(reg) {
-                self.scratch.moves.add(reg, value, holder);
+                self.moves.add(reg, value, holder);
             }
             kept |= holder & bit(reg);
             placed |= holder;
             stored |= if goal.dirty & bit(reg) == 0 { holder } else { 0 };
         }
-        self.scratch.moves.settled |= kept;
-        self.scratch.moves.sources |= kept;
-        let entry = self.body.start_of(to);
+        let (entry, live_in) = (self.body.start_of(to), self.body.blocks[to as usize].live_in);
         for reg in Bits(state.dirty & !placed) {
-            let value = self.held(&state, reg);
-            let is_phi_here = self.value(value).is(Facts::IN_WEB)
-                && self.func.block_of(crate::ir::Value(value)) == self.body.blocks[to as usize].ir;
-            if self.value(value).is_live(entry, live_in) && self.value(value).def < entry && !is_phi_here {
+            let it = self.value(self.held(&state, reg));
+            if it.is_live(entry, live_in) && it.def < entry && it.link != to {
                 stored |= bit(reg);
             }
         }
         stored &= state.dirty;
-        for reg in Bits(stored) {
-            self.edit(EditKind::Spill, self.held(&state, reg), reg, 0)?;
+        let sources = self.moves.sources | kept;
+        if stored != 0 || !self.moves.is_idle() {
+            self.moves.settled |= kept;
+            self.make_moves(at, stored, sources)?;
         }
-
-        let is_unwind = self.body.blocks[from as usize].exit == Exit::Invoke
-            && at as u32 != self.body.blocks[from as usize].edges.0;
-        let (sources, barred) = (self.scratch.moves.sources, if is_unwind { self.registers.exception } else { 0 });
-        self.move_slots(sources | barred)?;
-        self.move_registers(0, barred)?;
         let edge = &mut self.body.edges[at];
         (edge.edits, edge.keeps) = (Run(start, self.body.edits.count()), sources | stored);
         self.position = outer_position;
         Ok(())
+    }
+
+    /// Plans the moves of an edge's arguments. Gives the phis' registers, and those whose values are their phis' once
+    /// they are in their own slots.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn plan_phis(&mut self, at: usize, state: &Snapshot) -> Result<(RegSet, RegSet), OutOfMemory> {
+        let Edge { to, arguments, .. } = self.body.edges[at];
+        let (mut phi_regs, mut stored) = (0, 0);
+        for (phi, argument) in self.body.blocks[to as usize].phis.range().zip(arguments as usize..) {
+            let (phi, value) = (self.body.phis[phi], self.body.arguments[argument]);
+            if phi.reg != Reg::NONE {
+                phi_regs |= bit(phi.reg.0.into());
+                if value != NONE {
+                    let holder = self.holder_in(state, value, phi.reg.0.into());
+                    self.moves.add(phi.reg.0.into(), value, holder);
+                }
+            } else if value != NONE && self.value(phi.value).end != 0 {
+                stored |= self.plan_spilled_phi(phi.value, value, state)?;
+            }
+        }
+        Ok((phi_regs, stored))
+    }
+
+    #[inline(never)]
+    fn plan_spilled_phi(&mut self, phi: u32, value: u32, state: &Snapshot) -> Result<RegSet, OutOfMemory> {
+        let (holder, home) = (self.holder_in(state, value, self.value(value).reg.into()), self.body.home(phi));
+        let range = &mut self.body.virtuals[home as usize];
+        (range.def, range.end) = (range.def.min(self.position), range.end.max(self.position | 1));
+        if home == self.body.home(value) { Ok(holder) } else { self.moves.add_store(phi, value, holder).map(|()| 0) }
+    }
+
+    #[inline(never)]
+    fn make_moves(&mut self, at: usize, stored: RegSet, sources: RegSet) -> Result<()> {
+        let Edge { from, state, .. } = self.body.edges[at];
+        for reg in Bits(stored) {
+            self.edit(EditKind::Spill, self.held(&self.body.snapshots[state as usize], reg), reg, 0)?;
+        }
+        let source = &self.body.blocks[from as usize];
+        let barred =
+            if source.exit == Exit::Invoke && at as u32 != source.edges.0 { self.registers.exception } else { 0 };
+        self.move_slots(sources | barred)?;
+        self.move_registers(0, barred)
     }
 }

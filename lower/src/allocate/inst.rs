@@ -1,11 +1,12 @@
 //! Gives registers to the operands of an instruction that names no particular ones: nearly all.
 
 use super::{Allocator, bit};
+use crate::SPEED;
 use crate::body::*;
 use crate::error::Result;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
-impl Allocator<'_> {
+impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn operand(&self, slot: usize) -> u32 {
         self.body.insts[self.index as usize].slots[slot % 8]
@@ -19,46 +20,47 @@ impl Allocator<'_> {
     /// The registers that a slot's value may be in.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn allowed(&self, roles: &Roles, slot: usize, value: u32) -> RegSet {
-        self.backend.register_sets[roles.kinds[slot % 8] as usize] & self.registers.banks[self.value(value).bank()]
+        self.register_sets[roles.kinds[slot % 8] as usize] & self.registers.banks[self.value(value).bank()]
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
-    pub(super) fn inst(&mut self, block: u32) -> Result<()> {
-        let MachineInst { row, marks, .. } = self.body.insts[self.index as usize];
-        let roles = &self.backend.roles[row as usize];
-        if marks.intersects(Marks::DEAD | Marks::CONSTRAINED) {
-            return if marks.contains(Marks::DEAD) { Ok(()) } else { self.constrained(block, roles) };
+    pub(super) fn inst(&mut self) -> Result<()> {
+        let Body { insts, virtuals, nexts, .. } = &mut self.body;
+        let inst = &mut insts[self.index as usize];
+        let roles = &self.roles[inst.row as usize];
+        if inst.marks.intersects(Marks::DEAD | Marks::CONSTRAINED) {
+            return if inst.marks.contains(Marks::DEAD) { Ok(()) } else { self.constrained(roles) };
         }
         // `locked` has the inputs' registers, and `dying` those among them that are free afterwards.
         let (mut locked, mut dying, mut missing) = (0, 0, 0u8);
-        for slot in Bits(roles.uses as u64) {
-            let operand = self.operand(slot);
-            if Reg::of(operand) != VIRTUAL {
+        for slot in Bits(roles.uses.into()) {
+            let operand = &mut inst.slots[slot % 8];
+            if Reg::of(*operand) != VIRTUAL {
                 continue;
             }
-            let value = operand >> 8;
-            let lives_on = self.pass_use(value);
-            let holder = self.holder(value) & self.backend.register_sets[roles.kinds[slot % 8] as usize];
-            if holder == 0 {
+            let it = &mut virtuals[*operand as usize >> 8];
+            it.pass_use(nexts.take_last(), self.frequency);
+            let holder = bit(it.reg.into()) & self.occupied & self.register_sets[roles.kinds[slot % 8] as usize];
+            if holder == 0 || self.holds[it.reg.into()] != *operand >> 8 {
                 missing |= 1 << (slot % 8);
                 continue;
             }
-            self.set(slot, value, self.value(value).reg as usize);
+            *operand = *operand & !0xff | u32::from(it.reg);
             locked |= holder;
-            if !lives_on {
+            if !it.lives_on(self.block_end, self.live_out) {
                 dying |= holder;
             }
         }
-        if missing != 0 || roles.tied != 0 {
-            (locked, dying) = self.fetch_all(roles, missing, locked, dying, 0)?;
-        }
-        if roles.tied | roles.early | roles.defs & !1 != 0 {
-            return self.results(roles, roles.tied, locked, dying, 0);
+        if !SPEED || missing | roles.tied | roles.early | roles.defs & !1 != 0 {
+            return self.rest(roles, missing, locked, dying);
         }
         // The common shapes: no result, or one in the first slot.
-        self.release(dying);
-        if roles.defs != 0 && Reg::of(self.operand(0)) == VIRTUAL {
-            let value = self.operand(0) >> 8;
+        let output = inst.slots[0];
+        if dying != 0 {
+            self.release(dying);
+        }
+        if roles.defs != 0 && Reg::of(output) == VIRTUAL {
+            let value = output >> 8;
             let reg = self.take(value, self.allowed(roles, 0, value), dying)?;
             self.set(0, value, reg);
             self.define(value, reg)?;
@@ -67,6 +69,27 @@ impl Allocator<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Goes on from the inputs that are in registers.
+    #[inline(never)]
+    fn rest(&mut self, roles: &Roles, missing: u8, mut locked: RegSet, mut dying: RegSet) -> Result<()> {
+        if SPEED && missing | roles.early == 0 && roles.tied == 1 && roles.defs == 1 {
+            // Most two-address rows overwrite the one input that dies.
+            let (output, reg) = (self.operand(0), self.operand(1) as usize & 63);
+            let value = output >> 8;
+            if Reg::of(output) == VIRTUAL && dying == bit(reg) && dying & self.allowed(roles, 0, value) != 0 {
+                self.set(0, value, reg);
+                let dead = self.result(value, reg)?;
+                self.release(dead);
+                return Ok(());
+            }
+        }
+        if missing | roles.tied != 0 {
+            (locked, dying) = self.fetch_all(roles, missing, locked, dying, 0)?;
+        }
+        self.release(dying);
+        if roles.defs == 0 { Ok(()) } else { self.results(roles, roles.tied, locked, dying, 0) }
     }
 
     /// Brings the missing inputs into registers outside `avoid`, and makes each tied input one that may be overwritten.
@@ -164,7 +187,7 @@ impl Allocator<'_> {
 
     /// Makes the instruction read a spilled value from its slot, if it can and no use follows soon.
     fn fold(&mut self, slot: usize, value: u32) -> bool {
-        let (it, Some(fold)) = (self.value(value), self.backend.fold_spill) else { return false };
+        let (it, Some(fold)) = (self.value(value), self.fold_spill) else { return false };
         if it.is(Facts::REMADE) || it.next <= self.block_end || self.holder(value) != 0 {
             return false;
         }
@@ -176,7 +199,7 @@ impl Allocator<'_> {
     fn materialise(&mut self, value: u32, reg: usize) -> Result<()> {
         self.claim(reg);
         match self.holder(value) {
-            0 => self.edit(EditKind::Load, value, reg, 0),
+            0 => self.load(value, reg),
             holder => self.edit(EditKind::Copy, value, reg, holder.trailing_zeros() as usize),
         }
     }
@@ -203,7 +226,7 @@ impl Allocator<'_> {
         Ok(reg)
     }
 
-    /// Frees the dying inputs, and defines the results. Those in the slots of `placed` have their registers already,
+    /// Defines the results, in the registers of the dying inputs if it can. Those in the slots of `placed` have their registers already,
     /// and the others get ones outside `avoid`.
     #[inline(never)]
     pub(super) fn results(
@@ -214,7 +237,6 @@ impl Allocator<'_> {
         dying: RegSet,
         mut avoid: RegSet,
     ) -> Result<()> {
-        self.release(dying);
         let mut dead = 0;
         for slot in Bits(placed as u64) {
             let (value, reg) = (self.operand(slot) >> 8, self.operand(slot) as usize & 63);

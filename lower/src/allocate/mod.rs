@@ -10,35 +10,62 @@
 mod bundles;
 mod constrained;
 mod edges;
+mod header;
 mod inst;
 mod join;
 mod moves;
 
-use crate::backend::{Backend, Registers, Target};
+use crate::backend::{FoldSpill, Registers, Target};
 use crate::body::*;
+use crate::dense::Dense;
 use crate::error::{Cause, Result};
-use crate::ir::{Buffer, Function, Type};
-use tablature_isa_macros::machine::{Reg, RegSet};
+use crate::ir::{OutOfMemory, Type};
+use core::ops::{Index, IndexMut};
+use tablature_isa_macros::machine::{Reg, RegSet, Roles};
 
-#[derive(Default)]
-pub(crate) struct Scratch {
-    moves: moves::Moves,
-    /// At a loop's header: values and their weights.
-    ranked: Buffer<(u32, u32)>,
+/// Something for each register.
+#[derive(Clone, Copy)]
+struct ByRegister<T>([T; 64]);
+
+impl<T: Copy + Default> Default for ByRegister<T> {
+    fn default() -> Self {
+        ByRegister([T::default(); _])
+    }
 }
 
-struct Allocator<'a> {
-    backend: &'a Backend,
-    func: &'a Function,
-    /// Held by value, so that stores into its arrays are known to leave their addresses alone.
-    body: Body,
-    scratch: &'a mut Scratch,
+impl<T> Index<usize> for ByRegister<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, reg: usize) -> &T {
+        &self.0[reg % 64]
+    }
+}
+
+impl<T> IndexMut<usize> for ByRegister<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, reg: usize) -> &mut T {
+        &mut self.0[reg % 64]
+    }
+}
+
+/// The pass, with the buffers that it reuses.
+#[derive(Default)]
+pub(crate) struct Allocator {
+    /// All passes share it. It lies here so that stores into its arrays are known to leave their addresses alone.
+    pub body: Body,
+    moves: moves::Moves,
+    ranked: Dense<header::Candidate>,
+    roles: &'static [Roles],
+    register_sets: &'static [RegSet],
+    fold_spill: Option<FoldSpill>,
     registers: Registers,
-    widest_float: Type,
+    /// The widest type of each bank.
+    widest: [Type; 2],
     /// What each occupied register holds.
-    holds: [u32; 64],
+    holds: ByRegister<u32>,
     /// At a join: how often each register's value comes in none.
-    absent: [u32; 64],
+    absent: ByRegister<u32>,
     occupied: RegSet,
     /// Occupied registers whose values are not in their spill slots.
     dirty: RegSet,
@@ -52,6 +79,7 @@ struct Allocator<'a> {
     /// The registers that parameters and results have arrived in since control last forked.
     arrived: RegSet,
 
+    block: u32,
     /// The index and position of the current instruction.
     index: u32,
     position: u32,
@@ -60,55 +88,35 @@ struct Allocator<'a> {
     frequency: u32,
 }
 
-#[inline(never)]
-pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
-    body.edits.clear();
-    body.snapshots.clear();
-    body.held.clear();
-    let mut registers = (target.backend.registers)(target, body);
-    registers.banks = registers.banks.map(|bank| bank & !target.reserved);
-    body.registers = registers;
-    let mut allocator = Allocator {
-        backend: target.backend,
-        func,
-        widest_float: (target.backend.widest_float)(target),
-        body: core::mem::take(body),
-        scratch,
-        registers,
-        holds: [NONE; 64],
-        absent: [0; 64],
-        occupied: 0,
-        dirty: 0,
-        soft: 0,
-        loop_regs: 0,
-        loop_end: 0,
-        easy: 0,
-        arrived: 0,
-        index: 0,
-        position: 0,
-        block_end: 0,
-        live_out: 0,
-        frequency: 0,
-    };
-    allocator.body.used = 0;
-    let done = (0..allocator.body.blocks.count()).try_for_each(|block| allocator.block(block));
-    *body = allocator.body;
-    done
-}
-
 #[cfg_attr(feature = "speed", inline(always))]
 const fn bit(reg: usize) -> RegSet {
     1u64.wrapping_shl(reg as u32)
 }
 
-impl Allocator<'_> {
+impl Allocator {
     #[inline(never)]
+    pub fn run(&mut self, target: &Target) -> Result<()> {
+        let (backend, body) = (target.backend, &mut self.body);
+        body.edits.clear();
+        body.snapshots.clear();
+        body.held.clear();
+        self.registers = (backend.registers)(target, body);
+        self.registers.banks = self.registers.banks.map(|bank| bank & !target.reserved);
+        (body.registers, body.used) = (self.registers, 0);
+        (self.roles, self.register_sets, self.fold_spill) = (backend.roles, backend.register_sets, backend.fold_spill);
+        self.widest = [backend.word, (backend.widest_float)(target)];
+        (self.occupied, self.dirty, self.soft, self.arrived, self.index) = (0, 0, 0, 0, 0);
+        (0..self.body.blocks.count()).try_for_each(|block| self.block(block))
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
     fn block(&mut self, number: u32) -> Result<()> {
-        let BlockInfo { insts, edges, within, live_out, frequency, is_header, .. } = self.body.blocks[number as usize];
-        (self.position, self.block_end) = (self.body.start_of(number), self.body.end_of(number));
+        let BlockInfo { within, live_out, frequency, .. } = self.body.blocks[number as usize];
+        (self.block, self.position, self.block_end) = (number, self.body.start_of(number), self.body.end_of(number));
         (self.frequency, self.live_out, self.loop_end, self.loop_regs) = (frequency, live_out, 0, 0);
-        if let Some(&Loop { mut live, parent, last, state, .. }) = self.body.loops.get(within as usize) {
-            if is_header {
+        if within != NONE {
+            let Loop { mut live, parent, header, last, state, .. } = self.body.loops[within as usize];
+            if header == number {
                 live |= self.body.loops.get(parent as usize).map_or(0, |outer| outer.live);
                 self.body.loops[within as usize].live = live;
             } else {
@@ -121,18 +129,25 @@ impl Allocator<'_> {
             self.enter(number)?;
         }
         self.easy = self.registers.preferred & !self.registers.saved & !self.loop_regs;
-        let start = self.body.edits.count();
+        let block = &mut self.body.blocks[number as usize];
+        let (insts, forks) = (block.insts, block.edges.len() > 1);
+        (block.edits.0, self.index) = (self.body.edits.count(), insts.0);
         // Before the compare, if there is one.
-        let fork = if edges.len() > 1 { insts.1.saturating_sub(2).max(insts.0) } else { NONE };
-        for index in insts.0..insts.1 {
-            self.index = index;
-            if index == fork && !self.body.insts[index as usize].marks.contains(Marks::LOCKED) {
+        let mut stop = if forks { insts.1.saturating_sub(2).max(insts.0) } else { insts.1 };
+        loop {
+            while self.index < stop {
+                self.inst().map_err(|error| error.at(self.body.insts[self.index as usize].origin))?;
+                (self.index, self.position) = (self.index + 1, self.position + 2);
+            }
+            if stop == insts.1 {
+                break;
+            }
+            stop = insts.1;
+            if !self.body.insts[self.index as usize].marks.contains(Marks::LOCKED) {
                 self.save_early()?;
             }
-            self.inst(number).map_err(|error| error.at(self.body.insts[index as usize].origin))?;
-            self.position += 2;
         }
-        self.body.blocks[number as usize].edits = Run(start, self.body.edits.count());
+        self.body.blocks[number as usize].edits.1 = self.body.edits.count();
         self.leave(number)
     }
 
@@ -143,10 +158,7 @@ impl Allocator<'_> {
         for from in Bits(if spare == 0 { 0 } else { self.arrived & self.dirty }) {
             let (value, it) = (self.holds[from], self.value(self.holds[from]));
             let free = self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied;
-            if free != 0
-                && it.is(Facts::CROSSES)
-                && self.wants_saved(it)
-                && it.is_live(self.block_end + 1, self.live_out)
+            if free != 0 && it.is(Facts::CROSSES) && self.wants_saved(it) && it.outlives(self.block_end, self.live_out)
             {
                 let to = self.prefer(value, free, 0);
                 self.edit(EditKind::Copy, value, to, from)?;
@@ -172,25 +184,19 @@ impl Allocator<'_> {
     /// Whether a value is read after the uses that have been passed.
     #[cfg_attr(feature = "speed", inline(always))]
     fn lives_on(&self, it: &Virtual) -> bool {
-        it.next <= self.block_end || it.is_live(self.block_end + 1, self.live_out)
+        it.lives_on(self.block_end, self.live_out)
     }
 
     /// Passes a use of a value, and says whether it lives on.
     #[cfg_attr(feature = "speed", inline(always))]
     fn pass_use(&mut self, value: u32) -> bool {
-        let next = self.body.nexts.pop().unwrap_or(NONE);
-        let it = &mut self.body.virtuals[value as usize];
-        it.next = next;
-        // A loop will come round to the uses that are passed.
-        if it.end & 1 == 0 {
-            it.weight = it.weight.saturating_sub(self.frequency);
-        }
+        self.body.virtuals[value as usize].pass_use(self.body.nexts.take_last(), self.frequency);
         self.lives_on(self.value(value))
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn assign(&mut self, value: u32, reg: usize) {
-        self.holds[reg % 64] = value;
+        self.holds[reg] = value;
         self.body.virtuals[value as usize].reg = reg as u8;
         self.occupied |= bit(reg);
         self.claim(reg);
@@ -226,9 +232,15 @@ impl Allocator<'_> {
         })?)
     }
 
+    /// Loads a value into a register, or makes it there.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn load(&mut self, value: u32, reg: usize) -> Result<()> {
+        self.edit(if self.value(value).is(Facts::REMADE) { EditKind::Make } else { EditKind::Load }, value, reg, 0)
+    }
+
     /// Empties a register, storing its value if need be.
     fn evict(&mut self, reg: usize) -> Result<()> {
-        let value = self.holds[reg % 64];
+        let value = self.holds[reg];
         if self.dirty & bit(reg) != 0 {
             self.edit(EditKind::Spill, value, reg, 0)?;
         }
@@ -244,14 +256,14 @@ impl Allocator<'_> {
     fn rename(&mut self, from: usize, to: usize) {
         let (dirty, soft) = (self.dirty >> from & 1, self.soft >> from & 1);
         self.release(bit(from));
-        self.assign(self.holds[from % 64], to);
+        self.assign(self.holds[from], to);
         self.dirty |= dirty << to;
         self.soft |= soft << to;
     }
 
     /// How much it is worth to keep a register's value there.
     fn worth(&self, reg: usize) -> u32 {
-        let it = self.value(self.holds[reg % 64]);
+        let it = self.value(self.holds[reg]);
         if self.soft & bit(reg) != 0 {
             return (it.next <= self.block_end) as u32;
         }
@@ -333,7 +345,9 @@ impl Allocator<'_> {
         } else {
             self.prefer(value, free, also)
         };
-        self.release(bit(reg));
+        if self.soft & bit(reg) != 0 {
+            self.release(bit(reg));
+        }
         Ok(reg)
     }
 
@@ -356,35 +370,34 @@ impl Allocator<'_> {
     }
 
     /// At a value's definition: it shares its web's spill slot, unless a member that does is still live.
-    fn enter_web(&mut self, value: u32, reg: Reg) -> Result<()> {
+    #[inline(never)]
+    fn enter_web(&mut self, value: u32, reg: Reg) -> Result<(), OutOfMemory> {
         let web = self.body.find_web(self.value(value).web);
         self.body.virtuals[value as usize].web = web;
-        let Web { mut active, mut owner, hint, .. } = self.body.webs[web as usize];
         let (mut room, mut is_alone) = (None, !self.body.returns_twice);
-        for (place, &member) in active.iter().enumerate() {
-            match self.body.virtuals.get(member as usize).filter(|it| it.end >= self.position) {
-                Some(it) => is_alone &= !self.lives_on(it),
-                None => room = Some(place),
+        for (place, &member) in self.body.webs[web as usize].active.iter().enumerate() {
+            match member == NONE || self.value(member).end < self.position {
+                true => room = Some(place),
+                false => is_alone &= !self.lives_on(self.value(member)),
             }
         }
         // One that overlaps another member cannot have its register, and must not draw the rest away from it.
-        if reg != Reg::NONE && (is_alone || hint == Reg::NONE) {
-            self.body.webs[web as usize].hint = reg;
+        let it = &mut self.body.webs[web as usize];
+        if reg != Reg::NONE && (is_alone || it.hint == Reg::NONE) {
+            it.hint = reg;
         }
         let Some(place) = room.filter(|_| is_alone) else { return Ok(()) };
-        if owner == NONE {
-            owner = self.body.add_home(value, self.position)?;
+        it.active[place] = value;
+        if it.owner == NONE {
+            self.body.webs[web as usize].owner = self.body.add_home(value, self.position)?;
         }
-        active[place] = value;
-        let it = &mut self.body.webs[web as usize];
-        (it.active, it.owner) = (active, owner);
         let it = &mut self.body.virtuals[value as usize];
         it.facts |= Facts::SHARES_SLOT;
-        let (ty, end, word) = (it.ty, it.end, self.backend.word);
-        let home = &mut self.body.virtuals[owner as usize];
+        let (ty, end) = (it.ty, it.end);
+        let home = &mut self.body.virtuals[self.body.webs[web as usize].owner as usize];
         home.end = home.end.max(end);
-        if ty != home.ty && ty.bytes(word) > home.ty.bytes(word) {
-            home.ty = ty;
+        if ty != home.ty {
+            home.widen(ty, self.widest[0]);
         }
         Ok(())
     }

@@ -4,7 +4,8 @@
 //! loaded. A slot that is written while a later move still needs it is first copied to a new one, and a cycle of
 //! registers goes through a free register, or else a new slot. The cost is linear in the moves.
 
-use super::{Allocator, bit};
+use super::{Allocator, ByRegister, bit};
+use crate::SPEED;
 use crate::body::*;
 use crate::error::{Cause, Result};
 use crate::ir::{Buffer, OutOfMemory};
@@ -18,6 +19,7 @@ struct Store {
     holder: RegSet,
 }
 
+#[derive(Default)]
 pub(super) struct Moves {
     /// The registers that are copied to, those that are loaded, and those that have their values already.
     copies: RegSet,
@@ -26,18 +28,11 @@ pub(super) struct Moves {
     /// The registers that copies and stores read.
     pub sources: RegSet,
     /// For each target register, its value and its source.
-    values: [u32; 64],
-    from: [u8; 64],
+    values: ByRegister<u32>,
+    from: ByRegister<u8>,
     stores: Buffer<Store>,
     /// By virtual register, for the slots that are written: the store that does, how many moves read it, and its copy.
     slots: Buffer<(u32, u32, u32)>,
-}
-
-impl Default for Moves {
-    fn default() -> Moves {
-        let (stores, slots) = Default::default();
-        Moves { copies: 0, loads: 0, settled: 0, sources: 0, values: [0; 64], from: [0; 64], stores, slots }
-    }
 }
 
 const UNWRITTEN: (u32, u32, u32) = (NONE, 0, NONE);
@@ -49,16 +44,23 @@ impl Moves {
         self.stores.clear();
     }
 
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn is_idle(&self) -> bool {
+        self.copies | self.loads == 0 && self.stores.is_empty()
+    }
+
     /// Plans to put a value in a register, from its holder if it has one.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn add(&mut self, to: usize, value: u32, holder: RegSet) {
-        (self.values[to % 64], self.from[to % 64]) = (value, holder.trailing_zeros() as u8);
         self.sources |= holder;
-        *match holder {
-            0 => &mut self.loads,
-            _ if holder == bit(to) => &mut self.settled,
-            _ => &mut self.copies,
-        } |= bit(to);
+        if holder == bit(to) {
+            self.settled |= holder;
+        } else if holder == 0 {
+            (self.values[to], self.loads) = (value, self.loads | bit(to));
+        } else {
+            (self.values[to], self.from[to], self.copies) =
+                (value, holder.trailing_zeros() as u8, self.copies | bit(to));
+        }
     }
 
     /// Plans to put a value in a phi's slot.
@@ -68,28 +70,31 @@ impl Moves {
     }
 }
 
-impl Allocator<'_> {
+impl Allocator {
     /// Makes the planned moves into registers. `busy` has those that hold something besides, and `barred` those that
     /// are no one's to use.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn move_registers(&mut self, busy: RegSet, barred: RegSet) -> Result<()> {
-        if self.scratch.moves.copies != 0 {
+        if SPEED && self.moves.copies.is_power_of_two() {
+            let to = self.moves.copies.trailing_zeros() as usize;
+            self.edit(EditKind::Copy, self.moves.values[to], to, self.moves.from[to] as usize)?;
+        } else if self.moves.copies != 0 {
             self.copy_registers(busy | barred)?;
         }
-        for reg in Bits(self.scratch.moves.loads) {
-            self.edit(EditKind::Load, self.scratch.moves.values[reg], reg, 0)?;
+        for reg in Bits(self.moves.loads) {
+            self.load(self.moves.values[reg], reg)?;
         }
         Ok(())
     }
 
     fn copy_registers(&mut self, busy: RegSet) -> Result<()> {
-        let moves = &self.scratch.moves;
+        let moves = &self.moves;
         let (mut pending, busy) = (moves.copies, busy & !moves.loads | moves.copies | moves.settled);
         while pending != 0 {
-            let from = &self.scratch.moves.from;
+            let from = &self.moves.from;
             let read = Bits(pending).fold(0, |set, to| set | bit(from[to] as usize));
             for to in Bits(pending & !read) {
-                self.edit(EditKind::Copy, self.scratch.moves.values[to], to, self.scratch.moves.from[to] as usize)?;
+                self.edit(EditKind::Copy, self.moves.values[to], to, self.moves.from[to] as usize)?;
             }
             if pending & !read != 0 {
                 pending &= read;
@@ -97,14 +102,14 @@ impl Allocator<'_> {
             }
             // Only cycles are left. Setting one source aside opens one of them.
             let to = pending.trailing_zeros() as usize;
-            let (value, from) = (self.scratch.moves.values[to], self.scratch.moves.from[to] as usize);
+            let (value, from) = (self.moves.values[to], self.moves.from[to] as usize);
             if let Some(spare) = self.spare(value, busy | read) {
                 self.edit(EditKind::Copy, value, spare, from)?;
-                self.scratch.moves.from[to] = spare as u8;
+                self.moves.from[to] = spare as u8;
             } else {
                 let slot = self.body.add_home(value, self.position)?;
                 self.edit(EditKind::Store, slot, from, 0)?;
-                let moves = &mut self.scratch.moves;
+                let moves = &mut self.moves;
                 (moves.values[to], moves.loads, pending) = (slot, moves.loads | bit(to), pending & !bit(to));
             }
         }
@@ -126,24 +131,23 @@ impl Allocator<'_> {
         let (reg, mut saved) = (spare.or(any).ok_or(&Cause::OutOfRegisters)?, NONE);
         if spare.is_none() {
             saved = self.body.add_home(to, self.position)?;
-            let widest = if self.value(to).is(Facts::FLOAT) { self.widest_float } else { self.backend.word };
-            self.body.virtuals[saved as usize].ty = widest;
+            self.body.virtuals[saved as usize].ty = self.widest[self.value(to).bank()];
             self.edit(EditKind::Store, saved, reg, 0)?;
         }
-        self.edit(EditKind::Load, value, reg, 0)?;
+        self.load(value, reg)?;
         self.edit(EditKind::Store, to, reg, 0)?;
-        if spare.is_none() { self.edit(EditKind::Load, saved, reg, 0) } else { Ok(()) }
+        if spare.is_none() { self.load(saved, reg) } else { Ok(()) }
     }
 
     /// Makes the planned moves into slots, using no register in `busy`.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn move_slots(&mut self, busy: RegSet) -> Result<()> {
-        if self.scratch.moves.stores.is_empty() { Ok(()) } else { self.move_some_slots(busy) }
+        if self.moves.stores.is_empty() { Ok(()) } else { self.move_some_slots(busy) }
     }
 
     #[inline(never)]
     fn move_some_slots(&mut self, busy: RegSet) -> Result<()> {
-        let (moves, body) = (&mut self.scratch.moves, &self.body);
+        let (moves, body) = (&mut self.moves, &self.body);
         if moves.slots.len() < body.virtuals.len() {
             moves.slots.resize(body.virtuals.len(), UNWRITTEN)?;
         }
@@ -151,29 +155,29 @@ impl Allocator<'_> {
             moves.slots[body.home(store.phi) as usize].0 = index as u32;
         }
         let done = self.write_slots(busy);
-        for store in self.scratch.moves.stores.iter() {
-            self.scratch.moves.slots[self.body.home(store.phi) as usize] = UNWRITTEN;
+        for store in self.moves.stores.iter() {
+            self.moves.slots[self.body.home(store.phi) as usize] = UNWRITTEN;
         }
         done
     }
 
     fn write_slots(&mut self, busy: RegSet) -> Result<()> {
-        let (moves, body) = (&mut self.scratch.moves, &self.body);
+        let (moves, body) = (&mut self.moves, &self.body);
         for store in moves.stores.iter().filter(|store| store.holder == 0) {
             let slot = &mut moves.slots[body.home(store.value) as usize];
             slot.1 += (slot.0 != NONE) as u32;
         }
         for reg in Bits(moves.loads) {
-            let value = self.scratch.moves.values[reg];
-            if self.scratch.moves.slots[self.body.home(value) as usize].0 != NONE {
-                self.scratch.moves.values[reg] = self.set_aside(value, busy)?;
+            let value = self.moves.values[reg];
+            if self.moves.slots[self.body.home(value) as usize].0 != NONE {
+                self.moves.values[reg] = self.set_aside(value, busy)?;
             }
         }
         // First the stores whose slots no one reads; those that are left then lie on cycles.
         for breaks_cycles in [false, true] {
-            for index in 0..self.scratch.moves.stores.len() {
-                let phi = self.scratch.moves.stores[index].phi;
-                let (writer, readers, copy) = self.scratch.moves.slots[self.body.home(phi) as usize];
+            for index in 0..self.moves.stores.len() {
+                let phi = self.moves.stores[index].phi;
+                let (writer, readers, copy) = self.moves.slots[self.body.home(phi) as usize];
                 if writer == NONE || readers > 0 && copy == NONE && !breaks_cycles {
                     continue;
                 }
@@ -189,22 +193,22 @@ impl Allocator<'_> {
     /// A copy of a value's slot as it is now.
     fn set_aside(&mut self, value: u32, busy: RegSet) -> Result<u32> {
         let home = self.body.home(value);
-        if self.scratch.moves.slots[home as usize].2 == NONE {
+        if self.moves.slots[home as usize].2 == NONE {
             let copy = self.body.add_home(home, self.position)?;
             self.store_indirectly(copy, value, busy)?;
-            self.scratch.moves.slots[home as usize].2 = copy;
+            self.moves.slots[home as usize].2 = copy;
         }
-        Ok(self.scratch.moves.slots[home as usize].2)
+        Ok(self.moves.slots[home as usize].2)
     }
 
     /// Makes a store, then the one that waited for it to read its source, and so on.
     fn write_chain(&mut self, mut index: usize, busy: RegSet) -> Result<()> {
-        while let Some(&Store { phi, value, holder }) = self.scratch.moves.stores.get(index) {
-            self.scratch.moves.slots[self.body.home(phi) as usize].0 = NONE;
+        while let Some(&Store { phi, value, holder }) = self.moves.stores.get(index) {
+            self.moves.slots[self.body.home(phi) as usize].0 = NONE;
             if holder != 0 {
                 return self.edit(EditKind::Store, phi, holder.trailing_zeros() as usize, 0);
             }
-            let source = &mut self.scratch.moves.slots[self.body.home(value) as usize];
+            let source = &mut self.moves.slots[self.body.home(value) as usize];
             source.1 = source.1.saturating_sub(1);
             let (writer, readers, copy) = *source;
             self.store_indirectly(phi, if copy == NONE { value } else { copy }, busy)?;

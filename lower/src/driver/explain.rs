@@ -191,7 +191,7 @@ impl View<'_> {
         let register = self.register(reg);
         match kind {
             EditKind::Copy => format!("    copy %{value}: {register} = {}\n", self.register(from)),
-            EditKind::Load => format!("    load %{value}: {register}\n"),
+            EditKind::Make | EditKind::Load => format!("    load %{value}: {register}\n"),
             EditKind::Spill | EditKind::Store => format!("    spill %{value}: {register}\n"),
             _ => String::new(),
         }

@@ -6,11 +6,12 @@
 //! by an indirect jump, or is a bare return, is copied in place of a hot jump to it.
 
 use super::{Emitter, Label};
+use crate::SPEED;
 use crate::backend::Backend;
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::Result;
-use crate::ir::{Attributes, Buffer, Function, Opcode, Value};
+use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 use tablature_isa_macros::machine::RegSet;
 
 /// The most instructions in a block that is copied.
@@ -28,13 +29,16 @@ pub(super) struct Place {
     stub: u32,
     /// The latest of the edges into it that have edits of their own, in `Scratch::stubs`.
     stubs: u32,
+    /// The next block that is emitted, among the cold ones or among the others.
+    next: u32,
     is_emitted: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Scratch {
     pub places: Dense<Place>,
-    order: Buffer<u32>,
+    /// The first cold block that is emitted.
+    first_cold: u32,
     /// Edges whose stubs wait for a gap.
     waiting: Buffer<u32>,
     /// Edges with edits, each with the one before it into the same block.
@@ -55,66 +59,83 @@ impl Scratch {
 
 /// Drops the edits that emit nothing, hoists what it can, orders the blocks, and makes each edge's `state` its label.
 pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
-    let blank = Place { forward: 0, hoisted: (NONE, Run(0, 0)), stub: NONE, stubs: NONE, is_emitted: false };
+    let blank =
+        Place { forward: 0, hoisted: (NONE, Run(0, 0)), stub: NONE, stubs: NONE, next: NONE, is_emitted: false };
     scratch.places.reset(body.blocks.len(), blank)?;
-    scratch.order.clear();
     scratch.waiting.clear();
     scratch.stubs.clear();
-    let count = body.blocks.count();
-    for number in (0..count).rev() {
-        let BlockInfo { edges, exit, insts, stores_phi, is_header, .. } = body.blocks[number as usize];
-        let mut has_edits = false;
+    let mut firsts = [NONE; 2];
+    for number in (0..body.blocks.count()).rev() {
+        let (edges, mut has_edits) = (body.blocks[number as usize].edges, false);
         for edge in &mut body.edges[edges.range()] {
-            let is_void = |edit: &Edit| {
-                edit.kind == EditKind::Spill && body.virtuals[edit.value as usize].is(Facts::STORED_AT_DEF)
-            };
-            while !edge.edits.is_empty() && is_void(&body.edits[edge.edits.0 as usize]) {
-                edge.edits.0 += 1;
-            }
+            edge.state = scratch.beyond(edge.to, number);
             has_edits |= !edge.edits.is_empty();
         }
-        for at in edges.0..edges.1 {
-            let edge = &body.edges[at as usize];
-            body.edges[at as usize].state = match edge.edits.is_empty() {
-                true => scratch.beyond(edge.to, number),
-                false => count + twin(func, body, scratch, at),
-            };
-        }
-        if has_edits && exit == Exit::Branch {
-            scratch.places[number as usize].hoisted = hoist(backend, body, number);
-        }
-        let mut has_stub = false;
-        for at in (edges.0..edges.1).filter(|_| has_edits) {
-            let edge = &mut body.edges[at as usize];
-            if edge.edits.is_empty() {
-                edge.state = scratch.beyond(edge.to, number);
-            } else if edge.state == count + at {
-                has_stub = true;
-                scratch.stubs.push((
-                    at,
-                    core::mem::replace(&mut scratch.places[edge.to as usize].stubs, scratch.stubs.count()),
-                ))?;
-            }
-        }
-        let is_empty = || body.insts[insts.range()].iter().all(|inst| inst.marks.contains(Marks::DEAD));
-        let passes = exit == Exit::Jump && !has_stub && !stores_phi && !is_header && number != 0 && is_empty();
-        scratch.places[number as usize].forward = if passes { body.edges[edges.0 as usize].state } else { number };
-    }
-    for is_cold in [false, true] {
-        for (number, (block, place)) in (0..).zip(body.blocks.iter().zip(scratch.places.iter())) {
-            if block.is_cold == is_cold && place.forward == number {
-                scratch.order.push(number)?;
-            }
+        let has_stub = has_edits && place_edits(backend, func, body, scratch, number)?;
+        let (block, place) = (&body.blocks[number as usize], &mut scratch.places[number as usize]);
+        if block.exit == Exit::Jump
+            && !has_stub
+            && body.insts[block.insts.range()].iter().all(|inst| inst.marks.contains(Marks::DEAD))
+            && !block.stores_phi
+            && !block.is_header
+            && number != 0
+        {
+            place.forward = body.edges[edges.0 as usize].state;
+        } else {
+            (place.forward, place.next) = (number, core::mem::replace(&mut firsts[block.is_cold as usize], number));
         }
     }
+    scratch.first_cold = firsts[1];
     Ok(())
+}
+
+/// Decides where the edits of a block's edges go, and says whether any has a stub of its own.
+#[inline(never)]
+fn place_edits(
+    backend: &Backend,
+    func: &Function,
+    body: &mut Body,
+    scratch: &mut Scratch,
+    number: u32,
+) -> Result<bool, OutOfMemory> {
+    let (BlockInfo { edges, exit, .. }, count) = (body.blocks[number as usize], body.blocks.count());
+    let mut has_stub = false;
+    for at in edges.0..edges.1 {
+        let edits = &mut body.edges[at as usize].edits;
+        let is_void =
+            |edit: &Edit| edit.kind == EditKind::Spill && body.virtuals[edit.value as usize].is(Facts::STORED_AT_DEF);
+        while !edits.is_empty() && is_void(&body.edits[edits.0 as usize]) {
+            edits.0 += 1;
+        }
+        if !edits.is_empty() {
+            let owner = twin(func, body, scratch, at);
+            (body.edges[at as usize].state, has_stub) = (count + owner, has_stub || owner == at);
+        }
+    }
+    if !has_stub {
+        return Ok(false);
+    } else if exit == Exit::Branch {
+        scratch.places[number as usize].hoisted = hoist(backend, body, number);
+    }
+    for at in edges.0..edges.1 {
+        let edge = &mut body.edges[at as usize];
+        if edge.edits.is_empty() {
+            edge.state = scratch.beyond(edge.to, number);
+        } else if edge.state == count + at {
+            let before = core::mem::replace(&mut scratch.places[edge.to as usize].stubs, scratch.stubs.count());
+            scratch.stubs.push((at, before))?;
+        }
+    }
+    Ok(true)
 }
 
 /// An edge to the same block with the same edits, whose stub this one can share; else this one.
 fn twin(func: &Function, body: &Body, scratch: &Scratch, at: u32) -> u32 {
     let edge = &body.edges[at as usize];
     // Sharing can cost a jump.
-    if edge.frequency > ONCE && !body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE) {
+    if scratch.places[edge.to as usize].stubs == NONE
+        || edge.frequency > ONCE && !body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE)
+    {
         return at;
     }
     let is_same = |(a, b): (&Edit, &Edit)| {
@@ -153,11 +174,14 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
     let hotter = (body.edges[first + 1].frequency > body.edges[first].frequency) as usize;
     for (this, other) in [(hotter, 1 - hotter), (1 - hotter, hotter)] {
         let (edge, other) = (&body.edges[first + this], &body.edges[first + other]);
+        if edge.state != body.blocks.count() + (first + this) as u32 {
+            continue;
+        }
         let edits = &body.edits[edge.edits.range()];
         let (mut written, mut read, mut stores) = (0, 0, false);
         for edit in edits {
             match edit.kind {
-                EditKind::Copy | EditKind::Load => written |= 1u64 << edit.reg.0,
+                kind if kind.writes_register() => written |= 1u64 << edit.reg.0,
                 EditKind::Spill => read |= 1u64 << edit.reg.0,
                 // A phi's slot may hold a value that the other edge needs.
                 _ => stores = true,
@@ -168,8 +192,7 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
         let wasted = (frequency - edge.frequency.min(frequency)) as u64 * edits.len() as u64;
         let is_cheap = wasted <= edge.frequency as u64 * 2 + ONCE as u64;
         let branch = insts.1 - 1;
-        let is_own = edge.state == body.blocks.count() + (first + this) as u32;
-        if !is_own || stores || !is_cheap || written & (other.keeps | registers(branch)) != 0 {
+        if stores || !is_cheap || written & (other.keeps | registers(branch)) != 0 {
             continue;
         }
         // Before the compare, the flags are free, and the compare stays beside its branch.
@@ -187,13 +210,15 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
 }
 
 impl Emitter<'_> {
+    #[inline(never)]
     pub(super) fn blocks(&mut self) -> Result<()> {
-        let mut falls = true;
-        for at in 0..self.scratch.layout.order.len() {
-            let number = self.scratch.layout.order[at];
-            let next = self.scratch.layout.order.get(at + 1).copied().unwrap_or(NONE);
-            let stub = core::mem::replace(&mut self.scratch.layout.places[number as usize].stub, NONE);
-            self.scratch.layout.places[number as usize].is_emitted = true;
+        // The entry block is never cold, nor passed over.
+        let (mut number, mut falls, mut cold) = (0, true, self.scratch.layout.first_cold);
+        while number != NONE {
+            let place = &mut self.scratch.layout.places[number as usize];
+            let (stub, next) =
+                (place.stub, if place.next != NONE { place.next } else { core::mem::replace(&mut cold, NONE) });
+            place.is_emitted = true;
             if !falls {
                 self.flush()?;
                 self.gap()?;
@@ -204,11 +229,12 @@ impl Emitter<'_> {
                 _ => _ = self.stub(stub, number)?,
             }
             self.bind(Label(number));
-            falls = self.block(number, next)?;
+            (falls, number) = (self.block(number, next)?, next);
         }
         self.flush()
     }
 
+    #[cfg_attr(feature = "speed", inline(always))]
     fn flush(&mut self) -> Result<()> {
         while let Some(edge) = self.scratch.layout.waiting.pop() {
             self.stub(edge, NONE)?;
@@ -228,6 +254,7 @@ impl Emitter<'_> {
     }
 
     /// Emits an edge's edits and goes on to its target. Says whether control falls through to `next`.
+    #[inline(never)]
     fn stub(&mut self, edge: u32, next: u32) -> Result<bool> {
         let Edge { edits, state, frequency, .. } = self.body.edges[edge as usize];
         if self.has_stub(edge) {
@@ -238,6 +265,7 @@ impl Emitter<'_> {
     }
 
     /// Leaves an edge's stub, if it has one, for later.
+    #[cfg_attr(feature = "speed", inline(always))]
     fn defer(&mut self, edge: u32) -> Result<()> {
         if !self.has_stub(edge) {
             return Ok(());
@@ -270,7 +298,7 @@ impl Emitter<'_> {
         };
         if self.body.blocks.get(target as usize).filter(is_short).is_some() {
             let block = self.block;
-            self.insts(target, NONE, (NONE, Run(0, 0)))?;
+            self.copied(target)?;
             self.block = block;
         } else {
             self.branch(&self.backend.jump, Label(target))?;
@@ -278,33 +306,44 @@ impl Emitter<'_> {
         Ok(false)
     }
 
+    #[inline(never)]
+    fn copied(&mut self, number: u32) -> Result<()> {
+        self.insts(number)
+    }
+
     /// Emits a block and its way out. Says whether control falls through to `next`.
+    #[cfg_attr(feature = "speed", inline(always))]
     fn block(&mut self, number: u32, next: u32) -> Result<bool> {
-        let BlockInfo { exit, edges, insts, .. } = self.body.blocks[number as usize];
-        let last = if exit == Exit::Branch { insts.1 - 1 } else { NONE };
-        self.insts(number, last, self.scratch.layout.places[number as usize].hoisted)?;
+        self.insts(number)?;
+        let body = self.body;
+        let BlockInfo { exit, edges, insts, .. } = body.blocks[number as usize];
         let (mut taken, mut other) = (edges.0, edges.0 + 1);
         match exit {
-            Exit::Jump => self.stub(taken, next),
-            Exit::Invoke => self.defer(other).and_then(|()| self.stub(taken, next)),
-            Exit::Away => (edges.0..edges.1).try_for_each(|edge| self.defer(edge)).map(|()| false),
+            Exit::Jump => other = taken,
+            Exit::Invoke => other = self.defer(other).map(|()| taken)?,
+            Exit::Away => return (edges.0..edges.1).try_for_each(|edge| self.defer(edge)).map(|()| false),
             Exit::Branch => {
                 // What it costs to leave an edge to follow the branch: a jump, unless it leads to the next block.
-                let follows = |edge: u32, taken: u32| -> u64 {
-                    let has_stub = self.has_stub(taken);
-                    let (it, taken) = (&self.body.edges[edge as usize], &self.body.edges[taken as usize]);
-                    let jump = |edge: &Edge| edge.frequency as u64 + ONCE as u64;
-                    (self.beyond(edge) != next) as u64 * jump(it) + has_stub as u64 * jump(taken)
+                let jump = |edge: u32| u64::from(body.edges[edge as usize].frequency) + u64::from(ONCE);
+                let follows = |edge: u32, taken: u32| {
+                    (if self.beyond(edge) != next { jump(edge) } else { 0 })
+                        + if self.has_stub(taken) { jump(taken) } else { 0 }
                 };
-                let mut branch = self.body.insts[last as usize];
-                if follows(taken, other) < follows(other, taken) {
+                let inverts = match self.has_stub(taken) || self.has_stub(other) {
+                    false if SPEED && body.edges[other as usize].state == next => false,
+                    false if SPEED && body.edges[taken as usize].state == next => true,
+                    _ => follows(taken, other) < follows(other, taken),
+                };
+                let mut branch = body.insts[insts.1 as usize - 1];
+                if inverts {
                     (self.backend.invert)(&mut branch);
                     (taken, other) = (other, taken);
                 }
-                self.branch(&branch, Label(self.body.edges[taken as usize].state))?;
+                self.branch(&branch, Label(body.edges[taken as usize].state))?;
                 self.defer(taken)?;
-                self.stub(other, next)
             }
         }
+        // A stub's label is no block's.
+        if body.edges[other as usize].state == next { Ok(true) } else { self.stub(other, next) }
     }
 }

@@ -90,8 +90,6 @@ pub struct Label(u32);
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// Each label's offset. The blocks' come first, then the edges', then the target's own.
-    offsets: Buffer<u32>,
     layout: layout::Scratch,
     relax: relax::Scratch,
     waiting: literals::Waiting,
@@ -132,6 +130,7 @@ pub struct Emitter<'a> {
     backend: &'a Backend,
     scratch: &'a mut Scratch,
     block: u32,
+    has_locations: bool,
 }
 
 #[inline(never)]
@@ -146,17 +145,28 @@ pub(crate) fn run(
     scratch.relax.trade_back(&mut code.bytes);
     code.clear();
     (code.align_log2, code.spills) = (target.backend.unit_log2, body.spilled.count());
-    scratch.offsets.reset(body.blocks.len() + body.edges.len(), NONE)?;
     scratch.pooled.clear();
     scratch.waiting.clear();
-    scratch.relax.clear();
-    scratch.relax.make_room(scratch.offsets.len())?;
+    scratch.relax.start(body.blocks.len() + body.edges.len())?;
     layout::prepare(target.backend, func, body, &mut scratch.layout)?;
     let none = (Reg::NONE, 0);
     let frame = Frame { locals: none, incoming: none, stack: Reg::NONE, saved: 0, size: 0, has_pointer: false };
     let (backend, flags_live, state) = (target.backend, false, [0; 12]);
-    let mut emitter =
-        Emitter { target, module, func, body, code, frame, flags_live, barrier: 0, state, backend, scratch, block: 0 };
+    let mut emitter = Emitter {
+        target,
+        module,
+        func,
+        body,
+        code,
+        frame,
+        flags_live,
+        barrier: 0,
+        state,
+        backend,
+        scratch,
+        block: 0,
+        has_locations: !func.locations.is_empty(),
+    };
     (backend.prologue)(&mut emitter)?;
     emitter.blocks()?;
     if let Some(finish) = backend.finish {
@@ -176,12 +186,19 @@ impl Emitter<'_> {
     /// Appends one instruction, which `encode` writes at the start of its array and gives the length of.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn encode(&mut self, encode: impl FnOnce(&mut [u8; 16]) -> usize) -> Result<()> {
-        let start = self.code.bytes.len();
-        self.code.bytes.extend(&[0; 16])?;
-        let length = self.code.bytes.last_chunk_mut().map_or(0, encode);
-        self.code.bytes.truncate(start + length);
-        self.code.instructions += 1;
+        self.code.bytes.reserve(16)?;
+        self.encode_in_room(encode);
         Ok(())
+    }
+
+    /// As [`Emitter::encode`] if there is room already, and says whether there was. It calls nothing, so a function that
+    /// only does this needs no frame.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn encode_in_room(&mut self, encode: impl FnOnce(&mut [u8; 16]) -> usize) -> bool {
+        let code = &mut *self.code;
+        let has_room = code.bytes.write_in_room(encode);
+        code.instructions += u32::from(has_room);
+        has_room
     }
 
     /// Notes that the bytes at an offset need an address.
@@ -249,21 +266,6 @@ impl Emitter<'_> {
         Ok(self.code.data.count())
     }
 
-    /// A new label, to be bound.
-    pub fn label(&mut self) -> Result<Label> {
-        self.scratch.offsets.push(NONE)?;
-        self.scratch.relax.make_room(self.scratch.offsets.len())?;
-        Ok(Label(self.scratch.offsets.count() - 1))
-    }
-
-    /// Puts a label at the next byte.
-    #[inline]
-    pub fn bind(&mut self, label: Label) {
-        self.barrier = self.offset();
-        self.scratch.offsets[label.0 as usize] = self.barrier;
-        self.scratch.relax.bind(label);
-    }
-
     /// Makes [`Emitter::edge_label`] answer for a block's edges.
     fn index_edges(&mut self, block: u32) -> Result<()> {
         self.scratch.edge_to.resize(self.scratch.edge_to.len().max(self.body.blocks.len()), 0)?;
@@ -325,26 +327,44 @@ impl Emitter<'_> {
         Ok(())
     }
 
-    fn spill(&mut self, value: u32, reg: Reg) -> Result<()> {
-        let ty = self.body.virtuals[self.body.home(value) as usize].ty;
-        (self.backend.store)(self, ty, reg, self.address(value << 8 | SPILL.slot(), 0))
+    /// The base and offset of a value's spill slot.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn slot_of(&self, value: u32) -> (Reg, i32) {
+        let (base, start) = self.frame.locals;
+        (base, start.wrapping_add(self.body.virtuals[self.body.home(value) as usize].link as i32))
     }
 
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn spill(&mut self, value: u32, reg: Reg) -> Result<()> {
+        let ty = self.body.virtuals[self.body.home(value) as usize].ty;
+        (self.backend.store)(self, ty, reg, self.slot_of(value))
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
     fn edit(&mut self, edit: &Edit) -> Result<()> {
-        let (it, backend) = (&self.body.virtuals[edit.value as usize], self.backend);
+        let it = &self.body.virtuals[edit.value as usize];
+        if edit.kind == EditKind::Copy {
+            (self.backend.copy)(self, it.ty, edit.reg, edit.from)
+        } else {
+            self.other_edit(edit, it)
+        }
+    }
+
+    #[inline(never)]
+    fn other_edit(&mut self, edit: &Edit, it: &Virtual) -> Result<()> {
+        let backend = self.backend;
         match edit.kind {
-            EditKind::Copy => (backend.copy)(self, it.ty, edit.reg, edit.from),
-            EditKind::Load if it.is(Facts::INCOMING) => {
-                (backend.load)(self, it.ty, edit.reg, self.address(INCOMING << 8 | LOCAL.slot(), it.link as i32))
-            }
-            EditKind::Load if it.is(Facts::REMADE) => match Constant::of(self.func, Value(edit.value)) {
-                None | Some(Constant::Undefined) => Ok(()),
+            EditKind::Make => match Constant::of(self.func, Value(edit.value)) {
+                Some(Constant::Undefined) => Ok(()),
                 Some(constant) => (backend.constant)(self, self.func[Value(edit.value)].ty, edit.reg, &constant),
+                None => {
+                    (backend.load)(self, it.ty, edit.reg, self.address(INCOMING << 8 | LOCAL.slot(), it.link as i32))
+                }
             },
-            EditKind::Load => (backend.load)(self, it.ty, edit.reg, self.address(edit.value << 8 | SPILL.slot(), 0)),
+            EditKind::Load => (backend.load)(self, it.ty, edit.reg, self.slot_of(edit.value)),
             EditKind::Spill if it.is(Facts::STORED_AT_DEF) => Ok(()),
             EditKind::Spill | EditKind::Store => self.spill(edit.value, edit.reg),
-            EditKind::Folded => Ok(()),
+            EditKind::Copy | EditKind::Folded => Ok(()),
         }
     }
 
@@ -353,21 +373,21 @@ impl Emitter<'_> {
         self.body.edits[edits.range()].iter().try_for_each(|edit| self.edit(edit))
     }
 
-    /// Emits a block's instructions up to `end`, and the edits up to and before that one. `hoisted` come before the
-    /// instruction whose index is given with them.
-    fn insts(&mut self, number: u32, end: u32, hoisted: (u32, Run)) -> Result<()> {
+    /// Emits a block's instructions, but for the conditional branch that ends it, and all its edits.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn insts(&mut self, number: u32) -> Result<()> {
         let (body, block) = (self.body, &self.body.blocks[number as usize]);
-        (self.block, self.flags_live) = (number, false);
+        self.block = number;
         if block.stores_phi {
-            for phi in body.phis[block.phis.range()].iter().filter(|phi| phi.reg != Reg::NONE) {
-                if body.virtuals[phi.value as usize].is(Facts::STORED_AT_DEF) {
-                    self.spill(phi.value, phi.reg)?;
-                }
-            }
+            self.store_phis(block)?;
         }
-        let (mut edits, has_locations) = (&body.edits[block.edits.range()], !self.func.locations.is_empty());
-        for (index, inst) in (block.insts.0..).zip(&body.insts[block.insts.range()]) {
-            if has_locations {
+        let mut edits = &body.edits[block.edits.range()];
+        let mut hoisted = self.scratch.layout.places[number as usize].hoisted.0;
+        let (mut index, end) = (block.insts.0, block.insts.1 - (block.exit == Exit::Branch) as u32);
+        // Each turn emits what comes before an instruction, and then the run up to the next that has such a thing.
+        while index < block.insts.1 {
+            let inst = &body.insts[index as usize];
+            if self.has_locations {
                 self.locate(inst.origin)?;
             }
             while let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) {
@@ -375,20 +395,46 @@ impl Emitter<'_> {
                 self.edit(edit).map_err(|error| error.at(inst.origin))?;
                 edits = rest;
             }
-            if index == hoisted.0 {
-                self.edits(hoisted.1, inst.marks.contains(Marks::FLAGS_BEFORE))?;
+            if index == hoisted {
+                hoisted = NONE;
+                self.edits(
+                    self.scratch.layout.places[number as usize].hoisted.1,
+                    inst.marks.contains(Marks::FLAGS_BEFORE),
+                )?;
             }
-            if index == end || inst.marks.intersects(Marks::DEAD | Marks::ASSEMBLY) {
-                if inst.marks.contains(Marks::ASSEMBLY) {
-                    self.assembly(inst).map_err(|error| error.at(inst.origin))?;
-                    self.after(inst, 2 * (index + number) + 2)?;
-                }
-                continue;
+            let due = if self.has_locations {
+                index + 1
+            } else {
+                edits.first().map_or(NONE, |edit| edit.before).min(hoisted)
+            };
+            for inst in &body.insts[index as usize..due.min(end) as usize] {
+                self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
+                const PLAIN: Marks = Marks::DEAD
+                    .union(Marks::ASSEMBLY)
+                    .union(Marks::STORES_RESULT)
+                    .union(Marks::INVOKES)
+                    .union(Marks::LOCKS)
+                    .union(Marks::UNLOCKS)
+                    .complement();
+                let emitted = match inst.marks {
+                    marks if PLAIN.contains(marks) => (self.backend.emit)(self, inst),
+                    marks if marks.contains(Marks::DEAD) => continue,
+                    _ => self.marked(inst),
+                };
+                emitted.map_err(|error| error.at(inst.origin))?;
             }
-            self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
-            (self.backend.emit)(self, inst).map_err(|error| error.at(inst.origin))?;
-            if inst.marks.intersects(Marks::STORES_RESULT | Marks::INVOKES | Marks::LOCKS | Marks::UNLOCKS) {
-                self.after(inst, 2 * (index + number) + 2)?;
+            index = due;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn store_phis(&mut self, block: &BlockInfo) -> Result<()> {
+        let body = self.body;
+        self.flags_live = false;
+        for phi in body.phis[block.phis.range()].iter().filter(|phi| phi.reg != Reg::NONE) {
+            if body.virtuals[phi.value as usize].is(Facts::STORED_AT_DEF) {
+                self.spill(phi.value, phi.reg)?;
             }
         }
         Ok(())
@@ -430,11 +476,15 @@ impl Emitter<'_> {
         }
     }
 
-    /// Notes a call's landing pad, and stores the results that are stored at once.
-    fn after(&mut self, inst: &MachineInst, position: u32) -> Result<()> {
+    /// Emits an instruction that has more to it: notes a call's landing pad, and stores results that are stored at once.
+    #[inline(never)]
+    fn marked(&mut self, inst: &MachineInst) -> Result<()> {
         let body = self.body;
+        if inst.marks.contains(Marks::ASSEMBLY) { self.assembly(inst) } else { (self.backend.emit)(self, inst) }?;
+        let index = body.insts.element_offset(inst).unwrap_or(0) as u32;
+        let position = 2 * (index + self.block) + 2;
         if inst.marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
-            return self.bundle(inst).map_err(|error| error.at(inst.origin));
+            return self.bundle(inst);
         }
         if inst.marks.contains(Marks::INVOKES) {
             let edge = &body.edges[body.blocks[self.block as usize].edges.0 as usize + 1];

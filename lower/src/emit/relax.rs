@@ -1,18 +1,20 @@
 //! Gives each branch its length, and puts it into the code.
 //!
-//! All start at their shortest, and each round lengthens those that do not reach. Real code settles in two or three
+//! All start at their shortest, and each round lengthens those that do not reach. Real code settles in one to three
 //! rounds. If a chain of them has not after a few more, all take their longest forms, so the cost stays linear.
 
 use super::{Emitter, Label};
-use crate::backend::Reach;
+use crate::SPEED;
+use crate::backend::{Backend, Reach};
 use crate::body::{MachineInst, Marks, NONE, Run};
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
-use crate::ir::{Buffer, BundlePlacement};
+use crate::ir::{Buffer, BundlePlacement, OutOfMemory};
 
 const MOST_ROUNDS: u32 = 12;
 /// The most bytes of code in a function.
-const MOST_BYTES: u64 = 1 << 30;
+const MOST_BYTES: u32 = 1 << 30;
+const TOO_LONG: Cause = Cause::Limit("a function has at most 1 GiB of code");
 
 /// A branch or an alignment, for which the code has one byte so far.
 #[derive(Clone, Copy)]
@@ -22,21 +24,50 @@ struct Item {
     /// How many bytes all items before it add.
     shift: u32,
     size: u32,
-    /// Its labels in `Scratch::targets`.
-    targets: Run,
+    /// A branch's label.
+    target: u32,
+    /// The nearest and farthest that a branch reaches as it is. Those of a table or an alignment admit no distance.
+    least: i32,
+    most: i32,
+    kind: Kind,
     /// The index of its length; for an alignment, the logarithm.
     form: u8,
-    /// None for an alignment.
-    reaches: &'static [Reach],
+    inst: MachineInst,
 }
+
+impl Item {
+    fn table(&self) -> Run {
+        Run(self.inst.slots[6], self.inst.slots[7])
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Branch,
+    /// The last two slots of its instruction hold the run of its labels in `Scratch::targets`.
+    Table,
+    /// The slots of its instruction hold the length of the group that it places, and how.
+    Alignment,
+}
+
+/// Where a label is.
+#[derive(Clone, Copy)]
+struct Spot {
+    offset: u32,
+    /// How many items come before it.
+    before: u32,
+}
+
+const UNBOUND: Spot = Spot { offset: NONE, before: 0 };
 
 #[derive(Default)]
 pub(super) struct Scratch {
     items: Dense<Item>,
-    insts: Dense<MachineInst>,
+    /// The blocks' labels come first, then the edges', then the target's own.
+    labels: Dense<Spot>,
     targets: Dense<u32>,
-    /// For each label, how many items come before it.
-    before: Dense<u32>,
+    /// How many bytes the items add so far.
+    shift: u32,
     distances: Buffer<i32>,
     draft: Buffer<u8>,
     /// Whether `draft` and the code have traded buffers since the function began.
@@ -51,27 +82,65 @@ impl Scratch {
         }
     }
 
-    pub fn clear(&mut self) {
+    /// Gets ready for a function with so many blocks and edges.
+    pub fn start(&mut self, labels: usize) -> Result<(), OutOfMemory> {
         self.items.clear();
-        self.insts.clear();
         self.targets.clear();
-    }
-
-    /// Notes that a label lies after all items so far.
-    #[inline]
-    pub fn bind(&mut self, label: Label) {
-        *self.before.checked(label.0 as usize) = self.items.count();
-    }
-
-    pub fn make_room(&mut self, labels: usize) -> Result<()> {
-        let length = labels.max(self.before.len());
-        Ok(self.before.resize(length, 0)?)
+        self.shift = 0;
+        self.labels.reset(labels, UNBOUND)
     }
 
     /// The final offset of a label. The last item stands past all code.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn place(&self, offsets: &[u32], label: u32) -> u32 {
-        offsets[label as usize].wrapping_add(self.items[self.before[label as usize] as usize].shift)
+    fn place(&self, label: u32) -> u32 {
+        let Spot { offset, before } = self.labels[label as usize];
+        debug_assert!(offset != NONE);
+        offset.wrapping_add(self.items[before as usize].shift)
+    }
+
+    /// The distance from an item to a label, in a round that has come to it, and has moved it by `growth`.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn distance(&self, at: usize, label: u32, growth: u32) -> i32 {
+        let (item, is_ahead) = (&self.items[at], self.labels[label as usize].before as usize > at);
+        let place = self.place(label).wrapping_add(if is_ahead { growth } else { 0 });
+        place.wrapping_sub(item.offset).wrapping_sub(item.shift) as i32
+    }
+
+    /// Gives an item the first form from its own on that reaches, and returns its size.
+    #[inline(never)]
+    fn resize(&mut self, backend: &Backend, at: usize, growth: u32, takes_longest: bool) -> Result<u32> {
+        let item = &self.items[at];
+        let place = item.offset.wrapping_add(item.shift);
+        if place > MOST_BYTES {
+            return Err(TOO_LONG.refusal());
+        } else if item.kind == Kind::Alignment {
+            let (mask, [length, placement, ..]) = ((1 << item.form) - 1, item.inst.slots);
+            let room = place.wrapping_neg() & mask;
+            let is_at_end = placement == BundlePlacement::AtEnd as u32;
+            self.items[at].size =
+                if is_at_end { room.wrapping_sub(length) & mask } else { room * (length > room) as u32 };
+            return Ok(self.items[at].size);
+        }
+        let (reaches, is_table) = ((backend.reaches)(&item.inst), item.kind == Kind::Table);
+        let labels = if is_table { &self.targets[item.table().range()] } else { core::slice::from_ref(&item.target) };
+        let mut form = if takes_longest { reaches.len() - 1 } else { item.form.into() };
+        let unit = (1 << backend.unit_log2) - 1;
+        let (reach, size) = loop {
+            let reach = reaches.get(form).ok_or(&Cause::Limit("a branch is within its longest form's reach"))?;
+            let size = (u32::from(reach.size) + u32::from(reach.entry) * labels.len() as u32 + unit) & !unit;
+            // What lies ahead moves with this item's own growth.
+            let growth = growth.wrapping_add(size).wrapping_sub(item.size);
+            if labels.iter().all(|&label| (reach.least..=reach.most).contains(&self.distance(at, label, growth))) {
+                break (reach, size);
+            }
+            form += 1;
+        };
+        let item = &mut self.items[at];
+        (item.form, item.size) = (form as u8, size);
+        if !is_table {
+            (item.least, item.most) = (reach.least, reach.most);
+        }
+        Ok(size)
     }
 
     /// Corrects offsets that are in order.
@@ -87,42 +156,67 @@ impl Scratch {
 }
 
 impl Emitter<'_> {
-    fn item(&mut self, inst: &MachineInst, first_target: u32, form: u8, reaches: &'static [Reach]) -> Result<()> {
+    /// A new label, to be bound.
+    pub fn label(&mut self) -> Result<Label> {
+        self.scratch.relax.labels.push(UNBOUND)?;
+        Ok(Label(self.scratch.relax.labels.count() - 1))
+    }
+
+    /// Puts a label at the next byte.
+    #[inline]
+    pub fn bind(&mut self, label: Label) {
+        self.barrier = self.offset();
+        let scratch = &mut self.scratch.relax;
+        *scratch.labels.checked(label.0 as usize) = Spot { offset: self.barrier, before: scratch.items.count() };
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn item(&mut self, kind: Kind, inst: &MachineInst, target: u32, reach: Reach) -> Result<()> {
         let (offset, scratch) = (self.offset(), &mut self.scratch.relax);
-        let targets = Run(first_target, scratch.targets.count());
-        scratch.items.push(Item { offset, shift: 0, size: 0, targets, form, reaches })?;
-        scratch.insts.push(*inst)?;
+        let (Reach { least, most, .. }, size, shift) = (reach, reach.size.into(), scratch.shift);
+        scratch.shift = shift.wrapping_add(size).wrapping_sub(1);
+        scratch.items.push(Item { offset, shift, size, target, least, most, kind, form: 0, inst: *inst })?;
         self.barrier = offset + 1;
         Ok(self.code.bytes.push(0)?)
     }
 
+    /// Adds an item that each round looks at anew.
+    fn rare_item(&mut self, kind: Kind, inst: &MachineInst, form: u8) -> Result<()> {
+        self.item(kind, inst, 0, Reach { least: 1, most: 0, size: 0, entry: 0 })?;
+        let items = &mut self.scratch.relax.items;
+        let last = items.len() - 1;
+        items[last].form = form;
+        Ok(())
+    }
+
     /// Emits an instruction whose length depends on the distance to a label.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn branch(&mut self, inst: &MachineInst, to: Label) -> Result<()> {
-        let first = self.scratch.relax.targets.count();
-        self.scratch.relax.targets.push(to.0)?;
-        self.item(inst, first, 0, (self.backend.reaches)(inst))
+        self.scratch.relax.labels.checked(to.0 as usize);
+        self.item(Kind::Branch, inst, to.0, (self.backend.reaches)(inst)[0])
     }
 
     /// Emits an instruction that has the current block's jump table in line. Its entries all lead forward: a jump
     /// after it stands for each target that lies behind.
     pub fn branch_table(&mut self, inst: &MachineInst) -> Result<()> {
         let (table, first) = (self.table()?, self.scratch.relax.targets.count());
-        let (blocks, stubs) = (self.func.block_list(table), self.scratch.offsets.count());
+        let (blocks, stubs) = (self.func.block_list(table), self.scratch.relax.labels.count());
         for &block in blocks {
-            if self.scratch.offsets[self.edge_label(block).0 as usize] != NONE {
-                let behind = self.edge_label(block);
+            let behind = self.edge_label(block);
+            if self.scratch.relax.labels[behind.0 as usize].offset != NONE {
                 let stub = self.label()?;
                 // Until the stub is bound, its count of items holds its target.
-                self.scratch.relax.before[stub.0 as usize] = behind.0;
+                self.scratch.relax.labels[stub.0 as usize].before = behind.0;
                 self.scratch.edge_to[self.body.numbers[block.index()] as usize] = stub.0;
             }
             let label = self.edge_label(block);
             self.scratch.relax.targets.push(label.0)?;
         }
-        self.item(inst, first, 0, (self.backend.reaches)(inst))?;
-        for stub in stubs..self.scratch.offsets.count() {
-            let behind = Label(self.scratch.relax.before[stub as usize]);
+        let mut inst = *inst;
+        (inst.slots[6], inst.slots[7]) = (first, self.scratch.relax.targets.count());
+        self.rare_item(Kind::Table, &inst, 0)?;
+        for stub in stubs..self.scratch.relax.labels.count() {
+            let behind = Label(self.scratch.relax.labels[stub as usize].before);
             self.bind(Label(stub));
             self.branch(&self.backend.jump, behind)?;
         }
@@ -134,11 +228,10 @@ impl Emitter<'_> {
         self.pad_before(log2, BundlePlacement::AtEnd)
     }
 
-    /// Padding that places a group of bytes in its bundle. The slots of its instruction hold the group's length, 0 so
-    /// far, and its placement.
+    /// Padding that places a group of bytes, which is empty so far, in its bundle.
     fn pad_before(&mut self, log2: u8, placement: BundlePlacement) -> Result<()> {
         self.code.align_log2 = self.code.align_log2.max(log2);
-        self.item(&MachineInst::new(0, [0, placement as u32]), self.scratch.relax.targets.count(), log2, &[])
+        self.rare_item(Kind::Alignment, &MachineInst::new(0, [0, placement as u32]), log2)
     }
 
     /// At either end of a locked group.
@@ -150,11 +243,10 @@ impl Emitter<'_> {
         } else if marker.marks.contains(Marks::LOCKS) {
             return self.pad_before(log2, BundlePlacement::from_field(self.func[marker.origin].small.into()));
         }
-        let Scratch { items, insts, .. } = &mut self.scratch.relax;
-        let (Some(item), Some(padding)) = (items.last().filter(|item| item.reaches.is_empty()), insts.last_mut())
-        else {
+        let Some(item) = self.scratch.relax.items.last_mut().filter(|item| item.kind == Kind::Alignment) else {
             return Err(Cause::Unsupported("a locked group that branches or loads a literal").refusal());
         };
+        let padding = &mut item.inst;
         padding.slots[0] = end - item.offset - 1;
         if padding.slots[0] > 1 << log2 {
             return Err(Cause::Limit("a locked group fits a bundle").refusal());
@@ -162,67 +254,33 @@ impl Emitter<'_> {
         if padding.slots[1] == BundlePlacement::Padded as u32 { self.align(log2) } else { Ok(()) }
     }
 
-    /// Gives the items their sizes and shifts by their present forms.
-    fn measure(&mut self) -> Result<()> {
-        let (mut shift, unit) = (0i64, (1 << self.backend.unit_log2) - 1);
-        let Scratch { items, insts, .. } = &mut self.scratch.relax;
-        for (item, inst) in items.iter_mut().zip(insts.iter()) {
-            item.shift = shift as u32;
-            item.size = match item.reaches.get(item.form as usize) {
-                Some(reach) => (reach.size as u32 + reach.entry as u32 * item.targets.len() as u32 + unit) & !unit,
-                None => {
-                    let (mask, [length, placement, ..]) = ((1 << item.form) - 1, inst.slots);
-                    let room = item.offset.wrapping_add(item.shift).wrapping_neg() & mask;
-                    match placement == BundlePlacement::AtEnd as u32 {
-                        true => room.wrapping_sub(length) & mask,
-                        false => room * (length > room) as u32,
-                    }
-                }
-            };
-            shift += item.size as i64 - 1;
-        }
-        if (self.code.bytes.len() as i64 + shift) as u64 > MOST_BYTES {
-            return Err(Cause::Limit("a function has at most 1 GiB of code").refusal());
-        }
-        Ok(())
-    }
-
-    /// Lengthens the branches that do not reach, and says whether there was one.
-    fn lengthen(&mut self) -> Result<bool> {
-        let (scratch, offsets) = (&mut self.scratch.relax, &self.scratch.offsets);
-        let mut changed = false;
+    /// Gives each item the size that it needs as far as is known, and says whether any size has changed.
+    #[inline(never)]
+    fn round(&mut self, takes_longest: bool) -> Result<bool> {
+        let (scratch, mut growth, mut changed) = (&mut self.scratch.relax, 0u32, false);
         for at in 0..scratch.items.len() {
-            let Item { offset, shift, targets, mut form, reaches, .. } = scratch.items[at];
-            for &label in &scratch.targets[targets.range()] {
-                let distance = scratch.place(offsets, label).wrapping_sub(offset.wrapping_add(shift)) as i32;
-                loop {
-                    let reach = reaches
-                        .get(form as usize)
-                        .ok_or(&Cause::Limit("a branch is within its longest form's reach"))?;
-                    if (reach.least..=reach.most).contains(&distance) {
-                        break;
-                    }
-                    (form, changed) = (form + 1, true);
-                }
+            let item = &mut scratch.items[at];
+            item.shift = item.shift.wrapping_add(growth);
+            let Item { least, most, target, size, .. } = *item;
+            if takes_longest || !(least..=most).contains(&scratch.distance(at, target, growth)) {
+                let new = scratch.resize(self.backend, at, growth, takes_longest)?;
+                (growth, changed) = (growth.wrapping_add(new).wrapping_sub(size), changed || new != size);
             }
-            scratch.items[at].form = form;
         }
         Ok(changed)
     }
 
     pub(super) fn relax(&mut self) -> Result<()> {
-        // An alignment to one byte, past the end, gives every offset an item after it.
-        self.align(0)?;
+        // A last item, which is always within reach, gives every offset one after it.
+        let anywhere = Reach { least: i32::MIN, most: i32::MAX, size: 0, entry: 0 };
+        self.item(Kind::Alignment, &MachineInst::new(0, []), 0, anywhere)?;
         for round in 1.. {
-            self.measure()?;
-            if !self.lengthen()? {
+            if !self.round(round == MOST_ROUNDS)? {
                 break;
             }
-            if round == MOST_ROUNDS {
-                for item in self.scratch.relax.items.iter_mut().filter(|item| !item.reaches.is_empty()) {
-                    item.form = item.reaches.len() as u8 - 1;
-                }
-            }
+        }
+        if self.scratch.relax.items.last().is_none_or(|last| last.offset.wrapping_add(last.shift) > MOST_BYTES) {
+            return Err(TOO_LONG.refusal());
         }
         self.correct_offsets();
 
@@ -230,7 +288,9 @@ impl Emitter<'_> {
         let mut draft = core::mem::take(&mut self.scratch.relax.draft);
         core::mem::swap(&mut draft, &mut self.code.bytes);
         self.code.bytes.clear();
-        let copied = self.copy(&draft);
+        let items = core::mem::take(&mut self.scratch.relax.items);
+        let copied = self.copy(&draft, &items);
+        self.scratch.relax.items = items;
         (self.scratch.relax.draft, self.scratch.relax.is_traded) = (draft, true);
         if self.code.relocations.len() != relocations {
             crate::sort::by_key(&mut self.code.relocations, |it| it.offset as u64);
@@ -242,7 +302,7 @@ impl Emitter<'_> {
     }
 
     fn correct_offsets(&mut self) {
-        let (scratch, offsets, code) = (&self.scratch.relax, &self.scratch.offsets[..], &mut *self.code);
+        let (scratch, code) = (&self.scratch.relax, &mut *self.code);
         scratch.correct(code.relocations.iter_mut().map(|it| &mut it.offset));
         scratch.correct(code.islands.iter_mut().flat_map(|(from, to)| [from, to]));
         scratch.correct(code.unfinished.iter_mut().map(|it| &mut it.offset));
@@ -251,48 +311,50 @@ impl Emitter<'_> {
         scratch.correct(code.unwind.iter_mut().map(|it| &mut it.0));
         scratch.correct(code.call_sites.iter_mut().map(|it| &mut it.end));
         let labels = code.labels.iter_mut().map(|it| &mut it.1).chain(code.call_sites.iter_mut().map(|it| &mut it.pad));
-        labels.for_each(|label| *label = scratch.place(offsets, *label));
+        labels.for_each(|label| *label = scratch.place(*label));
         for relocation in code.data_relocations.iter_mut() {
             if let Some(entry) = code.data[relocation.offset as usize..].first_chunk_mut() {
-                relocation.addend += scratch.place(offsets, u32::from_le_bytes(core::mem::take(entry))) as i64;
+                relocation.addend += scratch.place(u32::from_le_bytes(core::mem::take(entry))) as i64;
             }
         }
     }
 
-    fn copy(&mut self, draft: &[u8]) -> Result<()> {
+    #[inline(never)]
+    fn copy(&mut self, draft: &[u8], items: &Dense<Item>) -> Result<()> {
         let mut from = 0;
-        for at in 0..self.scratch.relax.items.len() {
-            let scratch = &mut self.scratch.relax;
-            let (Item { offset, size, targets, form, reaches, .. }, inst) = (scratch.items[at], scratch.insts[at]);
+        for item in items.iter() {
+            let (length, bytes) = (item.offset as usize - from, &mut self.code.bytes);
             // Most runs are short, and a copy of fixed length needs no call.
-            let end = self.code.bytes.len() + offset as usize - from;
-            match draft[from..].first_chunk::<32>().filter(|_| offset as usize - from <= 32) {
-                Some(chunk) => self.code.bytes.extend(chunk)?,
-                None => self.code.bytes.extend(&draft[from..offset as usize])?,
+            let is_copied = SPEED
+                && length <= 48
+                && draft
+                    .get(from..from + 48)
+                    .is_some_and(|run| bytes.write_in_room::<48>(|room| (room.copy_from_slice(run), length).1));
+            if !is_copied {
+                bytes.extend(&draft[from..item.offset as usize])?;
             }
-            self.code.bytes.truncate(end);
-            from = offset as usize + 1;
-            let start = self.code.bytes.count();
+            from = item.offset as usize + 1;
+            let (start, scratch) = (bytes.count(), &mut self.scratch.relax);
             let distance =
-                |scratch: &Scratch, label: u32| scratch.place(&self.scratch.offsets, label).wrapping_sub(start) as i32;
-            debug_assert!(
-                scratch.targets[targets.range()].iter().all(|&label| self.scratch.offsets[label as usize] != NONE)
-            );
-            if reaches.is_empty() {
-                (self.backend.pad)(self, size)?;
-            } else if let [label] = scratch.targets[targets.range()] {
-                let distances = [distance(scratch, label)];
-                (self.backend.branch)(self, &inst, form as usize, &distances)?;
-            } else {
-                let mut distances = core::mem::take(&mut scratch.distances);
-                distances.clear();
-                scratch.targets[targets.range()]
-                    .iter()
-                    .try_for_each(|&label| distances.push(distance(scratch, label)))?;
-                (self.backend.branch)(self, &inst, form as usize, &distances)?;
-                self.scratch.relax.distances = distances;
+                |Spot { offset, before }| offset.wrapping_add(items[before as usize].shift).wrapping_sub(start) as i32;
+            match item.kind {
+                Kind::Branch => {
+                    let distances = [distance(scratch.labels[item.target as usize])];
+                    (self.backend.branch)(self, &item.inst, item.form.into(), &distances)?
+                }
+                Kind::Alignment if item.size == 0 => {}
+                Kind::Alignment => (self.backend.pad)(self, item.size)?,
+                Kind::Table => {
+                    let mut distances = core::mem::take(&mut scratch.distances);
+                    distances.clear();
+                    for &label in &scratch.targets[item.table().range()] {
+                        distances.push(distance(scratch.labels[label as usize]))?;
+                    }
+                    (self.backend.branch)(self, &item.inst, item.form.into(), &distances)?;
+                    self.scratch.relax.distances = distances;
+                }
             }
-            if self.offset() != start + size {
+            if self.offset() != start + item.size {
                 return Err(Cause::Invalid("a target's branch has the length that it states").refusal());
             }
         }

@@ -1,6 +1,6 @@
 //! Makes constants and addresses in registers, each by its shortest instruction.
 
-use super::emit::{NO_REGISTER, in_memory, put, put_relative, relative};
+use super::emit::{NO_REGISTER, in_memory, put, put_known, put_relative, relative};
 use super::platform::{PC32, REX_GOTPCRELX};
 use crate::code::Referent;
 use crate::emit::{Constant, Emitter};
@@ -29,8 +29,8 @@ pub(super) fn pool(e: &mut Emitter<'_>, value: Value) -> Result<u32> {
 
 fn integer(e: &mut Emitter<'_>, to: u32, bits: i64) -> Result<()> {
     match bits {
-        0 if !e.flags_live => put(e, rows::Zero.first, [to]),
-        0..=0xffff_ffff => put(e, const { rows::MovRi.at(W) }, [to, bits as u32]),
+        0 if !e.flags_live => put_known::<{ rows::Zero.first }, _>(e, [to]),
+        0..=0xffff_ffff => put_known::<{ rows::MovRi.at(W) }, _>(e, [to, bits as u32]),
         -0x8000_0000..0 => put(e, const { rows::MovMi.at(X) }, [to, 0, 0, 0, bits as u32]),
         _ => put(e, rows::Movabs.first, [to, bits as u32, (bits >> 32) as u32]),
     }
@@ -53,7 +53,7 @@ pub(super) fn make(e: &mut Emitter<'_>, ty: Type, reg: Reg, constant: &Constant<
         Constant::Wide(bytes) => from_pool(e, const { in_memory(&rows::Movaps).first }, bytes),
         Constant::Frame(base, offset) => match e.address(base, offset) {
             (base, 0) => super::emit::copy(e, Type::PTR, reg, base),
-            (base, offset) => put(e, LEA, [to, base.slot(), NO_REGISTER, 0, offset as u32]),
+            (base, offset) => put_known::<LEA, _>(e, [to, base.slot(), NO_REGISTER, 0, offset as u32]),
         },
         Constant::Symbol(symbol, mut offset) => {
             if e.is_local(symbol) {

@@ -3,6 +3,7 @@
 use super::hooks::POOL;
 use super::platform::*;
 use super::{constants, frame};
+use crate::SPEED;
 use crate::backend::Reach;
 use crate::body::MachineInst;
 use crate::code::Referent;
@@ -30,6 +31,92 @@ fn put_slots(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     e.encode(|bytes| encode(row, slots, bytes))
 }
 
+/// As [`put`], for a row that is a constant, whose encoder is made on the spot.
+#[inline(always)]
+pub(super) fn put_known<const ROW: u16, const N: usize>(e: &mut Emitter<'_>, operands: [u32; N]) -> Result<()> {
+    let (encoder, slots) = (const { Encoder::of(ROW) }, MachineInst::new(ROW, operands).slots);
+    if SPEED
+        && e.encode_in_room(
+            #[inline(always)]
+            |bytes| encoder.encode(const { Encoder::of(ROW).shape() }, &slots, bytes),
+        )
+    {
+        return Ok(());
+    }
+    put_anyway(e, ROW, operands)
+}
+
+#[cold]
+#[inline(never)]
+fn put_anyway<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
+    put(e, row, operands)
+}
+
+/// As [`put_slots`], for a row of this shape.
+#[inline(always)]
+fn put_shaped(e: &mut Emitter<'_>, shape: Shape, row: u16, slots: &Slots) -> Result<()> {
+    if SPEED
+        && e.encode_in_room(
+            #[inline(always)]
+            |bytes| Encoder::of(row).encode(shape, slots, bytes),
+        )
+    {
+        Ok(())
+    } else {
+        put_slots(e, row, slots)
+    }
+}
+
+/// A function that emits the instructions of some rows.
+type Way = fn(&mut Emitter<'_>, &MachineInst) -> Result<()>;
+
+/// For each row, the place of its way in [`WAYS`].
+static WAY_OF: [u8; ROW_COUNT] = {
+    let (mut ways, mut row) = ([0; ROW_COUNT], 0);
+    while row < ROW_COUNT as u16 {
+        ways[row as usize] = match Encoder::of(row).shape() {
+            _ if row == rows::CallSymbol.first => 6,
+            _ if ROLES[row as usize].effects.contains(Effects::PSEUDO) => 0,
+            _ if row.wrapping_sub(rows::Lea.first) < 2 => 5,
+            Shape::Registers => 1,
+            Shape::RegistersAndNumber => 2,
+            Shape::Memory => 3,
+            Shape::MemoryAndNumber => 4,
+            _ => 0,
+        };
+        row += 1;
+    }
+    ways
+};
+
+static WAYS: [Way; 8] = [
+    any,
+    |e, inst| put_shaped(e, Shape::Registers, inst.row, &inst.slots),
+    |e, inst| put_shaped(e, Shape::RegistersAndNumber, inst.row, &inst.slots),
+    |e, inst| access(e, Shape::Memory, inst),
+    |e, inst| access(e, Shape::MemoryAndNumber, inst),
+    |e, inst| if inst.reg(1).0 < 16 { sum(e, inst) } else { with_memory(e, inst, 1) },
+    |e, inst| {
+        put_known::<{ rows::Call.first }, _>(e, [5])?;
+        e.relocate(e.offset() - 4, PLT32, Referent::Symbol(Symbol(inst.slots[0])), -4)
+    },
+    any,
+];
+
+pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    if SPEED { WAYS[WAY_OF.get(inst.row as usize).map_or(0, |&way| way as usize % 8)](e, inst) } else { any(e, inst) }
+}
+
+#[inline(always)]
+fn access(e: &mut Emitter<'_>, shape: Shape, inst: &MachineInst) -> Result<()> {
+    let at = Encoder::of(inst.row).memory_slot();
+    if inst.reg(at).0 < 16 && inst.slots[at + 2] < 4 {
+        put_shaped(e, shape, inst.row, &inst.slots)
+    } else {
+        with_memory(e, inst, at)
+    }
+}
+
 /// Emits a row whose last 32 bits, but for any immediate, are a distance from its end.
 pub(super) fn put_relative(
     e: &mut Emitter<'_>,
@@ -48,7 +135,7 @@ pub(super) fn relative(row: u16, reg: Reg) -> MachineInst {
     MachineInst::new(row, [reg.slot(), RIP.slot(), NO_REGISTER])
 }
 
-pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+fn any(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     match memory_operand(inst.row) {
         Some(operand) if operand.row == inst.row => with_memory(e, inst, (operand.slot as usize).min(4)),
         None if ROLES[inst.row as usize].effects.contains(Effects::PSEUDO) => pseudo(e, inst),
@@ -62,7 +149,7 @@ pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()> {
     let (base, scale, offset) = (inst.slots[at], inst.slots[at + 2], inst.slots[at + 3]);
     if Reg::of(base).0 < 16 {
@@ -79,7 +166,10 @@ fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()>
         _ => {
             let (base, offset) = e.address(base, offset as i32);
             (inst.slots[at], inst.slots[at + 3]) = (base.slot(), offset as u32);
-            return put_slots(e, inst.row, &inst.slots);
+            return match WAY_OF.get(inst.row as usize) {
+                Some(3 | 5) if scale < 4 => put_shaped(e, Shape::Memory, inst.row, &inst.slots),
+                _ => put_slots(e, inst.row, &inst.slots),
+            };
         }
     };
     inst.slots[at..at + 4].copy_from_slice(&[RIP.slot(), NO_REGISTER, 0, 0]);
@@ -91,16 +181,17 @@ fn sum(e: &mut Emitter<'_>, lea: &MachineInst) -> Result<()> {
     let [to, base, index, scale, offset, ..] = lea.slots;
     let size = lea.row - rows::Lea.first;
     let (in_place, has_index) = (Reg::of(to) == Reg::of(base), Reg::of(index) != Reg::NONE);
-    let row = |family: &Family| family.first + 2 + size;
-    match (has_index, offset as i32) {
-        _ if e.flags_live || scale != 0 => put_slots(e, lea.row, &lea.slots),
-        (false, 1) if in_place => put(e, row(&rows::Inc), [to]),
-        (false, -1) if in_place => put(e, row(&rows::Dec), [to]),
-        (false, _) if in_place => put(e, row(&rows::AddMi), [to, to, 0, 0, offset]),
-        (true, 0) if in_place => put(e, row(&rows::AddRm), [to, to, index]),
-        (true, 0) if Reg::of(to) == Reg::of(index) => put(e, row(&rows::AddRm), [to, to, base]),
-        _ => put_slots(e, lea.row, &lea.slots),
-    }
+    let (shape, family, slots) = match (has_index, offset as i32) {
+        _ if scale > 3 => return put_slots(e, lea.row, &lea.slots),
+        _ if e.flags_live || scale != 0 => return put_shaped(e, Shape::Memory, lea.row, &lea.slots),
+        (false, 1) if in_place => (Shape::Registers, rows::Inc.first, [to, 0, 0, 0, 0]),
+        (false, -1) if in_place => (Shape::Registers, rows::Dec.first, [to, 0, 0, 0, 0]),
+        (false, _) if in_place => (Shape::RegistersAndNumber, rows::AddMi.first, [to, to, 0, 0, offset]),
+        (true, 0) if in_place => (Shape::Registers, rows::AddRm.first, [to, to, index, 0, 0]),
+        (true, 0) if Reg::of(to) == Reg::of(index) => (Shape::Registers, rows::AddRm.first, [to, to, base, 0, 0]),
+        _ => return put_shaped(e, Shape::Memory, lea.row, &lea.slots),
+    };
+    WAYS[if shape == Shape::Registers { 1 } else { 2 }](e, &MachineInst::new(family + 2 + size, slots))
 }
 
 fn to_symbol(e: &mut Emitter<'_>, row: u16, symbol: u32) -> Result<()> {
@@ -171,7 +262,7 @@ fn thread_call(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
 
 /// The rows that copy, load and store a whole value of a type. Narrow integers move as 32 bits.
 #[inline(always)]
-fn moves(ty: Type) -> [u16; 3] {
+const fn moves(ty: Type) -> [u16; 3] {
     const fn integer(size: tablature_isa_macros::machine::Size) -> [u16; 3] {
         [rows::MovMr.at(size), in_memory(&rows::MovRm).at(size), in_memory(&rows::MovMr).at(size)]
     }
@@ -187,16 +278,27 @@ fn moves(ty: Type) -> [u16; 3] {
     }
 }
 
+/// Emits one of a type's [`moves`].
+macro_rules! moved {
+    ($e:ident, $ty:ident, $which:literal, $operands:expr) => {
+        match $ty {
+            Type::I64 | Type::PTR => put_known::<{ moves(Type::I64)[$which] }, _>($e, $operands),
+            Type::I32 | Type::I16 | Type::I8 | Type::I1 => put_known::<{ moves(Type::I32)[$which] }, _>($e, $operands),
+            _ => put_anyway($e, moves($ty)[$which], $operands),
+        }
+    };
+}
+
 pub(super) fn copy(e: &mut Emitter<'_>, ty: Type, to: Reg, from: Reg) -> Result<()> {
-    put(e, moves(ty)[0], [to.slot(), 0, 0, 0, from.slot()])
+    moved!(e, ty, 0, [to.slot(), 0, 0, 0, from.slot()])
 }
 
 pub(super) fn load(e: &mut Emitter<'_>, ty: Type, to: Reg, (base, offset): (Reg, i32)) -> Result<()> {
-    put(e, moves(ty)[1], [to.slot(), base.slot(), NO_REGISTER, 0, offset as u32])
+    moved!(e, ty, 1, [to.slot(), base.slot(), NO_REGISTER, 0, offset as u32])
 }
 
 pub(super) fn store(e: &mut Emitter<'_>, ty: Type, from: Reg, (base, offset): (Reg, i32)) -> Result<()> {
-    put(e, moves(ty)[2], [base.slot(), NO_REGISTER, 0, offset as u32, from.slot()])
+    moved!(e, ty, 2, [base.slot(), NO_REGISTER, 0, offset as u32, from.slot()])
 }
 
 pub(super) fn fold_spill(inst: &mut MachineInst, slot: usize, ty: Type, base: u32) -> bool {
@@ -217,9 +319,11 @@ pub(super) fn reaches(branch: &MachineInst) -> &'static [Reach] {
 
 pub(super) fn branch(e: &mut Emitter<'_>, branch: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
     let distance = distances[0] as u32;
-    match branch.row == rows::Jmp.first {
-        true => put(e, [rows::Jmp8.first, rows::Jmp.first][form], [distance]),
-        false => put(e, [rows::Jcc8.first, rows::Jcc.first][form], [branch.slots[0], distance]),
+    match (branch.row == rows::Jmp.first, form) {
+        (false, 0) => put_known::<{ rows::Jcc8.first }, _>(e, [branch.slots[0], distance]),
+        (false, _) => put_known::<{ rows::Jcc.first }, _>(e, [branch.slots[0], distance]),
+        (true, 0) => put_known::<{ rows::Jmp8.first }, _>(e, [distance]),
+        (true, _) => put_known::<{ rows::Jmp.first }, _>(e, [distance]),
     }
 }
 

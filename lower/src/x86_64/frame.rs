@@ -4,7 +4,7 @@
 //! slots, and the outgoing arguments. A function that calls nothing keeps up to 128 bytes of slots below `rsp`.
 
 use super::calls::SAVED;
-use super::emit::{NO_REGISTER, copy, in_memory, put};
+use super::emit::{NO_REGISTER, copy, in_memory, put, put_known};
 use super::hooks::cc;
 use crate::body::{Bits, Body, MachineInst};
 use crate::code::Unwind;
@@ -75,7 +75,7 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     }
     for reg in Bits(saved) {
         depth += 8;
-        put(e, rows::Push.first, [reg as u32])?;
+        put_known::<{ rows::Push.first }, _>(e, [reg as u32])?;
         note_depth(e, depth)?;
     }
     match size {
@@ -144,7 +144,7 @@ pub(super) fn leave(
     }
     for reg in (0..16).rev().filter(|reg| saved >> reg & 1 != 0) {
         depth -= 8;
-        put(e, rows::Pop.first, [reg])?;
+        put_known::<{ rows::Pop.first }, _>(e, [reg])?;
         note_depth(e, depth)?;
     }
     if has_pointer {
