@@ -52,7 +52,16 @@ impl Raw {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, more: usize, item: Layout) -> Result<(), OutOfMemory> {
-        let spare = if COUNTS_ITEMS { (self.length / 2).max(8) } else { self.length / 8 + 2 };
+        // With heap to spare, copying is what costs. Allocators move large blocks without it.
+        let spare = match self.length * item.size() {
+            _ if !COUNTS_ITEMS => self.length / 8 + 2,
+            ..0x2_0000 => (3 * self.length).max(32),
+            _ => self.length / 2,
+        };
+        if COUNTS_ITEMS && self.length == 0 {
+            self.free(item);
+            (self.start, self.room) = (NonNull::without_provenance(DANGLING), 0);
+        }
         let (count, old) = (self.length.saturating_add(more.max(spare)), self.layout(item));
         let bytes = count.checked_mul(item.size()).filter(|_| count <= i32::MAX as usize).ok_or(OutOfMemory)?;
         let layout = Layout::from_size_align(bytes, old.align()).map_err(|_| OutOfMemory)?;

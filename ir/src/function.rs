@@ -374,8 +374,13 @@ impl Function {
 
     /// A new instruction before another, with that one's location.
     pub fn insert_before(&mut self, before: Value, inst: Inst) -> Result<Value> {
-        let value = self.add(inst)?;
-        self.link(value, self.block_of(before), before);
+        let Node { prev, block, .. } = self.nodes[before.index()];
+        let value = self.push(inst, prev, block)?;
+        (self.nodes[value.index()].next, self.nodes[before.index()].prev) = (before, value);
+        match self.nodes.get_mut(prev.index()) {
+            Some(node) => node.next = value,
+            None => self.blocks[block.index()].first = value,
+        }
         if let Some(&location @ 1..) = self.locations.get(before.index()) {
             self.set_location(value, location)?;
         }
@@ -455,9 +460,13 @@ impl Function {
     #[cfg_attr(feature = "speed", inline(always))]
     fn count_uses(&mut self, inst: &Inst, change: i16) {
         let fixed = inst.opcode.values();
-        for index in 0..3 {
-            if index < fixed {
-                self.count_use(inst.arg(index), change);
+        if fixed > 0 {
+            self.count_use(inst.arg(0), change);
+            if fixed > 1 {
+                self.count_use(inst.arg(1), change);
+                if fixed > 2 {
+                    self.count_use(inst.arg(2), change);
+                }
             }
         }
         if inst.opcode.has_list() {

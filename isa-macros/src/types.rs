@@ -174,11 +174,11 @@ impl Type {
     /// This type's place in a table by type, below 32. Odd integers share one place, and odd vectors another.
     #[inline]
     pub const fn index(self) -> usize {
-        match self.0 {
-            code @ ..32 => code as usize,
-            ..ODD_VECTOR => SHORT as usize,
-            _ => SHORT as usize + 1,
+        if self.0 < 32 {
+            return self.0 as usize;
         }
+        core::hint::cold_path();
+        SHORT as usize + (self.0 >= ODD_VECTOR) as usize
     }
 
     /// [`Type::index`], for a type that is neither an odd integer nor an odd vector.

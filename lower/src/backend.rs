@@ -3,7 +3,7 @@
 use crate::body::{Body, MachineInst};
 use crate::emit::{Constant, Emitter};
 use crate::error::Result;
-use crate::ir::{Buffer, Signature, Type, Value};
+use crate::ir::{Buffer, Param, Passing, Signature, Type, Value};
 use crate::legalise::Legality;
 use crate::select::{HookFn, Selector};
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
@@ -100,6 +100,19 @@ pub struct Placement {
     pub stack: u32,
     /// How many argument registers of each bank.
     pub registers: [u8; 2],
+}
+
+impl Placement {
+    /// Places a list of plain integers and pointers in these registers, if it is one and they suffice. Nearly all are.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn plain(list: &[Param], registers: &[Reg], places: &mut Buffer<Place>) -> Option<Placement> {
+        let special = (Passing::SIGN_EXT | Passing::ZERO_EXT).complement();
+        let is_plain = |it: &Param| it.ty <= Type::PTR && !it.passing.intersects(special) && it.align_log2 == 0;
+        let registers = registers.get(..list.len()).filter(|_| crate::SPEED && list.iter().all(is_plain))?;
+        places.reserve(list.len()).ok()?;
+        registers.iter().try_for_each(|&reg| places.push(Place::Reg(reg))).ok()?;
+        Some(Placement { stack: 0, registers: [list.len() as u8, 0] })
+    }
 }
 
 /// A call whose arguments are placed.

@@ -145,6 +145,10 @@ pub(crate) struct BlockInfo {
     pub is_header: bool,
     /// One of its phis is stored to its spill slot on entry.
     pub stores_phi: bool,
+    /// One of its edges leads to phis.
+    pub has_arguments: bool,
+    /// It ends in a branch whose likelihood is not stated.
+    pub is_guessed: bool,
     pub frequency: u32,
     /// Its innermost loop.
     pub within: u32,
@@ -239,6 +243,8 @@ bitflags::bitflags! {
         const COSTLY = 1 << 11;
         /// Edits spill it, at the cost in `next`, and its definition has yet to be weighed against them.
         const HAS_STORES = 1 << 12;
+        /// If it is remade: it has had a register of its own.
+        const CACHED = 1 << 13;
     }
 }
 
@@ -406,7 +412,7 @@ pub struct Body {
 
     pub(crate) blocks: Dense<BlockInfo>,
     /// The number of each IR block; `NONE` if it is unreachable.
-    pub(crate) numbers: Buffer<u32>,
+    pub(crate) numbers: Dense<u32>,
     pub(crate) edges: Dense<Edge>,
     pub(crate) loops: Dense<Loop>,
     pub(crate) phis: Dense<Phi>,
@@ -468,15 +474,6 @@ impl Body {
         low
     }
 
-    /// The edges into a block.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub(crate) fn entries(&self, block: u32) -> impl Iterator<Item = u32> {
-        let some = |edge: u32| (edge != NONE).then_some(edge);
-        core::iter::successors(some(self.blocks[block as usize].entry), move |&edge| {
-            some(self.edges[edge as usize].next)
-        })
-    }
-
     /// The virtual register that stands for a value's spill slot.
     #[inline]
     pub(crate) fn home(&self, value: u32) -> u32 {
@@ -508,6 +505,42 @@ impl Body {
         web
     }
 }
+
+/// Runs a block for each slot in a mask, `up` or `down`. For speed the usual slots are tested one by one, as a loop would
+/// spill all that the block needs.
+macro_rules! each_slot {
+    (up $slot:ident in $mask:expr => $block:block) => {{
+        let mask: u8 = $mask;
+        each_slot!(@ $slot mask $block 0 1);
+        if !$crate::SPEED || mask > 3 {
+            each_slot!(@ $slot mask $block 2);
+            for $slot in Bits(if $crate::SPEED { mask & !7 } else { mask }.into()) {
+                let $slot = $slot % 8;
+                $block
+            }
+        }
+    }};
+    (down $slot:ident in $mask:expr => $block:block) => {{
+        let mask: u8 = $mask;
+        if !$crate::SPEED || mask > 3 {
+            let mut rest = u32::from(if $crate::SPEED { mask & !7 } else { mask });
+            while let Some($slot) = rest.checked_ilog2() {
+                rest &= !(1 << $slot);
+                let $slot = $slot as usize % 8;
+                $block
+            }
+            each_slot!(@ $slot mask $block 2);
+        }
+        each_slot!(@ $slot mask $block 1 0);
+    }};
+    (@ $slot:ident $mask:ident $block:block $($number:literal)*) => {$(
+        if $crate::SPEED && $mask >> $number & 1 != 0 {
+            let $slot: usize = $number;
+            $block
+        }
+    )*};
+}
+pub(crate) use each_slot;
 
 /// The members of a set of registers or slots, lowest first.
 #[derive(Clone, Copy)]

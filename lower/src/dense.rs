@@ -47,7 +47,10 @@ impl<T: Copy> Dense<T> {
     pub fn take_last(&mut self) -> T {
         debug_assert!(!self.0.is_empty());
         // SAFETY: the last index is as much this crate's own as any other.
-        unsafe { self.0.pop().unwrap_unchecked() }
+        unsafe {
+            core::hint::assert_unchecked(!self.0.is_empty());
+            self.0.pop().unwrap_unchecked()
+        }
     }
 
     #[cfg_attr(feature = "speed", inline(always))]

@@ -6,6 +6,7 @@
 
 use crate::backend::Backend;
 use crate::body::*;
+use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 
@@ -22,7 +23,7 @@ struct Slot {
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    slots: Buffer<Slot>,
+    slots: Dense<Slot>,
     order: Buffer<u32>,
 }
 
@@ -135,14 +136,19 @@ fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Res
     let Body { spilled, virtuals, returns_twice, .. } = body;
     let (slots, word) = (&mut scratch.slots, backend.word);
     slots.clear();
-    crate::sort::by_key(spilled, |&value| (virtuals[value as usize].def as u64) << 32 | value as u64);
+    crate::sort::by_distinct_key(spilled, |&value| (virtuals[value as usize].def as u64) << 32 | value as u64);
     // The search for a free slot is bounded, and goes on from where the last one ended.
-    let mut cursor = 0;
+    let (mut cursor, least) = (0, word.bytes(word));
     for &value in spilled.iter() {
         let it = &mut virtuals[value as usize];
-        let size = it.ty.bytes(word).max(word.bytes(word)).next_power_of_two();
-        let tried = (cursor..slots.len()).chain(0..cursor).take(if *returns_twice { 0 } else { 64 });
-        cursor = { tried }.find(|&at| slots[at].size == size && slots[at].end < it.def).unwrap_or(slots.len());
+        let size = if it.ty <= word { least } else { it.ty.bytes(word).max(least).next_power_of_two() };
+        let (mut tries, count) = (if *returns_twice { 0 } else { slots.len().min(64) }, slots.len());
+        while tries > 0 && !(slots[cursor].end < it.def && slots[cursor].size == size) {
+            (cursor, tries) = (if cursor + 1 == count { 0 } else { cursor + 1 }, tries - 1);
+        }
+        if tries == 0 {
+            cursor = count;
+        }
         if cursor == slots.len() {
             slots.push(Slot { size, end: 0, references: 0 })?;
         }

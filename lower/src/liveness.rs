@@ -14,7 +14,7 @@ use crate::emit::Constant;
 use crate::error::{Cause, Result};
 use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Type, Value};
 use crate::select::FLOAT_BANK;
-use tablature_isa_macros::machine::{Effects, Reg};
+use tablature_isa_macros::machine::{Effects, Reg, Roles};
 
 const SHARED: u64 = 1 << Virtual::SHARED_BIT;
 /// How many loops one edge may enter before all values count as live on it.
@@ -30,6 +30,7 @@ pub(crate) struct Scratch {
 
 struct Pass<'a> {
     backend: &'a Backend,
+    roles: &'a [Roles],
     func: &'a Function,
     scratch: &'a mut Scratch,
     owners: [u32; 64],
@@ -59,6 +60,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     scratch.constants.clear();
     let mut pass = Pass {
         backend,
+        roles: backend.roles,
         func,
         scratch,
         owners: [0; 64],
@@ -124,17 +126,16 @@ impl Pass<'_> {
                 self.hot_end = body.end_of(it.last);
             }
         }
-        let (mut live, mut phis) = (SHARED, 0);
+        let mut live = SHARED;
         for edge in &body.edges[edges.range()] {
             let to = &body.blocks[edge.to as usize];
-            phis |= to.phis.len();
             if edge.to > number {
                 live |= if to.within == within { to.live_in } else { self.live_into(body, edge.to) };
             }
         }
         self.live = live & self.taken;
         body.blocks[number as usize].live_out = self.live;
-        if phis == 0 { Ok(()) } else { self.arguments(body, edges) }
+        if body.blocks[number as usize].has_arguments { self.arguments(body, edges) } else { Ok(()) }
     }
 
     /// What is live into a later block, with the words of the loops that the edge enters.
@@ -191,29 +192,20 @@ impl Pass<'_> {
         Ok(())
     }
 
-    #[inline(never)]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn arguments(&mut self, body: &mut Body, edges: Run) -> Result<(), OutOfMemory> {
         for edge in edges.range().rev() {
             let Edge { to, arguments, .. } = body.edges[edge];
             let phis = body.blocks[to as usize].phis;
-            for index in (0..phis.len()).rev() {
-                let (at, phi) = (arguments as usize + index, body.phis[phis.0 as usize + index].value);
-                if body.arguments[at] == NONE {
-                    continue;
-                }
+            let mut at = arguments as usize + phis.len();
+            for phi in phis.range().rev() {
+                at -= 1;
                 let mut value = body.arguments[at];
-                self.read(body, value, self.block_end, |named| value = named)?;
-                body.arguments[at] = value;
-                let Virtual { facts, hint, .. } = body.virtuals[phi as usize];
-                let it = &mut body.virtuals[value as usize];
-                if it.hint == Reg::NONE {
-                    it.hint = hint;
+                if value != NONE {
+                    self.read(body, value, self.block_end, |named| value = named)?;
+                    body.arguments[at] = value;
+                    join(body, body.phis[phi].value, value)?;
                 }
-                if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
-                    it.facts |= Facts::FEEDS_CROSSING;
-                }
-                let joined = if it.is(Facts::REMADE) { phi } else { value };
-                join(body, phi, joined)?;
             }
         }
         Ok(())
@@ -228,7 +220,7 @@ impl Pass<'_> {
         position: u32,
         flags_after: bool,
     ) -> Result<bool, OutOfMemory> {
-        let roles = &self.backend.roles[inst.row as usize];
+        let roles = &self.roles[inst.row as usize];
         if inst.marks.contains(Marks::DEAD) {
             return Ok(flags_after);
         }
@@ -250,19 +242,24 @@ impl Pass<'_> {
             self.extra(body, inst, position)?;
         }
         // Last first, since the allocator takes next uses from the end of the list.
-        let mut uses = u32::from(roles.uses);
-        while let Some(slot) = uses.checked_ilog2() {
-            uses &= !(1 << slot);
-            let operand = &mut inst.slots[slot as usize % 8];
+        each_slot!(down slot in roles.uses => {
+            let operand = &mut inst.slots[slot];
             if Reg::of(*operand) == VIRTUAL {
                 self.read(body, *operand >> 8, position, |named| *operand = named << 8 | VIRTUAL.slot())?;
             }
-        }
+        });
         if roles.effects.contains(Effects::CONSTRAINS) {
             self.hint(body, inst, roles.uses, position);
             inst.marks |= Marks::CONSTRAINED;
         } else if roles.tied != 0 {
-            self.hint(body, inst, roles.tied << 1, position);
+            match inst.slots {
+                [output, input, ..]
+                    if SPEED && roles.tied == 1 && Reg::of(output) == VIRTUAL && Reg::of(input) == VIRTUAL =>
+                {
+                    inherit(body, input >> 8, output >> 8, position)
+                }
+                _ => self.hint(body, inst, roles.tied << 1, position),
+            }
         }
 
         if flags_after {
@@ -466,22 +463,32 @@ fn describe(it: &mut Virtual, ty: Type) {
     }
 }
 
-/// Puts two values in one web.
+/// Puts a phi and its argument in one web, and makes the argument want what the phi wants.
 #[cfg_attr(feature = "speed", inline(always))]
 fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
-    let mut web_of = |member: u32| match &body.virtuals[member as usize] {
-        it if it.is(Facts::IN_WEB) => body.find_web(it.web),
-        _ => NONE,
-    };
-    let (first, second) = (web_of(phi), web_of(value));
-    let mut web = first.min(second);
-    if web == NONE {
-        web = body.webs.count();
-        body.webs.push(Web { parent: web, owner: NONE, active: [NONE; 3], hint: Reg::NONE })?;
-    } else if first.max(second) != NONE {
-        body.webs[first.max(second) as usize].parent = web;
+    let Virtual { facts, hint, mut web, .. } = body.virtuals[phi as usize];
+    let it = &mut body.virtuals[value as usize];
+    if it.hint == Reg::NONE {
+        it.hint = hint;
     }
-    for member in [phi, value] {
+    if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
+        it.facts |= Facts::FEEDS_CROSSING;
+    }
+    let (is_member, other) = (!it.is(Facts::REMADE), it.is(Facts::IN_WEB).then_some(it.web));
+    match (facts.contains(Facts::IN_WEB), other) {
+        (true, None) => web = body.find_web(web),
+        (true, Some(other)) => {
+            let (first, second) = (body.find_web(web), body.find_web(other));
+            web = first.min(second);
+            body.webs[first.max(second) as usize].parent = web;
+        }
+        (false, Some(other)) => web = body.find_web(other),
+        (false, None) => {
+            web = body.webs.count();
+            body.webs.push(Web { parent: web, owner: NONE, active: [NONE; 3], hint: Reg::NONE })?;
+        }
+    }
+    for member in [phi, value].into_iter().take(1 + usize::from(is_member)) {
         let it = &mut body.virtuals[member as usize];
         (it.web, it.facts) = (web, it.facts | Facts::IN_WEB);
     }
@@ -489,6 +496,7 @@ fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
 }
 
 /// An input that dies into its tied output wants what that wants.
+#[cfg_attr(feature = "speed", inline(always))]
 fn inherit(body: &mut Body, input: u32, output: u32, position: u32) {
     let Virtual { hint, web, facts, .. } = body.virtuals[output as usize];
     let it = &mut body.virtuals[input as usize];

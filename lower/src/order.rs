@@ -8,7 +8,9 @@
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
-use crate::ir::{Attributes, Block, Buffer, CallKind, Function, Inst, IntCond, Likelihood, Opcode, Sig, Type};
+use crate::ir::{
+    Attributes, Block, Buffer, CallKind, Function, Inst, IntCond, Likelihood, Opcode, OutOfMemory, Sig, Type, Value,
+};
 
 /// How many times a loop is taken to run.
 const TRIPS: u32 = 8;
@@ -16,6 +18,9 @@ const TRIPS: u32 = 8;
 const WHOLE: u32 = 1 << 16;
 /// An edge with less than this share is cold.
 const COLD: u32 = WHOLE / 64;
+
+/// On the stack of the search: all below this block has been searched.
+const LEAVE: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -35,16 +40,19 @@ struct Node {
     /// It ends the program, or makes a cold call.
     is_cold: bool,
     is_header: bool,
+    is_guessed: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Orderer {
     nodes: Dense<Node>,
-    /// Blocks being searched, each with its next edge; later, blocks to walk back from.
-    stack: Buffer<(u32, u32)>,
+    /// Blocks to search, and, with [`LEAVE`], those being searched; later, blocks to walk back from.
+    stack: Buffer<u32>,
     post: Buffer<u32>,
     /// Whether the search met a block that [`is_open_end`].
     has_open_end: bool,
+    /// Whether it met a cold one.
+    has_cold: bool,
 }
 
 impl Orderer {
@@ -62,103 +70,125 @@ impl Orderer {
         if has_loops {
             nest(body)?;
         }
-        weigh(func, body);
+        if self.has_cold {
+            spread_cold(body);
+        }
+        weigh(body);
         Ok(())
     }
 
     fn search(&mut self, func: &mut Function, body: &mut Body) -> Result<bool> {
         let (edges, exit) = (Run(0, 0), Exit::Away);
         let (pre, last, entry, mark, header) = (NONE, NONE, NONE, NONE, NONE);
-        let new = Node { pre, last, edges, entry, mark, header, size: 1, exit, is_cold: false, is_header: false };
+        let new = Node {
+            pre,
+            last,
+            edges,
+            entry,
+            mark,
+            header,
+            size: 1,
+            exit,
+            is_cold: false,
+            is_header: false,
+            is_guessed: false,
+        };
         self.nodes.reset(func.block_count(), new)?;
         self.stack.clear();
         self.post.clear();
-        self.has_open_end = false;
+        (self.has_open_end, self.has_cold) = (false, false);
         body.edges.clear();
         if self.nodes.is_empty() {
             return Err(Cause::Invalid("a function has a block").refusal());
         }
         let (mut count, mut has_loops, mut block) = (0, false, 0);
         loop {
-            self.nodes[block as usize].pre = count;
-            count += 1;
-            self.add_edges(func, body, block)?;
-            self.stack.push((block, 0))?;
-            block = loop {
-                let Some((top, tried)) = self.stack.last_mut() else { return Ok(has_loops) };
-                let node = &mut self.nodes[*top as usize];
-                if *tried as usize == node.edges.len() {
-                    node.last = count - 1;
-                    self.post.push(*top)?;
-                    self.stack.pop();
+            let node = &mut self.nodes[(block & !LEAVE) as usize];
+            if block & LEAVE != 0 {
+                node.last = count - 1;
+                self.post.push(block & !LEAVE)?;
+            } else if node.pre == NONE {
+                (node.pre, count) = (count, count + 1);
+                self.stack.push(block | LEAVE)?;
+                if let Some(next) = self.add_edges(func, body, block)? {
+                    block = next;
                     continue;
                 }
-                // What is searched last comes first.
-                let first_is_rarer =
-                    node.exit == Exit::Branch && body.edges[node.edges.0 as usize].frequency < WHOLE / 2;
-                let edge = if first_is_rarer { node.edges.0 + *tried } else { node.edges.1 - 1 - *tried };
-                *tried += 1;
-                let to = body.edges[edge as usize].to;
-                let next = &mut self.nodes[to as usize];
-                if next.pre == NONE {
-                    break to;
-                }
-                next.is_header |= next.last == NONE;
-                has_loops |= next.last == NONE;
-            };
+            } else if node.last == NONE {
+                (node.is_header, has_loops) = (true, true);
+            }
+            let Some(next) = self.stack.pop() else { return Ok(has_loops) };
+            block = next;
         }
     }
 
-    /// Adds a block's edges, each with its share of the block's frequency.
-    fn add_edges(&mut self, func: &mut Function, body: &mut Body, block: u32) -> Result<()> {
+    /// Adds a block's edges, each with its share of the block's frequency. Gives the target to search first, and stacks
+    /// the others. What is searched last comes first.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn add_edges(&mut self, func: &mut Function, body: &mut Body, block: u32) -> Result<Option<u32>> {
         let last = func.last(Block(block)).ok_or(&Cause::Invalid("a block ends with a terminator"))?;
-        simplify(func, last)?;
-        let (inst, start) = (func[last], body.edges.count());
-        let before = func.prev(last).map(|before| &func[before]).filter(|before| before.opcode == Opcode::Call);
-        let is_cold = matches!(inst.opcode, Opcode::Unreachable | Opcode::Trap | Opcode::Resume)
-            || before.is_some_and(|call| func.signature(Sig(call.words[2])).attributes.contains(Attributes::COLD));
-        self.has_open_end |= is_open_end(func, last);
-        let mut add = |to: Block, share: u32| -> Result<()> {
-            let node = self.nodes.checked(to.index());
-            if node.mark != block {
-                let next = core::mem::replace(&mut node.entry, body.edges.count());
-                let (from, to, edits) = (block, to.0, Run(0, 0));
-                node.mark = block;
-                body.edges.push(Edge {
-                    keeps: 0,
-                    from,
-                    to,
-                    next,
-                    frequency: share,
-                    arguments: 0,
-                    state: NONE,
-                    edits,
-                })?;
+        let start = body.edges.count();
+        let is_call = |before: Value| func.opcode_of(before) == Some(Opcode::Call);
+        let follows_call = func.with_prev(last).is_some_and(|(_, before)| is_call(before));
+        let mut is_cold = follows_call && after_call(func, last)?;
+        let inst = &func[last];
+        let (exit, first) = match inst.opcode {
+            Opcode::Branch if func[inst.arg(0)].opcode != Opcode::Const && inst.words[1] != inst.words[2] => {
+                let (share, [_, taken, other]) = (guess(func, inst), inst.words);
+                self.add_edge(body, block, taken, share)?;
+                self.add_edge(body, block, other, WHOLE - share)?;
+                let (first, second) = if share < WHOLE / 2 { (taken, other) } else { (other, taken) };
+                self.nodes[block as usize].is_guessed = inst.small == 0;
+                self.stack.push(second)?;
+                (Exit::Branch, Some(first))
             }
-            Ok(())
-        };
-        let exit = match inst.opcode {
-            Opcode::Jump => add(inst.target(0), WHOLE).map(|()| Exit::Jump)?,
-            Opcode::Branch => {
-                let share = guess(func, &inst);
-                add(inst.target(1), share)?;
-                add(inst.target(2), WHOLE - share).map(|()| Exit::Branch)?
+            Opcode::Jump | Opcode::Branch => {
+                let to = if inst.opcode == Opcode::Jump { inst.words[0] } else { decide(func, last) };
+                self.add_edge(body, block, to, WHOLE)?;
+                (Exit::Jump, Some(to))
             }
-            Opcode::Invoked => {
-                add(inst.target(0), WHOLE)?;
-                add(inst.target(1), 0).map(|()| Exit::Invoke)?
-            }
-            _ => {
-                func.targets(&inst).try_for_each(|to| add(to, 0))?;
-                let edges = &mut (**body.edges)[start as usize..];
-                let share = WHOLE / edges.len().max(1) as u32;
-                edges.iter_mut().for_each(|edge| edge.frequency = share);
-                Exit::Away
+            opcode => {
+                is_cold |= matches!(opcode, Opcode::Unreachable | Opcode::Trap | Opcode::Resume);
+                (self.add_other_edges(func, body, block, last)?, None)
             }
         };
         let node = &mut self.nodes[block as usize];
-        (node.edges, node.exit, node.is_cold) = (Run(start, body.edges.count()), exit, is_cold);
-        Ok(())
+        (node.edges, node.exit) = (Run(start, body.edges.count()), exit);
+        if is_cold {
+            (node.is_cold, self.has_cold) = (true, true);
+        }
+        Ok(first)
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn add_edge(&mut self, body: &mut Body, from: u32, to: u32, frequency: u32) -> Result<(), OutOfMemory> {
+        let next = core::mem::replace(&mut self.nodes.checked(to as usize).entry, body.edges.count());
+        body.edges.push(Edge { keeps: 0, from, to, next, frequency, arguments: 0, state: NONE, edits: Run(0, 0) })
+    }
+
+    #[inline(never)]
+    fn add_other_edges(
+        &mut self,
+        func: &Function,
+        body: &mut Body,
+        block: u32,
+        last: Value,
+    ) -> Result<Exit, OutOfMemory> {
+        let (inst, start) = (&func[last], body.edges.len());
+        if inst.opcode == Opcode::Return {
+            return Ok(Exit::Away);
+        }
+        self.has_open_end |= is_open_end(func, last);
+        for to in func.targets(inst) {
+            if core::mem::replace(&mut self.nodes.checked(to.index()).mark, block) != block {
+                self.add_edge(body, block, to.0, 0)?;
+                self.stack.push(to.0)?;
+            }
+        }
+        let edges = &mut body.edges[start..];
+        let shared = if inst.opcode == Opcode::Invoked { 1 } else { edges.len() };
+        edges.iter_mut().take(shared).for_each(|edge| edge.frequency = WHOLE / shared as u32);
+        Ok(if inst.opcode == Opcode::Invoked { Exit::Invoke } else { Exit::Away })
     }
 
     /// Makes an arm of a branch that is an open end go on to the other arm, and says whether there was one.
@@ -199,8 +229,8 @@ impl Orderer {
         for at in 0..self.post.len() {
             let header = self.post[at];
             let Node { pre, last, is_header: true, .. } = self.nodes[header as usize] else { continue };
-            self.stack.push((header, 0))?;
-            while let Some((block, _)) = self.stack.pop() {
+            self.stack.push(header)?;
+            while let Some(block) = self.stack.pop() {
                 let mut edge = self.nodes[block as usize].entry;
                 while let Some(&Edge { from, next, .. }) = body.edges.get(edge as usize) {
                     edge = next;
@@ -209,7 +239,7 @@ impl Orderer {
                     if member != header && (pre..=last).contains(&node.pre) {
                         (node.mark, node.header) = (header, header);
                         self.nodes[header as usize].size += self.nodes[member as usize].size;
-                        self.stack.push((member, 0))?;
+                        self.stack.push(member)?;
                     }
                 }
             }
@@ -227,6 +257,8 @@ impl Orderer {
             is_cold: false,
             is_header: false,
             stores_phi: false,
+            is_guessed: false,
+            has_arguments: false,
             frequency: 0,
             within: NONE,
             edges: none,
@@ -239,17 +271,23 @@ impl Orderer {
         body.numbers.reset(self.nodes.len(), NONE)?;
         let mut outside = 0;
         for &block in self.post.iter().rev() {
-            let Node { edges, entry, header, size, exit, is_cold, .. } = self.nodes[block as usize];
+            let Node { edges, entry, header, size, exit, is_cold, is_guessed, .. } = self.nodes[block as usize];
             let cursor = self.nodes.get_mut(header as usize).map_or(&mut outside, |header| &mut header.size);
             let number = *cursor;
             *cursor += size;
             self.nodes[block as usize].size = number + 1;
             body.numbers[block as usize] = number;
             let info = &mut body.blocks[number as usize];
-            (info.ir, info.exit, info.is_cold, info.edges, info.entry) = (Block(block), exit, is_cold, edges, entry);
+            (info.ir, info.edges, info.entry) = (Block(block), edges, entry);
+            (info.exit, info.is_cold, info.is_guessed) = (exit, is_cold, is_guessed);
         }
         for edge in body.edges.iter_mut() {
             (edge.from, edge.to) = (body.numbers[edge.from as usize], body.numbers[edge.to as usize]);
+            if edge.to <= edge.from {
+                let header = &mut body.blocks[edge.to as usize];
+                header.within = if header.is_header { header.within.max(edge.from) } else { edge.from };
+                header.is_header = true;
+            }
         }
         if body.blocks[0].entry != NONE {
             return Err(Cause::Invalid("nothing branches to the entry block").refusal());
@@ -259,23 +297,25 @@ impl Orderer {
 }
 
 /// Whether an instruction is an `unreachable` after a store, and not after something like a call that may well stop.
-pub(crate) fn is_open_end(func: &Function, last: crate::ir::Value) -> bool {
+pub(crate) fn is_open_end(func: &Function, last: Value) -> bool {
     func[last].opcode == Opcode::Unreachable && func.prev(last).is_some_and(|it| func[it].opcode == Opcode::Store)
 }
 
-/// Makes a branch that has no choice a jump, and a jump from a tail call to a bare return a return.
-fn simplify(func: &mut Function, last: crate::ir::Value) -> Result<()> {
-    let inst = func[last];
-    if inst.opcode == Opcode::Branch {
-        let target = match func.as_const(inst.arg(0)) {
-            Some(0) => inst.words[2],
-            None if inst.words[1] != inst.words[2] => return Ok(()),
-            _ => inst.words[1],
-        };
-        func.replace(last, Inst::new(Opcode::Jump, Type::VOID, [target, 0, 0]));
-    } else if inst.opcode == Opcode::Jump
-        && let Some(call) = func.prev(last)
-        && func[call].opcode == Opcode::Call
+/// Makes a branch that has no choice a jump, and gives its target.
+#[cold]
+fn decide(func: &mut Function, branch: Value) -> u32 {
+    let inst = func[branch];
+    let target = if func.as_const(inst.arg(0)) == Some(0) { inst.words[2] } else { inst.words[1] };
+    func.replace(branch, Inst::new(Opcode::Jump, Type::VOID, [target, 0, 0]));
+    target
+}
+
+/// Says whether the call before a terminator is cold. Makes a jump from a tail call to a bare return a return.
+#[inline(never)]
+fn after_call(func: &mut Function, last: Value) -> Result<bool, OutOfMemory> {
+    let (inst, Some(call)) = (func[last], func.prev(last)) else { return Ok(false) };
+    let is_cold = func.signature(Sig(func[call].words[2])).attributes.contains(Attributes::COLD);
+    if inst.opcode == Opcode::Jump
         && func[call].small == CallKind::Tail as u16
         && let (Some(first), Some(end)) = (func.first(inst.target(0)), func.last(inst.target(0)))
         && func[end].opcode == Opcode::Return
@@ -288,19 +328,20 @@ fn simplify(func: &mut Function, last: crate::ir::Value) -> Result<()> {
                 let (values, blocks) = (func.list(&func[phi]), func.block_list(crate::ir::Blocks(func[phi].words[1])));
                 let here = func.block_of(last);
                 if !values.iter().zip(blocks).take(64).any(|(&value, &block)| (value, block) == (call, here)) {
-                    return Ok(());
+                    return Ok(is_cold);
                 }
                 &[call]
             }
-            _ => return Ok(()),
+            _ => return Ok(is_cold),
         };
         let list = func.add_values(results)?;
         func.replace(last, Inst::new(Opcode::Return, Type::VOID, [list.0, 0, 0]));
     }
-    Ok(())
+    Ok(is_cold)
 }
 
 /// The share of a branch's first target: as stated, or by the habits of programs.
+#[cfg_attr(feature = "speed", inline(always))]
 fn guess(func: &Function, branch: &Inst) -> u32 {
     if let Some(share) = Likelihood::from_field(branch.small as u32).share() {
         return share as u32;
@@ -309,80 +350,99 @@ fn guess(func: &Function, branch: &Inst) -> u32 {
     if condition.opcode != Opcode::ICmp {
         return WHOLE / 2;
     }
-    let (is_pointer, number) = (func[condition.arg(1)].ty == Type::PTR, func.as_const(condition.arg(1)));
-    match (condition.int_cond(), is_pointer, number) {
-        (IntCond::Eq, true, _) | (IntCond::Eq, _, Some(0 | -1)) | (IntCond::Slt, _, Some(0 | 1)) => WHOLE * 3 / 8,
-        (IntCond::Ne, true, _) | (IntCond::Ne, _, Some(0 | -1)) | (IntCond::Sgt, _, Some(0 | -1)) => WHOLE * 5 / 8,
+    let (other, condition) = (&func[condition.arg(1)], condition.int_cond());
+    let number = if other.opcode == Opcode::Const { other.int(0) } else { 2 };
+    match condition {
+        IntCond::Eq | IntCond::Ne if other.ty != Type::PTR && !matches!(number, 0 | -1) => WHOLE / 2,
+        IntCond::Eq => WHOLE * 3 / 8,
+        IntCond::Ne => WHOLE * 5 / 8,
+        IntCond::Slt if matches!(number, 0 | 1) => WHOLE * 3 / 8,
+        IntCond::Sgt if matches!(number, 0 | -1) => WHOLE * 5 / 8,
         _ => WHOLE / 2,
     }
 }
 
+/// Reads the loops off the order. It starts from the last block that leads back to each, in its `within`.
 fn nest(body: &mut Body) -> Result<()> {
-    let mut open = NONE;
+    let (mut open, mut end) = (NONE, NONE);
     for number in 0..=body.blocks.count() {
-        while let Some(&Loop { last, parent, .. }) = body.loops.get(open as usize).filter(|it| it.last < number) {
-            open = parent;
+        while end < number {
+            let Loop { last, parent, .. } = body.loops[open as usize];
+            (open, end) = (parent, NONE);
             if let Some(outer) = body.loops.get_mut(parent as usize) {
                 outer.last = outer.last.max(last);
+                end = outer.last;
             }
         }
-        if number == body.blocks.count() {
-            break;
-        }
-        let sources = body.entries(number).map(|edge| body.edges[edge as usize].from);
-        if let Some(last) = sources.filter(|&from| from >= number).max() {
+        let Some(block) = body.blocks.get_mut(number as usize) else { break };
+        if block.is_header {
             let depth = body.loops.get(open as usize).map_or(0, |outer| outer.depth + 1);
-            body.loops.push(Loop { header: number, last, parent: open, depth, ..Loop::default() })?;
-            body.blocks[number as usize].is_header = true;
-            open = body.loops.count() - 1;
+            body.loops.push(Loop { header: number, last: block.within, parent: open, depth, ..Loop::default() })?;
+            (open, end) = (body.loops.count() - 1, block.within);
         }
-        body.blocks[number as usize].within = open;
+        block.within = open;
     }
     Ok(())
 }
 
-/// Turns the edges' shares into frequencies, and finds the cold blocks.
-fn weigh(func: &Function, body: &mut Body) {
-    let (blocks, edges, loops) = (&mut body.blocks, &mut body.edges, &body.loops);
-    // A block that can only go on to cold ones is cold.
+/// A block that can only go on to cold ones is cold.
+fn spread_cold(body: &mut Body) {
+    let (blocks, edges) = (&mut body.blocks, &body.edges);
     for number in (1..blocks.len()).rev() {
         let out = &edges[blocks[number].edges.range()];
         let is_cold = |edge: &Edge| edge.to as usize > number && blocks[edge.to as usize].is_cold;
         blocks[number].is_cold |= !out.is_empty() && out.iter().all(is_cold);
     }
-    (blocks[0].frequency, blocks[0].is_cold) = (ONCE, false);
-    for number in 0..blocks.len() {
-        let BlockInfo { mut frequency, within, is_header, edges: out, exit, ir, .. } = blocks[number];
-        let inner = loops.get(within as usize);
-        // Guesses can make more leave a loop than entered it, so nothing runs more often than the loop around it.
-        let around = if is_header { inner.and_then(|it| loops.get(it.parent as usize)) } else { inner };
-        frequency = frequency.min(around.map_or(ONCE, |it| blocks[it.header as usize].frequency));
-        // Only edges that are not cold have added to it.
-        blocks[number].is_cold |= frequency == 0;
-        let is_cold = blocks[number].is_cold;
-        frequency = if is_header { frequency.max(1).saturating_mul(TRIPS).min(1 << 26) } else { frequency.max(1) };
-        blocks[number].frequency = frequency;
+}
 
-        let out = &mut edges[out.range()];
-        if let (Exit::Branch, [first, second]) = (exit, &mut *out)
-            && func.last(ir).is_some_and(|last| func[last].small == 0)
-        {
-            let rank = |edge: &Edge| match inner {
-                _ if edge.to as usize > number && blocks[edge.to as usize].is_cold => 0,
-                Some(it) if edge.to < it.header || edge.to > it.last => 1,
+/// Turns the edges' shares into frequencies, and finds the blocks that only cold edges lead to.
+fn weigh(body: &mut Body) {
+    let Body { blocks, edges, loops, .. } = body;
+    (blocks[0].frequency, blocks[0].is_cold) = (ONCE, false);
+    for number in 0..blocks.count() {
+        let BlockInfo { mut frequency, within, is_header, edges: out, exit, is_guessed, .. } = blocks[number as usize];
+        // Guesses can make more leave a loop than entered it, so nothing runs more often than the loop around it.
+        let (mut most, mut first, mut last) = (ONCE, 0, NONE);
+        if within != NONE {
+            let it = &loops[within as usize];
+            let around = if is_header { loops.get(it.parent as usize) } else { Some(it) };
+            (most, first, last) = (around.map_or(ONCE, |it| blocks[it.header as usize].frequency), it.header, it.last);
+        }
+        let block = &mut blocks[number as usize];
+        // Only edges that are not cold have added to it.
+        if frequency == 0 {
+            (frequency, block.is_cold) = (1, true);
+        }
+        frequency = frequency.min(most);
+        if is_header {
+            frequency = (frequency * TRIPS).min(1 << 26);
+        }
+        block.frequency = frequency;
+        let least_warm = if block.is_cold {
+            u32::MAX
+        } else if exit == Exit::Away {
+            0
+        } else {
+            COLD
+        };
+
+        if is_guessed {
+            let rank = |edge: u32| match edges[edge as usize].to {
+                to if to > number && blocks[to as usize].is_cold => 0,
+                to if to < first || to > last => 1,
                 _ => 2,
             };
-            let (a, b) = (rank(first), rank(second));
+            let (a, b) = (rank(out.0), rank(out.0 + 1));
             if a != b {
                 let rare = if a.min(b) == 0 { COLD / 8 } else { WHOLE / TRIPS };
-                first.frequency = if a < b { rare } else { WHOLE - rare };
-                second.frequency = WHOLE - first.frequency;
+                let share = if a < b { rare } else { WHOLE - rare };
+                (edges[out.0 as usize].frequency, edges[out.0 as usize + 1].frequency) = (share, WHOLE - share);
             }
         }
-        for edge in out {
-            let is_warm = !is_cold && (edge.frequency >= COLD || exit == Exit::Away);
+        for edge in &mut edges[out.range()] {
+            let is_warm = edge.frequency >= least_warm;
             edge.frequency = ((frequency as u64 * edge.frequency as u64) >> 16).max(1) as u32;
-            if is_warm && edge.to as usize > number {
+            if is_warm && edge.to > number {
                 let to = &mut blocks[edge.to as usize].frequency;
                 *to = to.saturating_add(edge.frequency);
             }

@@ -34,6 +34,11 @@ pub(crate) fn by_key<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) {
     }
 }
 
+/// Sorts by a key that no two items share, so that every way of sorting gives one order.
+pub(crate) fn by_distinct_key<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) {
+    if crate::SPEED { items.sort_unstable_by_key(key) } else { by_key(items, key) }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -33,7 +33,7 @@ pub(super) fn registers(target: &Target, body: &Body) -> Registers {
 }
 
 /// Gives `each` the place of each parameter in turn.
-#[inline]
+#[inline(never)]
 pub(super) fn assign(params: &[Param], mut each: impl FnMut(Place) -> Result<()>) -> Result<Placement> {
     let (mut used, mut stack) = (Placement::default(), 0u64);
     for group in params.chunk_by(|_, next| next.passing.contains(Passing::JOINED)) {
@@ -74,7 +74,9 @@ pub(super) fn place(
     side: Side,
     places: &mut Buffer<Place>,
 ) -> Result<Placement> {
-    assign(if side == Side::Params { signature.params } else { signature.results }, |place| Ok(places.push(place)?))
+    let list = if side == Side::Params { signature.params } else { signature.results };
+    let plain = Placement::plain(list, &[X0, X1, X2, X3, X4, X5, X6, X7], places);
+    plain.map_or_else(|| assign(list, |place| Ok(places.push(place)?)), Ok)
 }
 
 pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {

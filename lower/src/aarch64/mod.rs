@@ -50,7 +50,7 @@ pub static BACKEND: Backend = Backend {
         #[cfg(feature = "neon")]
         vectors::RULES,
     ],
-    shortcuts: crate::shortcuts!(rules::SCALAR),
+    shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: None,

@@ -12,14 +12,13 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn snapshot(&mut self) -> Result<u32, OutOfMemory> {
         let (held, holds) = (&mut self.body.held, &self.holds.0);
-        let (start, length) = (held.count(), 64 - self.occupied.leading_zeros() as usize);
+        let start = held.count();
         // A copy of fixed length needs no call.
         match self.occupied {
             ..0x1_0000 if SPEED => held.extend(&holds[..16])?,
             ..0x1_0000_0000 if SPEED => held.extend(&holds[..32])?,
-            _ => held.extend(&holds[..length])?,
+            occupied => held.extend(&holds[..64 - occupied.leading_zeros() as usize])?,
         }
-        held.truncate(start as usize + length);
         self.body.snapshots.push(Snapshot { occupied: self.occupied, dirty: self.dirty, start })?;
         Ok(self.body.snapshots.count() - 1)
     }
@@ -35,6 +34,14 @@ impl Allocator {
         if state.occupied & bit(likely) != 0 && self.held(state, likely) == value {
             return bit(likely);
         }
+        if SPEED {
+            let it = self.value(value);
+            if it.facts & (Facts::REMADE | Facts::CACHED) == Facts::REMADE {
+                return 0;
+            } else if state.occupied & bit(it.reg.into()) != 0 && self.held(state, it.reg.into()) == value {
+                return bit(it.reg.into());
+            }
+        }
         Bits(state.occupied).find(|&reg| self.held(state, reg) == value).map_or(0, bit)
     }
 
@@ -47,6 +54,7 @@ impl Allocator {
             let value = self.held(&state, reg);
             let it = &mut self.body.virtuals[value as usize];
             if !it.is_live(self.position, live_in) {
+                core::hint::cold_path();
                 occupied &= !bit(reg);
                 continue;
             }
@@ -58,24 +66,40 @@ impl Allocator {
         (self.occupied, self.dirty, self.soft) = (occupied, state.dirty & occupied, soft);
     }
 
+    /// The same, for the snapshot that was taken last.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn go_on(&mut self, live_in: u64) {
+        let (mut occupied, mut soft) = (self.occupied, 0);
+        for reg in Bits(occupied) {
+            let it = self.value(self.holds[reg]);
+            if !it.is_live(self.position, live_in) {
+                core::hint::cold_path();
+                occupied &= !bit(reg);
+            } else if it.is(Facts::REMADE) && it.def < self.position {
+                core::hint::cold_path();
+                soft |= bit(reg);
+            }
+        }
+        (self.occupied, self.dirty, self.soft) = (occupied, self.dirty & occupied, soft);
+    }
+
     /// At the end of a block: records its state on its edges, and settles those that go back.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn leave(&mut self, number: u32) -> Result<()> {
-        let edges = self.body.blocks[number as usize].edges;
-        if edges.is_empty() {
-            return Ok(());
-        }
-        let state = self.snapshot()?;
+        let BlockInfo { edges, has_arguments, .. } = self.body.blocks[number as usize];
+        self.latest = if edges.is_empty() { NONE } else { self.snapshot()? };
         for at in edges.range() {
             let edge = &mut self.body.edges[at];
-            if edge.state == NONE {
-                edge.state = state;
-            }
+            // An edge that unwinds has an earlier one.
+            edge.state = edge.state.min(self.latest);
             let Edge { to, arguments, .. } = *edge;
-            for index in 0..self.body.blocks[to as usize].phis.len() {
-                let value = self.body.arguments[arguments as usize + index];
-                if value != NONE {
-                    self.pass_use(value);
+            if has_arguments {
+                let Body { blocks, arguments: all, virtuals, nexts, .. } = &mut self.body;
+                for &value in all[Run(arguments, arguments + blocks[to as usize].phis.len() as u32).range()]
+                    .iter()
+                    .filter(|&&it| it != NONE)
+                {
+                    virtuals[value as usize].pass_use(nexts.take_last(), self.frequency);
                 }
             }
             if to <= number {

@@ -63,6 +63,7 @@ impl Allocator {
                 let it = &mut self.body.virtuals[value as usize];
                 it.hint = Reg(reg as u8);
                 if it.is(Facts::REMADE) {
+                    it.facts |= Facts::CACHED;
                     (it.def, it.end) = (it.def.max(self.loop_end), it.end.max(self.loop_end) | 1);
                 }
             }

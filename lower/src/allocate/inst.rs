@@ -24,34 +24,32 @@ impl Allocator {
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
-    pub(super) fn inst(&mut self) -> Result<()> {
+    pub(super) fn inst(&mut self, index: u32) -> Result<()> {
         let Body { insts, virtuals, nexts, .. } = &mut self.body;
-        let inst = &mut insts[self.index as usize];
+        let inst = &mut insts[index as usize];
         let roles = &self.roles[inst.row as usize];
         if inst.marks.intersects(Marks::DEAD | Marks::CONSTRAINED) {
             return if inst.marks.contains(Marks::DEAD) { Ok(()) } else { self.constrained(roles) };
         }
         // `locked` has the inputs' registers, and `dying` those among them that are free afterwards.
         let (mut locked, mut dying, mut missing) = (0, 0, 0u8);
-        for slot in Bits(roles.uses.into()) {
-            let operand = &mut inst.slots[slot % 8];
-            if Reg::of(*operand) != VIRTUAL {
-                continue;
+        each_slot!(up slot in roles.uses => {
+            let operand = inst.slots[slot];
+            if Reg::of(operand) == VIRTUAL {
+                let it = &mut virtuals[operand as usize >> 8];
+                it.pass_use(nexts.take_last(), self.frequency);
+                let holder = bit(it.reg.into()) & self.occupied & self.register_sets[roles.kinds[slot] as usize];
+                if holder == 0 || self.holds[it.reg.into()] != operand >> 8 {
+                    missing |= 1 << slot;
+                } else {
+                    (inst.slots[slot], locked) = (operand & !0xff | u32::from(it.reg), locked | holder);
+                    if !it.lives_on(self.block_end, self.live_out) {
+                        dying |= holder;
+                    }
+                }
             }
-            let it = &mut virtuals[*operand as usize >> 8];
-            it.pass_use(nexts.take_last(), self.frequency);
-            let holder = bit(it.reg.into()) & self.occupied & self.register_sets[roles.kinds[slot % 8] as usize];
-            if holder == 0 || self.holds[it.reg.into()] != *operand >> 8 {
-                missing |= 1 << (slot % 8);
-                continue;
-            }
-            *operand = *operand & !0xff | u32::from(it.reg);
-            locked |= holder;
-            if !it.lives_on(self.block_end, self.live_out) {
-                dying |= holder;
-            }
-        }
-        if !SPEED || missing | roles.tied | roles.early | roles.defs & !1 != 0 {
+        });
+        if !SPEED || missing != 0 || roles.defs != 0 && roles.tied | roles.early | roles.defs & !1 != 0 {
             return self.rest(roles, missing, locked, dying);
         }
         // The common shapes: no result, or one in the first slot.
@@ -218,7 +216,8 @@ impl Allocator {
             self.rename(holder.trailing_zeros() as usize, reg);
         } else {
             self.assign(value, reg);
-            let it = self.value(value);
+            let it = &mut self.body.virtuals[value as usize];
+            it.facts |= Facts::CACHED;
             if it.is(Facts::REMADE) && it.def < self.position {
                 self.soft |= bit(reg);
             }

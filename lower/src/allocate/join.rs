@@ -1,6 +1,7 @@
 //! Decides what the registers hold on entry to a block.
 
 use super::{Allocator, bit};
+use crate::SPEED;
 use crate::body::*;
 use crate::error::Result;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -13,7 +14,11 @@ impl Allocator {
         if next != NONE {
             return self.join(number);
         }
-        self.restore(state, live_in);
+        if SPEED && state == self.latest {
+            self.go_on(live_in)
+        } else {
+            self.restore(state, live_in)
+        }
         self.body.edges[entry as usize].keeps = self.occupied;
         Ok(())
     }
@@ -37,7 +42,12 @@ impl Allocator {
             }
             edge = next;
         }
-        self.restore(self.body.edges[hottest as usize].state, live_in);
+        let state = self.body.edges[hottest as usize].state;
+        if SPEED && state == self.latest {
+            self.go_on(live_in)
+        } else {
+            self.restore(state, live_in)
+        }
         self.body.edges[hottest as usize].keeps = self.occupied;
         self.agree(number, hottest, total);
         // The registers that still hold what they did at the end of the hottest edge.

@@ -80,6 +80,8 @@ pub(crate) struct Allocator {
     arrived: RegSet,
 
     block: u32,
+    /// The snapshot at the end of the block before, if it has one.
+    latest: u32,
     /// The index and position of the current instruction.
     index: u32,
     position: u32,
@@ -131,28 +133,23 @@ impl Allocator {
         self.easy = self.registers.preferred & !self.registers.saved & !self.loop_regs;
         let block = &mut self.body.blocks[number as usize];
         let (insts, forks) = (block.insts, block.edges.len() > 1);
-        (block.edits.0, self.index) = (self.body.edits.count(), insts.0);
+        block.edits.0 = self.body.edits.count();
         // Before the compare, if there is one.
-        let mut stop = if forks { insts.1.saturating_sub(2).max(insts.0) } else { insts.1 };
-        loop {
-            while self.index < stop {
-                self.inst().map_err(|error| error.at(self.body.insts[self.index as usize].origin))?;
-                (self.index, self.position) = (self.index + 1, self.position + 2);
-            }
-            if stop == insts.1 {
-                break;
-            }
-            stop = insts.1;
-            if !self.body.insts[self.index as usize].marks.contains(Marks::LOCKED) {
+        let fork = if forks { insts.1.saturating_sub(2).max(insts.0) } else { NONE };
+        for index in insts.0..insts.1 {
+            self.index = index;
+            if index == fork && self.arrived != 0 && !self.body.insts[index as usize].marks.contains(Marks::LOCKED) {
                 self.save_early()?;
             }
+            self.inst(index).map_err(|error| error.at(self.body.insts[self.index as usize].origin))?;
+            self.position += 2;
         }
         self.body.blocks[number as usize].edits.1 = self.body.edits.count();
         self.leave(number)
     }
 
     /// Where control forks: moves the values that will cross calls into saved registers once, and not on each path.
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(never)]
     fn save_early(&mut self) -> Result<()> {
         let spare = self.registers.saved & !self.occupied;
         for from in Bits(if spare == 0 { 0 } else { self.arrived & self.dirty }) {

@@ -16,6 +16,14 @@ use crate::error::{Cause, Result};
 use crate::ir::{Attributes, Block, Blocks, Buffer, Bytes, Function, Module, Opcode, Symbol, Type, Value};
 use tablature_isa_macros::machine::Reg;
 
+/// The marks of instructions that are not just emitted.
+const UNUSUAL: Marks = Marks::DEAD
+    .union(Marks::ASSEMBLY)
+    .union(Marks::STORES_RESULT)
+    .union(Marks::INVOKES)
+    .union(Marks::LOCKS)
+    .union(Marks::UNLOCKS);
+
 /// A value that is made wherever it is needed.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
@@ -321,7 +329,7 @@ impl Emitter<'_> {
         }
         for &(symbol, block) in self.func.labels.iter() {
             // Nothing may jump to a block that is unreachable, so any address will do.
-            let label = if self.body.numbers[block.index()] == NONE { 0 } else { self.edge_label(block).0 };
+            let label = if (**self.body.numbers)[block.index()] == NONE { 0 } else { self.edge_label(block).0 };
             self.code.labels.push((symbol, label))?;
         }
         Ok(())
@@ -381,51 +389,50 @@ impl Emitter<'_> {
         if block.stores_phi {
             self.store_phis(block)?;
         }
-        let mut edits = &body.edits[block.edits.range()];
-        let mut hoisted = self.scratch.layout.places[number as usize].hoisted.0;
+        let (mut edit, hoisted) = (block.edits.0, self.scratch.layout.places[number as usize].hoisted.0);
         let (mut index, end) = (block.insts.0, block.insts.1 - (block.exit == Exit::Branch) as u32);
-        // Each turn emits what comes before an instruction, and then the run up to the next that has such a thing.
-        while index < block.insts.1 {
-            let inst = &body.insts[index as usize];
-            if self.has_locations {
-                self.locate(inst.origin)?;
-            }
-            while let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) {
-                self.flags_live = inst.marks.contains(Marks::FLAGS_BEFORE);
-                self.edit(edit).map_err(|error| error.at(inst.origin))?;
-                edits = rest;
-            }
-            if index == hoisted {
-                hoisted = NONE;
-                self.edits(
-                    self.scratch.layout.places[number as usize].hoisted.1,
-                    inst.marks.contains(Marks::FLAGS_BEFORE),
-                )?;
-            }
-            let due = if self.has_locations {
-                index + 1
-            } else {
-                edits.first().map_or(NONE, |edit| edit.before).min(hoisted)
-            };
-            for inst in &body.insts[index as usize..due.min(end) as usize] {
-                self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
-                const PLAIN: Marks = Marks::DEAD
-                    .union(Marks::ASSEMBLY)
-                    .union(Marks::STORES_RESULT)
-                    .union(Marks::INVOKES)
-                    .union(Marks::LOCKS)
-                    .union(Marks::UNLOCKS)
-                    .complement();
-                let emitted = match inst.marks {
-                    marks if PLAIN.contains(marks) => (self.backend.emit)(self, inst),
-                    marks if marks.contains(Marks::DEAD) => continue,
-                    _ => self.marked(inst),
+        // The next instruction that may have something before it.
+        let mut due = if self.has_locations { 0 } else { self.due(edit, block).min(hoisted) };
+        loop {
+            if index >= due {
+                if index == block.insts.1 {
+                    return Ok(());
+                }
+                let inst = &body.insts[index as usize];
+                if self.has_locations {
+                    self.locate(inst.origin)?;
+                }
+                while self.due(edit, block) == index {
+                    self.flags_live = inst.marks.contains(Marks::FLAGS_BEFORE);
+                    self.edit(&body.edits[edit as usize]).map_err(|error| error.at(inst.origin))?;
+                    edit += 1;
+                }
+                if index == hoisted {
+                    let edits = self.scratch.layout.places[number as usize].hoisted.1;
+                    self.edits(edits, inst.marks.contains(Marks::FLAGS_BEFORE))?;
+                }
+                due = if self.has_locations {
+                    0
+                } else {
+                    self.due(edit, block).min(if hoisted > index { hoisted } else { NONE })
                 };
-                emitted.map_err(|error| error.at(inst.origin))?;
             }
-            index = due;
+            if index == end {
+                return Ok(());
+            }
+            let inst = &body.insts[index as usize];
+            self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
+            let emitted =
+                if inst.marks.intersects(UNUSUAL) { self.marked(inst) } else { (self.backend.emit)(self, inst) };
+            emitted.map_err(|error| error.at(inst.origin))?;
+            index += 1;
         }
-        Ok(())
+    }
+
+    /// The instruction that one of a block's edits comes before; `NONE` past the last.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn due(&self, edit: u32, block: &BlockInfo) -> u32 {
+        if edit < block.edits.1 { self.body.edits[edit as usize].before } else { NONE }
     }
 
     #[inline(never)]
@@ -480,6 +487,9 @@ impl Emitter<'_> {
     #[inline(never)]
     fn marked(&mut self, inst: &MachineInst) -> Result<()> {
         let body = self.body;
+        if inst.marks.contains(Marks::DEAD) {
+            return Ok(());
+        }
         if inst.marks.contains(Marks::ASSEMBLY) { self.assembly(inst) } else { (self.backend.emit)(self, inst) }?;
         let index = body.insts.element_offset(inst).unwrap_or(0) as u32;
         let position = 2 * (index + self.block) + 2;

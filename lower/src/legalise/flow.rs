@@ -18,6 +18,8 @@ pub(super) fn sort(cases: &mut [Case]) {
     let key = |case: &Case| (case.value, case.block);
     if cases.is_sorted_by_key(key) {
         return;
+    } else if crate::SPEED {
+        return cases.sort_unstable_by_key(key);
     }
     let length = cases.len();
     for step in (0..length + length / 2).rev() {
@@ -129,12 +131,16 @@ impl Cursor<'_> {
     /// Notes that `piece`, a part of the old block `origin`, leads to phis that must name `name`.
     fn note_edges(&mut self, piece: Block, origin: Block, name: Block) {
         let Some(last) = self.f.last(piece) else { return };
-        let (mut pushed, mut before) = (Ok(()), Block::NONE);
-        for to in self.f.targets(&self.f[last]) {
-            let has_phis = self.f.first(to).is_some_and(|first| self.f[first].opcode == Opcode::Phi);
-            if has_phis && to.index() < self.old_blocks && core::mem::replace(&mut before, to) != to {
+        let (mut pushed, mut before, inst) = (Ok(()), Block::NONE, &self.f[last]);
+        let mut note = |to: Block| {
+            let has_phis = || self.f.first(to).is_some_and(|first| self.f[first].opcode == Opcode::Phi);
+            if to.index() < self.old_blocks && has_phis() && core::mem::replace(&mut before, to) != to {
                 pushed = pushed.and(self.s.edges.push(Case { value: edge_key(to, origin), block: name }));
             }
+        };
+        match inst.opcode {
+            Opcode::Branch if crate::SPEED => [inst.target(1), inst.target(2)].into_iter().for_each(&mut note),
+            _ => self.f.targets(inst).for_each(&mut note),
         }
         self.check(pushed);
     }
@@ -192,17 +198,36 @@ impl Cursor<'_> {
 
     fn repair_phis(&mut self) {
         sort(&mut self.s.edges);
-        let mut done = Block::NONE;
-        for index in 0..self.s.edges.len() {
-            let block = Block((self.s.edges[index].value >> 32) as u32);
-            if core::mem::replace(&mut done, block) != block {
-                let mut next = self.f.first(block);
-                while let Some(phi) = next.filter(|&phi| self.f[phi].opcode == Opcode::Phi) {
+        let mut start = 0;
+        while let Some(first) = self.s.edges.get(start) {
+            let block = Block((first.value >> 32) as u32);
+            let end =
+                start + self.s.edges[start..].iter().take_while(|edge| edge.value >> 32 == first.value >> 32).count();
+            let mut next = self.f.first(block);
+            while let Some(phi) = next.filter(|&phi| self.f[phi].opcode == Opcode::Phi) {
+                if !(crate::SPEED && self.rename_inputs(Blocks(self.f[phi].words[1]), start..end)) {
                     self.repair_phi(phi, block);
-                    next = self.f.next(phi);
                 }
+                next = self.f.next(phi);
             }
+            start = end;
         }
+    }
+
+    /// Renames the touched blocks among a phi's, if just one piece of each leads here, and says whether that is so.
+    fn rename_inputs(&mut self, blocks: Blocks, edges: core::ops::Range<usize>) -> bool {
+        // A touched block has one entry that names no piece, and it sorts last.
+        let edges = &self.s.edges[edges];
+        let is_single = |pair: &[Case]| matches!(pair, [a, b] if a.value == b.value && a.block != Block::NONE && b.block == Block::NONE);
+        if edges.len() > 16 || !edges.chunks(2).all(is_single) {
+            return false;
+        }
+        for from in
+            self.f.block_list_mut(blocks).iter_mut().filter(|from| self.s.touched.get(from.index()) == Some(&true))
+        {
+            *from = edges.iter().find(|edge| edge.value as u32 == from.0).map_or(*from, |edge| edge.block);
+        }
+        true
     }
 
     /// Replaces each input from a touched block by one for each of its pieces that leads here.

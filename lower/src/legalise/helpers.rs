@@ -176,7 +176,7 @@ impl Cursor<'_> {
 
     /// Calls a helper that has one result, or none for `void`.
     fn call(&mut self, symbol: Symbol, arguments: &[Value], result: Type) -> Value {
-        if self.target.helper_name(symbol).is_none() {
+        if !matches!(self.inst.opcode, MemCopy | MemMove | MemSet) && self.target.helper_name(symbol).is_none() {
             self.refuse();
         }
         let own = self.target.own_helper(symbol);

@@ -352,10 +352,13 @@ impl Cursor<'_> {
     }
 
     /// Whether an instruction takes or gives what no register holds.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline(always))]
     fn is_unfit(&self, inst: &Inst) -> bool {
         let (mut types, fixed) = (1 << inst.ty.index(), inst.opcode.values());
-        for &word in inst.words.iter().take(fixed) {
+        for (index, &word) in inst.words.iter().enumerate() {
+            if index >= fixed {
+                break;
+            }
             types |= 1 << self.f[Value(word)].ty.index();
         }
         types & !self.registers.bits() != 0 || inst.opcode.has_list() && self.has_unfit_list(inst)
@@ -371,6 +374,7 @@ impl Cursor<'_> {
         }
     }
 
+    #[inline(never)]
     fn rewrite(&mut self, unfit: bool) {
         let inst = self.inst;
         let source = if inst.opcode.values() > 0 { self.ty(inst.arg(0)) } else { Type::VOID };

@@ -14,6 +14,7 @@ use tablature_isa_macros::machine::Reg;
 const EXTENDS: Passing = Passing::SIGN_EXT.union(Passing::ZERO_EXT);
 
 impl Selector<'_> {
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn place(&mut self, sig: Sig, side: Side) -> Result<Placement> {
         self.scratch.places.clear();
         (self.target.backend.place)(self.target, &self.func.signature(sig), side, &mut self.scratch.places)
@@ -55,11 +56,14 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn call(&mut self, call: Value, inst: &Inst) -> Result<()> {
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn call(&mut self, call: Value) -> Result<()> {
+        let inst = &{ self.func[call] };
         let placement = self.place(Sig(inst.words[2]), Side::Params)?;
         self.call_placed(call, inst, placement, false)
     }
 
+    #[cfg_attr(feature = "speed", inline(always))]
     fn call_placed(&mut self, call: Value, inst: &Inst, placement: Placement, is_tail: bool) -> Result<()> {
         let sig = Sig(inst.words[2]);
         let signature = self.func.signature(sig);

@@ -99,7 +99,7 @@ macro_rules! hooks {
         #[allow(unused, clippy::double_parens)]
         $vis static $array: &[$crate::select::HookFn] = &[$({
             use $crate::select::{Selector, hooks::{Operand, Variables}};
-            #[inline]
+            #[inline(always)]
             fn run($selector: &mut Selector<'_> $(, $input: $input_sort)*) -> Option<($($output_sort),*)> $body
             #[inline(always)]
             fn hook(selector: &mut Selector<'_>, variables: &mut Variables, mut inputs: u32, mut to: usize) -> bool {
@@ -239,6 +239,20 @@ impl Selector<'_> {
         let before = core::iter::successors(func.prev(self.root), |&at| func.prev(at));
         let last = before.take(4).find(|&at| func[at].opcode != Opcode::Result)?;
         (last == producer).then(|| self.need(producer)).map(|()| self.func[producer].opcode)
+    }
+
+    /// A pointer as a value in a register plus an offset, where it is plain that no address mode does more with it.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn plain_address(&self, pointer: Value) -> Option<(Value, i32)> {
+        let is_opaque = |opcode| !matches!(opcode, Opcode::PtrAdd | Opcode::SymbolAddr | Opcode::StackAddr);
+        let inst = &self.func[pointer];
+        if inst.opcode != Opcode::PtrAdd {
+            return (crate::SPEED && is_opaque(inst.opcode)).then_some((pointer, 0));
+        } else if pointer != self.root && self.is_needed(pointer) {
+            return crate::SPEED.then_some((pointer, 0));
+        }
+        let offset = self.func.as_const(inst.arg(1)).filter(|offset| (1 - (1 << 28)..1 << 28).contains(offset))?;
+        (crate::SPEED && is_opaque(self.func[inst.arg(0)].opcode)).then_some((inst.arg(0), offset as i32))
     }
 
     /// Moves constant terms of an address, wherever they are added, into an offset that stays within 31 bits.

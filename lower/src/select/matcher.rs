@@ -4,7 +4,7 @@
 //! values that they asked for stay asked for, and liveness drops those that no one reads.
 
 use super::Selector;
-use super::operations::{Attempt, Cursor, OPERATIONS, is_intrinsic};
+use super::operations::{Attempt, Cursor, Fits, OPERATIONS, is_intrinsic};
 use crate::backend::Rules;
 use crate::ir::{Inst, Opcode, Traits, Value};
 use tablature_isa_macros::rules::{ANY, Table, ZERO, code};
@@ -48,7 +48,7 @@ impl Selector<'_> {
         let operand = |index| if index < opcode.values() { sieved(&self.func[inst.arg(index)]) } else { u8::MAX };
         let (first, second, start) = (operand(0), operand(1), self.body.insts.len());
         let own = if is_intrinsic(opcode) { Table::intrinsic_bucket(inst.words[1]) } else { opcode as usize };
-        let mut attempt = Attempt::new(value, ty);
+        let mut attempt = Attempt::new(value, ty, Fits::of(self.target.backend));
         for bucket in [own, ANY] {
             for rules in self.target.backend.rules {
                 let table = goal.table(rules);

@@ -25,14 +25,16 @@ pub use shortcuts::Shortcuts;
 #[doc(hidden)]
 pub use shortcuts::Source;
 
-/// Derives [`Backend::shortcuts`](crate::backend::Backend::shortcuts) from a constant [`Rules`](crate::backend::Rules).
+/// Derives [`Backend::shortcuts`](crate::backend::Backend::shortcuts) from the static back end that will have them,
+/// and its constant [`Rules`](crate::backend::Rules).
 #[cfg(feature = "speed")]
 #[macro_export]
 macro_rules! shortcuts {
-    ($rules:expr) => {{
+    ($backend:expr, $rules:expr) => {{
         struct Source;
         impl $crate::select::Source for Source {
             const RULES: $crate::backend::Rules = $rules;
+            const BACKEND: &'static $crate::backend::Backend = &$backend;
         }
         static SHORTCUTS: $crate::select::Shortcuts = $crate::select::Shortcuts::of::<Source>();
         Some(&SHORTCUTS)
@@ -43,7 +45,7 @@ macro_rules! shortcuts {
 #[cfg(not(feature = "speed"))]
 #[macro_export]
 macro_rules! shortcuts {
-    ($rules:expr) => {
+    ($backend:expr, $rules:expr) => {
         None
     };
 }
@@ -107,6 +109,8 @@ pub struct Selector<'a> {
     /// Whether the rules that match are recorded.
     #[cfg(feature = "std")]
     is_watched: bool,
+    /// The back end's, which is asked for most instructions.
+    index: Option<fn(&mut Selector<'_>) -> bool>,
     /// What a hook failed with.
     error: Option<Refusal>,
 }
@@ -136,6 +140,7 @@ pub(crate) fn run(
         #[cfg(feature = "std")]
         is_watched: scratch.fired.is_some(),
         dead_end: None,
+        index: target.backend.index,
         func,
         module,
         target,
@@ -159,10 +164,12 @@ pub(crate) fn run(
 impl Selector<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn block(&mut self, number: usize) -> Result<()> {
-        let BlockInfo { ir, exit, edges, phis, .. } = self.body.blocks[number];
+        let BlockInfo { ir, exit, edges, phis, has_arguments, .. } = self.body.blocks[number];
         let start = self.body.insts.count();
         (self.block, self.dead_end) = (ir, edges.is_empty().then_some(start));
-        self.need_arguments(number);
+        if has_arguments {
+            self.need_arguments(number);
+        }
         let mut at = self.func.last(ir);
         if matches!(exit, Exit::Jump | Exit::Invoke) {
             at = at.and_then(|last| self.func.prev(last));
@@ -236,13 +243,19 @@ impl Selector<'_> {
     /// Whether the target has made an indexed access of the root.
     #[cfg_attr(feature = "speed", inline(always))]
     fn is_indexed(&mut self) -> bool {
-        self.target.backend.index.is_some_and(|index| index(self))
+        self.index.is_some_and(|index| index(self))
     }
 
     #[inline(never)]
     fn any_inst(&mut self, value: Value) -> Option<i64> {
+        self.guarded(|s| s.inst(value))
+    }
+
+    /// Selects an instruction that may fail, or never return.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn guarded(&mut self, select: impl FnOnce(&mut Self) -> Result<()>) -> Option<i64> {
         let first = self.body.insts.len();
-        let selected = self.inst(value);
+        let selected = select(self);
         self.check(selected)?;
         // What follows it is never reached, but later blocks may name its values.
         if core::mem::take(&mut self.ends)
@@ -257,7 +270,7 @@ impl Selector<'_> {
     fn inst(&mut self, value: Value) -> Result<()> {
         let inst = self.func[value];
         match inst.opcode {
-            Opcode::Call => return self.call(value, &inst),
+            Opcode::Call => return self.call(value),
             Opcode::Return => return self.ret(value, &inst),
             Opcode::InlineAsm => {
                 let assembler = self.target.assembler.ok_or(&Cause::Unsupported("inline assembly"))?;
@@ -316,10 +329,14 @@ impl Selector<'_> {
                 virtuals[alias as usize].link = named;
             }
             // Moves must keep all the bits that the wider name reads.
-            let (ty, word) = (self.func[Value(alias)].ty, self.target.backend.word);
+            let (ty, own) = (self.func[Value(alias)].ty, self.func[Value(named)].ty);
             let it = &mut virtuals[named as usize];
-            if ty.bytes(word) > it.ty.bytes(word).max(self.func[Value(named)].ty.bytes(word)) {
-                it.ty = ty;
+            it.ty = if it.ty == Type::VOID { own } else { it.ty };
+            // Up to there, integers are in the order of their widths.
+            if ty.max(it.ty) <= Type::I64 {
+                it.ty = it.ty.max(ty);
+            } else {
+                it.widen(ty, self.target.backend.word);
             }
         }
         Ok(())

@@ -4,9 +4,10 @@
 
 use super::Selector;
 use super::hooks::{HookFn, SHARED, Variables};
+use crate::backend::Backend;
 use crate::body::*;
 use crate::ir::{Inst, IntCond, Opcode, Type, TypeSet, Value};
-use tablature_isa_macros::machine::Reg;
+use tablature_isa_macros::machine::{Reg, Roles};
 use tablature_isa_macros::rules::{MOST_VARIABLES, code};
 
 /// Bytecode that the rule compiler wrote.
@@ -52,6 +53,19 @@ impl Cursor {
     }
 }
 
+/// What of a back end says whether an immediate fits.
+#[derive(Clone, Copy)]
+pub(super) struct Fits {
+    roles: &'static [Roles],
+    test: fn(u8, i64) -> bool,
+}
+
+impl Fits {
+    pub const fn of(backend: &Backend) -> Fits {
+        Fits { roles: backend.roles, test: backend.fits }
+    }
+}
+
 /// One try of one rule.
 pub(super) struct Attempt {
     pub variables: Variables,
@@ -65,16 +79,17 @@ pub(super) struct Attempt {
     /// The machine instruction being built.
     inst: MachineInst,
     pub hooks: &'static [HookFn],
+    fits: Fits,
     /// What a rule for a condition gives.
     pub condition: i64,
 }
 
 impl Attempt {
     #[cfg_attr(feature = "speed", inline(always))]
-    pub fn new(value: Value, ty: Type) -> Attempt {
+    pub fn new(value: Value, ty: Type, fits: Fits) -> Attempt {
         let (mut variables, inst) = ([0; _], MachineInst::new(0, []));
         variables[0] = value.0.into();
-        Attempt { variables, value, ty, swaps: 0, opcode: Opcode::Const, inst, hooks: &[], condition: 0 }
+        Attempt { variables, value, ty, swaps: 0, opcode: Opcode::Const, inst, hooks: &[], fits, condition: 0 }
     }
 
     /// Gets ready for a rule.
@@ -232,9 +247,9 @@ operations! { s, m, at;
         (m.inst.slots[slot], m.inst.slots[slot + 1]) = (s.raw(m.variables[from]), s.raw(m.variables[from + 1]));
         (m.inst.slots[slot + 2], m.inst.slots[slot + 3]) = (m.variables[from + 2] as u32, m.variables[from + 3] as u32);
     }
-    IMM => { immediate(s, m, at)? }
+    IMM => { immediate(m, at)? }
     WIDE => {
-        let (slot, number) = immediate(s, m, at)?;
+        let (slot, number) = immediate(m, at)?;
         m.inst.slots[(slot + 1) % 8] = (number >> 32) as u32;
     }
     PUSH => { push(s, m)? }
@@ -255,10 +270,10 @@ pub(super) fn call(hook: HookFn, s: &mut Selector<'_>, m: &mut Attempt, at: &mut
 }
 
 #[cfg_attr(feature = "speed", inline(always))]
-fn immediate(s: &Selector<'_>, m: &mut Attempt, at: &mut Cursor) -> Option<(usize, i64)> {
-    let (slot, number, backend) = (at.slot(), m.number(at), s.target.backend);
+fn immediate(m: &mut Attempt, at: &mut Cursor) -> Option<(usize, i64)> {
+    let (slot, number) = (at.slot(), m.number(at));
     m.inst.slots[slot] = number as u32;
-    (backend.fits)(backend.roles[m.inst.row as usize].kinds[slot], number).then_some((slot, number))
+    (m.fits.test)(m.fits.roles[m.inst.row as usize].kinds[slot], number).then_some((slot, number))
 }
 
 #[cfg_attr(feature = "speed", inline(always))]

@@ -25,6 +25,7 @@ impl Selector<'_> {
             let (mut at, mut end) = (body.blocks[number as usize].entry, body.arguments.len());
             while let Some(edge) = body.edges.get_mut(at as usize) {
                 (edge_from[edge.from as usize], edge.arguments) = (at, end as u32);
+                body.blocks[edge.from as usize].has_arguments = true;
                 end += phis.len();
                 at = edge.next;
             }
@@ -33,7 +34,7 @@ impl Selector<'_> {
                 let inst = &func[Value(phi.value)];
                 for (&value, block) in func.list(inst).iter().zip(func.block_list(Blocks(inst.words[1]))) {
                     // A predecessor may be unreachable, or have lost its edge to a simpler terminator.
-                    if let Some(&edge) = edge_from.get(body.numbers[block.index()] as usize)
+                    if let Some(&edge) = edge_from.get((**body.numbers)[block.index()] as usize)
                         && let Some(edge) = body.edges.get(edge as usize).filter(|edge| edge.to == number)
                         && func[value].opcode != Opcode::ImplicitDef
                     {

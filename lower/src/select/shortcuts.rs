@@ -7,7 +7,7 @@
 use super::Selector;
 use super::hooks::HookFn;
 use super::matcher::Goal;
-use super::operations::{Attempt, Cursor, OPERATIONS, Operation, call, hook};
+use super::operations::{Attempt, Cursor, Fits, OPERATIONS, Operation, call, hook};
 use crate::backend::{Backend, Rules};
 use crate::ir::{Inst, Opcode, Traits, Type, TypeSet, Value};
 use core::marker::PhantomData;
@@ -20,6 +20,8 @@ type Function = fn(&mut Selector<'_>, Value) -> Option<i64>;
 pub trait Source {
     /// The rules.
     const RULES: Rules;
+    /// The back end whose rows they name.
+    const BACKEND: &'static Backend;
 }
 
 /// Functions that stand for some buckets of a target's rules, and make selection faster. Each rule costs about 300 bytes.
@@ -41,7 +43,7 @@ impl Shortcuts {
             tables: [S::RULES.instructions, S::RULES.conditions],
             functions: [
                 const {
-                    functions!(S, Instruction: Load Store PtrAdd Add Sub And Or Xor Shl LShr ZExt SExt Trunc Select Branch)
+                    functions!(S, Instruction: Load Store PtrAdd Add Sub And Or Xor Mul Shl LShr AShr ZExt SExt Trunc ICmp Select Branch)
                 },
                 const { functions!(S, Condition: ICmp) },
             ],
@@ -58,7 +60,9 @@ pub(super) struct Dispatch {
 
 impl Default for Dispatch {
     fn default() -> Dispatch {
-        Dispatch { backend: 0, functions: [[instruction; _], [condition; _]] }
+        let mut functions: [[Function; _]; _] = [[instruction; _], [condition; _]];
+        functions[Goal::Instruction as usize][Opcode::Call as usize] = |s, call| s.guarded(|s| s.call(call));
+        Dispatch { backend: 0, functions }
     }
 }
 
@@ -100,6 +104,7 @@ impl Dispatch {
 /// What comes next is a constant, so that each chain ends: the compiler would follow a call in a dead branch for ever.
 trait Place: Sized {
     const HOOKS: &'static [HookFn];
+    const FITS: Fits;
     const TABLE: &'static Table;
     const GOAL: Goal;
     const OPCODE: Opcode;
@@ -126,6 +131,7 @@ struct NextOperation<P>(PhantomData<P>);
 
 impl<S: Source, const GOAL: usize, const OPCODE: usize> Place for First<S, GOAL, OPCODE> {
     const HOOKS: &'static [HookFn] = S::RULES.hooks;
+    const FITS: Fits = Fits::of(S::BACKEND);
     const TABLE: &'static Table = Self::GOAL.table(&S::RULES);
     const GOAL: Goal = [Goal::Instruction, Goal::Condition][GOAL];
     const OPCODE: Opcode = Opcode::ALL[OPCODE];
@@ -135,6 +141,7 @@ impl<S: Source, const GOAL: usize, const OPCODE: usize> Place for First<S, GOAL,
 macro_rules! within {
     () => {
         const HOOKS: &'static [HookFn] = P::HOOKS;
+        const FITS: Fits = P::FITS;
         const TABLE: &'static Table = P::TABLE;
         const GOAL: Goal = P::GOAL;
         const OPCODE: Opcode = P::OPCODE;
@@ -197,7 +204,7 @@ fn entry<P: Place>(s: &mut Selector<'_>, root: &Root) -> Option<i64> {
         && is_one_of(root.operands[1], const { accepted(P::TABLE, P::ENTRY, 1) })
         && (const { P::ENTRY.types().bits() == TypeSet::ALL.bits() } || const { P::ENTRY.types() }.has_short(root.ty))
     {
-        let (mut attempt, mut has_acted) = (Attempt::new(root.value, root.ty), false);
+        let (mut attempt, mut has_acted) = (Attempt::new(root.value, root.ty, P::FITS), false);
         attempt.start(&root.inst, const { P::ENTRY.code as u8 & 7 });
         if operation::<P>(s, &mut attempt, &mut has_acted).is_some() {
             s.note_fired(P::TABLE, P::OFFSET, P::GOAL)?;

@@ -48,7 +48,7 @@ pub static BACKEND: Backend = Backend {
     fits: isa::fits,
     legality: |_| &LEGALITY,
     rules: &[rules::SCALAR],
-    shortcuts: crate::shortcuts!(rules::SCALAR),
+    shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: None,

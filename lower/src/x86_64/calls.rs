@@ -39,6 +39,15 @@ pub(super) fn place(
     side: Side,
     places: &mut Buffer<Place>,
 ) -> Result<Placement> {
+    let plain = match side {
+        Side::Params => Placement::plain(signature.params, &INTEGER_ARGUMENTS, places),
+        Side::Results => Placement::plain(signature.results, &[RAX], places),
+    };
+    plain.map_or_else(|| place_any(target, signature, side, places), Ok)
+}
+
+#[inline(never)]
+fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
     let (params, banks): (_, [&[Reg]; 2]) = match side {
         Side::Params => (signature.params, [&INTEGER_ARGUMENTS, &FLOAT_ARGUMENTS]),
         Side::Results => (signature.results, [&[RAX, RDX, RCX], &FLOAT_ARGUMENTS[..4]]),

@@ -55,8 +55,16 @@ fn scaled(s: &Selector<'_>, mut index: Value) -> (Value, u32, i64) {
 }
 
 /// The address mode that does the most of a pointer's arithmetic.
-#[inline]
+#[inline(always)]
 pub(super) fn address(s: &Selector<'_>, pointer: Value) -> Address {
+    match s.plain_address(pointer) {
+        Some((base, offset)) => Address([Selector::slot(base), NO_REGISTER, 0, offset as u32]),
+        None => any_address(s, pointer),
+    }
+}
+
+#[inline(never)]
+fn any_address(s: &Selector<'_>, pointer: Value) -> Address {
     let (mut base, mut offset) = s.strip_offset(pointer, 0);
     let (mut index, mut scale, inst) = (NO_REGISTER, 0, &s.func[base]);
     match inst.opcode {

@@ -43,7 +43,7 @@ pub static BACKEND: Backend = Backend {
     fits: isa::fits,
     legality: |_| &LEGALITY,
     rules: &[rules::SCALAR, vectors::RULES],
-    shortcuts: crate::shortcuts!(rules::SCALAR),
+    shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     struct_return: Some(isa::RAX),
