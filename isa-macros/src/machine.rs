@@ -85,7 +85,7 @@ pub struct Roles {
 }
 
 /// The [`Roles`] of each row, by its number.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct RoleTable {
     roles: &'static [Roles],
     /// Each row's place in `roles`; empty where that is its number.
@@ -102,6 +102,17 @@ impl RoleTable {
             places: &[],
         }
     }
+
+    /// The roles of a row.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn of(&self, row: usize) -> &'static Roles {
+        #[cfg(not(feature = "speed"))]
+        let row = if self.places.is_empty() { row } else { self.places[row].into() };
+        &self.roles[row]
+    }
 }
 
 impl core::ops::Index<usize> for RoleTable {
@@ -109,9 +120,7 @@ impl core::ops::Index<usize> for RoleTable {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn index(&self, row: usize) -> &Roles {
-        #[cfg(not(feature = "speed"))]
-        let row = if self.places.is_empty() { row } else { self.places[row].into() };
-        &self.roles[row]
+        self.of(row)
     }
 }
 

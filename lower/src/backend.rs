@@ -108,7 +108,7 @@ impl Placement {
     pub fn plain(list: &[Param], registers: &[Reg], places: &mut Buffer<Place>) -> Option<Placement> {
         let special = (Passing::SIGN_EXT | Passing::ZERO_EXT).complement();
         let is_plain = |it: &Param| it.ty <= Type::PTR && !it.passing.intersects(special) && it.align_log2 == 0;
-        let registers = registers.get(..list.len()).filter(|_| crate::SPEED && list.iter().all(is_plain))?;
+        let registers = registers.get(..list.len()).filter(|_| crate::features::SPEED && list.iter().all(is_plain))?;
         places.reserve(list.len()).ok()?;
         registers.iter().try_for_each(|&reg| places.push(Place::Reg(reg))).ok()?;
         Some(Placement { stack: 0, registers: [list.len() as u8, 0] })
@@ -189,7 +189,7 @@ pub struct Backend {
     pub call: fn(&mut Selector<'_>, &Call) -> Result<(MachineInst, RegSet)>,
     /// Whether making a constant is worth a register throughout a loop.
     pub is_costly: fn(Type, &Constant<'_>) -> bool,
-    /// Sees each load, store and `ptradd` before the rules do, to call [`Selector::form_indexed`].
+    /// Sees each load, store and `ptradd` whose pointer has other uses before the rules do, to call [`Selector::form_indexed`].
     pub index: Option<fn(&mut Selector<'_>) -> bool>,
     /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
     pub peephole: Option<fn(&Target, &mut [MachineInst])>,

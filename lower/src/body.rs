@@ -512,9 +512,9 @@ macro_rules! each_slot {
     (up $slot:ident in $mask:expr => $block:block) => {{
         let mask: u8 = $mask;
         each_slot!(@ $slot mask $block 0 1);
-        if !$crate::SPEED || mask > 3 {
+        if !$crate::features::SPEED || mask > 3 {
             each_slot!(@ $slot mask $block 2);
-            for $slot in Bits(if $crate::SPEED { mask & !7 } else { mask }.into()) {
+            for $slot in Bits(if $crate::features::SPEED { mask & !7 } else { mask }.into()) {
                 let $slot = $slot % 8;
                 $block
             }
@@ -522,8 +522,8 @@ macro_rules! each_slot {
     }};
     (down $slot:ident in $mask:expr => $block:block) => {{
         let mask: u8 = $mask;
-        if !$crate::SPEED || mask > 3 {
-            let mut rest = u32::from(if $crate::SPEED { mask & !7 } else { mask });
+        if !$crate::features::SPEED || mask > 3 {
+            let mut rest = u32::from(if $crate::features::SPEED { mask & !7 } else { mask });
             while let Some($slot) = rest.checked_ilog2() {
                 rest &= !(1 << $slot);
                 let $slot = $slot as usize % 8;
@@ -534,7 +534,7 @@ macro_rules! each_slot {
         each_slot!(@ $slot mask $block 1 0);
     }};
     (@ $slot:ident $mask:ident $block:block $($number:literal)*) => {$(
-        if $crate::SPEED && $mask >> $number & 1 != 0 {
+        if $crate::features::SPEED && $mask >> $number & 1 != 0 {
             let $slot: usize = $number;
             $block
         }

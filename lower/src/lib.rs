@@ -95,9 +95,6 @@ pub mod thumb;
 #[cfg(feature = "x86-64")]
 pub mod x86_64;
 
-/// Whether to take the fast paths, which cost flash and give the same code.
-const SPEED: bool = cfg!(feature = "speed");
-
 pub use backend::Target;
 pub use code::*;
 pub use context::Context;

@@ -6,15 +6,15 @@
 //! its range alone decides, which errs on the side of live. Backward edges are not followed: a range is stretched to
 //! the end of the outermost loop that holds a use but not the definition, and each loop has a word of its own.
 
-use crate::SPEED;
 use crate::backend::Backend;
 use crate::body::*;
 use crate::dense::Dense;
 use crate::emit::Constant;
 use crate::error::{Cause, Result};
+use crate::features::SPEED;
 use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Type, Value};
 use crate::select::FLOAT_BANK;
-use tablature_isa_macros::machine::{Effects, Reg, Roles};
+use tablature_isa_macros::machine::{Effects, Reg, RoleTable};
 
 const SHARED: u64 = 1 << Virtual::SHARED_BIT;
 /// How many loops one edge may enter before all values count as live on it.
@@ -30,7 +30,7 @@ pub(crate) struct Scratch {
 
 struct Pass<'a> {
     backend: &'a Backend,
-    roles: &'a [Roles],
+    roles: RoleTable,
     func: &'a Function,
     scratch: &'a mut Scratch,
     owners: [u32; 64],
@@ -220,7 +220,7 @@ impl Pass<'_> {
         position: u32,
         flags_after: bool,
     ) -> Result<bool, OutOfMemory> {
-        let roles = &self.roles[inst.row as usize];
+        let roles = self.roles.of(inst.row.into());
         if inst.marks.contains(Marks::DEAD) {
             return Ok(flags_after);
         }

@@ -34,9 +34,9 @@ pub(crate) fn by_key<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) {
     }
 }
 
-/// Sorts by a key that no two items share, so that every way of sorting gives one order.
+/// Sorts by a key that only equal items share, so that every way of sorting gives one order.
 pub(crate) fn by_distinct_key<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) {
-    if crate::SPEED { items.sort_unstable_by_key(key) } else { by_key(items, key) }
+    if crate::features::SPEED { items.sort_unstable_by_key(key) } else { by_key(items, key) }
 }
 
 #[cfg(test)]

@@ -61,6 +61,22 @@ impl Layout {
     }
 }
 
+impl Pattern {
+    /// As [`Encoder::encode`]. It is for a pattern that is a constant, for which it shrinks to a few operations.
+    #[inline(always)]
+    pub fn encode<C: Codecs>(&self, slots: &Slots) -> Word {
+        let mut packed = *slots;
+        for codec in self.codecs {
+            if codec != 0 {
+                packed[codec as usize % 8] = C::pack(codec >> 3, slots, codec as usize % 8);
+            }
+        }
+        let piece = |i: usize| packed[self.slots[i] as usize % 8].rotate_left(self.rotations[i].into()) & self.masks[i];
+        let operands = piece(0) | piece(1) | piece(2) | piece(3) | piece(4) | piece(5) | piece(6) | piece(7);
+        Word { bits: self.bits | operands, bytes: self.bytes }
+    }
+}
+
 /// Numbers the distinct layouts of patterns as it meets them.
 struct Numbering<'a> {
     /// An open hash table of the first pattern with each layout, and that layout's number.

@@ -145,6 +145,7 @@ pub(super) enum Codec {
 pub struct Immediates;
 
 impl Codecs for Immediates {
+    #[cfg_attr(feature = "speed", inline(always))]
     fn pack(codec: u8, slots: &Slots, at: usize) -> u32 {
         use Codec::*;
         let low = slots[at];

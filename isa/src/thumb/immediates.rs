@@ -95,6 +95,7 @@ const fn flip_far(distance: u32) -> u32 {
 }
 
 impl Codecs for Immediates {
+    #[cfg_attr(feature = "speed", inline(always))]
     fn pack(codec: u8, slots: &Slots, at: usize) -> u32 {
         let (value, before) = (slots[at], slots[at.saturating_sub(1)]);
         match codec {

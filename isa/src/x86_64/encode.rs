@@ -49,20 +49,19 @@ pub(super) fn shortest(entry: &Entry, slots: &Slots) -> (u8, ModRm, u8) {
 
 /// Writes all up to the opcode and then the ModRM byte, and gives the place of that.
 #[inline(always)]
-fn start(entry: &Entry, shape: Shape, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
+fn start(entry: &Entry, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
     let [modrm, rex] = head.to_le_bytes();
     let mut at = entry.prefix_count as usize % 4;
-    if shape != Shape::Any {
-        bytes[0] = 0x40 | rex & 15;
-        at = usize::from(rex != 0);
-        bytes[at] = 0x0f;
-        at += usize::from(entry.is_escaped);
-    } else if entry.vex == Entry::LEGACY {
-        bytes[..2].copy_from_slice(&entry.prefixes);
+    if entry.vex == Entry::LEGACY {
+        if at != 0 {
+            bytes[..2].copy_from_slice(&entry.prefixes);
+        }
         bytes[at] = 0x40 | rex & 15;
         at += usize::from(rex != 0);
-        bytes[at..at + 2].copy_from_slice(&entry.escapes);
-        at += entry.escape_count as usize % 4;
+        if entry.escape_count != 0 {
+            bytes[at..at + 2].copy_from_slice(&entry.escapes);
+            at += entry.escape_count as usize % 4;
+        }
     } else {
         // Every VEX row is in a map that the two-byte prefix cannot name.
         let register = slots.get(entry.vex as usize).map_or(0, |&slot| slot as u8);
@@ -76,27 +75,25 @@ fn start(entry: &Entry, shape: Shape, head: u16, opcode: u8, slots: &Slots, byte
 
 /// Writes all up to the end of the displacement, and gives the length of that.
 #[inline(always)]
-fn start_with_memory(entry: &Entry, shape: Shape, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
+fn start_with_memory(entry: &Entry, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
     let memory = usize::from(entry.rm).min(4);
     let (base, index, scale, displacement) = (slots[memory], slots[memory + 1], slots[memory + 2], slots[memory + 3]);
-    let (base_bits, has_base) = (field(base), shape != Shape::Any || !matches!(Reg::of(base), RIP | Reg::NONE));
-    let (mode, length) = match displacement {
-        _ if !has_base => (0, 4),
-        0 if base_bits & 7 != 5 => (0, 0),
-        _ if displacement == displacement as i8 as u32 => (0x40, 1),
-        _ => (0x80, 4),
-    };
+    let (base_bits, has_base) = (field(base), !matches!(Reg::of(base), RIP | Reg::NONE));
+    // The modes are for no displacement, for one byte and for four.
+    let mode =
+        u16::from(displacement != 0 || base_bits & 7 == 5) + u16::from(displacement != displacement as i8 as u32);
+    let (mode, length) = if has_base { (mode << 6, usize::from(mode * mode)) } else { (0, 4) };
     let (head, is_rip) = (head | mode | base_bits & rex::B, !has_base && Reg::of(base) == RIP);
     let mut at;
     if !is_rip && (Reg::of(index) != Reg::NONE || base_bits & 7 == 4 || !has_base) {
         let index_bits = field(index);
-        at = start(entry, shape, head | index_bits & rex::X | 4, opcode, slots, bytes) + 2;
+        at = start(entry, head | index_bits & rex::X | 4, opcode, slots, bytes) + 2;
         bytes[at - 1] = (scale << 6) as u8 | (index_bits & 0x38 | base_bits & 7) as u8;
     } else {
-        at = start(entry, shape, head | base_bits & 7, opcode, slots, bytes) + 1;
+        at = start(entry, head | base_bits & 7, opcode, slots, bytes) + 1;
     }
     bytes[at..at + 4].copy_from_slice(&displacement.to_le_bytes());
-    if shape == Shape::Any && scale > 3 && !is_rip {
+    if scale > 3 && !is_rip {
         add_segment(scale, bytes);
         at += 1;
     }
@@ -118,95 +115,51 @@ fn add_segment(scale: u32, bytes: &mut [u8; 16]) {
 /// If there is no such row.
 #[inline]
 pub fn encode(row: u16, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
-    Encoder::of(row).encode(Shape::Any, slots, bytes)
+    encode_entry(&ENTRIES[row as usize], slots, bytes)
 }
 
 #[inline(always)]
 pub(super) fn encode_entry(entry: &Entry, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
-    Encoder(*entry).encode(Shape::Any, slots, bytes)
+    let head = entry.head | field(slot(slots, entry.reg)) & entry.reg_mask;
+    let (opcode, modrm, length) =
+        if entry.immediate_bytes == 0 { (entry.opcode, entry.modrm, 0) } else { shortest(entry, slots) };
+    let opcode = opcode | slot(slots, entry.plus) as u8 & entry.plus_mask;
+    let at = if entry.modrm == ModRm::Memory {
+        start_with_memory(entry, head, opcode, slots, bytes)
+    } else {
+        start(entry, head | field(slot(slots, entry.rm)) & entry.rm_mask, opcode, slots, bytes)
+            + usize::from(modrm != ModRm::None)
+    };
+    let end = at + length as usize;
+    if entry.immediate_bytes != 0 {
+        let value = slot(slots, entry.immediate).wrapping_sub(if entry.is_label { end as u32 } else { 0 });
+        bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+        if entry.immediate_bytes == 8 {
+            bytes[at + 4..end].copy_from_slice(&slot(slots, entry.immediate + 1).to_le_bytes());
+        }
+    }
+    end
 }
 
-/// A kind of row for which most of the encoder's tests can be left out. But for `Any`, it has no prefix, at most one
-/// escape, and a ModRM byte that takes its registers; its memory operand has a general register as its base, and no segment.
-#[doc(hidden)]
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Shape {
-    Any,
-    Registers,
-    RegistersAndNumber,
-    Memory,
-    MemoryAndNumber,
-}
-
-/// The encoder for one row. Where it or its shape is a constant, it shrinks to what that row needs.
+/// The encoder for one row. Where it is a constant, it shrinks to what that row needs.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
-#[repr(transparent)]
 pub struct Encoder(Entry);
 
 impl Encoder {
-    #[inline(always)]
     pub const fn of(row: u16) -> Encoder {
         Encoder(ENTRIES[row as usize])
     }
 
     /// The first slot of the memory operand, if it has one.
-    #[inline(always)]
-    pub fn memory_slot(&self) -> usize {
-        usize::from(self.0.rm).min(4)
+    pub const fn memory_slot(&self) -> Option<usize> {
+        if matches!(self.0.modrm, ModRm::Memory) { Some(self.0.rm as usize) } else { None }
     }
 
-    pub const fn shape(&self) -> Shape {
-        let entry = &self.0;
-        let is_plain =
-            entry.prefix_count == 0 && entry.escape_count < 2 && entry.vex == Entry::LEGACY && entry.plus_mask == 0;
-        match (entry.modrm, entry.immediate_bytes) {
-            _ if !is_plain || entry.is_label => Shape::Any,
-            (ModRm::Register, 0) => Shape::Registers,
-            (ModRm::Register, ..=4) => Shape::RegistersAndNumber,
-            (ModRm::Memory, 0) => Shape::Memory,
-            (ModRm::Memory, ..=4) => Shape::MemoryAndNumber,
-            _ => Shape::Any,
-        }
-    }
-
-    /// As [`encode`]. `shape` is the row's own, or `Any`.
+    /// As [`encode`].
     #[inline(always)]
-    pub fn encode(&self, shape: Shape, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
-        debug_assert!(shape == Shape::Any || shape == self.shape());
-        let (entry, is_any) = (&self.0, shape == Shape::Any);
-        let is_memory =
-            if is_any { entry.modrm == ModRm::Memory } else { matches!(shape, Shape::Memory | Shape::MemoryAndNumber) };
-        let has_number = if is_any {
-            entry.immediate_bytes != 0
-        } else {
-            matches!(shape, Shape::RegistersAndNumber | Shape::MemoryAndNumber)
-        };
-        let mut head = entry.head | field(slot(slots, entry.reg)) & entry.reg_mask;
-        let (mut opcode, modrm, length) = match has_number {
-            true => shortest(entry, slots),
-            false => (entry.opcode, if is_any { entry.modrm } else { ModRm::Register }, 0),
-        };
-        if is_any {
-            opcode |= slot(slots, entry.plus) as u8 & entry.plus_mask;
-        }
-        let at = if is_memory {
-            start_with_memory(entry, shape, head, opcode, slots, bytes)
-        } else {
-            head |= field(slot(slots, entry.rm)) & entry.rm_mask;
-            start(entry, shape, head, opcode, slots, bytes) + usize::from(modrm != ModRm::None)
-        };
-        let end = at + length as usize;
-        if has_number {
-            let value =
-                slot(slots, entry.immediate).wrapping_sub(if is_any && entry.is_label { end as u32 } else { 0 });
-            bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
-            if is_any && length == 8 {
-                bytes[at + 4..end].copy_from_slice(&slot(slots, entry.immediate + 1).to_le_bytes());
-            }
-        }
-        end
+    pub fn encode(&self, slots: &Slots, bytes: &mut [u8; 16]) -> usize {
+        encode_entry(&self.0, slots, bytes)
     }
 }
 

@@ -37,7 +37,7 @@ mod x87;
 
 #[doc(inline)]
 pub use crate::__x86_64_overlay as overlay;
-pub use encode::{Encoder, MemoryOperand, Shape, encode, immediate_bytes, memory_operand};
+pub use encode::{Encoder, MemoryOperand, encode, immediate_bytes, memory_operand};
 pub use operands::*;
 pub use overlay::{Added, Overlaid, Overlay};
 use tablature_isa_macros::prelude::*;

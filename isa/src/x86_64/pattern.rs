@@ -53,8 +53,6 @@ pub(super) struct Entry {
     /// With a VEX prefix, the slot of its register, or [`Entry::VEX_ALONE`]; else [`Entry::LEGACY`].
     pub vex: u8,
     pub standing: Standing,
-    /// Whether `escape_count` is not 0.
-    pub is_escaped: bool,
 }
 
 /// What the decoder makes of a row.
@@ -93,7 +91,6 @@ impl Entry {
         for_one: 0,
         vex: Entry::LEGACY,
         standing: Standing::Synonym,
-        is_escaped: false,
     };
 
     /// The opcode map: 0, or 1 to 3 for `0F`, `0F 38` and `0F 3A`.
@@ -224,7 +221,6 @@ const fn read(instance: &Instance, entry: &mut Entry) -> Result<Places, Error> {
         return Err((row.bits, "has an unknown word, or no opcode"));
     }
     [entry.opcode, entry.for_byte, entry.for_accumulator, entry.for_one] = opcodes;
-    entry.is_escaped = entry.escape_count != 0;
     entry.for_byte *= (entry.immediate_bytes > 1) as u8;
     entry.for_accumulator *= !instance.memory as u8;
     Ok(places)

@@ -45,8 +45,17 @@ pub(super) fn is_direct(target: &crate::backend::Target, module: &crate::ir::Mod
 pub(super) const NEAR: u64 = 1 << 20;
 
 /// The address of a load or store, unless that is ordered.
-#[inline]
+#[inline(always)]
 pub(super) fn of(s: &Selector<'_>, access: Value) -> Option<Address> {
+    let inst = &s.func[access];
+    match s.plain_address(inst.arg(usize::from(inst.opcode == Opcode::Store))).filter(|_| inst.mem().is_simple()) {
+        Some((base, offset)) => Some(Address([Selector::slot(base), NO_REGISTER, 0, offset as u32])),
+        None => of_any(s, access),
+    }
+}
+
+#[inline(never)]
+fn of_any(s: &Selector<'_>, access: Value) -> Option<Address> {
     let (inst, mem) = (&s.func[access], s.func[access].mem());
     let (pointer, ty) =
         if inst.opcode == Opcode::Store { (inst.arg(1), s.func[inst.arg(0)].ty) } else { (inst.arg(0), inst.ty) };
@@ -124,13 +133,12 @@ impl Access {
 
     /// That of a `Load` or `Store` row.
     #[inline(always)]
-    pub fn of(row: u16) -> Option<Access> {
-        const LOADS: core::ops::Range<u16> = rows::Load.first..rows::Store.first;
-        const STORES: core::ops::Range<u16> = rows::Store.first..rows::LoadPair.first;
-        if LOADS.contains(&row) {
-            Some(Access(2 * (row - LOADS.start) as u8))
-        } else {
-            STORES.contains(&row).then(|| Access(2 * (row - STORES.start) as u8 + 1))
+    pub const fn of(row: u16) -> Option<Access> {
+        const SIZES: u16 = rows::Store.first - rows::Load.first;
+        match row.wrapping_sub(rows::Load.first) {
+            size @ ..SIZES => Some(Access(2 * size as u8)),
+            size if size < rows::LoadPair.first - rows::Load.first => Some(Access(2 * (size - SIZES) as u8 + 1)),
+            _ => None,
         }
     }
 
@@ -215,11 +223,16 @@ impl Access {
     }
 
     /// Emits it at any offset, by itself.
-    #[inline]
+    #[inline(always)]
     fn alone(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
-        if let Some(row) = self.row_for(offset) {
-            return put(e, row, [reg.slot(), base.slot(), offset as u32]);
+        match self.row_for(offset) {
+            Some(row) => put(e, row, [reg.slot(), base.slot(), offset as u32]),
+            None => self.far(e, reg, base, offset),
         }
+    }
+
+    #[cold]
+    fn far(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
         match self.row_for(offset & 0xfff).filter(|_| offset.unsigned_abs() < 0xff_f000) {
             Some(row) => {
                 constants::add(e, Reg::of(SCRATCH), base, (offset & !0xfff).into())?;
@@ -233,7 +246,7 @@ impl Access {
     }
 
     /// Emits it at any offset, as a pair with the instruction before if that is its neighbour.
-    #[inline]
+    #[inline(always)]
     pub fn near_another(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
         let [end, kind, other, other_offset, ..] = e.state;
         let own_kind = u32::from(self.0) << 8 | base.slot();
@@ -249,10 +262,8 @@ impl Access {
             let [first, second] = if step > 0 { [other, reg.slot()] } else { [reg.slot(), other] };
             return put(e, row, [first, second, base.slot(), low as u32]);
         }
-        let start = e.offset();
-        self.alone(e, reg, base, offset)?;
-        e.state[..4].copy_from_slice(&[start + 4, own_kind, reg.slot(), offset as u32]);
-        Ok(())
+        (e.state[0], e.state[1], e.state[2], e.state[3]) = (e.offset() + 4, own_kind, reg.slot(), offset as u32);
+        self.alone(e, reg, base, offset)
     }
 
     /// Emits it twice, for two registers and the elements from a base and an offset on.
@@ -270,40 +281,42 @@ impl Access {
 const WINDOW: usize = 6;
 
 /// Joins accesses of neighbours. Of a block's instructions, last first, a later load moves up and an earlier store down.
-pub(super) fn pair(target: &crate::backend::Target, insts: &mut [MachineInst]) {
+pub(super) fn pair(target: &crate::backend::Target, mut insts: &mut [MachineInst]) {
+    while let [later, before @ ..] = insts {
+        let is_like = |other: &MachineInst| other.row == later.row && other.slots[1] == later.slots[1];
+        if Access::of(later.row).is_some() && before.iter().take(WINDOW).any(is_like) {
+            pair_with(target, later, before);
+        }
+        insts = before;
+    }
+}
+
+#[inline(never)]
+fn pair_with(target: &crate::backend::Target, later: &mut MachineInst, before: &mut [MachineInst]) {
     let plain =
         |inst: &MachineInst| Access::of(inst.row).filter(|_| inst.slots[2] == NO_REGISTER && inst.slots[3] == 0);
-    for later in 0..insts.len().saturating_sub(1) {
-        let Some(access) = plain(&insts[later]).filter(|_| !insts[later].marks.contains(Marks::DEAD)) else { continue };
-        let Some(row) = access.pair_row(&rows::LoadPair, &rows::StorePair) else { continue };
-        let [reg, base, _, _, offset, ..] = insts[later].slots;
-        let (bytes, offset) = (1 << access.log2(), offset as i32);
-        // A load passes what does not touch its own element, and a store what touches neither neighbour.
-        let (from, to) =
-            if access.is_store() { (offset - bytes, offset + 2 * bytes) } else { (offset, offset + bytes) };
-        let hinders =
-            Effects::STORES | Effects::ACTS | if access.is_store() { Effects::LOADS } else { Effects::empty() };
-        for earlier in later + 1..insts.len().min(later + 1 + WINDOW) {
-            let other = &insts[earlier];
-            let (beside, at) = (plain(other).filter(|_| other.slots[1] == base), other.slots[4] as i32);
-            if other.marks.contains(Marks::DEAD) {
-                continue;
-            }
-            if beside == Some(access) && at.abs_diff(offset) == bytes as u32 && access.pair_reaches(at.min(offset)) {
-                let [first, second] = if at < offset { [other.slots[0], reg] } else { [reg, other.slots[0]] };
-                let (stays, goes) = if access.is_store() { (later, earlier) } else { (earlier, later) };
-                insts[stays].slots = [first, second, base, NO_REGISTER, 0, at.min(offset) as u32, 0, 0];
-                insts[stays].row = row;
-                insts[goes].marks |= Marks::DEAD;
-                break;
-            }
-            let is_apart = beside.is_some_and(|it| at >= to || at + (1 << it.log2()) <= from);
-            if !is_apart
-                && (target.backend.roles[other.row as usize].effects.intersects(hinders)
-                    || other.marks.contains(Marks::KEEP))
-            {
-                break;
-            }
+    let Some(access) = plain(later).filter(|_| !later.marks.contains(Marks::DEAD)) else { return };
+    let Some(row) = access.pair_row(&rows::LoadPair, &rows::StorePair) else { return };
+    let [reg, base, _, _, offset, ..] = later.slots;
+    let (bytes, offset) = (1 << access.log2(), offset as i32);
+    // A load passes what does not touch its own element, and a store what touches neither neighbour.
+    let (from, to) = if access.is_store() { (offset - bytes, offset + 2 * bytes) } else { (offset, offset + bytes) };
+    let hinders = Effects::STORES | Effects::ACTS | if access.is_store() { Effects::LOADS } else { Effects::empty() };
+    for other in before.iter_mut().take(WINDOW).filter(|other| !other.marks.contains(Marks::DEAD)) {
+        let (beside, at) = (plain(other).filter(|_| other.slots[1] == base), other.slots[4] as i32);
+        if beside == Some(access) && at.abs_diff(offset) == bytes as u32 && access.pair_reaches(at.min(offset)) {
+            let [first, second] = if at < offset { [other.slots[0], reg] } else { [reg, other.slots[0]] };
+            let (stays, goes) = if access.is_store() { (later, other) } else { (other, later) };
+            (stays.row, stays.slots) = (row, [first, second, base, NO_REGISTER, 0, at.min(offset) as u32, 0, 0]);
+            goes.marks |= Marks::DEAD;
+            return;
+        }
+        let is_apart = beside.is_some_and(|it| at >= to || at + (1 << it.log2()) <= from);
+        if !is_apart
+            && (target.backend.roles[other.row as usize].effects.intersects(hinders)
+                || other.marks.contains(Marks::KEEP))
+        {
+            return;
         }
     }
 }

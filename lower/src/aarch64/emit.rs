@@ -8,8 +8,9 @@ use super::platform::*;
 use crate::backend::Reach;
 use crate::body::MachineInst;
 use crate::code::Referent;
-use crate::emit::Emitter;
+use crate::emit::{Emitter, by_row};
 use crate::error::Result;
+use crate::features::SPEED;
 use crate::ir::{Symbol, Type};
 use crate::isa::aarch64::*;
 use tablature_isa_macros::machine::{Family, Reg, Slots};
@@ -24,11 +25,27 @@ pub(super) fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32;
     put_slots(e, row, &MachineInst::new(row, operands).slots)
 }
 
+by_row! {
+    fn put_slots(slots: &Slots) = put_own or put_any;
+    Mov [W X]   Movz [W]    Adrp [_]    Bl [_]      Ret [_]     Branch [_]  Bcond [_]   Cb [W X]    Tb [W X]
+    Ldr [B H W X]   Str [B H W X]   LdrR [B W X]    StrR [B]    LdrRs [W X] Ldp [W X]   Stp [W X]   Ldur [W X]
+    Add [W X]   AddI [W X]  AddRs [X]   Sub [W X]   SubI [W X]  Cmp [W X]   CmpI [W X]  CmnI [W]    Csel [W X]
+    And [W]     AndI [W X]  Orr [W]     Eor [W]
+}
+
 #[inline(never)]
-fn put_slots(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+fn put_any(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     debug_assert!(Instruction::new(row, slots).is_ok(), "row {row} with {slots:x?}");
     e.code.instructions += 1;
     Ok(e.code.bytes.extend(&word(row, slots).bits.to_le_bytes())?)
+}
+
+#[inline(always)]
+fn put_own<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> Result<()> {
+    debug_assert!(Instruction::new(ROW, slots).is_ok(), "row {ROW} with {slots:x?}");
+    let bits = const { PATTERNS[ROW as usize] }.encode::<immediates::Immediates>(slots).bits;
+    let encode = |bytes: &mut [u8; 4]| (*bytes = bits.to_le_bytes(), 4).1;
+    if SPEED && e.encode_in_room(encode) { Ok(()) } else { put_any(e, ROW, slots) }
 }
 
 /// Emits a row that a relocation of some kind, to some referent and addend, completes.
@@ -44,15 +61,38 @@ pub(super) fn put_for<const N: usize>(
 }
 
 pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    // The pseudo rows are the first.
+    if inst.row < rows::Adr.first { expand(e, inst.row, inst) } else { put_slots(e, inst.row, &inst.slots) }
+}
+
+by_row! {
+    fn expand(inst: &MachineInst) = expand_own or expand_any;
+    Load [B H W X]   Store [B H W X]   Call [_]
+}
+
+#[cfg(feature = "speed")]
+#[inline(always)]
+fn expand_own<const ROW: u16>(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let [reg, base, index, mode, offset, ..] = inst.slots;
-    match Access::of(inst.row) {
-        Some(access) => access.emit(e, Reg::of(reg), [base, index, mode, offset]),
-        // The pseudo rows are the first.
-        None if inst.row < rows::Adr.first => pseudo(e, inst),
-        None => put_slots(e, inst.row, &inst.slots),
+    match const { Access::of(ROW) } {
+        Some(access) if index == Reg::NONE.slot() && mode == 0 && Reg::of(base).0 < 64 => {
+            access.near_another(e, Reg::of(reg), Reg::of(base), offset as i32)
+        }
+        None => put_for(e, rows::Bl.first, [], (CALL26, Referent::Symbol(Symbol(reg)), 0)),
+        _ => expand_any(e, ROW, inst),
     }
 }
 
+#[inline(never)]
+fn expand_any(e: &mut Emitter<'_>, row: u16, inst: &MachineInst) -> Result<()> {
+    let [reg, base, index, mode, offset, ..] = inst.slots;
+    match Access::of(row) {
+        Some(access) => access.emit(e, Reg::of(reg), [base, index, mode, offset]),
+        None => pseudo(e, inst),
+    }
+}
+
+#[inline(never)]
 fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     macro_rules! firsts {
         ($($name:ident $family:ident)*) => { $(const $name: u16 = rows::$family.first;)* };
@@ -140,7 +180,12 @@ fn moves(ty: Type) -> (u16, Access) {
 }
 
 pub(super) fn copy(e: &mut Emitter<'_>, ty: Type, to: Reg, from: Reg) -> Result<()> {
-    put(e, moves(ty).0, [to.slot(), from.slot()])
+    let slots = MachineInst::new(0, [to.slot(), from.slot()]).slots;
+    match ty {
+        Type::I64 | Type::PTR if SPEED => put_own::<{ rows::Mov.at(X) }>(e, &slots),
+        Type::I32 if SPEED => put_own::<{ rows::Mov.at(W) }>(e, &slots),
+        _ => put_slots(e, moves(ty).0, &slots),
+    }
 }
 
 pub(super) fn load(e: &mut Emitter<'_>, ty: Type, to: Reg, (base, offset): (Reg, i32)) -> Result<()> {
@@ -176,13 +221,19 @@ pub(super) fn reaches(branch: &MachineInst) -> &'static [Reach] {
 }
 
 pub(super) fn branch(e: &mut Emitter<'_>, branch: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
+    match (form, distances, branch.slots) {
+        (0, &[distance], [_, second, third, fourth, ..]) if branch.row != rows::Table.first => {
+            put(e, branch.row, [distance as u32, second, third, fourth])
+        }
+        _ => long_branch(e, branch, form, distances),
+    }
+}
+
+#[inline(never)]
+fn long_branch(e: &mut Emitter<'_>, branch: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
     let mut slots = branch.slots;
     if branch.row == rows::Table.first {
         return table(e, slots[0], slots[1], form, distances);
-    }
-    if form == 0 {
-        slots[0] = distances[0] as u32;
-        return put_slots(e, branch.row, &slots);
     }
     (slots[0], slots[1]) = (8, slots[1] ^ 1);
     put_slots(e, branch.row, &slots)?;

@@ -15,7 +15,7 @@ impl Allocator {
             if inst.marks.contains(Marks::DEAD) {
                 continue;
             }
-            let roles = &self.roles[inst.row as usize];
+            let roles = self.roles.of(inst.row.into());
             let extra = inst.marks.contains(Marks::EXTRA).then(|| self.body.extras[inst.slots[7] as usize].uses);
             let own = Bits(roles.uses as u64).map(|slot| inst.slots[slot % 8]).filter(|&slot| Reg::of(slot) == VIRTUAL);
             for operand in own.map(Ok).chain(extra.unwrap_or_default().range().map(Err)) {

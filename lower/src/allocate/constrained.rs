@@ -5,9 +5,9 @@
 //! of the registers that are overwritten.
 
 use super::{Allocator, bit};
-use crate::SPEED;
 use crate::body::*;
 use crate::error::{Cause, Result};
+use crate::features::SPEED;
 use tablature_isa_macros::machine::{Reg, RegSet, Roles};
 
 /// What an instruction does to the registers.
@@ -42,7 +42,7 @@ impl Allocator {
         } else {
             self.body.used |= extra.clobbers;
         }
-        if SPEED && roles.uses | roles.defs == 0 {
+        if SPEED && roles.defs == 0 && (roles.uses == 0 || roles.uses == 1 && Reg::of(self.operand(0)) != VIRTUAL) {
             self.moves.clear();
             for at in extra.uses.range() {
                 let operand = self.body.fixed[at];

@@ -2,9 +2,9 @@
 //! source agree with its target.
 
 use super::{Allocator, bit};
-use crate::SPEED;
 use crate::body::*;
 use crate::error::Result;
+use crate::features::SPEED;
 use crate::ir::OutOfMemory;
 use tablature_isa_macros::machine::{Reg, RegSet};
 

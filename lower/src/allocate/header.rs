@@ -33,7 +33,7 @@ impl Allocator {
     pub(super) fn fill_header(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<RegSet> {
         let banks = self.registers.banks.map(|bank| bank & !barred);
         self.list_candidates(number, hottest)?;
-        crate::sort::by_key(&mut self.ranked, |it| u64::from(it.rank) << 32 | u64::from(it.id));
+        crate::sort::by_distinct_key(&mut self.ranked, |it| u64::from(it.rank) << 32 | u64::from(it.id));
         self.choose(number, banks)?;
 
         // Values stay where they are if they can. Those that need saved registers choose before the others.

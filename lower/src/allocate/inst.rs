@@ -1,9 +1,9 @@
 //! Gives registers to the operands of an instruction that names no particular ones: nearly all.
 
 use super::{Allocator, bit};
-use crate::SPEED;
 use crate::body::*;
 use crate::error::Result;
+use crate::features::SPEED;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
 impl Allocator {
@@ -27,7 +27,7 @@ impl Allocator {
     pub(super) fn inst(&mut self, index: u32) -> Result<()> {
         let Body { insts, virtuals, nexts, .. } = &mut self.body;
         let inst = &mut insts[index as usize];
-        let roles = &self.roles[inst.row as usize];
+        let roles = self.roles.of(inst.row.into());
         if inst.marks.intersects(Marks::DEAD | Marks::CONSTRAINED) {
             return if inst.marks.contains(Marks::DEAD) { Ok(()) } else { self.constrained(roles) };
         }
@@ -60,9 +60,10 @@ impl Allocator {
         if roles.defs != 0 && Reg::of(output) == VIRTUAL {
             let value = output >> 8;
             let reg = self.take(value, self.allowed(roles, 0, value), dying)?;
-            self.set(0, value, reg);
+            let is_read = self.value(value).end != 0;
+            self.body.insts[index as usize].slots[0] = output & !0xff | reg as u32;
             self.define(value, reg)?;
-            if self.value(value).end == 0 {
+            if !is_read {
                 self.release(bit(reg));
             }
         }
@@ -72,14 +73,27 @@ impl Allocator {
     /// Goes on from the inputs that are in registers.
     #[inline(never)]
     fn rest(&mut self, roles: &Roles, missing: u8, mut locked: RegSet, mut dying: RegSet) -> Result<()> {
-        if SPEED && missing | roles.early == 0 && roles.tied == 1 && roles.defs == 1 {
-            // Most two-address rows overwrite the one input that dies.
-            let (output, reg) = (self.operand(0), self.operand(1) as usize & 63);
-            let value = output >> 8;
-            if Reg::of(output) == VIRTUAL && dying == bit(reg) && dying & self.allowed(roles, 0, value) != 0 {
+        if SPEED
+            && missing | roles.early == 0
+            && roles.tied == 1
+            && roles.defs == 1
+            && Reg::of(self.operand(0)) == VIRTUAL
+        {
+            // Most two-address rows overwrite the one input that dies, or have none that does.
+            let (value, input) = (self.operand(0) >> 8, self.operand(1));
+            let (allowed, mut reg) = (self.allowed(roles, 0, value), input as usize & 63);
+            let is_copied = dying | bit(reg) & self.soft == 0 && locked & bit(reg) != 0;
+            if is_copied {
+                reg = self.take(value, allowed & !locked, 0)?;
+                self.edit(EditKind::Copy, input >> 8, reg, input as usize & 63)?;
+                self.set(1, input >> 8, reg);
+            }
+            if is_copied || dying == bit(reg) && dying & allowed != 0 {
                 self.set(0, value, reg);
                 let dead = self.result(value, reg)?;
-                self.release(dead);
+                if dead != 0 {
+                    self.release(dead);
+                }
                 return Ok(());
             }
         }
@@ -261,7 +275,7 @@ impl Allocator {
     /// Defines a result, and gives its register if nothing reads it.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn result(&mut self, value: u32, reg: usize) -> Result<RegSet> {
-        self.release(bit(reg));
+        self.soft &= !bit(reg);
         self.define(value, reg)?;
         Ok(if self.value(value).end == 0 { bit(reg) } else { 0 })
     }

@@ -1,9 +1,9 @@
 //! Decides what the registers hold on entry to a block.
 
 use super::{Allocator, bit};
-use crate::SPEED;
 use crate::body::*;
 use crate::error::Result;
+use crate::features::SPEED;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 impl Allocator {

@@ -21,7 +21,7 @@ use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::ir::{OutOfMemory, Type};
 use core::ops::{Index, IndexMut};
-use tablature_isa_macros::machine::{Reg, RegSet, Roles};
+use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
 
 /// Something for each register.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub(crate) struct Allocator {
     pub body: Body,
     moves: moves::Moves,
     ranked: Dense<header::Candidate>,
-    roles: &'static [Roles],
+    roles: RoleTable,
     register_sets: &'static [RegSet],
     fold_spill: Option<FoldSpill>,
     registers: Registers,
@@ -358,9 +358,10 @@ impl Allocator {
     /// Puts a new value in an empty register.
     #[cfg_attr(feature = "speed", inline(always))]
     fn define(&mut self, value: u32, reg: usize) -> Result<()> {
-        self.assign(value, reg);
+        let is_in_web = self.value(value).is(Facts::IN_WEB);
         self.dirty |= bit(reg);
-        if self.value(value).is(Facts::IN_WEB) {
+        self.assign(value, reg);
+        if is_in_web {
             self.enter_web(value, Reg(reg as u8))?;
         }
         Ok(())

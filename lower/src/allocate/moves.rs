@@ -5,9 +5,9 @@
 //! registers goes through a free register, or else a new slot. The cost is linear in the moves.
 
 use super::{Allocator, ByRegister, bit};
-use crate::SPEED;
 use crate::body::*;
 use crate::error::{Cause, Result};
+use crate::features::SPEED;
 use crate::ir::{Buffer, OutOfMemory};
 use tablature_isa_macros::machine::RegSet;
 

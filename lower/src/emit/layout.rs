@@ -6,11 +6,11 @@
 //! by an indirect jump, or is a bare return, is copied in place of a hot jump to it.
 
 use super::{Emitter, Label};
-use crate::SPEED;
 use crate::backend::Backend;
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::Result;
+use crate::features::SPEED;
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 use tablature_isa_macros::machine::RegSet;
 
@@ -339,7 +339,7 @@ impl Emitter<'_> {
                     (self.backend.invert)(&mut branch);
                     (taken, other) = (other, taken);
                 }
-                self.branch(&branch, Label(body.edges[taken as usize].state))?;
+                self.own_branch(&branch, Label(body.edges[taken as usize].state))?;
                 self.defer(taken)?;
             }
         }

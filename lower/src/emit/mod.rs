@@ -3,16 +3,23 @@
 //! A branch's length is not known at first, so it takes one byte that stands for it. `relax` then finds the lengths
 //! and copies the code once, with the branches in place.
 
+mod by_row;
 mod layout;
 mod literals;
 mod relax;
 
+#[cfg(feature = "speed")]
+#[allow(unused_imports)]
+pub(crate) use by_row::ByRow;
+#[allow(unused_imports)]
+pub(crate) use by_row::by_row;
 pub use literals::Literal;
 
 use crate::backend::{Backend, Target};
 use crate::body::*;
 use crate::code::{CallSite, Code, Referent, Relocation, Unwind};
 use crate::error::{Cause, Result};
+use crate::features::{RARE, SPEED};
 use crate::ir::{Attributes, Block, Blocks, Buffer, Bytes, Function, Module, Opcode, Symbol, Type, Value};
 use tablature_isa_macros::machine::Reg;
 
@@ -202,7 +209,7 @@ impl Emitter<'_> {
     /// As [`Emitter::encode`] if there is room already, and says whether there was. It calls nothing, so a function that
     /// only does this needs no frame.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub fn encode_in_room(&mut self, encode: impl FnOnce(&mut [u8; 16]) -> usize) -> bool {
+    pub(crate) fn encode_in_room<const N: usize>(&mut self, encode: impl FnOnce(&mut [u8; N]) -> usize) -> bool {
         let code = &mut *self.code;
         let has_room = code.bytes.write_in_room(encode);
         code.instructions += u32::from(has_room);
@@ -389,50 +396,68 @@ impl Emitter<'_> {
         if block.stores_phi {
             self.store_phis(block)?;
         }
-        let (mut edit, hoisted) = (block.edits.0, self.scratch.layout.places[number as usize].hoisted.0);
-        let (mut index, end) = (block.insts.0, block.insts.1 - (block.exit == Exit::Branch) as u32);
-        // The next instruction that may have something before it.
-        let mut due = if self.has_locations { 0 } else { self.due(edit, block).min(hoisted) };
-        loop {
-            if index >= due {
-                if index == block.insts.1 {
-                    return Ok(());
-                }
-                let inst = &body.insts[index as usize];
-                if self.has_locations {
-                    self.locate(inst.origin)?;
-                }
-                while self.due(edit, block) == index {
-                    self.flags_live = inst.marks.contains(Marks::FLAGS_BEFORE);
-                    self.edit(&body.edits[edit as usize]).map_err(|error| error.at(inst.origin))?;
-                    edit += 1;
-                }
-                if index == hoisted {
-                    let edits = self.scratch.layout.places[number as usize].hoisted.1;
-                    self.edits(edits, inst.marks.contains(Marks::FLAGS_BEFORE))?;
-                }
-                due = if self.has_locations {
-                    0
-                } else {
-                    self.due(edit, block).min(if hoisted > index { hoisted } else { NONE })
-                };
-            }
-            if index == end {
-                return Ok(());
-            }
-            let inst = &body.insts[index as usize];
-            self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
-            let emitted =
-                if inst.marks.intersects(UNUSUAL) { self.marked(inst) } else { (self.backend.emit)(self, inst) };
-            emitted.map_err(|error| error.at(inst.origin))?;
-            index += 1;
+        let end = block.insts.1 - (block.exit == Exit::Branch) as u32;
+        let hoisted = self.scratch.layout.places[number as usize].hoisted;
+        if !SPEED || self.has_locations || hoisted.0 != NONE {
+            return self.careful_insts(block, end, hoisted);
         }
+        let mut from = block.insts.0;
+        for edit in &body.edits[block.edits.range()] {
+            if edit.before != from {
+                self.run(Run(core::mem::replace(&mut from, edit.before), edit.before))?;
+            }
+            self.edit_before(edit)?;
+        }
+        self.run(Run(from, end))
     }
 
-    /// The instruction that one of a block's edits comes before; `NONE` past the last.
+    /// The same, with source locations and the edits of an edge.
+    #[inline(never)]
+    fn careful_insts(&mut self, block: &BlockInfo, end: u32, hoisted: (u32, Run)) -> Result<()> {
+        let mut edits = &self.body.edits[block.edits.range()];
+        for index in block.insts.0..block.insts.1 {
+            let inst = &self.body.insts[index as usize];
+            if self.has_locations {
+                self.locate(inst.origin)?;
+            }
+            while let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) {
+                self.edit_before(edit)?;
+                edits = rest;
+            }
+            if index == hoisted.0 {
+                self.edits(hoisted.1, inst.marks.contains(Marks::FLAGS_BEFORE))?;
+            }
+            if index != end {
+                self.run(Run(index, index + 1))?;
+            }
+        }
+        Ok(())
+    }
+
     #[cfg_attr(feature = "speed", inline(always))]
-    fn due(&self, edit: u32, block: &BlockInfo) -> u32 {
-        if edit < block.edits.1 { self.body.edits[edit as usize].before } else { NONE }
+    fn edit_before(&mut self, edit: &Edit) -> Result<()> {
+        let inst = &self.body.insts[edit.before as usize];
+        self.flags_live = inst.marks.contains(Marks::FLAGS_BEFORE);
+        self.edit(edit).map_err(|error| error.at(inst.origin))
+    }
+
+    /// Emits instructions that have nothing between them.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn run(&mut self, insts: Run) -> Result<()> {
+        let emit = self.backend.emit;
+        for inst in &self.body.insts[insts.range()] {
+            let emitted = if !inst.marks.intersects(UNUSUAL | Marks::FLAGS_AFTER) {
+                self.flags_live = false;
+                emit(self, inst)
+            } else if inst.marks.intersects(UNUSUAL) {
+                self.marked(inst)
+            } else {
+                self.flags_live = true;
+                emit(self, inst)
+            };
+            emitted.map_err(|error| error.at(inst.origin))?;
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -490,7 +515,12 @@ impl Emitter<'_> {
         if inst.marks.contains(Marks::DEAD) {
             return Ok(());
         }
-        if inst.marks.contains(Marks::ASSEMBLY) { self.assembly(inst) } else { (self.backend.emit)(self, inst) }?;
+        self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
+        if RARE && inst.marks.contains(Marks::ASSEMBLY) {
+            self.assembly(inst)
+        } else {
+            (self.backend.emit)(self, inst)
+        }?;
         let index = body.insts.element_offset(inst).unwrap_or(0) as u32;
         let position = 2 * (index + self.block) + 2;
         if inst.marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {

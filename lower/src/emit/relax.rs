@@ -4,16 +4,17 @@
 //! rounds. If a chain of them has not after a few more, all take their longest forms, so the cost stays linear.
 
 use super::{Emitter, Label};
-use crate::SPEED;
 use crate::backend::{Backend, Reach};
 use crate::body::{MachineInst, Marks, NONE, Run};
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
+use crate::features::SPEED;
 use crate::ir::{Buffer, BundlePlacement, OutOfMemory};
 
 const MOST_ROUNDS: u32 = 12;
 /// The most bytes of code in a function.
 const MOST_BYTES: u32 = 1 << 30;
+const OUT_OF_REACH: Cause = Cause::Limit("a branch is within its longest form's reach");
 const TOO_LONG: Cause = Cause::Limit("a function has at most 1 GiB of code");
 
 /// A branch or an alignment, for which the code has one byte so far.
@@ -126,7 +127,7 @@ impl Scratch {
         let mut form = if takes_longest { reaches.len() - 1 } else { item.form.into() };
         let unit = (1 << backend.unit_log2) - 1;
         let (reach, size) = loop {
-            let reach = reaches.get(form).ok_or(&Cause::Limit("a branch is within its longest form's reach"))?;
+            let reach = reaches.get(form).ok_or(&OUT_OF_REACH)?;
             let size = (u32::from(reach.size) + u32::from(reach.entry) * labels.len() as u32 + unit) & !unit;
             // What lies ahead moves with this item's own growth.
             let growth = growth.wrapping_add(size).wrapping_sub(item.size);
@@ -190,9 +191,14 @@ impl Emitter<'_> {
     }
 
     /// Emits an instruction whose length depends on the distance to a label.
-    #[cfg_attr(feature = "speed", inline)]
     pub fn branch(&mut self, inst: &MachineInst, to: Label) -> Result<()> {
         self.scratch.relax.labels.checked(to.0 as usize);
+        self.own_branch(inst, to)
+    }
+
+    /// The same, for the label of a block or an edge.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn own_branch(&mut self, inst: &MachineInst, to: Label) -> Result<()> {
         self.item(Kind::Branch, inst, to.0, (self.backend.reaches)(inst)[0])
     }
 
@@ -263,7 +269,18 @@ impl Emitter<'_> {
             item.shift = item.shift.wrapping_add(growth);
             let Item { least, most, target, size, .. } = *item;
             if takes_longest || !(least..=most).contains(&scratch.distance(at, target, growth)) {
-                let new = scratch.resize(self.backend, at, growth, takes_longest)?;
+                let new = match scratch.items[at] {
+                    // The next round will try the next form.
+                    Item { kind: Kind::Branch, form, ref inst, .. } if !takes_longest => {
+                        let reach = (self.backend.reaches)(inst).get(usize::from(form) + 1).ok_or(&OUT_OF_REACH)?;
+                        let item = &mut scratch.items[at];
+                        (item.form, item.size, item.least, item.most) =
+                            (form + 1, reach.size.into(), reach.least, reach.most);
+                        changed = true;
+                        item.size
+                    }
+                    _ => scratch.resize(self.backend, at, growth, takes_longest)?,
+                };
                 (growth, changed) = (growth.wrapping_add(new).wrapping_sub(size), changed || new != size);
             }
         }

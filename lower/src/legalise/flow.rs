@@ -18,7 +18,7 @@ pub(super) fn sort(cases: &mut [Case]) {
     let key = |case: &Case| (case.value, case.block);
     if cases.is_sorted_by_key(key) {
         return;
-    } else if crate::SPEED {
+    } else if crate::features::SPEED {
         return cases.sort_unstable_by_key(key);
     }
     let length = cases.len();
@@ -139,7 +139,9 @@ impl Cursor<'_> {
             }
         };
         match inst.opcode {
-            Opcode::Branch if crate::SPEED => [inst.target(1), inst.target(2)].into_iter().for_each(&mut note),
+            Opcode::Branch if crate::features::SPEED => {
+                [inst.target(1), inst.target(2)].into_iter().for_each(&mut note)
+            }
             _ => self.f.targets(inst).for_each(&mut note),
         }
         self.check(pushed);
@@ -205,7 +207,7 @@ impl Cursor<'_> {
                 start + self.s.edges[start..].iter().take_while(|edge| edge.value >> 32 == first.value >> 32).count();
             let mut next = self.f.first(block);
             while let Some(phi) = next.filter(|&phi| self.f[phi].opcode == Opcode::Phi) {
-                if !(crate::SPEED && self.rename_inputs(Blocks(self.f[phi].words[1]), start..end)) {
+                if !(crate::features::SPEED && self.rename_inputs(Blocks(self.f[phi].words[1]), start..end)) {
                     self.repair_phi(phi, block);
                 }
                 next = self.f.next(phi);

@@ -228,16 +228,17 @@ impl Cursor<'_> {
     fn scan(&mut self) -> Result<TypeSet, OutOfMemory> {
         let (Legaliser { suspects, attention, work, .. }, f) = (&mut *self.s, &*self.f);
         let Some(suspects) = suspects.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
+        let Some(attention) = attention.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
         work.clear();
-        let (mut seen, attention) = (0, &**attention);
-        for (index, inst) in f.all_insts().enumerate() {
+        let (mut seen, mut insts) = (0, f.all_insts().enumerate());
+        // The search is a loop of its own, with nothing in it that needs the registers.
+        while let Some((index, _)) = insts.find(|(_, inst)| {
             let bit = 1 << inst.ty.index();
             seen |= bit;
-            if (suspects[inst.opcode as usize].bits() & bit != 0 || inst.mem().is_atomic())
+            (suspects[inst.opcode as usize].bits() & bit != 0 || inst.mem().is_atomic())
                 && needs_look(attention[inst.opcode as usize], f, inst)
-            {
-                work.push(Value(index as u32))?;
-            }
+        }) {
+            work.push(Value(index as u32))?;
         }
         Ok(TypeSet::from_bits(seen))
     }

@@ -239,7 +239,9 @@ impl Cursor<'_> {
         let range = self.inst.ty.lane_bits();
         match name {
             ..=TOP_BYTE => self.int(ty, [0, 1, 2, 4, -1, bits, bits - 1, bits - 8][usize::from(name - ZERO)]),
-            MIN | MAX if crate::SPEED && ty.is_int() && top < 64 => self.int(ty, (-1 << top) ^ -i64::from(name == MAX)),
+            MIN | MAX if crate::features::SPEED && ty.is_int() && top < 64 => {
+                self.int(ty, (-1 << top) ^ -i64::from(name == MAX))
+            }
             MIN | MAX => self.pattern(ty, &|bit| (bit == top) == (name == MIN)),
             X55..=X01 => {
                 self.pattern(ty, &|bit| [0x55, 0x33, 0x0f, 0x01][usize::from(name - X55)] >> (bit % 8) & 1 != 0)

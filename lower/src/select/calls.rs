@@ -230,7 +230,7 @@ impl Selector<'_> {
                     self.func.replace(value, Inst::new(Opcode::Load, param.ty, [address.0, NONE, 0]).with_small(mem));
                     let (entry, next) = (self.block, self.func.first(self.block).unwrap_or(Value::NONE));
                     self.func.link(value, entry, next);
-                    self.select_root(value).ok_or_else(|| self.failure())?;
+                    self.select_root(value, Opcode::Load).ok_or_else(|| self.failure())?;
                 }
                 Place::Stack(offset) => {
                     let it = self.body.virtuals.checked(value.index());

@@ -73,8 +73,8 @@ pub(crate) struct Scratch {
     aliases: Buffer<u32>,
     /// Registers that are read on entry, and that no parameter names.
     extra_params: Buffer<u32>,
-    /// For each block, its edge to the block whose phis are being read.
-    edge_from: Buffer<u32>,
+    /// For each IR block, the last block with phis that it was seen to lead to, and where that edge's arguments start.
+    edge_from: Buffer<(u32, u32)>,
     #[cfg(feature = "speed")]
     dispatch: shortcuts::Dispatch,
     /// The rule that took each IR instruction: the place of its table, and its number there.
@@ -205,7 +205,7 @@ impl Selector<'_> {
                 value = before;
                 continue;
             }
-            self.select_root(value)?;
+            self.select_root(value, inst.opcode)?;
             value = self.func.with_prev(self.root)?.1;
         }
         Some(())
@@ -213,10 +213,10 @@ impl Selector<'_> {
 
     /// Selects an instruction. Its machine instructions come in order, and are left last first, as all others are.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn select_root(&mut self, value: Value) -> Option<()> {
+    fn select_root(&mut self, value: Value, opcode: Opcode) -> Option<()> {
         let first = self.body.insts.len();
         self.root = value;
-        self.select(value, Goal::Instruction)?;
+        self.select_as(value, opcode, Goal::Instruction)?;
         match self.body.insts.len() - first {
             0 | 1 => {}
             2 => self.body.insts.exchange(first, first + 1),
@@ -234,8 +234,13 @@ impl Selector<'_> {
     /// As [`Selector::apply`], by the quickest way. For an instruction, `None` means an error.
     #[cfg_attr(feature = "speed", inline(always))]
     fn select(&mut self, value: Value, goal: Goal) -> Option<i64> {
+        self.select_as(value, self.func[value].opcode, goal)
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn select_as(&mut self, value: Value, _opcode: Opcode, goal: Goal) -> Option<i64> {
         #[cfg(feature = "speed")]
-        return self.scratch.dispatch.functions[goal as usize][self.func[value].opcode as usize](self, value);
+        return self.scratch.dispatch.functions[goal as usize][_opcode as usize](self, value);
         #[cfg(not(feature = "speed"))]
         if goal == Goal::Instruction { self.any_inst(value) } else { self.apply(value, goal) }
     }
@@ -243,7 +248,10 @@ impl Selector<'_> {
     /// Whether the target has made an indexed access of the root.
     #[cfg_attr(feature = "speed", inline(always))]
     fn is_indexed(&mut self) -> bool {
-        self.index.is_some_and(|index| index(self))
+        self.index.is_some_and(|index| {
+            let inst = &self.func[self.root];
+            self.func[inst.arg(usize::from(inst.opcode == Opcode::Store))].uses() > 1 && index(self)
+        })
     }
 
     #[inline(never)]

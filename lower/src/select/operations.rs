@@ -7,7 +7,7 @@ use super::hooks::{HookFn, SHARED, Variables};
 use crate::backend::Backend;
 use crate::body::*;
 use crate::ir::{Inst, IntCond, Opcode, Type, TypeSet, Value};
-use tablature_isa_macros::machine::{Reg, Roles};
+use tablature_isa_macros::machine::{Reg, RoleTable};
 use tablature_isa_macros::rules::{MOST_VARIABLES, code};
 
 /// Bytecode that the rule compiler wrote.
@@ -56,7 +56,7 @@ impl Cursor {
 /// What of a back end says whether an immediate fits.
 #[derive(Clone, Copy)]
 pub(super) struct Fits {
-    roles: &'static [Roles],
+    roles: RoleTable,
     test: fn(u8, i64) -> bool,
 }
 

@@ -11,7 +11,7 @@ impl Selector<'_> {
         let (func, body, edge_from) = (&*self.func, &mut *self.body, &mut self.scratch.edge_from);
         body.phis.clear();
         body.arguments.clear();
-        edge_from.reset(body.blocks.len(), NONE)?;
+        edge_from.reset(func.block_count(), (NONE, 0))?;
         for number in 1..body.blocks.count() {
             let start = body.phis.count();
             for phi in func.insts(body.blocks[number as usize].ir).take_while(|&it| func[it].opcode == Opcode::Phi) {
@@ -24,8 +24,9 @@ impl Selector<'_> {
             body.blocks[number as usize].phis = phis;
             let (mut at, mut end) = (body.blocks[number as usize].entry, body.arguments.len());
             while let Some(edge) = body.edges.get_mut(at as usize) {
-                (edge_from[edge.from as usize], edge.arguments) = (at, end as u32);
-                body.blocks[edge.from as usize].has_arguments = true;
+                let from = &mut body.blocks[edge.from as usize];
+                (edge_from[from.ir.index()], edge.arguments, from.has_arguments) =
+                    ((number, end as u32), end as u32, true);
                 end += phis.len();
                 at = edge.next;
             }
@@ -34,11 +35,9 @@ impl Selector<'_> {
                 let inst = &func[Value(phi.value)];
                 for (&value, block) in func.list(inst).iter().zip(func.block_list(Blocks(inst.words[1]))) {
                     // A predecessor may be unreachable, or have lost its edge to a simpler terminator.
-                    if let Some(&edge) = edge_from.get((**body.numbers)[block.index()] as usize)
-                        && let Some(edge) = body.edges.get(edge as usize).filter(|edge| edge.to == number)
-                        && func[value].opcode != Opcode::ImplicitDef
-                    {
-                        body.arguments[edge.arguments as usize + index] = value.0;
+                    let (to, arguments) = edge_from[block.index()];
+                    if to == number && func[value].opcode != Opcode::ImplicitDef {
+                        body.arguments[arguments as usize + index] = value.0;
                     }
                 }
             }
@@ -51,17 +50,15 @@ impl Selector<'_> {
         let Body { blocks, edges, phis, arguments, virtuals, .. } = &mut *self.body;
         for edge in &edges[blocks[number].edges.range()] {
             let run = blocks[edge.to as usize].phis;
-            if run.is_empty() {
-                continue;
-            }
-            for (phi, argument) in phis[run.range()].iter().zip(&mut (***arguments)[edge.arguments as usize..]) {
+            for (phi, at) in phis[run.range()].iter().zip(edge.arguments as usize..) {
                 let is_live = match edge.to as usize > number {
                     true => virtuals[phi.value as usize].is(Facts::NEEDED),
                     false => self.func[Value(phi.value)].uses() > 0,
                 };
-                match virtuals.get_mut(*argument as usize) {
-                    Some(it) if is_live => it.facts |= Facts::NEEDED,
-                    _ => *argument = NONE,
+                match arguments[at] {
+                    NONE => {}
+                    argument if is_live => virtuals[argument as usize].facts |= Facts::NEEDED,
+                    _ => arguments[at] = NONE,
                 }
             }
         }

@@ -13,7 +13,7 @@ use crate::body::{Bits, Body, MachineInst};
 use crate::error::Result;
 use crate::features::{FLOATS, RARE};
 use crate::ir::{Attributes, Buffer, Convention, Inst, Opcode, Param, Passing, Sig, Signature, Type, TypeSet};
-use crate::isa::thumb::{DOUBLES, Features, LR, R0, R6, R7, R12, S0, SINGLES, rows};
+use crate::isa::thumb::{DOUBLES, Features, LR, R0, R1, R2, R3, R6, R7, R12, S0, SINGLES, rows};
 use crate::select::Selector;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -187,6 +187,12 @@ pub fn staging(target: &Target, signature: &Signature<'_>, side: Side) -> Stagin
 }
 
 pub fn place(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
+    let list = if side == Side::Params { signature.params } else { signature.results };
+    Placement::plain(list, &[R0, R1, R2, R3], places).map_or_else(|| place_any(target, signature, side, places), Ok)
+}
+
+#[inline(never)]
+fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
     places.reserve(signature.params.len().max(signature.results.len()))?;
     let layout = Layout::of(signature, side, &mut |place| _ = places.push(place));
     if (FLOATS || RARE) && layout.homed | layout.odd != 0 {

@@ -9,15 +9,35 @@ use super::platform::{THM_CALL, THM_JUMP24};
 use super::{branches, condition};
 use crate::body::{Bits, MachineInst};
 use crate::code::{Referent, Unwind};
-use crate::emit::Emitter;
+use crate::emit::{Emitter, by_row};
 use crate::error::Result;
 use crate::features::{FLOATS, RARE};
 use crate::ir::{Symbol, Type};
 use crate::isa::thumb::immediates::{modified, then};
+#[cfg(feature = "speed")]
+use crate::isa::thumb::{B, H, ROW_COUNT};
 use crate::isa::thumb::{BASIC_ROWS, D, LR, S, SP, W, fixed_bits, rows};
 use tablature_isa_macros::machine::{Reg, Slots};
 
-fn append(e: &mut Emitter<'_>, row: u16, slots: &Slots, flags: Flags) -> Result<()> {
+by_row! {
+    fn append(slots: &Slots, flags: Flags) = append_own or append_any;
+    MovN [_]  Mov [_]   MovI [_]  MvnI [_]  Movw [_]  It [_]    Uxtb [_]  Uxth [_]  Ubfx [_]  Mul [_]
+    Add [_]   AddI [_]  Adds [_]  AddsI [_] Sub [_]   SubI [_]  Subs [_]  SubsI [_] Adc [_]   Sbcs [_]
+    And [_]   AndI [_]  Orr [_]   OrrI [_]  Eor [_]   BicI [_]  LslI [_]  LsrI [_]  AsrI [_]
+    Cmp [_]   CmpI [_]  CmnI [_]  TstI [_]  BCondN [_] BCond [_] JumpN [_] Jump [_] LdrPc [_]
+    Ldr [B H W]   Str [B H W]   LdrR [B H W]   StrR [B H W]   Ldrd [_]  Strd [_]
+}
+
+#[cfg(feature = "speed")]
+#[inline(always)]
+fn append_own<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots, flags: Flags) -> Result<()> {
+    let word = super::narrow::shortest_of::<ROW>(slots, flags);
+    let encode = |bytes: &mut [u8; 4]| (*bytes = word.bits.to_le_bytes(), word.bytes.into()).1;
+    if e.encode_in_room(encode) { Ok(()) } else { append_any(e, ROW, slots, flags) }
+}
+
+#[inline(never)]
+fn append_any(e: &mut Emitter<'_>, row: u16, slots: &Slots, flags: Flags) -> Result<()> {
     let (word, bytes) = (shortest(row, slots, flags), &mut e.code.bytes);
     bytes.extend(&word.bits.to_le_bytes())?;
     bytes.truncate(bytes.len() - 4 + word.bytes as usize);
@@ -38,12 +58,30 @@ pub fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) ->
 }
 
 pub fn emit(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    let within = |first: u16, next: u16| (first..next).contains(&inst.row);
-    let [first, second, ..] = inst.slots;
     match inst.row {
+        row if (rows::Load.first..BASIC_ROWS[0] as u16).contains(&row) => expand(e, row, inst),
         row if FLOATS && (row == rows::VmovToS.first || row == rows::VmovFromS.first) => cross(e, inst),
-        row if !within(rows::Load.first, BASIC_ROWS[0] as u16) => put(e, row, inst.slots),
-        row if row < rows::Choose.first => memory::access(e, inst),
+        row => append(e, row, &inst.slots, if e.flags_live { Flags::Live } else { Flags::Dead }),
+    }
+}
+
+by_row! {
+    fn expand(inst: &MachineInst) = access or expand_any;
+    Load [B H W]   Store [B H W]
+}
+
+#[cfg(feature = "speed")]
+#[inline(always)]
+fn access<const ROW: u16>(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    memory::access(e, ROW, inst)
+}
+
+#[inline(never)]
+fn expand_any(e: &mut Emitter<'_>, row: u16, inst: &MachineInst) -> Result<()> {
+    let within = |first: u16, next: u16| (first..next).contains(&row);
+    let [first, second, ..] = inst.slots;
+    match row {
+        row if row < rows::Choose.first => memory::access(e, row, inst),
         row if row == rows::Call.first || row == rows::TailCall.first => call(e, inst),
         row if row == rows::Return.first => epilogue(e, Leaving::Return, &|e| put(e, rows::Bx.first, [LR.slot()])),
         _ if within(rows::Choose.first, rows::Magnitude.first) => choose(e, inst),
@@ -102,6 +140,7 @@ pub fn add_constant(e: &mut Emitter<'_>, to: Reg, mut from: Reg, amount: i32) ->
 }
 
 /// A move between the banks, which takes in the one before if they are of the two halves of a double register.
+#[inline(never)]
 fn cross(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let inward = inst.row == rows::VmovToS.first;
     let (single, core) = (inst.reg(usize::from(!inward)), inst.reg(usize::from(inward)));

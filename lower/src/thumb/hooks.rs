@@ -22,8 +22,16 @@ fn displaced(base: Value, offset: i64) -> Address {
 }
 
 /// The address mode that does the most of a pointer's arithmetic, for the integer or the float bank.
-#[inline]
+#[cfg_attr(feature = "speed", inline(always))]
 fn address(s: &mut Selector<'_>, pointer: Value, is_float: bool) -> Result<Address> {
+    match s.plain_address(pointer) {
+        Some((base, offset)) if is_near(is_float, offset.into()) => Ok(displaced(base, offset.into())),
+        _ => any_address(s, pointer, is_float),
+    }
+}
+
+#[inline(never)]
+fn any_address(s: &mut Selector<'_>, pointer: Value, is_float: bool) -> Result<Address> {
     let (base, offset) = s.strip_offset(pointer, 0);
     if let Some((base, offset)) = s.frame_base(base, offset) {
         return Ok(Address([base.0, NONE, 0, offset as u32]));

@@ -57,13 +57,13 @@ pub fn is_near(is_float: bool, offset: i64) -> bool {
 }
 
 /// Emits a `Load` or `Store`.
-#[inline]
-pub fn access(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+#[cfg_attr(feature = "speed", inline(always))]
+pub fn access(e: &mut Emitter<'_>, row: u16, inst: &MachineInst) -> Result<()> {
     let [value, base, index, scale, offset, may_pair, ..] = inst.slots;
     if Reg::of(index) != Reg::NONE {
-        return put(e, Access::of(inst.row).rows[2], [value, base, index, scale]);
+        return put(e, Access::of(row).rows[2], [value, base, index, scale]);
     }
-    at_offset(e, inst.row, Reg::of(value), e.address(base, offset as i32), may_pair != 0)
+    at_offset(e, row, Reg::of(value), e.address(base, offset as i32), may_pair != 0)
 }
 
 /// A slot holds all of a core register, so what is known of the bits above a narrow integer stays true.
@@ -73,7 +73,7 @@ pub fn load(e: &mut Emitter<'_>, ty: Type, to: Reg, address: (Reg, i32)) -> Resu
         Type::F64 if FLOATS => const { rows::Load.at(Pair) },
         _ => const { rows::Load.at(W) },
     };
-    at_offset(e, row, to, address, !FLOATS || !ty.is_float())
+    whole(e, row, to, address)
 }
 
 pub fn store(e: &mut Emitter<'_>, ty: Type, from: Reg, address: (Reg, i32)) -> Result<()> {
@@ -82,18 +82,30 @@ pub fn store(e: &mut Emitter<'_>, ty: Type, from: Reg, address: (Reg, i32)) -> R
         Type::F64 if FLOATS => const { rows::Store.at(Pair) },
         _ => const { rows::Store.at(W) },
     };
-    at_offset(e, row, from, address, !FLOATS || !ty.is_float())
+    whole(e, row, from, address)
 }
 
+#[cfg_attr(feature = "speed", inline(always))]
+fn whole(e: &mut Emitter<'_>, row: u16, value: Reg, address: (Reg, i32)) -> Result<()> {
+    let is_word = !FLOATS || row == const { rows::Load.at(W) } || row == const { rows::Store.at(W) };
+    if is_word { at_offset(e, row, value, address, true) } else { alone(e, row, value, address) }
+}
+
+#[inline(never)]
+fn alone(e: &mut Emitter<'_>, row: u16, value: Reg, address: (Reg, i32)) -> Result<()> {
+    at_offset(e, row, value, address, false)
+}
+
+#[cfg_attr(feature = "speed", inline(always))]
 fn at_offset(e: &mut Emitter<'_>, row: u16, value: Reg, (base, offset): (Reg, i32), may_pair: bool) -> Result<()> {
     let (access, start) = (Access::of(row), e.offset());
     if !is_near(FLOATS && value.0 >= 32, offset.into()) {
         return far(e, row, value, (base, offset));
     }
-    if may_pair && join(e, access, value, (base, offset))? {
+    if may_pair && Previous::of(e, access.rows[0]).is_some() && join(e, access, value, (base, offset))? {
         return Ok(());
     }
-    put(e, access.rows[usize::from(offset < 0)], [value.slot(), base.slot(), offset as u32])?;
+    put(e, if offset < 0 { access.rows[1] } else { access.rows[0] }, [value.slot(), base.slot(), offset as u32])?;
     if may_pair && !(access.is_load && value == base) {
         Previous { start, row: access.rows[0], value, base, offset }.keep(e);
     }
@@ -111,6 +123,7 @@ pub struct Previous {
 }
 
 impl Previous {
+    #[inline]
     pub fn keep(self, e: &mut Emitter<'_>) {
         let kept = [e.offset(), self.start, self.row.into(), self.value.slot(), self.base.slot(), self.offset as u32];
         e.state[..6].copy_from_slice(&kept);
@@ -132,6 +145,7 @@ impl Previous {
 }
 
 /// Makes `ldrd` or `strd` of this access and the one before, if they are of neighbouring words.
+#[inline(never)]
 fn join(e: &mut Emitter<'_>, access: Access, value: Reg, (base, offset): (Reg, i32)) -> Result<bool> {
     let Some(last) = Previous::of(e, access.rows[0]) else { return Ok(false) };
     let (low, high) = if offset < last.offset { (value, last.value) } else { (last.value, value) };
@@ -161,7 +175,7 @@ fn far(e: &mut Emitter<'_>, row: u16, value: Reg, (base, mut offset): (Reg, i32)
     }
     let rest = offset & if value.0 < 32 { 0xfff } else { 0x3fc };
     add_constant(e, scratch, base, offset - rest)?;
-    at_offset(e, row, value, (scratch, rest), false)?;
+    alone(e, row, value, (scratch, rest))?;
     if is_borrowed { put(e, rows::PopN.first, [1 << scratch.0]) } else { Ok(()) }
 }
 

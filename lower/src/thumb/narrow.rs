@@ -96,6 +96,19 @@ struct Form {
 impl Form {
     const NONE: Form = Form { masks: [0; 4], wanted: [0; 4], row: 0, from: [0; 3], tied: 0, when: 0, next: 0 };
 
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn takes(&self, slots: &Slots, flags: Flags) -> bool {
+        let wrong = |at: usize| (slots[at] ^ u32::from(self.wanted[at])) & self.masks[at] as u32;
+        let tied = (slots[0] ^ slots[self.tied as usize % 4]) & 0xff;
+        wrong(0) | wrong(1) | wrong(2) | wrong(3) | tied == 0 && (self.when == u8::MAX || self.when & flags as u8 != 0)
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn operands(&self, slots: &Slots) -> Slots {
+        let operand = |at: usize| slots[self.from[at] as usize % 4];
+        [operand(0), operand(1), operand(2), 0, 0, 0, 0, 0]
+    }
+
     const fn new(wide: u16, has: &[u8], row: u16, takes: &[u8]) -> Form {
         let (long, short) = (&ROLES[wide as usize], &ROLES[row as usize]);
         let when = match (long.effects.contains(Effects::WRITES_FLAGS), short.effects.contains(Effects::WRITES_FLAGS)) {
@@ -161,16 +174,37 @@ pub fn shortest(row: u16, slots: &Slots, flags: Flags) -> Word {
     let (mut at, mut row, mut slots, narrowed) = (*TABLE.0.get(row as usize).unwrap_or(&0), row, slots, &mut [0; 8]);
     while at != 0 {
         let form = &TABLE.1[at as usize];
-        let wrong = |at: usize| (slots[at] ^ u32::from(form.wanted[at])) & form.masks[at] as u32;
-        let tied = (slots[0] ^ slots[form.tied as usize % 4]) & 0xff;
-        if wrong(0) | wrong(1) | wrong(2) | wrong(3) | tied == 0 && form.when & flags as u8 != 0 {
-            for (to, from) in narrowed.iter_mut().zip(form.from) {
-                *to = slots[from as usize % 4];
-            }
+        if form.takes(slots, flags) {
+            *narrowed = form.operands(slots);
             (row, slots) = (form.row, narrowed);
             break;
         }
         at = form.next;
     }
     word(row, slots)
+}
+
+/// The same for a row that is a constant, for which it shrinks to the tests of its own forms.
+#[cfg(feature = "speed")]
+#[inline(always)]
+pub fn shortest_of<const ROW: u16>(slots: &Slots, flags: Flags) -> Word {
+    use crate::isa::thumb::{PATTERNS, immediates::Immediates};
+    const fn form(row: u16, mut skipped: usize) -> Form {
+        let mut form = TABLE.1[if (row as usize) < WIDE_ROWS { TABLE.0[row as usize] } else { 0 } as usize];
+        while skipped > 0 {
+            (form, skipped) = (TABLE.1[form.next as usize], skipped - 1);
+        }
+        form
+    }
+    macro_rules! try_forms {
+        ($($number:literal)*) => {$(
+            if const { form(ROW, $number).when != 0 } && const { form(ROW, $number) }.takes(slots, flags) {
+                let operands = const { form(ROW, $number) }.operands(slots);
+                return const { PATTERNS[form(ROW, $number).row as usize] }.encode::<Immediates>(&operands);
+            }
+        )*};
+    }
+    try_forms!(0 1 2 3);
+    const { assert!(form(ROW, 4).when == 0) };
+    const { PATTERNS[ROW as usize] }.encode::<Immediates>(slots)
 }

@@ -58,7 +58,8 @@ pub(super) fn make(e: &mut Emitter<'_>, ty: Type, reg: Reg, constant: &Constant<
         Constant::Symbol(symbol, mut offset) => {
             if e.is_local(symbol) {
                 let near = if offset.unsigned_abs() < 1 << 24 { core::mem::take(&mut offset) } else { 0 };
-                put_relative(e, &relative(LEA, reg), PC32, Referent::Symbol(symbol), near)?;
+                put_known::<LEA, _>(e, [to, RIP.slot(), NO_REGISTER])?;
+                e.relocate(e.offset() - 4, PC32, Referent::Symbol(symbol), near - 4)?;
             } else {
                 let load = relative(const { in_memory(&rows::MovRm).at(X) }, reg);
                 put_relative(e, &load, REX_GOTPCRELX, Referent::Symbol(symbol), 0)?;

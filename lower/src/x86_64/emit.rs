@@ -3,12 +3,12 @@
 use super::hooks::POOL;
 use super::platform::*;
 use super::{constants, frame};
-use crate::SPEED;
 use crate::backend::Reach;
 use crate::body::MachineInst;
 use crate::code::Referent;
-use crate::emit::Emitter;
+use crate::emit::{Emitter, by_row};
 use crate::error::{Cause, Result};
+use crate::features::SPEED;
 use crate::ir::{Symbol, Type, Value};
 use crate::isa::x86_64::*;
 use tablature_isa_macros::machine::{Effects, Family, Reg, Slots};
@@ -26,24 +26,43 @@ pub(super) fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32;
     put_slots(e, row, &MachineInst::new(row, operands).slots)
 }
 
+by_row! {
+    fn put_slots(slots: &Slots) = put_own or put_any;
+    MovRm [W] [W X]   MovMr [W X] [B H W X]   MovMi [X] [B W X]   Lea [W X]   Movups [] [_]   MovupsMr [] [_]
+    Movzx8 [W] [W]    Movzx16 [W] [W]         Movsxd [_] [_]
+    CmpRm [W X] [W X] CmpMi [B W X] [B W X]   TestMr [B W X]      TestMi [B] [B]   Cmov [W X]   Set [B]
+    AddRm [W X]       AddMi [W X]             SubRm [W X]         SubMi [X]        Inc [W X]    Dec [W X]
+    AndRm [W]         AndMi [W]               OrRm [W]            XorRm [W]        ShlMi [W X]  ShrMi [W X]
+}
+
 #[inline(never)]
-fn put_slots(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+fn put_any(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     e.encode(|bytes| encode(row, slots, bytes))
 }
 
-/// As [`put`], for a row that is a constant, whose encoder is made on the spot.
+/// Emits a row that is a constant, whose encoder is made on the spot, if the code has room. Says whether it has.
 #[inline(always)]
-pub(super) fn put_known<const ROW: u16, const N: usize>(e: &mut Emitter<'_>, operands: [u32; N]) -> Result<()> {
-    let (encoder, slots) = (const { Encoder::of(ROW) }, MachineInst::new(ROW, operands).slots);
-    if SPEED
+fn put_in_room<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> bool {
+    // No instruction has 16 bytes, and saying so saves a test.
+    SPEED
         && e.encode_in_room(
             #[inline(always)]
-            |bytes| encoder.encode(const { Encoder::of(ROW).shape() }, &slots, bytes),
+            |bytes| const { Encoder::of(ROW) }.encode(slots, bytes) % 16,
         )
-    {
-        return Ok(());
-    }
-    put_anyway(e, ROW, operands)
+}
+
+#[cfg(feature = "speed")]
+#[inline(always)]
+fn put_own<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> Result<()> {
+    let is_usual =
+        const { Encoder::of(ROW).memory_slot() }.is_none_or(|at| Reg::of(slots[at]).0 < 16 && slots[at + 2] < 4);
+    if is_usual && put_in_room::<ROW>(e, slots) { Ok(()) } else { put_any(e, ROW, slots) }
+}
+
+/// As [`put`], in line.
+#[inline(always)]
+pub(super) fn put_known<const ROW: u16, const N: usize>(e: &mut Emitter<'_>, operands: [u32; N]) -> Result<()> {
+    if put_in_room::<ROW>(e, &MachineInst::new(ROW, operands).slots) { Ok(()) } else { put_anyway(e, ROW, operands) }
 }
 
 #[cold]
@@ -52,69 +71,43 @@ fn put_anyway<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N])
     put(e, row, operands)
 }
 
-/// As [`put_slots`], for a row of this shape.
-#[inline(always)]
-fn put_shaped(e: &mut Emitter<'_>, shape: Shape, row: u16, slots: &Slots) -> Result<()> {
-    if SPEED
-        && e.encode_in_room(
-            #[inline(always)]
-            |bytes| Encoder::of(row).encode(shape, slots, bytes),
-        )
-    {
-        Ok(())
-    } else {
-        put_slots(e, row, slots)
-    }
+/// What a row needs before it is encoded: nothing, a look at its memory operand in this slot, or a look at itself.
+#[derive(Clone, Copy)]
+enum Needs {
+    Nothing,
+    Base(u8),
+    Look,
 }
 
-/// A function that emits the instructions of some rows.
-type Way = fn(&mut Emitter<'_>, &MachineInst) -> Result<()>;
-
-/// For each row, the place of its way in [`WAYS`].
-static WAY_OF: [u8; ROW_COUNT] = {
-    let (mut ways, mut row) = ([0; ROW_COUNT], 0);
+static NEEDS: [Needs; ROW_COUNT] = {
+    let (mut needs, mut row) = ([Needs::Nothing; ROW_COUNT], 0);
     while row < ROW_COUNT as u16 {
-        ways[row as usize] = match Encoder::of(row).shape() {
-            _ if row == rows::CallSymbol.first => 6,
-            _ if ROLES[row as usize].effects.contains(Effects::PSEUDO) => 0,
-            _ if row.wrapping_sub(rows::Lea.first) < 2 => 5,
-            Shape::Registers => 1,
-            Shape::RegistersAndNumber => 2,
-            Shape::Memory => 3,
-            Shape::MemoryAndNumber => 4,
-            _ => 0,
-        };
+        let is_special =
+            row.wrapping_sub(rows::Lea.first) < 2 || row >= rows::Cvtsi32.first && row < rows::Cvttss2si.first;
+        if is_special || ROLES[row as usize].effects.contains(Effects::PSEUDO) {
+            needs[row as usize] = Needs::Look;
+        } else if let Some(slot) = Encoder::of(row).memory_slot() {
+            needs[row as usize] = Needs::Base(slot as u8);
+        }
         row += 1;
     }
-    ways
+    needs
 };
 
-static WAYS: [Way; 8] = [
-    any,
-    |e, inst| put_shaped(e, Shape::Registers, inst.row, &inst.slots),
-    |e, inst| put_shaped(e, Shape::RegistersAndNumber, inst.row, &inst.slots),
-    |e, inst| access(e, Shape::Memory, inst),
-    |e, inst| access(e, Shape::MemoryAndNumber, inst),
-    |e, inst| if inst.reg(1).0 < 16 { sum(e, inst) } else { with_memory(e, inst, 1) },
-    |e, inst| {
-        put_known::<{ rows::Call.first }, _>(e, [5])?;
-        e.relocate(e.offset() - 4, PLT32, Referent::Symbol(Symbol(inst.slots[0])), -4)
-    },
-    any,
-];
-
 pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    if SPEED { WAYS[WAY_OF.get(inst.row as usize).map_or(0, |&way| way as usize % 8)](e, inst) } else { any(e, inst) }
+    match NEEDS[inst.row as usize] {
+        Needs::Base(at) if inst.reg(usize::from(at) % 8).0 >= 16 => with_memory(e, inst, usize::from(at).min(4)),
+        Needs::Nothing | Needs::Base(_) => put_slots(e, inst.row, &inst.slots),
+        Needs::Look if inst.row.wrapping_sub(rows::Lea.first) < 2 && inst.reg(1).0 < 16 => sum(e, inst),
+        Needs::Look if inst.row == rows::CallSymbol.first => call(e, Symbol(inst.slots[0])),
+        Needs::Look => any(e, inst),
+    }
 }
 
-#[inline(always)]
-fn access(e: &mut Emitter<'_>, shape: Shape, inst: &MachineInst) -> Result<()> {
-    let at = Encoder::of(inst.row).memory_slot();
-    if inst.reg(at).0 < 16 && inst.slots[at + 2] < 4 {
-        put_shaped(e, shape, inst.row, &inst.slots)
-    } else {
-        with_memory(e, inst, at)
-    }
+#[inline(never)]
+fn call(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
+    put_known::<{ rows::Call.first }, _>(e, [5])?;
+    e.relocate(e.offset() - 4, PLT32, Referent::Symbol(symbol), -4)
 }
 
 /// Emits a row whose last 32 bits, but for any immediate, are a distance from its end.
@@ -135,6 +128,7 @@ pub(super) fn relative(row: u16, reg: Reg) -> MachineInst {
     MachineInst::new(row, [reg.slot(), RIP.slot(), NO_REGISTER])
 }
 
+#[inline(never)]
 fn any(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     match memory_operand(inst.row) {
         Some(operand) if operand.row == inst.row => with_memory(e, inst, (operand.slot as usize).min(4)),
@@ -153,11 +147,7 @@ fn any(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()> {
     let (base, scale, offset) = (inst.slots[at], inst.slots[at + 2], inst.slots[at + 3]);
     if Reg::of(base).0 < 16 {
-        return if inst.row.wrapping_sub(rows::Lea.first) < 2 {
-            sum(e, inst)
-        } else {
-            put_slots(e, inst.row, &inst.slots)
-        };
+        return put_slots(e, inst.row, &inst.slots);
     }
     let mut inst = *inst;
     let (to, addend) = match Reg::of(base) {
@@ -166,10 +156,7 @@ fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()>
         _ => {
             let (base, offset) = e.address(base, offset as i32);
             (inst.slots[at], inst.slots[at + 3]) = (base.slot(), offset as u32);
-            return match WAY_OF.get(inst.row as usize) {
-                Some(3 | 5) if scale < 4 => put_shaped(e, Shape::Memory, inst.row, &inst.slots),
-                _ => put_slots(e, inst.row, &inst.slots),
-            };
+            return put_slots(e, inst.row, &inst.slots);
         }
     };
     inst.slots[at..at + 4].copy_from_slice(&[RIP.slot(), NO_REGISTER, 0, 0]);
@@ -177,21 +164,22 @@ fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()>
 }
 
 /// A `lea` of 32 or 64 bits, as the shorter instruction that it may be.
+#[inline(never)]
 fn sum(e: &mut Emitter<'_>, lea: &MachineInst) -> Result<()> {
     let [to, base, index, scale, offset, ..] = lea.slots;
     let size = lea.row - rows::Lea.first;
     let (in_place, has_index) = (Reg::of(to) == Reg::of(base), Reg::of(index) != Reg::NONE);
-    let (shape, family, slots) = match (has_index, offset as i32) {
-        _ if scale > 3 => return put_slots(e, lea.row, &lea.slots),
-        _ if e.flags_live || scale != 0 => return put_shaped(e, Shape::Memory, lea.row, &lea.slots),
-        (false, 1) if in_place => (Shape::Registers, rows::Inc.first, [to, 0, 0, 0, 0]),
-        (false, -1) if in_place => (Shape::Registers, rows::Dec.first, [to, 0, 0, 0, 0]),
-        (false, _) if in_place => (Shape::RegistersAndNumber, rows::AddMi.first, [to, to, 0, 0, offset]),
-        (true, 0) if in_place => (Shape::Registers, rows::AddRm.first, [to, to, index, 0, 0]),
-        (true, 0) if Reg::of(to) == Reg::of(index) => (Shape::Registers, rows::AddRm.first, [to, to, base, 0, 0]),
-        _ => return put_shaped(e, Shape::Memory, lea.row, &lea.slots),
-    };
-    WAYS[if shape == Shape::Registers { 1 } else { 2 }](e, &MachineInst::new(family + 2 + size, slots))
+    let row = |family: &Family| family.first + 2 + size;
+    match (has_index, offset as i32) {
+        _ if e.flags_live || scale != 0 => put_slots(e, lea.row, &lea.slots),
+        (false, 1) if in_place => put_slots(e, row(&rows::Inc), &lea.slots),
+        (false, -1) if in_place => put_slots(e, row(&rows::Dec), &lea.slots),
+        // The offset and the index are in the slots where these rows have their second operands.
+        (false, _) if in_place => put_slots(e, row(&rows::AddMi), &lea.slots),
+        (true, 0) if in_place => put_slots(e, row(&rows::AddRm), &lea.slots),
+        (true, 0) if Reg::of(to) == Reg::of(index) => put_anyway(e, row(&rows::AddRm), [to, to, base]),
+        _ => put_slots(e, lea.row, &lea.slots),
+    }
 }
 
 fn to_symbol(e: &mut Emitter<'_>, row: u16, symbol: u32) -> Result<()> {
@@ -200,7 +188,6 @@ fn to_symbol(e: &mut Emitter<'_>, row: u16, symbol: u32) -> Result<()> {
 }
 
 fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    const CALL: u16 = rows::CallSymbol.first;
     const RETURN: u16 = rows::Return.first;
     const TAIL: u16 = rows::TailSymbol.first;
     const TAIL_R11: u16 = rows::TailR11.first;
@@ -213,8 +200,7 @@ fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     const THREAD_CALL: u16 = rows::ThreadCall.first;
     let [first, second, third, ..] = inst.slots;
     match inst.row {
-        CALL => to_symbol(e, rows::Call.first, first),
-        RETURN => frame::leave(e, true, |e| put(e, rows::Ret.first, [])),
+        RETURN => frame::leave(e, true, |e| put_known::<{ rows::Ret.first }, _>(e, [])),
         TAIL => frame::leave(e, false, |e| to_symbol(e, rows::Jmp.first, first)),
         TAIL_R11 => frame::leave(e, false, |e| put(e, rows::JmpM.first, [R11.slot()])),
         TRAP => e.trap(first).and_then(|()| put(e, rows::Ud2.first, [])),
