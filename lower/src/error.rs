@@ -47,9 +47,17 @@ pub type Result<T, E = Refusal> = core::result::Result<T, E>;
 
 impl Cause {
     /// A refusal for this cause, with no place yet.
-    #[inline]
+    #[inline(always)]
     pub const fn refusal(&'static self) -> Refusal {
-        Refusal { cause: self, at: Value::NONE }
+        const UNTOLD: &str = "(no `messages`)";
+        let cause = match self {
+            _ if cfg!(feature = "messages") => self,
+            Cause::Unsupported(_) => &Cause::Unsupported(UNTOLD),
+            Cause::Limit(_) => &Cause::Limit(UNTOLD),
+            Cause::Invalid(_) => &Cause::Invalid(UNTOLD),
+            _ => self,
+        };
+        Refusal { cause, at: Value::NONE }
     }
 }
 
@@ -76,7 +84,7 @@ impl Refusal {
 }
 
 impl From<&'static Cause> for Refusal {
-    #[inline]
+    #[inline(always)]
     fn from(cause: &'static Cause) -> Refusal {
         cause.refusal()
     }

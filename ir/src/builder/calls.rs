@@ -47,7 +47,7 @@ impl Builder {
 
     /// Returns the signature's results.
     pub fn ret(&mut self, results: &[Value]) {
-        self.attempt(Subject::Opcode(Opcode::Return), |b| {
+        self.attempt(&Subject::Opcode(Opcode::Return), |b| {
             b.check_list(results, b.function.signature(b.function.sig).results, Part::Operand, "results")?;
             let list = b.function.add_values(results)?;
             b.append(Inst::new(Opcode::Return, Type::VOID, [list.0, 0, 0]))
@@ -67,7 +67,7 @@ impl Builder {
         signature: &Signature<'_>,
         arguments: &[Value],
     ) -> Results {
-        let built = self.attempt(Subject::Opcode(Opcode::Call), |b| {
+        let built = self.attempt(&Subject::Opcode(Opcode::Call), |b| {
             check_signature(signature)?;
             b.check_list(arguments, signature.params, Part::Argument, "arguments")?;
             let callee = b.typed(Part::Operand(0), callee, Type::PTR)?;
@@ -89,7 +89,7 @@ impl Builder {
     /// them, and may be empty otherwise.
     pub fn intrinsic(&mut self, intrinsic: &Facts, arguments: &[Value], results: &[Type]) -> Results {
         let opcode = Opcode::for_intrinsic(intrinsic);
-        let built = self.attempt(Subject::Opcode(Opcode::Intrinsic), |b| {
+        let built = self.attempt(&Subject::Opcode(Opcode::Intrinsic), |b| {
             b.check_values(arguments)?;
             require(results.len() <= intrinsic.results().len(), "has fewer results")?;
             let bindings =
@@ -118,7 +118,7 @@ impl Builder {
         arguments: &[Value],
         results: &[Type],
     ) -> Results {
-        let built = self.attempt(Subject::Opcode(Opcode::InlineAsm), |b| {
+        let built = self.attempt(&Subject::Opcode(Opcode::InlineAsm), |b| {
             b.check_values(arguments)?;
             let [template, constraints] = [template, constraints].map(|text| b.function.add_bytes(text.as_bytes()));
             let (words, mut types) =
@@ -131,7 +131,7 @@ impl Builder {
 
     /// The equal parts of an integer or a vector, each of type `part`, the least significant first.
     pub fn unmerge(&mut self, part: Type, source: Value) -> Results {
-        let built = self.attempt(Subject::Opcode(Opcode::Unmerge), |b| {
+        let built = self.attempt(&Subject::Opcode(Opcode::Unmerge), |b| {
             let (typing, whole) = (const { Opcode::Unmerge.typing() }, b.type_of(source));
             let parts = [(Part::Operand(0), typing.params()[0], whole), (Part::Result(0), typing.results()[0], part)];
             verify::check_types(&typing, b.pointer, parts.into_iter())?;
@@ -143,7 +143,7 @@ impl Builder {
 
     /// Clobbers the caller-saved registers here, unless the linked instruction is dropped. No code.
     pub fn fakekill(&mut self, linked: Value) {
-        self.attempt(Subject::Opcode(Opcode::FakeKill), |b| {
+        self.attempt(&Subject::Opcode(Opcode::FakeKill), |b| {
             require(linked.index() < b.function.value_count(), "is linked to no instruction of this function")?;
             b.append(Inst::unary(Opcode::FakeKill, Type::VOID, linked))
         });
@@ -151,7 +151,7 @@ impl Builder {
 
     /// Promises that what a `load`, `zextload` or `sextload` gives lies in one of these ranges.
     pub fn set_ranges(&mut self, load: Value, ranges: &[Range<i64>]) {
-        self.attempt(Subject::Named("set_ranges"), |b| {
+        self.attempt(&Subject::Named("set_ranges"), |b| {
             require(
                 b.type_of(load).is_int() && classes::AnyLoad.contains(b.function[load].opcode as u8),
                 "needs a load of an integer",

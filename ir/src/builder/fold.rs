@@ -55,6 +55,17 @@ fn unsigned(number: i64, ty: Type) -> u64 {
     number as u64 & u64::MAX >> (64 - ty.bits())
 }
 
+/// The quotient and the remainder. Long division is a tenth of the size of the routines that 32-bit processors call.
+fn divide(mut dividend: u64, divisor: u64) -> Option<(u64, u64)> {
+    let mut rest = 0u64;
+    for _ in 0..64 {
+        let (doubled, carries) = (rest << 1 | dividend >> 63, rest >> 63 != 0);
+        let fits = carries || doubled >= divisor;
+        (dividend, rest) = (dividend << 1 | u64::from(fits), if fits { doubled.wrapping_sub(divisor) } else { doubled });
+    }
+    (divisor != 0).then_some((dividend, rest))
+}
+
 /// The result for two constants of type `ty`, which are sign-extended from it. Bits above the result's type are dropped.
 fn binary(inst: &Inst, ty: Type, left: i64, right: i64) -> Option<i64> {
     use Opcode::*;
@@ -65,10 +76,12 @@ fn binary(inst: &Inst, ty: Type, left: i64, right: i64) -> Option<i64> {
         Sub => left.wrapping_sub(right),
         Mul => left.wrapping_mul(right),
         SDiv | SRem if right == -1 => return None,
-        SDiv => left.checked_div(right)?,
-        SRem => left.checked_rem(right)?,
-        UDiv => above.checked_div(below)? as i64,
-        URem => above.checked_rem(below)? as i64,
+        SDiv | SRem | UDiv | URem => {
+            let is_signed = matches!(inst.opcode, SDiv | SRem);
+            let (quotient, rest) = if is_signed { divide(left.unsigned_abs(), right.unsigned_abs()) } else { divide(above, below) }?;
+            let (magnitude, sign) = if matches!(inst.opcode, SDiv | UDiv) { (quotient, left ^ right) } else { (rest, left) };
+            if is_signed && sign < 0 { (magnitude as i64).wrapping_neg() } else { magnitude as i64 }
+        }
         And => left & right,
         Or => left | right,
         Xor => left ^ right,

@@ -36,7 +36,7 @@ fn with_fields(opcode: Opcode, ty: Type, places: [Option<Place>; 3], fields: &[u
 impl Builder {
     /// The bits of a field that lies in one of the function's pools.
     pub(super) fn pooled<T: Packed>(&mut self, add: impl FnOnce(&mut Function) -> Result<T, OutOfMemory>) -> u64 {
-        self.attempt(Subject::Function, |b| Ok(add(&mut b.function)?)).map_or(0, T::pack)
+        self.attempt(&Subject::Function, |b| Ok(add(&mut b.function)?)).map_or(0, T::pack)
     }
 }
 

@@ -13,7 +13,7 @@ mod variables;
 pub use calls::Results;
 pub use variables::Variable;
 
-use crate::verify::{Part, Problem, Subject, check_signature, check_types, require, same_type};
+use crate::verify::{Part, Problem, Subject, check_signature, check_types, require, same_type, told};
 use crate::*;
 use arrayvec::ArrayVec;
 use core::fmt;
@@ -160,7 +160,7 @@ impl Builder {
         (self.block, self.error, self.flags, self.location) = (Block(0), None, Flags::empty(), 0);
         self.recent = [Value::NONE; RECENT];
         self.variables.clear();
-        self.attempt(Subject::Named("start"), |b| {
+        self.attempt(&Subject::Named("start"), |b| {
             b.function.start(symbol, signature)?;
             b.function.add_block()?;
             check_signature(signature)
@@ -170,7 +170,7 @@ impl Builder {
     /// Gives the function, or the first error since [`Builder::start`]. Every block must have ended, but for those that
     /// are empty and that nothing goes to.
     pub fn finish(&mut self) -> Result<&mut Function, BuildError> {
-        self.attempt(Subject::Named("finish"), |b| {
+        self.attempt(&Subject::Named("finish"), |b| {
             b.link_blocks()?;
             Ok(b.variables.resolve(&mut b.function)?)
         });
@@ -199,8 +199,9 @@ impl Builder {
     }
 
     /// A new block.
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     pub fn block(&mut self) -> Block {
-        self.attempt(Subject::Named("block"), |b| Ok(b.function.add_block()?)).unwrap_or(Block::NONE)
+        self.attempt(&Subject::Named("block"), |b| Ok(b.function.add_block()?)).unwrap_or(Block::NONE)
     }
 
     /// Several new blocks.
@@ -210,7 +211,7 @@ impl Builder {
 
     /// Goes on building at the end of a block. Blocks may be filled in any order.
     pub fn switch_to(&mut self, block: Block) {
-        self.attempt(Subject::Named("switch_to"), |b| {
+        self.attempt(&Subject::Named("switch_to"), |b| {
             require(block.index() < b.function.block_count(), "this block does not exist")?;
             b.block = block;
             Ok(())
@@ -233,7 +234,7 @@ impl Builder {
 
     /// A piece of the frame, of `size` bytes at a multiple of `align`. As an operand, it is its address.
     pub fn slot(&mut self, size: u64, align: Align) -> StackSlot {
-        let slot = self.attempt(Subject::Named("slot"), |b| {
+        let slot = self.attempt(&Subject::Named("slot"), |b| {
             require(size <= u32::MAX.into(), "a slot must be smaller than 4 GiB")?;
             Ok(b.function.add_slot(SlotLayout { size: size as u32, align: 1 << align.log2() })?)
         });
@@ -242,7 +243,7 @@ impl Builder {
 
     /// Makes `label`, a [`SymbolKind::Label`] within this function, the address of a block.
     pub fn define_label(&mut self, label: Symbol, block: Block) {
-        self.attempt(Subject::Named("define_label"), |b| Ok(b.function.labels.push((label, block))?));
+        self.attempt(&Subject::Named("define_label"), |b| Ok(b.function.labels.push((label, block))?));
     }
 
     /// Names the routine that unwinding asks about this function's landing pads.
@@ -274,27 +275,36 @@ impl Builder {
     /// An operand as a value, which must have the type `ty`.
     pub fn value(&mut self, ty: Type, operand: impl Into<Operand>) -> Value {
         let operand = operand.into();
-        self.attempt(Subject::Named("value"), |b| b.typed(Part::Operand(0), operand, ty)).unwrap_or(Value::NONE)
+        self.attempt(&Subject::Named("value"), |b| b.typed(Part::Operand(0), operand, ty)).unwrap_or(Value::NONE)
     }
 
     /// Fails the function for a reason of the caller's, unless it has failed already.
     pub fn fail(&mut self, subject: &'static str, reason: &'static str) {
-        self.attempt::<()>(Subject::Named(subject), |_| Err(Problem::Rule(reason)));
+        self.attempt::<()>(&Subject::Named(subject), |_| Err(Problem::Rule(reason)));
     }
 
     /// Runs a step unless one has failed, and keeps its failure.
-    #[inline]
-    fn attempt<T>(&mut self, subject: Subject, step: impl FnOnce(&mut Builder) -> Outcome<T>) -> Option<T> {
-        let outcome = match self.error {
-            Some(_) => return None,
-            None if self.block == Block::NONE => Err(Problem::Rule("no function has been started")),
-            None => step(self),
-        };
-        outcome.map_err(|problem| self.keep(subject, problem)).ok()
+    #[inline(always)]
+    fn attempt<T>(&mut self, subject: &Subject, step: impl FnOnce(&mut Builder) -> Outcome<T>) -> Option<T> {
+        if !self.is_open(subject) {
+            return None;
+        }
+        step(self).inspect_err(|problem| self.keep(subject, problem)).ok()
+    }
+
+    /// Whether a function is being built, and nothing has failed.
+    #[cfg_attr(feature = "speed", inline(always))]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
+    fn is_open(&mut self, subject: &Subject) -> bool {
+        if self.block == Block::NONE && self.error.is_none() {
+            self.keep(subject, &Problem::Rule(told("no function has been started")));
+        }
+        self.error.is_none()
     }
 
     #[cold]
-    fn keep(&mut self, subject: Subject, problem: Problem) {
+    #[inline(never)]
+    fn keep(&mut self, &subject: &Subject, &problem: &Problem) {
         self.error = Some(BuildError { error: VerifyError { at: None, subject, problem }, location: self.location });
     }
 
@@ -343,9 +353,9 @@ impl Builder {
                 function.constant(Inst::new(Opcode::StackAddr, Type::PTR, [slot.0, 0, 0]))?
             }
             Operand::Value(_) | Operand::Variable(_) | Operand::Slot(_) => {
-                return Err(Problem::Part(part, "is no value of this function"));
+                return Err(Problem::Part(part, told("is no value of this function")));
             }
-            _ if ty == Type::VOID => return Err(Problem::Part(part, "needs a type: make it with `int` or `float`")),
+            _ if ty == Type::VOID => return Err(Problem::Part(part, told("needs a type: make it with `int` or `float`"))),
             Operand::Float(number) if ty == Type::F32 => function.constant(float((number as f32).to_bits().into()))?,
             Operand::Float(number) if ty == Type::F64 => function.constant(float(number.to_bits()))?,
             Operand::Int(number) if ty.is_int() && ty.bits() > 64 => {
@@ -371,7 +381,7 @@ impl Builder {
     /// Builds `inst`, whose fields are set, and whose type is too if its operands do not give it.
     #[inline(never)]
     fn build(&mut self, recipe: &Recipe, inst: Inst, operands: &[Operand], list: &[Value]) -> Results {
-        let built = self.attempt(Subject::Opcode(inst.opcode), |b| b.try_build(recipe, inst, operands, list));
+        let built = self.attempt(&Subject::Opcode(inst.opcode), |b| b.try_build(recipe, inst, operands, list));
         built.unwrap_or(Results::NONE)
     }
 

@@ -66,7 +66,7 @@ pub(super) struct Variables {
 impl Builder {
     /// A new variable. Until it is set, what it holds is unspecified.
     pub fn variable(&mut self, ty: Type) -> Variable {
-        let variable = self.attempt(Subject::Named("variable"), |b| {
+        let variable = self.attempt(&Subject::Named("variable"), |b| {
             require(ty != Type::VOID, "a variable cannot be `void`")?;
             b.variables.declared.push((ty, NOTHING))?;
             Ok(Variable(b.variables.declared.count() - 1))
@@ -76,7 +76,7 @@ impl Builder {
 
     /// What a variable holds here.
     pub fn get(&mut self, variable: Variable) -> Value {
-        let value = self.attempt(Subject::Named("get"), |b| b.operand(Part::Operand(0), variable.into(), Type::VOID));
+        let value = self.attempt(&Subject::Named("get"), |b| b.operand(Part::Operand(0), variable.into(), Type::VOID));
         value.unwrap_or(Value::NONE)
     }
 
@@ -85,8 +85,9 @@ impl Builder {
         self.set_operand(variable, value.into());
     }
 
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     fn set_operand(&mut self, variable: Variable, operand: Operand) {
-        self.attempt(Subject::Named("set"), |b| {
+        self.attempt(&Subject::Named("set"), |b| {
             let ty = b.variables.type_of(variable);
             require(ty != Type::VOID, "this is no variable of this function")?;
             require(!b.has_ended(), "its block has ended; `switch_to` another first")?;

@@ -111,10 +111,16 @@ impl fmt::Display for VerifyError {
 
 impl core::error::Error for VerifyError {}
 
+/// A part of an error's message, which takes no flash without the feature `messages`.
+#[inline(always)]
+pub(crate) const fn told(text: &'static str) -> &'static str {
+    if cfg!(feature = "messages") { text } else { "(no `messages`)" }
+}
+
 /// `Ok` if the rule holds.
-#[cfg_attr(feature = "speed", inline(always))]
+#[inline(always)]
 pub(crate) fn require(holds: bool, rule: &'static str) -> Result<(), Problem> {
-    if holds { Ok(()) } else { Err(Problem::Rule(rule)) }
+    if holds { Ok(()) } else { Err(Problem::Rule(told(rule))) }
 }
 
 /// `Ok` if there are as many as there must be.

@@ -20,6 +20,7 @@
 
 mod decode;
 mod encode;
+mod packed;
 mod pattern;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,8 @@ pub use encode::Word;
 #[doc(hidden)]
 pub use encode::{Encoder, Entry, Layout, count_layouts};
 #[doc(hidden)]
+#[doc(hidden)]
+pub use packed::Packed;
 pub use pattern::{Error, Pattern, Placed, Problem, Source, parse};
 pub use pattern::{Field, Order};
 

@@ -110,7 +110,7 @@ impl Cursor<'_> {
     pub(super) fn set_inputs(&mut self, phi: Value, values: Parts, flags: Flags) {
         let values = self.add_list(values);
         let blocks = self.f.add_blocks(&self.s.blocks);
-        if flags.contains(NAMED) {
+        if super::MORE && flags.contains(NAMED) {
             let pushed = self.s.joins.push(phi);
             self.check(pushed);
         }
@@ -185,7 +185,7 @@ impl Cursor<'_> {
                 self.note_edges(block, block, block);
             }
         }
-        for &phi in self.s.joins.iter() {
+        for &phi in self.s.joins.iter().filter(|_| super::MORE) {
             if self.f[phi].opcode == Opcode::Phi {
                 self.f.inst_mut(phi).flags = Flags::empty();
                 let list = Blocks(self.f[phi].words[1]);

@@ -44,7 +44,7 @@ pub static BACKEND: Backend = Backend {
     unit_log2: 1,
     integer_registers: calls::GENERAL,
     roles: tables::ROLES,
-    register_sets: &isa::REGISTER_SETS,
+    register_sets: tables::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,
     rules: &[rules::SCALAR],

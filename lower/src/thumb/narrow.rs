@@ -29,7 +29,9 @@ macro_rules! pairs {
     };
 }
 
-static PAIRS: &[(&Family, &str, &Family, &str)] = pairs! {
+type Pair = (&'static Family, &'static str, &'static Family, &'static str);
+
+static PAIRS: &[Pair] = pairs! {
     AddI(d n i)    => AddsI3(d n i);   AddI(d d i)    => AddsI8(d d i);
     AddI(d n i)    => AddSp(d n i);    AddI(d d i)    => RaiseSp(d d i);
     SubI(d n i)    => SubsI3(d n i);   SubI(d d i)    => SubsI8(d d i);   SubI(d d i)  => LowerSp(d d i);
@@ -41,9 +43,6 @@ static PAIRS: &[(&Family, &str, &Family, &str)] = pairs! {
     Add(d d m 0)   => AddN(d d m);     Add(d m d 0)   => AddN(d d m);     Add(d n m 0) => AddsN(d n m);
     Adds(d n m 0)  => AddsN(d n m);
     Sub(d n m 0)   => SubsN(d n m);    Subs(d n m 0)  => SubsN(d n m);
-    Adc(d d m 0)   => AdcsN(d d m);    Adc(d m d 0)   => AdcsN(d d m);
-    Adcs(d d m 0)  => AdcsN(d d m);    Adcs(d m d 0)  => AdcsN(d d m);
-    Sbc(d d m 0)   => SbcsN(d d m);    Sbcs(d d m 0)  => SbcsN(d d m);
     And(d d m 0)   => AndsN(d d m);    And(d m d 0)   => AndsN(d d m);
     Ands(d d m 0)  => AndsN(d d m);    Ands(d m d 0)  => AndsN(d d m);
     Orr(d d m 0)   => OrrsN(d d m);    Orr(d m d 0)   => OrrsN(d d m);
@@ -57,15 +56,30 @@ static PAIRS: &[(&Family, &str, &Family, &str)] = pairs! {
     LslI(d m i)    => LslsIN(d m i);   LsrI(d m i)    => LsrsIN(d m i);   AsrI(d m i)  => AsrsIN(d m i);
     LslsI(d m i)   => LslsIN(d m i);   LsrsI(d m i)   => LsrsIN(d m i);
     Lsl(d d m)     => LslsN(d d m);    Lsr(d d m)     => LsrsN(d d m);
-    Asr(d d m)     => AsrsN(d d m);    Ror(d d m)     => RorsN(d d m);
+    Asr(d d m)    => AsrsN(d d m);
     Sxtb(d m 0)    => SxtbN(d m);      Sxth(d m 0)    => SxthN(d m);
     Uxtb(d m 0)    => UxtbN(d m);      Uxth(d m 0)    => UxthN(d m);
-    Rev(d m)       => RevN(d m);       Rev16(d m)     => Rev16N(d m);     Revsh(d m)   => RevshN(d m);
 
     Ldr(t n i)     => LdrN(t n i);     Ldr(t n i)     => LdrSp(t n i);    LdrR(t n m 0) => LdrRN(t n m);
     Str(t n i)     => StrN(t n i);     Str(t n i)     => StrSp(t n i);    StrR(t n m 0) => StrRN(t n m);
-    Udf(i)         => UdfN(i);
+    Udf(i)        => UdfN(i);
 };
+
+/// Those for the rows of `more-operations`.
+static MORE_PAIRS: &[Pair] = pairs! {
+    Adc(d d m 0)  => AdcsN(d d m);  Adc(d m d 0)  => AdcsN(d d m);
+    Adcs(d d m 0) => AdcsN(d d m);  Adcs(d m d 0) => AdcsN(d d m);
+    Sbc(d d m 0)  => SbcsN(d d m);  Sbcs(d d m 0) => SbcsN(d d m);  Ror(d d m) => RorsN(d d m);
+    Rev(d m)      => RevN(d m);     Rev16(d m)    => Rev16N(d m);   Revsh(d m) => RevshN(d m);
+};
+
+const fn pair(index: usize) -> Option<&'static Pair> {
+    match index.checked_sub(PAIRS.len()) {
+        None => Some(&PAIRS[index]),
+        Some(index) if crate::features::MORE && index < MORE_PAIRS.len() => Some(&MORE_PAIRS[index]),
+        _ => None,
+    }
+}
 
 /// Widened with its sign, it is a slot's mask.
 #[cfg(feature = "speed")]
@@ -143,18 +157,21 @@ impl Form {
     }
 }
 
-const fn count_forms() -> usize {
-    let (mut count, mut pairs) = (1, PAIRS);
-    while let [(_, _, narrow, _), rest @ ..] = pairs {
-        (count, pairs) = (count + if narrow.sizes.is_empty() { 1 } else { narrow.sizes.len() }, rest);
+/// How many pairs there are, and how many forms.
+const COUNTS: (usize, usize) = {
+    let (mut pairs, mut forms) = (0, 1);
+    while let Some((_, _, narrow, _)) = pair(pairs) {
+        (pairs, forms) = (pairs + 1, forms + if narrow.sizes.is_empty() { 1 } else { narrow.sizes.len() });
     }
-    count
-}
+    (pairs, forms)
+};
 
 /// For each row, the place of its first form; and the forms, of which the one at place 0 never fits.
-static TABLE: ([u8; WIDE_ROWS], [Form; count_forms()]) = {
-    let (mut firsts, mut forms, mut count, mut pairs) = ([0; WIDE_ROWS], [Form::NONE; count_forms()], 1, PAIRS);
-    while let [rest @ .., (wide, has, narrow, takes)] = pairs {
+static TABLE: ([u8; WIDE_ROWS], [Form; COUNTS.1]) = {
+    let (mut firsts, mut forms, mut count, mut pairs) = ([0; WIDE_ROWS], [Form::NONE; COUNTS.1], 1, COUNTS.0);
+    while pairs > 0 {
+        pairs -= 1;
+        let (wide, has, narrow, takes) = pair(pairs).unwrap();
         let mut size = 0;
         while size == 0 || size < narrow.sizes.len() {
             let long = if narrow.sizes.is_empty() { wide.first } else { wide.at(narrow.sizes[size]) };
@@ -163,7 +180,6 @@ static TABLE: ([u8; WIDE_ROWS], [Form; count_forms()]) = {
             firsts[long as usize] = count as u8;
             (count, size) = (count + 1, size + 1);
         }
-        pairs = rest;
     }
     (firsts, forms)
 };

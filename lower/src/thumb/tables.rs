@@ -1,29 +1,32 @@
 //! The tables of rows and of hooks, cut to what this build's rules and emitter can name.
 
 use super::hooks::HOOKS;
-use crate::features::{FLOATS, MORE};
-use crate::isa::thumb::{self as isa, BASIC_ROWS, PATTERNS, ROW_COUNT, immediates::Immediates};
+use crate::features::{FLOATS, MORE, SPEED};
+use crate::isa::thumb::{self as isa, BASIC_ROWS, PATTERNS, immediates::Immediates};
 use crate::select::HookFn;
-use tablature_isa_macros::fixed::{Encoder, Pattern, Word, count_layouts};
-use tablature_isa_macros::machine::{RoleTable, SharedRoles, Slots};
+use tablature_isa_macros::fixed::{Packed, Word};
+use tablature_isa_macros::machine::{RegSet, RoleTable, SharedRoles, Slots};
 use tablature_isa_macros::rules::{Table, code};
 
-const ROWS: usize = if MORE { ROW_COUNT } else { BASIC_ROWS[FLOATS as usize] };
+const IS_CUT: bool = !MORE && !SPEED;
+const ROWS: usize = BASIC_ROWS[FLOATS as usize];
 
 /// Rules never name a narrow row, and those come first.
 const WIDE: usize = isa::rows::AndI.first as usize;
-const SHARED_ROWS: usize = BASIC_ROWS[FLOATS as usize];
-const DISTINCT: usize = SharedRoles::<SHARED_ROWS, 255>::new(&isa::ROLES, WIDE).1;
-static SHARED: SharedRoles<SHARED_ROWS, DISTINCT> = SharedRoles::new(&isa::ROLES, WIDE).0;
-pub const ROLES: RoleTable = if MORE { RoleTable::new(&isa::ROLES) } else { SHARED.table(&isa::ROLES) };
+const DISTINCT: usize = SharedRoles::<ROWS, 255>::new(&isa::ROLES, WIDE).1;
+static SHARED: SharedRoles<ROWS, DISTINCT> = SharedRoles::new(&isa::ROLES, WIDE).0;
+pub const ROLES: RoleTable = if IS_CUT { SHARED.table(&isa::ROLES) } else { RoleTable::new(&isa::ROLES) };
 
-const KEPT: &[Pattern; ROWS] = PATTERNS.first_chunk().unwrap();
-static ENCODER: Encoder<ROWS, { count_layouts(KEPT) }> = Encoder::new(KEPT);
+/// The kinds of registers come first.
+static FIRST_SETS: [RegSet; isa::U1.id() as usize] = *isa::REGISTER_SETS.first_chunk().unwrap();
+pub const REGISTER_SETS: &[RegSet] = if IS_CUT { &FIRST_SETS } else { &isa::REGISTER_SETS };
+
+static PACKED: Packed<ROWS, { Packed::<ROWS>::new(&PATTERNS).1 }> = Packed::new(&PATTERNS).0;
 
 /// An instruction's word.
 #[inline]
 pub fn word(row: u16, slots: &Slots) -> Word {
-    if ROWS == ROW_COUNT { isa::word(row, slots) } else { ENCODER.encode::<Immediates>(row.into(), slots) }
+    if IS_CUT { PACKED.encode::<Immediates>(row.into(), slots) } else { isa::word(row, slots) }
 }
 
 /// The hooks, less those that no rule of these tables calls.
@@ -44,4 +47,24 @@ pub const fn hooks_of(tables: [&Table; 2]) -> [HookFn; HOOKS.len()] {
         tables = later;
     }
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_packed_encoder_gives_the_same_words() {
+        for (row, roles) in isa::ROLES.iter().enumerate().take(ROWS) {
+            let fitting = |slot: usize, from: i64| {
+                let kind = roles.kinds[slot];
+                let mut tries = (0..14).flat_map(|shift| [from >> shift, from >> shift & !3, -(from >> shift)]);
+                tries.find(|&number| isa::fits(kind, number)).unwrap_or(from % 16) as u32
+            };
+            for seed in 1..40 {
+                let slots = core::array::from_fn(|slot| fitting(slot, (seed * 7919 + slot as i64 * 1237) % 8192));
+                assert_eq!(PACKED.encode::<Immediates>(row, &slots), isa::word(row as u16, &slots), "row {row}");
+            }
+        }
+    }
 }

@@ -1,0 +1,81 @@
+//! An encoder for firmware: the same words as [`Encoder`](super::Encoder) gives, from half the tables and a loop.
+//!
+//! A row has a run of 16-bit steps, which rows share where they can. The first has its two codecs, and each of the
+//! others moves up to eight bits of an operand.
+
+use super::pattern::Pattern;
+use super::{Codecs, Word};
+use crate::machine::Slots;
+
+/// The most steps in all; a row's are named by their place, their count and its word's length.
+const MOST_STEPS: usize = 1 << 10;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed(2))]
+struct Entry {
+    bits: u32,
+    steps: u16,
+}
+
+/// The tables that encode `ROWS` rows in at most `STEPS` steps.
+#[derive(Debug)]
+pub struct Packed<const ROWS: usize, const STEPS: usize = MOST_STEPS> {
+    entries: [Entry; ROWS],
+    steps: [u16; STEPS],
+}
+
+/// A pattern's steps, and their count.
+const fn steps_of(pattern: &Pattern) -> ([u16; 16], usize) {
+    let (mut steps, mut count, mut piece) = ([u16::from_le_bytes(pattern.codecs); 16], 1, 0);
+    while piece < pattern.pieces as usize {
+        let (mut mask, source) = (pattern.masks[piece], pattern.slots[piece] as u32 | (pattern.rotations[piece] as u32 % 32) << 3);
+        while mask != 0 {
+            let to = mask.trailing_zeros();
+            let width = (mask >> to & 0xff).trailing_ones();
+            (steps[count], count) = ((source | to << 8 | (width - 1) << 13) as u16, count + 1);
+            mask ^= ((1 << width) - 1) << to;
+        }
+        piece += 1;
+    }
+    (steps, count)
+}
+
+impl<const ROWS: usize, const STEPS: usize> Packed<ROWS, STEPS> {
+    /// The tables for the first rows of `patterns`, and how many steps they need.
+    pub const fn new(patterns: &[Pattern]) -> (Self, usize) {
+        let mut this = Packed { entries: [Entry { bits: 0, steps: 0 }; ROWS], steps: [0; STEPS] };
+        let (mut row, mut end) = (0, 0);
+        while row < ROWS {
+            let ((steps, count), mut start, mut same) = (steps_of(&patterns[row]), 0, 0);
+            while same < count {
+                if start + same == end {
+                    (this.steps[end], end) = (steps[same], end + 1);
+                }
+                (start, same) = if this.steps[start + same] == steps[same] { (start, same + 1) } else { (start + 1, 0) };
+            }
+            assert!(start < MOST_STEPS);
+            let steps = (start | (count - 1) << 10 | (patterns[row].bytes as usize) << 13) as u16;
+            (this.entries[row], row) = (Entry { bits: patterns[row].bits, steps }, row + 1);
+        }
+        (this, end)
+    }
+
+    /// As [`Encoder::encode`](super::Encoder::encode).
+    pub fn encode<C: Codecs>(&self, row: usize, slots: &Slots) -> Word {
+        let Entry { mut bits, steps } = self.entries[row];
+        let (start, count) = (usize::from(steps) % MOST_STEPS, usize::from(steps >> 10 & 15));
+        let codecs = self.steps[start].to_le_bytes();
+        for at in start..start + count {
+            let step = u32::from(self.steps[at + 1]);
+            let (slot, mask) = (step as usize % 8, (2u32 << (step >> 13)) - 1);
+            let mut operand = slots[slot];
+            for codec in codecs {
+                if codec != 0 && codec as usize % 8 == slot {
+                    operand = C::pack(codec >> 3, slots, slot);
+                }
+            }
+            bits |= operand.rotate_left(step >> 3 & 31) & mask << (step >> 8 & 31);
+        }
+        Word { bits, bytes: (steps >> 14) as u8 * 2 }
+    }
+}
