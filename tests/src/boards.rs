@@ -291,3 +291,14 @@ impl Drop for Scratch {
         }
     }
 }
+
+/// The folder of Lua 5.4's sources.
+pub fn lua_sources() -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    let metadata = run_tool(cargo.args(["metadata", "--format-version", "1"]).current_dir(env!("CARGO_MANIFEST_DIR")));
+    let metadata = String::from_utf8(metadata.unwrap()).unwrap();
+    let mut manifests = metadata.split("\"manifest_path\":\"").skip(1).filter_map(|rest| rest.split('"').next());
+    let package = Path::new(manifests.find(|path| path.contains("lua-src")).unwrap()).parent().unwrap();
+    let mut folders = package.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    folders.find(|path| path.file_name().unwrap().to_str().unwrap().starts_with("lua-5.4")).unwrap()
+}

@@ -14,7 +14,7 @@ pub mod rules;
 pub mod text;
 pub mod values;
 
-pub use boards::{BOARDS, Board, Scratch, Variant, run_tool};
+pub use boards::{BOARDS, Board, Scratch, Variant, lua_sources, run_tool};
 pub use compile::Unit;
 pub use dice::Dice;
 pub use expect::expectations;

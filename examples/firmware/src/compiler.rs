@@ -2,10 +2,10 @@
 
 use crate::filter::Program;
 use crate::translate::translate;
+use tablature_lower::Linking;
 use tablature_lower::ir::{Builder, Module, Symbol, Type};
 use tablature_lower::isa::thumb::Features;
 use tablature_lower::output::Fault;
-use tablature_lower::Linking;
 use tablature_lower::{Cause, Code, Context, Target, thumb};
 
 const TARGET: Target = thumb::target(Features::DSP.union(Features::FP).union(Features::HARD_FLOAT));

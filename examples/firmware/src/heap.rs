@@ -9,7 +9,7 @@ use core::ptr;
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 /// Enough to measure by how much a budget is missed.
-const BYTES: usize = if cfg!(feature = "peer") { 2 << 20 } else { 128 << 10 };
+const BYTES: usize = if cfg!(feature = "peer") { 3 << 20 } else { 128 << 10 };
 const GRAIN: usize = 8;
 const GRAINS: usize = BYTES / GRAIN;
 

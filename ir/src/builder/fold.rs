@@ -61,7 +61,8 @@ fn divide(mut dividend: u64, divisor: u64) -> Option<(u64, u64)> {
     for _ in 0..64 {
         let (doubled, carries) = (rest << 1 | dividend >> 63, rest >> 63 != 0);
         let fits = carries || doubled >= divisor;
-        (dividend, rest) = (dividend << 1 | u64::from(fits), if fits { doubled.wrapping_sub(divisor) } else { doubled });
+        (dividend, rest) =
+            (dividend << 1 | u64::from(fits), if fits { doubled.wrapping_sub(divisor) } else { doubled });
     }
     (divisor != 0).then_some((dividend, rest))
 }
@@ -78,8 +79,10 @@ fn binary(inst: &Inst, ty: Type, left: i64, right: i64) -> Option<i64> {
         SDiv | SRem if right == -1 => return None,
         SDiv | SRem | UDiv | URem => {
             let is_signed = matches!(inst.opcode, SDiv | SRem);
-            let (quotient, rest) = if is_signed { divide(left.unsigned_abs(), right.unsigned_abs()) } else { divide(above, below) }?;
-            let (magnitude, sign) = if matches!(inst.opcode, SDiv | UDiv) { (quotient, left ^ right) } else { (rest, left) };
+            let (quotient, rest) =
+                if is_signed { divide(left.unsigned_abs(), right.unsigned_abs()) } else { divide(above, below) }?;
+            let (magnitude, sign) =
+                if matches!(inst.opcode, SDiv | UDiv) { (quotient, left ^ right) } else { (rest, left) };
             if is_signed && sign < 0 { (magnitude as i64).wrapping_neg() } else { magnitude as i64 }
         }
         And => left & right,

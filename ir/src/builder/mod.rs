@@ -355,7 +355,9 @@ impl Builder {
             Operand::Value(_) | Operand::Variable(_) | Operand::Slot(_) => {
                 return Err(Problem::Part(part, told("is no value of this function")));
             }
-            _ if ty == Type::VOID => return Err(Problem::Part(part, told("needs a type: make it with `int` or `float`"))),
+            _ if ty == Type::VOID => {
+                return Err(Problem::Part(part, told("needs a type: make it with `int` or `float`")));
+            }
             Operand::Float(number) if ty == Type::F32 => function.constant(float((number as f32).to_bits().into()))?,
             Operand::Float(number) if ty == Type::F64 => function.constant(float(number.to_bits()))?,
             Operand::Int(number) if ty.is_int() && ty.bits() > 64 => {

@@ -9,7 +9,7 @@ mod error;
 mod operands;
 
 pub use error::VerifyError;
-pub(crate) use error::{told, Part, Problem, Subject, count, require, same_type};
+pub(crate) use error::{Part, Problem, Subject, count, require, same_type, told};
 pub(crate) use operands::{check_intrinsic, check_signature, check_types, parts_in};
 
 use crate::flow::Flow;

@@ -28,7 +28,8 @@ pub struct Packed<const ROWS: usize, const STEPS: usize = MOST_STEPS> {
 const fn steps_of(pattern: &Pattern) -> ([u16; 16], usize) {
     let (mut steps, mut count, mut piece) = ([u16::from_le_bytes(pattern.codecs); 16], 1, 0);
     while piece < pattern.pieces as usize {
-        let (mut mask, source) = (pattern.masks[piece], pattern.slots[piece] as u32 | (pattern.rotations[piece] as u32 % 32) << 3);
+        let (mut mask, source) =
+            (pattern.masks[piece], pattern.slots[piece] as u32 | (pattern.rotations[piece] as u32 % 32) << 3);
         while mask != 0 {
             let to = mask.trailing_zeros();
             let width = (mask >> to & 0xff).trailing_ones();
@@ -51,7 +52,8 @@ impl<const ROWS: usize, const STEPS: usize> Packed<ROWS, STEPS> {
                 if start + same == end {
                     (this.steps[end], end) = (steps[same], end + 1);
                 }
-                (start, same) = if this.steps[start + same] == steps[same] { (start, same + 1) } else { (start + 1, 0) };
+                (start, same) =
+                    if this.steps[start + same] == steps[same] { (start, same + 1) } else { (start + 1, 0) };
             }
             assert!(start < MOST_STEPS);
             let steps = (start | (count - 1) << 10 | (patterns[row].bytes as usize) << 13) as u16;

@@ -11,7 +11,10 @@ impl Cursor<'_> {
             return self.widen_float(lane);
         }
         let inst = self.inst;
-        let (bits, wide) = (self.controlling.lane_bits(), if super::WIDE_TYPES { self.int_type(self.controlling, lane.bits()) } else { lane });
+        let (bits, wide) = (
+            self.controlling.lane_bits(),
+            if super::WIDE_TYPES { self.int_type(self.controlling, lane.bits()) } else { lane },
+        );
         let extensions = match inst.opcode {
             FpToSi | FpToUi if FLOATS => {
                 let value = self.cast(FpToSi, wide, inst.arg(0));

@@ -7,6 +7,7 @@ mod broken_rules;
 mod c_signatures;
 mod checker;
 mod debug;
+mod firmware;
 mod heap;
 mod idioms;
 mod lua;
