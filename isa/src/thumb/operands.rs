@@ -105,6 +105,7 @@ kinds! {
     Selector = Kind::unsigned(2).named("eq vs ge gt");
     Hinted = Kind::unsigned(3).range(0, 4).named("nop yield wfe wfi sev");
     Domain = Kind::custom(4, |option| option & 2 != 0).range(2, 15).named("2: oshst osh 6: nshst nsh 10: ishst ish 14: st sy");
+    System = Kind::unsigned(4).range(15, 15).named("15: sy");
     Masks = Kind::unsigned(2).range(1, 3).named("1: f i if 3: fi");
     Special = Kind::custom(8, |number| matches!(number, 0..=3 | 5..=9 | 16..=20)).named(SPECIAL_NAMES);
     Setting = Kind::custom(8, |number| matches!(number, 0..=3 | 5..=9 | 16..=20)).named(SETTING_NAMES);

@@ -27,7 +27,7 @@ encodings! {
     Ssbb  ()          "ssbb"     = "11110 0111011 1111 1000 1111 0100 0000" => LOADS | STORES | ACTS;
     Pssbb ()          "pssbb"    = "11110 0111011 1111 1000 1111 0100 0100" => LOADS | STORES | ACTS;
     Dmb   (o: Domain) "dmb {o}"  = "11110 0111011 1111 1000 1111 0101 o" => LOADS | STORES | ACTS;
-    Isb   ()          "isb sy"   = "11110 0111011 1111 1000 1111 0110 1111" => LOADS | STORES | ACTS;
+    Isb   (o: System) "isb {o}"  = "11110 0111011 1111 1000 1111 0110 o" => LOADS | STORES | ACTS;
 
     // Special registers.
     Cpsie  (m: Masks)                 "cpsie {m}"           = "1011 0110 011 0 00 m" => ACTS;

@@ -137,6 +137,7 @@ fn shorthand(mut name: &str, sets_flags: bool, mut list: Vec<String>) -> Vec<(&s
     let mut all = Vec::new();
     match (name, &mut list[..]) {
         ("dmb" | "dsb" | "isb", []) => list.push("sy".into()),
+        ("pkhtb", [_, _, _]) => (name, _) = ("pkhbt", list.swap(1, 2)),
         ("bkpt", []) => list.push("#0".into()),
         ("trap", []) => (name, list) = ("udf", ["#254".into()].into()),
         ("neg", [_, _]) => (name, _) = ("rsb", list.push("#0".into())),

@@ -18,7 +18,7 @@ rules! { pub(super) INTRINSICS;
     dsb_any:   Dsb(_)               => Dsb({SYSTEM});
     get_fpscr: GetFpscr()           => Vmrs(out);
     hint:      Hint(Const(k))       => HintN(k);
-    isb:       Isb(_)               => Isb();
+    isb:       Isb(_)               => Isb({SYSTEM});
     ldaex:     Ldaex(p)             => Ldaex(out, p);
     ldrex:     Ldrex(p): I32        => Ldrex(out, p, 0);
     ldrex_part: Ldrex(p): Narrow     => LdrexPart(out, p);

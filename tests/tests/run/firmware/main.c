@@ -104,6 +104,9 @@ APART static void run(void) {
     __asm__ volatile("svc %1" : "+r"(r0) : "I"(7) : "memory");
     CHECK(r0 == 42);
 
+    __asm__("pkhtb %0, %1, %2" : "=r"(before) : "r"(0x11112222), "r"(0x33334444));
+    CHECK(before == 0x11114444);
+
     words[0] = 0x1234, words[1] = 0x50000;
     CHECK(widths(words, (volatile uint16_t *)&words[3], (volatile uint8_t *)&words[4]) == 0x39);
 
