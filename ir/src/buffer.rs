@@ -47,14 +47,14 @@ impl Raw {
         unsafe { Layout::from_size_align_unchecked(self.room * unit.size(), unit.align()) }
     }
 
-    /// Makes room for `more` items, and some to spare: a half for speed, else an eighth, since on a microcontroller
+    /// Makes room for `more` items, and some to spare: a half for speed, else a sixteenth, since on a microcontroller
     /// that slack would be much of the heap.
     #[cold]
     #[inline(never)]
     fn grow(&mut self, more: usize, item: Layout) -> Result<(), OutOfMemory> {
         // With heap to spare, copying is what costs. Allocators move large blocks without it.
         let spare = match self.length * item.size() {
-            _ if !COUNTS_ITEMS => self.length / 8 + 2,
+            _ if !COUNTS_ITEMS => self.length / 16 + 2,
             ..0x2_0000 => (3 * self.length).max(32),
             _ => self.length / 2,
         };
@@ -184,18 +184,6 @@ impl<T> Buffer<T> {
         self.truncate(kept);
     }
 
-    /// Empties both, and swaps their room. So two arrays that are never in use together need room for one, if it goes
-    /// back in time for the other's next turn. With the feature `speed`, each keeps its own.
-    #[doc(hidden)]
-    #[inline]
-    pub fn trade<U>(&mut self, other: &mut Buffer<U>) {
-        self.clear();
-        other.clear();
-        if !COUNTS_ITEMS {
-            core::mem::swap(&mut self.raw, &mut other.raw);
-        }
-    }
-
     /// The items, as a standard vector. Without the feature `speed` they are copied, which aborts if the heap is full.
     pub fn into_vec(mut self) -> Vec<T> {
         if COUNTS_ITEMS {
@@ -210,7 +198,35 @@ impl<T> Buffer<T> {
     }
 }
 
+/// The room of a buffer whose items need no dropping.
+#[doc(hidden)]
+pub struct Room<'a>(&'a mut Raw);
+
+impl Room<'_> {
+    /// Empties some buffers, and gives the one at `taker` the largest room among them. With the feature `speed`, each
+    /// keeps its own.
+    #[inline(never)]
+    pub fn gather(rooms: &mut [Room<'_>], taker: usize) {
+        rooms.swap(0, taker);
+        let [Room(taker), others @ ..] = rooms else { return };
+        taker.length = 0;
+        for Room(other) in others {
+            other.length = 0;
+            if !COUNTS_ITEMS && other.room > taker.room {
+                core::mem::swap(*other, *taker);
+            }
+        }
+    }
+}
+
 impl<T: Copy> Buffer<T> {
+    /// Its room, for [`Room::gather`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn room(&mut self) -> Room<'_> {
+        Room(&mut self.raw)
+    }
+
     /// Appends items.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn extend(&mut self, items: &[T]) -> Result<(), OutOfMemory> {

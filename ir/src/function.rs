@@ -1,31 +1,21 @@
 //! A function in SSA form: flat arrays, indexed by 32-bit ids.
 //!
-//! Every value is a 32-byte node: an [`Inst`] and its place in a block's doubly linked list. Constants and parameters
+//! Every value is a node: an [`Inst`] and its place in a block's doubly linked list. Constants and parameters
 //! are nodes in no block. Use counts are kept as nodes come and go. A cleared function keeps its room, so a reused one
 //! stops allocating.
 //!
 //! The editing methods here check nothing, and are for the builder, the readers and the legaliser. They take ids of
 //! this function only.
 
-use crate::buffer::{Buffer, OutOfMemory};
+use crate::buffer::{Buffer, OutOfMemory, Room};
 use crate::entities::*;
 use crate::inst::Inst;
+use crate::nodes::{Links, Node, Nodes, Short};
 use core::ops::Index;
 use tablature_isa::Type;
 use tablature_isa::generic::{Opcode, Traits};
 
 type Result<T> = core::result::Result<T, OutOfMemory>;
-
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-struct Node {
-    inst: Inst,
-    prev: Value,
-    next: Value,
-    block: Block,
-}
-
-static_assertions::assert_eq_size!(Node, [u8; 32]);
 
 #[derive(Clone, Copy, Debug)]
 struct Ends {
@@ -49,7 +39,7 @@ const RECENT: usize = 32;
 /// A function's body.
 #[derive(Clone, Debug)]
 pub struct Function {
-    nodes: Buffer<Node>,
+    nodes: Nodes,
     blocks: Buffer<Ends>,
     /// In these pools, a list is its length and then its items.
     value_pool: Buffer<Value>,
@@ -58,7 +48,9 @@ pub struct Function {
     byte_pool: Buffer<u8>,
     param_pool: Buffer<Param>,
     sigs: Buffer<SigData>,
-    recent: [u32; RECENT],
+    recent: [Short; RECENT],
+    /// Room that the builder and the lowerer use in turn.
+    pub(crate) spare: (Buffer<u8>, Buffer<u8>),
     /// The symbol that it defines.
     #[doc(hidden)]
     pub symbol: Symbol,
@@ -100,7 +92,7 @@ impl Index<Value> for Function {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn index(&self, value: Value) -> &Inst {
-        &self.nodes[value.index()].inst
+        &self.nodes.all[value.index()].inst
     }
 }
 
@@ -108,7 +100,8 @@ impl Function {
     /// An empty function, which holds no heap.
     pub const fn new() -> Function {
         Function {
-            nodes: Buffer::new(),
+            nodes: Nodes::new(),
+            spare: (Buffer::new(), Buffer::new()),
             blocks: Buffer::new(),
             value_pool: Buffer::new(),
             block_pool: Buffer::new(),
@@ -116,7 +109,7 @@ impl Function {
             byte_pool: Buffer::new(),
             param_pool: Buffer::new(),
             sigs: Buffer::new(),
-            recent: [u32::MAX; RECENT],
+            recent: [Short::NONE; RECENT],
             symbol: Symbol::NONE,
             sig: Sig::NONE,
             params: Buffer::new(),
@@ -153,7 +146,7 @@ impl Function {
     /// How many values it has, removed ones too. Every [`Value::index`] is below this.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn value_count(&self) -> usize {
-        self.nodes.len()
+        self.nodes.all.len()
     }
 
     /// How many blocks it has.
@@ -188,19 +181,19 @@ impl Function {
     /// The next instruction in the same block.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn next(&self, value: Value) -> Option<Value> {
-        some(self.nodes[value.index()].next)
+        some(Value(self.nodes.links(value.index()).next.get()))
     }
 
     /// The instruction before, in the same block.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn prev(&self, value: Value) -> Option<Value> {
-        some(self.nodes[value.index()].prev)
+        some(Value(self.nodes.links(value.index()).prev.get()))
     }
 
     /// The block that an instruction stands in; `Block::NONE` for a constant or parameter.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn block_of(&self, value: Value) -> Block {
-        self.nodes[value.index()].block
+        Block(self.nodes.links(value.index()).block.get())
     }
 
     /// The type that an instruction's opcode is keyed by.
@@ -328,7 +321,7 @@ impl Function {
         self.labels.clear();
         self.selectors.clear();
         self.locations.clear();
-        self.recent = [u32::MAX; RECENT];
+        self.recent = [Short::NONE; RECENT];
         (self.symbol, self.personality, self.cpu, self.features) = (symbol, None, None, None);
         self.sig = self.add_signature(signature)?;
         for (index, param) in signature.params.iter().enumerate() {
@@ -340,6 +333,9 @@ impl Function {
 
     #[inline]
     pub fn add_block(&mut self) -> Result<Block> {
+        if !cfg!(feature = "large-functions") && self.blocks.len() == Short::MOST {
+            return Err(OutOfMemory);
+        }
         self.blocks.push(Ends { first: Value::NONE, last: Value::NONE })?;
         Ok(Block(self.blocks.count() - 1))
     }
@@ -352,8 +348,9 @@ impl Function {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn push(&mut self, inst: Inst, prev: Value, block: Block) -> Result<Value> {
-        let value = Value(self.nodes.count());
-        self.nodes.push(Node { inst: Inst { uses: 0, ..inst }, prev, next: Value::NONE, block })?;
+        let value = Value(self.nodes.all.count());
+        self.nodes
+            .push(Inst { uses: 0, ..inst }, Links { prev: prev.0.into(), block: block.0.into(), ..Links::NONE })?;
         self.count_uses(&inst, 1);
         Ok(value)
     }
@@ -365,8 +362,8 @@ impl Function {
         let value = self.push(inst, prev, block)?;
         let ends = &mut self.blocks[block.index()];
         ends.last = value;
-        match self.nodes.get_mut(prev.index()) {
-            Some(node) => node.next = value,
+        match self.nodes.links_mut(prev.index()) {
+            Some(links) => links.next = value.0.into(),
             None => ends.first = value,
         }
         Ok(value)
@@ -374,46 +371,58 @@ impl Function {
 
     /// A new instruction before another, with that one's location.
     pub fn insert_before(&mut self, before: Value, inst: Inst) -> Result<Value> {
-        let Node { prev, block, .. } = self.nodes[before.index()];
+        let Links { prev, block, .. } = *self.nodes.links(before.index());
+        let (prev, block) = (Value(prev.get()), Block(block.get()));
         let value = self.push(inst, prev, block)?;
-        (self.nodes[value.index()].next, self.nodes[before.index()].prev) = (before, value);
-        match self.nodes.get_mut(prev.index()) {
-            Some(node) => node.next = value,
-            None => self.blocks[block.index()].first = value,
-        }
+        self.join(block, value, before);
+        self.join(block, prev, value);
         if let Some(&location @ 1..) = self.locations.get(before.index()) {
             self.set_location(value, location)?;
         }
         Ok(value)
     }
 
+    /// Makes two nodes of a block neighbours. `Value::NONE` stands for its start or its end.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn join(&mut self, block: Block, first: Value, second: Value) {
+        match self.nodes.links_mut(first.index()) {
+            Some(links) => links.next = second.0.into(),
+            None => self.blocks[block.index()].first = second,
+        }
+        match self.nodes.links_mut(second.index()) {
+            Some(links) => links.prev = first.0.into(),
+            None => self.blocks[block.index()].last = first,
+        }
+    }
+
     /// Puts a node that is in no block into `block`, before `next`, or last for `Value::NONE`.
     pub fn link(&mut self, value: Value, block: Block, next: Value) {
-        let prev = match self.nodes.get_mut(next.index()) {
-            Some(node) => core::mem::replace(&mut node.prev, value),
-            None => core::mem::replace(&mut self.blocks[block.index()].last, value),
+        let prev = match self.nodes.links_mut(next.index()) {
+            Some(links) => Value(links.prev.get()),
+            None => self.blocks[block.index()].last,
         };
-        match self.nodes.get_mut(prev.index()) {
-            Some(node) => node.next = value,
-            None => self.blocks[block.index()].first = value,
+        self.join(block, prev, value);
+        self.join(block, value, next);
+        if let Some(links) = self.nodes.links_mut(value.index()) {
+            links.block = block.0.into();
         }
-        let node = &mut self.nodes[value.index()];
-        (node.prev, node.next, node.block) = (prev, next, block);
     }
 
     /// Takes an instruction out of its block. Its operands still count as used.
     pub fn unlink(&mut self, value: Value) {
-        let Node { prev, next, block, .. } = self.nodes[value.index()];
-        match self.nodes.get_mut(prev.index()) {
-            Some(node) => node.next = next,
-            None => self.blocks[block.index()].first = next,
+        if let Some(links) = self.nodes.links_mut(value.index()) {
+            let Links { prev, next, block } = core::mem::replace(links, Links::NONE);
+            self.join(Block(block.get()), Value(prev.get()), Value(next.get()));
         }
-        match self.nodes.get_mut(next.index()) {
-            Some(node) => node.prev = prev,
-            None => self.blocks[block.index()].last = prev,
-        }
-        let node = &mut self.nodes[value.index()];
-        (node.prev, node.next, node.block) = (Value::NONE, Value::NONE, Block::NONE);
+    }
+
+    /// The room of the nodes' links, if they have an array of their own, and the two spare ones.
+    pub fn rooms(&mut self) -> (Option<Room<'_>>, Room<'_>, Room<'_>) {
+        #[cfg(feature = "large-functions")]
+        let links = None;
+        #[cfg(not(feature = "large-functions"))]
+        let links = Some(self.nodes.links.room());
+        (links, self.spare.0.room(), self.spare.1.room())
     }
 
     /// Takes an instruction out of its block, and leaves an `undef` under its id.
@@ -426,14 +435,14 @@ impl Function {
     #[inline]
     pub fn replace(&mut self, value: Value, inst: Inst) {
         let old = self[value];
-        self.nodes[value.index()].inst = Inst { uses: old.uses, ..inst };
+        self.nodes.all[value.index()].inst = Inst { uses: old.uses, ..inst };
         self.count_uses(&old, -1);
         self.count_uses(&inst, 1);
     }
 
     /// Changes one operand, counted as [`Function::operands`] gives them.
     pub fn set_operand(&mut self, value: Value, index: usize, operand: Value) {
-        let inst = &mut self.nodes[value.index()].inst;
+        let inst = &mut self.nodes.all[value.index()].inst;
         let fixed = inst.opcode.values();
         let old = match index.checked_sub(fixed) {
             None => Value(core::mem::replace(&mut inst.words[index], operand.0)),
@@ -446,12 +455,12 @@ impl Function {
     /// An instruction's flags and immediates, to change. Its opcode and value operands must stay.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn inst_mut(&mut self, value: Value) -> &mut Inst {
-        &mut self.nodes[value.index()].inst
+        &mut self.nodes.all[value.index()].inst
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn count_use(&mut self, value: Value, change: i16) {
-        let uses = &mut self.nodes[value.index()].inst.uses;
+        let uses = &mut self.nodes.all[value.index()].inst.uses;
         if *uses != u16::MAX {
             *uses = uses.wrapping_add_signed(change);
         }
@@ -485,19 +494,14 @@ impl Function {
     pub fn constant(&mut self, inst: Inst) -> Result<Value> {
         let key = inst.words[0].wrapping_add(inst.words[1].wrapping_mul(61)) ^ (inst.ty.index() as u32) << 20;
         let place = ((key ^ (inst.opcode as u32) << 25).wrapping_mul(0x9e37_79b9) >> 27) as usize;
-        if let Some(Node { inst: old, .. }) = self.nodes.get(self.recent[place] as usize)
+        if let Some(Node { inst: old, .. }) = self.nodes.all.get(self.recent[place].index())
             && (old.words, old.opcode, old.ty) == (inst.words, inst.opcode, inst.ty)
         {
-            return Ok(Value(self.recent[place]));
+            return Ok(Value(self.recent[place].get()));
         }
-        let value = Value(self.nodes.count());
-        self.nodes.push(Node {
-            inst: Inst { uses: 0, ..inst },
-            prev: Value::NONE,
-            next: Value::NONE,
-            block: Block::NONE,
-        })?;
-        self.recent[place] = value.0;
+        let value = Value(self.nodes.all.count());
+        self.nodes.push(Inst { uses: 0, ..inst }, Links::NONE)?;
+        self.recent[place] = value.0.into();
         Ok(value)
     }
 
@@ -576,19 +580,19 @@ impl Function {
     /// The opcode of a node, if there is one with this id.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn opcode_of(&self, value: Value) -> Option<Opcode> {
-        self.nodes.get(value.index()).map(|node| node.inst.opcode)
+        self.nodes.all.get(value.index()).map(|node| node.inst.opcode)
     }
 
     /// An instruction and the one before it, or `Value::NONE`; nothing for that.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn with_prev(&self, value: Value) -> Option<(&Inst, Value)> {
-        self.nodes.get(value.index()).map(|node| (&node.inst, node.prev))
+        self.nodes.all.get(value.index()).map(|node| (&node.inst, Value(self.nodes.links(value.index()).prev.get())))
     }
 
     /// Every node, in the order of their ids.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn all_insts(&self) -> impl Iterator<Item = &Inst> {
-        self.nodes.iter().map(|node| &node.inst)
+        self.nodes.all.iter().map(|node| &node.inst)
     }
 
     /// The parameters and results of all signatures.

@@ -39,6 +39,7 @@ pub mod interpret;
 #[cfg(feature = "llvm")]
 pub mod llvm;
 mod module;
+mod nodes;
 #[cfg(any(feature = "llvm", feature = "text"))]
 mod read_error;
 mod source;
@@ -46,12 +47,16 @@ mod source;
 pub mod text;
 mod verify;
 
+#[doc(hidden)]
+pub use buffer::Room;
 pub use buffer::{Buffer, OutOfMemory};
 pub use builder::{BuildError, Builder, Operand, Results, Variable};
 pub use entities::*;
 pub use function::Function;
 pub use inst::Inst;
 pub use module::*;
+#[doc(hidden)]
+pub use nodes::Short;
 #[cfg(any(feature = "llvm", feature = "text"))]
 pub use read_error::ReadError;
 pub use source::*;

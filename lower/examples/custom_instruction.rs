@@ -44,8 +44,11 @@ rule_table! { static CONDITIONS = []; }
 static BACKEND: Backend = Backend {
     roles: RoleTable::new(&custom::ROLES),
     rules: &{
-        let mut all = [Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: &[] };
-            1 + thumb::BACKEND.rules.len()];
+        let mut all = [Rules {
+            instructions: &INSTRUCTIONS,
+            conditions: &CONDITIONS,
+            hooks: tablature_lower::authoring::select::hooks::SHARED,
+        }; 1 + thumb::BACKEND.rules.len()];
         all.split_at_mut(1).1.copy_from_slice(thumb::BACKEND.rules);
         all
     },

@@ -49,14 +49,14 @@ impl core::fmt::Debug for Target {
     }
 }
 
-/// Compiled rules, with the hooks that they call besides the shared ones.
+/// Compiled rules, with the hooks that they call.
 #[derive(Clone, Copy)]
 pub struct Rules {
     /// Rules for instructions.
     pub instructions: &'static Table,
     /// Rules that leave an `i1` in the flags, for the `flags` hook.
     pub conditions: &'static Table,
-    /// Their own hooks, from [`hooks!`](crate::hooks).
+    /// Their hooks, from [`hooks!`](crate::hooks); [`SHARED`](crate::select::hooks::SHARED) if they have none of their own.
     pub hooks: &'static [HookFn],
 }
 

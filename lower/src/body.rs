@@ -8,7 +8,7 @@
 
 use crate::backend::Registers;
 use crate::dense::Dense;
-use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Type, Value};
+use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Short, Type, Value};
 use core::ops::Range;
 use tablature_isa_macros::machine::{Reg, RegSet, Slots};
 
@@ -16,6 +16,8 @@ use tablature_isa_macros::machine::{Reg, RegSet, Slots};
 pub(crate) const NONE: u32 = u32::MAX;
 /// The most values in a function: a slot has 24 bits for one, and the highest name parts of the frame.
 pub(crate) const MOST_VALUES: usize = 0xff_fff0;
+/// The most without `large-functions`: so few that their slots, and four instructions for each, have 16-bit places.
+pub(crate) const MOST_SHORT_VALUES: usize = 4000;
 /// The frequency of the entry block.
 pub(crate) const ONCE: u32 = 1 << 10;
 
@@ -250,19 +252,20 @@ bitflags::bitflags! {
 
 /// What is known of a virtual register.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "large-functions"), repr(Rust, packed(2)))]
 pub(crate) struct Virtual {
     /// The position of its next use in the order of blocks.
-    pub next: u32,
+    pub next: Short,
     /// The last position where it may be live; odd if a loop keeps it alive, and 0 until a use is seen.
-    pub end: u32,
+    pub end: Short,
     /// The position of its definition. If it is remade, that up to which a loop keeps it in a register.
-    pub def: u32,
+    pub def: Short,
     /// The summed frequency of its uses to come.
     pub weight: u32,
     /// The web whose register it should take.
-    pub web: u32,
+    pub web: Short,
     /// What [`Facts`] say it is. For a phi, until it gets a slot, its block.
-    pub link: u32,
+    pub link: Short,
     /// The type that moves, loads and stores give it.
     pub ty: Type,
     pub facts: Facts,
@@ -274,18 +277,18 @@ pub(crate) struct Virtual {
     pub bit: u8,
 }
 
-static_assertions::assert_eq_size!(Virtual, [u8; 32]);
+static_assertions::const_assert!(size_of::<Virtual>() <= if crate::features::LARGE { 32 } else { 22 });
 
 impl Virtual {
     /// The bit of values that have none of their own. It is set in every word, so their ranges alone decide.
     pub const SHARED_BIT: u8 = 63;
     pub const NEW: Virtual = Virtual {
-        next: NONE,
-        end: 0,
-        def: 0,
+        next: Short::NONE,
+        end: Short::new(0),
+        def: Short::new(0),
         weight: 0,
-        web: NONE,
-        link: 0,
+        web: Short::NONE,
+        link: Short::new(0),
         ty: Type::VOID,
         facts: Facts::empty(),
         reg: 0,
@@ -300,7 +303,7 @@ impl Virtual {
 
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn bank(&self) -> usize {
-        self.is(Facts::FLOAT) as usize
+        (crate::features::FLOATS && self.is(Facts::FLOAT)) as usize
     }
 
     /// Makes moves keep all the bits of another type too.
@@ -313,10 +316,10 @@ impl Virtual {
 
     /// Passes a use, in a block of this frequency.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub fn pass_use(&mut self, next: u32, frequency: u32) {
+    pub fn pass_use(&mut self, next: Short, frequency: u32) {
         self.next = next;
         // A loop will come round to the uses that are passed.
-        if self.end & 1 == 0 {
+        if self.end.get() & 1 == 0 {
             self.weight = self.weight.wrapping_sub(frequency);
         }
     }
@@ -343,11 +346,11 @@ impl Virtual {
 /// Values that phis join. They aim for one register, and those that are never live together share a spill slot.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Web {
-    pub parent: u32,
+    pub parent: Short,
     /// The virtual register that stands for the shared slot.
-    pub owner: u32,
+    pub owner: Short,
     /// The sharing members whose ranges may not be over.
-    pub active: [u32; 3],
+    pub active: [Short; 3],
     pub hint: Reg,
 }
 
@@ -383,8 +386,8 @@ impl EditKind {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Edit {
     /// The index of the instruction that it comes before, if it is in a block.
-    pub before: u32,
-    pub value: u32,
+    pub before: Short,
+    pub value: Short,
     pub kind: EditKind,
     pub reg: Reg,
     pub from: Reg,
@@ -431,7 +434,7 @@ pub struct Body {
 
     pub(crate) webs: Dense<Web>,
     /// For each operand, last first, the position of its value's next use after it.
-    pub(crate) nexts: Dense<u32>,
+    pub(crate) nexts: Dense<Short>,
     /// The positions of calls, last first.
     pub(crate) calls: Buffer<u32>,
     /// Values, each with its weight in a loop.
@@ -478,17 +481,20 @@ impl Body {
     #[inline]
     pub(crate) fn home(&self, value: u32) -> u32 {
         let it = &self.virtuals[value as usize];
-        if it.is(Facts::SHARES_SLOT) { self.webs[it.web as usize].owner } else { value }
+        if it.is(Facts::SHARES_SLOT) { self.webs[it.web.index()].owner.get() } else { value }
     }
 
     /// A virtual register with no IR node, which stands for a spill slot.
     pub(crate) fn add_home(&mut self, like: u32, position: u32) -> Result<u32, OutOfMemory> {
+        if !crate::features::LARGE && self.virtuals.len() >= Short::MOST {
+            return Err(OutOfMemory);
+        }
         let Virtual { ty, facts, .. } = self.virtuals[like as usize];
         self.virtuals.push(Virtual {
             ty,
             facts: facts & Facts::FLOAT,
-            def: position,
-            end: position,
+            def: position.into(),
+            end: position.into(),
             ..Virtual::NEW
         })?;
         Ok(self.virtuals.count() - 1)
@@ -498,9 +504,9 @@ impl Body {
     #[inline]
     pub(crate) fn find_web(&mut self, mut web: u32) -> u32 {
         while self.webs[web as usize].parent != web {
-            let above = self.webs[self.webs[web as usize].parent as usize].parent;
+            let above = self.webs[self.webs[web as usize].parent.index()].parent;
             self.webs[web as usize].parent = above;
-            web = above;
+            web = above.get();
         }
         web
     }

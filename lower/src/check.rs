@@ -111,7 +111,7 @@ impl Walk<'_> {
     fn slot(&self, value: u32) -> Result<Place> {
         let home = &self.body.virtuals[self.body.home(value) as usize];
         require!(home.is(Facts::SPILLED), "a value that has no spill slot is loaded or stored")?;
-        Ok(Place::Slot(home.link))
+        Ok(Place::Slot(home.link.get()))
     }
 
     fn read(&self, place: Place, value: u32) -> Result<()> {
@@ -163,6 +163,7 @@ impl Walk<'_> {
     }
 
     fn edit(&mut self, &Edit { value, kind, reg, from, .. }: &Edit) -> Result<()> {
+        let value = value.get();
         match kind {
             EditKind::Copy => self.transfer(Place::Reg(reg), Place::Reg(from), value),
             EditKind::Make => {

@@ -79,7 +79,7 @@ pub struct Code {
     pub(crate) traps: Buffer<(u32, u32)>,
     /// Each offset at which the user's source location changes, and the location.
     pub(crate) locations: Buffer<(u32, u32)>,
-    /// How to unwind from each offset on.
+    /// How to unwind from each offset on. It is empty without one of the features `elf`, `jit` and `rare-operations`.
     pub unwind: Buffer<(u32, Unwind)>,
     /// The calls that have landing pads.
     pub call_sites: Buffer<CallSite>,

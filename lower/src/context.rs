@@ -4,8 +4,10 @@ use crate::backend::Target;
 use crate::body::Body;
 use crate::code::Code;
 use crate::error::{Error, Result};
+use crate::features::{RARE, SPEED};
 use crate::ir::{Function, Module, OutOfMemory};
 use crate::legalise::Legaliser;
+use crate::rooms::Stage;
 use crate::{allocate, emit, frame, liveness, order, select};
 
 /// A pass after which a function can be printed.
@@ -29,13 +31,13 @@ pub enum Pass {
 #[derive(Default)]
 pub struct Context {
     legaliser: Legaliser,
-    orderer: order::Orderer,
+    pub(crate) orderer: order::Orderer,
     select: select::Scratch,
-    liveness: liveness::Scratch,
-    allocator: allocate::Allocator,
-    frame: frame::Scratch,
-    emit: emit::Scratch,
-    code: Code,
+    pub(crate) liveness: liveness::Scratch,
+    pub(crate) allocator: allocate::Allocator,
+    pub(crate) frame: frame::Scratch,
+    pub(crate) emit: emit::Scratch,
+    pub(crate) code: Code,
     #[cfg(feature = "check")]
     checker: Option<crate::check::Checker>,
 }
@@ -89,8 +91,17 @@ impl Context {
         after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
     ) -> Result<&Code, Error> {
         self.legaliser.run((target.backend.legality)(target), target.features, func)?;
-        self.lower(target, module, func, after).map_err(|refusal| refusal.explain(func))?;
+        let lowered = self.lower(target, module, func, after);
+        self.enter(func, Stage::Done);
+        lowered.map_err(|refusal| refusal.explain(func))?;
         Ok(&self.code)
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, func: &mut Function, stage: Stage) {
+        if !SPEED {
+            self.share_rooms(func, stage);
+        }
     }
 
     /// The passes over a legal function.
@@ -102,19 +113,28 @@ impl Context {
         func: &mut Function,
         mut after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
     ) -> Result<()> {
-        let (backend, body) = (target.backend, &mut self.allocator.body);
-        after(Pass::Legalise, func, body)?;
+        let backend = target.backend;
+        if !RARE && (backend.index.is_some() || backend.fold_spill.is_some() || backend.struct_return.is_some()) {
+            return Err(crate::features::NEEDS_RARE.refusal());
+        }
+        after(Pass::Legalise, func, &self.allocator.body)?;
+        self.enter(func, Stage::Order);
+        let body = &mut self.allocator.body;
         self.orderer.run(func, body)?;
         after(Pass::Order, func, body)?;
         select::run(target, module, func, body, &mut self.select)?;
         after(Pass::Select, func, body)?;
-        liveness::run(backend, func, body, &mut self.liveness)?;
+        self.enter(func, Stage::Liveness);
+        liveness::run(backend, func, &mut self.allocator.body, &mut self.liveness)?;
         #[cfg(feature = "check")]
-        self.checker.iter_mut().for_each(|checker| checker.record(body));
+        self.checker.iter_mut().for_each(|checker| checker.record(&self.allocator.body));
+        self.enter(func, Stage::Allocate);
         self.allocator.run(target)?;
+        after(Pass::Allocate, func, &self.allocator.body)?;
+        self.enter(func, Stage::Frame);
+        frame::run(backend, func, &mut self.allocator.body, &mut self.frame)?;
+        self.enter(func, Stage::Emit);
         let body = &mut self.allocator.body;
-        after(Pass::Allocate, func, body)?;
-        frame::run(backend, func, body, &mut self.frame)?;
         emit::run(target, module, func, body, &mut self.emit, &mut self.code)?;
         #[cfg(feature = "check")]
         self.checker.iter().try_for_each(|checker| checker.check(backend, body, &self.emit))?;

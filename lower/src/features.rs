@@ -5,11 +5,13 @@
 
 use crate::Cause;
 use crate::ir::Opcode::{self, *};
-use crate::ir::{Attributes, Passing, TypeSet};
+use crate::ir::{Attributes, Passing, Short, TypeSet};
 use tablature_isa_macros::legality::Scope;
 
 /// Whether fast paths, and the tables that they need, are built.
 pub(crate) const SPEED: bool = cfg!(feature = "speed");
+/// Whether ids take 32 bits. Any user of the IR may have asked for that.
+pub(crate) const LARGE: bool = Short::MOST > u16::MAX as usize;
 /// Whether floats may be in registers.
 pub(crate) const FLOATS: bool = cfg!(feature = "floats");
 /// Whether [`MORE_OPCODES`] are lowered, by expansions and run-time helpers where a target has no instruction.
@@ -17,6 +19,8 @@ pub(crate) const MORE: bool = cfg!(feature = "more-operations");
 /// Whether [`RARE_OPCODES`], [`RARE_ATTRIBUTES`], [`RARE_PASSING`], variadic functions, labels and calls that are not
 /// plain are lowered.
 pub(crate) const RARE: bool = cfg!(feature = "rare-operations");
+/// Whether code says how to unwind. Only objects, the JIT and exceptions have a use for that.
+pub(crate) const UNWINDS: bool = RARE || cfg!(any(feature = "elf", feature = "jit"));
 /// Whether a value may fit no register.
 pub(crate) const WIDE_TYPES: bool = cfg!(feature = "wide-types");
 
@@ -32,6 +36,7 @@ const RARE_OPCODES: &[Opcode] = &[
     AtomicRmw, CmpXchg, Fence, ThreadLocalAddr, IndexedLoad, IndexedZExtLoad, IndexedSExtLoad, IndexedStore,
     StackAlloc, StackSave, StackRestore, FrameAddr, ReturnAddr, VaStart, VaCopy, VaArg, Merge, Unmerge, VScale,
     InlineAsm, LandingPad, Invoked, Resume, BranchIndirect, FakeUse, FakeKill, BundleLock, BundleUnlock,
+    Intrinsic, IntrinsicEffects, IntrinsicConvergent, IntrinsicConvergentEffects,
 ];
 
 pub(crate) const RARE_ATTRIBUTES: Attributes = Attributes::RETURNS_TWICE
@@ -59,8 +64,9 @@ pub const SCOPE: Scope = {
     scope
 };
 
-pub(crate) const NEEDS_MORE: Cause = Cause::Unsupported("without `more-operations`, this operation");
-pub(crate) const NEEDS_RARE: Cause = Cause::Unsupported("without `rare-operations`, this operation or attribute");
+pub(crate) const NEEDS_LARGE: Cause = Cause::Limit("without `large-functions`, 4,000 values");
+pub(crate) const NEEDS_MORE: Cause = Cause::Unsupported("without `more-operations`, this");
+pub(crate) const NEEDS_RARE: Cause = Cause::Unsupported("without `rare-operations`, this");
 pub(crate) const NEEDS_WIDE_TYPES: Cause = Cause::Unsupported("without `floats`, `wide-types` or `vectors`, this type");
 
 /// Why an opcode is outside the [`SCOPE`].

@@ -8,13 +8,14 @@ use crate::backend::Backend;
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
+use crate::features::{FLOATS, LARGE, RARE};
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 
 /// The most bytes of slots in a frame.
 const MOST_BYTES: u64 = 1 << 30;
 
 #[derive(Clone, Copy)]
-struct Slot {
+pub(crate) struct Slot {
     size: u32,
     /// The last position of the value that has it now; later, its offset.
     end: u32,
@@ -23,13 +24,16 @@ struct Slot {
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    slots: Dense<Slot>,
-    order: Buffer<u32>,
+    pub slots: Dense<Slot>,
+    pub order: Buffer<u32>,
 }
 
 #[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.spilled.clear();
+    if !LARGE && (body.virtuals.len() > MOST_SHORT_VALUES || body.edits.len() > crate::ir::Short::MOST) {
+        return Err(crate::features::NEEDS_LARGE.refusal());
+    }
     let has_spills = body.edits.iter().any(|edit| edit.kind.touches_slot());
     // A store also costs its bytes, however seldom it runs.
     let for_size = body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);
@@ -52,18 +56,18 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     let mut offset = spills as u64;
     for &slot in scratch.order.iter() {
         let layout = func.slots[slot as usize];
-        offset = offset.next_multiple_of(layout.align.max(1) as u64);
+        offset += offset.wrapping_neg() & u64::from(layout.align.max(1) - 1);
         body.slot_offsets[slot as usize] = offset as u32;
         offset += layout.size as u64;
         if offset > MOST_BYTES {
             return Err(Cause::Limit("a frame has at most 1 GiB").refusal());
         }
     }
-    body.locals = offset.next_multiple_of(backend.word.bits() as u64 / 8) as u32;
+    body.locals = (offset as u32).next_multiple_of(backend.word.bits() / 8);
     Ok(())
 }
 
-/// Lists the slots in use. Afterwards a slot's `weight` counts its references, and a value's `next` is the cost of its
+/// Lists the slots in use. Afterwards a slot's `next` counts its references, and a value's `weight` is the cost of its
 /// scattered stores.
 fn count_references(body: &mut Body, bytes: u32) -> Result<(), OutOfMemory> {
     for number in 0..body.blocks.len() {
@@ -80,21 +84,21 @@ fn count_references(body: &mut Body, bytes: u32) -> Result<(), OutOfMemory> {
 #[cfg_attr(feature = "speed", inline(always))]
 fn count_run(body: &mut Body, edits: Run, cost: u32) -> Result<(), OutOfMemory> {
     for at in edits.range() {
-        let Edit { kind, value, .. } = body.edits[at];
+        let (kind, value) = (body.edits[at].kind, body.edits[at].value.get());
         if !kind.touches_slot() {
             continue;
         }
         if kind == EditKind::Spill {
             let it = &mut body.virtuals[value as usize];
-            let so_far = if it.is(Facts::HAS_STORES) { it.next } else { 0 };
-            (it.next, it.facts) = (so_far.saturating_add(cost), it.facts | Facts::HAS_STORES);
+            let so_far = if it.is(Facts::HAS_STORES) { it.weight } else { 0 };
+            (it.weight, it.facts) = (so_far.saturating_add(cost), it.facts | Facts::HAS_STORES);
         }
         let home = body.home(value);
         let it = &mut body.virtuals[home as usize];
         if it.is(Facts::SPILLED) {
-            it.weight += 1;
+            it.next = (it.next.get() + 1).into();
         } else {
-            (it.weight, it.facts) = (1, it.facts | Facts::SPILLED);
+            (it.next, it.facts) = (1.into(), it.facts | Facts::SPILLED);
             body.spilled.push(home)?;
         }
     }
@@ -103,14 +107,15 @@ fn count_run(body: &mut Body, edits: Run, cost: u32) -> Result<(), OutOfMemory> 
 
 fn place_stores(func: &Function, body: &mut Body, bytes: u32) {
     for at in 0..body.edits.len() {
-        let Edit { kind, value, .. } = body.edits[at];
+        let (kind, value) = (body.edits[at].kind, body.edits[at].value.get());
         if kind != EditKind::Spill || !body.virtuals[value as usize].is(Facts::HAS_STORES) {
             continue;
         }
-        let Virtual { next: scattered, def, .. } = body.virtuals[value as usize];
+        let (scattered, def) = (body.virtuals[value as usize].weight, body.virtuals[value as usize].def.get());
         body.virtuals[value as usize].facts.remove(Facts::HAS_STORES);
         let is_phi = func[Value(value)].opcode == Opcode::Phi;
-        let number = match body.numbers.get(func.block_of(Value(value)).index()) {
+        // Without `large-functions`, the links of the IR have given up their room by now.
+        let number = match LARGE.then(|| body.numbers.get(func.block_of(Value(value)).index())).flatten() {
             Some(&number) if is_phi || number != NONE && body.holds(number, def) => number,
             _ => body.block_at(def),
         };
@@ -136,14 +141,14 @@ fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Res
     let Body { spilled, virtuals, returns_twice, .. } = body;
     let (slots, word) = (&mut scratch.slots, backend.word);
     slots.clear();
-    crate::sort::by_distinct_key(spilled, |&value| (virtuals[value as usize].def as u64) << 32 | value as u64);
+    crate::sort::by_distinct_key(spilled, |&value| (virtuals[value as usize].def.get() as u64) << 32 | value as u64);
     // The search for a free slot is bounded, and goes on from where the last one ended.
     let (mut cursor, least) = (0, word.bytes(word));
     for &value in spilled.iter() {
         let it = &mut virtuals[value as usize];
-        let size = if it.ty <= word { least } else { it.ty.bytes(word).max(least).next_power_of_two() };
-        let (mut tries, count) = (if *returns_twice { 0 } else { slots.len().min(64) }, slots.len());
-        while tries > 0 && !(slots[cursor].end < it.def && slots[cursor].size == size) {
+        let size = if !FLOATS || it.ty <= word { least } else { it.ty.bytes(word).max(least).next_power_of_two() };
+        let (mut tries, count) = (if RARE && *returns_twice { 0 } else { slots.len().min(64) }, slots.len());
+        while tries > 0 && !(it.def > slots[cursor].end && slots[cursor].size == size) {
             (cursor, tries) = (if cursor + 1 == count { 0 } else { cursor + 1 }, tries - 1);
         }
         if tries == 0 {
@@ -153,7 +158,8 @@ fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Res
             slots.push(Slot { size, end: 0, references: 0 })?;
         }
         let slot = &mut slots[cursor];
-        (slot.end, slot.references, it.link) = (it.end.max(it.def), slot.references + it.weight, cursor as u32);
+        (slot.end, slot.references, it.link) =
+            (it.end.get().max(it.def.get()), slot.references + it.next.get(), (cursor as u32).into());
     }
     scratch.order.clear();
     (0..slots.count()).try_for_each(|slot| scratch.order.push(slot))?;
@@ -167,7 +173,7 @@ fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Res
     }
     for &value in spilled.iter() {
         let it = &mut virtuals[value as usize];
-        it.link = slots[it.link as usize].end;
+        it.link = slots[it.link.index()].end.into();
     }
     Ok(offset)
 }

@@ -87,6 +87,7 @@ mod liveness;
 mod order;
 pub mod output;
 mod platform;
+mod rooms;
 #[doc(hidden)]
 pub mod select;
 mod sort;

@@ -11,8 +11,8 @@ use crate::body::*;
 use crate::dense::Dense;
 use crate::emit::Constant;
 use crate::error::{Cause, Result};
-use crate::features::SPEED;
-use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Type, Value};
+use crate::features::{FLOATS, RARE, SPEED};
+use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Short, Type, Value};
 use crate::select::FLOAT_BANK;
 use tablature_isa_macros::machine::{Effects, Reg, RoleTable};
 
@@ -25,7 +25,7 @@ pub(crate) struct Scratch {
     /// The loops around the current block, outermost first.
     open: Buffer<u32>,
     /// Costly constants used in the open loops, each with the loop and its weight before that.
-    constants: Buffer<(u32, u32, u32)>,
+    pub constants: Buffer<(u32, u32, u32)>,
 }
 
 struct Pass<'a> {
@@ -249,7 +249,9 @@ impl Pass<'_> {
             }
         });
         if roles.effects.contains(Effects::CONSTRAINS) {
-            self.hint(body, inst, roles.uses, position);
+            if RARE {
+                self.hint(body, inst, roles.uses, position);
+            }
             inst.marks |= Marks::CONSTRAINED;
         } else if roles.tied != 0 {
             match inst.slots {
@@ -340,7 +342,7 @@ impl Pass<'_> {
         let it = body.virtuals.checked(value as usize);
         if it.end == 0 {
             if it.is(Facts::ALIAS) {
-                value = it.link;
+                value = it.link.get();
                 rename(value);
             }
             if body.virtuals[value as usize].end == 0 {
@@ -358,7 +360,7 @@ impl Pass<'_> {
         }
         self.live |= 1u64.wrapping_shl(it.bit as u32);
         it.weight = it.weight.saturating_add(self.frequency);
-        body.nexts.push(core::mem::replace(&mut it.next, position))
+        body.nexts.push(core::mem::replace(&mut it.next, position.into()))
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -366,16 +368,16 @@ impl Pass<'_> {
         let (ty, home) = (self.func[Value(value)].ty, self.func.block_of(Value(value)));
         let it = &mut body.virtuals[value as usize];
         describe(it, ty);
-        it.end = position;
+        it.end = position.into();
         if home != self.ir {
             return self.last_use_from_afar(body, value, position);
         }
-        (it.next, it.weight) = (position, self.frequency);
+        (it.next, it.weight) = (position.into(), self.frequency);
         self.undefined += 1;
         if self.within != NONE {
             self.count(&mut body.loops[self.within as usize], it.bank());
         }
-        body.nexts.push(NONE)
+        body.nexts.push(Short::NONE)
     }
 
     /// The last use of a value that is in no block, or in another.
@@ -396,7 +398,7 @@ impl Pass<'_> {
             _ => body.numbers.get(self.func.block_of(Value(value)).index()).copied().unwrap_or(self.block),
         };
         self.undefined += 1;
-        (it.next, it.weight) = (position, self.frequency);
+        (it.next, it.weight) = (position.into(), self.frequency);
         let bank = it.bank();
         if home != self.block {
             if self.taken != u64::MAX {
@@ -408,13 +410,13 @@ impl Pass<'_> {
             if self.within != NONE && body.loops[self.within as usize].header > home {
                 let (loops, open) = (&body.loops, &self.scratch.open);
                 let outermost = open[open.partition_point(|&it| loops[it as usize].header <= home)];
-                body.virtuals[value as usize].end = body.end_of(loops[outermost as usize].last) + 1;
+                body.virtuals[value as usize].end = (body.end_of(loops[outermost as usize].last) + 1).into();
             }
         }
         if let Some(around) = body.blocks.get(home as usize).and_then(|it| body.loops.get_mut(it.within as usize)) {
             self.count(around, bank);
         }
-        body.nexts.push(NONE)
+        body.nexts.push(Short::NONE)
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -429,14 +431,14 @@ impl Pass<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn define(&mut self, body: &mut Body, value: u32, position: u32) -> bool {
         let it = body.virtuals.checked(value as usize);
-        it.def = position;
+        it.def = position.into();
         if it.end == 0 {
             describe(it, self.func[Value(value)].ty);
             return false;
         }
         self.undefined = self.undefined.wrapping_sub(1);
         let crosses = if it.bit == Virtual::SHARED_BIT {
-            self.next_call < it.end
+            it.end > self.next_call
         } else {
             let bit = 1u64.wrapping_shl(it.bit as u32);
             (self.live, self.taken) = (self.live & !bit, self.taken & !bit);
@@ -458,7 +460,7 @@ fn describe(it: &mut Virtual, ty: Type) {
     if it.ty == Type::VOID {
         it.ty = ty;
     }
-    if ty > Type::PTR && FLOAT_BANK.contains(ty) {
+    if FLOATS && ty > Type::PTR && FLOAT_BANK.contains(ty) {
         it.facts |= Facts::FLOAT;
     }
 }
@@ -466,7 +468,8 @@ fn describe(it: &mut Virtual, ty: Type) {
 /// Puts a phi and its argument in one web, and makes the argument want what the phi wants.
 #[cfg_attr(feature = "speed", inline(always))]
 fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
-    let Virtual { facts, hint, mut web, .. } = body.virtuals[phi as usize];
+    let Virtual { facts, hint, web, .. } = body.virtuals[phi as usize];
+    let mut web = web.get();
     let it = &mut body.virtuals[value as usize];
     if it.hint == Reg::NONE {
         it.hint = hint;
@@ -474,23 +477,28 @@ fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
     if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
         it.facts |= Facts::FEEDS_CROSSING;
     }
-    let (is_member, other) = (!it.is(Facts::REMADE), it.is(Facts::IN_WEB).then_some(it.web));
+    let (is_member, other) = (!it.is(Facts::REMADE), it.is(Facts::IN_WEB).then_some(it.web.get()));
     match (facts.contains(Facts::IN_WEB), other) {
         (true, None) => web = body.find_web(web),
         (true, Some(other)) => {
             let (first, second) = (body.find_web(web), body.find_web(other));
             web = first.min(second);
-            body.webs[first.max(second) as usize].parent = web;
+            body.webs[first.max(second) as usize].parent = web.into();
         }
         (false, Some(other)) => web = body.find_web(other),
         (false, None) => {
             web = body.webs.count();
-            body.webs.push(Web { parent: web, owner: NONE, active: [NONE; 3], hint: Reg::NONE })?;
+            body.webs.push(Web {
+                parent: web.into(),
+                owner: Short::NONE,
+                active: [Short::NONE; 3],
+                hint: Reg::NONE,
+            })?;
         }
     }
     for member in [phi, value].into_iter().take(1 + usize::from(is_member)) {
         let it = &mut body.virtuals[member as usize];
-        (it.web, it.facts) = (web, it.facts | Facts::IN_WEB);
+        (it.web, it.facts) = (web.into(), it.facts | Facts::IN_WEB);
     }
     Ok(())
 }

@@ -8,6 +8,7 @@
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
+use crate::features::RARE;
 use crate::ir::{
     Attributes, Block, Buffer, CallKind, Function, Inst, IntCond, Likelihood, Opcode, OutOfMemory, Sig, Type, Value,
 };
@@ -23,7 +24,7 @@ const COLD: u32 = WHOLE / 64;
 const LEAVE: u32 = 1 << 31;
 
 #[derive(Clone, Copy)]
-struct Node {
+pub(crate) struct Node {
     /// Its number in pre-order; `NONE` if it is not reached.
     pre: u32,
     /// The greatest pre-order number below it; `NONE` while it is being searched.
@@ -45,10 +46,10 @@ struct Node {
 
 #[derive(Default)]
 pub(crate) struct Orderer {
-    nodes: Dense<Node>,
+    pub nodes: Dense<Node>,
     /// Blocks to search, and, with [`LEAVE`], those being searched; later, blocks to walk back from.
-    stack: Buffer<u32>,
-    post: Buffer<u32>,
+    pub stack: Buffer<u32>,
+    pub post: Buffer<u32>,
     /// Whether the search met a block that [`is_open_end`].
     has_open_end: bool,
     /// Whether it met a cold one.
@@ -186,9 +187,9 @@ impl Orderer {
             }
         }
         let edges = &mut body.edges[start..];
-        let shared = if inst.opcode == Opcode::Invoked { 1 } else { edges.len() };
+        let shared = if RARE && inst.opcode == Opcode::Invoked { 1 } else { edges.len() };
         edges.iter_mut().take(shared).for_each(|edge| edge.frequency = WHOLE / shared as u32);
-        Ok(if inst.opcode == Opcode::Invoked { Exit::Invoke } else { Exit::Away })
+        Ok(if RARE && inst.opcode == Opcode::Invoked { Exit::Invoke } else { Exit::Away })
     }
 
     /// Makes an arm of a branch that is an open end go on to the other arm, and says whether there was one.
@@ -315,7 +316,8 @@ fn decide(func: &mut Function, branch: Value) -> u32 {
 fn after_call(func: &mut Function, last: Value) -> Result<bool, OutOfMemory> {
     let (inst, Some(call)) = (func[last], func.prev(last)) else { return Ok(false) };
     let is_cold = func.signature(Sig(func[call].words[2])).attributes.contains(Attributes::COLD);
-    if inst.opcode == Opcode::Jump
+    if RARE
+        && inst.opcode == Opcode::Jump
         && func[call].small == CallKind::Tail as u16
         && let (Some(first), Some(end)) = (func.first(inst.target(0)), func.last(inst.target(0)))
         && func[end].opcode == Opcode::Return

@@ -2,33 +2,56 @@
 
 /// Sorts by a key. Items with equal keys end in an order that depends only on the input.
 pub(crate) fn by_key<T: Copy>(items: &mut [T], key: impl Fn(&T) -> u64) {
-    // Most lists are short. They go this way in every build, since it decides the order of equal items.
-    if items.len() <= 24 {
-        for end in 1..items.len() {
-            let (item, mut at) = (items[end], end);
-            while at > 0 && key(&items[at - 1]) > key(&item) {
-                (items[at], at) = (items[at - 1], at - 1);
+    by_order(items, |first, second| key(first) < key(second));
+}
+
+/// The same, by whether one item comes before another.
+#[cfg_attr(feature = "speed", inline(always))]
+pub(crate) fn by_order<T: Copy>(items: &mut [T], is_less: impl Fn(&T, &T) -> bool) {
+    let (count, mut step) = (items.len(), |first: usize, second: usize, step| {
+        let holds = step == Step::Swap || is_less(&items[first], &items[second]);
+        if holds && step != Step::Compare {
+            (items[first], items[second]) = (items[second], items[first]);
+        }
+        holds
+    });
+    // Without the feature `speed`, all types share one copy of the loops.
+    if crate::features::SPEED { sort(count, step) } else { sort(count, &mut step as &mut dyn FnMut(_, _, _) -> _) }
+}
+
+/// What to do with two items. Each says whether the first was less.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    Compare,
+    SwapIfLess,
+    Swap,
+}
+
+fn sort(count: usize, mut step: impl FnMut(usize, usize, Step) -> bool) {
+    // Most lists are short.
+    if count <= 24 {
+        for mut at in 1..count {
+            while at > 0 && step(at, at - 1, Step::SwapIfLess) {
+                at -= 1;
             }
-            items[at] = item;
         }
         return;
     }
-    let (mut start, mut end) = (items.len() / 2, items.len());
+    let (mut start, mut end) = (count / 2, count);
     while end > 1 {
         if start > 0 {
             start -= 1;
         } else {
             end -= 1;
-            items.swap(0, end);
+            step(0, end, Step::Swap);
         }
         let mut node = start;
         while 2 * node + 1 < end {
             let mut child = 2 * node + 1;
-            child += (child + 1 < end && key(&items[child]) < key(&items[child + 1])) as usize;
-            if key(&items[node]) >= key(&items[child]) {
+            child += usize::from(child + 1 < end && step(child, child + 1, Step::Compare));
+            if !step(node, child, Step::SwapIfLess) {
                 break;
             }
-            items.swap(node, child);
             node = child;
         }
     }

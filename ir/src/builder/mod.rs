@@ -160,6 +160,7 @@ impl Builder {
         (self.block, self.error, self.flags, self.location) = (Block(0), None, Flags::empty(), 0);
         self.recent = [Value::NONE; RECENT];
         self.variables.clear();
+        self.variables.share_rooms(&mut self.function, true);
         self.attempt(&Subject::Named("start"), |b| {
             b.function.start(symbol, signature)?;
             b.function.add_block()?;
@@ -175,6 +176,7 @@ impl Builder {
             Ok(b.variables.resolve(&mut b.function)?)
         });
         self.block = Block::NONE;
+        self.variables.share_rooms(&mut self.function, false);
         self.error.map_or(Ok(&mut self.function), Err)
     }
 
@@ -184,7 +186,8 @@ impl Builder {
     }
 
     /// Frees all the heap but the function's, and gives that.
-    pub fn into_function(self) -> Function {
+    pub fn into_function(mut self) -> Function {
+        self.function.spare = Default::default();
         self.function
     }
 

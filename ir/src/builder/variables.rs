@@ -133,6 +133,15 @@ impl Variables {
         self.edges.clear();
     }
 
+    /// Takes the room that a function has to spare, or gives it back. Without the feature `speed`, the lowerer uses it.
+    pub fn share_rooms(&mut self, function: &mut Function, is_taken: bool) {
+        if !cfg!(feature = "speed") {
+            let (_, first, second) = function.rooms();
+            Room::gather(&mut [first, self.stays.room()], is_taken.into());
+            Room::gather(&mut [second, self.declared.room()], is_taken.into());
+        }
+    }
+
     pub fn type_of(&self, variable: Variable) -> Type {
         self.declared.get(variable.0 as usize).map_or(Type::VOID, |&(ty, _)| ty)
     }

@@ -85,7 +85,7 @@ pub enum Sort {
 /// A Rust function that rules call, for what is no pattern.
 #[derive(Clone, Copy, Debug)]
 pub struct Hook {
-    /// Its place among the lowerer's hooks, or 128 more than its place among the target's.
+    /// Its place among the hooks, of which the lowerer's come before the target's.
     pub id: u8,
     /// What it takes.
     pub inputs: &'static [Sort],

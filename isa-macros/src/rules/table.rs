@@ -21,12 +21,20 @@ const TYPE_BITS: u32 = 30;
 const INTRINSIC_BUCKETS: usize = 251;
 const MOST_BUCKETS: usize = ANY + 1 + INTRINSIC_BUCKETS;
 
+/// A signature. Without the feature `speed` it has the type only, which saves a third of a table's entries.
+#[cfg(feature = "speed")]
+pub type Signature = u64;
+/// A signature. Without the feature `speed` it has the type only, which saves a third of a table's entries.
+#[cfg(not(feature = "speed"))]
+pub type Signature = u32;
+const GROUPED: usize = if cfg!(feature = "speed") { 256 } else { 0 };
+
 /// One way to try a rule.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(4))]
 pub struct Entry {
     /// The bits of a signature that rule it out.
-    pub rejects: u64,
+    pub rejects: Signature,
     /// Its bytecode's offset, times 8, plus the bits that say which nodes are swapped; 0 at the end of a bucket.
     pub code: u32,
 }
@@ -48,7 +56,7 @@ pub struct Table {
     /// The bytecode. Before each rule's, two bytes give its place in the lists.
     pub code: &'static [u8],
     /// The group of each opcode.
-    pub groups: &'static [u8; 256],
+    pub groups: &'static [u8; GROUPED],
     /// The lists that it was compiled from, for tests. They are full of pointers, so only debug builds keep them.
     pub sources: &'static [&'static [Rule]],
     /// The rules' names, each followed by a blank.
@@ -77,7 +85,7 @@ impl Table {
 
     /// The rules in a bucket that a signature does not rule out: the offset of each one's bytecode, and its swaps.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub fn candidates(&self, bucket: usize, signature: u64) -> impl Iterator<Item = (usize, u8)> {
+    pub fn candidates(&self, bucket: usize, signature: Signature) -> impl Iterator<Item = (usize, u8)> {
         let passed = self.entries[self.start(bucket)..].iter().filter(move |entry| entry.rejects & signature == 0);
         passed.map_while(|entry| (entry.code != 0).then_some((entry.code as usize >> 3, entry.code as u8 & 7)))
     }
@@ -88,6 +96,7 @@ impl Table {
     }
 
     /// The one or two opcodes that an entry lets an operand have, if it is so strict. A zero is one of `constants`.
+    #[cfg(feature = "speed")]
     pub const fn accepted(&self, entry: Entry, operand: u32, constants: [u8; 2]) -> Option<[u8; 2]> {
         let groups = !entry.rejects >> (TYPE_BITS + operand * GROUPS) & ((1 << GROUPS) - 1);
         let others = groups & !(1 << self.groups[ZERO as usize]);
@@ -103,11 +112,14 @@ impl Table {
 
     /// The signature of an instruction, from its controlling type's index and its first two operands' opcodes.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub const fn signature(&self, type_index: usize, first: u8, second: u8) -> u64 {
+    pub const fn signature(&self, type_index: usize, first: u8, second: u8) -> Signature {
+        let ty = Signature::wrapping_shl(1, type_index as u32);
+        if GROUPED == 0 {
+            return ty;
+        }
         let (first, second) = (self.groups[first as usize] as u32, self.groups[second as usize] as u32);
-        1u64.wrapping_shl(type_index as u32)
-            | (1u64 << TYPE_BITS).wrapping_shl(first)
-            | (1u64 << (TYPE_BITS + GROUPS)).wrapping_shl(second)
+        ty | ((1u64 << TYPE_BITS).wrapping_shl(first) | (1u64 << (TYPE_BITS + GROUPS)).wrapping_shl(second))
+            as Signature
     }
 }
 
@@ -251,7 +263,10 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
             while swaps < 1 << compiled.swaps {
                 let first = (compiled.root_swaps && swaps & 1 != 0) as usize;
                 let rejects = types | operands[first] << TYPE_BITS | operands[1 - first] << (TYPE_BITS + GROUPS);
-                self.link(bucket, Linked { entry: Entry { rejects, code: code | swaps }, next: 0, total });
+                self.link(
+                    bucket,
+                    Linked { entry: Entry { rejects: rejects as Signature, code: code | swaps }, next: 0, total },
+                );
                 swaps += 1;
             }
             let Some(next) = take(&mut opcodes) else { return };
@@ -314,7 +329,7 @@ pub struct Tables<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize
     starts: [u16; BUCKETS],
     entries: [Entry; ENTRIES],
     code: [u8; BYTES],
-    groups: [u8; 256],
+    groups: [u8; GROUPED],
 }
 
 impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCKETS, ENTRIES, BYTES> {
@@ -322,7 +337,8 @@ impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCK
     pub const fn new<const E: usize, const B: usize>(draft: &Draft<E, B>) -> Self {
         assert!(ENTRIES <= u16::MAX as usize, "too many rules for one table");
         let entries = [Entry { rejects: 0, code: 0 }; ENTRIES];
-        let mut this = Tables { starts: [0; BUCKETS], entries, code: [0; BYTES], groups: draft.groups };
+        let mut this =
+            Tables { starts: [0; BUCKETS], entries, code: [0; BYTES], groups: *draft.groups.first_chunk().unwrap() };
         this.code.copy_from_slice(draft.code.split_at(BYTES).0);
         let (mut bucket, mut count) = (0, 1);
         while bucket < BUCKETS {

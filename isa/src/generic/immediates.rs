@@ -288,11 +288,23 @@ impl Likelihood {
     pub const UNKNOWN: Likelihood = Likelihood(0);
 
     /// From how often each target is taken.
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     pub const fn from_weights(first: u32, second: u32) -> Likelihood {
-        match (first as u64 * 0xfffe).checked_div(first as u64 + second as u64) {
-            Some(share) => Likelihood(share as u16 + 1),
-            None => Likelihood::UNKNOWN,
+        let (mut rest, total, mut share) = (first as u64 * 0xfffe, first as u64 + second as u64, 0);
+        if total == 0 {
+            return Likelihood::UNKNOWN;
+        } else if cfg!(feature = "speed") {
+            return Likelihood((rest / total) as u16 + 1);
         }
+        // Long division keeps the routine for 64 bits out of firmware.
+        let (mut bit, mut step) = (1 << 15, total << 15);
+        while bit != 0 {
+            if rest >= step {
+                (rest, share) = (rest - step, share | bit);
+            }
+            (bit, step) = (bit >> 1, step >> 1);
+        }
+        Likelihood(share + 1)
     }
 
     /// The first target's share of 65,536, if known.

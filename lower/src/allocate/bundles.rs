@@ -42,7 +42,7 @@ impl Allocator {
 
     #[cold]
     pub(super) fn unlock(&self) -> Result<()> {
-        let is_inside = |edit: &&Edit| self.body.insts[edit.before as usize].marks.contains(Marks::LOCKED);
+        let is_inside = |edit: &&Edit| self.body.insts[edit.before.index()].marks.contains(Marks::LOCKED);
         let mut edits = self.body.edits.iter().rev().take_while(is_inside);
         match edits.any(|edit| edit.kind.touches_slot()) {
             true => Err(Cause::Limit("a locked group's values fit the registers").refusal()),

@@ -7,8 +7,8 @@
 use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::{Cause, Result};
-use crate::features::SPEED;
-use tablature_isa_macros::machine::{Reg, RegSet, Roles};
+use crate::features::{FLOATS, RARE, SPEED};
+use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
 /// What an instruction does to the registers.
 struct Plan {
@@ -27,7 +27,7 @@ impl Allocator {
     #[inline(never)]
     pub(super) fn constrained(&mut self, roles: &Roles) -> Result<()> {
         let marks = self.body.insts[self.index as usize].marks;
-        if marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
+        if RARE && marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
             return if marks.contains(Marks::LOCKS) { self.lock() } else { self.unlock() };
         }
         let none = Extra { uses: Run(0, 0), defs: Run(0, 0), clobbers: 0 };
@@ -68,7 +68,7 @@ impl Allocator {
         if locked != 0 {
             self.release(dying & locked);
         }
-        if marks.contains(Marks::INVOKES) {
+        if RARE && marks.contains(Marks::INVOKES) {
             let pad = self.body.blocks[self.block as usize].edges.0 as usize + 1;
             self.body.edges[pad].state = self.snapshot()?;
         }
@@ -98,7 +98,10 @@ impl Allocator {
             inputs |= bit(self.body.fixed[at] as usize);
             self.pass_use(self.body.fixed[at] >> 8);
         }
-        let fixed = if virtuals == 0 { 0 } else { self.fix(roles, virtuals)? };
+        if !RARE && roles.effects.contains(Effects::CONSTRAINS) {
+            return Err(crate::features::NEEDS_RARE.refusal());
+        }
+        let fixed = if !RARE || virtuals == 0 { 0 } else { self.fix(roles, virtuals)? };
         for slot in Bits(fixed as u64) {
             let reg = bit(self.operand(slot) as usize);
             *(if roles.uses >> slot & 1 != 0 { &mut inputs } else { &mut outputs }) |= reg;
@@ -122,7 +125,7 @@ impl Allocator {
 
     /// The saved float registers whose values a call keeps only a part of.
     fn unsafe_floats(&self, is_call: bool) -> RegSet {
-        let floats = if is_call { self.occupied & self.registers.banks[1] } else { 0 };
+        let floats = if FLOATS && is_call { self.occupied & self.registers.banks[1] } else { 0 };
         Bits(floats).filter(|&reg| self.saved_for(self.value(self.holds[reg])) == 0).fold(0, |set, reg| set | bit(reg))
     }
 

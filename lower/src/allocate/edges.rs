@@ -4,7 +4,7 @@
 use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
-use crate::features::SPEED;
+use crate::features::{RARE, SPEED};
 use crate::ir::OutOfMemory;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -177,7 +177,8 @@ impl Allocator {
     fn plan_spilled_phi(&mut self, phi: u32, value: u32, state: &Snapshot) -> Result<RegSet, OutOfMemory> {
         let (holder, home) = (self.holder_in(state, value, self.value(value).reg.into()), self.body.home(phi));
         let range = &mut self.body.virtuals[home as usize];
-        (range.def, range.end) = (range.def.min(self.position), range.end.max(self.position | 1));
+        (range.def, range.end) =
+            (range.def.get().min(self.position).into(), range.end.get().max(self.position | 1).into());
         if home == self.body.home(value) { Ok(holder) } else { self.moves.add_store(phi, value, holder).map(|()| 0) }
     }
 
@@ -188,8 +189,11 @@ impl Allocator {
             self.edit(EditKind::Spill, self.held(&self.body.snapshots[state as usize], reg), reg, 0)?;
         }
         let source = &self.body.blocks[from as usize];
-        let barred =
-            if source.exit == Exit::Invoke && at as u32 != source.edges.0 { self.registers.exception } else { 0 };
+        let barred = if RARE && source.exit == Exit::Invoke && at as u32 != source.edges.0 {
+            self.registers.exception
+        } else {
+            0
+        };
         self.move_slots(sources | barred)?;
         self.move_registers(0, barred)
     }

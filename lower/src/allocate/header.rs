@@ -12,7 +12,7 @@ const PHI: u32 = 1 << 31;
 
 /// What may get a register.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     id: u32,
     /// The complement of its weight, so that the heaviest sorts first.
     rank: u32,
@@ -64,7 +64,8 @@ impl Allocator {
                 it.hint = Reg(reg as u8);
                 if it.is(Facts::REMADE) {
                     it.facts |= Facts::CACHED;
-                    (it.def, it.end) = (it.def.max(self.loop_end), it.end.max(self.loop_end) | 1);
+                    (it.def, it.end) =
+                        (it.def.get().max(self.loop_end).into(), (it.end.get().max(self.loop_end) | 1).into());
                 }
             }
             self.ranked.truncate(left);

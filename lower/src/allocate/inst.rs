@@ -3,7 +3,7 @@
 use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
-use crate::features::SPEED;
+use crate::features::{RARE, SPEED};
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
 impl Allocator {
@@ -116,11 +116,14 @@ impl Allocator {
     ) -> Result<(RegSet, RegSet)> {
         let tied_inputs = roles.tied << 1;
         if roles.effects.contains(Effects::COMMUTES) && tied_inputs != 0 {
+            if !RARE {
+                return Err(crate::features::NEEDS_RARE.refusal());
+            }
             missing = self.commute(roles, missing, dying);
         }
         for slot in Bits((missing & !tied_inputs) as u64) {
             let value = self.operand(slot) >> 8;
-            if self.fold(slot, value) {
+            if RARE && self.fold(slot, value) {
                 self.edit(EditKind::Folded, value, 0, 0)?;
                 continue;
             }
@@ -182,7 +185,7 @@ impl Allocator {
         }
         let (here, there) = (self.holder(a >> 8) & dying, self.holder(b >> 8) & dying);
         let output = self.value(self.operand(first - 1) >> 8);
-        let hint = self.body.webs.get(output.web as usize).map_or(output.hint, |web| web.hint);
+        let hint = self.body.webs.get(output.web.index()).map_or(output.hint, |web| web.hint);
         let better = match (here, there) {
             (0, 0) => missing >> second & 1 != 0 && missing >> first & 1 == 0 && self.value(b >> 8).is(Facts::REMADE),
             (0, _) => true,

@@ -3,7 +3,7 @@
 use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
-use crate::features::SPEED;
+use crate::features::{RARE, SPEED};
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 impl Allocator {
@@ -31,7 +31,7 @@ impl Allocator {
             let Edge { from, frequency, next, .. } = self.body.edges[edge as usize];
             let source = &self.body.blocks[from as usize];
             // The registers that unwinding fills, if it leads here.
-            if source.exit == Exit::Invoke && edge != source.edges.0 {
+            if RARE && source.exit == Exit::Invoke && edge != source.edges.0 {
                 barred = self.registers.exception;
             }
             if from < number {
@@ -107,7 +107,7 @@ impl Allocator {
         }
         for reg in Bits(partial) {
             let (it, next_call) = (self.value(self.holds[reg]), self.body.calls.last().copied().unwrap_or(NONE));
-            let is_lost = next_call <= self.block_end && next_call < it.next && self.registers.saved & bit(reg) == 0;
+            let is_lost = next_call <= self.block_end && it.next > next_call && self.registers.saved & bit(reg) == 0;
             let is_wanted = it.next <= self.loop_end || self.loop_regs & bit(reg) != 0;
             let limit = if is_wanted { total / 2 } else { total / 16 };
             if self.soft & bit(reg) != 0 || is_lost || self.absent[reg] > limit {
@@ -129,7 +129,7 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn place_phi(&mut self, at: usize, reg: Option<usize>) -> Result<()> {
         let value = self.body.phis[at].value;
-        self.body.virtuals[value as usize].link = self.block;
+        self.body.virtuals[value as usize].link = self.block.into();
         let Some(reg) = reg else { return Ok(self.enter_web(value, Reg::NONE)?) };
         self.body.phis[at].reg = Reg(reg as u8);
         self.soft &= !bit(reg);
@@ -174,7 +174,7 @@ impl Allocator {
             let is_spilled = argument != NONE
                 && self.value(argument).is(Facts::SHARES_SLOT)
                 && self.argument_holder(hottest, index) == 0;
-            if is_spilled && (it.next >= self.block_end || self.body.calls.last().is_some_and(|&call| call < it.next)) {
+            if is_spilled && (it.next >= self.block_end || self.body.calls.last().is_some_and(|&call| it.next > call)) {
                 free = 0;
             }
             let reg = (free != 0).then(|| self.prefer(value, free, 0));

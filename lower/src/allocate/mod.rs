@@ -19,6 +19,7 @@ use crate::backend::{FoldSpill, Registers, Target};
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
+use crate::features::{FLOATS, RARE};
 use crate::ir::{OutOfMemory, Type};
 use core::ops::{Index, IndexMut};
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
@@ -54,8 +55,8 @@ impl<T> IndexMut<usize> for ByRegister<T> {
 pub(crate) struct Allocator {
     /// All passes share it. It lies here so that stores into its arrays are known to leave their addresses alone.
     pub body: Body,
-    moves: moves::Moves,
-    ranked: Dense<header::Candidate>,
+    pub moves: moves::Moves,
+    pub ranked: Dense<header::Candidate>,
     roles: RoleTable,
     register_sets: &'static [RegSet],
     fold_spill: Option<FoldSpill>,
@@ -221,8 +222,8 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     fn edit(&mut self, kind: EditKind, value: u32, reg: usize, from: usize) -> Result<()> {
         Ok(self.body.edits.push(Edit {
-            before: self.index,
-            value,
+            before: self.index.into(),
+            value: value.into(),
             kind,
             reg: Reg(reg as u8),
             from: Reg(from as u8),
@@ -265,7 +266,7 @@ impl Allocator {
             return (it.next <= self.block_end) as u32;
         }
         if it.next <= self.block_end {
-            return u32::MAX - (it.next - self.position.min(it.next));
+            return u32::MAX - it.next.get().saturating_sub(self.position);
         }
         self.weight_of(it, self.dirty & bit(reg) != 0)
     }
@@ -281,7 +282,11 @@ impl Allocator {
     /// The saved registers that keep a value whole across a call.
     #[cfg_attr(feature = "speed", inline(always))]
     fn saved_for(&self, it: &Virtual) -> RegSet {
-        if it.is(Facts::FLOAT) && !self.registers.saved_floats.contains(it.ty) { 0 } else { self.registers.saved }
+        if FLOATS && it.is(Facts::FLOAT) && !self.registers.saved_floats.contains(it.ty) {
+            0
+        } else {
+            self.registers.saved
+        }
     }
 
     /// Whether a value is better off in a register that calls preserve.
@@ -289,8 +294,8 @@ impl Allocator {
     fn wants_saved(&self, it: &Virtual) -> bool {
         it.is(Facts::CROSSES | Facts::FEEDS_CROSSING)
             && (it.is(Facts::FEEDS_CROSSING)
-                || it.end & 1 != 0
-                || self.body.calls.last().is_some_and(|&call| call < it.end))
+                || it.end.get() & 1 != 0
+                || self.body.calls.last().is_some_and(|&call| it.end > call))
     }
 
     /// The best of some free registers for a value; `also` is one more hint.
@@ -298,7 +303,7 @@ impl Allocator {
     fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
         let it = self.value(value);
         let narrow = |set: RegSet, to: RegSet| if set & to != 0 { set & to } else { set };
-        let (hint, web, wants_saved) = (it.hint, it.web, self.wants_saved(it));
+        let (hint, web, wants_saved) = (it.hint, it.web.get(), self.wants_saved(it));
         let saved = self.saved_for(it);
         if wants_saved && it.is(Facts::CROSSES) {
             free = narrow(free, saved);
@@ -370,13 +375,13 @@ impl Allocator {
     /// At a value's definition: it shares its web's spill slot, unless a member that does is still live.
     #[inline(never)]
     fn enter_web(&mut self, value: u32, reg: Reg) -> Result<(), OutOfMemory> {
-        let web = self.body.find_web(self.value(value).web);
-        self.body.virtuals[value as usize].web = web;
-        let (mut room, mut is_alone) = (None, !self.body.returns_twice);
+        let web = self.body.find_web(self.value(value).web.get());
+        self.body.virtuals[value as usize].web = web.into();
+        let (mut room, mut is_alone) = (None, !(RARE && self.body.returns_twice));
         for (place, &member) in self.body.webs[web as usize].active.iter().enumerate() {
-            match member == NONE || self.value(member).end < self.position {
+            match member == NONE || self.value(member.get()).end < self.position {
                 true => room = Some(place),
-                false => is_alone &= !self.lives_on(self.value(member)),
+                false => is_alone &= !self.lives_on(self.value(member.get())),
             }
         }
         // One that overlaps another member cannot have its register, and must not draw the rest away from it.
@@ -385,15 +390,15 @@ impl Allocator {
             it.hint = reg;
         }
         let Some(place) = room.filter(|_| is_alone) else { return Ok(()) };
-        it.active[place] = value;
+        it.active[place] = value.into();
         if it.owner == NONE {
-            self.body.webs[web as usize].owner = self.body.add_home(value, self.position)?;
+            self.body.webs[web as usize].owner = self.body.add_home(value, self.position)?.into();
         }
         let it = &mut self.body.virtuals[value as usize];
         it.facts |= Facts::SHARES_SLOT;
         let (ty, end) = (it.ty, it.end);
-        let home = &mut self.body.virtuals[self.body.webs[web as usize].owner as usize];
-        home.end = home.end.max(end);
+        let home = &mut self.body.virtuals[self.body.webs[web as usize].owner.index()];
+        home.end = home.end.get().max(end.get()).into();
         if ty != home.ty {
             home.widen(ty, self.widest[0]);
         }

@@ -8,19 +8,19 @@ use super::{Allocator, ByRegister, bit};
 use crate::body::*;
 use crate::error::{Cause, Result};
 use crate::features::SPEED;
-use crate::ir::{Buffer, OutOfMemory};
+use crate::ir::{Buffer, OutOfMemory, Short};
 use tablature_isa_macros::machine::RegSet;
 
 /// A move into a phi's spill slot.
 #[derive(Clone, Copy)]
-struct Store {
+pub(crate) struct Store {
     phi: u32,
     value: u32,
     holder: RegSet,
 }
 
 #[derive(Default)]
-pub(super) struct Moves {
+pub(crate) struct Moves {
     /// The registers that are copied to, those that are loaded, and those that have their values already.
     copies: RegSet,
     loads: RegSet,
@@ -30,12 +30,12 @@ pub(super) struct Moves {
     /// For each target register, its value and its source.
     values: ByRegister<u32>,
     from: ByRegister<u8>,
-    stores: Buffer<Store>,
+    pub stores: Buffer<Store>,
     /// By virtual register, for the slots that are written: the store that does, how many moves read it, and its copy.
-    slots: Buffer<(u32, u32, u32)>,
+    pub slots: Buffer<(Short, Short, Short)>,
 }
 
-const UNWRITTEN: (u32, u32, u32) = (NONE, 0, NONE);
+const UNWRITTEN: (Short, Short, Short) = (Short::NONE, Short::new(0), Short::NONE);
 
 impl Moves {
     #[cfg_attr(feature = "speed", inline(always))]
@@ -152,7 +152,7 @@ impl Allocator {
             moves.slots.resize(body.virtuals.len(), UNWRITTEN)?;
         }
         for (index, store) in moves.stores.iter().enumerate() {
-            moves.slots[body.home(store.phi) as usize].0 = index as u32;
+            moves.slots[body.home(store.phi) as usize].0 = (index as u32).into();
         }
         let done = self.write_slots(busy);
         for store in self.moves.stores.iter() {
@@ -165,7 +165,7 @@ impl Allocator {
         let (moves, body) = (&mut self.moves, &self.body);
         for store in moves.stores.iter().filter(|store| store.holder == 0) {
             let slot = &mut moves.slots[body.home(store.value) as usize];
-            slot.1 += (slot.0 != NONE) as u32;
+            slot.1 = (slot.1.get() + u32::from(slot.0 != NONE)).into();
         }
         for reg in Bits(moves.loads) {
             let value = self.moves.values[reg];
@@ -196,23 +196,23 @@ impl Allocator {
         if self.moves.slots[home as usize].2 == NONE {
             let copy = self.body.add_home(home, self.position)?;
             self.store_indirectly(copy, value, busy)?;
-            self.moves.slots[home as usize].2 = copy;
+            self.moves.slots[home as usize].2 = copy.into();
         }
-        Ok(self.moves.slots[home as usize].2)
+        Ok(self.moves.slots[home as usize].2.get())
     }
 
     /// Makes a store, then the one that waited for it to read its source, and so on.
     fn write_chain(&mut self, mut index: usize, busy: RegSet) -> Result<()> {
         while let Some(&Store { phi, value, holder }) = self.moves.stores.get(index) {
-            self.moves.slots[self.body.home(phi) as usize].0 = NONE;
+            self.moves.slots[self.body.home(phi) as usize].0 = Short::NONE;
             if holder != 0 {
                 return self.edit(EditKind::Store, phi, holder.trailing_zeros() as usize, 0);
             }
             let source = &mut self.moves.slots[self.body.home(value) as usize];
-            source.1 = source.1.saturating_sub(1);
+            source.1 = source.1.get().saturating_sub(1).into();
             let (writer, readers, copy) = *source;
-            self.store_indirectly(phi, if copy == NONE { value } else { copy }, busy)?;
-            index = if readers == 0 { writer as usize } else { usize::MAX };
+            self.store_indirectly(phi, if copy == NONE { value } else { copy.get() }, busy)?;
+            index = if readers == 0 { writer.index() } else { usize::MAX };
         }
         Ok(())
     }

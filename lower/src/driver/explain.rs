@@ -188,6 +188,7 @@ impl View<'_> {
     }
 
     fn edit(&self, &Edit { value, kind, reg, from, .. }: &Edit) -> String {
+        let value = value.get();
         let register = self.register(reg);
         match kind {
             EditKind::Copy => format!("    copy %{value}: {register} = {}\n", self.register(from)),

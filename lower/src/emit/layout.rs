@@ -10,7 +10,7 @@ use crate::backend::Backend;
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::Result;
-use crate::features::SPEED;
+use crate::features::{RARE, SPEED};
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 use tablature_isa_macros::machine::RegSet;
 
@@ -20,7 +20,7 @@ const MOST_COPIED: usize = 6;
 const MOST_COMPARED: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(crate) struct Place {
     /// The label that a jump to this block may go to instead.
     forward: u32,
     /// The edge whose edits come before its branch, and the index of the instruction that they precede.
@@ -35,7 +35,7 @@ pub(super) struct Place {
 }
 
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     pub places: Dense<Place>,
     /// The first cold block that is emitted.
     first_cold: u32,
@@ -103,7 +103,7 @@ fn place_edits(
     for at in edges.0..edges.1 {
         let edits = &mut body.edges[at as usize].edits;
         let is_void =
-            |edit: &Edit| edit.kind == EditKind::Spill && body.virtuals[edit.value as usize].is(Facts::STORED_AT_DEF);
+            |edit: &Edit| edit.kind == EditKind::Spill && body.virtuals[edit.value.index()].is(Facts::STORED_AT_DEF);
         while !edits.is_empty() && is_void(&body.edits[edits.0 as usize]) {
             edits.0 += 1;
         }
@@ -139,9 +139,9 @@ fn twin(func: &Function, body: &Body, scratch: &Scratch, at: u32) -> u32 {
         return at;
     }
     let is_same = |(a, b): (&Edit, &Edit)| {
-        let [first, second] = [&body.virtuals[a.value as usize], &body.virtuals[b.value as usize]];
+        let [first, second] = [&body.virtuals[a.value.index()], &body.virtuals[b.value.index()]];
         let is_equal = || {
-            let (a, b) = (&func[Value(a.value)], &func[Value(b.value)]);
+            let (a, b) = (&func[Value(a.value.get())], &func[Value(b.value.get())]);
             (a.opcode, a.ty, a.words) == (b.opcode, b.ty, b.words)
         };
         (a.kind, a.reg, a.from) == (b.kind, b.reg, b.from)
@@ -286,7 +286,7 @@ impl Emitter<'_> {
         let is_short = |&&BlockInfo { insts, exit, edits, ir, stores_phi, .. }: &&BlockInfo| {
             let is_bare = self.frame.saved == 0 && self.frame.size == 0 && !self.frame.has_pointer && !stores_phi;
             let is_worth_it = |last: Value| match self.func[last].opcode {
-                Opcode::BranchIndirect => frequency > 1 && !self.prefers_size(),
+                Opcode::BranchIndirect if RARE => frequency > 1 && !self.prefers_size(),
                 Opcode::Return => {
                     is_bare && edits.is_empty() && self.body.insts[insts.0 as usize].row == self.backend.return_row
                 }
@@ -319,8 +319,8 @@ impl Emitter<'_> {
         let BlockInfo { exit, edges, insts, .. } = body.blocks[number as usize];
         let (mut taken, mut other) = (edges.0, edges.0 + 1);
         match exit {
-            Exit::Jump => other = taken,
-            Exit::Invoke => other = self.defer(other).map(|()| taken)?,
+            Exit::Invoke if RARE => other = self.defer(other).map(|()| taken)?,
+            Exit::Jump | Exit::Invoke => other = taken,
             Exit::Away => return (edges.0..edges.1).try_for_each(|edge| self.defer(edge)).map(|()| false),
             Exit::Branch => {
                 // What it costs to leave an edge to follow the branch: a jump, unless it leads to the next block.

@@ -27,8 +27,8 @@ pub struct Literal {
 }
 
 #[derive(Default)]
-pub(super) struct Waiting {
-    literals: Buffer<(Literal, Label)>,
+pub(crate) struct Waiting {
+    pub literals: Buffer<(Literal, Label)>,
     /// The offset from which they are due.
     due: u32,
 }

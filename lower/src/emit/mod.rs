@@ -19,7 +19,7 @@ use crate::backend::{Backend, Target};
 use crate::body::*;
 use crate::code::{CallSite, Code, Referent, Relocation, Unwind};
 use crate::error::{Cause, Result};
-use crate::features::{RARE, SPEED};
+use crate::features::{FLOATS, RARE, SPEED, WIDE_TYPES};
 use crate::ir::{Attributes, Block, Blocks, Buffer, Bytes, Function, Module, Opcode, Symbol, Type, Value};
 use tablature_isa_macros::machine::Reg;
 
@@ -72,8 +72,8 @@ impl<'a> Constant<'a> {
                 Type::I1 | Type::I8 | Type::I16 => inst.int(0) & crate::select::hooks::low_bits(inst.ty.lane_bits()),
                 _ => inst.int(0),
             }),
-            Opcode::FConst => Constant::Float(inst.int(0) as u64),
-            Opcode::WideConst => Constant::from_bytes(inst.ty, func.bytes(Bytes(inst.words[0]))),
+            Opcode::FConst if FLOATS => Constant::Float(inst.int(0) as u64),
+            Opcode::WideConst if WIDE_TYPES => Constant::from_bytes(inst.ty, func.bytes(Bytes(inst.words[0]))),
             Opcode::SymbolAddr => Constant::Symbol(Symbol(inst.words[0]), inst.int(1)),
             Opcode::StackAddr => Constant::Frame(inst.words[0] << 8 | LOCAL.slot(), inst.words[1] as i32),
             Opcode::ImplicitDef => Constant::Undefined,
@@ -105,9 +105,9 @@ pub struct Label(u32);
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    layout: layout::Scratch,
-    relax: relax::Scratch,
-    waiting: literals::Waiting,
+    pub layout: layout::Scratch,
+    pub relax: relax::Scratch,
+    pub waiting: literals::Waiting,
     /// For each block, the label of the current block's edge to it.
     edge_to: Buffer<u32>,
     /// Constants in the read-only data, by offset and length, for reuse.
@@ -157,7 +157,7 @@ pub(crate) fn run(
     scratch: &mut Scratch,
     code: &mut Code,
 ) -> Result<()> {
-    scratch.relax.trade_back(&mut code.bytes);
+    scratch.relax.lend_draft(&mut code.bytes);
     code.clear();
     (code.align_log2, code.spills) = (target.backend.unit_log2, body.spilled.count());
     scratch.pooled.clear();
@@ -224,7 +224,7 @@ impl Emitter<'_> {
 
     /// Notes a change to the frame, from the next byte on.
     pub fn unwind(&mut self, change: Unwind) -> Result<()> {
-        Ok(self.code.unwind.push((self.offset(), change))?)
+        if crate::features::UNWINDS { Ok(self.code.unwind.push((self.offset(), change))?) } else { Ok(()) }
     }
 
     /// Whether the function asks for small code.
@@ -243,13 +243,13 @@ impl Emitter<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn address(&self, base: u32, offset: i32) -> (Reg, i32) {
         let ((reg, start), within) = match (Reg::of(base), base >> 8) {
-            (SPILL, value) if (value as usize) < self.body.virtuals.len() => {
-                (self.frame.locals, self.body.virtuals[self.body.home(value) as usize].link)
+            (SPILL, value) if RARE && (value as usize) < self.body.virtuals.len() => {
+                (self.frame.locals, self.body.virtuals[self.body.home(value) as usize].link.get())
             }
             (LOCAL, INCOMING) => (self.frame.incoming, 0),
             (LOCAL, OUTGOING) => ((self.frame.stack, 0), 0),
             (LOCAL, slot) => match self.body.slot_offsets[slot as usize] {
-                at if at & Body::PINNED != 0 => ((self.frame.stack, 0), at & !Body::PINNED),
+                at if RARE && at & Body::PINNED != 0 => ((self.frame.stack, 0), at & !Body::PINNED),
                 at => (self.frame.locals, at),
             },
             (reg, _) => return (reg, offset),
@@ -319,7 +319,7 @@ impl Emitter<'_> {
 
     /// Gives each label symbol the label that a jump to its address must reach.
     fn name_labels(&mut self) -> Result<()> {
-        if self.func.labels.is_empty() {
+        if !RARE || self.func.labels.is_empty() {
             return Ok(());
         }
         self.scratch.edge_to.clear();
@@ -346,7 +346,7 @@ impl Emitter<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn slot_of(&self, value: u32) -> (Reg, i32) {
         let (base, start) = self.frame.locals;
-        (base, start.wrapping_add(self.body.virtuals[self.body.home(value) as usize].link as i32))
+        (base, start.wrapping_add(self.body.virtuals[self.body.home(value) as usize].link.get() as i32))
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -357,7 +357,7 @@ impl Emitter<'_> {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn edit(&mut self, edit: &Edit) -> Result<()> {
-        let it = &self.body.virtuals[edit.value as usize];
+        let it = &self.body.virtuals[edit.value.index()];
         if edit.kind == EditKind::Copy {
             (self.backend.copy)(self, it.ty, edit.reg, edit.from)
         } else {
@@ -369,16 +369,19 @@ impl Emitter<'_> {
     fn other_edit(&mut self, edit: &Edit, it: &Virtual) -> Result<()> {
         let backend = self.backend;
         match edit.kind {
-            EditKind::Make => match Constant::of(self.func, Value(edit.value)) {
+            EditKind::Make => match Constant::of(self.func, Value(edit.value.get())) {
                 Some(Constant::Undefined) => Ok(()),
-                Some(constant) => (backend.constant)(self, self.func[Value(edit.value)].ty, edit.reg, &constant),
-                None => {
-                    (backend.load)(self, it.ty, edit.reg, self.address(INCOMING << 8 | LOCAL.slot(), it.link as i32))
-                }
+                Some(constant) => (backend.constant)(self, self.func[Value(edit.value.get())].ty, edit.reg, &constant),
+                None => (backend.load)(
+                    self,
+                    it.ty,
+                    edit.reg,
+                    self.address(INCOMING << 8 | LOCAL.slot(), it.link.get() as i32),
+                ),
             },
-            EditKind::Load => (backend.load)(self, it.ty, edit.reg, self.slot_of(edit.value)),
+            EditKind::Load => (backend.load)(self, it.ty, edit.reg, self.slot_of(edit.value.get())),
             EditKind::Spill if it.is(Facts::STORED_AT_DEF) => Ok(()),
-            EditKind::Spill | EditKind::Store => self.spill(edit.value, edit.reg),
+            EditKind::Spill | EditKind::Store => self.spill(edit.value.get(), edit.reg),
             EditKind::Copy | EditKind::Folded => Ok(()),
         }
     }
@@ -404,7 +407,7 @@ impl Emitter<'_> {
         let mut from = block.insts.0;
         for edit in &body.edits[block.edits.range()] {
             if edit.before != from {
-                self.run(Run(core::mem::replace(&mut from, edit.before), edit.before))?;
+                self.run(Run(core::mem::replace(&mut from, edit.before.get()), edit.before.get()))?;
             }
             self.edit_before(edit)?;
         }
@@ -436,7 +439,7 @@ impl Emitter<'_> {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn edit_before(&mut self, edit: &Edit) -> Result<()> {
-        let inst = &self.body.insts[edit.before as usize];
+        let inst = &self.body.insts[edit.before.index()];
         self.flags_live = inst.marks.contains(Marks::FLAGS_BEFORE);
         self.edit(edit).map_err(|error| error.at(inst.origin))
     }
@@ -523,10 +526,10 @@ impl Emitter<'_> {
         }?;
         let index = body.insts.element_offset(inst).unwrap_or(0) as u32;
         let position = 2 * (index + self.block) + 2;
-        if inst.marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
+        if RARE && inst.marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
             return self.bundle(inst);
         }
-        if inst.marks.contains(Marks::INVOKES) {
+        if RARE && inst.marks.contains(Marks::INVOKES) {
             let edge = &body.edges[body.blocks[self.block as usize].edges.0 as usize + 1];
             let mut insts = self.func.insts(body.blocks[edge.to as usize].ir);
             let landing = insts.find(|&it| self.func[it].opcode == Opcode::LandingPad);

@@ -8,7 +8,7 @@ use crate::backend::{Backend, Reach};
 use crate::body::{MachineInst, Marks, NONE, Run};
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
-use crate::features::SPEED;
+use crate::features::{RARE, SPEED, UNWINDS};
 use crate::ir::{Buffer, BundlePlacement, OutOfMemory};
 
 const MOST_ROUNDS: u32 = 12;
@@ -19,7 +19,7 @@ const TOO_LONG: Cause = Cause::Limit("a function has at most 1 GiB of code");
 
 /// A branch or an alignment, for which the code has one byte so far.
 #[derive(Clone, Copy)]
-struct Item {
+pub(crate) struct Item {
     /// The offset of that byte.
     offset: u32,
     /// How many bytes all items before it add.
@@ -53,7 +53,7 @@ enum Kind {
 
 /// Where a label is.
 #[derive(Clone, Copy)]
-struct Spot {
+pub(crate) struct Spot {
     offset: u32,
     /// How many items come before it.
     before: u32,
@@ -62,23 +62,23 @@ struct Spot {
 const UNBOUND: Spot = Spot { offset: NONE, before: 0 };
 
 #[derive(Default)]
-pub(super) struct Scratch {
-    items: Dense<Item>,
+pub(crate) struct Scratch {
+    pub items: Dense<Item>,
     /// The blocks' labels come first, then the edges', then the target's own.
-    labels: Dense<Spot>,
+    pub labels: Dense<Spot>,
     targets: Dense<u32>,
     /// How many bytes the items add so far.
     shift: u32,
     distances: Buffer<i32>,
-    draft: Buffer<u8>,
-    /// Whether `draft` and the code have traded buffers since the function began.
-    is_traded: bool,
+    pub draft: Buffer<u8>,
+    /// Whether the code has the draft's buffer, as it does until its branches have their lengths.
+    is_lent: bool,
 }
 
 impl Scratch {
-    /// Gives each buffer its old job back, so that each grows only to what that needs.
-    pub fn trade_back(&mut self, bytes: &mut Buffer<u8>) {
-        if core::mem::take(&mut self.is_traded) {
+    /// Gives the code the draft's buffer. Each buffer keeps one job, and so grows only to what that needs.
+    pub fn lend_draft(&mut self, bytes: &mut Buffer<u8>) {
+        if !core::mem::replace(&mut self.is_lent, true) {
             core::mem::swap(&mut self.draft, bytes);
         }
     }
@@ -308,7 +308,7 @@ impl Emitter<'_> {
         let items = core::mem::take(&mut self.scratch.relax.items);
         let copied = self.copy(&draft, &items);
         self.scratch.relax.items = items;
-        (self.scratch.relax.draft, self.scratch.relax.is_traded) = (draft, true);
+        (self.scratch.relax.draft, self.scratch.relax.is_lent) = (draft, false);
         if self.code.relocations.len() != relocations {
             crate::sort::by_key(&mut self.code.relocations, |it| it.offset as u64);
         }
@@ -322,13 +322,18 @@ impl Emitter<'_> {
         let (scratch, code) = (&self.scratch.relax, &mut *self.code);
         scratch.correct(code.relocations.iter_mut().map(|it| &mut it.offset));
         scratch.correct(code.islands.iter_mut().flat_map(|(from, to)| [from, to]));
-        scratch.correct(code.unfinished.iter_mut().map(|it| &mut it.offset));
         scratch.correct(code.traps.iter_mut().map(|it| &mut it.0));
         scratch.correct(code.locations.iter_mut().map(|it| &mut it.0));
-        scratch.correct(code.unwind.iter_mut().map(|it| &mut it.0));
-        scratch.correct(code.call_sites.iter_mut().map(|it| &mut it.end));
-        let labels = code.labels.iter_mut().map(|it| &mut it.1).chain(code.call_sites.iter_mut().map(|it| &mut it.pad));
-        labels.for_each(|label| *label = scratch.place(*label));
+        if UNWINDS {
+            scratch.correct(code.unwind.iter_mut().map(|it| &mut it.0));
+        }
+        if RARE {
+            scratch.correct(code.unfinished.iter_mut().map(|it| &mut it.offset));
+            scratch.correct(code.call_sites.iter_mut().map(|it| &mut it.end));
+            let labels =
+                code.labels.iter_mut().map(|it| &mut it.1).chain(code.call_sites.iter_mut().map(|it| &mut it.pad));
+            labels.for_each(|label| *label = scratch.place(*label));
+        }
         for relocation in code.data_relocations.iter_mut() {
             if let Some(entry) = code.data[relocation.offset as usize..].first_chunk_mut() {
                 relocation.addend += scratch.place(u32::from_le_bytes(core::mem::take(entry))) as i64;

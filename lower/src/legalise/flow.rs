@@ -13,29 +13,11 @@ pub struct Edge(Value);
 /// On a branch: a phi names it, so it must stay whole. On a phi: it names branches, not blocks.
 pub(super) const NAMED: Flags = Flags::EXACT;
 
-/// Sorts by value and then block. A heap sort is small, and needs neither heap nor stack.
+/// Sorts by value and then block.
 pub(super) fn sort(cases: &mut [Case]) {
     let key = |case: &Case| (case.value, case.block);
-    if cases.is_sorted_by_key(key) {
-        return;
-    } else if crate::features::SPEED {
-        return cases.sort_unstable_by_key(key);
-    }
-    let length = cases.len();
-    for step in (0..length + length / 2).rev() {
-        let (mut node, end) = (step.saturating_sub(length), step.min(length));
-        if step < length {
-            cases.swap(0, step);
-        }
-        while 2 * node + 1 < end {
-            let left = 2 * node + 1;
-            let child = left + usize::from(left + 1 < end && key(&cases[left]) < key(&cases[left + 1]));
-            if key(&cases[node]) >= key(&cases[child]) {
-                break;
-            }
-            cases.swap(node, child);
-            node = child;
-        }
+    if !super::SPEED || !cases.is_sorted_by_key(key) {
+        crate::sort::by_order(cases, |first, second| key(first) < key(second));
     }
 }
 

@@ -336,7 +336,7 @@ impl Cursor<'_> {
             if fuel == 0 {
                 self.fail(Cause::Limit("an instruction may take a million rewrites"));
             }
-            if self.f.value_count() > crate::body::MOST_VALUES / 2 {
+            if LARGE && self.f.value_count() > crate::body::MOST_VALUES / 2 {
                 self.fail(Cause::Limit("a function has at most 8 million values"));
             }
             if let Some(error) = &mut self.error {

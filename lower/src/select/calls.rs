@@ -8,7 +8,7 @@ use crate::backend::{Call, Place, Placement, Side};
 use crate::body::*;
 use crate::error::{Cause, Result};
 use crate::features::RARE;
-use crate::ir::{Attributes, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Type, Value};
+use crate::ir::{Attributes, CallKind, Inst, Mem, Opcode, Param, Passing, Short, Sig, Type, Value};
 use tablature_isa_macros::machine::Reg;
 
 const EXTENDS: Passing = Passing::SIGN_EXT.union(Passing::ZERO_EXT);
@@ -72,7 +72,7 @@ impl Selector<'_> {
         self.ends |= signature.attributes.contains(Attributes::NO_RETURN);
         self.body.returns_twice |= signature.attributes.contains(Attributes::RETURNS_TWICE);
         if !is_tail {
-            if inst.small == CallKind::MustTail as u16 {
+            if RARE && inst.small == CallKind::MustTail as u16 {
                 return Err(Cause::Unsupported("this `musttail` call").refusal());
             }
             self.body.has_calls = true;
@@ -105,13 +105,15 @@ impl Selector<'_> {
             match self.scratch.places[index] {
                 Place::Reg(reg) => self.fixed_use(argument, reg)?,
                 // The legaliser has made the copy, in a slot of its own.
-                Place::Stack(offset) if param.passing.contains(Passing::BY_VALUE) => match self.func[argument] {
-                    _ if RARE && is_tail => self.replace_by_value(call, argument, param.size, offset)?,
-                    Inst { opcode: Opcode::StackAddr, words: [slot, 0, _], .. } => {
-                        self.body.slot_offsets[slot as usize] = offset | Body::PINNED;
+                Place::Stack(offset) if RARE && param.passing.contains(Passing::BY_VALUE) => {
+                    match self.func[argument] {
+                        _ if is_tail => self.replace_by_value(call, argument, param.size, offset)?,
+                        Inst { opcode: Opcode::StackAddr, words: [slot, 0, _], .. } => {
+                            self.body.slot_offsets[slot as usize] = offset | Body::PINNED;
+                        }
+                        _ => return Err(Cause::Invalid("a by-value argument is copied before selection").refusal()),
                     }
-                    _ => return Err(Cause::Invalid("a by-value argument is copied before selection").refusal()),
-                },
+                }
                 Place::Stack(offset) => {
                     let address = self.stack_address(if is_tail { INCOMING } else { OUTGOING }, offset)?;
                     let mem = Mem::aligned(offset as u64 | 8).to_field();
@@ -139,7 +141,7 @@ impl Selector<'_> {
             }
         }
         machine.marks |= Marks::CALLS;
-        machine.marks.set(Marks::INVOKES, inst.small == CallKind::Invoke as u16);
+        machine.marks.set(Marks::INVOKES, RARE && inst.small == CallKind::Invoke as u16);
         self.push_extra(machine, uses_end, clobbers)
     }
 
@@ -180,7 +182,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn ret(&mut self, ret: Value, inst: &Inst) -> Result<()> {
-        if let Some(call) = self.tail_call(ret, inst) {
+        if RARE && let Some(call) = self.tail_call(ret, inst) {
             let inner = self.func[call];
             let placement = self.place(Sig(inner.words[2]), Side::Params)?;
             if placement.stack == 0 || RARE && self.takes_own_stack(&inner, placement)? {
@@ -201,7 +203,8 @@ impl Selector<'_> {
             }
         }
         let signature = self.func.signature(sig);
-        if let (Some(reg), []) = (self.target.backend.struct_return, signature.results)
+        if RARE
+            && let (Some(reg), []) = (self.target.backend.struct_return, signature.results)
             && let Some(at) = signature.params.iter().position(|it| it.passing.contains(Passing::STRUCT_RETURN))
         {
             self.fixed_use(self.func.params[at], reg)?;
@@ -219,12 +222,12 @@ impl Selector<'_> {
             match self.scratch.places[index] {
                 _ if !self.is_needed(value) => {}
                 Place::Reg(reg) => self.scratch.extra_params.push(value.0 << 8 | reg.slot())?,
-                Place::Stack(offset) if param.passing.contains(Passing::BY_VALUE) => {
+                Place::Stack(offset) if RARE && param.passing.contains(Passing::BY_VALUE) => {
                     let address = self.stack_address(INCOMING, offset)?;
                     self.same(value, address)?;
                 }
                 // A tail call will write over it, so it is read now.
-                Place::Stack(offset) if self.overwrites_arguments => {
+                Place::Stack(offset) if RARE && self.overwrites_arguments => {
                     let address = self.stack_address(INCOMING, offset)?;
                     let mem = Mem::aligned(offset as u64 | 8).to_field();
                     self.func.replace(value, Inst::new(Opcode::Load, param.ty, [address.0, NONE, 0]).with_small(mem));
@@ -234,7 +237,7 @@ impl Selector<'_> {
                 }
                 Place::Stack(offset) => {
                     let it = self.body.virtuals.checked(value.index());
-                    (it.facts, it.link) = (it.facts | Facts::INCOMING, offset);
+                    (it.facts, it.link) = (it.facts | Facts::INCOMING, Short::new(offset));
                 }
             }
         }

@@ -65,15 +65,16 @@ impl Operand for Address {
     }
 }
 
-/// Declares hooks: a module `names` with a constant for each, which rules name, and the array of their functions.
+/// Declares hooks: a module `names` with a constant for each, which rules name, and the array of their functions,
+/// which starts with the [shared](crate::select::hooks::SHARED) ones.
 ///
 /// Each is `Name(selector, input: Sort, ..) -> (output: Sort, ..) { body }`. A sort is `Value`, `i64`, [`Register`] or
 /// [`Address`]. The body gives an `Option` of the outputs, as a tuple if there are several, and `None` declines.
 /// `for Const` before the arrow says that it declines all but constants, so that the sieve can pass over its rules.
 #[macro_export]
 macro_rules! hooks {
-    ($vis:vis static $array:ident; $($rest:tt)*) => { $crate::hooks! { @from 128; $vis static $array; $($rest)* } };
-    (@from $first:literal; $vis:vis static $array:ident; $(
+    ($vis:vis static $array:ident; $($rest:tt)*) => { $crate::hooks! { @after $crate::select::hooks::SHARED; $vis static $array; $($rest)* } };
+    (@after $before:expr; $vis:vis static $array:ident; $(
         $(#[$doc:meta])*
         $name:ident($selector:pat $(, $input:ident: $input_sort:ty)*) $(for $opcode:ident)? -> ($($output:ident: $output_sort:ty),*) $body:block
     )*) => {
@@ -81,11 +82,12 @@ macro_rules! hooks {
         #[allow(non_camel_case_types, non_upper_case_globals)]
         pub mod names {
             use super::*;
+            const BEFORE: usize = <[$crate::select::HookFn]>::len($before);
             enum HookId { $($name),* }
             $(
                 $(#[$doc])*
                 pub const $name: $crate::isa_macros::rules::Hook = $crate::isa_macros::rules::Hook {
-                    id: $first + HookId::$name as u8,
+                    id: (BEFORE + HookId::$name as usize) as u8,
                     inputs: &[$(<$input_sort as $crate::select::hooks::Operand>::SORT),*],
                     outputs: &[$(<$output_sort as $crate::select::hooks::Operand>::SORT),*],
                     constant: match [$($crate::ir::Opcode::$opcode as u8,)? 0u8].as_slice() {
@@ -97,7 +99,7 @@ macro_rules! hooks {
         }
         /// The hooks' functions.
         #[allow(unused, clippy::double_parens)]
-        $vis static $array: &[$crate::select::HookFn] = &[$({
+        $vis static $array: &[$crate::select::HookFn] = &$crate::select::hooks::joined::<{ <[$crate::select::HookFn]>::len($before) + [$(stringify!($name)),*].len() }>($before, &[$({
             use $crate::select::{Selector, hooks::{Operand, Variables}};
             #[inline(always)]
             fn run($selector: &mut Selector<'_> $(, $input: $input_sort)*) -> Option<($($output_sort),*)> $body
@@ -109,11 +111,22 @@ macro_rules! hooks {
                 true
             }
             hook
-        }),*];
+        }),*]);
     };
 }
 
-hooks! { @from 0; pub(super) static SHARED;
+/// One list of hooks after another.
+#[doc(hidden)]
+pub const fn joined<const N: usize>(first: &[HookFn], second: &[HookFn]) -> [HookFn; N] {
+    assert!(N <= 256, "there are at most 256 hooks");
+    let mut all: [HookFn; N] = [|_, _, _, _| false; N];
+    let (start, rest) = all.split_at_mut(first.len());
+    start.copy_from_slice(first);
+    rest.copy_from_slice(second);
+    all
+}
+
+hooks! { @after &[]; pub static SHARED;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
         s.select(value, Goal::Condition)

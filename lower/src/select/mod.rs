@@ -57,6 +57,7 @@ pub enum Shortcuts {}
 use crate::backend::{Place, Target};
 use crate::body::*;
 use crate::error::{Cause, Refusal, Result};
+use crate::features::{FLOATS, LARGE, RARE, WIDE_TYPES};
 use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
 use crate::isa::generic::intrinsics::Prefetch;
 use matcher::Goal;
@@ -248,7 +249,7 @@ impl Selector<'_> {
     /// Whether the target has made an indexed access of the root.
     #[cfg_attr(feature = "speed", inline(always))]
     fn is_indexed(&mut self) -> bool {
-        self.index.is_some_and(|index| {
+        RARE && self.index.is_some_and(|index| {
             let inst = &self.func[self.root];
             self.func[inst.arg(usize::from(inst.opcode == Opcode::Store))].uses() > 1 && index(self)
         })
@@ -280,13 +281,13 @@ impl Selector<'_> {
         match inst.opcode {
             Opcode::Call => return self.call(value),
             Opcode::Return => return self.ret(value, &inst),
-            Opcode::InlineAsm => {
+            Opcode::InlineAsm if RARE => {
                 let assembler = self.target.assembler.ok_or(&Cause::Unsupported("inline assembly"))?;
                 return (assembler.select)(self, assembler);
             }
             Opcode::Unreachable => return Ok(()),
-            Opcode::FakeKill => return self.fake_kill(&inst),
-            Opcode::BundleLock | Opcode::BundleUnlock => return self.bundle(&inst),
+            Opcode::FakeKill if RARE => return self.fake_kill(&inst),
+            Opcode::BundleLock | Opcode::BundleUnlock if RARE => return self.bundle(&inst),
             Opcode::Freeze if self.func[inst.arg(0)].opcode == Opcode::ImplicitDef => {
                 let zero = self.zero(inst.ty)?;
                 return self.same(value, zero);
@@ -312,17 +313,20 @@ impl Selector<'_> {
 
     fn zero(&mut self, ty: Type) -> Result<Value> {
         let inst = match ty.bytes(self.target.backend.word) as usize {
-            bytes if ty.is_vector() || bytes > 8 => {
+            bytes if WIDE_TYPES && (ty.is_vector() || bytes > 8) => {
                 Inst::new(Opcode::WideConst, ty, [self.func.add_bytes(&[0; 16][..bytes.min(16)])?.0, 0, 0])
             }
-            _ => Inst::new(if ty.is_float() { Opcode::FConst } else { Opcode::Const }, ty, [0; 3]),
+            _ => Inst::new(if FLOATS && ty.is_float() { Opcode::FConst } else { Opcode::Const }, ty, [0; 3]),
         };
         self.constant(inst)
     }
 
     /// Puts the instructions in forward order, and points each alias at the value that it names in the end.
     fn finish(&mut self) -> Result<()> {
-        if self.func.value_count() > MOST_VALUES / 2 {
+        let places = self.body.insts.len() + self.body.blocks.len();
+        if !LARGE && (self.func.value_count() > MOST_SHORT_VALUES || places > 4 * MOST_SHORT_VALUES) {
+            return Err(crate::features::NEEDS_LARGE.refusal());
+        } else if LARGE && self.func.value_count() > MOST_VALUES / 2 {
             return Err(Cause::Limit("a function has at most 8 million values").refusal());
         }
         let Body { insts, blocks, virtuals, .. } = &mut *self.body;
@@ -331,10 +335,10 @@ impl Selector<'_> {
             block.insts = Run(insts.count() - block.insts.1, insts.count() - block.insts.0);
         }
         for &alias in self.scratch.aliases.iter().rev() {
-            let mut named = virtuals[alias as usize].link;
+            let mut named = virtuals[alias as usize].link.get();
             if virtuals[named as usize].is(Facts::ALIAS) {
-                named = virtuals[named as usize].link;
-                virtuals[alias as usize].link = named;
+                named = virtuals[named as usize].link.get();
+                virtuals[alias as usize].link = named.into();
             }
             // Moves must keep all the bits that the wider name reads.
             let (ty, own) = (self.func[Value(alias)].ty, self.func[Value(named)].ty);
@@ -379,7 +383,7 @@ impl Selector<'_> {
     pub fn same(&mut self, value: Value, source: Value) -> Result<()> {
         self.need(source);
         let it = self.body.virtuals.checked(value.index());
-        (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0);
+        (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0.into());
         Ok(self.scratch.aliases.push(value.0)?)
     }
 

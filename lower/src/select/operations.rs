@@ -3,9 +3,10 @@
 //! Two callers share these: the matcher's loop, and the shortcuts, which string them together at compile time.
 
 use super::Selector;
-use super::hooks::{HookFn, SHARED, Variables};
+use super::hooks::{HookFn, Variables};
 use crate::backend::Backend;
 use crate::body::*;
+use crate::features::{MORE, RARE};
 use crate::ir::{Inst, IntCond, Opcode, Type, TypeSet, Value};
 use tablature_isa_macros::machine::{Reg, RoleTable};
 use tablature_isa_macros::rules::{MOST_VARIABLES, code};
@@ -122,10 +123,10 @@ pub(super) const fn is_intrinsic(opcode: Opcode) -> bool {
     opcode as u8 >= Opcode::Intrinsic as u8 && opcode as u8 <= Opcode::IntrinsicConvergentEffects as u8
 }
 
-/// The hook with an id, among the shared ones and a target's own.
+/// The hook with an id, in an array from [`hooks!`](crate::hooks).
 #[cfg_attr(feature = "speed", inline(always))]
-pub(super) const fn hook(id: u8, own: &[HookFn]) -> HookFn {
-    if id < 128 { SHARED[id as usize] } else { own[id as usize - 128] }
+pub(super) const fn hook(id: u8, all: &[HookFn]) -> HookFn {
+    all[id as usize]
 }
 
 /// Reads an operation's operands and does it. `None` means that the rule does not match.
@@ -169,6 +170,7 @@ operations! { s, m, at;
         m.variables[at.variable()] = inner.int(0);
     }
     INTRINSIC => {
+        RARE.then_some(())?;
         let call = m.value(at);
         m.opcode = s.func[call].opcode;
         let is_it = is_intrinsic(m.opcode) && s.func[call].words[1] == at.word();
@@ -176,6 +178,7 @@ operations! { s, m, at;
         s.ends |= at.byte() != 0;
     }
     LIST => {
+        RARE.then_some(())?;
         let list = s.func.list(&s.func[m.value(at)]);
         (list.len() == at.byte() as usize).then_some(())?;
         for (variable, item) in m.variables[at.variable()..].iter_mut().zip(list) {
@@ -203,6 +206,7 @@ operations! { s, m, at;
     }
     HOOK => { call(hook(at.byte(), m.hooks), s, m, at)? }
     RESULT => {
+        MORE.then_some(())?;
         let result = s.later_result(m.value, at.byte())?;
         m.variables[at.variable()] = result.0 as i64;
     }
@@ -227,6 +231,7 @@ operations! { s, m, at;
     }
     DEF => { m.inst.slots[at.slot()] = Selector::slot(m.value) }
     LATER => {
+        MORE.then_some(())?;
         let (slot, result) = (at.slot(), m.value(at));
         if s.func[result].ty == Type::VOID {
             s.func.inst_mut(result).ty = s.temporary_type(m.inst.row, slot);

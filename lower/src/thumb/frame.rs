@@ -13,17 +13,16 @@ use crate::body::Bits;
 use crate::code::Unwind;
 use crate::emit::{Emitter, Frame};
 use crate::error::{Cause, Result};
-use crate::features::{FLOATS, RARE};
+use crate::features::{FLOATS, RARE, UNWINDS};
 use crate::ir::{Attributes, Type};
 use crate::isa::thumb::{Features, LR, PC, Pair, R7, SP, W, rows};
 use tablature_isa_macros::machine::Reg;
 
-const UNWINDS: bool = RARE || cfg!(any(feature = "elf", feature = "jit"));
 const LINK: u32 = 1 << LR.0;
 /// r8 to r11.
 const HIGH: u32 = 0x0f00;
 
-/// Notes a step of unwinding. Only objects, the JIT and exceptions have a use for those.
+/// As [`Emitter::unwind`], but it leaves no code in a build that has no use for it.
 #[inline(always)]
 fn unwind(e: &mut Emitter<'_>, step: Unwind) -> Result<()> {
     if UNWINDS { e.unwind(step) } else { Ok(()) }

@@ -37,8 +37,8 @@ pub const fn hooks_of(tables: [&Table; 2]) -> [HookFn; HOOKS.len()] {
         while let [entry, rest @ ..] = entries {
             let mut operations = table.code.split_at(entry.code as usize >> 3).1;
             while entry.code != 0 && !code::ends(operations[0]) {
-                if let [code::HOOK, id @ 128..=255, ..] = *operations {
-                    kept[id as usize - 128] = HOOKS[id as usize - 128];
+                if let [code::HOOK, id, ..] = *operations {
+                    kept[id as usize] = HOOKS[id as usize];
                 }
                 operations = operations.split_at(code::length(operations)).1;
             }

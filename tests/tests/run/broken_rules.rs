@@ -32,7 +32,11 @@ rule_table! { static CONDITIONS = []; }
 
 static BACKEND: Backend = Backend {
     rules: &{
-        let own = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: &[] };
+        let own = Rules {
+            instructions: &INSTRUCTIONS,
+            conditions: &CONDITIONS,
+            hooks: tablature_lower::authoring::select::hooks::SHARED,
+        };
         let mut all = [own; 1 + aarch64::BACKEND.rules.len()];
         all.split_at_mut(1).1.copy_from_slice(aarch64::BACKEND.rules);
         all
