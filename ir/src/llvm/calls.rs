@@ -349,6 +349,14 @@ impl Parser<'_> {
         }
     }
 
+    /// Checks what a clause at `at` names.
+    fn exception_name(&mut self, at: u32, value: Value) -> Result<Value> {
+        if self.f[value].opcode == Opcode::SymbolAddr || self.f.as_const(value) == Some(0) {
+            return Ok(value);
+        }
+        self.src.fail_at(at, "a type of exception must be a global or `null`")
+    }
+
     pub(super) fn landing_pad(&mut self) -> Result<Typed> {
         let ty = self.exception_type()?;
         let mut kinds = if self.src.eat("cleanup") { CLEANUP } else { 0 };
@@ -356,14 +364,20 @@ impl Parser<'_> {
         loop {
             let at = self.src.offset();
             if self.src.eat("catch") {
-                let caught = self.value_of(Ty::PTR)?;
+                let caught = self.value_of(Ty::PTR).and_then(|caught| self.exception_name(at, caught))?;
                 catches.extend(Some(caught).filter(|_| kinds & FILTER == 0));
             } else if self.src.eat("filter") {
                 let allowed = self.typed()?;
-                if self.layout(allowed.ty)?.members != 0 {
-                    return self.src.fail_at(at, "a filter that lists exception types is not supported");
+                match self.layout(allowed.ty)?.members as usize {
+                    0 => kinds |= FILTER,
+                    count if kinds & FILTER == 0 => {
+                        catches.push(self.f.int(Type::PTR, count as i64)?);
+                        for index in 0..count {
+                            catches.push(self.exception_name(at, self.member(allowed, index))?);
+                        }
+                    }
+                    _ => {}
                 }
-                kinds |= FILTER;
             } else {
                 break;
             }

@@ -9,7 +9,7 @@ use super::layout::DataLayout;
 use super::types::Ty;
 use crate::{Linkage, Structor, Symbol, SymbolFlags, SymbolKind, Text, Visibility};
 use alloc::vec::Vec;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 #[derive(Clone, Copy)]
 enum Item {
@@ -104,6 +104,8 @@ struct Pending {
     /// A function, a group that it names, and the place.
     groups: Vec<(GlobalId, u64, u32)>,
     aliases: Vec<(Symbol, u32)>,
+    /// The groups of which a linker keeps every copy, as it does of what is in none.
+    loose: HashSet<Vec<u8>>,
     flags: Option<u32>,
     assembly: Vec<u8>,
 }
@@ -125,7 +127,7 @@ impl<'a> Parser<'a> {
                 b'!' => pending.flags = self.metadata_definition()?.or(pending.flags),
                 b'@' => self.variable(&mut pending)?,
                 b'%' => self.type_definition()?,
-                b'$' => self.comdat_definition()?,
+                b'$' => self.comdat_definition(&mut pending)?,
                 b'^' => self.src.seek(self.src.line_end()),
                 _ => self.keyword_item(&mut pending)?,
             }
@@ -176,11 +178,16 @@ impl<'a> Parser<'a> {
         Ok(self.module.add_text(unescape(self.src.string()?))?)
     }
 
-    fn comdat_definition(&mut self) -> Result<()> {
-        self.src.name(1)?;
+    fn comdat_definition(&mut self, pending: &mut Pending) -> Result<()> {
+        let name = self.src.name(1)?;
         self.src.expect(b'=')?;
         self.src.expect_word("comdat")?;
-        if self.src.eat("any") { Ok(()) } else { self.src.unsupported(self.src.offset(), "COMDAT selection") }
+        if self.src.eat("nodeduplicate") {
+            pending.loose.insert(unescape(name).to_vec());
+        } else if !self.src.eat("any") {
+            return self.src.unsupported(self.src.offset(), "COMDAT selection");
+        }
+        Ok(())
     }
 
     fn prefixes(&mut self) -> Result<Header> {
@@ -445,6 +452,9 @@ impl<'a> Parser<'a> {
             let has_body = data.kind == SymbolKind::Function && data.flags.contains(SymbolFlags::DEFINED);
             if let Some(&(_, at)) = global.labels.first().filter(|_| !has_body) {
                 return self.undefined(at);
+            }
+            if data.comdat.is_some_and(|group| pending.loose.contains(self.module.text(group))) {
+                self.module[global.symbol].comdat = None;
             }
         }
         for (id, number, at) in pending.groups {

@@ -44,6 +44,7 @@ fn faults_in_a_body() {
         ("call void @f(i32 0) ¦#7\n  ret void", "`#7` is not defined"),
         ("call void @f(i32 0) ¦[ \"deopt\"() ]\n  ret void", "operand bundles"),
         ("¦callbr void asm \"\", \"\"() to label %2 [label %2]", "needs a constraint `!i`"),
+        ("%2 = landingpad { ptr, i32 } ¦catch ptr inttoptr (i64 1 to ptr)", "a global or `null`"),
         ("%2 = ¦cleanuppad within none []", "the instruction `cleanuppad`"),
         ("¦%2 = load atomic i64, ptr null seq_cst, align 4\n  ret void", "less aligned than its size"),
         ("¦%2 = atomicrmw add ptr null, i32 1 seq_cst, align 1\n  ret void", "less aligned than its size"),

@@ -182,8 +182,9 @@ impl Object {
                 None => _ = self[section].grow(4, 0)?,
             }
         }
-        // Where the filters start: the only one is empty, and lets nothing through.
+        // The first filter is empty, and lets nothing through.
         self[section].bytes.push(0)?;
+        self[section].bytes.extend(&actions.filters)?;
         Ok(start)
     }
 
@@ -264,10 +265,21 @@ struct Actions {
     records: Buffer<u8>,
     /// The type of each selector, from 1 on; `None` catches all.
     types: Buffer<Option<Symbol>>,
+    /// The selectors that each filter but the empty one lets through, and then 0.
+    filters: Buffer<u8>,
     chains: HashMap<Value, u32>,
 }
 
 impl Actions {
+    fn selector(&mut self, function: &Function, caught: Value) -> Result<i64> {
+        let caught = (function[caught].opcode == Opcode::SymbolAddr).then_some(Symbol(function[caught].words[0]));
+        let known = self.types.iter().position(|&known| known == caught).unwrap_or(self.types.len());
+        if known == self.types.len() {
+            self.types.push(caught)?;
+        }
+        Ok(known as i64 + 1)
+    }
+
     /// One more than the offset of a pad's chain, or 0 if it only cleans up.
     fn of(&mut self, function: &Function, landing: Value) -> Result<u32> {
         let pad = &function[landing];
@@ -279,14 +291,21 @@ impl Actions {
             return Ok(chain);
         }
         let chain = self.records.count() + 1;
-        for &caught in catches {
-            let caught = &function[caught];
-            let caught = (caught.opcode == Opcode::SymbolAddr).then_some(Symbol(caught.words[0]));
-            let known = self.types.iter().position(|&known| known == caught).unwrap_or(self.types.len());
-            if known == self.types.len() {
-                self.types.push(caught)?;
-            }
-            signed(&mut self.records, known as i64 + 1)?;
+        let mut clauses = catches.iter();
+        while let Some(&clause) = clauses.next() {
+            let selector = match function.as_const(clause) {
+                Some(count @ 1..) => {
+                    let start = self.filters.len() as i64;
+                    for &allowed in clauses.by_ref().take(count.try_into().unwrap_or(usize::MAX)) {
+                        let selector = self.selector(function, allowed)?;
+                        unsigned(&mut self.filters, selector as u64)?;
+                    }
+                    self.filters.push(0)?;
+                    -2 - start
+                }
+                _ => self.selector(function, clause)?,
+            };
+            signed(&mut self.records, selector)?;
             self.records.push(1)?;
         }
         for (kind, selector) in [(FILTER, -1), (CLEANUP, 0)] {

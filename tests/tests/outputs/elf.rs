@@ -81,7 +81,10 @@ fn exceptions_cross_our_frames() {
     for board in Board::of("x86_64").chain(Board::of("aarch64")) {
         let scratch = Scratch::default();
         let copies = [("second.o", "-Dmain=other"), ("first.o", "-DFIRST")].map(|(name, option)| {
-            scratch.write(name, object(board, &emit_llvm(board, "exceptions.cpp", &[option]), Split::empty()))
+            scratch.write(
+                name,
+                object(board, &emit_llvm(board, "exceptions.cpp", &["-std=c++14", option]), Split::empty()),
+            )
         });
         for linker in linkers(board, &scratch) {
             run(board, &scratch, &[&copies, &["-l:libstdc++.so.6".into()], &linker]);

@@ -127,3 +127,24 @@ fn an_inline_copy_is_never_a_call() {
         assert!(!elf.windows(6).any(|name| name == b"memcpy" || name == b"memset"), "{}", board.name);
     }
 }
+
+#[test]
+fn a_landing_pad_is_refused_on_cortex_m() {
+    let mut options = Options::default();
+    options.choice.triple = cortex_m().next().map(|board| board.triple.into());
+    let error = driver::compile(include_bytes!("../../text/calls/unwinding.ll"), &options).unwrap_err();
+    assert!(error.to_string().contains("a landing pad is not supported on this target"), "{error}");
+}
+
+/// Clang's coverage counters are in such groups.
+#[test]
+#[ignore = "needs gcc"]
+fn every_copy_of_a_nodeduplicate_group_is_kept() {
+    let (board, scratch) = (hosted().next().unwrap(), Scratch::default());
+    let text = |name: &str, body: &str| {
+        format!("$n = comdat nodeduplicate\n@n = private global i32 0, comdat\ndefine i32 @{name}() {{ {body} }}\n")
+    };
+    let other = scratch.write("other.o", object(board, &text("other", "%n = load i32, ptr @n  ret i32 %n")));
+    let main = text("main", "store i32 1, ptr @n  %n = call i32 @other()  ret i32 %n") + "declare i32 @other()";
+    run(board, &main, &[other]);
+}
