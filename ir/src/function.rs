@@ -370,6 +370,7 @@ impl Function {
     }
 
     /// A new instruction before another, with that one's location.
+    #[cfg_attr(feature = "speed", inline)]
     pub fn insert_before(&mut self, before: Value, inst: Inst) -> Result<Value> {
         let Links { prev, block, .. } = *self.nodes.links(before.index());
         let (prev, block) = (Value(prev.get()), Block(block.get()));
@@ -409,6 +410,7 @@ impl Function {
     }
 
     /// Takes an instruction out of its block. Its operands still count as used.
+    #[cfg_attr(feature = "speed", inline)]
     pub fn unlink(&mut self, value: Value) {
         if let Some(links) = self.nodes.links_mut(value.index()) {
             let Links { prev, next, block } = core::mem::replace(links, Links::NONE);
@@ -427,8 +429,23 @@ impl Function {
 
     /// Takes an instruction out of its block, and leaves an `undef` under its id.
     pub fn remove(&mut self, value: Value) {
+        let old = self.vacate(value);
+        self.count_uses(&old, -1);
+    }
+
+    /// The same, but gives back the instruction, whose operands still count as used.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn vacate(&mut self, value: Value) -> Inst {
         self.unlink(value);
-        self.replace(value, Inst::new(Opcode::ImplicitDef, self[value].ty, [0; 3]));
+        let inst = &mut self.nodes[value.index()].inst;
+        core::mem::replace(inst, Inst { uses: inst.uses, ..Inst::new(Opcode::ImplicitDef, inst.ty, [0; 3]) })
+    }
+
+    /// Removes an instruction, and gives its operation to another node, which keeps its id, its place and its uses.
+    pub fn transfer(&mut self, from: Value, to: Value) {
+        let (new, inst) = (self.vacate(from), &mut self.nodes[to.index()].inst);
+        let old = core::mem::replace(inst, Inst { uses: inst.uses, ..new });
+        self.count_uses(&old, -1);
     }
 
     /// Gives a node another operation. It keeps its id, its place and its uses.
@@ -483,6 +500,7 @@ impl Function {
         }
     }
 
+    #[inline(never)]
     fn count_list(&mut self, list: usize, change: i16) {
         for at in 0..self.value_pool[list].index() {
             self.count_use(self.value_pool[list + 1 + at], change);
@@ -589,6 +607,12 @@ impl Function {
         self.nodes.all.get(value.index()).map(|node| (&node.inst, Value(self.nodes.links(value.index()).prev.get())))
     }
 
+    /// The id of one of [`Function::all_insts`].
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn id_of(&self, inst: &Inst) -> Value {
+        Value((core::ptr::from_ref(inst).addr().wrapping_sub(self.nodes.as_ptr().addr()) / size_of::<Node>()) as u32)
+    }
+
     /// Every node, in the order of their ids.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn all_insts(&self) -> impl Iterator<Item = &Inst> {
@@ -620,6 +644,7 @@ impl Function {
         &mut self.sigs[sig.index()].attributes
     }
 
+    #[inline(never)]
     pub fn set_location(&mut self, value: Value, location: u32) -> Result<()> {
         self.locations.resize(self.locations.len().max(value.index() + 1), 0)?;
         self.locations[value.index()] = location;

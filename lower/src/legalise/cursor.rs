@@ -174,7 +174,8 @@ impl<'a> Cursor<'a> {
         self.emit(Inst::new(Opcode::Result, ty, [of.0, index, 0]))
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
+    #[cfg_attr(feature = "speed", inline)]
     pub(super) fn floating(&mut self, opcode: Opcode, ty: Type, words: [u32; 3]) -> Value {
         let value = self.f.constant(Inst::new(opcode, ty, words));
         self.made(value)
@@ -488,8 +489,7 @@ impl<'a> Cursor<'a> {
         let is_last_made = value >= self.first_new && self.f.next(value) == Some(self.at);
         if is_last_made && inst.uses() == 0 && inst.opcode != Opcode::Phi {
             // Under the old id, it needs no search for the uses.
-            self.f.replace(self.at, inst);
-            self.f.remove(value);
+            self.f.transfer(value, self.at);
         } else {
             self.forward(self.at, value);
         }

@@ -71,9 +71,9 @@ pub struct Legaliser {
     /// By opcode, what [`Legality::attention`] gives.
     #[cfg(feature = "speed")]
     attention: Buffer<TypeSet>,
-    /// The same by result type, which the scan has at hand.
+    /// The result types at which the scan looks closer: first for a function that may have no vectors, then for one that has.
     #[cfg(feature = "speed")]
-    suspects: Buffer<TypeSet>,
+    suspects: [Buffer<TypeSet>; 2],
     /// The instructions that the scan picked.
     work: Buffer<Value>,
     /// Instructions that wait for their operands' parts.
@@ -134,12 +134,12 @@ impl Legaliser {
             cursor.copy_by_value_arguments();
         }
         let passed = TypeSet::from_bits(passed);
-        let seen = cursor.scan()?.or(passed);
+        let seen = cursor.scan(false)?.or(passed);
         #[cfg(feature = "vectors")]
         if !seen.and(TypeSet::VECTOR).is_empty() {
             cursor.s.naturals.clear();
             cursor.recover_shuffles();
-            cursor.scan()?;
+            cursor.scan(true)?;
         }
         if !seen.without(cursor.registers).is_empty() || cursor.has_unfit_signatures(passed) {
             if !WIDE_TYPES || !seen.without(SCOPE.types()).is_empty() {
@@ -161,13 +161,17 @@ impl Legaliser {
             return Ok(());
         }
         self.attention.resize(Opcode::COUNT, TypeSet::EMPTY)?;
-        self.suspects.resize(Opcode::COUNT, TypeSet::EMPTY)?;
+        self.suspects.iter_mut().try_for_each(|suspects| suspects.resize(Opcode::COUNT, TypeSet::EMPTY))?;
         let registers = target.register_types(features);
-        for (&opcode, suspects) in Opcode::ALL.iter().zip(self.suspects.iter_mut()) {
+        let plain = registers.without(TypeSet::VECTOR);
+        for &opcode in Opcode::ALL {
             let attention = target.attention(opcode, features, registers);
             self.attention[opcode as usize] = attention;
-            let is_indirect = opcode.traits().contains(Traits::BY_OPERAND) && !attention.is_empty();
-            *suspects = if is_indirect { TypeSet::ALL } else { attention };
+            for (suspects, types) in self.suspects.iter_mut().zip([plain, registers]) {
+                let is_indirect = opcode.traits().contains(Traits::BY_OPERAND) && !attention.and(types).is_empty();
+                suspects[opcode as usize] =
+                    TypeSet::ALL.without(if is_indirect { TypeSet::EMPTY } else { plain.without(attention) });
+            }
         }
         self.prepared = key;
         Ok(())
@@ -223,29 +227,31 @@ impl Cursor<'_> {
         !MORE
     }
 
-    /// Lists the instructions that may need work, and gives the types of all values.
+    /// Lists the instructions that may need work, and gives the values' types that are vectors or fit no register.
     #[cfg(feature = "speed")]
-    fn scan(&mut self) -> Result<TypeSet, OutOfMemory> {
+    fn scan(&mut self, has_vectors: bool) -> Result<TypeSet, OutOfMemory> {
         let (Legaliser { suspects, attention, work, .. }, f) = (&mut *self.s, &*self.f);
-        let Some(suspects) = suspects.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
+        let Some(suspects) = suspects[usize::from(has_vectors)].first_chunk::<{ Opcode::COUNT }>() else {
+            return Ok(TypeSet::ALL);
+        };
         let Some(attention) = attention.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
         work.clear();
-        let (mut seen, mut insts) = (0, f.all_insts().enumerate());
-        // The search is a loop of its own, with nothing in it that needs the registers.
-        while let Some((index, _)) = insts.find(|(_, inst)| {
-            let bit = 1 << inst.ty.index();
-            seen |= bit;
-            (suspects[inst.opcode as usize].bits() & bit != 0 || inst.mem().is_atomic())
-                && needs_look(attention[inst.opcode as usize], f, inst)
-        }) {
-            work.push(Value(index as u32))?;
+        let mut seen = 0;
+        for inst in f.all_insts() {
+            if suspects[inst.opcode as usize].contains(inst.ty) || inst.mem().is_atomic() {
+                core::hint::cold_path();
+                seen |= 1 << inst.ty.index();
+                if needs_look(attention[inst.opcode as usize], f, inst) {
+                    work.push(f.id_of(inst))?;
+                }
+            }
         }
         Ok(TypeSet::from_bits(seen))
     }
 
     /// The same without tables in the heap.
     #[cfg(not(feature = "speed"))]
-    fn scan(&mut self) -> Result<TypeSet, OutOfMemory> {
+    fn scan(&mut self, _: bool) -> Result<TypeSet, OutOfMemory> {
         self.s.work.clear();
         let mut seen = 0;
         for (index, inst) in self.f.all_insts().enumerate() {
@@ -277,7 +283,13 @@ impl Cursor<'_> {
         let mut pushed = Ok(());
         self.s.waiting.clear();
         for (value, inst) in (0..).map(Value).zip(self.f.all_insts()) {
-            if self.is_unfit(inst) && self.f.block_of(value) != Block::NONE {
+            use Opcode::*;
+            // The operands of these have the result's type, or one that fits.
+            let is_plain =
+                SPEED && matches!(inst.opcode, Const | SymbolAddr | StackAddr | Phi | Load | Add | And | Jump | Branch);
+            if (if is_plain { !self.fits(inst.ty) } else { self.is_unfit(inst) })
+                && self.f.block_of(value) != Block::NONE
+            {
                 let producer = if inst.opcode == Opcode::Result { inst.arg(0) } else { value };
                 (self.s.starts[value.index()], self.s.starts[producer.index()]) = (PENDING, PENDING);
                 pushed = pushed.and(self.s.waiting.push(value));

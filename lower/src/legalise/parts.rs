@@ -48,7 +48,7 @@ impl Cursor<'_> {
         self.since(start)
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     pub(super) fn push(&mut self, value: Value) {
         let pushed = self.s.pool.push(value);
         self.check(pushed);
@@ -60,7 +60,7 @@ impl Cursor<'_> {
     }
 
     /// A run of `count` copies of a value, to be overwritten.
-    #[inline(never)]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     pub(super) fn repeat(&mut self, value: Value, count: u32) -> Parts {
         let start = self.s.pool.count();
         (0..count).for_each(|_| self.push(value));
@@ -79,7 +79,7 @@ impl Cursor<'_> {
     }
 
     /// One value of a run.
-    #[inline(never)]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     pub fn part(&self, parts: Parts, index: u32) -> Value {
         self.successor(self.s.pool.get(parts.start.wrapping_add(index) as usize).copied().unwrap_or(self.at))
     }
@@ -109,9 +109,14 @@ impl Cursor<'_> {
     }
 
     /// The type of a type's parts, and their count.
+    #[cfg_attr(feature = "speed", inline)]
     pub(super) fn shape(&self, ty: Type) -> (Type, u32) {
+        if self.fits(ty) {
+            return (ty, 1);
+        } else if crate::features::SPEED && matches!((ty, self.word), (Type::I64 | Type::F64, Type::I32)) {
+            return (Type::I32, 2);
+        }
         match ty.bits() {
-            _ if self.fits(ty) => (ty, 1),
             #[cfg(feature = "vectors")]
             _ if ty.is_vector() => self.vector_shape(ty),
             _ if ty == Type::F16 => (Type::I16, 1),

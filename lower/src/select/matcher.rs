@@ -89,6 +89,7 @@ impl Selector<'_> {
     pub(super) fn note_fired(&mut self, _table: &Table, _offset: usize, _goal: Goal) -> Option<()> {
         #[cfg(feature = "std")]
         if self.is_watched {
+            core::hint::cold_path();
             return self.record_fired(_table, _offset, _goal);
         }
         Some(())

@@ -471,6 +471,10 @@ impl Selector<'_> {
     /// For a hook: whether a step worked. If not, the error ends selection once the hook declines.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.error = Some(error)).ok()
+        let keep = |error| {
+            core::hint::cold_path();
+            self.error = Some(error);
+        };
+        result.map_err(keep).ok()
     }
 }

@@ -93,6 +93,15 @@ impl Attempt {
         Attempt { variables, value, ty, swaps: 0, opcode: Opcode::Const, inst, hooks: &[], fits, condition: 0 }
     }
 
+    /// As the `SIZED` operation, from the row for each controlling type.
+    #[cfg(feature = "speed")]
+    #[inline(always)]
+    pub fn begin(&mut self, rows: &[u16; 32], writes_first: bool) -> Option<()> {
+        self.inst =
+            MachineInst::new(rows[self.ty.short_index()], [Selector::slot(self.value) * u32::from(writes_first)]);
+        (self.inst.row != u16::MAX).then_some(())
+    }
+
     /// Gets ready for a rule.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn start(&mut self, inst: &Inst, swaps: u8) {
@@ -217,12 +226,9 @@ operations! { s, m, at;
             0xff => m.ty,
             by => s.func[Value(m.variables[by as usize % MOST_VARIABLES] as u32)].ty,
         };
-        // Two sizes share a byte, but the types of integer registers are all in the first word.
         let (mut sizes, index) = (at.skip(16), ty.short_index());
-        let size = if index < 8 { sizes.word() >> (index * 4) } else {
-            sizes.skip(index / 8 * 4);
-            sizes.word() >> (index % 8 * 4)
-        } & 15;
+        sizes.skip(index / 2);
+        let size = sizes.byte() >> (index % 2 * 4) & 15;
         m.inst = MachineInst::new((size != 15).then_some(first + size as u16)?, [first_slot]);
     }
     USE => {

@@ -120,6 +120,9 @@ trait Place: Sized {
     const HOOK: Option<HookFn> =
         if Self::BYTES[0] == code::HOOK { Some(hook(Self::BYTES[1], Self::HOOKS)) } else { None };
     const OPERATION: Operation = OPERATIONS[Self::BYTES[0] as usize];
+    /// If it starts an instruction at a size: the row for each type, or none.
+    const ROWS: Option<[u16; 32]> =
+        if Self::BYTES[0] == code::SIZED && Self::BYTES[4] == 0xff { Some(rows_by_type(&Self::BYTES)) } else { None };
     /// Does the operations after this one.
     const REST: fn(&mut Selector<'_>, &mut Attempt, &mut bool) -> Option<()> =
         if code::ends(Self::BYTES[0]) { matched } else { operation::<NextOperation<Self>> };
@@ -187,6 +190,7 @@ fn bucket<P: Place>(s: &mut Selector<'_>, value: Value) -> Option<i64> {
 /// No rule of this bucket matched, so those of the other tables get their turn.
 #[inline(always)]
 fn otherwise<P: Place>(s: &mut Selector<'_>, root: &Root) -> Option<i64> {
+    core::hint::cold_path();
     if const { matches!(P::GOAL, Goal::Instruction) } { instruction(s, root.value) } else { condition(s, root.value) }
 }
 
@@ -228,6 +232,18 @@ const fn bytes_at(table: &Table, offset: usize) -> [u8; 32] {
     bytes
 }
 
+const fn rows_by_type(sized: &[u8; 32]) -> [u16; 32] {
+    let (mut rows, mut index) = ([u16::MAX; _], 0);
+    while index < rows.len() {
+        let size = sized[5 + index / 2] >> (index % 2 * 4) & 15;
+        if size != 15 {
+            rows[index] = u16::from_le_bytes([sized[1], sized[2]]) + size as u16;
+        }
+        index += 1;
+    }
+    rows
+}
+
 #[inline(always)]
 fn matched(_: &mut Selector<'_>, _: &mut Attempt, _: &mut bool) -> Option<()> {
     Some(())
@@ -239,6 +255,9 @@ fn operation<P: Place>(s: &mut Selector<'_>, attempt: &mut Attempt, has_acted: &
     *has_acted |= const { code::acts(P::BYTES[0]) };
     match P::HOOK {
         Some(hook) => call(hook, s, attempt, &mut Cursor(at.0.wrapping_add(1)))?,
+        None if const { P::ROWS.is_some() } => {
+            attempt.begin(const { &P::ROWS }.as_ref()?, const { P::BYTES[3] != 0 })?
+        }
         None => P::OPERATION(s, attempt, &mut at)?,
     }
     P::REST(s, attempt, has_acted)

@@ -8,6 +8,7 @@ use crate::backend::Reach;
 use crate::body::MachineInst;
 use crate::emit::Emitter;
 use crate::error::Result;
+use crate::features::SPEED;
 use crate::isa::thumb::{Features, PC, rows};
 
 const BRANCH: u16 = rows::Branch.first;
@@ -62,6 +63,20 @@ pub fn table(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 }
 
 pub fn branch(e: &mut Emitter<'_>, inst: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
+    match (inst.row, form, distances) {
+        (BRANCH, 0, &[distance]) if SPEED => {
+            put_in(e, rows::BCondN.first, [inst.slots[0], distance as u32], Flags::Live)
+        }
+        (BRANCH, 1, &[distance]) if SPEED => {
+            put_in(e, rows::BCond.first, [inst.slots[0], distance as u32], Flags::Live)
+        }
+        (JUMP, 0, &[distance]) if SPEED => put_in(e, rows::JumpN.first, [distance as u32], Flags::Live),
+        _ => any_branch(e, inst, form, distances),
+    }
+}
+
+#[cfg_attr(feature = "speed", inline(never))]
+fn any_branch(e: &mut Emitter<'_>, inst: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
     let (Reach { mut size, entry, .. }, [first, second, ..]) = (reaches(inst)[form], inst.slots);
     let mut distance = distances.first().map_or(0, |&distance| distance as u32);
     match inst.row {

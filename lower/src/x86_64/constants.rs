@@ -37,6 +37,14 @@ fn integer(e: &mut Emitter<'_>, to: u32, bits: i64) -> Result<()> {
 }
 
 pub(super) fn make(e: &mut Emitter<'_>, ty: Type, reg: Reg, constant: &Constant<'_>) -> Result<()> {
+    match *constant {
+        Constant::Int(bits) => integer(e, reg.slot(), if ty == Type::I32 { bits as u32 as i64 } else { bits }),
+        _ => other(e, ty, reg, constant),
+    }
+}
+
+#[inline(never)]
+fn other(e: &mut Emitter<'_>, ty: Type, reg: Reg, constant: &Constant<'_>) -> Result<()> {
     const LEA: u16 = rows::Lea.at(X);
     let to = reg.slot();
     let from_pool = |e: &mut Emitter<'_>, row: u16, bytes: &[u8]| {
@@ -44,7 +52,6 @@ pub(super) fn make(e: &mut Emitter<'_>, ty: Type, reg: Reg, constant: &Constant<
         put_relative(e, &relative(row, reg), PC32, Referent::Data, offset.into())
     };
     match *constant {
-        Constant::Int(bits) => integer(e, to, if ty == Type::I32 { bits as u32 as i64 } else { bits }),
         Constant::Float(0) => put(e, rows::ZeroXmm.first, [to]),
         Constant::Float(bits) if ty == Type::F64 => from_pool(e, const { rows::MovsRm.at(D) }, &bits.to_le_bytes()),
         Constant::Float(bits) => from_pool(e, const { rows::MovsRm.at(S) }, &(bits as u32).to_le_bytes()),
@@ -70,7 +77,7 @@ pub(super) fn make(e: &mut Emitter<'_>, ty: Type, reg: Reg, constant: &Constant<
                 Err(_) => far_offset(e, reg, offset),
             }
         }
-        Constant::Undefined => Ok(()),
+        Constant::Int(_) | Constant::Undefined => Ok(()),
     }
 }
 

@@ -4,7 +4,7 @@ use super::hooks::POOL;
 use super::platform::*;
 use super::{constants, frame};
 use crate::backend::Reach;
-use crate::body::MachineInst;
+use crate::body::{LOCAL, MachineInst, SPILL};
 use crate::code::Referent;
 use crate::emit::{Emitter, by_row};
 use crate::error::{Cause, Result};
@@ -20,7 +20,7 @@ pub(super) const fn in_memory(family: &Family) -> &Family {
     family.memory.unwrap()
 }
 
-/// Emits a row whose operands are all resolved.
+/// Emits a row.
 #[inline(always)]
 pub(super) fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
     put_slots(e, row, &MachineInst::new(row, operands).slots)
@@ -29,14 +29,15 @@ pub(super) fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32;
 by_row! {
     fn put_slots(slots: &Slots) = put_own or put_any;
     MovRm [W] [W X]   MovMr [W X] [B H W X]   MovMi [X] [B W X]   Lea [W X]   Movups [] [_]   MovupsMr [] [_]
-    Movzx8 [W] [W]    Movzx16 [W] [W]         Movsxd [_] [_]
-    CmpRm [W X] [W X] CmpMi [B W X] [B W X]   TestMr [B W X]      TestMi [B] [B]   Cmov [W X]   Set [B]
-    AddRm [W X]       AddMi [W X]             SubRm [W X]         SubMi [X]        Inc [W X]    Dec [W X]
-    AndRm [W]         AndMi [W]               OrRm [W]            XorRm [W]        ShlMi [W X]  ShrMi [W X]
+    Movzx8 [W] [W]    Movzx16 [W] [W]         Movsxd [_] [_]      Movsx8 [] [W]    CallSymbol [_]  Marker [_]
+    CmpRm [W X] [W X] CmpMi [B W X] [B W X]   TestMr [B W X]      TestMi [B] [B]   Cmov [W X]      Set [B]
+    AddRm [W X] [W X] AddMi [W X]             SubRm [W X]         SubMi [X]        Inc [W X]       Dec [W X]
+    AndRm [W]         AndMi [W]               OrRm [W]            XorRm [W X]      ShlMi [W X]     ShrMi [W X]
 }
 
+/// Emits a row that has an encoding, and whose operands are all resolved.
 #[inline(never)]
-fn put_any(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+fn put_encoded(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     e.encode(|bytes| encode(row, slots, bytes))
 }
 
@@ -54,9 +55,14 @@ fn put_in_room<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> bool {
 #[cfg(feature = "speed")]
 #[inline(always)]
 fn put_own<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> Result<()> {
-    let is_usual =
-        const { Encoder::of(ROW).memory_slot() }.is_none_or(|at| Reg::of(slots[at]).0 < 16 && slots[at + 2] < 4);
-    if is_usual && put_in_room::<ROW>(e, slots) { Ok(()) } else { put_any(e, ROW, slots) }
+    match const { Encoder::of(ROW).memory_slot() } {
+        _ if ROW == rows::CallSymbol.first => to_symbol::<{ rows::Call.first }>(e, slots[0]),
+        _ if ROW == rows::Marker.first => Ok(()),
+        Some(at) if Reg::of(slots[at]).0 >= 16 => with_memory(e, ROW, slots, at),
+        Some(at) if slots[at + 2] > 3 => put_encoded(e, ROW, slots),
+        _ if put_in_room::<ROW>(e, slots) => Ok(()),
+        _ => put_encoded(e, ROW, slots),
+    }
 }
 
 /// As [`put`], in line.
@@ -68,46 +74,15 @@ pub(super) fn put_known<const ROW: u16, const N: usize>(e: &mut Emitter<'_>, ope
 #[cold]
 #[inline(never)]
 fn put_anyway<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
-    put(e, row, operands)
+    put_encoded(e, row, &MachineInst::new(row, operands).slots)
 }
-
-/// What a row needs before it is encoded: nothing, a look at its memory operand in this slot, or a look at itself.
-#[derive(Clone, Copy)]
-enum Needs {
-    Nothing,
-    Base(u8),
-    Look,
-}
-
-static NEEDS: [Needs; ROW_COUNT] = {
-    let (mut needs, mut row) = ([Needs::Nothing; ROW_COUNT], 0);
-    while row < ROW_COUNT as u16 {
-        let is_special =
-            row.wrapping_sub(rows::Lea.first) < 2 || row >= rows::Cvtsi32.first && row < rows::Cvttss2si.first;
-        if is_special || ROLES[row as usize].effects.contains(Effects::PSEUDO) {
-            needs[row as usize] = Needs::Look;
-        } else if let Some(slot) = Encoder::of(row).memory_slot() {
-            needs[row as usize] = Needs::Base(slot as u8);
-        }
-        row += 1;
-    }
-    needs
-};
 
 pub(super) fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    match NEEDS[inst.row as usize] {
-        Needs::Base(at) if inst.reg(usize::from(at) % 8).0 >= 16 => with_memory(e, inst, usize::from(at).min(4)),
-        Needs::Nothing | Needs::Base(_) => put_slots(e, inst.row, &inst.slots),
-        Needs::Look if inst.row.wrapping_sub(rows::Lea.first) < 2 && inst.reg(1).0 < 16 => sum(e, inst),
-        Needs::Look if inst.row == rows::CallSymbol.first => call(e, Symbol(inst.slots[0])),
-        Needs::Look => any(e, inst),
+    if inst.row.wrapping_sub(rows::Lea.first) < 2 && inst.reg(1).0 < 16 {
+        sum(e, inst)
+    } else {
+        put_slots(e, inst.row, &inst.slots)
     }
-}
-
-#[inline(never)]
-fn call(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
-    put_known::<{ rows::Call.first }, _>(e, [5])?;
-    e.relocate(e.offset() - 4, PLT32, Referent::Symbol(symbol), -4)
 }
 
 /// Emits a row whose last 32 bits, but for any immediate, are a distance from its end.
@@ -118,7 +93,7 @@ pub(super) fn put_relative(
     to: Referent,
     addend: i64,
 ) -> Result<()> {
-    put_slots(e, inst.row, &inst.slots)?;
+    put_encoded(e, inst.row, &inst.slots)?;
     let back = 4 + immediate_bytes(inst.row, &inst.slots) as u32;
     e.relocate(e.offset() - back, kind, to, addend - back as i64)
 }
@@ -129,35 +104,34 @@ pub(super) fn relative(row: u16, reg: Reg) -> MachineInst {
 }
 
 #[inline(never)]
-fn any(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    match memory_operand(inst.row) {
-        Some(operand) if operand.row == inst.row => with_memory(e, inst, (operand.slot as usize).min(4)),
-        None if ROLES[inst.row as usize].effects.contains(Effects::PSEUDO) => pseudo(e, inst),
+fn put_any(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+    match memory_operand(row) {
+        Some(operand) if operand.row == row => with_memory(e, row, slots, operand.slot.into()),
+        None if ROLES[row as usize].effects.contains(Effects::PSEUDO) => pseudo(e, row, slots),
         _ => {
             // These write only the low lane, and would wait for whatever wrote the rest.
-            if (rows::Cvtsi32.first..rows::Cvttss2si.first).contains(&inst.row) && !e.prefers_size() {
-                put(e, rows::ZeroXmm.first, [inst.slots[0]])?;
+            if (rows::Cvtsi32.first..rows::Cvttss2si.first).contains(&row) && !e.prefers_size() {
+                put(e, rows::ZeroXmm.first, [slots[0]])?;
             }
-            put_slots(e, inst.row, &inst.slots)
+            put_encoded(e, row, slots)
         }
     }
 }
 
+/// Emits a row whose memory operand starts at a slot, and may be in the frame, at a symbol or in the pool.
 #[inline(never)]
-fn with_memory(e: &mut Emitter<'_>, inst: &MachineInst, at: usize) -> Result<()> {
-    let (base, scale, offset) = (inst.slots[at], inst.slots[at + 2], inst.slots[at + 3]);
-    if Reg::of(base).0 < 16 {
-        return put_slots(e, inst.row, &inst.slots);
-    }
-    let mut inst = *inst;
+fn with_memory(e: &mut Emitter<'_>, row: u16, slots: &Slots, at: usize) -> Result<()> {
+    let (mut inst, at) = (MachineInst::new(row, *slots), at.min(4));
+    let (base, scale, offset) = (slots[at], slots[at + 2], slots[at + 3]);
     let (to, addend) = match Reg::of(base) {
         RIP => (Referent::Symbol(Symbol(scale)), offset as i32 as i64),
         POOL => (Referent::Data, constants::pool(e, Value(scale))?.into()),
-        _ => {
+        LOCAL | SPILL => {
             let (base, offset) = e.address(base, offset as i32);
             (inst.slots[at], inst.slots[at + 3]) = (base.slot(), offset as u32);
-            return put_slots(e, inst.row, &inst.slots);
+            return put_slots(e, row, &inst.slots);
         }
+        _ => return put_encoded(e, row, slots),
     };
     inst.slots[at..at + 4].copy_from_slice(&[RIP.slot(), NO_REGISTER, 0, 0]);
     put_relative(e, &inst, PC32, to, addend)
@@ -182,12 +156,15 @@ fn sum(e: &mut Emitter<'_>, lea: &MachineInst) -> Result<()> {
     }
 }
 
-fn to_symbol(e: &mut Emitter<'_>, row: u16, symbol: u32) -> Result<()> {
-    put(e, row, [5])?;
+#[inline(always)]
+fn to_symbol<const ROW: u16>(e: &mut Emitter<'_>, symbol: u32) -> Result<()> {
+    put_known::<ROW, _>(e, [5])?;
     e.relocate(e.offset() - 4, PLT32, Referent::Symbol(Symbol(symbol)), -4)
 }
 
-fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+#[inline(never)]
+fn pseudo(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+    const CALL: u16 = rows::CallSymbol.first;
     const RETURN: u16 = rows::Return.first;
     const TAIL: u16 = rows::TailSymbol.first;
     const TAIL_R11: u16 = rows::TailR11.first;
@@ -198,10 +175,11 @@ fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     const THREAD: u16 = rows::ThreadAddr.first;
     const THREAD_WORD: u16 = rows::ThreadWord.first;
     const THREAD_CALL: u16 = rows::ThreadCall.first;
-    let [first, second, third, ..] = inst.slots;
-    match inst.row {
+    let [first, second, third, ..] = *slots;
+    match row {
+        CALL => to_symbol::<{ rows::Call.first }>(e, first),
         RETURN => frame::leave(e, true, |e| put_known::<{ rows::Ret.first }, _>(e, [])),
-        TAIL => frame::leave(e, false, |e| to_symbol(e, rows::Jmp.first, first)),
+        TAIL => frame::leave(e, false, |e| to_symbol::<{ rows::Jmp.first }>(e, first)),
         TAIL_R11 => frame::leave(e, false, |e| put(e, rows::JmpM.first, [R11.slot()])),
         TRAP => e.trap(first).and_then(|()| put(e, rows::Ud2.first, [])),
         ALLOCA => frame::allocate(e, Reg::of(first), Reg::of(third)),
@@ -243,7 +221,7 @@ fn thread_call(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
     e.code.bytes.push(0x66)?;
     put_relative(e, &relative(const { rows::Lea.at(X) }, RDI), TLSGD, Referent::Symbol(symbol), 0)?;
     e.code.bytes.extend(&[0x66, 0x66, 0x48])?;
-    to_symbol(e, rows::Call.first, super::legality::TLS_GET_ADDR.symbol().0)
+    to_symbol::<{ rows::Call.first }>(e, super::legality::TLS_GET_ADDR.symbol().0)
 }
 
 /// The rows that copy, load and store a whole value of a type. Narrow integers move as 32 bits.
@@ -264,27 +242,29 @@ const fn moves(ty: Type) -> [u16; 3] {
     }
 }
 
-/// Emits one of a type's [`moves`].
-macro_rules! moved {
-    ($e:ident, $ty:ident, $which:literal, $operands:expr) => {
-        match $ty {
-            Type::I64 | Type::PTR => put_known::<{ moves(Type::I64)[$which] }, _>($e, $operands),
-            Type::I32 | Type::I16 | Type::I8 | Type::I1 => put_known::<{ moves(Type::I32)[$which] }, _>($e, $operands),
-            _ => put_anyway($e, moves($ty)[$which], $operands),
+/// Declares a function that emits one of a type's [`moves`].
+macro_rules! moves {
+    ($($name:ident($($argument:ident: $argument_type:ty),*) = $which:literal, $operands:expr;)*) => {$(
+        pub(super) fn $name(e: &mut Emitter<'_>, ty: Type, $($argument: $argument_type),*) -> Result<()> {
+            #[inline(never)]
+            fn any(e: &mut Emitter<'_>, ty: Type, $($argument: $argument_type),*) -> Result<()> {
+                put(e, moves(ty)[$which], $operands)
+            }
+            let slots = MachineInst::new(0, $operands).slots;
+            let is_done = match ty {
+                Type::I64 | Type::PTR => put_in_room::<{ moves(Type::I64)[$which] }>(e, &slots),
+                Type::I32 | Type::I16 | Type::I8 | Type::I1 => put_in_room::<{ moves(Type::I32)[$which] }>(e, &slots),
+                _ => false,
+            };
+            if is_done { Ok(()) } else { any(e, ty, $($argument),*) }
         }
-    };
+    )*};
 }
 
-pub(super) fn copy(e: &mut Emitter<'_>, ty: Type, to: Reg, from: Reg) -> Result<()> {
-    moved!(e, ty, 0, [to.slot(), 0, 0, 0, from.slot()])
-}
-
-pub(super) fn load(e: &mut Emitter<'_>, ty: Type, to: Reg, (base, offset): (Reg, i32)) -> Result<()> {
-    moved!(e, ty, 1, [to.slot(), base.slot(), NO_REGISTER, 0, offset as u32])
-}
-
-pub(super) fn store(e: &mut Emitter<'_>, ty: Type, from: Reg, (base, offset): (Reg, i32)) -> Result<()> {
-    moved!(e, ty, 2, [base.slot(), NO_REGISTER, 0, offset as u32, from.slot()])
+moves! {
+    copy(to: Reg, from: Reg) = 0, [to.slot(), 0, 0, 0, from.slot()];
+    load(to: Reg, place: (Reg, i32)) = 1, [to.slot(), place.0.slot() % 16, NO_REGISTER, 0, place.1 as u32];
+    store(from: Reg, place: (Reg, i32)) = 2, [place.0.slot() % 16, NO_REGISTER, 0, place.1 as u32, from.slot()];
 }
 
 pub(super) fn fold_spill(inst: &mut MachineInst, slot: usize, ty: Type, base: u32) -> bool {
