@@ -132,10 +132,17 @@ impl<T> Buffer<T> {
         if more > self.capacity() - self.raw.length { self.raw.grow(more, Layout::new::<T>()) } else { Ok(()) }
     }
 
+    /// Whether it can take another item as it is.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.raw.length != self.capacity()
+    }
+
     /// Appends an item.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn push(&mut self, item: T) -> Result<(), OutOfMemory> {
-        if self.raw.length == self.capacity() {
+        if !self.has_room() {
             self.raw.grow(1, Layout::new::<T>())?;
         }
         let length = self.raw.length;

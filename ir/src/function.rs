@@ -437,13 +437,13 @@ impl Function {
     #[cfg_attr(feature = "speed", inline(always))]
     fn vacate(&mut self, value: Value) -> Inst {
         self.unlink(value);
-        let inst = &mut self.nodes[value.index()].inst;
+        let inst = &mut self.nodes.all[value.index()].inst;
         core::mem::replace(inst, Inst { uses: inst.uses, ..Inst::new(Opcode::ImplicitDef, inst.ty, [0; 3]) })
     }
 
     /// Removes an instruction, and gives its operation to another node, which keeps its id, its place and its uses.
     pub fn transfer(&mut self, from: Value, to: Value) {
-        let (new, inst) = (self.vacate(from), &mut self.nodes[to.index()].inst);
+        let (new, inst) = (self.vacate(from), &mut self.nodes.all[to.index()].inst);
         let old = core::mem::replace(inst, Inst { uses: inst.uses, ..new });
         self.count_uses(&old, -1);
     }
@@ -610,7 +610,9 @@ impl Function {
     /// The id of one of [`Function::all_insts`].
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn id_of(&self, inst: &Inst) -> Value {
-        Value((core::ptr::from_ref(inst).addr().wrapping_sub(self.nodes.as_ptr().addr()) / size_of::<Node>()) as u32)
+        Value(
+            (core::ptr::from_ref(inst).addr().wrapping_sub(self.nodes.all.as_ptr().addr()) / size_of::<Node>()) as u32,
+        )
     }
 
     /// Every node, in the order of their ids.

@@ -65,6 +65,7 @@ bitflags::bitflags! {
 
 /// What the register allocator needs of one row. The masks have one bit for each slot.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[repr(C)]
 pub struct Roles {
     /// Registers that are read: a memory operand's base and index, and the input of a tied pair, too.
     pub uses: u8,
@@ -82,6 +83,15 @@ pub struct Roles {
     /// For each slot, its place in the target's table of operand kinds. That gives a register slot its [`RegSet`], in
     /// which one member means a fixed register, and an immediate slot its test of what fits.
     pub kinds: [u8; 8],
+}
+
+impl Roles {
+    /// Whether it writes at most its first slot, which is neither early nor tied.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn has_plain_result(&self) -> bool {
+        u32::from_le_bytes([self.uses, self.defs, self.early, self.tied]) < 2 << 8
+    }
 }
 
 /// The [`Roles`] of each row, by its number.

@@ -241,7 +241,7 @@ bitflags::bitflags! {
         const STORED_AT_DEF = 1 << 9;
         /// It is in the second bank.
         const FLOAT = 1 << 10;
-        /// It is remade, at a cost that is worth a register in a loop.
+        /// It is remade, at a cost that may be worth a register in a loop.
         const COSTLY = 1 << 11;
         /// Edits spill it, at the cost in `next`, and its definition has yet to be weighed against them.
         const HAS_STORES = 1 << 12;
@@ -412,6 +412,8 @@ pub struct Body {
     pub registers: Registers,
     /// Whether it calls a function that may return twice.
     pub(crate) returns_twice: bool,
+    /// Whether a block ends in [`Exit::Invoke`].
+    pub(crate) has_invokes: bool,
 
     pub(crate) blocks: Dense<BlockInfo>,
     /// The number of each IR block; `NONE` if it is unreachable.
@@ -462,6 +464,12 @@ impl Body {
         2 * (self.blocks[block as usize].insts.1 + block) + 2
     }
 
+    /// Whether an edge is the one that its block's call unwinds by.
+    pub(crate) fn unwinds(&self, edge: u32) -> bool {
+        let source = &self.blocks[self.edges[edge as usize].from as usize];
+        source.exit == Exit::Invoke && edge != source.edges.0
+    }
+
     /// Whether a position is in a block.
     pub(crate) fn holds(&self, block: u32, position: u32) -> bool {
         (self.start_of(block)..=self.end_of(block)).contains(&position)
@@ -504,6 +512,7 @@ impl Body {
     #[inline]
     pub(crate) fn find_web(&mut self, mut web: u32) -> u32 {
         while self.webs[web as usize].parent != web {
+            core::hint::cold_path();
             let above = self.webs[self.webs[web as usize].parent.index()].parent;
             self.webs[web as usize].parent = above;
             web = above.get();

@@ -1,6 +1,7 @@
 //! The arrays that the passes index by ids of their own making.
 
-use crate::ir::Buffer;
+use crate::features::SPEED;
+use crate::ir::{Buffer, OutOfMemory};
 use core::ops::{Deref, DerefMut, Index, IndexMut, Range, RangeFrom};
 
 /// A [`Buffer`] whose single items are reached without a bounds check in release builds. The checks were a seventh
@@ -42,6 +43,23 @@ impl<T> Dense<T> {
 }
 
 impl<T: Copy> Dense<T> {
+    /// Makes room in advance for about so many items, where that saves time and heap is to spare.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn expect(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        if SPEED { self.0.reserve(count) } else { Ok(()) }
+    }
+
+    /// Appends an item that [`Dense::expect`] has counted.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn push_expected(&mut self, item: T) -> Result<(), OutOfMemory> {
+        if SPEED {
+            debug_assert!(self.0.has_room());
+            // SAFETY: the count, like an index, is this crate's own.
+            unsafe { core::hint::assert_unchecked(self.0.has_room()) };
+        }
+        self.0.push(item)
+    }
+
     /// Removes the last item, which must be there.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn take_last(&mut self) -> T {
@@ -55,7 +73,9 @@ impl<T: Copy> Dense<T> {
 
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn exchange(&mut self, first: usize, second: usize) {
-        (self[first], self[second]) = (self[second], self[first]);
+        if let [first, .., second] = &mut self[first..second + 1] {
+            core::mem::swap(first, second);
+        }
     }
 }
 

@@ -69,6 +69,7 @@ impl Refusal {
     #[must_use]
     #[inline]
     pub fn at(self, value: Value) -> Refusal {
+        core::hint::cold_path();
         if self.at == Value::NONE { Refusal { at: value, ..self } } else { self }
     }
 
@@ -93,6 +94,7 @@ impl From<&'static Cause> for Refusal {
 impl From<OutOfMemory> for Refusal {
     #[inline]
     fn from(_: OutOfMemory) -> Refusal {
+        core::hint::cold_path();
         Cause::OutOfMemory.refusal()
     }
 }

@@ -14,6 +14,7 @@ use crate::error::{Cause, Result};
 use crate::features::{FLOATS, RARE, SPEED};
 use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Short, Type, Value};
 use crate::select::FLOAT_BANK;
+use core::hint::cold_path;
 use tablature_isa_macros::machine::{Effects, Reg, RoleTable};
 
 const SHARED: u64 = 1 << Virtual::SHARED_BIT;
@@ -53,6 +54,7 @@ struct Pass<'a> {
 #[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.nexts.clear();
+    body.nexts.expect(8 * body.insts.len() + body.fixed.len() + body.arguments.len())?;
     body.calls.clear();
     body.wanted.clear();
     body.webs.clear();
@@ -104,6 +106,7 @@ impl Pass<'_> {
             if self.within != NONE {
                 body.loops[self.within as usize].live |= self.live;
                 if is_header {
+                    cold_path();
                     self.close(body, self.within)?;
                 }
             }
@@ -118,6 +121,7 @@ impl Pass<'_> {
         (self.block, self.ir, self.block_end, self.frequency, self.hot_end) =
             (number, ir, body.end_of(number), frequency, 0);
         if within != self.within {
+            cold_path();
             self.open(body, within)?;
         }
         if within != NONE {
@@ -139,7 +143,7 @@ impl Pass<'_> {
     }
 
     /// What is live into a later block, with the words of the loops that the edge enters.
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(never)]
     fn live_into(&self, body: &Body, to: u32) -> u64 {
         let BlockInfo { mut live_in, mut within, .. } = body.blocks[to as usize];
         for _ in 0..MOST_ENTERED {
@@ -222,23 +226,29 @@ impl Pass<'_> {
     ) -> Result<bool, OutOfMemory> {
         let roles = self.roles.of(inst.row.into());
         if inst.marks.contains(Marks::DEAD) {
+            cold_path();
             return Ok(flags_after);
         }
         let is_read = match roles.defs {
             0 => false,
             1 if SPEED => self.result(body, inst.slots[0], position),
-            _ => self.results(body, inst, roles.defs, position),
+            _ => {
+                cold_path();
+                self.results(body, inst, roles.defs, position)
+            }
         };
         if !is_read
             && !inst.marks.contains(Marks::KEEP)
             && !roles.effects.intersects(Effects::STORES | Effects::ACTS)
             && if roles.effects.contains(Effects::WRITES_FLAGS) { !flags_after } else { roles.defs != 0 }
         {
+            cold_path();
             inst.marks |= Marks::DEAD;
             return Ok(flags_after);
         }
 
         if inst.marks.contains(Marks::EXTRA) {
+            cold_path();
             self.extra(body, inst, position)?;
         }
         // Last first, since the allocator takes next uses from the end of the list.
@@ -248,7 +258,15 @@ impl Pass<'_> {
                 self.read(body, *operand >> 8, position, |named| *operand = named << 8 | VIRTUAL.slot())?;
             }
         });
+        if SPEED
+            && !flags_after
+            && roles.tied == 0
+            && !roles.effects.intersects(Effects::CONSTRAINS | Effects::READS_FLAGS)
+        {
+            return Ok(false);
+        }
         if roles.effects.contains(Effects::CONSTRAINS) {
+            cold_path();
             if RARE {
                 self.hint(body, inst, roles.uses, position);
             }
@@ -342,6 +360,7 @@ impl Pass<'_> {
         let it = body.virtuals.checked(value as usize);
         if it.end == 0 {
             if it.is(Facts::ALIAS) {
+                cold_path();
                 value = it.link.get();
                 rename(value);
             }
@@ -356,11 +375,23 @@ impl Pass<'_> {
     fn earlier_use(&mut self, body: &mut Body, value: u32, position: u32) -> Result<(), OutOfMemory> {
         let it = &mut body.virtuals[value as usize];
         if it.is(Facts::COSTLY) && self.hot_end != 0 && it.next > self.hot_end && position != self.block_end {
-            self.scratch.constants.push((value, self.within, it.weight))?;
+            cold_path();
+            self.note_constant(it, value)?;
         }
         self.live |= 1u64.wrapping_shl(it.bit as u32);
         it.weight = it.weight.saturating_add(self.frequency);
-        body.nexts.push(core::mem::replace(&mut it.next, position.into()))
+        body.nexts.push_expected(core::mem::replace(&mut it.next, position.into()))
+    }
+
+    /// At the last use of a constant in a hot part of a loop: lists it, if it is worth a register there.
+    #[inline(never)]
+    fn note_constant(&mut self, it: &mut Virtual, value: u32) -> Result<(), OutOfMemory> {
+        let is_costly = |constant| (self.backend.is_costly)(self.func[Value(value)].ty, &constant);
+        if Constant::of(self.func, Value(value)).is_none_or(is_costly) {
+            return self.scratch.constants.push((value, self.within, it.weight));
+        }
+        it.facts.remove(Facts::COSTLY);
+        Ok(())
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -370,6 +401,11 @@ impl Pass<'_> {
         describe(it, ty);
         it.end = position.into();
         if home != self.ir {
+            if SPEED && (self.func[Value(value)].opcode as u8) < Opcode::Param as u8 && self.hot_end == 0 {
+                (it.next, it.weight, it.facts) =
+                    (position.into(), self.frequency, it.facts | Facts::REMADE | Facts::COSTLY);
+                return body.nexts.push_expected(Short::NONE);
+            }
             return self.last_use_from_afar(body, value, position);
         }
         (it.next, it.weight) = (position.into(), self.frequency);
@@ -377,7 +413,7 @@ impl Pass<'_> {
         if self.within != NONE {
             self.count(&mut body.loops[self.within as usize], it.bank());
         }
-        body.nexts.push(Short::NONE)
+        body.nexts.push_expected(Short::NONE)
     }
 
     /// The last use of a value that is in no block, or in another.
@@ -387,12 +423,7 @@ impl Pass<'_> {
         let home = match inst.opcode {
             Opcode::Param if !it.is(Facts::INCOMING) => 0,
             opcode if opcode as u8 <= Opcode::Param as u8 => {
-                it.facts |= Facts::REMADE;
-                if !body.loops.is_empty()
-                    && Constant::of(self.func, Value(value)).is_none_or(|it| (self.backend.is_costly)(inst.ty, &it))
-                {
-                    it.facts |= Facts::COSTLY;
-                }
+                it.facts |= Facts::REMADE | Facts::COSTLY;
                 return self.earlier_use(body, value, position);
             }
             _ => body.numbers.get(self.func.block_of(Value(value)).index()).copied().unwrap_or(self.block),
@@ -407,16 +438,23 @@ impl Pass<'_> {
                     (self.taken | 1 << bit, self.live | 1 << bit, self.crossed & !(1 << bit));
                 (self.owners[bit as usize % 64], it.bit) = (value, bit as u8);
             }
-            if self.within != NONE && body.loops[self.within as usize].header > home {
-                let (loops, open) = (&body.loops, &self.scratch.open);
-                let outermost = open[open.partition_point(|&it| loops[it as usize].header <= home)];
-                body.virtuals[value as usize].end = (body.end_of(loops[outermost as usize].last) + 1).into();
-            }
         }
         if let Some(around) = body.blocks.get(home as usize).and_then(|it| body.loops.get_mut(it.within as usize)) {
             self.count(around, bank);
         }
-        body.nexts.push(Short::NONE)
+        body.nexts.push_expected(Short::NONE)?;
+        if home != self.block && self.within != NONE && body.loops[self.within as usize].header > home {
+            self.stretch(body, value, home);
+        }
+        Ok(())
+    }
+
+    /// Makes a value live to the end of the outermost open loop that does not hold its block.
+    #[inline(never)]
+    fn stretch(&self, body: &mut Body, value: u32, home: u32) {
+        let (loops, open) = (&body.loops, &self.scratch.open);
+        let outermost = open[open.partition_point(|&it| loops[it as usize].header <= home)];
+        body.virtuals[value as usize].end = (body.end_of(loops[outermost as usize].last) + 1).into();
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -433,6 +471,7 @@ impl Pass<'_> {
         let it = body.virtuals.checked(value as usize);
         it.def = position.into();
         if it.end == 0 {
+            cold_path();
             describe(it, self.func[Value(value)].ty);
             return false;
         }
@@ -460,8 +499,9 @@ fn describe(it: &mut Virtual, ty: Type) {
     if it.ty == Type::VOID {
         it.ty = ty;
     }
-    if FLOATS && ty > Type::PTR && FLOAT_BANK.contains(ty) {
-        it.facts |= Facts::FLOAT;
+    if FLOATS && ty > Type::PTR {
+        cold_path();
+        it.facts.set(Facts::FLOAT, FLOAT_BANK.contains(ty));
     }
 }
 
@@ -487,6 +527,7 @@ fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
         }
         (false, Some(other)) => web = body.find_web(other),
         (false, None) => {
+            cold_path();
             web = body.webs.count();
             body.webs.push(Web {
                 parent: web.into(),

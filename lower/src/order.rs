@@ -12,6 +12,7 @@ use crate::features::RARE;
 use crate::ir::{
     Attributes, Block, Buffer, CallKind, Function, Inst, IntCond, Likelihood, Opcode, OutOfMemory, Sig, Type, Value,
 };
+use core::hint::cold_path;
 
 /// How many times a loop is taken to run.
 const TRIPS: u32 = 8;
@@ -98,7 +99,9 @@ impl Orderer {
         self.stack.clear();
         self.post.clear();
         (self.has_open_end, self.has_cold) = (false, false);
+        body.has_invokes = false;
         body.edges.clear();
+        body.edges.expect(2 * func.block_count())?;
         if self.nodes.is_empty() {
             return Err(Cause::Invalid("a function has a block").refusal());
         }
@@ -116,6 +119,7 @@ impl Orderer {
                     continue;
                 }
             } else if node.last == NONE {
+                cold_path();
                 (node.is_header, has_loops) = (true, true);
             }
             let Some(next) = self.stack.pop() else { return Ok(has_loops) };
@@ -131,7 +135,11 @@ impl Orderer {
         let start = body.edges.count();
         let is_call = |before: Value| func.opcode_of(before) == Some(Opcode::Call);
         let follows_call = func.with_prev(last).is_some_and(|(_, before)| is_call(before));
-        let mut is_cold = follows_call && after_call(func, last)?;
+        let mut is_cold = false;
+        if follows_call {
+            cold_path();
+            is_cold = after_call(func, last)?;
+        }
         let inst = &func[last];
         let (exit, first) = match inst.opcode {
             Opcode::Branch if func[inst.arg(0)].opcode != Opcode::Const && inst.words[1] != inst.words[2] => {
@@ -149,6 +157,7 @@ impl Orderer {
                 (Exit::Jump, Some(to))
             }
             opcode => {
+                cold_path();
                 is_cold |= matches!(opcode, Opcode::Unreachable | Opcode::Trap | Opcode::Resume);
                 (self.add_other_edges(func, body, block, last)?, None)
             }
@@ -156,6 +165,7 @@ impl Orderer {
         let node = &mut self.nodes[block as usize];
         (node.edges, node.exit) = (Run(start, body.edges.count()), exit);
         if is_cold {
+            cold_path();
             (node.is_cold, self.has_cold) = (true, true);
         }
         Ok(first)
@@ -186,6 +196,7 @@ impl Orderer {
                 self.stack.push(to.0)?;
             }
         }
+        body.has_invokes |= inst.opcode == Opcode::Invoked;
         let edges = &mut body.edges[start..];
         let shared = if RARE && inst.opcode == Opcode::Invoked { 1 } else { edges.len() };
         edges.iter_mut().take(shared).for_each(|edge| edge.frequency = WHOLE / shared as u32);
@@ -285,6 +296,7 @@ impl Orderer {
         for edge in body.edges.iter_mut() {
             (edge.from, edge.to) = (body.numbers[edge.from as usize], body.numbers[edge.to as usize]);
             if edge.to <= edge.from {
+                cold_path();
                 let header = &mut body.blocks[edge.to as usize];
                 header.within = if header.is_header { header.within.max(edge.from) } else { edge.from };
                 header.is_header = true;
@@ -369,6 +381,7 @@ fn nest(body: &mut Body) -> Result<()> {
     let (mut open, mut end) = (NONE, NONE);
     for number in 0..=body.blocks.count() {
         while end < number {
+            cold_path();
             let Loop { last, parent, .. } = body.loops[open as usize];
             (open, end) = (parent, NONE);
             if let Some(outer) = body.loops.get_mut(parent as usize) {
@@ -378,6 +391,7 @@ fn nest(body: &mut Body) -> Result<()> {
         }
         let Some(block) = body.blocks.get_mut(number as usize) else { break };
         if block.is_header {
+            cold_path();
             let depth = body.loops.get(open as usize).map_or(0, |outer| outer.depth + 1);
             body.loops.push(Loop { header: number, last: block.within, parent: open, depth, ..Loop::default() })?;
             (open, end) = (body.loops.count() - 1, block.within);
@@ -413,10 +427,12 @@ fn weigh(body: &mut Body) {
         let block = &mut blocks[number as usize];
         // Only edges that are not cold have added to it.
         if frequency == 0 {
+            cold_path();
             (frequency, block.is_cold) = (1, true);
         }
         frequency = frequency.min(most);
         if is_header {
+            cold_path();
             frequency = (frequency * TRIPS).min(1 << 26);
         }
         block.frequency = frequency;

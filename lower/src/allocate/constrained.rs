@@ -8,6 +8,7 @@ use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::{Cause, Result};
 use crate::features::{FLOATS, RARE, SPEED};
+use core::hint::cold_path;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
 /// What an instruction does to the registers.
@@ -24,14 +25,30 @@ struct Plan {
 }
 
 impl Allocator {
-    #[inline(never)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn constrained(&mut self, roles: &Roles) -> Result<()> {
+        let inst = &self.body.insts[self.index as usize];
+        let has_no_operand = roles.defs == 0 && (roles.uses == 0 || roles.uses == 1 && inst.reg(0) != VIRTUAL);
+        if SPEED
+            && has_no_operand
+            && inst.marks & (Marks::EXTRA | Marks::INVOKES | Marks::LOCKS | Marks::UNLOCKS) == Marks::EXTRA
+        {
+            self.fit::<true>(roles)
+        } else {
+            self.fit::<false>(roles)
+        }
+    }
+
+    /// `PLAIN` says that it has extra operands and no others, as most calls and returns have.
+    #[inline(never)]
+    fn fit<const PLAIN: bool>(&mut self, roles: &Roles) -> Result<()> {
         let marks = self.body.insts[self.index as usize].marks;
-        if RARE && marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
+        if RARE && !PLAIN && marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
             return if marks.contains(Marks::LOCKS) { self.lock() } else { self.unlock() };
         }
         let none = Extra { uses: Run(0, 0), defs: Run(0, 0), clobbers: 0 };
-        let extra = if marks.contains(Marks::EXTRA) { self.body.extras[self.operand(7) as usize] } else { none };
+        let extra =
+            if PLAIN || marks.contains(Marks::EXTRA) { self.body.extras[self.operand(7) as usize] } else { none };
         let mut plan = Plan { inputs: 0, outputs: 0, locked: 0, dying: 0, fixed: 0 };
         for at in extra.defs.range() {
             plan.outputs |= bit(self.body.fixed[at] as usize);
@@ -42,7 +59,7 @@ impl Allocator {
         } else {
             self.body.used |= extra.clobbers;
         }
-        if SPEED && roles.defs == 0 && (roles.uses == 0 || roles.uses == 1 && Reg::of(self.operand(0)) != VIRTUAL) {
+        if PLAIN {
             self.moves.clear();
             for at in extra.uses.range() {
                 let operand = self.body.fixed[at];
@@ -60,6 +77,7 @@ impl Allocator {
         let displaced = self.occupied & !dying & (lost | inputs & !in_place | self.unsafe_floats(is_call));
         self.release(dying & !locked);
         if displaced != 0 {
+            cold_path();
             self.displace(displaced, lost | inputs | locked, is_call)?;
         }
         self.body.used |= inputs & !in_place;
@@ -68,7 +86,7 @@ impl Allocator {
         if locked != 0 {
             self.release(dying & locked);
         }
-        if RARE && marks.contains(Marks::INVOKES) {
+        if RARE && !PLAIN && marks.contains(Marks::INVOKES) {
             let pad = self.body.blocks[self.block as usize].edges.0 as usize + 1;
             self.body.edges[pad].state = self.snapshot()?;
         }
@@ -76,7 +94,7 @@ impl Allocator {
         for at in extra.defs.range() {
             dead |= self.result(self.body.fixed[at] >> 8, self.body.fixed[at] as usize & 63)?;
         }
-        if roles.defs != 0 {
+        if !PLAIN && roles.defs != 0 {
             self.results(roles, roles.defs & fixed | roles.tied, locked | inputs, 0, lost)?;
         }
         if dead != 0 {
@@ -133,7 +151,7 @@ impl Allocator {
     fn fix(&mut self, roles: &Roles, virtuals: u8) -> Result<u8> {
         let (mut fixed, mut taken) = (0u8, 0);
         for slot in Bits(virtuals as u64) {
-            let set = self.register_sets[roles.kinds[slot % 8] as usize];
+            let set = self.register_sets.of(roles.kinds[slot % 8]);
             if set.is_power_of_two() {
                 self.set(slot, self.operand(slot) >> 8, set.trailing_zeros() as usize);
                 (fixed, taken) = (fixed | 1 << slot, taken | set);

@@ -6,6 +6,7 @@ use crate::body::*;
 use crate::error::Result;
 use crate::features::{RARE, SPEED};
 use crate::ir::OutOfMemory;
+use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 impl Allocator {
@@ -32,8 +33,14 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn holder_in(&self, state: &Snapshot, value: u32, likely: usize) -> RegSet {
         if state.occupied & bit(likely) != 0 && self.held(state, likely) == value {
-            return bit(likely);
+            bit(likely)
+        } else {
+            self.find_in(state, value)
         }
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn find_in(&self, state: &Snapshot, value: u32) -> RegSet {
         if SPEED {
             let it = self.value(value);
             if it.facts & (Facts::REMADE | Facts::CACHED) == Facts::REMADE {
@@ -54,7 +61,7 @@ impl Allocator {
             let value = self.held(&state, reg);
             let it = &mut self.body.virtuals[value as usize];
             if !it.is_live(self.position, live_in) {
-                core::hint::cold_path();
+                cold_path();
                 occupied &= !bit(reg);
                 continue;
             }
@@ -73,10 +80,10 @@ impl Allocator {
         for reg in Bits(occupied) {
             let it = self.value(self.holds[reg]);
             if !it.is_live(self.position, live_in) {
-                core::hint::cold_path();
+                cold_path();
                 occupied &= !bit(reg);
             } else if it.is(Facts::REMADE) && it.def < self.position {
-                core::hint::cold_path();
+                cold_path();
                 soft |= bit(reg);
             }
         }
@@ -103,8 +110,9 @@ impl Allocator {
                 }
             }
             if to <= number {
+                cold_path();
                 let goal = self.body.loops[self.body.blocks[to as usize].within as usize].state;
-                self.resolve(at, &{ self.body.snapshots[goal as usize] }, 0)?;
+                self.resolve_backward(at, goal)?;
             }
         }
         Ok(())
@@ -112,89 +120,91 @@ impl Allocator {
 
     /// Gives an edge the edits that turn its state into `goal`, the state on entry to its target. That is a snapshot, or,
     /// if it starts nowhere, the present state. The registers in `same` are known to hold one value in both.
-    #[inline(never)]
+    #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn resolve(&mut self, at: usize, goal: &Snapshot, same: RegSet) -> Result<()> {
-        let Edge { from, to, state, .. } = self.body.edges[at];
-        let (state, start) = (self.body.snapshots[state as usize], self.body.edits.count());
-        let outer_position = core::mem::replace(&mut self.position, self.body.end_of(from));
+        let Edge { to, state, arguments, .. } = self.body.edges[at];
+        let state = self.body.snapshots[state as usize];
         self.moves.clear();
 
-        // `phi_regs` are filled from arguments, and `stored` are the registers whose values must reach their slots.
-        let (phi_regs, mut stored) = self.plan_phis(at, &state)?;
-        let (mut placed, mut kept) = (same, same);
-        stored |= same & !goal.dirty;
-        for reg in Bits(goal.occupied & !phi_regs & !same) {
+        // `kept` hold what they should, `filled` get arguments, and `stored` have values that must reach their slots.
+        let (mut kept, mut filled, mut stored) = (same, 0, same & !goal.dirty);
+        for (phi, argument) in self.body.blocks[to as usize].phis.range().zip(arguments as usize..) {
+            let (phi, value) = (self.body.phis[phi], self.body.arguments[argument]);
+            let reg = usize::from(phi.reg.0);
+            if phi.reg == Reg::NONE {
+                cold_path();
+                stored |= self.plan_spilled_phi(at, phi.value, value)?;
+                continue;
+            }
+            filled |= bit(reg);
+            if state.occupied & bit(reg) != 0 && self.held(&state, reg) == value {
+                kept |= bit(reg);
+            } else if value != NONE {
+                self.moves.add(reg, value, self.find_in(&state, value));
+            }
+        }
+        let mut placed = same;
+        for reg in Bits(goal.occupied & !filled & !same) {
             let value = if goal.start == NONE { self.holds[reg] } else { self.held(goal, reg) };
             let holder = self.holder_in(&state, value, reg);
-            if holder != bit(reg) {
+            if holder == bit(reg) {
+                kept |= holder;
+            } else {
                 self.moves.add(reg, value, holder);
             }
-            kept |= holder & bit(reg);
             placed |= holder;
             stored |= if goal.dirty & bit(reg) == 0 { holder } else { 0 };
         }
-        let (entry, live_in) = (self.body.start_of(to), self.body.blocks[to as usize].live_in);
         for reg in Bits(state.dirty & !placed) {
-            let it = self.value(self.held(&state, reg));
-            if it.is_live(entry, live_in) && it.def < entry && it.link != to {
+            let (it, entry) = (self.value(self.held(&state, reg)), self.body.start_of(to));
+            if it.is_live(entry, self.body.blocks[to as usize].live_in) && it.def < entry && it.link != to {
                 stored |= bit(reg);
             }
         }
         stored &= state.dirty;
-        let sources = self.moves.sources | kept;
         if stored != 0 || !self.moves.is_idle() {
-            self.moves.settled |= kept;
-            self.make_moves(at, stored, sources)?;
+            return self.make_moves(at, stored, kept);
         }
-        let edge = &mut self.body.edges[at];
-        (edge.edits, edge.keeps) = (Run(start, self.body.edits.count()), sources | stored);
-        self.position = outer_position;
+        self.body.edges[at].keeps = kept;
         Ok(())
     }
 
-    /// Plans the moves of an edge's arguments. Gives the phis' registers, and those whose values are their phis' once
-    /// they are in their own slots.
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn plan_phis(&mut self, at: usize, state: &Snapshot) -> Result<(RegSet, RegSet), OutOfMemory> {
-        let Edge { to, arguments, .. } = self.body.edges[at];
-        let (mut phi_regs, mut stored) = (0, 0);
-        for (phi, argument) in self.body.blocks[to as usize].phis.range().zip(arguments as usize..) {
-            let (phi, value) = (self.body.phis[phi], self.body.arguments[argument]);
-            if phi.reg != Reg::NONE {
-                phi_regs |= bit(phi.reg.0.into());
-                if value != NONE {
-                    let holder = self.holder_in(state, value, phi.reg.0.into());
-                    self.moves.add(phi.reg.0.into(), value, holder);
-                }
-            } else if value != NONE && self.value(phi.value).end != 0 {
-                stored |= self.plan_spilled_phi(phi.value, value, state)?;
-            }
-        }
-        Ok((phi_regs, stored))
+    #[inline(never)]
+    fn resolve_backward(&mut self, at: usize, goal: u32) -> Result<()> {
+        self.resolve(at, &{ self.body.snapshots[goal as usize] }, 0)
     }
 
+    /// Plans the move into a phi that is in no register. Gives the register of its argument, if that is the phi's once
+    /// it is in its own slot.
     #[inline(never)]
-    fn plan_spilled_phi(&mut self, phi: u32, value: u32, state: &Snapshot) -> Result<RegSet, OutOfMemory> {
-        let (holder, home) = (self.holder_in(state, value, self.value(value).reg.into()), self.body.home(phi));
+    fn plan_spilled_phi(&mut self, at: usize, phi: u32, value: u32) -> Result<RegSet, OutOfMemory> {
+        if value == NONE || self.value(phi).end == 0 {
+            return Ok(0);
+        }
+        let Edge { from, state, .. } = self.body.edges[at];
+        let (holder, home) = (self.find_in(&self.body.snapshots[state as usize], value), self.body.home(phi));
+        let position = self.body.end_of(from);
         let range = &mut self.body.virtuals[home as usize];
-        (range.def, range.end) =
-            (range.def.get().min(self.position).into(), range.end.get().max(self.position | 1).into());
+        (range.def, range.end) = (range.def.get().min(position).into(), range.end.get().max(position | 1).into());
         if home == self.body.home(value) { Ok(holder) } else { self.moves.add_store(phi, value, holder).map(|()| 0) }
     }
 
     #[inline(never)]
-    fn make_moves(&mut self, at: usize, stored: RegSet, sources: RegSet) -> Result<()> {
-        let Edge { from, state, .. } = self.body.edges[at];
+    fn make_moves(&mut self, at: usize, stored: RegSet, kept: RegSet) -> Result<()> {
+        let (Edge { from, state, .. }, start) = (self.body.edges[at], self.body.edits.count());
+        let outer_position = core::mem::replace(&mut self.position, self.body.end_of(from));
+        let sources = self.moves.sources | kept;
+        self.moves.settled |= kept;
         for reg in Bits(stored) {
             self.edit(EditKind::Spill, self.held(&self.body.snapshots[state as usize], reg), reg, 0)?;
         }
-        let source = &self.body.blocks[from as usize];
-        let barred = if RARE && source.exit == Exit::Invoke && at as u32 != source.edges.0 {
-            self.registers.exception
-        } else {
-            0
-        };
+        let barred =
+            if RARE && self.body.has_invokes && self.body.unwinds(at as u32) { self.registers.exception } else { 0 };
         self.move_slots(sources | barred)?;
-        self.move_registers(0, barred)
+        self.move_registers(0, barred)?;
+        let edge = &mut self.body.edges[at];
+        (edge.edits, edge.keeps) = (Run(start, self.body.edits.count()), sources | stored);
+        self.position = outer_position;
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@ use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
 use crate::features::{RARE, SPEED};
+use core::hint::cold_path;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
 impl Allocator {
@@ -20,7 +21,7 @@ impl Allocator {
     /// The registers that a slot's value may be in.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn allowed(&self, roles: &Roles, slot: usize, value: u32) -> RegSet {
-        self.register_sets[roles.kinds[slot % 8] as usize] & self.registers.banks[self.value(value).bank()]
+        self.register_sets.of(roles.kinds[slot % 8]) & self.registers.banks[self.value(value).bank()]
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -29,6 +30,7 @@ impl Allocator {
         let inst = &mut insts[index as usize];
         let roles = self.roles.of(inst.row.into());
         if inst.marks.intersects(Marks::DEAD | Marks::CONSTRAINED) {
+            cold_path();
             return if inst.marks.contains(Marks::DEAD) { Ok(()) } else { self.constrained(roles) };
         }
         // `locked` has the inputs' registers, and `dying` those among them that are free afterwards.
@@ -38,8 +40,9 @@ impl Allocator {
             if Reg::of(operand) == VIRTUAL {
                 let it = &mut virtuals[operand as usize >> 8];
                 it.pass_use(nexts.take_last(), self.frequency);
-                let holder = bit(it.reg.into()) & self.occupied & self.register_sets[roles.kinds[slot] as usize];
+                let holder = bit(it.reg.into()) & self.occupied & self.register_sets.of(roles.kinds[slot]);
                 if holder == 0 || self.holds[it.reg.into()] != operand >> 8 {
+                    cold_path();
                     missing |= 1 << slot;
                 } else {
                     (inst.slots[slot], locked) = (operand & !0xff | u32::from(it.reg), locked | holder);
@@ -49,7 +52,8 @@ impl Allocator {
                 }
             }
         });
-        if !SPEED || missing != 0 || roles.defs != 0 && roles.tied | roles.early | roles.defs & !1 != 0 {
+        if !SPEED || missing != 0 || !roles.has_plain_result() {
+            cold_path();
             return self.rest(roles, missing, locked, dying);
         }
         // The common shapes: no result, or one in the first slot.
@@ -64,6 +68,7 @@ impl Allocator {
             self.body.insts[index as usize].slots[0] = output & !0xff | reg as u32;
             self.define(value, reg)?;
             if !is_read {
+                cold_path();
                 self.release(bit(reg));
             }
         }
@@ -97,8 +102,10 @@ impl Allocator {
                 return Ok(());
             }
         }
-        if missing | roles.tied != 0 {
+        if roles.tied != 0 || !SPEED {
             (locked, dying) = self.fetch_all(roles, missing, locked, dying, 0)?;
+        } else {
+            (locked, dying) = self.fetch_free(roles, missing, locked, dying, 0)?;
         }
         self.release(dying);
         if roles.defs == 0 { Ok(()) } else { self.results(roles, roles.tied, locked, dying, 0) }
@@ -121,19 +128,7 @@ impl Allocator {
             }
             missing = self.commute(roles, missing, dying);
         }
-        for slot in Bits((missing & !tied_inputs) as u64) {
-            let value = self.operand(slot) >> 8;
-            if RARE && self.fold(slot, value) {
-                self.edit(EditKind::Folded, value, 0, 0)?;
-                continue;
-            }
-            let reg = self.fetch(value, self.allowed(roles, slot, value) & !avoid, locked)?;
-            self.set(slot, value, reg);
-            locked |= bit(reg);
-            if !self.lives_on(self.value(value)) {
-                dying |= self.holder(value);
-            }
-        }
+        (locked, dying) = self.fetch_free(roles, missing & !tied_inputs, locked, dying, avoid)?;
         let mut overwritten = 0;
         for slot in Bits(tied_inputs as u64) {
             let (input, output) = (self.operand(slot), self.operand(slot - 1));
@@ -166,11 +161,37 @@ impl Allocator {
         Ok((locked, dying))
     }
 
+    /// Brings in missing inputs that are not tied.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn fetch_free(
+        &mut self,
+        roles: &Roles,
+        missing: u8,
+        mut locked: RegSet,
+        mut dying: RegSet,
+        avoid: RegSet,
+    ) -> Result<(RegSet, RegSet)> {
+        for slot in Bits(missing.into()) {
+            let value = self.operand(slot) >> 8;
+            if RARE && self.fold(slot, value) {
+                self.edit(EditKind::Folded, value, 0, 0)?;
+                continue;
+            }
+            let reg = self.fetch(value, self.allowed(roles, slot, value) & !avoid, locked)?;
+            self.set(slot, value, reg);
+            locked |= bit(reg);
+            if !self.lives_on(self.value(value)) {
+                dying |= self.holder(value);
+            }
+        }
+        Ok((locked, dying))
+    }
+
     /// Swaps the inputs if that saves a copy, or lets a spilled one be read from memory.
     fn commute(&mut self, roles: &Roles, missing: u8, dying: RegSet) -> u8 {
         let first = roles.tied.trailing_zeros() as usize + 1;
         let second = (roles.uses & !(1 << first)).trailing_zeros() as usize;
-        if roles.uses.count_ones() != 2 {
+        if !(roles.uses & !(1 << first)).is_power_of_two() {
             return missing;
         }
         let (a, b) = (self.operand(first), self.operand(second));
@@ -211,6 +232,7 @@ impl Allocator {
     }
 
     /// Copies or loads a value into a register, which does not become its own.
+    #[cfg_attr(feature = "speed", inline(always))]
     fn materialise(&mut self, value: u32, reg: usize) -> Result<()> {
         self.claim(reg);
         match self.holder(value) {

@@ -4,6 +4,7 @@ use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
 use crate::features::{RARE, SPEED};
+use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 impl Allocator {
@@ -29,9 +30,8 @@ impl Allocator {
         let (mut edge, mut hottest, mut most, mut total, mut barred) = (entry, entry, 0, 0u32, 0);
         while edge != NONE {
             let Edge { from, frequency, next, .. } = self.body.edges[edge as usize];
-            let source = &self.body.blocks[from as usize];
             // The registers that unwinding fills, if it leads here.
-            if RARE && source.exit == Exit::Invoke && edge != source.edges.0 {
+            if RARE && self.body.has_invokes && self.body.unwinds(edge) {
                 barred = self.registers.exception;
             }
             if from < number {
@@ -89,14 +89,14 @@ impl Allocator {
             let mut same = self.occupied & state.occupied;
             for reg in Bits(same) {
                 if self.held(&state, reg) != self.holds[reg] {
+                    cold_path();
                     same &= !bit(reg);
                 }
             }
             (self.body.edges[at as usize].keeps, self.dirty) = (same, self.dirty | state.dirty & same);
             let elsewhere = Snapshot { occupied: state.occupied & !same, ..state };
             for reg in Bits(self.occupied & !same) {
-                let holder =
-                    if self.soft & bit(reg) != 0 { 0 } else { self.holder_in(&elsewhere, self.holds[reg], reg) };
+                let holder = if self.soft & bit(reg) != 0 { 0 } else { self.find_in(&elsewhere, self.holds[reg]) };
                 if holder == 0 {
                     let so_far = if partial & bit(reg) != 0 { self.absent[reg] } else { 0 };
                     (self.absent[reg], partial) = (so_far.saturating_add(frequency), partial | bit(reg));

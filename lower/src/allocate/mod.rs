@@ -19,8 +19,9 @@ use crate::backend::{FoldSpill, Registers, Target};
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
-use crate::features::{FLOATS, RARE};
+use crate::features::{FLOATS, RARE, SPEED};
 use crate::ir::{OutOfMemory, Type};
+use core::hint::cold_path;
 use core::ops::{Index, IndexMut};
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
 
@@ -50,6 +51,41 @@ impl<T> IndexMut<usize> for ByRegister<T> {
     }
 }
 
+/// The registers of each operand kind. For speed it is a copy with room for any kind, which needs no check.
+struct RegisterSets {
+    sets: &'static [RegSet],
+    #[cfg(feature = "speed")]
+    copy: [RegSet; 256],
+}
+
+impl RegisterSets {
+    fn set(&mut self, sets: &'static [RegSet]) {
+        #[cfg(feature = "speed")]
+        if !core::ptr::eq(sets, self.sets) {
+            self.copy = core::array::from_fn(|kind| sets.get(kind).copied().unwrap_or(0));
+        }
+        self.sets = sets;
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn of(&self, kind: u8) -> RegSet {
+        #[cfg(feature = "speed")]
+        return self.copy[usize::from(kind)];
+        #[cfg(not(feature = "speed"))]
+        self.sets[usize::from(kind)]
+    }
+}
+
+impl Default for RegisterSets {
+    fn default() -> RegisterSets {
+        RegisterSets {
+            sets: &[],
+            #[cfg(feature = "speed")]
+            copy: [0; _],
+        }
+    }
+}
+
 /// The pass, with the buffers that it reuses.
 #[derive(Default)]
 pub(crate) struct Allocator {
@@ -58,7 +94,7 @@ pub(crate) struct Allocator {
     pub moves: moves::Moves,
     pub ranked: Dense<header::Candidate>,
     roles: RoleTable,
-    register_sets: &'static [RegSet],
+    register_sets: RegisterSets,
     fold_spill: Option<FoldSpill>,
     registers: Registers,
     /// The widest type of each bank.
@@ -103,10 +139,14 @@ impl Allocator {
         body.edits.clear();
         body.snapshots.clear();
         body.held.clear();
+        body.edits.expect(body.insts.len())?;
+        body.snapshots.expect(body.blocks.len() + body.loops.len())?;
+        body.held.expect(32 * body.blocks.len())?;
         self.registers = (backend.registers)(target, body);
         self.registers.banks = self.registers.banks.map(|bank| bank & !target.reserved);
         (body.registers, body.used) = (self.registers, 0);
-        (self.roles, self.register_sets, self.fold_spill) = (backend.roles, backend.register_sets, backend.fold_spill);
+        (self.roles, self.fold_spill) = (backend.roles, backend.fold_spill);
+        self.register_sets.set(backend.register_sets);
         self.widest = [backend.word, (backend.widest_float)(target)];
         (self.occupied, self.dirty, self.soft, self.arrived, self.index) = (0, 0, 0, 0, 0);
         (0..self.body.blocks.count()).try_for_each(|block| self.block(block))
@@ -120,6 +160,7 @@ impl Allocator {
         if within != NONE {
             let Loop { mut live, parent, header, last, state, .. } = self.body.loops[within as usize];
             if header == number {
+                cold_path();
                 live |= self.body.loops.get(parent as usize).map_or(0, |outer| outer.live);
                 self.body.loops[within as usize].live = live;
             } else {
@@ -140,6 +181,7 @@ impl Allocator {
         for index in insts.0..insts.1 {
             self.index = index;
             if index == fork && self.arrived != 0 && !self.body.insts[index as usize].marks.contains(Marks::LOCKED) {
+                cold_path();
                 self.save_early()?;
             }
             self.inst(index).map_err(|error| error.at(self.body.insts[self.index as usize].origin))?;
@@ -329,11 +371,20 @@ impl Allocator {
         free.trailing_zeros() as usize
     }
 
+    /// The register that a value's web aims for, where that is at hand and nothing counts for more.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn web_hint(&self, it: &Virtual) -> Option<usize> {
+        let web =
+            self.body.webs.get(it.web.index()).filter(|web| SPEED && web.parent == it.web && !it.is(Facts::CROSSES))?;
+        (web.hint != Reg::NONE).then_some(web.hint.0.into())
+    }
+
     /// An empty register for a value, from `allowed`.
     #[cfg_attr(feature = "speed", inline(always))]
     fn take(&mut self, value: u32, allowed: RegSet, also: RegSet) -> Result<usize> {
         let free = allowed & (!self.occupied | self.soft);
         if free == 0 {
+            cold_path();
             return self.make_room(allowed);
         }
         let it = self.value(value);
@@ -344,10 +395,13 @@ impl Allocator {
             it.hint.0 as usize
         } else if is_simple && plain != 0 && also & !plain == 0 {
             return Ok(if also != 0 { also } else { plain }.trailing_zeros() as usize);
+        } else if let Some(reg) = self.web_hint(it).filter(|&reg| free & bit(reg) != 0) {
+            reg
         } else {
             self.prefer(value, free, also)
         };
         if self.soft & bit(reg) != 0 {
+            cold_path();
             self.release(bit(reg));
         }
         Ok(reg)
@@ -376,27 +430,42 @@ impl Allocator {
     #[inline(never)]
     fn enter_web(&mut self, value: u32, reg: Reg) -> Result<(), OutOfMemory> {
         let web = self.body.find_web(self.value(value).web.get());
-        self.body.virtuals[value as usize].web = web.into();
-        let (mut room, mut is_alone) = (None, !(RARE && self.body.returns_twice));
-        for (place, &member) in self.body.webs[web as usize].active.iter().enumerate() {
-            match member == NONE || self.value(member.get()).end < self.position {
-                true => room = Some(place),
-                false => is_alone &= !self.lives_on(self.value(member.get())),
+        let Body { webs, virtuals, returns_twice, .. } = &mut self.body;
+        virtuals[value as usize].web = web.into();
+        let (it, mut room) = (&mut webs[web as usize], None);
+        let mut is_alone = !(RARE && *returns_twice);
+        for (place, &member) in it.active.iter().enumerate() {
+            if member == NONE || virtuals[member.index()].end < self.position {
+                room = Some(place);
+            } else if virtuals[member.index()].lives_on(self.block_end, self.live_out) {
+                is_alone = false;
+                break;
             }
         }
         // One that overlaps another member cannot have its register, and must not draw the rest away from it.
-        let it = &mut self.body.webs[web as usize];
         if reg != Reg::NONE && (is_alone || it.hint == Reg::NONE) {
             it.hint = reg;
         }
         let Some(place) = room.filter(|_| is_alone) else { return Ok(()) };
         it.active[place] = value.into();
-        if it.owner == NONE {
+        let member = &mut virtuals[value as usize];
+        member.facts |= Facts::SHARES_SLOT;
+        let (ty, end) = (member.ty, member.end);
+        if it.owner == NONE || virtuals[it.owner.index()].ty != ty {
+            return self.fit_home(web, value);
+        }
+        let home = &mut virtuals[it.owner.index()];
+        home.end = home.end.get().max(end.get()).into();
+        Ok(())
+    }
+
+    /// Gives a web a slot, or a wider one, for a new member.
+    #[inline(never)]
+    fn fit_home(&mut self, web: u32, value: u32) -> Result<(), OutOfMemory> {
+        if self.body.webs[web as usize].owner == NONE {
             self.body.webs[web as usize].owner = self.body.add_home(value, self.position)?.into();
         }
-        let it = &mut self.body.virtuals[value as usize];
-        it.facts |= Facts::SHARES_SLOT;
-        let (ty, end) = (it.ty, it.end);
+        let Virtual { ty, end, .. } = *self.value(value);
         let home = &mut self.body.virtuals[self.body.webs[web as usize].owner.index()];
         home.end = home.end.get().max(end.get()).into();
         if ty != home.ty {

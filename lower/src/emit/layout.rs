@@ -12,6 +12,7 @@ use crate::dense::Dense;
 use crate::error::Result;
 use crate::features::{RARE, SPEED};
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
+use core::hint::cold_path;
 use tablature_isa_macros::machine::RegSet;
 
 /// The most instructions in a block that is copied.
@@ -71,7 +72,8 @@ pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scrat
             edge.state = scratch.beyond(edge.to, number);
             has_edits |= !edge.edits.is_empty();
         }
-        let has_stub = has_edits && place_edits(backend, func, body, scratch, number)?;
+        let has_stub =
+            has_edits && (lone_stub(body, scratch, number)? || place_edits(backend, func, body, scratch, number)?);
         let (block, place) = (&body.blocks[number as usize], &mut scratch.places[number as usize]);
         if block.exit == Exit::Jump
             && !has_stub
@@ -87,6 +89,30 @@ pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scrat
     }
     scratch.first_cold = firsts[1];
     Ok(())
+}
+
+/// As [`place_edits`], for the usual block: one that only jumps, with edits that it has no need to share.
+#[cfg_attr(feature = "speed", inline(always))]
+fn lone_stub(body: &mut Body, scratch: &mut Scratch, number: u32) -> Result<bool, OutOfMemory> {
+    let (BlockInfo { edges, exit, .. }, count) = (body.blocks[number as usize], body.blocks.count());
+    let edge = &body.edges[edges.0 as usize];
+    if !SPEED
+        || exit != Exit::Jump
+        || body.edits[edge.edits.0 as usize].kind == EditKind::Spill
+        || may_share(body, scratch, edge)
+    {
+        return Ok(false);
+    }
+    let before = core::mem::replace(&mut scratch.places[edge.to as usize].stubs, scratch.stubs.count());
+    body.edges[edges.0 as usize].state = count + edges.0;
+    scratch.stubs.push((edges.0, before)).map(|()| true)
+}
+
+/// Whether there is a stub that an edge could share. Sharing can cost a jump.
+#[cfg_attr(feature = "speed", inline(always))]
+fn may_share(body: &Body, scratch: &Scratch, edge: &Edge) -> bool {
+    scratch.places[edge.to as usize].stubs != NONE
+        && (edge.frequency <= ONCE || body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE))
 }
 
 /// Decides where the edits of a block's edges go, and says whether any has a stub of its own.
@@ -108,7 +134,8 @@ fn place_edits(
             edits.0 += 1;
         }
         if !edits.is_empty() {
-            let owner = twin(func, body, scratch, at);
+            let owner =
+                if may_share(body, scratch, &body.edges[at as usize]) { twin(func, body, scratch, at) } else { at };
             (body.edges[at as usize].state, has_stub) = (count + owner, has_stub || owner == at);
         }
     }
@@ -130,14 +157,9 @@ fn place_edits(
 }
 
 /// An edge to the same block with the same edits, whose stub this one can share; else this one.
+#[inline(never)]
 fn twin(func: &Function, body: &Body, scratch: &Scratch, at: u32) -> u32 {
     let edge = &body.edges[at as usize];
-    // Sharing can cost a jump.
-    if scratch.places[edge.to as usize].stubs == NONE
-        || edge.frequency > ONCE && !body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE)
-    {
-        return at;
-    }
     let is_same = |(a, b): (&Edit, &Edit)| {
         let [first, second] = [&body.virtuals[a.value.index()], &body.virtuals[b.value.index()]];
         let is_equal = || {
@@ -163,6 +185,7 @@ fn twin(func: &Function, body: &Body, scratch: &Scratch, at: u32) -> u32 {
 }
 
 /// Takes the edits of one of a branch's edges, if they only write registers that the other edge does not keep.
+#[inline(never)]
 fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
     let BlockInfo { edges, insts, frequency, edits: own, .. } = body.blocks[number as usize];
     let registers = |index: u32| -> RegSet {
@@ -237,6 +260,7 @@ impl Emitter<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn flush(&mut self) -> Result<()> {
         while let Some(edge) = self.scratch.layout.waiting.pop() {
+            cold_path();
             self.stub(edge, NONE)?;
         }
         Ok(())
@@ -270,6 +294,7 @@ impl Emitter<'_> {
         if !self.has_stub(edge) {
             return Ok(());
         }
+        cold_path();
         let target = self.beyond(edge);
         let layout = &mut self.scratch.layout;
         match layout.places.get_mut(target as usize) {
@@ -321,7 +346,10 @@ impl Emitter<'_> {
         match exit {
             Exit::Invoke if RARE => other = self.defer(other).map(|()| taken)?,
             Exit::Jump | Exit::Invoke => other = taken,
-            Exit::Away => return (edges.0..edges.1).try_for_each(|edge| self.defer(edge)).map(|()| false),
+            Exit::Away => {
+                cold_path();
+                return (edges.0..edges.1).try_for_each(|edge| self.defer(edge)).map(|()| false);
+            }
             Exit::Branch => {
                 // What it costs to leave an edge to follow the branch: a jump, unless it leads to the next block.
                 let jump = |edge: u32| u64::from(body.edges[edge as usize].frequency) + u64::from(ONCE);

@@ -21,6 +21,7 @@ use crate::code::{CallSite, Code, Referent, Relocation, Unwind};
 use crate::error::{Cause, Result};
 use crate::features::{FLOATS, RARE, SPEED, WIDE_TYPES};
 use crate::ir::{Attributes, Block, Blocks, Buffer, Bytes, Function, Module, Opcode, Symbol, Type, Value};
+use core::hint::cold_path;
 use tablature_isa_macros::machine::Reg;
 
 /// The marks of instructions that are not just emitted.
@@ -160,6 +161,9 @@ pub(crate) fn run(
     scratch.relax.lend_draft(&mut code.bytes);
     code.clear();
     (code.align_log2, code.spills) = (target.backend.unit_log2, body.spilled.count());
+    if SPEED {
+        code.bytes.reserve(8 * body.insts.len())?;
+    }
     scratch.pooled.clear();
     scratch.waiting.clear();
     scratch.relax.start(body.blocks.len() + body.edges.len())?;
@@ -397,11 +401,13 @@ impl Emitter<'_> {
         let (body, block) = (self.body, &self.body.blocks[number as usize]);
         self.block = number;
         if block.stores_phi {
+            cold_path();
             self.store_phis(block)?;
         }
         let end = block.insts.1 - (block.exit == Exit::Branch) as u32;
         let hoisted = self.scratch.layout.places[number as usize].hoisted;
         if !SPEED || self.has_locations || hoisted.0 != NONE {
+            cold_path();
             return self.careful_insts(block, end, hoisted);
         }
         let mut from = block.insts.0;
@@ -453,6 +459,7 @@ impl Emitter<'_> {
                 self.flags_live = false;
                 emit(self, inst)
             } else if inst.marks.intersects(UNUSUAL) {
+                cold_path();
                 self.marked(inst)
             } else {
                 self.flags_live = true;

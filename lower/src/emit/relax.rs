@@ -10,6 +10,7 @@ use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::features::{RARE, SPEED, UNWINDS};
 use crate::ir::{Buffer, BundlePlacement, OutOfMemory};
+use core::hint::cold_path;
 
 const MOST_ROUNDS: u32 = 12;
 /// The most bytes of code in a function.
@@ -86,6 +87,7 @@ impl Scratch {
     /// Gets ready for a function with so many blocks and edges.
     pub fn start(&mut self, labels: usize) -> Result<(), OutOfMemory> {
         self.items.clear();
+        self.items.expect(labels / 2)?;
         self.targets.clear();
         self.shift = 0;
         self.labels.reset(labels, UNBOUND)
@@ -269,6 +271,7 @@ impl Emitter<'_> {
             item.shift = item.shift.wrapping_add(growth);
             let Item { least, most, target, size, .. } = *item;
             if takes_longest || !(least..=most).contains(&scratch.distance(at, target, growth)) {
+                cold_path();
                 let new = match scratch.items[at] {
                     // The next round will try the next form.
                     Item { kind: Kind::Branch, form, ref inst, .. } if !takes_longest => {
@@ -353,6 +356,7 @@ impl Emitter<'_> {
                     .get(from..from + 48)
                     .is_some_and(|run| bytes.write_in_room::<48>(|room| (room.copy_from_slice(run), length).1));
             if !is_copied {
+                cold_path();
                 bytes.extend(&draft[from..item.offset as usize])?;
             }
             from = item.offset as usize + 1;
@@ -367,6 +371,7 @@ impl Emitter<'_> {
                 Kind::Alignment if item.size == 0 => {}
                 Kind::Alignment => (self.backend.pad)(self, item.size)?,
                 Kind::Table => {
+                    cold_path();
                     let mut distances = core::mem::take(&mut scratch.distances);
                     distances.clear();
                     for &label in &scratch.targets[item.table().range()] {

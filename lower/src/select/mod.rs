@@ -60,6 +60,7 @@ use crate::error::{Cause, Refusal, Result};
 use crate::features::{FLOATS, LARGE, RARE, WIDE_TYPES};
 use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
 use crate::isa::generic::intrinsics::Prefetch;
+use core::hint::cold_path;
 use matcher::Goal;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -130,7 +131,10 @@ pub(crate) fn run(
     body.extras.clear();
     body.assembly.clear();
     body.fixed.clear();
-    body.virtuals.reset(func.value_count(), Virtual::NEW)?;
+    body.insts.expect(func.value_count())?;
+    body.virtuals.clear();
+    body.virtuals.expect(func.value_count() + func.value_count() / 4)?;
+    body.virtuals.resize(func.value_count(), Virtual::NEW)?;
     body.slot_offsets.reset(func.slots.len(), 0)?;
     scratch.aliases.clear();
     scratch.extra_params.clear();
@@ -182,6 +186,7 @@ impl Selector<'_> {
             self.name_single_phis(number)?;
         }
         if number == 0 {
+            cold_path();
             self.entry()?;
         }
         if let Some(peephole) = self.target.backend.peephole {
@@ -221,7 +226,10 @@ impl Selector<'_> {
         match self.body.insts.len() - first {
             0 | 1 => {}
             2 => self.body.insts.exchange(first, first + 1),
-            _ => self.body.insts[first..].reverse(),
+            _ => {
+                cold_path();
+                self.body.insts[first..].reverse()
+            }
         }
         Some(())
     }
@@ -472,7 +480,7 @@ impl Selector<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
         let keep = |error| {
-            core::hint::cold_path();
+            cold_path();
             self.error = Some(error);
         };
         result.map_err(keep).ok()
