@@ -73,6 +73,21 @@ impl Raw {
         Ok(())
     }
 
+    /// Appends `count` items of `size` bytes, where room is counted in bytes.
+    ///
+    /// # Safety
+    /// `items` points to them, and they are of the buffer's type.
+    #[inline(never)]
+    unsafe fn extend(&mut self, items: *const u8, count: usize, size: usize) -> Result<(), OutOfMemory> {
+        if count > self.room / size - self.length {
+            self.grow(count, Layout::from_size_align(size, 1).map_err(|_| OutOfMemory)?)?;
+        }
+        // SAFETY: there is room, and the items cannot lie in it.
+        unsafe { self.start.as_ptr().add(self.length * size).copy_from_nonoverlapping(items, count * size) };
+        self.length += count;
+        Ok(())
+    }
+
     /// Gives its room back. It must not be used again.
     #[cfg_attr(not(feature = "speed"), inline(never))]
     fn free(&mut self, item: Layout) {
@@ -237,6 +252,10 @@ impl<T: Copy> Buffer<T> {
     /// Appends items.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn extend(&mut self, items: &[T]) -> Result<(), OutOfMemory> {
+        if !COUNTS_ITEMS {
+            // SAFETY: these are so many items.
+            return unsafe { self.raw.extend(items.as_ptr().cast(), items.len(), size_of::<T>()) };
+        }
         self.reserve(items.len())?;
         let length = self.raw.length;
         // SAFETY: there is room, and `items` cannot lie in it.

@@ -210,7 +210,7 @@ impl Function {
     }
 
     /// An instruction's value list; empty if its opcode has none.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn list(&self, inst: &Inst) -> &[Value] {
         if inst.opcode.has_list() { self.values(Values(inst.words[inst.opcode.values()])) } else { &[] }
     }
@@ -232,6 +232,29 @@ impl Function {
     }
 
     /// The blocks that an instruction may go to, with repeats. A switch's default is first.
+    #[cfg(not(feature = "speed"))]
+    pub fn targets(&self, inst: &Inst) -> impl Iterator<Item = Block> {
+        let (inst, mut next) = (*inst, 0);
+        core::iter::from_fn(move || (self.target(&inst, next), next += 1).0)
+    }
+
+    #[cfg(not(feature = "speed"))]
+    #[inline(never)]
+    fn target(&self, inst: &Inst, index: usize) -> Option<Block> {
+        let (first, count) = match inst.opcode {
+            Opcode::Jump => (0, 1),
+            Opcode::Branch => (1, 2),
+            Opcode::Invoked => (0, 2),
+            Opcode::Switch if index > 0 => return Some(self.cases(Cases(inst.words[1])).get(index - 1)?.block),
+            Opcode::Switch => (2, 1),
+            Opcode::BranchTable | Opcode::BranchIndirect => return self.block_list(Blocks(inst.words[1])).get(index).copied(),
+            _ => return None,
+        };
+        (index < count).then(|| inst.target(first + index))
+    }
+
+    /// The blocks that an instruction may go to, with repeats. A switch's default is first.
+    #[cfg(feature = "speed")]
     #[inline]
     pub fn targets(&self, inst: &Inst) -> impl Iterator<Item = Block> {
         let [first, second, third] = inst.words;
@@ -285,7 +308,7 @@ impl Function {
     }
 
     /// A signature.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn signature(&self, sig: Sig) -> Signature<'_> {
         let SigData { start, params, results, convention, named, attributes } = self.sigs[sig.index()];
         let (params, rest) = self.param_pool[start as usize..].split_at(params as usize);
@@ -449,7 +472,7 @@ impl Function {
     }
 
     /// Gives a node another operation. It keeps its id, its place and its uses.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn replace(&mut self, value: Value, inst: Inst) {
         let old = self[value];
         self.nodes.all[value.index()].inst = Inst { uses: old.uses, ..inst };
@@ -508,7 +531,7 @@ impl Function {
     }
 
     /// A node for an operation that stands outside the stream: one made lately if it is equal, else a new one.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn constant(&mut self, inst: Inst) -> Result<Value> {
         let key = inst.words[0].wrapping_add(inst.words[1].wrapping_mul(61)) ^ (inst.ty.index() as u32) << 20;
         let place = ((key ^ (inst.opcode as u32) << 25).wrapping_mul(0x9e37_79b9) >> 27) as usize;
@@ -524,7 +547,7 @@ impl Function {
     }
 
     /// The `const` of a type of up to 64 bits, from the low bits of `bits`. A pointer's are taken as they are.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn int(&mut self, ty: Type, bits: i64) -> Result<Value> {
         let spare = 64u32.wrapping_sub(ty.lane_bits()) & 63;
         let bits = bits << spare >> spare;
@@ -542,12 +565,12 @@ impl Function {
     }
 
     /// A list, whose items count as used once an instruction has it. No two instructions share one.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn add_values(&mut self, values: &[Value]) -> Result<Values> {
         Ok(Values(add_list(&mut self.value_pool, &[Value(values.len() as u32)], values)?))
     }
 
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn add_blocks(&mut self, blocks: &[Block]) -> Result<Blocks> {
         Ok(Blocks(add_list(&mut self.block_pool, &[Block(blocks.len() as u32)], blocks)?))
     }
@@ -579,7 +602,7 @@ impl Function {
     }
 
     /// A signature of at most 65,535 parameters and as many results.
-    #[inline]
+    #[cfg_attr(feature = "speed", inline)]
     pub fn add_signature(&mut self, signature: &Signature<'_>) -> Result<Sig> {
         let Signature { params, results, convention, named, attributes } = *signature;
         let count = |list: &[Param]| u16::try_from(list.len()).map_err(|_| OutOfMemory);
@@ -657,6 +680,9 @@ impl Function {
 #[inline]
 fn add_list<T: Copy>(pool: &mut Buffer<T>, head: &[T], items: &[T]) -> Result<u32> {
     let start = pool.count();
+    if !cfg!(feature = "speed") {
+        return pool.extend(head).and_then(|()| pool.extend(items)).map(|()| start);
+    }
     pool.reserve(head.len() + items.len())?;
     for &item in head.iter().chain(items) {
         pool.push(item)?;

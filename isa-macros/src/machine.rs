@@ -142,8 +142,8 @@ pub struct SharedRoles<const ROWS: usize, const DISTINCT: usize> {
 }
 
 impl<const ROWS: usize, const DISTINCT: usize> SharedRoles<ROWS, DISTINCT> {
-    /// The arrays for the rows from `row` on, and how many records differ. To ask for any other row is to panic.
-    pub const fn new(all: &[Roles], mut row: usize) -> (Self, usize) {
+    /// The arrays for the rows that are `wanted`, and how many records differ. To ask for any other row is to panic.
+    pub const fn new(all: &[Roles], wanted: &[bool; ROWS]) -> (Self, usize) {
         const fn key(roles: &Roles) -> u128 {
             let Roles { uses, defs, early, tied, follows, effects, kinds } = *roles;
             let [low, high] = effects.bits().to_le_bytes();
@@ -152,8 +152,12 @@ impl<const ROWS: usize, const DISTINCT: usize> SharedRoles<ROWS, DISTINCT> {
         }
         assert!(DISTINCT <= 255);
         let (mut this, mut keys) = (SharedRoles { roles: [all[0]; DISTINCT], places: [u8::MAX; ROWS] }, [0; DISTINCT]);
-        let mut count = 0;
+        let (mut count, mut row) = (0, 0);
         while row < ROWS {
+            if !wanted[row] {
+                row += 1;
+                continue;
+            }
             let (key, mut place) = (key(&all[row]), 0);
             while place < count && keys[place] != key {
                 place += 1;

@@ -115,7 +115,7 @@ impl Context {
     ) -> Result<()> {
         let backend = target.backend;
         if !RARE && (backend.index.is_some() || backend.fold_spill.is_some() || backend.struct_return.is_some()) {
-            return Err(crate::features::NEEDS_RARE.refusal());
+            return Err(crate::error::Refusal::lacking(&crate::features::NEEDS_RARE));
         }
         after(Pass::Legalise, func, &self.allocator.body)?;
         self.enter(func, Stage::Order);

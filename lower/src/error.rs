@@ -49,19 +49,29 @@ impl Cause {
     /// A refusal for this cause, with no place yet.
     #[inline(always)]
     pub const fn refusal(&'static self) -> Refusal {
+        Refusal { cause: self.told(), at: Value::NONE }
+    }
+
+    /// The same, but without its text if the feature `messages` is off.
+    #[inline(always)]
+    pub(crate) const fn told(&'static self) -> &'static Cause {
         const UNTOLD: &str = "(no `messages`)";
-        let cause = match self {
+        match self {
             _ if cfg!(feature = "messages") => self,
             Cause::Unsupported(_) => &Cause::Unsupported(UNTOLD),
             Cause::Limit(_) => &Cause::Limit(UNTOLD),
             Cause::Invalid(_) => &Cause::Invalid(UNTOLD),
             _ => self,
-        };
-        Refusal { cause, at: Value::NONE }
+        }
     }
 }
 
 impl Refusal {
+    /// One that names a feature that the build lacks. It keeps its text even without `messages`.
+    pub(crate) const fn lacking(cause: &'static Cause) -> Refusal {
+        Refusal { cause, at: Value::NONE }
+    }
+
     /// No rule takes the instruction at fault. [`Refusal::explain`] fills in its opcode and type.
     pub(crate) const NO_LOWERING: Refusal = Cause::NoLowering(Opcode::ImplicitDef, Type::VOID).refusal();
 

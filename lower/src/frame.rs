@@ -32,7 +32,7 @@ pub(crate) struct Scratch {
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.spilled.clear();
     if !LARGE && (body.virtuals.len() > MOST_SHORT_VALUES || body.edits.len() > crate::ir::Short::MOST) {
-        return Err(crate::features::NEEDS_LARGE.refusal());
+        return Err(crate::error::Refusal::lacking(&crate::features::NEEDS_LARGE));
     }
     let has_spills = body.edits.iter().any(|edit| edit.kind.touches_slot());
     // A store also costs its bytes, however seldom it runs.

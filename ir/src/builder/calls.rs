@@ -23,7 +23,8 @@ impl Results {
     /// A result, counted from 0. To use one that does not exist is an error.
     #[inline]
     pub fn get(self, index: usize) -> Value {
-        if index < self.count as usize { Value(self.first.0 + index as u32) } else { Value::NONE }
+        // With no results, the first is `NONE` too.
+        if index == 0 || index < self.count as usize { Value(self.first.0 + index as u32) } else { Value::NONE }
     }
 }
 

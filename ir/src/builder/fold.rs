@@ -8,44 +8,43 @@ use crate::{Function, Inst, IntCond, Opcode, OutOfMemory, Traits, Type, Value};
 /// The value that `inst` is, if no instruction is needed. Else it may move a constant operand to the right.
 pub(super) fn fold(function: &mut Function, inst: &mut Inst) -> Result<Option<Value>, OutOfMemory> {
     use Opcode::*;
-    let constant = |function: &Function, inst: &Inst, at| {
-        (at < inst.opcode.values()).then(|| function.as_const(inst.arg(at))).flatten()
-    };
-    if (inst.opcode.traits().contains(Traits::COMMUTES) || inst.opcode == ICmp) && constant(function, inst, 0).is_some()
-    {
+    let is_constant = |function: &Function, value| function[value].opcode == Const;
+    if (inst.opcode.traits().contains(Traits::COMMUTES) || inst.opcode == ICmp) && is_constant(function, inst.arg(0)) {
         inst.words.swap(0, 1);
         inst.small = if inst.opcode == ICmp { inst.int_cond().swapped() as u16 } else { inst.small };
     }
-    let (left, right) = (constant(function, inst, 0), constant(function, inst, 1));
     let (lhs, source) = (inst.arg(0), function[inst.arg(0)]);
+    let right = if inst.opcode.values() > 1 { function.as_const(inst.arg(1)) } else { None };
+    // The right operand, if it is one of the constants that operations simplify for.
+    let (small, is_known) = (right.filter(|number| (-1..=1).contains(number)).map(|it| it as i8), source.opcode == Const);
     let is_word = inst.ty.is_int() && inst.ty.bits() <= 64;
-    let number = match (inst.opcode, left, right) {
-        (Select, Some(condition), _) => return Ok(Some(inst.arg(if condition != 0 { 1 } else { 2 }))),
-        (Select, ..) => return Ok((inst.words[1] == inst.words[2]).then(|| inst.arg(1))),
-        (Bitcast, ..) if source.ty == inst.ty => return Ok(Some(lhs)),
-        (Trunc, ..) if matches!(source.opcode, ZExt | SExt) && function[source.arg(0)].ty == inst.ty => {
+    let number = match (inst.opcode, small) {
+        (Select, _) if is_known => return Ok(Some(inst.arg(if source.int(0) != 0 { 1 } else { 2 }))),
+        (Select, _) => return Ok((inst.words[1] == inst.words[2]).then(|| inst.arg(1))),
+        (Bitcast, _) if source.ty == inst.ty => return Ok(Some(lhs)),
+        (Trunc, _) if matches!(source.opcode, ZExt | SExt) && function[source.arg(0)].ty == inst.ty => {
             return Ok(Some(source.arg(0)));
         }
-        (Add | Sub | Or | Xor | Shl | LShr | AShr | PtrAdd, _, Some(0))
-        | (Mul | SDiv | UDiv, _, Some(1))
-        | (And, _, Some(-1)) => return Ok(Some(lhs)),
-        (And | Or, ..) if lhs == inst.arg(1) => return Ok(Some(lhs)),
-        (PtrAdd, _, Some(offset)) if source.opcode == StackAddr => {
+        (Add | Sub | Or | Xor | Shl | LShr | AShr | PtrAdd, Some(0))
+        | (Mul | SDiv | UDiv, Some(1))
+        | (And, Some(-1)) => return Ok(Some(lhs)),
+        (And | Or, _) if lhs == inst.arg(1) => return Ok(Some(lhs)),
+        (PtrAdd, _) if source.opcode == StackAddr && let Some(offset) = right => {
             let sum = i32::try_from(offset).ok().and_then(|offset| offset.checked_add(source.words[1] as i32));
             let moved = sum.map(|sum| Inst::new(StackAddr, Type::PTR, [source.words[0], sum as u32, 0]));
             return moved.map(|inst| function.constant(inst)).transpose();
         }
-        (FNeg, ..) if source.opcode == FConst => {
+        (FNeg, _) if source.opcode == FConst => {
             let bits = source.int(0) ^ 1 << (inst.ty.bits() - 1);
             return function.constant(Inst::new(FConst, inst.ty, [bits as u32, (bits >> 32) as u32, 0])).map(Some);
         }
         // How wide a pointer is, and so how its constant compares, is the target's to say.
         _ if !is_word || source.ty == Type::PTR => None,
-        (Mul | And, _, Some(0)) | (Or, _, Some(-1)) => right,
-        (Sub | Xor, ..) if lhs == inst.arg(1) => Some(0),
-        (Trunc | SExt, Some(number), _) => Some(number),
-        (ZExt, Some(number), _) => Some(unsigned(number, source.ty) as i64),
-        (_, Some(left), Some(right)) => binary(inst, source.ty, left, right),
+        (Mul | And, Some(0)) | (Or, Some(-1)) => right,
+        (Sub | Xor, _) if lhs == inst.arg(1) => Some(0),
+        (Trunc | SExt, _) if is_known => Some(source.int(0)),
+        (ZExt, _) if is_known => Some(unsigned(source.int(0), source.ty) as i64),
+        _ if is_known && let Some(right) = right => binary(inst, source.ty, source.int(0), right),
         _ => None,
     };
     number.map(|number| function.int(inst.ty, number)).transpose()
@@ -91,21 +90,22 @@ fn binary(inst: &Inst, ty: Type, left: i64, right: i64) -> Option<i64> {
         Shl => left << shift?,
         LShr => (above >> shift?) as i64,
         AShr => left >> shift?,
-        SMin => left.min(right),
-        SMax => left.max(right),
-        UMin => above.min(below) as i64,
-        UMax => above.max(below) as i64,
+        SMin | SMax | UMin | UMax => {
+            let is_less = if matches!(inst.opcode, SMin | SMax) { left < right } else { above < below };
+            if is_less == matches!(inst.opcode, SMin | UMin) { left } else { right }
+        }
         ICmp => {
-            let condition = inst.int_cond();
-            let order = if condition.is_signed() { left.cmp(&right) } else { above.cmp(&below) };
-            i64::from(match condition {
-                IntCond::Eq => order.is_eq(),
-                IntCond::Ne => order.is_ne(),
-                IntCond::Slt | IntCond::Ult => order.is_lt(),
-                IntCond::Sge | IntCond::Uge => order.is_ge(),
-                IntCond::Sgt | IntCond::Ugt => order.is_gt(),
-                IntCond::Sle | IntCond::Ule => order.is_le(),
-            })
+            let is_less = if inst.int_cond().is_signed() { left < right } else { above < below };
+            // A bit each for greater, equal and less.
+            let holds: u8 = match inst.int_cond() {
+                IntCond::Eq => 0b010,
+                IntCond::Ne => 0b101,
+                IntCond::Slt | IntCond::Ult => 0b001,
+                IntCond::Sge | IntCond::Uge => 0b110,
+                IntCond::Sgt | IntCond::Ugt => 0b100,
+                IntCond::Sle | IntCond::Ule => 0b011,
+            };
+            i64::from(holds >> if is_less { 0 } else { 1 + u8::from(left != right) } & 1)
         }
         _ => return None,
     })

@@ -27,13 +27,19 @@ const fn places(opcode: Opcode) -> [Option<Place>; 3] {
 #[cfg_attr(feature = "speed", inline(always))]
 fn with_fields(opcode: Opcode, ty: Type, places: [Option<Place>; 3], fields: &[u64]) -> Inst {
     let mut inst = Inst::new(opcode, ty, [0; 3]);
-    for (place, &bits) in places.into_iter().flatten().zip(fields) {
-        place.write(&mut inst.words, &mut inst.small, bits);
+    for (place, &bits) in places.iter().zip(fields) {
+        place.inspect(|place| place.write(&mut inst.words, &mut inst.small, bits));
     }
     inst
 }
 
 impl Builder {
+    /// Builds an instruction that has no field and no list, by a call that takes half the flash.
+    #[inline(never)]
+    fn build_plain(&mut self, recipe: &Recipe, (opcode, ty): (Opcode, Type), operands: &[Operand]) -> Results {
+        self.build(recipe, Inst::new(opcode, ty, [0; 3]), operands, &[])
+    }
+
     /// The bits of a field that lies in one of the function's pools.
     pub(super) fn pooled<T: Packed>(&mut self, add: impl FnOnce(&mut Function) -> Result<T, OutOfMemory>) -> u64 {
         self.attempt(&Subject::Function, |b| Ok(add(&mut b.function)?)).map_or(0, T::pack)
@@ -106,8 +112,12 @@ macro_rules! method {
             ) -> method!(@type $results) {
                 let (ty, list): (Type, &[Value]) = ([$($ty,)? Type::VOID][0], [$($list,)? &[]][0]);
                 let fields = [$(field!($kind self $field),)* $($usual)?];
+                let recipe = &const { Recipe::of(Opcode::$name) };
+                if !cfg!(feature = "speed") && const { Opcode::$name.format().fields.is_empty() && !Opcode::$name.has_list() } {
+                    return method!(@give $results self.build_plain(recipe, (Opcode::$name, ty), &[$($value.into()),*]));
+                }
                 let inst = with_fields(Opcode::$name, ty, const { places(Opcode::$name) }, &fields);
-                method!(@give $results self.build(&const { Recipe::of(Opcode::$name) }, inst, &[$($value.into()),*], list))
+                method!(@give $results self.build(recipe, inst, &[$($value.into()),*], list))
             }
         }
     };

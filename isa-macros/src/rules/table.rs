@@ -27,6 +27,10 @@ pub type Signature = u64;
 /// A signature. Without the feature `speed` it has the type only, which saves a third of a table's entries.
 #[cfg(not(feature = "speed"))]
 pub type Signature = u32;
+/// Whether a table says where each bucket starts. If not, each entry has its bucket in the upper bits of its `code`, and
+/// none ends a bucket.
+const HAS_STARTS: bool = cfg!(feature = "speed");
+const BUCKET_SHIFT: u32 = 23;
 const GROUPED: usize = if cfg!(feature = "speed") { 256 } else { 0 };
 
 /// One way to try a rule.
@@ -40,6 +44,12 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The offset of its bytecode; 0 at the end of a bucket.
+    #[inline(always)]
+    pub const fn offset(self) -> usize {
+        (if HAS_STARTS { self.code } else { self.code % (1 << BUCKET_SHIFT) }) as usize >> 3
+    }
+
     /// The controlling types that it takes.
     pub const fn types(self) -> TypeSet {
         TypeSet::ALL.without(TypeSet::from_bits(self.rejects as u32))
@@ -49,7 +59,8 @@ impl Entry {
 /// A list of rules, compiled.
 #[derive(Clone, Copy, Debug)]
 pub struct Table {
-    /// Where each bucket starts in `entries`. One past its end, as one that is empty, starts at 0.
+    /// Where each bucket starts in `entries`. One past its end, as one that is empty, starts at 0. Empty without the
+    /// feature `speed`.
     pub starts: &'static [u16],
     /// The entries.
     pub entries: &'static [Entry],
@@ -78,6 +89,7 @@ impl Table {
     }
 
     /// The place of a bucket's first entry; 0 if it is empty.
+    #[cfg(feature = "speed")]
     #[cfg_attr(feature = "speed", inline(always))]
     pub const fn start(&self, bucket: usize) -> usize {
         if bucket < self.starts.len() { self.starts[bucket] as usize } else { 0 }
@@ -86,8 +98,14 @@ impl Table {
     /// The rules in a bucket that a signature does not rule out: the offset of each one's bytecode, and its swaps.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn candidates(&self, bucket: usize, signature: Signature) -> impl Iterator<Item = (usize, u8)> {
-        let passed = self.entries[self.start(bucket)..].iter().filter(move |entry| entry.rejects & signature == 0);
-        passed.map_while(|entry| (entry.code != 0).then_some((entry.code as usize >> 3, entry.code as u8 & 7)))
+        let bucket_of = |entry: &Entry| (entry.code >> BUCKET_SHIFT) as usize;
+        #[cfg(feature = "speed")]
+        let start = self.start(bucket);
+        #[cfg(not(feature = "speed"))]
+        let start = self.entries.partition_point(|entry| bucket_of(entry) < bucket);
+        let within = self.entries[start..].iter().take_while(move |&entry| HAS_STARTS || bucket_of(entry) == bucket);
+        let passed = within.filter(move |entry| entry.rejects & signature == 0);
+        passed.map_while(|entry| (!HAS_STARTS || entry.code != 0).then_some((entry.offset(), entry.code as u8 & 7)))
     }
 
     /// The place in the lists of the rule whose bytecode is at an offset.
@@ -301,7 +319,7 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
 
     /// One past the last bucket in use.
     pub const fn buckets(&self) -> usize {
-        let mut count = MOST_BUCKETS;
+        let mut count = if HAS_STARTS { MOST_BUCKETS } else { 0 };
         while count > 0 && self.ends[count - 1].0 == 0 {
             count -= 1;
         }
@@ -310,8 +328,8 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
 
     /// The entries, with those that end buckets.
     pub const fn entries(&self) -> usize {
-        let (mut count, mut bucket) = (self.entries + 1, 0);
-        while bucket < MOST_BUCKETS {
+        let (mut count, mut bucket) = (self.entries + HAS_STARTS as usize, 0);
+        while HAS_STARTS && bucket < MOST_BUCKETS {
             count += (self.ends[bucket].0 != 0) as usize;
             bucket += 1;
         }
@@ -336,21 +354,25 @@ impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCK
     /// Packs a draft.
     pub const fn new<const E: usize, const B: usize>(draft: &Draft<E, B>) -> Self {
         assert!(ENTRIES <= u16::MAX as usize, "too many rules for one table");
+        assert!(HAS_STARTS || BYTES << 3 < 1 << BUCKET_SHIFT, "too many rules for one table");
         let entries = [Entry { rejects: 0, code: 0 }; ENTRIES];
         let mut this =
             Tables { starts: [0; BUCKETS], entries, code: [0; BYTES], groups: *draft.groups.first_chunk().unwrap() };
         this.code.copy_from_slice(draft.code.split_at(BYTES).0);
-        let (mut bucket, mut count) = (0, 1);
-        while bucket < BUCKETS {
+        let (mut bucket, mut count) = (0, HAS_STARTS as usize);
+        while bucket < MOST_BUCKETS {
             let mut at = draft.ends[bucket].0;
             if at != 0 {
-                this.starts[bucket] = count as u16;
+                if HAS_STARTS {
+                    this.starts[bucket] = count as u16;
+                }
                 while at != 0 {
                     this.entries[count] = draft.linked[at as usize - 1].entry;
+                    this.entries[count].code |= if HAS_STARTS { 0 } else { (bucket as u32) << BUCKET_SHIFT };
                     at = draft.linked[at as usize - 1].next;
                     count += 1;
                 }
-                count += 1;
+                count += HAS_STARTS as usize;
             }
             bucket += 1;
         }

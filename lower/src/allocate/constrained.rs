@@ -117,7 +117,7 @@ impl Allocator {
             self.pass_use(self.body.fixed[at] >> 8);
         }
         if !RARE && roles.effects.contains(Effects::CONSTRAINS) {
-            return Err(crate::features::NEEDS_RARE.refusal());
+            return Err(crate::error::Refusal::lacking(&crate::features::NEEDS_RARE));
         }
         let fixed = if !RARE || virtuals == 0 { 0 } else { self.fix(roles, virtuals)? };
         for slot in Bits(fixed as u64) {

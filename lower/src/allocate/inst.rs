@@ -124,7 +124,7 @@ impl Allocator {
         let tied_inputs = roles.tied << 1;
         if roles.effects.contains(Effects::COMMUTES) && tied_inputs != 0 {
             if !RARE {
-                return Err(crate::features::NEEDS_RARE.refusal());
+                return Err(crate::error::Refusal::lacking(&crate::features::NEEDS_RARE));
             }
             missing = self.commute(roles, missing, dying);
         }

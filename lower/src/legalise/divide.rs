@@ -1,15 +1,16 @@
 //! Division: by a constant as shifts and multiplies, after Granlund and Montgomery; past the helpers' reach as a loop.
 
+use super::numbers::{Signed, Unsigned};
 use super::Cursor;
 use super::cursor::low_mask;
 use crate::ir::{Attributes, Flags, Inst, IntCond, Likelihood, Opcode, Type, Value};
 use Opcode::*;
 
-/// The low 64 bits of `2^power / divisor`, and the remainder. Long division keeps 128-bit helpers out of firmware.
-fn divide_power(power: u32, divisor: u64) -> (u64, u64) {
-    (0..power).fold((0, 1), |(quotient, rest): (u64, u64), _| {
+/// The low bits of `2^power / divisor`, and the remainder. Long division keeps 128-bit helpers out of firmware.
+fn divide_power(power: u32, divisor: Unsigned) -> (Unsigned, Unsigned) {
+    (0..power).fold((0, 1), |(quotient, rest): (Unsigned, Unsigned), _| {
         let fits = rest >= divisor - rest;
-        (quotient << 1 | u64::from(fits), if fits { rest - (divisor - rest) } else { rest * 2 })
+        (quotient << 1 | Unsigned::from(fits), if fits { rest - (divisor - rest) } else { rest * 2 })
     })
 }
 
@@ -19,12 +20,12 @@ impl Cursor<'_> {
     }
 
     /// The magnitude of the divisor and whether it is negative, if it is a constant that is better not divided by.
-    pub(super) fn reducible_divisor(&self) -> Option<(u64, bool)> {
+    pub(super) fn reducible_divisor(&self) -> Option<(Unsigned, bool)> {
         let (divisor, bits) = (self.small_const(self.inst.arg(1))?, self.inst.ty.lane_bits());
         let magnitude = match self.divides_signed() {
-            true => divisor.unsigned_abs(),
+            true => (divisor as Signed).unsigned_abs(),
             false if bits > 64 && divisor < 0 => return None,
-            false => divisor as u64 & low_mask(bits.min(64)),
+            false => (divisor as u64 & low_mask(bits.min(64))) as Unsigned,
         };
         let costly = if bits > self.word.bits() { Attributes::OPT_SIZE } else { Attributes::empty() };
         let may_multiply = bits <= 64 && !self.f.attributes().intersects(costly | Attributes::MIN_SIZE);
@@ -49,14 +50,14 @@ impl Cursor<'_> {
         }
     }
 
-    fn divide_by_constant(&mut self, divisor: u64, negative: bool) {
+    fn divide_by_constant(&mut self, divisor: Unsigned, negative: bool) {
         let (inst, signed) = (self.inst, self.divides_signed());
         let (dividend, bits, zeros) = (inst.arg(0), inst.ty.lane_bits(), divisor.trailing_zeros());
         let is_remainder = matches!(inst.opcode, SRem | URem);
         let quotient = if inst.flags.contains(Flags::EXACT) && !is_remainder {
             // Each step of Newton's method doubles the bits of the inverse that are right.
             let odd = divisor >> zeros;
-            let inverse = (0..5).fold(odd, |x, _| x.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(x))));
+            let inverse = (0..5).fold(odd, |x, _| x.wrapping_mul((2 as Unsigned).wrapping_sub(odd.wrapping_mul(x))));
             let shifted = self.binary_int(if signed { AShr } else { LShr }, dividend, zeros.into());
             self.binary_int(Mul, shifted, inverse as i64)
         } else if !divisor.is_power_of_two() {
@@ -90,7 +91,7 @@ impl Cursor<'_> {
     }
 
     /// The high half of a product, shifted right. One shift does both where the whole product fits a register.
-    fn multiply_high(&mut self, value: Value, factor: u64, shift: u32) -> Value {
+    fn multiply_high(&mut self, value: Value, factor: Unsigned, shift: u32) -> Value {
         let ty = self.inst.ty;
         let [extension, high, right] = if self.divides_signed() { [SExt, SMulH, AShr] } else { [ZExt, UMulH, LShr] };
         let factor = self.int(ty, factor as i64);
@@ -104,7 +105,7 @@ impl Cursor<'_> {
         self.cast(Trunc, ty, high)
     }
 
-    fn unsigned_quotient(&mut self, dividend: Value, divisor: u64) -> Value {
+    fn unsigned_quotient(&mut self, dividend: Value, divisor: Unsigned) -> Value {
         let bits = self.inst.ty.lane_bits();
         // The rounded-up reciprocal is good enough if its error is small, or once the dividend has lost a bit.
         for zeros in [0, divisor.trailing_zeros()] {
@@ -112,7 +113,7 @@ impl Cursor<'_> {
             let (factor, rest) = divide_power(bits + shift, divisor);
             if zeros > 0 || divisor - rest < 1 << shift {
                 let dividend = self.binary_int(LShr, dividend, zeros.into());
-                return self.multiply_high(dividend, factor + 1, shift);
+                return self.multiply_high(dividend, factor.wrapping_add(1), shift);
             }
         }
         // The factor has one bit more than the type: add the dividend, without overflow.
@@ -124,14 +125,14 @@ impl Cursor<'_> {
         self.binary_int(LShr, mean, divisor.ilog2().into())
     }
 
-    fn signed_quotient(&mut self, dividend: Value, divisor: u64) -> Value {
+    fn signed_quotient(&mut self, dividend: Value, divisor: Unsigned) -> Value {
         let (bits, shift) = (self.inst.ty.lane_bits(), divisor.ilog2());
         let (factor, rest) = divide_power(bits + shift - 1, divisor);
         let floor = if divisor - rest < 1 << shift {
-            self.multiply_high(dividend, factor + 1, shift - 1)
+            self.multiply_high(dividend, factor.wrapping_add(1), shift - 1)
         } else {
             // This factor reads as negative, which adding the dividend makes up for.
-            let high = self.multiply_high(dividend, divide_power(bits + shift, divisor).0 + 1, 0);
+            let high = self.multiply_high(dividend, divide_power(bits + shift, divisor).0.wrapping_add(1), 0);
             let sum = self.binary(Add, high, dividend);
             self.binary_int(AShr, sum, shift.into())
         };

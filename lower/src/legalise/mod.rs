@@ -20,6 +20,7 @@ mod atomics;
 mod calls;
 mod convert;
 mod cursor;
+#[allow(clippy::unnecessary_cast, clippy::useless_conversion)]
 mod divide;
 mod expand;
 mod flow;
@@ -29,6 +30,7 @@ mod memory;
 mod parts;
 mod recipes;
 mod stack;
+#[allow(clippy::unnecessary_cast, clippy::useless_conversion)]
 mod switch;
 mod target;
 #[cfg(feature = "vectors")]
@@ -61,6 +63,18 @@ use crate::{Cause, Error, Result};
 
 /// The most rewrites that one instruction may lead to. Only rows that go round in a circle reach it.
 const MAX_REWRITES: u32 = 1 << 20;
+
+/// A case's value, and a magnitude such as a divisor's. They take 64 bits only where a register or a type may.
+#[cfg(feature = "more-operations")]
+mod numbers {
+    pub type Signed = i64;
+    pub type Unsigned = u64;
+}
+#[cfg(not(feature = "more-operations"))]
+mod numbers {
+    pub type Signed = i32;
+    pub type Unsigned = u32;
+}
 
 /// The pass, with the buffers that it reuses.
 #[derive(Debug, Default)]
@@ -124,6 +138,9 @@ impl Legaliser {
         }
         if !RARE || !WIDE_TYPES {
             refuse_omitted(cursor.f)?;
+        }
+        if !MORE && target.pointer != Type::I32 {
+            return Err(NEEDS_MORE.into());
         }
         cursor.align_slots();
         let (mut passed, mut passing) = (0, Passing::empty());
@@ -346,7 +363,7 @@ impl Cursor<'_> {
                 next = [self.first_new, value].into_iter().find(linked).or(next);
             }
             if fuel == 0 {
-                self.fail(Cause::Limit("an instruction may take a million rewrites"));
+                self.fail(*Cause::Limit("an instruction may take a million rewrites").told());
             }
             if LARGE && self.f.value_count() > crate::body::MOST_VALUES / 2 {
                 self.fail(Cause::Limit("a function has at most 8 million values"));

@@ -4,8 +4,8 @@
 //! to split, which keeps a dense run whole beside an outlier; otherwise the median is. Both halve something, so the
 //! depth is logarithmic.
 
+use super::numbers::{Signed, Unsigned};
 use super::Cursor;
-use super::cursor::low_mask;
 use super::flow::{NAMED, sort};
 use crate::ir::{Attributes, Block, Case, Cases, Inst, IntCond, Likelihood, Opcode, Type, Value};
 use Opcode::*;
@@ -15,15 +15,15 @@ use arrayvec::ArrayVec;
 const MAX_COMPARES: u32 = 4;
 /// The least runs that are worth a table, and the most entries for each ten cases: usually, and for small code.
 const MIN_TABLE: u32 = 4;
-const ENTRIES_PER_TEN: [u64; 2] = [100, 25];
+const ENTRIES_PER_TEN: [Unsigned; 2] = [100, 25];
 
 /// Cases that remain to be told apart in a block, and what is known of the value there.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     from: usize,
     to: usize,
-    least: i64,
-    most: i64,
+    least: Signed,
+    most: Signed,
     block: Block,
 }
 
@@ -35,8 +35,17 @@ struct Subject {
     is_total: bool,
 }
 
+fn value_of(case: &Case) -> Signed {
+    case.value as Signed
+}
+
+/// The greatest number of so many bits.
+fn most_of(bits: u32) -> Signed {
+    (Unsigned::MAX >> (Unsigned::BITS.wrapping_sub(bits) % Unsigned::BITS)) as Signed
+}
+
 fn continues(before: &Case, case: &Case) -> bool {
-    before.block == case.block && before.value.wrapping_add(1) == case.value
+    before.block == case.block && value_of(before).wrapping_add(1) == value_of(case)
 }
 
 impl Cursor<'_> {
@@ -49,15 +58,15 @@ impl Cursor<'_> {
         let is_extended = ty != Type::PTR && ty != wide;
         let value = if ty == Type::PTR { self.as_word(inst.arg(0)) } else { self.cast(ZExt, wide, inst.arg(0)) };
 
-        let most = low_mask(wide.bits() - 1) as i64;
+        let most = most_of(wide.bits() - 1);
         let (least, most) = self.upper_bound(value).map_or((!most, most), |most| (0, most));
         self.s.cases.clear();
         let copied = self.s.cases.extend(self.f.cases(Cases(inst.words[1])));
         self.check(copied);
         for case in self.s.cases.iter_mut().filter(|_| is_extended) {
-            case.value &= low_mask(ty.bits()) as i64;
+            case.value &= i64::from(most_of(ty.bits()));
         }
-        self.s.cases.retain(|case| case.block != default && (least..=most).contains(&case.value));
+        self.s.cases.retain(|case| case.block != default && (least..=most).contains(&value_of(case)));
         sort(&mut self.s.cases);
 
         self.s.spans.clear();
@@ -73,14 +82,14 @@ impl Cursor<'_> {
     }
 
     /// The most that a value can be, if the way that it is made shows it is not negative.
-    fn upper_bound(&self, value: Value) -> Option<i64> {
+    fn upper_bound(&self, value: Value) -> Option<Signed> {
         let inst = &self.f[value];
         let bits = inst.ty.bits();
         match inst.opcode {
-            ZExt => Some(low_mask(self.ty(inst.arg(0)).bits()) as i64),
-            And => self.f.as_const(inst.arg(1)).filter(|&mask| mask >= 0),
+            ZExt => Some(most_of(self.ty(inst.arg(0)).bits())),
+            And => self.f.as_const(inst.arg(1)).map(|mask| mask as Signed).filter(|&mask| mask >= 0),
             LShr => match self.f.as_const(inst.arg(1))? {
-                amount @ 1.. if amount < bits.into() => Some(low_mask(bits - amount as u32) as i64),
+                amount @ 1.. if amount < bits.into() => Some(most_of(bits - amount as u32)),
                 _ => None,
             },
             _ => None,
@@ -93,7 +102,7 @@ impl Cursor<'_> {
             self.jump(subject.default);
             return;
         };
-        let (low, high) = (first.value, last.value);
+        let (low, high) = (value_of(first), value_of(last));
         if subject.is_total {
             (span.least, span.most) = (low, high);
         }
@@ -101,7 +110,7 @@ impl Cursor<'_> {
         let (mut runs, mut gap, mut median) = (1, (0, 0), 0);
         for (index, pair) in cases.windows(2).enumerate().filter(|(_, pair)| !continues(&pair[0], &pair[1])) {
             runs += 1;
-            gap = gap.max((pair[1].value.abs_diff(pair[0].value), index + 1));
+            gap = gap.max((value_of(&pair[1]).abs_diff(value_of(&pair[0])), index + 1));
             if median == 0 || index < cases.len() / 2 {
                 median = index + 1;
             }
@@ -110,7 +119,7 @@ impl Cursor<'_> {
             }
         }
         let width = high.abs_diff(low);
-        let entries = cases.len() as u64 * ENTRIES_PER_TEN[usize::from(self.prefers_size())];
+        let entries = (cases.len() as Unsigned).saturating_mul(ENTRIES_PER_TEN[usize::from(self.prefers_size())]);
         let is_dense = width.saturating_mul(10) < entries && !self.f.attributes().contains(Attributes::NO_JUMP_TABLES);
         if width < self.word.bits().into() && !targets.is_full() && runs > 2 * targets.len() as u32 {
             self.test_bits(subject, span, (low, high), &targets);
@@ -120,8 +129,8 @@ impl Cursor<'_> {
             self.test_runs(subject, span, runs);
         } else {
             let middle = span.from + if gap.0 > width / 2 { gap.1 } else { median };
-            let (pivot, blocks) = (self.s.cases[middle].value, [self.block(), self.block()]);
-            let is_below = self.compare_int(IntCond::Slt, subject.value, pivot);
+            let (pivot, blocks) = (value_of(&self.s.cases[middle]), [self.block(), self.block()]);
+            let is_below = self.compare_int(IntCond::Slt, subject.value, pivot.into());
             self.branch(
                 is_below,
                 blocks,
@@ -148,17 +157,17 @@ impl Cursor<'_> {
         for left in (1..=runs).rev() {
             let cases = &self.s.cases[span.from..span.to];
             let length = 1 + cases.windows(2).take_while(|pair| continues(&pair[0], &pair[1])).count();
-            let (Case { value: low, block }, high) = (cases[0], cases[length - 1].value);
+            let (block, low, high) = (cases[0].block, value_of(&cases[0]), value_of(&cases[length - 1]));
             let condition = match (low <= span.least, high >= span.most) {
                 (at_least, at_most) if at_most && (at_least || is_total) => {
                     self.jump(block);
                     return;
                 }
-                _ if low == high => self.compare_int(IntCond::Eq, value, low),
-                (true, _) => self.compare_int(IntCond::Sle, value, high),
-                (_, true) => self.compare_int(IntCond::Sge, value, low),
+                _ if low == high => self.compare_int(IntCond::Eq, value, low.into()),
+                (true, _) => self.compare_int(IntCond::Sle, value, high.into()),
+                (_, true) => self.compare_int(IntCond::Sge, value, low.into()),
                 _ => {
-                    let index = self.binary_int(Add, value, low.wrapping_neg());
+                    let index = self.binary_int(Add, value, low.wrapping_neg().into());
                     self.compare_int(IntCond::Ult, index, length as i64)
                 }
             };
@@ -171,17 +180,17 @@ impl Cursor<'_> {
     }
 
     /// The value less `low`, after leaving for the default if it may be outside the range.
-    fn checked_index(&mut self, subject: Subject, span: Span, (low, high): (i64, i64), weight: u32) -> Value {
-        let index = self.binary_int(Add, subject.value, low.wrapping_neg());
+    fn checked_index(&mut self, subject: Subject, span: Span, (low, high): (Signed, Signed), weight: u32) -> Value {
+        let index = self.binary_int(Add, subject.value, low.wrapping_neg().into());
         if span.least < low || span.most > high {
-            let is_outside = self.compare_int(IntCond::Ugt, index, high - low);
+            let is_outside = self.compare_int(IntCond::Ugt, index, (high - low).into());
             self.leave_if(is_outside, subject.default, None, weight);
         }
         index
     }
 
-    fn test_bits(&mut self, subject: Subject, span: Span, (mut low, high): (i64, i64), targets: &[Block]) {
-        if low > 0 && high < self.word.bits().into() && (high < 32 || high - low >= 32) {
+    fn test_bits(&mut self, subject: Subject, span: Span, (mut low, high): (Signed, Signed), targets: &[Block]) {
+        if low > 0 && high < self.word.bits() as Signed && (high < 32 || high - low >= 32) {
             low = 0;
         }
         let ty = if high - low < 32 { Type::I32 } else { self.word };
@@ -193,7 +202,7 @@ impl Cursor<'_> {
                 break;
             }
             let cases = self.s.cases[span.from..span.to].iter().filter(|case| case.block == target);
-            let mask = self.int(ty, cases.fold(0, |mask, case| mask | 1 << (case.value - low)));
+            let mask = self.int(ty, cases.fold(0 as Signed, |mask, case| mask | 1 << (value_of(case) - low)).into());
             let moved = self.binary(LShr, mask, index);
             let bit = self.binary_int(And, moved, 1);
             let is_set = self.compare_int(IntCond::Ne, bit, 0);
@@ -201,7 +210,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn jump_by_table(&mut self, subject: Subject, span: Span, (mut low, mut high): (i64, i64), runs: u32) {
+    fn jump_by_table(&mut self, subject: Subject, span: Span, (mut low, mut high): (Signed, Signed), runs: u32) {
         // A few more entries are cheaper than a range check, or a subtraction.
         let slack = if self.prefers_size() { 2 } else { 2 + high.abs_diff(low) / 2 };
         if span.most.abs_diff(span.least) <= high.abs_diff(low) + slack {
@@ -216,7 +225,7 @@ impl Cursor<'_> {
         let filled = self.s.blocks.reset((high - low) as usize + 1, hole);
         if self.check(filled).is_some() {
             for case in &self.s.cases[span.from..span.to] {
-                self.s.blocks[(case.value - low) as usize] = case.block;
+                self.s.blocks[(value_of(case) - low) as usize] = case.block;
             }
         }
         let table = self.f.add_blocks(&self.s.blocks);

@@ -258,14 +258,14 @@ impl Selector<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn plain_address(&self, pointer: Value) -> Option<(Value, i32)> {
         let is_opaque = |opcode| !matches!(opcode, Opcode::PtrAdd | Opcode::SymbolAddr | Opcode::StackAddr);
-        let inst = &self.func[pointer];
+        let inst = crate::features::SPEED.then(|| &self.func[pointer])?;
         if inst.opcode != Opcode::PtrAdd {
-            return (crate::features::SPEED && is_opaque(inst.opcode)).then_some((pointer, 0));
+            return is_opaque(inst.opcode).then_some((pointer, 0));
         } else if pointer != self.root && self.is_needed(pointer) {
-            return crate::features::SPEED.then_some((pointer, 0));
+            return Some((pointer, 0));
         }
         let offset = self.func.as_const(inst.arg(1)).filter(|offset| (1 - (1 << 28)..1 << 28).contains(offset))?;
-        (crate::features::SPEED && is_opaque(self.func[inst.arg(0)].opcode)).then_some((inst.arg(0), offset as i32))
+        is_opaque(self.func[inst.arg(0)].opcode).then_some((inst.arg(0), offset as i32))
     }
 
     /// Moves constant terms of an address, wherever they are added, into an offset that stays within 31 bits.

@@ -333,7 +333,7 @@ impl Selector<'_> {
     fn finish(&mut self) -> Result<()> {
         let places = self.body.insts.len() + self.body.blocks.len();
         if !LARGE && (self.func.value_count() > MOST_SHORT_VALUES || places > 4 * MOST_SHORT_VALUES) {
-            return Err(crate::features::NEEDS_LARGE.refusal());
+            return Err(crate::error::Refusal::lacking(&crate::features::NEEDS_LARGE));
         } else if LARGE && self.func.value_count() > MOST_VALUES / 2 {
             return Err(Cause::Limit("a function has at most 8 million values").refusal());
         }

@@ -87,7 +87,7 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         return Err(Cause::Unsupported("an `eabihf` triple with a CPU that has no floating-point unit").refusal());
     }
     if !RARE && has(e.target, Features::EXECUTE_ONLY) {
-        return Err(crate::features::NEEDS_RARE.refusal());
+        return Err(crate::error::Refusal::lacking(&crate::features::NEEDS_RARE));
     }
     let (body, signature) = (e.body, e.func.signature(e.func.sig));
     e.frame = Frame { locals: (SP, 0), incoming: (SP, 0), stack: SP, ..e.frame };

@@ -29,7 +29,7 @@ pub use platform::PLATFORM;
 use crate::backend::{Backend, Target};
 use crate::body::MachineInst;
 use crate::ir::Type;
-use crate::isa::thumb::{self as isa, Features, rows};
+use crate::isa::thumb::{Features, rows};
 
 /// A core with these features. Without any, it is a Cortex-M3.
 ///
@@ -45,7 +45,7 @@ pub static BACKEND: Backend = Backend {
     integer_registers: calls::GENERAL,
     roles: tables::ROLES,
     register_sets: tables::REGISTER_SETS,
-    fits: isa::fits,
+    fits: tables::FITS,
     legality: |_| &LEGALITY,
     rules: &[rules::SCALAR],
     shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),

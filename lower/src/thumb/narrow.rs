@@ -81,12 +81,6 @@ const fn pair(index: usize) -> Option<&'static Pair> {
     }
 }
 
-/// Widened with its sign, it is a slot's mask.
-#[cfg(feature = "speed")]
-type Mask = i32;
-#[cfg(not(feature = "speed"))]
-type Mask = i16;
-
 /// The rows that may have a narrow form.
 const WIDE_ROWS: usize = Load.first as usize;
 
@@ -94,7 +88,7 @@ const WIDE_ROWS: usize = Load.first as usize;
 #[derive(Clone, Copy)]
 struct Form {
     /// For each wide slot, the bits that must equal those of `wanted`.
-    masks: [Mask; 4],
+    masks: [u32; 4],
     wanted: [u8; 4],
     row: u16,
     /// For each narrow slot, the wide one that it takes.
@@ -112,7 +106,7 @@ impl Form {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn takes(&self, slots: &Slots, flags: Flags) -> bool {
-        let wrong = |at: usize| (slots[at] ^ u32::from(self.wanted[at])) & self.masks[at] as u32;
+        let wrong = |at: usize| (slots[at] ^ u32::from(self.wanted[at])) & self.masks[at];
         let tied = (slots[0] ^ slots[self.tied as usize % 4]) & 0xff;
         wrong(0) | wrong(1) | wrong(2) | wrong(3) | tied == 0 && (self.when == u8::MAX || self.when & flags as u8 != 0)
     }
@@ -133,7 +127,7 @@ impl Form {
         let (mut form, mut at) = (Form { row, when, ..Form::NONE }, 0);
         while at < has.len() {
             if has[at] == b'0' {
-                form.masks[at] = -1;
+                form.masks[at] = u32::MAX;
             } else if has[at] == has[0] {
                 form.tied = at as u8;
             }
@@ -146,7 +140,7 @@ impl Form {
                         Some(register) => (0xff, register.0),
                         None if kind.is_register() => (if kind.field.bits == 3 { 0xf8 } else { 0 }, 0),
                         None if short.kinds[to] == long.kinds[at] => (0, 0),
-                        None => (!(kind.limits.max as Mask), 0),
+                        None => (!(kind.limits.max as u32), 0),
                     };
                 }
                 to += 1;
@@ -184,9 +178,62 @@ static TABLE: ([u8; WIDE_ROWS], [Form; COUNTS.1]) = {
     (firsts, forms)
 };
 
+/// A [`Form`] in under a third of the room. `tests` are places in a list of masks and the bits wanted under them.
+#[derive(Clone, Copy)]
+struct Packed {
+    tests: [u8; 4],
+    row: u8,
+    /// Two bits for each of `from`, and two for `tied`.
+    slots: u8,
+    when: u8,
+    next: u8,
+}
+
+/// The table for builds without the feature `speed`.
+static PACKED: ([u8; WIDE_ROWS], [Packed; COUNTS.1], [(i16, u8); 16]) = {
+    let mut forms = [Packed { tests: [0; 4], row: 0, slots: 0, when: 0, next: 0 }; COUNTS.1];
+    let (mut tests, mut count, mut at) = ([(0, 0); 16], 0, 0);
+    while at < 4 * COUNTS.1 {
+        let (Form { masks, wanted, row, from: [first, second, third], tied, when, next }, slot) = (TABLE.1[at / 4], at % 4);
+        let (test, mut place) = ((masks[slot] as i16, wanted[slot]), 0);
+        assert!(test.0 as u32 == masks[slot] && row < 256);
+        while place < count && (tests[place].0 != test.0 || tests[place].1 != test.1) {
+            place += 1;
+        }
+        (tests[place], count) = (test, count + (place == count) as usize);
+        let (form, slots) = (&mut forms[at / 4], first | second << 2 | third << 4 | tied << 6);
+        (form.tests[slot], form.row, form.slots, form.when, form.next) = (place as u8, row as u8, slots, when, next);
+        at += 1;
+    }
+    (TABLE.0, forms, tests)
+};
+
+fn shortest_by_packed(row: u16, slots: &Slots, flags: Flags) -> Word {
+    let mut at = *PACKED.0.get(row as usize).unwrap_or(&0);
+    while at != 0 {
+        let form = &PACKED.1[at as usize];
+        let slot = |place: usize| slots[usize::from(form.slots >> (2 * place)) % 4];
+        let (mut wrong, mut operands) = ((slots[0] ^ slot(3)) & 0xff, [0; 8]);
+        for (place, test) in form.tests.into_iter().enumerate() {
+            let (mask, wanted) = PACKED.2[usize::from(test) % 16];
+            wrong |= (slots[place] ^ u32::from(wanted)) & mask as u32;
+            operands[place] = slot(place);
+        }
+        if wrong == 0 && form.when & flags as u8 != 0 {
+            operands[3] = 0;
+            return word(form.row.into(), &operands);
+        }
+        at = form.next;
+    }
+    word(row, slots)
+}
+
 /// The shortest word that does what `row` does with these operands.
 #[inline]
 pub fn shortest(row: u16, slots: &Slots, flags: Flags) -> Word {
+    if !crate::features::SPEED {
+        return shortest_by_packed(row, slots, flags);
+    }
     let (mut at, mut row, mut slots, narrowed) = (*TABLE.0.get(row as usize).unwrap_or(&0), row, slots, &mut [0; 8]);
     while at != 0 {
         let form = &TABLE.1[at as usize];

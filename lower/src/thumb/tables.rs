@@ -1,8 +1,9 @@
 //! The tables of rows and of hooks, cut to what this build's rules and emitter can name.
 
+use tablature_isa_macros::encodings::Limits;
 use super::hooks::HOOKS;
 use crate::features::{FLOATS, MORE, SPEED};
-use crate::isa::thumb::{self as isa, BASIC_ROWS, PATTERNS, immediates::Immediates};
+use crate::isa::thumb::{self as isa, BASIC_ROWS, PATTERNS, immediates::Immediates, rows};
 use crate::select::HookFn;
 use tablature_isa_macros::fixed::{Packed, Word};
 use tablature_isa_macros::machine::{RegSet, RoleTable, SharedRoles, Slots};
@@ -11,11 +12,40 @@ use tablature_isa_macros::rules::{Table, code};
 const IS_CUT: bool = !MORE && !SPEED;
 const ROWS: usize = BASIC_ROWS[FLOATS as usize];
 
-/// Rules never name a narrow row, and those come first.
-const WIDE: usize = isa::rows::AndI.first as usize;
-const DISTINCT: usize = SharedRoles::<ROWS, 255>::new(&isa::ROLES, WIDE).1;
-static SHARED: SharedRoles<ROWS, DISTINCT> = SharedRoles::new(&isa::ROLES, WIDE).0;
+/// The rows that selection may give: data processing, pseudo-instructions, floats and a breakpoint.
+const SELECTED: [bool; ROWS] = {
+    let (mut selected, mut row) = ([false; ROWS], rows::AndI.first);
+    while (row as usize) < ROWS {
+        selected[row as usize] = row < rows::Ldr.first || row >= rows::Load.first || row == rows::Bkpt.first;
+        row += 1;
+    }
+    selected
+};
+
+const DISTINCT: usize = SharedRoles::<ROWS, 255>::new(&isa::ROLES, &SELECTED).1;
+static SHARED: SharedRoles<ROWS, DISTINCT> = SharedRoles::new(&isa::ROLES, &SELECTED).0;
 pub const ROLES: RoleTable = if IS_CUT { SHARED.table(&isa::ROLES) } else { RoleTable::new(&isa::ROLES) };
+
+/// For each kind of immediate that those rows have, its place among their limits; the limits; and how many they are.
+const fn limits<const N: usize>() -> ([u8; isa::KINDS.len()], [Limits; N], usize) {
+    let (mut places, mut limits, mut count, mut at) = ([u8::MAX; _], [isa::KINDS[0].limits; N], 0, 0);
+    while at < 8 * ROWS {
+        let kind = isa::ROLES[at / 8].kinds[at % 8] as usize;
+        if SELECTED[at / 8] && places[kind] == u8::MAX && kind >= FIRST_SETS.len() {
+            (places[kind], limits[count], count) = (count as u8, isa::KINDS[kind].limits, count + 1);
+        }
+        at += 1;
+    }
+    (places, limits, count)
+}
+
+fn fits_selected(kind: u8, value: i64) -> bool {
+    const COUNT: usize = limits::<{ isa::KINDS.len() }>().2;
+    static LIMITS: ([u8; isa::KINDS.len()], [Limits; COUNT], usize) = limits();
+    LIMITS.1.get(usize::from(LIMITS.0[usize::from(kind)])).is_some_and(|limits| limits.admit(value))
+}
+
+pub const FITS: fn(u8, i64) -> bool = if IS_CUT { fits_selected } else { isa::fits };
 
 /// The kinds of registers come first.
 static FIRST_SETS: [RegSet; isa::U1.id() as usize] = *isa::REGISTER_SETS.first_chunk().unwrap();
@@ -35,7 +65,7 @@ pub const fn hooks_of(tables: [&Table; 2]) -> [HookFn; HOOKS.len()] {
     while let [table, later @ ..] = tables {
         let mut entries = table.entries;
         while let [entry, rest @ ..] = entries {
-            let mut operations = table.code.split_at(entry.code as usize >> 3).1;
+            let mut operations = table.code.split_at(entry.offset()).1;
             while entry.code != 0 && !code::ends(operations[0]) {
                 if let [code::HOOK, id, ..] = *operations {
                     kept[id as usize] = HOOKS[id as usize];
