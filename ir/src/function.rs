@@ -441,13 +441,14 @@ impl Function {
         }
     }
 
-    /// The room of the nodes' links, if they have an array of their own, and the two spare ones.
-    pub fn rooms(&mut self) -> (Option<Room<'_>>, Room<'_>, Room<'_>) {
+    /// Rooms for the lowerer to use: without `large-functions`, those of the links and the lists of values, which it
+    /// is soon done with; and the two spare ones.
+    pub fn rooms(&mut self) -> (Option<[Room<'_>; 2]>, Room<'_>, Room<'_>) {
         #[cfg(feature = "large-functions")]
-        let links = None;
+        let read = None;
         #[cfg(not(feature = "large-functions"))]
-        let links = Some(self.nodes.links.room());
-        (links, self.spare.0.room(), self.spare.1.room())
+        let read = Some([self.nodes.links.room(), self.value_pool.room()]);
+        (read, self.spare.0.room(), self.spare.1.room())
     }
 
     /// Takes an instruction out of its block, and leaves an `undef` under its id.

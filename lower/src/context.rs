@@ -46,6 +46,7 @@ static_assertions::assert_impl_all!(Context: Send);
 
 impl Context {
     /// A context that holds no heap yet.
+    #[inline(never)]
     pub fn new() -> Context {
         Context::default()
     }

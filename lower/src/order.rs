@@ -50,7 +50,7 @@ pub(crate) struct Orderer {
     pub nodes: Dense<Node>,
     /// Blocks to search, and, with [`LEAVE`], those being searched; later, blocks to walk back from.
     pub stack: Buffer<u32>,
-    pub post: Buffer<u32>,
+    post: Buffer<u32>,
     /// Whether the search met a block that [`is_open_end`].
     has_open_end: bool,
     /// Whether it met a cold one.

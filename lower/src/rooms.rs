@@ -17,6 +17,7 @@ pub(crate) enum Stage {
     Emit,
     /// The function is to be built anew.
     Done,
+    Never,
 }
 
 impl Context {
@@ -26,7 +27,7 @@ impl Context {
         use Stage::*;
         let Context { orderer, liveness, allocator, frame, emit, code, .. } = self;
         let (body, moves, relax) = (&mut allocator.body, &mut allocator.moves, &mut emit.relax);
-        let (links, stays, variables) = func.rooms();
+        let (read, stays, variables) = func.rooms();
         macro_rules! share {
             ($($($stage:ident $room:expr),+;)*) => {$(
                 if let Some(at) = [$($stage),+].iter().position(|&first| first == stage) {
@@ -34,17 +35,19 @@ impl Context {
                 }
             )*};
         }
-        if let Some(links) = links {
-            share! { Allocate body.edits.room(), Done links; }
+        if let Some([links, lists]) = read {
+            share! {
+                Allocate allocator.ranked.room(), Emit relax.draft.room(), Done links;
+                Allocate moves.places.room(), Frame frame.order.room(), Emit relax.labels.room(), Done lists;
+                // The emitter passes this one on itself, before it writes the final bytes.
+                Order orderer.stack.room(), Liveness liveness.constants.room(), Allocate body.edits.room(),
+                    Never code.bytes.room();
+            }
         }
         share! {
-            Liveness body.nexts.room(), Emit relax.draft.room(), Done stays;
-            Liveness body.wanted.room(), Frame frame.order.room(), Emit relax.labels.room(), Done variables;
-            Order orderer.nodes.room(), Allocate moves.slots.room(), Emit relax.items.room();
-            Order orderer.stack.room(), Liveness liveness.constants.room(), Allocate moves.stores.room(),
-                Frame frame.slots.room(), Emit emit.waiting.literals.room();
-            Order orderer.post.room(), Allocate allocator.ranked.room(), Emit code.bytes.room();
-            Allocate body.held.room(), Emit emit.layout.places.room();
+            Liveness body.nexts.room(), Frame frame.slots.room(), Emit emit.waiting.literals.room(), Done stays;
+            Liveness body.wanted.room(), Emit emit.layout.places.room(), Done variables;
+            Order orderer.nodes.room(), Allocate moves.stores.room(), Emit relax.items.room();
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A fixed heap with gauges: first fit over a map with a bit for each 8 bytes.
+//! A fixed heap with gauges: best fit over a map with a bit for each 8 bytes.
 //!
 //! The compiler's memory is arrays that grow. So a block that grows may take in its own old place and the gaps on both
 //! sides of it, where an allocator without a `realloc` of its own would hold two copies.
@@ -9,7 +9,7 @@ use core::ptr;
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 /// Enough to measure by how much a budget is missed.
-const BYTES: usize = if cfg!(feature = "peer") { 3 << 20 } else { 128 << 10 };
+const BYTES: usize = if cfg!(feature = "peer") { 3 << 20 } else { 64 << 10 };
 const GRAIN: usize = 8;
 const GRAINS: usize = BYTES / GRAIN;
 
@@ -57,21 +57,23 @@ impl Heap {
         at
     }
 
-    /// Takes the first gap that holds a block.
+    /// Takes the smallest gap that holds a block.
     fn take(&self, size: usize, align: usize) -> *mut u8 {
-        let (is_failing, mut end) = (ALLOCATIONS.fetch_add(1, Relaxed) == FAILING.load(Relaxed), 0);
+        let is_failing = ALLOCATIONS.fetch_add(1, Relaxed) == FAILING.load(Relaxed);
+        let (mut best, mut least, mut end) = (ptr::null_mut(), usize::MAX, 0);
         while end < GRAINS && !is_failing {
             let first = self.skip(end, u32::MAX);
             let block = start().wrapping_add(first * GRAIN).map_addr(|address| address.next_multiple_of(align));
-            let wanted = grains(block, size);
             end = self.skip(first, 0);
-            if wanted.end <= end {
-                PEAK.fetch_max(wanted.end * GRAIN, Relaxed);
-                self.flip(wanted);
-                return block;
+            if grains(block, size).end <= end && end - first < least {
+                (best, least) = (block, end - first);
             }
         }
-        ptr::null_mut()
+        if !best.is_null() {
+            PEAK.fetch_max(grains(best, size).end * GRAIN, Relaxed);
+            self.flip(grains(best, size));
+        }
+        best
     }
 }
 

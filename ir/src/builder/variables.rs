@@ -25,13 +25,13 @@ const SWEEPS: usize = 12;
 
 #[derive(Clone, Copy, Debug)]
 struct Stay {
-    block: Block,
+    block: Short,
     /// The variable's stay before this one.
-    earlier: u32,
+    earlier: Short,
     /// What it holds at the end.
-    last: Value,
+    last: Short,
     /// The placeholder for what it holds at the start, if there is one.
-    node: Value,
+    node: Short,
 }
 
 /// A block, and what is known there of the variable that was last resolved in it.
@@ -92,7 +92,7 @@ impl Builder {
             require(ty != Type::VOID, "this is no variable of this function")?;
             require(!b.has_ended(), "its block has ended; `switch_to` another first")?;
             let value = b.typed(Part::Operand(1), operand, ty)?;
-            b.variables.stay(b.block, variable)?.last = value;
+            b.variables.stay(b.block, variable)?.last = value.0.into();
             Ok(())
         });
     }
@@ -148,8 +148,11 @@ impl Variables {
 
     fn stay(&mut self, block: Block, variable: Variable) -> Result<&mut Stay, OutOfMemory> {
         let latest = &mut self.declared[variable.0 as usize].1;
-        if self.stays.get(*latest as usize).is_none_or(|stay| stay.block != block) {
-            self.stays.push(Stay { block, earlier: *latest, last: Value::NONE, node: Value::NONE })?;
+        if self.stays.get(*latest as usize).is_none_or(|stay| stay.block != block.0) {
+            if self.stays.len() == Short::MOST {
+                return Err(OutOfMemory);
+            }
+            self.stays.push(Stay { block: block.0.into(), earlier: (*latest).into(), last: Short::NONE, node: Short::NONE })?;
             *latest = self.stays.count() - 1;
         }
         Ok(&mut self.stays[*latest as usize])
@@ -157,11 +160,11 @@ impl Variables {
 
     pub fn get(&mut self, function: &mut Function, block: Block, variable: Variable) -> Result<Value, OutOfMemory> {
         let (ty, stay) = (self.type_of(variable), self.stay(block, variable)?);
-        if stay.last == Value::NONE {
-            stay.node = function.add(Inst::new(Opcode::FakeDef, ty, [NOTHING, variable.0, block.0]))?;
+        if stay.last == Short::NONE {
+            stay.node = function.add(Inst::new(Opcode::FakeDef, ty, [NOTHING, variable.0, block.0]))?.0.into();
             stay.last = stay.node;
         }
-        Ok(stay.last)
+        Ok(Value(stay.last.get()))
     }
 
     /// Notes an edge, unless it repeats one, among `blocks` blocks. A block's edges are noted together.
@@ -215,9 +218,9 @@ impl Variables {
                 }
             }
         }
-        for stay in self.stays.iter().filter(|stay| stay.node != Value::NONE) {
-            if function.block_of(stay.node) == Block::NONE {
-                function.inst_mut(stay.node).opcode = Opcode::ImplicitDef;
+        for node in self.stays.iter().map(|stay| Value(stay.node.get())).filter(|&node| node != Value::NONE) {
+            if function.block_of(node) == Block::NONE {
+                function.inst_mut(node).opcode = Opcode::ImplicitDef;
             }
         }
         Ok(())
@@ -239,20 +242,21 @@ impl Variables {
         let latest = self.declared[variable as usize].1;
         let mut at = latest;
         while let Some(&Stay { block, earlier, last, node }) = self.stays.get(at as usize) {
+            let (block, last, node) = (Block(block.get()), Value(last.get()), Value(node.get()));
             self.enter(block, variable, last.0);
             // A block has several stays if the builder left it and came back.
             let later = core::mem::replace(&mut self.visits[block.index()].node, node);
             if later != Value::NONE {
                 forward(function, later, last);
             }
-            at = earlier;
+            at = earlier.get();
         }
         at = latest;
         while let Some(&Stay { block, earlier, node, .. }) = self.stays.get(at as usize) {
-            if node != Value::NONE && node == self.visits[block.index()].node {
-                self.asked.push(block)?;
+            if node != Short::NONE && node == self.visits[block.index()].node.0 {
+                self.asked.push(Block(block.get()))?;
             }
-            at = earlier;
+            at = earlier.get();
         }
         at = 0;
         while let Some(block) = self.asked.get(at as usize) {

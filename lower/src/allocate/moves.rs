@@ -31,13 +31,21 @@ pub(crate) struct Moves {
     values: ByRegister<u32>,
     from: ByRegister<u8>,
     pub stores: Buffer<Store>,
-    /// By virtual register, for the slots that are written: the store that does, how many moves read it, and its copy.
-    pub slots: Buffer<(Short, Short, Short)>,
+    /// For each slot that is written: the store that does, how many moves read it, and its copy. The first stands for
+    /// all other slots.
+    slots: Buffer<(Short, Short, Short)>,
+    /// By virtual register, its place in `slots`.
+    pub places: Buffer<Short>,
 }
 
 const UNWRITTEN: (Short, Short, Short) = (Short::NONE, Short::new(0), Short::NONE);
 
 impl Moves {
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn slot(&mut self, home: u32) -> &mut (Short, Short, Short) {
+        &mut self.slots[self.places[home as usize].index()]
+    }
+
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn clear(&mut self) {
         (self.copies, self.loads, self.settled, self.sources) = (0, 0, 0, 0);
@@ -148,15 +156,16 @@ impl Allocator {
     #[inline(never)]
     fn move_some_slots(&mut self, busy: RegSet) -> Result<()> {
         let (moves, body) = (&mut self.moves, &self.body);
-        if moves.slots.len() < body.virtuals.len() {
-            moves.slots.resize(body.virtuals.len(), UNWRITTEN)?;
+        if moves.places.len() < body.virtuals.len() {
+            moves.places.resize(body.virtuals.len(), Short::new(0))?;
         }
-        for (index, store) in moves.stores.iter().enumerate() {
-            moves.slots[body.home(store.phi) as usize].0 = (index as u32).into();
+        moves.slots.reset(moves.stores.len() + 1, UNWRITTEN)?;
+        for (store, index) in moves.stores.iter().zip(0..) {
+            (moves.places[body.home(store.phi) as usize], moves.slots[index as usize + 1].0) = ((index + 1).into(), index.into());
         }
         let done = self.write_slots(busy);
         for store in self.moves.stores.iter() {
-            self.moves.slots[self.body.home(store.phi) as usize] = UNWRITTEN;
+            self.moves.places[self.body.home(store.phi) as usize] = Short::new(0);
         }
         done
     }
@@ -164,12 +173,12 @@ impl Allocator {
     fn write_slots(&mut self, busy: RegSet) -> Result<()> {
         let (moves, body) = (&mut self.moves, &self.body);
         for store in moves.stores.iter().filter(|store| store.holder == 0) {
-            let slot = &mut moves.slots[body.home(store.value) as usize];
+            let slot = &mut moves.slots[moves.places[body.home(store.value) as usize].index()];
             slot.1 = (slot.1.get() + u32::from(slot.0 != NONE)).into();
         }
         for reg in Bits(moves.loads) {
             let value = self.moves.values[reg];
-            if self.moves.slots[self.body.home(value) as usize].0 != NONE {
+            if self.moves.slot(self.body.home(value)).0 != NONE {
                 self.moves.values[reg] = self.set_aside(value, busy)?;
             }
         }
@@ -177,7 +186,7 @@ impl Allocator {
         for breaks_cycles in [false, true] {
             for index in 0..self.moves.stores.len() {
                 let phi = self.moves.stores[index].phi;
-                let (writer, readers, copy) = self.moves.slots[self.body.home(phi) as usize];
+                let (writer, readers, copy) = *self.moves.slot(self.body.home(phi));
                 if writer == NONE || readers > 0 && copy == NONE && !breaks_cycles {
                     continue;
                 }
@@ -193,22 +202,22 @@ impl Allocator {
     /// A copy of a value's slot as it is now.
     fn set_aside(&mut self, value: u32, busy: RegSet) -> Result<u32> {
         let home = self.body.home(value);
-        if self.moves.slots[home as usize].2 == NONE {
+        if self.moves.slot(home).2 == NONE {
             let copy = self.body.add_home(home, self.position)?;
             self.store_indirectly(copy, value, busy)?;
-            self.moves.slots[home as usize].2 = copy.into();
+            self.moves.slot(home).2 = copy.into();
         }
-        Ok(self.moves.slots[home as usize].2.get())
+        Ok(self.moves.slot(home).2.get())
     }
 
     /// Makes a store, then the one that waited for it to read its source, and so on.
     fn write_chain(&mut self, mut index: usize, busy: RegSet) -> Result<()> {
         while let Some(&Store { phi, value, holder }) = self.moves.stores.get(index) {
-            self.moves.slots[self.body.home(phi) as usize].0 = Short::NONE;
+            self.moves.slot(self.body.home(phi)).0 = Short::NONE;
             if holder != 0 {
                 return self.edit(EditKind::Store, phi, holder.trailing_zeros() as usize, 0);
             }
-            let source = &mut self.moves.slots[self.body.home(value) as usize];
+            let source = self.moves.slot(self.body.home(value));
             source.1 = source.1.get().saturating_sub(1).into();
             let (writer, readers, copy) = *source;
             self.store_indirectly(phi, if copy == NONE { value } else { copy.get() }, busy)?;

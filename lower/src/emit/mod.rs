@@ -19,8 +19,8 @@ use crate::backend::{Backend, Target};
 use crate::body::*;
 use crate::code::{CallSite, Code, Referent, Relocation, Unwind};
 use crate::error::{Cause, Result};
-use crate::features::{FLOATS, RARE, SPEED, WIDE_TYPES};
-use crate::ir::{Attributes, Block, Blocks, Buffer, Bytes, Function, Module, Opcode, Symbol, Type, Value};
+use crate::features::{FLOATS, LARGE, RARE, SPEED, WIDE_TYPES};
+use crate::ir::{Attributes, Block, Blocks, Buffer, Bytes, Function, Module, Opcode, Room, Symbol, Type, Value};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::Reg;
 
@@ -192,6 +192,13 @@ pub(crate) fn run(
         finish(&mut emitter)?;
     }
     emitter.name_labels()?;
+    if !LARGE {
+        // The edits are done with, and leave their room to the final bytes.
+        let Emitter { frame, flags_live, barrier, state, block, has_locations, .. } = emitter;
+        Room::gather(&mut [scratch.relax.draft.room(), body.edits.room()], 0);
+        let body = &*body;
+        return Emitter { target, module, func, body, code, frame, flags_live, barrier, state, backend, scratch, block, has_locations }.relax();
+    }
     emitter.relax()
 }
 
