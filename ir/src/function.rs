@@ -247,7 +247,9 @@ impl Function {
             Opcode::Invoked => (0, 2),
             Opcode::Switch if index > 0 => return Some(self.cases(Cases(inst.words[1])).get(index - 1)?.block),
             Opcode::Switch => (2, 1),
-            Opcode::BranchTable | Opcode::BranchIndirect => return self.block_list(Blocks(inst.words[1])).get(index).copied(),
+            Opcode::BranchTable | Opcode::BranchIndirect => {
+                return self.block_list(Blocks(inst.words[1])).get(index).copied();
+            }
             _ => return None,
         };
         (index < count).then(|| inst.target(first + index))

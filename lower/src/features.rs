@@ -14,7 +14,7 @@ pub(crate) const SPEED: bool = cfg!(feature = "speed");
 pub(crate) const LARGE: bool = Short::MOST > u16::MAX as usize;
 /// Whether floats may be in registers.
 pub(crate) const FLOATS: bool = cfg!(feature = "floats");
-/// Whether [`MORE_OPCODES`] are lowered, by expansions and run-time helpers where a target has no instruction.
+/// Whether [`MORE_OPCODES`] and source locations are lowered, by expansions and run-time helpers where a target has no instruction.
 pub(crate) const MORE: bool = cfg!(feature = "more-operations");
 /// Whether [`RARE_OPCODES`], [`RARE_ATTRIBUTES`], [`RARE_PASSING`], variadic functions, labels and calls that are not
 /// plain are lowered.
@@ -28,7 +28,7 @@ pub(crate) const WIDE_TYPES: bool = cfg!(feature = "wide-types");
 const MORE_OPCODES: &[Opcode] = &[
     RotL, RotR, FShl, FShr, Ctlz, Cttz, Ctpop, BSwap, BitReverse, SCmp, UCmp,
     UAddO, SAddO, USubO, SSubO, UMulO, SMulO, UAddE, SAddE, USubE, SSubE,
-    SAddSat, UAddSat, SSubSat, USubSat, SShlSat, UShlSat, MemCopy, MemMove, MemSet,
+    SAddSat, UAddSat, SSubSat, USubSat, SShlSat, UShlSat, ZExtLoad, SExtLoad, MemCopy, MemMove, MemSet,
 ];
 
 #[rustfmt::skip]

@@ -27,6 +27,8 @@ pub enum Failure {
 
 /// All that the compiler keeps between functions.
 pub struct Compiler {
+    /// The function calls firmware by address, so it names no symbol, and this stays empty.
+    module: Module,
     builder: Builder,
     context: Context,
     /// How many IR instructions the latest function had.
@@ -35,7 +37,7 @@ pub struct Compiler {
 
 impl Default for Compiler {
     fn default() -> Compiler {
-        Compiler { builder: Builder::new(Type::I32), context: Context::new(), instructions: 0 }
+        Compiler { module: Module::new(), builder: Builder::new(Type::I32), context: Context::new(), instructions: 0 }
     }
 }
 
@@ -44,12 +46,12 @@ impl Compiler {
     #[inline(never)]
     pub fn compile(&mut self, program: &Program) -> Result<&Code, Failure> {
         let failure = |is_heap| if is_heap { Failure::OutOfHeap } else { Failure::Other };
-        // The function calls firmware by address, so it names no symbol, and the module stays empty.
         let function = translate(&mut self.builder, Symbol::NONE, program);
         let function = function.map_err(|error| failure(error.is_out_of_memory()))?;
         self.instructions = function.blocks().map(|block| function.insts(block).count()).sum();
-        let module = &Module::new();
-        self.context.compile(&TARGET, module, function).map_err(|error| failure(error.cause == Cause::OutOfMemory))
+        self.context
+            .compile(&TARGET, &self.module, function)
+            .map_err(|error| failure(error.cause == Cause::OutOfMemory))
     }
 }
 

@@ -57,16 +57,17 @@ impl Heap {
         at
     }
 
-    /// Takes the smallest gap that holds a block.
-    fn take(&self, size: usize, align: usize) -> *mut u8 {
+    /// Takes the gap around `old` if that holds a block, and else the smallest that does.
+    fn take(&self, old: *mut u8, size: usize, align: usize) -> *mut u8 {
         let is_failing = ALLOCATIONS.fetch_add(1, Relaxed) == FAILING.load(Relaxed);
         let (mut best, mut least, mut end) = (ptr::null_mut(), usize::MAX, 0);
         while end < GRAINS && !is_failing {
             let first = self.skip(end, u32::MAX);
             let block = start().wrapping_add(first * GRAIN).map_addr(|address| address.next_multiple_of(align));
             end = self.skip(first, 0);
-            if grains(block, size).end <= end && end - first < least {
-                (best, least) = (block, end - first);
+            let cost = if (block..start().wrapping_add(end * GRAIN)).contains(&old) { 0 } else { end - first };
+            if grains(block, size).end <= end && cost < least {
+                (best, least) = (block, cost);
             }
         }
         if !best.is_null() {
@@ -80,7 +81,7 @@ impl Heap {
 // SAFETY: each block lies in grains that are marked for it alone.
 unsafe impl GlobalAlloc for Heap {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        self.take(layout.size(), layout.align())
+        self.take(ptr::null_mut(), layout.size(), layout.align())
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -89,7 +90,7 @@ unsafe impl GlobalAlloc for Heap {
 
     unsafe fn realloc(&self, old: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         self.flip(grains(old, layout.size()));
-        let block = self.take(size, layout.align());
+        let block = self.take(old, size, layout.align());
         if block.is_null() {
             self.flip(grains(old, layout.size()));
         } else if block != old {

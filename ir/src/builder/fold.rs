@@ -16,7 +16,8 @@ pub(super) fn fold(function: &mut Function, inst: &mut Inst) -> Result<Option<Va
     let (lhs, source) = (inst.arg(0), function[inst.arg(0)]);
     let right = if inst.opcode.values() > 1 { function.as_const(inst.arg(1)) } else { None };
     // The right operand, if it is one of the constants that operations simplify for.
-    let (small, is_known) = (right.filter(|number| (-1..=1).contains(number)).map(|it| it as i8), source.opcode == Const);
+    let (small, is_known) =
+        (right.filter(|number| (-1..=1).contains(number)).map(|it| it as i8), source.opcode == Const);
     let is_word = inst.ty.is_int() && inst.ty.bits() <= 64;
     let number = match (inst.opcode, small) {
         (Select, _) if is_known => return Ok(Some(inst.arg(if source.int(0) != 0 { 1 } else { 2 }))),
@@ -29,7 +30,10 @@ pub(super) fn fold(function: &mut Function, inst: &mut Inst) -> Result<Option<Va
         | (Mul | SDiv | UDiv, Some(1))
         | (And, Some(-1)) => return Ok(Some(lhs)),
         (And | Or, _) if lhs == inst.arg(1) => return Ok(Some(lhs)),
-        (PtrAdd, _) if source.opcode == StackAddr && let Some(offset) = right => {
+        (PtrAdd, _)
+            if source.opcode == StackAddr
+                && let Some(offset) = right =>
+        {
             let sum = i32::try_from(offset).ok().and_then(|offset| offset.checked_add(source.words[1] as i32));
             let moved = sum.map(|sum| Inst::new(StackAddr, Type::PTR, [source.words[0], sum as u32, 0]));
             return moved.map(|inst| function.constant(inst)).transpose();

@@ -152,7 +152,12 @@ impl Variables {
             if self.stays.len() == Short::MOST {
                 return Err(OutOfMemory);
             }
-            self.stays.push(Stay { block: block.0.into(), earlier: (*latest).into(), last: Short::NONE, node: Short::NONE })?;
+            self.stays.push(Stay {
+                block: block.0.into(),
+                earlier: (*latest).into(),
+                last: Short::NONE,
+                node: Short::NONE,
+            })?;
             *latest = self.stays.count() - 1;
         }
         Ok(&mut self.stays[*latest as usize])

@@ -70,6 +70,8 @@ pub mod code {
     pub const DONE: u8 = 26;
     /// `slot v`: writes a later result.
     pub const LATER: u8 = 27;
+    /// `to number:1`: a signed byte.
+    pub const SMALL: u8 = 28;
 
     /// The bytes of the operation that `code` starts with.
     pub const fn length(code: &[u8]) -> usize {
@@ -212,8 +214,12 @@ impl Compiler {
 
     const fn number(&mut self, number: i64) -> u8 {
         let place = self.fresh(1);
-        self.put(&[code::NUMBER, place]);
-        self.put(&number.to_le_bytes());
+        if number == number as i8 as i64 {
+            self.put(&[code::SMALL, place, number as u8]);
+        } else {
+            self.put(&[code::NUMBER, place]);
+            self.put(&number.to_le_bytes());
+        }
         place
     }
 

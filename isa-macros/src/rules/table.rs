@@ -30,6 +30,8 @@ pub type Signature = u32;
 /// Whether a table says where each bucket starts. If not, each entry has its bucket in the upper bits of its `code`, and
 /// none ends a bucket.
 const HAS_STARTS: bool = cfg!(feature = "speed");
+/// The bytes before each rule's code that give its place in the lists. Only what names or watches rules needs them.
+const PLACE_BYTES: usize = if cfg!(any(feature = "speed", feature = "rule-names")) { 2 } else { 0 };
 const BUCKET_SHIFT: u32 = 23;
 const GROUPED: usize = if cfg!(feature = "speed") { 256 } else { 0 };
 
@@ -64,7 +66,7 @@ pub struct Table {
     pub starts: &'static [u16],
     /// The entries.
     pub entries: &'static [Entry],
-    /// The bytecode. Before each rule's, two bytes give its place in the lists.
+    /// The bytecode. Before each rule's, two bytes may give its place in the lists.
     pub code: &'static [u8],
     /// The group of each opcode.
     pub groups: &'static [u8; GROUPED],
@@ -109,6 +111,7 @@ impl Table {
     }
 
     /// The place in the lists of the rule whose bytecode is at an offset.
+    #[cfg(any(feature = "speed", feature = "rule-names"))]
     pub fn rule_at(&self, offset: usize) -> u16 {
         u16::from_le_bytes([self.code[offset - 2], self.code[offset - 1]])
     }
@@ -253,11 +256,17 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
     const fn add(&mut self, rule: &'static Rule, number: u16) {
         let compiled = Compiler::run(rule);
         self.fault = compiled.fault;
-        let room = self.code.split_at_mut(self.bytes).1.split_at_mut(2 + compiled.length).0.split_at_mut(2);
-        room.0.copy_from_slice(&number.to_le_bytes());
+        let room = self
+            .code
+            .split_at_mut(self.bytes)
+            .1
+            .split_at_mut(PLACE_BYTES + compiled.length)
+            .0
+            .split_at_mut(PLACE_BYTES);
+        room.0.copy_from_slice(number.to_le_bytes().split_at(PLACE_BYTES).0);
         room.1.copy_from_slice(compiled.bytes.split_at(compiled.length).0);
-        let code = (self.bytes as u32 + 2) << 3;
-        self.bytes += 2 + compiled.length;
+        let code = ((self.bytes + PLACE_BYTES) as u32) << 3;
+        self.bytes += PLACE_BYTES + compiled.length;
 
         let pattern = &rule.pattern;
         let types = TypeSet::ALL.without(pattern.types).bits() as u64;

@@ -161,7 +161,8 @@ impl Allocator {
         }
         moves.slots.reset(moves.stores.len() + 1, UNWRITTEN)?;
         for (store, index) in moves.stores.iter().zip(0..) {
-            (moves.places[body.home(store.phi) as usize], moves.slots[index as usize + 1].0) = ((index + 1).into(), index.into());
+            (moves.places[body.home(store.phi) as usize], moves.slots[index as usize + 1].0) =
+                ((index + 1).into(), index.into());
         }
         let done = self.write_slots(busy);
         for store in self.moves.stores.iter() {

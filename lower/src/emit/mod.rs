@@ -19,7 +19,7 @@ use crate::backend::{Backend, Target};
 use crate::body::*;
 use crate::code::{CallSite, Code, Referent, Relocation, Unwind};
 use crate::error::{Cause, Result};
-use crate::features::{FLOATS, LARGE, RARE, SPEED, WIDE_TYPES};
+use crate::features::{FLOATS, LARGE, MORE, RARE, SPEED, WIDE_TYPES};
 use crate::ir::{Attributes, Block, Blocks, Buffer, Bytes, Function, Module, Opcode, Room, Symbol, Type, Value};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::Reg;
@@ -197,7 +197,22 @@ pub(crate) fn run(
         let Emitter { frame, flags_live, barrier, state, block, has_locations, .. } = emitter;
         Room::gather(&mut [scratch.relax.draft.room(), body.edits.room()], 0);
         let body = &*body;
-        return Emitter { target, module, func, body, code, frame, flags_live, barrier, state, backend, scratch, block, has_locations }.relax();
+        return Emitter {
+            target,
+            module,
+            func,
+            body,
+            code,
+            frame,
+            flags_live,
+            barrier,
+            state,
+            backend,
+            scratch,
+            block,
+            has_locations,
+        }
+        .relax();
     }
     emitter.relax()
 }
@@ -433,7 +448,7 @@ impl Emitter<'_> {
         let mut edits = &self.body.edits[block.edits.range()];
         for index in block.insts.0..block.insts.1 {
             let inst = &self.body.insts[index as usize];
-            if self.has_locations {
+            if MORE && self.has_locations {
                 self.locate(inst.origin)?;
             }
             while let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) {

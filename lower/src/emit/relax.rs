@@ -8,7 +8,7 @@ use crate::backend::{Backend, Reach};
 use crate::body::{MachineInst, Marks, NONE, Run};
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
-use crate::features::{RARE, SPEED, UNWINDS};
+use crate::features::{MORE, RARE, SPEED, UNWINDS};
 use crate::ir::{Buffer, BundlePlacement, OutOfMemory};
 use core::hint::cold_path;
 
@@ -326,7 +326,9 @@ impl Emitter<'_> {
         scratch.correct(code.relocations.iter_mut().map(|it| &mut it.offset));
         scratch.correct(code.islands.iter_mut().flat_map(|(from, to)| [from, to]));
         scratch.correct(code.traps.iter_mut().map(|it| &mut it.0));
-        scratch.correct(code.locations.iter_mut().map(|it| &mut it.0));
+        if MORE {
+            scratch.correct(code.locations.iter_mut().map(|it| &mut it.0));
+        }
         if UNWINDS {
             scratch.correct(code.unwind.iter_mut().map(|it| &mut it.0));
         }

@@ -1,8 +1,8 @@
 //! Division: by a constant as shifts and multiplies, after Granlund and Montgomery; past the helpers' reach as a loop.
 
-use super::numbers::{Signed, Unsigned};
 use super::Cursor;
 use super::cursor::low_mask;
+use super::numbers::{Signed, Unsigned};
 use crate::ir::{Attributes, Flags, Inst, IntCond, Likelihood, Opcode, Type, Value};
 use Opcode::*;
 

@@ -22,7 +22,6 @@ impl Cursor<'_> {
                 return self.finish_with_operand(0, word);
             }
             SDiv | UDiv | SRem | URem => return self.expand_division(),
-            Load | Store | ZExtLoad | SExtLoad => return self.expand_access(),
             AddrSpaceCast => a,
             FCmp if FLOATS => match inst.float_cond() {
                 condition @ (FloatCond::False | FloatCond::True) => self.int(inst.ty, -i64::from(condition as u8 & 1)),
@@ -35,6 +34,7 @@ impl Cursor<'_> {
             StackAlloc | AtomicRmw | VaCopy | VaArg | Merge | Unmerge if self.lacks_rare() => return,
             IndexedLoad | IndexedZExtLoad | IndexedSExtLoad | IndexedStore if self.lacks_rare() => return,
             StackAlloc => return self.expand_stack_alloc(),
+            Load | Store | ZExtLoad | SExtLoad => return self.expand_access(),
             MemCopy | MemMove | MemSet => return self.expand_bulk(),
             IndexedLoad | IndexedZExtLoad | IndexedSExtLoad | IndexedStore => return self.expand_indexed(),
             AtomicRmw => return self.expand_read_modify_write(),

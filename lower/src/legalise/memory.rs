@@ -55,13 +55,10 @@ impl Cursor<'_> {
         let (inst, mem) = (self.inst, self.inst.mem());
         if let (ZExtLoad | SExtLoad, Some(bytes)) = (inst.opcode, mem.narrow_bytes()) {
             let plain = Mem::aligned(mem.align().into()).atomic(mem.ordering());
-            let narrow = [Type::I8, Type::I16, Type::I32].get(bytes.ilog2() as usize).copied();
-            let narrow = narrow.unwrap_or_else(|| if super::WIDE_TYPES { self.piece_type(bytes) } else { self.word });
+            let narrow = self.piece_type(bytes);
             let value = self.load(narrow, inst.arg(0), 0, if mem.is_volatile() { plain.volatile() } else { plain });
             let value = self.cast(if inst.opcode == ZExtLoad { ZExt } else { SExt }, inst.ty, value);
             self.finish(value);
-        } else if self.lacks_more() {
-            // The rest is not built.
         } else if !self.controlling.is_int() {
             self.access_as_integer();
         } else if mem.is_atomic() && !self.lacks_rare() {

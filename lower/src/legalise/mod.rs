@@ -139,7 +139,7 @@ impl Legaliser {
         if !RARE || !WIDE_TYPES {
             refuse_omitted(cursor.f)?;
         }
-        if !MORE && target.pointer != Type::I32 {
+        if !MORE && (target.pointer != Type::I32 || !cursor.f.locations.is_empty()) {
             return Err(NEEDS_MORE.into());
         }
         cursor.align_slots();

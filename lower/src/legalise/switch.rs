@@ -4,9 +4,9 @@
 //! to split, which keeps a dense run whole beside an outlier; otherwise the median is. Both halve something, so the
 //! depth is logarithmic.
 
-use super::numbers::{Signed, Unsigned};
 use super::Cursor;
 use super::flow::{NAMED, sort};
+use super::numbers::{Signed, Unsigned};
 use crate::ir::{Attributes, Block, Case, Cases, Inst, IntCond, Likelihood, Opcode, Type, Value};
 use Opcode::*;
 use arrayvec::ArrayVec;

@@ -1,6 +1,7 @@
 //! One function, straight into memory: the least that a firmware image needs, and no heap.
 
 use super::{Error, Fault, Result};
+use crate::features::RARE;
 use crate::ir::Symbol;
 use crate::platform::{Fixup, Formula, Linking};
 use crate::{Code, Referent, Relocation};
@@ -86,7 +87,7 @@ impl Code {
         base: u64,
         resolve: &mut dyn FnMut(Symbol) -> Option<u64>,
     ) -> Result<usize> {
-        if !self.unfinished.is_empty() {
+        if RARE && !self.unfinished.is_empty() {
             return Err(Fault::Unsupported("inline assembly with symbols or sections, outside an object,").into());
         }
         /// How many of the latest cells are searched for an equal one.
@@ -109,7 +110,7 @@ impl Code {
                     Referent::Code => (base, None),
                     Referent::Data => (base.wrapping_add(data as u64), None),
                     Referent::Symbol(symbol) => {
-                        let label = self.labels.iter().find(|&&(label, _)| label == symbol);
+                        let label = self.labels.iter().find(|&&(label, _)| RARE && label == symbol);
                         let label = label.map(|&(_, at)| base.wrapping_add(at.into()) | u64::from(linking.code_bit));
                         (label.or_else(|| resolve(symbol)).ok_or(Fault::Undefined.of(symbol))?, Some(symbol))
                     }

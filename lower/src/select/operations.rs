@@ -213,6 +213,10 @@ operations! { s, m, at;
         let to = at.variable();
         m.variables[to] = i64::from_le_bytes(at.take());
     }
+    SMALL => {
+        let to = at.variable();
+        m.variables[to] = (at.byte() as i8).into();
+    }
     HOOK => { call(hook(at.byte(), m.hooks), s, m, at)? }
     RESULT => {
         MORE.then_some(())?;

@@ -194,7 +194,8 @@ static PACKED: ([u8; WIDE_ROWS], [Packed; COUNTS.1], [(i16, u8); 16]) = {
     let mut forms = [Packed { tests: [0; 4], row: 0, slots: 0, when: 0, next: 0 }; COUNTS.1];
     let (mut tests, mut count, mut at) = ([(0, 0); 16], 0, 0);
     while at < 4 * COUNTS.1 {
-        let (Form { masks, wanted, row, from: [first, second, third], tied, when, next }, slot) = (TABLE.1[at / 4], at % 4);
+        let (Form { masks, wanted, row, from: [first, second, third], tied, when, next }, slot) =
+            (TABLE.1[at / 4], at % 4);
         let (test, mut place) = ((masks[slot] as i16, wanted[slot]), 0);
         assert!(test.0 as u32 == masks[slot] && row < 256);
         while place < count && (tests[place].0 != test.0 || tests[place].1 != test.1) {

@@ -1,10 +1,10 @@
 //! The tables of rows and of hooks, cut to what this build's rules and emitter can name.
 
-use tablature_isa_macros::encodings::Limits;
 use super::hooks::HOOKS;
 use crate::features::{FLOATS, MORE, SPEED};
 use crate::isa::thumb::{self as isa, BASIC_ROWS, PATTERNS, immediates::Immediates, rows};
 use crate::select::HookFn;
+use tablature_isa_macros::encodings::Limits;
 use tablature_isa_macros::fixed::{Packed, Word};
 use tablature_isa_macros::machine::{RegSet, RoleTable, SharedRoles, Slots};
 use tablature_isa_macros::rules::{Table, code};
@@ -66,7 +66,7 @@ pub const fn hooks_of(tables: [&Table; 2]) -> [HookFn; HOOKS.len()] {
         let mut entries = table.entries;
         while let [entry, rest @ ..] = entries {
             let mut operations = table.code.split_at(entry.offset()).1;
-            while entry.code != 0 && !code::ends(operations[0]) {
+            while (entry.code != 0 || !SPEED) && !code::ends(operations[0]) {
                 if let [code::HOOK, id, ..] = *operations {
                     kept[id as usize] = HOOKS[id as usize];
                 }

@@ -27,9 +27,13 @@ fn main() -> ! {
     let before = heap::ALLOCATIONS.load(Relaxed);
     let (is_compiled, cost) = board::count(|| compiler.compile(&program).is_ok());
     check(is_compiled && heap::ALLOCATIONS.load(Relaxed) == before, "a warm compiler allocated");
-    hprintln!("compiled again in {} instructions", cost);
+    hprintln!(
+        "compiled again in {} instructions, by a compiler of {} bytes besides its heap",
+        cost,
+        size_of::<Compiler>()
+    );
 
     let (flash, ram) = board::image_size();
-    hprintln!("image {} {} {} {}", flash, ram, heap::PEAK.load(Relaxed) + size_of::<Compiler>(), stack);
+    hprintln!("image {} {} {} {}", flash, ram, heap::PEAK.load(Relaxed), stack);
     exit(true)
 }
