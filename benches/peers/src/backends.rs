@@ -9,9 +9,9 @@ use cranelift_object::{ObjectBuilder, ObjectModule};
 use std::path::Path;
 use std::process::Command;
 use tablature_lower::Context;
+use tablature_lower::Machine;
 use tablature_lower::ir::{Function, Module};
 use tablature_lower::output::{Object, Split};
-use tablature_lower::Machine;
 
 pub const TRIPLE: &str = "x86_64-unknown-linux-gnu";
 

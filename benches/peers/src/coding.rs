@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use tablature_lower::isa::x86_64::{Instruction, encode};
 
-pub fn report(object: &Path) {
+pub fn report(object: &Path) -> String {
     let text = object.with_extension("text");
     child(Command::new("llvm-objcopy-22").args(["-O", "binary", "--only-section=.text"]).args([object, &text]));
     let all = std::fs::read(text).unwrap();
@@ -45,6 +45,9 @@ pub fn report(object: &Path) {
         theirs.iter().for_each(|instruction| _ = encoder.encode(instruction, instruction.ip()).unwrap());
         black_box(encoder.take_buffer());
     });
-    println!("\n| ns for each of {} instructions | Tablature | iced-x86 |\n|---|--:|--:|", ours.len());
-    println!("| Decode | {decode:.1} | {iced_decode:.1} |\n| Encode | {encode:.1} | {iced_encode:.1} |");
+    format!(
+        "| Each of {} x86-64 instructions | Tablature | iced-x86 |\n|---|--:|--:|\n\
+         | Decode | {decode:.1} ns | {iced_decode:.1} ns |\n| Encode | {encode:.1} ns | {iced_encode:.1} ns |\n\n",
+        ours.len()
+    )
 }

@@ -165,9 +165,13 @@ fn cranelift(level: &str) -> [f64; 2] {
     })
 }
 
-pub fn report() {
-    println!("| µs for a function of 20 instructions | Builder to bytes | Builder to first call |\n|---|--:|--:|");
-    for (name, [to_bytes, to_callable]) in crate::programs::BACK_ENDS.iter().zip([ours(), cranelift("none"), cranelift("speed")]) {
-        println!("| {name} | {to_bytes:.1} | {to_callable:.1} |");
+pub fn report() -> String {
+    let mut out =
+        String::from("| A function of 20 instructions | Builder to bytes | Builder to first call |\n|---|--:|--:|\n");
+    for (name, [to_bytes, to_callable]) in
+        crate::programs::BACK_ENDS.iter().zip([ours(), cranelift("none"), cranelift("speed")])
+    {
+        out += &format!("| {name} | {to_bytes:.1} µs | {to_callable:.1} µs |\n");
     }
+    out + "\n"
 }

@@ -1,7 +1,7 @@
-//! Measures Tablature beside its peers on an x86-64 Linux host, and prints Markdown tables.
+//! Measures Tablature beside its peers on an x86-64 Linux host, and prints Markdown.
 //!
-//! With no arguments it measures all, and draws `docs/performance.svg`. Name parts to measure only those; `--no-llc`
-//! leaves out the slowest peer.
+//! With no arguments it measures all, puts the figures in `docs/performance.md`, and draws `docs/performance.svg`. Name
+//! parts to measure and print only those; `--no-llc` leaves out the slowest peer.
 
 mod backends;
 mod coding;
@@ -10,28 +10,23 @@ mod measure;
 mod naive;
 mod plot;
 mod programs;
+mod report;
 mod translate;
 
-use programs::{BACK_ENDS, Figures, PROGRAMS};
+use programs::{BACK_ENDS, PROGRAMS};
+use std::fs;
+use std::path::Path;
 use std::process::ExitCode;
 
-/// Compile time, peak memory, code size and run time, each over Tablature's.
-type Ratios = [f64; 4];
+/// What the page has before and after the figures.
+const MARKS: [&str; 2] = ["<!-- scripts/test peers writes from here -->\n", "<!-- to here -->\n"];
 
-fn table(title: &str, rows: &[Ratios]) {
-    println!("\n| {title} | Compile time | Peak memory | Code size | Run time |\n|---|--:|--:|--:|--:|");
-    for (name, [time, memory, size, run]) in BACK_ENDS.iter().zip(rows) {
-        println!("| {name} | {time:.1} | {memory:.1} | {size:.2} | {run:.2} |");
-    }
-    println!();
-}
-
-fn report(name: &str, all: &[Figures]) -> Vec<Ratios> {
-    let columns = |of: &Figures| [of.compile.seconds, of.compile.peak_bytes, of.code_bytes, of.run_seconds];
-    let ours @ [time, memory, size, run] = columns(&all[0]);
-    let rows: Vec<Ratios> = all.iter().map(|each| std::array::from_fn(|at| columns(each)[at] / ours[at])).collect();
-    table(&format!("{name} ({:.1} ms, {:.1} MB, {:.0} KB, {run:.2} s)", time * 1e3, memory / 1e6, size / 1e3), &rows);
-    rows
+fn publish(figures: &str, points: &[(&str, f64, f64)]) {
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/performance.md");
+    fs::write(page.with_extension("svg"), plot::plot(points)).unwrap();
+    let text = fs::read_to_string(&page).unwrap();
+    let [start, end] = MARKS.map(|mark| text.find(mark).expect("the page has both marks"));
+    fs::write(page, [&text[..start], MARKS[0], figures, &text[end..]].concat()).unwrap();
 }
 
 fn main() -> ExitCode {
@@ -42,32 +37,19 @@ fn main() -> ExitCode {
         eprintln!("usage: tablature-peers [--no-llc] [{}]...", parts.join(" | "));
         return ExitCode::from(2);
     }
-    let is_wanted = |name| named.is_empty() || named.contains(&name);
+    let starts = |name: &str| (named.is_empty() || named.contains(&name)).then(|| eprintln!("measuring {name}"));
     let back_ends = BACK_ENDS.iter().filter(|name| options.is_empty() || !name.starts_with("llc")).count();
 
-    let wanted = PROGRAMS.iter().filter(|program| is_wanted(program.name));
-    let all: Vec<_> = wanted.map(|program| report(program.name, &program.measure(back_ends))).collect();
-    if all.len() > 1 {
-        let mean = |row: usize, column: usize| {
-            all.iter().map(|each| each[row][column]).product::<f64>().powf(1.0 / all.len() as f64)
-        };
-        let means: Vec<Ratios> = (0..back_ends).map(|row| std::array::from_fn(|column| mean(row, column))).collect();
-        table("Geometric mean", &means);
-        if arguments.is_empty() {
-            let best = means[back_ends - 1][3];
-            let points = BACK_ENDS.iter().zip(means).map(|(&name, [time, .., run])| (name, time, run / best));
-            let svg = plot::plot(&points.collect::<Vec<_>>());
-            std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/performance.svg"), svg).unwrap();
-        }
-    }
-    if is_wanted(naive::NAME) {
-        report(naive::NAME, &naive::measure());
-    }
-    if is_wanted("latency") {
-        latency::report();
-    }
-    if is_wanted("coding") {
-        coding::report(&PROGRAMS[0].by_llvm());
+    let programs: Vec<_> = PROGRAMS.iter().filter_map(|it| starts(it.name).map(|()| it.measure(back_ends))).collect();
+    let figures = [
+        Some(report::tables(&programs, starts(naive::NAME).map(|()| naive::measure()))),
+        starts("latency").map(|()| latency::report()),
+        starts("coding").map(|()| coding::report(&PROGRAMS[0].by_llvm())),
+    ];
+    let figures: String = figures.into_iter().flatten().collect();
+    print!("{figures}");
+    if arguments.is_empty() {
+        publish(&figures, &report::points(&programs));
     }
     ExitCode::SUCCESS
 }

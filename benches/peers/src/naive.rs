@@ -5,10 +5,11 @@
 #[path = "../../../examples/language/src/compiler.rs"]
 mod compiler;
 
-use crate::programs::{BACK_ENDS, Figures, figures, instructions, path};
+use crate::programs::{BACK_ENDS, figures, path, size};
+use crate::report::Workload;
 use std::fmt::Write;
-use tablature_lower::ir::Module;
 use tablature_lower::Machine;
+use tablature_lower::ir::Module;
 use tablature_tests::Dice;
 
 pub const NAME: &str = "language";
@@ -70,7 +71,7 @@ fn source() -> String {
 }
 
 /// The figures of each back end but `llc`.
-pub fn measure() -> Vec<Figures> {
+pub fn measure() -> Workload {
     let (source, mut module, mut functions) = (source(), Module::new(), Vec::new());
     let machine = Machine::named(crate::backends::TRIPLE).unwrap();
     let mut compiler = compiler::Compiler::new(&source, machine, &mut module).unwrap();
@@ -80,6 +81,6 @@ pub fn measure() -> Vec<Figures> {
     let main = functions.pop().filter(|main| main.symbol == compiler.entry).unwrap();
     let rest = path(NAME, "rest.o");
     std::fs::write(&rest, crate::backends::tablature(&module, &[main]).1).unwrap();
-    println!("{NAME}: {FUNCTIONS} functions, {} instructions", functions.iter().map(instructions).sum::<usize>());
-    figures(NAME, &BACK_ENDS[..3], &module, &functions)
+    let figures = figures(NAME, &BACK_ENDS[..3], &module, &functions);
+    Workload { name: NAME, size: size(&functions), left_out: "`main`, which prints a float".into(), figures }
 }

@@ -4,6 +4,7 @@
 //! compiles. The other functions and the data go through `llc -O2` once, and are linked with each.
 
 use crate::measure::{self, Cost};
+use crate::report::Workload;
 use crate::{backends, translate};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -59,6 +60,11 @@ fn changed(path: &Path) -> Option<std::time::SystemTime> {
 
 pub fn instructions(function: &Function) -> usize {
     function.blocks().map(|block| function.insts(block).count()).sum()
+}
+
+/// How many functions, and instructions, these are.
+pub fn size(functions: &[Function]) -> (usize, usize) {
+    (functions.len(), functions.iter().map(instructions).sum())
 }
 
 /// Where a program's file is kept.
@@ -122,17 +128,18 @@ impl Program {
         run("llvm-extract-22", &[&list, &whole, &"-S", &"-o", &measured]);
         run("llvm-extract-22", &[&list, &whole, &"--delete", &"-o", &bitcode]);
         run("llc-22", &[&bitcode, &"-O2", &"-relocation-model=pic", &"-filetype=obj", &"-o", &rest]);
-        let (all, count) = (functions.iter().map(instructions).sum::<usize>(), causes.values().sum::<usize>());
-        let share = 100.0 * left_out as f64 / all as f64;
-        format!("{count} of {} functions, {share:.1}% of {all} instructions: {causes:?}", functions.len())
+        let share = 100.0 * left_out as f64 / size(&functions).1 as f64;
+        let causes: Vec<_> = causes.iter().map(|(cause, count)| format!("{count} with {cause}")).collect();
+        if causes.is_empty() { "Nothing".into() } else { format!("{share:.1}%: {}", causes.join(", ")) }
     }
 
     /// The figures of the first so many back ends.
-    pub fn measure(&self, back_ends: usize) -> Vec<Figures> {
+    pub fn measure(&self, back_ends: usize) -> Workload {
         let (measured, rest) = (self.path("measured.ll"), self.path("rest.o"));
-        println!("Left out of {}: {}", self.name, self.cut(&measured, &rest));
+        let left_out = self.cut(&measured, &rest);
         let (module, functions) = read(&measured);
-        figures(self.name, &BACK_ENDS[..back_ends], &module, &functions)
+        let figures = figures(self.name, &BACK_ENDS[..back_ends], &module, &functions);
+        Workload { name: self.name, size: size(&functions), left_out, figures }
     }
 }
 

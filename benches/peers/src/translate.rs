@@ -58,7 +58,7 @@ fn in_order(function: &Function) -> Vec<Block> {
 pub fn translate(target: &mut dyn Target, module: &Module, function: &Function) -> Result<(FuncId, clif::Function)> {
     let own = function.signature(function.sig);
     if own.named.is_some() {
-        return Err("a variadic definition");
+        return Err("`...` in the definition");
     }
     let (mut out, mut context) = (clif::Function::new(), FunctionBuilderContext::new());
     out.signature = signature(target, own)?;
@@ -245,6 +245,11 @@ impl Translator<'_, '_> {
             (USubSat, &[x, y]) => {
                 let larger = ins.umax(x, y);
                 self.b.ins().isub(larger, y)
+            }
+            (UAddSat, &[x, y]) => {
+                let room = ins.bnot(y);
+                let smaller = self.b.ins().umin(x, room);
+                self.b.ins().iadd(smaller, y)
             }
             (Shl, &[x, y]) => ins.ishl(x, y),
             (LShr, &[x, y]) => ins.ushr(x, y),
