@@ -21,7 +21,7 @@ fn ty(ty: Type) -> Result<clif::Type> {
         Type::I64 | Type::PTR => types::I64,
         Type::F32 => types::F32,
         Type::F64 => types::F64,
-        _ => return Err("a wide, odd or vector type"),
+        _ => return Err("an odd or wide type"),
     })
 }
 
@@ -171,7 +171,12 @@ impl Translator<'_, '_> {
             Opcode::Phi | Opcode::Result => return Ok(()),
             Opcode::Call => self.call(inst)?,
             _ if inst.opcode.traits().contains(Traits::ENDS) => return self.terminator(block, inst),
-            Opcode::Load | Opcode::Store if inst.mem().is_atomic() => return Err("atomics"),
+            // On x86-64 only this one differs from a plain access.
+            Opcode::Store if inst.mem().ordering() == Ordering::SeqCst => {
+                let (stored, to) = (self.value(inst.arg(0))?, self.value(inst.arg(1))?);
+                self.b.ins().atomic_store(MemFlagsData::trusted(), stored, to);
+                vec![]
+            }
             _ => match (inst.opcode, &self.all(function.operands(inst))?[..]) {
                 (Opcode::Store, &[stored, to]) => {
                     self.b.ins().store(MemFlagsData::new().with_notrap(), stored, to, 0);
@@ -250,6 +255,13 @@ impl Translator<'_, '_> {
                 let room = ins.bnot(y);
                 let smaller = self.b.ins().umin(x, room);
                 self.b.ins().iadd(smaller, y)
+            }
+            (SAddSat, &[x, y]) => {
+                let (sum, overflows) = ins.sadd_overflow(x, y);
+                let most = self.b.ins().iconst(own, (unsigned(inst.ty, -1) >> 1) as i64);
+                let sign = self.b.ins().sshr_imm_u(x, i64::from(own.bits() - 1));
+                let limit = self.b.ins().bxor(sign, most);
+                self.b.ins().select(overflows, limit, sum)
             }
             (Shl, &[x, y]) => ins.ishl(x, y),
             (LShr, &[x, y]) => ins.ushr(x, y),

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use arrayvec::ArrayVec;
 
 use super::text::Entry;
-use super::{Class, Kind, Substitute};
+use super::{Kind, Substitute};
 use crate::machine::{Effects, Reg, RegSet, Roles, Size, Slots};
 
 /// The bytes of one instruction.
@@ -100,6 +100,7 @@ impl fmt::Display for InstructionError {
 impl core::error::Error for InstructionError {}
 
 /// The register that slot `at` must name, given the slots before it, if it has no choice.
+#[inline]
 fn implied(roles: &Roles, kind: &Kind, slots: &Slots, at: usize) -> Option<Reg> {
     let before = Reg::of(slots[at.saturating_sub(1)]);
     if roles.tied << 1 >> at & 1 != 0 {
@@ -115,13 +116,12 @@ fn implied(roles: &Roles, kind: &Kind, slots: &Slots, at: usize) -> Option<Reg> 
 /// Checks `slots` and gives their one spelling. Slots that are not `given` are filled in, where they have no choice.
 pub(super) fn settle(roles: &Roles, kinds: &[Kind], slots: &Slots, given: u8) -> Result<Slots, InstructionError> {
     let mut settled = Slots::default();
-    for (at, &kind) in roles.kinds.iter().enumerate() {
+    for (at, &kind) in roles.kinds.iter().enumerate().filter(|&(_, &kind)| kind != 0) {
         let kind = &kinds[kind as usize];
         let value = kind.value(slots, at);
         let value = match implied(roles, kind, &settled, at) {
             Some(register) if given >> at & 1 == 0 || value == register.0.into() => register.0.into(),
             Some(_) => return Err(InstructionError::Operand(at as u8)),
-            None if kind.class == Class::None => continue,
             None => value,
         };
         kind.store(value, &mut settled, at).ok_or(InstructionError::Operand(at as u8))?;

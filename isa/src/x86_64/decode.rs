@@ -1,7 +1,7 @@
 //! The decoder, and the search for rows that overlap.
 //!
-//! Prefixes and the opcode are read first. Rows are chained by opcode map and the opcode's upper bits, so that only one
-//! short chain is held against the bytes.
+//! Prefixes and the opcode are read first. Rows are chained by map and opcode, and each link rules its row out by
+//! prefixes and ModRM, so that the operands of about one row are read.
 
 use tablature_isa_macros::encodings::Fault;
 use tablature_isa_macros::prelude::*;
@@ -29,32 +29,61 @@ const fn prefix_set(entry: &Entry) -> u8 {
     prefix_bit(entry.prefixes[0]) | prefix_bit(entry.prefixes[1]) | (WIDE * wide as u8) | (VEX * vex as u8)
 }
 
-const fn bucket(map: u8, opcode: u8) -> usize {
-    (map as usize) << 4 | opcode as usize >> 4
+/// One opcode of one row.
+#[derive(Clone, Copy)]
+struct Link {
+    row: u16,
+    next: u16,
+    /// A bit for each reg field that it takes with a register, and above those, with memory.
+    fields: u16,
+    prefixes: u8,
+    is_accumulator: bool,
 }
 
-/// Each row has two links, for its opcode and for its accumulator's. Aliases are first in their chain.
-struct Chains {
-    first: [u16; 64],
-    next: [u16; 2 * ROW_COUNT],
+/// A row's opcodes are its shorter one for a byte, that for the accumulator, and then its own. It may lack the first two.
+const fn opcode(entry: &Entry, which: u8) -> Option<u8> {
+    match which {
+        0 if entry.for_byte != 0 => Some(entry.for_byte),
+        1 if entry.for_accumulator != 0 => Some(entry.for_accumulator),
+        0 | 1 => None,
+        _ => Some(entry.opcode + (which - 2)),
+    }
 }
 
-static CHAINS: Chains = {
-    let (mut chains, mut pass) = (Chains { first: [u16::MAX; 64], next: [u16::MAX; 2 * ROW_COUNT] }, 0);
+const LINKS: usize = {
+    let (mut count, mut entries) = (0, ENTRIES.as_slice());
+    while let [entry, rest @ ..] = entries {
+        count += (entry.for_byte != 0) as usize + (entry.for_accumulator != 0) as usize + entry.plus_mask as usize + 1;
+        entries = rest;
+    }
+    count
+};
+
+/// The first link for each map and opcode, and the links. Aliases are first in their chain.
+static CHAINS: ([u16; 4 * 256], [Link; LINKS]) = {
+    const END: Link = Link { row: 0, next: u16::MAX, fields: 0, prefixes: 0, is_accumulator: false };
+    let (mut firsts, mut links, mut count, mut pass) = ([END.next; 4 * 256], [END; LINKS], 0, 0);
     while pass < 2 * ROW_COUNT {
         let (row, standing) = (pass % ROW_COUNT, if pass < ROW_COUNT { Standing::Plain } else { Standing::Alias });
         let entry = &ENTRIES[row];
-        if entry.standing as u8 == standing as u8 {
-            let first = &mut chains.first[bucket(entry.map(), entry.opcode)];
-            (chains.next[2 * row], *first) = (*first, 2 * row as u16);
-            if entry.for_accumulator != 0 {
-                let first = &mut chains.first[bucket(0, entry.for_accumulator)];
-                (chains.next[2 * row + 1], *first) = (*first, 2 * row as u16 + 1);
-            }
+        let mut which = if entry.standing as u8 == standing as u8 { entry.plus_mask + 3 } else { 0 };
+        while which > 0 {
+            which -= 1;
+            let Some(opcode) = opcode(entry, which) else { continue };
+            let own = if (entry.reg_mask | entry.rm_mask) & rex::R != 0 { 0xff } else { 1 << (entry.head >> 3 & 7) };
+            let fields = match entry.modrm {
+                ModRm::Register if which != 1 => own,
+                ModRm::Memory => own << 8,
+                _ => u16::MAX,
+            };
+            let first = &mut firsts[entry.map() as usize * 256 + opcode as usize];
+            links[count] =
+                Link { row: row as u16, next: *first, fields, prefixes: prefix_set(entry), is_accumulator: which == 1 };
+            (*first, count) = (count as u16, count + 1);
         }
         pass += 1;
     }
-    chains
+    (firsts, links)
 };
 
 /// The ModRM bytes that a row takes: a bit for each that names two registers, and one for each reg field with memory.
@@ -85,12 +114,7 @@ pub(super) const fn overlap<const N: usize>(entries: &[Entry; N]) -> Option<[usi
         let mut step = if matches!(entry.standing, Standing::Plain) { entry.plus_mask + 3 } else { 0 };
         while step > 0 {
             step -= 1;
-            let opcode = match step {
-                0 if entry.for_byte != 0 => entry.for_byte,
-                1 if entry.for_accumulator != 0 => entry.for_accumulator,
-                0 | 1 => continue,
-                _ => entry.opcode + (step - 2),
-            };
+            let Some(opcode) = opcode(entry, step) else { continue };
             let (latest, taken) = (&mut latest[map + opcode as usize], if step == 1 { u128::MAX } else { taken });
             let mut earlier = *latest;
             while earlier != NONE {
@@ -258,11 +282,13 @@ pub(super) fn candidates<'a>(
     if added.into_iter().any(|candidate| candidate.1.map() == start.map && is_taken(candidate)) {
         return;
     }
-    let mut link = CHAINS.first[bucket(start.map, start.opcode)] as usize;
-    while let Some(&next) = CHAINS.next.get(link) {
-        if is_taken((link as u16 / 2, &ENTRIES[link / 2], &ROLES[link / 2], link % 2 == 1)) {
+    let field = start.rest.first().map_or(1, |&modrm| 1 << ((modrm >> 3 & 7) + if modrm < 0xc0 { 8 } else { 0 }));
+    let mut next = CHAINS.0[usize::from(start.map) * 256 + usize::from(start.opcode)];
+    while let Some(link) = CHAINS.1.get(usize::from(next)) {
+        let (row, may_fit) = (usize::from(link.row), link.fields & field != 0 && link.prefixes & !start.prefixes == 0);
+        if may_fit && is_taken((link.row, &ENTRIES[row], &ROLES[row], link.is_accumulator)) {
             return;
         }
-        link = next.into();
+        next = link.next;
     }
 }
