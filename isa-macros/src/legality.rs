@@ -8,6 +8,7 @@ use crate::types::{Type, TypeSet};
 
 /// The conditions of a row and its action.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Row<A> {
     /// The controlling types that it covers.
     pub types: TypeSet,
@@ -47,6 +48,7 @@ impl<A> Row<A> {
 
 /// A row as it is declared.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Declared<A> {
     /// The numbers of its opcodes.
     pub opcodes: &'static [u8],
@@ -67,6 +69,7 @@ impl<A> Declared<A> {
 }
 
 /// The error of the first row with an opcode for which earlier rows leave it nothing.
+#[doc(hidden)]
 pub const fn shadowed<A>(rows: &[Declared<A>]) -> Option<&'static str> {
     let mut index = 0;
     while index < rows.len() {
@@ -91,6 +94,7 @@ pub const fn shadowed<A>(rows: &[Declared<A>]) -> Option<&'static str> {
 
 /// The types and opcodes that a table is ever asked about.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Scope {
     types: TypeSet,
     omitted: [u8; 32],
@@ -142,6 +146,7 @@ pub struct Table<A: 'static> {
 impl<A> Table<A> {
     /// An opcode's rows, in the order in which they are tried.
     #[inline]
+    #[doc(hidden)]
     pub fn rows(&self, opcode: usize) -> impl Iterator<Item = &'static Row<A>> + use<A> {
         let rows = self.rows;
         let order = &self.order[self.starts[opcode] as usize..self.starts[opcode + 1] as usize];

@@ -25,12 +25,12 @@ pub mod assembly {
 
 /// The record of tables and functions that the shared lowerer works from.
 pub mod backend {
-    pub use crate::backend::*;
+    pub use crate::backend::{Backend, Call, FoldSpill, Place, Placement, Reach, Registers, Rules, Side};
 }
 
 /// A function as machine instructions.
 pub mod body {
-    pub use crate::body::*;
+    pub use crate::body::{Bits, Body, INCOMING, LOCAL, MachineInst, Marks, OUTGOING, SPILL, VIRTUAL};
 }
 
 /// How a target tells [`abi`](crate::abi) to pass C's types.
@@ -40,12 +40,14 @@ pub mod c_abi {
 
 /// What a target's functions write code with.
 pub mod emit {
-    pub use crate::emit::*;
+    pub use crate::emit::{Constant, Emitter, Frame, Label, Literal};
 }
 
 /// What a target has no rule for, and how to rewrite that.
 pub mod legalise {
-    pub use crate::legalise::{Action, BASE, Cursor, Edge, Helper, Legaliser, Legality, Parts, SCOPE, When, prelude};
+    pub use crate::legalise::{Action, BASE, Cursor, Edge, Helper, Legality, Parts, When, prelude};
+    #[doc(hidden)]
+    pub use crate::legalise::{Legaliser, SCOPE};
 }
 
 /// A target's names, object files and unwinding.
@@ -57,5 +59,10 @@ pub mod platform {
 
 /// What rules and their hooks see of a function.
 pub mod select {
-    pub use crate::select::*;
+    #[cfg(feature = "speed")]
+    #[doc(hidden)]
+    pub use crate::select::Source;
+    pub use crate::select::{HookFn, Selector, Shortcuts, hooks};
+    #[doc(inline)]
+    pub use crate::{__hooks as hooks, __shortcuts as shortcuts};
 }

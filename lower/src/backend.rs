@@ -56,7 +56,7 @@ pub struct Rules {
     pub instructions: &'static Table,
     /// Rules that leave an `i1` in the flags, for the `flags` hook.
     pub conditions: &'static Table,
-    /// Their hooks, from [`hooks!`](crate::hooks); [`SHARED`](crate::select::hooks::SHARED) if they have none of their own.
+    /// Their hooks, from [`hooks!`](macro@crate::authoring::select::hooks); [`SHARED`](crate::select::hooks::SHARED) if they have none of their own.
     pub hooks: &'static [HookFn],
 }
 
@@ -77,6 +77,7 @@ pub struct Registers {
 
 /// Where one argument or result is passed.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Place {
     /// In a register.
     Reg(Reg),
@@ -105,7 +106,7 @@ pub struct Placement {
 impl Placement {
     /// Places a list of plain integers and pointers in these registers, if it is one and they suffice. Nearly all are.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub fn plain(list: &[Param], registers: &[Reg], places: &mut Buffer<Place>) -> Option<Placement> {
+    pub(crate) fn plain(list: &[Param], registers: &[Reg], places: &mut Buffer<Place>) -> Option<Placement> {
         let special = (Passing::SIGN_EXT | Passing::ZERO_EXT).complement();
         let is_plain = |it: &Param| it.ty <= Type::PTR && !it.passing.intersects(special) && it.align_log2 == 0;
         let registers = registers.get(..list.len()).filter(|_| crate::features::SPEED && list.iter().all(is_plain))?;

@@ -49,7 +49,7 @@
 //! | `text`, `llvm`, `interpreter` | `.tir`, the reader of LLVM IR, and the interpreter |
 //! | `driver`, `listing`, `check` | What `tabc` does: whole modules, ELF files as text, and the allocation checker |
 //! | `calls` | A typed assembler method for each instruction |
-//! | `speed` | Fast paths, which cost flash and change no output. Keep it unless the compiler runs in firmware. |
+//! | `speed` | Fast paths, which cost flash and change no output. `jit` brings it in. |
 //! | The rest | Parts of the lowerer that firmware may leave out; see `Cargo.toml` |
 
 #![no_std]
@@ -64,10 +64,8 @@ pub mod abi;
 mod allocate;
 pub mod assemble;
 pub mod authoring;
-#[doc(hidden)]
-pub mod backend;
-#[doc(hidden)]
-pub mod body;
+mod backend;
+mod body;
 #[cfg(feature = "check")]
 mod check;
 mod code;
@@ -75,8 +73,7 @@ mod context;
 mod dense;
 #[cfg(feature = "driver")]
 pub mod driver;
-#[doc(hidden)]
-pub mod emit;
+mod emit;
 mod error;
 mod features;
 mod frame;
@@ -88,8 +85,7 @@ mod order;
 pub mod output;
 mod platform;
 mod rooms;
-#[doc(hidden)]
-pub mod select;
+mod select;
 mod sort;
 #[cfg(feature = "thumb")]
 pub mod thumb;
@@ -103,8 +99,9 @@ pub use error::{Cause, Error};
 pub use platform::{Choice, Linking, Machine, MachineError, Name};
 pub use tablature_ir as ir;
 pub use tablature_isa as isa;
-#[doc(hidden)]
-pub use tablature_isa_macros as isa_macros;
 
 #[allow(unused_imports, reason = "which are used depends on the features")]
-use error::{Refusal, Result};
+use {
+    __hooks as hooks, __shortcuts as shortcuts,
+    error::{Refusal, Result},
+};

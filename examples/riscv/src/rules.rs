@@ -5,7 +5,7 @@ use tablature_lower::authoring::backend::Rules;
 use tablature_lower::authoring::body::INCOMING;
 use tablature_lower::authoring::legalise::prelude::*;
 use tablature_lower::authoring::macros::{rule_table, rules};
-use tablature_lower::authoring::select::Selector;
+use tablature_lower::authoring::select::hooks;
 use tablature_lower::authoring::select::hooks::Register;
 
 legality! {
@@ -27,7 +27,7 @@ mod pattern {
     pub use tablature_lower::authoring::select::hooks::pattern::*;
 }
 
-tablature_lower::hooks! { static HOOKS;
+hooks! { static HOOKS;
     /// A value's register, or `zero` for a zero.
     z(s, value: Value) -> (register: Register) {
         Some(Register(if s.func.as_const(value) == Some(0) { ZERO.slot() } else { Selector::slot(value) }))

@@ -57,3 +57,13 @@ fn text_goes_to_bytes_and_back() {
         8:\t93 05 05 00\tmv a1, a0\nc:\te3 7a b5 fe\tbgeu a0, a1, 0x0\n10:\t67 80 00 00\tret\n";
     assert_eq!(assemble::list_object(&object, &options().choice).unwrap(), expected);
 }
+
+#[test]
+fn inline_assembly_takes_operands() {
+    let text = r#"define i32 @f(i32 %x, ptr %p) {
+        %y = call i32 asm "addi $0, $1, $2; sw $0, $3", "={a0},{a0},I,*m"(i32 %x, i32 -7, ptr elementtype(i32) %p)
+        ret i32 %y }"#;
+    let object = driver::compile(text.as_bytes(), &options()).unwrap().into_elf().unwrap().to_vec();
+    let listing = assemble::list_object(&object, &options().choice).unwrap();
+    assert!(listing.contains("\taddi a0, a0, -7\n") && listing.contains("\tsw a0, 0("), "{listing}");
+}

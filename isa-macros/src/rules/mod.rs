@@ -32,8 +32,11 @@ mod compile;
 mod shadow;
 mod table;
 
+#[doc(hidden)]
 pub use compile::{MOST_VARIABLES, code};
-pub use table::{ANY, Draft, Entry, GROUPS, Table, Tables, ZERO, capacity, names};
+pub use table::Table;
+#[doc(hidden)]
+pub use table::{ANY, Draft, Entry, GROUPS, Tables, ZERO, capacity, names};
 
 use crate::encodings::Fault;
 use crate::formats::same as equal;

@@ -63,20 +63,26 @@ impl Entry {
 pub struct Table {
     /// Where each bucket starts in `entries`. One past its end, as one that is empty, starts at 0. Empty without the
     /// feature `speed`.
+    #[doc(hidden)]
     pub starts: &'static [u16],
     /// The entries.
+    #[doc(hidden)]
     pub entries: &'static [Entry],
     /// The bytecode. Before each rule's, two bytes may give its place in the lists.
+    #[doc(hidden)]
     pub code: &'static [u8],
     /// The group of each opcode.
+    #[doc(hidden)]
     pub groups: &'static [u8; GROUPED],
     /// The lists that it was compiled from, for tests. They are full of pointers, so only debug builds keep them.
+    #[doc(hidden)]
     pub sources: &'static [&'static [Rule]],
     /// The rules' names, each followed by a blank.
     #[cfg(feature = "rule-names")]
     names: &'static [u8],
 }
 
+#[doc(hidden)]
 impl Table {
     /// The name of the rule at a place in the lists.
     #[cfg(feature = "rule-names")]

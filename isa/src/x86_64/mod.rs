@@ -37,7 +37,9 @@ mod x87;
 
 #[doc(inline)]
 pub use crate::__x86_64_overlay as overlay;
-pub use encode::{Encoder, MemoryOperand, encode, immediate_bytes, memory_operand};
+pub use encode::encode;
+#[doc(hidden)]
+pub use encode::{Encoder, MemoryOperand, immediate_bytes, memory_operand};
 pub use operands::*;
 pub use overlay::{Added, Overlaid, Overlay};
 use tablature_isa_macros::prelude::*;

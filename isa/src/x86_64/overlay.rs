@@ -128,7 +128,7 @@ impl Overlay {
         encode::encode_entry(self.entry(row), slots, bytes)
     }
 
-    /// As [`immediate_bytes`](super::immediate_bytes).
+    /// As the built-in `immediate_bytes`.
     pub fn immediate_bytes(self, row: u16, slots: &Slots) -> usize {
         encode::shortest(self.entry(row), slots).2.into()
     }

@@ -66,14 +66,15 @@ impl Operand for Address {
 }
 
 /// Declares hooks: a module `names` with a constant for each, which rules name, and the array of their functions,
-/// which starts with the [shared](crate::select::hooks::SHARED) ones.
+/// which starts with the [shared](crate::authoring::select::hooks::SHARED) ones.
 ///
 /// Each is `Name(selector, input: Sort, ..) -> (output: Sort, ..) { body }`. A sort is `Value`, `i64`, [`Register`] or
 /// [`Address`]. The body gives an `Option` of the outputs, as a tuple if there are several, and `None` declines.
 /// `for Const` before the arrow says that it declines all but constants, so that the sieve can pass over its rules.
 #[macro_export]
-macro_rules! hooks {
-    ($vis:vis static $array:ident; $($rest:tt)*) => { $crate::hooks! { @after $crate::select::hooks::SHARED; $vis static $array; $($rest)* } };
+#[doc(hidden)]
+macro_rules! __hooks {
+    ($vis:vis static $array:ident; $($rest:tt)*) => { $crate::__hooks! { @after $crate::authoring::select::hooks::SHARED; $vis static $array; $($rest)* } };
     (@after $before:expr; $vis:vis static $array:ident; $(
         $(#[$doc:meta])*
         $name:ident($selector:pat $(, $input:ident: $input_sort:ty)*) $(for $opcode:ident)? -> ($($output:ident: $output_sort:ty),*) $body:block
@@ -82,14 +83,14 @@ macro_rules! hooks {
         #[allow(non_camel_case_types, non_upper_case_globals)]
         pub mod names {
             use super::*;
-            const BEFORE: usize = <[$crate::select::HookFn]>::len($before);
+            const BEFORE: usize = <[$crate::authoring::select::HookFn]>::len($before);
             enum HookId { $($name),* }
             $(
                 $(#[$doc])*
-                pub const $name: $crate::isa_macros::rules::Hook = $crate::isa_macros::rules::Hook {
+                pub const $name: $crate::authoring::macros::rules::Hook = $crate::authoring::macros::rules::Hook {
                     id: (BEFORE + HookId::$name as usize) as u8,
-                    inputs: &[$(<$input_sort as $crate::select::hooks::Operand>::SORT),*],
-                    outputs: &[$(<$output_sort as $crate::select::hooks::Operand>::SORT),*],
+                    inputs: &[$(<$input_sort as $crate::authoring::select::hooks::Operand>::SORT),*],
+                    outputs: &[$(<$output_sort as $crate::authoring::select::hooks::Operand>::SORT),*],
                     constant: match [$($crate::ir::Opcode::$opcode as u8,)? 0u8].as_slice() {
                         [opcode, _] => Some(*opcode),
                         _ => None,
@@ -99,8 +100,8 @@ macro_rules! hooks {
         }
         /// The hooks' functions.
         #[allow(unused, clippy::double_parens)]
-        $vis static $array: &[$crate::select::HookFn] = &$crate::select::hooks::joined::<{ <[$crate::select::HookFn]>::len($before) + [$(stringify!($name)),*].len() }>($before, &[$({
-            use $crate::select::{Selector, hooks::{Operand, Variables}};
+        $vis static $array: &[$crate::authoring::select::HookFn] = &$crate::authoring::select::hooks::joined::<{ <[$crate::authoring::select::HookFn]>::len($before) + [$(stringify!($name)),*].len() }>($before, &[$({
+            use $crate::authoring::select::{Selector, hooks::{Operand, Variables}};
             #[inline(always)]
             fn run($selector: &mut Selector<'_> $(, $input: $input_sort)*) -> Option<($($output_sort),*)> $body
             #[inline(always)]
@@ -126,7 +127,7 @@ pub const fn joined<const N: usize>(first: &[HookFn], second: &[HookFn]) -> [Hoo
     all
 }
 
-hooks! { @after &[]; pub static SHARED;
+__hooks! { @after &[]; pub static SHARED;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
         s.select(value, Goal::Condition)
@@ -256,7 +257,7 @@ impl Selector<'_> {
 
     /// A pointer as a value in a register plus an offset, where it is plain that no address mode does more with it.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub fn plain_address(&self, pointer: Value) -> Option<(Value, i32)> {
+    pub(crate) fn plain_address(&self, pointer: Value) -> Option<(Value, i32)> {
         let is_opaque = |opcode| !matches!(opcode, Opcode::PtrAdd | Opcode::SymbolAddr | Opcode::StackAddr);
         let inst = crate::features::SPEED.then(|| &self.func[pointer])?;
         if inst.opcode != Opcode::PtrAdd {

@@ -25,26 +25,28 @@ pub use shortcuts::Shortcuts;
 #[doc(hidden)]
 pub use shortcuts::Source;
 
-/// Derives [`Backend::shortcuts`](crate::backend::Backend::shortcuts) from the static back end that will have them,
-/// and its constant [`Rules`](crate::backend::Rules).
+/// Derives [`Backend::shortcuts`](crate::authoring::backend::Backend::shortcuts) from the static back end that will have them,
+/// and its constant [`Rules`](crate::authoring::backend::Rules).
 #[cfg(feature = "speed")]
 #[macro_export]
-macro_rules! shortcuts {
+#[doc(hidden)]
+macro_rules! __shortcuts {
     ($backend:expr, $rules:expr) => {{
         struct Source;
-        impl $crate::select::Source for Source {
-            const RULES: $crate::backend::Rules = $rules;
-            const BACKEND: &'static $crate::backend::Backend = &$backend;
+        impl $crate::authoring::select::Source for Source {
+            const RULES: $crate::authoring::backend::Rules = $rules;
+            const BACKEND: &'static $crate::authoring::backend::Backend = &$backend;
         }
-        static SHORTCUTS: $crate::select::Shortcuts = $crate::select::Shortcuts::of::<Source>();
+        static SHORTCUTS: $crate::authoring::select::Shortcuts = $crate::authoring::select::Shortcuts::of::<Source>();
         Some(&SHORTCUTS)
     }};
 }
 
-/// With the `speed` feature, derives [`Backend::shortcuts`](crate::backend::Backend::shortcuts) from some rules.
+/// With the `speed` feature, derives [`Backend::shortcuts`](crate::authoring::backend::Backend::shortcuts) from some rules.
 #[cfg(not(feature = "speed"))]
 #[macro_export]
-macro_rules! shortcuts {
+#[doc(hidden)]
+macro_rules! __shortcuts {
     ($backend:expr, $rules:expr) => {
         None
     };

@@ -1,8 +1,8 @@
 //! The vector operations that SSE has, and the legaliser's part in those that it nearly has.
 
 use crate::isa::x86_64::{Features, intrinsics::*};
-use crate::isa_macros::intrinsics::Facts;
 use crate::legalise::prelude::*;
+use tablature_isa_macros::intrinsics::Facts;
 
 legality! {
     pub const ROWS;
