@@ -46,6 +46,7 @@
 //! |---|---|
 //! | `x86-64`, `aarch64`, `neon`, `thumb` | A target, or AArch64's vectors |
 //! | `jit`, `elf` | An output |
+//! | `assembler` | Assembly text in and out, and inline assembly |
 //! | `text`, `llvm`, `interpreter` | `.tir`, the reader of LLVM IR, and the interpreter |
 //! | `driver`, `listing`, `check` | What `tabc` does: whole modules, ELF files as text, and the allocation checker |
 //! | `calls` | A typed assembler method for each instruction |

@@ -96,6 +96,24 @@ pub struct Patch {
     pub bias: i64,
 }
 
+/// What a listing says in a target's language besides its rows' text.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// The lines that open a listing.
+    pub preamble: &'static str,
+    /// What stands before a branch, so that an assembler does not shorten it, and the least length that needs that.
+    pub long_branch: (&'static str, usize),
+    /// What stands before a symbol that is an immediate.
+    pub address: &'static str,
+    /// The words that a symbol must be quoted to differ from, in lower case and without any digits at their ends.
+    pub keywords: &'static str,
+}
+
+impl Style {
+    /// That of a language with nothing to add.
+    pub const PLAIN: Style = Style { preamble: "", long_branch: ("", 0), address: "", keywords: "" };
+}
+
 /// A hook's result. Its error is a message.
 type Outcome = Result<(), &'static str>;
 
@@ -105,7 +123,7 @@ pub struct Dialect {
     /// Its rows.
     pub set: Set,
     /// How an object is written as text.
-    pub style: super::Style,
+    pub style: Style,
     /// What starts a comment, besides `//`, `/*`, and `#` at the start of a statement.
     pub comment: &'static str,
     /// The bytes of a `.word`.
@@ -143,7 +161,7 @@ impl Dialect {
     pub const fn of<S: InstructionSet>() -> Dialect {
         Dialect {
             set: Set::of::<S>(),
-            style: super::Style::PLAIN,
+            style: Style::PLAIN,
             comment: "#",
             word: 4,
             aligns_by_bytes: false,

@@ -98,6 +98,9 @@ pub struct Assembler {
 impl Assembler {
     /// That of a target.
     pub const fn of(platform: &'static Platform) -> Assembler {
+        #[cfg(not(feature = "assembler"))]
+        let select =
+            |_: &mut Selector<'_>, _| Err(Cause::Unsupported("without `assembler`, inline assembly").refusal());
         Assembler { platform, select }
     }
 }

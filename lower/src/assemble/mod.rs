@@ -19,6 +19,8 @@
 //! values of later symbols from the one before. An instruction never shrinks after the second run, so two to five runs
 //! do, and only the last one's first error counts. An instruction that names no symbol is looked up only once.
 
+#![cfg_attr(not(feature = "assembler"), allow(dead_code, reason = "without its entry points, no code is made for it"))]
+
 pub(crate) mod dialect;
 mod directives;
 pub(crate) mod disassemble;
@@ -29,12 +31,13 @@ mod install;
 mod instruction;
 #[cfg(feature = "listing")]
 mod listing;
-pub(crate) mod print;
+#[cfg(feature = "assembler")]
+mod print;
 mod sections;
 mod source;
 mod symbols;
 
-pub(crate) use dialect::{Dialect, Patch, Set, Site, Spellings, operands};
+pub(crate) use dialect::{Dialect, Patch, Set, Site, Spellings, Style, operands};
 pub use disassemble::Line;
 pub(crate) use disassemble::disassemble;
 #[cfg(feature = "x86-64")]
@@ -43,11 +46,13 @@ pub(crate) use inline::{Assembled, Unfinished};
 pub(crate) use inline::{Assembler, Constraints, Letter, Operand, signs_and_code};
 #[cfg(feature = "listing")]
 pub use listing::list_object;
-pub(crate) use print::Style;
 
-use crate::ir::Module;
-use crate::output::{Object, Place};
 use crate::platform::Platform;
+#[cfg(feature = "assembler")]
+use crate::{
+    ir::Module,
+    output::{Object, Place},
+};
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -80,6 +85,7 @@ impl core::error::Error for Error {}
 type Result<T = (), E = String> = core::result::Result<T, E>;
 
 /// Assembles `text` into `object`. Its symbols become those of `module`, and may be ones that the module declares.
+#[cfg(feature = "assembler")]
 pub fn assemble(text: &[u8], module: &mut Module, object: &mut Object) -> Result<(), Error> {
     let unit = Unit::assemble(object.machine.platform, object.machine.features, text, false)?;
     unit.install(module, object, &mut install::names(module), None)
@@ -87,6 +93,7 @@ pub fn assemble(text: &[u8], module: &mut Module, object: &mut Object) -> Result
 
 /// Moves a module's own assembly into its object, and completes the inline assembly of the functions there. An object
 /// that has either needs this before it is written. An error's offset is of no use.
+#[cfg(feature = "assembler")]
 pub fn finish(module: &mut Module, object: &mut Object) -> Result<(), Error> {
     let within = |place: &str, error: Error| Error { offset: 0, message: alloc::format!("in {place}: {error}") };
     if let Some(text) = module.assembly.take().map(|text| module.text(text).to_vec()) {

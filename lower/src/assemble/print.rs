@@ -17,24 +17,6 @@ use core::ops::Range;
 use tablature_isa_macros::encodings::Class;
 use tablature_isa_macros::machine::Effects;
 
-/// What a listing says in a target's language besides its rows' text.
-#[derive(Clone, Copy, Debug)]
-pub struct Style {
-    /// The lines that open a listing.
-    pub preamble: &'static str,
-    /// What stands before a branch, so that an assembler does not shorten it, and the least length that needs that.
-    pub long_branch: (&'static str, usize),
-    /// What stands before a symbol that is an immediate.
-    pub address: &'static str,
-    /// The words that a symbol must be quoted to differ from, in lower case and without any digits at their ends.
-    pub keywords: &'static str,
-}
-
-impl Style {
-    /// That of a language with nothing to add.
-    pub const PLAIN: Style = Style { preamble: "", long_branch: ("", 0), address: "", keywords: "" };
-}
-
 impl Object {
     /// Adds the module's data, and gives it all as assembly text.
     pub fn into_assembly(mut self, module: &Module) -> Result<String> {

@@ -245,7 +245,9 @@ impl Jit {
     /// Makes what has been defined callable, and frees the code that it replaces. If a symbol cannot be found, the new
     /// functions are dropped and the old ones stay.
     pub fn publish(&mut self) -> Result<(), Error> {
+        #[cfg_attr(not(feature = "assembler"), allow(unused_mut))]
         let (mut object, mut symbols, mut sites) = self.take_pending();
+        #[cfg(feature = "assembler")]
         crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
         let is_data =
             |&symbol: &Symbol| matches!(self.module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });

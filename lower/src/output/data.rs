@@ -25,8 +25,11 @@ impl Object {
         symbols: impl Iterator<Item = Symbol>,
         commons: Commons,
     ) -> Result<()> {
-        if !self.unfinished.is_empty() {
-            return Err(Fault::Unsupported("inline assembly with symbols, without `assemble::finish`,").into());
+        if !self.unfinished.is_empty() || module.assembly.is_some() {
+            return Err(Fault::Unsupported(
+                "assembly that names symbols or is the module's, without `assemble::finish`,",
+            )
+            .into());
         }
         let (mut objects, mut aliases) = (Buffer::new(), Buffer::new());
         for symbol in symbols {
