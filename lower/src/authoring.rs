@@ -17,9 +17,9 @@ pub use tablature_isa_macros as macros;
 
 /// A target's assembly language, and the constraints of its inline assembly.
 pub mod assembly {
+    pub use crate::assemble::constraints::{Assembler, Constraints, Letter, Operand};
     pub use crate::assemble::dialect::{Dialect, Patch, Set, Site, Spellings, Style, operands};
     pub use crate::assemble::disassemble::disassemble;
-    pub use crate::assemble::inline::{Assembler, Constraints, Letter, Operand};
 }
 
 /// The record of tables and functions that the shared lowerer works from.

@@ -11,8 +11,9 @@ use crate::rooms::Stage;
 use crate::{allocate, emit, frame, liveness, order, select};
 
 /// A pass after which a function can be printed.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, strum::Display, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "lowercase")]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "driver", derive(strum::Display, strum::EnumString, strum::VariantNames))]
+#[cfg_attr(feature = "driver", strum(serialize_all = "lowercase"))]
 #[non_exhaustive]
 pub enum Pass {
     /// Rewrites what the target has no rule for.

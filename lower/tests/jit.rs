@@ -173,3 +173,17 @@ fn an_address_leads_back_to_its_location_and_trap() {
     [whence, asks].into_iter().for_each(|function| jit.remove(function).unwrap());
     assert_eq!(site(&jit, in_call), None);
 }
+
+#[test]
+fn pages_that_are_freed_in_any_order_are_used_again() {
+    let mut jit = Jit::new().unwrap();
+    let symbols: Vec<_> = (0..7).map(|at| jit.declare(&format!("f{at}")).unwrap()).collect();
+    (0..7).for_each(|at| define(&mut jit, symbols[at], None, at as i64).unwrap());
+    let used = jit.memory_used();
+    for order in [[1, 3, 2, 5], [6, 0, 5, 1]] {
+        order.iter().for_each(|&at| jit.remove(symbols[at]).unwrap());
+        order.iter().for_each(|&at| define(&mut jit, symbols[at], None, at as i64).unwrap());
+        assert!((0..7).all(|at| call(&jit, symbols[at], 10) == 10 + at as i64));
+        assert_eq!(jit.memory_used(), used);
+    }
+}

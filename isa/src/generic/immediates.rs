@@ -1,7 +1,5 @@
 //! The immediate operands of generic instructions.
 
-use strum::{EnumIter, EnumString, FromRepr, IntoStaticStr};
-
 bitflags::bitflags! {
     /// Promises that an instruction makes. Where one is broken, its result is unspecified.
     #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -29,8 +27,8 @@ macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident { $($variant:ident $variant_doc:literal,)* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
-        #[derive(EnumIter, EnumString, FromRepr, IntoStaticStr)]
-        #[strum(serialize_all = "lowercase")]
+        #[cfg_attr(feature = "names", derive(strum::EnumIter, strum::EnumString, strum::IntoStaticStr))]
+        #[cfg_attr(feature = "names", strum(serialize_all = "lowercase"))]
         #[repr(u8)]
         pub enum $name {
             #[default]
@@ -38,6 +36,15 @@ macro_rules! choices {
         }
 
         impl $name {
+            /// The choice with this number.
+            #[inline]
+            pub const fn from_repr(number: u8) -> Option<$name> {
+                match number {
+                    $(_ if number == $name::$variant as u8 => Some($name::$variant),)*
+                    _ => None,
+                }
+            }
+
             /// The choice that an instruction's field holds; the first for bits that name none.
             #[inline]
             pub const fn from_field(bits: u32) -> $name {

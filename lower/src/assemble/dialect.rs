@@ -1,5 +1,7 @@
 //! What the assembler asks of a target besides its rows.
 
+#![cfg_attr(not(feature = "assembler"), allow(dead_code, reason = "only the assembler reads some of it"))]
+
 use crate::isa::{Encoded, Instruction, InstructionSet};
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -1,6 +1,6 @@
 //! The code in an ELF file, as text. Decoding starts anew at each symbol, and mapping symbols tell data from code.
 
-use super::{Error, Result, disassemble};
+use super::{Error, disassemble};
 use crate::platform::{Choice, Platform};
 use alloc::format;
 use alloc::string::String;
@@ -20,7 +20,7 @@ pub fn list_object(file: &[u8], choice: &Choice) -> Result<String, Error> {
     listed.map_err(|message| Error { offset: 0, message })
 }
 
-fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]) -> Result<String> {
+fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]) -> Result<String, String> {
     let damaged = |error: object::Error| format!("the ELF file is damaged: {error}");
     let file = ElfFile::<H>::parse(file).map_err(damaged)?;
     let machine = file.elf_header().e_machine(file.endian()).0;

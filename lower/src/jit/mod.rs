@@ -26,7 +26,6 @@ use hashbrown::HashMap;
 use pages::Pages;
 use process::Registration;
 use sites::Sites;
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::string::{String, ToString};
 use std::vec::Vec;
@@ -106,7 +105,7 @@ struct Batch {
     pages: Range<usize>,
     /// How many symbols are bound to it.
     users: usize,
-    /// Its functions, in the order of their addresses.
+    /// Its functions.
     sites: Vec<Sites>,
     _frames: Option<Registration>,
 }
@@ -128,8 +127,8 @@ pub struct Jit {
     /// Room for stubs.
     stubs: Range<usize>,
     perf_map: Option<std::fs::File>,
-    /// By their first address. They stand before the pages, so as to be dropped first.
-    batches: BTreeMap<usize, Batch>,
+    /// In the order of their addresses. They stand before the pages, so as to be dropped first.
+    batches: Vec<Batch>,
     pages: Pages,
 }
 
@@ -164,7 +163,7 @@ impl Jit {
             bindings: HashMap::new(),
             stubs: 0..0,
             perf_map: None,
-            batches: BTreeMap::new(),
+            batches: Vec::new(),
             pages: Pages::new()?,
         })
     }
@@ -278,8 +277,7 @@ impl Jit {
         for each in &mut sites {
             each.start = start + image.offset_of(&self.module, each.function).unwrap_or(0) as usize;
         }
-        sites.sort_unstable_by_key(|each| each.start);
-        self.batches.insert(start, Batch { pages, users: 0, sites, _frames });
+        self.batches.insert(self.batch_at(start), Batch { pages, users: 0, sites, _frames });
         self.awaited.retain(|&symbol| image.object.place(symbol).is_none());
         self.bind(&image, start, &symbols)
     }
@@ -322,13 +320,17 @@ impl Jit {
     /// What lies at an address in its functions, such as that of a fault. For a return address, ask about the byte
     /// before. It allocates nothing, so a signal handler may call it.
     pub fn site(&self, address: *const u8) -> Option<Site> {
-        let (address, (_, batch)) = (address.addr(), self.batches.range(..=address.addr()).next_back()?);
-        batch.sites[..batch.sites.partition_point(|each| each.start <= address)].last()?.at(address)
+        self.batches.get(self.batch_at(address.addr()))?.sites.iter().find_map(|each| each.at(address.addr()))
     }
 
     /// The bytes of memory that its code, data and stubs take.
     pub fn memory_used(&self) -> usize {
         self.pages.used()
+    }
+
+    /// The place of the first batch that ends past an address.
+    fn batch_at(&self, address: usize) -> usize {
+        self.batches.partition_point(|batch| batch.pages.end <= address)
     }
 
     fn link_error(&self, error: output::Error) -> Error {
@@ -391,7 +393,8 @@ impl Jit {
                 writeln!(names, "{address:x} {:x} {}", place.size, self.machine.name(&self.module, symbol))?;
             }
         }
-        self.batches.entry(start).and_modify(|batch| batch.users = users);
+        let batch = self.batch_at(start);
+        self.batches[batch].users = users;
         self.point_stubs(&mut stubs)?;
         replaced.into_iter().for_each(|batch| self.leave(batch));
         Ok(self.perf_map.as_mut().map_or(Ok(()), |file| file.write_all(&names))?)
@@ -400,7 +403,7 @@ impl Jit {
     /// Makes each stub jump to its address.
     fn point_stubs(&mut self, stubs: &mut [(u64, u64)]) -> io::Result<()> {
         let (page, far_jump) = (self.pages.page, self.machine.platform.far_jump);
-        stubs.sort_unstable();
+        crate::sort::by_key(stubs, |&(stub, _)| stub);
         for on_page in stubs.chunk_by(|one, other| one.0 as usize / page == other.0 as usize / page) {
             let start = on_page[0].0 as usize / page * page;
             self.pages.edit(start..start + page, page, |bytes| {
@@ -414,11 +417,11 @@ impl Jit {
 
     /// Notes that one symbol fewer is bound to a batch, and frees it after the last.
     fn leave(&mut self, start: usize) {
-        let Some(batch) = self.batches.get_mut(&start) else { return };
-        batch.users -= 1;
-        if batch.users == 0 {
-            let pages = batch.pages.clone();
-            self.batches.remove(&start);
+        let at = self.batch_at(start);
+        self.batches[at].users -= 1;
+        if self.batches[at].users == 0 {
+            // The batch goes first, as the unwinder must forget its pages before they do.
+            let pages = self.batches.remove(at).pages;
             self.pages.release(pages);
         }
     }

@@ -4,8 +4,8 @@
 
 use core::ffi::{c_char, c_int, c_void};
 use core::ops::Range;
-use std::collections::BTreeMap;
 use std::io;
+use std::vec::Vec;
 
 const SIZE: usize = 1 << 30;
 
@@ -19,8 +19,8 @@ pub(super) struct Pages {
     start: usize,
     /// The bytes of a page.
     pub page: usize,
-    /// The end of each unused run, by its start. No two touch.
-    unused: BTreeMap<usize, usize>,
+    /// The start and end of each unused run, in order. No two touch.
+    unused: Vec<(usize, usize)>,
 }
 
 fn pointer(address: usize) -> *mut c_void {
@@ -50,12 +50,15 @@ impl Pages {
     /// Whole pages of zeros, which are out of bounds until they are edited.
     pub fn take(&mut self, size: usize, align: usize) -> io::Result<Range<usize>> {
         let size = size.max(1).next_multiple_of(self.page);
-        let fit = self.unused.iter().find(|&(start, &end)| start.next_multiple_of(align) + size <= end);
-        let full = || io::Error::new(io::ErrorKind::OutOfMemory, "a JIT holds at most 1 GiB");
-        let (&start, &end) = fit.ok_or_else(full)?;
+        let fit = self.unused.iter().position(|&(start, end)| start.next_multiple_of(align) + size <= end);
+        let at = fit.ok_or_else(|| io::Error::new(io::ErrorKind::OutOfMemory, "a JIT holds at most 1 GiB"))?;
+        let (start, end) = self.unused.remove(at);
         let taken = start.next_multiple_of(align)..start.next_multiple_of(align) + size;
-        self.unused.remove(&start);
-        self.unused.extend([(start, taken.start), (taken.end, end)].into_iter().filter(|(start, end)| start < end));
+        for (start, end) in [(taken.end, end), (start, taken.start)] {
+            if start < end {
+                self.unused.insert(at, (start, end));
+            }
+        }
         Ok(taken)
     }
 
@@ -65,12 +68,15 @@ impl Pages {
         if unsafe { map(range.clone(), libc::MAP_FIXED) }.is_err() {
             return;
         }
-        if let Some((&start, _)) = self.unused.range(..range.start).next_back().filter(|&(_, &end)| end == range.start)
-        {
-            range.start = start;
+        let mut at = self.unused.partition_point(|&(start, _)| start < range.start);
+        if self.unused.get(at).is_some_and(|next| next.0 == range.end) {
+            range.end = self.unused.remove(at).1;
         }
-        let end = self.unused.remove(&range.end).unwrap_or(range.end);
-        self.unused.insert(range.start, end);
+        if at > 0 && self.unused[at - 1].1 == range.start {
+            at -= 1;
+            range.start = self.unused.remove(at).0;
+        }
+        self.unused.insert(at, (range.start, range.end));
     }
 
     /// Lets `edit` write pages that were taken, and then makes so many of their first bytes executable instead.

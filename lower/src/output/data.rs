@@ -132,6 +132,7 @@ impl Object {
     }
 
     /// Adds the arrays of functions that run before and after `main`.
+    #[cfg_attr(not(any(feature = "elf", feature = "assembler")), allow(dead_code))]
     pub(crate) fn add_structors(&mut self, module: &Module) -> Result<()> {
         let size = self.machine.platform.pointer_bytes();
         for (name, ty, list) in [

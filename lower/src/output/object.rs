@@ -162,6 +162,7 @@ impl Object {
     }
 
     /// Adds all that a linker is given besides the functions.
+    #[cfg_attr(not(any(feature = "elf", feature = "assembler")), allow(dead_code))]
     pub(crate) fn complete(&mut self, module: &Module) -> Result<()> {
         self.add_data(module, module.symbols(), super::data::Commons::Leave)?;
         self.add_structors(module)?;

@@ -398,6 +398,7 @@ impl Selector<'_> {
     }
 
     /// Gives one of the root's results the bits of a temporary that the root's instructions so far have written.
+    #[cfg(feature = "assembler")]
     pub(crate) fn define_as_cast(&mut self, result: Value, bits: Value) -> Result<()> {
         let (root, func) = (self.root, &*self.func);
         let after =

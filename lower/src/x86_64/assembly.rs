@@ -25,7 +25,8 @@ pub(super) static DIALECT: Dialect = Dialect {
     registers: Names("rax rcx rdx rbx rsp rbp rsi rdi r8..15 xmm0..15"),
     pad,
     directive,
-    respell,
+    // Only the assembler calls it, and it takes long to build.
+    respell: if cfg!(feature = "assembler") { respell } else { |_, _, _| Ok(()) },
     is_reserved: |word| register(word).is_some(),
     relocate: relocate::<X86_64>,
     constraints: &super::constraints::CONSTRAINTS,

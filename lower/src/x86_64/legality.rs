@@ -71,7 +71,8 @@ pub static LEGALITY: Legality = Legality {
 fn custom(cursor: &mut Cursor<'_>) {
     match cursor.inst().opcode {
         Opcode::VaArg => next_argument(cursor),
-        Opcode::InlineAsm => super::stack_operands::rewrite(cursor),
+        Opcode::InlineAsm if cfg!(feature = "assembler") => super::stack_operands::rewrite(cursor),
+        Opcode::InlineAsm => {}
         Opcode::Intrinsic if cursor.inst().words[1] == GetRounding.id.0 => rounding(cursor),
         Opcode::Intrinsic => {}
         _ if cursor.inst().ty.is_vector() => vectors::custom(cursor),
