@@ -29,7 +29,7 @@ pub(super) fn module(plan: &Plan, pointer: Type) -> String {
         };
         let params = (0..dice.pick(&[0, 1, 2, 3, 5, 12])).map(|_| param(&mut dice)).collect();
         let results = (0..dice.pick(&[1, 1, 1, 2, 3])).map(|_| dice.pick(&types)).collect();
-        Callee { name: format!("f{:04x}", function.seed >> 48), params, results }
+        Callee { name: format!("f{:x}", function.seed), params, results }
     };
     let callees: Vec<Callee> = plan.functions.iter().map(callee).collect();
     let mut steps = Steps::new(&types, pointer, &callees[..1]);

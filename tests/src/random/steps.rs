@@ -39,12 +39,16 @@ pub(super) fn palette(dice: &mut Dice, pointer: Type) -> Vec<Type> {
     let lanes = |lane, lanes| Type::vector(lane, lanes).unwrap();
     // The run-time libraries of 32-bit targets have no `f128`.
     let widest = if pointer == T::I64 { T::F128 } else { T::F64 };
-    let extras = match dice.below(10) {
+    let extras = match dice.below(11) {
         0..3 => vec![T::I32, T::I64],
         3..5 => vec![T::I1, T::I8, T::I8, T::I16, T::I16, T::I64],
         5 => vec![T::I64, T::I128, odd(3), odd(12), odd(24), odd(40), odd(65), odd(136)],
         6 | 7 => vec![T::F32, T::F64, T::F32, T::F64, T::I64, T::I8],
         8 => vec![T::I8X16, T::I16X8, T::I32X4, T::I64X2, T::F32X4, T::F64X2, T::I16X4, T::F32],
+        9 => {
+            let shapes = [(odd(24), 4), (odd(12), 2), (T::I8, 17), (T::I16, 1), (T::I64, 3), (T::I128, 2), (T::F32, 5)];
+            shapes.map(|(lane, count)| lanes(lane, count)).to_vec()
+        }
         _ => vec![T::F16, widest, T::F64, T::I8X8, T::F32X2, lanes(T::I8, 4), lanes(T::I32, 3), lanes(T::I16, 16)],
     };
     [T::I32].into_iter().chain((0..=dice.below(3)).map(|_| dice.pick(&extras))).collect()

@@ -11,6 +11,7 @@ mod firmware;
 mod heap;
 mod idioms;
 mod lua;
+mod oddities;
 mod opcodes;
 mod programs;
 mod random;

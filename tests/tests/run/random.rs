@@ -1,7 +1,7 @@
 //! Random programs. `SEEDS=FROM..TO` in the environment picks others, for a long run.
 
 use tablature_tests::random::Plan;
-use tablature_tests::{BOARDS, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds};
+use tablature_tests::{BOARDS, Board, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds};
 
 const BATCH: usize = 200;
 
@@ -18,6 +18,20 @@ fn results_are_specified_and_vary() {
     results.sort_unstable();
     results.dedup();
     assert!(results.len() >= 130, "only {} of 160 calls give a result of their own", results.len());
+}
+
+/// A board without float registers stands for a fault that floats bring out.
+#[test]
+#[ignore = "needs gcc"]
+fn a_failing_program_shrinks() {
+    let board = Box::leak(Box::new(Board { cramped: BOARDS[0].cramped & 0xffff, ..BOARDS[0] }));
+    let (variant, pointer) = (Variant { board, is_cramped: true }, board.machine().platform.pointer);
+    let lines = |plan: &Plan| plan.program(String::new(), pointer).text.lines().count();
+    let fails = |plan: &Plan| compare(&[plan.program(String::new(), pointer)], &[variant]).pop();
+    let mut plans = (0..).map(Plan::from_seed).filter(|plan| (300..600).contains(&lines(plan)));
+    let (plan, failure) = plans.find_map(|plan| fails(&plan).map(|failure| (plan, failure))).unwrap();
+    let small = plan.clone().minimise(variant, failure).0;
+    assert!(fails(&small).is_some() && lines(&small) < lines(&plan) / 2, "{} of {}", lines(&small), lines(&plan));
 }
 
 fn run(target: &str) {
