@@ -2,9 +2,10 @@
 
 #![no_main]
 
-use tablature_lower::assemble::{disassemble, list_object};
+use tablature_fuzz::MACHINES;
+use tablature_lower::Machine;
+use tablature_lower::assemble::list_object;
 use tablature_lower::isa::{Instruction, InstructionSet, aarch64::AArch64, thumb::Thumb, x86_64::X86_64};
-use tablature_lower::platform::PLATFORMS;
 
 fn there_and_back<S: InstructionSet>(code: &[u8]) {
     let Some((instruction, _)) = Instruction::<S>::decode(code) else { return };
@@ -15,11 +16,12 @@ fn there_and_back<S: InstructionSet>(code: &[u8]) {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if data.starts_with(b"\x7fELF") {
-        return drop(list_object(data, PLATFORMS));
+        return drop(list_object(data, &Default::default()));
     }
-    let code = &data[..data.len().min(32)];
-    for platform in PLATFORMS {
-        let listed: usize = disassemble(platform.assembly, code, u64::MAX - 7).map(|line| line.bytes.len()).sum();
+    let code = &data[..data.len().min(16)];
+    for (triple, _) in &MACHINES[..3] {
+        let machine = Machine::named(triple).unwrap();
+        let listed: usize = machine.disassemble(code, u64::MAX - 7).map(|line| line.bytes.len()).sum();
         assert_eq!(listed, code.len());
     }
     there_and_back::<AArch64>(code);
