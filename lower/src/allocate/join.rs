@@ -130,7 +130,10 @@ impl Allocator {
     pub(super) fn place_phi(&mut self, at: usize, reg: Option<usize>) -> Result<()> {
         let value = self.body.phis[at].value;
         self.body.virtuals[value as usize].link = self.block.into();
-        let Some(reg) = reg else { return Ok(self.enter_web(value, Reg::NONE)?) };
+        let Some(reg) = reg else {
+            // A phi whose arguments are all `undef` is in no web.
+            return if self.value(value).is(Facts::IN_WEB) { Ok(self.enter_web(value, Reg::NONE)?) } else { Ok(()) };
+        };
         self.body.phis[at].reg = Reg(reg as u8);
         self.soft &= !bit(reg);
         self.define(value, reg)
