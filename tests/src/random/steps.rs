@@ -473,7 +473,9 @@ impl<'a> Steps<'a> {
     fn float(&mut self, ty: Type) -> String {
         let a = self.value(ty);
         let operation = match self.dice.below(12) {
-            0 | 1 => format!("{} {a}", self.dice.word("fneg fabs fneg fabs fsqrt ffloor fceil ftrunc")),
+            // Picolibc's `trunc` spoils some large doubles on 32-bit Arm.
+            0 if self.dice.one_in(4) && (self.pointer == Type::I64 || ty.lane() != Type::F64) => format!("ftrunc {a}"),
+            0 | 1 => format!("{} {a}", self.dice.word("fneg fabs fneg fabs fsqrt ffloor fceil")),
             2 => format!("{} {a}, {}", self.dice.word("fminimum fmaximum"), self.operand(ty)),
             3 => {
                 let sign = self.value(ty);
