@@ -205,7 +205,8 @@ operations! { s, m, at;
     }
     TYPE => {
         let found = s.func[m.value(at)].ty;
-        TypeSet::from_bits(at.word()).has_short(found).then_some(())?
+        // An operand may be a vector's comparison, whose type no register holds.
+        TypeSet::from_bits(at.word()).contains(found).then_some(())?
     }
     EQUAL => { (m.number(at) == m.number(at)).then_some(())? }
     IS => { (m.number(at) == at.byte() as i8 as i64).then_some(())? }
@@ -226,11 +227,11 @@ operations! { s, m, at;
     ROW => { m.inst = MachineInst::new(u16::from_le_bytes(at.take()), [Selector::slot(m.value) * at.byte() as u32]) }
     SIZED => {
         let (first, first_slot) = (u16::from_le_bytes(at.take()), Selector::slot(m.value) * at.byte() as u32);
-        let ty = match at.byte() {
-            0xff => m.ty,
-            by => s.func[Value(m.variables[by as usize % MOST_VARIABLES] as u32)].ty,
+        let index = match at.byte() {
+            0xff => m.ty.short_index(),
+            by => s.func[Value(m.variables[by as usize % MOST_VARIABLES] as u32)].ty.index(),
         };
-        let (mut sizes, index) = (at.skip(16), ty.short_index());
+        let mut sizes = at.skip(16);
         sizes.skip(index / 2);
         let size = sizes.byte() >> (index % 2 * 4) & 15;
         m.inst = MachineInst::new((size != 15).then_some(first + size as u16)?, [first_slot]);
