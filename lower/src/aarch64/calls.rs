@@ -34,7 +34,7 @@ pub(super) fn registers(target: &Target, body: &Body) -> Registers {
 
 /// Gives `each` the place of each parameter in turn.
 #[inline(never)]
-pub(super) fn assign(params: &[Param], mut each: impl FnMut(Place) -> Result<()>) -> Result<Placement> {
+pub(super) fn assign(params: &[Param], side: Side, mut each: impl FnMut(Place) -> Result<()>) -> Result<Placement> {
     let (mut used, mut stack) = (Placement::default(), 0u64);
     for group in params.chunk_by(|_, next| next.passing.contains(Passing::JOINED)) {
         let (first, passing) = (group[0], group[0].passing);
@@ -47,7 +47,9 @@ pub(super) fn assign(params: &[Param], mut each: impl FnMut(Place) -> Result<()>
         if !is_copy {
             // A group takes consecutive registers or none, and then leaves none for later arguments.
             let count = &mut used.registers[usize::from(is_float)];
-            let start = usize::from(*count).next_multiple_of(if first.align_log2 >= 4 && !is_float { 2 } else { 1 });
+            // As in LLVM, a wide result follows the one before it without a gap.
+            let is_even = first.align_log2 >= 4 && !is_float && side == Side::Params;
+            let start = usize::from(*count).next_multiple_of(1 + usize::from(is_even));
             *count = (start + group.len()).min(ARGUMENTS.into()) as u8;
             if start + group.len() <= ARGUMENTS.into() {
                 (start as u8..*count)
@@ -76,7 +78,7 @@ pub(super) fn place(
 ) -> Result<Placement> {
     let list = if side == Side::Params { signature.params } else { signature.results };
     let plain = Placement::plain(list, &[X0, X1, X2, X3, X4, X5, X6, X7], places);
-    plain.map_or_else(|| assign(list, |place| Ok(places.push(place)?)), Ok)
+    plain.map_or_else(|| assign(list, side, |place| Ok(places.push(place)?)), Ok)
 }
 
 pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {

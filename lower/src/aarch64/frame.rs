@@ -89,7 +89,7 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     if is_naked {
         saved = 0;
     } else if signature.named.is_some() {
-        spare = calls::saved_arguments(&calls::assign(signature.params, |_| Ok(()))?);
+        spare = calls::saved_arguments(&calls::assign(signature.params, crate::backend::Side::Params, |_| Ok(()))?);
         // Only a pair can move the stack pointer past all of that.
         saved |= if saved == 0 { 0 } else { RECORD };
     }
