@@ -1,9 +1,13 @@
 //! Random programs. `SEEDS=FROM..TO` in the environment picks others, for a long run.
 
 use tablature_tests::random::Plan;
-use tablature_tests::{BOARDS, Board, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds};
+use tablature_tests::{
+    BOARDS, Board, Failure, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds,
+};
 
 const BATCH: usize = 200;
+/// A long run stops once it has more.
+const MOST_FAILURES: usize = 30;
 
 /// A call whose result is unspecified would test nothing.
 #[test]
@@ -37,6 +41,7 @@ fn a_failing_program_shrinks() {
 fn run(target: &str) {
     let variants = Variant::all_and_mixed(target);
     let pointer = variants[0].board.machine().platform.pointer;
+    let (mut failed, mut found) = (Vec::new(), Vec::new());
     for seeds in seeds(0..BATCH as u64).chunks(BATCH) {
         let program = |&seed: &u64| Plan::from_seed(seed).program(format!("seed {seed}"), pointer);
         let programs: Vec<Program> = seeds.iter().map(program).collect();
@@ -49,8 +54,15 @@ fn run(target: &str) {
             std::fs::write(&path, plan.program(String::new(), pointer).text).unwrap();
             println!("shrunk to {path}, on {}: {}", small.place, small.what);
         }
-        report(&programs, &failures);
+        for failure in failures {
+            failed.push(programs[failure.program].clone());
+            found.push(Failure { program: found.len(), ..failure });
+        }
+        if found.len() > MOST_FAILURES {
+            break;
+        }
     }
+    report(&failed, &found);
 }
 
 on_each_target!(run);
