@@ -73,15 +73,46 @@ impl Raw {
         Ok(())
     }
 
-    /// Appends `count` items of `size` bytes, where room is counted in bytes.
+    /// Makes room for `count` more items of `size` bytes, where room is counted in bytes.
+    #[inline(never)]
+    fn reserve(&mut self, count: usize, size: usize) -> Result<(), OutOfMemory> {
+        if count > self.room / size - self.length {
+            self.grow(count, Layout::from_size_align(size, 1).map_err(|_| OutOfMemory)?)?;
+        }
+        Ok(())
+    }
+
+    /// Counts one more such item, and gives its place, which the caller must set.
+    #[inline(never)]
+    fn append(&mut self, size: usize) -> Result<NonNull<u8>, OutOfMemory> {
+        self.reserve(1, size)?;
+        self.length += 1;
+        // SAFETY: it lies in the room.
+        Ok(unsafe { self.start.add((self.length - 1) * size) })
+    }
+
+    /// Cuts it to `length` such items, or fills up to that with copies of one.
+    ///
+    /// # Safety
+    /// `item` points to one, of the buffer's type.
+    #[inline(never)]
+    unsafe fn resize(&mut self, length: usize, item: *const u8, size: usize) -> Result<(), OutOfMemory> {
+        self.reserve(length.saturating_sub(self.length), size)?;
+        for at in self.length..length {
+            // SAFETY: there is room, and the item cannot lie in it.
+            unsafe { self.start.as_ptr().add(at * size).copy_from_nonoverlapping(item, size) };
+        }
+        self.length = length;
+        Ok(())
+    }
+
+    /// Appends `count` such items.
     ///
     /// # Safety
     /// `items` points to them, and they are of the buffer's type.
     #[inline(never)]
     unsafe fn extend(&mut self, items: *const u8, count: usize, size: usize) -> Result<(), OutOfMemory> {
-        if count > self.room / size - self.length {
-            self.grow(count, Layout::from_size_align(size, 1).map_err(|_| OutOfMemory)?)?;
-        }
+        self.reserve(count, size)?;
         // SAFETY: there is room, and the items cannot lie in it.
         unsafe { self.start.as_ptr().add(self.length * size).copy_from_nonoverlapping(items, count * size) };
         self.length += count;
@@ -144,6 +175,9 @@ impl<T> Buffer<T> {
     /// Makes room for `more` items.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        if !COUNTS_ITEMS {
+            return self.raw.reserve(more, size_of::<T>());
+        }
         if more > self.capacity() - self.raw.length { self.raw.grow(more, Layout::new::<T>()) } else { Ok(()) }
     }
 
@@ -157,6 +191,11 @@ impl<T> Buffer<T> {
     /// Appends an item.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn push(&mut self, item: T) -> Result<(), OutOfMemory> {
+        if !COUNTS_ITEMS {
+            // SAFETY: the place is the new item's.
+            unsafe { self.raw.append(size_of::<T>())?.cast().write(item) };
+            return Ok(());
+        }
         if !self.has_room() {
             self.raw.grow(1, Layout::new::<T>())?;
         }
@@ -267,6 +306,10 @@ impl<T: Copy> Buffer<T> {
     /// Cuts it to `length`, or fills up to that with `item`.
     #[inline]
     pub fn resize(&mut self, length: usize, item: T) -> Result<(), OutOfMemory> {
+        if !COUNTS_ITEMS {
+            // SAFETY: this is one.
+            return unsafe { self.raw.resize(length, (&raw const item).cast(), size_of::<T>()) };
+        }
         let more = length.saturating_sub(self.raw.length);
         self.reserve(more)?;
         // SAFETY: there is room for so many.

@@ -565,6 +565,7 @@ impl Iterator for Bits {
     type Item = usize;
 
     #[cfg_attr(feature = "speed", inline(always))]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     fn next(&mut self) -> Option<usize> {
         let lowest = core::num::NonZeroU64::new(self.0)?.trailing_zeros();
         self.0 &= self.0 - 1;

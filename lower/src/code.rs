@@ -112,7 +112,9 @@ impl Code {
         self.islands.clear();
         self.labels.clear();
         self.traps.clear();
-        self.unfinished.clear();
+        if crate::features::RARE {
+            self.unfinished.clear();
+        }
         self.locations.clear();
         self.unwind.clear();
         self.call_sites.clear();

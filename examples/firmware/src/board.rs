@@ -2,15 +2,15 @@
 
 use core::ffi::CStr;
 use core::ptr;
-use cortex_m_semihosting::{nr, syscall};
+use cortex_m_semihosting::{hprint, nr, syscall};
 
 /// What some work gives, and the instructions that it takes, to the nearest 40.
-pub fn count<T>(work: impl FnOnce() -> T) -> (T, u32) {
+pub fn count<T>(work: impl FnOnce() -> T) -> (T, usize) {
     // SAFETY: this is the board's free-running counter.
     let ticks = || unsafe { ptr::read_volatile(0x4002_8018 as *const u32) };
     let start = ticks();
     let result = work();
-    (result, ticks().wrapping_sub(start) * 40)
+    (result, ticks().wrapping_sub(start) as usize * 40)
 }
 
 /// The bytes of stack that some work takes.
@@ -51,4 +51,13 @@ pub fn receive<'a>(name: &CStr, buffer: &'a mut [u8]) -> Option<&'a str> {
     };
     let length = buffer.len().checked_sub(unread).filter(|&length| length != 0 && unread != 0)?;
     str::from_utf8(&buffer[..length]).ok()
+}
+
+/// Prints named figures on one line. The images share it, so that printing weighs the same in each.
+#[inline(never)]
+pub fn report(figures: &[(&str, usize)]) {
+    for (name, figure) in figures {
+        hprint!("{}={} ", name, figure);
+    }
+    hprint!("\n");
 }

@@ -32,8 +32,8 @@ pub enum Operand {
     Variable(Variable),
     /// An integer, which must fit its type as signed or as unsigned.
     Int(i64),
-    /// An `f32` or `f64`.
-    Float(f64),
+    /// A float, as an `f64` and as an `f32`. Rounding it where it is made keeps soft floats out of firmware.
+    Float(f64, f32),
     /// A symbol's address.
     Symbol(Symbol),
     /// A stack slot's address.
@@ -51,7 +51,21 @@ macro_rules! operands {
     )*)*};
 }
 
-operands! { Value: Value; Variable: Variable; Int: i32 u32 i64 bool; Float: f32 f64; Symbol: Symbol; Slot: StackSlot; }
+operands! { Value: Value; Variable: Variable; Int: i32 u32 i64 bool; Symbol: Symbol; Slot: StackSlot; }
+
+impl From<f64> for Operand {
+    #[inline]
+    fn from(number: f64) -> Operand {
+        Operand::Float(number, number as f32)
+    }
+}
+
+impl From<f32> for Operand {
+    #[inline]
+    fn from(number: f32) -> Operand {
+        Operand::Float(number.into(), number)
+    }
+}
 
 /// The first misuse of a [`Builder`], or the heap's running out. It holds no heap, and displays as the name of the
 /// instruction or method, and the cause.
@@ -272,7 +286,7 @@ impl Builder {
 
     /// A constant of `f32` or `f64`.
     pub fn float(&mut self, ty: Type, value: f64) -> Value {
-        self.value(ty, Operand::Float(value))
+        self.value(ty, value)
     }
 
     /// An operand as a value, which must have the type `ty`.
@@ -338,7 +352,7 @@ impl Builder {
         match operand {
             Operand::Value(value) => self.type_of(value),
             Operand::Variable(variable) => self.variables.type_of(variable),
-            Operand::Int(_) | Operand::Float(_) => Type::VOID,
+            Operand::Int(_) | Operand::Float(..) => Type::VOID,
             Operand::Symbol(_) | Operand::Slot(_) => Type::PTR,
         }
     }
@@ -361,8 +375,8 @@ impl Builder {
             _ if ty == Type::VOID => {
                 return Err(Problem::Part(part, told("needs a type: make it with `int` or `float`")));
             }
-            Operand::Float(number) if ty == Type::F32 => function.constant(float((number as f32).to_bits().into()))?,
-            Operand::Float(number) if ty == Type::F64 => function.constant(float(number.to_bits()))?,
+            Operand::Float(_, number) if ty == Type::F32 => function.constant(float(number.to_bits().into()))?,
+            Operand::Float(number, _) if ty == Type::F64 => function.constant(float(number.to_bits()))?,
             Operand::Int(number) if ty.is_int() && ty.bits() > 64 => {
                 let low = function.int(Type::I64, number)?;
                 self.place(Inst::unary(Opcode::SExt, ty, low))?

@@ -128,6 +128,7 @@ pub(crate) struct Allocator {
 }
 
 #[cfg_attr(feature = "speed", inline(always))]
+#[cfg_attr(not(feature = "speed"), inline(never))]
 const fn bit(reg: usize) -> RegSet {
     1u64.wrapping_shl(reg as u32)
 }

@@ -113,6 +113,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Ends the pass with an error.
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     pub fn fail(&mut self, cause: Cause) {
         self.error.get_or_insert(cause.into());
     }

@@ -59,7 +59,7 @@ pub enum Shortcuts {}
 use crate::backend::{Place, Target};
 use crate::body::*;
 use crate::error::{Cause, Refusal, Result};
-use crate::features::{FLOATS, LARGE, RARE, WIDE_TYPES};
+use crate::features::{FLOATS, LARGE, RARE, SPEED, WIDE_TYPES};
 use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
 use crate::isa::generic::intrinsics::Prefetch;
 use core::hint::cold_path;
@@ -131,7 +131,9 @@ pub(crate) fn run(
     body.attributes = func.attributes();
     body.insts.clear();
     body.extras.clear();
-    body.assembly.clear();
+    if RARE {
+        body.assembly.clear();
+    }
     body.fixed.clear();
     body.insts.expect(func.value_count())?;
     body.virtuals.clear();
@@ -227,7 +229,7 @@ impl Selector<'_> {
         self.select_as(value, opcode, Goal::Instruction)?;
         match self.body.insts.len() - first {
             0 | 1 => {}
-            2 => self.body.insts.exchange(first, first + 1),
+            2 if SPEED => self.body.insts.exchange(first, first + 1),
             _ => {
                 cold_path();
                 self.body.insts[first..].reverse()

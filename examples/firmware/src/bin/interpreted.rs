@@ -7,7 +7,6 @@ extern crate alloc;
 
 use core::hint::black_box;
 use core::sync::atomic::Ordering::Relaxed;
-use cortex_m_semihosting::hprintln;
 use tablature_firmware::filter::{self, Program};
 use tablature_firmware::{board, exit, heap};
 
@@ -17,10 +16,14 @@ fn main() -> ! {
     let (program, mut samples, mut outcome) = (Program::receive(), alloc::vec::Vec::new(), (0, 0));
     filter::samples().into_iter().for_each(|sample| samples.push(sample));
     let stack = board::stack_of(&mut || outcome = board::count(|| program.interpret(black_box(&samples))));
-    hprintln!("interpreted: checksum {} and {} in {} instructions", outcome.0, filter::take_emitted(), outcome.1);
+    board::report(&[
+        ("checksum", outcome.0 as usize),
+        ("emitted", filter::take_emitted() as usize),
+        ("took", outcome.1),
+    ]);
     drop(samples);
-    let (flash, ram) = board::image_size();
-    hprintln!("image {} {} {} {}", flash, ram, heap::PEAK.load(Relaxed), stack);
-    black_box([&heap::ALLOCATIONS, &heap::FAILING]);
+    let ((image, statics), heap) = (board::image_size(), heap::PEAK.load(Relaxed));
+    board::report(&[("image", image), ("statics", statics), ("heap", heap), ("stack", stack)]);
+    black_box(&heap::ALLOCATIONS);
     exit(true)
 }
