@@ -14,6 +14,7 @@ use crate::{allocate, emit, frame, liveness, order, select};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[cfg_attr(feature = "driver", derive(strum::Display, strum::EnumString, strum::VariantNames))]
 #[cfg_attr(feature = "driver", strum(serialize_all = "lowercase"))]
+#[cfg_attr(not(feature = "driver"), allow(dead_code))]
 #[non_exhaustive]
 pub enum Pass {
     /// Rewrites what the target has no rule for.
