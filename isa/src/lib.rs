@@ -20,7 +20,7 @@
 //! let mut buffer = [0; 64];
 //! let mut asm = Assembler::new(&mut buffer);
 //! let done = asm.label()?;
-//! asm.cbz(done, x0)?;
+//! asm.cb(done, "z", x0)?;
 //! asm.add(x0, x1, x2)?;
 //! asm.bind(done)?;
 //! asm.ret()?;
