@@ -314,7 +314,14 @@ impl<T: Copy> Buffer<T> {
         self.reserve(more)?;
         // SAFETY: there is room for so many.
         let added = unsafe { slice::from_raw_parts_mut(self.place(self.raw.length).cast::<MaybeUninit<T>>(), more) };
-        added.fill(MaybeUninit::new(item));
+        // The compiler does not unroll the loop for large items.
+        let (fours, rest) = added.as_chunks_mut::<4>();
+        if cfg!(feature = "speed") && size_of::<T>() > 8 {
+            fours.fill([MaybeUninit::new(item); 4]);
+            rest.fill(MaybeUninit::new(item));
+        } else {
+            added.fill(MaybeUninit::new(item));
+        }
         self.raw.length = length;
         Ok(())
     }

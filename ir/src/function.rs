@@ -578,6 +578,17 @@ impl Function {
         Ok(Blocks(add_list(&mut self.block_pool, &[Block(blocks.len() as u32)], blocks)?))
     }
 
+    /// Gives a phi one more input, in new lists.
+    pub fn add_input(&mut self, phi: Value, value: Value, from: Block) -> Result<()> {
+        let [values, blocks, _] = self[phi].words;
+        let count = self.value_pool[values as usize].0;
+        let values = lengthen(&mut self.value_pool, values, count, [Value(count + 1), value])?;
+        let blocks = lengthen(&mut self.block_pool, blocks, count, [Block(count + 1), from])?;
+        self.inst_mut(phi).words = [values, blocks, 0];
+        self.count_use(value, 1);
+        Ok(())
+    }
+
     /// A list of the `count` blocks that an iterator gives.
     pub(crate) fn add_blocks_from(&mut self, count: usize, mut blocks: impl Iterator<Item = Block>) -> Result<Blocks> {
         let list = Blocks(self.block_pool.count());
@@ -678,6 +689,13 @@ impl Function {
         self.locations[value.index()] = location;
         Ok(())
     }
+}
+
+fn lengthen<T: Copy>(pool: &mut Buffer<T>, list: u32, count: u32, [head, last]: [T; 2]) -> Result<u32> {
+    let start = pool.count();
+    pool.push(head)?;
+    (list + 1..=list + count).try_for_each(|at| pool.push(pool[at as usize]))?;
+    pool.push(last).map(|()| start)
 }
 
 #[inline]

@@ -90,7 +90,7 @@ impl Roles {
     #[doc(hidden)]
     #[inline(always)]
     pub fn has_plain_result(&self) -> bool {
-        u32::from_le_bytes([self.uses, self.defs, self.early, self.tied]) < 2 << 8
+        u16::from_le_bytes([self.early, self.tied]) == 0 && self.defs < 2
     }
 }
 

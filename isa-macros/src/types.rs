@@ -311,6 +311,13 @@ impl TypeSet {
         self.0 >> ty.short_index() & 1 != 0
     }
 
+    /// Whether a type is a member, or has no [`Type::short_index`].
+    #[doc(hidden)]
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub const fn has_or_is_odd(self, ty: Type) -> bool {
+        ty.0 >= 32 || self.0 >> ty.0 & 1 != 0
+    }
+
     /// Whether there is no member.
     #[inline]
     pub const fn is_empty(self) -> bool {

@@ -76,7 +76,9 @@ fn count_references(body: &mut Body, bytes: u32) -> Result<(), OutOfMemory> {
     }
     for edge in 0..body.edges.len() {
         let Edge { edits, frequency, .. } = body.edges[edge];
-        count_run(body, edits, frequency + bytes)?;
+        if edits.0 != edits.1 {
+            count_run(body, edits, frequency + bytes)?;
+        }
     }
     Ok(())
 }

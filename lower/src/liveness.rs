@@ -179,7 +179,7 @@ impl Pass<'_> {
             }
         }
         while let Some(&(value, _, before)) = self.scratch.constants.last().filter(|it| it.1 == within) {
-            body.wanted.push((value, body.virtuals[value as usize].weight - before))?;
+            body.wanted.push((value, body.virtuals[value as usize].weight.wrapping_sub(before)))?;
             self.scratch.constants.pop();
         }
         let it = &mut body.loops[within as usize];
@@ -258,21 +258,15 @@ impl Pass<'_> {
                 self.read(body, *operand >> 8, position, |named| *operand = named << 8 | VIRTUAL.slot())?;
             }
         });
-        if SPEED
-            && !flags_after
-            && roles.tied == 0
-            && !roles.effects.intersects(Effects::CONSTRAINS | Effects::READS_FLAGS)
-        {
-            return Ok(false);
-        }
-        if roles.effects.contains(Effects::CONSTRAINS) {
-            cold_path();
-            if RARE {
-                self.hint(body, inst, roles.uses, position);
-            }
-            inst.marks |= Marks::CONSTRAINED;
-        } else if roles.tied != 0 {
+        if roles.tied != 0 || roles.effects.contains(Effects::CONSTRAINS) {
             match inst.slots {
+                _ if roles.effects.contains(Effects::CONSTRAINS) => {
+                    cold_path();
+                    if RARE {
+                        self.hint(body, inst, roles.uses, position);
+                    }
+                    inst.marks |= Marks::CONSTRAINED;
+                }
                 [output, input, ..]
                     if SPEED && roles.tied == 1 && Reg::of(output) == VIRTUAL && Reg::of(input) == VIRTUAL =>
                 {
@@ -281,7 +275,6 @@ impl Pass<'_> {
                 _ => self.hint(body, inst, roles.tied << 1, position),
             }
         }
-
         if flags_after {
             inst.marks |= Marks::FLAGS_AFTER;
         }
@@ -379,7 +372,7 @@ impl Pass<'_> {
             self.note_constant(it, value)?;
         }
         self.live |= 1u64.wrapping_shl(it.bit as u32);
-        it.weight = it.weight.saturating_add(self.frequency);
+        it.weight = it.weight.wrapping_add(self.frequency);
         body.nexts.push_expected(core::mem::replace(&mut it.next, position.into()))
     }
 
@@ -519,7 +512,13 @@ fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
     }
     let (is_member, other) = (!it.is(Facts::REMADE), it.is(Facts::IN_WEB).then_some(it.web.get()));
     match (facts.contains(Facts::IN_WEB), other) {
-        (true, None) => web = body.find_web(web),
+        // Whoever reads a member's web looks for its root.
+        (true, None) => {
+            if is_member {
+                (it.web, it.facts) = (web.into(), it.facts | Facts::IN_WEB);
+            }
+            return Ok(());
+        }
         (true, Some(other)) => {
             let (first, second) = (body.find_web(web), body.find_web(other));
             web = first.min(second);

@@ -281,13 +281,20 @@ impl Access {
 const WINDOW: usize = 6;
 
 /// Joins accesses of neighbours. Of a block's instructions, last first, a later load moves up and an earlier store down.
-pub(super) fn pair(target: &crate::backend::Target, mut insts: &mut [MachineInst]) {
-    while let [later, before @ ..] = insts {
-        let is_like = |other: &MachineInst| other.row == later.row && other.slots[1] == later.slots[1];
-        if Access::of(later.row).is_some() && before.iter().take(WINDOW).any(is_like) {
-            pair_with(target, later, before);
+pub(super) fn pair(target: &crate::backend::Target, insts: &mut [MachineInst]) {
+    // By a hash of its row and base, the low bits of the place of the access that was met last.
+    let mut places = [u8::MAX / 2; 16];
+    for at in 0..insts.len() {
+        let (row, base) = (insts[at].row, insts[at].slots[1]);
+        if Access::of(row).is_some() {
+            let place = &mut places[((base >> 8) + u32::from(row)) as usize % 16];
+            let distance = usize::from((at as u8).wrapping_sub(core::mem::replace(place, at as u8)));
+            if (1..=WINDOW).contains(&distance)
+                && let [later, before @ ..] = &mut insts[at.saturating_sub(distance)..]
+            {
+                pair_with(target, later, before);
+            }
         }
-        insts = before;
     }
 }
 

@@ -7,6 +7,8 @@ legality! {
     const ROWS;
 
     // Integers
+    // A conditional compare joins two conditions for less than a second branch.
+    Branch                                             [ALL]                             => Legal;
     ICmp                                               [I8 I16] when EQUALITY            => Legal;
     ICmp                                               [I8 I16] when UNSIGNED            => Legal;
     ICmp SDiv UDiv SRem URem SMin SMax UMin UMax Abs   [I8 I16]                          => Widen(I32);

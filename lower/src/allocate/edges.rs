@@ -98,7 +98,9 @@ impl Allocator {
         for at in edges.range() {
             let edge = &mut self.body.edges[at];
             // An edge that unwinds has an earlier one.
-            edge.state = edge.state.min(self.latest);
+            if !RARE || edge.state == NONE {
+                edge.state = self.latest;
+            }
             let Edge { to, arguments, .. } = *edge;
             if has_arguments {
                 let Body { blocks, arguments: all, virtuals, nexts, .. } = &mut self.body;

@@ -4,6 +4,7 @@
 use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
+use crate::features::FLOATS;
 use crate::ir::OutOfMemory;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -33,13 +34,20 @@ impl Allocator {
     pub(super) fn fill_header(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<RegSet> {
         let banks = self.registers.banks.map(|bank| bank & !barred);
         self.list_candidates(number, hottest)?;
-        crate::sort::by_distinct_key(&mut self.ranked, |it| u64::from(it.rank) << 32 | u64::from(it.id));
-        self.choose(number, banks)?;
+        let Loop { calls, pressure, .. } = self.body.loops[self.body.blocks[number as usize].within as usize];
+        let is_roomy = |bank: usize| self.ranked.count() + pressure[bank].max(2) <= banks[bank].count_ones();
+        let has_floats = || self.ranked.iter().any(|it| self.value(self.candidate(it.id)).is(Facts::FLOAT));
+        if calls > 0 || !is_roomy(0) || FLOATS && !is_roomy(1) && has_floats() {
+            crate::sort::by_distinct_key(&mut self.ranked, |it| u64::from(it.rank) << 32 | u64::from(it.id));
+            self.choose(number, banks)?;
+        }
 
         // Values stay where they are if they can. Those that need saved registers choose before the others.
         let (before, dirty, mut unchanged) = (self.occupied, self.dirty, 0);
         self.release(u64::MAX);
-        for (stays, needs_saved) in [(true, true), (false, true), (true, false), (false, false)] {
+        for &(stays, needs_saved) in
+            &[(true, true), (false, true), (true, false), (false, false)][2 * usize::from(calls == 0)..]
+        {
             let (mut left, allowed) = (0, if needs_saved { self.registers.saved } else { u64::MAX });
             for at in 0..self.ranked.len() {
                 let it = self.ranked[at];

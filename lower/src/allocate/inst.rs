@@ -34,35 +34,50 @@ impl Allocator {
             return if inst.marks.contains(Marks::DEAD) { Ok(()) } else { self.constrained(roles) };
         }
         // `locked` has the inputs' registers, and `dying` those among them that are free afterwards.
-        let (mut locked, mut dying, mut missing) = (0, 0, 0u8);
+        let (mut locked, mut dying) = (0, 0);
         each_slot!(up slot in roles.uses => {
             let operand = inst.slots[slot];
             if Reg::of(operand) == VIRTUAL {
                 let it = &mut virtuals[operand as usize >> 8];
                 it.pass_use(nexts.take_last(), self.frequency);
-                let holder = bit(it.reg.into()) & self.occupied & self.register_sets.of(roles.kinds[slot]);
-                if holder == 0 || self.holds[it.reg.into()] != operand >> 8 {
+                let (reg, allowed) = (usize::from(it.reg) % 64, self.occupied & self.register_sets.of(roles.kinds[slot]));
+                if allowed >> reg & 1 == 0 || self.holds[reg] != operand >> 8 {
                     cold_path();
-                    missing |= 1 << slot;
+                    self.missing |= 1 << slot;
                 } else {
-                    (inst.slots[slot], locked) = (operand & !0xff | u32::from(it.reg), locked | holder);
+                    (inst.slots[slot], locked) = (operand & !0xff | reg as u32, locked | bit(reg));
                     if !it.lives_on(self.block_end, self.live_out) {
-                        dying |= holder;
+                        dying |= bit(reg);
                     }
                 }
             }
         });
-        if !SPEED || missing != 0 || !roles.has_plain_result() {
+        if !SPEED || self.missing != 0 || !roles.has_plain_result() {
             cold_path();
-            return self.rest(roles, missing, locked, dying);
+            return self.rest(roles, locked, dying);
         }
         // The common shapes: no result, or one in the first slot.
         let output = inst.slots[0];
         if dying != 0 {
-            self.release(dying);
+            (self.occupied, self.dirty, self.soft) = (self.occupied & !dying, self.dirty & !dying, self.soft & !dying);
         }
         if roles.defs != 0 && Reg::of(output) == VIRTUAL {
             let value = output >> 8;
+            let it = &mut virtuals[value as usize];
+            // Most results want nothing, and take the register of an input or the first that is easy.
+            let easy = self.register_sets.of(roles.kinds[0]) & self.easy & !self.occupied;
+            let wants = Facts::CROSSES | Facts::FEEDS_CROSSING | Facts::FLOAT | Facts::IN_WEB;
+            if !it.is(wants) && it.hint == Reg::NONE && it.web == NONE && it.end != 0 && dying & !easy == 0 && easy != 0
+            {
+                let reg = if dying != 0 { dying } else { easy }.trailing_zeros() as usize;
+                if self.registers.banks[0] >> reg & 1 != 0 {
+                    (inst.slots[0], it.reg, self.holds[reg]) = (output & !0xff | reg as u32, reg as u8, value);
+                    self.occupied |= bit(reg);
+                    self.dirty |= bit(reg);
+                    self.body.used |= bit(reg);
+                    return Ok(());
+                }
+            }
             let reg = self.take(value, self.allowed(roles, 0, value), dying)?;
             let is_read = self.value(value).end != 0;
             self.body.insts[index as usize].slots[0] = output & !0xff | reg as u32;
@@ -77,7 +92,8 @@ impl Allocator {
 
     /// Goes on from the inputs that are in registers.
     #[inline(never)]
-    fn rest(&mut self, roles: &Roles, missing: u8, mut locked: RegSet, mut dying: RegSet) -> Result<()> {
+    fn rest(&mut self, roles: &Roles, mut locked: RegSet, mut dying: RegSet) -> Result<()> {
+        let missing = core::mem::take(&mut self.missing);
         if SPEED
             && missing | roles.early == 0
             && roles.tied == 1

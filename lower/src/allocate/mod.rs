@@ -103,6 +103,8 @@ pub(crate) struct Allocator {
     holds: ByRegister<u32>,
     /// At a join: how often each register's value comes in none.
     absent: ByRegister<u32>,
+    /// The slots of the current instruction whose inputs are not in place.
+    missing: u8,
     occupied: RegSet,
     /// Occupied registers whose values are not in their spill slots.
     dirty: RegSet,
@@ -150,7 +152,11 @@ impl Allocator {
         self.register_sets.set(backend.register_sets);
         self.widest = [backend.word, (backend.widest_float)(target)];
         (self.occupied, self.dirty, self.soft, self.arrived, self.index) = (0, 0, 0, 0, 0);
-        (0..self.body.blocks.count()).try_for_each(|block| self.block(block))
+        self.missing = 0;
+        for block in 0..self.body.blocks.count() {
+            self.block(block)?;
+        }
+        Ok(())
     }
 
     #[cfg_attr(feature = "speed", inline(always))]

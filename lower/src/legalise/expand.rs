@@ -15,7 +15,8 @@ impl Cursor<'_> {
             return;
         }
         let value = match inst.opcode {
-            Branch => return self.split_branch(),
+            // It waits for `split_branches`.
+            Branch => return,
             Switch => return self.lower_switch(),
             BranchTable => {
                 let word = self.as_word(a);

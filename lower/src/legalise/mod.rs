@@ -17,6 +17,7 @@
 
 mod assembly;
 mod atomics;
+mod branches;
 mod calls;
 mod convert;
 mod cursor;
@@ -168,6 +169,10 @@ impl Legaliser {
             cursor.visit(cursor.s.work[index]);
         }
         cursor.settle();
+        if cursor.error.is_none() && cursor.action(Opcode::Branch, Type::I1, Type::I1, When::empty()) == Action::Expand
+        {
+            cursor.split_branches()?;
+        }
         cursor.error.map_or(Ok(()), Err)
     }
 
@@ -197,11 +202,7 @@ impl Legaliser {
 
 #[cfg_attr(feature = "speed", inline(always))]
 fn needs_look(attention: TypeSet, f: &Function, inst: &Inst) -> bool {
-    if attention.contains(f.controlling_type(inst)) || inst.mem().is_atomic() {
-        // Most branches are on a compare, and need nothing.
-        return inst.opcode != Opcode::Branch || f[inst.arg(0)].opcode != Opcode::ICmp;
-    }
-    false
+    attention.contains(f.controlling_type(inst)) || inst.mem().is_atomic()
 }
 
 /// Fails if a function has an opcode, attribute or way of passing that this build leaves out.
@@ -254,13 +255,13 @@ impl Cursor<'_> {
         let Some(attention) = attention.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
         work.clear();
         let mut seen = 0;
-        for inst in f.all_insts() {
-            if suspects[inst.opcode as usize].contains(inst.ty) || inst.mem().is_atomic() {
-                core::hint::cold_path();
-                seen |= 1 << inst.ty.index();
-                if needs_look(attention[inst.opcode as usize], f, inst) {
-                    work.push(f.id_of(inst))?;
-                }
+        let mut insts = f.all_insts();
+        while let Some(inst) =
+            insts.find(|inst| suspects[inst.opcode as usize].has_or_is_odd(inst.ty) || inst.mem().is_atomic())
+        {
+            seen |= 1 << inst.ty.index();
+            if needs_look(attention[inst.opcode as usize], f, inst) {
+                work.push(f.id_of(inst))?;
             }
         }
         Ok(TypeSet::from_bits(seen))
@@ -302,8 +303,8 @@ impl Cursor<'_> {
         for (value, inst) in (0..).map(Value).zip(self.f.all_insts()) {
             use Opcode::*;
             // The operands of these have the result's type, or one that fits.
-            let is_plain =
-                SPEED && matches!(inst.opcode, Const | SymbolAddr | StackAddr | Phi | Load | Add | And | Jump | Branch);
+            let is_plain = SPEED && matches!(inst.opcode, Const | SymbolAddr | StackAddr | Phi | Load | Jump | Branch)
+                || SPEED && matches!(inst.opcode, Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr | Select);
             if (if is_plain { !self.fits(inst.ty) } else { self.is_unfit(inst) })
                 && self.f.block_of(value) != Block::NONE
             {

@@ -1,11 +1,11 @@
-//! Switches as trees of compares, bit tests and jump tables, and branches on `and` and `or` as two branches.
+//! Switches as trees of compares, bit tests and jump tables.
 //!
 //! The sorted cases are split until a part suits one of the three. A gap of more than half a part's span is the place
 //! to split, which keeps a dense run whole beside an outlier; otherwise the median is. Both halve something, so the
 //! depth is logarithmic.
 
 use super::Cursor;
-use super::flow::{NAMED, sort};
+use super::flow::sort;
 use super::numbers::{Signed, Unsigned};
 use crate::ir::{Attributes, Block, Case, Cases, Inst, IntCond, Likelihood, Opcode, Type, Value};
 use Opcode::*;
@@ -231,71 +231,5 @@ impl Cursor<'_> {
         let table = self.f.add_blocks(&self.s.blocks);
         let table = self.check(table).map_or(0, |table| table.0);
         self.emit(Inst::new(BranchTable, Type::VOID, [index.0, table, 0]));
-    }
-
-    /// Whether a value is made in this block for one use only.
-    fn is_own(&self, value: Value) -> bool {
-        self.f[value].uses() == 1 && self.f.block_of(value) == self.f.block_of(self.at)
-    }
-
-    /// A condition as `first && second` or `first || second`; `true` for the former.
-    fn as_logic(&self, condition: Value) -> Option<(bool, Value, Value)> {
-        let inst = self.is_own(condition).then(|| &self.f[condition])?;
-        match inst.opcode {
-            And | Or => Some((inst.opcode == And, inst.arg(0), inst.arg(1))),
-            Select if self.f.as_const(inst.arg(2)) == Some(0) => Some((true, inst.arg(0), inst.arg(1))),
-            Select if self.f.as_const(inst.arg(1)) == Some(-1) => Some((false, inst.arg(0), inst.arg(2))),
-            _ => None,
-        }
-    }
-
-    /// Moves a compare down to its only use, the branch that is made next.
-    fn sink(&mut self, condition: Value) {
-        if self.is_own(condition) && matches!(self.f[condition].opcode, ICmp | FCmp) && self.error.is_none() {
-            self.f.unlink(condition);
-            self.f.link(condition, self.f.block_of(self.at), self.at);
-        }
-    }
-
-    pub(super) fn split_branch(&mut self) {
-        let inst = self.f[self.at];
-        let (condition, targets) = (inst.arg(0), [inst.target(1), inst.target(2)]);
-        let share = Likelihood::from_field(inst.small.into()).share().map(u32::from);
-        let weigh = |taken: fn(u32) -> (u32, u32)| {
-            share.map(taken).map_or(Likelihood::UNKNOWN, |(first, second)| Likelihood::from_weights(first, second))
-        };
-        let from = self.f[condition];
-        if from.opcode == Xor && self.f.as_const(from.arg(1)) == Some(-1) && self.is_own(condition) {
-            let swapped = Inst::new(Branch, Type::VOID, [from.words[0], inst.words[2], inst.words[1]]);
-            let likelihood = weigh(|share| (0x10000 - share, share));
-            self.f.replace(self.at, swapped.with_flags(inst.flags).with_small(likelihood.to_field()));
-            self.f.remove(condition);
-            self.changed = true;
-            return;
-        }
-        let Some((both, first, second)) = self.as_logic(condition) else { return };
-        let is_test = |value| matches!(self.f[value].opcode, ICmp | FCmp) || self.as_logic(value).is_some();
-        if inst.flags.contains(NAMED) || targets[0] == targets[1] || !(is_test(first) || is_test(second)) {
-            return;
-        }
-        // An open end is closed only where one branch leads to it.
-        if targets.iter().any(|&block| self.f.last(block).is_some_and(|last| crate::order::is_open_end(self.f, last))) {
-            return;
-        }
-        // Each branch takes half of the way out that they share.
-        let middle = self.block();
-        self.sink(first);
-        let later = if both {
-            self.branch(first, [middle, targets[1]], weigh(|share| (0x10000 + share, 0x10000 - share)));
-            weigh(|share| (2 * share, 0x10000 - share))
-        } else {
-            self.branch(first, [targets[0], middle], weigh(|share| (share, 0x20000 - share)));
-            weigh(|share| (share, 0x20000 - 2 * share))
-        };
-        self.label(middle);
-        self.sink(second);
-        self.branch(second, targets, later);
-        self.discard();
-        self.f.remove(condition);
     }
 }

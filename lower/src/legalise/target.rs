@@ -148,7 +148,8 @@ impl Legality {
         let (mut found, mut open) = (TypeSet::EMPTY, TypeSet::ALL);
         for row in self.table.rows(opcode as usize).filter(|row| row.is_enabled(features)) {
             let atomic = row.facts & (When::ATOMIC | When::ORDERED | When::SEQ_CST).bits() != 0;
-            if row.action != Action::Legal && !atomic {
+            let waits = opcode == Opcode::Branch && row.action == Action::Expand;
+            if row.action != Action::Legal && !atomic && !waits {
                 found = found.or(row.types.and(open));
             }
             if row.facts == 0 && row.sources == TypeSet::ALL {

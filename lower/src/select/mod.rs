@@ -263,7 +263,11 @@ impl Selector<'_> {
     fn is_indexed(&mut self) -> bool {
         RARE && self.index.is_some_and(|index| {
             let inst = &self.func[self.root];
-            self.func[inst.arg(usize::from(inst.opcode == Opcode::Store))].uses() > 1 && index(self)
+            let pointer = inst.arg(usize::from(inst.opcode == Opcode::Store));
+            // An access to a field or an element has no increment to take.
+            let is_cursor = || self.is_needed(pointer) == (self.func[pointer].opcode == Opcode::PtrAdd);
+            let may_join = || if inst.opcode == Opcode::PtrAdd { !self.is_needed(pointer) } else { is_cursor() };
+            self.func[pointer].uses() > 1 && may_join() && index(self)
         })
     }
 
