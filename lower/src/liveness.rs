@@ -424,13 +424,11 @@ impl Pass<'_> {
         self.undefined += 1;
         (it.next, it.weight) = (position.into(), self.frequency);
         let bank = it.bank();
-        if home != self.block {
-            if self.taken != u64::MAX {
-                let bit = self.taken.trailing_ones();
-                (self.taken, self.live, self.crossed) =
-                    (self.taken | 1 << bit, self.live | 1 << bit, self.crossed & !(1 << bit));
-                (self.owners[bit as usize % 64], it.bit) = (value, bit as u8);
-            }
+        if home != self.block && self.taken != u64::MAX {
+            let bit = self.taken.trailing_ones();
+            (self.taken, self.live, self.crossed) =
+                (self.taken | 1 << bit, self.live | 1 << bit, self.crossed & !(1 << bit));
+            (self.owners[bit as usize % 64], it.bit) = (value, bit as u8);
         }
         if let Some(around) = body.blocks.get(home as usize).and_then(|it| body.loops.get_mut(it.within as usize)) {
             self.count(around, bank);

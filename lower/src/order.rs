@@ -10,7 +10,7 @@ use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::features::RARE;
 use crate::ir::{
-    Attributes, Block, Buffer, CallKind, Function, Inst, IntCond, Likelihood, Opcode, OutOfMemory, Sig, Type, Value,
+    Attributes, Block, CallKind, Function, Inst, IntCond, Likelihood, Opcode, OutOfMemory, Sig, Type, Value,
 };
 use core::hint::cold_path;
 
@@ -49,8 +49,8 @@ pub(crate) struct Node {
 pub(crate) struct Orderer {
     pub nodes: Dense<Node>,
     /// Blocks to search, and, with [`LEAVE`], those being searched; later, blocks to walk back from.
-    pub stack: Buffer<u32>,
-    post: Buffer<u32>,
+    pub stack: Dense<u32>,
+    post: Dense<u32>,
     /// Whether the search met a block that [`is_open_end`].
     has_open_end: bool,
     /// Whether it met a cold one.
@@ -101,7 +101,8 @@ impl Orderer {
         (self.has_open_end, self.has_cold) = (false, false);
         body.has_invokes = false;
         body.edges.clear();
-        body.edges.expect(2 * func.block_count())?;
+        self.post.expect(func.block_count())?;
+        self.expect_blocks(body)?;
         if self.nodes.is_empty() {
             return Err(Cause::Invalid("a function has a block").refusal());
         }
@@ -110,10 +111,10 @@ impl Orderer {
             let node = &mut self.nodes[(block & !LEAVE) as usize];
             if block & LEAVE != 0 {
                 node.last = count - 1;
-                self.post.push(block & !LEAVE)?;
+                self.post.push_expected(block & !LEAVE)?;
             } else if node.pre == NONE {
                 (node.pre, count) = (count, count + 1);
-                self.stack.push(block | LEAVE)?;
+                self.stack.push_expected(block | LEAVE)?;
                 if let Some(next) = self.add_edges(func, body, block)? {
                     block = next;
                     continue;
@@ -125,6 +126,12 @@ impl Orderer {
             let Some(next) = self.stack.pop() else { return Ok(has_loops) };
             block = next;
         }
+    }
+
+    /// Makes room for what any block that is yet to be searched adds, if it has at most two edges.
+    fn expect_blocks(&mut self, body: &mut Body) -> Result<(), OutOfMemory> {
+        self.stack.expect(2 * self.nodes.len())?;
+        body.edges.expect(2 * self.nodes.len())
     }
 
     /// Adds a block's edges, each with its share of the block's frequency. Gives the target to search first, and stacks
@@ -144,21 +151,21 @@ impl Orderer {
         let (exit, first) = match inst.opcode {
             Opcode::Branch if func[inst.arg(0)].opcode != Opcode::Const && inst.words[1] != inst.words[2] => {
                 let (share, [_, taken, other]) = (guess(func, inst), inst.words);
+                self.nodes[block as usize].is_guessed = inst.small == 0;
                 self.add_edge(body, block, taken, share)?;
                 self.add_edge(body, block, other, WHOLE - share)?;
                 let (first, second) = if share < WHOLE / 2 { (taken, other) } else { (other, taken) };
-                self.nodes[block as usize].is_guessed = inst.small == 0;
-                self.stack.push(second)?;
+                self.stack.push_expected(second)?;
                 (Exit::Branch, Some(first))
             }
-            Opcode::Jump | Opcode::Branch => {
-                let to = if inst.opcode == Opcode::Jump { inst.words[0] } else { decide(func, last) };
+            opcode if opcode == Opcode::Jump || opcode == Opcode::Branch => {
+                let to = if opcode == Opcode::Jump { inst.words[0] } else { decide(func, last) };
                 self.add_edge(body, block, to, WHOLE)?;
                 (Exit::Jump, Some(to))
             }
             opcode => {
                 cold_path();
-                is_cold |= matches!(opcode, Opcode::Unreachable | Opcode::Trap | Opcode::Resume);
+                is_cold |= stops(opcode);
                 (self.add_other_edges(func, body, block, last)?, None)
             }
         };
@@ -174,7 +181,16 @@ impl Orderer {
     #[cfg_attr(feature = "speed", inline(always))]
     fn add_edge(&mut self, body: &mut Body, from: u32, to: u32, frequency: u32) -> Result<(), OutOfMemory> {
         let next = core::mem::replace(&mut self.nodes.checked(to as usize).entry, body.edges.count());
-        body.edges.push(Edge { keeps: 0, from, to, next, frequency, arguments: 0, state: NONE, edits: Run(0, 0) })
+        body.edges.push_expected(Edge {
+            keeps: 0,
+            from,
+            to,
+            next,
+            frequency,
+            arguments: 0,
+            state: NONE,
+            edits: Run(0, 0),
+        })
     }
 
     #[inline(never)]
@@ -192,10 +208,12 @@ impl Orderer {
         self.has_open_end |= is_open_end(func, last);
         for to in func.targets(inst) {
             if core::mem::replace(&mut self.nodes.checked(to.index()).mark, block) != block {
+                body.edges.expect(1)?;
                 self.add_edge(body, block, to.0, 0)?;
                 self.stack.push(to.0)?;
             }
         }
+        self.expect_blocks(body)?;
         body.has_invokes |= inst.opcode == Opcode::Invoked;
         let edges = &mut body.edges[start..];
         let shared = if RARE && inst.opcode == Opcode::Invoked { 1 } else { edges.len() };
@@ -307,6 +325,11 @@ impl Orderer {
         }
         Ok(())
     }
+}
+
+#[inline(never)]
+fn stops(terminator: Opcode) -> bool {
+    matches!(terminator, Opcode::Unreachable | Opcode::Trap | Opcode::Resume)
 }
 
 /// Whether an instruction is an `unreachable` after a store, and not after something like a call that may well stop.

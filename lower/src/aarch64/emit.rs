@@ -30,7 +30,7 @@ by_row! {
     Mov [W X]   Movz [W]    Adrp [_]    Bl [_]      Ret [_]     Branch [_]  Bcond [_]   Cb [W X]    Tb [W X]
     Ldr [B H W X]   Str [B H W X]   LdrR [B W X]    StrR [B]    LdrRs [W X] Ldp [W X]   Stp [W X]   Ldur [W X]
     Add [W X]   AddI [W X]  AddRs [X]   Sub [W X]   SubI [W X]  Cmp [W X]   CmpI [W X]  CmnI [W]    Csel [W X]
-    And [W]     AndI [W X]  Orr [W]     Eor [W]
+    And [W]     AndI [W X]  Orr [W]     Eor [W]     Movk [W X]  Movn [W X]  CcmpI [W X] Ccmp [W X]  TstI [W]
 }
 
 #[inline(never)]

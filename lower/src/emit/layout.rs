@@ -22,7 +22,7 @@ const MOST_COMPARED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Place {
-    /// The label that a jump to this block may go to instead.
+    /// The label that a jump to this block may go to instead, less its number.
     forward: u32,
     /// The edge whose edits come before its branch, and the index of the instruction that they precede.
     pub hoisted: (u32, Run),
@@ -47,14 +47,9 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    /// The label that stands for a block.
+    /// The label that stands for a block. One that is not yet settled is a header, which stays.
     pub fn label(&self, block: u32) -> u32 {
-        self.places[block as usize].forward
-    }
-
-    /// The same while blocks from `from` down are not yet settled. An edge back leads to a header, which stays.
-    fn beyond(&self, to: u32, from: u32) -> u32 {
-        if to > from { self.label(to) } else { to }
+        block.wrapping_add(self.places[block as usize].forward)
     }
 }
 
@@ -69,7 +64,7 @@ pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scrat
     for number in (0..body.blocks.count()).rev() {
         let (edges, mut has_edits) = (body.blocks[number as usize].edges, false);
         for edge in &mut body.edges[edges.range()] {
-            edge.state = scratch.beyond(edge.to, number);
+            edge.state = scratch.label(edge.to);
             has_edits |= !edge.edits.is_empty();
         }
         let has_stub =
@@ -82,9 +77,9 @@ pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scrat
             && !block.is_header
             && number != 0
         {
-            place.forward = body.edges[edges.0 as usize].state;
+            place.forward = body.edges[edges.0 as usize].state.wrapping_sub(number);
         } else {
-            (place.forward, place.next) = (number, core::mem::replace(&mut firsts[block.is_cold as usize], number));
+            place.next = core::mem::replace(&mut firsts[block.is_cold as usize], number);
         }
     }
     scratch.first_cold = firsts[1];
@@ -147,7 +142,7 @@ fn place_edits(
     for at in edges.0..edges.1 {
         let edge = &mut body.edges[at as usize];
         if edge.edits.is_empty() {
-            edge.state = scratch.beyond(edge.to, number);
+            edge.state = scratch.label(edge.to);
         } else if edge.state == count + at {
             let before = core::mem::replace(&mut scratch.places[edge.to as usize].stubs, scratch.stubs.count());
             scratch.stubs.push((at, before))?;

@@ -254,8 +254,7 @@ impl Cursor<'_> {
         };
         let Some(attention) = attention.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
         work.clear();
-        let mut seen = 0;
-        let mut insts = f.all_insts();
+        let (mut seen, mut insts) = (0, f.all_insts());
         while let Some(inst) =
             insts.find(|inst| suspects[inst.opcode as usize].has_or_is_odd(inst.ty) || inst.mem().is_atomic())
         {

@@ -260,15 +260,14 @@ impl Selector<'_> {
 
     /// Whether the target has made an indexed access of the root.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn is_indexed(&mut self) -> bool {
-        RARE && self.index.is_some_and(|index| {
-            let inst = &self.func[self.root];
-            let pointer = inst.arg(usize::from(inst.opcode == Opcode::Store));
-            // An access to a field or an element has no increment to take.
-            let is_cursor = || self.is_needed(pointer) == (self.func[pointer].opcode == Opcode::PtrAdd);
-            let may_join = || if inst.opcode == Opcode::PtrAdd { !self.is_needed(pointer) } else { is_cursor() };
-            self.func[pointer].uses() > 1 && may_join() && index(self)
-        })
+    fn is_indexed(&mut self, opcode: Opcode) -> bool {
+        let Some(index) = self.index.filter(|_| RARE) else { return false };
+        let pointer = self.func[self.root].arg(usize::from(opcode == Opcode::Store));
+        let made = &self.func[pointer];
+        // An access to a field or an element has no increment to take.
+        made.uses() > 1
+            && self.is_needed(pointer) == (opcode != Opcode::PtrAdd && made.opcode == Opcode::PtrAdd)
+            && index(self)
     }
 
     #[inline(never)]
@@ -313,7 +312,7 @@ impl Selector<'_> {
             }
             // Its producer defines it, unless it is left in the flags and a rule takes it from there.
             Opcode::Result => self.need(inst.arg(0)),
-            Opcode::Load | Opcode::Store | Opcode::PtrAdd if self.is_indexed() => return Ok(()),
+            Opcode::Load | Opcode::Store | Opcode::PtrAdd if self.is_indexed(inst.opcode) => return Ok(()),
             _ => {}
         }
         if self.apply(value, Goal::Instruction).is_some() {

@@ -176,7 +176,7 @@ struct Root {
 
 fn bucket<P: Place>(s: &mut Selector<'_>, value: Value) -> Option<i64> {
     if const { matches!((P::GOAL, P::OPCODE), (Goal::Instruction, Opcode::Load | Opcode::Store | Opcode::PtrAdd)) }
-        && s.is_indexed()
+        && s.is_indexed(P::OPCODE)
     {
         return Some(0);
     }
