@@ -369,7 +369,7 @@ impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCK
     /// Packs a draft.
     pub const fn new<const E: usize, const B: usize>(draft: &Draft<E, B>) -> Self {
         assert!(ENTRIES <= u16::MAX as usize, "too many rules for one table");
-        assert!(HAS_STARTS || BYTES << 3 < 1 << BUCKET_SHIFT, "too many rules for one table");
+        const { assert!(HAS_STARTS || BYTES << 3 < 1 << BUCKET_SHIFT, "too many rules for one table") };
         let entries = [Entry { rejects: 0, code: 0 }; ENTRIES];
         let mut this =
             Tables { starts: [0; BUCKETS], entries, code: [0; BYTES], groups: *draft.groups.first_chunk().unwrap() };

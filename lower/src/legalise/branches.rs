@@ -130,5 +130,5 @@ impl Cursor<'_> {
 /// The field of a likelihood that follows from that of another.
 fn weigh(field: u16, weights: fn(u32) -> (u32, u32)) -> u16 {
     let weights = Likelihood::from_field(field.into()).share().map(|share| weights(share.into()));
-    weights.map_or(Likelihood::UNKNOWN, |(first, second)| Likelihood::from_weights(first, second)).to_field() as u16
+    weights.map_or(Likelihood::UNKNOWN, |(first, second)| Likelihood::from_weights(first, second)).to_field()
 }

@@ -302,8 +302,10 @@ impl Cursor<'_> {
         for (value, inst) in (0..).map(Value).zip(self.f.all_insts()) {
             use Opcode::*;
             // The operands of these have the result's type, or one that fits.
-            let is_plain = SPEED && matches!(inst.opcode, Const | SymbolAddr | StackAddr | Phi | Load | Jump | Branch)
-                || SPEED && matches!(inst.opcode, Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr | Select);
+            let is_arithmetic = matches!(inst.opcode, Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr);
+            let is_plain = SPEED
+                && (is_arithmetic
+                    || matches!(inst.opcode, Const | SymbolAddr | StackAddr | Phi | Load | Jump | Branch));
             if (if is_plain { !self.fits(inst.ty) } else { self.is_unfit(inst) })
                 && self.f.block_of(value) != Block::NONE
             {
