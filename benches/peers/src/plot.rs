@@ -26,7 +26,9 @@ pub fn plot(points: &[(&str, f64, f64)]) -> String {
     for (at, &(name, cost, time)) in points.iter().enumerate() {
         let colour = if at == 0 { "#c2410c" } else { "#475569" };
         svg += &format!("<circle cx=\"{:.0}\" cy=\"{:.0}\" r=\"5\" fill=\"{colour}\"/>\n", x(cost), y(time));
-        svg += &text(x(cost) + 8.0, y(time) + if at == 2 { 16.0 } else { -6.0 }, "start", name);
+        // Cranelift's two points lie close, so the first has its name on the left.
+        let (aside, anchor) = if at == 1 { (-8.0, "end") } else { (8.0, "start") };
+        svg += &text(x(cost) + aside, y(time) - 6.0, anchor, name);
     }
     svg + "</svg>\n"
 }
