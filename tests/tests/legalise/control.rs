@@ -89,6 +89,25 @@ fn branches_on_logic() {
 }
 
 #[test]
+fn a_long_condition_is_split_until_its_phi_is_full() {
+    let test = |at| format!("%c{at} = icmp ne %a, {}\n%all{} = and %all{at}, %c{at}\n", at * 3, at + 1);
+    let source = format!(
+        "function @f(%p: ptr) {{
+        entry:
+            %a = load.i8 %p\n%all0 = icmp ne %a, -1\n{}
+            branch %all80, other, end
+        other:
+            jump end
+        end:
+            %r = phi.i8 [entry: %a, other: 1]
+            store %r, %p\nreturn\n}}",
+        (0..80).map(test).collect::<String>()
+    );
+    check(SCALAR, &source);
+    assert_eq!(legalised(&RICH_64, &source).matches("branch ").count(), 63);
+}
+
+#[test]
 fn phis_in_loops_out_of_order_and_unreachable() {
     for t in ["i64", "i136", "f64", "i64x2", "i1x4", "i8x24"] {
         let source = format!(
