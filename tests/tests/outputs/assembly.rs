@@ -35,7 +35,8 @@ fn test(target: &str) {
         let model = if board.pic { "-fPIC" } else { "-fno-pic" };
         let sources = ["symbols.c", "../../../benches/programs/kernels.c", "exceptions.cpp"];
         for source in &sources[..if board.pic { 3 } else { 2 }] {
-            let (scratch, text) = (Scratch::default(), emit_llvm(board, source, &[model]));
+            let standard = if source.ends_with(".cpp") { "-std=c++14" } else { "-std=gnu17" };
+            let (scratch, text) = (Scratch::default(), emit_llvm(board, source, &[model, standard]));
             scratch.write("own.o", object(board, &text, Split::empty()));
             let listing = scratch.write("own.s", compile(board, &text, Split::empty()).into_assembly().unwrap());
             let mut assembler = Command::new("llvm-mc-22");

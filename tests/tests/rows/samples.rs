@@ -54,6 +54,13 @@ fn values(kind: &Kind, random: &mut Random) -> Vec<i64> {
     values
 }
 
+/// One of the immediates that together tell any two of their low 16 bits apart, if the kind has it.
+fn striped(kind: &Kind, turn: usize) -> Option<i64> {
+    let stripes = [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f, 0x00ff_00ff].get(turn)?;
+    let value = stripes & kind.limits.max & !i64::from(kind.limits.zeros);
+    (!kind.is_register() && kind.limits.max > 0xff && kind.admits(value)).then(|| kind.limits.canonical(value))
+}
+
 /// Up to `count` instructions of each row that has an encoding, and at least one.
 pub fn of_every_row<S: InstructionSet>(count: usize) -> Vec<Instruction<S>> {
     let (mut random, mut all) = (Random(1), Vec::new());
@@ -65,7 +72,8 @@ pub fn of_every_row<S: InstructionSet>(count: usize) -> Vec<Instruction<S>> {
             for (at, kind) in roles.kinds.into_iter().map(usize::from).enumerate() {
                 if let Some(last) = values[kind].len().checked_sub(1) {
                     let place = if turn < 2 { turn * last } else { random.below(last + 1) };
-                    S::kinds()[kind].store(values[kind][place], &mut slots, at).unwrap();
+                    let striped = turn.checked_sub(2).and_then(|turn| striped(&S::kinds()[kind], turn));
+                    S::kinds()[kind].store(striped.unwrap_or(values[kind][place]), &mut slots, at).unwrap();
                 }
             }
             all.extend(
