@@ -557,6 +557,28 @@ macro_rules! each_slot {
 }
 pub(crate) use each_slot;
 
+/// Questions to a set of registers. Each takes many instructions on a 32-bit core, so a small build has one copy.
+pub(crate) trait Members {
+    /// Its lowest member, or 64.
+    fn lowest(self) -> u32;
+    /// How many it has.
+    fn members(self) -> u32;
+}
+
+impl Members for RegSet {
+    #[cfg_attr(feature = "speed", inline(always))]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
+    fn lowest(self) -> u32 {
+        self.trailing_zeros()
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
+    fn members(self) -> u32 {
+        self.count_ones()
+    }
+}
+
 /// The members of a set of registers or slots, lowest first.
 #[derive(Clone, Copy)]
 pub struct Bits(pub u64);

@@ -327,7 +327,7 @@ impl Orderer {
     }
 }
 
-#[inline(never)]
+#[cfg_attr(feature = "speed", inline(never))]
 fn stops(terminator: Opcode) -> bool {
     matches!(terminator, Opcode::Unreachable | Opcode::Trap | Opcode::Resume)
 }

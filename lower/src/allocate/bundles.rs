@@ -30,8 +30,7 @@ impl Allocator {
             is_tight |= inst.marks.contains(Marks::CONSTRAINED);
             results += roles.defs.count_ones();
         }
-        if is_tight
-            || self.registers.banks.iter().any(|bank| *bank != 0 && (bank & !self.occupied).count_ones() < results)
+        if is_tight || self.registers.banks.iter().any(|bank| *bank != 0 && (bank & !self.occupied).members() < results)
         {
             for reg in Bits(core::mem::take(&mut self.dirty)) {
                 self.edit(EditKind::Spill, self.holds[reg], reg, 0)?;

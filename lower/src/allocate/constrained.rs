@@ -153,7 +153,7 @@ impl Allocator {
         for slot in Bits(virtuals as u64) {
             let set = self.register_sets.of(roles.kinds[slot % 8]);
             if set.is_power_of_two() {
-                self.set(slot, self.operand(slot) >> 8, set.trailing_zeros() as usize);
+                self.set(slot, self.operand(slot) >> 8, set.lowest() as usize);
                 (fixed, taken) = (fixed | 1 << slot, taken | set);
             }
         }

@@ -35,7 +35,7 @@ impl Allocator {
         let banks = self.registers.banks.map(|bank| bank & !barred);
         self.list_candidates(number, hottest)?;
         let Loop { calls, pressure, .. } = self.body.loops[self.body.blocks[number as usize].within as usize];
-        let is_roomy = |bank: usize| self.ranked.count() + pressure[bank].max(2) <= banks[bank].count_ones();
+        let is_roomy = |bank: usize| self.ranked.count() + pressure[bank].max(2) <= banks[bank].members();
         let has_floats = || self.ranked.iter().any(|it| self.value(self.candidate(it.id)).is(Facts::FLOAT));
         if calls > 0 || !is_roomy(0) || FLOATS && !is_roomy(1) && has_floats() {
             crate::sort::by_distinct_key(&mut self.ranked, |it| u64::from(it.rank) << 32 | u64::from(it.id));
@@ -89,7 +89,7 @@ impl Allocator {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn propose(&mut self, id: u32, weight: u32, holder: RegSet) -> Result<(), OutOfMemory> {
-        self.ranked.push(Candidate { id, rank: !weight, from: Reg(holder.trailing_zeros() as u8), needs_saved: false })
+        self.ranked.push(Candidate { id, rank: !weight, from: Reg(holder.lowest() as u8), needs_saved: false })
     }
 
     fn list_candidates(&mut self, number: u32, hottest: u32) -> Result<(), OutOfMemory> {
@@ -132,7 +132,7 @@ impl Allocator {
             let (it, is_phi) = (self.value(self.candidate(candidate.id)), candidate.id & PHI != 0);
             let bank = it.bank();
             let room = rooms[bank].get_or_insert_with(|| {
-                let (all, saved) = (banks[bank].count_ones(), (banks[bank] & self.registers.saved).count_ones());
+                let (all, saved) = (banks[bank].members(), (banks[bank] & self.registers.saved).members());
                 let outer = all.saturating_sub(pressure[bank]).max(all / 3);
                 let outer_saved = saved.saturating_sub(across_calls[bank]).max(saved / 2);
                 Room { all: all.saturating_sub(2), saved, outer, outer_saved }

@@ -69,7 +69,7 @@ impl Allocator {
             let wants = Facts::CROSSES | Facts::FEEDS_CROSSING | Facts::FLOAT | Facts::IN_WEB;
             if !it.is(wants) && it.hint == Reg::NONE && it.web == NONE && it.end != 0 && dying & !easy == 0 && easy != 0
             {
-                let reg = if dying != 0 { dying } else { easy }.trailing_zeros() as usize;
+                let reg = if dying != 0 { dying } else { easy }.lowest() as usize;
                 if self.registers.banks[0] >> reg & 1 != 0 {
                     (inst.slots[0], it.reg, self.holds[reg]) = (output & !0xff | reg as u32, reg as u8, value);
                     self.occupied |= bit(reg);
@@ -160,7 +160,7 @@ impl Allocator {
             let is_spare = !self.lives_on(self.value(value)) || holder & self.soft != 0;
             let reg = if is_spare && holder & allowed != 0 && !is_shared {
                 dying |= holder;
-                holder.trailing_zeros() as usize
+                holder.lowest() as usize
             } else {
                 let reg = self.take(output, allowed & !locked & !holder, 0)?;
                 self.materialise(value, reg)?;
@@ -253,7 +253,7 @@ impl Allocator {
         self.claim(reg);
         match self.holder(value) {
             0 => self.load(value, reg),
-            holder => self.edit(EditKind::Copy, value, reg, holder.trailing_zeros() as usize),
+            holder => self.edit(EditKind::Copy, value, reg, holder.lowest() as usize),
         }
     }
 
@@ -261,14 +261,14 @@ impl Allocator {
     pub(super) fn fetch(&mut self, value: u32, allowed: RegSet, locked: RegSet) -> Result<usize> {
         let holder = self.holder(value);
         if holder & allowed != 0 {
-            return Ok(holder.trailing_zeros() as usize);
+            return Ok(holder.lowest() as usize);
         }
         let reg = self.take(value, allowed & !locked, 0)?;
         self.materialise(value, reg)?;
         if holder & locked != 0 {
             // Another operand reads it where it is, so this copy is for the instruction alone.
         } else if holder != 0 {
-            self.rename(holder.trailing_zeros() as usize, reg);
+            self.rename(holder.lowest() as usize, reg);
         } else {
             self.assign(value, reg);
             let it = &mut self.body.virtuals[value as usize];

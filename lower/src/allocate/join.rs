@@ -156,7 +156,7 @@ impl Allocator {
                 free &= self.registers.saved;
             }
             if free != 0 && self.is_live_phi(at) {
-                self.place_phi(at, Some(free.trailing_zeros() as usize))?;
+                self.place_phi(at, Some(free.lowest() as usize))?;
                 taken |= free;
             } else {
                 is_done = false;

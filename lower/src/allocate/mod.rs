@@ -135,6 +135,13 @@ const fn bit(reg: usize) -> RegSet {
     1u64.wrapping_shl(reg as u32)
 }
 
+/// What two sets share, or the first if that is nothing.
+#[cfg_attr(feature = "speed", inline(always))]
+#[cfg_attr(not(feature = "speed"), inline(never))]
+fn narrow(set: RegSet, to: RegSet) -> RegSet {
+    if set & to != 0 { set & to } else { set }
+}
+
 impl Allocator {
     #[inline(never)]
     pub fn run(&mut self, target: &Target) -> Result<()> {
@@ -351,7 +358,6 @@ impl Allocator {
     #[inline(never)]
     fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
         let it = self.value(value);
-        let narrow = |set: RegSet, to: RegSet| if set & to != 0 { set & to } else { set };
         let (hint, web, wants_saved) = (it.hint, it.web.get(), self.wants_saved(it));
         let saved = self.saved_for(it);
         if wants_saved && it.is(Facts::CROSSES) {
@@ -375,7 +381,7 @@ impl Allocator {
             free = narrow(free, !self.registers.saved);
         }
         free = narrow(narrow(narrow(free, !self.soft), !self.loop_regs), self.registers.preferred);
-        free.trailing_zeros() as usize
+        free.lowest() as usize
     }
 
     /// The register that a value's web aims for, where that is at hand and nothing counts for more.
@@ -401,7 +407,7 @@ impl Allocator {
         let reg = if is_simple && it.hint != Reg::NONE && free & bit(it.hint.0 as usize) != 0 {
             it.hint.0 as usize
         } else if is_simple && plain != 0 && also & !plain == 0 {
-            return Ok(if also != 0 { also } else { plain }.trailing_zeros() as usize);
+            return Ok(if also != 0 { also } else { plain }.lowest() as usize);
         } else if let Some(reg) = self.web_hint(it).filter(|&reg| free & bit(reg) != 0) {
             reg
         } else {

@@ -66,8 +66,7 @@ impl Moves {
         } else if holder == 0 {
             (self.values[to], self.loads) = (value, self.loads | bit(to));
         } else {
-            (self.values[to], self.from[to], self.copies) =
-                (value, holder.trailing_zeros() as u8, self.copies | bit(to));
+            (self.values[to], self.from[to], self.copies) = (value, holder.lowest() as u8, self.copies | bit(to));
         }
     }
 
@@ -84,7 +83,7 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn move_registers(&mut self, busy: RegSet, barred: RegSet) -> Result<()> {
         if SPEED && self.moves.copies.is_power_of_two() {
-            let to = self.moves.copies.trailing_zeros() as usize;
+            let to = self.moves.copies.lowest() as usize;
             self.edit(EditKind::Copy, self.moves.values[to], to, self.moves.from[to] as usize)?;
         } else if self.moves.copies != 0 {
             self.copy_registers(busy | barred)?;
@@ -109,7 +108,7 @@ impl Allocator {
                 continue;
             }
             // Only cycles are left. Setting one source aside opens one of them.
-            let to = pending.trailing_zeros() as usize;
+            let to = pending.lowest() as usize;
             let (value, from) = (self.moves.values[to], self.moves.from[to] as usize);
             if let Some(spare) = self.spare(value, busy | read) {
                 self.edit(EditKind::Copy, value, spare, from)?;
@@ -216,7 +215,7 @@ impl Allocator {
         while let Some(&Store { phi, value, holder }) = self.moves.stores.get(index) {
             self.moves.slot(self.body.home(phi)).0 = Short::NONE;
             if holder != 0 {
-                return self.edit(EditKind::Store, phi, holder.trailing_zeros() as usize, 0);
+                return self.edit(EditKind::Store, phi, holder.lowest() as usize, 0);
             }
             let source = self.moves.slot(self.body.home(value));
             source.1 = source.1.get().saturating_sub(1).into();
