@@ -1,6 +1,6 @@
 //! Tablature's IR: functions in SSA form, and the modules whose symbols they use.
 //!
-//! A [`Builder`] makes a [`Function`], a [`Verifier`] checks one, and [`classes`] gives typed views of its instructions.
+//! A [`Builder`] makes a [`Function`], a [`Verifier`] checks one, and [`mod@classes`] gives typed views of its instructions.
 //! `text` and `llvm` read modules, and `interpret` runs them. `tablature-lower` makes machine code, and re-exports this
 //! crate as `ir`.
 //!
