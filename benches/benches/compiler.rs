@@ -44,7 +44,7 @@ steps! {
     order    = "tablature_lower::order::Orderer::run";
     select   = "tablature_lower::select::run";
     liveness = "tablature_lower::liveness::run";
-    allocate = "tablature_lower::allocate::run";
+    allocate = "tablature_lower::allocate::Allocator::run";
     frame    = "tablature_lower::frame::run";
     emit     = "tablature_lower::emit::run";
     elf      = "tablature_lower::driver::Compiled::into_elf";
