@@ -65,14 +65,19 @@ fn frames_and_sections_past_a_limit() {
 #[test]
 fn assembly_past_a_limit() {
     for (text, limit) in [
-        (".zero 4000000000".into(), "256 MB"),
-        (".org 4000000000".into(), "256 MB"),
-        (".bss\n.zero 2000000000000".into(), "1 TB"),
-        (".p2align 31".into(), "16 MB"),
+        (".zero 4000000000".into(), "32 MiB"),
+        (".org 4000000000".into(), "32 MiB"),
+        (".rept 99\n.byte 1\n.p2align 24\n.endr".into(), "32 MiB"),
+        (".bss\n.zero 2000000000000".into(), "1 TiB"),
+        (".p2align 31".into(), "16 MiB"),
         (".macro again\nagain\nagain\n.endm\nagain".into(), "nest 100 deep"),
         (format!(".long {}1", "(".repeat(100_000)), "nest 64 deep"),
     ] {
         refused("asm --target aarch64-linux-gnu", &text, limit);
+    }
+    for statement in [".p2align 22", ".zero 3000000"] {
+        let text = format!("define void @f() {{ call void asm sideeffect \"{statement}\", \"\"() ret void }}");
+        refused("compile", &text, "2 MiB in inline assembly");
     }
 }
 
@@ -85,12 +90,30 @@ fn huge_zeros_take_no_memory() {
         "@a = constant {array} zeroinitializer\n@b = constant i8 5\n\
          @c = global {{ i8, {array} }} {{ i8 7, {array} zeroinitializer }}\n@d = global i8 9\n"
     );
-    for (text, in_file) in [(zeros, 0), (filled, 2 * HUGE)] {
+    let within = format!("tir 1\ndata @a = i8 1, zero {HUGE}, ptr @a, zero {HUGE}, i8 2");
+    for (text, in_file) in [(zeros, 0), (filled, 2 * HUGE), (within, 2 * HUGE)] {
         let size = confined("tabc compile - -o - | wc -c", &text).stdout;
         let size: usize = String::from_utf8(size).unwrap().trim().parse().unwrap();
         assert!((in_file + 300..in_file + 2000).contains(&size), "{size} bytes for {text}");
         let listing = String::from_utf8(confined("tabc compile - --emit asm -o -", &text).stdout).unwrap();
         assert_eq!(listing.matches(&format!(".zero {HUGE}\n")).count(), 2, "{listing}");
+    }
+}
+
+#[test]
+fn huge_alignments_take_no_memory() {
+    const HUGE: usize = 1 << 28;
+    for (section, in_file) in [("", 0), ("section \"s\"", HUGE)] {
+        let comma = if section.is_empty() { "" } else { "," };
+        let data = |name| format!("@{name} = global i8 1{comma} {section}, align {HUGE}\n");
+        let code = |name| format!("define void @{name}() {section} align {HUGE} {{ ret void }}\n");
+        for text in [data("a") + &data("b"), code("a") + &code("b")] {
+            let size = confined("tabc compile - -o - | wc -c", &text).stdout;
+            let size: usize = String::from_utf8(size).unwrap().trim().parse().unwrap();
+            assert!((in_file + 300..in_file + 2000).contains(&size), "{size} bytes for {text}");
+            let listing = String::from_utf8(confined("tabc compile - --emit asm -o -", &text).stdout).unwrap();
+            assert!(listing.contains(".p2align 28\n") && listing.contains("\nb:"), "{listing}");
+        }
     }
 }
 

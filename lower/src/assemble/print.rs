@@ -199,7 +199,7 @@ impl Listing<'_> {
 
     /// The runs of a section that hold instructions.
     fn code(section: &Section) -> Vec<Range<usize>> {
-        let ends = section.marks.iter().skip(1).map(|&(at, _)| at as usize).chain([section.bytes.len()]);
+        let ends = section.marks.iter().skip(1).map(|&(at, _)| at as usize).chain([section.size() as usize]);
         let runs = section.marks.iter().zip(ends).filter(|((_, content), _)| *content == Content::Code);
         runs.map(|(&(start, _), end)| start as usize..end).collect()
     }
@@ -217,7 +217,7 @@ impl Listing<'_> {
         let mut labels = BTreeSet::new();
         for Range { start: mut at, end } in code.iter().cloned() {
             while at < end {
-                let decoded = (set.decode)(&section.bytes[at..end]);
+                let decoded = (set.decode)(&section.at(at as u64)[..end - at]);
                 let next = at + decoded.map_or(set.unit, |(.., length)| length);
                 let first = section.references.partition_point(|reference| (reference.offset as usize) < at);
                 if section.references.get(first).is_none_or(|reference| reference.offset as usize >= next) {
@@ -252,7 +252,10 @@ impl Listing<'_> {
             }
             code = &code[code.iter().take_while(|run| run.end as u64 <= at).count()..];
             let next_symbol = symbols.first().map_or(size, |&(offset, _)| offset.min(size));
-            let is_gap = || section.bytes[at as usize..next_symbol as usize].iter().all(|&byte| byte == padding);
+            let is_gap = || {
+                let between = section.at(at).get(..(next_symbol - at) as usize);
+                between.is_some_and(|bytes| bytes.iter().all(|&byte| byte == padding))
+            };
             at = match code.first() {
                 Some(run) if run.start as u64 <= at && at == symbol_end && at != 0 && is_gap() => {
                     line!(self, "\t.fill {}, 1, {padding:#x}", next_symbol - at);
@@ -279,7 +282,7 @@ impl Listing<'_> {
         state: &mut u32,
     ) -> Result<u64> {
         let (section, Dialect { set, style, .. }) = (&self.object[id], self.dialect);
-        let (at, bytes) = (run.start, &section.bytes[run]);
+        let (at, bytes) = (run.start, &section.at(run.start as u64)[..run.len()]);
         let decoded = (set.decode)(bytes);
         let length = decoded.map_or(self.dialect.skip.map_or(set.unit, |skip| skip(bytes)), |(.., length)| length);
         let end = at + length.min(bytes.len());
@@ -380,8 +383,9 @@ impl Listing<'_> {
             return Ok(run.start + if operator.starts_with('.') { 0 } else { u64::from(fixup.size) });
         }
         let end = references.first().map_or(run.end, |next| run.end.min(next.offset.into()));
-        let bytes = section.bytes.get(run.start as usize..section.bytes.len().min(end as usize)).unwrap_or_default();
-        let zeros = bytes.iter().position(|&byte| byte != 0).map_or(end - run.start, |count| count as u64);
+        let bytes = section.at(run.start);
+        let bytes = bytes.get(..(end - run.start) as usize).unwrap_or(bytes);
+        let zeros = section.first_nonzero(run.start..end) - run.start;
         let is_text = |byte: &&u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
         let text = &bytes[..bytes.iter().take(80).take_while(is_text).count()];
         let length = if zeros >= 4 || bytes.is_empty() {

@@ -4,9 +4,11 @@
 //! before any gets its contents, for the same reason.
 
 use super::object::{Usual, aliased};
+use super::section::GAP;
 use super::{Content, Fault, Object, Place, Reference, Result, SectionFlags, SectionKind, To};
 use crate::ir::{Buffer, Linkage, Module, Piece, Structor, Symbol, SymbolData, SymbolFlags, SymbolKind};
 use crate::platform::Formula;
+use core::ops::Range;
 
 /// What becomes of common symbols.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,30 +85,34 @@ impl Object {
             section.mark(offset as u32, Content::Data)?;
         }
         // Distinct objects have distinct addresses, but the items of a named section often form one array.
-        let tail = if section.kind.flags.contains(SectionFlags::EXECUTE) { 0 } else { long_tail(module, symbol) };
-        section.grow(data.size.max(data.section.is_none().into()) - tail, 0)?;
-        section.grow_by_zeros(tail)?;
+        let size = data.size.max(data.section.is_none().into());
+        if size < GAP {
+            section.grow(size, 0)?;
+        } else {
+            let mut end = 0;
+            for piece in pieces {
+                let extent = extent(module, piece, size)?;
+                section.skip(extent.start.saturating_sub(end), 0)?;
+                section.grow(extent.end.saturating_sub(extent.start.max(end)), 0)?;
+                end = end.max(extent.end);
+            }
+            section.skip(size - end, 0)?;
+        }
         let place = Place { section: id, offset, size: data.size };
         self.define(symbol, place)?;
         Ok(place)
     }
 
     fn fill(&mut self, module: &Module, symbol: Symbol, place: Place) -> Result<()> {
-        let within = |offset: u64, size: usize| match offset.checked_add(size as u64) {
-            Some(end) if end <= place.size => Ok((place.offset + offset) as usize),
-            _ => Err(Fault::Unsupported("data past the end of its object")),
-        };
-        for &piece in module.pieces(symbol) {
-            match piece {
-                Piece::Bytes { offset, bytes } => {
-                    let bytes = module.text(bytes);
-                    self[place.section].bytes[within(offset, bytes.len())?..][..bytes.len()].copy_from_slice(bytes);
-                }
-                Piece::Address { offset, size, symbol, addend, minus } => {
-                    let at = Place { offset: within(offset, size.into())? as u64, size: size.into(), ..place };
-                    self.fill_address(at, symbol, addend, minus)?;
-                }
-                _ => return Err(Fault::Unsupported("this kind of data").into()),
+        for piece in module.pieces(symbol) {
+            let Range { start, end } = extent(module, piece, place.size)?;
+            let at = Place { offset: place.offset + start, size: end - start, ..place };
+            let room = self[at.section].at_mut(at.offset).get_mut(..at.size as usize);
+            let room = room.ok_or(Fault::Unsupported("data whose pieces are out of order"))?;
+            match *piece {
+                Piece::Bytes { bytes, .. } => room.copy_from_slice(module.text(bytes)),
+                Piece::Address { symbol, addend, minus, .. } => self.fill_address(at, symbol, addend, minus)?,
+                _ => {}
             }
         }
         Ok(())
@@ -121,7 +127,7 @@ impl Object {
             (Some(Some(from)), Some(to)) if from.section == to.section && at.size <= 8 => {
                 let distance = to.offset.wrapping_sub(from.offset).wrapping_add_signed(addend).to_le_bytes();
                 let size = at.size as usize;
-                self[at.section].bytes[at.offset as usize..][..size].copy_from_slice(&distance[..size]);
+                self[at.section].at_mut(at.offset)[..size].copy_from_slice(&distance[..size]);
                 return Ok(());
             }
             _ => return Err(Fault::Unsupported("the distance between symbols of different sections").into()),
@@ -157,18 +163,15 @@ impl Object {
     }
 }
 
-/// How many zeros end a data object, if they are worth a section of its own, in which they take no memory; or else 0.
-pub(super) fn long_tail(module: &Module, symbol: Symbol) -> u64 {
-    const LONG: u64 = 1 << 20;
-    if module[symbol].size < LONG {
-        return 0;
-    }
-    let ends = module.pieces(symbol).iter().map(|piece| match *piece {
-        Piece::Bytes { offset, bytes } => offset.saturating_add(module.text(bytes).len() as u64),
-        Piece::Address { offset, size, .. } => offset.saturating_add(size.into()),
-        _ => u64::MAX,
-    });
-    Some(module[symbol].size.saturating_sub(ends.max().unwrap_or(0))).filter(|&tail| tail >= LONG).unwrap_or(0)
+/// The bytes that a piece covers of an object of this size.
+fn extent(module: &Module, piece: &Piece, whole: u64) -> Result<Range<u64>, Fault> {
+    let (offset, size) = match *piece {
+        Piece::Bytes { offset, bytes } => (offset, module.text(bytes).len() as u64),
+        Piece::Address { offset, size, .. } => (offset, size.into()),
+        _ => return Err(Fault::Unsupported("this kind of data")),
+    };
+    let end = offset.checked_add(size).filter(|&end| end <= whole);
+    Ok(offset..end.ok_or(Fault::Unsupported("data past the end of its object"))?)
 }
 
 /// Whether a symbol is left to the linker to place.

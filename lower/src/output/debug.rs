@@ -172,7 +172,7 @@ impl Object {
     /// A debug section and its size, which is not 0 if the module's assembly has written to it.
     fn table(&mut self, name: &str) -> Result<(SectionId, u32)> {
         let id = self.section(&[name.as_bytes()], SectionKind::UNLOADED, None)?;
-        Ok((id, self[id].bytes.count()))
+        Ok((id, self[id].end()))
     }
 
     /// Opens a unit, with room for its length.
@@ -185,8 +185,8 @@ impl Object {
 
     /// Fills in the length at `start` of all that follows it.
     fn end_run(&mut self, id: SectionId, start: u32) {
-        let length = self[id].bytes.count() - start - 4;
-        self[id].bytes[start as usize..][..4].copy_from_slice(&length.to_le_bytes());
+        let length = self[id].end() - start - 4;
+        self[id].at_mut(start.into())[..4].copy_from_slice(&length.to_le_bytes());
     }
 
     fn refer_to_table(&mut self, from: SectionId, (table, offset): (SectionId, u32)) -> Result<()> {

@@ -1,11 +1,11 @@
 //! An object as a relocatable ELF file.
 //!
-//! References between local symbols of one section are resolved here; the rest become relocations. Sections are never
-//! copied: the file is a list of parts, written one after another. Time is linear in symbols and references.
+//! References between local symbols of one section are resolved here; the rest become relocations. Sections without
+//! gaps are not copied: the file is a list of parts, written one after another. Time is linear in symbols and references.
 
 use super::data::is_common;
 use super::object::aliased;
-use super::{Content, Fault, Object, Place, Reference, Result, SectionFlags, SectionId, SectionKind, To};
+use super::{Content, Fault, Object, Place, Reference, Result, Section, SectionFlags, SectionId, SectionKind, To};
 use crate::ir::{Buffer, Linkage, Module, OutOfMemory, Symbol, SymbolFlags, SymbolKind, Visibility};
 use crate::platform::{Fixup, Formula};
 use alloc::vec::Vec;
@@ -183,7 +183,7 @@ impl Writer<'_> {
             let total = addend.wrapping_add(place.offset as i64);
             if place.section == id
                 && matches!(fixup.formula, Formula::Relative | Formula::Call)
-                && fixup.apply(&mut object[id].bytes[offset as usize..], total.wrapping_sub(offset.into())).is_some()
+                && fixup.apply(object[id].at_mut(offset.into()), total.wrapping_sub(offset.into())).is_some()
             {
                 return Ok(None);
             }
@@ -196,12 +196,12 @@ impl Writer<'_> {
                 (reference.to, reference.addend) = (To::Section(place.section), total);
             }
         }
-        if !format.explicit_addends && fixup.store_addend(&mut object[id].bytes[offset as usize..], addend).is_none() {
+        if !format.explicit_addends && fixup.store_addend(object[id].at_mut(offset.into()), addend).is_none() {
             let too_far = super::Error { fault: Fault::OutOfReach(kind), symbol };
             let defined = || object.place(symbol.filter(|&symbol| module[symbol].linkage != Linkage::Weak)?);
             let place = local.or_else(|| symbol.and_then(|symbol| module.get(symbol)).and_then(|_| defined()));
             let place = place.filter(|_| fixup.formula == Formula::Absolute).ok_or(too_far)?;
-            fixup.store_addend(&mut object[id].bytes[offset as usize..], 0).ok_or(too_far)?;
+            fixup.store_addend(object[id].at_mut(offset.into()), 0).ok_or(too_far)?;
             reference.to = To::Section(SectionId(ANCHOR + self.symbols.anchors.count()));
             self.symbols.anchors.push((place.section, place.offset.wrapping_add_signed(addend)))?;
         }
@@ -391,7 +391,7 @@ impl Writer<'_> {
                 sh_entsize: section.entry_size.into(),
                 ..SectionHeader::default()
             };
-            file.add(b"", &section.name, header, take(&mut section.bytes))?;
+            file.add_section(section, header)?;
         }
         for (at, section) in sections.iter_mut().enumerate().filter(|(_, section)| !section.references.is_empty()) {
             let mut header = encoder.relocation_section_header(explicit);
@@ -443,6 +443,20 @@ impl File {
             self.end = sh_offset + sh_size;
         }
         Ok(self.headers.push(SectionHeader { sh_name, sh_offset, sh_size, ..header })?)
+    }
+
+    /// Takes a section's bytes, or copies the runs between its gaps.
+    fn add_section(&mut self, section: &mut Section, header: SectionHeader) -> Result<()> {
+        if section.size() == section.bytes.len() as u64 {
+            return self.add(b"", &section.name, header, take(&mut section.bytes));
+        }
+        self.add(b"", &section.name, header, Buffer::new())?;
+        for (offset, run) in section.runs().filter(|(_, run)| !run.is_empty()) {
+            let mut bytes = Buffer::new();
+            bytes.extend(run)?;
+            self.parts.push((self.end - section.size() + offset, bytes))?;
+        }
+        Ok(())
     }
 
     fn finish(mut self, encoder: Encoder<LittleEndian>, header: &FileHeader) -> Result<Elf> {

@@ -162,7 +162,9 @@ impl Image {
         let mut memory = Memory { linking: &self.object.machine.platform.linking(), bytes, base };
         for (section, start) in self.object.sections.iter().zip(self.offsets.iter()) {
             let Some(start) = start.map(|start| start as usize) else { continue };
-            memory.bytes[start..][..section.bytes.len()].copy_from_slice(&section.bytes);
+            for (offset, run) in section.runs() {
+                memory.bytes[start + offset as usize..][..run.len()].copy_from_slice(run);
+            }
             for &Reference { offset, kind, to, addend } in section.references.iter() {
                 let (address, symbol) = match to {
                     To::Section(section) => (self.section_offset(section).map(|offset| base + offset), None),

@@ -210,8 +210,9 @@ impl Object {
             return self.section(&[name], expected.with(kind.flags), group);
         }
         let split = if usual == Usual::Text { Split::FUNCTIONS } else { Split::DATA };
-        let is_sparse = kind.ty != SectionKind::NOBITS && super::data::long_tail(module, symbol) != 0;
-        if used || is_sparse || group.is_some() || self.split.contains(split) && usual != Usual::Strings {
+        // A file holds no padding before a section.
+        let is_far_aligned = data.align_log2 > 16;
+        if used || is_far_aligned || group.is_some() || self.split.contains(split) && usual != Usual::Strings {
             return self.section(&[start.as_bytes(), b".", module.name(symbol)], kind, group);
         }
         self.usual(usual)

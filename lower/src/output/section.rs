@@ -1,7 +1,13 @@
 //! A section: bytes, and the places in them that need addresses.
+//!
+//! A long run of zeros, be it data or padding, is a gap that takes no memory.
 
 use super::{Fault, Result};
 use crate::ir::{Buffer, Symbol};
+use core::ops::Range;
+
+/// The fewest zeros that make a gap.
+pub(super) const GAP: u64 = 1 << 12;
 
 /// A section of an object.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -136,13 +142,15 @@ pub struct Section {
     pub group: Option<SectionId>,
     /// The section that it is linked to.
     pub link: Option<SectionId>,
-    /// Its contents, unless it has no bits. Zeros fill the rest of its size.
-    pub bytes: Buffer<u8>,
+    /// Its contents but for the gaps. It is for appending: an index is no offset.
+    pub(crate) bytes: Buffer<u8>,
     /// The places that need addresses.
     pub references: Buffer<Reference>,
     /// Where its content changes, in order.
     pub(crate) marks: Buffer<(u32, Content)>,
-    /// How many zeros follow `bytes`.
+    /// Where each gap ends: the offset, and the index in `bytes`.
+    gaps: Buffer<(u64, usize)>,
+    /// How many zeros the gaps stand for.
     zeros: u64,
     /// Of a group, the symbol that has its name.
     pub(crate) signature: Option<Symbol>,
@@ -160,6 +168,7 @@ impl Section {
             bytes: Buffer::new(),
             references: Buffer::new(),
             marks: Buffer::new(),
+            gaps: Buffer::new(),
             zeros: 0,
             signature: None,
         }
@@ -175,34 +184,96 @@ impl Section {
         self.kind.ty != SectionKind::NOBITS
     }
 
+    /// The offset of the next byte of a section that has bits.
+    pub(crate) fn end(&self) -> u32 {
+        self.size() as u32
+    }
+
+    /// The indices of the bytes from an offset up to the next gap.
+    #[inline]
+    fn run(&self, offset: u64) -> Range<usize> {
+        let next = self.gaps.partition_point(|&(end, _)| end <= offset);
+        let (start, index) = self.gaps[..next].last().copied().unwrap_or_default();
+        let end = self.gaps.get(next).map_or(self.bytes.len(), |&(_, index)| index);
+        (index as u64 + (offset - start)).min(end as u64) as usize..end
+    }
+
+    /// Its bytes from an offset up to the next gap; none within a gap.
+    #[cfg(feature = "assembler")]
+    pub(crate) fn at(&self, offset: u64) -> &[u8] {
+        &self.bytes[self.run(offset)]
+    }
+
+    /// The offset of the first byte in a range that is not zero, or else the range's end.
+    #[cfg(feature = "assembler")]
+    pub(crate) fn first_nonzero(&self, Range { start, end }: Range<u64>) -> u64 {
+        let later = self.gaps[self.gaps.partition_point(|&(gap, _)| gap <= start)..].iter().map(|&(gap, _)| gap);
+        let starts = [start].into_iter().chain(later).take_while(|&start| start < end);
+        let mut bytes = starts.flat_map(|start| (start..end).zip(self.at(start)));
+        bytes.find(|&(_, &byte)| byte != 0).map_or(end, |(offset, _)| offset)
+    }
+
+    /// Its bytes from an offset up to the next gap, to be patched.
+    #[inline]
+    pub(crate) fn at_mut(&mut self, offset: u64) -> &mut [u8] {
+        let run = self.run(offset);
+        &mut self.bytes[run]
+    }
+
+    /// The bytes between its gaps, each run with its offset. The last may be empty.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let starts = [0].into_iter().chain(self.gaps.iter().map(|&(end, _)| end));
+        starts.map(|start| (start, &self.bytes[self.run(start)]))
+    }
+
+    /// Its size, if it may have `more` bytes.
+    fn room_for(&self, more: u64) -> Result<u64> {
+        let limit = if self.has_bits() { i32::MAX as u64 } else { 1 << 47 };
+        self.size().checked_add(more).filter(|&end| end <= limit).ok_or(Fault::TooLarge)?;
+        Ok(self.size())
+    }
+
+    /// Appends bytes to a section that has bits.
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.room_for(bytes.len() as u64)?;
+        Ok(self.bytes.extend(bytes)?)
+    }
+
     /// Appends `size` copies of `byte`, and gives their offset. A section with no bits gets zeros.
     pub fn grow(&mut self, size: u64, byte: u8) -> Result<u64> {
-        let start = self.grow_by_zeros(size)?;
-        if self.has_bits() {
-            self.bytes.resize(start as usize, 0)?;
-            self.bytes.resize((start + size) as usize, byte)?;
-            self.zeros = 0;
+        let start = self.room_for(size)?;
+        match self.has_bits() {
+            true => self.bytes.resize(self.bytes.len() + size as usize, byte)?,
+            false => self.zeros += size,
         }
         Ok(start)
     }
 
-    /// Appends zeros that take no memory until something follows them, and gives their offset.
-    pub(super) fn grow_by_zeros(&mut self, size: u64) -> Result<u64> {
-        let start = self.size();
-        let limit = if self.has_bits() { i32::MAX as u64 } else { 1 << 47 };
-        start.checked_add(size).filter(|&end| end <= limit).ok_or(Fault::TooLarge)?;
+    /// Appends `size` bytes that nothing will patch: copies of `byte`, or a gap if they are many.
+    pub(crate) fn skip(&mut self, size: u64, byte: u8) -> Result<()> {
+        if size < GAP || !self.has_bits() {
+            return self.grow(size, byte).map(drop);
+        }
+        let start = self.room_for(size)?;
+        if self.kind.flags.contains(SectionFlags::EXECUTE) {
+            self.mark(start as u32, Content::Data)?;
+        }
+        self.gaps.push((start + size, self.bytes.len()))?;
         self.zeros += size;
-        Ok(start)
+        Ok(())
     }
 
-    /// Pads it with `byte` to an alignment, and gives its size.
+    /// Pads it to an alignment, with `byte` unless that is far off, and gives its size.
     pub fn align(&mut self, align_log2: u8, byte: u8) -> Result<u64> {
         if align_log2 > 30 {
             return Err(Fault::Unsupported("an alignment above 1 GiB").into());
         }
         self.align_log2 = self.align_log2.max(align_log2);
-        let padding = self.size().wrapping_neg() & ((1 << align_log2) - 1);
-        Ok(if padding | self.zeros == 0 { self.size() } else { self.grow(padding, byte)? + padding })
+        match self.size().wrapping_neg() & ((1 << align_log2) - 1) {
+            0 => {}
+            padding => self.skip(padding, byte)?,
+        }
+        Ok(self.size())
     }
 
     /// Says what it holds from an offset on, which is no lower than any given before.

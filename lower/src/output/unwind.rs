@@ -167,8 +167,7 @@ impl Object {
         unsigned(&mut body, sites.len() as u64)?;
         body.extend(&sites)?;
         body.extend(&actions.records)?;
-        let out = &mut self[section].bytes;
-        let start = out.count();
+        let (start, out) = (self[section].end(), &mut self[section].bytes);
         if actions.records.is_empty() && actions.types.is_empty() {
             out.extend(&[DW_EH_PE_omit.0, DW_EH_PE_omit.0])?;
         } else {
@@ -209,7 +208,7 @@ impl Object {
                 }
             };
             let section = &mut self[id];
-            let start = section.bytes.count();
+            let start = section.end();
             section.bytes.extend(&(u64::from(start + 4 - common) << 32).to_le_bytes())?;
             section.refer(relative, 4, To::Section(code.section), code.offset as i64)?;
             section.bytes.extend(&(code.size as u32).to_le_bytes())?;
@@ -250,7 +249,7 @@ impl Object {
 /// Pads the entry that begins at `start`, and fills in its length.
 pub(super) fn end_entry(section: &mut Section, start: u32) -> Result<()> {
     let length = section.align(section.align_log2, DW_CFA_nop.0)? as u32 - start - 4;
-    section.bytes[start as usize..][..4].copy_from_slice(&length.to_le_bytes());
+    section.at_mut(start.into())[..4].copy_from_slice(&length.to_le_bytes());
     Ok(())
 }
 

@@ -8,6 +8,7 @@ const int primes[] = {2, 3, 5, 7};
 const char *const words[] = {"alpha", "beta", "ta", "", "a\0b"};
 static char far[70000] = {[69999] = 9};
 int *const inside = &zeroed[999];
+struct { int first; char zeros[5000]; int *pointer; char more[5000]; } gapped = {3, {0}, &zeroed[998]};
 int tentative __attribute__((common));
 _Thread_local int thread_set = 5, thread_zero;
 _Alignas(256) char aligned[3] = {1};
@@ -65,6 +66,7 @@ int main(void) {
     CHECK(!strcmp(words[one], "beta") && !strcmp(words[one + 1], "ta") && !*words[one + 2] && words[one + 3][2] == 'b');
     far[one] = 1;
     CHECK(*(volatile char *)&far[69999] == 9);
+    CHECK(gapped.first == 3 && gapped.pointer == inside - 1 && !gapped.zeros[4999] && !gapped.more[one]);
     thread_zero += thread_set;
     CHECK(thread_zero == 5);
     CHECK((unsigned long)&aligned[one] % 256 == 1);

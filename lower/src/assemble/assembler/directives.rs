@@ -152,9 +152,9 @@ impl Unit {
         } else {
             Some(value)
         };
-        log2.filter(|&log2| log2 <= 24)
+        log2.filter(|&log2| log2 <= if self.is_inline { 21 } else { 24 })
             .map(|log2| log2 as u8)
-            .ok_or_else(|| "an alignment is a power of two up to 16 MB".into())
+            .ok_or_else(|| "an alignment is a power of two up to 16 MiB, and 2 MiB in inline assembly".into())
     }
 
     fn symbol(&mut self, text: &str) -> Result<Id> {

@@ -86,11 +86,11 @@ impl Unit {
             if !to.has_bits() && section.bytes.iter().any(|&byte| byte != 0) {
                 return Err(output::Fault::Unsupported("data that is not zero in a section of zeros").into());
             }
-            to.grow(section.size, 0)?;
-            if to.has_bits() {
-                to.bytes[start as usize..][..section.bytes.len()].copy_from_slice(&section.bytes);
-            }
             section.marks.iter().try_for_each(|&(offset, content)| to.mark(start as u32 + offset, content))?;
+            match to.has_bits() && !section.bytes.is_empty() {
+                true => to.append(&section.bytes)?,
+                false => to.skip(section.size, 0)?,
+            }
             starts.push((id, start));
         }
         for (section, &(id, _)) in self.sections.all.iter().zip(&starts) {

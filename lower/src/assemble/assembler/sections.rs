@@ -12,6 +12,8 @@ use hashbrown::HashMap;
 
 /// The most bytes in all sections, those of zeros aside.
 const MOST_BYTES: u64 = 1 << 28;
+/// The most of those that are padding or fill, which costs the text nothing: in a file, and in an inline statement.
+const MOST_FILL: [u64; 2] = [1 << 25, 1 << 21];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Relocation {
@@ -58,6 +60,7 @@ pub(super) struct Sections {
     labels: Vec<Id>,
     literals: usize,
     total: u64,
+    fill: u64,
 }
 
 impl Unit {
@@ -65,6 +68,7 @@ impl Unit {
         self.section_named((b".text".into(), None), SectionKind::TEXT);
         let sections = &mut self.sections;
         (sections.current, sections.previous, sections.literals, sections.total) = (0, 0, 0, 0);
+        sections.fill = 0;
         sections.pushed.clear();
         for section in &mut sections.all {
             (section.size, section.align_log2) = (0, 0);
@@ -112,10 +116,17 @@ impl Unit {
     /// Appends `count` copies of `bytes`.
     pub(super) fn repeat(&mut self, bytes: &[u8], count: u64, content: Content) -> Result {
         let (size, total) = (count.saturating_mul(bytes.len() as u64), self.sections.total);
+        let has_bits = self.section().kind.ty != SectionKind::NOBITS;
+        if has_bits && count > 1 {
+            let fill = self.sections.fill.saturating_add(size);
+            if fill > MOST_FILL[usize::from(self.is_inline)] {
+                return Err("past a limit: padding and fill may make 32 MiB, and 2 MiB in inline assembly".into());
+            }
+            self.sections.fill = fill;
+        }
         let section = self.section();
-        let has_bits = section.kind.ty != SectionKind::NOBITS;
         if size > if has_bits { MOST_BYTES - total } else { (1 << 40) - section.size } {
-            return Err("past a limit: the sections hold 256 MB, and one of zeros 1 TB".into());
+            return Err("past a limit: the sections hold 256 MiB, and one of zeros 1 TiB".into());
         } else if !has_bits && bytes.iter().any(|&byte| byte != 0) {
             return Err("this section holds only zeros".into());
         }
@@ -125,8 +136,9 @@ impl Unit {
         }
         section.size += size;
         if has_bits {
-            match count {
-                1 => section.bytes.extend_from_slice(bytes),
+            match *bytes {
+                _ if count == 1 => section.bytes.extend_from_slice(bytes),
+                [byte] => section.bytes.resize(section.size as usize, byte),
                 _ => section.bytes.append(&mut bytes.repeat(count.min(size) as usize)),
             }
             self.sections.total += size;
