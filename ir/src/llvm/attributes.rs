@@ -7,6 +7,10 @@ use super::Parser;
 use super::error::Result;
 use super::types::Ty;
 use crate::{Attributes, Convention, Passing};
+use alloc::borrow::Cow;
+
+/// The bytes between two probes of a large frame.
+const PROBE_INTERVAL: u64 = 4096;
 
 /// What the attributes of a parameter or a result say.
 #[derive(Clone, Copy)]
@@ -33,16 +37,40 @@ pub(super) enum Protect {
     Always,
 }
 
+/// What a function is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+pub(super) struct Machine<'a> {
+    pub cpu: Option<&'a [u8]>,
+    features: Option<&'a [u8]>,
+    soft_float: bool,
+}
+
+impl<'a> Machine<'a> {
+    pub fn features(&self) -> Option<Cow<'a, [u8]>> {
+        const SOFT: &[u8] = b"+soft-float";
+        match self.features.unwrap_or_default() {
+            listed if !self.soft_float || listed.split(|&byte| byte == b',').any(|it| it == SOFT) => {
+                self.features.map(Cow::Borrowed)
+            }
+            [] => Some(SOFT.into()),
+            listed => Some([listed, b",", SOFT].concat().into()),
+        }
+    }
+}
+
 /// What the attributes of a function or a call say.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Group<'a> {
     pub flags: Attributes,
-    pub protect: Protect,
+    protect: Protect,
+    /// Whether the stack protector is to guard arrays of fewer than eight bytes.
+    guards_small: bool,
     pub align_log2: u8,
-    pub cpu: Option<&'a [u8]>,
-    pub features: Option<&'a [u8]>,
+    pub machine: Machine<'a>,
     /// The place of an attribute that asks for code which cannot be made. It is refused where a body has it.
     pub refused: Option<u32>,
+    /// Why the function may not be called, if it may not.
+    pub forbidden: Option<&'a [u8]>,
 }
 
 impl<'a> Group<'a> {
@@ -50,8 +78,15 @@ impl<'a> Group<'a> {
         self.flags |= other.flags;
         self.protect = self.protect.max(other.protect);
         self.align_log2 = self.align_log2.max(other.align_log2);
-        (self.cpu, self.features) = (other.cpu.or(self.cpu), other.features.or(self.features));
-        self.refused = self.refused.or(other.refused);
+        let Machine { cpu, features, soft_float } = &mut self.machine;
+        (*cpu, *features) = (other.machine.cpu.or(*cpu), other.machine.features.or(*features));
+        *soft_float |= other.machine.soft_float;
+        (self.refused, self.forbidden) = (self.refused.or(other.refused), self.forbidden.or(other.forbidden));
+        self.guards_small |= other.guards_small;
+    }
+
+    pub fn protection(&self) -> Protect {
+        if self.protect == Protect::WithBuffers && self.guards_small { Protect::WithAnySlot } else { self.protect }
     }
 }
 
@@ -79,12 +114,16 @@ enum Keyed {
     Cpu,
     Features,
     FramePointer,
+    SoftFloat,
+    BufferSize,
+    ProbeSize,
+    Forbidden,
     /// Unless its value turns it off.
     Flag(Attributes),
     /// Unless its value turns it off.
     Refused,
     /// Even at a call.
-    Convention,
+    AlwaysRefused,
 }
 
 #[derive(Clone, Copy)]
@@ -146,6 +185,10 @@ keywords! {
         "target-cpu" => Keyed::Cpu,
         "target-features" => Keyed::Features,
         "frame-pointer" => Keyed::FramePointer,
+        "use-soft-float" => Keyed::SoftFloat,
+        "stack-protector-buffer-size" => Keyed::BufferSize,
+        "stack-probe-size" => Keyed::ProbeSize,
+        "dontcall-error" => Keyed::Forbidden,
         "interrupt" => Keyed::Flag(Attributes::INTERRUPT),
         "disable-tail-calls" => Keyed::Flag(Attributes::NO_TAIL_CALLS),
         "no-jump-tables" => Keyed::Flag(Attributes::NO_JUMP_TABLES),
@@ -154,9 +197,11 @@ keywords! {
         | "instrument-function-entry-inlined" | "instrument-function-exit-inlined" | "function-instrument"
         | "xray-instruction-threshold" | "sign-return-address" | "branch-target-enforcement" | "ptrauth-returns"
         | "zero-call-used-regs" | "cmse_nonsecure_entry" | "no_caller_saved_registers" | "save-fp"
+        | "indirect-tls-seg-refs" | "aarch64-jump-table-hardening" | "ptrauth-indirect-gotos" | "loader-replaceable"
         | "bss-section" | "data-section" | "rodata-section" | "relro-section" | "implicit-section-name" => Keyed::Refused,
         "cmse_nonsecure_call" | "no_callee_saved_registers" | "aarch64_pstate_sm_enabled" | "aarch64_pstate_sm_body"
-        | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za" => Keyed::Convention,
+        | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za"
+        | "trap-func-name" => Keyed::AlwaysRefused,
     };
 
     static CONVENTIONS: Named = {
@@ -246,9 +291,11 @@ impl<'a> Parser<'a> {
         if self.src.peek() == b'"' {
             let (key, value) = self.string_attribute()?;
             let on = !matches!(value, b"false" | b"none" | b"0" | b"skip" | b"xray-never");
+            let is_below =
+                |limit: u64| str::from_utf8(value).is_ok_and(|it| it.parse().is_ok_and(|it: u64| it < limit));
             match KEYED.get(key) {
-                Some(Keyed::Cpu) => group.cpu = Some(value),
-                Some(Keyed::Features) => group.features = Some(value),
+                Some(Keyed::Cpu) => group.machine.cpu = Some(value),
+                Some(Keyed::Features) => group.machine.features = Some(value),
                 Some(Keyed::FramePointer) => match value {
                     b"none" => {}
                     b"non-leaf" | b"non-leaf-no-reserve" => group.flags |= Attributes::FRAME_POINTER_IF_CALLS,
@@ -256,7 +303,11 @@ impl<'a> Parser<'a> {
                 },
                 Some(Keyed::Flag(flag)) if on => group.flags |= flag,
                 Some(Keyed::Refused) if on => group.refused = Some(at),
-                Some(Keyed::Convention) => return self.src.unsupported(at, "attribute"),
+                Some(Keyed::SoftFloat) => group.machine.soft_float = on,
+                Some(Keyed::BufferSize) => group.guards_small = is_below(8),
+                Some(Keyed::ProbeSize) if is_below(PROBE_INTERVAL) => group.refused = Some(at),
+                Some(Keyed::Forbidden) => group.forbidden = Some(value),
+                Some(Keyed::AlwaysRefused) => return self.src.unsupported(at, "attribute"),
                 _ => {}
             }
             return Ok(true);

@@ -238,7 +238,7 @@ impl Parser<'_> {
             let Typed { ty: Ty::LABEL, value } = self.body.get(slot) else { return self.undefined(at) };
             self.f.labels.push((label, Block(value.0)))?;
         }
-        if group.protect >= self.body.needs {
+        if group.protection() >= self.body.needs {
             let sig = self.f.sig;
             *self.f.attributes_mut(sig) |= Attributes::STACK_PROTECTOR;
         }
@@ -530,7 +530,7 @@ impl Parser<'_> {
                 _ if self.src.sees_literal()
                     || matches!(self.src.word(), b"null" | b"true" | b"false" | b"undef" | b"poison") =>
                 {
-                    Source::Value(self.operand(ty)?)
+                    Source::Value(self.moved_operand(ty)?)
                 }
                 _ => self.src.skip_item().map(|()| Source::Text)?,
             };

@@ -7,7 +7,7 @@ use super::Parser;
 use super::attributes::{Group, ParamAttributes};
 use super::body::Typed;
 use super::cursor::unescape;
-use super::error::Result;
+use super::error::{Quoted, Result};
 use super::globals::GlobalId;
 use super::types::{Shape, Ty};
 use crate::{
@@ -146,7 +146,7 @@ impl Parser<'_> {
             if let Some(builtin) = callee.builtin {
                 return self.intrinsic(builtin, at, ty, promises);
             }
-            (attributes, global) = (callee.group.flags, Some(id).filter(|_| callee.has_passing));
+            (attributes, global) = (callee.group.flags, Some(id).filter(|_| callee.is_special));
             self.address_of(callee.symbol)?
         } else if self.src.eat("asm") {
             return self.inline_assembly(kind).and_then(|inst| self.emit_results(inst, ty));
@@ -156,6 +156,10 @@ impl Parser<'_> {
         self.arguments(global)?;
         attributes |= self.call_attributes()?;
         if let Some(id) = global {
+            if let Some(note) = self.globals[id].group.forbidden {
+                let (callee, note) = (self.src.token_at(at), Quoted(note));
+                return self.src.fail_at(at, format_args!("{callee} is marked `dontcall-error`: {note}"));
+            }
             self.inherit(id, 0, ty, &mut result);
         }
         self.list_results(ty, &result)?;

@@ -220,7 +220,7 @@ impl Parser<'_> {
             b'0'..=b'9' | b'-' if ty != Ty::PTR => self.src.integer()?.into(),
             b'@' if ty == Ty::PTR => address(self.symbol()?),
             _ => match self.constant_keyword(ty) {
-                Some(Constant::Zero | Constant::Undefined | Constant::Null | Constant::False) => Word::default(),
+                Some(Constant::Zero | Constant::Poison | Constant::Null | Constant::False) => Word::default(),
                 Some(Constant::True) => 1.into(),
                 Some(Constant::BlockAddress) => address(self.block_address()?),
                 Some(Constant::Wrapped) => address(self.symbol()?),

@@ -117,17 +117,24 @@ impl Parser<'_> {
                 _ => *arg,
             };
         }
-        let (ty, stem) = (self.f[args[0]].ty, site.intrinsic.name().trim_start_matches("llvm."));
+        let (ty, long) = (self.f[args[0]].ty, self.types.data.pointer);
+        let bits = site.result.simple().filter(|ty| ty.lane().is_int()).map_or(0, Type::lane_bits);
+        let stem = match site.intrinsic.name().trim_start_matches("llvm.") {
+            _ if bits > 64 => return self.misused(),
+            "lround" if bits > long.bits() => "llround",
+            "lrint" if bits > long.bits() => "llrint",
+            stem => stem,
+        };
         let (suffix, mode) = match ty {
             Type::F32 => ("f", "sf"),
             Type::F64 => ("", "df"),
             Type::F80 => ("l", "xf"),
-            _ => (if self.types.data.has_f80() { "f128" } else { "l" }, "tf"),
+            _ => (if self.types.data.long_double() == ty { "l" } else { "f128" }, "tf"),
         };
         let name = if stem == "powi" { format!("__powi{mode}2") } else { format!("{stem}{suffix}") };
         // Its own result, and those that it gives through pointers.
         let (result, written): (Type, &[Type]) = match stem {
-            "lround" | "lrint" => (self.types.data.pointer, &[]),
+            "lround" | "lrint" => (long, &[]),
             "llround" | "llrint" => (Type::I64, &[]),
             "frexp" => (ty, &[Type::I32]),
             "modf" => (ty, &[ty]),
@@ -173,8 +180,9 @@ impl Parser<'_> {
                 self.convert(Opcode::IntToPtr, first, masked)?
             }
             _ if is(row::Objectsize) && ty.is_int() => {
-                let least = self.immediate(args[1])? != 0;
-                self.number(ty, if least { 0 } else { -1 })?
+                let is_none = self.f.as_const(args[0]) == Some(0) && self.immediate(args[2])? == 0;
+                let wants_least = self.immediate(args[1])? != 0;
+                self.number(ty, if is_none || wants_least { 0 } else { -1 })?
             }
             _ if is(row::EhTypeidFor) => self.selector(args[0])?,
             _ if is(row::ClearCache) => self.call_c("__clear_cache", Type::VOID, args)?,

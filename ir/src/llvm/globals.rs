@@ -28,8 +28,8 @@ pub(super) struct Global<'a> {
     pub group: Group<'a>,
     /// A function's result and then its parameters, as a run of `Globals::formals`.
     pub formals: (u32, u32),
-    /// Whether any of those is passed in a special way.
-    pub has_passing: bool,
+    /// Whether a call needs more of its header than the flags: it passes something in a special way, or is forbidden.
+    pub is_special: bool,
     /// The labels within it, each with the place of its block's name.
     pub labels: Vec<(Symbol, u32)>,
 }
@@ -130,7 +130,7 @@ impl<'a> Parser<'a> {
             builtin,
             group: Group::default(),
             formals: (0, 0),
-            has_passing: false,
+            is_special: false,
             labels: Vec::new(),
         });
         self.globals.by_name.insert(name, id);
@@ -154,7 +154,12 @@ impl<'a> Parser<'a> {
             Some(&id) => id,
             None => self.add_global(Cow::Owned(name.into()), self.src.offset())?,
         };
-        Ok(self.globals[id].symbol)
+        let symbol = self.globals[id].symbol;
+        if self.module[symbol].linkage == Linkage::Private {
+            let cause = format_args!("this call needs C's `{name}`, which the private `@{name}` hides: rename that");
+            return self.src.fail_at(self.body.place(), cause);
+        }
+        Ok(symbol)
     }
 
     /// Takes what follows `blockaddress`.

@@ -347,10 +347,11 @@ impl Parser<'_> {
     }
 
     fn vector_operation(&mut self, operation: Operation) -> Result<Typed> {
-        let (at, (ty, vector)) = (self.src.offset(), self.simple()?);
+        let (at, ty) = (self.src.offset(), self.simple_type()?);
         if !ty.is_vector() {
             return self.wrong_type(at, Ty::of(ty), "a vector");
         }
+        let vector = self.moved_operand(Ty::of(ty))?;
         self.src.expect(b',')?;
         let inst = match operation {
             ExtractElement => Inst::binary(Opcode::ExtractElement, ty.lane(), vector, self.simple()?.1),
@@ -360,7 +361,7 @@ impl Parser<'_> {
                 Inst::new(Opcode::InsertElement, ty, [vector.0, element.0, self.simple()?.1.0])
             }
             _ => {
-                let second = self.value_of(Ty::of(ty))?;
+                let second = self.expect_type(Ty::of(ty)).and_then(|()| self.moved_operand(Ty::of(ty)))?;
                 self.src.expect(b',')?;
                 self.shuffle(ty, vector, second)?
             }

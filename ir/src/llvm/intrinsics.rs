@@ -58,13 +58,21 @@ impl Parser<'_> {
         };
         let facts = intrinsic.facts();
         if facts.becomes == Becomes::Nothing {
-            return self.marker(result);
+            self.skip_call()?;
+            return if result == Ty::VOID {
+                Ok(Typed::VOID)
+            } else {
+                Ok(Typed { ty: result, value: self.unspecified(result)? })
+            };
         }
         if [row::ReadRegister.id, row::ReadVolatileRegister.id, row::WriteRegister.id].contains(&facts.id) {
             return self.named_register(result);
         }
         let mut element = None;
         let mut site = Site { intrinsic, result, args: ArrayVec::new(), align: u64::MAX, promises };
+        if facts.id == row::AllowRuntimeCheck.id {
+            return self.skip_call().and_then(|()| self.apply(at, &site));
+        }
         self.body.scratch.values.clear();
         self.src.expect(b'(')?;
         let mut first = true;
@@ -125,6 +133,10 @@ impl Parser<'_> {
             _ if site.args.len() < facts.params().len() => self.misused(),
             (_, Some(opcode), _) => self.as_opcode(opcode, site),
             (Becomes::Argument, _, Some(ty)) => self.checked(ty, site.args[0]),
+            (_, _, Some(Type::I1)) if facts.id == row::IsConstant.id => {
+                let is_manifest = site.args.iter().all(|&arg| self.is_literal(arg));
+                Ok(Typed::of(Type::I1, self.number(Type::I1, is_manifest.into())?))
+            }
             (Becomes::Constant(number), _, Some(ty)) if ty.is_int() => {
                 Ok(Typed::of(ty, self.number(ty, number as i128)?))
             }
@@ -149,8 +161,8 @@ impl Parser<'_> {
         self.f.as_const(value).map_or_else(|| self.misused(), Ok)
     }
 
-    /// Steps over a call that needs no code, so that its arguments do not count as used.
-    fn marker(&mut self, result: Ty) -> Result<Typed> {
+    /// Steps over the rest of a call that needs no code, so that its arguments do not count as used.
+    fn skip_call(&mut self) -> Result<()> {
         self.src.skip_brackets()?;
         while self.src.peek() == b'#' && self.src.byte(self.src.pos + 1) != b'd' {
             self.src.name(1)?;
@@ -158,11 +170,7 @@ impl Parser<'_> {
         if self.src.peek() == b'[' {
             self.src.skip_brackets()?;
         }
-        self.call_attributes()?;
-        if result == Ty::VOID {
-            return Ok(Typed::VOID);
-        }
-        Ok(Typed { ty: result, value: self.each_member(result, |parser, _, ty| parser.undefined_value(ty))? })
+        self.call_attributes().map(drop)
     }
 
     fn as_itself(&mut self, facts: &Facts, site: &Site) -> Result<Typed> {

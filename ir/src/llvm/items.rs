@@ -1,14 +1,14 @@
 //! The pass over the top-level items, which builds the module and notes where the bodies are.
 
-use super::Parser;
-use super::attributes::Group;
+use super::attributes::{Group, Machine};
 use super::cursor::unescape;
 use super::error::Result;
 use super::globals::{Definition, Formal, GlobalId};
 use super::layout::DataLayout;
 use super::types::Ty;
+use super::{MAX_DEPTH, Parser};
 use crate::{Linkage, Structor, Symbol, SymbolFlags, SymbolKind, Text, Visibility};
-use alloc::vec::Vec;
+use alloc::{borrow::Cow, vec::Vec};
 use hashbrown::{HashMap, HashSet};
 
 #[derive(Clone, Copy)]
@@ -98,14 +98,24 @@ struct Header {
     comdat: Option<Text>,
 }
 
+/// An entry of `llvm.global_ctors` or `llvm.global_dtors`.
+struct Listed {
+    structor: Structor,
+    is_constructor: bool,
+    /// It runs only if the linker keeps this module's definition of that global.
+    key: Option<Symbol>,
+    offset: u32,
+}
+
 /// What can be settled only when all items have been seen.
 #[derive(Default)]
 struct Pending {
     /// A function, a group that it names, and the place.
     groups: Vec<(GlobalId, u64, u32)>,
     aliases: Vec<(Symbol, u32)>,
-    /// The groups of which a linker keeps every copy, as it does of what is in none.
+    /// The groups of which a linker keeps every copy. Their members stand or fall together, so all are kept.
     loose: HashSet<Vec<u8>>,
+    structors: Vec<Listed>,
     flags: Option<u32>,
     assembly: Vec<u8>,
 }
@@ -261,7 +271,7 @@ impl<'a> Parser<'a> {
         let symbol = self.globals[id].symbol;
         self.src.expect(b'=')?;
         if symbol == Symbol::NONE {
-            return self.special_array(at);
+            return self.special_array(at, pending);
         }
         let mut header = self.prefixes()?;
         let mut kind = SymbolKind::Data;
@@ -296,7 +306,11 @@ impl<'a> Parser<'a> {
             if self.src.eat("align") {
                 header.align_log2 = Some(self.src.alignment()?);
             } else if self.src.peek() == b'!' {
-                self.src.name(1).and_then(|_| self.skip_node())?;
+                // One that must stay as long as another does is simply kept.
+                if self.attachment_kind()? == b"associated" {
+                    header.flags |= SymbolFlags::USED;
+                }
+                self.skip_node()?;
             } else if !self.suffix(id, &mut header)? {
                 return self.src.expected("`align`, `section`, `comdat` or metadata");
             }
@@ -312,7 +326,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes one of the arrays by which LLVM lists constructors and symbols to keep.
-    fn special_array(&mut self, at: u32) -> Result<()> {
+    fn special_array(&mut self, at: u32, pending: &mut Pending) -> Result<()> {
         let name = self.src.token_at(at).0;
         self.src.eat("appending");
         self.prefixes()?;
@@ -325,8 +339,8 @@ impl<'a> Parser<'a> {
         while listed && self.src.next_item(core::mem::take(&mut first), b']')? {
             self.ty()?;
             match name {
-                b"@llvm.global_ctors" => self.structor().and_then(|it| Ok(self.module.constructors.push(it)?))?,
-                b"@llvm.global_dtors" => self.structor().and_then(|it| Ok(self.module.destructors.push(it)?))?,
+                b"@llvm.global_ctors" => pending.structors.push(self.structor(true)?),
+                b"@llvm.global_dtors" => pending.structors.push(self.structor(false)?),
                 b"@llvm.used" => {
                     let (symbol, _) = self.symbol_and_offset()?;
                     self.module[symbol].flags |= SymbolFlags::USED;
@@ -345,25 +359,42 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn structor(&mut self) -> Result<Structor> {
+    fn structor(&mut self, is_constructor: bool) -> Result<Listed> {
+        let offset = self.src.offset();
         self.src.expect(b'{')?;
         self.src.expect_word("i32")?;
         let priority = self.src.number()?.try_into().unwrap_or(u16::MAX);
         self.src.expect(b',')?;
         self.src.expect_word("ptr")?;
         let (function, _) = self.symbol_and_offset()?;
+        let mut key = None;
         if self.src.take(b',') {
-            self.src.skip_item()?;
+            self.src.expect_word("ptr")?;
+            key = self.static_word(Ty::PTR)?.symbol;
         }
         self.src.expect(b'}')?;
-        Ok(Structor { function, priority })
+        Ok(Listed { structor: Structor { function, priority }, is_constructor, key, offset })
+    }
+
+    /// Adds an entry to the module, where it stays or goes with its function.
+    fn settle_structor(&mut self, Listed { structor, is_constructor, key, offset }: Listed) -> Result<()> {
+        let module = &mut self.module;
+        if let Some(key) = key {
+            let group = |symbol: Symbol| module[symbol].comdat.map(|group| module.text(group));
+            if !module[key].flags.contains(SymbolFlags::DEFINED) {
+                return Ok(());
+            } else if group(key).is_some() && group(key) != group(structor.function) {
+                return self.src.fail_at(offset, "this function must be in the COMDAT of the global that it is for");
+            }
+        }
+        Ok(if is_constructor { &mut module.constructors } else { &mut module.destructors }.push(structor)?)
     }
 
     /// Takes a header's metadata, and gives the place of its `!dbg` node.
     fn function_metadata(&mut self) -> Result<Option<u32>> {
         let mut debug = None;
         while self.src.peek() == b'!' {
-            if self.src.name(1)? == b"dbg" {
+            if self.attachment_kind()? == b"dbg" {
                 debug = Some(self.src.offset());
             }
             self.skip_node()?;
@@ -373,7 +404,9 @@ impl<'a> Parser<'a> {
 
     /// Takes what follows `define` or `declare`.
     fn function_header(&mut self, offset: u32, defines: bool, pending: &mut Pending) -> Result<()> {
-        self.function_metadata()?;
+        while self.src.peek() == b'!' {
+            self.src.name(1).and_then(|_| self.skip_node())?;
+        }
         let mut header = self.prefixes()?;
         let convention = self.convention(defines)?;
         let start = self.globals.formals.len();
@@ -397,7 +430,8 @@ impl<'a> Parser<'a> {
         let formals = &self.globals.formals[start..];
         let (end, has_passing) = (start + formals.len(), formals.iter().any(|it| !it.attributes.passing.is_empty()));
         let global = &mut self.globals[id];
-        (global.group, global.formals, global.has_passing) = (group, (start as u32, end as u32), has_passing);
+        (global.group, global.formals) = (group, (start as u32, end as u32));
+        global.is_special = has_passing || group.forbidden.is_some();
         if defines {
             if global.builtin.is_some() {
                 return self.src.fail_at(at, "an intrinsic may not have a body");
@@ -455,6 +489,7 @@ impl<'a> Parser<'a> {
             }
             if data.comdat.is_some_and(|group| pending.loose.contains(self.module.text(group))) {
                 self.module[global.symbol].comdat = None;
+                self.module[global.symbol].flags |= SymbolFlags::USED;
             }
         }
         for (id, number, at) in pending.groups {
@@ -464,9 +499,13 @@ impl<'a> Parser<'a> {
                 return self.src.unsupported(at, "attribute");
             }
             self.globals[id].group.merge(group);
+            self.globals[id].is_special |= group.forbidden.is_some();
         }
         for (alias, at) in pending.aliases {
             self.resolve_alias(alias, at)?;
+        }
+        for listed in pending.structors {
+            self.settle_structor(listed)?;
         }
         if let Some(list) = pending.flags {
             self.at(list, Self::module_flags)?;
@@ -480,46 +519,50 @@ impl<'a> Parser<'a> {
     /// Points an alias straight at the function or data that it ends at.
     fn resolve_alias(&mut self, alias: Symbol, at: u32) -> Result<()> {
         let (mut of, mut offset) = (alias, 0i64);
-        for _ in 0..super::MAX_DEPTH {
+        for _ in 0..MAX_DEPTH {
             match self.module[of].kind {
                 SymbolKind::Alias { of: next, offset: more } => (of, offset) = (next, offset.wrapping_add(more)),
                 SymbolKind::Function | SymbolKind::Data if self.module[of].flags.contains(SymbolFlags::DEFINED) => {
                     self.module[alias].kind = SymbolKind::Alias { of, offset };
                     return Ok(());
                 }
-                _ => break,
+                _ => {
+                    return self
+                        .src
+                        .fail_at(at, "an alias must lead to a function or a variable that this module defines");
+                }
             }
         }
-        self.src.fail_at(at, "an alias must lead to a function or a variable that this module defines")
+        self.src.fail_at(at, format_args!("an alias must lead to its object within {MAX_DEPTH} steps"))
     }
 
     /// Gives the module the CPU and features that most functions ask for, and each other function its own.
     fn settle_functions(&mut self) -> Result<()> {
         let mut counts = HashMap::new();
-        let (mut usual, mut most) = ((None, None), 0);
+        let (mut usual, mut most) = (Machine::default(), 0);
         for definition in &self.globals.definitions {
-            let group = &self.globals[definition.global].group;
-            let count = counts.entry((group.cpu, group.features)).or_insert(0);
+            let machine = self.globals[definition.global].group.machine;
+            let count = counts.entry(machine).or_insert(0);
             *count += 1;
             if *count > most {
-                (usual, most) = ((group.cpu, group.features), *count);
+                (usual, most) = (machine, *count);
             }
         }
         let mut texts = HashMap::new();
-        let mut text = |module: &mut crate::Module, bytes: &'a [u8]| match texts.get(bytes) {
+        let mut text = |module: &mut crate::Module, bytes: Cow<'a, [u8]>| match texts.get(&bytes) {
             Some(&text) => Ok(text),
-            None => module.add_text(bytes).map(|text| *texts.entry(bytes).or_insert(text)),
+            None => module.add_text(&bytes).map(|text| *texts.entry(bytes).or_insert(text)),
         };
-        self.module.cpu = usual.0.map(|cpu| text(&mut self.module, cpu)).transpose()?;
-        self.module.features = usual.1.map(|features| text(&mut self.module, features)).transpose()?;
+        self.module.cpu = usual.cpu.map(|cpu| text(&mut self.module, cpu.into())).transpose()?;
+        self.module.features = usual.features().map(|features| text(&mut self.module, features)).transpose()?;
         for index in 0..self.globals.definitions.len() {
             let global = &self.globals[self.globals.definitions[index].global];
-            let Group { cpu, features, align_log2, .. } = global.group;
+            let Group { machine, align_log2, .. } = global.group;
             self.module[global.symbol].align_log2 = align_log2;
-            if (cpu, features) != usual {
+            if machine != usual {
                 let definition = &mut self.globals.definitions[index];
-                definition.cpu = Some(text(&mut self.module, cpu.unwrap_or_default())?);
-                definition.features = Some(text(&mut self.module, features.unwrap_or_default())?);
+                definition.cpu = Some(text(&mut self.module, machine.cpu.unwrap_or_default().into())?);
+                definition.features = Some(text(&mut self.module, machine.features().unwrap_or_default())?);
             }
         }
         Ok(())

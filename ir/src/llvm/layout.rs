@@ -32,13 +32,24 @@ impl DataLayout {
             let align = |bits: u64| Some((bits / 8).max(1)).filter(|bytes| bytes.is_power_of_two()).ok_or(MALFORMED);
             match letter {
                 b'E' => return Err("big-endian data layouts are not supported"),
-                b'p' if next() == Ok(0) => {
+                b'p' if part[1..].trim_start_matches('0').starts_with(':') => {
+                    next()?;
                     layout.pointer = match next()? {
                         32 => Type::I32,
                         64 => Type::I64,
                         _ => return Err("only 32-bit and 64-bit pointers are supported"),
                     };
                     layout.pointer_align = align(next()?)?;
+                    if next().and_then(|_| next()).is_ok_and(|index| index != layout.pointer.bits().into()) {
+                        return Err("an index narrower than its pointer is not supported");
+                    }
+                }
+                b'p' if !part
+                    .split([':', '('])
+                    .next()
+                    .is_some_and(|space| space.contains(|it| matches!(it, '1'..='9'))) =>
+                {
+                    return Err("flags and names of address space 0 are not supported");
                 }
                 b'i' | b'f' | b'v' => layout.aligns.push((letter, next()?, align(next()?)?)),
                 b'a' => layout.struct_align = next().and_then(|_| align(next()?))?,
@@ -54,9 +65,13 @@ impl DataLayout {
         self.aligns.iter().rev().find(|entry| (entry.0, entry.1) == (letter, bits)).map(|entry| entry.2)
     }
 
-    /// Whether the target has the 80-bit float, which then is its `long double`.
-    pub fn has_f80(&self) -> bool {
-        self.stated(b'f', 80).is_some()
+    /// C's `long double` on the targets that have such a layout.
+    pub fn long_double(&self) -> Type {
+        match (self.stated(b'f', 80), self.pointer) {
+            (Some(_), _) => Type::F80,
+            (None, Type::I64) => Type::F128,
+            (None, _) => Type::F64,
+        }
     }
 
     /// The width of a scalar.

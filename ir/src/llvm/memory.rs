@@ -230,13 +230,17 @@ impl Parser<'_> {
 
     /// What an index into `ty` counts, unless it picks a field. The first index counts `ty` itself.
     #[inline]
-    pub(super) fn element_type(&self, ty: Ty, first: bool) -> Option<Ty> {
+    pub(super) fn element_type(&mut self, ty: Ty, first: bool) -> Option<Ty> {
         if first {
             return Some(ty);
         }
         match self.types.shape(ty) {
             Some(Shape::Array { element, .. }) => Some(element),
-            _ => ty.simple().filter(|ty| ty.is_vector()).map(|ty| Ty::of(ty.lane())),
+            // A vector's lanes have no padding between them.
+            _ => ty.simple().filter(|ty| ty.is_vector()).map(|ty| {
+                let count = ty.lane().bytes(self.types.data.pointer).into();
+                self.types.intern(Shape::Array { count, element: Ty::I8 })
+            }),
         }
     }
 

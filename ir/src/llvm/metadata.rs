@@ -3,7 +3,7 @@
 use super::Parser;
 use super::debug::Known;
 use super::error::Result;
-use crate::{Likelihood, Opcode, Value};
+use crate::{Block, Likelihood, Opcode, Value};
 use alloc::vec::Vec;
 
 /// The most intervals of a `!range` that are worth keeping.
@@ -46,7 +46,7 @@ impl<T> Numbered<T> {
     }
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Takes `!N = ...` or `!name = ...`. Gives the place of the list, if it is that of the module's flags.
     pub(super) fn metadata_definition(&mut self) -> Result<Option<u32>> {
         let (number, end) = self.src.digits(self.src.pos + 1);
@@ -155,12 +155,22 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Takes the kind of metadata that is attached to something, unless it asks for what cannot be made.
+    pub(super) fn attachment_kind(&mut self) -> Result<&'a [u8]> {
+        match (self.src.offset(), self.src.name(1)?) {
+            (at, b"absolute_symbol" | b"exclude" | b"kcfi_type" | b"pcsections") => {
+                self.src.unsupported(at, "metadata")
+            }
+            (_, kind) => Ok(kind),
+        }
+    }
+
     fn other_attachment(&mut self, first: Value) -> Result<()> {
-        let kind = self.src.name((self.src.peek() == b'!') as usize)?;
+        let kind = self.attachment_kind()?;
         let last = Value((self.f.value_count() as u32).wrapping_sub(1));
         match (kind, (last >= first && last != Value::NONE).then(|| self.f[last].opcode)) {
             (b"dbg", _) => self.locate(first)?,
-            (b"prof", Some(Opcode::Branch)) => {
+            (b"prof", Some(Opcode::Branch)) if self.body.block == Block::NONE => {
                 let node = self.node()?;
                 self.f.inst_mut(last).small = self.at(node, Self::branch_weights)?.to_field();
             }

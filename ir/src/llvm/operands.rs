@@ -1,4 +1,7 @@
 //! Operands in a function's body. Constant expressions become instructions where they do not fold.
+//!
+//! An operation on LLVM's `undef` must give what it gives for some one value, as `umin(undef, 5)` is at most 5. Ours
+//! promises less, like `poison`. So `undef` is read as zero, but where it is only moved about.
 
 use super::Parser;
 use super::body::Typed;
@@ -12,7 +15,7 @@ use alloc::{vec, vec::Vec};
 #[derive(Clone, Copy)]
 pub(super) enum Constant {
     Zero,
-    Undefined,
+    Poison,
     Null,
     False,
     True,
@@ -23,7 +26,7 @@ pub(super) enum Constant {
 
 keywords! {
     static CONSTANTS: Constant = {
-        "zeroinitializer" => Constant::Zero, "undef" | "poison" => Constant::Undefined, "null" => Constant::Null,
+        "zeroinitializer" | "undef" => Constant::Zero, "poison" => Constant::Poison, "null" => Constant::Null,
         "false" => Constant::False, "true" => Constant::True, "blockaddress" => Constant::BlockAddress,
         "dso_local_equivalent" | "no_cfi" => Constant::Wrapped,
     };
@@ -34,6 +37,12 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn operand(&mut self, ty: Ty) -> Result<Value> {
         if self.src.peek() == b'%' { self.local_value(ty) } else { self.constant(ty) }
+    }
+
+    /// Takes a value that goes into a phi or a vector as it is. Even there, a mask's lanes must be truth values.
+    pub(super) fn moved_operand(&mut self, ty: Ty) -> Result<Value> {
+        let is_mask = |ty: Type| ty.is_vector() && ty.lane() == Type::I1;
+        if !ty.simple().is_some_and(is_mask) && self.src.eat("undef") { self.unspecified(ty) } else { self.operand(ty) }
     }
 
     /// Takes a type and a value.
@@ -73,7 +82,7 @@ impl Parser<'_> {
     pub(super) fn constant_keyword(&mut self, ty: Ty) -> Option<Constant> {
         let start = self.src.pos;
         let found = self.src.keyword(&CONSTANTS).filter(|keyword| match keyword {
-            Constant::Zero | Constant::Undefined => true,
+            Constant::Zero | Constant::Poison => true,
             Constant::False | Constant::True => ty == Ty::I1,
             Constant::Null | Constant::BlockAddress | Constant::Wrapped => ty == Ty::PTR,
         });
@@ -105,7 +114,7 @@ impl Parser<'_> {
             Some(Constant::False) => Ok(self.f.int(Type::I1, 0)?),
             Some(Constant::True) => Ok(self.f.int(Type::I1, 1)?),
             Some(Constant::Zero) => self.each_member(ty, |parser, _, ty| parser.number(ty, 0)),
-            Some(Constant::Undefined) => self.each_member(ty, |parser, _, ty| parser.undefined_value(ty)),
+            Some(Constant::Poison) => self.unspecified(ty),
             Some(Constant::BlockAddress) => self.block_address().and_then(|label| self.address_of(label)),
             Some(Constant::Wrapped) => self.symbol().and_then(|symbol| self.address_of(symbol)),
             None => match ty.simple() {
@@ -128,8 +137,8 @@ impl Parser<'_> {
         Ok(self.f.symbol_addr(symbol, 0)?)
     }
 
-    pub(super) fn undefined_value(&mut self, ty: Type) -> Result<Value> {
-        Ok(self.f.constant(Inst::new(Opcode::ImplicitDef, ty, [0; 3]))?)
+    pub(super) fn unspecified(&mut self, ty: Ty) -> Result<Value> {
+        self.each_member(ty, |parser, _, ty| Ok(parser.f.constant(Inst::new(Opcode::ImplicitDef, ty, [0; 3]))?))
     }
 
     /// The constant whose store writes `bytes`.
@@ -168,7 +177,11 @@ impl Parser<'_> {
             return self.vector_of(ty, &vec![lane; ty.lanes() as usize]);
         }
         let mut lanes = Vec::with_capacity(ty.lanes() as usize);
-        self.vector_constant(ty, |parser, _| parser.constant(Ty::of(ty.lane())).map(|lane| lanes.push(lane)))?;
+        self.vector_constant(ty, |parser, _| {
+            let lane = Ty::of(ty.lane());
+            lanes.push(if parser.src.eat("undef") { parser.unspecified(lane) } else { parser.constant(lane) }?);
+            Ok(())
+        })?;
         self.vector_of(ty, &lanes)
     }
 

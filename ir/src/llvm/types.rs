@@ -138,7 +138,7 @@ impl<'a> Types<'a> {
         Ty(Ty::COMPOUND + self.compounds.len() as u32 - 1)
     }
 
-    fn intern(&mut self, shape: Shape<'a>) -> Ty {
+    pub fn intern(&mut self, shape: Shape<'a>) -> Ty {
         self.shapes.get(&shape).copied().unwrap_or_else(|| {
             let ty = self.add(shape, None);
             self.shapes.insert(shape, ty);
@@ -390,10 +390,10 @@ impl<'a> Parser<'a> {
                     whole.align_log2 = whole.align_log2.max(align_log2);
                     whole.has_buffer |= part.has_buffer;
                 }
-                whole.size = whole.size.next_multiple_of(1 << whole.align_log2);
                 if !packed {
                     whole.align_log2 = whole.align_log2.max(self.types.data.struct_align.ilog2() as u8);
                 }
+                whole.size = whole.size.next_multiple_of(1 << whole.align_log2);
             }
             _ => return self.wrong_type(self.src.offset(), ty, "a type with a size"),
         }

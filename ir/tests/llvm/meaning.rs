@@ -6,7 +6,7 @@ use tablature_ir::{Type, Value};
 
 #[test]
 fn each_function_gives_its_number() {
-    for (source, count) in [(MEANINGS, 19), (PRINTED, 1)] {
+    for (source, count) in [(MEANINGS, 21), (PRINTED, 1)] {
         let (module, functions) = read(source);
         let mut host = CLibrary::new(|_, _: &[u8]| ());
         let mut interpreter = Interpreter::new(&module, &functions, Options::new(Type::I64), &mut host).unwrap();

@@ -26,6 +26,25 @@ define i64 @sizes() {
   ret i64 %c
 }
 
+; gives 6
+define i64 @unpadded_lanes() {
+  ret i64 ptrtoint (ptr getelementptr (<4 x i24>, ptr null, i32 0, i32 2) to i64)
+}
+
+; gives 1
+define i64 @known_at_once() {
+  %literal = call i1 @llvm.is.constant.i32(i32 3)
+  %address = call i1 @llvm.is.constant.p0(ptr @table)
+  %allowed = call i1 @llvm.allow.runtime.check(metadata !"bounds")
+  %size = call i64 @llvm.objectsize.i64.p0(ptr null, i1 false, i1 false, i1 false)
+  %differ = xor i1 %literal, %address
+  %both = and i1 %literal, %allowed
+  %all = and i1 %differ, %both
+  %wide = zext i1 %all to i64
+  %sum = add i64 %wide, %size
+  ret i64 %sum
+}
+
 ; gives 305419895
 define i64 @fields() {
   %1 = getelementptr inbounds %outer, ptr @object, i64 0, i32 1, i32 1

@@ -36,7 +36,7 @@ fn faults_in_a_body() {
         ("call void ¦@missing()\n  ret void", "`@missing` is not defined"),
         ("call void ¦@llvm.made.up()\n  ret void", "the intrinsic `@llvm.made.up` is not supported"),
         ("¦%2 = call i32 @llvm.ctlz.i32(i32 %0)\n  ret void", "llvm.ctlz: the count of arguments is 1, must be 2"),
-        ("¦%2 = call i32 @llvm.ctlz.i32(i32 %0, i1 undef)\n  ret void", "llvm.ctlz: argument 2 is not a constant"),
+        ("¦%2 = call i32 @llvm.ctlz.i32(i32 %0, i1 poison)\n  ret void", "llvm.ctlz: argument 2 is not a constant"),
         ("¦%2 = call i32 @llvm.sin.i32(i32 %0)\n  ret void", "llvm.sin: argument 1 is `i32`, must be"),
         ("call ¦swiftcc void @f(i32 0)\n  ret void", "calling convention"),
         ("call void @f(i32 ¦inreg 0)\n  ret void", "the attribute `inreg` is not supported"),
@@ -48,6 +48,9 @@ fn faults_in_a_body() {
         ("%2 = ¦cleanuppad within none []", "the instruction `cleanuppad`"),
         ("¦%2 = load atomic i64, ptr null seq_cst, align 4\n  ret void", "less aligned than its size"),
         ("¦%2 = atomicrmw add ptr null, i32 1 seq_cst, align 1\n  ret void", "less aligned than its size"),
+        ("call void @llvm.trap() ¦\"trap-func-name\"=\"die\"\n  unreachable", "trap-func-name"),
+        ("fence acquire, ¦!pcsections !{}\n  ret void", "the metadata `!pcsections`"),
+        ("¦%2 = call i128 @llvm.lround.i128.f64(double 0.0)\n  ret void", "do not suit"),
         // This one is the verifier's.
         ("%2 = add i32 %0, 1\n  ¦%3 = fadd i32 %2, %2\n  ret void", "fadd"),
     ] {
@@ -67,7 +70,28 @@ fn faults_outside_bodies() {
         ("@a = global i64 ¦mul (i64 ptrtoint (ptr @a to i64), i64 2)", "linker"),
         ("@a = ¦addrspace(1) global i8 0", "address spaces"),
         ("@a = ¦ifunc void (), ptr @r", "`ifunc`"),
-        ("¦@a = alias i8, ptr @b\n@b = alias i8, ptr @a", "an alias must lead"),
+        ("¦@a = alias i8, ptr @b\n@b = alias i8, ptr @a", "within 200 steps"),
+        ("¦@a = alias i8, ptr @b\n@b = external global i8", "that this module defines"),
+        ("¦target datalayout = \"e-p:64:64:64:32\"", "an index narrower"),
+        ("¦target datalayout = \"e-pe:64:64\"", "flags and names"),
+        ("@a = external global i8, ¦!absolute_symbol !{}", "`!absolute_symbol`"),
+        ("@a = global i8 0, section \"a\", ¦!exclude !{}", "`!exclude`"),
+        ("define void @f() ¦!kcfi_type !{} { ret void }", "`!kcfi_type`"),
+        ("define void @f() ¦\"stack-probe-size\"=\"1024\" { ret void }", "stack-probe-size"),
+        ("define void @f() ¦\"aarch64-jump-table-hardening\" { ret void }", "hardening"),
+        (
+            "declare void @g() #0 define void @f() { call void ¦@g() ret void } attributes #0 = { \"dontcall-error\"=\"no\" }",
+            "`@g` is marked `dontcall-error`: `no`",
+        ),
+        (
+            "define private float @expf(float %x) { ¦%r = call float @llvm.exp.f32(float %x) ret float %r }",
+            "the private `@expf` hides",
+        ),
+        (
+            "$a = comdat any @a = weak global i8 0, comdat declare void @f()
+             @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } ¦{ i32 1, ptr @f, ptr @a }]",
+            "must be in the COMDAT",
+        ),
         ("@¦\"", "no end"),
         ("%t = type { %t }\n@a = global %t ¦zeroinitializer", "nest at most"),
         ("@a = global [4611686018427387904 x i16] ¦zeroinitializer", "2^62"),

@@ -69,6 +69,43 @@ fn weights_places_and_selectors_are_kept() {
     );
 }
 
+#[test]
+fn what_must_stay_with_another_global_stays_and_what_must_go_goes() {
+    let source = "$group = comdat nodeduplicate
+        @member = global i8 0, comdat($group)
+        @note = global i8 0, !associated !{ptr @member}
+        @copy = available_externally global i8 0
+        @llvm.global_dtors = appending global [2 x { i32, ptr, ptr }]
+            [{ i32, ptr, ptr } { i32 1, ptr @f, ptr @copy }, { i32, ptr, ptr } { i32 2, ptr @f, ptr @note }]
+        declare void @f()";
+    holds(source, &["@member used", "@note used", "destructor @f priority 2\n"]);
+    assert_eq!(read(source).0.destructors.len(), 1);
+}
+
+#[test]
+fn string_attributes_reach_the_features_and_the_protector() {
+    let source = r#"define void @f() ssp "stack-protector-buffer-size"="4" "use-soft-float"="true" "target-features"="+a" {
+        alloca [4 x i8] ret void }"#;
+    holds(source, &["features \"+a,+soft-float\"", "stackprotector"]);
+}
+
+#[test]
+fn c_functions_are_named_by_the_targets_types() {
+    let body = "define void @f() { call i64 @llvm.lround.i64.f64(double 0.0) call fp128 @llvm.sin.f128(fp128 poison) ret void }";
+    for (layout, names) in [
+        ("e-p:32:32", ["@llround(", "@sinf128("]),
+        ("e-i64:64", ["@lround(", "@sinl("]),
+        ("e-p270:32:32-f80:128", ["@lround(", "@sinf128("]),
+    ] {
+        holds(&format!("target datalayout = \"{layout}\" {body}"), &names);
+    }
+}
+
+#[test]
+fn a_struct_is_padded_to_the_layouts_least_alignment() {
+    holds("target datalayout = \"e-a:32\" @a = global [3 x { i8 }] zeroinitializer", &["align 4 = zero 12"]);
+}
+
 fn opcodes(body: &str) -> Vec<Opcode> {
     let (_, functions) =
         read(&format!("@g = global [9 x i64] zeroinitializer define void @f(ptr %p, i32 %i) {{ {body} ret void }}"));
