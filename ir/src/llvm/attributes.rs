@@ -198,7 +198,8 @@ keywords! {
         | "xray-instruction-threshold" | "sign-return-address" | "branch-target-enforcement" | "ptrauth-returns"
         | "zero-call-used-regs" | "cmse_nonsecure_entry" | "no_caller_saved_registers" | "save-fp"
         | "indirect-tls-seg-refs" | "aarch64-jump-table-hardening" | "ptrauth-indirect-gotos" | "loader-replaceable"
-        | "bss-section" | "data-section" | "rodata-section" | "relro-section" | "implicit-section-name" => Keyed::Refused,
+        | "bss-section" | "data-section" | "rodata-section" | "relro-section" | "implicit-section-name"
+            => Keyed::Refused,
         "cmse_nonsecure_call" | "no_callee_saved_registers" | "aarch64_pstate_sm_enabled" | "aarch64_pstate_sm_body"
         | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za"
         | "trap-func-name" => Keyed::AlwaysRefused,

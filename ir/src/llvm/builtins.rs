@@ -5,7 +5,7 @@ use super::body::Typed;
 use super::error::Result;
 use super::intrinsics::Site;
 use super::types::Ty;
-use crate::{Flags, Inst, Mem, Opcode, Type, Value};
+use crate::{Flags, Mem, Opcode, Type, Value};
 use arrayvec::ArrayVec;
 use tablature_isa::INTRINSICS;
 use tablature_isa::builtins::{Builtin, BuiltinCall, BuiltinParam};
@@ -53,8 +53,7 @@ impl Parser<'_> {
         if let Some(pointer) = pointer {
             for index in 0..call.results as usize {
                 let to = self.add_offset(pointer, (index as u32 * call.result.bits() / 8).into(), Flags::empty())?;
-                let store = Inst::binary(Opcode::Store, Type::VOID, self.member(made, index), to);
-                self.emit(store.with_small(Mem::aligned(8).to_field()))?;
+                self.write(self.member(made, index), to, Mem::aligned(8))?;
             }
         }
         match (pointer.is_some() || ty == Ty::VOID, result) {
@@ -90,6 +89,6 @@ impl Parser<'_> {
         if inst.opcode == Opcode::Bitcast && self.f[inst.arg(0)].ty == param.ty {
             return Ok(inst.arg(0));
         }
-        self.emit(Inst::unary(Opcode::Bitcast, param.ty, value))
+        self.convert(Opcode::Bitcast, param.ty, value)
     }
 }

@@ -6,7 +6,7 @@ use super::Parser;
 use super::body::Typed;
 use super::error::Result;
 use super::intrinsics::Site;
-use crate::{Bytes, Inst, IntCond, Mem, Opcode, Type, Value};
+use crate::{Inst, IntCond, Mem, Opcode, Type, Value};
 
 /// The most words that are moved without a loop.
 const MAX_UNROLLED: u64 = 16;
@@ -55,15 +55,15 @@ impl Parser<'_> {
 
     /// The offset is a multiple of the piece's size.
     fn move_piece(&mut self, Bulk { to, from, mem }: Bulk, ty: Type, offset: Value) -> Result<()> {
-        let mem = mem.with_align((mem.align() | (ty.bits() / 8)).into()).to_field();
+        let mem = mem.with_align((mem.align() | (ty.bits() / 8)).into());
         let piece = if self.f[from].ty == Type::PTR {
             let source = self.op_address(from, offset)?;
-            self.emit(Inst::new(Opcode::Load, ty, [source.0, Bytes::NONE.0, 0]).with_small(mem))?
+            self.read(ty, source, mem)?
         } else {
             self.resize(Opcode::ZExt, ty, from)?
         };
         let target = self.op_address(to, offset)?;
-        self.emit(Inst::binary(Opcode::Store, Type::VOID, piece, target).with_small(mem)).map(drop)
+        self.write(piece, target, mem).map(drop)
     }
 
     fn move_in_loop(&mut self, bulk: Bulk, ty: Type, start: Value, end: Value) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Calls, inline assembly, and exceptions.
+//! Calls and signatures.
 //!
 //! An aggregate is passed as its scalars. Each call gets a signature of its own, from what the call and its callee's
 //! header say together.
@@ -6,30 +6,14 @@
 use super::Parser;
 use super::attributes::{Group, ParamAttributes};
 use super::body::Typed;
-use super::cursor::unescape;
 use super::error::{Quoted, Result};
 use super::globals::GlobalId;
 use super::types::{Shape, Ty};
-use crate::{
-    AsmFlags, Attributes, Bytes, CallKind, Case, Convention, Inst, Opcode, Param, Passing, Signature, Type, Value,
-};
-use alloc::vec::Vec;
+use crate::{Attributes, CallKind, Convention, Inst, Opcode, Param, Passing, Signature, Type};
 
 /// The attributes of a callee that matter to its callers.
 const OF_CALLEE: Attributes =
     Attributes::NO_RETURN.union(Attributes::RETURNS_TWICE).union(Attributes::COLD).union(Attributes::NO_UNWIND);
-
-/// In the `cleanup` field of a landing pad: it runs cleanups.
-const CLEANUP: u32 = 1;
-/// In the same field: after its catches, it has a filter that lets no exception through.
-const FILTER: u32 = 2;
-
-keywords! {
-    static ASM_FLAGS: AsmFlags = {
-        "sideeffect" => AsmFlags::SIDE_EFFECTS, "alignstack" => AsmFlags::ALIGN_STACK,
-        "inteldialect" => AsmFlags::ALTERNATE_SYNTAX,
-    };
-}
 
 impl Parser<'_> {
     /// Appends the scalars of a value to the scratch values.
@@ -108,22 +92,6 @@ impl Parser<'_> {
     pub(super) fn param_count(&mut self) -> Result<u16> {
         u16::try_from(self.body.scratch.params.len())
             .or_else(|_| self.src.fail("a function may take at most 65,535 scalars"))
-    }
-
-    /// Emits an instruction whose results make up a `ty`.
-    #[inline]
-    pub(super) fn emit_results(&mut self, mut inst: Inst, ty: Ty) -> Result<Typed> {
-        if let Some(simple) = ty.simple() {
-            inst.ty = simple;
-            return Ok(Typed { ty, value: self.emit(inst)? });
-        }
-        inst.ty = self.scalars(ty)?.next().map_or(Type::VOID, |first| self.types.scalars[first].0);
-        let first = self.emit(inst)?;
-        let value = self.each_member(ty, |parser, index, ty| match index {
-            0 => Ok(first),
-            _ => parser.emit(Inst::new(Opcode::Result, ty, [first.0, index as u32, 0])),
-        })?;
-        Ok(Typed { ty, value })
     }
 
     /// Takes what follows `call` or `invoke`, up to the latter's labels.
@@ -254,145 +222,5 @@ impl Parser<'_> {
                 _ => return Ok(flags),
             }
         }
-    }
-
-    /// Takes what follows `asm`.
-    fn inline_assembly(&mut self, kind: CallKind) -> Result<Inst> {
-        let mut flags = AsmFlags::empty();
-        while let Some(flag) = self.src.keyword(&ASM_FLAGS) {
-            flags |= flag;
-        }
-        if self.src.sees("unwind") && kind == CallKind::Invoke {
-            return self.src.fail("inline assembly that unwinds into a landing pad is not supported");
-        }
-        self.src.eat("unwind");
-        let template = self.f.add_bytes(&unescape(self.src.string()?))?;
-        self.src.expect(b',')?;
-        let constraints = self.f.add_bytes(&unescape(self.src.string()?))?;
-        self.arguments(None)?;
-        self.call_attributes()?;
-        let words = [self.f.add_values(&self.body.scratch.values)?.0, template.0, constraints.0];
-        Ok(Inst::new(Opcode::InlineAsm, Type::VOID, words).with_small(flags.bits()))
-    }
-
-    /// Takes what follows `callbr`. The assembly gets one more result, which says where to go on.
-    pub(super) fn assembly_goto(&mut self) -> Result<Typed> {
-        let ty = self.param_attributes().and_then(|_| self.ty())?;
-        self.src.expect_word("asm")?;
-        let mut inst = self.inline_assembly(CallKind::Invoke)?;
-        self.src.expect_word("to")?;
-        let (next, mut cases) = (self.label()?, Vec::new());
-        self.src.expect(b'[')?;
-        while self.src.next_item(cases.is_empty(), b']')? {
-            cases.push(Case { value: cases.len() as i64 + 1, block: self.label()? });
-        }
-        if self.f.bytes(Bytes(inst.words[2])).iter().filter(|&&sign| sign == b'!').count() != cases.len() {
-            return self.src.fail_at(self.body.place(), "each label of a `callbr` needs a constraint `!i`");
-        }
-        let types: Vec<Type> = match ty.simple() {
-            Some(ty) => Vec::from_iter(Some(ty).filter(|&ty| ty != Type::VOID)),
-            None => self.scalars(ty)?.map(|scalar| self.types.scalars[scalar].0).collect(),
-        };
-        let count = types.len();
-        inst.small |= AsmFlags::SIDE_EFFECTS.bits();
-        let all = self.types.tuple(types.into_iter().chain([Type::I32]));
-        let results = self.emit_results(inst, all)?;
-        let words = [self.member(results, count).0, self.f.add_cases(&cases)?.0, next.0];
-        self.terminate(Inst::new(Opcode::Switch, Type::VOID, words))?;
-        Ok(Typed { ty, value: if ty.simple().is_some() { self.member(results, 0) } else { results.value } })
-    }
-
-    /// Takes the arguments of an intrinsic that reads or writes the register that its metadata names.
-    pub(super) fn named_register(&mut self, result: Ty) -> Result<Typed> {
-        self.src.expect(b'(')?;
-        self.src.expect_word("metadata")?;
-        let (at, node) = (self.src.offset(), self.node()?);
-        let name = self.at(node, |parser| {
-            parser.open_tuple()?;
-            parser.src.expect(b'!')?;
-            parser.src.string()
-        })?;
-        if !name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_:".contains(byte)) {
-            return self.src.fail_at(at, "this is not the name of a register");
-        }
-        let written =
-            if result == Ty::VOID { Some(self.src.expect(b',').and_then(|()| self.simple())?.1) } else { None };
-        self.src.expect(b')')?;
-        self.call_attributes()?;
-        let sign: &[u8] = if written.is_some() { b"" } else { b"=" };
-        let constraint = [sign, b"{@register:", &name.to_ascii_lowercase(), b"}"].concat();
-        let words =
-            [self.f.add_values(written.as_slice())?.0, self.f.add_bytes(&[])?.0, self.f.add_bytes(&constraint)?.0];
-        self.emit_results(
-            Inst::new(Opcode::InlineAsm, Type::VOID, words).with_small(AsmFlags::SIDE_EFFECTS.bits()),
-            result,
-        )
-    }
-
-    pub(super) fn invoke(&mut self) -> Result<Typed> {
-        let (first, result) = (self.f.value_count() as u32, self.call(CallKind::Invoke)?);
-        let calls = (first..self.f.value_count() as u32).map(|value| &self.f[Value(value)]);
-        let invokes = calls.filter(|inst| inst.opcode == Opcode::Call && inst.small == CallKind::Invoke as u16).count();
-        if invokes == 0 {
-            return self.src.fail_at(self.body.place(), "`invoke` of an intrinsic or of assembly is not supported");
-        }
-        self.src.expect_word("to")?;
-        let normal = self.label()?;
-        self.src.expect_word("unwind")?;
-        let pad = self.label()?;
-        self.terminate(Inst::new(Opcode::Invoked, Type::VOID, [normal.0, pad.0, 0])).map(|_| result)
-    }
-
-    /// Takes the type of an exception with its selector.
-    fn exception_type(&mut self) -> Result<Ty> {
-        let (at, ty) = (self.src.offset(), self.ty()?);
-        let scalars = self.scalars(ty)?;
-        match self.types.scalars[scalars] {
-            [(Type::PTR, _), (Type::I32, _)] => Ok(ty),
-            _ => self.wrong_type(at, ty, "`{ ptr, i32 }`"),
-        }
-    }
-
-    /// Checks what a clause at `at` names.
-    fn exception_name(&mut self, at: u32, value: Value) -> Result<Value> {
-        if self.f[value].opcode == Opcode::SymbolAddr || self.f.as_const(value) == Some(0) {
-            return Ok(value);
-        }
-        self.src.fail_at(at, "a type of exception must be a global or `null`")
-    }
-
-    pub(super) fn landing_pad(&mut self) -> Result<Typed> {
-        let ty = self.exception_type()?;
-        let mut kinds = if self.src.eat("cleanup") { CLEANUP } else { 0 };
-        let mut catches = Vec::new();
-        loop {
-            let at = self.src.offset();
-            if self.src.eat("catch") {
-                let caught = self.value_of(Ty::PTR).and_then(|caught| self.exception_name(at, caught))?;
-                catches.extend(Some(caught).filter(|_| kinds & FILTER == 0));
-            } else if self.src.eat("filter") {
-                let allowed = self.typed()?;
-                match self.layout(allowed.ty)?.members as usize {
-                    0 => kinds |= FILTER,
-                    count if kinds & FILTER == 0 => {
-                        catches.push(self.f.int(Type::PTR, count as i64)?);
-                        for index in 0..count {
-                            catches.push(self.exception_name(at, self.member(allowed, index))?);
-                        }
-                    }
-                    _ => {}
-                }
-            } else {
-                break;
-            }
-        }
-        let list = self.f.add_values(&catches)?;
-        self.emit_results(Inst::new(Opcode::LandingPad, Type::PTR, [list.0, kinds, 0]), ty)
-    }
-
-    pub(super) fn resume(&mut self) -> Result<Typed> {
-        let ty = self.exception_type()?;
-        let pair = Typed { ty, value: self.operand(ty)? };
-        self.terminate(Inst::binary(Opcode::Resume, Type::VOID, self.member(pair, 0), self.member(pair, 1)))
     }
 }

@@ -293,4 +293,13 @@ impl Parser<'_> {
         }
         Ok(word)
     }
+
+    /// Takes a constant address.
+    pub(super) fn symbol_and_offset(&mut self) -> Result<(Symbol, i64)> {
+        let at = self.src.offset();
+        match self.static_word(Ty::PTR)? {
+            Word { symbol: Some(symbol), minus: None, addend } => Ok((symbol, addend)),
+            _ => self.src.fail_at(at, "expected the address of a global"),
+        }
+    }
 }

@@ -1,15 +1,13 @@
-//! Intrinsics that have no opcode: calls of C functions, and short sequences of other instructions.
+//! Intrinsics that have no opcode, as short sequences of other instructions.
 
 use super::Parser;
 use super::body::Typed;
 use super::error::Result;
 use super::intrinsics::Site;
-use crate::{Attributes, Bytes, Flags, FloatCond, Inst, IntCond, Mem, Opcode, Param, Passing, Signature};
-use crate::{SlotLayout, Symbol, Type, Value};
-use alloc::{format, vec::Vec};
+use crate::{Flags, FloatCond, IntCond, Mem, Opcode};
+use crate::{Type, Value};
+use alloc::vec::Vec;
 use tablature_isa::generic::intrinsics as row;
-
-const MAX_SELECTORS: usize = 1024;
 
 /// The widths of a float's exponent and of what lies below it.
 fn float_fields(ty: Type) -> (u32, u32) {
@@ -28,130 +26,6 @@ fn power(ty: Type, exponent: u128) -> u128 {
 }
 
 impl Parser<'_> {
-    pub(super) fn op(&mut self, opcode: Opcode, lhs: Value, rhs: Value) -> Result<Value> {
-        self.binary(opcode, Flags::empty(), lhs, rhs)
-    }
-
-    pub(super) fn op_number(&mut self, opcode: Opcode, lhs: Value, bits: u128) -> Result<Value> {
-        let rhs = self.number(self.f[lhs].ty, bits as i128)?;
-        self.op(opcode, lhs, rhs)
-    }
-
-    fn convert(&mut self, opcode: Opcode, ty: Type, source: Value) -> Result<Value> {
-        self.emit(Inst::unary(opcode, ty, source))
-    }
-
-    pub(super) fn test(&mut self, condition: IntCond, lhs: Value, rhs: Value) -> Result<Value> {
-        Ok(self.compare(Opcode::ICmp, Flags::empty(), condition as u16, lhs, rhs)?.value)
-    }
-
-    fn choose(&mut self, condition: Value, if_true: Value, if_false: Value) -> Result<Value> {
-        self.emit(Inst::new(Opcode::Select, self.f[if_true].ty, [condition.0, if_true.0, if_false.0]))
-    }
-
-    fn read(&mut self, ty: Type, pointer: Value, align: u64) -> Result<Value> {
-        self.emit(Inst::new(Opcode::Load, ty, [pointer.0, Bytes::NONE.0, 0]).with_small(Mem::aligned(align).to_field()))
-    }
-
-    /// A lane of a vector, or a scalar itself.
-    fn lane(&mut self, of: Value, lane: u32) -> Result<Value> {
-        let ty = self.f[of].ty;
-        if !ty.is_vector() {
-            return Ok(of);
-        }
-        let index = self.f.int(Type::I32, lane as i64)?;
-        self.emit(Inst::binary(Opcode::ExtractElement, ty.lane(), of, index))
-    }
-
-    /// The address of a new slot that can hold any lane.
-    fn spare_slot(&mut self) -> Result<Value> {
-        let align = self.types.data.align(Type::F128) as u32;
-        let slot = self.f.add_slot(SlotLayout { size: 16, align })?;
-        Ok(self.f.add(Inst::new(Opcode::StackAddr, Type::PTR, [slot.0, 0, 0]))?)
-    }
-
-    fn call_c(&mut self, name: &str, result: Type, args: &[Value]) -> Result<Value> {
-        let param = |ty: Type| Param::new(ty).with(if ty == Type::I32 { Passing::SIGN_EXT } else { Passing::empty() });
-        let params: Vec<Param> = args.iter().map(|&arg| param(self.f[arg].ty)).collect();
-        let results = [Param::new(result)];
-        let mut signature = Signature::new(&params, &results[..(result != Type::VOID) as usize]);
-        signature.attributes = Attributes::NO_UNWIND;
-        let callee = self.library_function(name).and_then(|symbol| self.address_of(symbol))?;
-        let words = [callee.0, self.f.add_values(args)?.0, self.f.add_signature(&signature)?.0];
-        self.emit(Inst::new(Opcode::Call, result, words))
-    }
-
-    /// Calls the C function that does what an intrinsic does, once for each lane.
-    pub(super) fn library_call(&mut self, site: &Site) -> Result<Typed> {
-        let shape = self.f[site.args[0]].ty;
-        let known = |ty: Type| ty.lane().is_float() || ty.lane().is_int();
-        if !shape.lane().is_float() || !site.args.iter().all(|&arg| known(self.f[arg].ty)) {
-            return self.misused();
-        }
-        let mut lanes = Vec::new();
-        for lane in 0..shape.lanes() {
-            let args: Result<Vec<Value>> = site.args.iter().map(|&arg| self.lane(arg, lane)).collect();
-            lanes.push(self.library_lane(site, args?)?);
-        }
-        let value = self.each_member(site.result, |parser, index, ty| {
-            let mut parts = Vec::new();
-            for results in &lanes {
-                let Some(&part) = results.get(index) else { return parser.misused() };
-                parts.push(match (parser.f[part].ty, ty.lane()) {
-                    (from, to) if from.is_int() && to.is_int() => parser.resize(Opcode::SExt, to, part)?,
-                    (Type::F32, Type::F16) => parser.convert(Opcode::FpTrunc, Type::F16, part)?,
-                    (_, to) => parser.checked(to, part)?.value,
-                });
-            }
-            if ty.is_vector() { parser.with_list(Opcode::BuildVector, ty, &parts) } else { Ok(parts[0]) }
-        })?;
-        Ok(Typed { ty: site.result, value })
-    }
-
-    fn library_lane(&mut self, site: &Site, mut args: Vec<Value>) -> Result<Vec<Value>> {
-        for arg in &mut args {
-            *arg = match self.f[*arg].ty {
-                Type::F16 => self.convert(Opcode::FpExt, Type::F32, *arg)?,
-                ty if ty.is_int() && ty.bits() > 32 => return self.misused(),
-                ty if ty.is_int() => self.resize(Opcode::SExt, Type::I32, *arg)?,
-                _ => *arg,
-            };
-        }
-        let (ty, long) = (self.f[args[0]].ty, self.types.data.pointer);
-        let bits = site.result.simple().filter(|ty| ty.lane().is_int()).map_or(0, Type::lane_bits);
-        let stem = match site.intrinsic.name().trim_start_matches("llvm.") {
-            _ if bits > 64 => return self.misused(),
-            "lround" if bits > long.bits() => "llround",
-            "lrint" if bits > long.bits() => "llrint",
-            stem => stem,
-        };
-        let (suffix, mode) = match ty {
-            Type::F32 => ("f", "sf"),
-            Type::F64 => ("", "df"),
-            Type::F80 => ("l", "xf"),
-            _ => (if self.types.data.long_double() == ty { "l" } else { "f128" }, "tf"),
-        };
-        let name = if stem == "powi" { format!("__powi{mode}2") } else { format!("{stem}{suffix}") };
-        // Its own result, and those that it gives through pointers.
-        let (result, written): (Type, &[Type]) = match stem {
-            "lround" | "lrint" => (long, &[]),
-            "llround" | "llrint" => (Type::I64, &[]),
-            "frexp" => (ty, &[Type::I32]),
-            "modf" => (ty, &[ty]),
-            "sincos" => (Type::VOID, &[ty, ty]),
-            _ => (ty, &[]),
-        };
-        let given = args.len();
-        for _ in written {
-            args.push(self.spare_slot()?);
-        }
-        let mut results = Vec::from_iter(Some(self.call_c(&name, result, &args)?).filter(|_| result != Type::VOID));
-        for (&ty, &slot) in written.iter().zip(&args[given..]) {
-            results.push(self.read(ty, slot, self.types.data.align(ty))?);
-        }
-        Ok(results)
-    }
-
     /// Expands the intrinsic that is named at `at`.
     pub(super) fn expand(&mut self, at: u32, site: &Site) -> Result<Typed> {
         let (id, args) = (site.intrinsic.id(), &site.args[..]);
@@ -170,7 +44,7 @@ impl Parser<'_> {
             _ if is(row::LoadRelative) && second.is_int() => {
                 let offset = self.resize(Opcode::SExt, self.types.data.pointer, args[1])?;
                 let entry = self.op_address(args[0], offset)?;
-                let distance = self.read(Type::I32, entry, 4)?;
+                let distance = self.read(Type::I32, entry, Mem::aligned(4))?;
                 let distance = self.resize(Opcode::SExt, self.types.data.pointer, distance)?;
                 self.op_address(args[0], distance)?
             }
@@ -222,29 +96,6 @@ impl Parser<'_> {
             _ => return self.src.unsupported(at, "intrinsic"),
         };
         self.checked(ty, value)
-    }
-
-    /// The selector that a landing pad gives for a type of exception.
-    fn selector(&mut self, caught: Value) -> Result<Value> {
-        let caught = match self.f[caught] {
-            inst if inst.opcode == Opcode::SymbolAddr => Some(Symbol(inst.words[0])),
-            _ if self.f.as_const(caught) == Some(0) => None,
-            _ => return self.misused(),
-        };
-        let index = self.f.selectors.iter().position(|&known| known == caught).unwrap_or(self.f.selectors.len());
-        if index == MAX_SELECTORS {
-            return self
-                .src
-                .fail_at(self.body.place(), format_args!("a function may catch at most {MAX_SELECTORS} types"));
-        }
-        if index == self.f.selectors.len() {
-            self.f.selectors.push(caught)?;
-        }
-        Ok(self.f.int(Type::I32, index as i64 + 1)?)
-    }
-
-    pub(super) fn op_address(&mut self, base: Value, offset: Value) -> Result<Value> {
-        self.emit(Inst::binary(Opcode::PtrAdd, Type::PTR, base, offset))
     }
 
     /// An operation on two floats, with a NaN replaced by the other.
@@ -305,12 +156,6 @@ impl Parser<'_> {
         self.vector_of(ty, &lanes?)
     }
 
-    fn pick(&mut self, ty: Type, first: Value, second: Value, source: impl Fn(u32) -> u32) -> Result<Value> {
-        let mask: Vec<u8> = (0..ty.lanes()).flat_map(|lane| (source(lane) as u16).to_le_bytes()).collect();
-        let mask = self.f.add_bytes(&mask)?;
-        self.emit(Inst::new(Opcode::ShuffleVector, ty, [first.0, second.0, mask.0]))
-    }
-
     /// A masked access, lane by lane and with no branch: a lane that is off goes to a spare slot instead.
     fn masked(&mut self, site: &Site, stores: bool) -> Result<Value> {
         // Before LLVM 22, the alignment was an argument after the address.
@@ -333,10 +178,10 @@ impl Parser<'_> {
             let on = self.lane(mask, lane)?;
             let pointer = self.choose(on, wanted, spare)?;
             if stores {
-                let store = Inst::binary(Opcode::Store, Type::VOID, self.lane(data, lane)?, pointer);
-                last = self.emit(store.with_small(Mem::aligned(align).to_field()))?;
+                let stored = self.lane(data, lane)?;
+                last = self.write(stored, pointer, Mem::aligned(align))?;
             } else {
-                lanes.push(self.read(ty.lane(), pointer, align)?);
+                lanes.push(self.read(ty.lane(), pointer, Mem::aligned(align))?);
             }
         }
         if stores {

@@ -1,11 +1,10 @@
-//! The dispatch on an instruction's name; arithmetic, casts, vectors, aggregates and the ends of blocks.
+//! The dispatch on an instruction's name; flags, arithmetic, comparisons and casts.
 
 use super::Parser;
 use super::body::Typed;
 use super::error::Result;
 use super::types::Ty;
-use crate::{Block, CallKind, Case, Flags, FloatCond, Inst, IntCond, Opcode, Traits, Type, Value};
-use alloc::vec::Vec;
+use crate::{CallKind, Flags, FloatCond, Inst, IntCond, Opcode, Type, Value};
 
 #[derive(Clone, Copy)]
 pub(super) enum Operation {
@@ -224,18 +223,6 @@ impl Parser<'_> {
         if result.ty == ty { Ok(result.value) } else { self.other_type(at, result.ty, ty) }
     }
 
-    #[inline(always)]
-    pub(super) fn is_literal(&self, value: Value) -> bool {
-        matches!(self.f[value].opcode, Opcode::Const | Opcode::FConst | Opcode::WideConst)
-    }
-
-    /// Emits an operation on two values of its result's type, with a constant on the right if it may go there.
-    pub(super) fn binary(&mut self, opcode: Opcode, flags: Flags, lhs: Value, rhs: Value) -> Result<Value> {
-        let swap = self.is_literal(lhs) && opcode.traits().contains(Traits::COMMUTES);
-        let (lhs, rhs) = if swap { (rhs, lhs) } else { (lhs, rhs) };
-        self.emit(Inst::binary(opcode, self.f[lhs].ty, lhs, rhs).with_flags(flags))
-    }
-
     #[inline]
     fn condition(&mut self, opcode: Opcode) -> Result<(Flags, u16)> {
         if opcode == Opcode::ICmp {
@@ -247,23 +234,6 @@ impl Parser<'_> {
         let Some(condition) = condition else { return self.src.expected("a condition") };
         self.src.advance(word.len());
         Ok((flags, condition as u16))
-    }
-
-    pub(super) fn compare(
-        &mut self,
-        opcode: Opcode,
-        flags: Flags,
-        condition: u16,
-        lhs: Value,
-        rhs: Value,
-    ) -> Result<Typed> {
-        let (lhs, rhs, condition) = match self.is_literal(lhs) {
-            false => (lhs, rhs, condition),
-            true if opcode == Opcode::ICmp => (rhs, lhs, IntCond::from_field(condition as u32).swapped() as u16),
-            true => (rhs, lhs, FloatCond::from_field(condition as u32).swapped() as u16),
-        };
-        let ty = self.f[lhs].ty.with_lane(Type::I1).unwrap_or(Type::I1);
-        Ok(Typed::of(ty, self.emit(Inst::binary(opcode, ty, lhs, rhs).with_small(condition).with_flags(flags))?))
     }
 
     fn unary(&mut self, opcode: Opcode) -> Result<Typed> {
@@ -317,187 +287,15 @@ impl Parser<'_> {
         }
     }
 
-    /// An integer cut to the type `to`, or widened to it by `extend`.
-    pub(super) fn resize(&mut self, extend: Opcode, to: Type, source: Value) -> Result<Value> {
-        let from = self.f[source].ty;
-        match self.f.as_const(source) {
-            _ if from == to => Ok(source),
-            Some(bits) if from.is_int() && extend == Opcode::ZExt => {
-                self.number(to, (bits as u64 & u64::MAX >> (64 - from.bits())) as i128)
-            }
-            _ => self.emit(Inst::unary(
-                if to.lane_bits() < from.lane_bits() { Opcode::Trunc } else { extend },
-                to,
-                source,
-            )),
-        }
-    }
-
     fn select(&mut self) -> Result<Typed> {
         let (_, condition) = self.simple()?;
         self.src.expect(b',')?;
         let if_true = self.typed()?;
         self.src.expect(b',')?;
         let if_false = Typed { ty: if_true.ty, value: self.value_of(if_true.ty)? };
-        let value = self.each_member(if_true.ty, |parser, index, ty| {
-            let words = [condition.0, parser.member(if_true, index).0, parser.member(if_false, index).0];
-            parser.emit(Inst::new(Opcode::Select, ty, words))
+        let value = self.each_member(if_true.ty, |parser, index, _| {
+            parser.choose(condition, parser.member(if_true, index), parser.member(if_false, index))
         })?;
         Ok(Typed { ty: if_true.ty, value })
-    }
-
-    fn vector_operation(&mut self, operation: Operation) -> Result<Typed> {
-        let (at, ty) = (self.src.offset(), self.simple_type()?);
-        if !ty.is_vector() {
-            return self.wrong_type(at, Ty::of(ty), "a vector");
-        }
-        let vector = self.moved_operand(Ty::of(ty))?;
-        self.src.expect(b',')?;
-        let inst = match operation {
-            ExtractElement => Inst::binary(Opcode::ExtractElement, ty.lane(), vector, self.simple()?.1),
-            InsertElement => {
-                let element = self.value_of(Ty::of(ty.lane()))?;
-                self.src.expect(b',')?;
-                Inst::new(Opcode::InsertElement, ty, [vector.0, element.0, self.simple()?.1.0])
-            }
-            _ => {
-                let second = self.expect_type(Ty::of(ty)).and_then(|()| self.moved_operand(Ty::of(ty)))?;
-                self.src.expect(b',')?;
-                self.shuffle(ty, vector, second)?
-            }
-        };
-        Ok(Typed::of(inst.ty, self.emit(inst)?))
-    }
-
-    /// Takes a shuffle's mask.
-    fn shuffle(&mut self, from: Type, first: Value, second: Value) -> Result<Inst> {
-        let (at, mask_type) = (self.src.offset(), self.simple_type()?);
-        let ty = mask_type.with_lane(from.lane()).filter(|ty| ty.is_vector() && mask_type.lane() == Type::I32);
-        let Some(ty) = ty else { return self.wrong_type(at, Ty::of(mask_type), "a vector of `i32`") };
-        let mut mask = alloc::vec![u16::MAX; ty.lanes() as usize];
-        if self.src.eat("zeroinitializer") {
-            mask.fill(0);
-        } else if !self.src.eat("poison") && !self.src.eat("undef") {
-            self.vector_constant(mask_type, |parser, lane| {
-                if !parser.src.eat("poison") && !parser.src.eat("undef") {
-                    match (parser.src.offset(), parser.src.number()?) {
-                        (_, index) if index < 2 * from.lanes() as u64 => mask[lane as usize] = index as u16,
-                        (at, _) => return parser.src.fail_at(at, "this lane is past the end of both vectors"),
-                    }
-                }
-                Ok(())
-            })?;
-        }
-        // LLVM's spelling of a splat.
-        let inserted = self.f[first];
-        if inserted.opcode == Opcode::InsertElement
-            && self.f.as_const(inserted.arg(2)) == Some(0)
-            && mask.iter().all(|&lane| lane == 0 || lane == u16::MAX)
-        {
-            return Ok(Inst::unary(Opcode::Splat, ty, inserted.arg(1)));
-        }
-        let bytes: Vec<u8> = mask.iter().flat_map(|lane| lane.to_le_bytes()).collect();
-        Ok(Inst::new(Opcode::ShuffleVector, ty, [first.0, second.0, self.f.add_bytes(&bytes)?.0]))
-    }
-
-    /// Takes the indices into an aggregate, and gives the type there and the index of its first scalar.
-    fn member_path(&mut self, mut ty: Ty) -> Result<(Ty, usize)> {
-        self.src.expect(b',')?;
-        let mut first = 0;
-        loop {
-            let (at, index) = (self.src.offset(), self.src.number()?);
-            let field = self.field(at, ty, index)?;
-            (ty, first) = (field.ty, first + field.member as usize);
-            if !self.src.more() {
-                return Ok((ty, first));
-            }
-        }
-    }
-
-    fn extract_value(&mut self) -> Result<Typed> {
-        let whole = self.typed()?;
-        let (ty, first) = self.member_path(whole.ty)?;
-        let value = if ty.simple().is_some() { self.member(whole, first) } else { Value(whole.value.0 + first as u32) };
-        Ok(Typed { ty, value })
-    }
-
-    fn insert_value(&mut self) -> Result<Typed> {
-        let whole = self.typed()?;
-        self.src.expect(b',')?;
-        let (at, part) = (self.src.offset(), self.typed()?);
-        let (ty, first) = self.member_path(whole.ty)?;
-        if ty != part.ty {
-            return self.other_type(at, part.ty, ty);
-        }
-        let value = self.each_member(whole.ty, |parser, index, _| Ok(parser.member(whole, index)))?;
-        self.set_members(value.index() + first, part)?;
-        Ok(Typed { ty: whole.ty, value })
-    }
-
-    fn branch(&mut self) -> Result<Typed> {
-        if self.src.peek() == b'l' {
-            let target = self.label()?;
-            return self.terminate(Inst::new(Opcode::Jump, Type::VOID, [target.0, 0, 0]));
-        }
-        let condition = self.value_of(Ty::I1)?;
-        self.src.expect(b',')?;
-        let if_true = self.label()?;
-        self.src.expect(b',')?;
-        let if_false = self.label()?;
-        self.terminate(Inst::new(Opcode::Branch, Type::VOID, [condition.0, if_true.0, if_false.0]))
-    }
-
-    fn switch(&mut self) -> Result<Typed> {
-        let (at, (ty, subject)) = (self.src.offset(), self.simple()?);
-        if !ty.is_int() {
-            return self.wrong_type(at, Ty::of(ty), "an integer");
-        }
-        self.src.expect(b',')?;
-        let default = self.label()?;
-        self.src.expect(b'[')?;
-        self.body.scratch.cases.clear();
-        // A wide value is compared with each case, and the switch is on the number of the one that is equal.
-        let wide = ty.bits() > 64;
-        let mut chosen = if wide { self.f.int(Type::I32, -1)? } else { subject };
-        while !self.src.take(b']') {
-            self.expect_type(Ty::of(ty))?;
-            let value = if wide {
-                let (case, number) = (self.operand(Ty::of(ty))?, self.body.scratch.cases.len() as i64);
-                let equal = self.compare(Opcode::ICmp, Flags::empty(), IntCond::Eq as u16, subject, case)?.value;
-                let words = [equal.0, self.f.int(Type::I32, number)?.0, chosen.0];
-                chosen = self.emit(Inst::new(Opcode::Select, Type::I32, words))?;
-                number
-            } else {
-                self.static_number(Ty::of(ty))?
-            };
-            self.src.expect(b',')?;
-            let block = self.label()?;
-            self.body.scratch.cases.push(Case { value, block });
-        }
-        let cases = self.f.add_cases(&self.body.scratch.cases)?;
-        self.terminate(Inst::new(Opcode::Switch, Type::VOID, [chosen.0, cases.0, default.0]))
-    }
-
-    fn indirect_branch(&mut self) -> Result<Typed> {
-        let address = self.value_of(Ty::PTR)?;
-        self.src.expect(b',')?;
-        self.src.expect(b'[')?;
-        let mut targets: Vec<Block> = Vec::new();
-        while self.src.next_item(targets.is_empty(), b']')? {
-            targets.push(self.label()?);
-        }
-        let targets = self.f.add_blocks(&targets)?;
-        self.terminate(Inst::new(Opcode::BranchIndirect, Type::VOID, [address.0, targets.0, 0]))
-    }
-
-    fn ret(&mut self) -> Result<Typed> {
-        let ty = self.ty()?;
-        self.body.scratch.values.clear();
-        if ty != Ty::VOID {
-            let value = self.operand(ty)?;
-            self.list_values(Typed { ty, value })?;
-        }
-        let results = self.f.add_values(&self.body.scratch.values)?;
-        self.terminate(Inst::new(Opcode::Return, Type::VOID, [results.0, 0, 0]))
     }
 }

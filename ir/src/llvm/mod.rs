@@ -22,8 +22,12 @@
 #[macro_use]
 mod keywords;
 
+mod addresses;
+mod aggregates;
+mod assembly;
 mod attributes;
 mod body;
+mod build;
 mod builtins;
 mod bulk;
 mod calls;
@@ -31,18 +35,27 @@ mod cursor;
 mod data;
 mod debug;
 mod error;
+mod exceptions;
 mod expand;
 mod globals;
+mod headers;
 mod instructions;
 mod intrinsics;
 mod items;
 mod layout;
+mod library;
+mod lists;
 mod literals;
+mod locals;
 mod memory;
 mod metadata;
 mod operands;
+mod phis;
 mod quick;
+mod sizes;
+mod terminators;
 mod types;
+mod vectors;
 
 use crate::{Function, Module, ReadError, Value};
 use alloc::{boxed::Box, string::String};

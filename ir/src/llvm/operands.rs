@@ -203,12 +203,6 @@ impl Parser<'_> {
         self.constant_of(ty, &bytes)
     }
 
-    /// Emits an instruction whose operands are a list alone.
-    pub(super) fn with_list(&mut self, opcode: Opcode, ty: Type, values: &[Value]) -> Result<Value> {
-        let list = self.f.add_values(values)?;
-        self.emit(Inst::new(opcode, ty, [list.0, 0, 0]))
-    }
-
     fn aggregate(&mut self, ty: Ty) -> Result<Value> {
         if self.src.sees("c\"") {
             let bytes = self.byte_string(ty)?;
@@ -220,13 +214,5 @@ impl Parser<'_> {
             parser.set_members(start.index() + field.member as usize, part)
         })?;
         Ok(start)
-    }
-
-    /// Copies the scalars of `part` into an aggregate that is being made.
-    pub(super) fn set_members(&mut self, at: usize, part: Typed) -> Result<()> {
-        for index in 0..self.layout(part.ty)?.members as usize {
-            self.body.members[at + index] = self.member(part, index);
-        }
-        Ok(())
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! The full grammar pays for blanks and comments after every token. Here a [`Line`] is matched against fixed text, with
 //! its place in a register and no bounds checks. Nothing is added to the function until all of an instruction has
-//! matched, and then through the same methods as in the full grammar, in the same order. Whatever does not match, faults
-//! included, is left for that grammar, so the short cut changes the cost of a read and never its result.
+//! matched, and then through the same methods as in the full grammar, in the same order. Whatever does not match,
+//! faults included, is left for that grammar, so the short cut changes the cost of a read and never its result.
 
 use super::Parser;
-use super::body::{Slot, Source, Typed};
+use super::body::Typed;
 use super::error::Result;
 use super::keywords::head_of;
+use super::locals::Slot;
+use super::phis::Source;
 use super::types::Ty;
-use crate::{Block, Bytes, Flags, Inst, IntCond, Mem, Opcode, Param, Type, Value};
+use crate::{Block, Flags, Inst, IntCond, Mem, Opcode, Param, Type, Value};
 
 /// How far a match may run.
 const REACH: usize = 256;
@@ -126,10 +128,10 @@ impl<'a> Line<'a> {
 
     /// Takes `, align N`.
     #[inline(always)]
-    fn align(&mut self) -> Option<u16> {
+    fn align(&mut self) -> Option<Mem> {
         self.expect(", align ")?;
         let bytes = self.number().filter(|&bytes| bytes & bytes.wrapping_sub(1) == 0 && (1..=4096).contains(&bytes))?;
-        Some(Mem::aligned(bytes).to_field())
+        Some(Mem::aligned(bytes))
     }
 
     /// Whether the next line starts an instruction.
@@ -161,7 +163,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn quick_slot(&mut self, line: &mut Line<'a>) -> Option<Slot> {
         if let Some(number) = line.number() {
-            return self.body.numbered(number);
+            return self.body.locals.numbered(number);
         }
         let (slot, length) = self.quick_name(line.pos(), line.at)?;
         line.at += length as usize;
@@ -171,14 +173,14 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn quick_name(&mut self, start: usize, reached: usize) -> Option<(Slot, u32)> {
         let name = self.src.plain_name(start).filter(|name| reached < REACH && !name[0].is_ascii_digit())?;
-        Some((self.body.named(name), name.len() as u32))
+        Some((self.body.locals.named(name), name.len() as u32))
     }
 
     /// Takes the name of a value that has been defined with the type `ty`, after its `%`.
     #[inline(always)]
     fn quick_local(&mut self, line: &mut Line<'a>, ty: Type) -> Option<Value> {
         let slot = self.quick_slot(line)?;
-        Some(self.body.get(slot)).filter(|local| local.ty == Ty::of(ty)).map(|local| local.value)
+        Some(self.body.locals.get(slot)).filter(|local| local.ty == Ty::of(ty)).map(|local| local.value)
     }
 
     #[inline(always)]
@@ -258,8 +260,8 @@ impl<'a> Parser<'a> {
             line.expect(", ptr %")?;
             let (pointer, mem) = (self.quick_local(line, Type::PTR)?, line.align()?);
             line.ends()?;
-            let store = Inst::binary(Opcode::Store, Type::VOID, or_fail!(self.make(stored, ty)), pointer);
-            return Some(self.emit(store.with_small(mem)).map(drop));
+            let stored = or_fail!(self.make(stored, ty));
+            return Some(self.write(stored, pointer, mem).map(drop));
         } else if line.eat("br i1 %") {
             let condition = self.quick_local(line, Type::I1)?;
             line.expect(", label %")?;
@@ -332,8 +334,7 @@ impl<'a> Parser<'a> {
         line.expect(", ptr %")?;
         let (pointer, mem) = (self.quick_local(line, Type::PTR)?, line.align()?);
         line.ends()?;
-        let load = Inst::new(Opcode::Load, ty, [pointer.0, Bytes::NONE.0, 0]).with_small(mem);
-        Some(self.emit(load).map(|value| Typed::of(ty, value)))
+        Some(self.read(ty, pointer, mem).map(|value| Typed::of(ty, value)))
     }
 
     /// Takes a `getelementptr` with one index.
@@ -434,7 +435,7 @@ impl<'a> Parser<'a> {
             Ok(slot) => Source::Local(slot),
             Err(number) => Source::Value(or_fail!(self.make(number, ty))),
         };
-        Some(self.block_in(slot, at as u32 - 1).map(|block| self.body.add_incoming(source, block, offset)))
+        Some(self.block_in(slot, at as u32 - 1).map(|block| self.body.phis.add_incoming(source, block, offset)))
     }
 
     /// Takes an argument that has only hints for attributes, if it matches.
@@ -461,7 +462,7 @@ impl<'a> Parser<'a> {
         /// Where LLVM starts the comment.
         const COLUMN: usize = 50;
         let mut line = Line::new(self.src.text, self.src.pos)?;
-        let slot = self.body.numbered(line.number()?)?;
+        let slot = self.body.locals.numbered(line.number()?)?;
         line.expect(":        ")?;
         if line.window[8..COLUMN] != [b' '; COLUMN - 8] || line.window[COLUMN] != b';' {
             return None;
