@@ -6,6 +6,7 @@ use tablature_lower::authoring::assembly::{Dialect, Set, disassemble};
 use tablature_lower::authoring::backend::{Backend, Rules};
 use tablature_lower::authoring::macros::machine::RoleTable;
 use tablature_lower::authoring::macros::{rule_table, rules};
+use tablature_lower::authoring::select::hooks::SHARED;
 use tablature_lower::ir::{Builder, Module, Param, Signature, SymbolKind, Type};
 use tablature_lower::{Context, Target, isa, thumb};
 
@@ -43,15 +44,8 @@ rule_table! { static CONDITIONS = []; }
 
 static BACKEND: Backend = Backend {
     roles: RoleTable::new(&custom::ROLES),
-    rules: &{
-        let mut all = [Rules {
-            instructions: &INSTRUCTIONS,
-            conditions: &CONDITIONS,
-            hooks: tablature_lower::authoring::select::hooks::SHARED,
-        }; 1 + thumb::BACKEND.rules.len()];
-        all.split_at_mut(1).1.copy_from_slice(thumb::BACKEND.rules);
-        all
-    },
+    rules: &Rules::new(&INSTRUCTIONS, &CONDITIONS, SHARED)
+        .before::<{ 1 + thumb::BACKEND.rules.len() }>(&thumb::BACKEND),
     emit: |e, inst| match inst.row as usize {
         ..isa::thumb::ROW_COUNT => (thumb::BACKEND.emit)(e, inst),
         _ => e.encode(|bytes| custom::encode(inst.row, &inst.slots, bytes)),

@@ -9,8 +9,9 @@
 //! | Calls and frames | [`backend`], [`body`], [`emit`] | A [`Target`](crate::Target) |
 //! | Names and relocations | [`platform`], [`assembly`], [`c_abi`] | A [`Machine`](crate::Machine): objects, assembly and the driver |
 //!
-//! These records mirror the lowerer's own, so a target's crate should depend on an exact version of this one. Row
-//! numbers, which are no part of any file, change between releases too.
+//! A target's crate keeps working in later releases. Where a record may gain fields, it is made by a function, or its
+//! literal ends in `..base`. Rows, registers, feature bits and relocation types pass as plain numbers, which the
+//! target's own declarations give; those of a built-in target's rows and features may change, so use their names.
 
 pub use crate::error::{Refusal, Result};
 pub use tablature_isa_macros as macros;
@@ -24,7 +25,7 @@ pub mod assembly {
 
 /// The record of tables and functions that the shared lowerer works from.
 pub mod backend {
-    pub use crate::backend::{Backend, Call, FoldSpill, Place, Placement, Reach, Registers, Rules, Side};
+    pub use crate::backend::{Backend, Call, Extras, FoldSpill, Place, Placement, Reach, Registers, Rules, Side};
 }
 
 /// A function as machine instructions.
@@ -53,7 +54,9 @@ pub mod legalise {
 pub mod platform {
     #[doc(inline)]
     pub use crate::__fixups as fixups;
-    pub use crate::platform::{Describe, FeatureNames, Fixup, Format, Formula, PLATFORMS, Platform, Triple, Unwinding};
+    pub use crate::platform::{
+        Describe, Extras, FeatureNames, Fixup, Format, Formula, PLATFORMS, Platform, Triple, Unwinding,
+    };
 }
 
 /// What rules and their hooks see of a function.

@@ -6,8 +6,13 @@ use crate::error::Result;
 use crate::ir::{Buffer, Param, Passing, Signature, Type, Value};
 use crate::legalise::Legality;
 use crate::select::{HookFn, Selector};
+use core::ops::RangeInclusive;
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
 use tablature_isa_macros::rules::Table;
+
+/// The last field of a record that may gain fields. Only a base has one to give, so a literal ends in `..base`.
+#[derive(Clone, Copy, Debug)]
+pub struct Base;
 
 /// A machine to compile for, with its options.
 #[derive(Clone, Copy)]
@@ -51,6 +56,7 @@ impl core::fmt::Debug for Target {
 
 /// Compiled rules, with the hooks that they call.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Rules {
     /// Rules for instructions.
     pub instructions: &'static Table,
@@ -60,8 +66,23 @@ pub struct Rules {
     pub hooks: &'static [HookFn],
 }
 
+impl Rules {
+    /// Two tables from `rule_table!`, and their hooks.
+    pub const fn new(instructions: &'static Table, conditions: &'static Table, hooks: &'static [HookFn]) -> Rules {
+        Rules { instructions, conditions, hooks }
+    }
+
+    /// These rules and then a back end's own. `N` is one more than the length of its `rules`.
+    pub const fn before<const N: usize>(self, base: &Backend) -> [Rules; N] {
+        let mut all = [self; N];
+        all.split_at_mut(1).1.copy_from_slice(base.rules);
+        all
+    }
+}
+
 /// The registers that one function may use.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Registers {
     /// Those for integers and pointers, and those for floats and vectors.
     pub banks: [RegSet; 2],
@@ -73,6 +94,13 @@ pub struct Registers {
     pub exception: RegSet,
     /// The types whose whole value a saved float register keeps across a call.
     pub saved_floats: crate::ir::TypeSet,
+}
+
+impl Registers {
+    /// These banks, of which calls preserve `saved`.
+    pub fn new(banks: [RegSet; 2], saved: RegSet) -> Registers {
+        Registers { banks, saved, ..Registers::default() }
+    }
 }
 
 /// Where one argument or result is passed.
@@ -96,6 +124,7 @@ pub enum Side {
 
 /// What a list of arguments takes in all.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Placement {
     /// Bytes of stack.
     pub stack: u32,
@@ -135,6 +164,7 @@ pub struct Call {
 
 /// One length of a branch, and the distances from its first byte that it reaches.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Reach {
     /// The farthest back.
     pub least: i32,
@@ -146,10 +176,17 @@ pub struct Reach {
     pub entry: u8,
 }
 
-/// See [`Backend::fold_spill`].
+impl Reach {
+    /// A branch of `size` bytes, with no table, that reaches these distances.
+    pub const fn new(distances: RangeInclusive<i32>, size: u8) -> Reach {
+        Reach { least: *distances.start(), most: *distances.end(), size, entry: 0 }
+    }
+}
+
+/// See [`Extras::fold_spill`].
 pub type FoldSpill = fn(&mut MachineInst, usize, Type, u32) -> bool;
 
-/// An instruction set and its conventions.
+/// An instruction set and its conventions. It gains no field: what is new goes among the [`Extras`].
 #[derive(Clone, Copy)]
 pub struct Backend {
     /// The integer type of addresses and registers.
@@ -168,17 +205,11 @@ pub struct Backend {
     pub legality: fn(&Target) -> &'static Legality,
     /// The rules, consulted in this order.
     pub rules: &'static [Rules],
-    /// Faster ways through some of them, if any.
-    pub shortcuts: Option<&'static crate::select::Shortcuts>,
     /// A pseudo row with no operand and no code, which carries the fixed registers of a function's entry or of inline
     /// assembly. So it has every effect.
     pub marker_row: u16,
     /// A pseudo row with no operand that leaves the function, epilogue and all.
     pub return_row: u16,
-    /// Where a function also returns its `STRUCT_RETURN` pointer.
-    pub struct_return: Option<Reg>,
-    /// Whether a callee widens a narrow result to 32 bits, as its signature asks, so that callers can rely on it.
-    pub extends_results: bool,
     /// The type that a temporary in a float register is spilled as.
     pub widest_float: fn(&Target) -> Type,
 
@@ -190,17 +221,9 @@ pub struct Backend {
     pub call: fn(&mut Selector<'_>, &Call) -> Result<(MachineInst, RegSet)>,
     /// Whether making a constant is worth a register throughout a loop.
     pub is_costly: fn(Type, &Constant<'_>) -> bool,
-    /// Sees each load, store and `ptradd` whose pointer has other uses before the rules do, to call [`Selector::form_indexed`].
-    pub index: Option<fn(&mut Selector<'_>) -> bool>,
-    /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
-    pub peephole: Option<fn(&Target, &mut [MachineInst])>,
-    /// Makes an instruction read this slot's value, of this type, from the frame, if it can. The new base is given.
-    pub fold_spill: Option<FoldSpill>,
 
     /// Lays out the frame, from the emitter's body into its `frame`, and emits the function's first instructions.
     pub prologue: fn(&mut Emitter<'_>) -> Result<()>,
-    /// Emits what follows the last block, such as literals.
-    pub finish: Option<fn(&mut Emitter<'_>) -> Result<()>>,
     /// Emits an instruction, unless it is the conditional branch that ends a block.
     pub emit: fn(&mut Emitter<'_>, &MachineInst) -> Result<()>,
     /// Emits `to = from`, within a bank. This and the next three keep the flags if the emitter says that they are live.
@@ -221,4 +244,42 @@ pub struct Backend {
     pub branch: fn(&mut Emitter<'_>, &MachineInst, usize, &[i32]) -> Result<()>,
     /// Emits this many bytes that do nothing.
     pub pad: fn(&mut Emitter<'_>, u32) -> Result<()>,
+
+    /// What it may leave out.
+    pub extras: Extras,
+}
+
+/// The optional parts of a [`Backend`]. Start from [`Extras::NONE`].
+#[derive(Clone, Copy)]
+pub struct Extras {
+    /// Faster ways through some rules, from [`shortcuts!`](crate::authoring::select::shortcuts).
+    pub shortcuts: Option<&'static crate::select::Shortcuts>,
+    /// Where a function also returns its `STRUCT_RETURN` pointer.
+    pub struct_return: Option<Reg>,
+    /// Whether a callee widens a narrow result to 32 bits, as its signature asks, so that callers can rely on it.
+    pub extends_results: bool,
+    /// Sees each load, store and `ptradd` whose pointer has other uses before the rules do, to call [`Selector::form_indexed`].
+    pub index: Option<fn(&mut Selector<'_>) -> bool>,
+    /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
+    pub peephole: Option<fn(&Target, &mut [MachineInst])>,
+    /// Makes an instruction read this slot's value, of this type, from the frame, if it can. The new base is given.
+    pub fold_spill: Option<FoldSpill>,
+    /// Emits what follows the last block, such as literals.
+    pub finish: Option<fn(&mut Emitter<'_>) -> Result<()>>,
+    #[doc(hidden)]
+    pub _base: Base,
+}
+
+impl Extras {
+    /// None of them.
+    pub const NONE: Extras = Extras {
+        shortcuts: None,
+        struct_return: None,
+        extends_results: false,
+        index: None,
+        peephole: None,
+        fold_spill: None,
+        finish: None,
+        _base: Base,
+    };
 }

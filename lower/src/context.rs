@@ -117,7 +117,11 @@ impl Context {
         mut after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
     ) -> Result<()> {
         let backend = target.backend;
-        if !RARE && (backend.index.is_some() || backend.fold_spill.is_some() || backend.struct_return.is_some()) {
+        if !RARE
+            && (backend.extras.index.is_some()
+                || backend.extras.fold_spill.is_some()
+                || backend.extras.struct_return.is_some())
+        {
             return Err(crate::error::Refusal::lacking(&crate::features::NEEDS_RARE));
         }
         after(Pass::Legalise, func, &self.allocator.body)?;

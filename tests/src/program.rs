@@ -78,3 +78,25 @@ pub fn report(programs: &[Program], failures: &[Failure]) {
     }
     assert!(failures.is_empty(), "{} failures in {} programs:\n{text}", failures.len(), programs.len());
 }
+
+/// The last blocks of a function, from a jump on, which return a checksum of `start` and the words of a global.
+pub(crate) fn checksum(start: &str, global: &str, bytes: usize) -> String {
+    format!(
+        "jump top
+top:
+    jump sum
+sum:
+    %at = phi.ptr [top: {global}, sum: %next]
+    %sum = phi.i32 [top: {start}, sum: %more]
+    %word = load.i32 %at
+    %spread = mul %sum, 33
+    %more = add %spread, %word
+    %next = ptradd %at, iptr 4
+    %again = icmp ne %next, {global}+{bytes}
+    branch %again, sum, done
+done:
+    return %more
+}}
+"
+    )
+}

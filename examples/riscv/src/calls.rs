@@ -20,7 +20,9 @@ const ALLOCATED: RegSet = span(T0, T5);
 
 pub fn registers(_: &Target, body: &Body) -> Registers {
     let frame_pointer = RegSet::from(body.needs_frame_pointer) << S0.0;
-    Registers { banks: [ALLOCATED & !frame_pointer, 0], saved: SAVED, preferred: span(A0, A7), ..Registers::default() }
+    let mut registers = Registers::new([ALLOCATED & !frame_pointer, 0], SAVED);
+    registers.preferred = span(A0, A7);
+    registers
 }
 
 pub fn place(_: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {

@@ -97,14 +97,8 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         [spare + 4 * saved.count_ones(), body.locals, body.outgoing].map(|it| it.next_multiple_of(16) as i32);
     let size = locals + outgoing;
     let (base, bias) = if has_pointer { (S0, 0) } else { (SP, size) };
-    e.frame = Frame {
-        locals: (base, bias - locals),
-        incoming: (base, bias + pushed),
-        stack: SP,
-        saved,
-        size: size as u32,
-        has_pointer,
-    };
+    (e.frame.locals, e.frame.incoming, e.frame.stack) = ((base, bias - locals), (base, bias + pushed), SP);
+    (e.frame.saved, e.frame.size, e.frame.has_pointer) = (saved, size as u32, has_pointer);
     e.code.frame_size = (pushed + size) as u32;
 
     add(e, SP, SP, -pushed)?;
@@ -176,7 +170,7 @@ pub fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 /// A branch whose distance has so many bits, and which is the last of `size` bytes.
 const fn reach(bits: u32, size: u8) -> Reach {
     let start = size as i32 - 4;
-    Reach { least: start - (1 << (bits - 1)), most: start + (1 << (bits - 1)) - 2, size, entry: 0 }
+    Reach::new(start - (1 << (bits - 1))..=start + (1 << (bits - 1)) - 2, size)
 }
 
 pub fn reaches(branch: &MachineInst) -> &'static [Reach] {

@@ -19,7 +19,7 @@ mod rules;
 pub use platform::PLATFORM;
 
 use isa::rows;
-use tablature_lower::authoring::backend::Backend;
+use tablature_lower::authoring::backend::{Backend, Extras};
 use tablature_lower::authoring::body::MachineInst;
 use tablature_lower::authoring::macros::machine::RoleTable;
 use tablature_lower::authoring::platform::Platform;
@@ -36,21 +36,14 @@ pub static BACKEND: Backend = Backend {
     fits: isa::fits,
     legality: |_| &rules::LEGALITY,
     rules: &[rules::RULES],
-    shortcuts: None,
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
-    struct_return: None,
-    extends_results: false,
     widest_float: |_| Type::I32,
     registers: calls::registers,
     place: calls::place,
     call: calls::call,
     is_costly: emit::is_costly,
-    peephole: None,
-    index: None,
-    fold_spill: None,
     prologue: emit::prologue,
-    finish: None,
     emit: emit::inst,
     copy: |e, _, to, from| emit::add(e, to, from, 0),
     load: |e, _, to, from| emit::access(e, rows::Load.at(isa::W), to, from),
@@ -62,6 +55,7 @@ pub static BACKEND: Backend = Backend {
     reaches: emit::reaches,
     branch: emit::branch,
     pad: |e, bytes| (0..bytes / 4).try_for_each(|_| emit::put(e, rows::Nop.first, [])),
+    extras: Extras::NONE,
 };
 
 /// The options with which [`driver`](tablature_lower::driver) compiles and assembles for RV32IM.

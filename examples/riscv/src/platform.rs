@@ -5,7 +5,7 @@ use tablature_lower::Target;
 use tablature_lower::authoring::assembly::{Constraints, Dialect, Letter, Operand, Patch, Site};
 use tablature_lower::authoring::macros::encodings::Names;
 use tablature_lower::authoring::macros::machine::Reg;
-use tablature_lower::authoring::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+use tablature_lower::authoring::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_lower::ir::Type;
 
 tablature_lower::authoring::platform::fixups! {
@@ -25,48 +25,23 @@ pub static PLATFORM: Platform = Platform {
     name: "RV32IM",
     target: |_| Target::new(&crate::BACKEND),
     triples: &[Triple {
-        names: "riscv32-unknown-elf riscv32 riscv32-linux-gnu",
-        cpu: "generic-rv32",
-        default_features: "",
         features: "+m",
-        abi: 0,
-        pic: false,
-        elf_flags: 0,
+        ..Triple::new("riscv32-unknown-elf riscv32 riscv32-linux-gnu", "generic-rv32")
     }],
     cpus: &[("generic-rv32", "")],
     features: FeatureNames {
-        names: Features::NAMES,
-        bits: |name| Features::named(name).map(|features| features.bits()),
-        synonyms: &[],
         refused: "+e",
-        policies: "",
+        ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     intrinsic_prefix: "riscv",
-    c_abi: None,
-    relatives: &[("riscv64", "RV64")],
-    host: None,
     data_layout: "e-m:e-p:32:32-i64:64-n32-S128",
     pointer: Type::I32,
     va_list: (&[0; 4], 0),
-    format: Format {
-        machine: 243,
-        explicit_addends: true,
-        fixups: FIXUPS,
-        operators: OPERATORS,
-        code_bit: 0,
-        mapping_symbols: Some(["$x", "$d"]),
-        padding: 0,
-        finish: None,
-    },
+    format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::new(243, FIXUPS, OPERATORS) },
     assembly: &Dialect { registers: Names(NAMES), relocate, constraints: &CONSTRAINTS, ..Dialect::of::<Rv32>() },
-    unwinding: Unwinding {
-        number: |reg| reg.0.into(),
-        stack_pointer: SP,
-        return_address: RA.0,
-        pushed: 0,
-        describe: None,
-    },
+    unwinding: Unwinding::new(|reg| reg.0.into(), SP, RA.0),
     far_jump,
+    extras: Extras { relatives: &[("riscv64", "RV64")], ..Extras::NONE },
 };
 
 /// What inline assembly may ask for, and how its operands are written.
@@ -99,7 +74,7 @@ fn relocate(site: &Site<'_>) -> Option<Patch> {
         }
         _ => return None,
     };
-    Some(Patch { kind, offset: 0, bias: 0 })
+    Some(Patch::new(kind))
 }
 
 fn far_jump(address: u64) -> [u8; 16] {

@@ -19,7 +19,7 @@ legality! {
 
 pub static LEGALITY: Legality = Legality { stack_align: 16, ..Legality::new(legality_table!(ROWS, BASE), Type::I32) };
 
-pub const RULES: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
+pub const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
 
 /// The names that patterns use.
 mod pattern {

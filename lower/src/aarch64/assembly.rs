@@ -80,5 +80,5 @@ fn relocate(site: &Site<'_>) -> Option<Patch> {
         ADD_ABS_LO12_NC if roles.effects.intersects(LOADS | STORES) => LDST8_ABS_LO12_NC,
         kind => kind,
     };
-    Some(Patch { kind, offset: 0, bias: 0 })
+    Some(Patch::new(kind))
 }

@@ -14,10 +14,10 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
     test_flags: |condition, reg| Some(format!("cset w{}, {condition}", reg.0)),
     set: |reg, number| format!("mov w{}, #{number}", reg.0),
     transfer,
-    second_syntax: "",
     jump: "b",
     frame_pointer: X29,
     link: 1 << X30.0,
+    ..Constraints::PLAIN
 };
 
 /// Those from 64 on hold no value of ours.

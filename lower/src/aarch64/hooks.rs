@@ -50,7 +50,7 @@ fn nudged(s: &Selector<'_>, compare: Value) -> Option<(i64, IntCond)> {
     steps.into_iter().find(|step| step.0 == inst.int_cond()).map(|(_, step, condition)| (k + step, condition))
 }
 
-crate::hooks! { pub static HOOKS;
+crate::hooks! { pub(super) static HOOKS;
     /// The address mode of a load or store that is not ordered.
     at(s, access: Value) -> (m: Address) { address::of(s, access) }
     /// The bytes that an extending load reads.

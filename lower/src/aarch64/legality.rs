@@ -7,8 +7,6 @@ legality! {
     const ROWS;
 
     // Integers
-    // A conditional compare joins two conditions for less than a second branch.
-    Branch                                             [ALL]                             => Legal;
     ICmp                                               [I8 I16] when EQUALITY            => Legal;
     ICmp                                               [I8 I16] when UNSIGNED            => Legal;
     ICmp SDiv UDiv SRem URem SMin SMax UMin UMax Abs   [I8 I16]                          => Widen(I32);
@@ -54,6 +52,8 @@ pub static LEGALITY: Legality = Legality {
     copy_type: Type::F128,
     inline_stores: [10, 4],
     va_list_bytes: 32,
+    // A conditional compare joins two conditions for less than a second branch.
+    splits_branches: false,
     custom: |cursor| match cursor.inst().opcode {
         #[cfg(feature = "neon")]
         Opcode::Unmerge => super::vectors::legality::unmerge(cursor),

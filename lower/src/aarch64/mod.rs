@@ -19,11 +19,10 @@ mod rules;
 mod vectors;
 
 use abi::C_ABI;
-pub use hooks::{HOOKS, names as hook_names};
 use legality::LEGALITY;
 pub use platform::PLATFORM;
 
-use crate::backend::{Backend, Target};
+use crate::backend::{Backend, Extras, Target};
 use crate::body::MachineInst;
 use crate::ir::Type;
 use crate::isa::aarch64::{self as isa, Features, rows};
@@ -50,21 +49,14 @@ pub static BACKEND: Backend = Backend {
         #[cfg(feature = "neon")]
         vectors::RULES,
     ],
-    shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
-    struct_return: None,
-    extends_results: false,
     widest_float: |_| Type::F128,
     registers: calls::registers,
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
-    index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),
-    peephole: Some(address::pair),
-    fold_spill: None,
     prologue: frame::prologue,
-    finish: None,
     emit: emit::inst,
     copy: emit::copy,
     load: emit::load,
@@ -76,4 +68,10 @@ pub static BACKEND: Backend = Backend {
     reaches: emit::reaches,
     branch: emit::branch,
     pad: emit::pad,
+    extras: Extras {
+        shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
+        index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),
+        peephole: Some(address::pair),
+        ..Extras::NONE
+    },
 };

@@ -2,7 +2,7 @@
 
 use crate::ir::Type;
 use crate::isa::aarch64::{Features, SP, X, X16, rows, word};
-use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_isa_macros::machine::Reg;
 
 /// The two fields of `adr` and `adrp`, for a value from bit 0 and from bit 12.
@@ -41,7 +41,8 @@ crate::authoring::platform::fixups! {
     TLSDESC_CALL           = 569 ".tlsdesccall {}"   ThreadLocal 4;
 }
 
-const LINUX: Triple = Triple::hosted("aarch64-unknown-linux-gnu aarch64-linux aarch64 arm64", "generic");
+const LINUX: Triple =
+    Triple { pic: true, ..Triple::new("aarch64-unknown-linux-gnu aarch64-linux aarch64 arm64", "generic") };
 
 const CPUS: &[(&str, &str)] = &[
     ("generic", "+neon"),
@@ -59,7 +60,6 @@ const CPUS: &[(&str, &str)] = &[
 pub static PLATFORM: Platform = Platform {
     name: "AArch64",
     target: |_| super::target(),
-    c_abi: Some(|_| super::C_ABI),
     intrinsic_prefix: "aarch64",
     triples: &[
         LINUX,
@@ -68,8 +68,6 @@ pub static PLATFORM: Platform = Platform {
     ],
     cpus: CPUS,
     features: FeatureNames {
-        names: Features::NAMES,
-        bits: |name| Features::named(name).map(|features| features.bits()),
         synonyms: &[
             ("+fp-armv8 +v8a +outline-atomics", ""),
             ("+v8.1a +v8.2a +v8.3a +v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse"),
@@ -80,25 +78,21 @@ pub static PLATFORM: Platform = Platform {
                   +reserve-x20 +reserve-x21 +reserve-x22 +reserve-x23 +reserve-x24 +reserve-x25 +reserve-x26
                   +reserve-x27 +reserve-x28",
         policies: "reserve-x18 strict-align",
+        ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
-    relatives: &[("aarch64_be", "big-endian AArch64"), ("arm64_32 aarch64_32", "the ILP32 ABI")],
-    host: HOST,
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
     pointer: Type::I64,
     va_list: (&[0; 32], 0),
-    format: Format {
-        machine: 183,
-        explicit_addends: true,
-        fixups: FIXUPS,
-        operators: OPERATORS,
-        code_bit: 0,
-        mapping_symbols: Some(["$x", "$d"]),
-        padding: 0,
-        finish: None,
-    },
+    format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::new(183, FIXUPS, OPERATORS) },
     assembly: &super::assembly::DIALECT,
-    unwinding: Unwinding { number: dwarf_number, stack_pointer: SP, return_address: 30, pushed: 0, describe: None },
+    unwinding: Unwinding::new(dwarf_number, SP, 30),
     far_jump,
+    extras: Extras {
+        c_abi: Some(|_| super::C_ABI),
+        relatives: &[("aarch64_be", "big-endian AArch64"), ("arm64_32 aarch64_32", "the ILP32 ABI")],
+        host: HOST,
+        ..Extras::NONE
+    },
 };
 
 fn dwarf_number(register: Reg) -> u16 {

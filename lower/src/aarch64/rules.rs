@@ -11,7 +11,7 @@ use crate::ir::{Opcode, RmwOp};
 use crate::isa::aarch64::{ZR, rows};
 use tablature_isa_macros::{rule_table, rules};
 
-pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
+pub(super) const SCALAR: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
 
 rule_table! { static INSTRUCTIONS = [ARITHMETIC, BITS, FLOATS, MEMORY, CONTROL, INTRINSICS]; }
 rule_table! { static CONDITIONS = [FLAGS]; }

@@ -8,19 +8,20 @@
 //! hottest predecessor, a loop's header picks its own, and every other edge gets one parallel move.
 
 mod bundles;
+mod choose;
 mod constrained;
 mod edges;
 mod header;
 mod inst;
 mod join;
 mod moves;
+mod webs;
 
 use crate::backend::{FoldSpill, Registers, Target};
 use crate::body::*;
 use crate::dense::Dense;
-use crate::error::{Cause, Result};
-use crate::features::{FLOATS, RARE, SPEED};
-use crate::ir::{OutOfMemory, Type};
+use crate::error::Result;
+use crate::ir::Type;
 use core::hint::cold_path;
 use core::ops::{Index, IndexMut};
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
@@ -155,7 +156,7 @@ impl Allocator {
         self.registers = (backend.registers)(target, body);
         self.registers.banks = self.registers.banks.map(|bank| bank & !target.reserved);
         (body.registers, body.used) = (self.registers, 0);
-        (self.roles, self.fold_spill) = (backend.roles, backend.fold_spill);
+        (self.roles, self.fold_spill) = (backend.roles, backend.extras.fold_spill);
         self.register_sets.set(backend.register_sets);
         self.widest = [backend.word, (backend.widest_float)(target)];
         (self.occupied, self.dirty, self.soft, self.arrived, self.index) = (0, 0, 0, 0, 0);
@@ -315,118 +316,6 @@ impl Allocator {
         self.soft |= soft << to;
     }
 
-    /// How much it is worth to keep a register's value there.
-    fn worth(&self, reg: usize) -> u32 {
-        let it = self.value(self.holds[reg]);
-        if self.soft & bit(reg) != 0 {
-            return (it.next <= self.block_end) as u32;
-        }
-        if it.next <= self.block_end {
-            return u32::MAX - it.next.get().saturating_sub(self.position);
-        }
-        self.weight_of(it, self.dirty & bit(reg) != 0)
-    }
-
-    /// The same, whatever the distance to its next use.
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn weight_of(&self, it: &Virtual, is_dirty: bool) -> u32 {
-        let weight = it.weight.min(1 << 29);
-        let weight = if it.is(Facts::REMADE) { weight / 2 } else { weight };
-        2 + if is_dirty { weight + weight / 2 } else { weight }
-    }
-
-    /// The saved registers that keep a value whole across a call.
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn saved_for(&self, it: &Virtual) -> RegSet {
-        if FLOATS && it.is(Facts::FLOAT) && !self.registers.saved_floats.contains(it.ty) {
-            0
-        } else {
-            self.registers.saved
-        }
-    }
-
-    /// Whether a value is better off in a register that calls preserve.
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn wants_saved(&self, it: &Virtual) -> bool {
-        it.is(Facts::CROSSES | Facts::FEEDS_CROSSING)
-            && (it.is(Facts::FEEDS_CROSSING)
-                || it.end.get() & 1 != 0
-                || self.body.calls.last().is_some_and(|&call| it.end > call))
-    }
-
-    /// The best of some free registers for a value; `also` is one more hint.
-    #[inline(never)]
-    fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
-        let it = self.value(value);
-        let (hint, web, wants_saved) = (it.hint, it.web.get(), self.wants_saved(it));
-        let saved = self.saved_for(it);
-        if wants_saved && it.is(Facts::CROSSES) {
-            free = narrow(free, saved);
-        }
-        if web != NONE {
-            let web = self.body.find_web(web);
-            let hint = self.body.webs[web as usize].hint;
-            if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
-                return hint.0 as usize;
-            }
-        }
-        if wants_saved {
-            free = narrow(free, saved);
-        }
-        if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
-            return hint.0 as usize;
-        }
-        free = narrow(narrow(free, self.cheap()), also);
-        if !wants_saved {
-            free = narrow(free, !self.registers.saved);
-        }
-        free = narrow(narrow(narrow(free, !self.soft), !self.loop_regs), self.registers.preferred);
-        free.lowest() as usize
-    }
-
-    /// The register that a value's web aims for, where that is at hand and nothing counts for more.
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn web_hint(&self, it: &Virtual) -> Option<usize> {
-        let web =
-            self.body.webs.get(it.web.index()).filter(|web| SPEED && web.parent == it.web && !it.is(Facts::CROSSES))?;
-        (web.hint != Reg::NONE).then_some(web.hint.0.into())
-    }
-
-    /// An empty register for a value, from `allowed`.
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn take(&mut self, value: u32, allowed: RegSet, also: RegSet) -> Result<usize> {
-        let free = allowed & (!self.occupied | self.soft);
-        if free == 0 {
-            cold_path();
-            return self.make_room(allowed);
-        }
-        let it = self.value(value);
-        let plain = free & self.easy & !self.soft;
-        // Most values want nothing, or just their hint.
-        let is_simple = !it.is(Facts::CROSSES | Facts::FEEDS_CROSSING) && it.web == NONE;
-        let reg = if is_simple && it.hint != Reg::NONE && free & bit(it.hint.0 as usize) != 0 {
-            it.hint.0 as usize
-        } else if is_simple && plain != 0 && also & !plain == 0 {
-            return Ok(if also != 0 { also } else { plain }.lowest() as usize);
-        } else if let Some(reg) = self.web_hint(it).filter(|&reg| free & bit(reg) != 0) {
-            reg
-        } else {
-            self.prefer(value, free, also)
-        };
-        if self.soft & bit(reg) != 0 {
-            cold_path();
-            self.release(bit(reg));
-        }
-        Ok(reg)
-    }
-
-    #[inline(never)]
-    fn make_room(&mut self, allowed: RegSet) -> Result<usize> {
-        let reg = Bits(allowed).min_by_key(|&reg| self.worth(reg)).ok_or(&Cause::OutOfRegisters)?;
-        self.evict(reg)?;
-        Ok(reg)
-    }
-
     /// Puts a new value in an empty register.
     #[cfg_attr(feature = "speed", inline(always))]
     fn define(&mut self, value: u32, reg: usize) -> Result<()> {
@@ -435,54 +324,6 @@ impl Allocator {
         self.assign(value, reg);
         if is_in_web {
             self.enter_web(value, Reg(reg as u8))?;
-        }
-        Ok(())
-    }
-
-    /// At a value's definition: it shares its web's spill slot, unless a member that does is still live.
-    #[inline(never)]
-    fn enter_web(&mut self, value: u32, reg: Reg) -> Result<(), OutOfMemory> {
-        let web = self.body.find_web(self.value(value).web.get());
-        let Body { webs, virtuals, returns_twice, .. } = &mut self.body;
-        virtuals[value as usize].web = web.into();
-        let (it, mut room) = (&mut webs[web as usize], None);
-        let mut is_alone = !(RARE && *returns_twice);
-        for (place, &member) in it.active.iter().enumerate() {
-            if member == NONE || virtuals[member.index()].end < self.position {
-                room = Some(place);
-            } else if virtuals[member.index()].lives_on(self.block_end, self.live_out) {
-                is_alone = false;
-                break;
-            }
-        }
-        // One that overlaps another member cannot have its register, and must not draw the rest away from it.
-        if reg != Reg::NONE && (is_alone || it.hint == Reg::NONE) {
-            it.hint = reg;
-        }
-        let Some(place) = room.filter(|_| is_alone) else { return Ok(()) };
-        it.active[place] = value.into();
-        let member = &mut virtuals[value as usize];
-        member.facts |= Facts::SHARES_SLOT;
-        let (ty, end) = (member.ty, member.end);
-        if it.owner == NONE || virtuals[it.owner.index()].ty != ty {
-            return self.fit_home(web, value);
-        }
-        let home = &mut virtuals[it.owner.index()];
-        home.end = home.end.get().max(end.get()).into();
-        Ok(())
-    }
-
-    /// Gives a web a slot, or a wider one, for a new member.
-    #[inline(never)]
-    fn fit_home(&mut self, web: u32, value: u32) -> Result<(), OutOfMemory> {
-        if self.body.webs[web as usize].owner == NONE {
-            self.body.webs[web as usize].owner = self.body.add_home(value, self.position)?.into();
-        }
-        let Virtual { ty, end, .. } = *self.value(value);
-        let home = &mut self.body.virtuals[self.body.webs[web as usize].owner.index()];
-        home.end = home.end.get().max(end.get()).into();
-        if ty != home.ty {
-            home.widen(ty, self.widest[0]);
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(feature = "assembler"), allow(dead_code, reason = "only the assembler reads some of it"))]
 
+use crate::backend::Base;
 use crate::ir::{Buffer, Type};
 use crate::platform::Platform;
 use crate::select::Selector;
@@ -62,6 +63,8 @@ pub struct Constraints {
     pub frame_pointer: Reg,
     /// The register of return addresses, as a set.
     pub link: RegSet,
+    #[doc(hidden)]
+    pub _base: Base,
 }
 
 impl Constraints {
@@ -77,6 +80,7 @@ impl Constraints {
         jump: "",
         frame_pointer: Reg::NONE,
         link: 0,
+        _base: Base,
     };
 }
 

@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(feature = "assembler"), allow(dead_code, reason = "only the assembler reads some of it"))]
 
+use crate::backend::Base;
 use crate::isa::{Encoded, Instruction, InstructionSet};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -89,6 +90,7 @@ pub struct Site<'a> {
 
 /// The relocation for a [`Site`].
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Patch {
     /// Its type, which must be among the platform's fixups.
     pub kind: u16,
@@ -96,6 +98,13 @@ pub struct Patch {
     pub offset: usize,
     /// What is added to the written addend.
     pub bias: i64,
+}
+
+impl Patch {
+    /// One of this type at the start of the instruction, with no bias.
+    pub const fn new(kind: u16) -> Patch {
+        Patch { kind, offset: 0, bias: 0 }
+    }
 }
 
 /// What a listing says in a target's language besides its rows' text.
@@ -109,17 +118,19 @@ pub struct Style {
     pub address: &'static str,
     /// The words that a symbol must be quoted to differ from, in lower case and without any digits at their ends.
     pub keywords: &'static str,
+    #[doc(hidden)]
+    pub _base: Base,
 }
 
 impl Style {
     /// That of a language with nothing to add.
-    pub const PLAIN: Style = Style { preamble: "", long_branch: ("", 0), address: "", keywords: "" };
+    pub const PLAIN: Style = Style { preamble: "", long_branch: ("", 0), address: "", keywords: "", _base: Base };
 }
 
 /// A hook's result. Its error is a message.
 type Outcome = Result<(), &'static str>;
 
-/// A target's assembly language. Its hooks share one word of state, which starts as 0.
+/// A target's assembly language. Its hooks share one word of state, which starts as 0. Start from [`Dialect::of`].
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     /// Its rows.
@@ -156,6 +167,8 @@ pub struct Dialect {
     pub skip: Option<fn(&[u8]) -> usize>,
     /// What inline assembly needs.
     pub constraints: &'static super::Constraints,
+    #[doc(hidden)]
+    pub _base: Base,
 }
 
 impl Dialect {
@@ -182,6 +195,7 @@ impl Dialect {
             annotate: |_, _, _| {},
             skip: None,
             constraints: &super::Constraints::PLAIN,
+            _base: Base,
         }
     }
 }

@@ -15,6 +15,7 @@ const SHARED: usize = 64;
 
 /// A number or an address.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Literal {
     /// The number, or what is added to the address.
     pub bits: u64,
@@ -24,6 +25,18 @@ pub struct Literal {
     pub kind: u16,
     /// Its size: 4 or 8. It lies at a multiple of 4.
     pub bytes: u8,
+}
+
+impl Literal {
+    /// A number of 4 or 8 bytes.
+    pub const fn number(bits: u64, bytes: u8) -> Literal {
+        Literal { bits, symbol: Symbol::NONE, kind: 0, bytes }
+    }
+
+    /// A symbol's address plus an offset, in 4 bytes that a relocation of this kind fills.
+    pub const fn address(symbol: Symbol, offset: i64, kind: u16) -> Literal {
+        Literal { bits: offset as u64, symbol, kind, bytes: 4 }
+    }
 }
 
 #[derive(Default)]

@@ -15,8 +15,6 @@ impl Cursor<'_> {
             return;
         }
         let value = match inst.opcode {
-            // It waits for `split_branches`.
-            Branch => return,
             Switch => return self.lower_switch(),
             BranchTable => {
                 let word = self.as_word(a);

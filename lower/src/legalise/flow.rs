@@ -52,7 +52,7 @@ impl Cursor<'_> {
     }
 
     /// Goes on in a new block, and gives that with the way in.
-    pub fn start_loop(&mut self) -> (Block, Edge) {
+    pub(super) fn start_loop(&mut self) -> (Block, Edge) {
         let head = self.block();
         let entry = self.jump(head);
         self.label(head);
@@ -60,7 +60,7 @@ impl Cursor<'_> {
     }
 
     /// Goes back to `head` unless `done` holds, and gives that way back.
-    pub fn end_loop(&mut self, head: Block, done: Value, likelihood: Likelihood) -> Edge {
+    pub(super) fn end_loop(&mut self, head: Block, done: Value, likelihood: Likelihood) -> Edge {
         let exit = self.block();
         let back = self.branch(done, [exit, head], likelihood);
         self.label(exit);

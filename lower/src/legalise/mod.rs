@@ -15,6 +15,7 @@
 //! New blocks, phis and replaced operands are settled once, at the end. Time and memory are linear in what comes out,
 //! but for sorting a switch's cases.
 
+mod actions;
 mod assembly;
 mod atomics;
 mod branches;
@@ -24,12 +25,14 @@ mod cursor;
 #[allow(clippy::unnecessary_cast, clippy::useless_conversion)]
 mod divide;
 mod expand;
+mod finish;
 mod flow;
 mod helpers;
 mod indirect;
 mod memory;
 mod parts;
 mod recipes;
+mod scan;
 mod stack;
 #[allow(clippy::unnecessary_cast, clippy::useless_conversion)]
 mod switch;
@@ -56,10 +59,7 @@ pub mod prelude {
 }
 
 use crate::features::*;
-use crate::ir::{
-    Block, Buffer, CallKind, Case, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, Ordering, OutOfMemory,
-    Param, Passing, RmwOp, Traits, Type, TypeSet, Value,
-};
+use crate::ir::{Block, Buffer, CallKind, Case, Function, Inst, Opcode, Param, Passing, Type, TypeSet, Value};
 use crate::{Cause, Error, Result};
 
 /// The most rewrites that one instruction may lead to. Only rows that go round in a circle reach it.
@@ -169,40 +169,11 @@ impl Legaliser {
             cursor.visit(cursor.s.work[index]);
         }
         cursor.settle();
-        if cursor.error.is_none() && cursor.action(Opcode::Branch, Type::I1, Type::I1, When::empty()) == Action::Expand
-        {
+        if cursor.error.is_none() && target.splits_branches {
             cursor.split_branches()?;
         }
         cursor.error.map_or(Ok(()), Err)
     }
-
-    #[cfg(feature = "speed")]
-    fn prepare(&mut self, target: &'static Legality, features: u32) -> Result<(), OutOfMemory> {
-        let key = (core::ptr::from_ref(target).addr(), features);
-        if self.prepared == key {
-            return Ok(());
-        }
-        self.attention.resize(Opcode::COUNT, TypeSet::EMPTY)?;
-        self.suspects.iter_mut().try_for_each(|suspects| suspects.resize(Opcode::COUNT, TypeSet::EMPTY))?;
-        let registers = target.register_types(features);
-        let plain = registers.without(TypeSet::VECTOR);
-        for &opcode in Opcode::ALL {
-            let attention = target.attention(opcode, features, registers);
-            self.attention[opcode as usize] = attention;
-            for (suspects, types) in self.suspects.iter_mut().zip([plain, registers]) {
-                let is_indirect = opcode.traits().contains(Traits::BY_OPERAND) && !attention.and(types).is_empty();
-                suspects[opcode as usize] =
-                    TypeSet::ALL.without(if is_indirect { TypeSet::EMPTY } else { plain.without(attention) });
-            }
-        }
-        self.prepared = key;
-        Ok(())
-    }
-}
-
-#[cfg_attr(feature = "speed", inline(always))]
-fn needs_look(attention: TypeSet, f: &Function, inst: &Inst) -> bool {
-    attention.contains(f.controlling_type(inst)) || inst.mem().is_atomic()
 }
 
 /// Fails if a function has an opcode, attribute or way of passing that this build leaves out.
@@ -243,50 +214,6 @@ impl Cursor<'_> {
             self.fail(NEEDS_MORE);
         }
         !MORE
-    }
-
-    /// Lists the instructions that may need work, and gives the values' types that are vectors or fit no register.
-    #[cfg(feature = "speed")]
-    fn scan(&mut self, has_vectors: bool) -> Result<TypeSet, OutOfMemory> {
-        let (Legaliser { suspects, attention, work, .. }, f) = (&mut *self.s, &*self.f);
-        let Some(suspects) = suspects[usize::from(has_vectors)].first_chunk::<{ Opcode::COUNT }>() else {
-            return Ok(TypeSet::ALL);
-        };
-        let Some(attention) = attention.first_chunk::<{ Opcode::COUNT }>() else { return Ok(TypeSet::ALL) };
-        work.clear();
-        let (mut seen, mut insts) = (0, f.all_insts());
-        while let Some(inst) =
-            insts.find(|inst| suspects[inst.opcode as usize].has_or_is_odd(inst.ty) || inst.mem().is_atomic())
-        {
-            seen |= 1 << inst.ty.index();
-            if needs_look(attention[inst.opcode as usize], f, inst) {
-                work.push(f.id_of(inst))?;
-            }
-        }
-        Ok(TypeSet::from_bits(seen))
-    }
-
-    /// The same without tables in the heap.
-    #[cfg(not(feature = "speed"))]
-    fn scan(&mut self, _: bool) -> Result<TypeSet, OutOfMemory> {
-        self.s.work.clear();
-        let mut seen = 0;
-        for (index, inst) in self.f.all_insts().enumerate() {
-            seen |= 1 << inst.ty.index();
-            if self.needs_look(inst) {
-                self.s.work.push(Value(index as u32))?;
-            }
-        }
-        Ok(TypeSet::from_bits(seen))
-    }
-
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn needs_look(&self, inst: &Inst) -> bool {
-        #[cfg(feature = "speed")]
-        let attention = self.s.attention[inst.opcode as usize];
-        #[cfg(not(feature = "speed"))]
-        let attention = self.target.attention(inst.opcode, self.features, self.registers);
-        needs_look(attention, self.f, inst)
     }
 
     /// Visits the instructions that take or give what no register holds, depth first through their operands.
@@ -434,64 +361,5 @@ impl Cursor<'_> {
             Action::Scalarise => self.refuse(),
             Action::Legal => {}
         }
-    }
-
-    fn action(&self, opcode: Opcode, ty: Type, source: Type, facts: When) -> Action {
-        let mut rows = self.target.table.rows(opcode as usize);
-        match rows.find(|row| row.covers(ty, source) && row.facts & !facts.bits() == 0 && row.is_enabled(self.features))
-        {
-            Some(row) => row.action,
-            None if ty.is_vector() => Action::Scalarise,
-            None => Action::Legal,
-        }
-    }
-
-    /// Whether the selector takes an operation on `ty` of which these facts hold.
-    pub fn is_legal(&self, opcode: Opcode, ty: Type, facts: When) -> bool {
-        self.fits(ty) && self.action(opcode, ty, ty, facts) == Action::Legal
-    }
-
-    fn facts(&self, source: Type) -> When {
-        let (inst, word) = (&self.inst, self.bytes(self.word));
-        let mut facts = When::empty();
-        let bytes = self.bytes(self.controlling);
-        facts.set(When::WIDE, bytes > word);
-        facts.set(When::UNUSED, inst.uses() == 0);
-        if let Some(last) = inst.opcode.values().checked_sub(1) {
-            facts.set(When::CONSTANT, self.small_const(inst.arg(last)).is_some());
-        }
-        match inst.opcode {
-            Opcode::SDiv | Opcode::UDiv | Opcode::SRem | Opcode::URem => {
-                facts.set(When::REDUCIBLE, self.reducible_divisor().is_some());
-            }
-            Opcode::Ctlz | Opcode::Cttz if MORE => facts.set(When::NONZERO, inst.flags.contains(Flags::NNEG)),
-            Opcode::ICmp => {
-                let condition = inst.int_cond();
-                facts.set(When::EQUALITY, condition.is_equality());
-                facts.set(When::UNSIGNED, condition >= IntCond::Ult);
-                facts.set(When::BASIC, matches!(condition, IntCond::Eq | IntCond::Sgt));
-            }
-            Opcode::FCmp if FLOATS => match inst.float_cond() {
-                FloatCond::Oeq | FloatCond::Ogt | FloatCond::Oge => facts |= When::BASIC,
-                FloatCond::One | FloatCond::Ueq => facts |= When::TWO_TESTS,
-                FloatCond::True | FloatCond::False => facts |= When::TRIVIAL,
-                _ => {}
-            },
-            Opcode::AtomicRmw if RARE => match RmwOp::from_field(inst.words[2]) {
-                RmwOp::Xchg | RmwOp::Add | RmwOp::Sub => facts |= When::ARITHMETIC,
-                RmwOp::And | RmwOp::Or | RmwOp::Xor => facts |= When::BITWISE,
-                _ => {}
-            },
-            _ => {}
-        }
-        if source != Type::VOID && inst.opcode.traits().intersects(Traits::LOADS | Traits::STORES) {
-            let mem: Mem = inst.mem();
-            facts.set(When::ATOMIC, mem.is_atomic());
-            facts.set(When::ORDERED, mem.ordering() > Ordering::Monotonic);
-            facts.set(When::SEQ_CST, mem.ordering() == Ordering::SeqCst);
-            let most = if bytes == 16 && self.fits(self.controlling) { 16 } else { word };
-            facts.set(When::MISALIGNED, mem.align() < mem.narrow_bytes().unwrap_or(bytes).min(most));
-        }
-        facts
     }
 }

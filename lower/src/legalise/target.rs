@@ -1,6 +1,7 @@
 //! What a target tells the legaliser, and the rows that all targets share.
 
 use super::{Cursor, Helper};
+use crate::backend::Base;
 use crate::features::{FLOATS, RARE, SCOPE};
 use crate::ir::{Opcode, Signature, Type, TypeSet, Value};
 use tablature_isa_macros::legality;
@@ -62,8 +63,8 @@ bitflags::bitflags! {
         const EQUALITY = 1 << 13;
         /// The `icmp` orders its operands as unsigned.
         const UNSIGNED = 1 << 14;
-/// The compare is `eq`, `sgt`, `oeq`, `ogt` or `oge`, to which any other of vectors expands.
-const BASIC = 1 << 15;
+        /// The compare is `eq`, `sgt`, `oeq`, `ogt` or `oge`, to which any other of vectors expands.
+        const BASIC = 1 << 15;
     }
 }
 
@@ -98,12 +99,16 @@ pub struct Legality {
     pub stack_align: u8,
     /// The size of a `va_list`.
     pub va_list_bytes: u8,
+    /// Whether a branch on `and` or `or` of conditions becomes two branches.
+    pub splits_branches: bool,
     /// Gives the stack protector's canary, as a pointer.
     pub canary: fn(&mut Cursor<'_>) -> Value,
     /// Gives an `i32` with a bit for each lane of a vector register whose lanes are 0 or all ones.
     pub lane_signs: fn(&mut Cursor<'_>, Value) -> Value,
     /// Rewrites the instruction of a `Custom` row, and ends with [`Cursor::finish`] or one of its kin.
     pub custom: fn(&mut Cursor<'_>),
+    #[doc(hidden)]
+    pub _base: Base,
 }
 
 impl Legality {
@@ -123,12 +128,14 @@ impl Legality {
             inline_stores: [8, 4],
             stack_align: 2 * pointer.bytes(pointer) as u8,
             va_list_bytes: pointer.bytes(pointer) as u8,
+            splits_branches: true,
             canary: |cursor| if RARE { cursor.global_canary() } else { Value::NONE },
             #[cfg(feature = "vectors")]
             lane_signs: |cursor, mask| cursor.lane_signs_by_shifts(mask),
             #[cfg(not(feature = "vectors"))]
             lane_signs: |_, mask| mask,
             custom: |cursor| cursor.refuse(),
+            _base: Base,
         }
     }
 
@@ -148,8 +155,7 @@ impl Legality {
         let (mut found, mut open) = (TypeSet::EMPTY, TypeSet::ALL);
         for row in self.table.rows(opcode as usize).filter(|row| row.is_enabled(features)) {
             let atomic = row.facts & (When::ATOMIC | When::ORDERED | When::SEQ_CST).bits() != 0;
-            let waits = opcode == Opcode::Branch && row.action == Action::Expand;
-            if row.action != Action::Legal && !atomic && !waits {
+            if row.action != Action::Legal && !atomic {
                 found = found.or(row.types.and(open));
             }
             if row.facts == 0 && row.sources == TypeSet::ALL {
@@ -207,7 +213,7 @@ legality! {
     FMulAdd FMinNum FMaxNum Select Trunc ZExt SExt AnyExt      [VECTOR]                 => Expand;
 
     // Control, and what only moves a value
-    Branch Switch BranchTable StackAlloc Resume AddrSpaceCast  [ALL]                    => Expand;
+    Switch BranchTable StackAlloc Resume AddrSpaceCast         [ALL]                    => Expand;
     Load Store Phi Copy Freeze Bitcast Result Call InlineAsm   [VECTOR]                 => Legal;
     FakeDef FakeUse WideConst ImplicitDef Param                [VECTOR]                 => Legal;
     Intrinsic IntrinsicEffects                                 [VECTOR]                 => Legal;

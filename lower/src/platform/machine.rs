@@ -122,7 +122,7 @@ impl Machine {
 
     /// How it lays out and passes C's types, if its platform says. Each built-in one does.
     pub fn c_abi(&self) -> Option<crate::abi::CAbi> {
-        self.platform.c_abi.map(|of| of(self))
+        self.platform.extras.c_abi.map(|of| of(self))
     }
 
     /// Verifies a function for this machine's pointers, intrinsics and features.
@@ -154,7 +154,7 @@ impl Machine {
 
     /// Whether this program could call its code.
     pub fn is_host(&self) -> bool {
-        self.platform.host.is_some() && cfg!(target_os = "linux")
+        self.platform.extras.host.is_some() && cfg!(target_os = "linux")
     }
 }
 
@@ -245,9 +245,9 @@ impl Choice {
     }
 
     fn host_triple(&self) -> Result<(&'static Platform, &'static Triple)> {
-        self.triples().find(|(platform, _)| platform.host.is_some() && cfg!(target_os = "linux")).ok_or_else(|| {
-            MachineError(format!("this host is no supported target; name one of: {}", self.known_triples()))
-        })
+        self.triples().find(|(platform, _)| platform.extras.host.is_some() && cfg!(target_os = "linux")).ok_or_else(
+            || MachineError(format!("this host is no supported target; name one of: {}", self.known_triples())),
+        )
     }
 
     fn find_triple(&self, name: &str) -> Result<(&'static Platform, &'static Triple)> {
@@ -256,7 +256,8 @@ impl Choice {
         self.triples().find(|(_, triple)| triple.names.split(' ').any(matches)).ok_or_else(|| {
             let systems = [("apple darwin macos", "macOS"), ("windows win32 mingw cygwin uefi", "Windows")];
             let system = lower.split('-').find_map(|part| relative(&systems, part));
-            let what = system.or_else(|| self.platforms.iter().find_map(|each| relative(each.relatives, &lower)));
+            let what =
+                system.or_else(|| self.platforms.iter().find_map(|each| relative(each.extras.relatives, &lower)));
             let (name, known) = (name.escape_debug(), self.known_triples());
             MachineError(match what {
                 Some(what) => format!("{what} (`{name}`) is not supported; the known targets are: {known}"),
@@ -295,14 +296,14 @@ fn find_cpu(platform: &Platform, triple: &Triple, name: &str) -> Result<(&'stati
     static HOST: OnceBox<String> = OnceBox::new();
     if name == "native" {
         let wrong = || MachineError(format!("the CPU `native` is the host's, which is not {}", platform.name));
-        let detect = platform.host.ok_or_else(wrong)?;
+        let detect = platform.extras.host.ok_or_else(wrong)?;
         return Ok((triple.cpu, HOST.get_or_init(|| Box::new(detect()))));
     }
     let cpus =
         || platform.cpus.iter().flat_map(|&(names, list)| names.split_ascii_whitespace().map(move |name| (name, list)));
     cpus().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let (shown, known) = (name.escape_debug(), join(cpus().map(|(name, _)| name)));
-        MachineError(match relative(platform.relatives, name) {
+        MachineError(match relative(platform.extras.relatives, name) {
             Some(what) => format!("{what} (`{shown}`) is not supported; the known CPUs are: {known}"),
             None => format!("unknown CPU `{shown}` for {}; the known ones are: {known}", platform.name),
         })

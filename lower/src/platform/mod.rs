@@ -10,6 +10,7 @@ pub use fixup::{Fixup, Formula};
 pub use machine::{Choice, Machine, MachineError, Name};
 
 use crate::Code;
+use crate::backend::Base;
 use crate::ir::{Function, Type};
 use crate::output::{self, Object, Place};
 use tablature_isa_macros::machine::Reg;
@@ -24,7 +25,8 @@ pub static PLATFORMS: &[&Platform] = &[
     &crate::thumb::PLATFORM,
 ];
 
-/// All that the outputs and the command line know of one target.
+/// All that the outputs and the command line know of one target. It gains no field: what is new goes among the
+/// [`Extras`].
 ///
 /// A *feature list* is written as LLVM's are: `"+one,-other"`. *Names* are separated by blanks.
 #[derive(Clone, Copy, Debug)]
@@ -35,18 +37,12 @@ pub struct Platform {
     pub target: fn(&Machine) -> crate::Target,
     /// What follows `llvm.` in the names of its own intrinsics.
     pub intrinsic_prefix: &'static str,
-    /// How it passes C's types, if it says.
-    pub c_abi: Option<fn(&Machine) -> crate::abi::CAbi>,
     /// Its triples.
     pub triples: &'static [Triple],
     /// The names of CPUs, and the feature list that they share.
     pub cpus: &'static [(&'static str, &'static str)],
     /// Its features.
     pub features: FeatureNames,
-    /// The beginnings of the triples and CPUs of its relatives that are out of scope, and what to call those.
-    pub relatives: &'static [(&'static str, &'static str)],
-    /// If this program runs on the target: finds the feature list of its CPU.
-    pub host: Option<fn() -> alloc::string::String>,
     /// LLVM's data layout.
     pub data_layout: &'static str,
     /// The integer that is as wide as a pointer.
@@ -61,6 +57,26 @@ pub struct Platform {
     pub unwinding: Unwinding,
     /// Writes 16 bytes that jump to an address from anywhere, and keep every register that a call passes.
     pub far_jump: fn(u64) -> [u8; 16],
+    /// What it may leave out.
+    pub extras: Extras,
+}
+
+/// The optional parts of a [`Platform`]. Start from [`Extras::NONE`].
+#[derive(Clone, Copy, Debug)]
+pub struct Extras {
+    /// How it passes C's types, if it says.
+    pub c_abi: Option<fn(&Machine) -> crate::abi::CAbi>,
+    /// The beginnings of the triples and CPUs of its relatives that are out of scope, and what to call those.
+    pub relatives: &'static [(&'static str, &'static str)],
+    /// If this program runs on the target: finds the feature list of its CPU.
+    pub host: Option<fn() -> alloc::string::String>,
+    #[doc(hidden)]
+    pub _base: Base,
+}
+
+impl Extras {
+    /// None of them.
+    pub const NONE: Extras = Extras { c_abi: None, relatives: &[], host: None, _base: Base };
 }
 
 /// An operating system and ABI of a target.
@@ -80,12 +96,14 @@ pub struct Triple {
     pub pic: bool,
     /// The flags of the ELF header.
     pub elf_flags: u32,
+    #[doc(hidden)]
+    pub _base: Base,
 }
 
 impl Triple {
-    /// One of an operating system, whose code is position-independent, with no features or flags of its own.
-    pub const fn hosted(names: &'static str, cpu: &'static str) -> Triple {
-        Triple { names, cpu, default_features: "", features: "", abi: 0, pic: true, elf_flags: 0 }
+    /// One for static code, with no features or flags of its own.
+    pub const fn new(names: &'static str, cpu: &'static str) -> Triple {
+        Triple { names, cpu, default_features: "", features: "", abi: 0, pic: false, elf_flags: 0, _base: Base }
     }
 }
 
@@ -103,6 +121,15 @@ pub struct FeatureNames {
     pub refused: &'static str,
     /// The names that state a wish and not what the CPU has, and so hold even if the user names another CPU.
     pub policies: &'static str,
+    #[doc(hidden)]
+    pub _base: Base,
+}
+
+impl FeatureNames {
+    /// These names, and no others.
+    pub const fn new(names: &'static [&'static str], bits: fn(&str) -> Option<u32>) -> FeatureNames {
+        FeatureNames { names, bits, synonyms: &[], refused: "", policies: "", _base: Base }
+    }
 }
 
 /// A target's ELF supplement. Byte order is little-endian, and the class follows from the pointer.
@@ -124,6 +151,25 @@ pub struct Format {
     pub padding: u8,
     /// Adds the sections that each object has, such as build attributes.
     pub finish: Option<fn(&mut Object) -> output::Result<()>>,
+    #[doc(hidden)]
+    pub _base: Base,
+}
+
+impl Format {
+    /// One with explicit addends, zeros for padding, and the `FIXUPS` and `OPERATORS` that `fixups!` makes.
+    pub const fn new(machine: u16, fixups: &'static [Fixup], operators: &'static [&'static str]) -> Format {
+        Format {
+            machine,
+            explicit_addends: true,
+            fixups,
+            operators,
+            code_bit: 0,
+            mapping_symbols: None,
+            padding: 0,
+            finish: None,
+            _base: Base,
+        }
+    }
 }
 
 /// How a target's frames are described.
@@ -139,6 +185,15 @@ pub struct Unwinding {
     pub pushed: u8,
     /// Describes a function, in a target that has tables of its own in place of `.eh_frame`.
     pub describe: Option<Describe>,
+    #[doc(hidden)]
+    pub _base: Base,
+}
+
+impl Unwinding {
+    /// Frames that `.eh_frame` describes, of a machine whose calls push nothing.
+    pub const fn new(number: fn(Reg) -> u16, stack_pointer: Reg, return_address: u8) -> Unwinding {
+        Unwinding { number, stack_pointer, return_address, pushed: 0, describe: None, _base: Base }
+    }
 }
 
 /// Adds to an object the unwinding tables of the function at a place.

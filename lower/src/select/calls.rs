@@ -171,7 +171,7 @@ impl Selector<'_> {
                 // The callee may have a `va_list` that points into this frame.
                 || own.named.is_some()
                 || theirs.attributes.contains(Attributes::RETURNS_TWICE)
-                || returns_pointer && self.target.backend.struct_return.is_some())
+                || returns_pointer && self.target.backend.extras.struct_return.is_some())
         {
             return None;
         }
@@ -204,7 +204,7 @@ impl Selector<'_> {
         }
         let signature = self.func.signature(sig);
         if RARE
-            && let (Some(reg), []) = (self.target.backend.struct_return, signature.results)
+            && let (Some(reg), []) = (self.target.backend.extras.struct_return, signature.results)
             && let Some(at) = signature.params.iter().position(|it| it.passing.contains(Passing::STRUCT_RETURN))
         {
             self.fixed_use(self.func.params[at], reg)?;

@@ -305,7 +305,7 @@ impl Selector<'_> {
                 let param = func.signature(func.sig).params.get(inst.words[0] as usize);
                 zeros && param.is_some_and(|it| it.passing.contains(how))
             }
-            Opcode::Call if inst.small != CallKind::MustTail as u16 && self.target.backend.extends_results => {
+            Opcode::Call if inst.small != CallKind::MustTail as u16 && self.target.backend.extras.extends_results => {
                 func.signature(Sig(inst.words[2])).results.first().is_some_and(|it| it.passing.contains(how))
             }
             _ if !zeros => false,

@@ -11,7 +11,7 @@ use crate::ir::{Block, Inst, Opcode, Traits, Type, Value};
 const LOOK_BACK: usize = 6;
 
 impl Selector<'_> {
-    /// For [`Backend::index`](crate::backend::Backend::index): forms an indexed access from the root, if `allows` takes
+    /// For [`Extras::index`](crate::backend::Extras::index): forms an indexed access from the root, if `allows` takes
     /// its type and offset. Says whether the root is dealt with.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn form_indexed(&mut self, allows: impl Fn(Type, i64) -> bool) -> bool {

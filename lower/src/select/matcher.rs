@@ -114,7 +114,7 @@ impl Selector<'_> {
     }
 
     /// Whether a load in the root's block would read the same at the root.
-    pub fn can_delay(&self, load: Value) -> bool {
+    pub(super) fn can_delay(&self, load: Value) -> bool {
         let (func, inst) = (&*self.func, &self.func[load]);
         let before = core::iter::successors(func.prev(self.root), |&at| func.prev(at));
         let is_barrier = |it: &Inst| {

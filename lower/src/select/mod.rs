@@ -7,6 +7,7 @@
 //! In a register, the bits above a narrow integer's are unspecified, and an `i1` is 0 or 1 in at least the low byte.
 //! But a narrow load, and a narrow constant, fill 32 bits with zeros.
 
+mod build;
 mod calls;
 pub mod hooks;
 mod indexed;
@@ -25,7 +26,7 @@ pub use shortcuts::Shortcuts;
 #[doc(hidden)]
 pub use shortcuts::Source;
 
-/// Derives [`Backend::shortcuts`](crate::authoring::backend::Backend::shortcuts) from the static back end that will have them,
+/// Derives [`Extras::shortcuts`](crate::authoring::backend::Extras::shortcuts) from the static back end that will have them,
 /// and its constant [`Rules`](crate::authoring::backend::Rules).
 #[cfg(feature = "speed")]
 #[macro_export]
@@ -42,7 +43,7 @@ macro_rules! __shortcuts {
     }};
 }
 
-/// With the `speed` feature, derives [`Backend::shortcuts`](crate::authoring::backend::Backend::shortcuts) from some rules.
+/// With the `speed` feature, derives [`Extras::shortcuts`](crate::authoring::backend::Extras::shortcuts) from some rules.
 #[cfg(not(feature = "speed"))]
 #[macro_export]
 #[doc(hidden)]
@@ -64,7 +65,6 @@ use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, Typ
 use crate::isa::generic::intrinsics::Prefetch;
 use core::hint::cold_path;
 use matcher::Goal;
-use tablature_isa_macros::machine::{Reg, RegSet};
 
 /// The types that live in the second bank of registers.
 pub(crate) const FLOAT_BANK: TypeSet = TypeSet::FLOAT.or(TypeSet::VECTOR);
@@ -149,7 +149,7 @@ pub(crate) fn run(
         #[cfg(feature = "std")]
         is_watched: scratch.fired.is_some(),
         dead_end: None,
-        index: target.backend.index,
+        index: target.backend.extras.index,
         func,
         module,
         target,
@@ -193,7 +193,7 @@ impl Selector<'_> {
             cold_path();
             self.entry()?;
         }
-        if let Some(peephole) = self.target.backend.peephole {
+        if let Some(peephole) = self.target.backend.extras.peephole {
             peephole(self.target, &mut self.body.insts[start as usize..]);
         }
         self.body.blocks[number].insts = Run(start, self.body.insts.count());
@@ -367,130 +367,5 @@ impl Selector<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Makes sure that a value's instruction is selected.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn need(&mut self, value: Value) {
-        self.body.virtuals.checked(value.index()).facts |= Facts::NEEDED;
-    }
-
-    /// Whether an instruction selected so far reads a value.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn is_needed(&self, value: Value) -> bool {
-        (**self.body.virtuals)[value.index()].is(Facts::NEEDED)
-    }
-
-    /// The slot of an operand that reads a value.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn read(&mut self, value: Value) -> u32 {
-        self.need(value);
-        Selector::slot(value)
-    }
-
-    /// The slot of an operand that names a value.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub const fn slot(value: Value) -> u32 {
-        value.0 << 8 | VIRTUAL.slot()
-    }
-
-    /// Makes `value` another name for `source`.
-    pub fn same(&mut self, value: Value, source: Value) -> Result<()> {
-        self.need(source);
-        let it = self.body.virtuals.checked(value.index());
-        (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0.into());
-        Ok(self.scratch.aliases.push(value.0)?)
-    }
-
-    /// Gives one of the root's results the bits of a temporary that the root's instructions so far have written.
-    #[cfg(feature = "assembler")]
-    pub(crate) fn define_as_cast(&mut self, result: Value, bits: Value) -> Result<()> {
-        let (root, func) = (self.root, &*self.func);
-        let after =
-            core::iter::successors(func.next(root), |&at| func.next(at)).find(|&at| func[at].opcode != Opcode::Result);
-        let cast = Inst::unary(Opcode::Bitcast, func[result].ty, bits);
-        // The walk has passed that place, so it is selected here.
-        self.root = self.insert(after.ok_or(&Cause::Invalid("a block ends in a terminator"))?, cast)?;
-        self.same(result, self.root)?;
-        self.select(self.root, Goal::Instruction).ok_or_else(|| self.failure())?;
-        self.root = root;
-        Ok(())
-    }
-
-    fn track(&mut self, value: Value) -> Result<Value> {
-        if value.index() == self.body.virtuals.len() {
-            self.body.virtuals.push(Virtual::NEW)?;
-        }
-        Ok(value)
-    }
-
-    /// A new virtual register, for use within the block.
-    pub fn temporary(&mut self, ty: Type) -> Result<Value> {
-        let value = self.func.add(Inst::new(Opcode::FakeDef, ty, [0; 3]))?;
-        self.track(value)
-    }
-
-    /// A constant, stack address or symbol address.
-    pub fn constant(&mut self, inst: Inst) -> Result<Value> {
-        let value = self.func.constant(inst)?;
-        self.track(value)
-    }
-
-    /// An integer constant.
-    pub fn int(&mut self, ty: Type, bits: i64) -> Result<Value> {
-        let value = self.func.int(ty, bits)?;
-        self.track(value)
-    }
-
-    /// The address of a byte of a stack slot, which may be [`INCOMING`] or [`OUTGOING`].
-    pub fn stack_address(&mut self, slot: u32, offset: u32) -> Result<Value> {
-        self.constant(Inst::new(Opcode::StackAddr, Type::PTR, [slot, offset, 0]))
-    }
-
-    /// Adds a legal IR instruction before the root, or before another that is not selected yet.
-    pub fn insert(&mut self, before: Value, inst: Inst) -> Result<Value> {
-        let value = self.func.insert_before(before, inst)?;
-        self.track(value)
-    }
-
-    /// Adds a machine instruction after those that the root has so far.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn push(&mut self, mut inst: MachineInst) -> Result<()> {
-        (inst.origin, inst.marks) = (self.root, inst.marks | self.marks);
-        Ok(self.body.insts.push(inst)?)
-    }
-
-    /// Makes the next instruction that [`Selector::push_fixed`] adds read a value in a register.
-    #[inline]
-    pub fn fixed_use(&mut self, value: Value, reg: Reg) -> Result<()> {
-        self.need(value);
-        Ok(self.body.fixed.push(value.0 << 8 | reg.slot())?)
-    }
-
-    /// Adds an instruction with the fixed uses given since the last, these fixed results, and these clobbers.
-    pub fn push_fixed(&mut self, inst: MachineInst, defs: &[(Value, Reg)], clobbers: RegSet) -> Result<()> {
-        let uses_end = self.body.fixed.count();
-        for &(value, reg) in defs {
-            self.body.fixed.push(value.0 << 8 | reg.slot())?;
-        }
-        self.push_extra(inst, uses_end, clobbers)
-    }
-
-    fn push_extra(&mut self, mut inst: MachineInst, uses_end: u32, clobbers: RegSet) -> Result<()> {
-        let (uses, defs) = (Run(self.fixed_start, uses_end), Run(uses_end, self.body.fixed.count()));
-        self.fixed_start = defs.1;
-        (inst.slots[7], inst.marks) = (self.body.extras.count(), inst.marks | Marks::EXTRA | Marks::KEEP);
-        self.body.extras.push(Extra { uses, defs, clobbers })?;
-        self.push(inst)
-    }
-
-    /// For a hook: whether a step worked. If not, the error ends selection once the hook declines.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
-        let keep = |error| {
-            cold_path();
-            self.error = Some(error);
-        };
-        result.map_err(keep).ok()
     }
 }

@@ -86,7 +86,7 @@ impl Dispatch {
     #[cold]
     fn fill(&mut self, backend: &'static Backend) {
         *self = Dispatch { backend: core::ptr::from_ref(backend).addr(), ..Dispatch::default() };
-        let Some(shortcuts) = backend.shortcuts else { return };
+        let Some(shortcuts) = backend.extras.shortcuts else { return };
         for goal in [Goal::Instruction, Goal::Condition] {
             for &(opcode, function) in shortcuts.functions[goal as usize] {
                 let mut tables = backend.rules.iter().map(|rules| goal.table(rules));

@@ -35,21 +35,15 @@ pub fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
 
 pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
     const UNKNOWN: Cause = Cause::Unsupported("a constant of this type");
-    let number = |bits: u64, bytes| Literal { bits, bytes, symbol: Symbol::NONE, kind: 0 };
     match *constant {
         Constant::Int(value) => match one_move(value as u32) {
             Some((row, operand)) => put(e, row, [to.slot(), operand]),
-            None => literal(e, const { rows::Literal.at(W) }, to, number((value as u32).into(), 4)),
+            None => literal(e, const { rows::Literal.at(W) }, to, Literal::number((value as u32).into(), 4)),
         },
         Constant::Symbol(symbol, offset) => {
             // A `movw` holds an addend of 16 bits only.
             let near = if i16::try_from(offset).is_ok() { offset } else { 0 };
-            literal(
-                e,
-                const { rows::Literal.at(W) },
-                to,
-                Literal { bits: near as u64, bytes: 4, symbol, kind: ABS32 },
-            )?;
+            literal(e, const { rows::Literal.at(W) }, to, Literal::address(symbol, near, ABS32))?;
             add_constant(e, to, to, (offset - near) as i32)
         }
         Constant::Frame(base, offset) => {
@@ -60,7 +54,9 @@ pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>)
         Constant::Float(bits) if ty == Type::F32 && is_fraction(bits as u32) => {
             put(e, const { rows::VmovI.at(S) }, [to.slot(), bits as u32])
         }
-        Constant::Float(bits) if ty == Type::F32 => literal(e, const { rows::Literal.at(S) }, to, number(bits, 4)),
+        Constant::Float(bits) if ty == Type::F32 => {
+            literal(e, const { rows::Literal.at(S) }, to, Literal::number(bits, 4))
+        }
         Constant::Float(bits) if bits << 16 == 0 && matches!(bits >> 52 & 0x7ff, 1020..=1027) => {
             // The `f32` of the same value has three fewer bits of exponent.
             put(
@@ -69,7 +65,7 @@ pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>)
                 [to.slot(), (bits >> 62 << 30) as u32 | (bits >> 29) as u32 & 0x3fff_ffff],
             )
         }
-        Constant::Float(bits) => literal(e, const { rows::Literal.at(D) }, to, number(bits, 8)),
+        Constant::Float(bits) => literal(e, const { rows::Literal.at(D) }, to, Literal::number(bits, 8)),
         _ => Err(UNKNOWN.refusal()),
     }
 }
@@ -89,7 +85,7 @@ pub fn thread_offset(e: &mut Emitter<'_>, to: Reg, symbol: Symbol) -> Result<()>
     if has(e.target, Features::EXECUTE_ONLY) {
         return Err(Cause::Unsupported("a thread-local variable in execute-only code").refusal());
     }
-    literal(e, const { rows::Literal.at(W) }, to, Literal { bits: 0, bytes: 4, symbol, kind: TLS_LE32 })?;
+    literal(e, const { rows::Literal.at(W) }, to, Literal::address(symbol, 0, TLS_LE32))?;
     let after = e.label()?;
     e.branch(&e.target.backend.jump, after)?;
     e.place_literals()?;

@@ -25,10 +25,10 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
         };
         [format!("{write} {name}, {operand}"), format!("{read} {operand}, {name}")]
     },
-    second_syntax: "",
     jump: "b",
     frame_pointer: R7,
     link: 1 << LR.0,
+    ..Constraints::PLAIN
 };
 
 /// The registers that hold no value of ours.

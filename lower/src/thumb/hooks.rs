@@ -137,7 +137,7 @@ fn unflipped(s: &mut Selector<'_>, value: Value) -> Option<Value> {
     (inst.opcode == Opcode::Xor && s.func.as_const(inst.arg(1)) == Some(i32::MIN.into())).then(|| inst.arg(0))
 }
 
-crate::hooks! { pub static HOOKS;
+crate::hooks! { pub(super) static HOOKS;
     /// The address mode of a pointer, for a core register.
     mem(s, pointer: Value) -> (m: Address) {
         let found = address(s, pointer, false);

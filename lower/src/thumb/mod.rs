@@ -22,11 +22,10 @@ mod tables;
 mod unwind;
 
 use abi::c_abi;
-pub use hooks::{HOOKS, names as hook_names};
 use legality::LEGALITY;
 pub use platform::PLATFORM;
 
-use crate::backend::{Backend, Target};
+use crate::backend::{Backend, Extras, Target};
 use crate::body::MachineInst;
 use crate::ir::Type;
 use crate::isa::thumb::{Features, rows};
@@ -48,21 +47,14 @@ pub static BACKEND: Backend = Backend {
     fits: tables::FITS,
     legality: |_| &LEGALITY,
     rules: &[rules::SCALAR],
-    shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
-    struct_return: None,
-    extends_results: true,
     widest_float: |target| if calls::has(target, Features::FP64) { Type::F64 } else { Type::F32 },
     registers: calls::registers,
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
-    index: None,
-    peephole: Some(peephole::run),
-    fold_spill: None,
     prologue: frame::prologue,
-    finish: Some(emit::finish),
     emit: emit::emit,
     copy: emit::copy,
     load: memory::load,
@@ -73,6 +65,13 @@ pub static BACKEND: Backend = Backend {
     reaches: branches::reaches,
     branch: branches::branch,
     pad: branches::pad,
+    extras: Extras {
+        shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
+        extends_results: true,
+        peephole: Some(peephole::run),
+        finish: Some(emit::finish),
+        ..Extras::NONE
+    },
 };
 
 /// The hardware's numbers of conditions. Each is next to its inverse.

@@ -4,7 +4,7 @@ use super::tables::word;
 use crate::ir::Type;
 use crate::isa::thumb::{Features, PC, SP, W, rows};
 use crate::output::{self, Object, SectionKind};
-use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 
 const BRANCH: &[[u8; 3]] = &[[1, 11, 16], [12, 10, 0], [22, 1, 27], [23, 1, 29], [24, 1, 10]];
 const CONDITIONAL: &[[u8; 3]] = &[[1, 11, 16], [12, 6, 0], [18, 1, 29], [19, 1, 27], [20, 1, 10]];
@@ -26,15 +26,8 @@ crate::authoring::platform::fixups! {
 }
 
 /// Version 5 of the EABI, with floats passed in core registers or in float registers.
-const SOFT: Triple = Triple {
-    names: "thumbv7m-none-eabi armv7m-none-eabi",
-    cpu: "cortex-m3",
-    default_features: "",
-    features: "",
-    abi: 0,
-    pic: false,
-    elf_flags: 0x0500_0200,
-};
+const SOFT: Triple =
+    Triple { elf_flags: 0x0500_0200, ..Triple::new("thumbv7m-none-eabi armv7m-none-eabi", "cortex-m3") };
 const HARD: Triple = Triple { features: "+hard-float-abi", elf_flags: 0x0500_0400, ..SOFT };
 
 const TRIPLES: &[Triple] = &[
@@ -57,13 +50,10 @@ const CPUS: &[(&str, &str)] = &[
 pub static PLATFORM: Platform = Platform {
     name: "Thumb-2",
     target: |machine| super::target(Features::from_bits_retain(machine.features)),
-    c_abi: Some(|machine| super::c_abi(Features::from_bits_retain(machine.features))),
     intrinsic_prefix: "arm",
     triples: TRIPLES,
     cpus: CPUS,
     features: FeatureNames {
-        names: Features::NAMES,
-        bits: |name| Features::named(name).map(|features| features.bits()),
         synonyms: &[
             ("+thumb-mode +thumb2 +hwdiv +mclass +armv7-m +armv7e-m +fp16 +fpregs +vfp2sp +vfp3d16sp", ""),
             ("+armv8-m.main +armv8.1-m.main", "+v8m.main"),
@@ -73,37 +63,36 @@ pub static PLATFORM: Platform = Platform {
         ],
         refused: "-thumb-mode +big-endian-instructions +harden-sls-retbr +harden-sls-blr +aapcs-frame-chain",
         policies: "strict-align execute-only long-calls reserve-r6 reserve-r7 reserve-r8 reserve-r9 reserve-r10 reserve-r11",
+        ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
-    relatives: &[
-        ("thumbv6m armv6m thumbv8m.base cortex-m0 cortex-m1 cortex-m23 sc000", "Cortex-M0 and its kin"),
-        (
-            "arm- armv4 armv5 armv6- armv7- armv7a armv7r armv8a armv8r armeb thumbv7- thumbv7a thumbv7neon",
-            "Arm's A32 mode",
-        ),
-    ],
-    host: None,
     data_layout: "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
     pointer: Type::I32,
     va_list: (&[0; 4], 0),
     format: Format {
-        machine: 40,
         explicit_addends: false,
-        fixups: FIXUPS,
-        operators: OPERATORS,
         code_bit: 1,
         mapping_symbols: Some(["$t", "$d"]),
         padding: 0xde,
         finish: Some(add_attributes),
+        ..Format::new(40, FIXUPS, OPERATORS)
     },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding {
-        number: |reg| if reg.0 < 32 { reg.0.into() } else { 256 + u16::from(reg.0 - 32) / 2 },
-        stack_pointer: SP,
-        return_address: 14,
-        pushed: 0,
         describe: Some(super::unwind::describe),
+        ..Unwinding::new(|reg| if reg.0 < 32 { reg.0.into() } else { 256 + u16::from(reg.0 - 32) / 2 }, SP, 14)
     },
     far_jump,
+    extras: Extras {
+        c_abi: Some(|machine| super::c_abi(Features::from_bits_retain(machine.features))),
+        relatives: &[
+            ("thumbv6m armv6m thumbv8m.base cortex-m0 cortex-m1 cortex-m23 sc000", "Cortex-M0 and its kin"),
+            (
+                "arm- armv4 armv5 armv6- armv7- armv7a armv7r armv8a armv8r armeb thumbv7- thumbv7a thumbv7neon",
+                "Arm's A32 mode",
+            ),
+        ],
+        ..Extras::NONE
+    },
 };
 
 /// `ldr pc, [pc]` and the address, for a place at a multiple of 4.

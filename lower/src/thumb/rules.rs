@@ -26,7 +26,7 @@ pub(super) mod pattern {
     pub use crate::select::hooks::pattern::*;
 }
 
-pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: &HOOKS };
+pub(super) const SCALAR: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, &HOOKS);
 static HOOKS: [HookFn; super::hooks::HOOKS.len()] = super::tables::hooks_of([&INSTRUCTIONS, &CONDITIONS]);
 
 rule_table! { static INSTRUCTIONS = [MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS]; }

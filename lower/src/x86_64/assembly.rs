@@ -18,6 +18,7 @@ pub(super) static DIALECT: Dialect = Dialect {
                    fword qword mmword tbyte xword xmmword ymmword zmmword float double long opaque cs ds es fs gs ss ip
                    eip rip eiz riz flags eflags rflags dirflag fpsr fpcr mxcsr ssp fs_base gs_base st fp mm xmm ymm zmm
                    tmm k r cr dr db bnd",
+        ..Style::PLAIN
     },
     word: 2,
     aligns_by_bytes: true,

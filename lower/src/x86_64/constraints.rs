@@ -22,7 +22,7 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
     second_syntax: ".intel_syntax",
     jump: "jmp",
     frame_pointer: RBP,
-    link: 0,
+    ..Constraints::PLAIN
 };
 
 /// The registers that hold no value of ours.

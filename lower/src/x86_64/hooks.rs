@@ -114,7 +114,7 @@ fn pooled(value: Value) -> Address {
 }
 
 crate::hooks! { pub static HOOKS;
-    /// The address mode of a pointer.
+    /// For rules: the address mode of a pointer. Their `Rules` must have [`HOOKS`](crate::x86_64::HOOKS).
     mem(s, pointer: Value) -> (m: Address) { Some(address(s, pointer)) }
     /// The address mode that adds two integers.
     summed(s, left: Value, right: Value) -> (m: Address) { sum(s, left, right) }

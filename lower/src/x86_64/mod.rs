@@ -17,12 +17,12 @@ mod stack_operands;
 mod vectors;
 
 use abi::C_ABI;
-pub use hooks::{HOOKS, names as hook_names};
+pub use hooks::{HOOKS, names::mem};
 use legality::LEGALITY;
 pub use overlay::{emit_overlaid, overlaid_dialect};
 pub use platform::PLATFORM;
 
-use crate::backend::{Backend, Target};
+use crate::backend::{Backend, Extras, Target};
 use crate::body::MachineInst;
 use crate::ir::Type;
 use crate::isa::x86_64::{self as isa, rows};
@@ -43,21 +43,14 @@ pub static BACKEND: Backend = Backend {
     fits: isa::fits,
     legality: |_| &LEGALITY,
     rules: &[rules::SCALAR, vectors::RULES],
-    shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
-    struct_return: Some(isa::RAX),
-    extends_results: false,
     widest_float: |_| Type::F128,
     registers: calls::registers,
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
-    index: None,
-    peephole: None,
-    fold_spill: Some(emit::fold_spill),
     prologue: frame::prologue,
-    finish: None,
     emit: emit::inst,
     copy: emit::copy,
     load: emit::load,
@@ -68,4 +61,10 @@ pub static BACKEND: Backend = Backend {
     reaches: emit::reaches,
     branch: emit::branch,
     pad: emit::pad,
+    extras: Extras {
+        shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
+        struct_return: Some(isa::RAX),
+        fold_spill: Some(emit::fold_spill),
+        ..Extras::NONE
+    },
 };

@@ -2,7 +2,7 @@
 
 use crate::ir::Type;
 use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
-use crate::platform::{FeatureNames, Format, Platform, Triple, Unwinding};
+use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
 
@@ -27,7 +27,8 @@ crate::authoring::platform::fixups! {
     TPOFF32       = 23 "{}@TPOFF"    ThreadLocal 4;
 }
 
-const LINUX: Triple = Triple::hosted("x86_64-unknown-linux-gnu x86_64-linux x86_64 x86-64", "x86-64");
+const LINUX: Triple =
+    Triple { pic: true, ..Triple::new("x86_64-unknown-linux-gnu x86_64-linux x86_64 x86-64", "x86-64") };
 
 const CPUS: &[(&str, &str)] = &[
     ("x86-64 generic k8 opteron athlon64", ""),
@@ -56,40 +57,32 @@ const CPUS: &[(&str, &str)] = &[
 pub static PLATFORM: Platform = Platform {
     name: "x86-64",
     target: |_| super::target(),
-    c_abi: Some(|_| super::C_ABI),
     intrinsic_prefix: "x86",
     triples: &[LINUX, Triple { names: "x86_64-unknown-linux-musl", ..LINUX }],
     cpus: CPUS,
     features: FeatureNames {
-        names: Features::NAMES,
-        bits: |name| Features::named(name).map(|features| features.bits()),
         synonyms: &[("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""), ("+avx2 +avx512f", "+avx"), ("-avx", "-fma")],
         refused: "-sse -sse2 +soft-float +16bit-mode +32bit-mode +retpoline +retpoline-indirect-calls
                   +retpoline-indirect-branches +retpoline-external-thunk +lvi-cfi +lvi-load-hardening +seses
                   +harden-sls-ret +harden-sls-ijmp",
-        policies: "",
+        ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
-    relatives: &[
-        ("i386 i486 i586 i686 x86- pentium", "32-bit x86"),
-        ("x86_64-unknown-linux-gnux32 x86_64-pc-linux-gnux32", "the x32 ABI"),
-    ],
-    host: HOST,
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
     pointer: Type::I64,
     va_list: (&[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 8),
-    format: Format {
-        machine: 62,
-        explicit_addends: true,
-        fixups: FIXUPS,
-        operators: OPERATORS,
-        code_bit: 0,
-        mapping_symbols: None,
-        padding: 0xcc,
-        finish: None,
-    },
+    format: Format { padding: 0xcc, ..Format::new(62, FIXUPS, OPERATORS) },
     assembly: &super::assembly::DIALECT,
-    unwinding: Unwinding { number: dwarf_number, stack_pointer: RSP, return_address: 16, pushed: 8, describe: None },
+    unwinding: Unwinding { pushed: 8, ..Unwinding::new(dwarf_number, RSP, 16) },
     far_jump,
+    extras: Extras {
+        c_abi: Some(|_| super::C_ABI),
+        relatives: &[
+            ("i386 i486 i586 i686 x86- pentium", "32-bit x86"),
+            ("x86_64-unknown-linux-gnux32 x86_64-pc-linux-gnux32", "the x32 ABI"),
+        ],
+        host: HOST,
+        ..Extras::NONE
+    },
 };
 
 fn dwarf_number(register: Reg) -> u16 {

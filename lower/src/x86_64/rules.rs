@@ -17,7 +17,7 @@ pub(super) mod pattern {
     pub use crate::select::hooks::pattern::*;
 }
 
-pub(super) const SCALAR: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
+pub(super) const SCALAR: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
 
 rule_table! { static INSTRUCTIONS = [MEMORY, INTEGERS, CASTS, FLOATS, CONTROL, INTRINSICS, X87]; }
 rule_table! { static CONDITIONS = [COMPARES]; }

@@ -37,7 +37,8 @@ pub(super) fn module(plan: &Plan, pointer: Type) -> String {
     steps.line("store.i32 0, @hash\nmemcopy @memory, @initial, iptr 256, align 16\nstore %seed, @memory+8");
     steps.known.push(Named { name: "%seed".into(), ty: Type::I64, id: 0 });
     steps.call("@memory").iter().for_each(|result| steps.observe(result));
-    let mut text = format!("tir 1\n{}function @entry(%seed: i64) -> i32 {{\n{}{SUM}", header(&mut dice), steps.text);
+    let end = format!("%start = load.i32 @hash\n{}", crate::program::checksum("%start", "@memory", AREA));
+    let mut text = format!("tir 1\n{}function @entry(%seed: i64) -> i32 {{\n{}{end}", header(&mut dice), steps.text);
     for (index, function) in plan.functions.iter().enumerate() {
         writeln!(text, "data @address.{0} constant = ptr @{0}", callees[index].name).unwrap();
         text += &Flow::new(function).write(&callees[index], Steps::new(&types, pointer, &callees[index + 1..]));
@@ -54,25 +55,6 @@ fn header(dice: &mut Dice) -> String {
         words.join(", ")
     )
 }
-
-/// The end of `@entry`: the hash of what was observed, and of `@memory`.
-const SUM: &str = "jump top
-top:
-    %start = load.i32 @hash
-    jump sum
-sum:
-    %at = phi.ptr [top: @memory, sum: %next]
-    %sum = phi.i32 [top: %start, sum: %more]
-    %word = load.i32 %at
-    %spread = mul %sum, 33
-    %more = add %spread, %word
-    %next = ptradd %at, iptr 4
-    %again = icmp ne %next, @memory+256
-    branch %again, sum, done
-done:
-    return %more
-}
-";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Exit {

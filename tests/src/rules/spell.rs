@@ -85,7 +85,8 @@ impl Speller {
             }
             None => format!("return 0{values}"),
         };
-        let (memory, start) = if has_area { (MEMORY, "    call @reset()\n") } else { ("", "") };
+        let memory = MEMORY.to_owned() + &crate::program::checksum("0", "@area", 64);
+        let (memory, start) = if has_area { (&*memory, "    call @reset()\n") } else { ("", "") };
         let attribute = self.dice.pick(&["", "", "", "minsize"]);
         let (params, body) = (params.join(", "), &self.body);
         Some(format!("tir 1\n{memory}function @f({params}) -> i32{types} {attribute} {{\n{start}{body}    {end}\n}}\n"))
@@ -344,6 +345,7 @@ impl Speller {
 }
 
 /// The area that addresses lead into, and the functions that fill it, hide its address from selection, and sum it up.
+/// The last lacks its body.
 const MEMORY: &str = r#"data @area align 16 = zero 64
 data @initial constant align 16 = "\81\02\f3\04\05\86\07\c8 the area starts out \ff\00\80 with these \91\a2\b3 bytes \7f\00\01\fe, \c4\d5 and no more"
 function @reset() {
@@ -361,18 +363,4 @@ function @distance(%place: ptr) -> iptr {
     return %distance
 }
 function @digest() -> i32 {
-top:
-    jump loop
-loop:
-    %at = phi.ptr [top: @area, loop: %next]
-    %sum = phi.i32 [top: 0, loop: %more]
-    %word = load.i32 %at
-    %spread = mul %sum, 33
-    %more = add %spread, %word
-    %next = ptradd %at, iptr 4
-    %again = icmp ne %next, @area+64
-    branch %again, loop, done
-done:
-    return %more
-}
 "#;

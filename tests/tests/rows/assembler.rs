@@ -179,7 +179,9 @@ fn inline_assembly_runs() {
 
 #[test]
 fn inline_assembly_that_cannot_be_met_is_refused_by_name() {
+    let crowded = format!(r#"call void asm "", "{}"({})"#, ["i"; 501].join(","), ["i32 1"; 501].join(","));
     let cases = [
+        (crowded.as_str(), "at most 500 operands"),
         (r#"call void asm "frob", ""()"#, "`frob`: unknown instruction"),
         (r#"call void asm "", "y"(i32 %x)"#, "the constraint `y`"),
         (r#"call void asm "", "i"(i32 %x)"#, "cannot meet the constraint `i`"),

@@ -55,7 +55,7 @@ mod x86 {
     #[allow(dead_code, unused_imports)]
     mod pattern {
         pub use tablature_lower::authoring::select::hooks::pattern::*;
-        pub use tablature_lower::x86_64::hook_names::mem;
+        pub use tablature_lower::x86_64::mem;
     }
 
     use custom::{Custom, rows};
@@ -69,12 +69,8 @@ mod x86 {
 
     static BACKEND: Backend = Backend {
         roles: tablature_isa_macros::machine::RoleTable::new(&custom::ROLES),
-        rules: &{
-            let mut all = [Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: x86_64::HOOKS };
-                1 + x86_64::BACKEND.rules.len()];
-            all.split_at_mut(1).1.copy_from_slice(x86_64::BACKEND.rules);
-            all
-        },
+        rules: &Rules::new(&INSTRUCTIONS, &CONDITIONS, x86_64::HOOKS)
+            .before::<{ 1 + x86_64::BACKEND.rules.len() }>(&x86_64::BACKEND),
         emit: x86_64::emit_overlaid::<Custom>,
         ..x86_64::BACKEND
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use tablature_isa_macros::{rule_table, rules};
 use tablature_lower::aarch64;
 use tablature_lower::authoring::backend::{Backend, Rules};
-use tablature_lower::authoring::select::hooks::pattern;
+use tablature_lower::authoring::select::hooks::{SHARED, pattern};
 use tablature_lower::ir::IntCond;
 use tablature_lower::isa::aarch64::rows;
 use tablature_tests::Board;
@@ -31,16 +31,8 @@ rule_table! { static INSTRUCTIONS = [BROKEN]; }
 rule_table! { static CONDITIONS = []; }
 
 static BACKEND: Backend = Backend {
-    rules: &{
-        let own = Rules {
-            instructions: &INSTRUCTIONS,
-            conditions: &CONDITIONS,
-            hooks: tablature_lower::authoring::select::hooks::SHARED,
-        };
-        let mut all = [own; 1 + aarch64::BACKEND.rules.len()];
-        all.split_at_mut(1).1.copy_from_slice(aarch64::BACKEND.rules);
-        all
-    },
+    rules: &Rules::new(&INSTRUCTIONS, &CONDITIONS, SHARED)
+        .before::<{ 1 + aarch64::BACKEND.rules.len() }>(&aarch64::BACKEND),
     ..aarch64::BACKEND
 };
 

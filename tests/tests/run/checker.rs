@@ -12,7 +12,7 @@ fn an_operand_that_is_never_reloaded_is_caught() {
         let (sound, platform) = (Variant { board, is_cramped: true }.target(), board.machine().platform);
         // It claims to read a spilled operand from its slot, and names the first register instead.
         let mut backend: Backend = *sound.backend;
-        backend.fold_spill = Some(|inst, slot, ty, base| {
+        backend.extras.fold_spill = Some(|inst, slot, ty, base| {
             if ty != Type::I32 {
                 return false;
             }

@@ -34,11 +34,7 @@ rules! { ACME;
 rule_table! { static INSTRUCTIONS = [ACME]; }
 rule_table! { static CONDITIONS = []; }
 
-const OWN: Rules = Rules {
-    instructions: &INSTRUCTIONS,
-    conditions: &CONDITIONS,
-    hooks: tablature_lower::authoring::select::hooks::SHARED,
-};
+const OWN: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, tablature_lower::authoring::select::hooks::SHARED);
 static BACKEND: Backend = Backend { rules: &[OWN, x86_64::BACKEND.rules[0]], ..x86_64::BACKEND };
 
 /// A function of a pointer and an integer, in one block.

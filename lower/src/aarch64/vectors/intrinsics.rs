@@ -9,7 +9,7 @@ use crate::ir::{Bytes, Opcode, Type, Value};
 use crate::isa::aarch64::{Ws, Xd, rows};
 use tablature_isa_macros::{rule_table, rules};
 
-pub(in crate::aarch64) const INTRINSICS: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &NONE, hooks: HOOKS };
+pub(in crate::aarch64) const INTRINSICS: Rules = Rules::new(&INSTRUCTIONS, &NONE, HOOKS);
 
 rule_table! {
     static INSTRUCTIONS = [

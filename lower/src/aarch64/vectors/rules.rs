@@ -38,7 +38,7 @@ mod pattern {
     pub const Lanes: TypeSet = Vector.without(I64X1).without(TypeSet::F64X1);
 }
 
-pub(in super::super) const RULES: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: HOOKS };
+pub(in super::super) const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
 
 rule_table! { static INSTRUCTIONS = [INTEGERS, COMPARES, FLOATS, CASTS, LANES, SHUFFLES]; }
 rule_table! { static CONDITIONS = []; }

@@ -105,7 +105,12 @@ impl Unit {
             }
             before = now;
         }
-        Err(Error { offset: 0, message: "the symbols' values depend on each other, and never settle".into() })
+        Err(Error {
+            offset: 0,
+            message:
+                "the symbols' values never settle: they depend on each other, or on a chain of about 45 later ones"
+                    .into(),
+        })
     }
 
     /// Runs every statement, and gives the first error. One that no later run can mend is an `Err`.

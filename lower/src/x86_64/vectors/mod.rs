@@ -29,7 +29,7 @@ mod pattern {
     pub const Xmm: TypeSet = V128.or(F128);
 }
 
-pub(super) const RULES: Rules = Rules { instructions: &INSTRUCTIONS, conditions: &CONDITIONS, hooks: hooks::HOOKS };
+pub(super) const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, hooks::HOOKS);
 
 rule_table! {
     static INSTRUCTIONS =

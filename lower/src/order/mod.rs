@@ -5,21 +5,19 @@
 //! in that order, each loop in a run of its own. Last, the body's loops are read off the placed order as nested runs
 //! that cover every backward edge, so they hold for irreducible flow too. All of it is nearly linear.
 
+mod exits;
+mod frequency;
+
+pub(crate) use exits::is_open_end;
+
 use crate::body::*;
 use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::features::RARE;
-use crate::ir::{
-    Attributes, Block, CallKind, Function, Inst, IntCond, Likelihood, Opcode, OutOfMemory, Sig, Type, Value,
-};
+use crate::ir::{Block, Function, Opcode, OutOfMemory, Value};
 use core::hint::cold_path;
-
-/// How many times a loop is taken to run.
-const TRIPS: u32 = 8;
-/// Shares of a branch are out of this.
-const WHOLE: u32 = 1 << 16;
-/// An edge with less than this share is cold.
-const COLD: u32 = WHOLE / 64;
+use exits::{after_call, decide};
+use frequency::{WHOLE, guess, spread_cold, weigh};
 
 /// On the stack of the search: all below this block has been searched.
 const LEAVE: u32 = 1 << 31;
@@ -221,27 +219,6 @@ impl Orderer {
         Ok(if RARE && inst.opcode == Opcode::Invoked { Exit::Invoke } else { Exit::Away })
     }
 
-    /// Makes an arm of a branch that is an open end go on to the other arm, and says whether there was one.
-    ///
-    /// Optimisers leave such arms where a program's behaviour is undefined, and programs do get there. Any code is right
-    /// then, but running on into whatever lies next is the worst.
-    #[cold]
-    fn close_open_ends(&self, func: &mut Function, body: &Body) -> bool {
-        let mut changed = false;
-        for &block in self.post.iter() {
-            let last = func.last(Block(block)).filter(|&last| is_open_end(func, last));
-            let entry = body.edges.get(self.nodes[block as usize].entry as usize).filter(|edge| edge.next == NONE);
-            let (Some(last), Some(entry)) = (last, entry) else { continue };
-            let Node { exit: Exit::Branch, edges, .. } = self.nodes[entry.from as usize] else { continue };
-            let other = body.edges[edges.range()].iter().map(|edge| edge.to).find(|&to| to != block).unwrap_or(block);
-            if func.first(Block(other)).is_some_and(|first| func[first].opcode != Opcode::Phi) {
-                func.replace(last, Inst::new(Opcode::Jump, Type::VOID, [other, 0, 0]));
-                changed = true;
-            }
-        }
-        changed
-    }
-
     fn find(&mut self, mut block: u32) -> u32 {
         while self.nodes[block as usize].mark != block {
             let above = self.nodes[self.nodes[block as usize].mark as usize].mark;
@@ -332,73 +309,6 @@ fn stops(terminator: Opcode) -> bool {
     matches!(terminator, Opcode::Unreachable | Opcode::Trap | Opcode::Resume)
 }
 
-/// Whether an instruction is an `unreachable` after a store, and not after something like a call that may well stop.
-pub(crate) fn is_open_end(func: &Function, last: Value) -> bool {
-    func[last].opcode == Opcode::Unreachable && func.prev(last).is_some_and(|it| func[it].opcode == Opcode::Store)
-}
-
-/// Makes a branch that has no choice a jump, and gives its target.
-#[cold]
-fn decide(func: &mut Function, branch: Value) -> u32 {
-    let inst = func[branch];
-    let target = if func.as_const(inst.arg(0)) == Some(0) { inst.words[2] } else { inst.words[1] };
-    func.replace(branch, Inst::new(Opcode::Jump, Type::VOID, [target, 0, 0]));
-    target
-}
-
-/// Says whether the call before a terminator is cold. Makes a jump from a tail call to a bare return a return.
-#[inline(never)]
-fn after_call(func: &mut Function, last: Value) -> Result<bool, OutOfMemory> {
-    let (inst, Some(call)) = (func[last], func.prev(last)) else { return Ok(false) };
-    let is_cold = func.signature(Sig(func[call].words[2])).attributes.contains(Attributes::COLD);
-    if RARE
-        && inst.opcode == Opcode::Jump
-        && func[call].small == CallKind::Tail as u16
-        && let (Some(first), Some(end)) = (func.first(inst.target(0)), func.last(inst.target(0)))
-        && func[end].opcode == Opcode::Return
-        && !func.attributes().intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE)
-    {
-        let results: &[_] = match func.list(&func[end]) {
-            [] if first == end => &[],
-            // The call is last in its block, so only this edge can bring it to the phi.
-            &[phi] if phi == first && func.next(phi) == Some(end) && func[phi].opcode == Opcode::Phi => {
-                let (values, blocks) = (func.list(&func[phi]), func.block_list(crate::ir::Blocks(func[phi].words[1])));
-                let here = func.block_of(last);
-                if !values.iter().zip(blocks).take(64).any(|(&value, &block)| (value, block) == (call, here)) {
-                    return Ok(is_cold);
-                }
-                &[call]
-            }
-            _ => return Ok(is_cold),
-        };
-        let list = func.add_values(results)?;
-        func.replace(last, Inst::new(Opcode::Return, Type::VOID, [list.0, 0, 0]));
-    }
-    Ok(is_cold)
-}
-
-/// The share of a branch's first target: as stated, or by the habits of programs.
-#[cfg_attr(feature = "speed", inline(always))]
-fn guess(func: &Function, branch: &Inst) -> u32 {
-    if let Some(share) = Likelihood::from_field(branch.small as u32).share() {
-        return share as u32;
-    }
-    let condition = &func[branch.arg(0)];
-    if condition.opcode != Opcode::ICmp {
-        return WHOLE / 2;
-    }
-    let (other, condition) = (&func[condition.arg(1)], condition.int_cond());
-    let number = if other.opcode == Opcode::Const { other.int(0) } else { 2 };
-    match condition {
-        IntCond::Eq | IntCond::Ne if other.ty != Type::PTR && !matches!(number, 0 | -1) => WHOLE / 2,
-        IntCond::Eq => WHOLE * 3 / 8,
-        IntCond::Ne => WHOLE * 5 / 8,
-        IntCond::Slt if matches!(number, 0 | 1) => WHOLE * 3 / 8,
-        IntCond::Sgt if matches!(number, 0 | -1) => WHOLE * 5 / 8,
-        _ => WHOLE / 2,
-    }
-}
-
 /// Reads the loops off the order. It starts from the last block that leads back to each, in its `within`.
 fn nest(body: &mut Body) -> Result<()> {
     let (mut open, mut end) = (NONE, NONE);
@@ -422,71 +332,4 @@ fn nest(body: &mut Body) -> Result<()> {
         block.within = open;
     }
     Ok(())
-}
-
-/// A block that can only go on to cold ones is cold.
-fn spread_cold(body: &mut Body) {
-    let (blocks, edges) = (&mut body.blocks, &body.edges);
-    for number in (1..blocks.len()).rev() {
-        let out = &edges[blocks[number].edges.range()];
-        let is_cold = |edge: &Edge| edge.to as usize > number && blocks[edge.to as usize].is_cold;
-        blocks[number].is_cold |= !out.is_empty() && out.iter().all(is_cold);
-    }
-}
-
-/// Turns the edges' shares into frequencies, and finds the blocks that only cold edges lead to.
-fn weigh(body: &mut Body) {
-    let Body { blocks, edges, loops, .. } = body;
-    (blocks[0].frequency, blocks[0].is_cold) = (ONCE, false);
-    for number in 0..blocks.count() {
-        let BlockInfo { mut frequency, within, is_header, edges: out, exit, is_guessed, .. } = blocks[number as usize];
-        // Guesses can make more leave a loop than entered it, so nothing runs more often than the loop around it.
-        let (mut most, mut first, mut last) = (ONCE, 0, NONE);
-        if within != NONE {
-            let it = &loops[within as usize];
-            let around = if is_header { loops.get(it.parent as usize) } else { Some(it) };
-            (most, first, last) = (around.map_or(ONCE, |it| blocks[it.header as usize].frequency), it.header, it.last);
-        }
-        let block = &mut blocks[number as usize];
-        // Only edges that are not cold have added to it.
-        if frequency == 0 {
-            cold_path();
-            (frequency, block.is_cold) = (1, true);
-        }
-        frequency = frequency.min(most);
-        if is_header {
-            cold_path();
-            frequency = (frequency * TRIPS).min(1 << 26);
-        }
-        block.frequency = frequency;
-        let least_warm = if block.is_cold {
-            u32::MAX
-        } else if exit == Exit::Away {
-            0
-        } else {
-            COLD
-        };
-
-        if is_guessed {
-            let rank = |edge: u32| match edges[edge as usize].to {
-                to if to > number && blocks[to as usize].is_cold => 0,
-                to if to < first || to > last => 1,
-                _ => 2,
-            };
-            let (a, b) = (rank(out.0), rank(out.0 + 1));
-            if a != b {
-                let rare = if a.min(b) == 0 { COLD / 8 } else { WHOLE / TRIPS };
-                let share = if a < b { rare } else { WHOLE - rare };
-                (edges[out.0 as usize].frequency, edges[out.0 as usize + 1].frequency) = (share, WHOLE - share);
-            }
-        }
-        for edge in &mut edges[out.range()] {
-            let is_warm = edge.frequency >= least_warm;
-            edge.frequency = ((frequency as u64 * edge.frequency as u64) >> 16).max(1) as u32;
-            if is_warm && edge.to > number {
-                let to = &mut blocks[edge.to as usize].frequency;
-                *to = to.saturating_add(edge.frequency);
-            }
-        }
-    }
 }

@@ -6,6 +6,8 @@
 //! its range alone decides, which errs on the side of live. Backward edges are not followed: a range is stretched to
 //! the end of the outermost loop that holds a use but not the definition, and each loop has a word of its own.
 
+mod hints;
+
 use crate::backend::Backend;
 use crate::body::*;
 use crate::dense::Dense;
@@ -15,6 +17,7 @@ use crate::features::{FLOATS, RARE, SPEED};
 use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Short, Type, Value};
 use crate::select::FLOAT_BANK;
 use core::hint::cold_path;
+use hints::{inherit, join};
 use tablature_isa_macros::machine::{Effects, Reg, RoleTable};
 
 const SHARED: u64 = 1 << Virtual::SHARED_BIT;
@@ -297,23 +300,6 @@ impl Pass<'_> {
         Bits(slots.into()).fold(false, |is_read, slot| is_read | self.result(body, inst.slots[slot % 8], position))
     }
 
-    /// Points inputs at their fixed registers, or at what their tied outputs want.
-    #[inline(never)]
-    fn hint(&self, body: &mut Body, inst: &MachineInst, slots: u8, position: u32) {
-        let roles = &self.backend.roles[inst.row as usize];
-        for slot in Bits(slots.into()) {
-            let (operand, output) = (inst.slots[slot % 8], inst.slots[(slot + 7) % 8]);
-            let allowed = self.backend.register_sets[roles.kinds[slot % 8] as usize];
-            if Reg::of(operand) != VIRTUAL {
-                continue;
-            } else if allowed.is_power_of_two() {
-                body.virtuals[operand as usize >> 8].hint = Reg(allowed.trailing_zeros() as u8);
-            } else if roles.tied << 1 >> slot & 1 != 0 && Reg::of(output) == VIRTUAL {
-                inherit(body, operand >> 8, output >> 8, position);
-            }
-        }
-    }
-
     #[inline(never)]
     fn extra(&mut self, body: &mut Body, inst: &mut MachineInst, position: u32) -> Result<(), OutOfMemory> {
         inst.marks |= Marks::CONSTRAINED;
@@ -493,66 +479,5 @@ fn describe(it: &mut Virtual, ty: Type) {
     if FLOATS && ty > Type::PTR {
         cold_path();
         it.facts.set(Facts::FLOAT, FLOAT_BANK.contains(ty));
-    }
-}
-
-/// Puts a phi and its argument in one web, and makes the argument want what the phi wants.
-#[cfg_attr(feature = "speed", inline(always))]
-fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMemory> {
-    let Virtual { facts, hint, web, .. } = body.virtuals[phi as usize];
-    let mut web = web.get();
-    let it = &mut body.virtuals[value as usize];
-    if it.hint == Reg::NONE {
-        it.hint = hint;
-    }
-    if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
-        it.facts |= Facts::FEEDS_CROSSING;
-    }
-    let (is_member, other) = (!it.is(Facts::REMADE), it.is(Facts::IN_WEB).then_some(it.web.get()));
-    match (facts.contains(Facts::IN_WEB), other) {
-        // Whoever reads a member's web looks for its root.
-        (true, None) => {
-            if is_member {
-                (it.web, it.facts) = (web.into(), it.facts | Facts::IN_WEB);
-            }
-            return Ok(());
-        }
-        (true, Some(other)) => {
-            let (first, second) = (body.find_web(web), body.find_web(other));
-            web = first.min(second);
-            body.webs[first.max(second) as usize].parent = web.into();
-        }
-        (false, Some(other)) => web = body.find_web(other),
-        (false, None) => {
-            cold_path();
-            web = body.webs.count();
-            body.webs.push(Web {
-                parent: web.into(),
-                owner: Short::NONE,
-                active: [Short::NONE; 3],
-                hint: Reg::NONE,
-            })?;
-        }
-    }
-    for member in [phi, value].into_iter().take(1 + usize::from(is_member)) {
-        let it = &mut body.virtuals[member as usize];
-        (it.web, it.facts) = (web.into(), it.facts | Facts::IN_WEB);
-    }
-    Ok(())
-}
-
-/// An input that dies into its tied output wants what that wants.
-#[cfg_attr(feature = "speed", inline(always))]
-fn inherit(body: &mut Body, input: u32, output: u32, position: u32) {
-    let Virtual { hint, web, facts, .. } = body.virtuals[output as usize];
-    let it = &mut body.virtuals[input as usize];
-    if it.end == position {
-        it.hint = hint;
-        if !it.is(Facts::IN_WEB) {
-            it.web = web;
-        }
-        if facts.intersects(Facts::CROSSES | Facts::FEEDS_CROSSING) {
-            it.facts |= Facts::FEEDS_CROSSING;
-        }
     }
 }

@@ -1,38 +1,19 @@
-//! Inline assembly: from LLVM's template and constraints to one machine instruction with fixed operands.
-//!
-//! Each operand gets its register here, and memory is reached through a register too. So the text is complete at once,
-//! and is assembled on its own into bytes that the emitter copies. If it needs more than bytes, such as a relocation, a
-//! symbol or another section, [`finish`](super::finish) assembles it again, into the object.
+//! Reads a statement's constraints, and gives each operand a register, memory or a constant that meets its own.
 
-use super::{Result, Unit, operands};
-use crate::assemble::{Assembled, Assembler, Constraints, Letter, Operand, reference_length, signs_and_code};
-use crate::body::{Bits, MachineInst, Marks};
-use crate::error::Cause;
-use crate::ir::{AsmFlags, Bytes, Inst, Linkage, Mem, Opcode, Symbol, Type, Value};
-use crate::output::Content;
-use crate::platform::Platform;
-use crate::select::{FLOAT_BANK, Selector};
+use super::super::{Result, operands};
+use super::{Entry, Planner, bit, braced, condition, copied, failed, label};
+use crate::assemble::{Letter, Operand, signs_and_code};
+use crate::body::Bits;
+use crate::ir::{Inst, Linkage, Mem, Opcode, Symbol, Type, Value};
+use crate::select::FLOAT_BANK;
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
-/// One entry of the constraint list that is no clobber.
-#[derive(Clone, Default)]
-struct Entry<'a> {
-    is_output: bool,
-    is_early: bool,
-    /// Whether its argument is the address of the operand.
-    is_indirect: bool,
-    code: &'a str,
-    /// Its argument, or its result if anything reads that.
-    value: Option<Value>,
-    /// If it takes a pair of registers: its high word in the same way.
-    high: Option<Option<Value>>,
-    operand: Option<Operand>,
-    high_register: Option<Reg>,
-}
+/// Each entry is held against all the others, and C compilers allow 30 operands.
+const MOST_CONSTRAINTS: usize = 500;
 
 /// What the letters of a constraint allow.
 #[derive(Default)]
@@ -43,125 +24,25 @@ struct Allowed {
     symbol: bool,
 }
 
-/// The operands of one statement, as they get their places.
-struct Planner<'a, 'b> {
-    s: &'a mut Selector<'b>,
-    rules: &'static Constraints,
-    /// The registers of each bank that can be chosen, and those that can be named.
-    free: [RegSet; 2],
-    nameable: RegSet,
-    saved: RegSet,
-    clobbers: RegSet,
-    /// The registers that inputs, and outputs, may not take.
-    taken: [RegSet; 2],
-    uses: Vec<(Value, Reg)>,
-    defs: Vec<(Value, Reg)>,
-    /// Results, each with the temporary of the other bank that the text writes.
-    casts: Vec<(Value, Value)>,
-}
-
-pub(in crate::assemble) fn select(s: &mut Selector<'_>, assembler: Assembler) -> crate::Result<()> {
-    plan(s, assembler.platform).map_err(|message| {
-        s.body.assembly_error = message;
-        Cause::Assembly.refusal()
-    })
-}
-
-fn failed(error: impl ToString) -> String {
-    error.to_string()
-}
-
-fn plan(s: &mut Selector<'_>, platform: &'static Platform) -> Result {
-    let (root, inst) = (s.root, s.func[s.root]);
-    let rules = platform.assembly.constraints;
-    let [template, constraints] = [1, 2].map(|word| s.func.bytes(Bytes(inst.words[word])).to_vec());
-    let constraints = String::from_utf8_lossy(&constraints);
-    let flags = AsmFlags::from_bits_retain(inst.small);
-
-    // Whether the function has a frame pointer is not known yet, so that is never chosen.
-    let registers = (s.target.backend.registers)(s.target, s.body);
-    let banks = registers.banks.map(|bank| bank & !s.target.reserved);
-    let (free, nameable) = (banks.map(|bank| bank & !bit(rules.frame_pointer)), banks[0] | banks[1]);
-    let (saved, uses, defs, casts) = (registers.saved | rules.link, Vec::new(), Vec::new(), Vec::new());
-    let mut planner = Planner { s, rules, free, nameable, saved, clobbers: 0, taken: [0; 2], uses, defs, casts };
-    let unique = u64::from(planner.s.func.symbol.0) << 24 | u64::from(root.0);
-    let (mut entries, labels) = planner.read(&constraints, &inst, unique)?;
-    planner.place(&mut entries)?;
-
-    let is_second = flags.contains(AsmFlags::ALTERNATE_SYNTAX);
-    let mut text = expand(&template, &entries, rules, is_second, unique)?;
-    for entry in &entries {
-        let Some(operand @ Operand::Register(reg, _)) = &entry.operand else { continue };
-        if let Some(condition) = condition(entry.code) {
-            let test = (rules.test_flags)(condition, *reg).ok_or_else(|| format!("`{condition}` is no condition"))?;
-            text.extend(format!("\n{test}").bytes());
-        } else if let Some(name) = copied(entry.code) {
-            if (rules.named)(name).is_some_and(|(reg, _)| bit(reg) & (free[0] | free[1]) != 0) {
-                return Err(format!("the register `{name}` must be reserved for this"));
-            }
-            let copies = (rules.transfer)(name, &(rules.print)(operand, None, false).unwrap_or_default());
-            let copy = Some(&copies[usize::from(entry.is_output)]).filter(|copy| !copy.is_empty());
-            text.extend(format!("\n{}", copy.ok_or("this target has no named registers")?).bytes());
-        }
-    }
-    // Each way out of the text meets the others at its end, with its number in the last output.
-    if let (Some(Operand::Register(reg, _)), 1..) = (entries.last().and_then(|entry| entry.operand.as_ref()), labels) {
-        if (rules.set)(*reg, 0).is_empty() {
-            return Err("this target has no labels as operands".into());
-        }
-        let end = label(unique, 0);
-        for number in 0..=labels {
-            let (jump, start) = (rules.jump, label(unique, number));
-            let lead = if number == 0 { String::new() } else { format!("{jump} {end}\n{start}:\n") };
-            text.extend(format!("\n{lead}{}", (rules.set)(*reg, number)).bytes());
-        }
-        text.extend(format!("\n{end}:").bytes());
-    }
-
-    let Planner { s, clobbers, uses, defs, casts, taken, .. } = planner;
-    let mut assembled = assemble(platform, s.target.features, text)?;
-    assembled.frame_pointer = (taken[0] | taken[1]) & bit(rules.frame_pointer);
-    s.body.has_calls |= flags.contains(AsmFlags::ALIGN_STACK) || clobbers & rules.link != 0;
-    let mut machine = MachineInst::new(s.target.backend.marker_row, [s.body.assembly.count()]);
-    machine.marks = Marks::ASSEMBLY;
-    s.body.assembly.push(assembled).map_err(failed)?;
-    uses.into_iter().try_for_each(|(value, reg)| s.fixed_use(value, reg)).map_err(failed)?;
-    s.push_fixed(machine, &defs, clobbers).map_err(failed)?;
-    casts.into_iter().try_for_each(|(result, written)| s.define_as_cast(result, written)).map_err(failed)
-}
-
-fn bit(reg: Reg) -> RegSet {
-    1u64.unbounded_shl(reg.0.into())
-}
-
-/// The condition of an output such as `{@ccz}`.
-fn condition(code: &str) -> Option<&str> {
-    code.strip_prefix("{@cc")?.strip_suffix('}')
-}
-
-/// The register of a constraint such as `{@register:sp}`, which the operand is copied to or from after the text.
-fn copied(code: &str) -> Option<&str> {
-    code.strip_prefix("{@register:")?.strip_suffix('}')
-}
-
-fn braced(code: &str) -> Option<&str> {
-    code.strip_prefix('{')?.strip_suffix('}').filter(|_| condition(code).or(copied(code)).is_none())
-}
-
-fn label(unique: u64, number: usize) -> String {
-    format!("{}goto{unique}_{number}", super::install::PRIVATE.escape_ascii())
-}
-
 impl Planner<'_, '_> {
     fn named(&self, name: &str) -> Result<(Reg, RegSet)> {
         (self.rules.named)(&name.to_ascii_lowercase()).ok_or_else(|| format!("the register `{name}` is not supported"))
     }
 
     /// Notes the clobbers, gives the other entries their values, and counts the labels.
-    fn read<'a>(&mut self, constraints: &'a str, inst: &Inst, unique: u64) -> Result<(Vec<Entry<'a>>, usize)> {
+    pub(super) fn read<'a>(
+        &mut self,
+        constraints: &'a str,
+        inst: &Inst,
+        unique: u64,
+    ) -> Result<(Vec<Entry<'a>>, usize)> {
         let (mut arguments, mut results) = (self.s.func.list(inst).to_vec().into_iter(), 0..);
         let (mut entries, mut labels) = (Vec::new(), 0);
-        for (signs, code) in operands(constraints).into_iter().map(signs_and_code) {
+        let constraints = operands(constraints);
+        if constraints.len() > MOST_CONSTRAINTS {
+            return Err(format!("a statement has at most {MOST_CONSTRAINTS} operands and clobbers"));
+        }
+        for (signs, code) in constraints.into_iter().map(signs_and_code) {
             let [is_output, is_early, is_indirect] = ['=', '&', '*'].map(|sign| signs.contains(sign));
             let entry = Entry { is_output, is_early, is_indirect, code, ..Entry::default() };
             let mut next = || match is_output && !is_indirect {
@@ -228,7 +109,7 @@ impl Planner<'_, '_> {
     }
 
     /// Gives every entry its operand: first those with the fewest registers to choose from.
-    fn place(&mut self, entries: &mut [Entry<'_>]) -> Result {
+    pub(super) fn place(&mut self, entries: &mut [Entry<'_>]) -> Result {
         let tie = |entry: &Entry<'_>| entry.code.split('|').next().and_then(|code| code.parse::<usize>().ok());
         let mut order = Vec::new();
         for (at, entry) in entries.iter().enumerate().filter(|(_, it)| tie(it).is_none() && it.operand.is_none()) {
@@ -428,78 +309,4 @@ impl Planner<'_, '_> {
         }
         Ok(Operand::Symbol(if offset == 0 { format!("{text}\"") } else { format!("{text}\"{offset:+}") }))
     }
-}
-
-/// The template with its operands in place. Of `$(first$|second$)`, the text of its syntax is kept.
-fn expand(
-    mut template: &[u8],
-    entries: &[Entry<'_>],
-    rules: &Constraints,
-    is_second: bool,
-    unique: u64,
-) -> Result<Vec<u8>> {
-    let mut text = Vec::from(if is_second { format!("{}\n", rules.second_syntax) } else { String::new() });
-    let mut variant = None;
-    while let Some(&byte) = template.split_off_first() {
-        let start = text.len();
-        let length = if byte == b'$' { reference_length(template) } else { Some(0) };
-        let code = length.and_then(|length| str::from_utf8(template.split_off(..length)?).ok());
-        let code = code.ok_or("`$` has no operand, or `${` no `}`")?;
-        match code.trim_matches(['{', '}']) {
-            "" | "$" => text.push(byte),
-            "(" => variant = Some(0),
-            "|" if variant.is_none() => text.push(b'|'),
-            "|" => variant = variant.map(|number| number + 1),
-            ")" => variant = None,
-            ":uid" => text.extend(unique.to_string().bytes()),
-            ":comment" => text.extend(b"//"),
-            ":private" => text.extend(super::install::PRIVATE),
-            code => {
-                let (number, modifier) = code.split_once(':').unwrap_or((code, ""));
-                let entry = number.parse().ok().and_then(|number: usize| entries.get(number));
-                let found = entry.and_then(|entry| Some((entry.operand.as_ref()?, entry.high_register)));
-                let (operand, high) = found.ok_or_else(|| format!("there is no operand `{number}`"))?;
-                let printed = match (operand, modifier) {
-                    (&Operand::Register(low, _), "Q" | "R" | "H") if let Some(high) = high => {
-                        let half = Operand::Register(if modifier == "Q" { low } else { high }, Type::PTR);
-                        (rules.print)(&half, None, is_second)
-                    }
-                    (Operand::Number(number), "c") => Some(number.to_string()),
-                    (Operand::Number(number), "n") => Some(number.wrapping_neg().to_string()),
-                    (Operand::Symbol(name), "c" | "l") => Some(name.clone()),
-                    (&Operand::Register(reg, _), "a") => (rules.print)(&Operand::Memory(reg), None, is_second),
-                    _ => (rules.print)(operand, modifier.chars().next(), is_second).filter(|_| modifier.len() < 2),
-                };
-                text.extend(
-                    printed.ok_or_else(|| format!("the operand modifier in `${{{code}}}` is not supported"))?.bytes(),
-                );
-            }
-        }
-        if variant.is_some_and(|number| number != usize::from(is_second)) {
-            text.truncate(start);
-        }
-    }
-    Ok(text)
-}
-
-fn assemble(platform: &'static Platform, features: u32, text: Vec<u8>) -> Result<Assembled> {
-    if text.trim_ascii().is_empty() {
-        return Ok(Assembled::default());
-    }
-    let mut unit = Unit::assemble(platform, features, &text, true).map_err(failed)?;
-    let has_symbols = unit.symbols.all.iter().any(|symbol| symbol.is_shared());
-    let instructions = unit.instructions.count;
-    let [code, others @ ..] = &mut unit.sections.all[..] else { return Ok(Assembled::default()) };
-    let is_finished = others.is_empty() && code.relocations.is_empty() && !has_symbols;
-    let ends = code.marks.iter().skip(1).map(|mark| mark.0).chain([code.size as u32]);
-    let islands =
-        code.marks.iter().zip(ends).filter(|(mark, _)| mark.1 == Content::Data).map(|(mark, end)| (mark.0, end));
-    Ok(Assembled {
-        islands: islands.collect(),
-        bytes: core::mem::take(&mut code.bytes),
-        align_log2: code.align_log2,
-        instructions,
-        frame_pointer: 0,
-        unfinished: if is_finished { Vec::new() } else { text },
-    })
 }

@@ -6,11 +6,19 @@
 //!
 //! A virtual register is an IR value's id; temporaries get nodes of their own.
 
+mod bits;
+mod inst;
+mod virtuals;
+
+pub use bits::*;
+pub use inst::*;
+pub(crate) use virtuals::*;
+
 use crate::backend::Registers;
 use crate::dense::Dense;
-use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Short, Type, Value};
+use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Short};
 use core::ops::Range;
-use tablature_isa_macros::machine::{Reg, RegSet, Slots};
+use tablature_isa_macros::machine::{Reg, RegSet};
 
 /// No block, edge, loop, position or value.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -20,79 +28,6 @@ pub(crate) const MOST_VALUES: usize = 0xff_fff0;
 pub(crate) const MOST_SHORT_VALUES: usize = 4000;
 /// The frequency of the entry block.
 pub(crate) const ONCE: u32 = 1 << 10;
-
-/// In a slot: the virtual register in the upper bytes, which has no register yet.
-pub const VIRTUAL: Reg = Reg(0xfe);
-/// As a base: the stack slot whose id is in the upper bytes.
-pub const LOCAL: Reg = Reg(0xf1);
-/// As a base: the spill slot of the value in the upper bytes.
-pub const SPILL: Reg = Reg(0xf2);
-/// The id of the stack slot that starts at this function's first stack argument.
-pub const INCOMING: u32 = 0xff_ffff;
-/// The id of the stack slot that starts at the stack pointer, where calls take their stack arguments.
-pub const OUTGOING: u32 = 0xff_fffe;
-
-bitflags::bitflags! {
-    /// What the passes note of a machine instruction.
-    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-    pub struct Marks: u16 {
-        /// Its last slot is the index of its [`Extra`] operands.
-        const EXTRA = 1 << 0;
-        /// It stays even if nothing reads its results.
-        const KEEP = 1 << 1;
-        /// It is dropped.
-        const DEAD = 1 << 2;
-        /// The flags are live into it.
-        const FLAGS_BEFORE = 1 << 3;
-        /// The flags are live out of it.
-        const FLAGS_AFTER = 1 << 4;
-        /// One of its results is stored to its spill slot at once.
-        const STORES_RESULT = 1 << 5;
-        /// It is a call that may unwind to its block's landing pad.
-        const INVOKES = 1 << 6;
-        /// It needs particular registers.
-        const CONSTRAINED = 1 << 7;
-        /// It is a call.
-        const CALLS = 1 << 8;
-        /// It opens a locked group.
-        const LOCKS = 1 << 9;
-        /// It is inside one.
-        const LOCKED = 1 << 10;
-        /// It closes one.
-        const UNLOCKS = 1 << 11;
-        /// It is the inline assembly whose index is in its first slot.
-        const ASSEMBLY = 1 << 15;
-    }
-}
-
-/// A machine instruction.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct MachineInst {
-    /// Its operands.
-    pub slots: Slots,
-    /// Its row.
-    pub row: u16,
-    /// What is known of it.
-    pub marks: Marks,
-    /// The IR instruction that it came from.
-    pub origin: Value,
-}
-
-impl MachineInst {
-    /// An instruction of this row, with these first slots.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub const fn new<const N: usize>(row: u16, operands: [u32; N]) -> MachineInst {
-        let mut slots = [0; 8];
-        slots.split_at_mut(N).0.copy_from_slice(&operands);
-        MachineInst { slots, row, marks: Marks::empty(), origin: Value::NONE }
-    }
-
-    /// The register in a slot.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub const fn reg(&self, slot: usize) -> Reg {
-        Reg::of(self.slots[slot])
-    }
-}
 
 /// A run of one of the body's arrays.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -214,144 +149,6 @@ pub(crate) struct Phi {
     pub value: u32,
     /// Its register on entry to its block; none if it is in its spill slot, or dead.
     pub reg: Reg,
-}
-
-bitflags::bitflags! {
-    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-    pub(crate) struct Facts: u16 {
-        /// An instruction reads it.
-        const NEEDED = 1 << 0;
-        /// It is another name for the value in `link`.
-        const ALIAS = 1 << 1;
-        /// It has no definition and no slot, and is made again wherever it is needed.
-        const REMADE = 1 << 2;
-        /// It is a parameter on the stack, at the offset in `link`.
-        const INCOMING = 1 << 3;
-        /// It lives across a call.
-        const CROSSES = 1 << 4;
-        /// It ends where one that lives across a call begins.
-        const FEEDS_CROSSING = 1 << 5;
-        /// It is a phi or a phi's argument.
-        const IN_WEB = 1 << 6;
-        /// Its spill slot is its web's.
-        const SHARES_SLOT = 1 << 7;
-        /// It has a spill slot of its own, at the offset in `link`.
-        const SPILLED = 1 << 8;
-        /// It is stored where it is defined, and so nowhere else.
-        const STORED_AT_DEF = 1 << 9;
-        /// It is in the second bank.
-        const FLOAT = 1 << 10;
-        /// It is remade, at a cost that may be worth a register in a loop.
-        const COSTLY = 1 << 11;
-        /// Edits spill it, at the cost in `next`, and its definition has yet to be weighed against them.
-        const HAS_STORES = 1 << 12;
-        /// If it is remade: it has had a register of its own.
-        const CACHED = 1 << 13;
-    }
-}
-
-/// What is known of a virtual register.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "large-functions"), repr(Rust, packed(2)))]
-pub(crate) struct Virtual {
-    /// The position of its next use in the order of blocks.
-    pub next: Short,
-    /// The last position where it may be live; odd if a loop keeps it alive, and 0 until a use is seen.
-    pub end: Short,
-    /// The position of its definition. If it is remade, that up to which a loop keeps it in a register.
-    pub def: Short,
-    /// The summed frequency of its uses to come.
-    pub weight: u32,
-    /// The web whose register it should take.
-    pub web: Short,
-    /// What [`Facts`] say it is. For a phi, until it gets a slot, its block.
-    pub link: Short,
-    /// The type that moves, loads and stores give it.
-    pub ty: Type,
-    pub facts: Facts,
-    /// The register that it is in, or was in last.
-    pub reg: u8,
-    /// The register that it should take.
-    pub hint: Reg,
-    /// Its bit in the words of live values.
-    pub bit: u8,
-}
-
-static_assertions::const_assert!(size_of::<Virtual>() <= if crate::features::LARGE { 32 } else { 22 });
-
-impl Virtual {
-    /// The bit of values that have none of their own. It is set in every word, so their ranges alone decide.
-    pub const SHARED_BIT: u8 = 63;
-    pub const NEW: Virtual = Virtual {
-        next: Short::NONE,
-        end: Short::new(0),
-        def: Short::new(0),
-        weight: 0,
-        web: Short::NONE,
-        link: Short::new(0),
-        ty: Type::VOID,
-        facts: Facts::empty(),
-        reg: 0,
-        hint: Reg::NONE,
-        bit: Virtual::SHARED_BIT,
-    };
-
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn is(&self, facts: Facts) -> bool {
-        self.facts.intersects(facts)
-    }
-
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn bank(&self) -> usize {
-        (crate::features::FLOATS && self.is(Facts::FLOAT)) as usize
-    }
-
-    /// Makes moves keep all the bits of another type too.
-    #[inline(never)]
-    pub fn widen(&mut self, ty: Type, word: Type) {
-        if ty.bytes(word) > self.ty.bytes(word) {
-            self.ty = ty;
-        }
-    }
-
-    /// Passes a use, in a block of this frequency.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn pass_use(&mut self, next: Short, frequency: u32) {
-        self.next = next;
-        // A loop will come round to the uses that are passed.
-        if self.end.get() & 1 == 0 {
-            self.weight = self.weight.wrapping_sub(frequency);
-        }
-    }
-
-    /// Whether it is read after the uses that have been passed, in a block with this end and this word.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn lives_on(&self, block_end: u32, live_out: u64) -> bool {
-        self.next <= block_end || self.outlives(block_end, live_out)
-    }
-
-    /// Whether it is live after `position`.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn outlives(&self, position: u32, live: u64) -> bool {
-        self.end > position && live.wrapping_shr(self.bit as u32) & 1 != 0
-    }
-
-    /// Whether it is live at `position`, where the word of live values is `live`.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn is_live(&self, position: u32, live: u64) -> bool {
-        self.end >= position && live.wrapping_shr(self.bit as u32) & 1 != 0
-    }
-}
-
-/// Values that phis join. They aim for one register, and those that are never live together share a spill slot.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Web {
-    pub parent: Short,
-    /// The virtual register that stands for the shared slot.
-    pub owner: Short,
-    /// The sharing members whose ranges may not be over.
-    pub active: [Short; 3],
-    pub hint: Reg,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -518,79 +315,5 @@ impl Body {
             web = above.get();
         }
         web
-    }
-}
-
-/// Runs a block for each slot in a mask, `up` or `down`. For speed the usual slots are tested one by one, as a loop would
-/// spill all that the block needs.
-macro_rules! each_slot {
-    (up $slot:ident in $mask:expr => $block:block) => {{
-        let mask: u8 = $mask;
-        each_slot!(@ $slot mask $block 0 1);
-        if !$crate::features::SPEED || mask > 3 {
-            each_slot!(@ $slot mask $block 2);
-            for $slot in Bits(if $crate::features::SPEED { mask & !7 } else { mask }.into()) {
-                let $slot = $slot % 8;
-                $block
-            }
-        }
-    }};
-    (down $slot:ident in $mask:expr => $block:block) => {{
-        let mask: u8 = $mask;
-        if !$crate::features::SPEED || mask > 3 {
-            let mut rest = u32::from(if $crate::features::SPEED { mask & !7 } else { mask });
-            while let Some($slot) = rest.checked_ilog2() {
-                rest &= !(1 << $slot);
-                let $slot = $slot as usize % 8;
-                $block
-            }
-            each_slot!(@ $slot mask $block 2);
-        }
-        each_slot!(@ $slot mask $block 1 0);
-    }};
-    (@ $slot:ident $mask:ident $block:block $($number:literal)*) => {$(
-        if $crate::features::SPEED && $mask >> $number & 1 != 0 {
-            let $slot: usize = $number;
-            $block
-        }
-    )*};
-}
-pub(crate) use each_slot;
-
-/// Questions to a set of registers. Each takes many instructions on a 32-bit core, so a small build has one copy.
-pub(crate) trait Members {
-    /// Its lowest member, or 64.
-    fn lowest(self) -> u32;
-    /// How many it has.
-    fn members(self) -> u32;
-}
-
-impl Members for RegSet {
-    #[cfg_attr(feature = "speed", inline(always))]
-    #[cfg_attr(not(feature = "speed"), inline(never))]
-    fn lowest(self) -> u32 {
-        self.trailing_zeros()
-    }
-
-    #[cfg_attr(feature = "speed", inline(always))]
-    #[cfg_attr(not(feature = "speed"), inline(never))]
-    fn members(self) -> u32 {
-        self.count_ones()
-    }
-}
-
-/// The members of a set of registers or slots, lowest first.
-#[derive(Clone, Copy)]
-pub struct Bits(pub u64);
-
-impl Iterator for Bits {
-    type Item = usize;
-
-    #[cfg_attr(feature = "speed", inline(always))]
-    #[cfg_attr(not(feature = "speed"), inline(never))]
-    fn next(&mut self) -> Option<usize> {
-        let lowest = core::num::NonZeroU64::new(self.0)?.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(lowest as usize & 63)
     }
 }
