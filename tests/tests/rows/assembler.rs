@@ -94,6 +94,7 @@ fn an_error_says_what_and_where() {
     // The statement at fault is the last.
     let cases = [
         (X86, "nop\nfrob %eax", "unknown instruction"),
+        (X86, "main: nop\n.globl main\u{a0}# entry", "is no name"),
         (X86, "addl %rax, %rbx", "`addl %rax, %rbx`"),
         (X86, "inc (%rax)", "size of the memory operand"),
         (X86, "mov %ah, %r8b", "no form"),

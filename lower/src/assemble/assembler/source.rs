@@ -100,8 +100,9 @@ pub(super) fn split(text: &[u8], comment: &str) -> Result<Rc<[Statement]>, Error
     }
 }
 
+/// A space that is not ASCII's would silently make another name of the one before it.
 fn in_name(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.' | '$') || !letter.is_ascii()
+    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.' | '$') || !letter.is_ascii() && !letter.is_whitespace()
 }
 
 /// The name or number that starts `text`, perhaps in quotes, and what follows it.
