@@ -1,14 +1,13 @@
 //! The commands and their options.
 
+use crate::tables::NEON;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, ValueHint, value_parser};
 use clap_complete::Shell;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use strum::VariantNames;
 use tablature_lower::driver::{Options, Pass};
-use tablature_lower::isa::aarch64::neon;
 use tablature_lower::output::Split;
 
 /// What `compile` writes.
@@ -49,25 +48,7 @@ impl Emit {
     }
 }
 
-type Writer = fn(&mut dyn std::fmt::Write) -> std::fmt::Result;
-
-const NEON: [(&str, Writer); 4] = [
-    ("header", neon::write_header),
-    ("builtins", neon::write_builtins),
-    ("overloads", neon::write_overloads),
-    ("immediates", neon::write_immediates),
-];
-
-/// What `neon` prints.
-pub fn neon(matches: &ArgMatches) -> String {
-    let wanted = matches.get_one::<String>("product").expect("required");
-    let mut text = String::new();
-    NEON.iter()
-        .filter(|(name, _)| name == wanted)
-        .try_for_each(|(_, write)| write(&mut text))
-        .expect("a string takes all");
-    text
-}
+const PASSES: [&str; 5] = ["legalise", "order", "select", "allocate", "emit"];
 
 fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).value_name(value).help(help)
@@ -119,9 +100,8 @@ pub fn command() -> Command {
         option("jobs", "N", "Lower on so many threads [default: 1]")
             .short('j')
             .value_parser(value_parser!(NonZeroUsize)),
-        option("print-after", "PASS", "Print each function after a pass, on standard error").value_parser(
-            PossibleValuesParser::new(Pass::VARIANTS).try_map(|name| name.parse::<Pass>().or(Err("no such pass"))),
-        ),
+        option("print-after", "PASS", "Print each function after a pass, on standard error")
+            .value_parser(PossibleValuesParser::new(PASSES).try_map(|name| name.parse::<Pass>())),
         flag("check-allocation", "Prove each register allocation right, at several times the cost"),
         flag("stats", "Print each function's instructions, bytes, spills and frame size"),
         flag("json", "Print those figures as JSON"),
@@ -156,7 +136,9 @@ pub fn command() -> Command {
             Command::new("neon")
                 .about("Print arm_neon.h, or a list of its builtins for a C front end")
                 .arg(Arg::new("product").value_name("WHAT").required(true).value_parser(NEON.map(|(name, _)| name))),
-            crate::describe::command(),
+            Command::new("describe")
+                .about("Print what the tables know of an opcode, class, format, intrinsic or target instruction")
+                .arg(Arg::new("name").value_name("NAME").required(true).help("Its name, or an instruction's mnemonic")),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }

@@ -1,10 +1,12 @@
-//! `tabc`, the command line. Each command is one call of `tablature_lower::driver`.
+//! `tabc`, the command line. Each command is one call of the library, most of them of `tablature_lower::driver`.
+//!
+//! Its commands, options, exit statuses and JSON keys stay as they are. Text that is for people may change.
 
 mod arguments;
 mod assembly;
-mod describe;
 mod files;
 mod report;
+mod tables;
 
 use arguments::Emit;
 use clap::ArgMatches;
@@ -24,9 +26,9 @@ fn main() -> ExitCode {
         Some(("disasm", matches)) => assembly::list(matches),
         Some(("check", matches)) => check(matches),
         Some(("explain", matches)) => explain(matches),
-        Some(("describe", matches)) => describe::run(matches),
+        Some(("describe", matches)) => tables::describe(matches),
         Some(("run", matches)) => run(matches),
-        Some(("neon", matches)) => write_output(Path::new("-"), [arguments::neon(matches).as_bytes()]),
+        Some(("neon", matches)) => tables::neon(matches),
         Some(("completions", matches)) => write_output(Path::new("-"), [&arguments::completions(matches)[..]]),
         _ => unreachable!("clap requires one of the commands"),
     };

@@ -168,6 +168,7 @@ impl<T> Buffer<T> {
 
     /// The length, which is also the id of the next item.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn count(&self) -> u32 {
         self.raw.length as u32
     }
@@ -328,6 +329,7 @@ impl<T: Copy> Buffer<T> {
 
     /// Makes it `length` copies of `item`.
     #[inline]
+    #[doc(hidden)]
     pub fn reset(&mut self, length: usize, item: T) -> Result<(), OutOfMemory> {
         self.clear();
         self.resize(length, item)

@@ -5,6 +5,7 @@ pub use tablature_isa::generic::{Block, Blocks, Bytes, Cases, Sig, StackSlot, Sy
 
 /// The size and alignment of a stack slot, in bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[doc(hidden)]
 pub struct SlotLayout {
     /// Its size.
     pub size: u32,
@@ -14,11 +15,20 @@ pub struct SlotLayout {
 
 /// One case of a switch.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Case {
     /// The value, sign-extended from the switch's type.
     pub value: i64,
     /// Where it goes.
     pub block: Block,
+}
+
+impl Case {
+    /// The case that goes to `block` for `value`.
+    #[inline]
+    pub const fn new(value: i64, block: Block) -> Case {
+        Case { value, block }
+    }
 }
 
 bitflags::bitflags! {
@@ -79,6 +89,7 @@ impl From<Type> for Param {
 /// A calling convention.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[cfg_attr(feature = "text", derive(strum::EnumString, strum::IntoStaticStr), strum(serialize_all = "snake_case"))]
+#[cfg_attr(feature = "text", strum(parse_err_ty = crate::UnknownName, parse_err_fn = crate::UnknownName::new))]
 #[non_exhaustive]
 pub enum Convention {
     /// The target's C convention.

@@ -10,8 +10,12 @@
 use crate::entities::{Block, Value};
 use tablature_isa::Type;
 use tablature_isa::generic::{Flags, FloatCond, IntCond, Mem, Opcode};
+use tablature_isa_macros::formats::{Field, FieldKind, Packed};
 
 /// An operation with its operands, and the type of its first result.
+///
+/// Selection rules see it as three words and one field of 16 bits. Its values, its list and its wider fields take the
+/// words in the order of its format.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[repr(C)]
 pub struct Inst {
@@ -98,6 +102,40 @@ impl Inst {
 }
 
 impl Inst {
+    /// One with these fixed values, for a target's own lowering to insert. [`Inst::with_field`] sets its fields.
+    ///
+    /// # Panics
+    /// If the opcode has a list, or another count of fixed values.
+    #[inline]
+    pub fn of(opcode: Opcode, ty: Type, values: &[Value]) -> Inst {
+        assert!(!opcode.has_list() && opcode.values() == values.len(), "the opcode takes other values");
+        Inst::new(opcode, ty, core::array::from_fn(|at| values.get(at).map_or(0, |value| value.0)))
+    }
+
+    /// The same, with a field set.
+    ///
+    /// # Panics
+    /// If the field is of another format.
+    #[inline]
+    #[must_use]
+    pub fn with_field<K: FieldKind>(mut self, field: Field<K>, value: K::Value) -> Inst {
+        assert!(self.opcode.format_id() == field.format, "the field is of another format");
+        field.place.write(&mut self.words, &mut self.small, value.pack());
+        self
+    }
+
+    /// A field, such as `formats::Load::MEM`, if the instruction has that format.
+    #[inline]
+    pub fn field<K: FieldKind>(&self, field: Field<K>) -> Option<K::Value> {
+        (self.opcode.format_id() == field.format).then(|| Packed::unpack(field.place.read(&self.words, self.small)))
+    }
+
+    /// A fixed value operand, counted from 0.
+    #[inline]
+    pub fn value(&self, index: usize) -> Option<Value> {
+        (index < self.opcode.values()).then(|| self.arg(index))
+    }
+
     /// How many operands name its value, up to 65,535.
     #[cfg_attr(feature = "speed", inline(always))]
     pub const fn uses(&self) -> u32 {

@@ -4,6 +4,10 @@
 //! `text` and `llvm` read modules, and `interpret` runs them. `tablature-lower` makes machine code, and re-exports this
 //! crate as `ir`.
 //!
+//! All that these pages show stays as it is, and every later release reads today's `.tir`. Hidden items may change, and
+//! so may the words of errors and the numbers behind names: ids, enums' discriminants and the bits of flags. Sets of
+//! flags are those of `bitflags` 2.
+//!
 //! ```
 //! use tablature_ir::{Builder, IntCond, Module, Signature, SymbolKind, TrapCode, Type};
 //!

@@ -32,6 +32,7 @@ pub enum SymbolKind {
 /// How a symbol meets those of other modules.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[cfg_attr(feature = "text", derive(strum::EnumString, strum::IntoStaticStr), strum(serialize_all = "snake_case"))]
+#[cfg_attr(feature = "text", strum(parse_err_ty = crate::UnknownName, parse_err_fn = crate::UnknownName::new))]
 #[non_exhaustive]
 pub enum Linkage {
     /// Seen by all, and defined once.
@@ -50,6 +51,7 @@ pub enum Linkage {
 /// Who sees a symbol outside its linked image.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[cfg_attr(feature = "text", derive(strum::EnumString, strum::IntoStaticStr), strum(serialize_all = "snake_case"))]
+#[cfg_attr(feature = "text", strum(parse_err_ty = crate::UnknownName, parse_err_fn = crate::UnknownName::new))]
 #[non_exhaustive]
 pub enum Visibility {
     /// All do, and may replace it.
@@ -78,6 +80,7 @@ bitflags::bitflags! {
         /// The linker must keep it.
         const USED = 1 << 5;
         /// Assembly text defines it, as neither a function nor data.
+        #[doc(hidden)]
         const UNTYPED = 1 << 15;
     }
 }
@@ -148,11 +151,19 @@ pub enum Piece {
 
 /// A function that runs before or after `main`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Structor {
     /// The function.
     pub function: Symbol,
     /// Its priority; 65,535 is the default.
     pub priority: u16,
+}
+
+impl Structor {
+    /// One of the default priority.
+    pub const fn new(function: Symbol) -> Structor {
+        Structor { function, priority: u16::MAX }
+    }
 }
 
 /// The symbols and data that functions refer to.

@@ -40,12 +40,14 @@ impl Class {
 
     /// Its members: bit `n % 64` of word `n / 64` stands for the opcode numbered `n`.
     #[inline(always)]
+    #[doc(hidden)]
     pub const fn opcodes(&self) -> [u64; 4] {
         self.opcodes
     }
 
     /// Whether the opcode of this number is a member.
     #[inline(always)]
+    #[doc(hidden)]
     pub const fn contains(&self, opcode: u8) -> bool {
         self.opcodes[opcode as usize / 64] >> (opcode % 64) & 1 != 0
     }
@@ -93,11 +95,12 @@ pub const fn derive<const N: usize>(mut classes: [Class; N]) -> [Class; N] {
 ///
 /// It needs `Opcode` in scope, and any parents from elsewhere. It gives a [`Class`] constant for each row, and `CLASSES`.
 #[macro_export]
+#[doc(hidden)]
 macro_rules! class_sets {
     ($($(#[$doc:meta])* $name:ident $(: $first:ident $(+ $parent:ident)*)? = [$($opcode:ident)*];)*) => {
         /// Every class declared here, parents first.
-        pub static CLASSES: [$crate::classes::Class; <[&str]>::len(&[$(stringify!($name)),*])] =
-            $crate::classes::derive([$($crate::classes::Class::new(
+        pub static CLASSES: &[$crate::classes::Class] =
+            &$crate::classes::derive([$($crate::classes::Class::new(
                 stringify!($name),
                 &[$(stringify!($first) $(, stringify!($parent))*)?],
                 &[$(Opcode::$opcode as u8),*],

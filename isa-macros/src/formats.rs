@@ -9,6 +9,7 @@ use core::marker::PhantomData;
 
 /// The room that an operand takes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Width {
     /// 16 bits.
     Small,
@@ -20,6 +21,7 @@ pub enum Width {
 
 /// What an operand stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Sort {
     /// One value.
     Value,
@@ -33,8 +35,10 @@ pub enum Sort {
 
 /// An operand kind.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Kind {
     /// Its number among the kinds declared with it.
+    #[doc(hidden)]
     pub id: u8,
     /// Its name.
     pub name: &'static str,
@@ -46,7 +50,14 @@ pub struct Kind {
     pub width: Width,
 }
 
-/// A Rust type that an instruction can hold.
+impl Kind {
+    #[doc(hidden)]
+    pub const fn new(id: u8, name: &'static str, member: &'static str, sort: Sort, width: Width) -> Kind {
+        Kind { id, name, member, sort, width }
+    }
+}
+
+/// A Rust type that an instruction can hold. Any item that this gains will have a default.
 pub trait Packed: Copy {
     /// As it is stored. Bits past its kind's width are dropped.
     fn pack(self) -> u64;
@@ -72,16 +83,18 @@ macro_rules! packed_numbers {
 
 packed_numbers!(u8 u16 i32 u32 i64 u64);
 
-/// An operand kind as a type, which [`operand_kinds!`](crate::operand_kinds) declares.
+/// An operand kind as a type. Only [`operand_kinds!`](crate::operand_kinds) implements it.
 pub trait FieldKind {
     /// What a field of this kind holds.
     type Value: Packed;
     /// The kind.
+    #[doc(hidden)]
     const KIND: Kind;
 }
 
 /// Where a field lies in an instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[doc(hidden)]
 pub struct Place {
     width: Width,
     word: u8,
@@ -120,8 +133,10 @@ impl Place {
 #[derive(Debug)]
 pub struct Field<K> {
     /// The [`Format::id`] of its format.
+    #[doc(hidden)]
     pub format: u8,
     /// Where it lies.
+    #[doc(hidden)]
     pub place: Place,
     kind: PhantomData<K>,
 }
@@ -136,8 +151,10 @@ impl<K> Copy for Field<K> {}
 
 /// The structure that the instructions of some opcodes share.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub struct Format {
     /// Its number among the formats declared with it.
+    #[doc(hidden)]
     pub id: u8,
     /// Its name.
     pub name: &'static str,
@@ -184,6 +201,18 @@ pub(crate) const fn same(left: &str, right: &str) -> bool {
 }
 
 impl Format {
+    #[doc(hidden)]
+    pub const fn new(
+        id: u8,
+        name: &'static str,
+        values: u8,
+        list: bool,
+        controlling: Option<u8>,
+        fields: &'static [(&'static str, Kind)],
+    ) -> Format {
+        Format { id, name, values, list, controlling, fields }
+    }
+
     pub(crate) const fn signature(&self) -> u64 {
         signature(self.values as usize, self.list, self.fields)
     }
@@ -198,6 +227,7 @@ impl Format {
     }
 
     /// Where a field lies, by its number.
+    #[doc(hidden)]
     pub const fn place(&self, field: usize) -> Place {
         Place { width: self.fields[field].1.width, word: self.words(field) }
     }
@@ -269,7 +299,7 @@ macro_rules! operand_kinds {
         }
 
         impl OperandKind {
-            /// Every kind, in the order of their ids.
+            /// Every kind, in the order of their declaration.
             pub const ALL: &[OperandKind] = &[$(OperandKind::$name),*];
         }
 
@@ -281,13 +311,13 @@ macro_rules! operand_kinds {
         $crate::paste! {$(
             impl $crate::formats::FieldKind for kinds::$name {
                 type Value = $ty;
-                const KIND: $crate::formats::Kind = $crate::formats::Kind {
-                    id: OperandKind::$name as u8,
-                    name: stringify!($name),
-                    member: stringify!([<$name:snake>]),
-                    sort: $crate::formats::Sort::$sort,
-                    width: $crate::formats::Width::$width,
-                };
+                const KIND: $crate::formats::Kind = $crate::formats::Kind::new(
+                    OperandKind::$name as u8,
+                    stringify!($name),
+                    stringify!([<$name:snake>]),
+                    $crate::formats::Sort::$sort,
+                    $crate::formats::Width::$width,
+                );
             }
         )*}
     };
@@ -304,7 +334,7 @@ macro_rules! formats {
         $(#[$doc:meta])*
         $name:ident($values:literal $(+ $list:ident)? $(; $($kind:ident $(as $member:ident)?),+)?) $(by $by:literal)?;
     )*) => {
-        /// Every format, in the order of their ids.
+        /// Every format, in the order of their declaration.
         pub static FORMATS: &[$crate::formats::Format] = &[$(formats::$name::FORMAT),*];
         const _: () = if let Some(fault) = $crate::formats::check(FORMATS) { panic!("{}", fault.text()) };
 
@@ -322,17 +352,17 @@ macro_rules! formats {
 
                 impl $name {
                     /// Its structure.
-                    pub const FORMAT: $crate::formats::Format = $crate::formats::Format {
-                        id: Id::$name as u8,
-                        name: stringify!($name),
-                        values: $values,
-                        list: !stringify!($($list)?).is_empty(),
-                        controlling: $crate::formats!(@option $($by)?),
-                        fields: &[$($((
+                    pub const FORMAT: $crate::formats::Format = $crate::formats::Format::new(
+                        Id::$name as u8,
+                        stringify!($name),
+                        $values,
+                        !stringify!($($list)?).is_empty(),
+                        $crate::formats!(@option $($by)?),
+                        &[$($((
                             $crate::formats!(@member $kind $($member)?),
                             <kinds::$kind as $crate::formats::FieldKind>::KIND,
                         )),+)?],
-                    };
+                    );
                     $($($crate::formats!(@field $kind $($member)?);)+)?
                 }
             )*

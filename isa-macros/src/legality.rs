@@ -266,13 +266,13 @@ macro_rules! legality {
     };
 }
 
-/// The [`Table`] of some lists of legality rows, the first of which is tried first. A [`Scope`] after a semicolon
-/// drops the rows that lie outside it.
+/// The [`Table`] of some lists of legality rows, the first of which is tried first.
 #[macro_export]
 macro_rules! legality_table {
     ($($rows:expr),+ $(,)?) => {
         $crate::legality_table!($($rows),+; $crate::legality::Scope::new($crate::types::TypeSet::ALL))
     };
+    // A `Scope` drops the rows that lie outside it.
     ($($rows:expr),+; $scope:expr) => {{
         const LAYERS: &[&[$crate::legality::Declared<Action>]] = &[$($rows),+];
         const SIZES: (usize, usize) = $crate::legality::sizes(LAYERS, &$scope);

@@ -3,6 +3,9 @@
 //!
 //! It is for those who describe a target, who have it as `tablature_lower::authoring::macros`. Start with [`encodings`]
 //! for instructions, [`fixed`] for their bits, and [`rules`](mod@rules) for selecting them.
+//!
+//! All that these pages show stays as it is. Hidden items do not, nor do the numbers behind names: those of rows, kinds,
+//! opcodes, types and intrinsics, enums' discriminants, and the bits of flags. Sets of flags are those of `bitflags` 2.
 
 #![no_std]
 

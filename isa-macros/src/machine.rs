@@ -1,8 +1,15 @@
 //! What a target's encoding rows compile to, as the lowerer and the rule compiler read it.
 //!
 //! A machine instruction is a row number and its [`Slots`]. Operands take slots in the order that the row declares
-//! them, each as many as its [`Form`] says. A slot holds what the manual's assembly would show, such as an offset in
-//! bytes, and never the encoded bits.
+//! them. A slot holds what the manual's assembly would show, such as an offset in bytes, and never the encoded bits.
+//!
+//! | Operand | Slots |
+//! |---|---|
+//! | A register, a number or a condition | One |
+//! | A label | One: the distance in bytes from the start of the instruction |
+//! | A `Tied` register | Two, written and then read |
+//! | A wide number | Two, low and then high |
+//! | Memory, or `Rm` | Four: base, index, the scale's logarithm and displacement |
 
 use crate::types::{Type, TypeSet};
 
@@ -38,6 +45,10 @@ impl Reg {
 /// A set of registers, one bit for each number below 64.
 pub type RegSet = u64;
 
+/// Features of any instruction set, as its `Features::erased` gives them. The default has none.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct FeatureSet(#[doc(hidden)] pub u32);
+
 bitflags::bitflags! {
     /// What a row does besides reading and writing its operands.
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -66,6 +77,7 @@ bitflags::bitflags! {
 /// What the register allocator needs of one row. The masks have one bit for each slot.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Roles {
     /// Registers that are read: a memory operand's base and index, and the input of a tied pair, too.
     pub uses: u8,
@@ -82,6 +94,7 @@ pub struct Roles {
     pub effects: Effects,
     /// For each slot, its place in the target's table of operand kinds. That gives a register slot its [`RegSet`], in
     /// which one member means a fixed register, and an immediate slot its test of what fits.
+    #[doc(hidden)]
     pub kinds: [u8; 8],
 }
 
@@ -91,6 +104,15 @@ impl Roles {
     #[inline(always)]
     pub fn has_plain_result(&self) -> bool {
         u16::from_le_bytes([self.early, self.tied]) == 0 && self.defs < 2
+    }
+
+    /// Whether slot `at` is no result, or shares its register with no other result, nor with an input if it is early.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_no_rival(&self, slots: &Slots, at: usize) -> bool {
+        let (bit, own) = (1 << at, 1 << at | (self.tied & 1 << at) << 1);
+        let rivals = (self.defs | if self.early & bit != 0 { self.uses } else { 0 }) & !own;
+        self.defs & bit == 0 || (0..slots.len()).all(|other| rivals >> other & 1 == 0 || slots[other] != slots[at])
     }
 }
 
@@ -181,6 +203,7 @@ impl<const ROWS: usize, const DISTINCT: usize> SharedRoles<ROWS, DISTINCT> {
 /// How an operand lies in the slots.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Form {
     /// One slot: a register that is read.
     Use,
@@ -200,6 +223,7 @@ pub enum Form {
 
 /// One operand of a [`Family`].
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Operand {
     /// Its name in the row.
     pub name: &'static str,
@@ -213,23 +237,43 @@ pub struct Operand {
 
 /// One member of a size family.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Size {
     /// Its name in rows and rules.
     pub name: &'static str,
     /// The controlling types for which a rule that names no size takes this one, if no earlier size has them.
     pub types: TypeSet,
     /// Its place among the target's sizes.
+    #[doc(hidden)]
     pub id: u8,
     /// The kind of a register operand that names no kind.
+    #[doc(hidden)]
     pub register: u8,
     /// What it gives names to in bit patterns and assembly text, such as `"sf=1 T=2d"`.
+    #[doc(hidden)]
     pub constants: &'static str,
     /// The target's feature bits that a row needs at this size, besides its own.
+    #[doc(hidden)]
     pub features: u32,
+}
+
+impl Size {
+    #[doc(hidden)]
+    pub const fn new(
+        name: &'static str,
+        types: TypeSet,
+        id: u8,
+        register: u8,
+        constants: &'static str,
+        features: u32,
+    ) -> Size {
+        Size { name, types, id, register, constants, features }
+    }
 }
 
 /// One declared row, for const evaluation: rules and hand-written lowering name rows by these constants.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Family {
     /// Its name.
     pub name: &'static str,
@@ -238,8 +282,10 @@ pub struct Family {
     /// Its sizes; empty for a row of one size.
     pub sizes: &'static [Size],
     /// Its operands, in the declared order.
+    #[doc(hidden)]
     pub operands: &'static [Operand],
     /// The target's feature bits that it needs, all of them.
+    #[doc(hidden)]
     pub features: u32,
     /// Where an operand is a register or memory, and this is the register form: the memory form. All other operands
     /// have the same slots in both.

@@ -31,6 +31,7 @@ bitflags::bitflags! {
 
 /// An opcode as it is declared.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Row {
     /// Its name in Rust.
     pub name: &'static str,
@@ -52,7 +53,7 @@ pub struct Row {
     pub traits: Traits,
 }
 
-/// What is derived from a [`Row`].
+/// What is derived from a row.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Derived {
@@ -216,6 +217,7 @@ macro_rules! opcodes {
                 }
 
                 /// Its declaration.
+                #[doc(hidden)]
                 pub const fn row(self) -> &'static Row {
                     &ROWS[self as usize]
                 }
@@ -232,6 +234,7 @@ macro_rules! opcodes {
 
                 /// The id of its format.
                 #[inline]
+                #[doc(hidden)]
                 pub const fn format_id(self) -> u8 {
                     $crate::opcodes!(@column self DERIVED format: u8)
                 }

@@ -1,15 +1,19 @@
 //! Tests of an instruction's fields, of its operands' types and of the target's features, as constant data.
 
 use crate::formats::{Field, Place};
+use crate::machine::FeatureSet;
 use crate::types::{Type, TypeSet};
 
-/// What a [`Predicate`] asks about: one instruction.
+/// What a [`Predicate`] asks about: one instruction. Only the IR's views implement it.
 pub trait Subject {
     /// The id of its format.
+    #[doc(hidden)]
     fn format(&self) -> u8;
     /// The bits of one of its fields.
+    #[doc(hidden)]
     fn field(&self, place: Place) -> u64;
     /// The type of a value operand, counted among values only.
+    #[doc(hidden)]
     fn operand_type(&self, operand: usize) -> Option<Type>;
 }
 
@@ -27,16 +31,17 @@ pub enum Test {
     Equals(i64),
 }
 
-/// A condition on an instruction and a target.
+/// A condition on an instruction and a target. [`Field::passes`] makes one on a field.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Predicate {
-    /// The instruction has the format of this id, and its field passes the test. [`Field::passes`] makes one.
+    /// The instruction has the format of this id, and its field passes the test.
+    #[doc(hidden)]
     Field(u8, Place, Test),
     /// The instruction has this value operand, with a type in the set.
     Type(u8, TypeSet),
-    /// The target has all these feature bits.
-    Features(u32),
+    /// The target has all these features.
+    Features(FeatureSet),
     /// All hold.
     And(&'static [Predicate]),
     /// One holds, at least.
@@ -53,8 +58,8 @@ impl<K> Field<K> {
 }
 
 impl Predicate {
-    /// Whether it holds of an instruction, on a target with these feature bits.
-    pub fn holds(&self, subject: &impl Subject, features: u32) -> bool {
+    /// Whether it holds of an instruction, on a target with these features.
+    pub fn holds(&self, subject: &impl Subject, features: FeatureSet) -> bool {
         match *self {
             Predicate::Field(format, ..) if format != subject.format() => false,
             Predicate::Field(_, place, test) => {
@@ -68,7 +73,7 @@ impl Predicate {
                 }
             }
             Predicate::Type(operand, set) => subject.operand_type(operand as usize).is_some_and(|ty| set.contains(ty)),
-            Predicate::Features(needed) => features & needed == needed,
+            Predicate::Features(needed) => features.0 & needed.0 == needed.0,
             Predicate::And(all) => all.iter().all(|each| each.holds(subject, features)),
             Predicate::Or(any) => any.iter().any(|each| each.holds(subject, features)),
             Predicate::Not(inner) => !inner.holds(subject, features),

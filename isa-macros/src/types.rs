@@ -173,6 +173,7 @@ impl Type {
 
     /// This type's place in a table by type, below 32. Odd integers share one place, and odd vectors another.
     #[inline]
+    #[doc(hidden)]
     pub const fn index(self) -> usize {
         if self.0 < 32 {
             return self.0 as usize;
@@ -191,6 +192,7 @@ impl Type {
 
     /// The one type with this [`Type::index`], if there is just one.
     #[inline]
+    #[doc(hidden)]
     pub const fn from_index(index: usize) -> Option<Type> {
         if index < SHORT as usize { Some(Type(index as u16)) } else { None }
     }
@@ -240,7 +242,7 @@ impl fmt::Debug for Type {
     }
 }
 
-/// A set of types, one bit for each [`Type::index`].
+/// A set of types, in one word. Odd integers are in it all together or not at all, and so are odd vectors.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[repr(transparent)]
 pub struct TypeSet(u32);
@@ -266,11 +268,12 @@ impl TypeSet {
     pub const ALL: TypeSet = TypeSet((4 << SHORT) - 1);
 
     /// The types from `first` to `last`, in the order of [`Type::index`].
+    #[doc(hidden)]
     pub const fn span(first: Type, last: Type) -> TypeSet {
         TypeSet((2 << last.index()) - (1 << first.index()))
     }
 
-    /// The set of these types, and of those that share an index with one.
+    /// The set of these types, with every odd integer or odd vector if one is among them.
     pub const fn of(types: &[Type]) -> TypeSet {
         let (mut set, mut at) = (0, 0);
         while at < types.len() {
@@ -326,12 +329,14 @@ impl TypeSet {
 
     /// One bit for each [`Type::index`].
     #[inline]
+    #[doc(hidden)]
     pub const fn bits(self) -> u32 {
         self.0
     }
 
     /// The inverse of [`TypeSet::bits`].
     #[inline]
+    #[doc(hidden)]
     pub const fn from_bits(bits: u32) -> TypeSet {
         TypeSet(bits)
     }

@@ -1,7 +1,7 @@
 //! The types of a polymorphic operation: type variables, the sets that they range over, and types derived from them.
 //!
-//! A row names up to three variables, `T`, `U` and `V`. To check an instruction, [`Bindings::learn`] from each operand
-//! and then [`Typing::admit`] each. A [`Typing`] holds no pointer.
+//! A row names up to three variables, `T`, `U` and `V`. A [`Typing`] has all that it says of types, and holds no
+//! pointer.
 
 use crate::types::{Type, TypeSet};
 use core::fmt;
@@ -55,6 +55,7 @@ pub struct Domain {
 
 /// The type of each variable, as far as it is known.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[doc(hidden)]
 pub struct Bindings([Type; 3]);
 
 /// The types of an operation's results and operands.
@@ -69,6 +70,7 @@ pub struct Typing {
 /// What an operand's type should have been. It prints as a noun phrase.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Expected {
     /// This one.
     Type(Type),
@@ -167,6 +169,7 @@ impl TypeExpr {
     }
 
     /// Its type, if the variable that it needs is known and has such a derivative.
+    #[doc(hidden)]
     pub fn resolve(self, bindings: &Bindings) -> Option<Type> {
         let Some(number) = self.variable() else {
             return if let TypeExpr::Fixed(ty) = self { Some(ty) } else { None };
@@ -325,9 +328,11 @@ impl Domain {
 
 impl Typing {
     /// The most results and parameters that an operation has, together.
+    #[doc(hidden)]
     pub const MAX_SLOTS: usize = 12;
 
     /// From the domain of each variable, and the types of the results and the parameters.
+    #[doc(hidden)]
     pub const fn new(mut variables: &[(TypeExpr, Domain)], results: &[TypeExpr], params: &[TypeExpr]) -> Typing {
         let mut typing = Typing {
             slots: [TypeExpr::Free; Typing::MAX_SLOTS],
@@ -389,6 +394,7 @@ impl Typing {
 
     /// The type of a number that stands for an operand stated as `expr`; `void` if nothing gives one. An index, offset
     /// or length has the type `pointer`, and a condition `i1`.
+    #[doc(hidden)]
     pub fn literal_type(&self, bindings: &Bindings, expr: TypeExpr, pointer: Type) -> Type {
         let usual = || match (expr, self.domain(expr.variable()?)?) {
             (TypeExpr::Variable(1..), domain) if domain.lanes == TypeSet::I1 => Some(Type::I1),
@@ -403,6 +409,7 @@ impl Typing {
     }
 
     /// Checks that an operand stated as `expr` may have the type `ty`. `pointer` is the integer type of addresses.
+    #[doc(hidden)]
     pub fn admit(&self, bindings: &Bindings, expr: TypeExpr, ty: Type, pointer: Type) -> Result<(), Expected> {
         match expr.resolve(bindings) {
             Some(wanted) if wanted != ty => return Err(Expected::Type(wanted)),

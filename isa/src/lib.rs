@@ -4,6 +4,9 @@
 //! feature `calls` its `Assembler` has a method for each instruction. The rest of a target's module is what its rows
 //! are written with, for crates that add rows of their own.
 //!
+//! All that these pages show stays as it is. Hidden items do not, nor do the numbers behind names: those of rows, kinds,
+//! opcodes, types and intrinsics, enums' discriminants, and the bits of flags. Sets of flags are those of `bitflags` 2.
+//!
 //! ```
 //! use tablature_isa::x86_64::Instruction;
 //!

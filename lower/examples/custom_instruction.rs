@@ -43,7 +43,7 @@ rule_table! { static INSTRUCTIONS = [MIX]; }
 rule_table! { static CONDITIONS = []; }
 
 static BACKEND: Backend = Backend {
-    roles: RoleTable::new(&custom::ROLES),
+    roles: RoleTable::new(custom::ROLES),
     rules: &Rules::new(&INSTRUCTIONS, &CONDITIONS, SHARED)
         .before::<{ 1 + thumb::BACKEND.rules.len() }>(&thumb::BACKEND),
     emit: |e, inst| match inst.row as usize {

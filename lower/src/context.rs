@@ -12,8 +12,9 @@ use crate::{allocate, emit, frame, liveness, order, select};
 
 /// A pass after which a function can be printed.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[cfg_attr(feature = "driver", derive(strum::Display, strum::EnumString, strum::VariantNames))]
+#[cfg_attr(feature = "driver", derive(strum::Display, strum::EnumString))]
 #[cfg_attr(feature = "driver", strum(serialize_all = "lowercase"))]
+#[cfg_attr(feature = "driver", strum(parse_err_ty = crate::ir::UnknownName, parse_err_fn = crate::ir::UnknownName::new))]
 #[cfg_attr(not(feature = "driver"), allow(dead_code))]
 #[non_exhaustive]
 pub enum Pass {

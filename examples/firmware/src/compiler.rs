@@ -46,7 +46,7 @@ impl Compiler {
     #[inline(never)]
     pub fn compile(&mut self, program: &Program) -> Result<&Code, Failure> {
         let failure = |is_heap| if is_heap { Failure::OutOfHeap } else { Failure::Other };
-        let function = translate(&mut self.builder, Symbol::NONE, program);
+        let function = translate(&mut self.builder, Symbol::ANONYMOUS, program);
         let function = function.map_err(|error| failure(error.is_out_of_memory()))?;
         self.instructions = function.blocks().map(|block| function.insts(block).count()).sum();
         self.context

@@ -6,7 +6,8 @@ use tablature_lower::authoring::backend::{Call, Place, Placement, Registers, Sid
 use tablature_lower::authoring::body::{Body, MachineInst};
 use tablature_lower::authoring::macros::machine::{Reg, RegSet};
 use tablature_lower::authoring::select::Selector;
-use tablature_lower::ir::{Buffer, Opcode, Passing, Signature};
+use tablature_lower::ir::formats::GlobalOffset;
+use tablature_lower::ir::{Buffer, Passing, Signature};
 use tablature_lower::{Cause, Target};
 
 const fn span(first: Reg, last: Reg) -> RegSet {
@@ -58,11 +59,12 @@ pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> 
         (call.placement.registers[0]..ARGUMENTS).try_for_each(|at| s.forward(Reg(A0.0 + at), s.target.backend.word))?;
     }
     let callee = s.func[call.callee];
-    let inst = match (callee.opcode == Opcode::SymbolAddr && callee.int(1) == 0, call.is_tail) {
-        (true, false) => MachineInst::new(rows::Call.first, [callee.words[0]]),
-        (true, true) => MachineInst::new(rows::Tail.first, [callee.words[0]]),
-        (false, false) => MachineInst::new(rows::CallR.first, [s.read(call.callee)]),
-        (false, true) => s.fixed_use(call.callee, T1).map(|()| MachineInst::new(rows::TailR.first, []))?,
+    let symbol = callee.field(GlobalOffset::SYMBOL).filter(|_| callee.field(GlobalOffset::OFFSET) == Some(0));
+    let inst = match (symbol, call.is_tail) {
+        (Some(symbol), false) => MachineInst::new(rows::Call.first, [symbol.slot()]),
+        (Some(symbol), true) => MachineInst::new(rows::Tail.first, [symbol.slot()]),
+        (None, false) => MachineInst::new(rows::CallR.first, [s.read(call.callee)]),
+        (None, true) => s.fixed_use(call.callee, T1).map(|()| MachineInst::new(rows::TailR.first, []))?,
     };
     Ok((inst, ALLOCATED & !SAVED))
 }

@@ -86,7 +86,7 @@ fn pushed(frame: &Frame) -> i32 {
 }
 
 pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
-    let (body, signature) = (e.body, e.func.signature(e.func.sig));
+    let (body, signature) = (e.body, e.func.own_signature());
     let has_pointer = body.needs_frame_pointer;
     let saved = body.used & SAVED | RegSet::from(body.has_calls) << RA.0 | RegSet::from(has_pointer) << S0.0;
     let spare = match signature.named {
@@ -131,7 +131,7 @@ fn leave(e: &mut Emitter<'_>, last: impl FnOnce(&mut Emitter<'_>) -> Result<()>)
 pub fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let ([first, second, third, ..], effects) = (inst.slots, ROLES[inst.row as usize].effects);
     let jump = |e: &mut Emitter<'_>, link: Reg| {
-        e.relocate(e.offset(), JAL, Referent::Symbol(Symbol(first)), 0)?;
+        e.relocate(e.offset(), JAL, Referent::Symbol(Symbol::of(first)), 0)?;
         put(e, rows::Jal.first, [link.slot()])
     };
     match inst.row {
@@ -150,7 +150,7 @@ pub fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
             add(e, Reg::of(first), SP, e.body.outgoing.next_multiple_of(16) as i32)
         }
         row if row == rows::Thread.first => {
-            address(e, Reg::of(first), [TPREL_HI20, TPREL_LO12_I], Referent::Symbol(Symbol(second)), 0)?;
+            address(e, Reg::of(first), [TPREL_HI20, TPREL_LO12_I], Referent::Symbol(Symbol::of(second)), 0)?;
             put(e, rows::Add.first, [first, first, TP.slot()])
         }
         row if row == rows::Table.first => {

@@ -7,6 +7,7 @@ use tablature_lower::authoring::legalise::prelude::*;
 use tablature_lower::authoring::macros::{rule_table, rules};
 use tablature_lower::authoring::select::hooks;
 use tablature_lower::authoring::select::hooks::Register;
+use tablature_lower::ir::formats::{BinaryMem, NullaryIndex};
 
 legality! {
     const ROWS;
@@ -35,19 +36,20 @@ hooks! { static HOOKS;
     /// How many bits of a register lie above a value.
     spare(s, value: Value) -> (bits: i64) { Some((32 - s.bits(value)).into()) }
     /// A condition that a branch has, and its code.
-    Direct(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_field(condition as u32)) }
+    Direct(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_repr(condition as u8)?) }
     /// One that a branch has for swapped operands.
-    Swapped(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_field(condition as u32).swapped()) }
+    Swapped(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_repr(condition as u8)?.swapped()) }
     /// A query of this function's own frame, which then has `ra` saved where `s0` points.
     own_frame(s, query: Value) -> () {
         (s.body.needs_frame_pointer, s.body.has_calls) = (true, true);
-        (s.func[query].words[0] == 0).then_some(())
+        (s.func[query].field(NullaryIndex::INDEX) == Some(0)).then_some(())
     }
     /// Points a `va_list` at the first unnamed argument. The prologue has put those in registers below the others.
     va_start(s, list: Value) -> () {
         let started = s.own_placement().and_then(|taken| {
             let first = s.stack_address(INCOMING, taken.stack.wrapping_sub(crate::calls::spare_bytes(&taken)))?;
-            s.insert(s.root, Inst::binary(Opcode::Store, Type::VOID, first, list).with_small(Mem::aligned(4).to_field()))
+            let store = Inst::of(Opcode::Store, Type::VOID, &[first, list]);
+            s.insert(s.root, store.with_field(BinaryMem::MEM, Mem::aligned(4)))
         });
         s.check(started).map(drop)
     }

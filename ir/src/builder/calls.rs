@@ -69,7 +69,7 @@ impl Builder {
         arguments: &[Value],
     ) -> Results {
         let built = self.attempt(&Subject::Opcode(Opcode::Call), |b| {
-            check_signature(signature)?;
+            check_signature::<false>(signature)?;
             b.check_list(arguments, signature.params, Part::Argument, "arguments")?;
             let callee = b.typed(Part::Operand(0), callee, Type::PTR)?;
             let words = [callee.0, b.function.add_values(arguments)?.0, b.function.add_signature(signature)?.0];

@@ -76,6 +76,9 @@ macro_rules! method {
     (Branch $($rest:tt)*) => {};
     (FakeKill $($rest:tt)*) => {};
     (Trap $text:literal $docs:tt $($rest:tt)*) => { method!(@usual Trap $text $docs () () () (code TrapCode) ()); };
+    (LandingPad $text:literal $docs:tt $($rest:tt)*) => {
+        method!(@usual LandingPad $text $docs () () (catches) (flags PadFlags) (PTR I32));
+    };
     ($name:ident $text:literal $docs:tt ($(LOADS)? $(STORES)? $(ACTS)? OPEN) $($rest:tt)*) => {};
     // The result's type is an argument if it is `U`, or if it is `T` and no value has that.
     ($name:ident $text:literal $docs:tt $traits:tt $variables:tt $types:tt $values:tt $list:tt $fields:tt (U)) => {

@@ -1,6 +1,6 @@
 //! The builder: calls in, one for each instruction, and a [`Function`] out.
 //!
-//! `methods` derives a method from each opcode's row, and all of them end in [`Builder::build`]. That types the
+//! `methods` derives a method from each opcode's row, and all of them end in `Builder::build`. That types the
 //! literals, checks the row, folds, reuses an equal instruction or appends a new one. `variables` turns mutable variables
 //! into phis when the function is finished. The first failure is kept, and nothing is built after it. A warm builder
 //! allocates nothing, and a program links only the rows of the methods that it calls.
@@ -22,7 +22,7 @@ use variables::Variables;
 
 type Outcome<T> = Result<T, Problem>;
 
-/// What an instruction can take. A number has the type that the instruction's other operands imply.
+/// What an instruction can take, by `From`. A number has the type that the instruction's other operands imply.
 #[derive(Clone, Copy, PartialEq, Debug)]
 #[non_exhaustive]
 pub enum Operand {
@@ -33,6 +33,7 @@ pub enum Operand {
     /// An integer, which must fit its type as signed or as unsigned.
     Int(i64),
     /// A float, as an `f64` and as an `f32`. Rounding it where it is made keeps soft floats out of firmware.
+    #[doc(hidden)]
     Float(f64, f32),
     /// A symbol's address.
     Symbol(Symbol),
@@ -178,7 +179,7 @@ impl Builder {
         self.attempt(&Subject::Named("start"), |b| {
             b.function.start(symbol, signature)?;
             b.function.add_block()?;
-            check_signature(signature)
+            check_signature::<false>(signature)
         });
     }
 
@@ -296,6 +297,7 @@ impl Builder {
     }
 
     /// Fails the function for a reason of the caller's, unless it has failed already.
+    #[doc(hidden)]
     pub fn fail(&mut self, subject: &'static str, reason: &'static str) {
         self.attempt::<()>(&Subject::Named(subject), |_| Err(Problem::Rule(reason)));
     }

@@ -196,6 +196,7 @@ accessors! {
 
 /// What a comparison of any kind tests.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Condition {
     /// That of an `icmp`.
     Int(IntCond),

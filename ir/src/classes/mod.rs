@@ -19,7 +19,7 @@ pub use tablature_isa::generic::classes::*;
 pub use tablature_isa_macros::classes::Class;
 
 use crate::{Flags, Function, Inst, Opcode, Type, Value};
-use tablature_isa_macros::formats::{Field, FieldKind, Packed, Place};
+use tablature_isa_macros::formats::Place;
 use tablature_isa_macros::predicates::Subject;
 
 /// Any value of a function, to look at.
@@ -29,7 +29,7 @@ pub struct Instruction<'f> {
     value: Value,
 }
 
-/// The view of a class.
+/// The view of a class. Only [`classes!`](crate::classes!) implements it.
 pub trait View<'f>: Copy {
     /// Its opcodes.
     const CLASS: Class;
@@ -43,19 +43,6 @@ impl Function {
     #[inline(always)]
     pub fn view(&self, value: Value) -> Instruction<'_> {
         Instruction { function: self, value }
-    }
-
-    /// Takes back all that an instruction's flags promise, and gives what they were.
-    pub fn drop_poison_flags(&mut self, value: Value) -> Flags {
-        core::mem::take(&mut self.inst_mut(value).flags)
-    }
-}
-
-impl Inst {
-    /// A field, such as `formats::Load::MEM`, if the instruction has that format.
-    #[inline]
-    pub fn field<K: FieldKind>(&self, field: Field<K>) -> Option<K::Value> {
-        (self.opcode.format_id() == field.format).then(|| Packed::unpack(field.place.read(&self.words, self.small)))
     }
 }
 

@@ -35,8 +35,14 @@ impl<'a> Reader<'a> {
             return self.cursor.expected(format_args!("the version line `tir {VERSION}`"));
         }
         let (at, version) = (self.cursor.offset(), self.cursor.number::<u32>()?);
-        if version != VERSION {
-            return fail(at, format_args!("this is version {version} of the format, and only {VERSION} can be read"));
+        if version == 0 {
+            return fail(at, "the format's versions start at 1");
+        } else if version > VERSION {
+            let remedy = "read it with a later release of Tablature";
+            return fail(
+                at,
+                format_args!("this is version {version} of the format, which is past {VERSION}: {remedy}"),
+            );
         }
         self.cursor.end_line()?;
         let (mut starts, mut files) = (Vec::new(), Vec::new());

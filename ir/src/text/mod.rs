@@ -36,7 +36,7 @@ use cursor::Cursor;
 use hashbrown::HashMap;
 use tablature_isa_macros::intrinsics::Table;
 
-/// The version of the format, which a text's first line states.
+/// The version of the format that is printed, on a text's first line. All up to it are read.
 const VERSION: u32 = 1;
 
 /// Reads a module, and then its functions one at a time. It verifies nothing.

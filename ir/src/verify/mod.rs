@@ -114,7 +114,7 @@ impl Check<'_> {
         }
         let aligned = function.slots.iter().all(|slot| slot.align.is_power_of_two());
         require(aligned, "a stack slot's alignment must be a power of two")?;
-        check_signature(&function.signature(function.sig))
+        check_signature::<true>(&function.signature(function.sig))
     }
 
     fn edges(&mut self) -> Result<(), VerifyError> {

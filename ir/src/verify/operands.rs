@@ -72,7 +72,8 @@ pub(crate) fn parts_in(whole: Type, part: Type) -> u32 {
     if whole.is_vector() { whole.lanes() / part.lanes() } else { whole.bits() / part.bits() }
 }
 
-pub(crate) fn check_signature(signature: &Signature<'_>) -> Result {
+/// The builder leaves out `GROUPS`, the rule on what is joined, to save flash.
+pub(crate) fn check_signature<const GROUPS: bool>(signature: &Signature<'_>) -> Result {
     let named = signature.named.unwrap_or(0) as usize;
     require(named <= signature.params.len(), "a signature names more parameters than it has")?;
     for list in [signature.params, signature.results] {
@@ -80,6 +81,11 @@ pub(crate) fn check_signature(signature: &Signature<'_>) -> Result {
             require(param.ty != Type::VOID, "a signature cannot hold `void`")?;
             if !param.passing.is_empty() || param.align_log2 != 0 {
                 check_passing(index, param)?;
+                if GROUPS && param.passing.contains(Passing::JOINED) {
+                    let lone = Passing::BY_VALUE | Passing::STRUCT_RETURN | Passing::NEST;
+                    let holds = !(param.passing | list[index - 1].passing).intersects(lone);
+                    require(holds, "what is passed `byvalue`, `structreturn` or `nest` cannot be `joined` to another")?;
+                }
             }
         }
     }
@@ -261,7 +267,7 @@ impl Check<'_> {
         let function = self.function;
         require((inst.words[2] as usize) < function.sig_count(), "its signature does not exist")?;
         let (signature, arguments) = (function.signature(Sig(inst.words[2])), function.list(inst));
-        check_signature(&signature)?;
+        check_signature::<true>(&signature)?;
         count(arguments.len(), "arguments", signature.params.len())?;
         for ((&argument, param), index) in arguments.iter().zip(signature.params).zip(0..) {
             same_type(Part::Argument(index), function[argument].ty, param.ty)?;

@@ -54,7 +54,7 @@ fn each_shape_of_method_builds_its_instruction() {
         let chosen = b.select(carry, 1.0, half);
         b.inlineasm("nop", "r", AsmFlags::SIDE_EFFECTS, &[chosen], &[]);
         let [bad, done, _unused] = b.blocks();
-        b.switch(old, &[Case { value: -1, block: bad }], done);
+        b.switch(old, &[Case::new(-1, bad)], done);
         b.switch_to(bad);
         b.trap(TrapCode(4));
         b.switch_to(done);

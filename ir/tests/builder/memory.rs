@@ -44,7 +44,7 @@ fn rationed(allowed: usize, b: &mut Builder, verifier: &mut Verifier, module: &M
         b.store(result, slot, Mem::aligned(4));
         b.set(x, result);
     }
-    b.switch(x, &[Case { value: 3, block: again }, Case { value: 1, block: again }], done);
+    b.switch(x, &[Case::new(3, again), Case::new(1, again)], done);
     b.switch_to(done);
     let result = b.get(x);
     b.ret(&[result]);

@@ -43,7 +43,7 @@ fn random_flow_graphs_keep_their_meaning() {
                 let (is_over, on) = (b.icmp(rest, 0, IntCond::Eq), b.block());
                 b.branch(is_over, blocks[count], on);
                 b.switch_to(on);
-                b.switch(bit, &[Case { value: 0, block: blocks[*even] }], blocks[*odd]);
+                b.switch(bit, &[Case::new(0, blocks[*even])], blocks[*odd]);
             }
             b.switch_to(blocks[count]);
             let results = variables.map(|variable| b.get(variable));

@@ -23,7 +23,7 @@ fn each_fault_in_a_body_is_named_and_placed() {
 fn each_fault_in_a_module_is_named_and_placed() {
     for (source, expected) in [
         ("", "expected the version line `tir 1`, found the end of the text | "),
-        ("tir 2", "this is version 2 of the format, and only 1 can be read | 2"),
+        ("tir 2", "this is version 2 of the format, which is past 1: read it with a later release of Tablature | 2"),
         ("tir 1\ndeclare @a\ndata @a = zero 1", "`@a` is declared twice | @a = zero 1"),
         ("tir 1\ndeclare @\"a\\00\"", "a symbol's name cannot hold a zero byte | @\"a\\00\""),
         ("tir 1\ndata @a = ptr @b", "`@b` is not declared; `declare` imports a symbol | @b"),

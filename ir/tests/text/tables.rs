@@ -16,7 +16,7 @@ fn with_block<const N: usize>(body: &str, check: impl FnOnce([Instruction<'_>; N
     let mut views = function.blocks().flat_map(|block| function.insts(block)).map(|value| function.view(value));
     check(
         [(); N].map(|()| views.find(|view| view.opcode() != Opcode::Result).unwrap()),
-        function.params[..].try_into().unwrap(),
+        function.params().try_into().unwrap(),
     );
 }
 
@@ -52,25 +52,45 @@ fn an_opcode_with_no_exact_format_takes_the_listed_one() {
 
 #[test]
 fn predicates_tell_apart_instructions_of_one_controlling_type() {
+    tablature_isa_macros::features! { A = "a"; B = "b"; }
+    let [none, one, both] = [Features::empty(), Features::A, Features::all()].map(Features::erased);
     const FROM_I64: Predicate = Predicate::Type(0, TypeSet::I64);
-    const WIDE: Predicate = Predicate::And(&[FROM_I64, Predicate::Features(0b11)]);
+    const WIDE: Predicate = Predicate::And(&[FROM_I64, Predicate::Features(Features::all().erased())]);
     const EITHER: Predicate = Predicate::Or(&[WIDE, Predicate::Not(&FROM_I64)]);
     with_block("sitofp.f32 %a / sitofp.f32 %l / vscale.i32 -128", |[narrow, wide, scaled], _| {
-        assert_eq!([WIDE.holds(&narrow, 3), WIDE.holds(&wide, 3), WIDE.holds(&wide, 1)], [false, true, false]);
-        assert_eq!([EITHER.holds(&narrow, 0), EITHER.holds(&wide, 0)], [true, false]);
+        assert_eq!([WIDE.holds(&narrow, both), WIDE.holds(&wide, both), WIDE.holds(&wide, one)], [false, true, false]);
+        assert_eq!([EITHER.holds(&narrow, none), EITHER.holds(&wide, none)], [true, false]);
         let field = formats::NullaryInt::INT;
         let passed = [Test::FitsSigned(8), Test::FitsUnsigned(64), Test::MultipleOf(64), Test::Equals(-128)];
         let failed = [Test::FitsSigned(7), Test::FitsUnsigned(32), Test::MultipleOf(3), Test::Equals(128)];
-        assert!(passed.iter().all(|&test| field.passes(test).holds(&scaled, 0) && !field.passes(test).holds(&wide, 0)));
-        assert!(!failed.iter().any(|&test| field.passes(test).holds(&scaled, 0)));
+        assert!(
+            passed
+                .iter()
+                .all(|&test| field.passes(test).holds(&scaled, none) && !field.passes(test).holds(&wide, none))
+        );
+        assert!(!failed.iter().any(|&test| field.passes(test).holds(&scaled, none)));
         assert_eq!([scaled.inst().field(field), wide.inst().field(field)], [Some(-128), None]);
+    });
+}
+
+#[test]
+fn a_record_is_made_of_its_values_and_fields() {
+    with_block("atomicrmw sub %p, %a, seqcst", |[update], [p, a, ..]| {
+        let mem = Mem::aligned(4).atomic(Ordering::SeqCst);
+        let made = Inst::of(Opcode::AtomicRmw, Type::I32, &[p, a]).with_field(formats::Update::MEM, mem);
+        assert_eq!(made.with_field(formats::Update::OPERATION, RmwOp::Sub), *update.inst());
+        assert_eq!([made.value(1), made.value(2)], [Some(a), None]);
+        assert_eq!(
+            [p, update.result()].map(|value| update.function().parent(value).map(Block::index)),
+            [None, Some(0)]
+        );
     });
 }
 
 #[test]
 fn a_class_has_its_descendants_opcodes() {
     let members = |class: classes::Class| {
-        let opcodes = Opcode::ALL.iter().filter(|&&opcode| class.contains(opcode as u8));
+        let opcodes = Opcode::ALL.iter().filter(|&&opcode| opcode.is_in(&class));
         opcodes.map(|opcode| opcode.name()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(members(classes::LoadStore), "load zextload sextload store");
@@ -151,7 +171,7 @@ fn other_views_name_their_operands() {
 
 #[test]
 fn each_reduction_knows_its_scalar_opcode() {
-    for &opcode in Opcode::ALL.iter().filter(|&&opcode| classes::VecReduce.contains(opcode as u8)) {
+    for &opcode in Opcode::ALL.iter().filter(|&&opcode| opcode.is_in(&classes::VecReduce)) {
         let scalar = &opcode.name()["reduce".len()..];
         with_block(
             &format!("{}.{} undef", opcode.name(), if scalar.starts_with('f') { "f32x4" } else { "i8x8" }),

@@ -29,7 +29,7 @@ macro_rules! __assembler {
     ($set:ident) => {
         type AssembledSet = $set;
 
-        /// Writes instructions into a buffer. It has a method for each row, and its writer's for the rest.
+        /// Writes instructions into a buffer. It has a method for each row with bits, and its writer's for the rest.
         #[derive(Debug)]
         pub struct Assembler<'a, const LABELS: usize = 64>(pub $crate::encodings::Writer<'a, $set, LABELS>);
 
@@ -64,16 +64,16 @@ macro_rules! __assembler {
     };
 }
 
-/// Declares a method for each row.
+/// Declares a method for each row that has bits.
 #[cfg(feature = "calls")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __calls {
-    ($($name:ident $text:literal ($($operand:ident: $($spec:ident)+),*))*) => {
+    ($($bits:tt $name:ident $text:literal ($($operand:ident: $($spec:ident)+),*))*) => {
         $crate::encodings::private::paste! {
             #[allow(clippy::too_many_arguments)]
             impl<const LABELS: usize> Assembler<'_, LABELS> {
-                $($crate::__call! { [<$name:snake>] ($name $text $($operand: $($spec)+),*) })*
+                $($crate::__call! { [<$name:snake>] ($bits $name $text $($operand: $($spec)+),*) })*
             }
         }
     };
@@ -83,6 +83,7 @@ macro_rules! __calls {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __call {
+    ($method:ident ([] $($pseudo:tt)*)) => {};
     (break $row:tt) => { $crate::__call! { r#break $row } };
     (const $row:tt) => { $crate::__call! { r#const $row } };
     (continue $row:tt) => { $crate::__call! { r#continue $row } };
@@ -99,7 +100,7 @@ macro_rules! __call {
     (type $row:tt) => { $crate::__call! { r#type $row } };
     (use $row:tt) => { $crate::__call! { r#use $row } };
     (yield $row:tt) => { $crate::__call! { r#yield $row } };
-    ($method:ident ($name:ident $text:literal $($operand:ident: $($spec:ident)+),*)) => {
+    ($method:ident ($bits:tt $name:ident $text:literal $($operand:ident: $($spec:ident)+),*)) => {
         #[doc = concat!("`", $text, "`")]
         pub fn $method(
             &mut self,
@@ -182,7 +183,7 @@ const MEMORY: char = 'm';
 const EITHER: char = 'e';
 
 /// What may be an operand of a row of `S`. `SORT` is `'r'` for a register, `'i'` for a number or a name such as a
-/// condition's, `'l'` for a label, `'m'` for memory, and `'e'` for either a register or memory.
+/// condition's, `'l'` for a label, `'m'` for memory, and `'e'` for either a register or memory. It is sealed.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be this operand of an instruction of `{S}`")]
 pub trait Argument<S, const SORT: char> {
     #[doc(hidden)]

@@ -42,6 +42,11 @@ macro_rules! features {
         }
 
         impl Features {
+            /// These features, apart from their instruction set.
+            pub const fn erased(self) -> $crate::machine::FeatureSet {
+                $crate::machine::FeatureSet(self.bits())
+            }
+
             /// The name of each feature, in the order of their bits.
             pub const NAMES: &[&str] = &[$($text),*];
 
@@ -63,7 +68,7 @@ macro_rules! features {
 }
 
 /// Declares the target's operand kinds, at most 255: a [`Spec`](crate::encodings::Spec) constant for each
-/// [`Kind`](crate::encodings::Kind), the tables `KINDS` and `REGISTER_SETS`, and the function `fits`.
+/// [`Kind`](crate::encodings::Kind), the table `REGISTER_SETS`, and the function `fits`.
 #[macro_export]
 macro_rules! kinds {
     ($($(#[$doc:meta])* $name:ident = $kind:expr;)*) => {
@@ -79,11 +84,14 @@ macro_rules! kinds {
         const KIND_COUNT: usize = [KindId::__None, $(KindId::$name),*].len();
 
         /// The operand kinds, by number. Kind 0 is that of a slot with no operand.
+        #[doc(hidden)]
         pub static KINDS: [$crate::encodings::Kind; KIND_COUNT] = [$crate::encodings::Kind::NONE, $($kind),*];
 
         /// For each operand kind, the registers that it may name and that can be allocated.
-        pub static REGISTER_SETS: [$crate::machine::RegSet; KIND_COUNT] =
-            $crate::encodings::private::register_sets(&KINDS);
+        pub const REGISTER_SETS: &[$crate::machine::RegSet] = {
+            static SETS: [$crate::machine::RegSet; KIND_COUNT] = $crate::encodings::private::register_sets(&KINDS);
+            &SETS
+        };
 
         /// Whether an operand of this kind can hold `value`. If so, its slots lose nothing of it that counts.
         #[inline]
@@ -96,7 +104,7 @@ macro_rules! kinds {
     };
 }
 
-/// Declares the sizes that rows come in: a [`Size`](crate::machine::Size) constant for each, and the table `SIZES`.
+/// Declares the sizes that rows come in: a [`Size`](crate::machine::Size) constant for each.
 ///
 /// `W: Gpr32 [I8 I16 I32] "sf=0";` gives the kind of its registers, its types, and its constants, if it has any.
 /// A closing `if FEATURE` is needed by every row at this size.
@@ -108,16 +116,17 @@ macro_rules! sizes {
         $(
             #[doc = concat!("The size `", stringify!($name), "`.")]
             #[allow(non_upper_case_globals)]
-            pub const $name: $crate::machine::Size = $crate::machine::Size {
-                name: stringify!($name),
-                types: $crate::types::TypeSet::of(&[$($crate::types::Type::$ty),*]),
-                id: SizeId::$name as u8,
-                register: $register.id(),
-                constants: concat!($($constants)?),
-                features: 0 $(| Features::$feature.bits())?,
-            };
+            pub const $name: $crate::machine::Size = $crate::machine::Size::new(
+                stringify!($name),
+                $crate::types::TypeSet::of(&[$($crate::types::Type::$ty),*]),
+                SizeId::$name as u8,
+                $register.id(),
+                concat!($($constants)?),
+                0 $(| Features::$feature.bits())?,
+            );
         )*
         /// The sizes, by number.
+        #[doc(hidden)]
         pub static SIZES: &[$crate::machine::Size] = &[$($name),*];
     };
 }
@@ -149,7 +158,7 @@ macro_rules! sized_kinds {
 /// | `{?, lsl #{i}}` | A part that is left out when its operands are 0. |
 /// | `{{`, `}}` | A brace. |
 ///
-/// `KINDS`, `Features` and the `DECLARED` of [`instruction_set!`](crate::instruction_set) must be in scope. Keep a
+/// The file starts with `use super::*`, from the module that calls [`instruction_set!`](crate::instruction_set). Keep a
 /// call under about 300 rows: rustc's matching grows faster than the rows.
 #[macro_export]
 #[doc(hidden)]
@@ -180,7 +189,7 @@ macro_rules! __encodings {
             instances: &INSTANCES,
             text: concat!($(stringify!($name), $(" ", stringify!($operand),)* "\t", $text, "\n",)*),
         };
-        $crate::__calls! { $($name $text ($($operand: $($spec)+),*))* }
+        $crate::__calls! { $([$($bits)?] $name $text ($($operand: $($spec)+),*))* }
 
         /// This file's rows.
         #[allow(non_upper_case_globals, non_camel_case_types, clippy::upper_case_acronyms)]
@@ -209,18 +218,19 @@ macro_rules! __encodings {
 /// instruction_set! { pub struct Name: "name"; files: integer, #[cfg(feature = "vectors")] vector; }
 /// ```
 ///
-/// It declares the type, a module `rows` with every file's rows, and the tables `ROLES` and `FEATURES`. What
+/// It declares the type, a module `rows` with every file's rows, `ROW_COUNT` and the table `ROLES`. All that
 /// [`kinds!`](crate::kinds), [`sizes!`](crate::sizes) and [`features!`](crate::features) declare must be in scope, and
 /// the type needs an [`Encoding`](crate::encodings::Encoding). With the Cargo feature `calls` it declares `Assembler`.
+/// `#[doc(hidden)]` before a file keeps its rows out of the documentation.
 ///
-/// `base: MODULE;` before `files` lays the files over another set, whose rows keep their numbers and whose kinds, sizes
-/// and features are to be in scope.
+/// `base: MODULE;` before `files` lays the files over another set, whose rows keep their numbers. Its kinds, sizes and
+/// features come into scope by `use MODULE::*`.
 #[macro_export]
 macro_rules! instruction_set {
     (
         $(#[$doc:meta])* pub struct $set:ident: $name:literal;
         $(base: $($base:ident)::+;)?
-        files: $($(#[$cfg:meta])* $($file:ident)::+),+ $(,)?;
+        files: $($(#[cfg $cfg:tt])* $(#[doc $hidden:tt])? $($file:ident)::+),+ $(,)?;
     ) => {
         #[doc = concat!("The instruction set `", $name, "`.")]
         $(#[$doc])*
@@ -230,7 +240,7 @@ macro_rules! instruction_set {
         $crate::__assembler!($set);
 
         const FILE_LISTS: &[&[&$crate::encodings::File]] =
-            &[$($($base)::+::DECLARED.files,)? &[$($(#[$cfg])* &$($file)::+::FILE),+]];
+            &[$($($base)::+::DECLARED.files,)? &[$($(#[cfg $cfg])* &$($file)::+::FILE),+]];
         const FILE_COUNT: usize = FILE_LISTS[FILE_LISTS.len() - 1].len() $(+ $($base)::+::DECLARED.files.len())?;
         #[doc(hidden)]
         pub static DECLARED: $crate::encodings::Declared = $crate::encodings::Declared {
@@ -241,13 +251,14 @@ macro_rules! instruction_set {
         /// How many rows there are, counting each size.
         pub const ROW_COUNT: usize = DECLARED.count();
         /// For each row, what a register allocator needs.
-        pub static ROLES: [$crate::machine::Roles; ROW_COUNT] = DECLARED.roles();
-        /// For each row, the bits of the features that it needs.
-        pub static FEATURES: [u32; ROW_COUNT] = DECLARED.features();
+        pub const ROLES: &[$crate::machine::Roles] = {
+            static ROLES: [$crate::machine::Roles; ROW_COUNT] = DECLARED.roles();
+            &ROLES
+        };
 
         /// One constant for each declared row.
         pub mod rows {
-            $($(#[$cfg])* pub use super::$($file)::+::rows::*;)+
+            $($(#[cfg $cfg])* $(#[doc $hidden])? pub use super::$($file)::+::rows::*;)+
         }
 
         impl $crate::encodings::InstructionSet for $set {
@@ -256,16 +267,17 @@ macro_rules! instruction_set {
 
             #[inline]
             fn roles() -> &'static [$crate::machine::Roles] {
-                &ROLES
+                ROLES
             }
 
             #[inline]
             fn register_sets() -> &'static [$crate::machine::RegSet] {
-                &REGISTER_SETS
+                REGISTER_SETS
             }
 
             #[inline]
             fn features() -> &'static [u32] {
+                static FEATURES: [u32; ROW_COUNT] = DECLARED.features();
                 &FEATURES
             }
 

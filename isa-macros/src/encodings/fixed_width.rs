@@ -1,7 +1,6 @@
 //! Joins declared rows to the [`fixed`](crate::fixed) language of bit patterns.
 
-use super::rows::Fault;
-use super::{Class, Declared, Kind};
+use super::{Class, Declared, Fault, Kind};
 use crate::fixed::{self, Order, Overlap, Pattern, Placed, Problem, Source};
 use crate::machine::{Roles, Slots};
 
@@ -9,7 +8,7 @@ use crate::machine::{Roles, Slots};
 ///
 /// It stands beside [`instruction_set!`](crate::instruction_set), and takes the set, its
 /// [`Order`](crate::fixed::Order), its [`Codecs`](crate::fixed::Codecs), and perhaps a function for
-/// [`Encoding::allows`](crate::encodings::Encoding::allows). It declares the functions `encode` and `word`.
+/// [`Encoding::allows`](crate::encodings::Encoding::allows). It declares the function `encode`.
 #[macro_export]
 macro_rules! fixed_width {
     ($set:ident, $order:expr, $codecs:ty $(, $allows:expr)? $(,)?) => {
@@ -29,13 +28,14 @@ macro_rules! fixed_width {
             panic!("{}", fault.text())
         };
 
-        /// An instruction's word. Nothing is checked: bits of an operand that do not fit are dropped.
+        /// An instruction's word.
+        #[doc(hidden)]
         #[inline]
         pub fn word(row: u16, slots: &$crate::machine::Slots) -> $crate::fixed::Word {
             ENCODER.encode::<$codecs>(row as usize, slots)
         }
 
-        /// Writes an instruction's [`word`] and gives its length.
+        /// Writes an instruction and gives its length. Nothing is checked: bits of an operand that do not fit are dropped.
         #[inline]
         pub fn encode(row: u16, slots: &$crate::machine::Slots, bytes: &mut [u8; 16]) -> usize {
             let word = word(row, slots);

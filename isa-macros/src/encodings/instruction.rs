@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
 
@@ -10,9 +11,32 @@ use super::{Kind, Substitute};
 use crate::machine::{Effects, Reg, RegSet, Roles, Size, Slots};
 
 /// The bytes of one instruction.
-pub type Encoded = ArrayVec<u8, 16>;
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+pub struct Encoded(#[doc(hidden)] pub ArrayVec<u8, 16>);
 
-/// What an instruction set's bit patterns mean.
+impl Deref for Encoded {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl DerefMut for Encoded {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
+impl AsRef<[u8]> for Encoded {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+/// What an instruction set's bit patterns mean. Any item that this gains will have a default.
 pub trait Encoding {
     /// The length of which every instruction's is a multiple.
     const UNIT: usize;
@@ -34,7 +58,7 @@ pub trait Encoding {
     }
 }
 
-/// The tables that [`instruction_set!`](crate::instruction_set) builds.
+/// The tables that [`instruction_set!`](crate::instruction_set) builds. Only that macro implements it.
 pub trait InstructionSet: Encoding + Copy + 'static {
     /// Its name.
     const NAME: &'static str;
@@ -42,16 +66,22 @@ pub trait InstructionSet: Encoding + Copy + 'static {
     const FEATURE_NAMES: &'static [&'static str];
 
     /// For each row, what its slots are.
+    #[doc(hidden)]
     fn roles() -> &'static [Roles];
     /// For each operand kind, the registers that can be allocated to it.
+    #[doc(hidden)]
     fn register_sets() -> &'static [RegSet];
     /// For each row, the bits of the features that it needs.
+    #[doc(hidden)]
     fn features() -> &'static [u32];
     /// Whether an operand of this kind can hold `value`.
+    #[doc(hidden)]
     fn fits(kind: u8, value: i64) -> bool;
     /// The operand kinds.
+    #[doc(hidden)]
     fn kinds() -> &'static [Kind];
     /// The tables for assembly text.
+    #[doc(hidden)]
     fn tables() -> Tables;
 }
 
@@ -189,7 +219,7 @@ impl<S: InstructionSet> Instruction<S> {
         }
         let mut bytes = [0; 16];
         let length = S::encode(self.row, &self.slots, &mut bytes);
-        Ok(bytes.into_iter().take(length).collect())
+        Ok(Encoded(bytes.into_iter().take(length).collect()))
     }
 
     /// Its row number.
@@ -221,6 +251,7 @@ impl<S: InstructionSet> Instruction<S> {
     }
 
     /// Its assembly text, with other text, such as a symbol's name, for some numbers.
+    #[doc(hidden)]
     pub fn display_with<'a>(&'a self, substitute: Substitute<'a>) -> impl fmt::Display + 'a {
         fmt::from_fn(move |f| S::tables().print(self.row, &self.slots, substitute, f))
     }

@@ -37,7 +37,7 @@ impl Spec {
         Spec { by_size, ..Spec::role(0) }
     }
 
-    /// The number of its kind, as [`Roles::kinds`](crate::machine::Roles::kinds) and `fits` have it.
+    /// The number of its kind, as the `fits` of [`kinds!`](crate::kinds) takes it.
     pub const fn id(self) -> u8 {
         assert!(self.kind != 0, "a role, or a kind that depends on the size, has no number");
         self.kind
@@ -121,7 +121,7 @@ impl Limits {
 
 /// A kind's own spelling. Both functions get the number of the operand's first slot.
 #[derive(Clone, Copy, Debug)]
-pub struct Syntax {
+pub(super) struct Syntax {
     pub(super) print: fn(&mut Printer<'_>, &Slots, usize) -> fmt::Result,
     pub(super) parse: fn(&mut Cursor<'_>, &mut Slots, usize) -> Option<()>,
 }
@@ -137,12 +137,15 @@ pub struct Kind {
     /// Whether it may be [`Reg::NONE`].
     pub optional: bool,
     /// The numbers that it holds.
+    #[doc(hidden)]
     pub limits: Limits,
     /// Its bits. A register is encoded as the low bits of its number.
+    #[doc(hidden)]
     pub field: Field,
     /// The names of its registers or values.
     pub names: Names,
     /// For a register, the memory kind that an `Rm` operand may be instead. For memory, the kinds of the other slots.
+    #[doc(hidden)]
     pub parts: [u8; 3],
     pub(super) hex: bool,
     pub(super) syntax: Option<Syntax>,
@@ -150,6 +153,7 @@ pub struct Kind {
 
 impl Kind {
     /// No operand.
+    #[doc(hidden)]
     pub const NONE: Kind = Kind {
         class: Class::None,
         registers: 0,
@@ -233,7 +237,7 @@ impl Kind {
         self
     }
 
-    /// Only the values that also pass `test`, which gets their [`Limits::canonical`] spelling.
+    /// Only the values that also pass `test`, which gets one that wraps as signed if the range has negative numbers.
     pub const fn test(mut self, test: fn(i64) -> bool) -> Kind {
         self.limits.test = Some(test);
         self
@@ -255,7 +259,7 @@ impl Kind {
         Kind { class: Class::Label, ..self }
     }
 
-    /// Converted to and from bits by this one of the target's [`Codecs`](crate::fixed::Codecs).
+    /// Converted to and from bits by this one of the target's [`Codecs`](crate::fixed::Codecs), from 1 to 31.
     pub const fn codec(mut self, codec: u8) -> Kind {
         self.field.codec = codec;
         self

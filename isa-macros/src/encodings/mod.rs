@@ -12,6 +12,7 @@
 
 mod calls;
 mod declare;
+mod fault;
 mod fixed_width;
 mod instruction;
 mod kinds;
@@ -23,14 +24,19 @@ mod tests;
 mod text;
 
 pub use calls::{Argument, CallError, Label, Memory, Register, Writer};
-pub use instruction::{Encoded, Encoding, Instruction, InstructionError, InstructionSet, Tables};
-pub use kinds::{Class, Kind, Limits, Spec, Syntax};
+pub use instruction::{Encoded, Encoding, Instruction, InstructionError, InstructionSet};
+pub use kinds::{Class, Kind, Spec};
 pub use names::Names;
+pub use text::{Cursor, Printer};
 #[doc(hidden)]
-pub use rows::{Fault, File, Instance, Row};
-#[doc(hidden)]
-pub use tables::Declared;
-pub use text::{Cursor, Evaluate, Literals, Printer, Substitute};
+pub use {
+    fault::Fault,
+    instruction::Tables,
+    kinds::Limits,
+    rows::{File, Instance, Row},
+    tables::Declared,
+    text::{Evaluate, Literals, Substitute},
+};
 
 /// What the macros expand to.
 #[doc(hidden)]
@@ -48,12 +54,11 @@ pub mod private {
 pub mod prelude {
     pub use super::kinds::roles::*;
     pub use super::{Cursor, Encoding, Instruction, InstructionSet, Kind, Names, Printer, Spec};
+    #[doc(inline)]
+    pub use crate::__encodings as encodings;
     pub use crate::fixed::{Codecs, NoCodecs, Order};
     pub use crate::machine::{Effects, Reg, RegSet, Roles, Slots};
-    pub use crate::{
-        __encodings as encodings, features, fixed_width, instruction_set, kinds, register_names, registers,
-        sized_kinds, sizes,
-    };
+    pub use crate::{features, fixed_width, instruction_set, kinds, register_names, registers, sized_kinds, sizes};
 
     macro_rules! effects {
         ($($name:ident)*) => {$(

@@ -256,7 +256,7 @@ impl Tables {
     }
 }
 
-/// Where an instruction is being printed. A kind's own [`Syntax`](super::Syntax) writes to it.
+/// Where an instruction is being printed. A kind's own [`Kind::syntax`] writes to it.
 pub struct Printer<'a> {
     out: &'a mut dyn Write,
     kinds: [&'static Kind; 8],
@@ -303,7 +303,7 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// The text of an instruction that is being parsed. A kind's own [`Syntax`](super::Syntax) reads from it.
+/// The text of an instruction that is being parsed. A kind's own [`Kind::syntax`] reads from it.
 pub struct Cursor<'a> {
     text: &'a str,
     at: usize,

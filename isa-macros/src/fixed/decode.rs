@@ -18,7 +18,7 @@ pub struct Overlap {
 
 /// One row of a [`Decoder`], and the fork that parts it from the row before it, if one does.
 #[derive(Clone, Copy, Debug)]
-pub struct Node {
+struct Node {
     fixed: u32,
     row: u16,
     signed: u8,

@@ -19,7 +19,7 @@ pub struct Word {
 /// A row's entry in an [`Encoder`].
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(2))]
-pub struct Entry {
+pub(super) struct Entry {
     pub(super) bits: u32,
     layout: u16,
 }
@@ -27,7 +27,7 @@ pub struct Entry {
 /// Where up to four pieces of operands go.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Layout {
+struct Layout {
     masks: [u32; 4],
     slots: [u8; 4],
     rotations: [u8; 4],

@@ -5,16 +5,15 @@
 //! | Word | Meaning |
 //! |---|---|
 //! | `0110` | These bits. |
-//! | `d` | All the bits of operand `d`, as its kind's [`Field`] counts them. An operand may be placed twice. |
+//! | `d` | All the bits of operand `d`, as its kind counts them. An operand may be placed twice. |
 //! | `i[15:12]`, `i[3]` | Some bits of operand `i`, numbered as in its value: a word offset starts at bit 2. |
 //! | `sf` | The bits that the row's size gives this name. |
 //! | `{00\|01\|1 i[3]}` | One choice for each of the row's sizes, in their order. |
 //! | `alias` | No bits: another spelling of some other rows' words, which the decoder prefers. |
 //! | `synonym` | No bits: another spelling that the decoder never gives. |
 //!
-//! An encoder and a decoder are built from all of a target's, in const
-//! evaluation. Neither holds a pointer, and only the decoder's table is needed to decode, so firmware that just
-//! encodes pays 6 bytes a row and 28 for each distinct way to lay out operands.
+//! Const evaluation builds an encoder and a decoder from all of a target's patterns. Neither holds a pointer, and a
+//! program that only encodes pays 6 bytes a row and 28 for each distinct way to lay out operands.
 //!
 //! A word is always held as its bytes lie in memory, read as a little-endian number.
 
@@ -25,22 +24,22 @@ mod pattern;
 #[cfg(test)]
 mod tests;
 
+pub use pattern::Order;
 #[doc(hidden)]
-pub use decode::{Decoder, Node, Overlap};
-pub use encode::Word;
-#[doc(hidden)]
-pub use encode::{Encoder, Entry, Layout, count_layouts};
-#[doc(hidden)]
-#[doc(hidden)]
-pub use packed::Packed;
-pub use pattern::{Error, Pattern, Placed, Problem, Source, parse};
-pub use pattern::{Field, Order};
+pub use {
+    decode::{Decoder, Overlap},
+    encode::{Encoder, Word, count_layouts},
+    packed::Packed,
+    pattern::{Error, Field, Pattern, Placed, Problem, Source, parse},
+};
 
 use crate::machine::Slots;
 
-/// A target's conversions for the operands whose bits are not just slices of their values.
+/// A target's conversions for the operands whose bits are not just slices of their values. Any item that
+/// this gains will have a default.
 pub trait Codecs {
-    /// The bits for the operand in slot `at`, whose [`Field::codec`] is `codec`. It may look at other operands.
+    /// The bits for the operand in slot `at`, whose [kind's codec](crate::encodings::Kind::codec) is `codec`. It may
+    /// look at other operands.
     fn pack(codec: u8, slots: &Slots, at: usize) -> u32;
 
     /// Replaces the bits in slot `at` by the value that they stand for; `false` if they stand for none. Operands in

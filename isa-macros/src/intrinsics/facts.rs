@@ -3,7 +3,7 @@
 use crate::typing::{Bindings, Domain, TypeExpr, Typing};
 use core::ops::RangeInclusive;
 
-/// An intrinsic's number: that of its set, and its place there. Text stores names, never these.
+/// An intrinsic's number within one build. Text stores names, never these.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 #[repr(transparent)]
 pub struct IntrinsicId(#[doc(hidden)] pub u32);
@@ -15,12 +15,14 @@ impl IntrinsicId {
 
     /// The number of its set.
     #[inline]
+    #[doc(hidden)]
     pub const fn set(self) -> u32 {
         self.0 >> 16
     }
 
     /// Its place in its set.
     #[inline]
+    #[doc(hidden)]
     pub const fn index(self) -> usize {
         self.0 as u16 as usize
     }
@@ -107,6 +109,7 @@ pub mod places {
 
 /// What a reader of another IR turns a call into.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[doc(hidden)]
 pub enum Becomes {
     /// An intrinsic instruction.
     Itself,
@@ -142,6 +145,7 @@ pub enum Immediate {
 
 impl Immediate {
     /// The constants allowed where the variables have these types.
+    #[doc(hidden)]
     pub fn range(self, bindings: &Bindings) -> RangeInclusive<i64> {
         let of = |variable| bindings.get(variable).unwrap_or_default();
         match self {
@@ -222,6 +226,7 @@ pub struct Facts {
     /// What it does to memory.
     pub memory: Memory,
     /// What a reader of another IR turns a call into.
+    #[doc(hidden)]
     pub becomes: Becomes,
     usage: [Usage; Typing::MAX_SLOTS],
     immediates: [Option<Immediate>; Typing::MAX_SLOTS],
@@ -246,7 +251,7 @@ impl Facts {
     }
 }
 
-/// An intrinsic as it is declared.
+/// An intrinsic as it is declared. Its methods may follow a row of [`intrinsics!`](macro@crate::intrinsics).
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
     /// Its dotted name, its constant's, its two builtins' and its feature's.
@@ -256,6 +261,7 @@ pub struct Row {
 
 impl Row {
     /// One that touches no memory and has no builtin.
+    #[doc(hidden)]
     pub const fn new(
         enum_name: &'static str,
         name: &'static str,
@@ -318,6 +324,7 @@ impl Row {
     }
 
     /// With what a reader turns it into.
+    #[doc(hidden)]
     pub const fn becomes(mut self, becomes: Becomes) -> Row {
         self.facts.becomes = becomes;
         self

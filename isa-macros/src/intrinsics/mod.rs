@@ -1,8 +1,8 @@
 //! Intrinsics: what is known of each, and the table that finds them by name.
 //!
-//! One call of [`intrinsics!`](macro@crate::intrinsics) declares a [`Set`]: rows of one target prefix, sorted by name. A macro
-//! that computes its [`Row`]s instead hands them to [`intrinsic_set!`](crate::intrinsic_set). A [`Table`] is the built-in
-//! sets, with a user's own laid over them. A set's [`Facts`] lie apart from its names, and neither holds a pointer.
+//! One call of [`intrinsics!`](macro@crate::intrinsics) declares a [`Set`]: rows of one target prefix, sorted by
+//! name. A [`Table`] is the built-in sets, with a user's own laid over them. A set's [`Facts`] lie apart from its names,
+//! and neither holds a pointer.
 
 mod facts;
 mod table;
@@ -29,7 +29,7 @@ pub use table::*;
 /// The set's number is part of its ids; those from 128 are for users. A row has its constant's name, its dotted name,
 /// type variables, parameters, results, [`Properties`], and then calls of [`Row`]'s methods. Types are written in the
 /// words of [`typing::prelude`](crate::typing::prelude), and parameters take [`Argument`]'s methods. It gives `SET`,
-/// `FACTS`, and a [`Facts`] constant for each row. Rows out of order do not compile.
+/// and a [`Facts`] constant for each row. Rows out of order do not compile.
 #[macro_export]
 macro_rules! intrinsics {
     (set $number:literal $prefix:literal; $(
@@ -54,7 +54,22 @@ macro_rules! intrinsics {
                 )$(.$method($($argument),*))*
             ),*]
         };
-        $crate::intrinsic_set!($number, $prefix, INTRINSIC_ROWS);
+        const _: () = if let Some(fault) = $crate::intrinsics::check(&INTRINSIC_ROWS) {
+            panic!("{}", fault.text())
+        };
+
+        /// What is known of each intrinsic, by the index in its id.
+        #[doc(hidden)]
+        pub static FACTS: [$crate::intrinsics::Facts; INTRINSIC_ROWS.len()] =
+            $crate::intrinsics::pack_facts($number, &INTRINSIC_ROWS);
+
+        /// These intrinsics, with their names.
+        pub static SET: $crate::intrinsics::Set = {
+            use $crate::intrinsics::{Set, name_starts, pack_names};
+            static STARTS: [u32; INTRINSIC_ROWS.len() + 1] = name_starts(&INTRINSIC_ROWS);
+            static NAMES: [u8; STARTS[INTRINSIC_ROWS.len()] as usize] = pack_names(&INTRINSIC_ROWS);
+            Set::new($number, $prefix, &FACTS, &STARTS, &NAMES)
+        };
 
         $(
             #[doc = concat!("`", $text, "`.")]
@@ -62,26 +77,5 @@ macro_rules! intrinsics {
             #[allow(non_upper_case_globals)]
             pub const $name: $crate::intrinsics::Facts = FACTS[IntrinsicNumber::$name as usize];
         )*
-    };
-}
-
-/// Packs a static array of [`Row`]s, sorted by name, into `SET` and `FACTS`: `intrinsic_set!(number, "prefix", ROWS)`.
-#[macro_export]
-macro_rules! intrinsic_set {
-    ($number:expr, $prefix:expr, $rows:ident) => {
-        /// What is known of each intrinsic, by the index in its id.
-        pub static FACTS: [$crate::intrinsics::Facts; $rows.len()] = $crate::intrinsics::pack_facts($number, &$rows);
-
-        /// These intrinsics, with their names.
-        pub static SET: $crate::intrinsics::Set = {
-            use $crate::intrinsics::{Set, name_starts, pack_names};
-            static STARTS: [u32; $rows.len() + 1] = name_starts(&$rows);
-            static NAMES: [u8; STARTS[$rows.len()] as usize] = pack_names(&$rows);
-            Set::new($number, $prefix, &FACTS, &STARTS, &NAMES)
-        };
-
-        const _: () = if let Some(fault) = $crate::intrinsics::check(&$rows) {
-            panic!("{}", fault.text())
-        };
     };
 }

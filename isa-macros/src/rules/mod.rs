@@ -28,15 +28,20 @@
 //!
 //! The calling file brings into scope `pattern` (heads, hooks and type sets), `rows`, and `Features` if it says `if`.
 
+#[doc(hidden)]
+pub mod code;
 mod compile;
+mod draft;
 mod shadow;
 mod table;
 
-#[doc(hidden)]
-pub use compile::{MOST_VARIABLES, code};
 pub use table::Table;
 #[doc(hidden)]
-pub use table::{ANY, Draft, Entry, GROUPS, Tables, ZERO, capacity, names};
+pub use {
+    compile::MOST_VARIABLES,
+    draft::{Draft, Tables, capacity, names},
+    table::{ANY, Entry, ZERO},
+};
 
 use crate::encodings::Fault;
 use crate::formats::same as equal;
@@ -45,6 +50,7 @@ use crate::types::TypeSet;
 
 /// What a name in a pattern stands for.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub enum Head {
     /// An instruction of one of a set of opcodes.
     Node {
@@ -74,6 +80,7 @@ pub enum Head {
 
 /// What a variable holds.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[doc(hidden)]
 pub enum Sort {
     /// A value of the IR.
     Value,
@@ -87,6 +94,7 @@ pub enum Sort {
 
 /// A Rust function that rules call, for what is no pattern.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Hook {
     /// Its place among the hooks, of which the lowerer's come before the target's.
     pub id: u8,

@@ -46,7 +46,7 @@ features! {
 
 instruction_set! {
     pub struct AArch64: "aarch64";
-    files: idioms, integer, memory, control, float,
+    files: #[doc(hidden)] idioms, integer, memory, control, float,
         #[cfg(feature = "neon")] neon::binary,
         #[cfg(feature = "neon")] neon::unary,
         #[cfg(feature = "neon")] neon::moves,
@@ -64,11 +64,7 @@ fn is_predictable(row: u16, slots: &Slots) -> bool {
     (0..slots.len()).all(|at| match roles.kinds[at] {
         kind if kind == Taken32.id() || kind == Put32.id() => slots[at - 1] + slots[at] <= 32,
         kind if kind == Taken64.id() || kind == Put64.id() => slots[at - 1] + slots[at] <= 64,
-        _ => {
-            let (bit, own) = (1 << at, 1 << at | (roles.tied & 1 << at) << 1);
-            let rivals = (roles.defs | if roles.early & bit != 0 { roles.uses } else { 0 }) & !own;
-            roles.defs & bit == 0 || (0..slots.len()).all(|other| rivals >> other & 1 == 0 || slots[other] != slots[at])
-        }
+        _ => roles.has_no_rival(slots, at),
     })
 }
 

@@ -136,12 +136,12 @@ kinds! {
     System   = Kind::unsigned(15).syntax(system::print, system::parse);
 
     // For pseudo-instructions.
-    OnlyX0 = Kind::fixed(X0, X_NAMES);
-    OnlyX1 = Kind::fixed(X1, X_NAMES);
-    Entity = Kind::unsigned(32);
-    Index  = Kind::register(GPR, X_NAMES, 0).optional();
-    Disp   = Kind::signed(32);
-    Memory = Kind::memory(Kind::register(GPR, X_NAMES, 0).with(SP).optional(), Index, Entity, Disp)
+    #[doc(hidden)] OnlyX0 = Kind::fixed(X0, X_NAMES);
+    #[doc(hidden)] OnlyX1 = Kind::fixed(X1, X_NAMES);
+    #[doc(hidden)] Entity = Kind::unsigned(32);
+    #[doc(hidden)] Index  = Kind::register(GPR, X_NAMES, 0).optional();
+    #[doc(hidden)] Disp   = Kind::signed(32);
+    #[doc(hidden)] Memory = Kind::memory(Kind::register(GPR, X_NAMES, 0).with(SP).optional(), Index, Entity, Disp)
         .syntax(print_memory, |_, _, _| None);
 }
 

@@ -1,5 +1,7 @@
 //! The immediate operands of generic instructions.
 
+use core::fmt;
+
 bitflags::bitflags! {
     /// Promises that an instruction makes. Where one is broken, its result is unspecified.
     #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -23,12 +25,34 @@ bitflags::bitflags! {
     }
 }
 
+/// No member of an enum has the name that was parsed.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct UnknownName;
+
+impl UnknownName {
+    #[doc(hidden)]
+    #[inline]
+    pub const fn new(_: &str) -> UnknownName {
+        UnknownName
+    }
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("unknown name")
+    }
+}
+
+impl core::error::Error for UnknownName {}
+
 macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident { $($variant:ident $variant_doc:literal,)* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug, Default)]
-        #[cfg_attr(feature = "names", derive(strum::EnumIter, strum::EnumString, strum::IntoStaticStr))]
+        #[cfg_attr(feature = "names", derive(strum::EnumString, strum::IntoStaticStr))]
         #[cfg_attr(feature = "names", strum(serialize_all = "lowercase"))]
+        #[cfg_attr(feature = "names", strum(parse_err_ty = UnknownName, parse_err_fn = UnknownName::new))]
         #[repr(u8)]
         pub enum $name {
             #[default]
@@ -36,7 +60,7 @@ macro_rules! choices {
         }
 
         impl $name {
-            /// The choice with this number.
+            /// The choice that `as u8` makes this number of.
             #[inline]
             pub const fn from_repr(number: u8) -> Option<$name> {
                 match number {
@@ -47,6 +71,7 @@ macro_rules! choices {
 
             /// The choice that an instruction's field holds; the first for bits that name none.
             #[inline]
+            #[doc(hidden)]
             pub const fn from_field(bits: u32) -> $name {
                 match $name::from_repr(bits as u8) {
                     Some(choice) => choice,
@@ -58,7 +83,8 @@ macro_rules! choices {
 }
 
 choices! {
-    /// A comparison of integers. Each is next to its inverse.
+    /// A comparison of integers.
+    // Each is next to its inverse.
     IntCond {
         Eq "Equal.", Ne "Not equal.",
         Slt "Less, signed.", Sge "Greater or equal, signed.", Sgt "Greater, signed.", Sle "Less or equal, signed.",
@@ -66,7 +92,8 @@ choices! {
         Ugt "Greater, unsigned.", Ule "Less or equal, unsigned.",
     }
 
-    /// A comparison of floats. From the lowest, its number's bits accept equal, greater, less and unordered.
+    /// A comparison of floats.
+    // From the lowest, its number's bits accept equal, greater, less and unordered.
     FloatCond {
         False "Never.", Oeq "Equal.", Ogt "Greater.", Oge "Greater or equal.", Olt "Less.", Ole "Less or equal.",
         One "Less or greater.", Ord "Neither is NaN.", Uno "Either is NaN.", Ueq "Equal or unordered.",
@@ -157,6 +184,16 @@ bitflags::bitflags! {
         const ALIGN_STACK = 1 << 1;
         /// It is in the target's second syntax.
         const ALTERNATE_SYNTAX = 1 << 2;
+    }
+
+    /// What a landing pad is entered for, besides the exceptions that it catches.
+    // The text form has these bits as a number, so they never change.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+    pub struct PadFlags: u32 {
+        /// It runs cleanups.
+        const CLEANUP = 1 << 0;
+        /// After its catches, it has a filter that lets no exception through.
+        const FILTER = 1 << 1;
     }
 }
 
@@ -285,6 +322,10 @@ impl Mem {
         Mem(bits as u16)
     }
 }
+
+/// A number of the user's own, by which a `trap` is known in the output.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct TrapCode(pub u32);
 
 /// How often a branch goes to its first target.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]

@@ -2,11 +2,13 @@
 
 pub mod classes;
 mod heads;
+mod ids;
 mod immediates;
 pub mod intrinsics;
 mod opcodes;
 mod operands;
 
+pub use ids::*;
 pub use immediates::*;
 pub use opcodes::Opcode;
 pub use operands::*;

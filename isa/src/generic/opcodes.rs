@@ -4,6 +4,7 @@
 //! type. Operations on vectors work lane by lane unless their row says otherwise.
 
 use super::operands::{FORMATS, kinds};
+use tablature_isa_macros::classes::Class;
 use tablature_isa_macros::intrinsics::{Becomes, Facts, Properties};
 
 /// Hands the rows of the generic opcodes to a macro. The builder's methods come from them too.
@@ -406,6 +407,12 @@ const _: () = {
 };
 
 impl Opcode {
+    /// Whether it is a member of a class.
+    #[inline(always)]
+    pub const fn is_in(self, class: &Class) -> bool {
+        class.contains(self as u8)
+    }
+
     /// The opcode of the instructions that call an intrinsic.
     pub const fn for_intrinsic(facts: &Facts) -> Opcode {
         match (facts.properties.contains(Properties::CONVERGENT), facts.has_effects()) {

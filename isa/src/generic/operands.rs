@@ -1,5 +1,6 @@
-//! The operand kinds, the ids that entity operands hold, and the formats.
+//! The operand kinds, how each is packed, and the formats.
 
+use super::ids::*;
 use super::immediates::*;
 use tablature_isa_macros::formats::Packed;
 use tablature_isa_macros::intrinsics::IntrinsicId;
@@ -144,55 +145,5 @@ macro_rules! packed {
 packed!(IntCond FloatCond RmwOp CallKind BundlePlacement: |choice| choice, |bits| Self::from_field(bits as u32));
 packed!(Mem Likelihood: |field| field.to_field(), |bits| Self::from_field(bits as u32));
 packed!(AsmFlags: |flags| flags.bits(), |bits| Self::from_bits_retain(bits as u16));
-
-/// A number of the user's own, by which a `trap` is known in the output.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
-pub struct TrapCode(pub u32);
-
-packed!(TrapCode: |code| code.0, |bits| Self(bits as u32));
-
-macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
-        #[repr(transparent)]
-        pub struct $name(#[doc(hidden)] pub u32);
-
-        impl $name {
-            /// Stands for none in a dense array.
-            #[doc(hidden)]
-            pub const NONE: $name = $name(u32::MAX);
-
-            /// Its number, for arrays kept beside the IR.
-            #[inline(always)]
-            pub const fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-
-        packed!($name: |id| id.0, |bits| Self(bits as u32));
-    )*};
-}
-
-ids! {
-    /// An instruction, a constant or a parameter of a function, and the value that it gives.
-    Value;
-    /// A basic block. The first that a function gets is its entry.
-    Block;
-    /// A fixed piece of a function's frame.
-    StackSlot;
-    /// A signature in a function's pool.
-    Sig;
-    /// A list of values in a function's pool.
-    Values;
-    /// A list of blocks in a function's pool. As a jump table, its entries can be repointed.
-    Blocks;
-    /// A switch's cases in a function's pool.
-    Cases;
-    /// A run of bytes in a function's pool: a wide constant, a shuffle mask, ranges or text.
-    Bytes;
-    /// A function, data object, alias or label of a module.
-    Symbol;
-    /// A string in a module's pool.
-    Text;
-}
+packed!(PadFlags: |flags| flags.bits(), |bits| Self::from_bits_retain(bits as u32));
+packed!(TrapCode Value Values Block Blocks Cases Bytes StackSlot Sig Symbol: |id| id.0, |bits| Self(bits as u32));

@@ -23,6 +23,7 @@ pub mod intrinsics;
 mod memory;
 mod narrow;
 mod operands;
+mod syntax;
 mod system;
 
 pub use operands::*;
@@ -55,7 +56,7 @@ features! {
 // What plain integer code needs is first and floats are next, so that firmware can keep the start of a table.
 instruction_set! {
     pub struct Thumb: "thumb";
-    files: narrow, integer, memory, control, idioms, float, dsp, system;
+    files: narrow, integer, memory, control, #[doc(hidden)] idioms, float, dsp, system;
 }
 
 fixed_width! { Thumb, Order::HighHalfFirst, immediates::Immediates, is_predictable }
@@ -68,6 +69,7 @@ pub const BASIC_ROWS: [usize; 2] = [DECLARED.first_row(&float::FILE), DECLARED.f
 pub type Instruction = tablature_isa_macros::encodings::Instruction<Thumb>;
 
 /// The bits of a row's word that no operand changes.
+#[doc(hidden)]
 pub const fn fixed_bits(row: u16) -> u32 {
     ENCODER.fixed_bits(row as usize)
 }
@@ -83,11 +85,7 @@ fn is_predictable(row: u16, slots: &Slots) -> bool {
             let listed = at > 0 && slots[at] >> first.0 & 1 != 0;
             if row == rows::LdmBase.first { listed } else { !listed || roles.tied == 0 || row == rows::StmN.first }
         }
-        _ => {
-            let (bit, own) = (1 << at, 1 << at | (roles.tied & 1 << at) << 1);
-            let rivals = (roles.defs | if roles.early & bit != 0 { roles.uses } else { 0 }) & !own;
-            roles.defs & bit == 0 || (0..slots.len()).all(|other| rivals >> other & 1 == 0 || slots[other] != slots[at])
-        }
+        _ => roles.has_no_rival(slots, at),
     });
     each && match row {
         _ if row == rows::CmpHigh.first => first.0 >= 8 || second.0 >= 8,

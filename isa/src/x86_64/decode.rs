@@ -6,9 +6,9 @@
 use tablature_isa_macros::encodings::Fault;
 use tablature_isa_macros::prelude::*;
 
-use super::operands::{AH, KINDS, RIP, SEGMENTS};
+use super::operands::{KINDS, SEGMENTS};
 use super::pattern::{ENTRIES, Entry, ModRm, Standing, rex};
-use super::{DECLARED, ROLES, ROW_COUNT};
+use super::{AH, DECLARED, RIP, ROLES, ROW_COUNT};
 
 /// The prefixes that are part of a row, and W and VEX, as bits of a set.
 const fn prefix_bit(byte: u8) -> u8 {

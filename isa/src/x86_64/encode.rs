@@ -4,9 +4,9 @@
 
 use tablature_isa_macros::prelude::*;
 
-use super::operands::{AH, BH, KINDS, RAX, RIP, SEGMENTS, W};
+use super::operands::{KINDS, SEGMENTS, W};
 use super::pattern::{ENTRIES, Entry, ModRm, rex};
-use super::{DECLARED, ROW_COUNT, rows};
+use super::{AH, BH, DECLARED, RAX, RIP, ROW_COUNT, rows};
 
 /// For each register number: its three bits in both ModRM fields, and each REX bit that it could need.
 static FIELDS: [u16; 256] = {

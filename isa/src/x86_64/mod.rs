@@ -41,10 +41,37 @@ pub use encode::encode;
 #[doc(hidden)]
 pub use encode::{Encoder, MemoryOperand, immediate_bytes, memory_operand};
 pub use operands::*;
-pub use overlay::{Added, Overlaid, Overlay};
+pub use overlay::Overlaid;
+#[doc(hidden)]
+pub use overlay::{Added, Overlay};
 use tablature_isa_macros::prelude::*;
 
-instruction_set! { pub struct X86_64: "x86-64"; files: integer, system, float, vector, x87, idioms; }
+// A register's encoding is the low four bits of its number.
+registers! {
+    GPR = 0: RAX RCX RDX RBX RSP RBP RSI RDI R8 R9 R10 R11 R12 R13 R14 R15;
+    XMM = 16: XMM0 XMM1 XMM2 XMM3 XMM4 XMM5 XMM6 XMM7 XMM8 XMM9 XMM10 XMM11 XMM12 XMM13 XMM14 XMM15;
+    HIGH_BYTES = 68: AH CH DH BH;
+    X87_STACK = 80: ST0 ST1 ST2 ST3 ST4 ST5 ST6 ST7;
+    POINTER = 101: RIP;
+}
+
+features! {
+    SSE3 = "sse3";
+    SSSE3 = "ssse3" + SSE3;
+    SSE41 = "sse4.1" + SSSE3;
+    SSE42 = "sse4.2" + SSE41 + CRC32;
+    CRC32 = "crc32";
+    POPCNT = "popcnt";
+    LZCNT = "lzcnt";
+    BMI = "bmi";
+    BMI2 = "bmi2";
+    FMA = "fma" + SSE42;
+    MOVBE = "movbe";
+    CX16 = "cx16";
+    AVX = "avx" + SSE42;
+}
+
+instruction_set! { pub struct X86_64: "x86-64"; files: integer, system, float, vector, x87, #[doc(hidden)] idioms; }
 
 /// One x86-64 instruction.
 pub type Instruction = tablature_isa_macros::encodings::Instruction<X86_64>;
@@ -63,5 +90,18 @@ impl Encoding for X86_64 {
 
     fn allows(row: u16, slots: &Slots) -> bool {
         encode::allows(&pattern::ENTRIES[row as usize], &ROLES[row as usize], row, slots)
+    }
+}
+
+/// The registers by name, for typed calls.
+pub mod names {
+    tablature_isa_macros::register_names! {
+        super::X86_64:
+        rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15 rip
+        eax ecx edx ebx esp ebp esi edi r8d r9d r10d r11d r12d r13d r14d r15d
+        ax cx dx bx sp bp si di r8w r9w r10w r11w r12w r13w r14w r15w
+        al cl dl bl spl bpl sil dil r8b r9b r10b r11b r12b r13b r14b r15b ah ch dh bh
+        xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 xmm8 xmm9 xmm10 xmm11 xmm12 xmm13 xmm14 xmm15
+        st0 st1 st2 st3 st4 st5 st6 st7
     }
 }

@@ -51,18 +51,18 @@ macro_rules! __x86_64_overlay {
                 }
 
                 fn candidates(bytes: &[u8], take: &mut dyn FnMut(u16, &[u32; 8], usize) -> bool) {
-                    ADDED.overlay().candidates(&ROLES, bytes, take);
+                    ADDED.overlay().candidates(ROLES, bytes, take);
                 }
 
                 fn allows(row: u16, slots: &[u32; 8]) -> bool {
-                    ADDED.overlay().allows(&ROLES, row, slots)
+                    ADDED.overlay().allows(ROLES, row, slots)
                 }
             }
         };
     };
 }
 
-/// x86-64, or an instruction set that [`overlay!`](super::overlay!) has laid over it.
+/// x86-64, or an instruction set that [`overlay!`](super::overlay!) has laid over it. Only that macro implements it.
 pub trait Overlaid: InstructionSet {
     #[doc(hidden)]
     const OVERLAY: Overlay;

@@ -2,8 +2,8 @@
 
 use tablature_isa_macros::encodings::{Class, Fault, Instance};
 
-use super::operands::{AH, B, D, H, KINDS, PD, S, X};
-use super::{DECLARED, ROW_COUNT};
+use super::operands::{B, D, H, KINDS, PD, S, X};
+use super::{AH, DECLARED, ROW_COUNT};
 
 /// What follows the opcode.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use core::fmt;
 
 use tablature_isa_macros::prelude::*;
 
-use super::operands::{NAMES_64, RIP, RSP, SEGMENTS};
+use super::operands::{NAMES_64, SEGMENTS};
+use super::{RIP, RSP};
 
 const SIZES: Names = Names("1: byte word 4: dword 8: qword 10: tbyte 16: xmmword 10: xword");
 

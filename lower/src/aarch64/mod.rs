@@ -38,8 +38,8 @@ pub static BACKEND: Backend = Backend {
     word: Type::I64,
     unit_log2: 2,
     integer_registers: (isa::GPR | isa::STACK) as u64,
-    roles: RoleTable::new(&isa::ROLES),
-    register_sets: &isa::REGISTER_SETS,
+    roles: RoleTable::new(isa::ROLES),
+    register_sets: isa::REGISTER_SETS,
     fits: isa::fits,
     legality: |_| &LEGALITY,
     rules: &[

@@ -117,7 +117,7 @@ impl Cursor<'_> {
         let mut note = |to: Block| {
             let has_phis = || self.f.first(to).is_some_and(|first| self.f[first].opcode == Opcode::Phi);
             if to.index() < self.old_blocks && has_phis() && core::mem::replace(&mut before, to) != to {
-                pushed = pushed.and(self.s.edges.push(Case { value: edge_key(to, origin), block: name }));
+                pushed = pushed.and(self.s.edges.push(Case::new(edge_key(to, origin), name)));
             }
         };
         match inst.opcode {

@@ -30,7 +30,7 @@ impl Cursor<'_> {
         for index in 0..branches.count() {
             let mut pushed = Ok(());
             for block in self.f.targets(&self.f[self.part(branches, index)]) {
-                pushed = pushed.and(self.s.cases.push(Case { value: 0, block }));
+                pushed = pushed.and(self.s.cases.push(Case::new(0, block)));
             }
             self.check(pushed);
         }

@@ -145,7 +145,7 @@ impl Object {
             (b".init_array", SectionKind::INIT_ARRAY, &module.constructors),
             (b".fini_array", SectionKind::FINI_ARRAY, &module.destructors),
         ] {
-            for &Structor { function, priority } in list.iter() {
+            for &Structor { function, priority, .. } in list.iter() {
                 let mut suffix = [b'.'; 6];
                 for (digit, unit) in suffix[1..].iter_mut().zip([10_000, 1_000, 100, 10, 1]) {
                     *digit = b'0' + (priority / unit % 10) as u8;

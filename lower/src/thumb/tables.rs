@@ -22,9 +22,9 @@ const SELECTED: [bool; ROWS] = {
     selected
 };
 
-const DISTINCT: usize = SharedRoles::<ROWS, 255>::new(&isa::ROLES, &SELECTED).1;
-static SHARED: SharedRoles<ROWS, DISTINCT> = SharedRoles::new(&isa::ROLES, &SELECTED).0;
-pub const ROLES: RoleTable = if IS_CUT { SHARED.table(&isa::ROLES) } else { RoleTable::new(&isa::ROLES) };
+const DISTINCT: usize = SharedRoles::<ROWS, 255>::new(isa::ROLES, &SELECTED).1;
+static SHARED: SharedRoles<ROWS, DISTINCT> = SharedRoles::new(isa::ROLES, &SELECTED).0;
+pub const ROLES: RoleTable = if IS_CUT { SHARED.table(isa::ROLES) } else { RoleTable::new(isa::ROLES) };
 
 /// For each kind of immediate that those rows have, its place among their limits; the limits; and how many they are.
 const fn limits<const N: usize>() -> ([u8; isa::KINDS.len()], [Limits; N], usize) {
@@ -49,7 +49,7 @@ pub const FITS: fn(u8, i64) -> bool = if IS_CUT { fits_selected } else { isa::fi
 
 /// The kinds of registers come first.
 static FIRST_SETS: [RegSet; isa::U1.id() as usize] = *isa::REGISTER_SETS.first_chunk().unwrap();
-pub const REGISTER_SETS: &[RegSet] = if IS_CUT { &FIRST_SETS } else { &isa::REGISTER_SETS };
+pub const REGISTER_SETS: &[RegSet] = if IS_CUT { &FIRST_SETS } else { isa::REGISTER_SETS };
 
 static PACKED: Packed<ROWS, { Packed::<ROWS>::new(&PATTERNS).1 }> = Packed::new(&PATTERNS).0;
 

@@ -112,7 +112,7 @@ fn respell(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result
         let (word, rest) = (word.to_ascii_lowercase(), rest.trim_ascii_start());
         let prefix = PREFIXES.iter().find(|(name, _)| *name == word);
         let Some(&(_, byte)) = prefix else { break (word, rest) };
-        spellings.prefix.try_push(byte).map_err(|_| "too many prefixes")?;
+        spellings.prefix.0.try_push(byte).map_err(|_| "too many prefixes")?;
         if rest.is_empty() {
             return Ok(());
         }

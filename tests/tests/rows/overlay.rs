@@ -68,7 +68,7 @@ mod x86 {
     rule_table! { static CONDITIONS = []; }
 
     static BACKEND: Backend = Backend {
-        roles: tablature_isa_macros::machine::RoleTable::new(&custom::ROLES),
+        roles: tablature_isa_macros::machine::RoleTable::new(custom::ROLES),
         rules: &Rules::new(&INSTRUCTIONS, &CONDITIONS, x86_64::HOOKS)
             .before::<{ 1 + x86_64::BACKEND.rules.len() }>(&x86_64::BACKEND),
         emit: x86_64::emit_overlaid::<Custom>,

@@ -13,8 +13,29 @@ use tablature_isa_macros::intrinsics::{Facts, IntrinsicId};
 /// What the names of all builtins start with.
 pub(super) const PREFIX: &str = "__tablature_neon_";
 
-/// The name of an intrinsic or a builtin.
-pub type Name = ArrayString<48>;
+/// The name of an intrinsic or a builtin, which needs no heap.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct Name(ArrayString<48>);
+
+impl core::ops::Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl core::borrow::Borrow<str> for Name {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// The vectors that a family has members for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -204,13 +225,13 @@ pub const fn check_family(name: &'static str, prototype: &'static str, elements:
 
 pub(crate) fn list_declarations(each: &mut dyn FnMut(Declaration)) {
     let spell = |shape: Shape| {
-        let mut name = Name::new();
-        write!(name, "{shape}").map_or(Name::new(), |()| name)
+        let mut name = ArrayString::new();
+        write!(name, "{shape}").map_or(ArrayString::new(), |()| name)
     };
     for member in members() {
         let params = member.params().map(|param| (spell(param), param.range())).collect();
-        let calls = member.builtin().zip(member.intrinsic());
-        each(Declaration { name: member.name(), result: spell(member.result()), params, calls });
+        let calls = member.builtin().map(|name| name.0).zip(member.intrinsic());
+        each(Declaration { name: member.name().0, result: spell(member.result()), params, calls });
     }
 }
 
@@ -270,10 +291,10 @@ impl Member {
         } else {
             &"q"[..own.quad as usize]
         };
-        let mut name = Name::from(prefix).unwrap_or_default();
+        let mut name = ArrayString::from(prefix).unwrap_or_default();
         // The tests see every name whole.
         _ = write_name(&mut name, self.family(), own, mark, suffix);
-        name
+        Name(name)
     }
 
     /// Its name in C.
@@ -340,7 +361,7 @@ impl Member {
         let (result, Work::Calls { first_goes_last, .. }) = (self.result(), self.body().1) else { return None };
         let params = self.builtin_params().filter(|&(number, _)| number != 0);
         Some(BuiltinCall {
-            name: self.name(),
+            name: self.name().0,
             intrinsic: self.intrinsic()?,
             params: ArrayVec::from_iter(params.map(|(number, it)| BuiltinParam {
                 ty: it.ty(),

@@ -25,7 +25,9 @@ mod shape;
 pub(super) mod structures;
 pub(super) mod unary;
 
-pub use family::{Member, Name, check_family, members};
+#[doc(hidden)]
+pub use family::check_family;
+pub use family::{Member, Name, members};
 pub(crate) use family::{find_builtin, list_declarations};
 pub use header::{write_builtins, write_header, write_immediates, write_overloads};
 pub use shape::{Class, Form, Shape};

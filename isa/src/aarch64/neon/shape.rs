@@ -6,6 +6,7 @@ use core::ops::RangeInclusive;
 
 /// What a lane holds.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Class {
     /// A signed integer.
     Signed,

@@ -1,0 +1,30 @@
+//! `tabc describe` and `tabc neon`, which print from the tables.
+
+use crate::files::write_output;
+use crate::report::Failure;
+use clap::ArgMatches;
+use std::path::Path;
+use tablature_lower::driver;
+use tablature_lower::isa::aarch64::neon;
+
+type Writer = fn(&mut dyn std::fmt::Write) -> std::fmt::Result;
+
+/// What `neon` can print.
+pub const NEON: [(&str, Writer); 4] = [
+    ("header", neon::write_header),
+    ("builtins", neon::write_builtins),
+    ("overloads", neon::write_overloads),
+    ("immediates", neon::write_immediates),
+];
+
+pub fn describe(matches: &ArgMatches) -> Result<(), Failure> {
+    let text = driver::describe(matches.get_one::<String>("name").expect("required")).map_err(Failure::new)?;
+    write_output(Path::new("-"), [text.as_bytes()])
+}
+
+pub fn neon(matches: &ArgMatches) -> Result<(), Failure> {
+    let (wanted, mut text) = (matches.get_one::<String>("product").expect("required"), String::new());
+    let (_, write) = NEON.iter().find(|(name, _)| name == wanted).expect("clap has checked it");
+    write(&mut text).expect("a string takes all");
+    write_output(Path::new("-"), [text.as_bytes()])
+}
