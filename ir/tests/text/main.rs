@@ -2,6 +2,7 @@
 
 mod faults;
 mod round_trip;
+mod stored;
 mod tables;
 
 use tablature_ir::{Function, Rules, Type, Verifier, text};
