@@ -68,7 +68,7 @@ pub fn table(compiled: &Compiled) -> String {
     let mut table = COLUMNS.map(|column| format!("{column:>12} ")).concat() + " function\n";
     for function in &compiled.statistics {
         table += &figures(function).map(|figure| format!("{figure:>12} ")).concat();
-        table += &format!(" {}\n", compiled.object.machine.name(&compiled.module, function.symbol));
+        table += &format!(" {}\n", compiled.object.machine().name(&compiled.module, function.symbol));
     }
     table
 }
@@ -85,5 +85,9 @@ pub fn json(compiled: &Compiled) -> String {
         format!("\n  {{\"name\": \"{name}\"{}}}", fields.collect::<String>())
     };
     let entries: Vec<String> = compiled.statistics.iter().map(entry).collect();
-    format!("{{\"target\": \"{}\", \"functions\": [{}\n]}}\n", compiled.object.machine.triple.name(), entries.join(","))
+    format!(
+        "{{\"target\": \"{}\", \"functions\": [{}\n]}}\n",
+        compiled.object.machine().triple.name(),
+        entries.join(",")
+    )
 }

@@ -185,7 +185,14 @@ pub(super) fn leave(e: &mut Emitter<'_>, last: impl FnOnce(&mut Emitter<'_>) -> 
     if frame.incoming.0 == X29 {
         add(e, SP, X29, 0)?;
     } else {
-        add(e, SP, SP, frame.size.into())?;
+        // A size of over 12 bits takes two instructions, and a signal may come between them.
+        let low = frame.size % 0x1000;
+        let rest = if low == 0 || frame.has_pointer { frame.size } else { low };
+        if rest != frame.size {
+            add(e, SP, SP, (frame.size - rest).into())?;
+            e.unwind(Unwind::Frame(SP, pushed as u32 + rest))?;
+        }
+        add(e, SP, SP, rest.into())?;
     }
     if frame.size != 0 && frame.saved != 0 && !frame.has_pointer {
         e.unwind(Unwind::Frame(SP, pushed as u32))?;

@@ -168,28 +168,11 @@ impl Listing<'_> {
 
     fn heading(&mut self, id: SectionId) {
         let section = &self.object[id];
-        let letters = [
-            (SectionFlags::ALLOC, 'a'),
-            (SectionFlags::WRITE, 'w'),
-            (SectionFlags::EXECUTE, 'x'),
-            (SectionFlags::MERGE, 'M'),
-            (SectionFlags::STRINGS, 'S'),
-            (SectionFlags::TLS, 'T'),
-            (SectionFlags::LINK_ORDER, 'o'),
-            (SectionFlags::RETAIN, 'R'),
-        ];
-        let flags = section.kind.flags;
-        let letters = letters.iter().filter(|&&(flag, _)| flags.contains(flag)).map(|&(_, letter)| letter);
-        let letters: String = letters.chain(section.group.map(|_| 'G')).collect();
-        let mut rest = match section.kind.ty {
-            SectionKind::PROGBITS => "progbits".into(),
-            SectionKind::NOBITS => "nobits".into(),
-            SectionKind::NOTE => "note".into(),
-            SectionKind::INIT_ARRAY => "init_array".into(),
-            SectionKind::FINI_ARRAY => "fini_array".into(),
-            SectionKind::PREINIT_ARRAY => "preinit_array".into(),
-            other => format!("{other:#x}"),
-        };
+        let SectionKind { ty, flags } = section.kind;
+        let letters = SectionFlags::LETTERS.iter().filter(|&&(_, flag)| flags.contains(flag));
+        let letters: String = letters.map(|&(letter, _)| letter.into()).chain(section.group.map(|_| 'G')).collect();
+        let named = SectionKind::TYPE_NAMES.iter().find(|&&(_, known)| known == ty);
+        let mut rest = named.map_or_else(|| format!("{ty:#x}"), |&(name, _)| name.into());
         rest.extend(flags.contains(SectionFlags::MERGE).then(|| format!(", {}", section.entry_size)));
         rest.extend(section.link.map(|link| format!(", {}", self.label(link, 0))));
         rest.extend(section.group.map(|group| format!(", {}, comdat", word(&self.object[group].name))));

@@ -43,7 +43,7 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 impl Fault {
     /// The error of a symbol.
-    pub fn of(self, symbol: Symbol) -> Error {
+    pub(crate) fn of(self, symbol: Symbol) -> Error {
         Error { fault: self, symbol: Some(symbol) }
     }
 }
@@ -51,7 +51,7 @@ impl Fault {
 impl Error {
     /// The same error, laid to a symbol unless it has one.
     #[must_use]
-    pub fn of(self, symbol: Symbol) -> Error {
+    pub(crate) fn of(self, symbol: Symbol) -> Error {
         self.fault.of(self.symbol.unwrap_or(symbol))
     }
 

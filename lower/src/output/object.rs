@@ -68,8 +68,7 @@ const USUAL: [(&str, SectionKind); 9] = [
 /// After an error it may hold a part of what was being added, and is good only for dropping.
 #[derive(Debug)]
 pub struct Object {
-    /// The machine that it is for.
-    pub machine: Machine,
+    pub(crate) machine: Machine,
     pub(super) split: Split,
     pub(crate) sections: Buffer<Section>,
     /// The inline assembly that [`finish`](crate::assemble::finish) has yet to complete.
@@ -102,6 +101,11 @@ impl Object {
             #[cfg(feature = "elf")]
             debug: Default::default(),
         }
+    }
+
+    /// The machine that it is for.
+    pub fn machine(&self) -> Machine {
+        self.machine
     }
 
     /// Adds a function, given the code that it was lowered to.

@@ -33,7 +33,25 @@ bitflags::bitflags! {
         const TLS = 1 << 10;
         /// The linker must keep it.
         const RETAIN = 1 << 21;
+        /// On Arm: it holds no data, so a linker must put none in its veneers.
+        const PURE_CODE = 1 << 29;
     }
+}
+
+impl SectionFlags {
+    /// The letter of each in assembly text.
+    #[cfg(feature = "assembler")]
+    pub(crate) const LETTERS: [(u8, SectionFlags); 9] = [
+        (b'a', Self::ALLOC),
+        (b'w', Self::WRITE),
+        (b'x', Self::EXECUTE),
+        (b'M', Self::MERGE),
+        (b'S', Self::STRINGS),
+        (b'T', Self::TLS),
+        (b'o', Self::LINK_ORDER),
+        (b'R', Self::RETAIN),
+        (b'y', Self::PURE_CODE),
+    ];
 }
 
 /// A section's ELF type and flags.
@@ -63,6 +81,18 @@ impl SectionKind {
     pub const BSS: SectionKind = Self::DATA.typed(Self::NOBITS);
     pub const TDATA: SectionKind = Self::DATA.with(SectionFlags::TLS);
     pub const TBSS: SectionKind = Self::BSS.with(SectionFlags::TLS);
+
+    /// The name of each type in assembly text. The first for a type is the one that is written.
+    #[cfg(feature = "assembler")]
+    pub(crate) const TYPE_NAMES: [(&str, u32); 7] = [
+        ("progbits", Self::PROGBITS),
+        ("unwind", Self::PROGBITS),
+        ("nobits", Self::NOBITS),
+        ("note", Self::NOTE),
+        ("init_array", Self::INIT_ARRAY),
+        ("fini_array", Self::FINI_ARRAY),
+        ("preinit_array", Self::PREINIT_ARRAY),
+    ];
 
     /// The same with more flags.
     pub const fn with(self, flags: SectionFlags) -> SectionKind {
@@ -285,6 +315,11 @@ impl Section {
             self.marks.push((offset, content))?;
         }
         Ok(())
+    }
+
+    /// Whether it is executable, and holds nothing but instructions.
+    pub fn is_all_code(&self) -> bool {
+        self.kind.flags.contains(SectionFlags::EXECUTE) && self.marks.iter().all(|mark| mark.1 == Content::Code)
     }
 
     /// Appends `size` bytes that a relocation fills in.

@@ -62,7 +62,9 @@ pub(super) fn encode_rules(
     rules: &[(u32, Unwind)],
 ) -> Result<(), OutOfMemory> {
     let (mut at, mut base) = (0, Some(unwinding.stack_pointer));
-    for &(offset, rule) in rules {
+    // In an epilogue: the prologue's rules, and how deep the slots that are still in the frame go.
+    let (mut prologue, mut depth) = (None, 0);
+    for (index, &(offset, rule)) in rules.iter().enumerate() {
         match offset - core::mem::replace(&mut at, offset) {
             0 => {}
             step @ ..0x40 => out.push(DW_CFA_advance_loc.0 | step as u8)?,
@@ -82,6 +84,10 @@ pub(super) fn encode_rules(
                     unsigned(out, (unwinding.number)(register).into())?;
                 }
                 unsigned(out, offset.into())?;
+                if offset < depth && register == unwinding.stack_pointer {
+                    forget_slots(out, unwinding, &rules[..prologue.unwrap_or(0)], offset, depth)?;
+                    depth = offset;
+                }
             }
             Unwind::Saved(register, offset) => match ((unwinding.number)(register), offset / SLOT) {
                 (number @ ..0x40, slots @ 0..) => {
@@ -94,11 +100,43 @@ pub(super) fn encode_rules(
                     signed(out, slots.into())?;
                 }
             },
-            Unwind::Remember => out.push(DW_CFA_remember_state.0)?,
+            Unwind::Remember => {
+                out.push(DW_CFA_remember_state.0)?;
+                // Where a call pushes the return address, a red zone keeps the slots as they were.
+                if unwinding.pushed == 0 {
+                    (prologue, depth) = (prologue.or(Some(index)), u32::MAX);
+                }
+            }
             Unwind::Restore => {
                 out.push(DW_CFA_restore_state.0)?;
-                base = None;
+                (base, depth) = (None, 0);
             }
+        }
+    }
+    Ok(())
+}
+
+/// Says that the registers whose slots lie between two depths hold the caller's values again, since a signal or an
+/// interrupt overwrites what the stack pointer has left behind.
+fn forget_slots(
+    out: &mut Buffer<u8>,
+    unwinding: &Unwinding,
+    prologue: &[(u32, Unwind)],
+    kept: u32,
+    before: u32,
+) -> Result<(), OutOfMemory> {
+    for &(_, rule) in prologue {
+        match rule {
+            Unwind::Saved(register, at @ ..0) if (kept + 1..=before).contains(&at.unsigned_abs()) => {
+                match (unwinding.number)(register) {
+                    number @ ..0x40 => out.push(DW_CFA_restore.0 | number as u8)?,
+                    number => {
+                        out.push(DW_CFA_restore_extended.0)?;
+                        unsigned(out, number.into())?;
+                    }
+                }
+            }
+            _ => {}
         }
     }
     Ok(())
@@ -147,7 +185,7 @@ impl Object {
     /// Appends the table that a personality routine reads, and gives its offset.
     fn add_call_sites(&mut self, section: SectionId, function: &Function, code: &Code) -> Result<u32> {
         let mut actions = Actions::default();
-        actions.types.extend(&function.selectors)?;
+        function.selectors.iter().try_for_each(|&caught| actions.add_type(caught).map(drop))?;
         let mut sites = Buffer::new();
         let mut site = |start: u32, end: u32, pad: u32, action: u32| {
             let fields = [start, end - start, pad, action];
@@ -264,6 +302,8 @@ struct Actions {
     records: Buffer<u8>,
     /// The type of each selector, from 1 on; `None` catches all.
     types: Buffer<Option<Symbol>>,
+    /// The first selector of each type.
+    selectors: HashMap<Option<Symbol>, u32>,
     /// The selectors that each filter but the empty one lets through, and then 0.
     filters: Buffer<u8>,
     chains: HashMap<Value, u32>,
@@ -272,11 +312,14 @@ struct Actions {
 impl Actions {
     fn selector(&mut self, function: &Function, caught: Value) -> Result<i64> {
         let caught = (function[caught].opcode == Opcode::SymbolAddr).then_some(Symbol(function[caught].words[0]));
-        let known = self.types.iter().position(|&known| known == caught).unwrap_or(self.types.len());
-        if known == self.types.len() {
-            self.types.push(caught)?;
-        }
-        Ok(known as i64 + 1)
+        let known = self.selectors.get(&caught).copied();
+        Ok(known.map_or_else(|| self.add_type(caught), Ok)?.into())
+    }
+
+    fn add_type(&mut self, caught: Option<Symbol>) -> Result<u32> {
+        self.types.push(caught)?;
+        self.selectors.try_reserve(1).map_err(|_| OutOfMemory)?;
+        Ok(*self.selectors.entry(caught).or_insert(self.types.count()))
     }
 
     /// One more than the offset of a pad's chain, or 0 if it only cleans up.

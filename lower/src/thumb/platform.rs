@@ -101,10 +101,15 @@ fn far_jump(address: u64) -> [u8; 16] {
     (u128::from(load.bits) | u128::from(address as u32 | 1) << 32).to_le_bytes()
 }
 
-/// Writes `.ARM.attributes`, by which a linker refuses to mix conventions and a disassembler picks its instructions.
+/// Writes `.ARM.attributes`, by which a linker refuses to mix conventions and a disassembler picks its instructions,
+/// and marks execute-only code.
 fn add_attributes(object: &mut Object) -> output::Result<()> {
     const SECTION_TYPE: u32 = 0x7000_0003;
     let features = Features::from_bits_retain(object.machine.features);
+    for id in object.section_ids().filter(|_| features.contains(Features::EXECUTE_ONLY)) {
+        let is_pure = object[id].is_all_code();
+        object[id].kind.flags.set(output::SectionFlags::PURE_CODE, is_pure);
+    }
     let has = |feature| u8::from(features.contains(feature));
     let (is_v8, has_unit) = (has(Features::V8), has(Features::FP));
     let tags = [

@@ -93,6 +93,36 @@ fn exceptions_cross_our_frames() {
 }
 
 #[test]
+#[ignore = "needs arm-none-eabi-gcc and llvm-22"]
+fn a_linker_puts_no_data_in_the_veneers_of_execute_only_code() {
+    let (board, scratch) = (Board::of("thumb").next().unwrap(), Scratch::default());
+    let text = r#"define void @far() #0 section ".far" { ret void }
+        define void @_start() #0 { call void @far() ret void }
+        attributes #0 = { nounwind "target-features"="+execute-only" }"#;
+    let (own, program) = (scratch.write("own.o", object(board, text, Split::empty())), scratch.path("program"));
+    run_tool(Command::new("arm-none-eabi-ld").args(["--section-start=.far=0x20000000", "-o"]).args([&program, &own]))
+        .unwrap();
+    let listing = run_tool(Command::new("llvm-objdump-22").arg("-d").arg(program)).unwrap();
+    assert!(has(&listing, "veneer") && !has(&listing, ".word"), "{}", String::from_utf8_lossy(&listing));
+}
+
+/// A signal may come at any instruction, and its frame overwrites all below the stack pointer.
+#[test]
+#[ignore = "needs llvm-22"]
+fn unwinding_rules_hold_throughout_an_epilogue() {
+    let (board, scratch) = (Board::of("aarch64").next().unwrap(), Scratch::default());
+    let text = "declare void @g(ptr)
+        define double @f(double %x) { %room = alloca [5000 x i8]  call void @g(ptr %room)  ret double %x }";
+    let own = scratch.write("own.o", object(board, text, Split::empty()));
+    let table = run_tool(Command::new("llvm-dwarfdump-22").arg("--eh-frame").arg(own)).unwrap();
+    let table = String::from_utf8(table).unwrap();
+    let rows: Vec<_> = table.lines().filter_map(|line| Some(line.split_once(": CFA=")?.1)).collect();
+    let [.., between, saved, left, _] = rows[..] else { panic!("{table}") };
+    assert!(between.starts_with("WSP+928:") && saved.contains("W30=[") && saved.contains("B8=["), "{table}");
+    assert_eq!(left, "WSP", "{table}");
+}
+
+#[test]
 #[ignore = "needs gcc and lld-22"]
 fn more_sections_than_a_header_can_count() {
     let (board, scratch) = (Board::of("x86_64").next().unwrap(), Scratch::default());

@@ -14,28 +14,6 @@ use alloc::vec::Vec;
 /// Those that say nothing of what the program does.
 const IGNORED: [&str; 8] = [".file", ".ident", ".loc", ".addrsig", ".addrsig_sym", ".func", ".endfunc", ".noaltmacro"];
 
-const SECTION_FLAGS: [(u8, SectionFlags); 9] = [
-    (b'a', SectionFlags::ALLOC),
-    (b'w', SectionFlags::WRITE),
-    (b'x', SectionFlags::EXECUTE),
-    (b'M', SectionFlags::MERGE),
-    (b'S', SectionFlags::STRINGS),
-    (b'T', SectionFlags::TLS),
-    (b'o', SectionFlags::LINK_ORDER),
-    (b'R', SectionFlags::RETAIN),
-    (b'G', SectionFlags::empty()),
-];
-
-const SECTION_TYPES: [(&str, u32); 7] = [
-    ("progbits", SectionKind::PROGBITS),
-    ("unwind", SectionKind::PROGBITS),
-    ("nobits", SectionKind::NOBITS),
-    ("note", SectionKind::NOTE),
-    ("init_array", SectionKind::INIT_ARRAY),
-    ("fini_array", SectionKind::FINI_ARRAY),
-    ("preinit_array", SectionKind::PREINIT_ARRAY),
-];
-
 /// The section types of processors and applications, which may be given by number.
 const OWN_TYPES: core::ops::Range<u128> = 0x7000_0000..1 << 32;
 
@@ -189,14 +167,14 @@ impl Unit {
             return Err("a section's name is not empty and has no NUL".into());
         }
         let mut kind = SectionKind::by_name(&name).unwrap_or(SectionKind::UNLOADED);
-        for &letter in &letters {
-            let known = SECTION_FLAGS.iter().find(|&&(known, _)| known == letter);
+        for &letter in letters.iter().filter(|&&letter| letter != b'G') {
+            let known = SectionFlags::LETTERS.iter().find(|&&(known, _)| known == letter);
             kind = kind
                 .with(known.ok_or_else(|| format!("the section flag `{}` is not supported", letter.escape_ascii()))?.1);
         }
         let mut rest = list.iter().skip(2);
         if let Some(ty) = rest.next() {
-            let named = SECTION_TYPES.iter().find(|&&(known, _)| known == tag(ty)).map(|&(_, number)| number);
+            let named = SectionKind::TYPE_NAMES.iter().find(|&&(known, _)| known == tag(ty)).map(|&(_, number)| number);
             let known =
                 named.or(integer(tag(ty)).filter(|number| OWN_TYPES.contains(number)).map(|number| number as u32));
             kind = kind.typed(known.ok_or_else(|| format!("the section type `{ty}` is not supported"))?);
