@@ -35,7 +35,7 @@ pub mod body {
 
 /// How a target tells [`abi`](crate::abi) to pass C's types.
 pub mod c_abi {
-    pub use crate::abi::classify::{Classify, Pass, Position};
+    pub use crate::abi::classify::{Classify, Layout, Pass, Position};
 }
 
 /// What a target's functions write code with.

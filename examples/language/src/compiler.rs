@@ -42,7 +42,7 @@ impl<'a> Compiler<'a> {
             signature,
             module.add_constant(".format", b"%g\n\0", Align::B1)?,
         );
-        let (b, entry) = (Builder::new(c.pointer), module.declare("main", SymbolKind::Function)?);
+        let (b, entry) = (Builder::new(machine.pointer()), module.declare("main", SymbolKind::Function)?);
         let (variables, functions) = Default::default();
         Ok(Compiler { source, rest: source, b, variables, functions, print, entry, is_main: false })
     }

@@ -1,12 +1,12 @@
 //! How AAPCS64 passes C's types.
 
-use crate::abi::{CAbi, CType, Pass, Position};
-use crate::ir::Type;
+use crate::abi::{CAbi, Layout, Pass, Position};
+use crate::ir::{Type, TypeSet};
 
 /// AAPCS64, for C signatures.
-pub const C_ABI: CAbi = CAbi { pointer: Type::I64, most_align: 16, classify };
+pub const C_ABI: CAbi = CAbi::new(Type::I64, 16, TypeSet::of(&[Type::I128, Type::F128]), classify);
 
-fn classify(ty: &CType, _: &mut Position) -> Pass {
+fn classify(ty: &Layout, _: &mut Position) -> Pass {
     match ty.homogeneous() {
         _ if ty.scalar.is_some() => Pass::Direct,
         Some((member, count)) => Pass::joined(member, count),

@@ -9,13 +9,14 @@
 //! use tablature_lower::Machine;
 //!
 //! // double imaginary(struct { double re, im; } z)
-//! let c = Machine::host()?.c_abi().expect("each built-in target has one");
+//! let machine = Machine::host()?;
+//! let c = machine.c_abi().expect("each built-in target has one");
 //! let complex = c.structure(&[c.scalar(Type::F64); 2]);
 //! let signature = CSignature::new(&c, &[complex], Some(c.scalar(Type::F64)))?;
 //!
-//! let (mut module, mut b) = (Module::new(), Builder::new(c.pointer));
+//! let (mut module, mut b) = (Module::new(), Builder::new(machine.pointer()));
 //! let z = signature.start(&mut b, module.declare("imaginary", SymbolKind::Function)?)?;
-//! let field = b.ptradd(z.params[0], 8);
+//! let field = b.ptradd(z.params()[0], 8);
 //! let im = b.load(Type::F64, field, Mem::aligned(8));
 //! signature.ret(&mut b, &z, Some(im));
 //! b.finish()?;
@@ -24,47 +25,72 @@
 
 pub(crate) mod classify;
 
-use crate::ir::{Align, Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, Value};
+use crate::ir::{
+    Align, Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, TypeSet, Value,
+};
 use arrayvec::ArrayVec;
-pub(crate) use classify::{Classify, Pass, Position};
+pub(crate) use classify::{Classify, Layout, Pass, Position};
+use core::fmt;
 
 /// How a target lays out and passes C's types.
 #[derive(Clone, Copy, Debug)]
 pub struct CAbi {
-    /// The integer type as wide as a pointer.
-    pub pointer: Type,
-    /// The greatest alignment that a scalar or vector has of itself.
-    pub most_align: u32,
-    /// How each value is passed.
-    pub classify: Classify,
+    pointer: Type,
+    most_align: u32,
+    wide: TypeSet,
+    classify: Classify,
 }
 
-/// A C type, as far as passing it matters. The masks have a bit for each of its first 16 bytes.
+/// A C type, as a [`CAbi`] made it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct CType {
+    layout: Layout,
+    /// Whether the target's conventions say how it, and all that it holds, is passed.
+    is_defined: bool,
+}
+
+/// Why a C signature could not be made or used.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
-pub struct CType {
-    /// Its size in bytes. That of a type of 4 GiB or more sticks near that.
-    pub size: u32,
-    /// Its alignment in bytes.
-    pub align: u32,
-    /// If it is a scalar or a vector: its type, and how it is widened.
-    pub scalar: Option<Param>,
-    /// The bytes of integers and pointers.
-    pub integers: u16,
-    /// The bytes of floats and vectors, but for those past the eighth of one.
-    pub floats: u16,
-    /// Whether it holds an `f80`.
-    pub has_extended: bool,
-    /// If it is all of one float type, or all vectors of one size, with no padding: such a member.
-    pub uniform: Option<Type>,
+pub enum Error {
+    /// The heap has no room.
+    OutOfMemory,
+    /// The target's conventions do not say how one of its types is passed; see [`CAbi::scalar`] and [`CAbi::array`].
+    UndefinedType,
+    /// A parameter has 1 GiB or more, or the parameters make more than 65,535 of the IR's.
+    TooLarge,
 }
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Error {
+        Error::OutOfMemory
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Error::OutOfMemory => OutOfMemory.fmt(f),
+            Error::UndefinedType => {
+                f.write_str("this target's C does not say how a type of this signature is passed: pass its address")
+            }
+            Error::TooLarge => f.write_str("a C signature has at most 65,535 parts, each of less than 1 GiB"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
 
 impl CAbi {
     /// A scalar or a vector. An integer narrower than `int` needs [`CAbi::signed`] or [`CAbi::unsigned`].
+    ///
+    /// A signature may hold the scalars that the target's C has, and vectors of 64 or 128 bits with two lanes or more.
     pub fn scalar(&self, ty: Type) -> CType {
+        const COMMON: TypeSet =
+            TypeSet::span(Type::I1, Type::I64).or(TypeSet::of(&[Type::PTR, Type::F16, Type::F32, Type::F64]));
         let size = ty.bytes(self.pointer).next_power_of_two();
         let (is_float, bytes) = (ty.is_float() || ty.is_vector(), ((1u32 << size.min(16)) - 1) as u16);
-        CType {
+        let layout = Layout {
             size,
             align: size.min(self.most_align),
             scalar: Some(Param::new(ty)),
@@ -72,7 +98,9 @@ impl CAbi {
             floats: if is_float { bytes & 0xff } else { 0 },
             has_extended: ty == Type::F80,
             uniform: if ty.is_vector() { Type::vector(Type::I8, size) } else { is_float.then_some(ty) },
-        }
+        };
+        let known = if ty.lanes() > 1 { TypeSet::V64.or(TypeSet::V128) } else { COMMON.or(self.wide) };
+        CType { layout, is_defined: known.contains(ty) }
     }
 
     /// A signed integer.
@@ -86,10 +114,11 @@ impl CAbi {
     }
 
     fn widened(&self, ty: Type, how: Passing) -> CType {
-        CType {
-            scalar: Some(Param::new(ty).with(if ty.bits() < 32 { how } else { Passing::empty() })),
-            ..self.scalar(ty)
+        let mut whole = self.scalar(ty);
+        if ty.is_int() && ty.bits() < 32 {
+            whole.layout.scalar = Some(Param::new(ty).with(how));
         }
+        whole
     }
 
     /// A struct of these members, in order. [`CAbi::offsets`] says where they lie.
@@ -100,8 +129,8 @@ impl CAbi {
     /// The offset of each member of a struct.
     pub fn offsets(&self, members: &[CType]) -> impl Iterator<Item = u32> {
         members.iter().scan(0, |end, member| {
-            let offset = round_up(*end, member.align);
-            *end = offset.saturating_add(member.size);
+            let offset = round_up(*end, member.align());
+            *end = offset.saturating_add(member.size());
             Some(offset)
         })
     }
@@ -111,10 +140,11 @@ impl CAbi {
         CType::record(members.iter().map(|&member| (member, 0)))
     }
 
-    /// An array, as a member of a struct or a union.
+    /// An array, as a member of a struct or a union. Compilers disagree on one of no items, so no signature may hold it.
     pub fn array(&self, item: CType, count: u32) -> CType {
-        let start = CType::record((0..count.min(16)).map(|index| (item, item.size.saturating_mul(index))));
-        CType { size: item.size.saturating_mul(count), align: item.align, ..start }
+        let start = CType::record((0..count.min(16)).map(|index| (item, item.size().saturating_mul(index))));
+        let layout = Layout { size: item.size().saturating_mul(count), align: item.align(), ..start.layout };
+        CType { layout, is_defined: item.is_defined && count > 0 }
     }
 }
 
@@ -123,11 +153,22 @@ fn round_up(size: u32, align: u32) -> u32 {
 }
 
 impl CType {
+    /// Its size in bytes. That of a type of 4 GiB or more sticks near that.
+    pub fn size(&self) -> u32 {
+        self.layout.size
+    }
+
+    /// Its alignment in bytes.
+    pub fn align(&self) -> u32 {
+        self.layout.align
+    }
+
     fn record(members: impl Iterator<Item = (CType, u32)>) -> CType {
         let mut whole =
-            CType { size: 0, align: 1, scalar: None, integers: 0, floats: 0, has_extended: false, uniform: None };
-        let mut end = 0;
-        for (member, offset) in members {
+            Layout { size: 0, align: 1, scalar: None, integers: 0, floats: 0, has_extended: false, uniform: None };
+        let (mut end, mut all_defined) = (0, true);
+        for (CType { layout: member, is_defined }, offset) in members {
+            all_defined &= is_defined;
             whole.align = whole.align.max(member.align);
             if member.size > 0 {
                 whole.uniform = member.uniform.filter(|_| end == 0 || whole.uniform == member.uniform && offset <= end);
@@ -138,13 +179,8 @@ impl CType {
             }
         }
         let size = round_up(end, whole.align);
-        CType { size, uniform: whole.uniform.filter(|_| size == end), ..whole }
-    }
-
-    /// If it is one to four members of one float or vector type: that type, and how many.
-    pub fn homogeneous(&self) -> Option<(Type, u32)> {
-        let ty = self.uniform?;
-        Some((ty, self.size / ty.bytes(Type::I64).next_power_of_two())).filter(|&(_, count)| count <= 4)
+        let layout = Layout { size, uniform: whole.uniform.filter(|_| size == end), ..whole };
+        CType { layout, is_defined: all_defined }
     }
 }
 
@@ -152,10 +188,10 @@ impl CType {
 #[derive(Clone, Debug)]
 pub struct CSignature {
     pointer: Type,
-    values: Buffer<CType>,
+    values: Buffer<Layout>,
     /// For each of those, how many of the IR's parameters it takes, and whether that is its address.
     shares: Buffer<(usize, bool)>,
-    result: Option<CType>,
+    result: Option<Layout>,
     returns_in_memory: bool,
     params: Buffer<Param>,
     results: Buffer<Param>,
@@ -164,37 +200,36 @@ pub struct CSignature {
 
 /// What a function that is being defined was called with.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Arguments {
-    /// For each parameter, its value, or the address of the function's own copy of a struct.
-    pub params: Buffer<Value>,
+    params: Buffer<Value>,
     /// Where the caller wants a result that goes in memory.
     room: Value,
 }
 
+impl Arguments {
+    /// For each parameter, its value, or the address of the function's own copy of a struct.
+    pub fn params(&self) -> &[Value] {
+        &self.params
+    }
+}
+
 impl CSignature {
     /// That of a function with these parameters, and this result unless it is `void`.
-    pub fn new(abi: &CAbi, params: &[CType], result: Option<CType>) -> Result<CSignature, OutOfMemory> {
+    pub fn new(abi: &CAbi, params: &[CType], result: Option<CType>) -> Result<CSignature, Error> {
         CSignature::classify(abi, params, None, result)
     }
 
     /// That of a variadic function, in a call that passes `rest` after the named parameters. A call promotes those as C
     /// does: `float` to `double`, and narrow integers to `int`.
-    pub fn variadic(
-        abi: &CAbi,
-        named: &[CType],
-        rest: &[CType],
-        result: Option<CType>,
-    ) -> Result<CSignature, OutOfMemory> {
+    pub fn variadic(abi: &CAbi, named: &[CType], rest: &[CType], result: Option<CType>) -> Result<CSignature, Error> {
         CSignature::classify(abi, named, Some(rest), result)
     }
 
-    fn classify(
-        abi: &CAbi,
-        named: &[CType],
-        rest: Option<&[CType]>,
-        result: Option<CType>,
-    ) -> Result<Self, OutOfMemory> {
+    fn classify(abi: &CAbi, named: &[CType], rest: Option<&[CType]>, result: Option<CType>) -> Result<Self, Error> {
+        if named.iter().chain(rest.unwrap_or_default()).chain(&result).any(|ty| !ty.is_defined) {
+            return Err(Error::UndefinedType);
+        }
+        let result = result.map(|ty| ty.layout);
         let (values, shares, params, results) = Default::default();
         let mut own = CSignature {
             pointer: abi.pointer,
@@ -218,21 +253,21 @@ impl CSignature {
         }
         position.is_result = false;
         for ty in named {
-            own.add(abi, *ty, *ty, &mut position)?;
+            own.add(abi, ty.layout, ty.layout, &mut position)?;
         }
-        own.named = rest.map(|_| u16::try_from(own.params.len()).map_err(|_| OutOfMemory)).transpose()?;
+        own.named = rest.map(|_| own.params.len() as u16);
         for &ty in rest.unwrap_or_default() {
-            let promoted = match ty.scalar.map(|scalar| scalar.ty) {
+            let promoted = match ty.layout.scalar.map(|scalar| scalar.ty) {
                 Some(Type::F32) => abi.scalar(Type::F64),
                 Some(narrow) if narrow.is_int() && narrow.bits() < 32 => abi.scalar(Type::I32),
                 _ => ty,
             };
-            own.add(abi, ty, promoted, &mut position)?;
+            own.add(abi, ty.layout, promoted.layout, &mut position)?;
         }
         Ok(own)
     }
 
-    fn add(&mut self, abi: &CAbi, ty: CType, passed: CType, position: &mut Position) -> Result<(), OutOfMemory> {
+    fn add(&mut self, abi: &CAbi, ty: Layout, passed: Layout, position: &mut Position) -> Result<(), Error> {
         let (before, pass) = (self.params.len(), (abi.classify)(&passed, position));
         match &pass {
             Pass::Direct => self.params.extend(passed.scalar.as_slice())?,
@@ -244,8 +279,11 @@ impl CSignature {
                 self.params.push(copy)?;
             }
         }
+        if ty.size >= 1 << 30 || self.params.len() > u16::MAX.into() {
+            return Err(Error::TooLarge);
+        }
         self.values.push(ty)?;
-        self.shares.push((self.params.len() - before, matches!(pass, Pass::Indirect | Pass::OnStack(_))))
+        Ok(self.shares.push((self.params.len() - before, matches!(pass, Pass::Indirect | Pass::OnStack(_))))?)
     }
 
     /// The signature that the IR has for it.
@@ -256,7 +294,7 @@ impl CSignature {
     }
 
     /// Each C parameter, the IR's parameters for it, and whether they are its address.
-    fn each(&self) -> impl Iterator<Item = (&CType, core::ops::Range<usize>, bool)> {
+    fn each(&self) -> impl Iterator<Item = (&Layout, core::ops::Range<usize>, bool)> {
         self.values.iter().zip(self.shares.iter()).scan(
             self.returns_in_memory as usize,
             |end, (ty, &(count, is_address))| {
@@ -267,11 +305,11 @@ impl CSignature {
     }
 
     /// Starts the body of `symbol`, in place of [`Builder::start`].
-    pub fn start(&self, b: &mut Builder, symbol: Symbol) -> Result<Arguments, OutOfMemory> {
+    pub fn start(&self, b: &mut Builder, symbol: Symbol) -> Result<Arguments, Error> {
         b.start(symbol, &self.lowered());
         let mut arguments = Arguments { params: Buffer::new(), room: b.param(0) };
         for (ty, share, is_address) in self.each() {
-            let value = if is_address || ty.scalar.is_some() {
+            let value = if is_address || ty.scalar.is_some() && !ty.is_vector() {
                 b.param(share.start)
             } else {
                 self.join(b, ty, &self.params[share.clone()], |b, index| b.param(share.start + index))
@@ -285,7 +323,7 @@ impl CSignature {
     pub fn ret(&self, b: &mut Builder, arguments: &Arguments, result: Option<Value>) {
         let mut values = ArrayVec::<Value, 16>::new();
         match (self.result, result) {
-            (Some(ty), Some(value)) if ty.scalar.is_some() => values.push(value),
+            (Some(ty), Some(value)) if ty.scalar.is_some() && !ty.is_vector() => values.push(value),
             (Some(ty), Some(from)) if self.returns_in_memory => b.memmove(arguments.room, from, ty.size, mem(&ty, 0)),
             (Some(ty), Some(from)) => values = self.split(b, &ty, &self.results, from),
             (None, None) => {}
@@ -300,7 +338,7 @@ impl CSignature {
         b: &mut Builder,
         callee: impl Into<Operand>,
         arguments: &[Value],
-    ) -> Result<Option<Value>, OutOfMemory> {
+    ) -> Result<Option<Value>, Error> {
         if arguments.len() != self.values.len() {
             b.fail("call", "must have an argument for each parameter of its C signature");
         }
@@ -309,7 +347,7 @@ impl CSignature {
             values.push(room(b, ty.size, &ty))?;
         }
         for ((ty, share, is_address), &value) in self.each().zip(arguments) {
-            match (&self.params[share], ty.scalar) {
+            match (&self.params[share], ty.scalar.filter(|_| !ty.is_vector())) {
                 ([passed], Some(own)) if passed.ty != own.ty => values.push(match b.value(own.ty, value) {
                     value if own.ty.is_float() => b.fpext(passed.ty, value),
                     value if own.passing.contains(Passing::SIGN_EXT) => b.sext(passed.ty, value),
@@ -322,7 +360,7 @@ impl CSignature {
             }
         }
         let results = b.call(callee, &self.lowered(), &values);
-        Ok(self.result.map(|ty| match ty.scalar {
+        Ok(self.result.map(|ty| match ty.scalar.filter(|_| !ty.is_vector()) {
             _ if self.returns_in_memory => values[0],
             Some(_) => results.get(0),
             None => self.join(b, &ty, &self.results, |_, index| results.get(index)),
@@ -339,24 +377,39 @@ impl CSignature {
     }
 
     /// The bytes that hold both a struct and its pieces, the last of which may reach past it.
-    fn span(&self, ty: &CType, pieces: &[Param]) -> u32 {
+    fn span(&self, ty: &Layout, pieces: &[Param]) -> u32 {
         ty.size.max(pieces.iter().map(|piece| piece.ty.bytes(self.pointer)).sum())
     }
 
-    /// Stores a struct's pieces into a new slot, and gives its address.
-    fn join(&self, b: &mut Builder, ty: &CType, pieces: &[Param], value: impl Fn(&Builder, usize) -> Value) -> Value {
+    /// Stores a struct's pieces into a new slot, and gives its address; or gives the vector that they make.
+    fn join(&self, b: &mut Builder, ty: &Layout, pieces: &[Param], value: impl Fn(&Builder, usize) -> Value) -> Value {
+        if let (Some(vector), [piece]) = (ty.scalar, pieces) {
+            let bits = value(b, 0);
+            return if piece.ty == vector.ty { bits } else { b.bitcast(vector.ty, bits) };
+        }
         let whole = room(b, self.span(ty, pieces), ty);
         for (index, (_, offset)) in self.places(pieces).enumerate() {
             let (piece, at) = (value(b, index), b.ptradd(whole, offset));
             b.store(piece, at, mem(ty, offset));
         }
-        whole
+        ty.scalar.map_or(whole, |vector| b.load(vector.ty, whole, mem(ty, 0)))
     }
 
-    /// Loads the pieces of the struct at an address, reading nothing past it.
-    fn split(&self, b: &mut Builder, ty: &CType, pieces: &[Param], from: Value) -> ArrayVec<Value, 16> {
+    /// Loads the pieces of the struct at an address, reading nothing past it; or takes a vector apart.
+    fn split(&self, b: &mut Builder, ty: &Layout, pieces: &[Param], from: Value) -> ArrayVec<Value, 16> {
         let span = self.span(ty, pieces);
-        let from = if span > ty.size { copy(b, span, ty, from) } else { from };
+        let from = match (ty.scalar, pieces) {
+            (Some(vector), [piece]) => {
+                return [if piece.ty == vector.ty { from } else { b.bitcast(piece.ty, from) }].into_iter().collect();
+            }
+            (Some(_), _) => {
+                let whole = room(b, span, ty);
+                b.store(from, whole, mem(ty, 0));
+                whole
+            }
+            _ if span > ty.size => copy(b, span, ty, from),
+            _ => from,
+        };
         let load = |(piece, offset)| {
             let at = b.ptradd(from, offset);
             b.load(piece, at, mem(ty, offset))
@@ -365,16 +418,16 @@ impl CSignature {
     }
 }
 
-fn mem(ty: &CType, offset: u32) -> Mem {
+fn mem(ty: &Layout, offset: u32) -> Mem {
     Mem::aligned((ty.align | offset).into())
 }
 
-fn room(b: &mut Builder, size: u32, ty: &CType) -> Value {
+fn room(b: &mut Builder, size: u32, ty: &Layout) -> Value {
     let slot = b.slot(size.into(), Align::new(ty.align.into()).unwrap_or(Align::B16));
     b.value(Type::PTR, slot)
 }
 
-fn copy(b: &mut Builder, size: u32, ty: &CType, from: Value) -> Value {
+fn copy(b: &mut Builder, size: u32, ty: &Layout, from: Value) -> Value {
     let to = room(b, size, ty);
     b.memcopy(to, from, ty.size, mem(ty, 0));
     to

@@ -122,7 +122,8 @@ impl Layout {
         let has_doubles =
             group.iter().any(|param| param.ty == Type::F64) || group.get(1).is_some_and(|it| it.align_log2 >= 3);
         let count = group.iter().fold(0u32, |count, param| count.next_multiple_of(each(param)) + each(param)).min(17);
-        let (run, step) = ((1 << count) - 1, 1 + usize::from(has_doubles));
+        // A group that is aligned to 16 bytes is of 128-bit vectors, which start where a quad register does.
+        let (run, step) = ((1 << count) - 1, if group[0].align_log2 >= 4 { 4 } else { 1 + usize::from(has_doubles) });
         let found = (0..17 - count).step_by(step).find(|at| self.singles & run << at == 0 && !self.floats_overflowed);
         let Some(mut at) = found else {
             (self.floats_overflowed, self.stack) =

@@ -1,16 +1,16 @@
 //! How System V passes C's types.
 
-use crate::abi::{CAbi, CType, Pass, Position};
-use crate::ir::{Param, Type};
+use crate::abi::{CAbi, Layout, Pass, Position};
+use crate::ir::{Param, Type, TypeSet};
 use arrayvec::ArrayVec;
 
 /// The System V ABI, for C signatures.
-pub const C_ABI: CAbi = CAbi { pointer: Type::I64, most_align: 16, classify };
+pub const C_ABI: CAbi = CAbi::new(Type::I64, 16, TypeSet::of(&[Type::I128, Type::F80, Type::F128]), classify);
 
 /// The integer and the SSE registers that pass arguments.
 const REGISTERS: [u8; 2] = [6, 8];
 
-fn classify(ty: &CType, position: &mut Position) -> Pass {
+fn classify(ty: &Layout, position: &mut Position) -> Pass {
     let mut pieces = ArrayVec::new();
     for eightbyte in 0..ty.size.div_ceil(8).min(2) {
         let [integers, floats] = [ty.integers, ty.floats].map(|bytes| (bytes >> (8 * eightbyte)) as u8);
@@ -31,6 +31,8 @@ fn classify(ty: &CType, position: &mut Position) -> Pass {
         position.taken = after;
     }
     match position.is_result {
+        // As itself, it would take 16 bytes of stack.
+        _ if ty.is_vector() && ty.size == 8 => Pass::joined(Type::F64, 1),
         _ if ty.scalar.is_some() => Pass::Direct,
         _ if fits => Pass::Pieces(pieces),
         false => Pass::OnStack(ty.align.max(8).ilog2() as u8),

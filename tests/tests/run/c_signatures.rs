@@ -4,7 +4,7 @@
 //! the way in is not undone on the way out. It does so twice, and returns the first result.
 
 use std::fmt::Write;
-use tablature_lower::abi::{CAbi, CSignature, CType};
+use tablature_lower::abi::{CAbi, CSignature, CType, Error};
 use tablature_lower::ir::{Builder, Module, SymbolKind, Type, text};
 use tablature_tests::{Board, Dice, Scratch, Syntax, Unit, Variant, on_each_target, seeds};
 
@@ -18,6 +18,7 @@ struct Shape {
 
 struct Writer {
     abi: CAbi,
+    pointer: Type,
     long_double: Type,
     dice: Dice,
     c: String,
@@ -34,13 +35,18 @@ impl Writer {
             ("int", c.signed(Type::I32)),
             ("long long", c.signed(Type::I64)),
             ("void *", c.scalar(Type::PTR)),
-            ("long double", c.scalar(self.long_double)),
-            ("__int128", c.signed(Type::I128)),
             ("floats", c.scalar(Type::F32X4)),
             ("pair", c.scalar(Type::I32X2)),
+            ("bytes", c.scalar(Type::I8X8)),
+            ("long double", c.scalar(self.long_double)),
+            ("__int128", c.signed(Type::I128)),
         ];
-        let is_wide = c.pointer == Type::I64 && self.dice.one_in(3);
-        let (name, ty) = scalars[self.dice.below(if is_float { 2 } else { [7, scalars.len()][is_wide as usize] })];
+        let (name, ty) = match self.dice.below(if is_float { 4 } else { 3 }) {
+            0 if is_float => scalars[7 + self.dice.below(3)],
+            _ if is_float => scalars[self.dice.below(2)],
+            0 => scalars[self.dice.below(if self.pointer == Type::I64 { scalars.len() } else { 10 })],
+            _ => scalars[self.dice.below(7)],
+        };
         Shape { ty, name: name.into(), leaves: vec![String::new()] }
     }
 
@@ -60,7 +66,7 @@ impl Writer {
         }
         let ty = if is_union { self.abi.union(&members) } else { self.abi.structure(&members) };
         let name = format!("{} t{}", if is_union { "union" } else { "struct" }, self.c.len());
-        writeln!(self.c, "{name} {{ {fields}}}; _Static_assert(sizeof({name}) == {}, \"size\");", ty.size).unwrap();
+        writeln!(self.c, "{name} {{ {fields}}}; _Static_assert(sizeof({name}) == {}, \"size\");", ty.size()).unwrap();
         leaves.dedup();
         Shape { ty, name, leaves }
     }
@@ -69,7 +75,9 @@ impl Writer {
     fn case(&mut self, seed: u64, module: &mut Module) -> String {
         self.dice = Dice(seed);
         let result = self.shape(0, false);
-        let params: Vec<_> = (0..self.dice.pick(&[1, 2, 4, 9])).map(|_| self.shape(0, false)).collect();
+        // Many floats leave no register for the last.
+        let (count, is_float) = self.dice.pick(&[(1, false), (2, false), (4, false), (9, false), (12, true)]);
+        let params: Vec<_> = (0..count).map(|_| self.shape(0, is_float)).collect();
         let is_variadic = self.dice.one_in(4);
         let [mut globals, mut fill, mut declared, mut taken, mut checks, mut passed] = [const { String::new() }; 6];
         let check = |shape: &Shape, got: &str, given: &str| -> String {
@@ -114,10 +122,10 @@ impl Writer {
         };
         let [relay, callee] =
             ["relay", "callee"].map(|it| module.declare(format!("{it}{seed}"), SymbolKind::Function).unwrap());
-        let mut b = Builder::new(c.pointer);
+        let mut b = Builder::new(self.pointer);
         let arguments = own.start(&mut b, relay).unwrap();
         let [first, _] = [0, 1].map(|turn| {
-            let values = [&[b.int(Type::I32, turn), b.float(Type::F64, 1.0)], &arguments.params[..]].concat();
+            let values = [&[b.int(Type::I32, turn), b.float(Type::F64, 1.0)], arguments.params()].concat();
             theirs.as_ref().unwrap().call(&mut b, callee, &values).unwrap()
         });
         own.ret(&mut b, &arguments, first);
@@ -136,13 +144,20 @@ static void fill(unsigned char *to, unsigned size) { while (size--) *to++ = 0x81
     printf("%s: %s\n", __func__, #got);
 typedef float floats __attribute__((vector_size(16)));
 typedef int pair __attribute__((vector_size(8)));
+typedef char bytes __attribute__((vector_size(8)));
 "#;
 
 fn run(target: &str) {
     for (index, board) in (0..).zip(Board::of(target)) {
         let (machine, seeds) = (board.machine(), seeds(index * 80..index * 80 + 80));
         let long_double = if machine.platform.data_layout.contains("f80") { Type::F80 } else { Type::F128 };
-        let mut writer = Writer { abi: machine.c_abi().unwrap(), long_double, dice: Dice(0), c: PRELUDE.into() };
+        let mut writer = Writer {
+            abi: machine.c_abi().unwrap(),
+            pointer: machine.pointer(),
+            long_double,
+            dice: Dice(0),
+            c: PRELUDE.into(),
+        };
         let mut module = Module::new();
         let relays: String = seeds.iter().map(|&seed| writer.case(seed, &mut module)).collect();
         let calls: String = seeds.iter().map(|seed| format!("caller{seed}(); ")).collect();
@@ -157,3 +172,26 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+
+#[test]
+fn what_no_convention_defines_is_refused() {
+    for target in ["x86_64", "aarch64", "thumb"] {
+        let c = Board::of(target).next().unwrap().machine().c_abi().unwrap();
+        let error = |ty| CSignature::new(&c, &[c.structure(&[c.scalar(Type::PTR), ty])], None).err();
+        let vector = |lane, lanes| Type::vector(lane, lanes).unwrap();
+        for ty in [vector(Type::F32, 8), vector(Type::F32, 3), vector(Type::I8, 4), Type::F64X1, Type::int(24).unwrap()]
+        {
+            assert_eq!(error(c.scalar(ty)), Some(Error::UndefinedType), "{target} {ty}");
+        }
+        assert_eq!(error(c.scalar(Type::F80)).is_none(), target == "x86_64");
+        assert_eq!(error(c.array(c.scalar(Type::F32), 0)), Some(Error::UndefinedType));
+        assert_eq!(error(c.array(c.scalar(Type::F32), 1 << 28)), Some(Error::TooLarge));
+    }
+}
+
+#[test]
+fn halves_make_no_homogeneous_aggregate_on_cortex_m() {
+    let c = Board::of("thumb").last().unwrap().machine().c_abi().unwrap();
+    let signature = CSignature::new(&c, &[c.structure(&[c.scalar(Type::F16); 2])], None).unwrap();
+    assert_eq!(signature.lowered().params, [Type::I32.into()]);
+}
