@@ -36,14 +36,15 @@ pub(super) fn registers(target: &Target, body: &Body) -> Registers {
 #[inline(never)]
 pub(super) fn assign(params: &[Param], side: Side, mut each: impl FnMut(Place) -> Result<()>) -> Result<Placement> {
     let (mut used, mut stack) = (Placement::default(), 0u64);
-    for group in params.chunk_by(|_, next| next.passing.contains(Passing::JOINED)) {
+    let is_float = |param: &Param| param.ty.is_float() || param.ty.is_vector();
+    for group in params.chunk_by(|a, b| b.passing.contains(Passing::JOINED) && is_float(a) == is_float(b)) {
         let (first, passing) = (group[0], group[0].passing);
         if passing.intersects(Passing::STRUCT_RETURN | Passing::NEST) {
             let reg = if passing.contains(Passing::NEST) { X15 } else { X8 };
             group.iter().try_for_each(|_| each(Place::Reg(reg)))?;
             continue;
         }
-        let (is_copy, is_float) = (passing.contains(Passing::BY_VALUE), first.ty.is_float() || first.ty.is_vector());
+        let (is_copy, is_float) = (passing.contains(Passing::BY_VALUE), is_float(&first));
         if !is_copy {
             // A group takes consecutive registers or none, and then leaves none for later arguments.
             let count = &mut used.registers[usize::from(is_float)];

@@ -45,6 +45,9 @@ pub static LEGALITY: Legality = Legality {
     registers: &[(0, TypeSet::of(&[Type::F16, Type::F32, Type::F64, Type::F128]).or(TypeSet::V64).or(TypeSet::V128))],
     result_registers: [8, 8],
     carriers: &[
+        (Type::vector(Type::I8, 1).unwrap(), Type::vector(Type::I32, 1).unwrap()),
+        (Type::vector(Type::I16, 1).unwrap(), Type::vector(Type::I32, 1).unwrap()),
+        (Type::vector(Type::I32, 1).unwrap(), Type::F32),
         (Type::vector(Type::I8, 2).unwrap(), Type::I32X2),
         (Type::vector(Type::I16, 2).unwrap(), Type::I32X2),
         (Type::vector(Type::I8, 4).unwrap(), Type::I16X4),

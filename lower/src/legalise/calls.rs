@@ -43,9 +43,13 @@ impl Cursor<'_> {
 
     /// The type that each register of a value has in a call, and their count.
     fn passed_as(&self, ty: Type, hard_float: bool) -> (Type, u32) {
-        let (part, count) = self.shape(self.carrier(ty).unwrap_or(ty));
+        if let Some(carrier) = self.carrier(ty) {
+            return self.passed_as(carrier, hard_float);
+        }
+        let (part, count) = self.shape(ty);
         let (part, each) = self.shape(self.softened(part, hard_float));
-        let is_carried = hard_float && ty.lane().is_float() && part.is_int() && part.bits() <= 32;
+        let is_carried =
+            hard_float && ty.lane().is_float() && ty.lane_bits() <= 64 && part.is_int() && part.bits() <= 32;
         (if is_carried { Type::F32 } else { part }, count * each)
     }
 
@@ -59,7 +63,8 @@ impl Cursor<'_> {
             }
             let (ty, count) = self.passed_as(result.ty, hard_float);
             let is_integer = !hard_float || ty.is_int() || ty == Type::PTR;
-            let each = if is_integer { self.bytes(ty).div_ceil(self.bytes(self.word)) } else { 1 };
+            let is_whole = !is_integer && (!super::FLOATS || self.word == Type::I64);
+            let each = if is_whole { 1 } else { self.bytes(ty).div_ceil(self.bytes(self.word)) };
             used[usize::from(!is_integer)] += count * each;
         }
         used.into_iter()
@@ -169,9 +174,19 @@ impl Cursor<'_> {
             return self.set_part(list, *next - 1, copy);
         }
         if let Some(carrier) = self.carrier(param.ty) {
+            // A new value has no parts yet, so one for several registers goes through memory.
+            if let (part, count @ 2..) = self.shape(carrier) {
+                let (slot, mem) = self.temporary(self.bytes(carrier));
+                self.store(value, slot, 0, mem);
+                for index in 0..count {
+                    let loaded = self.load(part, slot, index * self.bytes(part), mem);
+                    self.set_part(list, *next + index, loaded);
+                }
+                *next += count;
+                return;
+            }
             let carried = self.cast(if carrier.bits() == param.ty.bits() { Bitcast } else { AnyExt }, carrier, value);
-            *next += 1;
-            return self.set_part(list, *next - 1, carried);
+            return self.pass(carried, Param::new(carrier), hard_float, list, next);
         }
         let (ty, count) = self.passed_as(param.ty, hard_float);
         let outer = self.parts(value);
@@ -208,12 +223,8 @@ impl Cursor<'_> {
             return self.load(ty, self.part(list, *next - 1), 0, Mem::aligned(8));
         }
         if let Some(carrier) = self.carrier(ty) {
-            *next += 1;
-            return self.cast(
-                if carrier.bits() == ty.bits() { Bitcast } else { Trunc },
-                ty,
-                self.part(list, *next - 1),
-            );
+            let carried = self.receive(carrier, hard_float, list, next);
+            return self.cast(if carrier.bits() == ty.bits() { Bitcast } else { Trunc }, ty, carried);
         }
         let (outer, count) = self.shape(ty);
         let soft = self.softened(outer, hard_float);

@@ -83,6 +83,10 @@ impl Helper {
         Helper { convention: Convention::SoftFloat, ..self }
     }
 
+    fn is_soft(&self) -> bool {
+        self.convention == Convention::SoftFloat
+    }
+
     /// The same, giving two results of which the second is wanted.
     pub const fn second_result(self) -> Helper {
         Helper { result: 1, ..self }
@@ -181,6 +185,16 @@ impl Cursor<'_> {
         }
         let own = self.target.own_helper(symbol);
         let wanted = own.map_or(0, |helper| helper.result);
+        let widened;
+        let arguments = match *arguments {
+            // A helper that takes a half in an integer register takes it as C's `unsigned short`.
+            [half] if super::WIDE_TYPES && self.ty(half) == Type::F16 && own.is_some_and(Helper::is_soft) => {
+                let bits = self.cast(Bitcast, Type::I16, half);
+                widened = [self.cast(ZExt, Type::I32, bits)];
+                &widened
+            }
+            _ => arguments,
+        };
         let params: ArrayVec<Param, 5> = arguments.iter().map(|&argument| Param::new(self.ty(argument))).collect();
         let results = [Param::new(result); 2];
         let mut signature = Signature::new(&params, &results[..usize::from(u8::from(result != Type::VOID) + wanted)]);

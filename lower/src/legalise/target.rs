@@ -83,10 +83,11 @@ pub struct Legality {
     pub long_double: Type,
     /// Whether, with these features, a signature passes floats in float registers.
     pub hard_float: fn(u32, &Signature<'_>) -> bool,
-    /// How many integer registers, and how many others, can hold results. More go through a hidden pointer.
+    /// How many integer registers, and how many others, can hold results. More go through a hidden pointer. Where a word
+    /// has 32 bits, an `f64` counts as two.
     pub result_registers: [u8; 2],
-    /// Vectors that fit no register, each with the register type that it travels as in a call: one of the same size, or
-    /// one with as many lanes that are wider.
+    /// Vectors that fit no register, each with the type that it travels as in a call: one of the same size, or one
+    /// with as many lanes that are wider.
     pub carriers: &'static [(Type, Type)],
     /// If an `f80` is passed in memory and returned on a stack of float registers: pushes one from an address, for
     /// `Load`, or pops one to an address, for `Store`.

@@ -107,7 +107,7 @@ pub static LEGALITY: Legality = Legality {
     helpers: if MORE { HELPERS } else { &[] },
     long_double: Type::F64,
     hard_float: is_hard_float,
-    result_registers: [4, 8],
+    result_registers: [4, 16],
     custom: |cursor| match cursor.inst().opcode {
         LandingPad | Invoked => cursor.fail(Cause::Unsupported("a landing pad")),
         #[cfg(feature = "rare-operations")]

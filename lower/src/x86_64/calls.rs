@@ -65,8 +65,9 @@ fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
             return Err(Cause::Unsupported("with AVX, passing a vector of over 128 bits").refusal());
         }
         // The two halves of a 128-bit integer go together, in registers or on the stack.
-        let is_pair =
-            param.align_log2 == 4 && params.get(index + 1).is_some_and(|it| it.passing.contains(Passing::JOINED));
+        let is_pair = bank == 0
+            && param.align_log2 == 4
+            && params.get(index + 1).is_some_and(|it| it.passing.contains(Passing::JOINED));
         on_stack = on_stack && param.passing.contains(Passing::JOINED) || is_pair && next + 2 > banks[bank].len();
         places.push(match banks[bank].get(next) {
             _ if param.passing.contains(Passing::NEST) => Place::Reg(R10),

@@ -4,6 +4,7 @@
 //! scalar that it receives. `SEEDS=FROM..TO` in the environment picks other signatures.
 
 use std::fmt::Write;
+use tablature_lower::driver::{self, Options};
 use tablature_tests::{Board, Dice, Scratch, Syntax, Unit, Variant, on_each_target, seeds};
 
 #[derive(Clone)]
@@ -179,3 +180,18 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+
+#[test]
+fn a_forced_tail_call_that_needs_more_stack_than_it_was_given_is_refused() {
+    let values = ["%x"; 12].join(", ");
+    let function =
+        |params: &str| format!("tir 1\ndeclare @g\nfunction @f({params}) {{\ncall musttail @g({values})\nreturn\n}}\n");
+    let roomy: String = (1..12).map(|at| format!(", %y{at}: i64")).collect();
+    for board in ["x86_64", "aarch64", "thumb"].map(|target| Board::of(target).next().unwrap()) {
+        let mut options = Options::default();
+        options.choice.triple = Some(board.triple.into());
+        driver::compile(function(&format!("%x: i64{roomy}")).as_bytes(), &options).unwrap();
+        let error = driver::compile(function("%x: i64").as_bytes(), &options).unwrap_err().to_string();
+        assert!(error.contains("this `musttail` call is not supported"), "{}: {error}", board.name);
+    }
+}
