@@ -151,8 +151,9 @@ impl Object {
                     *digit = b'0' + (priority / unit % 10) as u8;
                 }
                 let suffix: &[u8] = if priority == u16::MAX { &[] } else { &suffix };
-                // The entry of a function that a linker may drop goes with it.
-                let group = self.place(function).and_then(|place| self[place.section].group);
+                // A linker that drops a local function leaves no other copy, so its entry must go with it.
+                let is_local = |_: &Place| matches!(module[function].linkage, Linkage::Internal | Linkage::Private);
+                let group = self.place(function).filter(is_local).and_then(|place| self[place.section].group);
                 let id = self.section(&[name, suffix], SectionKind::DATA.typed(ty), group)?;
                 let kind = self.data_relocation(Formula::Absolute, size)?;
                 self[id].align(size.ilog2() as u8, 0)?;

@@ -123,6 +123,20 @@ fn unwinding_rules_hold_throughout_an_epilogue() {
 }
 
 #[test]
+#[ignore = "needs gcc"]
+fn only_a_local_constructor_is_dropped_with_its_group() {
+    let (board, scratch) = (Board::of("x86_64").next().unwrap(), Scratch::default());
+    let text = "$shared = comdat any
+        @count = weak global i32 -21, comdat($shared)
+        @llvm.global_ctors = appending global [2 x { i32, ptr, ptr }]
+            [{ i32, ptr, ptr } { i32 65535, ptr @local, ptr @count }, { i32, ptr, ptr } { i32 65535, ptr @shared, ptr null }]
+        define internal void @local() comdat($shared) { atomicrmw add ptr @count, i32 1 monotonic  ret void }
+        define linkonce_odr void @shared() comdat { atomicrmw add ptr @count, i32 10 monotonic  ret void }";
+    let copies = ["one.o", "other.o"].map(|name| scratch.write(name, object(board, text, Split::empty())));
+    run(board, &scratch, &[&copies, &[scratch.write("main.c", "extern int count; int main(void) { return count; }")]]);
+}
+
+#[test]
 #[ignore = "needs gcc and lld-22"]
 fn more_sections_than_a_header_can_count() {
     let (board, scratch) = (Board::of("x86_64").next().unwrap(), Scratch::default());
