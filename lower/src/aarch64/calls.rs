@@ -1,10 +1,11 @@
 //! The procedure call standard, AAPCS64.
 
 use super::emit::SCRATCH;
+use crate::abi::common::{argument_bytes, fill_list, wants_frame_pointer};
 use crate::backend::{Call, Place, Placement, Registers, Side, Target};
 use crate::body::{Body, INCOMING, MachineInst};
-use crate::error::{Cause, Result};
-use crate::ir::{Buffer, Inst, Mem, Opcode, Param, Passing, Signature, Type, TypeSet, Value};
+use crate::error::Result;
+use crate::ir::{Buffer, Opcode, Param, Passing, Signature, Type, TypeSet, Value};
 use crate::isa::aarch64::*;
 use crate::select::Selector;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -21,7 +22,7 @@ const CLOBBERED: RegSet = (GPR | VEC) as RegSet & !SAVED;
 
 pub(super) fn registers(target: &Target, body: &Body) -> Registers {
     let platform = Features::from_bits_retain(target.features).contains(Features::RESERVE_X18);
-    let fixed = 1 << SCRATCH | u64::from(platform) << X18.0 | u64::from(super::frame::has_pointer(body)) << X29.0;
+    let fixed = 1 << SCRATCH | u64::from(platform) << X18.0 | u64::from(wants_frame_pointer(body)) << X29.0;
     Registers {
         banks: [span(X0, X29) & !fixed, VEC as RegSet],
         saved: SAVED,
@@ -66,8 +67,7 @@ pub(super) fn assign(params: &[Param], side: Side, mut each: impl FnMut(Place) -
         }
         stack = stack.next_multiple_of(8);
     }
-    used.stack =
-        u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(&Cause::Limit("arguments take at most 512 MiB"))?;
+    used.stack = argument_bytes(stack)?;
     Ok(used)
 }
 
@@ -115,18 +115,10 @@ pub(super) fn start_arguments(s: &mut Selector<'_>, list: Value) -> Result<()> {
     let placement = s.own_placement()?;
     let [integers, floats] = saved_arguments(&placement);
     let fields = [
-        s.stack_address(INCOMING, placement.stack)?,
-        s.stack_address(INCOMING, 0)?,
-        s.stack_address(INCOMING, integers.next_multiple_of(16).wrapping_neg())?,
-        s.int(Type::I64, i64::from(floats.wrapping_neg()) << 32 | i64::from(integers.wrapping_neg()))?,
+        (0, s.stack_address(INCOMING, placement.stack)?),
+        (8, s.stack_address(INCOMING, 0)?),
+        (16, s.stack_address(INCOMING, integers.next_multiple_of(16).wrapping_neg())?),
+        (24, s.int(Type::I64, i64::from(floats.wrapping_neg()) << 32 | i64::from(integers.wrapping_neg()))?),
     ];
-    for (offset, value) in (0..).step_by(8).zip(fields) {
-        let offset = s.int(Type::I64, offset)?;
-        let pointer = s.insert(s.root, Inst::binary(Opcode::PtrAdd, Type::PTR, list, offset))?;
-        s.insert(
-            s.root,
-            Inst::binary(Opcode::Store, Type::VOID, value, pointer).with_small(Mem::aligned(8).to_field()),
-        )?;
-    }
-    Ok(())
+    fill_list(s, list, fields)
 }

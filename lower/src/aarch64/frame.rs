@@ -8,7 +8,8 @@ use super::address::Access;
 use super::calls::{self, ARGUMENTS, SAVED};
 use super::constants::add;
 use super::emit::{SCRATCH, put};
-use crate::body::{Bits, Body};
+use crate::abi::common::wants_frame_pointer;
+use crate::body::Bits;
 use crate::code::Unwind;
 use crate::emit::{Emitter, Frame};
 use crate::error::Result;
@@ -23,12 +24,6 @@ const RECORD: RegSet = 1 << X29.0 | 1 << X30.0;
 const PAGE: i32 = 4096;
 /// The most bytes above the stack pointer that a call may leave untouched, as GCC and LLVM have it.
 const UNTOUCHED: i32 = 1024;
-
-pub(super) fn has_pointer(body: &Body) -> bool {
-    body.needs_frame_pointer
-        || body.attributes.contains(Attributes::FRAME_POINTER)
-        || body.has_calls && body.attributes.contains(Attributes::FRAME_POINTER_IF_CALLS)
-}
 
 /// One register or two, and their offset from the lowest.
 type Save = (Reg, Option<Reg>, i32);
@@ -83,7 +78,7 @@ fn pushed(frame: &Frame) -> i32 {
 pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     let (body, signature) = (e.body, e.func.signature(e.func.sig));
     let is_naked = body.attributes.contains(Attributes::NAKED);
-    let has_pointer = has_pointer(body) && !is_naked;
+    let has_pointer = wants_frame_pointer(body) && !is_naked;
     let mut saved = body.used & SAVED | u64::from(body.has_calls) << X30.0 | if has_pointer { RECORD } else { 0 };
     let mut spare = [0; 2];
     if is_naked {

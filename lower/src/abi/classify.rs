@@ -10,7 +10,6 @@ pub type Classify = fn(&Layout, &mut Position) -> Pass;
 impl CAbi {
     /// For a target: the integer type as wide as a pointer, the greatest alignment that a scalar or vector has of
     /// itself, the scalars of over 64 bits that its C has, and how each value is passed.
-    #[doc(hidden)]
     pub const fn new(pointer: Type, most_align: u32, wide: TypeSet, classify: Classify) -> CAbi {
         CAbi { pointer, most_align, wide, classify }
     }

@@ -24,6 +24,8 @@
 //! ```
 
 pub(crate) mod classify;
+#[cfg(any(feature = "x86-64", feature = "aarch64"))]
+pub(crate) mod common;
 
 use crate::ir::{
     Align, Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, TypeSet, Value,

@@ -48,8 +48,8 @@ impl Cursor<'_> {
         }
         let (part, count) = self.shape(ty);
         let (part, each) = self.shape(self.softened(part, hard_float));
-        let is_carried =
-            hard_float && ty.lane().is_float() && ty.lane_bits() <= 64 && part.is_int() && part.bits() <= 32;
+        let is_candidate = super::FLOATS && hard_float && ty.lane().is_float() && ty.lane_bits() <= 64;
+        let is_carried = is_candidate && part.is_int() && part.bits() <= 32;
         (if is_carried { Type::F32 } else { part }, count * each)
     }
 

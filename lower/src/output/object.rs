@@ -367,13 +367,6 @@ impl Object {
         }
     }
 
-    /// Changes the size of a symbol that has a place.
-    pub fn set_size(&mut self, symbol: Symbol, size: u64) {
-        if let Some(Some(place)) = self.places.get_mut(symbol.index()) {
-            place.size = size;
-        }
-    }
-
     /// Its sections.
     pub fn section_ids(&self) -> impl Iterator<Item = SectionId> + use<> {
         (0..self.sections.count()).map(SectionId)

@@ -84,7 +84,7 @@ pub fn describe(object: &mut Object, place: Place, function: &Function, code: &C
     object[index].link = Some(place.section);
     object[index].refer(PREL31, 4, To::Section(place.section), place.offset as i64)?;
     if !is_described(function.attributes()) {
-        return Ok(object[index].bytes.extend(&CANNOT_UNWIND.to_le_bytes())?);
+        return object[index].append(&CANNOT_UNWIND.to_le_bytes());
     }
 
     let steps = steps(code).ok_or(Fault::Unsupported("unwinding through this frame"))?;
@@ -105,7 +105,7 @@ pub fn describe(object: &mut Object, place: Place, function: &Function, code: &C
     let mut bytes = header.iter().chain(&steps).copied();
     for _ in 0..=if is_long { more_words } else { 0 } {
         let word = [(); 4].map(|()| bytes.next().unwrap_or(FINISH));
-        object[table].bytes.extend(&u32::from_be_bytes(word).to_le_bytes())?;
+        object[table].append(&u32::from_be_bytes(word).to_le_bytes())?;
     }
     // A long entry goes on with a list of handlers, which is empty.
     object[table].grow(4 * u64::from(is_long), 0).map(drop)

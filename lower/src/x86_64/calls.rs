@@ -1,6 +1,7 @@
 //! The System V calling convention.
 
 use super::hooks::address;
+use crate::abi::common::{argument_bytes, fill_list};
 use crate::backend::{Call, Place, Placement, Registers, Side, Target};
 use crate::body::{Body, INCOMING, MachineInst};
 use crate::error::{Cause, Result};
@@ -85,8 +86,7 @@ fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
             }
         })?;
     }
-    used.stack =
-        u32::try_from(stack).ok().filter(|&it| it < 1 << 29).ok_or(&Cause::Limit("arguments take at most 512 MiB"))?;
+    used.stack = argument_bytes(stack)?;
     Ok(used)
 }
 
@@ -131,23 +131,18 @@ fn forward_arguments(s: &mut Selector<'_>, Placement { registers: [integers, flo
 pub(super) fn start_arguments(s: &mut Selector<'_>, list: Value) -> Result<()> {
     let Placement { stack, registers: [integers, floats] } = s.own_placement()?;
     let (area, entry) = (s.add_slot(176, 16)?, s.func.first(crate::ir::Block(0)).unwrap_or(s.root));
-    let store = |s: &mut Selector<'_>, before: Value, value: Value, pointer: Value| {
-        s.insert(before, Inst::binary(Opcode::Store, Type::VOID, value, pointer).with_small(Mem::aligned(4).to_field()))
-    };
     let uses_floats = !s.body.attributes.contains(crate::ir::Attributes::NO_IMPLICIT_FLOAT);
     let integer_saves = (0..).zip(INTEGER_ARGUMENTS).skip(integers.into()).map(|(at, reg)| (8 * at, reg, Type::I64));
     let float_saves = (0..).zip(FLOAT_ARGUMENTS).skip(floats.into()).map(|(at, reg)| (48 + 16 * at, reg, Type::F128));
     for (offset, reg, ty) in integer_saves.chain(float_saves.filter(|_| uses_floats)) {
         let (value, pointer) = (s.entry_register(reg, ty)?, s.stack_address(area, offset)?);
-        store(s, entry, value, pointer)?;
+        s.insert(
+            entry,
+            Inst::binary(Opcode::Store, Type::VOID, value, pointer).with_small(Mem::aligned(4).to_field()),
+        )?;
     }
     let offsets = [s.int(Type::I32, 8 * integers as i64)?, s.int(Type::I32, 48 + 16 * floats as i64)?];
     let fields =
         [(0, offsets[0]), (4, offsets[1]), (8, s.stack_address(INCOMING, stack)?), (16, s.stack_address(area, 0)?)];
-    for (offset, value) in fields {
-        let offset = s.int(Type::I64, offset)?;
-        let pointer = s.insert(s.root, Inst::binary(Opcode::PtrAdd, Type::PTR, list, offset))?;
-        store(s, s.root, value, pointer)?;
-    }
-    Ok(())
+    fill_list(s, list, fields)
 }

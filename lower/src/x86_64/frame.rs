@@ -6,6 +6,7 @@
 use super::calls::SAVED;
 use super::emit::{NO_REGISTER, copy, in_memory, put, put_known};
 use super::hooks::cc;
+use crate::abi::common::wants_frame_pointer;
 use crate::body::{Bits, Body, MachineInst};
 use crate::code::Unwind;
 use crate::emit::{Emitter, Frame};
@@ -19,8 +20,7 @@ const PAGE: u32 = 4096;
 const RED_ZONE: u32 = 128;
 
 pub(super) fn has_pointer(body: &Body) -> bool {
-    let asked = if body.has_calls { Attributes::FRAME_POINTER_IF_CALLS } else { Attributes::empty() };
-    body.needs_frame_pointer || body.attributes.intersects(asked | Attributes::FRAME_POINTER) || realigns(body)
+    wants_frame_pointer(body) || realigns(body)
 }
 
 /// Whether `rsp` must be rounded down, since its alignment on entry is not known.
