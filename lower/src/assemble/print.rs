@@ -176,6 +176,8 @@ impl Listing<'_> {
         rest.extend(flags.contains(SectionFlags::MERGE).then(|| format!(", {}", section.entry_size)));
         rest.extend(section.link.map(|link| format!(", {}", self.label(link, 0))));
         rest.extend(section.group.map(|group| format!(", {}, comdat", word(&self.object[group].name))));
+        // Other assemblers start with a `.text` whose flags cannot change.
+        rest.extend((flags.contains(SectionFlags::PURE_CODE) && *section.name == *b".text").then_some(", unique, 0"));
         line!(self, "\n\t.section {}, \"{letters}\", %{rest}", word(&section.name));
         line!(self, "\t.p2align {}\n{}:", section.align_log2, self.label(id, 0));
     }

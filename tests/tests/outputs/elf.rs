@@ -1,8 +1,9 @@
 //! Objects link with GNU ld and lld, and run.
 
-use crate::{emit_llvm, object};
+use crate::{compile, emit_llvm, object, options};
 use std::path::PathBuf;
 use std::process::Command;
+use tablature_lower::driver;
 use tablature_lower::output::Split;
 use tablature_tests::{Board, Scratch, on_each_target, run_tool};
 
@@ -100,10 +101,17 @@ fn a_linker_puts_no_data_in_the_veneers_of_execute_only_code() {
         define void @_start() #0 { call void @far() ret void }
         attributes #0 = { nounwind "target-features"="+execute-only" }"#;
     let (own, program) = (scratch.write("own.o", object(board, text, Split::empty())), scratch.path("program"));
-    run_tool(Command::new("arm-none-eabi-ld").args(["--section-start=.far=0x20000000", "-o"]).args([&program, &own]))
-        .unwrap();
-    let listing = run_tool(Command::new("llvm-objdump-22").arg("-d").arg(program)).unwrap();
-    assert!(has(&listing, "veneer") && !has(&listing, ".word"), "{}", String::from_utf8_lossy(&listing));
+    let (assembly, theirs) = (compile(board, text, Split::empty()).into_assembly().unwrap(), scratch.path("theirs.o"));
+    let again = driver::assemble(assembly.as_bytes(), &options(board)).unwrap().into_elf().unwrap().to_vec();
+    let mut assembler = Command::new("llvm-mc-22");
+    assembler.args(["-filetype=obj", "-triple", board.triple, "-o"]);
+    run_tool(assembler.arg(&theirs).arg(scratch.write("own.s", assembly))).unwrap();
+    for input in [own, theirs, scratch.write("again.o", again)] {
+        let mut linker = Command::new("arm-none-eabi-ld");
+        run_tool(linker.args(["--section-start=.far=0x20000000", "-o"]).args([&program, &input])).unwrap();
+        let listing = run_tool(Command::new("llvm-objdump-22").arg("-d").arg(&program)).unwrap();
+        assert!(has(&listing, "veneer") && !has(&listing, ".word"), "{}", String::from_utf8_lossy(&listing));
+    }
 }
 
 /// A signal may come at any instruction, and its frame overwrites all below the stack pointer.

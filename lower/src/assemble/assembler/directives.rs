@@ -200,6 +200,7 @@ impl Unit {
         let number = self.section_named((name, group), kind);
         self.sections.previous = core::mem::replace(&mut self.sections.current, number);
         let section = self.section();
+        section.kind.flags |= kind.flags & SectionFlags::PURE_CODE;
         section.entry_size = section.entry_size.max(entry_size);
         if link.is_some_and(|link| *section.link.get_or_insert(link) != link) {
             return Err("a section is linked to only one other: give this one a name of its own".into());
