@@ -34,7 +34,7 @@ impl Cursor<'_> {
             match inst.opcode {
                 Splat => return self.resolve(inst.arg(0)),
                 BuildVector if let Some(&lane) = self.f.list(&inst).get(index as usize) => return self.resolve(lane),
-                InsertElement if let Some(at) = self.f.as_const(inst.arg(2)) => match at == index.into() {
+                InsertElement if let Some(at) = self.lane_number(inst.arg(2)) => match at == index.into() {
                     true => return self.resolve(inst.arg(1)),
                     false => holder = self.resolve(inst.arg(0)),
                 },
@@ -179,11 +179,15 @@ impl Cursor<'_> {
         self.finish(value);
     }
 
+    /// The number that an index of a lane is, if it is a constant. It is unsigned, however narrow.
+    pub(super) fn lane_number(&self, index: Value) -> Option<u64> {
+        self.const_bits(index, 0, self.ty(index).bits().min(64))
+    }
+
     /// The index of the `extractelement` or `insertelement`, if it is a constant; the last lane for one past that.
     pub(super) fn known_lane(&self) -> Option<u32> {
-        let index = self.inst.arg(self.inst.opcode.values() - 1);
-        let index = self.const_bits(index, 0, self.ty(index).bits().min(32))?;
-        Some((index as u32).min(self.controlling.lanes() - 1))
+        let index = self.lane_number(self.inst.arg(self.inst.opcode.values() - 1))?;
+        Some(index.min((self.controlling.lanes() - 1).into()) as u32)
     }
 
     /// An `extractelement` or `insertelement` whose vector or index fits no register.

@@ -144,15 +144,15 @@ impl Cursor<'_> {
 
     fn as_splat(&self) -> Option<Inst> {
         let insert = self.f[self.inst.arg(0)];
-        let lane = (insert.opcode == InsertElement).then(|| self.f.as_const(insert.arg(2)))??;
-        let is_splat = (0..self.inst.ty.lanes()).all(|at| self.picked(at).is_none_or(|pick| i64::from(pick) == lane));
+        let lane = (insert.opcode == InsertElement).then(|| self.lane_number(insert.arg(2)))??;
+        let is_splat = (0..self.inst.ty.lanes()).all(|at| self.picked(at).is_none_or(|pick| u64::from(pick) == lane));
         (is_splat && lane < insert.ty.lanes().into()).then_some(Inst::unary(Splat, self.inst.ty, insert.arg(1)))
     }
 
     fn as_shuffle(&mut self) -> Option<Inst> {
         let (ty, mut sources) = (self.inst.ty, ArrayVec::<Value, 2>::new());
         let lane_at = |c: &Self, index: Value, vector: Value| {
-            let lane = c.const_bits(index, 0, c.ty(index).bits().min(64))?;
+            let lane = c.lane_number(index)?;
             (lane < c.ty(vector).lanes().into()).then_some(lane as u16)
         };
         let (mut picks, mut link, mut length) = ([None; Type::MAX_LANES as usize], self.at, 0);
