@@ -41,8 +41,8 @@ impl Parser<'_> {
 
     /// Takes a value that goes into a phi or a vector as it is. Even there, a mask's lanes must be truth values.
     pub(super) fn moved_operand(&mut self, ty: Ty) -> Result<Value> {
-        let is_mask = |ty: Type| ty.is_vector() && ty.lane() == Type::I1;
-        if !ty.simple().is_some_and(is_mask) && self.src.eat("undef") { self.unspecified(ty) } else { self.operand(ty) }
+        let is_mask = ty.simple().is_some_and(|ty| ty.lane() == Type::I1);
+        if !is_mask && self.src.eat("undef") { self.unspecified(ty) } else { self.operand(ty) }
     }
 
     /// Takes a type and a value.
@@ -137,8 +137,12 @@ impl Parser<'_> {
         Ok(self.f.symbol_addr(symbol, 0)?)
     }
 
+    /// Any value. An `i1` is false, since it may be frozen and go on to code that wants 0 or 1.
     pub(super) fn unspecified(&mut self, ty: Ty) -> Result<Value> {
-        self.each_member(ty, |parser, _, ty| Ok(parser.f.constant(Inst::new(Opcode::ImplicitDef, ty, [0; 3]))?))
+        self.each_member(ty, |parser, _, ty| {
+            let opcode = if ty == Type::I1 { Opcode::Const } else { Opcode::ImplicitDef };
+            Ok(parser.f.constant(Inst::new(opcode, ty, [0; 3]))?)
+        })
     }
 
     /// The constant whose store writes `bytes`.

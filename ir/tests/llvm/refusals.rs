@@ -36,7 +36,10 @@ fn faults_in_a_body() {
         ("call void ¦@missing()\n  ret void", "`@missing` is not defined"),
         ("call void ¦@llvm.made.up()\n  ret void", "the intrinsic `@llvm.made.up` is not supported"),
         ("¦%2 = call i32 @llvm.ctlz.i32(i32 %0)\n  ret void", "llvm.ctlz: the count of arguments is 1, must be 2"),
-        ("¦%2 = call i32 @llvm.ctlz.i32(i32 %0, i1 poison)\n  ret void", "llvm.ctlz: argument 2 is not a constant"),
+        (
+            "¦%2 = call i32 @llvm.ctlz.i32(i32 %0, i1 icmp eq (i8 0, i8 0))\n  ret void",
+            "llvm.ctlz: argument 2 is not a constant",
+        ),
         ("¦%2 = call i32 @llvm.sin.i32(i32 %0)\n  ret void", "llvm.sin: argument 1 is `i32`, must be"),
         ("call ¦swiftcc void @f(i32 0)\n  ret void", "calling convention"),
         ("call void @f(i32 ¦inreg 0)\n  ret void", "the attribute `inreg` is not supported"),

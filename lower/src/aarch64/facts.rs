@@ -16,7 +16,7 @@ fn used_bits(s: &Selector<'_>, value: Value, depth: u32) -> u32 {
     let width = s.bits(value);
     let of = |value: Value| if depth == 0 { 64 } else { used_bits(s, value, depth - 1) };
     match inst.opcode {
-        Load | ZExtLoad | IndexedLoad | IndexedZExtLoad => width,
+        Load | ZExtLoad | IndexedLoad | IndexedZExtLoad => width.max(8),
         ICmp | FCmp => 1,
         ZExt => s.bits(inst.arg(0)),
         Const | Trunc if width == 1 => 1,

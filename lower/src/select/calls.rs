@@ -94,14 +94,10 @@ impl Selector<'_> {
         }
         for index in done..count {
             let (param, argument) = (self.func.signature(sig).params[index], self.func.list(inst)[index]);
+            let argument = self.extended(call, argument, param)?;
             if self.func[argument].opcode == Opcode::ImplicitDef {
                 continue;
             }
-            // The callee reads a whole word from the stack, and an `i1` must be 0 or 1 in it.
-            let is_bare_bit = param.ty == Type::I1 && !param.passing.intersects(EXTENDS);
-            let is_stacked = matches!(self.scratch.places[index], Place::Stack(_));
-            let passing = if is_bare_bit && is_stacked { Passing::ZERO_EXT } else { Passing::empty() };
-            let argument = self.extended(call, argument, param.with(passing))?;
             match self.scratch.places[index] {
                 Place::Reg(reg) => self.fixed_use(argument, reg)?,
                 // The legaliser has made the copy, in a slot of its own.
@@ -197,8 +193,8 @@ impl Selector<'_> {
         self.place(sig, Side::Results)?;
         for index in 0..self.func.list(inst).len() {
             let (value, param) = (self.func.list(inst)[index], self.func.signature(sig).results[index]);
+            let value = self.extended(ret, value, param)?;
             if self.func[value].opcode != Opcode::ImplicitDef {
-                let value = self.extended(ret, value, param)?;
                 self.fixed_use(value, self.result_register(index)?)?;
             }
         }

@@ -3,7 +3,7 @@
 use super::Selector;
 use super::matcher::Goal;
 use crate::body::LOCAL;
-use crate::ir::{CallKind, Flags, Inst, IntCond, Opcode, Passing, Sig, Type, Value};
+use crate::ir::{CallKind, Flags, Inst, IntCond, Opcode, Passing, Sig, Traits, Type, Value};
 use tablature_isa_macros::rules::{MOST_VARIABLES, Sort};
 
 /// A rule's variables, with room for four from any of them.
@@ -186,7 +186,7 @@ __hooks! { @after &[]; pub static SHARED;
     Disjoint(s, value: Value) -> () { s.func[value].flags.contains(Flags::DISJOINT).then_some(()) }
     /// An instruction with the `nneg` flag.
     NotNegative(s, value: Value) -> () { s.func[value].flags.contains(Flags::NNEG).then_some(()) }
-    /// An integer narrower than 32 bits whose register has zeros above it, up to 32 bits.
+    /// An integer narrower than 32 bits whose register has zeros above it, as [`Selector::is_extended`] says.
     Zeroed(s, value: Value) -> () { s.is_extended(value, Passing::ZERO_EXT, 2).then_some(()) }
     /// An integer narrower than 32 bits whose register has its sign above it, up to 32 bits.
     Signed(s, value: Value) -> () { s.is_extended(value, Passing::SIGN_EXT, 0).then_some(()) }
@@ -295,6 +295,8 @@ impl Selector<'_> {
     }
 
     /// Whether a narrow integer's register is known to hold it widened to 32 bits. Follows `depth` levels of operands.
+    ///
+    /// An `i1` is widened as far as the target's rules for comparisons, carries and `trunc` write their 0 or 1.
     pub fn is_extended(&self, value: Value, how: Passing, depth: u32) -> bool {
         let (func, inst) = (&*self.func, &self.func[value]);
         let zeros = how == Passing::ZERO_EXT;
@@ -309,8 +311,16 @@ impl Selector<'_> {
                 func.signature(Sig(inst.words[2])).results.first().is_some_and(|it| it.passing.contains(how))
             }
             _ if !zeros => false,
-            Opcode::Load | Opcode::Const | Opcode::ZExt => true,
+            Opcode::Const | Opcode::ZExt => true,
             Opcode::Phi => func.list(inst).len() <= 4 && func.list(inst).iter().all(|&it| operand(it)),
+            opcode if inst.ty != Type::I1 => opcode == Opcode::Load,
+            // An `i1` from memory, from other code or from `undef` is right only in bit 0.
+            Opcode::ICmp | Opcode::FCmp | Opcode::Trunc => true,
+            Opcode::Result => !func[inst.arg(0)].opcode.traits().contains(Traits::OPEN),
+            Opcode::And | Opcode::Or | Opcode::Xor | Opcode::Select => {
+                let first = usize::from(inst.opcode == Opcode::Select);
+                operand(inst.arg(first)) && operand(inst.arg(first + 1))
+            }
             _ => false,
         }
     }

@@ -4,8 +4,8 @@
 //! folding needs no bookkeeping: a producer that all its users fold is never asked for, and dead code vanishes.
 //! Constants, stack addresses and symbols get no instruction here; the allocator makes them where they are needed.
 //!
-//! In a register, the bits above a narrow integer's are unspecified, and an `i1` is 0 or 1 in at least the low byte.
-//! But a narrow load, and a narrow constant, fill 32 bits with zeros.
+//! In a register, the bits above a narrow integer's are unspecified, an `i1`'s too. But a narrow load, and a narrow
+//! constant, fill 32 bits with zeros.
 
 mod build;
 mod calls;
@@ -303,10 +303,6 @@ impl Selector<'_> {
             Opcode::Unreachable => return Ok(()),
             Opcode::FakeKill if RARE => return self.fake_kill(&inst),
             Opcode::BundleLock | Opcode::BundleUnlock if RARE => return self.bundle(&inst),
-            Opcode::Freeze if self.func[inst.arg(0)].opcode == Opcode::ImplicitDef => {
-                let zero = self.zero(inst.ty)?;
-                return self.same(value, zero);
-            }
             Opcode::Copy | Opcode::IntToPtr | Opcode::PtrToInt | Opcode::AddrSpaceCast | Opcode::Freeze => {
                 return self.same(value, inst.arg(0));
             }
@@ -326,14 +322,13 @@ impl Selector<'_> {
         }
     }
 
-    fn zero(&mut self, ty: Type) -> Result<Value> {
-        let inst = match ty.bytes(self.target.backend.word) as usize {
+    fn zero(&mut self, ty: Type) -> Result<Inst> {
+        Ok(match ty.bytes(self.target.backend.word) as usize {
             bytes if WIDE_TYPES && (ty.is_vector() || bytes > 8) => {
                 Inst::new(Opcode::WideConst, ty, [self.func.add_bytes(&[0; 16][..bytes.min(16)])?.0, 0, 0])
             }
             _ => Inst::new(if FLOATS && ty.is_float() { Opcode::FConst } else { Opcode::Const }, ty, [0; 3]),
-        };
-        self.constant(inst)
+        })
     }
 
     /// Puts the instructions in forward order, and points each alias at the value that it names in the end.
@@ -344,12 +339,13 @@ impl Selector<'_> {
         } else if LARGE && self.func.value_count() > MOST_VALUES / 2 {
             return Err(Cause::Limit("a function has at most 8 million values").refusal());
         }
-        let Body { insts, blocks, virtuals, .. } = &mut *self.body;
+        let Body { insts, blocks, .. } = &mut *self.body;
         insts.reverse();
         for block in blocks.iter_mut() {
             block.insts = Run(insts.count() - block.insts.1, insts.count() - block.insts.0);
         }
-        for &alias in self.scratch.aliases.iter().rev() {
+        for index in (0..self.scratch.aliases.len()).rev() {
+            let (alias, virtuals) = (self.scratch.aliases[index], &mut self.body.virtuals);
             let mut named = virtuals[alias as usize].link.get();
             if virtuals[named as usize].is(Facts::ALIAS) {
                 named = virtuals[named as usize].link.get();
@@ -364,6 +360,12 @@ impl Selector<'_> {
                 it.ty = it.ty.max(ty);
             } else {
                 it.widen(ty, self.target.backend.word);
+            }
+            // All uses of a `freeze` must agree, so what it names may not be made anew from whatever a register holds.
+            if self.func[Value(named)].opcode == Opcode::ImplicitDef && self.func[Value(alias)].opcode == Opcode::Freeze
+            {
+                let zero = self.zero(own)?;
+                self.func.replace(Value(named), zero);
             }
         }
         Ok(())

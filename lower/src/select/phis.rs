@@ -75,7 +75,7 @@ impl Selector<'_> {
             let phi = Value(self.body.phis[at].value);
             if self.is_needed(phi) {
                 let source = match self.body.arguments[self.body.edges[entry as usize].arguments as usize + index] {
-                    NONE => self.zero(self.func[phi].ty)?,
+                    NONE => self.zero(self.func[phi].ty).and_then(|zero| self.constant(zero))?,
                     argument => Value(argument),
                 };
                 self.same(phi, source)?;

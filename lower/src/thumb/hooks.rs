@@ -195,11 +195,6 @@ crate::hooks! { pub(super) static HOOKS;
     }
     /// A narrow integer whose register has zeros above it.
     Clear(s, value: Value) -> () { is_clear(s, value, 2).then_some(()) }
-    /// An `i1` whose register is 0 or 1: any but one that other code passes with no promise.
-    Truth(s, value: Value) -> () {
-        let passed = matches!(s.func[value].opcode, Opcode::Param | Opcode::Call);
-        (!passed || s.is_extended(value, Passing::ZERO_EXT, 0)).then_some(())
-    }
     /// One side of a `Choose`: no register and a number if one move makes that, else the value's register.
     Source(s, value: Value) -> (register: Register, number: i64) {
         let number = s.func.as_const(value).map(|k| k & low_bits(s.bits(value)));
@@ -234,8 +229,14 @@ crate::hooks! { pub(super) static HOOKS;
         if s.func[bit].uses() == 1 && s.fresh_producer(bit).is_some_and(|producer| setters.contains(&producer)) {
             return Some(());
         }
-        let (bit, spare) = (s.read(bit), s.temporary(Type::I32));
+        let (is_truth, mut bit, spare) = (s.is_extended(bit, Passing::ZERO_EXT, 2), s.read(bit), s.temporary(Type::I32));
         let spare = Selector::slot(s.check(spare)?);
+        if !is_truth {
+            let masked = s.temporary(Type::I32);
+            let masked = Selector::slot(s.check(masked)?);
+            let pushed = s.push(MachineInst::new(rows::AndI.first, [masked, core::mem::replace(&mut bit, masked), 1]));
+            s.check(pushed)?;
+        }
         let row = if is_borrow == 0 { rows::SubsI.first } else { rows::RsbsI.first };
         let pushed = s.push(MachineInst::new(row, [spare, bit, 1 - is_borrow as u32]));
         s.check(pushed)

@@ -1,8 +1,7 @@
 //! The rules for integers and scalar floats.
 //!
-//! They select 32-bit rows that keep the flags, and the emitter takes a 16-bit one where it can. An `i1` is 0 or 1 in
-//! its whole register. Since `lsls` and `adds` have 16-bit forms that `tst` and `cmn` lack, some tests use those and
-//! drop the result.
+//! They select 32-bit rows that keep the flags, and the emitter takes a 16-bit one where it can. Since `lsls` and
+//! `adds` have 16-bit forms that `tst` and `cmn` lack, some tests use those and drop the result.
 
 use super::condition::*;
 use super::hooks::NONE;
@@ -161,7 +160,7 @@ rules! { CASTS;
     trunc_bit:   Trunc(x): I1                          => AndI(out, x, 1);
     trunc:       Trunc(x): Int                         => Same(x);
     anyext:      AnyExt(x): Int                        => Same(x);
-    zext_truth:  ZExt(x @ Truth: I1): Int              => Same(x);
+    zext_truth:  ZExt(x @ Zeroed: I1): Int             => Same(x);
     zext_bit:    ZExt(x: I1): Int                      => AndI(out, x, 1);
     zext_clear:  ZExt(x @ Clear): Int                  => Same(x);
     zext_field:  ZExt(y @ Trunc(LShr(x, Amount(k)))): Int => Ubfx(out, x, k, field(x, k, width(y)));
@@ -306,7 +305,7 @@ rules! { COMPARES;
 
     not:         Xor(x @ Tested, Const({-1})): I1                => Holds(opposite(flags(x)));
     low_bit:     Trunc(x): I1                                    => LslsI(_, x, 31), Holds({NE});
-    truth:       x where Truth(x)                                => CmpI(x, 0), Holds({NE});
+    truth:       x where Zeroed(x)                               => CmpI(x, 0), Holds({NE});
     bit:         x                                               => LslsI(_, x, 31), Holds({NE});
 }
 
