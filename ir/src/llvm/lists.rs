@@ -4,7 +4,7 @@ use super::Parser;
 use super::error::Result;
 use super::items::Pending;
 use super::types::Ty;
-use crate::{Structor, Symbol, SymbolFlags};
+use crate::{Linkage, Structor, Symbol, SymbolFlags};
 
 /// An entry of `llvm.global_ctors` or `llvm.global_dtors`.
 pub(super) struct Listed {
@@ -72,10 +72,11 @@ impl Parser<'_> {
         let module = &mut self.module;
         if let Some(key) = key {
             let group = |symbol: Symbol| module[symbol].comdat.map(|group| module.text(group));
+            let is_local = matches!(module[structor.function].linkage, Linkage::Internal | Linkage::Private);
             if !module[key].flags.contains(SymbolFlags::DEFINED) {
                 return Ok(());
-            } else if group(key).is_some() && group(key) != group(structor.function) {
-                return self.src.fail_at(offset, "this function must be in the COMDAT of the global that it is for");
+            } else if group(key).is_some() && (group(key) != group(structor.function) || !is_local) {
+                return self.src.fail_at(offset, "this function must be local, and in the COMDAT of its global");
             }
         }
         Ok(if is_constructor { &mut module.constructors } else { &mut module.destructors }.push(structor)?)

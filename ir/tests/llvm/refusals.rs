@@ -93,7 +93,12 @@ fn faults_outside_bodies() {
         (
             "$a = comdat any @a = weak global i8 0, comdat declare void @f()
              @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } ¦{ i32 1, ptr @f, ptr @a }]",
-            "must be in the COMDAT",
+            "in the COMDAT of its global",
+        ),
+        (
+            "$a = comdat any @a = weak global i8 0, comdat define weak void @f() comdat($a) { ret void }
+             @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } ¦{ i32 1, ptr @f, ptr @a }]",
+            "must be local",
         ),
         ("@¦\"", "no end"),
         ("%t = type { %t }\n@a = global %t ¦zeroinitializer", "nest at most"),
