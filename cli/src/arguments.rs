@@ -143,6 +143,19 @@ pub fn command() -> Command {
         ])
 }
 
+/// What `compile` is to write. Ends the process, as any wrong use does, if an option would have no effect on that.
+pub fn emit(matches: &ArgMatches) -> Emit {
+    let emit = *matches.get_one::<Emit>("emit").expect("has a default");
+    let wrong = match emit {
+        _ if emit != Emit::Bin && matches.contains_id("base") => "--base and --symbol need --emit bin",
+        Emit::Ir | Emit::Dot if matches.get_flag("stats") || matches.get_flag("json") => {
+            "--stats and --json need machine code, which --emit ir and --emit dot do not make"
+        }
+        _ => return emit,
+    };
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format_args!("{wrong}\n")).exit()
+}
+
 /// The options of any command that reads a module.
 pub fn options(matches: &ArgMatches) -> Options {
     fn given<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Option<T> {

@@ -50,8 +50,8 @@ fn explain(matches: &ArgMatches) -> Result<(), Failure> {
 }
 
 fn compile(matches: &ArgMatches) -> Result<(), Failure> {
+    let emit = arguments::emit(matches);
     let (input, options) = open(matches)?;
-    let emit = *matches.get_one::<Emit>("emit").expect("has a default");
     let output = input.output_path(matches.get_one("output"), emit.extension())?;
     if let Some(&pass) = matches.get_one("print-after") {
         let text = driver::print_after(&input.text, &options, pass).map_err(input.blame())?;
