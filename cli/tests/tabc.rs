@@ -51,6 +51,14 @@ impl Folder {
 }
 
 #[test]
+fn an_option_that_would_have_no_effect_is_a_wrong_use() {
+    let folder = Folder::with(&[("a.ll", TWICE)]);
+    for options in ["--base 0", "--emit asm --base 0 --symbol a=1", "--emit ir --stats", "--emit dot --json"] {
+        assert_eq!(folder.run(&format!("compile a.ll {options}")).status.code(), Some(2), "{options}");
+    }
+}
+
+#[test]
 fn standard_input_and_output_give_the_same_object() {
     let folder = Folder::with(&[("a.ll", TWICE)]);
     folder.passes("compile a.ll");

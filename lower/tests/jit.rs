@@ -187,3 +187,16 @@ fn pages_that_are_freed_in_any_order_are_used_again() {
         assert_eq!(jit.memory_used(), used);
     }
 }
+
+#[test]
+#[cfg(feature = "assembler")]
+fn module_assembly_defines_functions_for_later_batches() {
+    let mut jit = Jit::new().unwrap();
+    let [same, outer] = ["same", "outer"].map(|name| jit.declare(name).unwrap());
+    let body = if cfg!(target_arch = "x86_64") { "mov %rdi, %rax; ret" } else { "ret" };
+    let text = jit.module_mut().add_text(format!(".globl same; same: {body}")).unwrap();
+    jit.module_mut().assembly = Some(text);
+    jit.publish().unwrap();
+    define(&mut jit, outer, Some(same), 1000).unwrap();
+    assert_eq!((call(&jit, same, 7), call(&jit, outer, 7)), (7, 1007));
+}

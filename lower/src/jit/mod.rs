@@ -246,8 +246,13 @@ impl Jit {
     pub fn publish(&mut self) -> Result<(), Error> {
         #[cfg_attr(not(feature = "assembler"), allow(unused_mut))]
         let (mut object, mut symbols, mut sites) = self.take_pending();
+        let has_assembly = self.module.assembly.is_some();
         #[cfg(feature = "assembler")]
         crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
+        if has_assembly {
+            let is_code = |symbol| matches!(self.module[symbol].kind, SymbolKind::Function | SymbolKind::Label { .. });
+            symbols = self.module.symbols().filter(|&it| is_code(it) && object.place(it).is_some()).collect();
+        }
         let is_data =
             |&symbol: &Symbol| matches!(self.module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
         self.awaited.extend((self.seen..self.module.symbols().len()).map(|at| Symbol(at as u32)).filter(is_data));

@@ -174,7 +174,10 @@ impl Image {
                     }
                 };
                 let find_cell = |_: &[u8], cell, _: &_| {
-                    self.cells.get(&(to, cell)).map(|&offset| offset as usize).ok_or(Fault::OutOfReach(kind))
+                    let serves =
+                        cell == Cell::Pointer || addend == self.object.machine.platform.format.call_addend.into();
+                    let found = self.cells.get(&(to, cell)).filter(|_| serves);
+                    found.map(|&offset| offset as usize).ok_or(Fault::OutOfReach(kind))
                 };
                 let address = address.ok_or(Error { fault: Fault::Undefined, symbol })?;
                 let patched = memory.patch((start + offset as usize, kind), (address, addend), find_cell);

@@ -217,19 +217,20 @@ impl Choice {
             own.is_ok_and(|(_, own)| own.name().split('-').next() == triple.name().split('-').next())
         });
         let follows_module = same_architecture && self.cpu.is_none();
-        let asked = text(cpu).filter(|cpu| follows_module && cpu != "generic");
+        let asked = text(cpu).filter(|cpu| same_architecture && cpu != "generic");
         let named = self.cpu.as_deref().or(asked.as_deref());
         let (cpu, list) = find_cpu(platform, triple, named.unwrap_or(triple.cpu))?;
 
-        let mut set = FeatureSet { platform, bits: 0 };
+        let (mut set, features) = (FeatureSet { platform, bits: 0 }, text(features).unwrap_or_default());
         set.apply(list, Unknown::Skip)?;
         if named.is_none() {
             set.apply(triple.default_features, Unknown::Skip)?;
         }
-        for entry in entries(&text(features).unwrap_or_default()) {
-            if follows_module || has(platform.features.policies, entry.trim_start_matches(['+', '-'])) {
-                set.apply(entry, Unknown::Skip)?;
-            }
+        if follows_module {
+            set.apply(&features, Unknown::Skip)?;
+        } else {
+            let own_cpu = asked.and_then(|cpu| find_cpu(platform, triple, &cpu).ok());
+            set.take_policies(entries(own_cpu.map_or("", |(_, list)| list)).chain(entries(&features)));
         }
         set.apply(self.features.as_deref().unwrap_or_default(), Unknown::Refuse)?;
         set.apply(triple.features, Unknown::Skip)?;
@@ -366,6 +367,14 @@ impl FeatureSet {
             }
         }
         Ok(())
+    }
+
+    /// Makes its policies those that these entries give, whatever else they ask for.
+    fn take_policies<'a>(&mut self, entries: impl Iterator<Item = &'a str>) {
+        let (FeatureNames { names, policies, .. }, mut own) = (self.platform.features, FeatureSet { bits: 0, ..*self });
+        entries.for_each(|entry| _ = own.apply(entry, Unknown::Skip));
+        let mask = names.iter().enumerate().fold(0, |mask, (bit, name)| mask | u32::from(has(policies, name)) << bit);
+        self.bits = self.bits & !mask | own.bits & mask;
     }
 
     /// Adds a feature with those that it implies, or removes it with those that imply it. Says whether it has a bit.

@@ -119,7 +119,7 @@ pub struct FeatureNames {
     pub synonyms: &'static [(&'static str, &'static str)],
     /// Entries, with their signs, that ask for what is not supported.
     pub refused: &'static str,
-    /// The names that state a wish and not what the CPU has, and so hold even if the user names another CPU.
+    /// The names that state a wish or a convention of the module, and so stay as it has them if the user names a CPU.
     pub policies: &'static str,
     #[doc(hidden)]
     pub _base: Base,
@@ -145,6 +145,8 @@ pub struct Format {
     pub operators: &'static [&'static str],
     /// What is set in the address of a function or label.
     pub code_bit: u8,
+    /// The addend of a call that goes to its symbol's first byte. No other can go by way of a stub.
+    pub call_addend: i8,
     /// The symbols that mark where instructions and data start within code.
     pub mapping_symbols: Option<[&'static str; 2]>,
     /// The byte between functions.
@@ -164,6 +166,7 @@ impl Format {
             fixups,
             operators,
             code_bit: 0,
+            call_addend: 0,
             mapping_symbols: None,
             padding: 0,
             finish: None,

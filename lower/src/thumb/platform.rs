@@ -34,8 +34,18 @@ const TRIPLES: &[Triple] = &[
     SOFT,
     Triple { names: "thumbv7em-none-eabi armv7em-none-eabi", cpu: "cortex-m4", default_features: "-vfp4d16sp", ..SOFT },
     Triple { names: "thumbv7em-none-eabihf armv7em-none-eabihf", cpu: "cortex-m4", ..HARD },
-    Triple { names: "thumbv8m.main-none-eabi", cpu: "cortex-m33", default_features: "-dsp,-vfp4d16sp", ..SOFT },
-    Triple { names: "thumbv8m.main-none-eabihf", cpu: "cortex-m33", default_features: "-dsp", ..HARD },
+    Triple {
+        names: "thumbv8m.main-none-eabi thumbv8.1m.main-none-eabi",
+        cpu: "cortex-m33",
+        default_features: "-dsp,-vfp4d16sp",
+        ..SOFT
+    },
+    Triple {
+        names: "thumbv8m.main-none-eabihf thumbv8.1m.main-none-eabihf",
+        cpu: "cortex-m33",
+        default_features: "-dsp",
+        ..HARD
+    },
 ];
 
 const CPUS: &[(&str, &str)] = &[
@@ -71,6 +81,7 @@ pub static PLATFORM: Platform = Platform {
     format: Format {
         explicit_addends: false,
         code_bit: 1,
+        call_addend: -4,
         mapping_symbols: Some(["$t", "$d"]),
         padding: 0xde,
         finish: Some(add_attributes),

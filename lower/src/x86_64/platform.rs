@@ -39,17 +39,18 @@ const CPUS: &[(&str, &str)] = &[
     ("atom bonnell", "+ssse3,+cx16,+movbe"),
     ("btver1", "+ssse3,+cx16,+popcnt,+lzcnt"),
     ("penryn", "+sse4.1,+cx16"),
-    ("x86-64-v2 nehalem corei7 westmere sandybridge corei7-avx ivybridge core-avx-i", "+sse4.2,+cx16,+popcnt"),
+    ("x86-64-v2 nehalem corei7 westmere", "+sse4.2,+cx16,+popcnt"),
+    ("sandybridge corei7-avx ivybridge core-avx-i", "+avx,+cx16,+popcnt"),
     ("silvermont slm goldmont goldmont-plus tremont", "+sse4.2,+cx16,+popcnt,+movbe"),
-    ("bdver1", "+sse4.2,+cx16,+popcnt,+lzcnt"),
-    ("btver2", "+sse4.2,+cx16,+popcnt,+lzcnt,+bmi,+movbe"),
-    ("bdver2 bdver3", "+fma,+cx16,+popcnt,+lzcnt,+bmi"),
+    ("bdver1", "+avx,+cx16,+popcnt,+lzcnt"),
+    ("btver2", "+avx,+cx16,+popcnt,+lzcnt,+bmi,+movbe"),
+    ("bdver2 bdver3", "+avx,+fma,+cx16,+popcnt,+lzcnt,+bmi"),
     (
         "x86-64-v3 x86-64-v4 haswell core-avx2 broadwell skylake skylake-avx512 skx cascadelake cooperlake cannonlake
          icelake-client icelake-server tigerlake rocketlake alderlake raptorlake meteorlake arrowlake arrowlake-s
          lunarlake pantherlake wildcatlake novalake gracemont sierraforest grandridge clearwaterforest sapphirerapids
          emeraldrapids graniterapids graniterapids-d diamondrapids knl knm bdver4 znver1 znver2 znver3 znver4 znver5",
-        "+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
+        "+avx,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
     ),
 ];
 
@@ -65,12 +66,13 @@ pub static PLATFORM: Platform = Platform {
         refused: "-sse -sse2 +soft-float +16bit-mode +32bit-mode +retpoline +retpoline-indirect-calls
                   +retpoline-indirect-branches +retpoline-external-thunk +lvi-cfi +lvi-load-hardening +seses
                   +harden-sls-ret +harden-sls-ijmp",
+        policies: "avx",
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
     pointer: Type::I64,
     va_list: (&[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 8),
-    format: Format { padding: 0xcc, ..Format::new(62, FIXUPS, OPERATORS) },
+    format: Format { padding: 0xcc, call_addend: -4, ..Format::new(62, FIXUPS, OPERATORS) },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding { pushed: 8, ..Unwinding::new(dwarf_number, RSP, 16) },
     far_jump,
@@ -142,7 +144,15 @@ mod tests {
 
     #[test]
     fn the_users_cpu_replaces_the_modules() {
-        assert_eq!(features(["haswell", "+bmi2"], Some("nocona"), ""), Ok(Features::SSE3 | Features::CX16));
+        assert_eq!(features(["nehalem", "+bmi2"], Some("nocona"), ""), Ok(Features::SSE3 | Features::CX16));
+    }
+
+    #[test]
+    fn only_the_module_says_whether_vectors_are_passed_as_with_avx() {
+        let has_avx = |module, cpu| features(module, cpu, "").unwrap().contains(Features::AVX);
+        assert!(has_avx(["haswell", ""], None) && has_avx(["haswell", ""], Some("k8")));
+        assert!(!has_avx(["", ""], Some("haswell")) && !has_avx(["haswell", "-avx"], Some("haswell")));
+        assert_eq!(features(["", "+avx2"], Some("k8"), ""), Ok(Features::AVX));
     }
 
     #[test]

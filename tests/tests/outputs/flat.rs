@@ -2,6 +2,7 @@
 
 use crate::compile;
 use tablature_lower::Machine;
+use tablature_lower::driver::{self, Options};
 use tablature_lower::ir::{Builder, Function, Location, Module, Signature, SymbolKind, TrapCode, llvm::Reader};
 use tablature_lower::output::{Fault, Split};
 use tablature_lower::{Code, Context};
@@ -138,5 +139,19 @@ fn code_maps_offsets_to_traps_and_locations() {
         assert_eq!(code.traps().collect::<Vec<_>>(), [(trap, TrapCode(77))], "{}", board.name);
         assert_eq!(code.locations().collect::<Vec<_>>(), [(call, Location(5)), (trap, Location(6))], "{}", board.name);
         assert!(code.frame_size > 0);
+    }
+}
+
+#[test]
+fn only_a_call_of_a_symbols_start_goes_through_a_stub() {
+    for (triple, call) in [("x86_64", "call"), ("aarch64", "bl"), ("thumbv7m-none-eabi", "bl")] {
+        let mut options = Options::default();
+        options.choice.triple = Some(triple.into());
+        let link = |target: &str| {
+            let assembled = driver::assemble(format!("{call} {target}").as_bytes(), &options).unwrap();
+            assembled.into_image(0, &mut |_| Some(0xf000_0000 | u64::from(triple.starts_with("thumb"))))
+        };
+        assert!(link("far").is_ok(), "{triple}");
+        assert!(link("far+8").unwrap_err().message.contains("reach"), "{triple}");
     }
 }
