@@ -132,7 +132,7 @@ accessors! {
     }
     VecReduce {
         "The operation on two lanes."
-        fn scalar_opcode(self) -> Opcode = scalar_opcode(self.opcode());
+        fn scalar_opcode(self) -> Opcode = reduced_by(self.opcode()).unwrap_or(self.opcode());
     }
     BinOpCarryOut {
         "The carry, borrow or overflow, if the function has that result."
@@ -219,23 +219,13 @@ fn access_bits(access: Instruction<'_>, pointer: Type) -> Option<u64> {
     Some(inst.mem().narrow_bytes().map_or(own, |bytes| 8 * bytes).into())
 }
 
-fn scalar_opcode(reduction: Opcode) -> Opcode {
+/// The operation that a reduction repeats, in any order or in that of the lanes.
+#[doc(hidden)]
+#[inline]
+pub fn reduced_by(opcode: Opcode) -> Option<Opcode> {
     use Opcode::*;
-    match reduction {
-        ReduceMul => Mul,
-        ReduceAnd => And,
-        ReduceOr => Or,
-        ReduceXor => Xor,
-        ReduceSMax => SMax,
-        ReduceSMin => SMin,
-        ReduceUMax => UMax,
-        ReduceUMin => UMin,
-        ReduceFAdd => FAdd,
-        ReduceFMul => FMul,
-        ReduceFMax => FMaxNum,
-        ReduceFMin => FMinNum,
-        ReduceFMaximum => FMaximum,
-        ReduceFMinimum => FMinimum,
-        _ => Add,
-    }
+    const STEPS: [Opcode; 17] =
+        [Add, Mul, And, Or, Xor, SMax, SMin, UMax, UMin, FAdd, FMul, FMaxNum, FMinNum, FMaximum, FMinimum, FAdd, FMul];
+    const _: () = assert!(ReduceSeqFMul as usize - ReduceAdd as usize + 1 == STEPS.len());
+    STEPS.get((opcode as usize).checked_sub(ReduceAdd as usize)?).copied()
 }

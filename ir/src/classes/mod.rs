@@ -14,7 +14,7 @@
 
 mod accessors;
 
-pub use accessors::Condition;
+pub use accessors::{Condition, reduced_by};
 pub use tablature_isa::generic::classes::*;
 pub use tablature_isa_macros::classes::Class;
 

@@ -74,7 +74,7 @@ pub(super) fn apply(
             let carries = ty.with_lane(Type::I1).unwrap_or(Type::I1);
             lanewise(carries, args, |args| Ok(integer::carry_out(inst.opcode, args)))?
         }
-        opcode => match reduced_by(opcode) {
+        opcode => match crate::classes::reduced_by(opcode) {
             Some(step) => reduce(&Inst::new(step, ty, [0; 3]).with_flags(inst.flags), ty, args)?,
             None => arithmetic(inst, ty, args)?,
         },
@@ -86,28 +86,6 @@ pub(super) fn apply(
 fn select(condition: &Datum, if_true: Datum, if_false: Datum) -> Datum {
     let (chosen, other) = if condition.bits.is_zero() { (if_false, if_true) } else { (if_true, if_false) };
     if condition.is_specified() { chosen } else { chosen.or_else(&other).poison_if(condition.poison) }
-}
-
-fn reduced_by(opcode: Opcode) -> Option<Opcode> {
-    use Opcode::*;
-    Some(match opcode {
-        ReduceAdd => Add,
-        ReduceMul => Mul,
-        ReduceAnd => And,
-        ReduceOr => Or,
-        ReduceXor => Xor,
-        ReduceSMax => SMax,
-        ReduceSMin => SMin,
-        ReduceUMax => UMax,
-        ReduceUMin => UMin,
-        ReduceFAdd | ReduceSeqFAdd => FAdd,
-        ReduceFMul | ReduceSeqFMul => FMul,
-        ReduceFMax => FMaxNum,
-        ReduceFMin => FMinNum,
-        ReduceFMaximum => FMaximum,
-        ReduceFMinimum => FMinimum,
-        _ => return None,
-    })
 }
 
 /// Folds `step` over the lanes of the first operand, from the second if there is one.

@@ -16,6 +16,7 @@ mod memory;
 mod shuffles;
 
 use super::{Action, Cursor, When};
+use crate::ir::classes::reduced_by;
 use crate::ir::{Inst, Opcode, Type, TypeSet, Value};
 use Opcode::*;
 
@@ -30,14 +31,6 @@ enum Form {
 fn retyped(mut inst: Inst, ty: Type) -> Inst {
     inst.ty = ty;
     inst
-}
-
-/// The operation that a reduction repeats.
-fn reduced_by(opcode: Opcode) -> Option<Opcode> {
-    const STEPS: [Opcode; 17] =
-        [Add, Mul, And, Or, Xor, SMax, SMin, UMax, UMin, FAdd, FMul, FMaxNum, FMinNum, FMaximum, FMinimum, FAdd, FMul];
-    const _: () = assert!(ReduceSeqFMul as usize - ReduceAdd as usize + 1 == STEPS.len());
-    STEPS.get((opcode as usize).checked_sub(ReduceAdd as usize)?).copied()
 }
 
 impl Cursor<'_> {
