@@ -46,11 +46,11 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     }
 
     scratch.order.clear();
-    for slot in (0..func.slots.count()).filter(|&slot| body.slot_offsets[slot as usize] & Body::PINNED == 0) {
+    for slot in (0..func.slots.count()).filter(|&slot| !RARE || body.slot_offsets[slot as usize] & Body::PINNED == 0) {
         scratch.order.push(slot)?;
     }
     // A canary must lie above the arrays that it guards, so a guarded function keeps its slots in their order.
-    if !body.attributes.contains(Attributes::STACK_PROTECTOR) {
+    if !(RARE && body.attributes.contains(Attributes::STACK_PROTECTOR)) {
         crate::sort::by_key(&mut scratch.order, |&slot| (func.slots[slot as usize].size as u64) << 32 | slot as u64);
     }
     let mut offset = spills as u64;

@@ -212,7 +212,7 @@ impl Orderer {
             }
         }
         self.expect_blocks(body)?;
-        body.has_invokes |= inst.opcode == Opcode::Invoked;
+        body.has_invokes |= RARE && inst.opcode == Opcode::Invoked;
         let edges = &mut body.edges[start..];
         let shared = if RARE && inst.opcode == Opcode::Invoked { 1 } else { edges.len() };
         edges.iter_mut().take(shared).for_each(|edge| edge.frequency = WHOLE / shared as u32);

@@ -307,7 +307,10 @@ impl Selector<'_> {
                 let param = func.signature(func.sig).params.get(inst.words[0] as usize);
                 zeros && param.is_some_and(|it| it.passing.contains(how))
             }
-            Opcode::Call if inst.small != CallKind::MustTail as u16 && self.target.backend.extras.extends_results => {
+            Opcode::Call
+                if !(crate::features::RARE && inst.small == CallKind::MustTail as u16)
+                    && self.target.backend.extras.extends_results =>
+            {
                 func.signature(Sig(inst.words[2])).results.first().is_some_and(|it| it.passing.contains(how))
             }
             _ if !zeros => false,
@@ -316,7 +319,7 @@ impl Selector<'_> {
             opcode if inst.ty != Type::I1 => opcode == Opcode::Load,
             // An `i1` from memory, from other code or from `undef` is right only in bit 0.
             Opcode::ICmp | Opcode::FCmp | Opcode::Trunc => true,
-            Opcode::Result => !func[inst.arg(0)].opcode.traits().contains(Traits::OPEN),
+            Opcode::Result => crate::features::MORE && !func[inst.arg(0)].opcode.traits().contains(Traits::OPEN),
             Opcode::And | Opcode::Or | Opcode::Xor | Opcode::Select => {
                 let first = usize::from(inst.opcode == Opcode::Select);
                 operand(inst.arg(first)) && operand(inst.arg(first + 1))

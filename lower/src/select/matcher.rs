@@ -47,7 +47,11 @@ impl Selector<'_> {
         let (opcode, ty) = (inst.opcode, self.func.controlling_type(&inst));
         let operand = |index| if index < opcode.values() { sieved(&self.func[inst.arg(index)]) } else { u8::MAX };
         let (first, second, start) = (operand(0), operand(1), self.body.insts.len());
-        let own = if is_intrinsic(opcode) { Table::intrinsic_bucket(inst.words[1]) } else { opcode as usize };
+        let own = if crate::features::RARE && is_intrinsic(opcode) {
+            Table::intrinsic_bucket(inst.words[1])
+        } else {
+            opcode as usize
+        };
         let mut attempt = Attempt::new(value, ty, Fits::of(self.target.backend));
         for bucket in [own, ANY] {
             for rules in self.target.backend.rules {

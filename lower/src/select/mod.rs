@@ -317,7 +317,7 @@ impl Selector<'_> {
         match self.error.take() {
             None if inst.opcode == Opcode::Result => Ok(()),
             // A target may ignore a hint.
-            None if inst.opcode == Opcode::IntrinsicEffects && inst.words[1] == Prefetch.id.0 => Ok(()),
+            None if RARE && inst.opcode == Opcode::IntrinsicEffects && inst.words[1] == Prefetch.id.0 => Ok(()),
             error => Err(error.unwrap_or(Refusal::NO_LOWERING.at(value))),
         }
     }
