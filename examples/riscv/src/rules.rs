@@ -99,7 +99,6 @@ rules! { ALL;
     anyext:    AnyExt(x): Int                       => Same(x);
     bitcast:   Bitcast(x): Gpr                      => Same(x);
     zext_none: ZExt(x @ Zeroed): Int                => Same(x);
-    zext_cmp:  ZExt(x @ Compare): Int               => Same(x);
     zext_byte: ZExt(x: Byte): Int                   => Andi(out, x, unsigned({-1}, x));
     zext:      ZExt(x): Int                         => Slli(t, x, spare(x)), Srli(out, t, spare(x));
     lb:        SExt(Load(Offset(a, k)): I8): Int    => Load.Sb(out, a, k);

@@ -63,11 +63,9 @@ impl<'a> Source<'a> {
         let machine = choice.machine(module).map_err(|error| {
             // The text is at fault only if the user's own choice is sound.
             let culprit = choice.machine(&Module::new()).ok().and_then(|_| error.culprit());
-            let mut lines = lines(text).map(|(at, line)| (at, String::from_utf8_lossy(line)));
-            Diagnostic::new(
-                culprit.and_then(|culprit| lines.find_map(|(at, line)| Some(at + line.find(culprit)?))),
-                error,
-            )
+            let within = |line: &[u8], name: &str| (0..line.len()).find(|&at| line[at..].starts_with(name.as_bytes()));
+            let place = culprit.and_then(|name| lines(text).find_map(|(at, line)| Some(at + within(line, name)?)));
+            Diagnostic::new(place, error)
         })?;
         // How a text is read depends on the target, which the text itself may name.
         if if is_own { machine.platform.pointer != Type::I64 } else { module.data_layout.is_none() } {
@@ -105,5 +103,17 @@ impl<'a> Source<'a> {
     pub fn fault(&self, function: &Function, at: Option<Value>, cause: &dyn fmt::Display) -> Diagnostic {
         let offset = either!(&self.reader, reader => at.map_or(reader.function_offset(), |at| reader.offset_of(at)));
         Diagnostic::within(Some(&String::from_utf8_lossy(self.module().name(function.symbol))), offset, cause)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_triple_is_placed_among_bytes_that_are_no_text() {
+        let text = b"source_filename = \"\xff\xff\xff\" target triple = \"z80\"";
+        let error = Source::open(text, &Choice::default()).err().unwrap();
+        assert_eq!(error.offset, Some(text.len() - 4));
     }
 }
