@@ -38,6 +38,9 @@
 //! [`Context::compile`] runs the passes, each a module of that name: `legalise`, `order`, `select`, `liveness`,
 //! `allocate`, `frame` and `emit`.
 //!
+//! What is documented here keeps working in later releases. Hidden items, the text of messages, and the exact code that
+//! comes out may change.
+//!
 //! # Cargo features
 //!
 //! Each only adds, and all but `calls` are on by default. With none, the crate needs only `alloc`.
