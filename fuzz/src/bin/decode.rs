@@ -10,8 +10,10 @@ use tablature_lower::isa::{Instruction, InstructionSet, aarch64::AArch64, thumb:
 fn there_and_back<S: InstructionSet>(code: &[u8]) {
     let Some((instruction, _)) = Instruction::<S>::decode(code) else { return };
     let bytes = instruction.encode().unwrap_or_else(|error| panic!("`{instruction}`: {error}"));
-    let again = Instruction::<S>::decode(&bytes).map(|(again, length)| (again.to_string(), length));
-    assert_eq!(again, Some((instruction.to_string(), bytes.len())));
+    // A shift by 1 is encoded in its short form, whose text has no count.
+    let text = |instruction: Instruction<S>| instruction.to_string().trim_end_matches(", 1").to_owned();
+    let again = Instruction::<S>::decode(&bytes).map(|(again, length)| (text(again), length));
+    assert_eq!(again, Some((text(instruction), bytes.len())));
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
