@@ -34,6 +34,14 @@ encodings! {
     Dgh   ()      "dgh"       = "1101010100 0 00 011 0010 0000 110 11111" => ACTS;
     Csdb  ()      "csdb"      = "1101010100 0 00 011 0010 0010 100 11111" => ACTS;
 
+    // Hints that guard branches, on a machine that has the extension. `k` is the key, and `Lr` signs with `sp` or zero.
+    Bti     (t: Targets)          "bti{? {t}}"     = "1101010100 0 00 011 0010 0100 t 0 11111" => ACTS;
+    PacLr   (k: Key, m: Modifier) "paci{k}{m}"     = "1101010100 0 00 011 0010 0011 0 k m 11111" => ACTS;
+    AutLr   (k: Key, m: Modifier) "auti{k}{m}"     = "1101010100 0 00 011 0010 0011 1 k m 11111" => ACTS;
+    Pac1716 (k: Key)              "paci{k}1716"    = "1101010100 0 00 011 0010 0001 0 k 0 11111" => ACTS;
+    Aut1716 (k: Key)              "auti{k}1716"    = "1101010100 0 00 011 0010 0001 1 k 0 11111" => ACTS;
+    Xpaclri ()                    "xpaclri"        = "1101010100 0 00 011 0010 0000 111 11111" => ACTS;
+
     // Barriers.
     Clrex ()          "clrex"   = "1101010100 0 00 011 0011 1111 010 11111" => ACTS;
     Dsb   (o: Domain) "dsb {o}" = "1101010100 0 00 011 0011 o 100 11111" => ACTS | LOADS | STORES;

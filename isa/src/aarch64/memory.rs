@@ -67,4 +67,7 @@ encodings! {
     Swp  [B H W X] (t: Def, s: Use, n: Use SpX, o: Ordered)            "swp{?{o}}{bh} {s}, {t}, [{n}]"   = "size 111000 o 1 s 1 000 00 n t" if LSE => LOADS | STORES;
     LdOp [B H W X] (t: Def, s: Use, n: Use SpX, o: Ordered, p: Update) "ld{p}{?{o}}{bh} {s}, {t}, [{n}]" = "size 111000 o 1 s 0 p 00 n t" if LSE => LOADS | STORES;
     StOp [B H W X] (s: Use, n: Use SpX, o: Released, p: Update)        "st{p}{?{o}}{bh} {s}, [{n}]"      = "size 111000 0 o 1 s 0 p 00 n 11111" if LSE => LOADS | STORES;
+
+    Casp [W X] (s: Tied Even, r: Next Tied, t: Use Even, u: Next Use, n: Use SpX, o: Ordered) "casp{?{o}} {s}, {r}, {t}, {u}, [{n}]"
+        = "0 sf 001000 0 o[1] 1 s o[0] 11111 n t" if LSE => LOADS | STORES;
 }

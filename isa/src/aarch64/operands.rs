@@ -41,6 +41,8 @@ kinds! {
     SpW  = Kind::register(GPR, W_NAMES, 5).with(SP);
     SpX  = Kind::register(GPR, X_NAMES, 5).with(SP);
     Step = Kind::register(GPR, X_NAMES, 5);
+    EvenW = Kind::register(GPR & 0x1555_5555, W_NAMES, 5);
+    EvenX = Kind::register(GPR & 0x1555_5555, X_NAMES, 5);
     FpB  = Kind::register(VEC, "32: b0..31", 5);
     FpH  = Kind::register(VEC, "32: h0..31", 5);
     FpS  = Kind::register(VEC, "32: s0..31", 5);
@@ -133,6 +135,9 @@ kinds! {
     Ordered  = Kind::unsigned(2).named("1: l a al");
     Released = Kind::unsigned(1).named("1: l");
     Update   = Kind::unsigned(3).named("add clr eor set smax smin umax umin");
+    Targets  = Kind::unsigned(2).named("1: c j jc");
+    Key      = Kind::unsigned(1).named("a b");
+    Modifier = Kind::unsigned(1).named("z sp");
     System   = Kind::unsigned(15).syntax(system::print, system::parse);
 
     // For pseudo-instructions.
@@ -185,6 +190,8 @@ sizes! {
 
 sized_kinds! {
     Sp         { W: SpW, X: SpX }
+    /// The first register of a pair.
+    Even       { W: EvenW, X: EvenX }
     Bit        { W: U5, X: U6 }
     Mask       { W: Mask32, X: Mask64 }
     OnlyMask   { W: OnlyMask32, X: OnlyMask64 }

@@ -15,6 +15,7 @@ encodings! {
     Loop       (to: Rel8, c: Tied Rcx) "loop {to}"        = "E2 ib" => ACTS;
     Call       (to: Rel32)             "call {to}"        = "E8 id" => ACTS | WRITES_FLAGS;
     CallM      (to: Rm Gpr64)          "call {to}"        = "FF /2" => ACTS | WRITES_FLAGS;
+    CallNotrack (to: Rm Gpr64)         "notrack call {to}" = "3E FF /2" => ACTS | WRITES_FLAGS;
     Ret        ()                      "ret"              = "C3" => ACTS | ENDS;
     RetI       (i: U16)                "ret {i}"          = "C2 iw" => ACTS | ENDS;
 
