@@ -164,6 +164,19 @@ fn programs_run_with_arguments_and_a_status() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "needs clang-22 and gcc"]
+fn a_program_starts_and_ends_as_if_it_were_linked() {
+    const EXPECTED: &str = "first start_101(2,word,1) listed_150 start_200 old_300 listed sum=3 absent=1 arrays=1,2 \
+        parts=111 name=start before_fork after_fork child=7 by_handle at_exit end old_end_300 end_200 listed_end_150 ";
+    let folder = Folder::with(&[("start.c", include_str!("start_up.c"))]);
+    let script = "clang-22 -O1 -S -emit-llvm start.c && clang-22 start.ll -o start && ./start word";
+    let linked = Command::new("sh").args(["-c", script]).current_dir(&folder.0).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&linked.stdout), EXPECTED, "{}", String::from_utf8_lossy(&linked.stderr));
+    assert_eq!(folder.passes("run start.ll -- word"), EXPECTED);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn the_example_prints_primes() {
     let folder = Folder::with(&[("a.tir", &fs::read_to_string("../examples/primes.tir").unwrap())]);
     assert_eq!(folder.passes("run a.tir").replace('\n', " "), "2 3 5 7 11 13 17 19 23 29 31 37 41 43 47 ");

@@ -32,12 +32,28 @@ pub struct Target {
     pub bundle_log2: u8,
     /// What inline assembly needs. Without it, that is refused.
     pub assembler: Option<crate::assemble::Assembler>,
+    /// Whether the function at hand has locations of the user's own, so that its accesses must stay apart.
+    pub(crate) has_exact_locations: bool,
+    /// The platform for which each function is verified before it is lowered, if it is.
+    #[cfg(feature = "jit")]
+    pub(crate) verifies_for: Option<&'static crate::platform::Platform>,
 }
 
 impl Target {
     /// A target with no optional feature, for static code.
     pub const fn new(backend: &'static Backend) -> Target {
-        Target { backend, features: 0, abi: 0, pic: false, reserved: 0, bundle_log2: 0, assembler: None }
+        Target {
+            backend,
+            features: 0,
+            abi: 0,
+            pic: false,
+            reserved: 0,
+            bundle_log2: 0,
+            assembler: None,
+            has_exact_locations: false,
+            #[cfg(feature = "jit")]
+            verifies_for: None,
+        }
     }
 
     /// Whether a symbol's address needs no indirection.

@@ -84,6 +84,9 @@ pub struct Code {
     /// The calls that have landing pads.
     pub call_sites: Buffer<CallSite>,
     pub(crate) unfinished: Buffer<crate::assemble::Unfinished>,
+    /// The function that it was lowered from, if the context verified that.
+    #[cfg(feature = "jit")]
+    pub(crate) verified: Option<Symbol>,
     /// The bytes of stack that it uses, its callees' and `stackalloc`'s aside.
     pub frame_size: u32,
     /// How many values it keeps in stack slots.
@@ -99,6 +102,9 @@ impl Code {
     }
 
     /// Each offset at which the source location changes, and the location from there on.
+    ///
+    /// An instruction that a load is folded into has the load's location. If that instruction is a call, the call's own
+    /// location starts at its second byte, so that the byte before the return address has that.
     pub fn locations(&self) -> impl ExactSizeIterator<Item = (usize, Location)> {
         self.locations.iter().map(|&(offset, location)| (offset as usize, Location(location)))
     }

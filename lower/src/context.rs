@@ -4,7 +4,7 @@ use crate::backend::Target;
 use crate::body::Body;
 use crate::code::Code;
 use crate::error::{Error, Result};
-use crate::features::{RARE, SPEED};
+use crate::features::{MORE, RARE, SPEED};
 use crate::ir::{Function, Module, OutOfMemory};
 use crate::legalise::Legaliser;
 use crate::rooms::Stage;
@@ -43,6 +43,9 @@ pub struct Context {
     pub(crate) code: Code,
     #[cfg(feature = "check")]
     checker: Option<crate::check::Checker>,
+    /// For the targets that ask for it: the verifier, and what it said of the last function.
+    #[cfg(feature = "jit")]
+    verifier: (crate::ir::Verifier, Option<crate::ir::VerifyError>),
 }
 
 static_assertions::assert_impl_all!(Context: Send);
@@ -65,6 +68,8 @@ impl Context {
     pub fn describe(&self, error: Error) -> impl core::fmt::Display {
         core::fmt::from_fn(move |f| match error.cause {
             crate::Cause::Assembly => write!(f, "in inline assembly: {}", self.allocator.body.assembly_error),
+            #[cfg(feature = "jit")]
+            crate::Cause::Invalid(_) if let Some(fault) = self.verifier.1 => write!(f, "invalid IR: {fault}"),
             _ => write!(f, "{error}"),
         })
     }
@@ -94,11 +99,32 @@ impl Context {
         func: &mut Function,
         after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
     ) -> Result<&Code, Error> {
+        #[cfg(feature = "jit")]
+        self.verify(target, module, func)?;
+        // Debug information must not change the code, but a user's own locations may.
+        let is_exact = MORE && !func.locations.is_empty() && module.source_map.files().is_empty();
+        let target = if is_exact { &Target { has_exact_locations: true, ..*target } } else { target };
         self.legaliser.run((target.backend.legality)(target), target.features, func)?;
         let lowered = self.lower(target, module, func, after);
         self.enter(func, Stage::Done);
         lowered.map_err(|refusal| refusal.explain(func))?;
         Ok(&self.code)
+    }
+
+    /// Verifies a function if its target asks for that, and notes the proof in the code to come.
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    fn verify(&mut self, target: &Target, module: &Module, func: &Function) -> Result<(), Error> {
+        let (verifier, fault) = &mut self.verifier;
+        (*fault, self.code.verified) = (None, None);
+        let Some(platform) = target.verifies_for else { return Ok(()) };
+        *fault = platform.verify(target.features, verifier, func, module).err();
+        match fault {
+            Some(fault) if fault.is_out_of_memory() => return Err(OutOfMemory.into()),
+            Some(fault) => return Err(Error { at: fault.at(), ..crate::Cause::Invalid("it must verify").into() }),
+            None => self.code.verified = Some(func.symbol),
+        }
+        Ok(())
     }
 
     #[inline(always)]

@@ -33,6 +33,9 @@ pub struct Error {
     pub cause: Cause,
     /// The instruction at fault, if there is one.
     pub at: Option<Value>,
+    /// What it displays as, if a JIT has said more.
+    #[cfg(feature = "jit")]
+    pub(crate) message: Option<&'static str>,
 }
 
 /// How a pass or a target gives up. It is returned in two registers, where an [`Error`] would be copied at each `?`.
@@ -90,7 +93,7 @@ impl Refusal {
             (Cause::NoLowering(..), Some(at)) => Cause::NoLowering(func[at].opcode, func.controlling_type(&func[at])),
             (cause, _) => cause,
         };
-        Error { cause, at }
+        Error { at, ..cause.into() }
     }
 }
 
@@ -120,7 +123,12 @@ impl Error {
 impl From<Cause> for Error {
     #[inline]
     fn from(cause: Cause) -> Error {
-        Error { cause, at: None }
+        Error {
+            cause,
+            at: None,
+            #[cfg(feature = "jit")]
+            message: None,
+        }
     }
 }
 
@@ -133,6 +141,10 @@ impl From<OutOfMemory> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        #[cfg(feature = "jit")]
+        if let Some(message) = self.message {
+            return f.write_str(message);
+        }
         match self.cause {
             Cause::OutOfMemory => OutOfMemory.fmt(f),
             Cause::NoLowering(opcode, Type::VOID) => write!(f, "`{}` has no lowering on this target", opcode.name()),

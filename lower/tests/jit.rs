@@ -2,11 +2,12 @@
 
 #![cfg(target_os = "linux")]
 
-use tablature_lower::Context;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
 use tablature_lower::ir::{
-    Builder, IntCond, Linkage, Location, Param, Piece, Signature, Symbol, SymbolKind, TrapCode, Type,
+    Builder, IntCond, Linkage, Location, Mem, Param, Piece, Signature, Symbol, SymbolKind, TrapCode, Type,
 };
 use tablature_lower::jit::{Error, Jit};
+use tablature_lower::{Cause, Context, Machine};
 
 const UNARY: Signature<'_> = Signature::new(&[Param::new(Type::I64)], &[Param::new(Type::I64)]);
 
@@ -89,9 +90,9 @@ fn data_lasts_and_no_page_is_writable_and_executable() {
     for expected in [41, 42] {
         let mut b = jit.builder();
         b.start(function, &UNARY);
-        let old = b.load(Type::I64, total, tablature_lower::ir::Mem::aligned(8));
+        let old = b.load(Type::I64, total, Mem::aligned(8));
         let new = b.add(old, b.param(0));
-        b.store(new, total, tablature_lower::ir::Mem::aligned(8));
+        b.store(new, total, Mem::aligned(8));
         b.ret(&[new]);
         jit.define(b.finish().unwrap()).unwrap();
         jit.publish().unwrap();
@@ -199,4 +200,186 @@ fn module_assembly_defines_functions_for_later_batches() {
     jit.publish().unwrap();
     define(&mut jit, outer, Some(same), 1000).unwrap();
     assert_eq!((call(&jit, same, 7), call(&jit, outer, 7)), (7, 1007));
+}
+
+/// A published function, for threads that go on calling it while the JIT changes.
+fn copy_out(jit: &Jit, symbol: Symbol) -> extern "C" fn(i64) -> i64 {
+    // SAFETY: every function here is `UNARY`, and each test frees no code that may be running.
+    *unsafe { jit.get(symbol) }.unwrap()
+}
+
+#[test]
+fn threads_run_on_while_functions_are_published_and_replaced() {
+    let mut jit = Jit::new().unwrap();
+    let [inner, outer] = ["inner", "outer"].map(|name| jit.declare(name).unwrap());
+    define(&mut jit, inner, None, 0).unwrap();
+    define(&mut jit, outer, Some(inner), 0).unwrap();
+    jit.keep_old_code(true);
+    let (entry, seen, stop) = (copy_out(&jit, outer), AtomicI64::new(-1), AtomicBool::new(false));
+    std::thread::scope(|scope| {
+        let runner = scope.spawn(|| {
+            while !stop.load(SeqCst) {
+                let now = entry(0);
+                assert!(seen.swap(now, SeqCst) <= now);
+            }
+        });
+        let catch_up = |round| {
+            while seen.load(SeqCst) != round && !runner.is_finished() {
+                std::thread::yield_now();
+            }
+        };
+        catch_up(0);
+        // More new functions than one page has stubs, each published together with its first caller.
+        for round in 1..=300 {
+            let (new, mut b) = (jit.declare(&format!("f{round}")).unwrap(), jit.builder());
+            build(&mut b, inner, Some(new), 0);
+            jit.define(b.finish().unwrap()).unwrap();
+            define(&mut jit, new, None, round).unwrap();
+        }
+        catch_up(300);
+        stop.store(true, SeqCst);
+    });
+    assert_eq!(seen.into_inner(), 300);
+}
+
+#[test]
+fn old_code_is_kept_for_a_thread_that_is_inside_it() {
+    static MEETING: std::sync::Barrier = std::sync::Barrier::new(2);
+    extern "C" fn wait(x: i64) -> i64 {
+        MEETING.wait();
+        MEETING.wait();
+        x
+    }
+    let mut jit = Jit::new().unwrap();
+    let (host, function) = (jit.import("wait", wait as *const ()).unwrap(), jit.declare("function").unwrap());
+    define(&mut jit, function, Some(host), 1).unwrap();
+    let (entry, used) = (copy_out(&jit, function), jit.memory_used());
+    let inside = std::thread::spawn(move || entry(10));
+    MEETING.wait();
+    jit.keep_old_code(true);
+    define(&mut jit, function, None, 2).unwrap();
+    MEETING.wait();
+    assert_eq!((inside.join().unwrap(), entry(10)), (11, 12));
+    assert!(jit.memory_used() > used);
+    jit.free_old_code();
+    assert_eq!((jit.memory_used(), entry(10)), (used, 12));
+}
+
+/// Defines a function that fills `x` bytes of a buffer with ones, by way of the helper `memset`.
+fn fills(jit: &mut Jit) -> [u8; 4] {
+    let (mut buffer, mut b) = ([0u8; 4], jit.builder());
+    let (function, place) = (jit.declare("fill").unwrap(), jit.import("buffer", buffer.as_mut_ptr().cast()).unwrap());
+    b.start(function, &UNARY);
+    b.memset(place, 1, b.param(0), Mem::aligned(1));
+    b.ret(&[b.param(0)]);
+    jit.define(b.finish().unwrap()).unwrap();
+    jit.publish().unwrap();
+    call(jit, function, 3);
+    buffer
+}
+
+#[test]
+fn an_internal_name_is_neither_a_helper_nor_an_import() {
+    let mut jit = Jit::new().unwrap();
+    let [memset, labs, caller] = ["memset", "labs", "caller"].map(|name| jit.declare(name).unwrap());
+    [memset, labs].into_iter().for_each(|symbol| jit.module_mut()[symbol].linkage = Linkage::Internal);
+    assert_eq!(fills(&mut jit), [1, 1, 1, 0]);
+    define(&mut jit, memset, None, 5).unwrap();
+    assert_eq!(fills(&mut jit), [1, 1, 1, 0]);
+    assert_eq!(define(&mut jit, caller, Some(labs), 0).unwrap_err().to_string(), "`labs`: undefined symbol");
+    define(&mut jit, caller, Some(memset), 0).unwrap();
+    assert_eq!(call(&jit, caller, 1), 6);
+}
+
+#[test]
+fn the_search_of_the_process_can_be_turned_off() {
+    let mut jit = Jit::new().unwrap();
+    let [labs, caller, outer, _] = ["labs", "caller", "outer", "memset"].map(|name| jit.declare(name).unwrap());
+    jit.search_process(false);
+    assert_eq!(define(&mut jit, caller, Some(labs), 0).unwrap_err().to_string(), "`labs`: undefined symbol");
+    assert_eq!(define(&mut jit, outer, Some(caller), 0).unwrap_err().to_string(), "`caller`: undefined symbol");
+    assert_eq!(fills(&mut jit), [1, 1, 1, 0]);
+    jit.search_process(true);
+    define(&mut jit, caller, Some(labs), 0).unwrap();
+    assert_eq!(call(&jit, caller, -3), 3);
+}
+
+/// Builds a function that uses a value on a path that does not define it.
+fn build_invalid(b: &mut Builder, symbol: Symbol) {
+    b.start(symbol, &UNARY);
+    let (is_zero, [defines, uses]) = (b.icmp(b.param(0), 0, IntCond::Eq), b.blocks());
+    b.branch(is_zero, defines, uses);
+    b.switch_to(defines);
+    let sum = b.add(b.param(0), 1);
+    b.jump(uses);
+    b.switch_to(uses);
+    b.ret(&[sum]);
+}
+
+#[test]
+fn invalid_ir_has_no_way_in() {
+    let mut jit = Jit::new().unwrap();
+    let ([function, other], mut b) = (["broken", "other"].map(|name| jit.declare(name).unwrap()), jit.builder());
+    build_invalid(&mut b, function);
+    let error = jit.define(b.finish().unwrap()).unwrap_err();
+    assert!(matches!(error, Error::Invalid(_)) && error.to_string().starts_with("in `broken`: return: "), "{error}");
+
+    let mut context = Context::new();
+    for target in [jit.target(), Machine::host().unwrap().target()] {
+        build_invalid(&mut b, function);
+        let error = context.compile(&target, jit.module(), b.finish().unwrap()).unwrap_err();
+        assert!(matches!(error.cause, Cause::Invalid(_)));
+        assert!(context.describe(error).to_string().starts_with("invalid IR: return: "));
+    }
+    let unverifying = Machine::named(jit.machine().triple.name()).unwrap().target();
+    for (target, named) in [(unverifying, function), (jit.target(), other)] {
+        build(&mut b, function, None, 1);
+        let code = context.compile(&target, jit.module(), b.finish().unwrap()).unwrap();
+        build(&mut b, named, None, 1);
+        assert!(jit.add(b.finish().unwrap(), code).unwrap_err().to_string().contains("for `Jit::target`"));
+    }
+}
+
+#[test]
+#[cfg(feature = "assembler")]
+fn an_error_names_the_function_and_the_assembler_reason() {
+    let mut jit = Jit::new().unwrap();
+    let (function, mut b) = (jit.declare("odd").unwrap(), jit.builder());
+    b.start(function, &UNARY);
+    b.inlineasm("frob", "", tablature_lower::ir::AsmFlags::empty(), &[], &[]);
+    b.ret(&[b.param(0)]);
+    let error = jit.define(b.finish().unwrap()).unwrap_err();
+    assert!(matches!(error, Error::Lower(error) if error.cause == Cause::Assembly));
+    assert!(error.to_string().starts_with("in `odd`: in inline assembly: `frob`: unknown instruction"), "{error}");
+}
+
+#[test]
+fn the_unwinder_is_given_no_forged_table() {
+    let entry_of_no_common = [12, 0x1000, 0, 8].map(u32::to_le_bytes);
+    for forged in [&[0x7f; 8][..], entry_of_no_common.as_flattened()] {
+        let mut jit = Jit::new().unwrap();
+        let (function, module) = (jit.declare("function").unwrap(), jit.module_mut());
+        let table = module.add_constant("table", forged, tablature_lower::ir::Align::B8).unwrap();
+        module[table].section = Some(module.add_text(".eh_frame").unwrap());
+        assert!(define(&mut jit, function, None, 0).unwrap_err().to_string().contains("`.eh_frame` that is malformed"));
+    }
+}
+
+#[test]
+fn each_function_of_a_batch_is_found_by_its_addresses() {
+    let (mut jit, mut symbols) = (Jit::new().unwrap(), Vec::new());
+    for at in 0..50 {
+        let (symbol, mut b) = (jit.declare(&format!("f{at}")).unwrap(), jit.builder());
+        // Sections of their own put the functions in another order than that of their definitions.
+        let section = jit.module_mut().add_text(format!(".text.{}", at % 7)).unwrap();
+        (jit.module_mut()[symbol].linkage, jit.module_mut()[symbol].section) = (Linkage::Internal, Some(section));
+        build(&mut b, symbol, None, at);
+        jit.define(b.finish().unwrap()).unwrap();
+        symbols.push(symbol);
+    }
+    jit.publish().unwrap();
+    for (symbol, offset) in symbols.into_iter().flat_map(|symbol| [(symbol, 0), (symbol, 3)]) {
+        let site = jit.site(jit.address(symbol).unwrap().wrapping_add(offset)).unwrap();
+        assert_eq!((site.function, site.offset), (symbol, offset));
+    }
 }

@@ -19,6 +19,8 @@ pub(crate) enum Subject {
     Function,
     Opcode(Opcode),
     Named(&'static str),
+    /// The whole message.
+    Told(&'static str),
 }
 
 /// A part of an instruction, counted from 0.
@@ -74,6 +76,13 @@ impl VerifyError {
     pub fn is_out_of_memory(&self) -> bool {
         self.problem == Problem::OutOfMemory
     }
+
+    /// The same error, which displays as this text.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_message(self, message: &'static str) -> VerifyError {
+        VerifyError { subject: Subject::Told(message), ..self }
+    }
 }
 
 impl fmt::Display for Part {
@@ -91,6 +100,7 @@ impl fmt::Display for VerifyError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.subject {
             Subject::Function => {}
+            Subject::Told(message) => return f.write_str(message),
             Subject::Opcode(opcode) => write!(f, "{}: ", opcode.name())?,
             Subject::Named(name) => write!(f, "{name}: ")?,
         }

@@ -302,7 +302,10 @@ pub(super) fn pair(target: &crate::backend::Target, insts: &mut [MachineInst]) {
 fn pair_with(target: &crate::backend::Target, later: &mut MachineInst, before: &mut [MachineInst]) {
     let plain =
         |inst: &MachineInst| Access::of(inst.row).filter(|_| inst.slots[2] == NO_REGISTER && inst.slots[3] == 0);
-    let Some(access) = plain(later).filter(|_| !later.marks.contains(Marks::DEAD)) else { return };
+    let Some(access) = plain(later).filter(|_| !later.marks.contains(Marks::DEAD) && !target.has_exact_locations)
+    else {
+        return;
+    };
     let Some(row) = access.pair_row(&rows::LoadPair, &rows::StorePair) else { return };
     let [reg, base, _, _, offset, ..] = later.slots;
     let (bytes, offset) = (1 << access.log2(), offset as i32);

@@ -91,6 +91,7 @@ pub static PLATFORM: Platform = Platform {
         c_abi: Some(|_| super::C_ABI),
         relatives: &[("aarch64_be", "big-endian AArch64"), ("arm64_32 aarch64_32", "the ILP32 ABI")],
         host: HOST,
+        indirect_jump: Some(indirect_jump),
         ..Extras::NONE
     },
 };
@@ -101,9 +102,13 @@ fn dwarf_number(register: Reg) -> u16 {
 
 /// `ldr x16, .+8`, `br x16`, and the address.
 fn far_jump(address: u64) -> [u8; 16] {
-    let slots = [X16.slot(), 8, 0, 0, 0, 0, 0, 0];
+    (u128::from(address) << 64 | u128::from(u64::from_le_bytes(indirect_jump(8)))).to_le_bytes()
+}
+
+fn indirect_jump(distance: i32) -> [u8; 8] {
+    let slots = [X16.slot(), distance as u32, 0, 0, 0, 0, 0, 0];
     let [load, jump] = [const { rows::LdrLiteral.at(X) }, rows::Br.first].map(|row| word(row, &slots).bits);
-    (u128::from(address) << 64 | u128::from(jump) << 32 | u128::from(load)).to_le_bytes()
+    (u64::from(jump) << 32 | u64::from(load)).to_le_bytes()
 }
 
 #[cfg(not(all(feature = "std", target_arch = "aarch64")))]

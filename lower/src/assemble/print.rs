@@ -22,6 +22,7 @@ impl Object {
     pub fn into_assembly(mut self, module: &Module) -> Result<String> {
         self.complete(module)?;
         self.bind_helpers(module)?;
+        self.check_internal_references(module)?;
         let mut defined = alloc::vec![Vec::new(); self.sections.len()];
         let mut prefix = String::from(".LB");
         for symbol in module.symbols() {

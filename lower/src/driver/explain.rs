@@ -53,8 +53,10 @@ pub fn explain(text: &[u8], options: &Options) -> Result<String> {
         let code = context.compile_watched(&target, view.module, &mut function, |pass, function, body| {
             if pass == Pass::Select {
                 blocks.extend(body.blocks.iter().map(|block| block.ir));
-                // The map from code to source then leads to instructions.
-                (0..function.value_count() as u32).try_for_each(|id| function.set_location(Value(id), id + 1))?;
+                // The map from code to source then leads to the instructions that rules took, and to no folded load.
+                function.locations.clear();
+                let mut origins = body.insts.iter().map(|inst| inst.origin).filter(|&origin| origin != Value::NONE);
+                origins.try_for_each(|origin| function.set_location(origin, origin.0 + 1))?;
             }
             Ok(())
         });

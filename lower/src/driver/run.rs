@@ -1,10 +1,10 @@
 //! Compiles a program into this process, and runs it.
 
 use super::{Compiled, Diagnostic, Options, Result};
-use crate::ir::{Module, Structor, SymbolFlags, Visibility};
-use crate::jit::Jit;
-use core::ffi::{c_char, c_int};
-use std::boxed::Box;
+use crate::ir::{Module, SymbolFlags, Visibility};
+use crate::jit::program;
+use core::ffi::{c_char, c_int, c_void};
+use core::mem::transmute;
 use std::vec::Vec;
 
 type Main = extern "C" fn(c_int, *const *const c_char, *const *const c_char) -> c_int;
@@ -25,8 +25,8 @@ fn expect_imports_far(module: &mut Module) {
 }
 
 /// Runs a module's constructors and then its `main` with these arguments, the program's name first, and gives what
-/// that returns. Undefined symbols come from the C library. The code stays in memory, and its destructors run when
-/// the process exits.
+/// that returns. Undefined symbols are those that a linker provides, or come from the C library. The code stays in
+/// memory, and its destructors run when the process exits.
 ///
 /// # Safety
 /// The program can do anything that C can.
@@ -40,28 +40,21 @@ pub unsafe fn run(text: &[u8], options: &Options, arguments: &[&[u8]]) -> Result
     }
     let main = module.symbols().find(|&symbol| module.name(symbol) == b"main" && object.place(symbol).is_some());
     let main = main.ok_or_else(|| Diagnostic::new(None, "the module defines no function `main`"))?;
-    let in_order = |list: &[Structor]| {
-        let mut list = list.to_vec();
-        list.sort_by_key(|structor| structor.priority);
-        list.into_iter().map(|structor| structor.function)
-    };
-    let (constructors, destructors) = (in_order(&module.constructors), in_order(&module.destructors));
-    let fault = |error| Diagnostic::new(None, error);
-    let jit = Box::leak(Box::new(Jit::with_object(module, object).map_err(fault)?));
-    jit.publish().map_err(fault)?;
+    let program = program::load(&module, object, main).map_err(|error| Diagnostic::new(None, error))?;
 
-    let strings =
-        arguments.iter().map(|argument| [argument, &b"\0"[..]].concat().leak().as_mut_ptr().cast_const().cast());
-    let vector = strings.chain([core::ptr::null()]).collect::<Vec<_>>().leak().as_mut_ptr();
+    let string = |argument: &[u8]| [argument, b"\0"].concat().leak();
+    let pointers = arguments.iter().map(|argument| string(argument).as_mut_ptr().cast_const().cast());
+    let vector = pointers.chain([core::ptr::null()]).collect::<Vec<_>>().leak().as_mut_ptr();
+    let function = core::ptr::with_exposed_provenance::<c_void>;
     // SAFETY: the caller vouches for the program, and a C function may be passed more arguments than it takes.
     unsafe {
-        for destructor in destructors {
-            libc::atexit(*jit.get(destructor).map_err(fault)?);
+        arguments.first().into_iter().for_each(|name| program::set_name(string(name)));
+        for destructor in program.destructors {
+            libc::atexit(transmute::<*const c_void, extern "C" fn()>(function(destructor)));
         }
-        let call = |function| jit.get::<Main>(function).map(|entry| entry(arguments.len() as c_int, vector, environ));
-        for constructor in constructors {
-            call(constructor).map_err(fault)?;
-        }
-        call(main).map_err(fault)
+        let call =
+            |address| transmute::<*const c_void, Main>(function(address))(arguments.len() as c_int, vector, environ);
+        program.constructors.into_iter().for_each(|constructor| _ = call(constructor));
+        Ok(call(program.main))
     }
 }

@@ -98,9 +98,7 @@ impl Emitter<'_> {
         let mut edits = &self.body.edits[block.edits.range()];
         for index in block.insts.0..block.insts.1 {
             let inst = &self.body.insts[index as usize];
-            if MORE && self.has_locations {
-                self.locate(inst.origin)?;
-            }
+            let call_location = if MORE && self.has_locations { self.locate(inst)? } else { None };
             while let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) {
                 self.edit_before(edit)?;
                 edits = rest;
@@ -109,7 +107,9 @@ impl Emitter<'_> {
                 self.edits(hoisted.1, inst.marks.contains(Marks::FLAGS_BEFORE))?;
             }
             if index != end {
+                let start = self.offset();
                 self.run(Run(index, index + 1))?;
+                call_location.map_or(Ok(()), |location| self.note_location(start + 1, location))?;
             }
         }
         Ok(())
@@ -175,19 +175,6 @@ impl Emitter<'_> {
         }
         (self.barrier, self.code.instructions) = (self.offset(), self.code.instructions + it.instructions);
         Ok(())
-    }
-
-    fn locate(&mut self, origin: Value) -> Result<()> {
-        let (offset, known) = (self.offset(), &mut self.code.locations);
-        match self.func.locations.get(origin.index()) {
-            Some(&location @ 1..) if known.last().is_none_or(|last| last.1 != location) => {
-                if known.last().is_some_and(|last| last.0 >= offset) {
-                    known.pop();
-                }
-                Ok(known.push((offset, location))?)
-            }
-            _ => Ok(()),
-        }
     }
 
     /// Emits an instruction that has more to it: notes a call's landing pad, and stores results that are stored at once.

@@ -9,6 +9,7 @@ mod data;
 mod insts;
 mod layout;
 mod literals;
+mod locations;
 mod relax;
 
 #[cfg(feature = "speed")]

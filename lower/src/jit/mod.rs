@@ -5,78 +5,39 @@
 //! again; a batch is freed when all its functions have been replaced or removed. Internal functions are called directly.
 //! They and data are defined once, and keep their batch for the life of the JIT.
 //!
+//! Other threads may run published code while more is defined and published. See [`Jit::get`] for the rules.
+//!
 //! ```
 #![doc = include_str!("../../examples/jit.rs")]
 //! ```
 
+mod error;
+mod frames;
+mod link;
 mod pages;
 mod process;
+#[cfg(feature = "driver")]
+pub(crate) mod program;
 mod sites;
+mod stubs;
 
+pub use error::Error;
 pub use sites::Site;
 
-use crate::ir::{Builder, Function, Linkage, Module, OutOfMemory, Symbol, SymbolKind, Verifier, VerifyError};
-use crate::output::{self, Commons, Fault, Image, Object, Split};
-use crate::platform::{Machine, MachineError};
+use crate::ir::{Builder, Function, Module, Symbol, SymbolKind, Verifier};
+use crate::output::{self, Fault, Image, Object, Split};
+use crate::platform::Machine;
 use crate::{Code, Context, Target};
 use core::marker::PhantomData;
-use core::ops::{Deref, Range};
+use core::ops::Deref;
 use core::{fmt, mem};
 use hashbrown::HashMap;
+use link::Loaded;
 use pages::Pages;
-use process::Registration;
 use sites::Sites;
-use std::io::{self, Write};
-use std::string::{String, ToString};
+use std::io::Write;
 use std::vec::Vec;
-
-/// The bytes of a stub.
-const STUB: usize = 16;
-
-/// Why a JIT could not do what it was asked. It stays usable.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Error {
-    /// The host is no supported target.
-    Host(MachineError),
-    /// A function breaks a rule of the IR.
-    Invalid(VerifyError),
-    /// A function could not be lowered.
-    Lower(crate::Error),
-    /// A symbol could not be linked; the text is the message, with its name.
-    Link(output::Error, String),
-    /// Assembly text could not be assembled.
-    Assembly(crate::assemble::Error),
-    /// The system refused memory, or the `perf` map.
-    System(io::Error),
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Error::Host(error) => error.fmt(f),
-            Error::Invalid(error) => error.fmt(f),
-            Error::Lower(error) => error.fmt(f),
-            Error::Assembly(error) => error.fmt(f),
-            Error::Link(_, message) => message.fmt(f),
-            Error::System(error) => error.fmt(f),
-        }
-    }
-}
-
-impl core::error::Error for Error {}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Error {
-        Error::System(error)
-    }
-}
-
-impl From<OutOfMemory> for Error {
-    fn from(error: OutOfMemory) -> Error {
-        Error::Lower(error.into())
-    }
-}
+use stubs::{Stub, Stubs};
 
 /// A compiled function, which cannot outlive its JIT or a change to it. It dereferences to the function pointer `F`.
 #[derive(Clone, Copy, Debug)]
@@ -96,18 +57,17 @@ enum Binding {
     /// An import, or a definition that stays.
     Fixed(u64),
     /// An external function's stub, and the start of the batch that holds its code now.
-    Stub(u64, Option<usize>),
+    Stub(Stub, Option<usize>),
 }
 
 /// The pages of one call of `publish`.
 #[derive(Debug)]
 struct Batch {
-    pages: Range<usize>,
+    loaded: Loaded,
     /// How many symbols are bound to it.
     users: usize,
-    /// Its functions.
+    /// Its functions, in the order of their addresses.
     sites: Vec<Sites>,
-    _frames: Option<Registration>,
 }
 
 /// A module whose functions are compiled into this process, and the owner of their code.
@@ -124,8 +84,10 @@ pub struct Jit {
     awaited: Vec<Symbol>,
     seen: usize,
     bindings: HashMap<Symbol, Binding>,
-    /// Room for stubs.
-    stubs: Range<usize>,
+    /// Without them, no function can be replaced.
+    stubs: Option<Stubs>,
+    searches_process: bool,
+    keeps_old_code: bool,
     perf_map: Option<std::fs::File>,
     /// In the order of their addresses. They stand before the pages, so as to be dropped first.
     batches: Vec<Batch>,
@@ -145,26 +107,23 @@ impl Jit {
     /// A JIT with an empty module, for the host's CPU.
     pub fn new() -> Result<Jit, Error> {
         let machine = Machine::host().map_err(Error::Host)?;
-        Jit::with_object(Module::new(), Object::new(machine, Split::empty()))
-    }
-
-    /// A JIT with a module, of which the functions in `pending` are defined.
-    pub(crate) fn with_object(module: Module, pending: Object) -> Result<Jit, Error> {
         Ok(Jit {
-            machine: pending.machine,
-            pending_code: module.symbols().filter(|&symbol| pending.place(symbol).is_some()).collect(),
-            pending_sites: Vec::new(),
-            module,
+            machine,
+            module: Module::new(),
             context: Context::new(),
             verifier: Verifier::new(),
-            pending,
+            pending: Object::new(machine, Split::empty()),
+            pending_code: Vec::new(),
+            pending_sites: Vec::new(),
             awaited: Vec::new(),
             seen: 0,
             bindings: HashMap::new(),
-            stubs: 0..0,
+            stubs: machine.platform.extras.indirect_jump.map(Stubs::new),
+            searches_process: true,
+            keeps_old_code: false,
             perf_map: None,
             batches: Vec::new(),
-            pages: Pages::new()?,
+            pages: Pages::new(machine.platform)?,
         })
     }
 
@@ -173,7 +132,7 @@ impl Jit {
         self.machine
     }
 
-    /// The target, for lowering functions with contexts of one's own.
+    /// The target, for lowering functions with contexts of one's own. They verify each function first.
     pub fn target(&self) -> Target {
         self.machine.target()
     }
@@ -193,7 +152,7 @@ impl Jit {
         &mut self.module
     }
 
-    /// Declares a function. If it is never defined or imported, it is looked up in the process by its name.
+    /// Declares a function. If it is external and never defined, it is looked up in the process by its name.
     pub fn declare(&mut self, name: &str) -> Result<Symbol, Error> {
         Ok(self.module.declare(name, SymbolKind::Function)?)
     }
@@ -203,6 +162,24 @@ impl Jit {
         let symbol = self.declare(name)?;
         self.bindings.insert(symbol, Binding::Fixed(address.expose_provenance() as u64));
         Ok(symbol)
+    }
+
+    /// Whether external symbols that are neither defined nor imported are looked up in the process, as they are at
+    /// first. If not, publishing a use of one is an error. The run-time helpers that the compiler itself calls, such
+    /// as `memcpy`, are always looked up, unless an import or an external function has the name.
+    pub fn search_process(&mut self, search: bool) {
+        self.searches_process = search;
+    }
+
+    /// Whether the code of replaced and removed functions stays until [`Jit::free_old_code`]. At first it is freed at
+    /// once. Keep it if a thread may be inside a function, or about to enter it, when that is replaced.
+    pub fn keep_old_code(&mut self, keep: bool) {
+        self.keeps_old_code = keep;
+    }
+
+    /// Frees the code that [`Jit::keep_old_code`] has kept, once no thread can be inside it.
+    pub fn free_old_code(&mut self) {
+        self.batches.extract_if(.., |batch| batch.users == 0).for_each(|batch| batch.loaded.free(&mut self.pages));
     }
 
     /// From now on, lists each function in `/tmp/perf-PID.map`, where `perf` looks for names.
@@ -216,73 +193,83 @@ impl Jit {
 
     /// Verifies and lowers a function, which may change it. It can be called once it is published.
     pub fn define(&mut self, function: &mut Function) -> Result<(), Error> {
-        self.machine.verify(&mut self.verifier, function, &self.module).map_err(Error::Invalid)?;
-        let mut context = mem::take(&mut self.context);
-        let code = context.compile(&self.target(), &self.module, function).map_err(Error::Lower);
-        let outcome = code.and_then(|code| self.add(function, code));
+        let (machine, module, symbol) = (self.machine, &self.module, function.symbol);
+        let name =
+            |cause: &dyn fmt::Display| error::intern(std::format!("in `{}`: {cause}", machine.name(module, symbol)));
+        let verified = machine.verify(&mut self.verifier, function, module);
+        verified.map_err(|error| Error::Invalid(name(&error).map_or(error, |message| error.with_message(message))))?;
+        let (mut context, target) = (mem::take(&mut self.context), Target { verifies_for: None, ..self.target() });
+        let outcome = match context.compile(&target, module, function) {
+            Ok(code) => self.add_verified(function, code),
+            Err(error) => Err(Error::Lower(crate::Error { message: name(&context.describe(error)), ..error })),
+        };
         self.context = context;
         outcome
     }
 
-    /// Defines a function that was lowered elsewhere, such as on another thread, for [`Jit::target`]. If the system has no
-    /// room for it, all that is not yet published is dropped.
+    /// Defines a function that was lowered elsewhere, such as on another thread, for [`Jit::target`]. Code for a target
+    /// that does not verify is refused. If the system has no room for it, all that is not yet published is dropped.
     pub fn add(&mut self, function: &Function, code: &Code) -> Result<(), Error> {
-        let symbol = function.symbol;
+        if code.verified != Some(function.symbol) {
+            let unverified = Fault::Unsupported("code that was not lowered from this function for `Jit::target`");
+            return Err(self.link_error(unverified.of(function.symbol)));
+        }
+        self.add_verified(function, code)
+    }
+
+    fn add_verified(&mut self, function: &Function, code: &Code) -> Result<(), Error> {
+        let (symbol, labels) = (function.symbol, code.labels.iter().map(|&(label, _)| label));
         if self.pending.place(symbol).is_some() || matches!(self.bindings.get(&symbol), Some(Binding::Fixed(_))) {
             return Err(self.link_error(Fault::Redefined.of(symbol)));
+        } else if labels.clone().any(|label| self.module.get(label).is_none()) {
+            return Err(self.link_error(Fault::Unsupported("a label of another module").of(symbol)));
         }
         if let Err(error) = self.pending.add_function(&self.module, function, code) {
             self.take_pending();
             return Err(self.link_error(error));
         }
-        self.pending_code.push(symbol);
+        self.pending_code.extend([symbol].into_iter().chain(labels));
         self.pending_sites.push(Sites::new(symbol, code));
-        self.pending_code.extend(code.labels.iter().map(|&(label, _)| label));
         Ok(())
     }
 
-    /// Makes what has been defined callable, and frees the code that it replaces. If a symbol cannot be found, the new
-    /// functions are dropped and the old ones stay.
+    /// Makes what has been defined callable on every thread, and frees the code that it replaces. If a symbol cannot be
+    /// found, the new functions are dropped and the old ones stay.
     pub fn publish(&mut self) -> Result<(), Error> {
-        #[cfg_attr(not(feature = "assembler"), allow(unused_mut))]
         let (mut object, mut symbols, mut sites) = self.take_pending();
-        let has_assembly = self.module.assembly.is_some();
+        let count = self.module.symbols().len();
+        if count < self.seen || symbols.iter().any(|symbol| symbol.index() >= count) {
+            return Err(self.link_error(Fault::Unsupported("replacing a JIT's module").into()));
+        }
+        let has_assembly = self.module.assembly.is_some() || !object.unfinished.is_empty();
         #[cfg(feature = "assembler")]
         crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
         if has_assembly {
-            let is_code = |symbol| matches!(self.module[symbol].kind, SymbolKind::Function | SymbolKind::Label { .. });
-            symbols = self.module.symbols().filter(|&it| is_code(it) && object.place(it).is_some()).collect();
+            symbols = self.module.symbols().filter(|&symbol| object.place(symbol).is_some()).collect();
         }
-        let is_data =
-            |&symbol: &Symbol| matches!(self.module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
-        self.awaited.extend((self.seen..self.module.symbols().len()).map(|at| Symbol(at as u32)).filter(is_data));
-        self.seen = self.module.symbols().len();
-        let (image, frames) = self.lay_out(object).map_err(|error| self.link_error(error))?;
+        self.await_data();
+        let is_bound = |symbol| self.bindings.contains_key(&symbol);
+        let image = link::complete(&mut object, &self.module, self.awaited.iter().copied(), is_bound)
+            .and_then(|()| Image::new(object, self.pages.page as u64, &link::is_far(&self.module)))
+            .map_err(|error| self.link_error(error))?;
         symbols.extend(self.awaited.iter().filter(|&&symbol| image.object.place(symbol).is_some()));
+        symbols.sort_unstable_by_key(|symbol| symbol.0);
+        symbols.dedup();
         if symbols.is_empty() {
             return Ok(());
         }
-        for &symbol in &symbols {
-            let data = &self.module[symbol];
-            let is_external = !matches!(data.linkage, Linkage::Internal | Linkage::Private);
-            if data.kind == SymbolKind::Function && is_external && !self.bindings.contains_key(&symbol) {
-                if self.stubs.is_empty() {
-                    self.stubs = self.pages.take(1, 1)?;
-                }
-                self.bindings.insert(symbol, Binding::Stub(self.stubs.start as u64, None));
-                self.stubs.start += STUB;
-            }
-        }
 
-        let pages = self.pages.take(image.size(), image.align() as usize)?;
-        let start = pages.start;
-        self.link(&image, pages.clone()).inspect_err(|_| self.pages.release(pages.clone()))?;
-        // SAFETY: `lay_out` ended the section, and a batch is dropped before its pages.
-        let _frames = frames.and_then(|offset| unsafe { Registration::new(start + offset as usize) });
+        let mut first_defined = symbols.clone();
+        first_defined.retain(|symbol| !self.bindings.contains_key(symbol));
+        let loaded = self.add_stubs(&first_defined).and_then(|()| self.load(&image));
+        let loaded =
+            loaded.inspect_err(|_| first_defined.iter().for_each(|symbol| _ = self.bindings.remove(symbol)))?;
+        let start = loaded.pages.start;
         for each in &mut sites {
             each.start = start + image.offset_of(&self.module, each.function).unwrap_or(0) as usize;
         }
-        self.batches.insert(self.batch_at(start), Batch { pages, users: 0, sites, _frames });
+        Sites::sort(&mut sites);
+        self.batches.insert(self.batch_at(start), Batch { loaded, users: 0, sites });
         self.awaited.retain(|&symbol| image.object.place(symbol).is_none());
         self.bind(&image, start, &symbols)
     }
@@ -293,7 +280,7 @@ impl Jit {
         let Some(&Binding::Stub(stub, Some(batch))) = self.bindings.get(&symbol) else {
             return Err(self.link_error(Fault::Undefined.of(symbol)));
         };
-        self.point_stubs(&mut [(stub, 0)])?;
+        stub.point(&self.pages, 0);
         self.bindings.insert(symbol, Binding::Stub(stub, None));
         self.leave(batch);
         Ok(())
@@ -301,20 +288,22 @@ impl Jit {
 
     /// The address of a function or data object that has been published or imported.
     pub fn address(&self, symbol: Symbol) -> Option<*mut u8> {
-        match *self.bindings.get(&symbol)? {
-            Binding::Stub(_, None) => None,
-            Binding::Fixed(address) | Binding::Stub(address, _) => {
-                Some(core::ptr::with_exposed_provenance_mut(address as usize))
-            }
-        }
+        let address = match *self.bindings.get(&symbol)? {
+            Binding::Stub(stub, batch) => batch.map(|_| stub.address)?,
+            Binding::Fixed(address) => address as usize,
+        };
+        Some(core::ptr::with_exposed_provenance_mut(address))
     }
 
     /// A published function, as a pointer of the type `F`.
     ///
     /// # Safety
     /// `F` must be an `extern "C"` or `extern "C-unwind"` function pointer with the function's signature, and calling
-    /// the function must be sound. No code of this JIT may run during a change to it, nor return into a function that
-    /// has been replaced or removed; the borrow sees to that unless the pointer is copied out.
+    /// the function must be sound.
+    ///
+    /// The pointer may be copied out, and called on any thread while the JIT changes. Then no code may run once it is
+    /// freed: that of a function that is replaced or removed, unless [`Jit::keep_old_code`] is on, and all code when
+    /// the JIT is dropped. That includes handlers that the code has registered, such as with `atexit`.
     pub unsafe fn get<F: Copy>(&self, symbol: Symbol) -> Result<Entry<'_, F>, Error> {
         const { assert!(size_of::<F>() == size_of::<*mut u8>(), "`F` must be a function pointer") };
         let address = self.address(symbol).ok_or_else(|| self.link_error(Fault::Undefined.of(symbol)))?;
@@ -325,7 +314,7 @@ impl Jit {
     /// What lies at an address in its functions, such as that of a fault. For a return address, ask about the byte
     /// before. It allocates nothing, so a signal handler may call it.
     pub fn site(&self, address: *const u8) -> Option<Site> {
-        self.batches.get(self.batch_at(address.addr()))?.sites.iter().find_map(|each| each.at(address.addr()))
+        Sites::find(&self.batches.get(self.batch_at(address.addr()))?.sites, address.addr())
     }
 
     /// The bytes of memory that its code, data and stubs take.
@@ -335,11 +324,11 @@ impl Jit {
 
     /// The place of the first batch that ends past an address.
     fn batch_at(&self, address: usize) -> usize {
-        self.batches.partition_point(|batch| batch.pages.end <= address)
+        self.batches.partition_point(|batch| batch.loaded.pages.end <= address)
     }
 
     fn link_error(&self, error: output::Error) -> Error {
-        Error::Link(error, error.display(self.machine, &self.module).to_string())
+        Error::link(error, self.machine, &self.module)
     }
 
     fn take_pending(&mut self) -> (Object, Vec<Symbol>, Vec<Sites>) {
@@ -347,87 +336,93 @@ impl Jit {
         (object, mem::take(&mut self.pending_code), mem::take(&mut self.pending_sites))
     }
 
-    /// Adds the new data, and gives the image with the offset of its unwinding tables.
-    fn lay_out(&self, mut object: Object) -> output::Result<(Image, Option<u64>)> {
-        object.add_data(&self.module, self.awaited.iter().copied(), Commons::Place)?;
-        let frames = object.add_frames()?;
-        if let Some(frames) = frames {
-            object[frames].grow(4, 0)?;
-        }
-        object.bind_helpers(&self.module)?;
-        let is_far = |object: &Object, symbol| {
-            object.place(symbol).is_none()
-                || !matches!(self.module[symbol].linkage, Linkage::Internal | Linkage::Private)
-        };
-        let image = Image::new(object, self.pages.page as u64, &is_far)?;
-        let frames = frames.and_then(|frames| image.section_offset(frames));
-        Ok((image, frames))
+    /// Notes the module's new data and aliases. An alias of what is published needs no batch, and is bound at once.
+    fn await_data(&mut self) {
+        let Jit { module, bindings, awaited, seen, .. } = self;
+        let is_data = |&symbol: &Symbol| matches!(module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
+        awaited.extend((*seen..module.symbols().len()).map(|at| Symbol(at as u32)).filter(is_data));
+        *seen = module.symbols().len();
+        awaited.retain(|&symbol| {
+            let address = match output::aliased(module, symbol).map(|(of, offset)| (of, bindings.get(&of), offset)) {
+                Some((of, Some(&Binding::Fixed(address)), offset)) if of != symbol => {
+                    address.wrapping_add_signed(offset)
+                }
+                Some((of, Some(&Binding::Stub(stub, _)), 0)) if of != symbol => stub.address as u64,
+                _ => return true,
+            };
+            bindings.entry(symbol).or_insert(Binding::Fixed(address));
+            false
+        });
     }
 
-    fn link(&mut self, image: &Image, pages: Range<usize>) -> Result<(), Error> {
-        let (module, base) = (&self.module, pages.start as u64);
-        let mut found = HashMap::new();
-        let mut resolve = |symbol| match (self.bindings.get(&symbol), image.offset_of(module, symbol)) {
-            (Some(&Binding::Stub(stub, _)), _) => Some(stub),
-            (_, Some(offset)) => Some(base + offset),
+    /// Gives a stub to each external function among some symbols.
+    fn add_stubs(&mut self, symbols: &[Symbol]) -> Result<(), Error> {
+        let Some(stubs) = &mut self.stubs else { return Ok(()) };
+        for &symbol in symbols {
+            if self.module[symbol].kind == SymbolKind::Function && !link::is_private(&self.module, symbol) {
+                self.bindings.insert(symbol, Binding::Stub(stubs.take(&mut self.pages)?, None));
+            }
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, image: &Image) -> Result<Loaded, Error> {
+        let Jit { machine, module, bindings, searches_process, pages, .. } = self;
+        let is_sought = |symbol| module.get(symbol).is_none() || *searches_process && !link::is_private(module, symbol);
+        let resolve = |base: u64, symbol| match (bindings.get(&symbol), image.offset_of(module, symbol)) {
+            (Some(&Binding::Stub(stub, _)), _) => Some(stub.address as u64),
+            (_, Some(offset)) => Some(base.wrapping_add(offset)),
             (Some(&Binding::Fixed(address)), None) => Some(address),
-            (None, None) => *found.entry(symbol).or_insert_with(|| process::find(&self.machine.name(module, symbol))),
+            (None, None) => is_sought(symbol).then(|| process::find(&machine.name(module, symbol)))?,
         };
-        let write = |bytes: &mut [u8]| image.write(module, bytes, base, &mut resolve);
-        self.pages.edit(pages, image.writable as usize, write)?.map_err(|error| self.link_error(error))
+        // SAFETY: it becomes a batch, and those are dropped before the pages.
+        unsafe { Loaded::new(image, module, pages, resolve) }
     }
 
     /// Binds the symbols of a batch that has been linked.
     fn bind(&mut self, image: &Image, start: usize, symbols: &[Symbol]) -> Result<(), Error> {
-        let (mut stubs, mut replaced, mut names, mut users) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut stubs, mut names, mut users) = (Vec::new(), Vec::new(), 0);
         for &symbol in symbols {
             let (Some(offset), Some(place)) = (image.offset_of(&self.module, symbol), image.object.place(symbol))
             else {
                 continue;
             };
-            let (address, kind) = (start as u64 + offset, self.module[symbol].kind);
+            let (address, kind) = (start.wrapping_add(offset as usize), self.module[symbol].kind);
             match self.bindings.get_mut(&symbol) {
                 Some(Binding::Stub(stub, batch)) => {
-                    stubs.push((*stub, address));
-                    replaced.extend(batch.replace(start));
+                    stubs.push((*stub, address, batch.replace(start)));
+                    users += 1;
                 }
-                _ => _ = self.bindings.insert(symbol, Binding::Fixed(address)),
+                _ => {
+                    self.bindings.insert(symbol, Binding::Fixed(address as u64));
+                    users += usize::from(!matches!(kind, SymbolKind::Label { .. }));
+                }
             }
-            users += usize::from(!matches!(kind, SymbolKind::Label { .. }));
             if self.perf_map.is_some() && kind == SymbolKind::Function {
                 writeln!(names, "{address:x} {:x} {}", place.size, self.machine.name(&self.module, symbol))?;
             }
         }
         let batch = self.batch_at(start);
         self.batches[batch].users = users;
-        self.point_stubs(&mut stubs)?;
-        replaced.into_iter().for_each(|batch| self.leave(batch));
-        Ok(self.perf_map.as_mut().map_or(Ok(()), |file| file.write_all(&names))?)
-    }
-
-    /// Makes each stub jump to its address.
-    fn point_stubs(&mut self, stubs: &mut [(u64, u64)]) -> io::Result<()> {
-        let (page, far_jump) = (self.pages.page, self.machine.platform.far_jump);
-        crate::sort::by_key(stubs, |&(stub, _)| stub);
-        for on_page in stubs.chunk_by(|one, other| one.0 as usize / page == other.0 as usize / page) {
-            let start = on_page[0].0 as usize / page * page;
-            self.pages.edit(start..start + page, page, |bytes| {
-                for &(stub, address) in on_page {
-                    bytes[stub as usize - start..][..STUB].copy_from_slice(&far_jump(address));
-                }
-            })?;
+        // A running thread can enter a replacement at once, so every core must first see the new functions' pointers.
+        let point = |is_replaced: bool| {
+            let chosen = stubs.iter().filter(|(.., old)| old.is_some() == is_replaced);
+            chosen.map(|&(stub, address, _)| stub.point(&self.pages, address)).count()
+        };
+        if (1..stubs.len()).contains(&point(false)) {
+            self.pages.synchronise();
         }
-        Ok(())
+        point(true);
+        stubs.into_iter().filter_map(|(.., old)| old).for_each(|batch| self.leave(batch));
+        Ok(self.perf_map.as_mut().map_or(Ok(()), |file| file.write_all(&names))?)
     }
 
     /// Notes that one symbol fewer is bound to a batch, and frees it after the last.
     fn leave(&mut self, start: usize) {
         let at = self.batch_at(start);
         self.batches[at].users -= 1;
-        if self.batches[at].users == 0 {
-            // The batch goes first, as the unwinder must forget its pages before they do.
-            let pages = self.batches.remove(at).pages;
-            self.pages.release(pages);
+        if self.batches[at].users == 0 && !self.keeps_old_code {
+            self.batches.remove(at).loaded.free(&mut self.pages);
         }
     }
 }

@@ -35,7 +35,16 @@ impl Sites {
         Sites { function, start: 0, size: code.bytes.len(), traps, locations }
     }
 
-    pub fn at(&self, address: usize) -> Option<Site> {
+    /// Puts a batch's functions in the order that [`Sites::find`] needs.
+    pub fn sort(all: &mut [Sites]) {
+        all.sort_unstable_by_key(|each| (each.start, each.size));
+    }
+
+    pub fn find(sorted: &[Sites], address: usize) -> Option<Site> {
+        sorted[..sorted.partition_point(|each| each.start <= address)].last()?.at(address)
+    }
+
+    fn at(&self, address: usize) -> Option<Site> {
         let offset = address.checked_sub(self.start).filter(|&offset| offset < self.size)?;
         let latest = |map: &[(u32, u32)]| map[..map.partition_point(|&(at, _)| at as usize <= offset)].last().copied();
         Some(Site {

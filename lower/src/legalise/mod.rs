@@ -181,7 +181,7 @@ fn refuse_omitted(f: &Function) -> Result<(), Error> {
     for (index, inst) in f.all_insts().enumerate() {
         let is_rare = !RARE && inst.opcode == Opcode::Call && inst.small != CallKind::Plain as u16;
         if is_rare || !SCOPE.has(inst.opcode as u8) {
-            return Err(Error { cause: cause_of(inst.opcode), at: Some(Value(index as u32)) });
+            return Err(Error::from(cause_of(inst.opcode)).at(Value(index as u32)));
         }
     }
     let is_grouped = |param: &Param| param.passing.contains(Passing::JOINED) || param.align_log2 != 0;

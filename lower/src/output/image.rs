@@ -62,6 +62,17 @@ impl Object {
 impl Image {
     /// The writable part starts on a multiple of `page`. Calls of symbols that `is_far` get room for a stub.
     pub(crate) fn new(object: Object, page: u64, is_far: &dyn Fn(&Object, Symbol) -> bool) -> Result<Image> {
+        let order = object.section_ids();
+        Image::in_order(object, order, page, is_far)
+    }
+
+    /// The same, with the sections of each rank in this order.
+    pub(crate) fn in_order(
+        object: Object,
+        order: impl Iterator<Item = SectionId> + Clone,
+        page: u64,
+        is_far: &dyn Fn(&Object, Symbol) -> bool,
+    ) -> Result<Image> {
         let mut image = Image { object, offsets: Buffer::new(), cells: HashMap::new(), writable: 0, size: 0, align: 1 };
         image.offsets.reset(image.object.sections.len(), None)?;
         for wanted in [Rank::Named, Rank::Code, Rank::ReadOnly, Rank::Data, Rank::Zeros] {
@@ -70,7 +81,7 @@ impl Image {
             } else if wanted == Rank::Data {
                 image.writable = image.reserve(0, page)?;
             }
-            for id in image.object.section_ids() {
+            for id in order.clone() {
                 let section = &image.object[id];
                 if rank(section) == Some(wanted) {
                     image.offsets[id.0 as usize] = Some(image.reserve(section.size(), 1 << section.align_log2)?);
@@ -128,8 +139,8 @@ impl Image {
 
     /// Writes it to the start of `buffer`, to run at the address `base`.
     ///
-    /// `resolve` gives the address of each symbol that it uses and does not define, by name. A weak one that has none
-    /// is null.
+    /// `resolve` gives the address of each external symbol that it uses and does not define, by name. A weak one that
+    /// has none is null.
     pub fn link(
         &self,
         module: &Module,
@@ -144,6 +155,9 @@ impl Image {
         buffer.get_mut(..self.size()).ok_or(Fault::NoRoom(self.size))?.fill(0);
         self.write(module, buffer, base, &mut |symbol| match self.offset_of(module, symbol) {
             Some(offset) => Some(base.wrapping_add(offset)),
+            None if module.get(symbol).is_some_and(|it| matches!(it.linkage, Linkage::Internal | Linkage::Private)) => {
+                None
+            }
             None => resolve(&self.object.machine.name(module, symbol)),
         })
     }

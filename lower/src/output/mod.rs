@@ -21,7 +21,7 @@ pub(crate) use data::Commons;
 pub use elf::Elf;
 pub use error::{Error, Fault, Result};
 pub use image::Image;
-#[cfg(feature = "assembler")]
+#[cfg(any(feature = "assembler", feature = "jit"))]
 pub(crate) use object::aliased;
 pub use object::{Object, Place, Split};
 #[doc(hidden)]

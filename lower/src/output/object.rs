@@ -252,8 +252,37 @@ impl Object {
         Ok(fixup.ok_or(Fault::Unsupported("an address of this width in data"))?.kind)
     }
 
-    /// Makes references to run-time helpers into references to the module's symbols of the same names, if it has any.
+    /// Fails if a reference names an internal symbol that has no place, which an assembler would take for an import.
+    #[cfg(feature = "assembler")]
+    pub(crate) fn check_internal_references(&self, module: &Module) -> Result<()> {
+        let is_internal =
+            |it| module.get(it).is_some_and(|it| matches!(it.linkage, Linkage::Internal | Linkage::Private));
+        self.sections.iter().flat_map(|section| section.references.iter()).try_for_each(|reference| {
+            match reference.to {
+                To::Symbol(symbol) if is_internal(symbol) && self.place(symbol).is_none() => {
+                    Err(Fault::Undefined.of(symbol))
+                }
+                _ => Ok(()),
+            }
+        })
+    }
+
+    /// Makes references to run-time helpers into references to the module's symbols of the same names, if it has any,
+    /// and gives the other helpers. As in an assembler, an internal definition hides the C library's.
     pub(crate) fn bind_helpers(&mut self, module: &Module) -> Result<Buffer<Symbol>> {
+        self.bind_helpers_among(module, &|object, symbol| match module[symbol].linkage {
+            Linkage::Private => false,
+            Linkage::Internal => object.place(symbol).is_some(),
+            _ => true,
+        })
+    }
+
+    /// The same, for the symbols that `may_serve` as helpers.
+    pub(crate) fn bind_helpers_among(
+        &mut self,
+        module: &Module,
+        may_serve: &dyn Fn(&Object, Symbol) -> bool,
+    ) -> Result<Buffer<Symbol>> {
         let mut unbound = Buffer::new();
         for reference in self.sections.iter().flat_map(|section| section.references.iter()) {
             match reference.to {
@@ -278,9 +307,9 @@ impl Object {
             names.push((helper, name))?;
         }
         let mut bound = Buffer::new();
-        for symbol in module.symbols().filter(|&symbol| module[symbol].linkage != Linkage::Private) {
+        for symbol in module.symbols() {
             let name = module.name(symbol);
-            if may_be_helper[key(name)] {
+            if may_be_helper[key(name)] && may_serve(self, symbol) {
                 names
                     .iter()
                     .filter(|(_, own)| **own == *name)
@@ -368,7 +397,7 @@ impl Object {
     }
 
     /// Its sections.
-    pub fn section_ids(&self) -> impl Iterator<Item = SectionId> + use<> {
+    pub fn section_ids(&self) -> impl Iterator<Item = SectionId> + Clone + use<> {
         (0..self.sections.count()).map(SectionId)
     }
 }

@@ -74,12 +74,19 @@ pub struct Machine {
     pub features: u32,
     /// Whether code is position-independent.
     pub pic: bool,
+    /// Whether its target has each function verified before it is lowered.
+    #[cfg(feature = "jit")]
+    pub(crate) verifies: bool,
 }
 
 impl Machine {
-    /// The machine that this program runs on, with all of its features.
+    /// The machine that this program runs on, with all of its features. With the feature `jit`, a
+    /// [`Context`](crate::Context) verifies each function that it lowers for this machine, since that may be run.
     pub fn host() -> Result<Machine> {
-        Choice { cpu: Some("native".into()), ..Choice::default() }.machine(&Module::new())
+        let machine = Choice { cpu: Some("native".into()), ..Choice::default() }.machine(&Module::new())?;
+        #[cfg(feature = "jit")]
+        let machine = Machine { verifies: true, ..machine };
+        Ok(machine)
     }
 
     /// A triple's machine, with its default CPU.
@@ -96,6 +103,8 @@ impl Machine {
             features: self.features,
             abi: self.triple.abi,
             pic: self.pic,
+            #[cfg(feature = "jit")]
+            verifies_for: self.verifies.then_some(self.platform),
             ..(self.platform.target)(self)
         }
     }
@@ -132,12 +141,7 @@ impl Machine {
         function: &Function,
         module: &Module,
     ) -> core::result::Result<(), VerifyError> {
-        // A feature that has no bit is always there, or else no rule lowers its intrinsics.
-        let has_feature =
-            |name: &str| (self.platform.features.bits)(name).is_none_or(|bits| bits & !self.features == 0);
-        let mut rules = Rules::new(self.platform.pointer);
-        (rules.prefix, rules.has_feature) = (Some(self.platform.intrinsic_prefix), &has_feature);
-        verifier.verify(function, module, &rules)
+        self.platform.verify(self.features, verifier, function, module)
     }
 
     /// The name of a symbol of the module, or of a run-time helper.
@@ -155,6 +159,23 @@ impl Machine {
     /// Whether this program could call its code.
     pub fn is_host(&self) -> bool {
         self.platform.extras.host.is_some() && cfg!(target_os = "linux")
+    }
+}
+
+impl Platform {
+    /// As [`Machine::verify`], given the bits of the features.
+    pub(crate) fn verify(
+        &self,
+        features: u32,
+        verifier: &mut Verifier,
+        function: &Function,
+        module: &Module,
+    ) -> core::result::Result<(), VerifyError> {
+        // A feature that has no bit is always there, or else no rule lowers its intrinsics.
+        let has_feature = |name: &str| (self.features.bits)(name).is_none_or(|bits| bits & !features == 0);
+        let mut rules = Rules::new(self.pointer);
+        (rules.prefix, rules.has_feature) = (Some(self.intrinsic_prefix), &has_feature);
+        verifier.verify(function, module, &rules)
     }
 }
 
@@ -234,7 +255,15 @@ impl Choice {
         }
         set.apply(self.features.as_deref().unwrap_or_default(), Unknown::Refuse)?;
         set.apply(triple.features, Unknown::Skip)?;
-        Ok(Machine { platform, triple, cpu, features: set.bits, pic: self.pic.unwrap_or(triple.pic) })
+        Ok(Machine {
+            platform,
+            triple,
+            cpu,
+            features: set.bits,
+            pic: self.pic.unwrap_or(triple.pic),
+            #[cfg(feature = "jit")]
+            verifies: false,
+        })
     }
 
     fn triples(&self) -> impl Iterator<Item = (&'static Platform, &'static Triple)> {

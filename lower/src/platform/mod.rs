@@ -70,13 +70,20 @@ pub struct Extras {
     pub relatives: &'static [(&'static str, &'static str)],
     /// If this program runs on the target: finds the feature list of its CPU.
     pub host: Option<fn() -> alloc::string::String>,
+    /// Writes 8 bytes that jump through the pointer at this distance from their first, and keep every register that a
+    /// call passes. Without it, a JIT cannot replace functions.
+    pub indirect_jump: Option<fn(i32) -> [u8; 8]>,
+    /// Whether its cores see each other's stores in order, and fetch new code once it is executable. If not, a JIT
+    /// interrupts them all for that.
+    pub is_coherent: bool,
     #[doc(hidden)]
     pub _base: Base,
 }
 
 impl Extras {
     /// None of them.
-    pub const NONE: Extras = Extras { c_abi: None, relatives: &[], host: None, _base: Base };
+    pub const NONE: Extras =
+        Extras { c_abi: None, relatives: &[], host: None, indirect_jump: None, is_coherent: false, _base: Base };
 }
 
 /// An operating system and ABI of a target.

@@ -100,6 +100,8 @@ impl Selector<'_> {
         if old.opcode == Opcode::Store {
             self.func
                 .replace(sum, Inst::new(Opcode::IndexedStore, Type::PTR, [old.words[0], base, offset]).with_small(mem));
+            let location = self.func.location(access);
+            self.func.locations.get_mut(sum.index()).into_iter().for_each(|own| *own = location.0);
             self.func.remove(access);
         } else {
             self.func.replace(access, Inst::new(Opcode::IndexedLoad, old.ty, [base, offset, 0]).with_small(mem));

@@ -83,6 +83,8 @@ pub static PLATFORM: Platform = Platform {
             ("x86_64-unknown-linux-gnux32 x86_64-pc-linux-gnux32", "the x32 ABI"),
         ],
         host: HOST,
+        indirect_jump: Some(indirect_jump),
+        is_coherent: true,
         ..Extras::NONE
     },
 };
@@ -97,12 +99,15 @@ fn dwarf_number(register: Reg) -> u16 {
 
 /// `jmp [rip + 2]`, two bytes of padding, and the address.
 fn far_jump(address: u64) -> [u8; 16] {
+    (u128::from(address) << 64 | u128::from(u64::from_le_bytes(indirect_jump(8)))).to_le_bytes()
+}
+
+fn indirect_jump(distance: i32) -> [u8; 8] {
+    const LENGTH: usize = 6;
     let row = memory_operand(rows::JmpM.first).map_or(rows::JmpM.first, |memory| memory.row);
-    let mut bytes = [0; 16];
-    let length = X86_64::encode(row, &[RIP.slot(), Reg::NONE.slot(), 0, 2, 0, 0, 0, 0], &mut bytes);
-    bytes[length..8].fill(PLATFORM.format.padding);
-    bytes[8..].copy_from_slice(&address.to_le_bytes());
-    bytes
+    let (mut bytes, displacement) = ([0; 16], distance.wrapping_sub(LENGTH as i32) as u32);
+    X86_64::encode(row, &[RIP.slot(), Reg::NONE.slot(), 0, displacement, 0, 0, 0, 0], &mut bytes);
+    core::array::from_fn(|at| if at < LENGTH { bytes[at] } else { PLATFORM.format.padding })
 }
 
 #[cfg(not(all(feature = "std", target_arch = "x86_64")))]

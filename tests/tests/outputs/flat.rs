@@ -155,3 +155,27 @@ fn only_a_call_of_a_symbols_start_goes_through_a_stub() {
         assert!(link("far+8").unwrap_err().message.contains("reach"), "{triple}");
     }
 }
+
+#[test]
+fn an_undefined_internal_symbol_is_never_an_import() {
+    for board in BOARDS {
+        let lowered = || {
+            let (mut module, mut b) = (Module::new(), Builder::new(board.machine().pointer()));
+            let [caller, abort] = ["caller", "abort"].map(|name| module.declare(name, SymbolKind::Function).unwrap());
+            module[abort].linkage = tablature_lower::ir::Linkage::Internal;
+            b.start(caller, &Signature::new(&[], &[]));
+            b.call(abort, &Signature::new(&[], &[]), &[]);
+            b.ret(&[]);
+            let (function, mut context) = (b.finish().unwrap(), Context::new());
+            let mut object = tablature_lower::output::Object::new(board.machine(), Split::empty());
+            let code = context.compile(&board.machine().target(), &module, function).unwrap();
+            object.add_function(&module, function, code).unwrap();
+            (module, object)
+        };
+        let [(module, flat), (_, elf), (_, text)] = [(); 3].map(|()| lowered());
+        let linked = flat.into_image(&module).unwrap().link(&module, &mut [0; 256], 0x1000, &mut |_| Some(0x2001));
+        for outcome in [linked, elf.into_elf(&module).map(drop), text.into_assembly(&module).map(drop)] {
+            assert_eq!(outcome.unwrap_err().display(board.machine(), &module).to_string(), "`abort`: undefined symbol");
+        }
+    }
+}

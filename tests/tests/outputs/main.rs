@@ -3,6 +3,7 @@
 mod assembly;
 mod elf;
 mod flat;
+mod locations;
 mod names;
 
 use std::path::Path;
