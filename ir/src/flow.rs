@@ -50,8 +50,9 @@ struct Visit {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Flow {
-    pub vertices: Buffer<Vertex>,
+#[doc(hidden)]
+pub struct Flow {
+    pub(crate) vertices: Buffer<Vertex>,
     edges: Buffer<Edge>,
     visits: Buffer<Visit>,
     stack: Buffer<u32>,
@@ -80,12 +81,12 @@ impl Flow {
 
     /// Starts a walk over a block's predecessors, during which their marks may change.
     #[inline]
-    pub fn edges_into(&self, block: Block) -> Walk {
+    pub(crate) fn edges_into(&self, block: Block) -> Walk {
         Walk(self.vertices[block.index()].into)
     }
 
     #[inline]
-    pub fn next_predecessor(&self, walk: &mut Walk) -> Option<Block> {
+    pub(crate) fn next_predecessor(&self, walk: &mut Walk) -> Option<Block> {
         let edge = self.edges.get(walk.0 as usize)?;
         walk.0 = edge.next_in;
         Some(Block(edge.from))

@@ -26,11 +26,13 @@
 //! ```
 
 #![no_std]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[allow(unsafe_code, reason = "`Vec` links a way to grow that aborts")]
 mod buffer;
 mod builder;
 pub mod classes;
@@ -56,6 +58,8 @@ pub use buffer::Room;
 pub use buffer::{Buffer, OutOfMemory};
 pub use builder::{BuildError, Builder, Operand, Results, Variable};
 pub use entities::*;
+#[doc(hidden)]
+pub use flow::Flow;
 pub use function::Function;
 pub use inst::Inst;
 pub use module::*;

@@ -3,6 +3,7 @@
 use crate::{Dice, Syntax, Variant};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use tablature_lower::Machine;
+use tablature_lower::authoring::legalise::Legaliser;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::{Function, Module, Rules, Verifier, llvm, text};
 use tablature_lower::output::{Object, Split};
@@ -51,7 +52,7 @@ impl Unit {
         self.functions.iter().find(|function| self.module.name(function.symbol) == name.as_bytes())
     }
 
-    /// Lowers every function, and proves its allocation. A panic is an error like any other.
+    /// Lowers every function, verifies what the legaliser makes of it, and proves its allocation. A panic is an error like any other.
     pub fn lower(&self, variant: Variant) -> Result<Object, String> {
         let (usual, mut context) = (variant.target(), Context::checked());
         let mut object = Object::new(variant.board.machine(), Split::empty());
@@ -59,6 +60,7 @@ impl Unit {
             let (mut function, name) = (original.clone(), self.module.name(original.symbol));
             let target = if variant.board.mixes_features { variant.mixed_target(Dice::named(name)) } else { usual };
             let mut add = || {
+                self.verify_legalised(&target, original.clone())?;
                 let code = match context.compile(&target, &self.module, &mut function) {
                     Ok(code) => code,
                     Err(error) => {
@@ -74,6 +76,15 @@ impl Unit {
             outcome.map_err(|what| format!("@{}: {what}", name.escape_ascii()))?;
         }
         Ok(object)
+    }
+
+    /// A refusal is left for the lowerer to give.
+    fn verify_legalised(&self, target: &Target, mut function: Function) -> Result<(), String> {
+        if Legaliser::new().run((target.backend.legality)(target), target.features, &mut function).is_err() {
+            return Ok(());
+        }
+        let verified = Verifier::new().verify(&function, &self.module, &Rules::new(target.backend.word));
+        verified.map_err(|error| format!("after legalising: {error}"))
     }
 
     /// The ELF object.

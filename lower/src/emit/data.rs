@@ -63,7 +63,8 @@ impl Emitter<'_> {
         Ok(start)
     }
 
-    /// Gives each label symbol the label that a jump to its address must reach.
+    /// Gives each label symbol the label that a jump to its address must reach. The legaliser has left each block at
+    /// most one indirect branch that leads to it.
     pub(super) fn name_labels(&mut self) -> Result<()> {
         if !RARE || self.func.labels.is_empty() {
             return Ok(());
@@ -71,18 +72,14 @@ impl Emitter<'_> {
         self.scratch.edge_to.clear();
         (0..self.body.blocks.count())
             .try_for_each(|block| self.scratch.edge_to.push(self.scratch.layout.label(block)))?;
-        let mut seen = false;
         for (number, block) in self.body.blocks.iter().enumerate() {
             if self.func.last(block.ir).is_some_and(|last| self.func[last].opcode == Opcode::BranchIndirect) {
-                if core::mem::replace(&mut seen, true) {
-                    return Err(Cause::Invalid("indirect branches are merged before selection").refusal());
-                }
                 self.index_edges(number as u32)?;
             }
         }
         for &(symbol, block) in self.func.labels.iter() {
             // Nothing may jump to a block that is unreachable, so any address will do.
-            let label = if (**self.body.numbers)[block.index()] == NONE { 0 } else { self.edge_label(block).0 };
+            let label = if self.body.numbers[block.index()] == NONE { 0 } else { self.edge_label(block).0 };
             self.code.labels.push((symbol, label))?;
         }
         Ok(())

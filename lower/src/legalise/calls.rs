@@ -72,6 +72,22 @@ impl Cursor<'_> {
             .any(|(used, limit)| used > limit.into())
     }
 
+    /// A convention may have one register for a static chain, and one for a pointer to the results.
+    #[cold]
+    pub(super) fn refuse_shared_registers(&mut self) {
+        for sig in (0..self.f.sig_count() as u32).map(Sig) {
+            let Signature { params, results, .. } = self.f.signature(sig);
+            let count = |passing| params.iter().filter(|it| it.passing.contains(passing)).count();
+            let is_word = |it: &Param| it.ty == Type::PTR || it.ty.is_int() && self.fits(it.ty);
+            let is_odd_chain = params.iter().any(|it| it.passing.contains(Passing::NEST) && !is_word(it));
+            if is_odd_chain || count(Passing::NEST) > 1 || results.iter().any(|it| it.passing.contains(Passing::NEST)) {
+                self.fail(Cause::Unsupported("`nest` on anything but one parameter of at most a word"));
+            } else if count(Passing::STRUCT_RETURN) + usize::from(!results.is_empty() && self.is_demoted(sig)) > 1 {
+                self.fail(Cause::Unsupported("a second pointer to the results"));
+            }
+        }
+    }
+
     pub(super) fn is_unfit_signature(&self, sig: Sig) -> bool {
         let signature = self.f.signature(sig);
         let mut types = 0;

@@ -13,6 +13,8 @@ pub struct Edge(Value);
 /// On a branch: a phi names it, so it must stay whole. On a phi: it names branches, not blocks.
 pub(super) const NAMED: Flags = Flags::EXACT;
 
+const MANY_PHIS: usize = 32;
+
 /// Sorts by value and then block.
 pub(super) fn sort(cases: &mut [Case]) {
     let key = |case: &Case| (case.value, case.block);
@@ -49,6 +51,12 @@ impl Cursor<'_> {
     pub fn branch(&mut self, condition: Value, targets: [Block; 2], likelihood: Likelihood) -> Edge {
         let inst = Inst::new(Opcode::Branch, Type::VOID, [condition.0, targets[0].0, targets[1].0]);
         Edge(self.emit(inst.with_small(likelihood.to_field())))
+    }
+
+    /// Whether a block has so many phis that a rewrite must not add edges to it freely: each costs an input of every phi.
+    #[cfg_attr(feature = "speed", inline)]
+    pub(super) fn has_many_phis(&self, block: Block) -> bool {
+        self.f.insts(block).take_while(|&it| self.f[it].opcode == Opcode::Phi).nth(MANY_PHIS).is_some()
     }
 
     /// Goes on in a new block, and gives that with the way in.

@@ -28,6 +28,7 @@ mod expand;
 mod finish;
 mod flow;
 mod helpers;
+#[cfg(feature = "rare-operations")]
 mod indirect;
 mod memory;
 mod parts;
@@ -116,6 +117,8 @@ pub struct Legaliser {
     blocks: Buffer<Block>,
     params: Buffer<Param>,
     bytes: Buffer<u8>,
+    #[cfg(feature = "rare-operations")]
+    indirect: indirect::Scratch,
 }
 
 impl Legaliser {
@@ -133,8 +136,9 @@ impl Legaliser {
             return Ok(());
         }
         let mut cursor = Cursor::new(self, target, features, function);
+        #[cfg(feature = "rare-operations")]
+        cursor.merge_indirect_branches()?;
         if RARE {
-            cursor.merge_indirect_branches();
             cursor.protect_stack();
         }
         if !RARE || !WIDE_TYPES {
@@ -150,6 +154,9 @@ impl Legaliser {
         }
         if RARE && passing.contains(Passing::BY_VALUE) {
             cursor.copy_by_value_arguments();
+        }
+        if RARE && passing.intersects(Passing::NEST | Passing::STRUCT_RETURN) {
+            cursor.refuse_shared_registers();
         }
         let passed = TypeSet::from_bits(passed);
         let seen = cursor.scan(false)?.or(passed);

@@ -25,12 +25,13 @@ pub(super) struct Span {
     least: Signed,
     most: Signed,
     block: Block,
+    /// Where it goes if none of them holds.
+    default: Block,
 }
 
 #[derive(Clone, Copy)]
 struct Subject {
     value: Value,
-    default: Block,
     /// Whether one of the cases always holds.
     is_total: bool,
 }
@@ -67,18 +68,48 @@ impl Cursor<'_> {
             case.value &= i64::from(most_of(ty.bits()));
         }
         self.s.cases.retain(|case| case.block != default && (least..=most).contains(&value_of(case)));
+        self.s.spans.clear();
+        let default = self.entrance(default);
+        if self.s.cases.iter().any(|case| self.has_many_phis(case.block)) {
+            self.redirect_cases();
+        }
         sort(&mut self.s.cases);
 
-        self.s.spans.clear();
-        let mut next = Some(Span { from: 0, to: self.s.cases.len(), least, most, block: Block::NONE });
+        let mut next = Some(Span { from: 0, to: self.s.cases.len(), least, most, block: Block::NONE, default });
         while let Some(span) = next.filter(|_| self.error.is_none()) {
             if span.block != Block::NONE {
                 self.label(span.block);
             }
-            self.lower_span(Subject { value, default, is_total }, span);
+            self.lower_span(Subject { value, is_total }, span);
             next = self.s.spans.pop();
         }
         self.discard();
+    }
+
+    /// The block that the tests go to for a target. For one with many phis it is a new block that jumps there, so that the
+    /// phis get one input and not one for each test.
+    fn entrance(&mut self, target: Block) -> Block {
+        if !self.has_many_phis(target) {
+            return target;
+        }
+        let block = self.block();
+        let pushed = self.s.spans.push(Span { from: 0, to: 0, least: 0, most: 0, block, default: target });
+        self.check(pushed);
+        block
+    }
+
+    /// Points each case at its target's [`Cursor::entrance`].
+    #[cold]
+    fn redirect_cases(&mut self) {
+        crate::sort::by_key(&mut self.s.cases, |case| case.block.0.into());
+        let (mut target, mut entrance) = (Block::NONE, Block::NONE);
+        for index in 0..self.s.cases.len() {
+            if target != self.s.cases[index].block {
+                target = self.s.cases[index].block;
+                entrance = self.entrance(target);
+            }
+            self.s.cases[index].block = entrance;
+        }
     }
 
     /// The most that a value can be, if the way that it is made shows it is not negative.
@@ -99,7 +130,7 @@ impl Cursor<'_> {
     fn lower_span(&mut self, subject: Subject, mut span: Span) {
         let cases = &self.s.cases[span.from..span.to];
         let (Some(first), Some(last)) = (cases.first(), cases.last()) else {
-            self.jump(subject.default);
+            self.jump(span.default);
             return;
         };
         let (low, high) = (value_of(first), value_of(last));
@@ -153,7 +184,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn test_runs(&mut self, Subject { value, default, is_total }: Subject, mut span: Span, runs: u32) {
+    fn test_runs(&mut self, Subject { value, is_total }: Subject, mut span: Span, runs: u32) {
         for left in (1..=runs).rev() {
             let cases = &self.s.cases[span.from..span.to];
             let length = 1 + cases.windows(2).take_while(|pair| continues(&pair[0], &pair[1])).count();
@@ -171,7 +202,7 @@ impl Cursor<'_> {
                     self.compare_int(IntCond::Ult, index, length as i64)
                 }
             };
-            self.leave_if(condition, block, (left == 1).then_some(default), left);
+            self.leave_if(condition, block, (left == 1).then_some(span.default), left);
             span.from += length;
             if low <= span.least {
                 span.least = high.wrapping_add(1);
@@ -184,7 +215,7 @@ impl Cursor<'_> {
         let index = self.binary_int(Add, subject.value, low.wrapping_neg().into());
         if span.least < low || span.most > high {
             let is_outside = self.compare_int(IntCond::Ugt, index, (high - low).into());
-            self.leave_if(is_outside, subject.default, None, weight);
+            self.leave_if(is_outside, span.default, None, weight);
         }
         index
     }
@@ -206,7 +237,7 @@ impl Cursor<'_> {
             let moved = self.binary(LShr, mask, index);
             let bit = self.binary_int(And, moved, 1);
             let is_set = self.compare_int(IntCond::Ne, bit, 0);
-            self.leave_if(is_set, target, (left == 1).then_some(subject.default), left);
+            self.leave_if(is_set, target, (left == 1).then_some(span.default), left);
         }
     }
 
@@ -221,7 +252,7 @@ impl Cursor<'_> {
         }
         let index = self.checked_index(subject, span, (low, high), 4 * runs);
         let index = self.as_word(index);
-        let hole = if subject.is_total { self.s.cases[span.from].block } else { subject.default };
+        let hole = if subject.is_total { self.s.cases[span.from].block } else { span.default };
         let filled = self.s.blocks.reset((high - low) as usize + 1, hole);
         if self.check(filled).is_some() {
             for case in &self.s.cases[span.from..span.to] {

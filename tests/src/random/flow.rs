@@ -5,6 +5,7 @@
 
 use super::steps::{Named, Steps, palette};
 use super::{Dice, Part, Plan};
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use tablature_lower::ir::Type;
 
@@ -62,6 +63,7 @@ enum Exit {
     Branch,
     Switch,
     Table,
+    Indirect,
 }
 
 /// A function's graph. Block 0 is the entry, and the last returns.
@@ -74,7 +76,7 @@ struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     fn new(function: &'a Part<Part<u64>>) -> Flow<'a> {
-        let count = function.items.len();
+        let (count, jumps_indirectly) = (function.items.len(), Dice(function.seed ^ 3).one_in(4));
         let exit = |(index, block): (usize, &Part<u64>)| {
             let mut dice = Dice(block.seed);
             let (exit, more) = match dice.below(12) {
@@ -82,6 +84,7 @@ impl<'a> Flow<'a> {
                 0 | 1 => (Exit::Branch, 0),
                 2 => (Exit::Switch, 1 + dice.below(9)),
                 3 => (Exit::Table, 1 + dice.below(4)),
+                4..9 if jumps_indirectly => (Exit::Indirect, dice.below(4)),
                 _ => (Exit::Branch, 1),
             };
             let target = |_| {
@@ -126,7 +129,11 @@ impl<'a> Flow<'a> {
     fn write(&self, own: &Callee, mut steps: Steps<'_>) -> String {
         let mut dice = Dice(self.function.seed);
         let (fuel_is_value, appetite) = (dice.one_in(2), dice.pick(&[0, 2, 6, 20]));
-        let mut head = format!("function @{}(%area: ptr", own.name);
+        let mut head = String::new();
+        for block in self.labelled() {
+            writeln!(head, "label @{0}.b{block} private in @{0}", own.name).unwrap();
+        }
+        write!(head, "function @{}(%area: ptr", own.name).unwrap();
         for (index, &(ty, passing)) in own.params.iter().enumerate() {
             write!(head, ", %p{index}: {ty} {passing}").unwrap();
             steps.known.push(Named { name: format!("%p{index}"), ty, id: dice.roll() });
@@ -140,6 +147,9 @@ impl<'a> Flow<'a> {
             dice.pick(&[16, 16, 16, 16, 64])
         )
         .unwrap();
+        for block in self.labelled() {
+            writeln!(head, "label @{}.b{block} = b{block}", own.name).unwrap();
+        }
         if dice.one_in(6) {
             writeln!(head, "slot $far size {} align 8", dice.pick(&[1000, 5000, 70_000])).unwrap();
             steps.line("store.i32 1, $far+996, volatile");
@@ -164,7 +174,8 @@ impl<'a> Flow<'a> {
                 steps.known = blocks[dominator].2.clone();
             }
             steps.begin(!block.seed);
-            let count = if index == 0 { 0 } else { steps.dice.pick(&[0, 1, 1, 2, 3, 7]) };
+            let most = if steps.dice.one_in(12) { 40 } else { 7 };
+            let count = if index == 0 { 0 } else { steps.dice.pick(&[0, 1, 1, 2, 3, most]) };
             let phis: Vec<Named> = (0..count).map(|_| steps.phi()).collect();
             block.items.iter().for_each(|&seed| steps.step(seed));
             steps.begin(block.seed ^ 2);
@@ -192,6 +203,11 @@ impl<'a> Flow<'a> {
             head += text;
         }
         head + "never:\n    " + dice.pick(&["unreachable", "trap 1", "call @clobber()\n    unreachable"]) + "\n}\n"
+    }
+
+    /// The blocks that indirect branches go to.
+    fn labelled(&self) -> BTreeSet<usize> {
+        self.exits.iter().filter(|exit| exit.0 == Exit::Indirect).flat_map(|exit| exit.1.clone()).collect()
     }
 
     fn goes_back(&self, block: usize) -> bool {
@@ -249,6 +265,16 @@ impl<'a> Flow<'a> {
                 let weights =
                     steps.dice.pick(&["", "", "", "", ", weights 1 2000", ", weights 2000 1", ", weights 2 3"]);
                 steps.line(&(line + weights));
+            }
+            (Exit::Indirect, [first, others @ ..]) => {
+                let mut address = format!("@{}.{first}", own.name);
+                for other in others {
+                    let condition = steps.condition();
+                    let condition = or_first(steps, Type::I1, condition, 0);
+                    address =
+                        steps.emit(Type::PTR, format!("select.ptr {condition}, @{}.{other}, {address}", own.name));
+                }
+                steps.line(&format!("branchindirect {address}, [{}]", labels.join(", ")));
             }
             (Exit::Table, _) => {
                 let number = steps.value(Type::I32);

@@ -357,7 +357,9 @@ impl<'a> Steps<'a> {
     /// The index of a lane, which may be known only at run time.
     fn lane_index(&mut self, ty: Type) -> String {
         if !self.dice.one_in(4) {
-            return format!("i32 {}", self.dice.below(ty.lanes() as usize));
+            // An index is unsigned, so the narrowest type that holds it has its top bit set.
+            let lane = self.dice.below(ty.lanes() as usize);
+            return format!("i{} {lane}", self.dice.pick(&[lane.max(1).ilog2() + 1, 8, 32, 32, 64]));
         }
         let number = self.value(Type::I32);
         self.emit(Type::I32, format!("urem {number}, {}", ty.lanes()))

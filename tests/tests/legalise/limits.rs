@@ -85,12 +85,53 @@ fn a_huge_switch_into_a_huge_phi() {
     compare(&BARE_32, &switch("i32", &cases, 10_000, "jump b0"), &inputs, (0, Type::I8));
 }
 
+/// How many operands the legaliser leaves in a function with this body, which may name the labels `@l0` to `@l{size}`.
+fn operands(size: usize, body: &str) -> usize {
+    let declared = joined(0..=size, "", |at| format!("label @l{at} private in @f\n"));
+    let mut f = parse(&format!("{declared}function @f(%x: i32, %p: ptr) {{\n{body}}}"), Type::I64).1.remove(0);
+    Legaliser::new().run(RICH_64.legality, RICH_64.features, &mut f).unwrap();
+    f.blocks().flat_map(|block| f.insts(block)).map(|value| f.operands(&f[value]).count()).sum()
+}
+
+fn joined(numbers: impl Iterator<Item = usize>, between: &str, text: impl Fn(usize) -> String) -> String {
+    numbers.map(text).collect::<Vec<_>>().join(between)
+}
+
+#[test]
+fn phis_do_not_multiply_with_the_branches_that_lead_to_them() {
+    fn switch(size: usize, case: &str, default: &str) -> String {
+        let cases = joined(0..size, ", ", |at| format!("{}: {case}", at * 997));
+        let phis = joined(0..size, "", |at| format!("%a{at} = phi.i32 [entry: {at}, other: %x]\n"));
+        format!("entry:\nswitch %x, [{cases}], {default}\nother:\njump join\njoin:\n{phis}return\n")
+    }
+    fn ladder(size: usize) -> String {
+        let labels = joined(0..=size, "", |at| format!("label @l{at} = b{at}\n"));
+        let rung = |at| format!("branchindirect %p, [b{at}, b0]\nb{at}:\n%v{at} = phi.i32 [b{}: %x]\n", at - 1);
+        format!("{labels}entry:\njump b0\nb0:\n{}return\n", joined(1..=size, "", rung))
+    }
+    for shape in [|size| switch(size, "other", "join"), |size| switch(size, "join", "other"), ladder] {
+        let (small, large) = (operands(100, &shape(100)), operands(400, &shape(400)));
+        assert!(large < 5 * small, "{small} operands become {large} in\n{}", shape(3));
+    }
+}
+
 #[test]
 fn what_has_no_lowering_is_refused_at_its_place() {
     let mut f = parse("function @f(%p: ptr) {\n%x = load.f80 %p\n%y = fpow %x, %x\nreturn\n}", Type::I64).1.remove(0);
     let power = f.insts(f.blocks().next().unwrap()).nth(1);
     let error = Legaliser::new().run(RICH_64.legality, RICH_64.features, &mut f).unwrap_err();
     assert_eq!((error.cause, error.at), (Cause::NoLowering(Opcode::FPow, Type::F80), power));
+}
+
+#[test]
+fn two_arguments_for_one_register_are_refused() {
+    for params in
+        ["%a: f64 nest", "%a: i128 nest", "%a: ptr nest, %b: ptr nest", "%a: ptr structreturn, %b: ptr structreturn"]
+    {
+        let mut f = parse(&format!("function @f({params}) {{\nreturn\n}}"), Type::I64).1.remove(0);
+        let error = Legaliser::new().run(RICH_64.legality, RICH_64.features, &mut f).unwrap_err();
+        assert!(matches!(error.cause, Cause::Unsupported(_)), "{params}: {error}");
+    }
 }
 
 #[test]

@@ -185,7 +185,7 @@ impl Cursor<'_> {
     }
 
     /// The index of the `extractelement` or `insertelement`, if it is a constant; the last lane for one past that.
-    pub(super) fn known_lane(&self) -> Option<u32> {
+    pub(crate) fn known_lane(&self) -> Option<u32> {
         let index = self.lane_number(self.inst.arg(self.inst.opcode.values() - 1))?;
         Some(index.min((self.controlling.lanes() - 1).into()) as u32)
     }

@@ -73,7 +73,7 @@ pub fn lane_signs(cursor: &mut Cursor<'_>, mut mask: Value) -> Value {
 /// SSE2 inserts only words, so a byte goes in with its neighbour.
 fn insert_byte(cursor: &mut Cursor<'_>) {
     let inst = cursor.inst();
-    let lane = cursor.small_const(inst.arg(2)).unwrap_or(0) as u32 % 16;
+    let lane = cursor.known_lane().unwrap_or(0);
     let mut bytes =
         [inst.arg(1), cursor.lane(inst.arg(0), lane ^ 1)].map(|byte| cursor.cast(Opcode::ZExt, Type::I16, byte));
     bytes.rotate_left(lane as usize % 2);
