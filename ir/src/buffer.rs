@@ -182,11 +182,11 @@ impl<T> Buffer<T> {
         if more > self.capacity() - self.raw.length { self.raw.grow(more, Layout::new::<T>()) } else { Ok(()) }
     }
 
-    /// Whether it can take another item as it is.
+    /// With the feature `speed`, makes room for about so many items at once, which saves copying them as it grows.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn has_room(&self) -> bool {
-        self.raw.length != self.capacity()
+    pub fn reserve_ahead(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        if cfg!(feature = "speed") { self.reserve(count) } else { Ok(()) }
     }
 
     /// Appends an item.
@@ -197,7 +197,7 @@ impl<T> Buffer<T> {
             unsafe { self.raw.append(size_of::<T>())?.cast().write(item) };
             return Ok(());
         }
-        if !self.has_room() {
+        if self.raw.length == self.capacity() {
             self.raw.grow(1, Layout::new::<T>())?;
         }
         let length = self.raw.length;

@@ -43,8 +43,8 @@ pub struct Context {
     pub(crate) code: Code,
     #[cfg(feature = "check")]
     checker: Option<crate::check::Checker>,
-    /// For the targets that ask for it: the verifier, and what it said of the last function.
-    #[cfg(feature = "jit")]
+    /// The verifier, and what it said of the last function.
+    #[cfg(feature = "rare-operations")]
     verifier: (crate::ir::Verifier, Option<crate::ir::VerifyError>),
 }
 
@@ -68,7 +68,7 @@ impl Context {
     pub fn describe(&self, error: Error) -> impl core::fmt::Display {
         core::fmt::from_fn(move |f| match error.cause {
             crate::Cause::Assembly => write!(f, "in inline assembly: {}", self.allocator.body.assembly_error),
-            #[cfg(feature = "jit")]
+            #[cfg(feature = "rare-operations")]
             crate::Cause::Invalid(_) if let Some(fault) = self.verifier.1 => write!(f, "invalid IR: {fault}"),
             _ => write!(f, "{error}"),
         })
@@ -83,6 +83,10 @@ impl Context {
     }
 
     /// Lowers a function of a module, which should have passed the verifier.
+    ///
+    /// Invalid IR is safe to pass. It gives [`Cause::Invalid`](crate::Cause::Invalid), or code that must not be run. A
+    /// function that has not passed the verifier is verified here, unless the builder has checked all the rules that
+    /// lowering relies on. A build without the feature `rare-operations` has no room for that, and may panic instead.
     ///
     /// The function is rewritten on the way, and is good for nothing afterwards but to be started again. After an
     /// error, the context is as usable as before.
@@ -99,7 +103,7 @@ impl Context {
         func: &mut Function,
         after: impl FnMut(Pass, &mut Function, &Body) -> Result<(), OutOfMemory>,
     ) -> Result<&Code, Error> {
-        #[cfg(feature = "jit")]
+        #[cfg(feature = "rare-operations")]
         self.verify(target, module, func)?;
         // Debug information must not change the code, but a user's own locations may.
         let is_exact = MORE && !func.locations.is_empty() && module.source_map.files().is_empty();
@@ -111,20 +115,27 @@ impl Context {
         Ok(&self.code)
     }
 
-    /// Verifies a function if its target asks for that, and notes the proof in the code to come.
-    #[cfg(feature = "jit")]
+    /// Verifies a function if its target asks for that, or if it is not trusted.
+    #[cfg(feature = "rare-operations")]
     #[inline(always)]
-    fn verify(&mut self, target: &Target, module: &Module, func: &Function) -> Result<(), Error> {
+    fn verify(&mut self, target: &Target, module: &Module, func: &mut Function) -> Result<(), Error> {
         let (verifier, fault) = &mut self.verifier;
-        (*fault, self.code.verified) = (None, None);
-        let Some(platform) = target.verifies_for else { return Ok(()) };
-        *fault = platform.verify(target.features, verifier, func, module).err();
-        match fault {
-            Some(fault) if fault.is_out_of_memory() => return Err(OutOfMemory.into()),
-            Some(fault) => return Err(Error { at: fault.at(), ..crate::Cause::Invalid("it must verify").into() }),
-            None => self.code.verified = Some(func.symbol),
+        *fault = None;
+        #[cfg(feature = "jit")]
+        {
+            *fault = target.verifies_for.and_then(|it| it.verify(target.features, verifier, func, module).err());
+            self.code.verified = target.verifies_for.filter(|_| fault.is_none()).map(|_| func.symbol);
         }
-        Ok(())
+        if fault.is_none() && !func.is_trusted(target.backend.word) {
+            let mut rules = crate::ir::Rules::new(target.backend.word);
+            rules.allows_unknown = true;
+            *fault = verifier.verify(func, module, &rules).err();
+        }
+        func.distrust();
+        fault.map_or(Ok(()), |fault| match fault.is_out_of_memory() {
+            true => Err(OutOfMemory.into()),
+            false => Err(Error { at: fault.at(), ..crate::Cause::Invalid("it must verify").into() }),
+        })
     }
 
     #[inline(always)]

@@ -6,7 +6,6 @@
 
 use crate::backend::Backend;
 use crate::body::*;
-use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::features::{FLOATS, LARGE, RARE};
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
@@ -24,7 +23,7 @@ pub(crate) struct Slot {
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub slots: Dense<Slot>,
+    pub slots: Buffer<Slot>,
     pub order: Buffer<u32>,
 }
 

@@ -57,6 +57,7 @@
 //! | The rest | Parts of the lowerer that firmware may leave out; see `Cargo.toml` |
 
 #![no_std]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 #[cfg(feature = "std")]
@@ -74,7 +75,6 @@ mod body;
 mod check;
 mod code;
 mod context;
-mod dense;
 #[cfg(feature = "driver")]
 pub mod driver;
 mod emit;
@@ -82,6 +82,7 @@ mod error;
 mod features;
 mod frame;
 #[cfg(all(feature = "jit", target_os = "linux"))]
+#[allow(unsafe_code, reason = "it maps pages and calls into them")]
 pub mod jit;
 mod legalise;
 mod liveness;

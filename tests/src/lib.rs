@@ -7,6 +7,7 @@ mod boards;
 mod compile;
 mod dice;
 mod expect;
+pub mod misuse;
 mod native;
 mod program;
 pub mod random;

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tablature_benches::{LUA, board, crate_folder, emit_llvm};
-use tablature_lower::ir::{Function, Module, llvm::Reader};
+use tablature_lower::ir::{Function, Module, Rules, Type, Verifier, llvm::Reader};
 
 pub const BACK_ENDS: [&str; 5] = ["Tablature", "Cranelift none", "Cranelift speed", "llc -O0", "llc -O2"];
 
@@ -49,6 +49,8 @@ fn read(path: &Path) -> (Module, Vec<Function>) {
     let text = std::fs::read(path).unwrap();
     let (mut reader, mut function, mut functions) = (Reader::new(&text).unwrap(), Function::new(), Vec::new());
     while reader.next_function(&mut function).unwrap() {
+        // Here, so that the lowerer does not do it while it is timed.
+        Verifier::new().verify(&function, reader.module(), &Rules::new(Type::I64)).unwrap();
         functions.push(function.clone());
     }
     (reader.into_module(), functions)

@@ -1,7 +1,7 @@
 //! The builder's methods for opcodes whose fields say what they take and give, or may be left out.
 
 use super::{Builder, Operand, Outcome, Recipe};
-use crate::verify::{Part, Problem, Subject, check_intrinsic, check_signature, count, require};
+use crate::verify::{Part, Problem, Subject, check_intrinsic, count, require};
 use crate::*;
 use core::ops::Range;
 use tablature_isa_macros::intrinsics::Facts;
@@ -69,7 +69,7 @@ impl Builder {
         arguments: &[Value],
     ) -> Results {
         let built = self.attempt(&Subject::Opcode(Opcode::Call), |b| {
-            check_signature::<false>(signature)?;
+            b.check_signature(signature)?;
             b.check_list(arguments, signature.params, Part::Argument, "arguments")?;
             let callee = b.typed(Part::Operand(0), callee, Type::PTR)?;
             let words = [callee.0, b.function.add_values(arguments)?.0, b.function.add_signature(signature)?.0];

@@ -150,6 +150,20 @@ struct Recipe {
     item: TypeExpr,
 }
 
+/// Whether the lowerer relies on a rule for this instruction that the verifier checks and the builder does not.
+#[inline]
+fn has_unchecked_rules(inst: &Inst) -> bool {
+    use Opcode::*;
+    match inst.opcode {
+        Load | Store | MemCopy | MemMove | MemSet => inst.mem().with_align(1).volatile() != Mem::aligned(1).volatile(),
+        Call => inst.small > CallKind::Tail as u16,
+        BSwap => !inst.ty.lane_bits().is_multiple_of(16),
+        WideConst | Phi | Merge | BuildVector | BuildVectorTrunc | ConcatVectors | ShuffleVector | ThreadLocalAddr
+        | VaStart | LandingPad | Invoked | BranchIndirect | BundleLock | BundleUnlock | Fence => true,
+        opcode => opcode.is_in(&classes::MemOperation),
+    }
+}
+
 impl Builder {
     /// A builder for a target on which `pointer` is the integer type of addresses. It holds no heap yet.
     pub fn new(pointer: Type) -> Builder {
@@ -179,7 +193,8 @@ impl Builder {
         self.attempt(&Subject::Named("start"), |b| {
             b.function.start(symbol, signature)?;
             b.function.add_block()?;
-            check_signature::<false>(signature)
+            b.function.trust(b.pointer);
+            b.check_signature(signature)
         });
     }
 
@@ -261,6 +276,7 @@ impl Builder {
 
     /// Makes `label`, a [`SymbolKind::Label`] within this function, the address of a block.
     pub fn define_label(&mut self, label: Symbol, block: Block) {
+        self.function.distrust();
         self.attempt(&Subject::Named("define_label"), |b| Ok(b.function.labels.push((label, block))?));
     }
 
@@ -325,6 +341,13 @@ impl Builder {
     #[inline(never)]
     fn keep(&mut self, &subject: &Subject, &problem: &Problem) {
         self.error = Some(BuildError { error: VerifyError { at: None, subject, problem }, location: self.location });
+    }
+
+    fn check_signature(&mut self, signature: &Signature<'_>) -> Outcome<()> {
+        if signature.params.iter().chain(signature.results).any(|it| it.passing.contains(Passing::JOINED)) {
+            self.function.distrust();
+        }
+        check_signature::<false>(signature)
     }
 
     /// Checks the ends of blocks, and records their edges.
@@ -441,6 +464,9 @@ impl Builder {
         if traits.contains(Traits::FLOATS) {
             let is_known = inst.opcode != Opcode::StackAddr || inst.arg(0).index() < self.function.slots.len();
             require(is_known, "its slot does not exist")?;
+            if has_unchecked_rules(&inst) {
+                self.function.distrust();
+            }
             return Ok(self.function.constant(inst)?);
         }
         let is_pure = !traits.intersects(Traits::LOADS | Traits::ACTS) && inst.opcode.values() > 0;
@@ -467,6 +493,9 @@ impl Builder {
     #[inline(never)]
     fn append(&mut self, inst: Inst) -> Outcome<Value> {
         require(!self.has_ended(), "its block has ended; `switch_to` another first")?;
+        if has_unchecked_rules(&inst) {
+            self.function.distrust();
+        }
         let value = self.function.append(self.block, inst)?;
         if self.location != 0 {
             self.function.set_location(value, self.location)?;

@@ -14,6 +14,7 @@ type Result<T> = core::result::Result<T, OutOfMemory>;
 impl Function {
     /// The items of a list of blocks, to repoint.
     pub fn block_list_mut(&mut self, list: Blocks) -> &mut [Block] {
+        self.distrust();
         let length = self.block_pool[list.index()].index();
         &mut self.block_pool[list.index() + 1..][..length]
     }
@@ -28,6 +29,7 @@ impl Function {
 impl Function {
     /// Empties it, and starts the body of `symbol` with a `Param` node for each parameter. It has no block yet.
     pub fn start(&mut self, symbol: Symbol, signature: &Signature<'_>) -> Result<()> {
+        self.distrust();
         self.nodes.clear();
         self.blocks.clear();
         self.value_pool.clear();

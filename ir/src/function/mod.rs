@@ -5,6 +5,7 @@
 //! stops allocating. This file reads a function, and `edit` changes one.
 
 mod edit;
+mod trust;
 
 use crate::buffer::Buffer;
 use crate::entities::*;
@@ -46,6 +47,7 @@ pub struct Function {
     param_pool: Buffer<Param>,
     sigs: Buffer<SigData>,
     recent: [Short; RECENT],
+    trust: trust::Trust,
     /// Room that the builder and the lowerer use in turn.
     pub(crate) spare: (Buffer<u8>, Buffer<u8>),
     /// The symbol that it defines.
@@ -107,6 +109,7 @@ impl Function {
             param_pool: Buffer::new(),
             sigs: Buffer::new(),
             recent: [Short::NONE; RECENT],
+            trust: trust::Trust::none(),
             symbol: Symbol::NONE,
             sig: Sig::NONE,
             params: Buffer::new(),

@@ -31,12 +31,21 @@ pub struct Rules<'a> {
     pub prefix: Option<&'a str>,
     /// Whether the target has the feature of a name.
     pub has_feature: &'a dyn Fn(&str) -> bool,
+    /// Whether symbols that the module lacks, and intrinsics that the table lacks, pass.
+    #[doc(hidden)]
+    pub allows_unknown: bool,
 }
 
 impl Rules<'_> {
     /// The rules of any target with pointers this wide, with the built-in intrinsics.
     pub fn new(pointer: Type) -> Self {
-        Rules { pointer, intrinsics: tablature_isa::INTRINSICS, prefix: None, has_feature: &|_| true }
+        Rules {
+            pointer,
+            intrinsics: tablature_isa::INTRINSICS,
+            prefix: None,
+            has_feature: &|_| true,
+            allows_unknown: false,
+        }
     }
 }
 
@@ -87,7 +96,9 @@ impl Verifier {
         let mut check = Check { verifier: self, function, module, rules, locked: false };
         check.header()?;
         check.edges()?;
-        function.blocks().try_for_each(|block| check.block(block))
+        function.blocks().try_for_each(|block| check.block(block))?;
+        function.trust(rules.pointer);
+        Ok(())
     }
 }
 
@@ -105,7 +116,7 @@ impl Check<'_> {
     fn header(&self) -> Result<(), Problem> {
         let function = self.function;
         require(function.block_count() > 0 && function.sig_count() > 0, "a function must have a block")?;
-        let known = |symbol| self.module.get(symbol).is_some();
+        let known = |symbol| self.rules.allows_unknown || self.module.get(symbol).is_some();
         let mut symbols = function.selectors.iter().flatten().chain(&function.personality).chain([&function.symbol]);
         require(symbols.all(|&symbol| known(symbol)), "a function's symbols must be those of its module")?;
         for &(symbol, block) in function.labels.iter() {

@@ -123,7 +123,7 @@ impl Check<'_> {
             Opcode::SymbolAddr => {
                 // The legaliser's helpers are symbols of no module, and have the top bit set.
                 let known = self.module.get(Symbol(word)).is_some() || (word as i32) < -1;
-                require(known, "uses a symbol that is not its module's")
+                require(known || self.rules.allows_unknown, "uses a symbol that is not its module's")
             }
             Opcode::StackAddr => require((word as usize) < function.slots.len(), "uses a slot that does not exist"),
             Opcode::Param => {
@@ -295,7 +295,9 @@ impl Check<'_> {
 
     fn intrinsic(&self, value: Value, inst: &Inst) -> Result {
         let (function, rules) = (self.function, self.rules);
-        let found = rules.intrinsics.get(IntrinsicId(inst.words[1])).ok_or(Problem::Rule("is not in the table"))?;
+        let Some(found) = rules.intrinsics.get(IntrinsicId(inst.words[1])) else {
+            return require(rules.allows_unknown, "is not in the table");
+        };
         if !found.prefix().is_empty() && found.id().set() < 128 && rules.prefix.is_some_and(|own| own != found.prefix())
         {
             return Err(Problem::Target(found.prefix()));
@@ -329,7 +331,7 @@ impl Check<'_> {
             // The call has checked the types.
             opcode if classes::Intrinsic.contains(opcode as u8) => {
                 let found = self.rules.intrinsics.get(IntrinsicId(source.words[1]));
-                found.filter(|found| at < found.facts().results().len()).map(|_| inst.ty)
+                found.is_none_or(|found| at < found.facts().results().len()).then_some(inst.ty)
             }
             opcode => {
                 let mut bindings = Bindings::default();

@@ -5,7 +5,7 @@ use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
 use crate::features::{RARE, SPEED};
-use crate::ir::OutOfMemory;
+use crate::ir::{OutOfMemory, Short};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -108,7 +108,7 @@ impl Allocator {
                     .iter()
                     .filter(|&&it| it != NONE)
                 {
-                    virtuals[value as usize].pass_use(nexts.take_last(), self.frequency);
+                    virtuals[value as usize].pass_use(nexts.pop().unwrap_or(Short::NONE), self.frequency);
                 }
             }
             if to <= number {

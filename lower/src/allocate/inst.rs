@@ -4,6 +4,7 @@ use super::{Allocator, bit};
 use crate::body::*;
 use crate::error::Result;
 use crate::features::{RARE, SPEED};
+use crate::ir::Short;
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
@@ -39,7 +40,7 @@ impl Allocator {
             let operand = inst.slots[slot];
             if Reg::of(operand) == VIRTUAL {
                 let it = &mut virtuals[operand as usize >> 8];
-                it.pass_use(nexts.take_last(), self.frequency);
+                it.pass_use(nexts.pop().unwrap_or(Short::NONE), self.frequency);
                 let (reg, allowed) = (usize::from(it.reg) % 64, self.occupied & self.register_sets.of(roles.kinds[slot]));
                 if allowed >> reg & 1 == 0 || self.holds[reg] != operand >> 8 {
                     cold_path();

@@ -19,9 +19,8 @@ mod webs;
 
 use crate::backend::{FoldSpill, Registers, Target};
 use crate::body::*;
-use crate::dense::Dense;
 use crate::error::Result;
-use crate::ir::Type;
+use crate::ir::{Buffer, Short, Type};
 use core::hint::cold_path;
 use core::ops::{Index, IndexMut};
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
@@ -93,7 +92,7 @@ pub(crate) struct Allocator {
     /// All passes share it. It lies here so that stores into its arrays are known to leave their addresses alone.
     pub body: Body,
     pub moves: moves::Moves,
-    pub ranked: Dense<header::Candidate>,
+    pub ranked: Buffer<header::Candidate>,
     roles: RoleTable,
     register_sets: RegisterSets,
     fold_spill: Option<FoldSpill>,
@@ -150,9 +149,9 @@ impl Allocator {
         body.edits.clear();
         body.snapshots.clear();
         body.held.clear();
-        body.edits.expect(body.insts.len())?;
-        body.snapshots.expect(body.blocks.len() + body.loops.len())?;
-        body.held.expect(32 * body.blocks.len())?;
+        body.edits.reserve_ahead(body.insts.len())?;
+        body.snapshots.reserve_ahead(body.blocks.len() + body.loops.len())?;
+        body.held.reserve_ahead(32 * body.blocks.len())?;
         self.registers = (backend.registers)(target, body);
         self.registers.banks = self.registers.banks.map(|bank| bank & !target.reserved);
         (body.registers, body.used) = (self.registers, 0);
@@ -245,7 +244,7 @@ impl Allocator {
     /// Passes a use of a value, and says whether it lives on.
     #[cfg_attr(feature = "speed", inline(always))]
     fn pass_use(&mut self, value: u32) -> bool {
-        self.body.virtuals[value as usize].pass_use(self.body.nexts.take_last(), self.frequency);
+        self.body.virtuals[value as usize].pass_use(self.body.nexts.pop().unwrap_or(Short::NONE), self.frequency);
         self.lives_on(self.value(value))
     }
 

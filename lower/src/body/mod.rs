@@ -15,7 +15,6 @@ pub use inst::*;
 pub(crate) use virtuals::*;
 
 use crate::backend::Registers;
-use crate::dense::Dense;
 use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Short};
 use core::ops::Range;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -212,36 +211,36 @@ pub struct Body {
     /// Whether a block ends in [`Exit::Invoke`].
     pub(crate) has_invokes: bool,
 
-    pub(crate) blocks: Dense<BlockInfo>,
+    pub(crate) blocks: Buffer<BlockInfo>,
     /// The number of each IR block; `NONE` if it is unreachable.
-    pub(crate) numbers: Dense<u32>,
-    pub(crate) edges: Dense<Edge>,
-    pub(crate) loops: Dense<Loop>,
-    pub(crate) phis: Dense<Phi>,
+    pub(crate) numbers: Buffer<u32>,
+    pub(crate) edges: Buffer<Edge>,
+    pub(crate) loops: Buffer<Loop>,
+    pub(crate) phis: Buffer<Phi>,
     /// `NONE` where the phi is dead or the value unspecified.
-    pub(crate) arguments: Dense<u32>,
+    pub(crate) arguments: Buffer<u32>,
 
-    pub(crate) insts: Dense<MachineInst>,
+    pub(crate) insts: Buffer<MachineInst>,
     pub(crate) assembly: Buffer<crate::assemble::Assembled>,
     /// What the last [`Cause::Assembly`](crate::Cause::Assembly) was about.
     pub(crate) assembly_error: alloc::string::String,
-    pub(crate) extras: Dense<Extra>,
-    pub(crate) fixed: Dense<u32>,
-    pub(crate) virtuals: Dense<Virtual>,
+    pub(crate) extras: Buffer<Extra>,
+    pub(crate) fixed: Buffer<u32>,
+    pub(crate) virtuals: Buffer<Virtual>,
     /// Each IR stack slot's offset in the locals, or, with [`Body::PINNED`], among the outgoing arguments.
     pub(crate) slot_offsets: Buffer<u32>,
 
-    pub(crate) webs: Dense<Web>,
+    pub(crate) webs: Buffer<Web>,
     /// For each operand, last first, the position of its value's next use after it.
-    pub(crate) nexts: Dense<Short>,
+    pub(crate) nexts: Buffer<Short>,
     /// The positions of calls, last first.
     pub(crate) calls: Buffer<u32>,
     /// Values, each with its weight in a loop.
     pub(crate) wanted: Buffer<(u32, u32)>,
 
-    pub(crate) edits: Dense<Edit>,
-    pub(crate) snapshots: Dense<Snapshot>,
-    pub(crate) held: Dense<u32>,
+    pub(crate) edits: Buffer<Edit>,
+    pub(crate) snapshots: Buffer<Snapshot>,
+    pub(crate) held: Buffer<u32>,
     /// The virtual registers that have spill slots.
     pub(crate) spilled: Buffer<u32>,
 }

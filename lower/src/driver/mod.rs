@@ -22,6 +22,7 @@ mod explain;
 mod interpret;
 mod parallel;
 #[cfg(all(feature = "jit", target_os = "linux"))]
+#[allow(unsafe_code, reason = "it calls the compiled program")]
 mod run;
 mod source;
 

@@ -8,7 +8,6 @@
 use super::{Emitter, Label};
 use crate::backend::Backend;
 use crate::body::*;
-use crate::dense::Dense;
 use crate::error::Result;
 use crate::features::{RARE, SPEED};
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
@@ -37,7 +36,7 @@ pub(crate) struct Place {
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub places: Dense<Place>,
+    pub places: Buffer<Place>,
     /// The first cold block that is emitted.
     first_cold: u32,
     /// Edges whose stubs wait for a gap.
@@ -362,7 +361,7 @@ impl Emitter<'_> {
                     (self.backend.invert)(&mut branch);
                     (taken, other) = (other, taken);
                 }
-                self.own_branch(&branch, Label(body.edges[taken as usize].state))?;
+                self.branch(&branch, Label(body.edges[taken as usize].state))?;
                 self.defer(taken)?;
             }
         }

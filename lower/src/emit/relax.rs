@@ -6,7 +6,6 @@
 use super::{Emitter, Label};
 use crate::backend::{Backend, Reach};
 use crate::body::{MachineInst, Marks, NONE, Run};
-use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::features::{MORE, RARE, SPEED, UNWINDS};
 use crate::ir::{Buffer, BundlePlacement, OutOfMemory};
@@ -64,10 +63,10 @@ const UNBOUND: Spot = Spot { offset: NONE, before: 0 };
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub items: Dense<Item>,
+    pub items: Buffer<Item>,
     /// The blocks' labels come first, then the edges', then the target's own.
-    pub labels: Dense<Spot>,
-    targets: Dense<u32>,
+    pub labels: Buffer<Spot>,
+    targets: Buffer<u32>,
     /// How many bytes the items add so far.
     shift: u32,
     distances: Buffer<i32>,
@@ -87,7 +86,7 @@ impl Scratch {
     /// Gets ready for a function with so many blocks and edges.
     pub fn start(&mut self, labels: usize) -> Result<(), OutOfMemory> {
         self.items.clear();
-        self.items.expect(labels / 2)?;
+        self.items.reserve_ahead(labels / 2)?;
         self.targets.clear();
         self.shift = 0;
         self.labels.reset(labels, UNBOUND)
@@ -170,7 +169,7 @@ impl Emitter<'_> {
     pub fn bind(&mut self, label: Label) {
         self.barrier = self.offset();
         let scratch = &mut self.scratch.relax;
-        *scratch.labels.checked(label.0 as usize) = Spot { offset: self.barrier, before: scratch.items.count() };
+        scratch.labels[label.0 as usize] = Spot { offset: self.barrier, before: scratch.items.count() };
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -193,14 +192,8 @@ impl Emitter<'_> {
     }
 
     /// Emits an instruction whose length depends on the distance to a label.
+    #[cfg_attr(feature = "speed", inline)]
     pub fn branch(&mut self, inst: &MachineInst, to: Label) -> Result<()> {
-        self.scratch.relax.labels.checked(to.0 as usize);
-        self.own_branch(inst, to)
-    }
-
-    /// The same, for the label of a block or an edge.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub(super) fn own_branch(&mut self, inst: &MachineInst, to: Label) -> Result<()> {
         self.item(Kind::Branch, inst, to.0, (self.backend.reaches)(inst)[0])
     }
 
@@ -347,7 +340,7 @@ impl Emitter<'_> {
     }
 
     #[inline(never)]
-    fn copy(&mut self, draft: &[u8], items: &Dense<Item>) -> Result<()> {
+    fn copy(&mut self, draft: &[u8], items: &Buffer<Item>) -> Result<()> {
         let mut from = 0;
         for item in items.iter() {
             let (length, bytes) = (item.offset as usize - from, &mut self.code.bytes);

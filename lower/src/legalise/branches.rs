@@ -79,11 +79,9 @@ impl Cursor<'_> {
         Ok(Some(new))
     }
 
-    /// An open end is closed only where one branch leads to it.
     fn takes_more_edges(&self, block: Block) -> bool {
         let is_large = |first: Value| self.f[first].opcode == Phi && self.f.list(&self.f[first]).len() >= MOST_INPUTS;
-        !self.f.first(block).is_some_and(is_large)
-            && !self.f.last(block).is_some_and(|last| crate::order::is_open_end(self.f, last))
+        !self.f.first(block).is_some_and(is_large) && !self.has_many_phis(block)
     }
 
     /// Makes what a block's phis take from `old` come from `new`: instead, or, if `is_shared`, too.

@@ -10,7 +10,6 @@ mod hints;
 
 use crate::backend::Backend;
 use crate::body::*;
-use crate::dense::Dense;
 use crate::emit::Constant;
 use crate::error::{Cause, Result};
 use crate::features::{FLOATS, RARE, SPEED};
@@ -57,7 +56,7 @@ struct Pass<'a> {
 #[inline(never)]
 pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     body.nexts.clear();
-    body.nexts.expect(8 * body.insts.len() + body.fixed.len() + body.arguments.len())?;
+    body.nexts.reserve_ahead(2 * body.insts.len() + body.fixed.len() + body.arguments.len())?;
     body.calls.clear();
     body.wanted.clear();
     body.webs.clear();
@@ -93,7 +92,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
 // The body is a parameter and not a member, so that stores into its arrays are known to leave their addresses alone.
 impl Pass<'_> {
     #[inline(never)]
-    fn blocks(&mut self, body: &mut Body, all: &mut Dense<MachineInst>) -> Result<(), OutOfMemory> {
+    fn blocks(&mut self, body: &mut Body, all: &mut Buffer<MachineInst>) -> Result<(), OutOfMemory> {
         for number in (0..body.blocks.count()).rev() {
             self.leave(body, number)?;
             let (mut flags_live, mut position) = (false, self.block_end);
@@ -303,7 +302,7 @@ impl Pass<'_> {
     #[inline(never)]
     fn extra(&mut self, body: &mut Body, inst: &mut MachineInst, position: u32) -> Result<(), OutOfMemory> {
         inst.marks |= Marks::CONSTRAINED;
-        let Extra { uses, defs, .. } = *body.extras.checked(inst.slots[7] as usize);
+        let Extra { uses, defs, .. } = body.extras[inst.slots[7] as usize];
         for at in defs.range() {
             self.define(body, body.fixed[at] >> 8, position);
         }
@@ -336,7 +335,7 @@ impl Pass<'_> {
         position: u32,
         rename: impl FnOnce(u32),
     ) -> Result<(), OutOfMemory> {
-        let it = body.virtuals.checked(value as usize);
+        let it = &mut body.virtuals[value as usize];
         if it.end == 0 {
             if it.is(Facts::ALIAS) {
                 cold_path();
@@ -359,7 +358,7 @@ impl Pass<'_> {
         }
         self.live |= 1u64.wrapping_shl(it.bit as u32);
         it.weight = it.weight.wrapping_add(self.frequency);
-        body.nexts.push_expected(core::mem::replace(&mut it.next, position.into()))
+        body.nexts.push(core::mem::replace(&mut it.next, position.into()))
     }
 
     /// At the last use of a constant in a hot part of a loop: lists it, if it is worth a register there.
@@ -383,7 +382,7 @@ impl Pass<'_> {
             if SPEED && (self.func[Value(value)].opcode as u8) < Opcode::Param as u8 && self.hot_end == 0 {
                 (it.next, it.weight, it.facts) =
                     (position.into(), self.frequency, it.facts | Facts::REMADE | Facts::COSTLY);
-                return body.nexts.push_expected(Short::NONE);
+                return body.nexts.push(Short::NONE);
             }
             return self.last_use_from_afar(body, value, position);
         }
@@ -392,7 +391,7 @@ impl Pass<'_> {
         if self.within != NONE {
             self.count(&mut body.loops[self.within as usize], it.bank());
         }
-        body.nexts.push_expected(Short::NONE)
+        body.nexts.push(Short::NONE)
     }
 
     /// The last use of a value that is in no block, or in another.
@@ -419,7 +418,7 @@ impl Pass<'_> {
         if let Some(around) = body.blocks.get(home as usize).and_then(|it| body.loops.get_mut(it.within as usize)) {
             self.count(around, bank);
         }
-        body.nexts.push_expected(Short::NONE)?;
+        body.nexts.push(Short::NONE)?;
         if home != self.block && self.within != NONE && body.loops[self.within as usize].header > home {
             self.stretch(body, value, home);
         }
@@ -445,7 +444,7 @@ impl Pass<'_> {
     /// Notes a definition, and says whether anything reads it.
     #[cfg_attr(feature = "speed", inline(always))]
     fn define(&mut self, body: &mut Body, value: u32, position: u32) -> bool {
-        let it = body.virtuals.checked(value as usize);
+        let it = &mut body.virtuals[value as usize];
         it.def = position.into();
         if it.end == 0 {
             cold_path();

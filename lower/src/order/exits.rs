@@ -1,37 +1,7 @@
 //! The few changes to terminators that the search makes on its way.
 
-use super::{Node, Orderer};
-use crate::body::{Body, Exit, NONE};
 use crate::features::RARE;
-use crate::ir::{Attributes, Block, CallKind, Function, Inst, Opcode, OutOfMemory, Sig, Type, Value};
-
-impl Orderer {
-    /// Makes an arm of a branch that is an open end go on to the other arm, and says whether there was one.
-    ///
-    /// Optimisers leave such arms where a program's behaviour is undefined, and programs do get there. Any code is right
-    /// then, but running on into whatever lies next is the worst.
-    #[cold]
-    pub(super) fn close_open_ends(&self, func: &mut Function, body: &Body) -> bool {
-        let mut changed = false;
-        for &block in self.post.iter() {
-            let last = func.last(Block(block)).filter(|&last| is_open_end(func, last));
-            let entry = body.edges.get(self.nodes[block as usize].entry as usize).filter(|edge| edge.next == NONE);
-            let (Some(last), Some(entry)) = (last, entry) else { continue };
-            let Node { exit: Exit::Branch, edges, .. } = self.nodes[entry.from as usize] else { continue };
-            let other = body.edges[edges.range()].iter().map(|edge| edge.to).find(|&to| to != block).unwrap_or(block);
-            if func.first(Block(other)).is_some_and(|first| func[first].opcode != Opcode::Phi) {
-                func.replace(last, Inst::new(Opcode::Jump, Type::VOID, [other, 0, 0]));
-                changed = true;
-            }
-        }
-        changed
-    }
-}
-
-/// Whether an instruction is an `unreachable` after a store, and not after something like a call that may well stop.
-pub(crate) fn is_open_end(func: &Function, last: Value) -> bool {
-    func[last].opcode == Opcode::Unreachable && func.prev(last).is_some_and(|it| func[it].opcode == Opcode::Store)
-}
+use crate::ir::{Attributes, CallKind, Function, Inst, Opcode, OutOfMemory, Sig, Type, Value};
 
 /// Makes a branch that has no choice a jump, and gives its target.
 #[cold]

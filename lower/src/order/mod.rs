@@ -8,13 +8,10 @@
 mod exits;
 mod frequency;
 
-pub(crate) use exits::is_open_end;
-
 use crate::body::*;
-use crate::dense::Dense;
 use crate::error::{Cause, Result};
 use crate::features::RARE;
-use crate::ir::{Block, Function, Opcode, OutOfMemory, Value};
+use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Value};
 use core::hint::cold_path;
 use exits::{after_call, decide};
 use frequency::{WHOLE, guess, spread_cold, weigh};
@@ -45,23 +42,18 @@ pub(crate) struct Node {
 
 #[derive(Default)]
 pub(crate) struct Orderer {
-    pub nodes: Dense<Node>,
+    pub nodes: Buffer<Node>,
     /// Blocks to search, and, with [`LEAVE`], those being searched; later, blocks to walk back from.
-    pub stack: Dense<u32>,
-    post: Dense<u32>,
-    /// Whether the search met a block that [`is_open_end`].
-    has_open_end: bool,
-    /// Whether it met a cold one.
+    pub stack: Buffer<u32>,
+    post: Buffer<u32>,
+    /// Whether the search met a cold block.
     has_cold: bool,
 }
 
 impl Orderer {
     #[inline(never)]
     pub fn run(&mut self, func: &mut Function, body: &mut Body) -> Result<()> {
-        let mut has_loops = self.search(func, body)?;
-        if self.has_open_end && self.close_open_ends(func, body) {
-            has_loops = self.search(func, body)?;
-        }
+        let has_loops = self.search(func, body)?;
         if has_loops {
             self.find_headers(body)?;
         }
@@ -96,11 +88,11 @@ impl Orderer {
         self.nodes.reset(func.block_count(), new)?;
         self.stack.clear();
         self.post.clear();
-        (self.has_open_end, self.has_cold) = (false, false);
+        self.has_cold = false;
         body.has_invokes = false;
         body.edges.clear();
-        self.post.expect(func.block_count())?;
-        self.expect_blocks(body)?;
+        self.post.reserve_ahead(func.block_count())?;
+        body.edges.reserve_ahead(2 * func.block_count())?;
         if self.nodes.is_empty() {
             return Err(Cause::Invalid("a function has a block").refusal());
         }
@@ -109,10 +101,10 @@ impl Orderer {
             let node = &mut self.nodes[(block & !LEAVE) as usize];
             if block & LEAVE != 0 {
                 node.last = count - 1;
-                self.post.push_expected(block & !LEAVE)?;
+                self.post.push(block & !LEAVE)?;
             } else if node.pre == NONE {
                 (node.pre, count) = (count, count + 1);
-                self.stack.push_expected(block | LEAVE)?;
+                self.stack.push(block | LEAVE)?;
                 if let Some(next) = self.add_edges(func, body, block)? {
                     block = next;
                     continue;
@@ -124,12 +116,6 @@ impl Orderer {
             let Some(next) = self.stack.pop() else { return Ok(has_loops) };
             block = next;
         }
-    }
-
-    /// Makes room for what any block that is yet to be searched adds, if it has at most two edges.
-    fn expect_blocks(&mut self, body: &mut Body) -> Result<(), OutOfMemory> {
-        self.stack.expect(2 * self.nodes.len())?;
-        body.edges.expect(2 * self.nodes.len())
     }
 
     /// Adds a block's edges, each with its share of the block's frequency. Gives the target to search first, and stacks
@@ -153,7 +139,7 @@ impl Orderer {
                 self.add_edge(body, block, taken, share)?;
                 self.add_edge(body, block, other, WHOLE - share)?;
                 let (first, second) = if share < WHOLE / 2 { (taken, other) } else { (other, taken) };
-                self.stack.push_expected(second)?;
+                self.stack.push(second)?;
                 (Exit::Branch, Some(first))
             }
             opcode if opcode == Opcode::Jump || opcode == Opcode::Branch => {
@@ -178,17 +164,8 @@ impl Orderer {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn add_edge(&mut self, body: &mut Body, from: u32, to: u32, frequency: u32) -> Result<(), OutOfMemory> {
-        let next = core::mem::replace(&mut self.nodes.checked(to as usize).entry, body.edges.count());
-        body.edges.push_expected(Edge {
-            keeps: 0,
-            from,
-            to,
-            next,
-            frequency,
-            arguments: 0,
-            state: NONE,
-            edits: Run(0, 0),
-        })
+        let next = core::mem::replace(&mut self.nodes[to as usize].entry, body.edges.count());
+        body.edges.push(Edge { keeps: 0, from, to, next, frequency, arguments: 0, state: NONE, edits: Run(0, 0) })
     }
 
     #[inline(never)]
@@ -203,15 +180,12 @@ impl Orderer {
         if inst.opcode == Opcode::Return {
             return Ok(Exit::Away);
         }
-        self.has_open_end |= is_open_end(func, last);
         for to in func.targets(inst) {
-            if core::mem::replace(&mut self.nodes.checked(to.index()).mark, block) != block {
-                body.edges.expect(1)?;
+            if core::mem::replace(&mut self.nodes[to.index()].mark, block) != block {
                 self.add_edge(body, block, to.0, 0)?;
                 self.stack.push(to.0)?;
             }
         }
-        self.expect_blocks(body)?;
         body.has_invokes |= RARE && inst.opcode == Opcode::Invoked;
         let edges = &mut body.edges[start..];
         let shared = if RARE && inst.opcode == Opcode::Invoked { 1 } else { edges.len() };

@@ -11,13 +11,13 @@ impl Selector<'_> {
     /// Makes sure that a value's instruction is selected.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn need(&mut self, value: Value) {
-        self.body.virtuals.checked(value.index()).facts |= Facts::NEEDED;
+        self.body.virtuals[value.index()].facts |= Facts::NEEDED;
     }
 
     /// Whether an instruction selected so far reads a value.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn is_needed(&self, value: Value) -> bool {
-        (**self.body.virtuals)[value.index()].is(Facts::NEEDED)
+        self.body.virtuals[value.index()].is(Facts::NEEDED)
     }
 
     /// The slot of an operand that reads a value.
@@ -36,7 +36,7 @@ impl Selector<'_> {
     /// Makes `value` another name for `source`.
     pub fn same(&mut self, value: Value, source: Value) -> Result<()> {
         self.need(source);
-        let it = self.body.virtuals.checked(value.index());
+        let it = &mut self.body.virtuals[value.index()];
         (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0.into());
         Ok(self.scratch.aliases.push(value.0)?)
     }

@@ -89,7 +89,7 @@ impl Selector<'_> {
                 }
                 _ => break,
             }
-            body.virtuals.checked(argument.index()).facts |= Facts::NEEDED;
+            body.virtuals[argument.index()].facts |= Facts::NEEDED;
             done += 1;
         }
         for index in done..count {
@@ -232,7 +232,7 @@ impl Selector<'_> {
                     self.select_root(value, Opcode::Load).ok_or_else(|| self.failure())?;
                 }
                 Place::Stack(offset) => {
-                    let it = self.body.virtuals.checked(value.index());
+                    let it = &mut self.body.virtuals[value.index()];
                     (it.facts, it.link) = (it.facts | Facts::INCOMING, Short::new(offset));
                 }
             }

@@ -59,7 +59,7 @@ impl Selector<'_> {
                 attempt.hooks = rules.hooks;
                 for (offset, swaps) in table.candidates(bucket, table.signature(ty.index(), first, second)) {
                     attempt.start(&inst, swaps);
-                    if self.execute(Cursor(table.code[offset..].as_ptr()), &mut attempt).is_some() {
+                    if self.execute(Cursor(&table.code[offset..]), &mut attempt).is_some() {
                         self.note_fired(table, offset, goal)?;
                         return Some(attempt.condition);
                     }

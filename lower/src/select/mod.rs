@@ -135,9 +135,9 @@ pub(crate) fn run(
         body.assembly.clear();
     }
     body.fixed.clear();
-    body.insts.expect(func.value_count())?;
+    body.insts.reserve_ahead(func.value_count())?;
     body.virtuals.clear();
-    body.virtuals.expect(func.value_count() + func.value_count() / 4)?;
+    body.virtuals.reserve_ahead(func.value_count() + func.value_count() / 4)?;
     body.virtuals.resize(func.value_count(), Virtual::NEW)?;
     body.slot_offsets.reset(func.slots.len(), 0)?;
     scratch.aliases.clear();
@@ -229,7 +229,7 @@ impl Selector<'_> {
         self.select_as(value, opcode, Goal::Instruction)?;
         match self.body.insts.len() - first {
             0 | 1 => {}
-            2 if SPEED => self.body.insts.exchange(first, first + 1),
+            2 if SPEED => self.body.insts.swap(first, first + 1),
             _ => {
                 cold_path();
                 self.body.insts[first..].reverse()

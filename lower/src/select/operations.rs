@@ -6,24 +6,20 @@ use super::Selector;
 use super::hooks::{HookFn, Variables};
 use crate::backend::Backend;
 use crate::body::*;
-use crate::features::{MORE, RARE};
+use crate::features::{MORE, RARE, SPEED};
 use crate::ir::{Inst, IntCond, Opcode, Type, TypeSet, Value};
 use tablature_isa_macros::machine::{Reg, RoleTable};
 use tablature_isa_macros::rules::{MOST_VARIABLES, code};
 
-/// Bytecode that the rule compiler wrote.
-pub(super) struct Cursor(pub *const u8);
+/// The rest of a table's bytecode. Past its end it reads as bytes that are no operation.
+pub(super) struct Cursor(pub &'static [u8]);
 
 impl Cursor {
     #[cfg_attr(feature = "speed", inline(always))]
     fn take<const N: usize>(&mut self) -> [u8; N] {
-        // SAFETY: every rule's code ends with an operation that stops the matcher, and each operation is followed by
-        // all the bytes that it reads. Checking each byte's bounds was a quarter of the cost of matching.
-        unsafe {
-            let bytes = self.0.cast::<[u8; N]>().read();
-            self.0 = self.0.add(N);
-            bytes
-        }
+        let Some((&bytes, rest)) = self.0.split_first_chunk() else { return [u8::MAX; N] };
+        self.0 = rest;
+        bytes
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -39,7 +35,7 @@ impl Cursor {
     /// Passes some bytes, and gives a cursor at the first of them.
     #[cfg_attr(feature = "speed", inline(always))]
     fn skip(&mut self, bytes: usize) -> Cursor {
-        let next = Cursor(self.0.wrapping_add(bytes));
+        let next = Cursor(self.0.get(bytes..).unwrap_or_default());
         core::mem::replace(self, next)
     }
 
@@ -150,6 +146,10 @@ macro_rules! operations {
                 #[cfg_attr(feature = "speed", inline(always))]
                 #[allow(unused_variables)]
                 fn operation($s: &mut Selector<'_>, $m: &mut Attempt, $at: &mut Cursor) -> Option<()> {
+                    // One test of the length lets the compiler drop that of each read.
+                    if SPEED && $at.0.len() < const { code::length(&[code::$code, 0, 0]) - 1 } {
+                        return None;
+                    }
                     $body;
                     Some(())
                 }

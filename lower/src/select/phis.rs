@@ -35,7 +35,7 @@ impl Selector<'_> {
                 let inst = &func[Value(phi.value)];
                 for (&value, block) in func.list(inst).iter().zip(func.block_list(Blocks(inst.words[1]))) {
                     // A predecessor may be unreachable, or have lost its edge to a simpler terminator.
-                    let (to, arguments) = edge_from[block.index()];
+                    let (to, arguments) = edge_from.get(block.index()).copied().unwrap_or((NONE, 0));
                     if to == number && func[value].opcode != Opcode::ImplicitDef {
                         body.arguments[arguments as usize + index] = value.0;
                     }

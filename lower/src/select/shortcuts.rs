@@ -251,10 +251,10 @@ fn matched(_: &mut Selector<'_>, _: &mut Attempt, _: &mut bool) -> Option<()> {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn operation<P: Place>(s: &mut Selector<'_>, attempt: &mut Attempt, has_acted: &mut bool) -> Option<()> {
-    let mut at = Cursor(const { &P::BYTES }.as_ptr().wrapping_add(1));
+    let mut at = Cursor(const { P::BYTES.split_at(1).1 });
     *has_acted |= const { code::acts(P::BYTES[0]) };
     match P::HOOK {
-        Some(hook) => call(hook, s, attempt, &mut Cursor(at.0.wrapping_add(1)))?,
+        Some(hook) => call(hook, s, attempt, &mut Cursor(const { P::BYTES.split_at(2).1 }))?,
         None if const { P::ROWS.is_some() } => {
             attempt.begin(const { &P::ROWS }.as_ref()?, const { P::BYTES[3] != 0 })?
         }
