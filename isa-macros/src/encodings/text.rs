@@ -1,7 +1,8 @@
 //! Prints and parses one instruction by its row's text.
 //!
 //! The text is kept as declared, once for all of a row's sizes, and is interpreted on each use. Parsing ignores letter
-//! case, spaces around punctuation, and a missing `#`. Recursion follows the nesting of the row's text, not the input.
+//! case, spaces around punctuation, and a missing `#`, and takes any expression of the same value for a number after a
+//! `#`. Recursion follows the nesting of the row's text, not the input.
 
 use core::fmt::{self, Write};
 
@@ -168,9 +169,10 @@ impl Template {
     fn parse(&self, mut text: &'static str, cursor: &mut Cursor<'_>, slots: &mut Slots, given: &mut u8) -> Option<()> {
         while let Some(piece) = self.next(&mut text) {
             match piece {
-                Piece::Literal(literal) => cursor.eat(literal)?,
+                Piece::Literal(literal) => cursor.eat_text(literal)?,
                 Piece::Nested(text) => self.parse(text, cursor, slots, given)?,
                 Piece::Operand(at) => {
+                    cursor.follows_hash = false;
                     let before = slots[at];
                     match self.kinds[at].syntax {
                         Some(syntax) => (syntax.parse)(cursor, slots, at),
@@ -242,7 +244,7 @@ impl Tables {
     pub fn has_mnemonic(&self, row: u16, text: &str) -> bool {
         let template = self.template(row);
         let mnemonic = &template.text[..find_outside(template.text, b' ')];
-        let mut cursor = Cursor { text, at: 0, kinds: template.kinds, values: &mut Literals };
+        let mut cursor = Cursor { text, at: 0, kinds: template.kinds, values: &mut Literals, follows_hash: false };
         template.parse(mnemonic, &mut cursor, &mut Slots::default(), &mut 0).is_some() && cursor.eat(" ").is_some()
     }
 
@@ -250,7 +252,7 @@ impl Tables {
     /// ready for [`Instruction::complete`](super::Instruction::complete).
     pub fn parse(&self, row: u16, text: &str, values: &mut dyn Evaluate) -> Option<(Slots, u8)> {
         let (template, mut slots, mut given) = (self.template(row), Slots::default(), 0);
-        let mut cursor = Cursor { text, at: 0, kinds: template.kinds, values };
+        let mut cursor = Cursor { text, at: 0, kinds: template.kinds, values, follows_hash: false };
         template.parse(template.text, &mut cursor, &mut slots, &mut given)?;
         cursor.rest().trim_ascii().is_empty().then_some((slots, given))
     }
@@ -309,10 +311,17 @@ pub struct Cursor<'a> {
     at: usize,
     kinds: [&'static Kind; 8],
     values: &'a mut dyn Evaluate,
+    /// Whether the last piece of the row's text ended with a `#`.
+    follows_hash: bool,
 }
 
 fn in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.')
+}
+
+/// The digits and points that start `text`, and the rest.
+fn split_decimal(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(|byte| matches!(byte, b'0'..=b'9' | b'.')).count())
 }
 
 impl<'a> Cursor<'a> {
@@ -349,6 +358,27 @@ impl<'a> Cursor<'a> {
         }
         self.at = at;
         Some(())
+    }
+
+    /// Goes past a piece of a row's text.
+    fn eat_text(&mut self, literal: &str) -> Option<()> {
+        literal.split_inclusive('#').try_for_each(|part| {
+            let is_number = core::mem::replace(&mut self.follows_hash, part.ends_with('#'));
+            let (digits, rest) = split_decimal(part);
+            match digits.parse() {
+                Ok(wanted) if is_number => self.eat_number(wanted).and_then(|()| self.eat(rest)),
+                _ => self.eat(part),
+            }
+        })
+    }
+
+    /// Goes past a decimal fraction or an expression that has this value.
+    fn eat_number(&mut self, wanted: f64) -> Option<()> {
+        let (value, length) = match split_decimal(self.rest()) {
+            (digits, _) if digits.contains('.') => (digits.parse().ok()?, digits.len()),
+            _ => self.values.evaluate(self.rest(), 0, &Kind::NONE).map(|(value, length)| (value as f64, length))?,
+        };
+        (value == wanted).then(|| self.advance(length))
     }
 
     /// Reads an expression that is meant for slot `at`, whatever its value.

@@ -1,4 +1,6 @@
 //! AArch64: the registers, operand kinds and encodings of Armv8.0-A, with CRC32 and the atomics of Armv8.1.
+//! Some later instructions have rows for the assembler's sake, and need no feature: the ciphers and hashes, pointer
+//! authentication, `ldapr` and the system's.
 //!
 //! Number 31 in a register field is the stack pointer or the zero register, as the operand's kind says. They are
 //! [`SP`] and [`ZR`] here, 31 and 95, so that the low five bits of any register's number are its encoding.
@@ -13,6 +15,7 @@
 
 use tablature_isa_macros::encodings::prelude::*;
 
+mod authentication;
 mod control;
 mod float;
 mod idioms;
@@ -24,6 +27,7 @@ mod memory;
 pub mod neon;
 mod operands;
 mod system;
+mod system_names;
 
 pub use operands::*;
 
@@ -46,11 +50,12 @@ features! {
 
 instruction_set! {
     pub struct AArch64: "aarch64";
-    files: #[doc(hidden)] idioms, integer, memory, control, float,
+    files: #[doc(hidden)] idioms, integer, memory, control, float, authentication,
         #[cfg(feature = "neon")] neon::binary,
         #[cfg(feature = "neon")] neon::unary,
         #[cfg(feature = "neon")] neon::moves,
-        #[cfg(feature = "neon")] neon::structures;
+        #[cfg(feature = "neon")] neon::structures,
+        #[cfg(feature = "neon")] neon::ciphers;
 }
 
 fixed_width! { AArch64, Order::Little, immediates::Immediates, is_predictable }

@@ -64,6 +64,7 @@ kinds! {
     U16      = Kind::unsigned(16);
     Code     = Kind::unsigned(16).hex();
     To4      = Kind::unsigned(3).range(0, 4);
+    Fours    = Kind::unsigned(2).scaled(2);
     U12k     = Kind::unsigned(12).scaled(12).range(0x1000, 0xfff000);
     Minus12  = coded(12, Codec::Negated).range(-0xfff, -1);
     Minus12k = coded(12, Codec::Negated).scaled(12).range(-0xfff000, -0x1000);
@@ -138,7 +139,15 @@ kinds! {
     Targets  = Kind::unsigned(2).named("1: c j jc");
     Key      = Kind::unsigned(1).named("a b");
     Modifier = Kind::unsigned(1).named("z sp");
+    Keys     = Kind::unsigned(2).named("ia ib da db");
+    Crn      = Kind::unsigned(4).named("c0..15");
     System   = Kind::unsigned(15).syntax(system::print, system::parse);
+
+    // Maintenance operations.
+    DataCache   = system::operation!(DATA_CACHE);
+    Translation = system::operation!(TRANSLATIONS);
+    TlbEntry    = system::operation!(TLB_ENTRIES);
+    TlbWhole    = system::operation!(TLB_WHOLE);
 
     // For pseudo-instructions.
     #[doc(hidden)] OnlyX0 = Kind::fixed(X0, X_NAMES);

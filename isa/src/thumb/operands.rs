@@ -4,14 +4,14 @@ use super::immediates::*;
 use super::syntax::*;
 use super::*;
 
-pub(super) const CORE_NAMES: &str = "r0..12 sp lr pc 9: sb sl fp ip r13..15";
+pub(super) const CORE_NAMES: &str = "r0..12 sp lr pc 9: sb sl fp ip r13..15 0: a1..4 v1..8 7: wr";
 pub(super) const SINGLE_NAMES: &str = "32: s0..31";
 pub(super) const DOUBLE_NAMES: &str = "32: d0 34: d1 36: d2 38: d3 40: d4 42: d5 44: d6 46: d7 \
                             48: d8 50: d9 52: d10 54: d11 56: d12 58: d13 60: d14 62: d15";
 const SPECIAL_NAMES: &str = "apsr iapsr eapsr xpsr 5: ipsr epsr iepsr msp psp \
-                             16: primask basepri basepri_max faultmask control";
+                             16: primask basepri basepri_max faultmask control 3: psr";
 const SETTING_NAMES: &str = "apsr_nzcvq iapsr_nzcvq eapsr_nzcvq xpsr_nzcvq 0: apsr iapsr eapsr xpsr \
-                             5: ipsr epsr iepsr msp psp 16: primask basepri basepri_max faultmask control";
+                             5: ipsr epsr iepsr msp psp 16: primask basepri basepri_max faultmask control 3: psr";
 const SPECIAL_V8_NAMES: &str = "10: msplim psplim 136: msp_ns psp_ns msplim_ns psplim_ns \
                                 144: primask_ns basepri_ns 147: faultmask_ns control_ns 152: sp_ns";
 const CORE_REGISTER: Kind = Kind::register(CORE, CORE_NAMES, 4);
@@ -106,7 +106,7 @@ kinds! {
     Then = Kind::unsigned(4).range(0, 14).codec(IT_MASK).named("1: t e tt te et ee ttt tte tet tee ett ete eet eee");
     Selector = Kind::unsigned(2).named("eq vs ge gt");
     Hinted = Kind::unsigned(3).range(0, 4).named("nop yield wfe wfi sev");
-    Domain = Kind::custom(4, |option| option & 2 != 0).range(2, 15).named("2: oshst osh 6: nshst nsh 10: ishst ish 14: st sy");
+    Domain = Kind::custom(4, |option| option & 2 != 0).range(2, 15).named("2: oshst osh 6: nshst nsh 10: ishst ish 14: st sy 6: unst un 10: shst sh");
     System = Kind::unsigned(4).range(15, 15).named("15: sy");
     Masks = Kind::unsigned(2).range(1, 3).named("1: f i if 3: fi");
     Special = Kind::custom(8, |number| matches!(number, 0..=3 | 5..=9 | 16..=20)).named(SPECIAL_NAMES);
@@ -115,7 +115,7 @@ kinds! {
     Status = Kind::unsigned(2).named(SPECIAL_NAMES);
     Viewpoint = Kind::unsigned(2).named("1: t a at");
     Coprocessor = Kind::unsigned(3).named("p0..7");
-    Cr = Kind::unsigned(4).named("c0..15");
+    Cr = Kind::unsigned(4).named("c0..15 0: cr0..15");
     Second = Kind::unsigned(1).named("1: 2");
     Long = Kind::unsigned(1).named("1: l");
 

@@ -44,6 +44,8 @@ encodings! {
     Blxns (m: Gpr)                          "blxns {m}"         = "010001 11 1 m 100" if SECURE => ACTS;
     Sg    ()                                "sg"                = "1110100 101 11 1111 1110 1001 0111 1111" if SECURE => ACTS;
     Tt    (d: Def Gpr, n: Sp, v: Viewpoint) "tt{?{v}} {d}, {n}" = "1110100 001 00 n 1111 d v 000000" if SECURE => ACTS;
+    Vlstm (n: Sp)                           "vlstm {n}"         = "1110110 000 10 n 0000 1010 0000 0000" if SECURE => STORES | ACTS;
+    Vlldm (n: Sp)                           "vlldm {n}"         = "1110110 000 11 n 0000 1010 0000 0000" if SECURE => LOADS | ACTS;
 
     // Coprocessors. Each has a second encoding, whose mnemonic has a 2.
     Cdp  (v: Second, p: Coprocessor, o: U4, d: Cr, n: Cr, m: Cr, q: U3)      "cdp{?{v}} {p}, #{o}, {d}, {n}, {m}, #{q}" = "111 v 1110 o n d 0 p q 0 m" => ACTS;

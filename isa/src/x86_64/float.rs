@@ -86,4 +86,8 @@ encodings! {
     Fnmsub213 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmsub213{t} {a}, {v}, {b}"
         = "VEX 66 0F 38 AE+s /r" if FMA => COMMUTES;
     Fnmsub231 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmsub231{t} {a}, {v}, {b}" = "VEX 66 0F 38 BE+s /r" if FMA;
+
+    // `movq`, by the name that it had first.
+    MovdWideToXmm   (a: Def Xmm, b: Gpr64) "movd {a}, {b}" = "66 REX.W 0F 6E /r synonym";
+    MovdWideFromXmm (a: Def Gpr64, b: Xmm) "movd {a}, {b}" = "66 REX.W 0F 7E /m synonym";
 }

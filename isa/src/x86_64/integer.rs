@@ -148,4 +148,12 @@ encodings! {
     Rorx   [W X] (a: Def, b: Rm, i: U8)  "rorx {a}, {b}, {i}"  = "VEX OSZ F2 0F 3A F0 /r ib" if BMI2;
 
     Mulx [W X] (high: Def, v: Def, d: Rdx, b: Rm) "mulx {high}, {v}, {b}" = "VEX OSZ F2 0F 38 F6 /r" if BMI2;
+
+    // Sums with the carry flag alone, or with the overflow flag.
+    Adcx [W X] (a: Tied, b: Rm) "adcx {a}, {b}" = "66 OSZ 0F 38 F6 /r" => CARRY;
+    Adox [W X] (a: Tied, b: Rm) "adox {a}, {b}" = "F3 OSZ 0F 38 F6 /r" => CARRY;
+
+    // The accumulator, from and to a 64-bit address.
+    MovabsLoad  [B H W X] (a: Def Acc, i: Imm64) "movabs {a}, {?{ptr} ptr }[{i}]" = "OSZ A0+w io" => LOADS;
+    MovabsStore [B H W X] (i: Imm64, a: Acc)     "movabs {?{ptr} ptr }[{i}], {a}" = "OSZ A2+w io" => STORES;
 }

@@ -1,4 +1,5 @@
-//! x86-64: the general instructions, x87, SSE to SSE4.2, BMI and 128-bit FMA, in Intel syntax.
+//! x86-64: the general instructions, x87, SSE to SSE4.2, BMI and 128-bit FMA, in Intel syntax. The rows
+//! for ciphers and for the system are there for the assembler's sake, and need no feature.
 //!
 //! A row's name ends in the shape of its operands where it has several: `Rm` is register from register or memory,
 //! `Mr` the other way, and `Mi` register or memory with an immediate. Its pattern is written as in Intel's manual:
@@ -21,15 +22,18 @@
 //! | `{F3\|F2}` | One choice for each of the row's sizes. |
 //! | `alias`, `synonym` | Another row has the same bytes; the decoder prefers this one, or never gives it. |
 
+mod ciphers;
 mod decode;
 mod encode;
 mod float;
 mod idioms;
 mod integer;
 pub mod intrinsics;
+mod length;
 mod operands;
 mod overlay;
 mod pattern;
+mod privileged;
 mod syntax;
 mod system;
 mod vector;
@@ -40,6 +44,8 @@ pub use crate::__x86_64_overlay as overlay;
 pub use encode::encode;
 #[doc(hidden)]
 pub use encode::{Encoder, MemoryOperand, immediate_bytes, memory_operand};
+#[doc(hidden)]
+pub use length::length;
 pub use operands::*;
 pub use overlay::Overlaid;
 #[doc(hidden)]
@@ -71,7 +77,10 @@ features! {
     AVX = "avx" + SSE42;
 }
 
-instruction_set! { pub struct X86_64: "x86-64"; files: integer, system, float, vector, x87, #[doc(hidden)] idioms; }
+instruction_set! {
+    pub struct X86_64: "x86-64";
+    files: integer, system, float, vector, x87, #[doc(hidden)] idioms, ciphers, privileged;
+}
 
 /// One x86-64 instruction.
 pub type Instruction = tablature_isa_macros::encodings::Instruction<X86_64>;

@@ -41,6 +41,9 @@ kinds! {
     Xmm64  = xmm(M64);
     Xmm    = xmm(M128);
     St     = Kind::register(X87_STACK, NAMES_X87, 3);
+    Segment = Kind::register(0x3f << 32, "32: es cs ss ds fs gs", 3);
+    Control = Kind::register(0x11d << 112, "112: cr0..8", 4);
+    Watch   = Kind::register(0xff << 48, "48: dr0..7 48: db0..7", 3);
 
     Al     = Kind::fixed(RAX, NAMES_8);
     Ax     = Kind::fixed(RAX, NAMES_16);

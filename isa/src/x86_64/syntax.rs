@@ -7,7 +7,7 @@ use tablature_isa_macros::prelude::*;
 use super::operands::{NAMES_64, SEGMENTS};
 use super::{RIP, RSP};
 
-const SIZES: Names = Names("1: byte word 4: dword 8: qword 10: tbyte 16: xmmword 10: xword");
+const SIZES: Names = Names("1: byte word 4: dword 8: qword 10: tbyte 16: xmmword 10: xword 16: oword 8: mmword");
 
 pub(super) fn print_memory(out: &mut Printer<'_>, slots: &Slots, at: usize) -> fmt::Result {
     let base = Reg::of(slots[at]);

@@ -13,6 +13,8 @@ encodings! {
     Jcc8       (c: Cond, to: Rel8)     "j{c} {to}"        = "70+cc ib" => ACTS | READS_FLAGS;
     Jrcxz      (to: Rel8, c: Rcx)      "jrcxz {to}"       = "E3 ib" => ACTS;
     Loop       (to: Rel8, c: Tied Rcx) "loop {to}"        = "E2 ib" => ACTS;
+    Loope      (to: Rel8, c: Tied Rcx) "loope {to}"       = "E1 ib" => ACTS | READS_FLAGS;
+    Loopne     (to: Rel8, c: Tied Rcx) "loopne {to}"      = "E0 ib" => ACTS | READS_FLAGS;
     Call       (to: Rel32)             "call {to}"        = "E8 id" => ACTS | WRITES_FLAGS;
     CallM      (to: Rm Gpr64)          "call {to}"        = "FF /2" => ACTS | WRITES_FLAGS;
     CallNotrack (to: Rm Gpr64)         "notrack call {to}" = "3E FF /2" => ACTS | WRITES_FLAGS;
@@ -26,6 +28,8 @@ encodings! {
     Pop   (a: Def Gpr64)    "pop {a}"  = "58+r" => ACTS | LOADS;
     PopM  (a: Def Rm Gpr64) "pop {a}"  = "8F /0" => ACTS | LOADS;
     Popf  ()                "popfq"    = "9D" => ACTS | LOADS | WRITES_FLAGS;
+    Push16 (a: Gpr16)       "push {a}" = "66 50+r" => ACTS | STORES;
+    Pop16 (a: Def Gpr16)    "pop {a}"  = "66 58+r" => ACTS | LOADS;
     Leave ()                "leave"    = "C9" => ACTS | LOADS;
 
     XchgAx [H W X]   (a: Tied Acc, b: Tied) "xchg {a}, {b}" = "OSZ 90+r";
@@ -108,6 +112,7 @@ encodings! {
     Cld             ()              "cld"          = "FC" => ACTS;
     Std             ()              "std"          = "FD" => ACTS;
     Lahf            (a: Tied Rax)   "lahf"         = "9F" => READS_FLAGS;
+    Xlat            (a: Tied Rax)   "xlatb"        = "D7" => LOADS;
     Sahf            (a: Use Rax)    "sahf"         = "9E" => WRITES_FLAGS;
 
     Cpuid  (a: Tied Rax, b: Def Rbx, c: Tied Rcx, d: Def Rdx) "cpuid"  = "0F A2" => ACTS;

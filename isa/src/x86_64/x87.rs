@@ -107,4 +107,21 @@ encodings! {
     Fninit   ()               "fninit"      = "DB E3" => ACTS;
     Wait     ()               "wait"        = "9B" => ACTS;
     Emms     ()               "emms"        = "0F 77" => ACTS;
+
+    // Comparisons that set the unit's own flags.
+    Fcom    [S D] (m: Use Mem) "fcom {m}"   = "{D8|DC} /2" => ACTS;
+    Fcomp   [S D] (m: Use Mem) "fcomp {m}"  = "{D8|DC} /3" => ACTS;
+    Ficom   [H W] (m: Use Mem) "ficom {m}"  = "{DE|DA} /2" => ACTS;
+    Ficomp  [H W] (m: Use Mem) "ficomp {m}" = "{DE|DA} /3" => ACTS;
+    FcomSt        (i: St)      "fcom {i}"   = "D8 /2" => ACTS;
+    FcompSt       (i: St)      "fcomp {i}"  = "D8 /3" => ACTS;
+    Fucom         (i: St)      "fucom {i}"  = "DD /4" => ACTS;
+    Fucomp        (i: St)      "fucomp {i}" = "DD /5" => ACTS;
+
+    Fbld   (m: Use M80)     "fbld {m}"   = "DF /4" => ACTS;
+    Fbstp  (m: Def M80)     "fbstp {m}"  = "DF /6" => ACTS;
+    Frstor (m: Use Address) "frstor {m}" = "DD /4" => ACTS;
+    Fnsave (m: Def Address) "fnsave {m}" = "DD /6" => ACTS;
+    Ffreep (i: St)          "ffreep {i}" = "DF /0" => ACTS;
+    Fnop   ()               "fnop"       = "D9 D0" => ACTS;
 }

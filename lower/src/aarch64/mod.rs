@@ -2,6 +2,7 @@
 
 mod abi;
 mod address;
+mod aliases;
 mod assembly;
 mod calls;
 mod constants;

@@ -58,13 +58,23 @@ pub struct Spellings {
     pub prefix: Encoded,
     /// A row that is shorter than this does not count.
     pub least_length: usize,
-    pub(super) texts: Vec<(String, Option<usize>)>,
+    pub(crate) texts: Vec<Spelling>,
+    /// Puts the prefixes that start the whole instruction in order.
+    pub(crate) sort_prefixes: Option<fn(&mut [u8])>,
+}
+
+/// A text, which counts only if its row has the length, where one is given, and each of the expressions is zero.
+#[derive(Debug)]
+pub(crate) struct Spelling {
+    pub text: String,
+    pub length: Option<usize>,
+    pub zeros: Vec<String>,
 }
 
 impl Spellings {
     /// Adds a spelling, which counts only if its row has this length, where one is given.
     pub fn add(&mut self, text: impl Into<String>, length: Option<usize>) {
-        self.texts.push((text.into(), length));
+        self.texts.push(Spelling { text: text.into(), length, zeros: Vec::new() });
     }
 }
 
@@ -83,9 +93,12 @@ pub struct Site<'a> {
     /// The number of its kind.
     pub kind: u8,
     /// The operator that it is written with, in lower case and with `{}` for the symbol, such as `{}@got`.
+    /// If an address in this section is subtracted, ` - .` ends it.
     pub operator: &'a str,
     /// Whether it is written with a `#` that the row's text does not have.
     pub is_marked: bool,
+    /// Whether no stub can stand for it: its symbol is local, or a number is added to that.
+    pub is_direct: bool,
 }
 
 /// The relocation for a [`Site`].
@@ -98,12 +111,14 @@ pub struct Patch {
     pub offset: usize,
     /// What is added to the written addend.
     pub bias: i64,
+    /// Whether it reaches so little that the row is chosen only if no other fits.
+    pub is_last_resort: bool,
 }
 
 impl Patch {
     /// One of this type at the start of the instruction, with no bias.
     pub const fn new(kind: u16) -> Patch {
-        Patch { kind, offset: 0, bias: 0 }
+        Patch { kind, offset: 0, bias: 0, is_last_resort: false }
     }
 }
 
@@ -118,13 +133,26 @@ pub struct Style {
     pub address: &'static str,
     /// The words that a symbol must be quoted to differ from, in lower case and without any digits at their ends.
     pub keywords: &'static str,
+    /// If quotes are not enough for every assembler, the lines around a statement that names such a symbol. The statement is
+    /// then written as data.
+    pub without_keywords: Option<[&'static str; 2]>,
+    /// The lines that select a machine with these features.
+    pub machine: fn(u32) -> String,
     #[doc(hidden)]
     pub _base: Base,
 }
 
 impl Style {
     /// That of a language with nothing to add.
-    pub const PLAIN: Style = Style { preamble: "", long_branch: ("", 0), address: "", keywords: "", _base: Base };
+    pub const PLAIN: Style = Style {
+        preamble: "",
+        long_branch: ("", 0),
+        address: "",
+        keywords: "",
+        without_keywords: None,
+        machine: |_| String::new(),
+        _base: Base,
+    };
 }
 
 /// A hook's result. Its error is a message.
@@ -159,6 +187,13 @@ pub struct Dialect {
     pub is_reserved: fn(&str) -> bool,
     /// The bytes of the literal that an instruction loads, given its text up to a last operand of `=value`.
     pub literal: fn(&str) -> Option<u8>,
+    /// Given that text and a constant, the instruction that makes the constant without a load, if there is one.
+    pub constant: fn(&str, i64) -> Option<String>,
+    /// Whether an instruction makes the address of its last operand, which then gets a function's code bit.
+    pub makes_address: fn(&str) -> bool,
+    /// Whether a row reaches an exported label in its section without a relocation, given whether the label is hidden. A
+    /// weak one always has a relocation, where the row can.
+    pub binds_exported: fn(u16, bool) -> bool,
     /// The relocation for an operand, if it can have one.
     pub relocate: fn(&Site<'_>) -> Option<Patch>,
     /// Amends the text of a decoded instruction of this length by what came before it.
@@ -191,6 +226,9 @@ impl Dialect {
             finish: |_| Ok(()),
             is_reserved: |_| false,
             literal: |_| None,
+            constant: |_, _| None,
+            makes_address: |_| false,
+            binds_exported: |_, _| false,
             relocate: |_| None,
             annotate: |_, _, _| {},
             skip: None,

@@ -1,4 +1,4 @@
-//! The code in an ELF file, as text. Decoding starts anew at each symbol, and mapping symbols tell data from code.
+//! The code in an ELF file or an archive of them, as text. Decoding starts anew at each symbol, and mapping symbols tell data from code.
 
 use super::{Error, disassemble};
 use crate::platform::{Choice, Platform};
@@ -6,18 +6,48 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
+use object::read::archive::ArchiveFile;
 use object::read::elf::{ElfFile, FileHeader};
 use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind, elf};
 
-/// The instructions of an object, executable or library for one of the targets of `choice`, under their sections' and symbols'
-/// names. Each is a [`Line`](super::Line).
+/// The instructions of an object, executable, library or archive for one of the targets of `choice`, under the names of
+/// their members, sections and symbols. Each is a [`Line`](super::Line).
 pub fn list_object(file: &[u8], choice: &Choice) -> Result<String, Error> {
     let listed = match FileKind::parse(file) {
-        Ok(FileKind::Elf32) => list::<elf::FileHeader32<Endianness>>(file, choice.platforms),
-        Ok(FileKind::Elf64) => list::<elf::FileHeader64<Endianness>>(file, choice.platforms),
-        _ => Err("this is no ELF file".into()),
+        Ok(FileKind::Archive) => list_archive(file, choice.platforms),
+        // An empty archive is too short to have a kind.
+        _ if file == object::archive::MAGIC => Ok(String::new()),
+        _ => list_elf(file, choice.platforms).unwrap_or_else(|| Err("this is no ELF file and no archive".into())),
     };
     listed.map_err(|message| Error { offset: 0, message })
+}
+
+/// `None` if it is no ELF file.
+fn list_elf(file: &[u8], platforms: &[&Platform]) -> Option<Result<String, String>> {
+    match FileKind::parse(file) {
+        Ok(FileKind::Elf32) => Some(list::<elf::FileHeader32<Endianness>>(file, platforms)),
+        Ok(FileKind::Elf64) => Some(list::<elf::FileHeader64<Endianness>>(file, platforms)),
+        _ => None,
+    }
+}
+
+fn list_archive(file: &[u8], platforms: &[&Platform]) -> Result<String, String> {
+    let damaged = |error: object::Error| format!("the archive is damaged: {error}");
+    let (archive, mut out) = (ArchiveFile::parse(file).map_err(damaged)?, String::new());
+    if archive.is_thin() {
+        return Err("a thin archive holds no code: name its members' own files".into());
+    }
+    for member in archive.members() {
+        let member = member.map_err(damaged)?;
+        let name = member.name().escape_ascii();
+        match list_elf(member.data(file).map_err(damaged)?, platforms) {
+            Some(listed) => {
+                _ = write!(out, "member {name}:\n{}", listed.map_err(|error| format!("in `{name}`: {error}"))?)
+            }
+            None => _ = writeln!(out, "member {name}: no ELF file"),
+        }
+    }
+    Ok(out)
 }
 
 fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]) -> Result<String, String> {

@@ -14,6 +14,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(any(feature = "x86-64", feature = "aarch64", feature = "thumb"))]
+pub(crate) mod aliases;
 #[cfg(feature = "assembler")]
 mod assembler;
 pub(crate) mod constraints;

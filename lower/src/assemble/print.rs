@@ -43,7 +43,8 @@ impl Object {
             .iter_mut()
             .for_each(|section| section.references.sort_by_key(|reference| (reference.offset, reference.kind != 0)));
         let dialect = self.machine.platform.assembly;
-        let mut listing = Listing { object: &self, module, dialect, prefix, text: dialect.style.preamble.into() };
+        let text = (dialect.style.machine)(self.machine.features) + dialect.style.preamble;
+        let mut listing = Listing { object: &self, module, dialect, prefix, text };
         for (id, mut symbols) in self.section_ids().zip(defined) {
             if self[id].kind.ty != SectionKind::GROUP {
                 symbols.sort_unstable();
@@ -93,10 +94,22 @@ impl Listing<'_> {
     fn name(&self, symbol: Symbol) -> String {
         let is_private = self.module.get(symbol).is_some_and(|data| data.linkage == Linkage::Private);
         let name = [if is_private { &b".L"[..] } else { b"" }, &self.object.machine.name(self.module, symbol)].concat();
-        let lower = String::from_utf8_lossy(&name).to_ascii_lowercase();
+        if self.is_keyword(&name) { quoted(&name) } else { word(&name) }
+    }
+
+    fn is_keyword(&self, name: &[u8]) -> bool {
+        let lower = String::from_utf8_lossy(name).to_ascii_lowercase();
         let stem = lower.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let is_keyword = self.dialect.style.keywords.split_ascii_whitespace().any(|keyword| keyword == stem);
-        if is_keyword || (self.dialect.is_reserved)(&lower) { quoted(&name) } else { word(&name) }
+        self.dialect.style.keywords.split_ascii_whitespace().any(|keyword| keyword == stem)
+            || (self.dialect.is_reserved)(&lower)
+    }
+
+    /// The lines around a statement that refers to this, if it needs any.
+    fn guards(&self, to: To) -> Option<[&'static str; 2]> {
+        let To::Symbol(symbol) = to else { return None };
+        let is_private = self.module.get(symbol).is_some_and(|data| data.linkage == Linkage::Private);
+        let guards = self.dialect.style.without_keywords.filter(|_| !is_private)?;
+        self.is_keyword(&self.object.machine.name(self.module, symbol)).then_some(guards)
     }
 
     fn label(&self, section: SectionId, offset: u64) -> String {
@@ -294,7 +307,7 @@ impl Listing<'_> {
                     continue;
                 }
                 let operand = self.operand(row, &slots, at..end, reference, operator);
-                is_exact &= operand.is_some();
+                is_exact &= operand.is_some() && self.guards(reference.to).is_none();
                 operands.extend(operand);
             }
             operands.extend(target.filter(|_| operands.is_empty()).map(|(slot, to)| (slot, self.label(id, to))));
@@ -339,8 +352,8 @@ impl Listing<'_> {
             let kind = (set.roles)()[row as usize].kinds[slot];
             let is_displacement = slot.checked_sub(3).is_some_and(|base| set.kind(row, base).class == Class::Memory);
             let is_immediate = class != Class::Label && !is_displacement;
-            let site =
-                Site { row, slots: &slots, length: at.len(), slot, kind, operator: &lower, is_marked: is_immediate };
+            let (length, is_marked) = (at.len(), is_immediate);
+            let site = Site { row, slots: &slots, length, slot, kind, operator: &lower, is_marked, is_direct: false };
             let patch =
                 (self.dialect.relocate)(&site).filter(|patch| at.start + patch.offset == reference.offset as usize)?;
             let text = self.expression(operator, reference.to, reference.addend.wrapping_sub(patch.bias));
@@ -357,6 +370,8 @@ impl Listing<'_> {
             let (fixup, operator) = self.fixup(kind)?;
             let expression = self.expression(operator, to, addend);
             let from_here = if fixup.formula == Formula::Relative && operator == "{}" { " - ." } else { "" };
+            let guards = self.guards(to);
+            guards.into_iter().for_each(|[before, _]| line!(self, "{before}"));
             match fixup.size {
                 _ if operator.starts_with('.') => line!(self, "\t{expression}"),
                 0 => line!(self, "\t.reloc ., BFD_RELOC_NONE, {expression}"),
@@ -364,8 +379,11 @@ impl Listing<'_> {
                     return Err(Fault::UnknownRelocation(kind).into());
                 }
                 1 => line!(self, "\t.byte {expression}{from_here}"),
+                // GNU as for Arm takes an operator only after this name.
+                4 => line!(self, "\t.long {expression}{from_here}"),
                 size => line!(self, "\t.{size}byte {expression}{from_here}"),
             }
+            guards.into_iter().for_each(|[_, after]| line!(self, "{after}"));
             return Ok(run.start + if operator.starts_with('.') { 0 } else { u64::from(fixup.size) });
         }
         let end = references.first().map_or(run.end, |next| run.end.min(next.offset.into()));

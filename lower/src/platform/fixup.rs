@@ -21,6 +21,8 @@ pub enum Formula {
     GotPage,
     /// A part of a thread-local access, which only a system's linker can compute.
     ThreadLocal,
+    /// Anything else that only a system's linker can compute, such as an offset from the global offset table.
+    Opaque,
 }
 
 impl Formula {
@@ -35,7 +37,7 @@ impl Formula {
             Formula::Absolute | Formula::Got => address,
             Formula::Relative | Formula::Call | Formula::GotRelative => address.wrapping_sub(place),
             Formula::Page | Formula::GotPage => (address & !0xfff).wrapping_sub(place & !0xfff),
-            Formula::ThreadLocal => return None,
+            Formula::ThreadLocal | Formula::Opaque => return None,
         };
         Some(value as i64)
     }

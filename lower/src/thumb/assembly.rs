@@ -1,27 +1,33 @@
 //! The unified assembly language: IT blocks, width suffixes, shorthand, literals and relocations.
 //!
 //! The state is the machine's `ITSTATE`: the next instruction's condition in bits 7 to 4, and what is left of the block
-//! in the bits below.
+//! in the bits below. Above those is [`DIVIDED`].
 
+use super::aliases::ALIASES;
 use super::platform::*;
+use crate::assemble::aliases::{Form, among, split_mnemonic};
 use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
 use crate::isa::thumb::*;
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 use tablature_isa_macros::encodings::Names;
 
 pub(super) static DIALECT: Dialect = Dialect {
     style: Style {
         preamble: "\t.syntax unified\n\t.thumb\n",
+        machine,
         keywords: "r s d q a v sp lr pc ip fp sl sb lsl lsr asr asl ror rrx apsr cpsr spsr fpscr",
         ..Style::PLAIN
     },
     comment: "@",
     directive,
     respell,
-    finish: |state| if state == 0 { Ok(()) } else { Err("the last IT block lacks instructions") },
-    literal: |start| start.get(..3).filter(|word| word.eq_ignore_ascii_case("ldr")).map(|_| 4),
+    finish: |state| if state & BLOCK == 0 { Ok(()) } else { Err("the last IT block lacks instructions") },
+    literal,
+    constant,
+    makes_address: |text| text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("adr")),
+    binds_exported: |row, is_hidden| is_hidden && row == rows::JumpN.first,
+    pad,
     relocate,
     annotate,
     skip: Some(|bytes| if bytes.get(1).is_some_and(|&high| high >= 0xe8) { 4 } else { 2 }),
@@ -32,32 +38,22 @@ pub(super) static DIALECT: Dialect = Dialect {
 pub(super) const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
 /// Those whose 16-bit forms set the flags outside an IT block, and do not inside one.
 const SETTING: &str = "mov lsl lsr asr ror add sub adc sbc rsb and orr eor bic mvn mul";
-/// Those whose result's register may be left out when it is the first operand's too.
-const BINARY: &str = "lsl lsr asr ror add sub adc sbc rsb and orr orn eor bic mul addw subw sdiv udiv";
-const COMMUTING: &str = "add adc and orr eor";
-const RENAMED: &str = "ldmia=ldm ldmfd=ldm ldmea=ldmdb stmia=stm stmea=stm stmfd=stmdb vldm=vldmia vstm=vstmia \
-                       cpy=mov swi=svc bal=b";
-/// Pairs that do the same if the constant is negated or inverted.
-const OPPOSITES: [(&str, &str, char); 7] = [
-    ("add", "sub", '-'),
-    ("addw", "subw", '-'),
-    ("cmp", "cmn", '-'),
-    ("mov", "mvn", '~'),
-    ("and", "bic", '~'),
-    ("orr", "orn", '~'),
-    ("adc", "sbc", '~'),
-];
+/// Those that may have a suffix for their registers' size, which says nothing more than the registers do.
+const TRANSFERS: &str = "vldr vstr vpush vpop vldm vstm vldmia vstmia vldmdb vstmdb";
+/// The bits of the state that are `ITSTATE`.
+const BLOCK: u32 = 0xff;
+/// In the state: the syntax is the old one, in which a 16-bit form that sets the flags has no `s`.
+const DIVIDED: u32 = 1 << 8;
 /// The directives of unwinding and of build attributes, which the object's own tables stand in for.
 const IGNORED: &str = ".thumb .force_thumb .eabi_attribute .fnstart .fnend .cantunwind .save .vsave .pad .setfp .movsp";
 
-fn among(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|known| known == word)
-}
-
-fn directive(_: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {
+fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {
     match (name, rest) {
-        (".syntax", "unified") | (".code", "16") => Some(Ok(())),
-        (".syntax", _) => Some(Err("only the unified syntax is supported")),
+        (".code", "16") => Some(Ok(())),
+        (".syntax", _) => {
+            let syntax = Names("unified divided").whole(rest).ok_or("the syntax is `unified` or `divided`");
+            Some(syntax.map(|syntax| *state = *state & BLOCK | (syntax * DIVIDED)))
+        }
         (".arm" | ".code", _) => Some(Err("Arm's A32 mode is not supported")),
         _ => among(IGNORED, name).then_some(Ok(())),
     }
@@ -71,8 +67,9 @@ fn block_of(text: &str) -> Option<u32> {
 
 /// Steps past one instruction, and gives its condition if it is in a block.
 fn step(state: &mut u32) -> Option<u32> {
-    let next = if *state & 7 == 0 { 0 } else { *state & 0xe0 | *state << 1 & 0x1f };
-    Some(core::mem::replace(state, next)).filter(|&before| before != 0).map(|before| before >> 4)
+    let block = *state & BLOCK;
+    *state = *state & !BLOCK | if block & 7 == 0 { 0 } else { block & 0xe0 | block << 1 & 0x1f };
+    (block != 0).then_some(block >> 4)
 }
 
 fn annotate(state: &mut u32, text: &mut String, length: usize) {
@@ -85,117 +82,118 @@ fn annotate(state: &mut u32, text: &mut String, length: usize) {
     }
 }
 
+/// A mnemonic without its condition, which ends it or, in the old syntax, follows its first three letters.
+fn without_condition(name: &str, condition: u32) -> Option<String> {
+    let is_there = |&at: &usize| name.get(at..at + 2).and_then(|letters| CONDITIONS.whole(letters)) == Some(condition);
+    let at = [name.len().saturating_sub(2), 3].into_iter().find(is_there);
+    at.map(|at| [&name[..at], &name[at + 2..]].concat()).or_else(|| (name == "bkpt").then(|| name.into()))
+}
+
 fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
-    let (word, rest) =
-        text.split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.').unwrap_or(text.len()));
-    let word = word.to_ascii_lowercase();
-    let (mut name, suffix) = word.split_at(word.find('.').unwrap_or(word.len()));
+    let (word, rest) = split_mnemonic(text);
+    let (name, suffix) = word.split_at(word.find('.').unwrap_or(word.len()));
     let condition = step(state);
-    if let Some(condition) = condition {
-        let (stem, ending) = name.split_at(name.len().saturating_sub(2));
-        CONDITIONS.find(ending, |found| found == condition).ok_or("the instruction lacks its IT block's condition")?;
-        name = stem;
-        if *state != 0 && among("b bl bx blx tbb tbh", name) {
-            return Err("a branch must be the last of its IT block");
+    let name = match condition {
+        Some(condition) => {
+            without_condition(name, condition).ok_or("the instruction lacks its IT block's condition")?
         }
-    } else {
-        *state = block_of(text).unwrap_or(0);
+        None => name.into(),
+    };
+    if *state & BLOCK != 0 && among("b bl bx blx tbb tbh", &name) {
+        return Err("a branch must be the last of its IT block");
+    } else if condition.is_none() {
+        *state |= block_of(text).unwrap_or(0);
     }
     let (suffix, length) = match suffix {
         ".w" => ("", Some(4)),
         ".n" => ("", Some(2)),
-        ".32" | ".64" | ".f32" | ".f64" if among("vldr vstr vpush vpop", name) => ("", None),
+        _ if among(TRANSFERS, &name) && among(".32 .64 .f32 .f64 .i32 .i64", suffix) => ("", None),
         _ => (suffix, None),
     };
-    let name =
-        RENAMED.split_ascii_whitespace().find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')).unwrap_or(name);
-    let stem = name.strip_suffix('s').filter(|stem| among(SETTING, stem) || among("orn neg", stem));
-    let sets_flags = stem.is_some();
+    let operands = complete_pair(&name, rest).unwrap_or_else(|| rest.into());
 
-    for (name, list) in
-        shorthand(stem.unwrap_or(name), sets_flags, operands(rest).into_iter().map(String::from).collect())
-    {
-        let (flags, text) = (if sets_flags { "s" } else { "" }, list.join(", "));
-        let is_silent = condition.is_some() && among(SETTING, name);
-        if !(is_silent && sets_flags && length == Some(2)) {
-            spellings
-                .add(format!("{name}{flags}{suffix} {text}"), if is_silent && sets_flags { Some(4) } else { length });
+    // Inside a block, the 16-bit rows whose mnemonics end in `s` leave the flags alone.
+    let is_silent = |stem: &str| condition.is_some() && among(SETTING, stem);
+    let is_divided = *state & DIVIDED != 0;
+    let mut add = |form: &Form, mnemonic: &str, wanted: Option<usize>| {
+        if length.zip(wanted).is_none_or(|(written, wanted)| written == wanted) {
+            spellings.texts.push(form.spelt(mnemonic, length.or(wanted)));
         }
-        // Inside a block, the 16-bit move between registers is not the one that sets the flags.
-        if is_silent && !sets_flags && length != Some(4) && (name != "mov" || text.contains('#')) {
-            spellings.add(format!("{name}s {text}"), Some(2));
+    };
+    if condition.is_some() || is_divided {
+        if condition.is_none() && name == "mov" {
+            add(&Form { operands: format!("{operands}, #0"), ..Form::default() }, "adds", Some(2));
         }
-        spellings.add(format!("{name}{flags}.w {text}"), length);
+        let is_move = |form: &Form| form.mnemonic == "movs" && !form.operands.contains('#');
+        let stem = (among(SETTING, &name) || name == "neg").then(|| format!("{name}s"));
+        let forms = stem.iter().flat_map(|name| ALIASES.expand(name, &operands));
+        // The move between registers that sets the flags always does.
+        forms.filter(|form| !is_move(form)).for_each(|form| add(&form, &form.mnemonic, Some(2)));
+    }
+    // GNU as shortens `ldm` to `pop` only if it does not branch.
+    let branches = name.starts_with("ldm") && operands.to_ascii_lowercase().contains("pc");
+    for form in ALIASES.expand(&(name + suffix), &operands) {
+        let (name, is_wide) = form.mnemonic.strip_suffix(".w").map_or((&*form.mnemonic, false), |name| (name, true));
+        let is_wide = (is_wide || branches) && length.is_none() || name.strip_suffix('s').is_some_and(is_silent);
+        add(&form, name, is_wide.then_some(4));
+        add(&form, &format!("{name}.w"), None);
     }
     Ok(())
 }
 
-/// The mnemonics, without a suffix, and the operands that an instruction may stand for: itself first.
-fn shorthand(mut name: &str, sets_flags: bool, mut list: Vec<String>) -> Vec<(&str, Vec<String>)> {
-    let from_pc = |label: &str| format!("#({label}) - ((. + 4) & -4)");
-    let is_address = |text: &String| text.starts_with('[');
-    let mut all = Vec::new();
-    match (name, &mut list[..]) {
-        ("dmb" | "dsb" | "isb", []) => list.push("sy".into()),
-        ("pkhtb", [_, _, _]) => (name, _) = ("pkhbt", list.swap(1, 2)),
-        ("bkpt", []) => list.push("#0".into()),
-        ("trap", []) => (name, list) = ("udf", ["#254".into()].into()),
-        ("neg", [_, _]) => (name, _) = ("rsb", list.push("#0".into())),
-        ("adr", [_, label]) if !label.starts_with('#') => *label = from_pc(label),
-        ("ldr" | "ldrb" | "ldrh" | "ldrsb" | "ldrsh" | "vldr", [_, label]) if !is_address(label) => {
-            *label = format!("[pc, {}]", from_pc(label));
-        }
-        ("ldrd" | "strd", [first, address, ..]) if is_address(address) => {
-            let names = KINDS[Any.id() as usize].names;
-            let next = names.find(first, |_| true).and_then(|(number, _)| names.of(number + 1));
-            list.insert(1, next.map_or(String::new(), |next| format!("{next}")));
-        }
-        ("mov", [to, from, shift]) if let Some((operation, amount)) = shift.split_at_checked(3) => {
-            let known = ["lsl", "lsr", "asr", "ror"].into_iter().find(|known| known.eq_ignore_ascii_case(operation));
-            all.extend(known.map(|name| (name, [&**to, from, amount.trim_ascii()].map(String::from).into())));
-        }
-        ("push" | "pop", [registers])
-            if let Some(only) = registers.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) =>
-        {
-            let (name, address) = if name == "push" { ("str", "[sp, #-4]!") } else { ("ldr", "[sp], #4") };
-            all.push((name, [only.into(), address.into()].into()));
-        }
-        _ => {}
+/// The operands of `ldrd` or `strd` with the second register, if that is left out.
+fn complete_pair(name: &str, text: &str) -> Option<String> {
+    let (first, rest) = text.split_once(',').filter(|_| among("ldrd strd", name))?;
+    let names = KINDS[Any.id() as usize].names;
+    let next = names.of(names.whole(first.trim_ascii())? + 1)?;
+    names.whole(operands(rest).first()?).is_none().then(|| format!("{first}, {next},{rest}"))
+}
+
+fn literal(start: &str) -> Option<u8> {
+    let (mnemonic, register) = split_mnemonic(start);
+    match mnemonic.as_bytes() {
+        [b'l', b'd', b'r', b'd', ..] => None,
+        [b'l', b'd', b'r', ..] => Some(4),
+        [b'v', b'l', b'd', b'r', ..] => Some(if register.starts_with(['d', 'D']) { 8 } else { 4 }),
+        _ => None,
     }
-    all.insert(0, (name, list.clone()));
-    let same = |left: &String, right: &String| left.eq_ignore_ascii_case(right);
-    let is_shift =
-        |text: &String| text.get(..3).is_some_and(|start| among("lsl lsr asr ror rrx", &start.to_ascii_lowercase()));
-    match &list[..] {
-        [to, from] if name == "mul" => all.push((name, [to, from, to].map(String::clone).into())),
-        [to, left, right] if name == "mul" && sets_flags && same(to, left) => {
-            all.push((name, [to, right, to].map(String::clone).into()))
-        }
-        _ if !among(BINARY, name) => {}
-        [to, _] => all.push((name, [core::slice::from_ref(to), &list].concat())),
-        [to, _, shift] if is_shift(shift) => all.push((name, [core::slice::from_ref(to), &list].concat())),
-        [to, left, _] if same(to, left) => all.push((name, list[1..].into())),
-        [to, _, right] if same(to, right) && among(COMMUTING, name) => all.push((name, list[..2].into())),
-        _ => {}
+}
+
+/// A 32-bit move, which leaves the flags alone.
+fn constant(start: &str, value: i64) -> Option<String> {
+    let (mnemonic, register) = split_mnemonic(start);
+    let condition = mnemonic.strip_prefix("ldr").map(|rest| rest.trim_end_matches(".w"))?;
+    let (kind, word) =
+        (&KINDS[Gpr.id() as usize], u32::try_from(value).or(i32::try_from(value).map(i32::cast_unsigned)).ok()?);
+    kind.names.find(register, |_| true).filter(|&(number, _)| kind.admits(number.into()))?;
+    let is_made = word <= 0xffff || immediates::modified(word).or(immediates::modified(!word)).is_some();
+    (is_made && (condition.is_empty() || CONDITIONS.whole(condition).is_some()))
+        .then(|| format!("mov{condition}.w {register} #{word}"))
+}
+
+/// As few instructions as fill a gap, the narrow one first.
+fn pad(gap: &mut [u8]) {
+    let (start, words) = gap.split_at_mut(gap.len() % 4);
+    let places = start.rchunks_exact_mut(2).map(|half| (half, rows::HintN.first));
+    for (place, row) in places.chain(words.chunks_mut(4).map(|word| (word, rows::Hint.first))) {
+        place.copy_from_slice(&word(row, &[0; 8]).bits.to_le_bytes()[..place.len()]);
     }
-    for at in 0..all.len() {
-        let (name, mut list) = all[at].clone();
-        let opposite = OPPOSITES.iter().find_map(|&(one, other, sign)| {
-            Some((if name == one { other } else { Some(one).filter(|_| name == other)? }, sign))
-        });
-        // An inverted constant would give another carry.
-        if let (Some((opposite, sign)), Some(last)) = (opposite, list.last_mut().filter(|last| last.starts_with('#')))
-            && !(sets_flags && among("mov mvn and bic orr orn", name))
-        {
-            *last = format!("#{sign}({}) & 0xffffffff", &last[1..]);
-            all.push((opposite, list));
-        }
+}
+
+/// The directives for the least architecture and floating-point unit that have these features.
+fn machine(features: u32) -> String {
+    let has = |feature| Features::from_bits_retain(features).contains(feature);
+    let (is_v8, has_dsp) = (has(Features::V8), has(Features::DSP));
+    let name = if is_v8 { "armv8-m.main" } else { ["armv7-m", "armv7e-m"][usize::from(has_dsp)] };
+    let mut lines = format!("\t.arch {name}\n");
+    if is_v8 && has_dsp {
+        lines += "\t.arch_extension dsp\n";
     }
-    let wider = |(name, list): &(&str, Vec<String>)| {
-        Some((["addw", "subw", "movw"].into_iter().find(|wide| wide[..3] == **name)?, list.clone()))
-    };
-    let wider: Vec<_> = all.iter().filter(|_| !sets_flags).filter_map(wider).collect();
-    [all, wider].concat()
+    if has(Features::FP) {
+        let units = [["fpv4-sp-d16", "vfpv4-d16"], ["fpv5-sp-d16", "fpv5-d16"]];
+        lines += &format!("\t.fpu {}\n", units[usize::from(has(Features::FP5))][usize::from(has(Features::FP64))]);
+    }
+    lines
 }
 
 fn relocate(site: &Site<'_>) -> Option<Patch> {
@@ -203,9 +201,13 @@ fn relocate(site: &Site<'_>) -> Option<Patch> {
         "{}" | "{}(plt)" if site.row == rows::Bl.first => (THM_CALL, -4),
         "{}" | "{}(plt)" if site.row == rows::Jump.first => (THM_JUMP24, -4),
         "{}" if site.row == rows::BCond.first => (THM_JUMP19, -4),
+        "{}" if site.row == rows::JumpN.first => (THM_JUMP11, -4),
+        "{}" if site.row == rows::BCondN.first => (THM_JUMP8, -4),
         ":lower16:{}" if site.row == rows::Movw.first => (THM_MOVW_ABS_NC, 0),
         ":upper16:{}" if site.row == rows::Movt.first => (THM_MOVT_ABS, 0),
+        ":lower16:{} - ." if site.row == rows::Movw.first => (THM_MOVW_PREL_NC, 0),
+        ":upper16:{} - ." if site.row == rows::Movt.first => (THM_MOVT_PREL, 0),
         _ => return None,
     };
-    Some(Patch { kind, offset: 0, bias })
+    Some(Patch { bias, is_last_resort: site.length == 2, ..Patch::new(kind) })
 }

@@ -1,6 +1,7 @@
 //! Thumb-2 for Cortex-M3 and its successors, under the AAPCS.
 
 mod abi;
+mod aliases;
 mod assembly;
 mod branches;
 mod calls;

@@ -11,18 +11,32 @@ const CONDITIONAL: &[[u8; 3]] = &[[1, 11, 16], [12, 6, 0], [18, 1, 29], [19, 1, 
 const MOVE: &[[u8; 3]] = &[[0, 8, 16], [8, 3, 28], [11, 1, 10], [12, 4, 0]];
 
 crate::authoring::platform::fixups! {
-    THM_CALL        =  10 "{}"          Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
-    ABS32           =   2 "{}"          Absolute    4;
-    THM_JUMP24      =  30 "{}"          Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
-    THM_MOVW_ABS_NC =  47 ":lower16:{}" Absolute    4 .fields(MOVE);
-    THM_MOVT_ABS    =  48 ":upper16:{}" Absolute    4 .shifted(16) .fields(MOVE);
-    PREL31          =  42 "{}(prel31)"  Relative    4 .signed(31) .fields(&[[0, 31, 0]]);
-    REL32           =   3 "{}"          Relative    4;
-    THM_JUMP19      =  51 "{}"          Call        4 .signed(21) .fields(CONDITIONAL);
-    ABS16           =   5 "{}"          Absolute    2 .either(16);
-    ABS8            =   8 "{}"          Absolute    1 .either(8);
-    TLS_LE32        = 108 "{}(TPOFF)"   ThreadLocal 4;
-    NONE            =   0 "{}"          Absolute    0;
+    THM_CALL         =  10 "{}"              Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
+    ABS32            =   2 "{}"              Absolute    4;
+    THM_JUMP24       =  30 "{}"              Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
+    THM_MOVW_ABS_NC  =  47 ":lower16:{}"     Absolute    4 .fields(MOVE);
+    THM_MOVT_ABS     =  48 ":upper16:{}"     Absolute    4 .shifted(16) .fields(MOVE);
+    PREL31           =  42 "{}(prel31)"      Relative    4 .signed(31) .fields(&[[0, 31, 0]]);
+    REL32            =   3 "{}"              Relative    4;
+    THM_JUMP19       =  51 "{}"              Call        4 .signed(21) .fields(CONDITIONAL);
+    ABS16            =   5 "{}"              Absolute    2 .either(16);
+    ABS8             =   8 "{}"              Absolute    1 .either(8);
+    TLS_LE32         = 108 "{}(TPOFF)"       ThreadLocal 4;
+    NONE             =   0 "{}"              Absolute    0;
+    THM_MOVW_PREL_NC =  49 ":lower16:{} - ." Relative    4 .fields(MOVE);
+    THM_MOVT_PREL    =  50 ":upper16:{} - ." Relative    4 .shifted(16) .fields(MOVE);
+    THM_JUMP11       = 102 "{}"              Relative    2 .signed(12) .fields(&[[1, 11, 0]]);
+    THM_JUMP8        = 103 "{}"              Relative    2 .signed(9) .fields(&[[1, 8, 0]]);
+    TARGET1          =  38 "{}(target1)"     Absolute    4;
+    TARGET2          =  41 "{}(target2)"     Opaque      4;
+    SBREL32          =   9 "{}(sbrel)"       Opaque      4;
+    GOTOFF32         =  24 "{}(GOTOFF)"      Opaque      4;
+    GOT_BREL         =  26 "{}(GOT)"         Opaque      4;
+    GOT_PREL         =  96 "{}(GOT_PREL)"    GotRelative 4;
+    TLS_GD32         = 104 "{}(TLSGD)"       ThreadLocal 4;
+    TLS_LDM32        = 105 "{}(TLSLDM)"      ThreadLocal 4;
+    TLS_LDO32        = 106 "{}(TLSLDO)"      ThreadLocal 4;
+    TLS_IE32         = 107 "{}(GOTTPOFF)"    ThreadLocal 4;
 }
 
 /// Version 5 of the EABI, with floats passed in core registers or in float registers.

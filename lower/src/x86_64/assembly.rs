@@ -1,6 +1,9 @@
-//! The assembly language: AT&T syntax, which is rewritten as Intel's, and prefixes and relocations in both.
+//! The assembly language: prefixes, addresses, padding and relocations, in Intel syntax and by way of that in AT&T's.
 
+use super::aliases::ALIASES;
+use super::att;
 use super::platform::*;
+use crate::assemble::aliases::{among, split_mnemonic};
 use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
 use crate::isa::x86_64::*;
 use alloc::format;
@@ -18,6 +21,7 @@ pub(super) static DIALECT: Dialect = Dialect {
                    fword qword mmword tbyte xword xmmword ymmword zmmword float double long opaque cs ds es fs gs ss ip
                    eip rip eiz riz flags eflags rflags dirflag fpsr fpcr mxcsr ssp fs_base gs_base st fp mm xmm ymm zmm
                    tmm k r cr dr db bnd",
+        without_keywords: Some(["\t.att_syntax", "\t.intel_syntax noprefix"]),
         ..Style::PLAIN
     },
     word: 2,
@@ -28,7 +32,9 @@ pub(super) static DIALECT: Dialect = Dialect {
     directive,
     // Only the assembler calls it, and it takes long to build.
     respell: if cfg!(feature = "assembler") { respell } else { |_, _, _| Ok(()) },
-    is_reserved: |word| register(word).is_some(),
+    is_reserved: is_register,
+    binds_exported: |row, _| [rows::Jmp, rows::Jmp8, rows::Jcc, rows::Jcc8].iter().any(|jump| jump.first == row),
+    skip: Some(length),
     relocate: relocate::<X86_64>,
     constraints: &super::constraints::CONSTRAINTS,
     ..Dialect::of::<X86_64>()
@@ -40,52 +46,78 @@ const LONG_BRANCH: usize = 5;
 /// The state in which the text is in Intel syntax.
 const INTEL: u32 = 1;
 
-const PREFIXES: [(&str, u8); 9] = [
+const WAIT: u8 = 0x9b;
+const ADDRESS_32: u8 = 0x67;
+const SEGMENTS: &[(&str, u8)] = &[("es", 0x26), ("cs", 0x2e), ("ss", 0x36), ("ds", 0x3e), ("fs", 0x64), ("gs", 0x65)];
+/// The other prefixes, in the order that GNU as gives them after a segment's.
+const PREFIXES: &[(&str, u8)] = &[
     ("notrack", 0x3e),
-    ("lock", 0xf0),
-    ("rep", 0xf3),
-    ("repe", 0xf3),
-    ("repz", 0xf3),
-    ("repne", 0xf2),
-    ("repnz", 0xf2),
+    ("addr32", ADDRESS_32),
     ("data16", 0x66),
-    ("rex64", 0x48),
+    ("rep repe repz xrelease", 0xf3),
+    ("repne repnz bnd xacquire", 0xf2),
+    ("lock", 0xf0),
+    ("rex64 rex.w", 0x48),
 ];
 
-/// The mnemonics that have another name in the rows.
-const RENAMED: &str = "cbtw=cbw cwtl=cwde cltq=cdqe cwtd=cwd cltd=cdq cqto=cqo pushf=pushfq popf=popfq fwait=wait \
-    movsl=movsd stosl=stosd lodsl=lodsd scasl=scasd cmpsl=cmpsd ud2a=ud2";
+/// The x87 instructions that are `wait` and then the one with an `n` after the `f`.
+const WAITING: &str = "finit fclex fsave fstenv fstcw fstcww fstsw fstsww";
+/// Those that ignore the upper half of a general register, or clear it, and so take it by its 64-bit name too.
+const NARROWING: &str = "pmovmskb movmskps movmskpd pextrb pextrw pinsrb pinsrw extractps";
+const STRINGS: &str = "movs stos lods scas cmps ins outs";
+/// For each size: its accumulator, its name in Intel syntax, and the last letters of a string instruction.
+const STRING_SIZES: [(&str, &str, &str); 4] =
+    [("al", "byte", "b"), ("ax", "word", "w"), ("eax", "dword", "dl"), ("rax", "qword", "q")];
 
-/// Endings of AT&T mnemonics, and the size of memory that each gives.
-type Suffixes = &'static [(&'static str, &'static str)];
-const INTEGER: Suffixes = &[("b", "byte"), ("w", "word"), ("l", "dword"), ("q", "qword")];
-const X87_INTEGER: Suffixes = &[("s", "word"), ("ll", "qword"), ("l", "dword"), ("q", "qword")];
-const X87_FLOAT: Suffixes = &[("s", "dword"), ("l", "qword"), ("t", "tbyte")];
-
-/// The kind of register that `name` names, if any.
-pub(super) fn register(name: &str) -> Option<&'static Kind> {
-    let kinds = [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, St].map(|spec| &KINDS[spec.id() as usize]);
-    kinds.into_iter().find(|kind| kind.names.whole(name).is_some())
+fn kind(spec: Spec) -> &'static Kind {
+    &KINDS[spec.id() as usize]
 }
 
-fn pad(gap: &mut [u8]) {
-    // The least displacements of each length, so that the lengths run from 3 to 9.
+/// The kind of general, vector or x87 register that `name` names, if any.
+pub(super) fn register(name: &str) -> Option<&'static Kind> {
+    [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, St].into_iter().map(kind).find(|kind| kind.names.whole(name).is_some())
+}
+
+pub(super) fn is_register(name: &str) -> bool {
+    register(name).is_some() || [Segment, Control, Watch].into_iter().any(|spec| kind(spec).names.whole(name).is_some())
+}
+
+/// The name at the size `to` of a register that is named at the size `from`.
+fn resized(name: &str, from: Spec, to: Spec) -> Option<String> {
+    Some(format!("{}", kind(to).names.of(kind(from).names.whole(name)?)?))
+}
+
+/// Fills a gap as GNU as does, with the longest `nop`s first, and with a jump over them if they are many.
+fn pad(mut gap: &mut [u8]) {
+    const LONGEST: usize = 11;
+    let mut bytes = [0; 16];
+    if gap.len() >= 8 * LONGEST {
+        let jump = if kind(Rel8).admits(gap.len() as i64) { rows::Jmp8.first } else { rows::Jmp.first };
+        let length = encode(jump, &[gap.len() as u32, 0, 0, 0, 0, 0, 0, 0], &mut bytes);
+        gap[..length].copy_from_slice(&bytes[..length]);
+        gap = &mut gap[length..];
+    }
+    // The least displacements of each length, so that the lengths run from 3 to 9. Longer ones have more prefixes.
     let long =
         [(W, false, 0), (W, false, 1), (W, true, 1), (H, true, 1), (W, false, 128), (W, true, 128), (H, true, 128)];
-    for part in gap.chunks_mut(long.len() + 2) {
-        let (mut bytes, memory) = ([0; 16], const { rows::NopM.memory.unwrap() });
-        match long.get(part.len().wrapping_sub(3)) {
+    for part in gap.chunks_mut(LONGEST) {
+        let (spare, memory) = (part.len().saturating_sub(long.len() + 2), const { rows::NopM.memory.unwrap() });
+        let (prefixes, rest) = part.split_at_mut(spare);
+        match long.get(rest.len().wrapping_sub(3)) {
             Some(&(size, is_indexed, displacement)) => {
                 let index = if is_indexed { RAX } else { Reg::NONE };
-                encode(memory.at(size), &[RAX.slot(), index.slot(), 0, displacement, 0, 0, 0, 0], &mut bytes)
+                encode(memory.at(size), &[RAX.slot(), index.slot(), 0, displacement, 0, 0, 0, 0], &mut bytes);
+                // Tools know the padding by its zeros.
+                if displacement != 0 {
+                    bytes[rest.len() - if displacement == 1 { 1 } else { 4 }] = 0;
+                }
             }
-            None => encode(if part.len() == 1 { rows::Nop.first } else { rows::Nop2.first }, &[0; 8], &mut bytes),
-        };
-        part.copy_from_slice(&bytes[..part.len()]);
-        if let Some(&(.., displacement @ 1..)) = long.get(part.len().wrapping_sub(3)) {
-            // Tools know the padding by its zeros.
-            let at = part.len() - if displacement == 1 { 1 } else { 4 };
-            part[at] = 0;
+            None => _ = encode(if rest.len() == 1 { rows::Nop.first } else { rows::Nop2.first }, &[0; 8], &mut bytes),
+        }
+        rest.copy_from_slice(&bytes[..rest.len()]);
+        if spare > 0 {
+            prefixes.fill(bytes[0]);
+            rest[0] = SEGMENTS[1].1;
         }
     }
 }
@@ -106,168 +138,186 @@ fn respell(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result
         (text, spellings.least_length) = (branch.trim_ascii_start(), LONG_BRANCH);
         text.starts_with(['j', 'J']).then_some(()).ok_or("only a jump takes `{disp32}`")?;
     }
-    let (mnemonic, rest) = loop {
-        let (word, rest) =
-            text.split_at(text.find(|letter: char| !letter.is_ascii_alphanumeric()).unwrap_or(text.len()));
-        let (word, rest) = (word.to_ascii_lowercase(), rest.trim_ascii_start());
-        let prefix = PREFIXES.iter().find(|(name, _)| *name == word);
+    let (mut mnemonic, rest) = loop {
+        let (word, rest) = split_mnemonic(text);
+        let prefix = SEGMENTS.iter().chain(PREFIXES).find(|(names, _)| among(names, &word));
         let Some(&(_, byte)) = prefix else { break (word, rest) };
-        spellings.prefix.0.try_push(byte).map_err(|_| "too many prefixes")?;
+        add_prefix(spellings, byte)?;
         if rest.is_empty() {
             return Ok(());
         }
         text = rest;
     };
-    let renamed = RENAMED.split_ascii_whitespace().find_map(|pair| pair.strip_prefix(&mnemonic)?.strip_prefix('='));
-    let (mnemonic, mut list) = (renamed.unwrap_or(&mnemonic), operands(rest));
-    // The x87 instructions that pop, and the exchange, work on the second register unless they name one.
-    if list.is_empty() && ["faddp", "fmulp", "fsubp", "fsubrp", "fdivp", "fdivrp", "fxch"].contains(&mnemonic) {
-        list.push(if *state == INTEL { "st(1)" } else { "%st(1)" });
+    if among(WAITING, &mnemonic) {
+        add_prefix(spellings, WAIT)?;
+        mnemonic = format!("fn{}", mnemonic[1..].replace("ww", "w"));
+    } else if mnemonic == "jecxz" {
+        add_prefix(spellings, ADDRESS_32)?;
+        mnemonic = "jrcxz".into();
     }
-    if *state != INTEL {
-        return respell_att(mnemonic, &list, spellings);
+    let list = operands(rest);
+    let forms = match string_instruction(&mnemonic, &list) {
+        Some(mnemonic) => [(mnemonic, Vec::new())].into(),
+        None if *state == INTEL => [(mnemonic, list.into_iter().map(plain_operand).collect())].into(),
+        None => att::to_intel(&mnemonic, &list)?,
+    };
+    // The forms differ only in their mnemonics and sizes, so all need the same prefixes.
+    let mut prefixes = Vec::new();
+    for (mnemonic, mut list) in forms {
+        prefixes.clear();
+        let is_move = mnemonic == "mov" && list.iter().any(|operand| kind(Segment).names.whole(operand).is_some());
+        let is_to_segment = is_move && kind(Segment).names.whole(&list[0]).is_some();
+        for operand in &mut list {
+            let narrow = resized(operand, Gpr64, Gpr32).filter(|_| is_move || among(NARROWING, &mnemonic));
+            let narrow = narrow.or_else(|| resized(operand, Gpr16, Gpr32).filter(|_| is_to_segment));
+            *operand = narrow.unwrap_or_else(|| take_prefixes(operand, &mut prefixes));
+        }
+        let text = list.join(", ");
+        spellings.texts.extend(ALIASES.expand(&mnemonic, &text).iter().map(|form| form.spelt(&form.mnemonic, None)));
+        // Where only 32 bits of an address count, its displacement may be written without a sign.
+        let wraps = prefixes.contains(&ADDRESS_32)
+            || mnemonic == "lea" && !list.iter().any(|it| kind(Gpr64).names.whole(it).is_some());
+        if let Some((address, rest)) = text.rsplit_once(']').filter(|_| wraps) {
+            spellings.add(format!("{mnemonic} {address} - 0x100000000]{rest}"), None);
+        }
     }
-    let marked = list.iter().map(|operand| match operand.split_at_checked(7) {
-        Some((start, rest)) if start.eq_ignore_ascii_case("offset ") => format!("#{rest}"),
-        _ => (*operand).into(),
+    prefixes.into_iter().try_for_each(|byte| add_prefix(spellings, byte))
+}
+
+fn add_prefix(spellings: &mut Spellings, byte: u8) -> Result<(), &'static str> {
+    spellings.sort_prefixes = Some(|bytes| {
+        let known = || core::iter::once(WAIT).chain(SEGMENTS.iter().chain(PREFIXES).map(|&(_, byte)| byte));
+        let rank = |byte: &u8| known().position(|prefix| prefix == *byte);
+        // The last byte is no prefix, even if it is `wait`.
+        let count = bytes.iter().take(bytes.len().saturating_sub(1)).map_while(rank).count();
+        bytes[..count].sort_unstable_by_key(rank);
     });
-    spellings.add(format!("{mnemonic} {}", marked.collect::<Vec<_>>().join(", ")), None);
-    Ok(())
+    spellings.prefix.0.try_push(byte).map_err(|_| "too many prefixes")
 }
 
-/// An operand in Intel syntax.
-enum Operand {
-    Register(String),
-    Value(String),
-    Memory(String),
-}
-
-/// Takes `%segment:displacement(%base, %index, scale)`, of which any part may be left out.
-fn att_memory(text: &str) -> Option<String> {
-    let (segment, text) =
-        text.strip_prefix('%').map_or(Some(("", text)), |rest| rest.split_at_checked(rest.find(':')? + 1))?;
-    let open = text.rfind('(').filter(|&open| text[open + 1..].trim_ascii_start().starts_with(['%', ',']));
-    let (displacement, registers) = text.split_at(open.unwrap_or(text.len()));
-    let registers = if open.is_some() { operands(registers[1..].strip_suffix(')')?) } else { Vec::new() };
-    let named = |text: &str| text.strip_prefix('%').filter(|name| register(name).is_some()).map(String::from);
-    let mut terms = Vec::new();
-    match registers[..] {
-        [] => {}
-        [base] => terms.push(named(base)?),
-        [base, index] | [base, index, _] => {
-            if !base.is_empty() {
-                terms.push(named(base)?);
-            }
-            terms.push(format!("{}*{}", named(index)?, registers.get(2).unwrap_or(&"1")));
-        }
-        _ => return None,
+/// The rows' mnemonic for a string instruction whose operands, in either syntax, are the ones that it implies.
+fn string_instruction(mnemonic: &str, list: &[&str]) -> Option<String> {
+    let (stem, ending) = STRINGS.split(' ').find_map(|stem| Some((stem, mnemonic.strip_prefix(stem)?)))?;
+    let mut size = STRING_SIZES.iter().find(|size| ending.len() == 1 && size.2.contains(ending));
+    (size.is_some() || ending.is_empty()).then_some(())?;
+    // With a register for a result, `movsb` extends a sign.
+    let has_accumulator = !matches!(stem, "movs" | "cmps" | "ins" | "outs");
+    for operand in list {
+        let operand = operand.to_ascii_lowercase().replace([' ', '\t', '%'], "");
+        let (word, place) = operand.split_once("ptr").unwrap_or(("", &operand));
+        let named = STRING_SIZES.iter().find(|size| size.1 == word || has_accumulator && size.0 == place);
+        let is_implied = among("es:(rdi) (rdi) ds:(rsi) (rsi) es:[rdi] [rdi] ds:[rsi] [rsi] dx (dx)", place);
+        let is_size = named.is_some_and(|named| named.0 == place);
+        ((is_implied || is_size) && named.zip(size).is_none_or(|(named, size)| named == size)).then_some(())?;
+        size = size.or(named);
     }
-    terms.extend((!displacement.trim_ascii().is_empty()).then(|| format!("({displacement})")));
-    Some(format!("{segment}[{}]", terms.join(" + ")))
+    Some(format!("{stem}{}", &size?.2[..1]))
 }
 
-fn att_operand(mnemonic: &str, text: &str) -> Option<Operand> {
-    let is_branch = mnemonic.starts_with('j') || mnemonic.starts_with("call") || mnemonic == "loop";
-    let (is_indirect, text) = text.strip_prefix('*').map_or((false, text), |rest| (true, rest.trim_ascii_start()));
-    // In brackets, a symbol may have a register's name.
-    Some(match text.strip_prefix('%') {
-        Some(name) if !name.contains(':') => Operand::Register(register(name).map(|_| name.into())?),
-        _ if text == "(%dx)" => Operand::Register("dx".into()),
-        _ if let Some(value) = text.strip_prefix('$') => Operand::Value(format!("#({value})")),
-        _ if is_branch && !is_indirect => Operand::Value(format!("({text})")),
-        _ => Operand::Memory(att_memory(text)?),
-    })
+/// What follows `word` at the start of `text`, in any letter case.
+fn after<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(word.len())?;
+    let is_whole = word.ends_with(':') || rest.starts_with([' ', '\t']);
+    (is_whole && start.eq_ignore_ascii_case(word)).then(|| rest.trim_ascii_start())
 }
 
-fn respell_att(mnemonic: &str, list: &[&str], spellings: &mut Spellings) -> Result<(), &'static str> {
-    // A string instruction's operands say nothing more than its mnemonic.
-    let is_string = list.iter().any(|operand| operand.starts_with("%es:"));
-    let list = list.iter().rev().filter(|_| !is_string).map(|text| att_operand(mnemonic, text));
-    let list: Vec<_> = list.collect::<Option<_>>().ok_or("an operand names no register, or is no address")?;
-    let mut add = |mnemonic: &str, size: &str| {
-        let texts = list.iter().map(|operand| match operand {
-            Operand::Memory(text) if !size.is_empty() => format!("{size} ptr {text}"),
-            Operand::Register(text) | Operand::Value(text) | Operand::Memory(text) => text.clone(),
-        });
-        spellings.add(format!("{mnemonic} {}", texts.collect::<Vec<_>>().join(", ")), None);
-    };
-    // Whether the operand is memory, or a general register of the size with this suffix.
-    let has_size = |operand: &Operand, suffix: &str| match operand {
-        Operand::Register(name) => {
-            let sizes = [("b", Gpr8), ("w", Gpr16), ("l", Gpr32), ("q", Gpr64)];
-            let kind = sizes.iter().find(|size| size.0 == suffix).map(|size| &KINDS[size.1.id() as usize]);
-            kind.zip(register(name)).is_some_and(|(wanted, found)| core::ptr::eq(wanted, found))
-        }
-        _ => matches!(operand, Operand::Memory(_)),
-    };
-
-    let pops = mnemonic.ends_with('p');
-    if let ([b'm', b'o', b'v', kind @ (b'z' | b's'), _, _], [to, from]) = (mnemonic.as_bytes(), &list[..])
-        && let Some(&(suffix, size)) = INTEGER.iter().find(|(suffix, _)| **suffix == mnemonic[4..5])
-        && has_size(from, suffix)
-        && has_size(to, &mnemonic[5..])
-    {
-        add(
-            if *kind == b'z' {
-                "movzx"
-            } else if suffix == "l" {
-                "movsxd"
-            } else {
-                "movsx"
-            },
-            size,
-        );
-    } else if let Some(("fsub" | "fdiv", ending @ ("" | "r" | "p" | "rp"))) = mnemonic.split_at_checked(4)
-        && (pops || matches!(&list[..], [Operand::Register(to), _] if !["st", "st(0)"].contains(&&**to)))
-    {
-        // AT&T has these the other way round when the result is not in the top register.
-        add(
-            &[&mnemonic[..4], if ending.starts_with('r') { "" } else { "r" }, if pops { "p" } else { "" }].concat(),
-            "",
-        );
-    } else {
-        add(mnemonic, "");
-        let suffixes = if mnemonic.starts_with("fi") {
-            X87_INTEGER
-        } else if mnemonic.starts_with('f') {
-            X87_FLOAT
-        } else {
-            INTEGER
-        };
-        let has_registers = list.iter().any(|operand| matches!(operand, Operand::Register(_)));
-        if let Some((stem, suffix, size)) =
-            suffixes.iter().find_map(|&(suffix, size)| Some((mnemonic.strip_suffix(suffix)?, suffix, size)))
-            && (!has_registers || list.iter().any(|operand| has_size(operand, suffix)))
-            && (suffix == "q" || !["push", "pop", "ret", "call", "jmp", "leave"].contains(&stem))
-        {
-            add(stem, if stem.ends_with("2si") { "" } else { size });
-        }
+/// An operand in Intel syntax, as the rows spell it.
+fn plain_operand(text: &str) -> String {
+    if let Some(value) = after(text, "offset") {
+        return format!("#{}", after(value, "flat:").unwrap_or(value));
     }
-    Ok(())
+    let text = after(text, "short").or_else(|| after(after(text, "near")?, "ptr")).unwrap_or(text);
+    // GCC writes `[QWORD PTR 8[rax]]` for a branch.
+    let inner = text.strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
+    let text = inner.filter(|inner| after(inner, "qword").is_some()).unwrap_or(text);
+    match text.rsplit_once(']').filter(|_| !text.contains('"')) {
+        Some((address, terms)) => format!("{}{terms}]", address.replace("][", "+")),
+        None => text.into(),
+    }
 }
+
+/// An operand without what prefixes stand for, if it is an address: its segment, and the size of its registers.
+fn take_prefixes(text: &str, prefixes: &mut Vec<u8>) -> String {
+    let name = |before: &str| before.trim_ascii_end().len().checked_sub(2);
+    let segment = text.split_once(':').filter(|(before, _)| !before.contains('"')).and_then(|(before, rest)| {
+        let (before, name) = before.split_at_checked(name(before)?)?;
+        let &(_, byte) = SEGMENTS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim_ascii()))?;
+        let is_bare = !before.contains('[') && !rest.contains('[');
+        Some((byte, if is_bare { format!("{before}[{rest}]") } else { format!("{before}{rest}") }))
+    });
+    let text = segment.as_ref().map_or(text, |(_, text)| text);
+
+    let (mut plain, mut base, mut has_wide) = (String::new(), None, false);
+    let (mut is_inside, mut depth, mut is_quoted) = (false, 0, false);
+    for part in text.split_inclusive(|letter: char| !letter.is_ascii_alphanumeric() && !"_.$@".contains(letter)) {
+        let word = part.trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric() && !"_.$@".contains(letter));
+        let is_term = is_inside && depth == 0 && !is_quoted;
+        let wide = resized(word, Gpr32, Gpr64).filter(|_| is_term);
+        if wide.is_some() && !prefixes.contains(&ADDRESS_32) {
+            prefixes.push(ADDRESS_32);
+        }
+        has_wide |= is_term && kind(Gpr64).names.whole(word).is_some();
+        let (word, end) = (wide.as_deref().unwrap_or(word), &part[word.len()..]);
+        base = base.or(kind(Gpr64).names.whole(word).filter(|_| is_term && end != "*").map(Reg::of));
+        match end {
+            "\"" if !plain.ends_with('\\') || !word.is_empty() => is_quoted = !is_quoted,
+            "[" if !is_quoted => is_inside = true,
+            "(" if !is_quoted => depth += 1,
+            ")" if !is_quoted => depth -= 1,
+            _ => {}
+        }
+        plain.extend([word, end]);
+    }
+    // No row takes registers of both sizes.
+    if has_wide && prefixes.contains(&ADDRESS_32) {
+        return text.into();
+    }
+    let default = SEGMENTS[if matches!(base, Some(RSP | RBP)) { 2 } else { 3 }].1;
+    prefixes.extend(segment.as_ref().map(|&(byte, _)| byte).filter(|&byte| byte != default));
+    plain
+}
+
+/// For an operator on an immediate or a displacement, the relocations of 32 and of 64 bits.
+const OF_NUMBERS: &[(&str, [Option<u16>; 2])] = &[
+    ("{} - .", [Some(PC32), Some(PC64)]),
+    ("{}@tpoff", [Some(TPOFF32), Some(TPOFF64)]),
+    ("{}@dtpoff", [Some(DTPOFF32), Some(DTPOFF64)]),
+    ("{}@got", [Some(GOT32), Some(GOT64)]),
+    ("{}@size", [Some(SIZE32), Some(SIZE64)]),
+    ("{}@gotoff", [None, Some(GOTOFF64)]),
+    ("{}@pltoff", [None, Some(PLTOFF64)]),
+];
 
 pub(super) fn relocate<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
     let immediate = S::OVERLAY.has(site.row).then(|| S::OVERLAY.immediate_bytes(site.row, site.slots))?;
     let memory = S::OVERLAY.memory_slot(site.row).filter(|base| base + 3 == site.slot);
     let is_relative = memory.is_some_and(|base| Reg::of(site.slots[base]) == RIP);
+    let is_absolute =
+        [rows::MovabsLoad, rows::MovabsStore].iter().any(|rows| (rows.at(B)..=rows.at(X)).contains(&site.row));
     let is = |spec: Spec| site.kind == spec.id();
+    let is_word = is(Simm32) || is(Imm32);
     let kind = match site.operator {
+        "{}" if is(Rel32) && site.is_direct => PC32,
         "{}" | "{}@plt" if is(Rel32) => PLT32,
         "{}" if is_relative => PC32,
+        "{}@plt" if is_relative => PLT32,
         "{}@gotpcrel" if is_relative => GOTPCREL,
         "{}@gottpoff" if is_relative => GOTTPOFF,
         "{}@tlsgd" if is_relative => TLSGD,
         "{}@tlsld" if is_relative => TLSLD,
         // In Intel syntax a bare symbol is not its address.
-        _ if is_relative || memory.is_none() && !site.is_marked => return None,
+        _ if is_relative || memory.is_none() && !site.is_marked && !is_absolute => return None,
         "{}" if is(Imm64) => ABS64,
         "{}" if is(Imm32) => ABS32,
         "{}" if is(Simm32) => ABS32S,
-        "{}@tpoff" if is(Simm32) || is(Imm32) => TPOFF32,
-        "{}@dtpoff" if is(Simm32) || is(Imm32) => DTPOFF32,
+        "{}" if is(Imm16) && immediate == 2 => ABS16,
+        "{}" if is(Imm8) => ABS8,
+        operator if is_word || is(Imm64) => {
+            OF_NUMBERS.iter().find(|(known, _)| *known == operator)?.1[usize::from(is(Imm64))]?
+        }
         _ => return None,
     };
     let from_end = immediate + if memory.is_some() { 4 } else { 0 };
     let bias = if is_relative || is(Rel32) { -(from_end as i64) } else { 0 };
-    Some(Patch { kind, offset: site.length - from_end, bias })
+    Some(Patch { offset: site.length - from_end, bias, ..Patch::new(kind) })
 }

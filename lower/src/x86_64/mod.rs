@@ -1,7 +1,9 @@
 //! x86-64, under the System V ABI.
 
 mod abi;
+mod aliases;
 mod assembly;
+mod att;
 mod calls;
 mod constants;
 mod constraints;

@@ -7,24 +7,33 @@ use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
 
 crate::authoring::platform::fixups! {
-    PLT32         =  4 "{}@PLT"      Call        4 .signed(32);
-    PC32          =  2 "{}"          Relative    4 .signed(32);
-    ABS64         =  1 "{}"          Absolute    8;
-    REX_GOTPCRELX = 42 "{}@GOTPCREL" GotRelative 4 .signed(32);
-    GOTPCRELX     = 41 "{}@GOTPCREL" GotRelative 4 .signed(32);
-    GOTPCREL      =  9 "{}@GOTPCREL" GotRelative 4 .signed(32);
-    ABS32         = 10 "{}"          Absolute    4 .unsigned(32);
-    ABS32S        = 11 "{}"          Absolute    4 .signed(32);
-    ABS16         = 12 "{}"          Absolute    2 .either(16);
-    ABS8          = 14 "{}"          Absolute    1 .either(8);
-    PC64          = 24 "{}"          Relative    8;
-    PC16          = 13 "{}"          Relative    2 .signed(16);
-    PC8           = 15 "{}"          Relative    1 .signed(8);
-    TLSGD         = 19 "{}@TLSGD"    ThreadLocal 4;
-    TLSLD         = 20 "{}@TLSLD"    ThreadLocal 4;
-    DTPOFF32      = 21 "{}@DTPOFF"   ThreadLocal 4;
-    GOTTPOFF      = 22 "{}@GOTTPOFF" ThreadLocal 4;
-    TPOFF32       = 23 "{}@TPOFF"    ThreadLocal 4;
+    PLT32           =  4 "{}@PLT"      Call        4 .signed(32);
+    PC32            =  2 "{}"          Relative    4 .signed(32);
+    ABS64           =  1 "{}"          Absolute    8;
+    GOTPCREL        =  9 "{}@GOTPCREL" GotRelative 4 .signed(32);
+    REX_GOTPCRELX   = 42 "{}@GOTPCREL" GotRelative 4 .signed(32);
+    GOTPCRELX       = 41 "{}@GOTPCREL" GotRelative 4 .signed(32);
+    ABS32           = 10 "{}"          Absolute    4 .unsigned(32);
+    ABS32S          = 11 "{}"          Absolute    4 .signed(32);
+    ABS16           = 12 "{}"          Absolute    2 .either(16);
+    ABS8            = 14 "{}"          Absolute    1 .either(8);
+    PC64            = 24 "{}"          Relative    8;
+    PC16            = 13 "{}"          Relative    2 .signed(16);
+    PC8             = 15 "{}"          Relative    1 .signed(8);
+    TLSGD           = 19 "{}@TLSGD"    ThreadLocal 4;
+    TLSLD           = 20 "{}@TLSLD"    ThreadLocal 4;
+    DTPOFF32        = 21 "{}@DTPOFF"   ThreadLocal 4;
+    GOTTPOFF        = 22 "{}@GOTTPOFF" ThreadLocal 4;
+    TPOFF32         = 23 "{}@TPOFF"    ThreadLocal 4;
+    DTPOFF64        = 17 "{}@DTPOFF"   ThreadLocal 8;
+    TPOFF64         = 18 "{}@TPOFF"    ThreadLocal 8;
+    GOT32           =  3 "{}@GOT"      Opaque      4;
+    GOT64           = 27 "{}@GOT"      Opaque      8;
+    GOTOFF64        = 25 "{}@GOTOFF"   Opaque      8;
+    PLTOFF64        = 31 "{}@PLTOFF"   Opaque      8;
+    SIZE32          = 32 "{}@SIZE"     Opaque      4;
+    SIZE64          = 33 "{}@SIZE"     Opaque      8;
+    NONE            =  0 "{}"          Absolute    0;
 }
 
 const LINUX: Triple =

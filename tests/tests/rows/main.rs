@@ -1,9 +1,10 @@
-//! Every row of every instruction set, held against LLVM's assembler and disassembler and against itself.
+//! Every row of every instruction set, held against LLVM's and GNU's tools and against itself.
 
 mod assembler;
 mod broken;
 #[cfg(feature = "calls")]
 mod calls;
+mod gnu;
 mod llvm;
 mod logical_immediates;
 mod overlay;
@@ -50,13 +51,17 @@ fn x86_oracle() -> Oracle {
     Oracle {
         preamble: ".intel_syntax noprefix",
         dump: "-Mintel",
-        rewritten: &["int 3", "xchg rax, rax"],
+        // LLVM takes those with a segment register at another size than GNU as does.
+        rewritten: &["int 3", "xchg rax, rax", "xchg r13w, ax", "mov ax, es", "push fs", "push gs", "pop fs", "pop gs"],
         ..Oracle::new("x86_64", "")
     }
 }
 
 fn a64_oracle() -> Oracle {
-    Oracle::new("aarch64", "+lse,+crc,+el3")
+    Oracle::new(
+        "aarch64",
+        "+lse,+crc,+el3,+aes,+sha2,+sha3,+pauth,+rcpc,+bti,+ras,+spe,+tracev8.4,+sb,+ssbs,+dit,+pan,+pan-rwv,+uaops,+mte,+ccdp,+tlb-rmi,+rme",
+    )
 }
 
 fn t32_oracle() -> Oracle {

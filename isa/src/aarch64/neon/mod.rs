@@ -1,4 +1,4 @@
-//! Advanced SIMD, as in Armv8.0 without the cipher and hash instructions.
+//! Advanced SIMD, as in Armv8.0. The cipher and hash instructions have rows, but no intrinsics.
 //!
 //! One table of families gives the intrinsics of Arm's C language extensions: [`members`] lists them,
 //! [`write_header`] writes `arm_neon.h`, and three more functions write what a C front end needs to check calls itself.
@@ -16,6 +16,7 @@
 use super::*;
 
 pub(super) mod binary;
+pub(super) mod ciphers;
 mod families;
 mod family;
 mod header;

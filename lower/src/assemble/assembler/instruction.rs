@@ -4,8 +4,10 @@
 //! names no symbol, then one that leaves an exported symbol to the linker, then the shortest, then the first.
 
 use super::expression::Term;
-use super::symbols::Id;
+use super::symbols::{Id, Type};
 use super::{PATIENT_RUNS, Result, Site, Spellings, Unit, operands, source};
+use crate::assemble::Spelling;
+use crate::ir::{Linkage, Visibility};
 use crate::isa::Encoded;
 use crate::output::Content;
 use crate::platform::{Fixup, Formula};
@@ -13,7 +15,7 @@ use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use tablature_isa_macros::encodings::{Class, Evaluate, Kind};
 
 /// What stands for the label of the literal that an instruction loads. It is a name that no program has.
@@ -28,6 +30,8 @@ pub(super) struct Instructions {
     /// For each other instruction in turn, its offset and its least length.
     placed: Vec<(i64, usize)>,
     next: usize,
+    /// The counts at the loads whose literals were not yet known to be constants in the first run.
+    late_literals: HashSet<u32>,
     /// How many this run has met.
     pub count: u32,
     /// Whether one of those is not where the run before had it.
@@ -52,6 +56,9 @@ struct Open {
 /// The operands of one try.
 struct Operands<'a> {
     unit: &'a mut Unit,
+    row: u16,
+    /// The section and the offset of the row's bytes, which follow any prefix.
+    here: (usize, i64),
     /// Whether an exported label in this section is reached without a linker.
     binds_exported: bool,
     saw_exported: bool,
@@ -72,9 +79,12 @@ impl Evaluate for Operands<'_> {
         if let Some(symbol) =
             term.value.symbol.map(|id| &unit.symbols[id]).filter(|_| kind.class == Class::Label && is_plain)
         {
-            let (section, here) = unit.here();
+            let (section, here) = self.here;
+            let is_bound = self.binds_exported
+                || symbol.linkage != Some(Linkage::Weak)
+                    && (unit.dialect.binds_exported)(self.row, symbol.visibility != Visibility::Default);
             match unit.place_of(term.value).filter(|place| place.0 == section) {
-                Some(_) if symbol.is_exported() && !self.binds_exported => self.saw_exported = true,
+                Some(_) if symbol.is_exported() && !is_bound => self.saw_exported = true,
                 Some((_, offset)) => {
                     let is_ahead = symbol.run != unit.run && symbol.run != 0;
                     let distance =
@@ -104,6 +114,7 @@ struct Fit {
     relocations: Vec<(usize, &'static Fixup, Id, i64)>,
     has_names: bool,
     binds_exported: bool,
+    is_last_resort: bool,
 }
 
 impl Unit {
@@ -126,11 +137,10 @@ impl Unit {
         }
 
         let mut spellings = Spellings::default();
-        let loading = self.load_literal(text)?;
-        (self.dialect.respell)(&mut self.state, loading.as_deref().unwrap_or(text), &mut spellings)?;
-        self.repeat(&spellings.prefix, 1, Content::Code)?;
+        let rewritten = self.load_literal(text)?.or_else(|| self.add_code_bit(text));
+        (self.dialect.respell)(&mut self.state, rewritten.as_deref().unwrap_or(text), &mut spellings)?;
         if spellings.texts.is_empty() {
-            return Ok(());
+            return self.repeat(&spellings.prefix, 1, Content::Code);
         }
         let (here, next) = (self.here().1, self.instructions.next);
         let (before, least) = self.instructions.placed.get(next).copied().unwrap_or((here, 0));
@@ -139,7 +149,7 @@ impl Unit {
         self.instructions.drift = 0;
         match &fit {
             Ok(Fit { has_names: false, bytes, .. }) => {
-                if spellings.prefix.is_empty() {
+                if spellings.prefix.is_empty() && rewritten.is_none() {
                     self.instructions.known.insert(text.into(), (state, features, self.state, bytes.clone()));
                 }
             }
@@ -153,23 +163,52 @@ impl Unit {
         }
         // One that does not fit may in the next run, so it takes some room.
         let fit = fit.or_else(|problem| self.repeat(&[0], least.max(unit) as u64, Content::Code).and(Err(problem)))?;
-        self.repeat(&fit.bytes, 1, Content::Code)?;
+        let mut bytes = [&*spellings.prefix, &*fit.bytes].concat();
+        spellings.sort_prefixes.into_iter().for_each(|sort| sort(&mut bytes));
+        self.repeat(&bytes, 1, Content::Code)?;
         for (offset, fixup, symbol, addend) in fit.relocations {
-            self.relocate(here + offset as i64, fixup, symbol, addend)?;
+            self.relocate(here + (spellings.prefix.len() + offset) as i64, fixup, symbol, addend)?;
         }
         aligned
     }
 
-    /// If the last operand is `=value`, puts that in a pool and gives the text with its label.
+    /// If the last operand is `=value`, puts that in a pool and gives the text with its label, or gives the
+    /// instruction that makes the value. As in GNU as, that is only for a constant whose symbols are defined before it.
     fn load_literal(&mut self, text: &str) -> Result<Option<String>> {
         let Some(value) = operands(text).last().and_then(|last| last.strip_prefix('=')) else { return Ok(None) };
         let start = &text[..text.len() - value.len() - 1];
         let size =
             (self.dialect.literal)(start).ok_or_else(|| format!("`{text}`: this instruction loads no literal"))?;
-        let term = self.term(value)?;
+        let (term, count) = (self.term(value), self.instructions.count);
+        let number = term.as_ref().ok().and_then(|term| term.value.number().filter(|_| term.operator.is_empty()));
+        if number.is_none() {
+            self.instructions.late_literals.insert(count);
+        } else if !self.instructions.late_literals.contains(&count)
+            && let Some(made) = number.and_then(|number| (self.dialect.constant)(start, number))
+        {
+            return Ok(Some(made));
+        }
+        let term = term?;
         let label = self.literal(term, size);
         self.symbols.rename(b"\x01", label);
         Ok(Some(format!("{start}{LITERAL}")))
+    }
+
+    /// If the instruction makes a function's address, its text with the bit that such an address has.
+    fn add_code_bit(&mut self, text: &str) -> Option<String> {
+        let label =
+            Some(text).filter(|text| (self.dialect.makes_address)(text)).and_then(|text| operands(text).pop())?;
+        let value = self.value(label).ok().filter(|value| value.minus.is_none())?;
+        let bit = i64::from(self.platform.format.code_bit) & !value.offset;
+        (self.symbols[value.symbol?].ty == Type::Function).then(|| format!("{text} + {bit}"))
+    }
+
+    /// Whether all these expressions are zero, and if so whether any names a symbol.
+    fn are_zero(&mut self, expressions: &[String]) -> Option<bool> {
+        expressions.iter().try_fold(false, |has_names, text| {
+            let term = self.term(text).ok().filter(|term| term.operator.is_empty())?;
+            (term.value.number()? == 0).then_some(has_names || term.has_names)
+        })
     }
 
     fn rows_with_mnemonic(&mut self, text: &str) -> Rc<[u16]> {
@@ -180,13 +219,23 @@ impl Unit {
 
     fn choose(&mut self, spellings: &Spellings, least: usize) -> Result<Fit> {
         let (set, mut fits, mut complaint, mut is_known) = (self.dialect.set, Vec::new(), None, false);
-        for (text, length) in &spellings.texts {
+        let here = (self.here().0, self.here().1 + spellings.prefix.len() as i64);
+        for Spelling { text, length, zeros } in &spellings.texts {
+            let Some(has_names) = self.are_zero(zeros) else { continue };
             for &row in self.rows_with_mnemonic(text).iter() {
                 is_known = true;
                 for binds_exported in [false, true] {
                     let (open, complaint) = (Vec::new(), &mut complaint);
-                    let mut operands =
-                        Operands { unit: self, binds_exported, saw_exported: false, has_names: false, open, complaint };
+                    let mut operands = Operands {
+                        unit: self,
+                        row,
+                        here,
+                        binds_exported,
+                        saw_exported: false,
+                        has_names,
+                        open,
+                        complaint,
+                    };
                     let lengths = length.map_or(spellings.least_length..=usize::MAX, |length| length..=length);
                     fits.extend(operands.fit(row, text).filter(|fit| lengths.contains(&fit.bytes.len())));
                     if !operands.saw_exported {
@@ -199,7 +248,14 @@ impl Unit {
         let rank = |fit: &Fit| {
             let length = fit.bytes.len();
             let order = if self.run > PATIENT_RUNS && fit.has_names { usize::MAX - length } else { length };
-            (fit.has_names, lacks(fit) != 0, fit.binds_exported, fit.has_names && length < least, order)
+            (
+                fit.has_names,
+                lacks(fit) != 0,
+                fit.is_last_resort,
+                fit.binds_exported,
+                fit.has_names && length < least,
+                order,
+            )
         };
         let Some(best) = (0..fits.len()).min_by_key(|&at| rank(&fits[at])) else {
             let general =
@@ -222,13 +278,19 @@ impl Operands<'_> {
         let (dialect, fixups) = (self.unit.dialect, self.unit.platform.format.fixups);
         let (slots, given) = (dialect.set.tables)().parse(row, text, self)?;
         let (slots, mut bytes) = (dialect.set.encode)(row, &slots, given)?;
-        let mut relocations: Vec<(usize, _, _, _)> = Vec::new();
+        let (mut relocations, mut is_last_resort) = (Vec::<(usize, _, _, _)>::new(), false);
         for &Open { slot, ref term, stand_in } in &self.open {
             let (kind, operator) = ((dialect.set.roles)()[row as usize].kinds[slot], term.operator.as_str());
             let operator = if operator.is_empty() { "{}" } else { operator };
-            let site =
-                Site { row, slots: &slots, length: bytes.len(), slot, kind, operator, is_marked: term.is_marked };
-            let patch = (dialect.relocate)(&site).filter(|_| term.value.minus.is_none());
+            // A difference from an address in this section is one from the relocation's place, plus a constant.
+            let (section, here) = self.here;
+            let from = term.value.minus.map(|id| self.unit.symbols.place(id).filter(|place| place.0 == section));
+            let operator = &*if from.is_some() { format!("{operator} - .") } else { operator.into() };
+            let is_local = |id: Id| !self.unit.symbols[id].is_exported() && self.unit.symbols.place(id).is_some();
+            let is_direct = term.value.offset != 0 || term.value.symbol.is_some_and(is_local);
+            let (length, is_marked) = (bytes.len(), term.is_marked);
+            let site = Site { row, slots: &slots, length, slot, kind, operator, is_marked, is_direct };
+            let patch = (dialect.relocate)(&site).filter(|_| from != Some(None));
             let Some((patch, fixup)) = patch.and_then(|patch| Some((patch, Fixup::find(fixups, patch.kind)?))) else {
                 let name = term.value.symbol.map(|id| &self.unit.symbols[id].name).filter(|name| !name.is_empty());
                 let name = name.map(|name| operator.replace("{}", &String::from_utf8_lossy(name)));
@@ -239,7 +301,9 @@ impl Operands<'_> {
             };
             // The row's own syntax may have added other terms to the stand-in.
             let added = dialect.set.kind(row, slot).value(&slots, slot).wrapping_sub(stand_in);
-            let addend = term.value.offset.wrapping_add(added).wrapping_add(patch.bias);
+            let to_place = from.flatten().map_or(0, |from| (here + patch.offset as i64).wrapping_sub(from.1));
+            let addend = term.value.offset.wrapping_add(added).wrapping_add(patch.bias).wrapping_add(to_place);
+            is_last_resort |= patch.is_last_resort;
             let place = &mut bytes[patch.offset..];
             match term.value.symbol {
                 _ if relocations.iter().any(|&(offset, ..)| offset == patch.offset) => return None,
@@ -252,6 +316,13 @@ impl Operands<'_> {
                 None => fixup.apply(place, addend).filter(|()| fixup.formula() == Formula::Absolute)?,
             }
         }
-        Some(Fit { row, bytes, relocations, has_names: self.has_names, binds_exported: self.binds_exported })
+        Some(Fit {
+            row,
+            bytes,
+            relocations,
+            has_names: self.has_names,
+            binds_exported: self.binds_exported,
+            is_last_resort,
+        })
     }
 }

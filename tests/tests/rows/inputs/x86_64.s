@@ -36,7 +36,7 @@ exported:
         jmp     3f
         jrcxz   2f
         .fill   110, 1, 0x90
-2:      jmp     other
+2:      jmp     3f
         callq   *table(%rip)
         call    local
         jmp     *%rax
