@@ -63,6 +63,7 @@ fn compile(matches: &ArgMatches) -> Result<(), Failure> {
         Emit::Dot => return write_text(driver::dot(&input.text, &options)),
         _ => driver::compile(&input.text, &options).map_err(input.blame())?,
     };
+    compiled.warnings.iter().for_each(|warning| report::warn(&input.name, &input.text, warning));
     let statistics = match (matches.get_flag("json"), matches.get_flag("stats")) {
         (true, _) => report::json(&compiled),
         (_, true) => report::table(&compiled),

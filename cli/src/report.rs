@@ -1,4 +1,4 @@
-//! What `tabc` tells its user: errors and figures.
+//! What `tabc` tells its user: errors, warnings and figures.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use std::fmt::Display;
@@ -12,15 +12,15 @@ pub struct Failure(String);
 /// How many bytes of a long line are kept on each side of the place.
 const CONTEXT: usize = 400;
 
-fn render(title: &str, snippet: Option<Snippet<'_, annotate_snippets::Annotation<'_>>>) -> Failure {
+fn render(level: Level<'_>, title: &str, snippet: Option<Snippet<'_, annotate_snippets::Annotation<'_>>>) -> Failure {
     let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
-    Failure(renderer.render(&[Level::ERROR.primary_title(title).elements(snippet)]))
+    Failure(renderer.render(&[level.primary_title(title).elements(snippet)]))
 }
 
 impl Failure {
     pub fn new(cause: impl Display) -> Failure {
-        render(&cause.to_string(), None)
+        render(Level::ERROR, &cause.to_string(), None)
     }
 
     pub fn writing(what: impl Display) -> impl FnOnce(io::Error) -> Failure {
@@ -29,7 +29,11 @@ impl Failure {
 
     /// An error in the text of the file `name`.
     pub fn at(name: &str, text: &[u8], diagnostic: &Diagnostic) -> Failure {
-        let Some(offset) = diagnostic.offset else { return Failure::new(format_args!("{name}: {diagnostic}")) };
+        Failure::placed(Level::ERROR, name, text, diagnostic)
+    }
+
+    fn placed(level: Level<'_>, name: &str, text: &[u8], diagnostic: &Diagnostic) -> Failure {
+        let Some(offset) = diagnostic.offset else { return render(level, &format!("{name}: {diagnostic}"), None) };
         let (before, after) = text.split_at(offset.min(text.len()));
         let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
         let before = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
@@ -42,7 +46,7 @@ impl Failure {
         let word = after.find([' ', '\t', ',', '(', ')']).unwrap_or(after.len());
         let place = AnnotationKind::Primary.span(before.len()..before.len() + word);
         let snippet = Snippet::source(format!("{before}{after}")).line_start(line).annotation(place);
-        render(&format!("{name}:{line}:{column}: {diagnostic}"), Some(snippet))
+        render(level, &format!("{name}:{line}:{column}: {diagnostic}"), Some(snippet))
     }
 
     pub fn report(self) -> ExitCode {
@@ -57,6 +61,11 @@ impl Failure {
     }
 }
 
+/// Shows a warning about the text of the file `name`.
+pub fn warn(name: &str, text: &[u8], diagnostic: &Diagnostic) {
+    Failure::placed(Level::WARNING, name, text, diagnostic).report();
+}
+
 const COLUMNS: [&str; 5] = ["instructions", "bytes", "data_bytes", "spills", "frame_size"];
 
 fn figures(function: &Statistics) -> [u32; 5] {
@@ -68,7 +77,8 @@ pub fn table(compiled: &Compiled) -> String {
     let mut table = COLUMNS.map(|column| format!("{column:>12} ")).concat() + " function\n";
     for function in &compiled.statistics {
         table += &figures(function).map(|figure| format!("{figure:>12} ")).concat();
-        table += &format!(" {}\n", compiled.object.machine().name(&compiled.module, function.symbol));
+        let remark = if function.frame_grows { " (its frame also grows at run time)" } else { "" };
+        table += &format!(" {}{remark}\n", compiled.object.machine().name(&compiled.module, function.symbol));
     }
     table
 }
@@ -82,7 +92,7 @@ pub fn json(compiled: &Compiled) -> String {
         };
         let name: String = String::from_utf8_lossy(compiled.module.name(function.symbol)).chars().map(escape).collect();
         let fields = COLUMNS.iter().zip(figures(function)).map(|(column, figure)| format!(", \"{column}\": {figure}"));
-        format!("\n  {{\"name\": \"{name}\"{}}}", fields.collect::<String>())
+        format!("\n  {{\"name\": \"{name}\"{}, \"frame_grows\": {}}}", fields.collect::<String>(), function.frame_grows)
     };
     let entries: Vec<String> = compiled.statistics.iter().map(entry).collect();
     format!(

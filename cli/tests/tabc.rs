@@ -241,6 +241,17 @@ fn names_stay_text_in_figures_and_graphs() {
 }
 
 #[test]
+fn a_code_model_gets_a_warning_and_a_growing_frame_a_remark() {
+    let text = "define ptr @f(i32 %n) { %a = alloca i8, i32 %n  ret ptr %a }
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !\"Code Model\", i32 4}";
+    let output = Folder::with(&[("a.ll", text)]).run("compile a.ll --json");
+    let [figures, said] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(output.status.success() && said.starts_with("warning: a.ll:3:15: the code model `large`"), "{said}");
+    assert!(figures.contains("\"frame_grows\": true"), "{figures}");
+}
+
+#[test]
 fn flat_images_take_addresses_from_the_command_line() {
     let folder = Folder::with(&[("a.ll", "@table = constant [2 x ptr] [ptr @table, ptr @far]  declare void @far()")]);
     folder.fails(&format!("compile a.ll {X86} --emit bin --base 0x1000"), "`far`: undefined symbol");

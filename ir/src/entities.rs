@@ -131,7 +131,7 @@ bitflags::bitflags! {
         const NAKED = 1 << 9;
         /// It handles an interrupt.
         const INTERRUPT = 1 << 10;
-        /// Guard its frame with a canary.
+        /// Guard its frame with a canary. Its slots then lie in their order, up to the canary, so add arrays last.
         const STACK_PROTECTOR = 1 << 11;
         /// Describe its frame for unwinding even if no exception leaves it.
         const UNWIND_TABLE = 1 << 12;
@@ -143,6 +143,8 @@ bitflags::bitflags! {
         const NO_IMPLICIT_FLOAT = 1 << 15;
         /// Assume nothing of the stack's alignment on entry.
         const REALIGN_STACK = 1 << 16;
+        /// Where the module protects branches: its entry is not marked, and an indirect call of it is not checked.
+        const NO_CF_CHECK = 1 << 17;
     }
 }
 

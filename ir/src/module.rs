@@ -79,6 +79,14 @@ bitflags::bitflags! {
         const UNNAMED_ADDR = 1 << 4;
         /// The linker must keep it.
         const USED = 1 << 5;
+        /// If it lies in another image, calls read its address from the global offset table and use no PLT entry.
+        const NO_PLT = 1 << 6;
+        /// This thread-local lies in the image that uses it, which may be loaded at any time.
+        const LOCAL_DYNAMIC = 1 << 7;
+        /// This thread-local lies in an image that is loaded with the executable.
+        const INITIAL_EXEC = 1 << 8;
+        /// This thread-local lies in the executable, as do its users.
+        const LOCAL_EXEC = 1 << 9;
         /// Assembly text defines it, as neither a function nor data.
         #[doc(hidden)]
         const UNTYPED = 1 << 15;
@@ -105,6 +113,8 @@ pub struct SymbolData {
     pub section: Option<Text>,
     /// The name of its COMDAT group.
     pub comdat: Option<Text>,
+    /// Bytes that lie just before a function's first instruction, in an object.
+    pub prefix: Option<Text>,
     /// A data object's size in bytes.
     pub size: u64,
     /// Its run in the module's pieces.
@@ -115,11 +125,19 @@ impl SymbolData {
     /// Whether references to it need no indirection in position-independent code.
     #[inline]
     pub fn is_local(&self) -> bool {
-        let may_be_null = self.linkage == Linkage::Weak && !self.flags.contains(SymbolFlags::DEFINED);
-        !may_be_null
-            && (self.flags.contains(SymbolFlags::DSO_LOCAL)
-                || matches!(self.linkage, Linkage::Internal | Linkage::Private)
-                || self.visibility != Visibility::Default)
+        !self.may_be_null() && (self.flags.contains(SymbolFlags::DSO_LOCAL) || !self.is_exported())
+    }
+
+    /// Whether other images see it, and may define it too.
+    #[inline]
+    pub fn is_exported(&self) -> bool {
+        self.visibility == Visibility::Default && !matches!(self.linkage, Linkage::Internal | Linkage::Private)
+    }
+
+    /// Whether it is a weak import, which a program may lack.
+    #[inline]
+    pub fn may_be_null(&self) -> bool {
+        self.linkage == Linkage::Weak && !self.flags.contains(SymbolFlags::DEFINED)
     }
 }
 
@@ -166,6 +184,19 @@ impl Structor {
     }
 }
 
+bitflags::bitflags! {
+    /// What a module asks of all of its code.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct ModuleFlags: u16 {
+        /// Calls of run-time helpers are made as for [`SymbolFlags::NO_PLT`].
+        const NO_PLT = 1 << 0;
+        /// Each place that an indirect branch may reach is marked, as `-fcf-protection=branch` asks.
+        const PROTECT_BRANCHES = 1 << 1;
+        /// The object says that it runs with a shadow stack, as `-fcf-protection=return` asks.
+        const PROTECT_RETURNS = 1 << 2;
+    }
+}
+
 /// The symbols and data that functions refer to.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -189,6 +220,16 @@ pub struct Module {
     pub assembly: Option<Text>,
     /// Whether its code may go into a shared object, and not only into an executable.
     pub shared: bool,
+    /// Whether its code is position-independent, if it does not leave that to its triple.
+    pub pic: Option<bool>,
+    /// What it asks of all of its code.
+    pub flags: ModuleFlags,
+    /// The code model that it asks for, if that is not the small one. No target has another.
+    pub code_model: Option<Text>,
+    /// The bytes of C's `wchar_t`, or 0 if it does not say.
+    pub wchar_size: u8,
+    /// The least bytes of a C enumeration, or 0 if it does not say.
+    pub enum_size: u8,
     /// Functions to run before `main`.
     pub constructors: Buffer<Structor>,
     /// Functions to run at exit.
@@ -230,6 +271,7 @@ impl Module {
             align_log2: 0,
             section: None,
             comdat: None,
+            prefix: None,
             size: 0,
             pieces: (0, 0),
         })?;

@@ -55,7 +55,7 @@ pub mod platform {
     #[doc(inline)]
     pub use crate::__fixups as fixups;
     pub use crate::platform::{
-        Describe, Extras, FeatureNames, Fixup, Format, Formula, PLATFORMS, Platform, Triple, Unwinding,
+        Annotate, Describe, Extras, FeatureNames, Fixup, Format, Formula, PLATFORMS, Platform, Triple, Unwinding,
     };
 }
 

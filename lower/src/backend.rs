@@ -59,7 +59,8 @@ impl Target {
     /// Whether a symbol's address needs no indirection.
     #[inline]
     pub(crate) fn is_local(&self, module: &crate::ir::Module, symbol: crate::ir::Symbol) -> bool {
-        !self.pic || module.get(symbol).is_some_and(|it| it.is_local())
+        // A shared object's export has the address that the executable gives it, even if nothing may interpose it.
+        !self.pic || module.get(symbol).is_some_and(|it| it.is_local() && !(module.shared && it.is_exported()))
     }
 }
 
@@ -282,6 +283,9 @@ pub struct Extras {
     pub fold_spill: Option<FoldSpill>,
     /// Emits what follows the last block, such as literals.
     pub finish: Option<fn(&mut Emitter<'_>) -> Result<()>>,
+    /// Marks a place that an indirect branch may reach. Without it, a module that asks for control-flow protection is
+    /// refused. The targets of jump tables are not marked.
+    pub landing: Option<fn(&mut Emitter<'_>) -> Result<()>>,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -296,6 +300,7 @@ impl Extras {
         peephole: None,
         fold_spill: None,
         finish: None,
+        landing: None,
         _base: Base,
     };
 }

@@ -89,6 +89,8 @@ pub struct Code {
     pub(crate) verified: Option<Symbol>,
     /// The bytes of stack that it uses, its callees' and `stackalloc`'s aside.
     pub frame_size: u32,
+    /// Whether it takes more stack than that at run time, by `stackalloc`.
+    pub frame_grows: bool,
     /// How many values it keeps in stack slots.
     pub spills: u32,
     /// How many machine instructions it has.

@@ -10,8 +10,9 @@ use crate::error::{Cause, Result};
 use crate::features::{FLOATS, LARGE, RARE};
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 
-/// The most bytes of slots in a frame.
-const MOST_BYTES: u64 = 1 << 30;
+/// The most bytes of slots and outgoing arguments in a frame.
+pub(crate) const MOST_BYTES: u64 = 1 << 30;
+pub(crate) const TOO_LARGE: Cause = Cause::Limit("a frame has at most 1 GiB");
 
 #[derive(Clone, Copy)]
 pub(crate) struct Slot {
@@ -48,8 +49,10 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     for slot in (0..func.slots.count()).filter(|&slot| !RARE || body.slot_offsets[slot as usize] & Body::PINNED == 0) {
         scratch.order.push(slot)?;
     }
-    // A canary must lie above the arrays that it guards, so a guarded function keeps its slots in their order.
-    if !(RARE && body.attributes.contains(Attributes::STACK_PROTECTOR)) {
+    if RARE && body.attributes.contains(Attributes::STACK_PROTECTOR) {
+        // The lowerer's own slots lie lowest, then the IR's in their order, and then the canary.
+        crate::sort::by_key(&mut scratch.order, |&slot| u64::from(slot <= func.canary.0) << 32 | slot as u64);
+    } else {
         crate::sort::by_key(&mut scratch.order, |&slot| (func.slots[slot as usize].size as u64) << 32 | slot as u64);
     }
     let mut offset = spills as u64;
@@ -58,9 +61,9 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
         offset += offset.wrapping_neg() & u64::from(layout.align.max(1) - 1);
         body.slot_offsets[slot as usize] = offset as u32;
         offset += layout.size as u64;
-        if offset > MOST_BYTES {
-            return Err(Cause::Limit("a frame has at most 1 GiB").refusal());
-        }
+    }
+    if offset + u64::from(body.outgoing) > MOST_BYTES {
+        return Err(TOO_LARGE.refusal());
     }
     body.locals = (offset as u32).next_multiple_of(backend.word.bits() / 8);
     Ok(())

@@ -40,6 +40,7 @@ impl Function {
         self.sigs.clear();
         self.params.clear();
         self.slots.clear();
+        self.canary = StackSlot::NONE;
         self.labels.clear();
         self.selectors.clear();
         self.locations.clear();

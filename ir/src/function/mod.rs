@@ -61,6 +61,9 @@ pub struct Function {
     pub params: Buffer<Value>,
     #[doc(hidden)]
     pub slots: Buffer<SlotLayout>,
+    /// The slot of the stack protector's canary, once the lowerer has added it.
+    #[doc(hidden)]
+    pub canary: StackSlot,
     /// The label symbols that it defines, whose addresses `branchindirect` takes.
     #[doc(hidden)]
     pub labels: Buffer<(Symbol, Block)>,
@@ -114,6 +117,7 @@ impl Function {
             sig: Sig::NONE,
             params: Buffer::new(),
             slots: Buffer::new(),
+            canary: StackSlot::NONE,
             labels: Buffer::new(),
             personality: None,
             selectors: Buffer::new(),

@@ -65,6 +65,7 @@ pub(super) struct Group<'a> {
     protect: Protect,
     /// Whether the stack protector is to guard arrays of fewer than eight bytes.
     guards_small: bool,
+    pub no_plt: bool,
     pub align_log2: u8,
     pub machine: Machine<'a>,
     /// The place of an attribute that asks for code which cannot be made. It is refused where a body has it.
@@ -83,6 +84,7 @@ impl<'a> Group<'a> {
         *soft_float |= other.machine.soft_float;
         (self.refused, self.forbidden) = (self.refused.or(other.refused), self.forbidden.or(other.forbidden));
         self.guards_small |= other.guards_small;
+        self.no_plt |= other.no_plt;
     }
 
     pub fn protection(&self) -> Protect {
@@ -105,6 +107,7 @@ enum OfFunction {
     Hint,
     Flag(Attributes),
     Protector(Protect),
+    NoPlt,
     Align,
     Refused,
 }
@@ -154,9 +157,9 @@ keywords! {
     static OF_FUNCTION: OfFunction = {
         "allockind" | "allocsize" | "alwaysinline" | "argmemonly" | "builtin" | "convergent"
         | "disable_sanitizer_instrumentation" | "hot" | "inaccessiblememonly" | "inaccessiblemem_or_argmemonly"
-        | "inlinehint" | "jumptable" | "memory" | "mustprogress" | "nobuiltin" | "nocallback" | "nocf_check"
+        | "inlinehint" | "jumptable" | "memory" | "mustprogress" | "nobuiltin" | "nocallback"
         | "nocreateundeforpoison" | "nodivergencesource" | "noduplicate" | "nofree" | "noinline" | "nomerge"
-        | "nonlazybind" | "nooutline" | "noprofile" | "norecurse" | "nosanitize_bounds" | "nosanitize_coverage"
+        | "nooutline" | "noprofile" | "norecurse" | "nosanitize_bounds" | "nosanitize_coverage"
         | "nosync" | "null_pointer_is_valid" | "optdebug" | "optforfuzzing" | "optnone" | "readnone" | "readonly"
         | "sanitize_address" | "sanitize_hwaddress" | "sanitize_memory" | "sanitize_thread" | "sanitize_type"
         | "sanitize_numerical_stability" | "sanitize_realtime" | "sanitize_realtime_blocking"
@@ -173,6 +176,8 @@ keywords! {
         "uwtable" => OfFunction::Flag(Attributes::UNWIND_TABLE),
         "noimplicitfloat" => OfFunction::Flag(Attributes::NO_IMPLICIT_FLOAT),
         "alignstack" => OfFunction::Flag(Attributes::REALIGN_STACK),
+        "nocf_check" => OfFunction::Flag(Attributes::NO_CF_CHECK),
+        "nonlazybind" => OfFunction::NoPlt,
         "ssp" => OfFunction::Protector(Protect::WithBuffers),
         "sspstrong" => OfFunction::Protector(Protect::WithAnySlot),
         "sspreq" => OfFunction::Protector(Protect::Always),
@@ -199,9 +204,12 @@ keywords! {
         | "zero-call-used-regs" | "cmse_nonsecure_entry" | "no_caller_saved_registers" | "save-fp"
         | "indirect-tls-seg-refs" | "aarch64-jump-table-hardening" | "ptrauth-indirect-gotos" | "loader-replaceable"
         | "bss-section" | "data-section" | "rodata-section" | "relro-section" | "implicit-section-name"
-            => Keyed::Refused,
+        | "instrument-function-entry" | "instrument-function-exit" | "guarded-control-stack"
+        | "branch-protection-pauth-lr" | "ptrauth-calls" | "ptrauth-auth-traps" | "aarch64_pstate_sm_compatible"
+        | "aarch64_za_state_agnostic" => Keyed::Refused,
         "cmse_nonsecure_call" | "no_callee_saved_registers" | "aarch64_pstate_sm_enabled" | "aarch64_pstate_sm_body"
-        | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za"
+        | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za" | "aarch64_preserves_za"
+        | "aarch64_new_zt0" | "aarch64_in_zt0" | "aarch64_out_zt0" | "aarch64_inout_zt0" | "aarch64_preserves_zt0"
         | "trap-func-name" => Keyed::AlwaysRefused,
     };
 
@@ -324,6 +332,7 @@ impl<'a> Parser<'a> {
             }
             Some(OfFunction::Flag(flag)) => group.flags |= flag,
             Some(OfFunction::Protector(protect)) => group.protect = protect,
+            Some(OfFunction::NoPlt) => group.no_plt = true,
             Some(OfFunction::Align) => group.align_log2 = self.alignment_argument()?,
             Some(OfFunction::Refused) => group.refused = Some(at),
         }

@@ -50,6 +50,8 @@ pub(super) struct Body<'a> {
     pub taken_over: Vec<(Value, u32)>,
     /// The least level of stack protection that covers the allocas so far.
     pub needs: Protect,
+    /// The slots that hold arrays, in order.
+    pub arrays: Vec<u32>,
     /// Whether its instructions get source locations.
     pub has_source: bool,
     pub scratch: Scratch,
@@ -66,6 +68,7 @@ impl Body<'_> {
             places: Vec::new(),
             taken_over: Vec::new(),
             needs: Protect::Always,
+            arrays: Vec::new(),
             has_source: false,
             scratch: Scratch::default(),
         }
@@ -77,6 +80,7 @@ impl Body<'_> {
         self.members.clear();
         self.places.clear();
         self.taken_over.clear();
+        self.arrays.clear();
         self.needs = Protect::Always;
     }
 
@@ -133,6 +137,7 @@ impl Parser<'_> {
         if group.protection() >= self.body.needs {
             let sig = self.f.sig;
             *self.f.attributes_mut(sig) |= Attributes::STACK_PROTECTOR;
+            self.put_arrays_last();
         }
         Ok(())
     }

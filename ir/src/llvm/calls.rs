@@ -12,8 +12,11 @@ use super::types::{Shape, Ty};
 use crate::{Attributes, CallKind, Convention, Inst, Opcode, Param, Passing, Signature, Type};
 
 /// The attributes of a callee that matter to its callers.
-const OF_CALLEE: Attributes =
-    Attributes::NO_RETURN.union(Attributes::RETURNS_TWICE).union(Attributes::COLD).union(Attributes::NO_UNWIND);
+const OF_CALLEE: Attributes = Attributes::NO_RETURN
+    .union(Attributes::RETURNS_TWICE)
+    .union(Attributes::COLD)
+    .union(Attributes::NO_UNWIND)
+    .union(Attributes::NO_CF_CHECK);
 
 impl Parser<'_> {
     /// Appends the scalars of a value to the scratch values.

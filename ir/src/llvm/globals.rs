@@ -9,7 +9,7 @@ use super::cursor::unescape;
 use super::error::Result;
 use super::intrinsics::Builtin;
 use super::types::Ty;
-use crate::{Convention, Linkage, Symbol, SymbolFlags, SymbolKind, Text};
+use crate::{Convention, Linkage, ModuleFlags, Symbol, SymbolFlags, SymbolKind, Text};
 use alloc::{borrow::Cow, format, vec::Vec};
 use core::ops::{Index, IndexMut};
 use hashbrown::HashMap;
@@ -152,7 +152,12 @@ impl<'a> Parser<'a> {
     pub(super) fn library_function(&mut self, name: &str) -> Result<Symbol> {
         let id = match self.globals.by_name.get(name.as_bytes()) {
             Some(&id) => id,
-            None => self.add_global(Cow::Owned(name.into()), self.src.offset())?,
+            None => {
+                let id = self.add_global(Cow::Owned(name.into()), self.src.offset())?;
+                let no_plt = self.module.flags.contains(ModuleFlags::NO_PLT);
+                self.module[self.globals[id].symbol].flags.set(SymbolFlags::NO_PLT, no_plt);
+                id
+            }
         };
         let symbol = self.globals[id].symbol;
         if self.module[symbol].linkage == Linkage::Private {

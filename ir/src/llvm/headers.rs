@@ -52,6 +52,12 @@ keywords! {
         "dllimport" | "dllexport" | "ifunc" | "appending" => Prefix::Refused,
     };
 
+    static THREAD_MODELS: SymbolFlags = {
+        "localdynamic" => SymbolFlags::LOCAL_DYNAMIC,
+        "initialexec" => SymbolFlags::INITIAL_EXEC,
+        "localexec" => SymbolFlags::LOCAL_EXEC,
+    };
+
     static SUFFIXES: Suffix = {
         "section" => Suffix::Section,
         "comdat" => Suffix::Comdat,
@@ -91,9 +97,9 @@ impl Parser<'_> {
                 Some(Prefix::Visibility(visibility)) => header.visibility = visibility,
                 Some(Prefix::Flag(flag)) => {
                     header.flags |= flag;
-                    // A model only promises that a quicker way to the variable would work too.
-                    if flag == SymbolFlags::THREAD_LOCAL && self.src.peek() == b'(' {
-                        self.src.skip_brackets()?;
+                    if flag == SymbolFlags::THREAD_LOCAL && self.src.take(b'(') {
+                        header.flags |= self.src.expect_keyword(&THREAD_MODELS, "a model of thread-local storage")?;
+                        self.src.expect(b')')?;
                     }
                 }
                 Some(Prefix::AddressSpace) => self.default_address_space(at)?,
@@ -205,11 +211,13 @@ impl Parser<'_> {
     }
 
     /// Takes a header's metadata, and gives the place of its `!dbg` node.
-    fn function_metadata(&mut self) -> Result<Option<u32>> {
+    fn function_metadata(&mut self, id: GlobalId, pending: &mut Pending) -> Result<Option<u32>> {
         let mut debug = None;
         while self.src.peek() == b'!' {
-            if self.attachment_kind()? == b"dbg" {
-                debug = Some(self.src.offset());
+            match self.attachment_kind()? {
+                b"dbg" => debug = Some(self.src.offset()),
+                b"func_sanitize" => pending.prefixes.push((self.globals[id].symbol, self.src.offset())),
+                _ => {}
             }
             self.skip_node()?;
         }
@@ -250,7 +258,7 @@ impl Parser<'_> {
             if global.builtin.is_some() {
                 return self.src.fail_at(at, "an intrinsic may not have a body");
             }
-            let debug = self.function_metadata()?;
+            let debug = self.function_metadata(id, pending)?;
             let body = self.src.offset();
             match self.src.peek() {
                 b'{' => self.src.skip_body()?,

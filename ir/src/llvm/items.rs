@@ -36,6 +36,8 @@ pub(super) struct Pending {
     /// A function, a group that it names, and the place.
     pub groups: Vec<(GlobalId, u64, u32)>,
     pub aliases: Vec<(Symbol, u32)>,
+    /// A function, and the place of the node that gives the words before it.
+    pub prefixes: Vec<(Symbol, u32)>,
     /// The groups of which a linker keeps every copy. Their members stand or fall together, so all are kept.
     loose: HashSet<Vec<u8>>,
     pub structors: Vec<Listed>,
@@ -153,6 +155,13 @@ impl<'a> Parser<'a> {
         }
         for (alias, at) in pending.aliases {
             self.resolve_alias(alias, at)?;
+        }
+        for (function, at) in pending.prefixes {
+            let node = self.at(at, Self::node)?;
+            self.module[function].prefix = Some(self.at(node, Self::words)?);
+        }
+        for global in self.globals.all.iter().filter(|global| global.group.no_plt && global.symbol != Symbol::NONE) {
+            self.module[global.symbol].flags |= SymbolFlags::NO_PLT;
         }
         for listed in pending.structors {
             self.settle_structor(listed)?;

@@ -1,11 +1,10 @@
-//! Instructions on memory: `alloca`, loads, stores and atomics.
+//! Instructions on memory: loads, stores and atomics.
 
 use super::Parser;
-use super::attributes::Protect;
 use super::body::Typed;
 use super::error::Result;
 use super::types::Ty;
-use crate::{Block, Flags, Inst, Mem, Opcode, Ordering, RmwOp, SlotLayout, Type, Value};
+use crate::{Flags, Inst, Mem, Opcode, Ordering, RmwOp, Type, Value};
 
 keywords! {
     static ORDERINGS: Ordering = {
@@ -22,45 +21,6 @@ keywords! {
 }
 
 impl Parser<'_> {
-    pub(super) fn alloca(&mut self) -> Result<Typed> {
-        let ty = self.ty()?;
-        let layout = self.layout(ty)?;
-        let (mut align, mut count) = (1u32 << layout.align_log2.min(31), None);
-        while self.src.more() {
-            let at = self.src.offset();
-            if self.src.eat("align") {
-                align = 1 << self.src.alignment()?;
-            } else if self.src.eat("addrspace") {
-                self.default_address_space(at)?;
-            } else {
-                let (ty, value) = self.simple()?;
-                if !ty.is_int() {
-                    return self.wrong_type(at, Ty::of(ty), "an integer");
-                }
-                count = Some(self.resize(Opcode::ZExt, self.types.data.pointer, value)?);
-            }
-        }
-        let needs = if layout.has_buffer || count.is_some() { Protect::WithBuffers } else { Protect::WithAnySlot };
-        self.body.needs = self.body.needs.min(needs);
-        let fixed = count.map_or(Some(1), |count| self.f.as_const(count));
-        let size = fixed.and_then(|count| layout.size.checked_mul(count as u64)).filter(|&size| size < 1 << 30);
-        let value = match size {
-            Some(size) if self.body.block == Block(0) => self.slot(SlotLayout { size: size.max(1) as u32, align })?,
-            _ => {
-                let mem = Mem::aligned(align as u64);
-                if mem.align() != align {
-                    return self.src.fail_at(self.body.place(), "a dynamic `alloca` may be aligned to at most 32,768");
-                }
-                let bytes = match (size, count) {
-                    (None, Some(count)) => self.scale(count, layout.size, Flags::empty())?,
-                    _ => self.f.int(self.types.data.pointer, size.unwrap_or(layout.size) as i64)?,
-                };
-                self.emit(Inst::unary(Opcode::StackAlloc, Type::PTR, bytes).with_small(mem.to_field()))?
-            }
-        };
-        Ok(Typed::of(Type::PTR, value))
-    }
-
     /// Takes `atomic` and `volatile`, and says whether the first was there.
     #[inline(always)]
     fn access_kind(&mut self) -> (bool, Mem) {

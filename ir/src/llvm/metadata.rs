@@ -3,7 +3,7 @@
 use super::Parser;
 use super::debug::Known;
 use super::error::Result;
-use crate::{Block, Likelihood, Opcode, Value};
+use crate::{Block, Likelihood, Opcode, Text, Value};
 use alloc::vec::Vec;
 
 /// The most intervals of a `!range` that are worth keeping.
@@ -106,39 +106,15 @@ impl<'a> Parser<'a> {
         self.src.expect(b'{')
     }
 
-    /// Reads the list of the module's flags.
-    pub(super) fn module_flags(&mut self) -> Result<()> {
+    /// Takes a tuple of `i32`s, and gives their bytes.
+    pub(super) fn words(&mut self) -> Result<Text> {
         self.open_tuple()?;
-        let (mut first, mut pic, mut pie) = (true, false, false);
-        while self.src.next_item(core::mem::take(&mut first), b'}')? {
-            let node = self.node()?;
-            self.at(node, |parser| {
-                parser.open_tuple()?;
-                parser.src.skip_item()?;
-                parser.src.expect(b',')?;
-                parser.src.expect(b'!')?;
-                let (at, key) = (parser.src.offset(), parser.src.string()?);
-                parser.src.expect(b',')?;
-                let on = !(parser.src.eat("i32") && parser.src.eat("0"));
-                match key {
-                    b"PIC Level" => pic = on,
-                    b"PIE Level" => pie = on,
-                    b"stack-protector-guard"
-                    | b"stack-protector-guard-reg"
-                    | b"stack-protector-guard-symbol"
-                    | b"stack-protector-guard-offset"
-                    | b"override-stack-alignment"
-                        if on =>
-                    {
-                        return parser.src.unsupported(at, "module flag");
-                    }
-                    _ => {}
-                }
-                Ok(())
-            })?;
+        let mut bytes = Vec::new();
+        while self.src.next_item(bytes.is_empty(), b'}')? {
+            self.src.expect_word("i32")?;
+            bytes.extend((self.src.integer()? as u32).to_le_bytes());
         }
-        self.module.shared = pic && !pie;
-        Ok(())
+        Ok(self.module.add_text(bytes)?)
     }
 
     /// Takes the metadata after an instruction, whose nodes start at `first`.

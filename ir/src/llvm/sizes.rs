@@ -24,7 +24,7 @@ impl Parser<'_> {
         if let Some(simple) = ty.simple().filter(|&simple| simple != Type::VOID) {
             let align = self.types.data.align(simple);
             let size = (simple.bytes(self.types.data.pointer) as u64).next_multiple_of(align);
-            let layout = Layout { size, members: 1, align_log2: align.ilog2() as u8, has_buffer: false };
+            let layout = Layout { size, members: 1, align_log2: align.ilog2() as u8, ..Layout::default() };
             self.types.common[simple.index()] = Type::from_index(simple.index()).map(|_| layout);
             return Ok(layout);
         }
@@ -35,6 +35,7 @@ impl Parser<'_> {
                 whole.size = whole.size.saturating_mul(count);
                 whole.members = whole.members.saturating_mul(count.try_into().unwrap_or(u32::MAX));
                 whole.has_buffer |= element == Ty::I8 && count >= 8;
+                whole.has_array = true;
             }
             Some(Shape::Struct { start, count, packed }) => {
                 for index in start as usize..(start + count) as usize {
@@ -46,6 +47,7 @@ impl Parser<'_> {
                     whole.members = whole.members.saturating_add(part.members);
                     whole.align_log2 = whole.align_log2.max(align_log2);
                     whole.has_buffer |= part.has_buffer;
+                    whole.has_array |= part.has_array;
                 }
                 if !packed {
                     whole.align_log2 = whole.align_log2.max(self.types.data.struct_align.ilog2() as u8);

@@ -73,6 +73,8 @@ pub(super) struct Layout {
     pub align_log2: u8,
     /// Whether it holds an array of bytes that is long enough for the stack protector to guard.
     pub has_buffer: bool,
+    /// Whether it holds an array of any kind.
+    pub has_array: bool,
 }
 
 pub(super) struct Compound<'a> {

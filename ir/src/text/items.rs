@@ -117,6 +117,11 @@ impl<'a> Reader<'a> {
             "assembly" if self.module.assembly.is_some() => return fail(at, "a module has one `assembly` item"),
             "assembly" => self.module.assembly = Some(self.text()?),
             "shared" => self.module.shared = true,
+            "pic" | "nopic" => self.module.pic = Some(keyword == "pic"),
+            "codemodel" => self.module.code_model = Some(self.text()?),
+            "wcharsize" => self.module.wchar_size = self.cursor.number()?,
+            "enumsize" => self.module.enum_size = self.cursor.number()?,
+            "flags" => while self.cursor.flag(&mut self.module.flags) {},
             "constructor" | "destructor" => {
                 let function = self.symbol()?;
                 let priority = if self.cursor.keyword("priority") { self.cursor.number()? } else { u16::MAX };
@@ -173,6 +178,8 @@ impl<'a> Reader<'a> {
             self.module[symbol].section = Some(self.text()?);
         } else if self.cursor.keyword("comdat") {
             self.module[symbol].comdat = Some(self.text()?);
+        } else if self.cursor.keyword("prefix") {
+            self.module[symbol].prefix = Some(self.text()?);
         } else {
             return Ok(false);
         }

@@ -10,13 +10,24 @@ use core::fmt::{self, Display, Write};
 pub fn header(module: &Module) -> impl Display {
     fmt::from_fn(move |f| {
         writeln!(f, "tir {VERSION}")?;
-        let Module { triple, cpu, features, data_layout, source, assembly, .. } = *module;
-        let keywords = ["target", "cpu", "features", "layout", "source", "assembly"];
-        for (keyword, text) in keywords.into_iter().zip([triple, cpu, features, data_layout, source, assembly]) {
+        let Module { triple, cpu, features, data_layout, source, assembly, code_model, .. } = *module;
+        let keywords = ["target", "cpu", "features", "layout", "source", "assembly", "codemodel"];
+        for (keyword, text) in
+            keywords.into_iter().zip([triple, cpu, features, data_layout, source, assembly, code_model])
+        {
             text.map_or(Ok(()), |text| writeln!(f, "{keyword} {}", quoted(module, text)))?;
         }
         if module.shared {
             writeln!(f, "shared")?;
+        }
+        module.pic.map_or(Ok(()), |pic| writeln!(f, "{}", if pic { "pic" } else { "nopic" }))?;
+        if !module.flags.is_empty() {
+            writeln!(f, "flags{}", Words(module.flags))?;
+        }
+        for (keyword, size) in [("wcharsize", module.wchar_size), ("enumsize", module.enum_size)] {
+            if size != 0 {
+                writeln!(f, "{keyword} {size}")?;
+            }
         }
         module.symbols().try_for_each(|symbol| write_symbol(f, module, symbol))?;
         for (keyword, list) in [("constructor", &module.constructors), ("destructor", &module.destructors)] {
@@ -103,7 +114,7 @@ pub(super) fn facts(module: &Module, symbol: Symbol) -> impl Display {
         if data.align_log2 != 0 || has_contents {
             write!(f, " align {}", 1u64 << (data.align_log2 & 63))?;
         }
-        for (keyword, text) in [("section", data.section), ("comdat", data.comdat)] {
+        for (keyword, text) in [("section", data.section), ("comdat", data.comdat), ("prefix", data.prefix)] {
             text.map_or(Ok(()), |text| write!(f, " {keyword} {}", quoted(module, text)))?;
         }
         if data.size != 0 && !has_contents { write!(f, " size {}", data.size) } else { Ok(()) }

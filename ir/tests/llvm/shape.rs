@@ -1,7 +1,7 @@
 //! What the reader makes of attributes, metadata and addresses, which running the code does not show.
 
 use crate::{print, read};
-use tablature_ir::Opcode;
+use tablature_ir::{Function, Opcode, text};
 
 pub const ANNOTATED: &str = include_str!("annotated.ll");
 
@@ -133,4 +133,52 @@ fn addresses_take_as_few_instructions_as_they_can() {
 fn nested_splats_are_read_once() {
     let (open, close) = ("extractelement (<256 x i8> splat (i8 ".repeat(30), "), i32 0)".repeat(30));
     assert_eq!(opcodes(&format!("add i8 1, {open}7{close}")).len(), 60);
+}
+
+#[test]
+fn what_a_module_asks_of_its_code_is_kept_in_tir() {
+    let source = r#"@a = thread_local(localdynamic) global i8 0
+        @b = external thread_local(initialexec) global i8
+        @c = external thread_local(localexec) global i8
+        declare void @far() nonlazybind
+        define double @f(ptr %p, double %x) nocf_check !func_sanitize !7 {
+            call void %p() nocf_check
+            %y = call double @llvm.sin.f64(double %x)
+            ret double %y
+        }
+        !llvm.module.flags = !{!0, !1, !2, !3, !4, !5, !6, !8}
+        !0 = !{i32 1, !"wchar_size", i32 2}
+        !1 = !{i32 1, !"min_enum_size", i32 1}
+        !2 = !{i32 8, !"cf-protection-branch", i32 1}
+        !3 = !{i32 8, !"cf-protection-return", i32 0}
+        !4 = !{i32 7, !"RtLibUseGOT", i32 1}
+        !5 = !{i32 1, !"Code Model", i32 4}
+        !6 = !{i32 8, !"PIC Level", i32 2}
+        !7 = !{i32 1684234849, i32 -1}
+        !8 = !{i32 8, !"sign-return-address", i32 0}"#;
+    let parts = [
+        "codemodel \"large\"\nshared\npic\nflags noplt protectbranches\nwcharsize 2\nenumsize 1\n",
+        "@a threadlocal localdynamic",
+        "@b threadlocal initialexec",
+        "@c threadlocal localexec",
+        "declare @far noplt",
+        "declare @sin noplt",
+        "nocfcheck prefix \"abcd\\ff\\ff\\ff\\ff\"",
+        "call %0() nocfcheck",
+    ];
+    holds(source, &parts);
+    let (printed, mut function) = (print(source), Function::new());
+    let mut reader = text::Reader::new(printed.as_bytes()).unwrap();
+    reader.next_function(&mut function).unwrap();
+    assert_eq!(format!("{}{}", text::header(reader.module()), text::function(reader.module(), &function)), printed);
+}
+
+#[test]
+fn a_guarded_function_has_its_arrays_last() {
+    let source = "define ptr @f() sspstrong {
+        %big = alloca [40 x i8]  %flag = alloca i32  %few = alloca i8, i32 3  %wide = alloca { ptr, ptr, ptr }
+        ret ptr %big }";
+    let (_, functions) = read(source);
+    assert_eq!(functions[0].slots.iter().map(|slot| slot.size).collect::<Vec<_>>(), [4, 24, 3, 40]);
+    holds(source, &["return $3"]);
 }

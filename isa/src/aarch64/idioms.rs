@@ -31,6 +31,9 @@ encodings! {
     InitialExec (d: Def GprX, symbol: Entity) "initialexec {d}, {symbol}" ;
     Descriptor  (symbol: Entity)              "descriptor {symbol}"       => WRITES_FLAGS;
 
+    // Compares 16 bytes with x0 and x1, and exchanges them for x2 and x3.
+    ExchangePair () "cmpxchg [x4]" => ACTS | LOADS | STORES | WRITES_FLAGS;
+
     // The stack.
     Allocate    (d: Def GprX, bytes: Use GprX) "allocate {d}, {bytes}"    => ACTS | WRITES_FLAGS;
     FrameRecord (d: Def GprX, depth: Entity)   "framerecord {d}, {depth}" => LOADS;

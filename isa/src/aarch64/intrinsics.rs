@@ -34,4 +34,9 @@ tablature_isa_macros::intrinsics! {
     SetFpsr "llvm.aarch64.set.fpsr" [] (I64) -> () [SIDE_EFFECTS] gcc("__builtin_aarch64_set_fpsr64");
     Stlxr   "llvm.aarch64.stlxr"    [T: HELD] (T, PTR.no_capture()) -> (I32) [SIDE_EFFECTS] writes(ARGUMENT);
     Stxr    "llvm.aarch64.stxr"     [T: HELD] (T, PTR.no_capture()) -> (I32) [SIDE_EFFECTS] writes(ARGUMENT);
+
+    // What the legaliser makes.
+    /// A sequentially consistent `cmpxchg` of 128 bits, in halves. It gives what it found.
+    CmpXchgPair "tablature.aarch64.cmpxchg.pair" [] (PTR, I64, I64, I64, I64) -> (I64, I64)
+                [SIDE_EFFECTS] updates(ANYWHERE);
 }

@@ -46,6 +46,7 @@ features! {
     LSE = "lse";
     RESERVE_X18 = "reserve-x18";
     STRICT_ALIGN = "strict-align";
+    FIX_835769 = "fix-cortex-a53-835769";
 }
 
 instruction_set! {

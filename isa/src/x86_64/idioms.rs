@@ -17,7 +17,7 @@ encodings! {
     Trap        (code: Imm32)          "trap {code}" => ACTS | ENDS;
     CallSymbol  (symbol: Imm32)        "call_symbol {symbol}" => ACTS | WRITES_FLAGS;
     TailSymbol  (symbol: Imm32)        "tail_symbol {symbol}" => ACTS | ENDS | WRITES_FLAGS;
-    TailR11     ()                     "tail_r11" => ACTS | ENDS | WRITES_FLAGS;
+    TailR11     (row: Imm32)           "tail_r11 {row}" => ACTS | ENDS | WRITES_FLAGS;
     Alloca      (a: Tied Gpr64, t: Early Def Gpr64) "alloca {a}, {t}" => ACTS | WRITES_FLAGS;
     FrameAddr   (a: Def Gpr64, depth: Imm32) "frame_address {a}, {depth}";
     TableAddr   (a: Def Gpr64)         "table_address {a}";

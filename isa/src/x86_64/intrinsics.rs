@@ -272,8 +272,13 @@ tablature_isa_macros::intrinsics! {
     Subborrow64          "llvm.x86.subborrow.64"           [] (I8, I64, I64) -> (I8, I64) [];
 
     // What the legaliser makes.
+    /// An aligned load of 128 bits, which is atomic on a CPU with AVX.
+    AtomicLoad           "tablature.x86.atomic.load"       [] (PTR) -> (I64X2) [SIDE_EFFECTS] updates(ANYWHERE);
     /// The stack protector's value, which the C library keeps in the thread's control block.
     Canary               "tablature.x86.canary"            [] () -> (PTR) [SIDE_EFFECTS];
+    /// A sequentially consistent `cmpxchg` of 128 bits, in halves. It gives what it found.
+    CmpXchgPair          "tablature.x86.cmpxchg.pair"      [] (PTR, I64, I64, I64, I64) -> (I64, I64)
+                         [SIDE_EFFECTS] updates(ANYWHERE) feature("cx16");
     /// Adds the `f80` 16 bytes past an address to the one there.
     X87Add               "tablature.x86.x87.add"           [] (PTR.no_capture()) -> () [] updates(EITHER);
     /// Compares the same two, and leaves the status word in place of the first.

@@ -35,10 +35,7 @@ bitflags::bitflags! {
 
 /// Whether a symbol is reached from the page of the code. One that may be null is not.
 pub(super) fn is_direct(target: &crate::backend::Target, module: &crate::ir::Module, symbol: Symbol) -> bool {
-    let may_be_null = |it: &crate::ir::SymbolData| {
-        it.linkage == crate::ir::Linkage::Weak && !it.flags.contains(crate::ir::SymbolFlags::DEFINED)
-    };
-    target.is_local(module, symbol) && !module.get(symbol).is_some_and(may_be_null)
+    target.is_local(module, symbol) && !module.get(symbol).is_some_and(crate::ir::SymbolData::may_be_null)
 }
 
 /// The farthest from a symbol that a relocation's addend goes.

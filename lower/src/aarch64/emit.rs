@@ -5,13 +5,14 @@
 use super::address::Access;
 use super::frame;
 use super::platform::*;
+use crate::abi::common::skips_plt;
 use crate::backend::Reach;
 use crate::body::MachineInst;
 use crate::code::Referent;
 use crate::emit::{Emitter, by_row};
 use crate::error::Result;
 use crate::features::SPEED;
-use crate::ir::{Symbol, Type};
+use crate::ir::{Symbol, SymbolData, Type};
 use crate::isa::aarch64::*;
 use tablature_isa_macros::machine::{Family, Reg, Slots};
 
@@ -36,8 +37,20 @@ by_row! {
 #[inline(never)]
 fn put_any(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     debug_assert!(Instruction::new(row, slots).is_ok(), "row {row} with {slots:x?}");
+    if e.target.features & Features::FIX_835769.bits() != 0 && meets_erratum_835769(e, row) {
+        put_any(e, rows::Nop.first, &[0; 8])?;
+    }
     e.code.instructions += 1;
     Ok(e.code.bytes.extend(&word(row, slots).bits.to_le_bytes())?)
+}
+
+/// Whether a row is a 64-bit multiply-accumulate that would follow a load, store or prefetch. A Cortex-A53 may get its
+/// result wrong. None of these rows may have an encoder of its own in `put_slots`.
+fn meets_erratum_835769(e: &Emitter<'_>, row: u16) -> bool {
+    const ROWS: [u16; 4] = [rows::Madd.at(X), rows::Msub.at(X), rows::Smaddl.first, rows::Umaddl.first];
+    // Bits 27 and 25 tell that group. The last byte may also stand for a branch, or for padding that comes to nothing.
+    let may_access = |&last: &u8| last & 0x0a == 0x08 || last == 0 && e.target.bundle_log2 != 0;
+    ROWS.contains(&row) && e.code.bytes.last().is_some_and(may_access)
 }
 
 #[inline(always)]
@@ -78,7 +91,9 @@ fn expand_own<const ROW: u16>(e: &mut Emitter<'_>, inst: &MachineInst) -> Result
         Some(access) if index == Reg::NONE.slot() && mode == 0 && Reg::of(base).0 < 64 => {
             access.near_another(e, Reg::of(reg), Reg::of(base), offset as i32)
         }
-        None => put_for(e, rows::Bl.first, [], (CALL26, Referent::Symbol(Symbol(reg)), 0)),
+        None if !skips_plt(e.module, Symbol(reg)) => {
+            put_for(e, rows::Bl.first, [], (CALL26, Referent::Symbol(Symbol(reg)), 0))
+        }
         _ => expand_any(e, ROW, inst),
     }
 }
@@ -100,21 +115,31 @@ fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     firsts! {
         RETURN Return CALL Call CALL_R CallR TAIL TailCall TAIL_R TailCallR TRAP Trap TABLE Table PAIRS LoadPair
         ATOMICS Exchange LOCAL_EXEC LocalExec INITIAL_EXEC InitialExec DESCRIPTOR Descriptor ALLOCATE Allocate
-        FRAME_RECORD FrameRecord
+        FRAME_RECORD FrameRecord EXCHANGE_PAIR ExchangePair
     }
     let [first, second, third, _, _, sixth, ..] = inst.slots;
     let to = |kind: u16, symbol: u32| (kind, Referent::Symbol(Symbol(symbol)), 0);
     match inst.row {
+        CALL if skips_plt(e.module, Symbol(first)) => through_table(e, rows::Blr.first, Symbol(first)),
         CALL => put_for(e, rows::Bl.first, [], to(CALL26, first)),
         CALL_R => put(e, rows::Blr.first, [first]),
         RETURN => frame::leave(e, |e| put(e, rows::Ret.first, [])),
-        TAIL => frame::leave(e, |e| put_for(e, rows::Branch.first, [], to(JUMP26, first))),
+        TAIL if skips_plt(e.module, Symbol(first)) => {
+            frame::leave(e, |e| through_table(e, rows::Br.first, Symbol(first)))
+        }
+        TAIL => frame::leave(e, |e| {
+            put_for(e, rows::Branch.first, [], to(JUMP26, first))?;
+            // A linker turns a jump to an absent weak function into a `nop`.
+            let may_go_on = e.module.get(Symbol(first)).is_some_and(SymbolData::may_be_null);
+            if may_go_on { put(e, rows::Ret.first, []) } else { Ok(()) }
+        }),
         TAIL_R => frame::leave(e, |e| put(e, rows::Br.first, [X17.slot()])),
         TRAP => e.trap(first).and_then(|()| put(e, rows::Brk.first, [1])),
         TABLE => e.branch_table(inst),
         PAIRS..ATOMICS => Access::of_pair(inst.row)
             .map_or(Ok(()), |access| access.twice(e, [first, second].map(Reg::of), e.address(third, sixth as i32))),
         ATOMICS..LOCAL_EXEC => exclusive(e, inst),
+        EXCHANGE_PAIR => exchange_pair(e),
         LOCAL_EXEC => {
             put(e, rows::Mrs.first, [first, THREAD_POINTER])?;
             put_for(e, const { rows::AddHi.at(X) }, [first, first], to(TLSLE_ADD_TPREL_HI12, second))?;
@@ -143,6 +168,12 @@ fn pseudo(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     }
 }
 
+/// Calls or jumps to the address in a symbol's entry of the global offset table.
+fn through_table(e: &mut Emitter<'_>, row: u16, symbol: Symbol) -> Result<()> {
+    super::constants::from_table(e, SCRATCH, symbol)?;
+    put(e, row, [SCRATCH])
+}
+
 fn add_thread_pointer(e: &mut Emitter<'_>, reg: u32) -> Result<()> {
     put(e, rows::Mrs.first, [SCRATCH, THREAD_POINTER])?;
     put(e, const { rows::Add.at(X) }, [reg, SCRATCH, reg])
@@ -164,6 +195,23 @@ fn exclusive(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         put(e, f as u16, [new, old, b])?;
     }
     put(e, pick(order & 1 != 0, &rows::Stlxr, &rows::Stxr), [SCRATCH, new, pointer])?;
+    put(e, const { rows::Cb.at(W) }, [start.wrapping_sub(e.offset()), 1, SCRATCH])
+}
+
+/// `casp`, or else a loop that stores back what it found if that differs, since only a store proves a load of a pair
+/// to have been atomic.
+fn exchange_pair(e: &mut Emitter<'_>) -> Result<()> {
+    let ([x0, x1, x2, x3, x4, x5, x6, x7, x8], start) = (core::array::from_fn(|number| number as u32), e.offset());
+    if e.target.features & Features::LSE.bits() != 0 {
+        return put(e, const { rows::Casp.at(X) }, [x0, x0, x1, x1, x2, x3, x4, 3]);
+    }
+    let equal = super::hooks::cc::EQ as u32;
+    put(e, const { rows::Ldaxp.at(X) }, [x5, x6, x4])?;
+    put(e, const { rows::Cmp.at(X) }, [x5, x0])?;
+    put(e, const { rows::Ccmp.at(X) }, [x6, x1, 0, equal])?;
+    put(e, const { rows::Csel.at(X) }, [x7, x2, x5, equal])?;
+    put(e, const { rows::Csel.at(X) }, [x8, x3, x6, equal])?;
+    put(e, const { rows::Stlxp.at(X) }, [SCRATCH, x7, x8, x4])?;
     put(e, const { rows::Cb.at(W) }, [start.wrapping_sub(e.offset()), 1, SCRATCH])
 }
 

@@ -12,7 +12,7 @@ use crate::abi::common::wants_frame_pointer;
 use crate::body::Bits;
 use crate::code::Unwind;
 use crate::emit::{Emitter, Frame};
-use crate::error::Result;
+use crate::error::{Cause, Result};
 use crate::ir::Attributes;
 use crate::isa::aarch64::*;
 use arrayvec::ArrayVec;
@@ -77,7 +77,11 @@ fn pushed(frame: &Frame) -> i32 {
 
 pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     let (body, signature) = (e.body, e.func.signature(e.func.sig));
+    if body.attributes.contains(Attributes::INTERRUPT) {
+        return Err(Cause::Unsupported("an interrupt handler").refusal());
+    }
     let is_naked = body.attributes.contains(Attributes::NAKED);
+    let is_guarded = body.attributes.contains(Attributes::STACK_PROTECTOR);
     let has_pointer = wants_frame_pointer(body) && !is_naked;
     let mut saved = body.used & SAVED | u64::from(body.has_calls) << X30.0 | if has_pointer { RECORD } else { 0 };
     let mut spare = [0; 2];
@@ -95,7 +99,10 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     let (top, reach) = (integers + floats, if saves.first().is_some_and(|it| it.1.is_some()) { 496 } else { 240 });
     let (pushed, below, locals_above_saves) = match top + kept {
         _ if saved == 0 => (0, top + locals + outgoing, false),
-        above if above + locals <= reach => (above + locals, outgoing, true),
+        // The canary lies among the locals, and must come between a dynamic allocation and the saved registers.
+        above if above + locals <= reach && !(body.needs_frame_pointer && is_guarded) => {
+            (above + locals, outgoing, true)
+        }
         above => (above, locals + outgoing, false),
     };
     // Offsets from the lowest save; from the stack pointer unless that may move.
@@ -124,12 +131,15 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         second.map_or(Ok(()), |second| e.unwind(Unwind::Saved(second, offset + 8 - pushed)))?;
     }
     if below != 0 {
-        if below <= PAGE - UNTOUCHED {
+        if below <= PAGE {
+            if below > PAGE - UNTOUCHED {
+                touch(e)?;
+            }
             add(e, SP, SP, (-below).into())?;
         } else {
-            add(e, Reg::of(SCRATCH), SP, (-below).into())?;
+            add(e, Reg::of(SCRATCH), SP, (PAGE - below).into())?;
             if !has_pointer {
-                e.unwind(Unwind::Frame(Reg::of(SCRATCH), (pushed + below) as u32))?;
+                e.unwind(Unwind::Frame(Reg::of(SCRATCH), (pushed + below - PAGE) as u32))?;
             }
             descend(e)?;
         }
@@ -160,14 +170,16 @@ fn touch(e: &mut Emitter<'_>) -> Result<()> {
     put(e, const { rows::Ldr.at(X) }, [ZR.slot(), SP.slot()])
 }
 
-/// Lowers the stack pointer to the address in the scratch register, and reads each page on the way but the last.
+/// Lowers the stack pointer to a page below the address in the scratch register, and never further. Reads each page on
+/// the way but the last.
 fn descend(e: &mut Emitter<'_>) -> Result<()> {
     let start = e.offset();
     touch(e)?;
-    add(e, SP, SP, (-PAGE).into())?;
     put(e, const { rows::CmpSp.at(X) }, [SCRATCH])?;
-    put(e, rows::Bcond.first, [start.wrapping_sub(e.offset()), super::hooks::cc::HI as u32])?;
-    add(e, SP, Reg::of(SCRATCH), 0)
+    put(e, rows::Bcond.first, [12, super::hooks::cc::LS as u32])?;
+    add(e, SP, SP, (-PAGE).into())?;
+    put(e, rows::Branch.first, [start.wrapping_sub(e.offset())])?;
+    add(e, SP, Reg::of(SCRATCH), (-PAGE).into())
 }
 
 /// Emits an epilogue, and then what leaves the function.
@@ -201,6 +213,7 @@ pub(super) fn leave(e: &mut Emitter<'_>, last: impl FnOnce(&mut Emitter<'_>) -> 
 /// `stackalloc`. The outgoing arguments stay lowest.
 pub(super) fn allocate(e: &mut Emitter<'_>, to: Reg, bytes: Reg) -> Result<()> {
     put(e, const { rows::SubSp.at(X) }, [SCRATCH, bytes.slot()])?;
+    add(e, Reg::of(SCRATCH), Reg::of(SCRATCH), PAGE.into())?;
     descend(e)?;
     touch(e)?;
     add(e, to, SP, e.body.outgoing.next_multiple_of(16).into())

@@ -1,9 +1,10 @@
 //! What the rules ask of Rust: address modes, condition codes, bit fields and the like.
 
 use super::{address, calls, facts};
+use crate::abi::common::{ThreadModel, in_fixed_registers};
 use crate::body::MachineInst;
 use crate::ir::{FloatCond, IntCond, Mem, Opcode, Ordering, RmwOp, Symbol, Type, Value};
-use crate::isa::aarch64::{W, X, X0, X1, X30, ZR, rows};
+use crate::isa::aarch64::{Features, W, X, X0, X1, X2, X3, X4, X5, X6, X7, X8, X30, ZR, rows};
 use crate::select::Selector;
 use crate::select::hooks::{Address, Register, low_bits};
 
@@ -210,10 +211,17 @@ crate::hooks! { pub(super) static HOOKS;
     prefetching(_, writes: i64, locality: i64, is_data: i64) -> (operation: i64) {
         Some(if is_data == 0 { 8 } else { writes << 4 } | if locality == 0 { 1 } else { (3 - locality) << 1 })
     }
-    /// A thread-local of this executable (0), or of a library that is loaded with it (1).
+    /// Compares and exchanges 16 bytes. `casp` leaves what it found where the expected value was.
+    exchange_pair(s) -> () {
+        let has_casp = Features::from_bits_retain(s.target.features).contains(Features::LSE);
+        let (found, spare) = if has_casp { ([X0, X1], 0) } else { ([X5, X6], 1 << X7.0 | 1 << X8.0) };
+        let inst = MachineInst::new(rows::ExchangePair.first, []);
+        let pushed = in_fixed_registers(s, inst, (&[X4, X0, X1, X2, X3], found), spare);
+        s.check(pushed)
+    }
+    /// A thread-local of this model.
     thread_model(s, value: Value, model: i64) -> () {
-        let is_own = s.module.get(Symbol(s.func[value].words[0])).is_some_and(|it| it.is_local());
-        (!(s.module.shared && s.target.pic) && is_own == (model == 0)).then_some(())
+        (ThreadModel::of(s.target, s.module, Symbol(s.func[value].words[0])) as i64 == model).then_some(())
     }
     /// Finds any thread-local, by a call that keeps nearly all registers.
     descriptor(s, value: Value) -> () {

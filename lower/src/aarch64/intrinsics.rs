@@ -38,6 +38,7 @@ rules! { pub(super) INTRINSICS;
     ldaxr:    Ldaxr(p)             => Ldaxr(out, p);
     stxr:     Stxr(x, p)           => Stxr[x](out, x, p);
     stlxr:    Stlxr(x, p)          => Stlxr[x](out, x, p);
+    pair:     CmpXchgPair(_, _, _, _, _) => Run(exchange_pair());
 
     prefetch: Prefetch(p, Const(w), Const(l), Const(d)) => Prfm.X(prefetching(w, l, d), p, 0);
     thread:   ThreadPointer()      => Mrs(out, {THREAD_POINTER});

@@ -26,6 +26,8 @@ legality! {
     Select                                             [F128]                            => Expand;
 
     // Memory
+    AtomicRmw                                          [I128]                            => Expand;
+    Load Store CmpXchg                                 [I128] when ATOMIC                => Custom;
     Load Store ZExtLoad SExtLoad                       [ALL] when MISALIGNED if STRICT_ALIGN => Expand;
     ZExtLoad SExtLoad                                  [INT] when ORDERED                => Expand;
     AtomicRmw                                          [I8 I16 I32 I64] when ARITHMETIC  => Legal;
@@ -60,7 +62,8 @@ pub static LEGALITY: Legality = Legality {
     custom: |cursor| match cursor.inst().opcode {
         #[cfg(feature = "neon")]
         Opcode::Unmerge => super::vectors::legality::unmerge(cursor),
-        _ => next_argument(cursor),
+        Opcode::VaArg => next_argument(cursor),
+        _ => cursor.access_pair(&crate::isa::aarch64::intrinsics::CmpXchgPair),
     },
     ..Legality::new(legality_table!(ROWS, VECTORS, BASE), Type::I64)
 };

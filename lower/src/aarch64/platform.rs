@@ -100,13 +100,15 @@ pub static PLATFORM: Platform = Platform {
         synonyms: &[
             ("+fp-armv8 +v8a +outline-atomics", ""),
             ("+v8.1a +v8.2a +v8.3a +v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse"),
+            ("+v9.1a +v9.2a +v9.3a +v9.4a +v9.5a +v9.6a +v9.7a", "+crc,+lse"),
         ],
         refused: "-fp-armv8 -neon +execute-only +tagged-globals +harden-sls-retbr +harden-sls-blr +tpidr-el1 +tpidr-el2
                   +tpidr-el3 +tpidrro-el0 +reserve-x1 +reserve-x2 +reserve-x3 +reserve-x4 +reserve-x5 +reserve-x6
                   +reserve-x7 +reserve-x9 +reserve-x10 +reserve-x11 +reserve-x12 +reserve-x13 +reserve-x14 +reserve-x15
                   +reserve-x20 +reserve-x21 +reserve-x22 +reserve-x23 +reserve-x24 +reserve-x25 +reserve-x26
-                  +reserve-x27 +reserve-x28",
-        policies: "reserve-x18 strict-align",
+                  +reserve-x27 +reserve-x28 +call-saved-x8 +call-saved-x9 +call-saved-x10 +call-saved-x11
+                  +call-saved-x12 +call-saved-x13 +call-saved-x14 +call-saved-x15 +call-saved-x18",
+        policies: "reserve-x18 strict-align fix-cortex-a53-835769",
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",

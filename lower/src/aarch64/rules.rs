@@ -6,6 +6,7 @@
 use super::hooks::{HOOKS, cc};
 use super::intrinsics::INTRINSICS;
 use super::pattern;
+use crate::abi::common::ThreadModel;
 use crate::backend::Rules;
 use crate::ir::{Opcode, RmwOp};
 use crate::isa::aarch64::{ZR, rows};
@@ -255,8 +256,8 @@ rules! { MEMORY;
     fence:        Fence(m)                                             => Dmb(domain(m));
     fence_local:  Fence(_)                                             => Marker();
 
-    local_exec:   ThreadLocalAddr() where thread_model(it, 0)          => LocalExec(out, word(it, 0));
-    initial_exec: ThreadLocalAddr() where thread_model(it, 1)          => InitialExec(out, word(it, 0));
+    local_exec:   ThreadLocalAddr() where thread_model(it, {ThreadModel::LocalExec})   => LocalExec(out, word(it, 0));
+    initial_exec: ThreadLocalAddr() where thread_model(it, {ThreadModel::InitialExec}) => InitialExec(out, word(it, 0));
     descriptor:   ThreadLocalAddr()                                    => Run(descriptor(it));
 
     stack_alloc:  StackAlloc(x: Long) where frame_pointer()            => Allocate(out, x);

@@ -49,6 +49,9 @@ bitflags::bitflags! {
         /// It closes one.
         #[doc(hidden)]
         const UNLOCKS = 1 << 11;
+        /// It is a call that may return again, by an indirect branch.
+        #[doc(hidden)]
+        const RETURNS_TWICE = 1 << 12;
         /// It is the inline assembly whose index is in its first slot.
         #[doc(hidden)]
         const ASSEMBLY = 1 << 15;

@@ -90,11 +90,13 @@ pub struct Statistics {
     pub spills: u32,
     /// Its bytes of stack, its callees' and dynamic allocations aside.
     pub frame_size: u32,
+    /// Whether it makes dynamic allocations, so that `frame_size` is no upper bound.
+    pub frame_grows: bool,
 }
 
 impl Statistics {
     fn new(symbol: Symbol, code: &Code) -> Statistics {
-        let &Code { instructions, spills, frame_size, .. } = code;
+        let &Code { instructions, spills, frame_size, frame_grows, .. } = code;
         Statistics {
             symbol,
             instructions,
@@ -102,6 +104,7 @@ impl Statistics {
             data_bytes: code.data.count(),
             spills,
             frame_size,
+            frame_grows,
         }
     }
 }
@@ -116,6 +119,8 @@ pub struct Compiled {
     pub object: Object,
     /// The figures of each function, in the order of the text.
     pub statistics: Vec<Statistics>,
+    /// What the module asks for and does not get, though its code may well serve.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Reads and verifies a module.
@@ -132,16 +137,18 @@ pub fn assemble(text: &[u8], options: &Options) -> Result<Compiled> {
     let mut object = Object::new(machine, Split::empty());
     crate::assemble::assemble(text, &mut module, &mut object)
         .map_err(|error| Diagnostic::new(Some(error.offset()), error))?;
-    Ok(Compiled { module, object, statistics: Vec::new() })
+    Ok(Compiled { module, object, warnings: Vec::new(), statistics: Vec::new() })
 }
 
-/// Reads and verifies a module, and gives it as `.tir`.
+/// Reads and verifies a module, and gives it as `.tir`, which names what the options choose of its machine.
 pub fn print(text: &[u8], options: &Options) -> Result<String> {
     let (mut source, mut function) = (Source::open(text, &options.choice)?, Function::new());
     let mut bodies = String::new();
-    while source.next(&mut function)?.is_some() {
+    while let Some(machine) = source.next(&mut function)? {
+        source.record_own_choice(&mut function, &machine)?;
         bodies += &text::function(source.module(), &function).to_string();
     }
+    source.record_choice()?;
     // Bodies add symbols, so the header is known last.
     Ok(text::header(source.module()).to_string() + &bodies)
 }
@@ -192,9 +199,9 @@ impl Lowered {
     }
 
     fn finish(mut self, source: Source<'_>) -> Result<Compiled> {
-        let mut module = source.into_module();
+        let (warnings, mut module) = (source.warnings(), source.into_module());
         crate::assemble::finish(&mut module, &mut self.object).map_err(|error| Diagnostic::new(None, error))?;
-        Ok(Compiled { module, object: self.object, statistics: self.statistics })
+        Ok(Compiled { module, object: self.object, statistics: self.statistics, warnings })
     }
 }
 

@@ -14,6 +14,7 @@ const UNUSUAL: Marks = Marks::DEAD
     .union(Marks::ASSEMBLY)
     .union(Marks::STORES_RESULT)
     .union(Marks::INVOKES)
+    .union(Marks::RETURNS_TWICE)
     .union(Marks::LOCKS)
     .union(Marks::UNLOCKS);
 
@@ -202,6 +203,9 @@ impl Emitter<'_> {
             let landing = landing.ok_or(&Cause::Invalid("a landing pad starts with `landingpad`"))?;
             self.code.call_sites.push(CallSite { end: self.offset(), pad: edge.state, landing })?;
             self.barrier = self.offset();
+        }
+        if RARE && inst.marks.contains(Marks::RETURNS_TWICE) {
+            self.mark_landing()?;
         }
         let extra = inst.marks.contains(Marks::EXTRA).then(|| body.extras[inst.slots[7] as usize].defs);
         let own = Bits(self.backend.roles[inst.row as usize].defs as u64).map(|slot| inst.slots[slot % 8]);

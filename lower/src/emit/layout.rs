@@ -245,7 +245,7 @@ impl Emitter<'_> {
                 _ if falls => self.scratch.layout.waiting.push(stub)?,
                 _ => _ = self.stub(stub, number)?,
             }
-            self.bind(Label(number));
+            self.enter(Label(number))?;
             (falls, number) = (self.block(number, next)?, next);
         }
         self.flush()
@@ -276,7 +276,7 @@ impl Emitter<'_> {
     fn stub(&mut self, edge: u32, next: u32) -> Result<bool> {
         let Edge { edits, state, frequency, .. } = self.body.edges[edge as usize];
         if self.has_stub(edge) {
-            self.bind(Label(state));
+            self.enter(Label(state))?;
             self.edits(edits, false)?;
         }
         self.go(self.beyond(edge), next, frequency)

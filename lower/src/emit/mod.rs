@@ -7,6 +7,7 @@ mod by_row;
 mod constant;
 mod data;
 mod insts;
+mod landings;
 mod layout;
 mod literals;
 mod locations;
@@ -25,7 +26,7 @@ use crate::body::*;
 use crate::code::{Code, Referent, Relocation, Unwind};
 use crate::error::Result;
 use crate::features::{LARGE, RARE, SPEED};
-use crate::ir::{Attributes, Buffer, Function, Module, Room, Symbol};
+use crate::ir::{Attributes, Buffer, Function, Module, Opcode, Room, Symbol, Value};
 use tablature_isa_macros::machine::Reg;
 
 /// Where the parts of the frame are, as the target's prologue lays them out.
@@ -59,6 +60,8 @@ pub(crate) struct Scratch {
     edge_to: Buffer<u32>,
     /// Constants in the read-only data, by offset and length, for reuse.
     pooled: Buffer<(u32, u32)>,
+    /// For each block's and edge's label, whether an indirect branch may reach it. Empty if nothing asks.
+    landings: Buffer<bool>,
 }
 
 #[cfg(feature = "check")]
@@ -107,6 +110,8 @@ pub(crate) fn run(
     scratch.relax.lend_draft(&mut code.bytes);
     code.clear();
     (code.align_log2, code.spills) = (target.backend.unit_log2, body.spilled.count());
+    let allocates = |inst: &MachineInst| inst.origin != Value::NONE && func[inst.origin].opcode == Opcode::StackAlloc;
+    code.frame_grows = RARE && body.needs_frame_pointer && body.insts.iter().any(allocates);
     if SPEED {
         code.bytes.reserve(8 * body.insts.len())?;
     }
@@ -115,8 +120,13 @@ pub(crate) fn run(
     scratch.relax.start(body.blocks.len() + body.edges.len())?;
     layout::prepare(target.backend, func, body, &mut scratch.layout)?;
     let mut emitter = Emitter::new(target, module, func, body, scratch, code);
+    emitter.start_protection()?;
     (target.backend.prologue)(&mut emitter)?;
     emitter.blocks()?;
+    if emitter.offset() == 0 {
+        // No two functions may have one address.
+        (target.backend.pad)(&mut emitter, 1 << target.backend.unit_log2)?;
+    }
     if let Some(finish) = target.backend.extras.finish {
         finish(&mut emitter)?;
     }

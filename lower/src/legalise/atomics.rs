@@ -37,6 +37,24 @@ impl Cursor<'_> {
         self.finish(value);
     }
 
+    /// Rewrites an atomic load, store or `cmpxchg` of two words. `exchange` takes the address and the halves of the
+    /// expected and the new value, and gives the halves that it found.
+    #[cfg(any(feature = "x86-64", feature = "aarch64"))]
+    pub(crate) fn access_pair(&mut self, exchange: &tablature_isa_macros::intrinsics::Facts) {
+        let inst = self.inst;
+        if inst.opcode != CmpXchg {
+            return self.access_by_exchange();
+        }
+        let [expected, new] = [1, 2].map(|index| self.parts(inst.arg(index)));
+        let [a, b, c, d] = [(expected, 0), (expected, 1), (new, 0), (new, 1)].map(|(parts, at)| self.part(parts, at));
+        let low = self.intrinsic(exchange, self.word, &[inst.arg(0), a, b, c, d]);
+        let high = self.result(low, 1, self.word);
+        let halves = self.list(&[low, high]);
+        let found = self.assemble(inst.ty, halves);
+        let done = self.compare(crate::ir::IntCond::Eq, found, inst.arg(1));
+        self.finish_pair(found, done);
+    }
+
     pub(super) fn expand_read_modify_write(&mut self) {
         const OPCODES: [Opcode; 15] =
             [Copy, Add, Sub, And, And, Or, Xor, SMax, SMin, UMax, UMin, FAdd, FSub, FMaxNum, FMinNum];

@@ -260,7 +260,7 @@ impl Cursor<'_> {
         self.load(Type::PTR, address, 0, Mem::aligned(self.bytes(self.word).into()).volatile())
     }
 
-    /// Keeps the canary in a new slot, the first that this pass adds, and checks it before each return.
+    /// Keeps the canary in a new slot, the first after the IR's own, and checks it before each return.
     pub(super) fn protect_stack(&mut self) {
         if self.f.attributes() & (Attributes::STACK_PROTECTOR | Attributes::NAKED) != Attributes::STACK_PROTECTOR
             || self.lacks_rare()
@@ -269,6 +269,7 @@ impl Cursor<'_> {
         }
         let Some(first) = self.f.first(crate::ir::Block(0)) else { return };
         self.go_to(first);
+        self.f.canary = crate::ir::StackSlot(self.f.slots.count());
         let (slot, mem) = self.temporary(self.bytes(self.word));
         let canary = (self.target.canary)(self);
         self.store(canary, slot, 0, mem.volatile());

@@ -2,7 +2,7 @@
 
 use super::Cursor;
 use super::calls::sig_of;
-use crate::Cause;
+use crate::frame::{MOST_BYTES, TOO_LARGE};
 use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Passing, SlotLayout, Type, Value};
 use Opcode::*;
 
@@ -15,7 +15,7 @@ impl Cursor<'_> {
         if self.ty(value) == Type::PTR { self.reinterpret(Type::PTR, number) } else { number }
     }
 
-    /// Gives each slot that is more aligned than the stack a larger one, whose address is rounded up on entry.
+    /// Enlarges each slot that is more aligned than the stack, and rounds its address up on entry.
     pub(super) fn align_slots(&mut self) {
         let most = u32::from(self.target.stack_align);
         let (true, Some(first)) = (self.f.slots.iter().any(|slot| slot.align > most), self.f.first(Block(0))) else {
@@ -28,13 +28,10 @@ impl Cursor<'_> {
         let values = self.f.value_count() as u32;
         let bases = self.build(self.f.slots.count(), &mut |c, index| match c.f.slots[index as usize] {
             SlotLayout { size, align } if align > most => {
-                c.f.slots[index as usize] = SlotLayout { size: 0, align: 1 };
-                let Some(size) = size.checked_add(align - most) else {
-                    c.fail(Cause::Limit("a stack slot must be under 4 GiB"));
-                    return first;
-                };
-                let address = c.slot(SlotLayout { size, align: most });
-                c.round_up(address, align)
+                c.f.slots[index as usize] = SlotLayout { size: size.saturating_add(align - most), align: most };
+                // A node of its own, since all the others that name the slot are about to be replaced.
+                let address = c.f.add(Inst::new(StackAddr, Type::PTR, [index, 0, 0]));
+                c.check(address).map_or(first, |address| c.round_up(address, align))
             }
             _ => first,
         });
@@ -50,6 +47,10 @@ impl Cursor<'_> {
     /// Makes the size a word and a multiple of the stack's alignment, and takes more where more is asked.
     pub(super) fn expand_stack_alloc(&mut self) {
         let (size, align, most) = (self.inst.arg(0), self.inst.mem().align(), u32::from(self.target.stack_align));
+        let bits = self.ty(size).bits().min(64);
+        if self.small_const(size).is_some_and(|bytes| bytes as u64 & super::cursor::low_mask(bits) > MOST_BYTES) {
+            return self.fail(TOO_LARGE);
+        }
         let rounding = if self.f[size].opcode == And { self.f[size].arg(1) } else { size };
         let is_rounded =
             self.ty(size) == self.word && self.f.as_const(rounding).is_some_and(|c| c % i64::from(most) == 0);

@@ -10,6 +10,7 @@ mod debug;
 mod elf;
 mod error;
 mod image;
+mod interposition;
 mod object;
 mod place;
 mod section;

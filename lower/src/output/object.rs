@@ -122,6 +122,12 @@ impl Object {
         if !section.has_bits() {
             return Err(Fault::Unsupported("code in a section of zeros").into());
         }
+        if let Some(prefix) = module[symbol].prefix.map(|prefix| module.text(prefix)) {
+            let at = section.align(align_log2, padding)?;
+            section.mark(at as u32, Content::Data)?;
+            section.skip((prefix.len() as u64).wrapping_neg() & ((1 << align_log2) - 1), padding)?;
+            section.append(prefix)?;
+        }
         let start = section.align(align_log2, padding)? as u32;
         section.bytes.extend(&code.bytes)?;
         section.mark(start, Content::Code)?;
@@ -171,9 +177,11 @@ impl Object {
         self.add_data(module, module.symbols(), super::data::Commons::Leave)?;
         self.add_structors(module)?;
         self.add_frames()?;
+        self.bind_local_references(module);
         #[cfg(feature = "elf")]
         self.add_debug_info(module)?;
         self.machine.platform.format.finish.map_or(Ok(()), |finish| finish(self))?;
+        self.machine.platform.format.annotate.map_or(Ok(()), |annotate| annotate(self, module))?;
         self.section(&[b".note.GNU-stack"], SectionKind::UNLOADED, None).map(drop)
     }
 

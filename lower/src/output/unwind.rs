@@ -8,6 +8,8 @@ use super::{Fault, Object, Place, Result, Section, SectionId, SectionKind, To};
 use crate::ir::{Attributes, Buffer, Function, Module, Opcode, OutOfMemory, Symbol, Value};
 use crate::platform::{Formula, Unwinding};
 use crate::{Code, Unwind};
+use arrayvec::ArrayString;
+use core::fmt::Write;
 use gimli::constants::*;
 use hashbrown::HashMap;
 
@@ -30,8 +32,8 @@ struct Frame {
 pub(super) struct Frames {
     frames: Buffer<Frame>,
     rules: Buffer<u8>,
-    /// The offset in `.data.rel.ro` of a pointer to each symbol that the tables name.
-    pointers: HashMap<Symbol, u32>,
+    /// The offset within a section of a pointer to each symbol that the tables name.
+    pointers: HashMap<(SectionId, Symbol), u32>,
 }
 
 /// Appends a number in DWARF's unsigned form.
@@ -165,17 +167,17 @@ impl Object {
         Ok(self.frames.frames.push(Frame { code: place, end: self.frames.rules.count(), handler })?)
     }
 
-    /// Appends a relative address of a pointer to `symbol`.
-    fn refer_indirectly(&mut self, from: SectionId, symbol: Symbol) -> Result<()> {
-        let (pointers, size) = (self.usual(Usual::Relocated)?, self.machine.platform.pointer_bytes());
-        let offset = match self.frames.pointers.get(&symbol) {
+    /// Appends a relative address of a pointer to `symbol`, which lies in the section `pointers`.
+    fn refer_indirectly(&mut self, from: SectionId, pointers: SectionId, symbol: Symbol) -> Result<()> {
+        let size = self.machine.platform.pointer_bytes();
+        let offset = match self.frames.pointers.get(&(pointers, symbol)) {
             Some(&offset) => offset,
             None => {
                 let kind = self.data_relocation(Formula::Absolute, size)?;
                 let offset = self[pointers].align(size.ilog2() as u8, 0)? as u32;
                 self[pointers].refer(kind, size, To::Symbol(symbol), 0)?;
                 self.frames.pointers.try_reserve(1).map_err(|_| OutOfMemory)?;
-                *self.frames.pointers.entry(symbol).or_insert(offset)
+                *self.frames.pointers.entry((pointers, symbol)).or_insert(offset)
             }
         };
         let kind = self.data_relocation(Formula::Relative, 4)?;
@@ -215,7 +217,10 @@ impl Object {
         out.extend(&body)?;
         for &caught in actions.types.iter().rev() {
             match caught {
-                Some(symbol) => self.refer_indirectly(section, symbol)?,
+                Some(symbol) => {
+                    let pointers = self.usual(Usual::Relocated)?;
+                    self.refer_indirectly(section, pointers, symbol)?
+                }
                 None => _ = self[section].grow(4, 0)?,
             }
         }
@@ -269,7 +274,12 @@ impl Object {
         match personality {
             Some(personality) => {
                 out.extend(&[7, INDIRECT])?;
-                self.refer_indirectly(id, personality)?;
+                // Linkers merge common entries whose relocations name the same symbol, whatever their addends are.
+                let mut number = ArrayString::<10>::new();
+                write!(number, "{}", personality.0).map_err(|_| OutOfMemory)?;
+                let pointers =
+                    self.section(&[b".data.rel.ro.personality.", number.as_bytes()], SectionKind::DATA, None)?;
+                self.refer_indirectly(id, pointers, personality)?;
                 self[id].bytes.extend(&[RELATIVE, RELATIVE])?;
             }
             None => out.extend(&[1, RELATIVE])?,

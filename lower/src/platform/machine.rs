@@ -234,6 +234,7 @@ impl Choice {
         }
 
         // What a module asks of another CPU or architecture says nothing of this one's instructions.
+        let same_platform = own.as_ref().is_none_or(|own| own.as_ref().is_ok_and(|own| core::ptr::eq(own.0, platform)));
         let same_architecture = own.is_none_or(|own| {
             own.is_ok_and(|(_, own)| own.name().split('-').next() == triple.name().split('-').next())
         });
@@ -251,7 +252,8 @@ impl Choice {
             set.apply(&features, Unknown::Skip)?;
         } else {
             let own_cpu = asked.and_then(|cpu| find_cpu(platform, triple, &cpu).ok());
-            set.take_policies(entries(own_cpu.map_or("", |(_, list)| list)).chain(entries(&features)));
+            let taken = set.take_policies(entries(own_cpu.map_or("", |(_, list)| list)).chain(entries(&features)));
+            taken.or_else(|refusal| if same_platform { Err(refusal) } else { Ok(()) })?;
         }
         set.apply(self.features.as_deref().unwrap_or_default(), Unknown::Refuse)?;
         set.apply(triple.features, Unknown::Skip)?;
@@ -260,10 +262,22 @@ impl Choice {
             triple,
             cpu,
             features: set.bits,
-            pic: self.pic.unwrap_or(triple.pic),
+            pic: self.pic.or(module.pic.filter(|_| same_platform)).unwrap_or(triple.pic),
             #[cfg(feature = "jit")]
             verifies: false,
         })
+    }
+
+    /// The feature list that gives a machine's features, when a module names it with the machine's triple and CPU.
+    #[cfg(feature = "driver")]
+    pub(crate) fn feature_list(&self, machine: &Machine) -> Result<String> {
+        let (triple, cpu) = (Some(machine.triple.name().into()), Some(machine.cpu.into()));
+        let plain = Choice { triple, cpu, features: None, ..*self }.machine(&Module::new())?.features;
+        let changes = [('+', machine.features & !plain), ('-', plain & !machine.features)].map(|(sign, bits)| {
+            let names = machine.platform.features.names.iter().enumerate();
+            names.filter(move |(bit, _)| bits >> bit & 1 != 0).map(move |(_, name)| format!("{sign}{name}"))
+        });
+        Ok(changes.into_iter().flatten().collect::<Vec<_>>().join(","))
     }
 
     fn triples(&self) -> impl Iterator<Item = (&'static Platform, &'static Triple)> {
@@ -398,12 +412,13 @@ impl FeatureSet {
         Ok(())
     }
 
-    /// Makes its policies those that these entries give, whatever else they ask for.
-    fn take_policies<'a>(&mut self, entries: impl Iterator<Item = &'a str>) {
+    /// Makes its policies those that these entries give, whatever else they ask for. Fails if any entry is refused.
+    fn take_policies<'a>(&mut self, entries: impl Iterator<Item = &'a str>) -> Result<()> {
         let (FeatureNames { names, policies, .. }, mut own) = (self.platform.features, FeatureSet { bits: 0, ..*self });
-        entries.for_each(|entry| _ = own.apply(entry, Unknown::Skip));
+        let outcome = entries.map(|entry| own.apply(entry, Unknown::Skip)).fold(Ok(()), Result::and);
         let mask = names.iter().enumerate().fold(0, |mask, (bit, name)| mask | u32::from(has(policies, name)) << bit);
         self.bits = self.bits & !mask | own.bits & mask;
+        outcome
     }
 
     /// Adds a feature with those that it implies, or removes it with those that imply it. Says whether it has a bit.

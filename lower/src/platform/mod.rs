@@ -11,7 +11,7 @@ pub use machine::{Choice, Machine, MachineError, Name};
 
 use crate::Code;
 use crate::backend::Base;
-use crate::ir::{Function, Type};
+use crate::ir::{Function, Module, Type};
 use crate::output::{self, Object, Place};
 use tablature_isa_macros::machine::Reg;
 
@@ -160,6 +160,8 @@ pub struct Format {
     pub padding: u8,
     /// Adds the sections that each object has, such as build attributes.
     pub finish: Option<fn(&mut Object) -> output::Result<()>>,
+    /// Adds the sections that tell a linker what the module has asked for, such as notes.
+    pub annotate: Option<Annotate>,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -177,6 +179,7 @@ impl Format {
             mapping_symbols: None,
             padding: 0,
             finish: None,
+            annotate: None,
             _base: Base,
         }
     }
@@ -205,6 +208,9 @@ impl Unwinding {
         Unwinding { number, stack_pointer, return_address, pushed: 0, describe: None, _base: Base }
     }
 }
+
+/// See [`Format::annotate`].
+pub type Annotate = fn(&mut Object, &Module) -> output::Result<()>;
 
 /// Adds to an object the unwinding tables of the function at a place.
 pub type Describe = fn(&mut Object, Place, &Function, &Code) -> output::Result<()>;

@@ -70,7 +70,9 @@ impl Selector<'_> {
         let (count, has_results) = (signature.params.len(), !signature.results.is_empty());
         let is_variadic = signature.named.is_some();
         self.ends |= signature.attributes.contains(Attributes::NO_RETURN);
-        self.body.returns_twice |= RARE && signature.attributes.contains(Attributes::RETURNS_TWICE);
+        if RARE && signature.attributes.contains(Attributes::RETURNS_TWICE) {
+            (self.body.returns_twice, self.marks) = (true, self.marks | Marks::RETURNS_TWICE);
+        }
         if !is_tail {
             if RARE && inst.small == CallKind::MustTail as u16 {
                 return Err(Cause::Unsupported("this `musttail` call").refusal());

@@ -206,8 +206,8 @@ fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
             };
         }
     }
-    if RARE && layout.stack > 1 << 30 {
-        return Err(crate::Cause::Limit("a call has at most 1 GiB of arguments").refusal());
+    if RARE && layout.stack + layout.home() >= 1 << 30 {
+        return Err(crate::Cause::Limit("a call has less than 1 GiB of arguments").refusal());
     }
     Ok(Placement {
         stack: layout.stack + layout.home(),

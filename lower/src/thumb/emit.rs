@@ -12,7 +12,7 @@ use crate::code::{Referent, Unwind};
 use crate::emit::{Emitter, by_row};
 use crate::error::Result;
 use crate::features::{FLOATS, RARE};
-use crate::ir::{Symbol, Type};
+use crate::ir::{Symbol, SymbolData, Type};
 use crate::isa::thumb::immediates::{modified, then};
 #[cfg(feature = "speed")]
 use crate::isa::thumb::{B, H, ROW_COUNT};
@@ -192,7 +192,10 @@ fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         e.relocate(e.offset(), kind, Referent::Symbol(Symbol(inst.slots[slot::SYMBOL])), -4)?;
         // The relocation gives all the other bits.
         e.code.instructions += 1;
-        Ok(e.code.bytes.extend(&bits.to_le_bytes())?)
+        e.code.bytes.extend(&bits.to_le_bytes())?;
+        // A linker turns a jump to an absent weak function into a `nop`.
+        let may_go_on = is_tail && e.module.get(Symbol(inst.slots[slot::SYMBOL])).is_some_and(SymbolData::may_be_null);
+        if may_go_on { put(e, rows::Bx.first, [LR.slot()]) } else { Ok(()) }
     };
     let is_plain = inst.slots[slot::STAGED_PARAMS] | inst.slots[slot::STAGED_RESULTS] | homed == 0 && !is_tail;
     if is_plain || !FLOATS && !RARE {

@@ -1,7 +1,7 @@
 //! The names of the Cortex-M cores, their ELF supplement and their DWARF numbers.
 
 use super::tables::word;
-use crate::ir::Type;
+use crate::ir::{Module, Type};
 use crate::isa::thumb::{Features, PC, SP, W, rows};
 use crate::output::{self, Object, SectionKind};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
@@ -85,7 +85,8 @@ pub static PLATFORM: Platform = Platform {
             ("+fp-armv8 +fp-armv8d16", "+fp-armv8d16sp,+fp64"),
             ("+soft-float -fpregs -vfp2sp", "-vfp4d16sp"),
         ],
-        refused: "-thumb-mode +big-endian-instructions +harden-sls-retbr +harden-sls-blr +aapcs-frame-chain",
+        refused: "-thumb-mode +big-endian-instructions +harden-sls-retbr +harden-sls-blr +aapcs-frame-chain
+                  -hwdiv +no-movt +read-tp-tpidrurw +read-tp-tpidruro +read-tp-tpidrprw",
         policies: "strict-align execute-only long-calls reserve-r6 reserve-r7 reserve-r8 reserve-r9 reserve-r10 reserve-r11",
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
@@ -98,7 +99,7 @@ pub static PLATFORM: Platform = Platform {
         call_addend: -4,
         mapping_symbols: Some(["$t", "$d"]),
         padding: 0xde,
-        finish: Some(add_attributes),
+        annotate: Some(add_attributes),
         ..Format::new(40, FIXUPS, OPERATORS)
     },
     assembly: &super::assembly::DIALECT,
@@ -128,7 +129,7 @@ fn far_jump(address: u64) -> [u8; 16] {
 
 /// Writes `.ARM.attributes`, by which a linker refuses to mix conventions and a disassembler picks its instructions,
 /// and marks execute-only code.
-fn add_attributes(object: &mut Object) -> output::Result<()> {
+fn add_attributes(object: &mut Object, module: &Module) -> output::Result<()> {
     const SECTION_TYPE: u32 = 0x7000_0003;
     let features = Features::from_bits_retain(object.machine.features);
     for id in object.section_ids().filter(|_| features.contains(Features::EXECUTE_ONLY)) {
@@ -146,26 +147,38 @@ fn add_attributes(object: &mut Object) -> output::Result<()> {
         [10, 6 * has_unit + 2 * has(Features::FP5)],
         // Whether r9 is left alone.
         [14, 3 * has(Features::RESERVE_R9)],
+        // Imported data is addressed directly.
+        [17, 1],
+        [18, module.wchar_size.min(127)],
         // IEEE 754 numbers, subnormal ones too.
         [20, 1],
         [23, 3],
         // The stack's alignment to 8 bytes is needed, and kept.
         [24, 1],
         [25, 1],
+        // Enumerations are as small as they can be, or have 32 bits.
+        [26, module.enum_size.min(2)],
         // Single precision only, and floats passed in float registers.
         [27, has_unit - has(Features::FP64)],
         [28, has(Features::HARD_FLOAT)],
-        // Unaligned accesses, and the DSP extension of Armv8-M.
+        // Unaligned accesses.
         [34, 1 - has(Features::STRICT_ALIGN)],
+        // Instructions for half precision, whose format is IEEE 754's.
+        [36, has_unit],
+        [38, 1],
+        // The DSP extension of Armv8-M.
         [46, is_v8 & has(Features::DSP)],
     ];
     let given = || tags.iter().filter(|tag| tag[1] != 0);
-    let file = 5 + 2 * given().count() as u32;
+    // The version of the ABI, which must come first, and the CPU's name.
+    let names: [&[u8]; 3] = [b"\x432.09\0\x05", object.machine.cpu.as_bytes(), b"\0"];
+    let body = || names.into_iter().chain(given().map(|tag| &tag[..]));
+    let file = 5 + body().map(<[u8]>::len).sum::<usize>() as u32;
     let id = object.section(&[b".ARM.attributes"], SectionKind::UNLOADED.typed(SECTION_TYPE), None)?;
     if object[id].size() != 0 {
         // Assembly text has brought its own.
         return Ok(());
     }
     let header: [&[u8]; 4] = [b"A", &(file + 10).to_le_bytes(), b"aeabi\0\x01", &file.to_le_bytes()];
-    Ok(header.into_iter().chain(given().map(|tag| &tag[..])).try_for_each(|bytes| object[id].bytes.extend(bytes))?)
+    Ok(header.into_iter().chain(body()).try_for_each(|bytes| object[id].bytes.extend(bytes))?)
 }

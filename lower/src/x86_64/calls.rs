@@ -5,7 +5,7 @@ use crate::abi::common::{argument_bytes, fill_list};
 use crate::backend::{Call, Place, Placement, Registers, Side, Target};
 use crate::body::{Body, INCOMING, MachineInst};
 use crate::error::{Cause, Result};
-use crate::ir::{Buffer, Inst, Mem, Opcode, Passing, Signature, Type, TypeSet, Value};
+use crate::ir::{Attributes, Buffer, Inst, Mem, ModuleFlags, Opcode, Passing, Sig, Signature, Type, TypeSet, Value};
 use crate::isa::x86_64::*;
 use crate::select::Selector;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -98,13 +98,21 @@ pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, Re
         s.fixed_use(floats, RAX)?;
     }
     let callee = s.func[call.callee];
+    let is_unchecked = |s: &Selector<'_>| {
+        s.module.flags.contains(ModuleFlags::PROTECT_BRANCHES)
+            && s.func.signature(Sig(s.func[s.root].words[2])).attributes.contains(Attributes::NO_CF_CHECK)
+    };
     let inst = match (callee.opcode, call.is_tail) {
         (Opcode::SymbolAddr, false) if callee.int(1) == 0 => {
             MachineInst::new(rows::CallSymbol.first, [callee.words[0]])
         }
         (Opcode::SymbolAddr, true) if callee.int(1) == 0 => MachineInst::new(rows::TailSymbol.first, [callee.words[0]]),
         // No argument is in r11, and the epilogue leaves it alone.
-        (_, true) => s.fixed_use(call.callee, R11).map(|()| MachineInst::new(rows::TailR11.first, []))?,
+        (_, true) => {
+            let jump = if is_unchecked(s) { rows::JmpNotrack.first } else { rows::JmpM.first };
+            s.fixed_use(call.callee, R11).map(|()| MachineInst::new(rows::TailR11.first, [jump.into()]))?
+        }
+        _ if is_unchecked(s) => MachineInst::new(rows::CallNotrack.first, [s.read(call.callee)]),
         // The stores of stack arguments come after this is decided, and could not be seen.
         (Opcode::Load, _) if call.placement.stack == 0 && s.can_fold(call.callee) => {
             let slots = address(s, callee.arg(0)).0;
@@ -118,7 +126,7 @@ pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, Re
 
 /// Passes on the argument registers that no parameter takes, and the caller's count of the float ones.
 fn forward_arguments(s: &mut Selector<'_>, Placement { registers: [integers, floats], .. }: Placement) -> Result<()> {
-    if !s.body.attributes.contains(crate::ir::Attributes::NO_IMPLICIT_FLOAT) {
+    if !s.body.attributes.contains(Attributes::NO_IMPLICIT_FLOAT) {
         FLOAT_ARGUMENTS[floats.into()..].iter().try_for_each(|&reg| s.forward(reg, Type::F128))?;
     }
     INTEGER_ARGUMENTS[integers.into()..].iter().chain([&RAX]).try_for_each(|&reg| s.forward(reg, Type::I64))
@@ -131,7 +139,7 @@ fn forward_arguments(s: &mut Selector<'_>, Placement { registers: [integers, flo
 pub(super) fn start_arguments(s: &mut Selector<'_>, list: Value) -> Result<()> {
     let Placement { stack, registers: [integers, floats] } = s.own_placement()?;
     let (area, entry) = (s.add_slot(176, 16)?, s.func.first(crate::ir::Block(0)).unwrap_or(s.root));
-    let uses_floats = !s.body.attributes.contains(crate::ir::Attributes::NO_IMPLICIT_FLOAT);
+    let uses_floats = !s.body.attributes.contains(Attributes::NO_IMPLICIT_FLOAT);
     let integer_saves = (0..).zip(INTEGER_ARGUMENTS).skip(integers.into()).map(|(at, reg)| (8 * at, reg, Type::I64));
     let float_saves = (0..).zip(FLOAT_ARGUMENTS).skip(floats.into()).map(|(at, reg)| (48 + 16 * at, reg, Type::F128));
     for (offset, reg, ty) in integer_saves.chain(float_saves.filter(|_| uses_floats)) {

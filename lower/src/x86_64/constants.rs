@@ -2,10 +2,11 @@
 
 use super::emit::{NO_REGISTER, in_memory, put, put_known, put_relative, relative};
 use super::platform::{PC32, REX_GOTPCRELX};
+use crate::backend::Target;
 use crate::code::Referent;
 use crate::emit::{Constant, Emitter};
 use crate::error::{Cause, Result};
-use crate::ir::{Type, Value};
+use crate::ir::{Module, Symbol, SymbolData, SymbolFlags, SymbolKind, Type, Value};
 use crate::isa::x86_64::*;
 use tablature_isa_macros::machine::Reg;
 
@@ -15,6 +16,16 @@ pub(super) fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
         Constant::Frame(..) | Constant::Undefined => false,
         _ => true,
     }
+}
+
+/// Whether a symbol's address is its distance from `rip`. That of an imported function is not, even in static code: GNU
+/// ld would give a PLT entry, and not tell the function's library to use the same.
+#[inline]
+pub(super) fn is_direct(target: &Target, module: &Module, symbol: Symbol) -> bool {
+    let is_imported_function = |it: &SymbolData| {
+        !it.flags.contains(SymbolFlags::DEFINED) && it.kind == SymbolKind::Function && it.is_exported()
+    };
+    target.is_local(module, symbol) && !module.get(symbol).is_some_and(is_imported_function)
 }
 
 /// The offset of a float or wide constant in the read-only data.
@@ -63,7 +74,7 @@ fn other(e: &mut Emitter<'_>, ty: Type, reg: Reg, constant: &Constant<'_>) -> Re
             (base, offset) => put_known::<LEA, _>(e, [to, base.slot(), NO_REGISTER, 0, offset as u32]),
         },
         Constant::Symbol(symbol, mut offset) => {
-            if e.is_local(symbol) {
+            if is_direct(e.target, e.module, symbol) {
                 let near = if offset.unsigned_abs() < 1 << 24 { core::mem::take(&mut offset) } else { 0 };
                 put_known::<LEA, _>(e, [to, RIP.slot(), NO_REGISTER])?;
                 e.relocate(e.offset() - 4, PC32, Referent::Symbol(symbol), near - 4)?;

@@ -3,6 +3,7 @@
 use super::hooks::POOL;
 use super::platform::*;
 use super::{constants, frame};
+use crate::abi::common::{ThreadModel, skips_plt};
 use crate::backend::Reach;
 use crate::body::{LOCAL, MachineInst, SPILL};
 use crate::code::Referent;
@@ -158,8 +159,18 @@ fn sum(e: &mut Emitter<'_>, lea: &MachineInst) -> Result<()> {
 
 #[inline(always)]
 fn to_symbol<const ROW: u16>(e: &mut Emitter<'_>, symbol: u32) -> Result<()> {
+    if skips_plt(e.module, Symbol(symbol)) {
+        return through_table(e, if ROW == rows::Call.first { &rows::CallM } else { &rows::JmpM }, Symbol(symbol));
+    }
     put_known::<ROW, _>(e, [5])?;
     e.relocate(e.offset() - 4, PLT32, Referent::Symbol(Symbol(symbol)), -4)
+}
+
+/// Calls or jumps to the address in a symbol's entry of the global offset table.
+#[inline(never)]
+fn through_table(e: &mut Emitter<'_>, family: &Family, symbol: Symbol) -> Result<()> {
+    let inst = MachineInst::new(in_memory(family).first, [RIP.slot(), NO_REGISTER]);
+    put_relative(e, &inst, GOTPCRELX, Referent::Symbol(symbol), 0)
 }
 
 #[inline(never)]
@@ -180,7 +191,7 @@ fn pseudo(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
         CALL => to_symbol::<{ rows::Call.first }>(e, first),
         RETURN => frame::leave(e, true, |e| put_known::<{ rows::Ret.first }, _>(e, [])),
         TAIL => frame::leave(e, false, |e| to_symbol::<{ rows::Jmp.first }>(e, first)),
-        TAIL_R11 => frame::leave(e, false, |e| put(e, rows::JmpM.first, [R11.slot()])),
+        TAIL_R11 => frame::leave(e, false, |e| put(e, first as u16, [R11.slot()])),
         TRAP => e.trap(first).and_then(|()| put(e, rows::Ud2.first, [])),
         ALLOCA => frame::allocate(e, Reg::of(first), Reg::of(third)),
         FRAME => {
@@ -204,24 +215,36 @@ fn pseudo(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
 
 /// The local-exec and initial-exec sequences.
 fn thread_address(e: &mut Emitter<'_>, reg: Reg, symbol: Symbol) -> Result<()> {
-    let (to, symbol_is_here) = (reg.slot(), e.module.get(symbol).is_some_and(|it| it.is_local()));
+    let to = reg.slot();
     put(e, const { in_memory(&rows::MovRm).at(X) }, [to, NO_REGISTER, NO_REGISTER, FS, 0])?;
-    if symbol_is_here {
-        // A large offset takes the 32-bit form, whose bits the relocation then replaces.
-        put(e, const { rows::Lea.at(X) }, [to, to, NO_REGISTER, 0, 1 << 24])?;
-        e.code.bytes.last_chunk_mut::<4>().into_iter().for_each(|field| *field = [0; 4]);
-        return e.relocate(e.offset() - 4, TPOFF32, Referent::Symbol(symbol), 0);
+    if ThreadModel::of(e.target, e.module, symbol) == ThreadModel::LocalExec {
+        return add_offset(e, to, TPOFF32, symbol);
     }
     let add = MachineInst::new(const { in_memory(&rows::AddRm).at(X) }, [to, to, RIP.slot(), NO_REGISTER]);
     put_relative(e, &add, GOTTPOFF, Referent::Symbol(symbol), 0)
 }
 
-/// The general-dynamic sequence. Its idle prefixes give a linker the 16 bytes that it may rewrite.
+/// Adds to a register the offset of a thread-local that a relocation gives.
+fn add_offset(e: &mut Emitter<'_>, to: u32, kind: u16, symbol: Symbol) -> Result<()> {
+    // A large offset takes the 32-bit form, whose bits the relocation then replaces.
+    put(e, const { rows::Lea.at(X) }, [to, to, NO_REGISTER, 0, 1 << 24])?;
+    e.code.bytes.last_chunk_mut::<4>().into_iter().for_each(|field| *field = [0; 4]);
+    e.relocate(e.offset() - 4, kind, Referent::Symbol(symbol), 0)
+}
+
+/// The local-dynamic and general-dynamic sequences. The latter's idle prefixes give a linker the 16 bytes that it may
+/// rewrite.
 fn thread_call(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
+    let (argument, helper) = (relative(const { rows::Lea.at(X) }, RDI), super::legality::TLS_GET_ADDR.symbol());
+    if ThreadModel::of(e.target, e.module, symbol) == ThreadModel::LocalDynamic {
+        put_relative(e, &argument, TLSLD, Referent::Symbol(symbol), 0)?;
+        to_symbol::<{ rows::Call.first }>(e, helper.0)?;
+        return add_offset(e, RAX.slot(), DTPOFF32, symbol);
+    }
     e.code.bytes.push(0x66)?;
-    put_relative(e, &relative(const { rows::Lea.at(X) }, RDI), TLSGD, Referent::Symbol(symbol), 0)?;
-    e.code.bytes.extend(&[0x66, 0x66, 0x48])?;
-    to_symbol::<{ rows::Call.first }>(e, super::legality::TLS_GET_ADDR.symbol().0)
+    put_relative(e, &argument, TLSGD, Referent::Symbol(symbol), 0)?;
+    e.code.bytes.extend(&[0x66, 0x66, 0x48][usize::from(skips_plt(e.module, helper))..])?;
+    to_symbol::<{ rows::Call.first }>(e, helper.0)
 }
 
 /// The rows that copy, load and store a whole value of a type. Narrow integers move as 32 bits.

@@ -83,9 +83,9 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         8 => put(e, rows::Push.first, [RAX.slot()])?,
         _ if size < PAGE => adjust(e, const { rows::SubMi.at(X) }, size)?,
         _ => {
-            put(e, const { rows::Lea.at(X) }, [R11.slot(), RSP.slot(), NO_REGISTER, 0, size.wrapping_neg()])?;
+            put(e, const { rows::Lea.at(X) }, [R11.slot(), RSP.slot(), NO_REGISTER, 0, PAGE.wrapping_sub(size)])?;
             if !has_pointer {
-                e.unwind(Unwind::Frame(R11, depth + size))?;
+                e.unwind(Unwind::Frame(R11, depth + size - PAGE))?;
             }
             probe(e, R11)?;
         }
@@ -99,21 +99,23 @@ pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     if realigns(body) { adjust(e, const { rows::AndMi.at(X) }, -16i32 as u32) } else { Ok(()) }
 }
 
-/// Lowers `rsp` to the address in `goal`, and reads each page on the way. `rsp` is never more than a page below it.
-fn probe(e: &mut Emitter<'_>, goal: Reg) -> Result<()> {
-    let again = e.label()?;
+/// Lowers `rsp` to a page below the address in `last`, and never further. Reads each page on the way.
+fn probe(e: &mut Emitter<'_>, last: Reg) -> Result<()> {
+    let [again, done] = [e.label()?, e.label()?];
     e.bind(again);
     put(e, const { in_memory(&rows::TestMr).at(W) }, [RSP.slot(), NO_REGISTER, 0, 0, RAX.slot()])?;
+    put(e, const { rows::CmpRm.at(X) }, [RSP.slot(), last.slot()])?;
+    e.branch(&MachineInst::new(rows::Jcc.first, [cc::BE as u32]), done)?;
     adjust(e, const { rows::SubMi.at(X) }, PAGE)?;
-    put(e, const { rows::CmpRm.at(X) }, [RSP.slot(), goal.slot()])?;
-    e.branch(&MachineInst::new(rows::Jcc.first, [cc::A as u32]), again)?;
-    copy(e, Type::PTR, RSP, goal)?;
+    e.branch(&MachineInst::new(rows::Jmp.first, []), again)?;
+    e.bind(done);
+    put(e, const { rows::Lea.at(X) }, [RSP.slot(), last.slot(), NO_REGISTER, 0, PAGE.wrapping_neg()])?;
     put(e, const { in_memory(&rows::TestMr).at(W) }, [RSP.slot(), NO_REGISTER, 0, 0, RAX.slot()])
 }
 
 /// Takes as many bytes from the stack as `reg` says, a multiple of 16, and puts their address there.
 pub(super) fn allocate(e: &mut Emitter<'_>, reg: Reg, spare: Reg) -> Result<()> {
-    copy(e, Type::PTR, spare, RSP)?;
+    put(e, const { rows::Lea.at(X) }, [spare.slot(), RSP.slot(), NO_REGISTER, 0, PAGE])?;
     put(e, const { rows::SubRm.at(X) }, [spare.slot(), spare.slot(), reg.slot()])?;
     probe(e, spare)?;
     put(e, const { rows::Lea.at(X) }, [reg.slot(), RSP.slot(), NO_REGISTER, 0, e.body.outgoing.next_multiple_of(16)])

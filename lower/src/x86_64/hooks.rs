@@ -1,8 +1,9 @@
 //! What the rules ask of Rust: address modes, condition codes and the like.
 
+use crate::abi::common::{ThreadModel, in_fixed_registers};
 use crate::body::{MachineInst, Marks};
-use crate::ir::{FloatCond, Inst, IntCond, Opcode, Symbol, Type, Value};
-use crate::isa::x86_64::{RAX, RIP, rows};
+use crate::ir::{FloatCond, Inst, IntCond, ModuleFlags, Opcode, Symbol, Type, Value};
+use crate::isa::x86_64::{RAX, RBX, RCX, RDX, RIP, RSI, rows};
 use crate::select::Selector;
 use crate::select::hooks::{Address, low_bits};
 use tablature_isa_macros::machine::Reg;
@@ -75,7 +76,7 @@ fn any_address(s: &Selector<'_>, pointer: Value) -> Address {
             (base, offset) = if sum.unsigned_abs() < 1 << 30 { (inner, sum) } else { (inst.arg(0), offset + term) };
         }
         // The small code model puts all of an object within reach, but not what lies far outside one.
-        Opcode::SymbolAddr if s.is_local(Symbol(inst.words[0])) => {
+        Opcode::SymbolAddr if super::constants::is_direct(s.target, s.module, Symbol(inst.words[0])) => {
             if let Some(offset @ -0x100_0000..0x100_0000) = offset.checked_add(inst.int(1)) {
                 return Address([RIP.slot(), NO_REGISTER, inst.words[0], offset as u32]);
             }
@@ -217,9 +218,18 @@ crate::hooks! { pub static HOOKS;
         let started = super::calls::start_arguments(s, list);
         s.check(started)
     }
-    /// Finds a thread-local by a call, in code for a shared object.
+    /// Holds if the module protects indirect branches.
+    protected(s) -> () { s.module.flags.contains(ModuleFlags::PROTECT_BRANCHES).then_some(()) }
+    /// `lock cmpxchg16b`, which has more fixed registers than a row has slots.
+    exchange_pair(s) -> () {
+        let inst = MachineInst::new(rows::LockCmpxchg16b.first, [RSI.slot(), NO_REGISTER]);
+        let pushed = in_fixed_registers(s, inst, (&[RSI, RAX, RDX, RBX, RCX], [RAX, RDX]), 0);
+        s.check(pushed)
+    }
+    /// Finds a thread-local by a call, if its model is a dynamic one.
     thread_call(s, result: Value, symbol: i64) -> () {
-        (s.module.shared && s.target.pic).then_some(())?;
+        let model = ThreadModel::of(s.target, s.module, Symbol(symbol as u32));
+        matches!(model, ThreadModel::GeneralDynamic | ThreadModel::LocalDynamic).then_some(())?;
         s.body.has_calls = true;
         let call = MachineInst { marks: Marks::CALLS, ..MachineInst::new(rows::ThreadCall.first, [symbol as u32]) };
         let pushed = s.push_fixed(call, &[(result, RAX)], super::calls::CLOBBERED);

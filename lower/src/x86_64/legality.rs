@@ -4,7 +4,7 @@ use super::long_double;
 use super::vectors::legality as vectors;
 use crate::isa::generic::intrinsics::GetRounding;
 use crate::isa::x86_64::Features;
-use crate::isa::x86_64::intrinsics::{Canary, SseStmxcsr};
+use crate::isa::x86_64::intrinsics::{AtomicLoad, Canary, CmpXchgPair, SseStmxcsr};
 use crate::legalise::prelude::*;
 
 legality! {
@@ -45,6 +45,8 @@ legality! {
     Store                                            [I8 I16 I32 I64 PTR] when SEQ_CST => Expand;
     AtomicRmw                                        [I8 I16 I32 I64] when ARITHMETIC  => Legal;
     AtomicRmw                                        [I8 I16 I32 I64] when BITWISE + UNUSED => Legal;
+    AtomicRmw                                        [I128] if CX16                    => Expand;
+    Load Store CmpXchg                               [I128] when ATOMIC if CX16        => Custom;
 
     VaArg InlineAsm                                  [ALL]                             => Custom;
     Intrinsic                                        [I32]                             => Custom;
@@ -77,6 +79,7 @@ pub static LEGALITY: Legality = Legality {
 fn custom(cursor: &mut Cursor<'_>) {
     match cursor.inst().opcode {
         Opcode::VaArg => next_argument(cursor),
+        Opcode::Load | Opcode::Store | Opcode::CmpXchg if cursor.inst().mem().is_atomic() => atomic_pair(cursor),
         Opcode::InlineAsm if cfg!(feature = "assembler") => super::stack_operands::rewrite(cursor),
         Opcode::InlineAsm => {}
         Opcode::Intrinsic if cursor.inst().words[1] == GetRounding.id.0 => rounding(cursor),
@@ -84,6 +87,18 @@ fn custom(cursor: &mut Cursor<'_>) {
         _ if cursor.inst().ty.is_vector() => vectors::custom(cursor),
         _ => long_double::compute(cursor),
     }
+}
+
+/// An atomic access of 128 bits. A load writes too, unless the CPU has AVX.
+fn atomic_pair(cursor: &mut Cursor<'_>) {
+    let (inst, features) = (cursor.inst(), Features::from_bits_retain(cursor.features()));
+    let has_floats = !cursor.function().attributes().contains(crate::ir::Attributes::NO_IMPLICIT_FLOAT);
+    if inst.opcode != Opcode::Load || !has_floats || !features.contains(Features::AVX | Features::SSE42) {
+        return cursor.access_pair(&CmpXchgPair);
+    }
+    let halves = cursor.intrinsic(&AtomicLoad, Type::I64X2, &[inst.arg(0)]);
+    let value = cursor.cast(Opcode::Bitcast, inst.ty, halves);
+    cursor.finish(value);
 }
 
 /// `llvm.get.rounding`: MXCSR has the mode in bits 13 and 14, and C numbers those four 1, 3, 2 and 0.

@@ -67,6 +67,7 @@ pub static BACKEND: Backend = Backend {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         struct_return: Some(isa::RAX),
         fold_spill: Some(emit::fold_spill),
+        landing: Some(|e| emit::put(e, rows::Endbr64.first, [])),
         ..Extras::NONE
     },
 };

@@ -1,7 +1,8 @@
 //! The names of x86-64, its ELF supplement and its DWARF numbers.
 
-use crate::ir::Type;
+use crate::ir::{Module, ModuleFlags, Type};
 use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
+use crate::output::{self, Object, SectionKind};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
@@ -74,14 +75,19 @@ pub static PLATFORM: Platform = Platform {
         synonyms: &[("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""), ("+avx2 +avx512f", "+avx"), ("-avx", "-fma")],
         refused: "-sse -sse2 +soft-float +16bit-mode +32bit-mode +retpoline +retpoline-indirect-calls
                   +retpoline-indirect-branches +retpoline-external-thunk +lvi-cfi +lvi-load-hardening +seses
-                  +harden-sls-ret +harden-sls-ijmp",
+                  +harden-sls-ret +harden-sls-ijmp +tagged-globals",
         policies: "avx",
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
     pointer: Type::I64,
     va_list: (&[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 8),
-    format: Format { padding: 0xcc, call_addend: -4, ..Format::new(62, FIXUPS, OPERATORS) },
+    format: Format {
+        padding: 0xcc,
+        call_addend: -4,
+        annotate: Some(add_properties),
+        ..Format::new(62, FIXUPS, OPERATORS)
+    },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding { pushed: 8, ..Unwinding::new(dwarf_number, RSP, 16) },
     far_jump,
@@ -97,6 +103,22 @@ pub static PLATFORM: Platform = Platform {
         ..Extras::NONE
     },
 };
+
+/// Writes `.note.gnu.property`. A linker marks its output as protected only if each object says that it is.
+fn add_properties(object: &mut Object, module: &Module) -> output::Result<()> {
+    const NT_GNU_PROPERTY_TYPE_0: u32 = 5;
+    const GNU_PROPERTY_X86_FEATURE_1_AND: u32 = 0xc000_0002;
+    let [ibt, shstk] =
+        [ModuleFlags::PROTECT_BRANCHES, ModuleFlags::PROTECT_RETURNS].map(|it| module.flags.contains(it));
+    if !ibt && !shstk {
+        return Ok(());
+    }
+    let id = object.section(&[b".note.gnu.property"], SectionKind::RODATA.typed(SectionKind::NOTE), None)?;
+    object[id].align(3, 0)?;
+    let (owner, features) = (u32::from_le_bytes(*b"GNU\0"), u32::from(ibt) | u32::from(shstk) << 1);
+    let words = [4, 16, NT_GNU_PROPERTY_TYPE_0, owner, GNU_PROPERTY_X86_FEATURE_1_AND, 4, features, 0];
+    object[id].append(words.map(u32::to_le_bytes).as_flattened())
+}
 
 fn dwarf_number(register: Reg) -> u16 {
     match register.0 {

@@ -250,6 +250,8 @@ rules! { FLOATS;
 
 rules! { CONTROL;
     branch:     Branch(c)                             => Jcc(flags(c), taken);
+    table_notrack: BranchTable(i): I64 where protected()
+        => TableAddr(table), Movsxd(entry, indexed(table, i, 2)), AddRm.X(to, entry, table), JmpNotrack(to);
     table:      BranchTable(i): I64
         => TableAddr(table), Movsxd(entry, indexed(table, i, 2)), AddRm.X(to, entry, table), JmpM(to);
     goto_load:  BranchIndirect(Load(p))               => JmpM(mem(p));
@@ -270,6 +272,8 @@ rules! { INTRINSICS;
     prefetch_once: Prefetch(p, _, Const(0), Const(1)) => Prefetchnta(mem(p));
     thread:     ThreadPointer()                       => ThreadWord(out, 0);
     canary:     Canary()                              => ThreadWord(out, 40);
+    load_pair:  AtomicLoad(p)                         => Movdqa(out, mem(p));
+    exchange_pair: CmpXchgPair(_, _, _, _, _)         => Run(exchange_pair());
 }
 
 rules! { COMPARES;

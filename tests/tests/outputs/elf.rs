@@ -11,7 +11,7 @@ use tablature_tests::{Board, Scratch, on_each_target, run_tool};
 const OTHER: &str = "int tentative = 4; int replaced(void) { return 2; }";
 
 /// The options that pick each linker. GCC finds lld by its plain name.
-fn linkers(board: &Board, scratch: &Scratch) -> Vec<Vec<PathBuf>> {
+pub fn linkers(board: &Board, scratch: &Scratch) -> Vec<Vec<PathBuf>> {
     let mut folders = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>().into_iter();
     let lld =
         folders.find_map(|folder| Some(folder.join("ld.lld-22")).filter(|path| path.exists())).expect("ld.lld-22");
@@ -22,7 +22,7 @@ fn linkers(board: &Board, scratch: &Scratch) -> Vec<Vec<PathBuf>> {
 }
 
 /// Links and runs, and gives the executable.
-fn run(board: &Board, scratch: &Scratch, inputs: &[&[PathBuf]]) -> Vec<u8> {
+pub fn run(board: &Board, scratch: &Scratch, inputs: &[&[PathBuf]]) -> Vec<u8> {
     let executable = scratch.path("program");
     let inputs = [&inputs.concat()[..], &["-Wl,--fatal-warnings".into()]].concat();
     board.link(inputs.clone(), &executable).unwrap_or_else(|error| panic!("{} {inputs:?}: {error}", board.name));

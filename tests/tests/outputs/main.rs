@@ -5,6 +5,8 @@ mod elf;
 mod flat;
 mod locations;
 mod names;
+mod requests;
+mod symbols;
 
 use std::path::Path;
 use tablature_lower::driver::{self, Compiled, Options};

@@ -82,6 +82,24 @@ fn large_frames_touch_the_guard_page() {
 
 #[test]
 #[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn an_overflow_meets_the_canary_first() {
+    for (board, level) in hosted().chain(cortex_m().take(1)).flat_map(|board| [(board, "-O0"), (board, "-O2")]) {
+        run(board, &board.emit_llvm(&source("protector.c"), &[level, "-fstack-protector-strong"]), &[]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn wide_atomics_take_no_lock() {
+    let oldest = Board { cpu: "nocona", ..*hosted().next().unwrap() };
+    for board in Board::of("x86_64").skip(1).chain(Board::of("aarch64")).copied().chain([oldest]) {
+        let cpu = format!("-m{}={}", if board.target == "x86_64" { "arch" } else { "cpu" }, board.cpu);
+        run(&Board { libraries: "", ..board }, &board.emit_llvm(&source("wide_atomics.c"), &["-O2", &cpu]), &[]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
 fn the_unwinder_walks_every_shape_of_frame() {
     // picolibc's usual linker script drops the tables.
     let script = ["-Tpicolibcpp.ld".into()];

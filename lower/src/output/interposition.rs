@@ -1,0 +1,30 @@
+//! References that a shared object's own definitions must satisfy, whatever another image defines.
+
+use super::{Object, To};
+use crate::ir::{Linkage, Module, SymbolFlags, Visibility};
+use crate::platform::{Fixup, Formula};
+
+impl Object {
+    /// Points each call and distance whose symbol is exported but `DSO_LOCAL` at the symbol's place, since a linker
+    /// would let it be interposed. An address still comes from the global offset table, so all images agree on it.
+    pub(super) fn bind_local_references(&mut self, module: &Module) {
+        let fixups = self.machine.platform.format.fixups;
+        for id in self.section_ids().filter(|_| module.shared) {
+            let mut references = core::mem::take(&mut self[id].references);
+            for reference in references.iter_mut() {
+                if let To::Symbol(symbol) = reference.to
+                    && let Some(data) = module.get(symbol).filter(|data| data.flags.contains(SymbolFlags::DSO_LOCAL))
+                    && (data.linkage, data.visibility) == (Linkage::External, Visibility::Default)
+                    // A linker may drop this copy of a group.
+                    && let Some(place) = self.place(symbol).filter(|place| self[place.section].group.is_none())
+                    && let Some(Formula::Call | Formula::Relative) = Fixup::find(fixups, reference.kind).map(Fixup::formula)
+                {
+                    reference.to = To::Section(place.section);
+                    reference.addend =
+                        reference.addend.wrapping_add_unsigned(place.offset | self.code_bit(module, symbol));
+                }
+            }
+            self[id].references = references;
+        }
+    }
+}
