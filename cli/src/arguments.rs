@@ -114,7 +114,13 @@ pub fn command() -> Command {
         .mut_arg("input", |input| input.help("The assembly; - is standard input"))
         .mut_arg("target", |target| target.help("The target [default: the host]"))
         .mut_arg("cpu", |cpu| cpu.help("The CPU, or `native`"))
-        .arg(path("output", "OUT", "The object; - is standard output [default: IN.o here]").short('o').long("output"));
+        .arg(path("output", "OUT", "The object; - is standard output [default: IN.o here]").short('o').long("output"))
+        .arg(
+            path("include", "DIR", "Where else .include and .incbin look, after the current folder; may be repeated")
+                .short('I')
+                .value_hint(ValueHint::DirPath)
+                .action(ArgAction::Append),
+        );
     let disasm = Command::new("disasm").about("Print the instructions of an ELF file").args([
         path("input", "IN", "The file; - is standard input").required(true),
         flag("hex", "IN is bytes in hexadecimal, or a file of that"),

@@ -71,6 +71,11 @@ fn assembly_past_a_limit() {
         (".bss\n.zero 2000000000000".into(), "1 TiB"),
         (".p2align 31".into(), "16 MiB"),
         (".macro again\nagain\nagain\n.endm\nagain".into(), "nest 100 deep"),
+        (".rept 1 << 40\nnop\n.endr".into(), "16 MB"),
+        (
+            (0..40).map(|n| format!(".eqv a{n}, a{0} + a{0}\n", n + 1)).collect::<String>() + "a40 = 1\n.long a0",
+            "16 MB",
+        ),
         (format!(".long {}1", "(".repeat(100_000)), "nest 64 deep"),
     ] {
         refused("asm --target aarch64-linux-gnu", &text, limit);

@@ -217,6 +217,16 @@ fn threads_give_the_same_bytes_for_unlike_functions() {
 }
 
 #[test]
+fn assembly_includes_files_from_the_folders_given() {
+    let folder = Folder::with(&[("a.s", ".include \"b.inc\"\n.print \"done\"\n")]);
+    fs::create_dir(folder.0.join("more")).unwrap();
+    fs::write(folder.0.join("more/b.inc"), "f: ret\n").unwrap();
+    folder.fails(&format!("asm a.s {X86}"), "a.s:1:1: cannot read \"b.inc\"");
+    assert_eq!(folder.passes(&format!("asm a.s {X86} -I absent -I more")), "done\n");
+    assert_eq!(folder.passes("disasm a.o"), "section .text:\nf:\n0:\tc3\tret\n");
+}
+
+#[test]
 fn assembly_goes_to_an_object_and_back() {
     let folder = Folder::with(&[("a.s", "f: add %rbx, %rax\n.byte 6\n"), ("b.s", "nop\n  frob\n")]);
     folder.passes(&format!("asm a.s {X86}"));

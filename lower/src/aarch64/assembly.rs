@@ -33,6 +33,8 @@ pub(super) static DIALECT: Dialect = Dialect {
     literal,
     relocate,
     constraints: &super::constraints::CONSTRAINTS,
+    #[cfg(feature = "assembler")]
+    extension: &super::directives::EXTENSION,
     ..Dialect::of::<AArch64>()
 };
 

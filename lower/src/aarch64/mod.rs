@@ -7,6 +7,8 @@ mod assembly;
 mod calls;
 mod constants;
 mod constraints;
+#[cfg(feature = "assembler")]
+mod directives;
 mod emit;
 mod facts;
 mod frame;

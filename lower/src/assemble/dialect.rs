@@ -203,6 +203,9 @@ pub struct Dialect {
     /// What inline assembly needs.
     pub constraints: &'static super::Constraints,
     #[doc(hidden)]
+    #[cfg(feature = "assembler")]
+    pub extension: &'static super::assembler::Extension,
+    #[doc(hidden)]
     pub _base: Base,
 }
 
@@ -233,6 +236,8 @@ impl Dialect {
             annotate: |_, _, _| {},
             skip: None,
             constraints: &super::Constraints::PLAIN,
+            #[cfg(feature = "assembler")]
+            extension: &super::assembler::Extension::NONE,
             _base: Base,
         }
     }

@@ -17,7 +17,7 @@
 #[cfg(any(feature = "x86-64", feature = "aarch64", feature = "thumb"))]
 pub(crate) mod aliases;
 #[cfg(feature = "assembler")]
-mod assembler;
+pub(crate) mod assembler;
 pub(crate) mod constraints;
 pub(crate) mod dialect;
 pub(crate) mod disassemble;
@@ -27,7 +27,7 @@ mod listing;
 mod print;
 
 #[cfg(feature = "assembler")]
-pub use assembler::{assemble, finish};
+pub use assembler::{assemble, assemble_with, finish};
 pub(crate) use constraints::*;
 pub(crate) use dialect::*;
 pub use disassemble::Line;
@@ -36,7 +36,24 @@ pub(crate) use disassemble::disassemble;
 pub use listing::list_object;
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
+
+/// Gives the bytes of the file that `.include` or `.incbin` names, or says why it cannot. It is asked once for each name.
+pub type Loader<'a> = dyn FnMut(&[u8]) -> Result<Vec<u8>, String> + 'a;
+
+/// The most bytes that the included files of one text may hold together. A [`Loader`] need not read more than one over.
+pub const LARGEST_FILES: usize = 256 << 20;
+
+/// What a text says to its user while it is assembled.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Remarks {
+    /// Those of `.warning`, and the assembler's own.
+    pub warnings: Vec<Error>,
+    /// The lines of `.print`.
+    pub printed: String,
+}
 
 /// What is wrong with assembly text, and where.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -46,7 +63,7 @@ pub struct Error {
 }
 
 impl Error {
-    /// The offset in the text of the statement at fault.
+    /// The offset in the text of the statement at fault, or of the `.include` that led to it.
     pub fn offset(&self) -> usize {
         self.offset
     }

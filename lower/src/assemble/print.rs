@@ -52,6 +52,7 @@ impl Object {
             }
         }
         listing.undefined();
+        listing.details();
         Ok(listing.text)
     }
 }
@@ -159,6 +160,37 @@ impl Listing<'_> {
         for symbol in self.module.symbols().filter(|&symbol| self.object.place(symbol).is_none()) {
             if used.contains(&symbol) || self.module[symbol].linkage == Linkage::Common {
                 self.declare(symbol);
+            }
+        }
+    }
+
+    /// Repeats what the module's own assembly said of symbols.
+    fn details(&mut self) {
+        for (&symbol, details) in &self.object.details {
+            let name = self.name(symbol);
+            if let Some(value) = details.value {
+                let binding = if self.module[symbol].linkage == Linkage::Weak { "weak" } else { "globl" };
+                self.declare(symbol);
+                line!(self, "\t.{binding} {name}\n\t.set {name}, {value:#x}");
+            }
+            for (_, ty) in [(details.is_indirect, "indirect_function"), (details.is_unique, "unique_object")]
+                .iter()
+                .filter(|it| it.0)
+            {
+                line!(self, "\t.type {name}, %gnu_{ty}");
+            }
+            for directive in
+                details.flags.map(|(_, by)| by).into_iter().chain(details.is_internal.then_some(".internal"))
+            {
+                line!(self, "\t{directive} {name}");
+            }
+            for version in &details.versions {
+                line!(
+                    self,
+                    "\t.symver {name}, {}{}",
+                    quoted(version),
+                    if details.is_renamed { ", remove" } else { "" }
+                );
             }
         }
     }

@@ -36,6 +36,7 @@ pub use interpret::interpret;
 #[cfg(all(feature = "jit", target_os = "linux"))]
 pub use run::run;
 
+use crate::assemble::{Loader, Remarks};
 use crate::ir::{Function, Module, Symbol, text};
 use crate::output::{self, Elf, Object, Split};
 use crate::platform::{Choice, Machine};
@@ -130,14 +131,19 @@ pub fn check(text: &[u8], options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Assembles GNU-style assembly.
+/// Assembles GNU-style assembly that includes no file, and drops its warnings.
 pub fn assemble(text: &[u8], options: &Options) -> Result<Compiled> {
+    Ok(assemble_with(text, options, &mut crate::assemble::assembler::no_files)?.0)
+}
+
+/// Assembles GNU-style assembly. `load` reads the files of `.include` and `.incbin`.
+pub fn assemble_with(text: &[u8], options: &Options, load: &mut Loader<'_>) -> Result<(Compiled, Remarks)> {
     let mut module = Module::new();
     let machine = options.choice.machine(&module).map_err(|error| Diagnostic::new(None, error))?;
     let mut object = Object::new(machine, Split::empty());
-    crate::assemble::assemble(text, &mut module, &mut object)
+    let remarks = crate::assemble::assemble_with(text, &mut module, &mut object, load)
         .map_err(|error| Diagnostic::new(Some(error.offset()), error))?;
-    Ok(Compiled { module, object, warnings: Vec::new(), statistics: Vec::new() })
+    Ok((Compiled { module, object, warnings: Vec::new(), statistics: Vec::new() }, remarks))
 }
 
 /// Reads and verifies a module, and gives it as `.tir`, which names what the options choose of its machine.

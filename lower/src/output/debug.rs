@@ -4,21 +4,14 @@
 //! sections are made when the object is finished. The module is one unit, and each function is a sequence and a range
 //! of its own, so a linker may drop any of them.
 
-use super::unwind::{SLOT, encode_rules, end_entry, signed, unsigned};
-use super::{Object, Place, Result, SectionId, SectionKind, To};
+use super::unwind::{SLOT, encode_rules, end_entry, unsigned};
+use super::{Object, Place, Result, SectionId, SectionKind, To, lines};
 use crate::Code;
 use crate::ir::{Buffer, Linkage, Module, OutOfMemory, SourceFunction, SourcePlace, Symbol};
 use crate::platform::{Formula, Unwinding};
 use gimli::constants::*;
 
 const VERSION: [u8; 2] = 4u16.to_le_bytes();
-
-/// The steps in lines that one special opcode can take, and the first such opcode.
-const LINE_BASE: i64 = -5;
-const LINE_RANGE: i64 = 14;
-const OPCODE_BASE: u8 = 13;
-/// How many operands each standard opcode has.
-const OPERAND_COUNTS: [u8; OPCODE_BASE as usize - 1] = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
 
 /// A kind of entry: its tag, whether it has children, and its attributes in the order of their writing.
 type Abbreviation = (DwTag, DwChildren, &'static [(DwAt, DwForm)]);
@@ -89,22 +82,10 @@ fn encode_rows(out: &mut Buffer<u8>, module: &Module, entry: SourcePlace, code: 
             out.push(DW_LNS_set_column.0)?;
             unsigned(out, place.column.into())?;
         }
-        let mut lines = place.line as i64 - last.map_or(1, |last| last.line as i64);
-        if !(LINE_BASE..LINE_BASE + LINE_RANGE).contains(&lines) {
-            out.push(DW_LNS_advance_line.0)?;
-            signed(out, core::mem::take(&mut lines))?;
-        }
-        let special = |bytes: u32| u8::try_from(OPCODE_BASE as i64 + lines - LINE_BASE + LINE_RANGE * bytes as i64);
-        if special(at - address).is_err() {
-            out.push(DW_LNS_advance_pc.0)?;
-            unsigned(out, (at - core::mem::replace(&mut address, at)).into())?;
-        }
-        out.push(special(at - address).unwrap_or(DW_LNS_copy.0))?;
+        lines::add_row(out, place.line as i64 - last.map_or(1, |last| last.line as i64), at - address)?;
         (address, last) = (at, Some(place));
     }
-    out.push(DW_LNS_advance_pc.0)?;
-    unsigned(out, (code.bytes.count() - address).into())?;
-    out.extend(&[0, 1, DW_LNE_end_sequence.0])
+    lines::end_sequence(out, code.bytes.count() - address)
 }
 
 /// Appends a string, as far as its first NUL.
@@ -227,9 +208,7 @@ impl Object {
         let (id, start) = self.start_unit(".debug_line")?;
         let header = self[id].grow(4, 0)? as u32;
         let (files, out) = (module.source_map.files(), &mut self[id].bytes);
-        // Addresses count in bytes, an instruction is one operation, and every row starts a statement.
-        out.extend(&[1, 1, 1, LINE_BASE as u8, LINE_RANGE as u8, OPCODE_BASE])?;
-        out.extend(&OPERAND_COUNTS)?;
+        out.extend(&lines::PARAMETERS)?;
         // An empty string would end its list, so none is written.
         let named = |text| Some(module.text(text)).filter(|text| text.first().is_some_and(|&byte| byte != 0));
         files.iter().try_for_each(|file| string(out, named(file.directory).unwrap_or(b".")))?;

@@ -4,6 +4,7 @@
 //! gaps are not copied: the file is a list of parts, written one after another. Time is linear in symbols and references.
 
 use super::data::is_common;
+use super::details::Details;
 use super::object::aliased;
 use super::{Content, Fault, Object, Place, Reference, Result, Section, SectionFlags, SectionId, SectionKind, To};
 use crate::ir::{Buffer, Linkage, Module, OutOfMemory, Symbol, SymbolFlags, SymbolKind, Visibility};
@@ -105,6 +106,8 @@ struct Symbols {
     /// The entry of each section, or of a group's signature; likewise.
     of_section: Buffer<u32>,
     first_helper: u32,
+    /// Whether an entry has a type or binding that only GNU's ABI has.
+    needs_gnu: bool,
     /// Nameless symbols, for places whose offsets from their sections are too large for an addend.
     anchors: Buffer<(SectionId, u64)>,
 }
@@ -171,7 +174,10 @@ impl Writer<'_> {
         let Reference { offset, kind, to, addend } = reference;
         let (local, symbol) = match to {
             To::Section(section) => (Some(Place { section, offset: 0, size: 0 }), None),
-            To::Symbol(symbol) if module.get(symbol).is_some_and(|data| is_local(data.linkage)) => {
+            To::Symbol(symbol)
+                if module.get(symbol).is_some_and(|data| is_local(data.linkage))
+                    && object.details(symbol).is_none_or(|details| !details.is_indirect) =>
+            {
                 let place = object.place(symbol).ok_or(Fault::Undefined.of(symbol))?;
                 (Some(Place { offset: place.offset | object.code_bit(module, symbol), ..place }), Some(symbol))
             }
@@ -284,7 +290,9 @@ impl Writer<'_> {
         let (module, place) = (self.module, self.object.place(symbol));
         let data = &module[symbol];
         let common = place.is_none() && is_common(data);
-        let listed = (place.is_some() || common) && data.linkage != Linkage::Private;
+        let details = self.object.details(symbol).cloned();
+        let is_described = details.is_some() && !is_local(data.linkage);
+        let listed = (place.is_some() || common || is_described) && data.linkage != Linkage::Private;
         if !listed && self.symbols.of_symbol[symbol.index()] == 0 {
             return;
         }
@@ -320,7 +328,45 @@ impl Writer<'_> {
             entry.st_shndx = elf::SHN_COMMON;
             (entry.st_value, entry.st_size) = (1 << data.align_log2.min(30), data.size.max(1));
         }
-        self.symbols.of_symbol[symbol.index()] = self.entry(entry);
+        self.symbols.of_symbol[symbol.index()] = match details {
+            Some(details) => self.detailed_entries(entry, &details, place.is_some() || common),
+            None => self.entry(entry),
+        };
+    }
+
+    /// Writes the entries of a symbol that assembly text has described, and gives the one that relocations name.
+    #[cold]
+    fn detailed_entries(&mut self, mut entry: Sym, details: &Details, is_placed: bool) -> u32 {
+        let ty = match (entry.st_info.st_type(), details.is_function) {
+            _ if details.is_indirect => elf::STT_GNU_IFUNC,
+            (elf::STT_NOTYPE, Some(true)) if !is_placed => elf::STT_FUNC,
+            (elf::STT_NOTYPE, Some(false)) if !is_placed => elf::STT_OBJECT,
+            (ty, _) => ty,
+        };
+        let binding = if details.is_unique && is_placed { elf::STB_GNU_UNIQUE } else { entry.st_info.st_bind() };
+        entry.st_info = elf::SymbolInfo::new(binding, ty);
+        self.symbols.needs_gnu |= details.is_indirect || details.is_unique;
+        if details.is_internal {
+            entry.st_other = entry.st_other.with_visibility(elf::STV_INTERNAL);
+        }
+        entry.st_other.0 |= details.flags.map_or(0, |(bits, _)| bits);
+        if !is_placed {
+            (entry.st_value, entry.st_size) = (details.value.unwrap_or(0), details.size);
+            entry.st_shndx = if details.value.is_some() { elf::SHN_ABS } else { elf::SHN_UNDEF };
+        }
+        let (first, is_defined) = (self.symbols.count, is_placed || details.value.is_some());
+        if details.versions.is_empty() || is_defined && !details.is_renamed {
+            self.entry(Sym { ..entry });
+        }
+        for name in &details.versions {
+            // Three `@` are two in a definition, where they make the default version, and one in an import.
+            let three = name.windows(3).position(|marks| marks == b"@@@");
+            let (start, end) =
+                three.map_or((&name[..], &[][..]), |at| (&name[..at], &name[at + 2 - usize::from(is_defined)..]));
+            let st_name = self.symbols.names.string(start, end);
+            self.entry(Sym { st_name, ..entry });
+        }
+        first
     }
 
     fn relocations(&self, references: &[Reference]) -> Result<Buffer<u8>> {
@@ -400,7 +446,7 @@ impl Writer<'_> {
             let bytes = self.relocations(&take(&mut section.references))?;
             file.add(if explicit { b".rela" } else { b".rel" }, &section.name, header, bytes)?;
         }
-        let Symbols { table, names, extended, locals, .. } = self.symbols;
+        let Symbols { table, names, extended, locals, needs_gnu, .. } = self.symbols;
         file.add(b"", b".symtab", encoder.symtab_section_header(symtab + 1, locals), table.finish()?)?;
         file.add(b"", b".strtab", encoder.strtab_section_header(), names.finish()?)?;
         if let Some(extended) = extended {
@@ -409,7 +455,7 @@ impl Writer<'_> {
         // GNU ld honours the flag that keeps a section only in an object of its own ABI.
         let retains = sections.iter().any(|section| section.kind.flags.contains(SectionFlags::RETAIN));
         let header = FileHeader {
-            os_abi: if retains { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE },
+            os_abi: if retains || needs_gnu { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE },
             abi_version: 0,
             e_type: elf::ET_REL,
             e_machine: elf::Machine(self.object.machine.platform.format.machine),

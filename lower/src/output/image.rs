@@ -184,7 +184,14 @@ impl Image {
                     To::Section(section) => (self.section_offset(section).map(|offset| base + offset), None),
                     To::Symbol(symbol) => {
                         let is_weak = module.get(symbol).is_some_and(|data| data.linkage == Linkage::Weak);
-                        (resolve(symbol).or(is_weak.then_some(0)), Some(symbol))
+                        let details = self.object.details(symbol);
+                        if details.is_some_and(|details| details.is_indirect) {
+                            return Err(
+                                Fault::Unsupported("an indirect function, without a system's loader,").of(symbol)
+                            );
+                        }
+                        let constant = details.and_then(|details| details.value);
+                        (constant.or_else(|| resolve(symbol)).or(is_weak.then_some(0)), Some(symbol))
                     }
                 };
                 let find_cell = |_: &[u8], cell, _: &_| {

@@ -6,11 +6,14 @@
 mod data;
 #[cfg(feature = "elf")]
 mod debug;
+mod details;
 #[cfg(feature = "elf")]
 mod elf;
 mod error;
 mod image;
 mod interposition;
+#[cfg(any(feature = "elf", feature = "assembler"))]
+pub(crate) mod lines;
 mod object;
 mod place;
 mod section;
@@ -18,6 +21,8 @@ mod unwind;
 
 #[cfg(feature = "jit")]
 pub(crate) use data::Commons;
+#[cfg(feature = "assembler")]
+pub(crate) use details::Details;
 #[cfg(feature = "elf")]
 pub use elf::Elf;
 pub use error::{Error, Fault, Result};
@@ -27,3 +32,5 @@ pub(crate) use object::aliased;
 pub use object::{Object, Place, Split};
 #[doc(hidden)]
 pub use section::{Content, Reference, Section, SectionFlags, SectionId, SectionKind, To};
+#[allow(unused_imports, reason = "only some targets write such numbers")]
+pub(crate) use unwind::unsigned;

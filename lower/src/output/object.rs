@@ -82,6 +82,10 @@ pub struct Object {
     pub(super) frames: Frames,
     #[cfg(feature = "elf")]
     pub(super) debug: super::debug::DebugInfo,
+    #[cfg(feature = "assembler")]
+    pub(crate) details: alloc::collections::BTreeMap<Symbol, super::Details>,
+    #[cfg(feature = "assembler")]
+    pub(crate) build_attributes: alloc::collections::BTreeMap<u32, alloc::vec::Vec<u8>>,
 }
 
 impl Object {
@@ -100,6 +104,10 @@ impl Object {
             frames: Frames::default(),
             #[cfg(feature = "elf")]
             debug: Default::default(),
+            #[cfg(feature = "assembler")]
+            details: Default::default(),
+            #[cfg(feature = "assembler")]
+            build_attributes: Default::default(),
         }
     }
 
@@ -386,6 +394,19 @@ impl Object {
         by_name.try_reserve(1, rehash).map_err(|_| Fault::OutOfMemory)?;
         by_name.insert_unique(hash, id, rehash);
         Ok(id)
+    }
+
+    /// A new section, which no search by name finds.
+    #[cfg(feature = "assembler")]
+    pub(crate) fn add_section(
+        &mut self,
+        name: &[u8],
+        kind: SectionKind,
+        group: Option<SectionId>,
+    ) -> Result<SectionId> {
+        let (id, mut own) = (SectionId(self.sections.count()), Buffer::new());
+        own.extend(name)?;
+        Ok(self.sections.push(Section::new(own, kind, group)).map(|()| id)?)
     }
 
     /// The COMDAT group with this signature.

@@ -35,13 +35,15 @@ bitflags::bitflags! {
         const RETAIN = 1 << 21;
         /// On Arm: it holds no data, so a linker must put none in its veneers.
         const PURE_CODE = 1 << 29;
+        /// A linker leaves it out of the program.
+        const EXCLUDE = 1 << 31;
     }
 }
 
 impl SectionFlags {
     /// The letter of each in assembly text.
     #[cfg(feature = "assembler")]
-    pub(crate) const LETTERS: [(u8, SectionFlags); 9] = [
+    pub(crate) const LETTERS: [(u8, SectionFlags); 10] = [
         (b'a', Self::ALLOC),
         (b'w', Self::WRITE),
         (b'x', Self::EXECUTE),
@@ -51,6 +53,7 @@ impl SectionFlags {
         (b'o', Self::LINK_ORDER),
         (b'R', Self::RETAIN),
         (b'y', Self::PURE_CODE),
+        (b'e', Self::EXCLUDE),
     ];
 }
 

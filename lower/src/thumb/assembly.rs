@@ -32,6 +32,8 @@ pub(super) static DIALECT: Dialect = Dialect {
     annotate,
     skip: Some(|bytes| if bytes.get(1).is_some_and(|&high| high >= 0xe8) { 4 } else { 2 }),
     constraints: &super::constraints::CONSTRAINTS,
+    #[cfg(feature = "assembler")]
+    extension: &super::directives::EXTENSION,
     ..Dialect::of::<Thumb>()
 };
 
@@ -44,8 +46,6 @@ const TRANSFERS: &str = "vldr vstr vpush vpop vldm vstm vldmia vstmia vldmdb vst
 const BLOCK: u32 = 0xff;
 /// In the state: the syntax is the old one, in which a 16-bit form that sets the flags has no `s`.
 const DIVIDED: u32 = 1 << 8;
-/// The directives of unwinding and of build attributes, which the object's own tables stand in for.
-const IGNORED: &str = ".thumb .force_thumb .eabi_attribute .fnstart .fnend .cantunwind .save .vsave .pad .setfp .movsp";
 
 fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {
     match (name, rest) {
@@ -55,7 +55,7 @@ fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'sta
             Some(syntax.map(|syntax| *state = *state & BLOCK | (syntax * DIVIDED)))
         }
         (".arm" | ".code", _) => Some(Err("Arm's A32 mode is not supported")),
-        _ => among(IGNORED, name).then_some(Ok(())),
+        _ => among(".thumb .force_thumb", name).then_some(Ok(())),
     }
 }
 

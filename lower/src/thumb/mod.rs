@@ -7,6 +7,8 @@ mod branches;
 mod calls;
 mod constants;
 mod constraints;
+#[cfg(feature = "assembler")]
+mod directives;
 mod emit;
 mod frame;
 #[cfg_attr(not(all(feature = "floats", feature = "rare-operations")), allow(dead_code))]

@@ -1,7 +1,7 @@
 //! The names of the Cortex-M cores, their ELF supplement and their DWARF numbers.
 
 use super::tables::word;
-use crate::ir::{Module, Type};
+use crate::ir::{Buffer, Module, Type};
 use crate::isa::thumb::{Features, PC, SP, W, rows};
 use crate::output::{self, Object, SectionKind};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
@@ -131,6 +131,7 @@ fn far_jump(address: u64) -> [u8; 16] {
 /// and marks execute-only code.
 fn add_attributes(object: &mut Object, module: &Module) -> output::Result<()> {
     const SECTION_TYPE: u32 = 0x7000_0003;
+    const CONFORMANCE: u8 = 67;
     let features = Features::from_bits_retain(object.machine.features);
     for id in object.section_ids().filter(|_| features.contains(Features::EXECUTE_ONLY)) {
         let is_pure = object[id].is_all_code();
@@ -169,16 +170,25 @@ fn add_attributes(object: &mut Object, module: &Module) -> output::Result<()> {
         // The DSP extension of Armv8-M.
         [46, is_v8 & has(Features::DSP)],
     ];
-    let given = || tags.iter().filter(|tag| tag[1] != 0);
-    // The version of the ABI, which must come first, and the CPU's name.
-    let names: [&[u8]; 3] = [b"\x432.09\0\x05", object.machine.cpu.as_bytes(), b"\0"];
-    let body = || names.into_iter().chain(given().map(|tag| &tag[..]));
-    let file = 5 + body().map(<[u8]>::len).sum::<usize>() as u32;
+    // The version of the ABI must come first. Then the CPU's name and the tags, unless assembly text has set them.
+    let is_open = |tag: u8| object.build_attributes().all(|(stated, _)| stated != tag.into());
+    let mut body = Buffer::new();
+    body.push(CONFORMANCE)?;
+    body.extend(object.build_attributes().find(|it| it.0 == CONFORMANCE.into()).map_or(b"2.09\0", |it| it.1))?;
+    if is_open(5) {
+        [&[5], object.machine.cpu.as_bytes(), &[0]].into_iter().try_for_each(|bytes| body.extend(bytes))?;
+    }
+    tags.iter().filter(|tag| tag[1] != 0 && is_open(tag[0])).try_for_each(|tag| body.extend(tag))?;
+    for (tag, value) in object.build_attributes().filter(|it| it.0 != CONFORMANCE.into()) {
+        output::unsigned(&mut body, tag.into())?;
+        body.extend(value)?;
+    }
+    let file = 5 + body.count();
     let id = object.section(&[b".ARM.attributes"], SectionKind::UNLOADED.typed(SECTION_TYPE), None)?;
     if object[id].size() != 0 {
         // Assembly text has brought its own.
         return Ok(());
     }
     let header: [&[u8]; 4] = [b"A", &(file + 10).to_le_bytes(), b"aeabi\0\x01", &file.to_le_bytes()];
-    Ok(header.into_iter().chain(body()).try_for_each(|bytes| object[id].bytes.extend(bytes))?)
+    Ok(header.into_iter().chain([&body[..]]).try_for_each(|bytes| object[id].bytes.extend(bytes))?)
 }

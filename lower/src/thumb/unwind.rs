@@ -8,14 +8,14 @@ use crate::output::{Fault, Object, Place, Reference, Result, SectionFlags, Secti
 use crate::{Code, Unwind};
 use arrayvec::ArrayVec;
 
-const INDEX_TYPE: u32 = 0x7000_0001;
-const CANNOT_UNWIND: u32 = 1;
-const FINISH: u8 = 0xb0;
+pub(super) const INDEX: SectionKind = SectionKind::RODATA.typed(0x7000_0001).with(SectionFlags::LINK_ORDER);
+pub(super) const CANNOT_UNWIND: u32 = 1;
+pub(super) const FINISH: u8 = 0xb0;
 
 /// The unwinder's instructions. No frame needs more: three adjustments, three pops and one move.
-type Steps = ArrayVec<u8, 32>;
+pub(super) type Steps = ArrayVec<u8, 32>;
 
-fn adjust(steps: &mut Steps, bytes: i32) {
+pub(super) fn adjust(steps: &mut Steps, bytes: i32) {
     let mut words = bytes / 4;
     if words > 0x80 {
         let mut rest = words - 0x81;
@@ -78,8 +78,7 @@ pub fn is_described(attributes: Attributes) -> bool {
 }
 
 pub fn describe(object: &mut Object, place: Place, function: &Function, code: &Code) -> Result<()> {
-    let kind = SectionKind::RODATA.typed(INDEX_TYPE).with(SectionFlags::LINK_ORDER);
-    let index = beside(object, b".ARM.exidx", kind, place.section)?;
+    let index = beside(object, b".ARM.exidx", INDEX, place.section)?;
     let offset = object[index].size() as u32;
     object[index].link = Some(place.section);
     object[index].refer(PREL31, 4, To::Section(place.section), place.offset as i64)?;

@@ -37,6 +37,8 @@ pub(super) static DIALECT: Dialect = Dialect {
     skip: Some(length),
     relocate: relocate::<X86_64>,
     constraints: &super::constraints::CONSTRAINTS,
+    #[cfg(feature = "assembler")]
+    extension: &super::directives::EXTENSION,
     ..Dialect::of::<X86_64>()
 };
 
@@ -44,7 +46,7 @@ pub(super) static DIALECT: Dialect = Dialect {
 const LONG_BRANCH: usize = 5;
 
 /// The state in which the text is in Intel syntax.
-const INTEL: u32 = 1;
+pub(super) const INTEL: u32 = 1;
 
 const WAIT: u8 = 0x9b;
 const ADDRESS_32: u8 = 0x67;

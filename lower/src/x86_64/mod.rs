@@ -7,6 +7,8 @@ mod att;
 mod calls;
 mod constants;
 mod constraints;
+#[cfg(feature = "assembler")]
+mod directives;
 mod emit;
 mod frame;
 mod hooks;

@@ -26,8 +26,15 @@ fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
             .filter(|line| line.starts_with(' '))
             .collect::<String>()
     };
-    dump(&format!("-dz --no-show-raw-insn --mcpu={} -j.text", board.cpu))
-        + &dump("-s -j.rodata -j.data -j.data.rel.ro -j.tdata -j.eh_frame -j.gcc_except_table -j.ARM.exidx")
+    // On Thumb, an assembler may pad the end of the code, and the linker ends the index with that address.
+    let mut code = dump(&format!("-dz --no-show-raw-insn --mcpu={} -j.text", board.cpu));
+    let mut index = if board.target == "thumb" { dump("-s -j.ARM.exidx") } else { String::new() };
+    let drop_last_line = |text: &mut String| text.truncate(text.trim_end().rfind('\n').map_or(0, |end| end + 1));
+    if code.ends_with("\tnop\n") {
+        drop_last_line(&mut code);
+    }
+    drop_last_line(&mut index);
+    code + &index + &dump("-s -j.rodata -j.data -j.data.rel.ro -j.tdata -j.eh_frame -j.gcc_except_table")
 }
 
 fn test(target: &str) {

@@ -104,7 +104,7 @@ fn an_error_says_what_and_where() {
         (X86, ".byte 256", "does not fit in 8 bits"),
         (X86, ".long 1 / 0", "division by zero"),
         (X86, ".long a * 2", "known before linking"),
-        (X86, ".incbin \"x\"", "`.incbin` is not supported"),
+        (X86, ".incbin \"x\"", "no files can be read"),
         (X86, ".code32", "32-bit x86"),
         (X86, ".bss\n.byte 1", "only zeros"),
         (X86, ".space 1 << 40", "past a limit"),

@@ -4,6 +4,7 @@ mod assembler;
 mod broken;
 #[cfg(feature = "calls")]
 mod calls;
+mod directives;
 mod gnu;
 mod llvm;
 mod logical_immediates;

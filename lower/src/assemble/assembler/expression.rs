@@ -8,15 +8,15 @@ use alloc::string::String;
 const DEEPEST: u32 = 64;
 
 /// `symbol - minus + offset`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub(super) struct Value {
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub(crate) struct Value {
     pub symbol: Option<Id>,
     pub minus: Option<Id>,
     pub offset: i64,
 }
 
 impl Value {
-    fn of(offset: i64) -> Value {
+    pub fn of(offset: i64) -> Value {
         Value { offset, ..Value::default() }
     }
 
@@ -38,13 +38,14 @@ pub(super) struct Term {
 
 /// The binary operators, each before those that it starts with, and their precedence.
 #[rustfmt::skip]
-const OPERATORS: [(&str, u8); 19] = [
+const OPERATORS: [(&str, u8); 20] = [
     ("||", 1), ("&&", 2), ("<<", 6), (">>", 6), ("==", 3), ("!=", 3), ("<>", 3), ("<=", 3), (">=", 3), ("<", 3),
-    (">", 3), ("+", 4), ("-", 4), ("|", 5), ("&", 5), ("^", 5), ("*", 6), ("/", 6), ("%", 6),
+    (">", 3), ("+", 4), ("-", 4), ("|", 5), ("&", 5), ("^", 5), ("!", 5), ("*", 6), ("/", 6), ("%", 6),
 ];
 
-/// The value of a whole number in any of its notations.
+/// The value of a whole number in any of its notations. C's suffixes mean nothing.
 pub(super) fn integer(text: &str) -> Option<u128> {
+    let text = text.trim_end_matches(['u', 'U', 'l', 'L']);
     let (radix, digits) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
@@ -73,7 +74,10 @@ impl Parser<'_> {
         let mut left = self.unary()?;
         let next =
             |rest: &str| OPERATORS.into_iter().find(|(operator, _)| rest.trim_ascii_start().starts_with(operator));
-        while let Some((operator, precedence)) = next(self.rest).filter(|&(_, precedence)| precedence >= least) {
+        // A `!` that ends an operand asks for write-back.
+        while let Some((operator, precedence)) = next(self.rest).filter(|&(_, precedence)| precedence >= least)
+            && !matches!(self.rest.trim_ascii().as_bytes(), [b'!'] | [b'!', b',', ..])
+        {
             self.eat(operator);
             let right = self.binary(precedence + 1)?;
             left = self.unit.combine(left, operator, right)?;
@@ -81,13 +85,30 @@ impl Parser<'_> {
         Ok(left)
     }
 
+    fn deeper(&self) -> Result<u32> {
+        Some(self.depth + 1)
+            .filter(|&depth| depth <= DEEPEST)
+            .ok_or_else(|| "past a limit: expressions nest 64 deep".into())
+    }
+
+    /// The value that the text of an `.eqv` has here.
+    fn formula(&mut self, text: &str) -> Result<Value> {
+        self.unit.expanded += text.len() + 8;
+        self.unit.check_expansion()?;
+        let depth = self.deeper()?;
+        Parser { unit: self.unit, rest: text, term: Term::default(), depth, reserves: false }.whole()
+    }
+
+    fn whole(&mut self) -> Result<Value> {
+        let value = self.binary(0)?;
+        let is_whole = self.rest.trim_ascii().is_empty() && self.term.operator.is_empty();
+        if is_whole { Ok(value) } else { Err("`.eqv` takes one plain expression".into()) }
+    }
+
     fn unary(&mut self) -> Result<Value> {
         self.rest = self.rest.trim_ascii_start();
         let Some(sign) = self.rest.bytes().next().filter(|sign| b"(+-~!".contains(sign)) else { return self.primary() };
-        (self.rest, self.depth) = (&self.rest[1..], self.depth + 1);
-        if self.depth > DEEPEST {
-            return Err("past a limit: expressions nest 64 deep".into());
-        }
+        (self.rest, self.depth) = (&self.rest[1..], self.deeper()?);
         let reserves = self.reserves;
         self.reserves &= sign != b'(';
         let inner = if sign == b'(' { self.binary(0) } else { self.unary() }?;
@@ -140,16 +161,23 @@ impl Parser<'_> {
             [b'0'..=b'9', ..] => return Err(format!("`{word}` is no number")),
             b"." => {
                 self.term.has_names = true;
-                return Ok(self.unit.value_at(self.unit.here()));
+                return Ok(self.unit.location());
             }
             _ if self.reserves && (self.unit.dialect.is_reserved)(word) => return Err(format!("`{word}` is no value")),
             _ => symbols.named(&name, origin),
         };
         self.term.has_names = true;
         self.suffix()?;
+        if let Some(text) = self.unit.symbols[id].formula.clone() {
+            return self.formula(&text);
+        }
+        self.unit.symbols[id].is_used = true;
         let symbol = &self.unit.symbols[id];
         Ok(match symbol.definition {
-            Definition::Value(value) => value,
+            Definition::Value(value) => self.unit.add(value, Value::of(0)).unwrap_or(value),
+            Definition::None if let (None, Some(section)) = (symbol.linkage, symbol.section) => {
+                self.unit.value_at((section, 0))
+            }
             Definition::Place(place) if symbol.varies => self.unit.value_at(place),
             _ => Value { symbol: Some(id), ..Value::default() },
         })
@@ -187,13 +215,27 @@ impl Unit {
         }
     }
 
-    pub(super) fn value(&mut self, text: &str) -> Result<Value> {
+    pub(crate) fn value(&mut self, text: &str) -> Result<Value> {
         let term = self.term(text)?;
         if term.operator.is_empty() { Ok(term.value) } else { Err(format!("`{text}` cannot have an operator here")) }
     }
 
-    pub(super) fn number(&mut self, text: &str) -> Result<i64> {
+    pub(crate) fn number(&mut self, text: &str) -> Result<i64> {
         self.value(text)?.number().ok_or_else(|| format!("`{text}` is no constant"))
+    }
+
+    pub(super) fn count(&mut self, text: &str) -> Result<u64> {
+        self.number(text)?.try_into().map_err(|_| format!("`{text}` is negative"))
+    }
+
+    /// The value of an operand that may be left out.
+    pub(crate) fn optional(&mut self, list: &[&str], at: usize) -> Result<Option<i64>> {
+        list.get(at).filter(|text| !text.is_empty()).map(|text| self.number(text)).transpose()
+    }
+
+    /// The value of `.`.
+    pub(super) fn location(&self) -> Value {
+        self.sections.structure.map_or_else(|| self.value_at(self.here()), Value::of)
     }
 
     /// Where a value points, if that is in one of the sections.
@@ -202,7 +244,7 @@ impl Unit {
         Some((section, offset.wrapping_add(value.offset)))
     }
 
-    pub(super) fn value_at(&self, (section, offset): Place) -> Value {
+    pub(crate) fn value_at(&self, (section, offset): Place) -> Value {
         Value { symbol: Some(self.sections.all[section].start), minus: None, offset }
     }
 
@@ -221,6 +263,8 @@ impl Unit {
                 && to.0 == from.0
             {
                 (plus[p], minus[m], offset) = (None, None, offset.wrapping_add(to.1.wrapping_sub(from.1)));
+            } else if plus[p] == minus[m] {
+                (plus[p], minus[m]) = (None, None);
             }
         }
         let one = |[first, second]: [Option<Id>; 2]| first.and(second).is_none().then_some(first.or(second));
@@ -234,6 +278,13 @@ impl Unit {
             ("-", ..) => {
                 let negated = Value { symbol: right.minus, minus: right.symbol, offset: right.offset.wrapping_neg() };
                 return self.add(left, negated).ok_or_else(unknown);
+            }
+            ("==" | "!=" | "<>" | "<" | ">" | "<=" | ">=", ..) if left.symbol.and(right.symbol).is_some() => {
+                return match self.combine(left, "-", right)?.number() {
+                    Some(distance) => self.combine(Value::of(distance), operator, Value::of(0)),
+                    None if matches!(operator, "==" | "!=" | "<>") => Ok(Value::of(-i64::from(operator != "=="))),
+                    None => Err(unknown()),
+                };
             }
             // An address can be rounded down once its section is as well aligned.
             ("&", Some((section, offset)), Some(mask @ -4096..0)) if mask.unsigned_abs().is_power_of_two() => {
@@ -255,6 +306,7 @@ impl Unit {
             "|" => left | right,
             "&" => left & right,
             "^" => left ^ right,
+            "!" => left | !right,
             "&&" => (left != 0 && right != 0).into(),
             "||" => (left != 0 || right != 0).into(),
             "==" => -i64::from(left == right),

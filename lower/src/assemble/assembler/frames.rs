@@ -1,207 +1,352 @@
-//! The `.cfi` directives. Each function gets its own common entry in `.eh_frame`, and a linker merges those.
+//! The `.cfi` directives. Each function's rules are gathered as it is read, and the tables are written at the end of
+//! the run: `.eh_frame`, `.debug_frame`, or both.
+//!
+//! Code counts in the instruction set's units and the stack in pointers, as in GNU as, which `.cfi_escape` relies on.
 
-use super::directives::leb128;
-use super::expression::{Term, Value};
-use super::symbols::Place;
+use super::data::leb128;
+use super::expression::Value;
+use super::sections::{Key, Position};
+use super::symbols::{Definition, Id, Place};
 use super::{Result, Unit};
 use crate::output::SectionKind;
 use alloc::format;
 use alloc::vec::Vec;
-use tablature_isa_macros::machine::Reg;
+use gimli::constants::*;
+use hashbrown::HashMap;
 
-// DWARF's call frame instructions.
-const ADVANCE: u8 = 0x40;
-const ADVANCE_4: u8 = 0x04;
-const DEF_CFA: u8 = 0x0c;
-const DEF_CFA_OFFSET: u8 = 0x0e;
-const OFFSET: u8 = 0x11;
-/// Those whose operands are all registers.
-const PLAIN: [(&str, u8, usize); 8] = [
-    (".cfi_restore", 0x06, 1),
-    (".cfi_undefined", 0x07, 1),
-    (".cfi_same_value", 0x08, 1),
-    (".cfi_register", 0x09, 2),
-    (".cfi_remember_state", 0x0a, 0),
-    (".cfi_restore_state", 0x0b, 0),
-    (".cfi_def_cfa_register", 0x0d, 1),
-    (".cfi_negate_ra_state", 0x2d, 0),
+/// The directives that take only registers, each with its instruction and how many one of those takes.
+const PLAIN: [(&str, DwCfa, usize); 5] = [
+    (".cfi_restore", DW_CFA_restore_extended, 1),
+    (".cfi_undefined", DW_CFA_undefined, 1),
+    (".cfi_same_value", DW_CFA_same_value, 1),
+    (".cfi_register", DW_CFA_register, 2),
+    (".cfi_def_cfa_register", DW_CFA_def_cfa_register, 1),
 ];
-/// The pointer encoding for 4 bytes relative to their place.
-const RELATIVE: u8 = 0x1b;
+const RELATIVE: u8 = DW_EH_PE_pcrel.0 | DW_EH_PE_sdata4.0;
+
+/// An address, and its encoding.
+type Pointer = (u8, Value);
+
+/// What the functions under one common entry share.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+struct Common {
+    /// Whether it starts with no rules.
+    is_simple: bool,
+    return_address: u8,
+    personality: Option<Pointer>,
+    table_encoding: Option<u8>,
+    /// Which of the augmentations `S`, `B` and `G` it has.
+    letters: [bool; 3],
+}
+
+/// What stands between two rules.
+#[derive(Clone, Copy, Debug)]
+enum Insertion {
+    Pointer(Pointer),
+    Label(Id),
+}
 
 /// The function between `.cfi_startproc` and `.cfi_endproc`.
 #[derive(Debug, Default)]
-pub(super) struct Frame {
+struct Frame {
+    common: Common,
     start: Place,
-    /// The offset that the rules have come to.
+    origin: usize,
+    /// The offset that the rules have come to, and at last the function's end.
     reached: i64,
     rules: Vec<u8>,
+    /// Each with its index in `rules`.
+    insertions: Vec<(usize, Insertion)>,
     /// The frame address's offset from its register, and the remembered ones.
     offset: i64,
     remembered: Vec<i64>,
-    is_signal: bool,
-    /// Each with its pointer encoding.
-    personality: Option<(u8, Value)>,
-    table: Option<(u8, Value)>,
+    table: Option<Pointer>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Table {
+    Unwinding,
+    Debugging,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Frames {
+    open: HashMap<Position, Frame>,
+    closed: Vec<Frame>,
+    /// What `.cfi_sections` asked for.
+    tables: Option<Vec<Table>>,
 }
 
 impl Unit {
     pub(super) fn frame_directive(&mut self, name: &str, list: &[&str]) -> Result {
-        let unwinding = &self.platform.unwinding;
-        // A target with tables of its own has these only for debuggers.
-        if unwinding.describe.is_some() || name == ".cfi_sections" {
+        let (position, unwinding) = (self.position(), &self.platform.unwinding);
+        let mut frame = match (name, self.frames.open.contains_key(&position)) {
+            (".cfi_sections", _) => return self.choose_tables(list),
+            (".cfi_startproc", false) if matches!(list, [] | ["simple"]) => {
+                let (is_simple, return_address) = (!list.is_empty(), unwinding.return_address);
+                Frame {
+                    common: Common { is_simple, return_address, ..Common::default() },
+                    start: self.here(),
+                    origin: self.origin,
+                    reached: self.here().1,
+                    offset: if is_simple { 0 } else { unwinding.pushed.into() },
+                    ..Frame::default()
+                }
+            }
+            (".cfi_startproc", false) => return Err("`.cfi_startproc` takes only `simple`".into()),
+            (".cfi_startproc", true) => return Err("the last `.cfi_startproc` has no `.cfi_endproc`".into()),
+            (_, true) => self.frames.open.remove(&position).unwrap_or_default(),
+            // A target with tables of its own unwinds the function around the statement without these.
+            _ if self.is_inline && unwinding.describe.is_some() => return Ok(()),
+            _ if self.is_inline => return Err(format!("`{name}` is not supported in inline assembly")),
+            _ => return Err(format!("`{name}` has no `.cfi_startproc` before it in this section")),
+        };
+        if name == ".cfi_endproc" {
+            self.frames.closed.push(Frame { reached: self.here().1, ..frame });
             return Ok(());
         }
-        match (name, self.frame.take()) {
-            (_, None) if self.is_inline && name != ".cfi_startproc" => {
-                Err(format!("`{name}` is not supported in inline assembly"))
+        let result = if name == ".cfi_startproc" { Ok(()) } else { self.describe_frame(&mut frame, name, list) };
+        self.frames.open.insert(position, frame);
+        result
+    }
+
+    fn choose_tables(&mut self, list: &[&str]) -> Result {
+        let tables = self.frames.tables.get_or_insert_default();
+        for &name in list {
+            let table = match name {
+                ".eh_frame" => Table::Unwinding,
+                ".debug_frame" => Table::Debugging,
+                _ => return Err(format!("the table `{name}` is not supported")),
+            };
+            tables.extend((!tables.contains(&table)).then_some(table));
+        }
+        Ok(())
+    }
+
+    fn frame_register(&mut self, text: &str) -> Result<u32> {
+        let text = self.with_registers(text);
+        let number = self.dwarf_number(text.trim_start_matches('%'));
+        number.or_else(|| self.number(&text).ok()?.try_into().ok()).ok_or_else(|| format!("`{text}` is no register"))
+    }
+
+    fn encoded_register(&mut self, text: &str) -> Result<Vec<u8>> {
+        Ok(leb128(self.frame_register(text)?.into(), false))
+    }
+
+    /// An offset in the stack, in pointers downward.
+    fn factored(&self, offset: i64) -> Result<i128> {
+        let size = i128::from(self.platform.pointer_bytes());
+        let slots = Some(i128::from(offset)).filter(|offset| offset % size == 0).map(|offset| offset / -size);
+        slots.ok_or_else(|| format!("the offset {offset} is no multiple of {size}"))
+    }
+
+    /// Takes a pointer's encoding and its value, or only the encoding that stands for none.
+    fn pointer(&mut self, list: &[&str]) -> Result<Option<Pointer>> {
+        match (self.optional(list, 0)?.map(u8::try_from), list) {
+            (Some(Ok(encoding)), _) if encoding == DW_EH_PE_omit.0 => Ok(None),
+            (Some(Ok(encoding)), [_, value]) => {
+                self.pointer_size(encoding).and(Ok(Some((encoding, self.value(value)?))))
             }
-            (".cfi_startproc", None) => {
-                let mut frame = Frame { start: self.here(), reached: self.here().1, ..Frame::default() };
-                if list != ["simple"] {
-                    frame.offset = unwinding.pushed.into();
-                    frame.rules.extend([DEF_CFA, (unwinding.number)(unwinding.stack_pointer) as u8, unwinding.pushed]);
-                    frame.rules.extend(
-                        [OFFSET, unwinding.return_address, unwinding.pushed].iter().filter(|_| unwinding.pushed != 0),
-                    );
-                }
-                self.frame = Some(frame);
-                Ok(())
-            }
-            (".cfi_startproc", Some(_)) => Err("the last `.cfi_startproc` has no `.cfi_endproc`".into()),
-            (_, None) => Err(format!("`{name}` has no `.cfi_startproc` before it")),
-            (_, Some(frame)) if frame.start.0 != self.here().0 => {
-                Err(format!("`{name}` is not in its function's section"))
-            }
-            (".cfi_endproc", Some(frame)) => {
-                let (size, entries) = (
-                    self.here().1 - frame.start.1,
-                    self.section_named((b".eh_frame".into(), None), SectionKind::RODATA),
-                );
-                let current = core::mem::replace(&mut self.sections.current, entries);
-                let written = self.write_frame(&frame, size as u32);
-                self.sections.current = current;
-                written
-            }
-            (_, Some(mut frame)) => {
-                let added = self.add_rule(&mut frame, name, list);
-                self.frame = Some(frame);
-                added
-            }
+            _ => Err("expected a pointer's encoding and its value".into()),
         }
     }
 
-    fn dwarf_register(&mut self, text: &str) -> Result<Vec<u8>> {
-        let name = text.trim_start_matches('%');
-        let number = match self.dialect.registers.whole(name) {
-            Some(register) => (self.platform.unwinding.number)(Reg(register as u8)).into(),
-            None => self.number(text).map_err(|_| format!("`{text}` is no register"))? as u32,
-        };
-        Ok(leb128(number.into(), false))
-    }
-
-    fn add_rule(&mut self, frame: &mut Frame, name: &str, list: &[&str]) -> Result {
-        let here = self.here().1;
-        match here - core::mem::replace(&mut frame.reached, here) {
-            0 => {}
-            step @ ..0x40 => frame.rules.push(ADVANCE | step as u8),
-            step => frame.rules.extend([ADVANCE_4].into_iter().chain((step as u32).to_le_bytes())),
-        }
-        let unsigned = |offset: i64| leb128((offset as u64).into(), false);
-        let rule = match (name, list) {
-            (".cfi_def_cfa", [register, offset]) => {
-                frame.offset = self.number(offset)?;
-                [[DEF_CFA].into(), self.dwarf_register(register)?, unsigned(frame.offset)].concat()
+    fn describe_frame(&mut self, frame: &mut Frame, name: &str, list: &[&str]) -> Result {
+        match (name, list) {
+            (".cfi_signal_frame", []) => frame.common.letters[0] = true,
+            (".cfi_b_key_frame", []) => frame.common.letters[1] = true,
+            (".cfi_mte_tagged_frame", []) => frame.common.letters[2] = true,
+            (".cfi_personality", _) => frame.common.personality = self.pointer(list)?,
+            (".cfi_lsda", _) => {
+                frame.table = self.pointer(list)?;
+                frame.common.table_encoding = frame.table.map(|(encoding, _)| encoding);
             }
-            (".cfi_def_cfa_offset" | ".cfi_adjust_cfa_offset", [offset]) => {
-                frame.offset =
-                    self.number(offset)?.wrapping_add(if name.contains("adjust") { frame.offset } else { 0 });
-                [[DEF_CFA_OFFSET].into(), unsigned(frame.offset)].concat()
-            }
-            (".cfi_offset" | ".cfi_rel_offset", [register, offset]) => {
-                let below =
-                    i128::from(if name.contains("rel") { frame.offset } else { 0 }) - i128::from(self.number(offset)?);
-                [[OFFSET].into(), self.dwarf_register(register)?, leb128(below, true)].concat()
-            }
-            (".cfi_escape", _) => list.iter().map(|byte| Ok(self.number(byte)? as u8)).collect::<Result<_>>()?,
-            (".cfi_signal_frame", []) => {
-                frame.is_signal = true;
-                Vec::new()
-            }
-            (".cfi_personality" | ".cfi_lsda", [encoding, symbol]) => {
-                let pointer = Some((self.number(encoding)? as u8, self.value(symbol)?));
-                *if name == ".cfi_lsda" { &mut frame.table } else { &mut frame.personality } = pointer;
-                Vec::new()
+            (".cfi_return_column", [register]) => {
+                let number = self.frame_register(register)?.try_into();
+                frame.common.return_address = number.map_err(|_| "a return column is below 256")?;
             }
             _ => {
-                let known = PLAIN.iter().find(|&&(known, _, count)| known == name && count == list.len());
-                let mut rule = Vec::from([known.ok_or_else(|| format!("the directive `{name}` is not supported"))?.1]);
-                list.iter().try_for_each(|register| self.dwarf_register(register).map(|number| rule.extend(number)))?;
-                match name {
-                    ".cfi_remember_state" => frame.remembered.push(frame.offset),
-                    ".cfi_restore_state" => frame.offset = frame.remembered.pop().ok_or("no state is remembered")?,
-                    _ => {}
+                let unit = self.dialect.set.unit as i64;
+                let step = (self.here().1 - frame.reached) / unit;
+                frame.reached += step * unit;
+                match step {
+                    0 => {}
+                    ..0x40 => frame.rules.push(DW_CFA_advance_loc.0 | step as u8),
+                    0x40..0x100 => frame.rules.extend([DW_CFA_advance_loc1.0, step as u8]),
+                    _ => frame.rules.extend([DW_CFA_advance_loc4.0].into_iter().chain((step as u32).to_le_bytes())),
                 }
-                rule
+                let rule = self.rule(frame, name, list)?;
+                frame.rules.extend(rule);
+            }
+        }
+        Ok(())
+    }
+
+    fn rule(&mut self, frame: &mut Frame, name: &str, list: &[&str]) -> Result<Vec<u8>> {
+        let (opcode, operands) = match (name, list) {
+            (".cfi_def_cfa", [_, offset]) | (".cfi_def_cfa_offset" | ".cfi_adjust_cfa_offset", [offset]) => {
+                frame.offset =
+                    self.number(offset)?.wrapping_add(if name.contains("adjust") { frame.offset } else { 0 });
+                let (opcodes, register) = match list {
+                    [register, _] => ([DW_CFA_def_cfa, DW_CFA_def_cfa_sf], self.encoded_register(register)?),
+                    _ => ([DW_CFA_def_cfa_offset, DW_CFA_def_cfa_offset_sf], Vec::new()),
+                };
+                let is_negative = frame.offset < 0;
+                let offset = if is_negative { self.factored(frame.offset)? } else { frame.offset.into() };
+                (opcodes[usize::from(is_negative)], [register, leb128(offset, is_negative)].concat())
+            }
+            (".cfi_offset" | ".cfi_rel_offset" | ".cfi_val_offset", [register, offset]) => {
+                let offset = self.number(offset)?.wrapping_sub(if name.contains("rel") { frame.offset } else { 0 });
+                let (register, slots) = (self.frame_register(register)?, self.factored(offset)?);
+                let long = [leb128(register.into(), false), leb128(slots, true)].concat();
+                match (register, slots) {
+                    _ if name.contains("val") => (DW_CFA_val_offset_sf, long),
+                    (..0x40, 0..) => (DwCfa(DW_CFA_offset.0 | register as u8), leb128(slots, false)),
+                    _ => (DW_CFA_offset_extended_sf, long),
+                }
+            }
+            (".cfi_remember_state", []) => {
+                frame.remembered.push(frame.offset);
+                (DW_CFA_remember_state, Vec::new())
+            }
+            (".cfi_restore_state", []) => {
+                frame.offset = frame.remembered.pop().ok_or("no state is remembered")?;
+                (DW_CFA_restore_state, Vec::new())
+            }
+            (".cfi_window_save" | ".cfi_negate_ra_state", []) => (DW_CFA_GNU_window_save, Vec::new()),
+            (".cfi_escape", _) => return list.iter().map(|byte| Ok(self.number(byte)? as u8)).collect(),
+            (".cfi_label", [label]) => {
+                frame.insertions.push((frame.rules.len(), Insertion::Label(self.symbol(label)?)));
+                return Ok(Vec::new());
+            }
+            (".cfi_val_encoded_addr", [register, rest @ ..]) => {
+                let pointer = self.pointer(rest)?.ok_or("the address cannot be left out")?;
+                // The expression is `DW_OP_GNU_encoded_addr`, the encoding and the address.
+                let expression = [self.pointer_size(pointer.0)? + 2, 0xf1, pointer.0];
+                let operands = [&self.encoded_register(register)?[..], &expression].concat();
+                frame.insertions.push((frame.rules.len() + 1 + operands.len(), Insertion::Pointer(pointer)));
+                (DW_CFA_val_expression, operands)
+            }
+            _ => {
+                let known = PLAIN.iter().find(|it| it.0 == name && !list.is_empty() && list.len().is_multiple_of(it.2));
+                let unknown = || format!("the directive `{name}` is not supported, or not with these operands");
+                let (&(_, opcode, count), mut rules) = (known.ok_or_else(unknown)?, Vec::new());
+                for (at, register) in list.iter().enumerate() {
+                    rules.extend((at % count == 0).then_some(opcode.0));
+                    rules.extend(self.encoded_register(register)?);
+                }
+                return Ok(rules);
             }
         };
-        frame.rules.extend(rule);
-        Ok(())
+        Ok([opcode.0].into_iter().chain(operands).collect())
     }
 
     fn pointer_size(&self, encoding: u8) -> Result<u8> {
         match encoding & 0x67 {
             0 => Ok(self.platform.pointer_bytes()),
-            3 => Ok(4),
-            4 => Ok(8),
+            size @ 2..=4 => Ok(1 << (size - 1)),
             _ => Err(format!("the pointer encoding {encoding:#x} is not supported")),
         }
     }
 
-    fn write_pointer(&mut self, (encoding, mut value): (u8, Value)) -> Result {
-        if encoding & 0x10 != 0 {
-            let here = self.value_at(self.here());
+    fn write_pointer(&mut self, (encoding, mut value): Pointer) -> Result {
+        if encoding & DW_EH_PE_pcrel.0 != 0 {
+            let here = self.location();
             (value.minus, value.offset) = (here.symbol, value.offset.wrapping_sub(here.offset));
         }
-        self.datum(Ok(Term { value, ..Term::default() }), self.pointer_size(encoding)?)
+        self.address(value, self.pointer_size(encoding)?)
     }
 
-    /// Pads the entry that starts at an offset, and fills in its length.
-    fn end_entry(&mut self, start: i64) -> Result {
-        self.align(self.platform.pointer_bytes().ilog2() as u8, Some(0), u64::MAX)?;
-        let length = (self.here().1 - start - 4) as u32;
-        let place =
-            self.section().bytes.get_mut(start as usize..start as usize + 4).ok_or("`.eh_frame` holds only zeros")?;
-        place.copy_from_slice(&length.to_le_bytes());
+    /// Writes a DWARF entry, with its length before it.
+    pub(super) fn with_length(&mut self, write: impl FnOnce(&mut Unit) -> Result) -> Result {
+        let start = self.section().bytes.len();
+        self.data(&[0; 4])?;
+        write(self)?;
+        let (length, rest) =
+            self.section().bytes[start..].split_first_chunk_mut().ok_or("this section holds only zeros")?;
+        *length = (rest.len() as u32).to_le_bytes();
         Ok(())
     }
 
-    fn write_frame(&mut self, frame: &Frame, size: u32) -> Result {
-        let common = self.here().1;
-        let letters =
-            [(b'P', frame.personality.is_some()), (b'L', frame.table.is_some()), (b'R', true), (b'S', frame.is_signal)];
-        self.data(b"\0\0\0\0\0\0\0\0\x01z")?;
-        letters.iter().filter(|letter| letter.1).try_for_each(|letter| self.data(&[letter.0]))?;
-        let personality =
-            frame.personality.map_or(Ok(0), |(encoding, _)| self.pointer_size(encoding).map(|size| size + 1))?;
-        // Code is counted in bytes, and the stack in bytes downward.
-        let return_address = self.platform.unwinding.return_address;
-        self.data(&[0, 1, 0x7f, return_address, personality + u8::from(frame.table.is_some()) + 1])?;
-        if let Some(pointer) = frame.personality {
-            self.data(&[pointer.0])?;
-            self.write_pointer(pointer)?;
+    pub(super) fn write_frames(&mut self) -> Result {
+        let Frames { open, mut closed, tables } = core::mem::take(&mut self.frames);
+        closed.sort_by_key(|frame| frame.origin);
+        if let Some(origin) = open.values().map(|frame| frame.origin).min() {
+            self.origin = origin;
+            return Err("`.cfi_startproc` has no `.cfi_endproc`".into());
         }
-        frame.table.iter().try_for_each(|&(encoding, _)| self.data(&[encoding]))?;
-        self.data(&[RELATIVE])?;
-        self.end_entry(common)?;
+        let tables = tables.unwrap_or([Table::Unwinding].into());
+        for (index, &table) in tables.iter().enumerate().filter(|_| !closed.is_empty()) {
+            let section = match table {
+                Table::Unwinding => self.section_named(Key::named(b".eh_frame"), SectionKind::RODATA),
+                Table::Debugging => self.section_named(Key::named(b".debug_frame"), SectionKind::UNLOADED),
+            };
+            self.enter((section, 0));
+            self.pad_entry()?;
+            let mut commons = HashMap::new();
+            for frame in &closed {
+                let here = self.here();
+                self.origin = frame.origin;
+                let common = *commons.entry(frame.common).or_insert(here);
+                if common == here {
+                    self.with_length(|unit| unit.write_common(&frame.common, table))?;
+                }
+                self.with_length(|unit| unit.write_frame(frame, common, table, index == 0))?;
+            }
+        }
+        Ok(())
+    }
 
-        let start = self.here().1;
-        self.data(&((start + 4 - common) << 32).to_le_bytes())?;
-        self.write_pointer((RELATIVE, self.value_at(frame.start)))?;
-        self.data(&size.to_le_bytes())?;
-        self.data(&[frame.table.map_or(Ok(0), |(encoding, _)| self.pointer_size(encoding))?])?;
-        frame.table.into_iter().try_for_each(|pointer| self.write_pointer(pointer))?;
-        self.data(&frame.rules)?;
-        self.end_entry(start)
+    fn pad_entry(&mut self) -> Result {
+        self.align(self.platform.pointer_bytes().ilog2() as u8, Some(DW_CFA_nop.0), u64::MAX)
+    }
+
+    fn write_common(&mut self, common: &Common, table: Table) -> Result {
+        let (&Common { personality, table_encoding, letters, .. }, unwinding) = (common, &self.platform.unwinding);
+        let augments = table == Table::Unwinding;
+        self.data(&[if augments { 0 } else { 0xff }; 4])?;
+        let has = [true, personality.is_some(), table_encoding.is_some(), true].map(|has| has && augments);
+        let letters = b"zPLRSBG".iter().zip(has.into_iter().chain(letters)).filter_map(|(&it, has)| has.then_some(it));
+        let factors = [self.dialect.set.unit as u8, self.platform.pointer_bytes().wrapping_neg() & 0x7f];
+        self.data(&[1].into_iter().chain(letters).chain([0]).chain(factors).collect::<Vec<_>>())?;
+        self.data(&[common.return_address])?;
+        if augments {
+            let size = personality.map_or(Ok(0), |(encoding, _)| self.pointer_size(encoding).map(|size| size + 1))?;
+            self.data(&[size + u8::from(table_encoding.is_some()) + 1])?;
+            personality.into_iter().try_for_each(|pointer| self.data(&[pointer.0]).and(self.write_pointer(pointer)))?;
+            self.data(&table_encoding.into_iter().chain([RELATIVE]).collect::<Vec<_>>())?;
+        }
+        if !common.is_simple {
+            self.data(&[DW_CFA_def_cfa.0, (unwinding.number)(unwinding.stack_pointer) as u8, unwinding.pushed])?;
+            if unwinding.pushed != 0 {
+                self.data(&[DW_CFA_offset_extended.0, unwinding.return_address, 1])?;
+            }
+        }
+        self.pad_entry()
+    }
+
+    fn write_frame(&mut self, frame: &Frame, common: Place, table: Table, defines_labels: bool) -> Result {
+        let (start, size) = (self.value_at(frame.start), Value::of(frame.reached - frame.start.1));
+        if table == Table::Unwinding {
+            self.address(Value::of(self.here().1 - common.1), 4)?;
+            self.write_pointer((RELATIVE, start))?;
+            self.address(size, 4)?;
+            self.data(&[frame.table.map_or(Ok(0), |(encoding, _)| self.pointer_size(encoding))?])?;
+            frame.table.into_iter().try_for_each(|pointer| self.write_pointer(pointer))?;
+        } else {
+            self.address(self.value_at(common), 4)?;
+            [start, size].into_iter().try_for_each(|value| self.address(value, self.platform.pointer_bytes()))?;
+        }
+        let mut written = 0;
+        for &(at, insertion) in &frame.insertions {
+            self.data(&frame.rules[core::mem::replace(&mut written, at)..at])?;
+            match insertion {
+                Insertion::Pointer(pointer) => self.write_pointer(pointer)?,
+                Insertion::Label(label) if defines_labels => self.define(label, Definition::Place(self.here()))?,
+                Insertion::Label(_) => {}
+            }
+        }
+        self.data(&frame.rules[written..])?;
+        self.pad_entry()
     }
 }

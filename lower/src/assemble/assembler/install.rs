@@ -3,12 +3,12 @@
 use super::symbols::{Definition, Id, Type};
 use super::{Error, Result, Unit};
 use crate::ir::{Linkage, Module, Symbol, SymbolFlags, SymbolKind, Visibility};
-use crate::output::{self, Object, Place, Reference, SectionFlags, SectionId, To};
+use crate::output::{self, Details, Object, Place, Reference, SectionFlags, SectionId, To};
 use crate::platform::Formula;
 use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 /// What the names of private symbols start with in assembly text.
 pub(super) const PRIVATE: &[u8] = b".L";
@@ -32,6 +32,10 @@ impl Unit {
     ) -> Result<(), Error> {
         let failed = |offset, message| Error { offset, message };
         let starts = self.install_sections(object, host).map_err(|error| failed(0, error.to_string()))?;
+        object.build_attributes.extend(self.build_attributes.clone());
+        if let (None, Some(name)) = (module.source, &self.lines.source) {
+            module.source = Some(module.add_text(name).map_err(|error| failed(0, error.to_string()))?);
+        }
         let mut wanted = alloc::vec![None; self.symbols.all.len()];
         for relocation in self.sections.all.iter().flat_map(|section| &section.relocations) {
             wanted[relocation.symbol.0] = Some(relocation.fixup.formula());
@@ -54,6 +58,7 @@ impl Unit {
                 place
                     .map_or(Ok(()), |place| object.define(installed, place))
                     .map_err(|error| blame(error.to_string()))?;
+                self.install_details(Id(id), installed, object).map_err(blame)?;
                 Some((To::Symbol(installed), 0))
             } else {
                 place.map(|place| (To::Section(place.section), place.offset as i64))
@@ -75,9 +80,14 @@ impl Unit {
     /// Gives each section's place.
     fn install_sections(&self, object: &mut Object, host: Option<Place>) -> output::Result<Vec<(SectionId, u64)>> {
         let mut starts = Vec::from_iter(host.map(|host| (host.section, host.offset)));
+        let mut filled = HashSet::new();
         for section in &self.sections.all[starts.len()..] {
-            let group = section.key.1.as_ref().map(|signature| object.group(signature)).transpose()?;
-            let id = object.section(&[&section.key.0], section.kind, group)?;
+            let group = section.key.group.as_ref().map(|signature| object.group(signature)).transpose()?;
+            // Sections of one name that the text tells apart stay apart.
+            let id = match section.size > 0 && !filled.insert((&section.key.name, group)) {
+                true => object.add_section(&section.key.name, section.kind, group)?,
+                false => object.section(&[&section.key.name], section.kind, group)?,
+            };
             let to = &mut object[id];
             if to.size() == 0 && section.entry_size != 0 {
                 to.entry_size = section.entry_size;
@@ -94,9 +104,38 @@ impl Unit {
             starts.push((id, start));
         }
         for (section, &(id, _)) in self.sections.all.iter().zip(&starts) {
-            object[id].link = object[id].link.or(section.link.map(|link| starts[link].0));
+            object[id].link = object[id].link.or(section.key.link.map(|link| starts[link].0));
         }
         Ok(starts)
+    }
+
+    /// Gives the object what a module cannot say of a symbol.
+    fn install_details(&self, id: Id, installed: Symbol, object: &mut Object) -> Result {
+        let symbol = &self.symbols[id];
+        let value = if let Definition::Value(value) = symbol.definition { value.number() } else { None };
+        let is_listed_import =
+            symbol.definition == Definition::None && symbol.is_shared() && symbol.linkage != Some(Linkage::Weak);
+        let has_value = object.details(installed).is_some_and(|details| details.value.is_some());
+        if has_value && symbol.definition != Definition::None {
+            return Err("the symbol is defined twice".into());
+        } else if value.is_none() && !is_listed_import && symbol.details.is_none() {
+            return Ok(());
+        }
+        let (old, new) =
+            (object.details.remove(&installed).unwrap_or_default(), symbol.details.clone().unwrap_or_default());
+        let details = Details {
+            value: old.value.or(value.map(|value| value as u64)),
+            is_function: old.is_function.or((symbol.ty != Type::None).then_some(symbol.ty == Type::Function)),
+            size: old.size.max(symbol.size),
+            is_indirect: old.is_indirect || new.is_indirect,
+            is_unique: old.is_unique || new.is_unique,
+            is_internal: old.is_internal || new.is_internal,
+            flags: old.flags.or(new.flags),
+            versions: old.versions.into_iter().chain(new.versions).collect(),
+            is_renamed: old.is_renamed || new.is_renamed,
+        };
+        object.details.insert(installed, details);
+        Ok(())
     }
 
     fn install_symbol(&self, id: Id, module: &mut Module, names: &mut Names) -> Result<Symbol> {
@@ -122,7 +161,9 @@ impl Unit {
             data.visibility = symbol.visibility;
         }
         data.linkage = match (symbol.definition, symbol.linkage) {
-            (Definition::Value(_), _) => return Err("only a place in a section can be exported".into()),
+            (Definition::Value(value), _) if value.number().is_none() => {
+                return Err("only a constant or a place in a section can be exported".into());
+            }
             (Definition::Common(align_log2), _) => {
                 (data.align_log2, data.size) = (align_log2, symbol.size);
                 Linkage::Common
@@ -131,7 +172,7 @@ impl Unit {
             (Definition::Place(_), _) if private.is_none() => Linkage::Internal,
             _ => data.linkage,
         };
-        if is_defined {
+        if is_defined && !matches!(symbol.definition, Definition::Value(_)) {
             data.kind = if symbol.ty == Type::Function { SymbolKind::Function } else { SymbolKind::Data };
             data.flags |= SymbolFlags::DEFINED;
             data.flags.set(SymbolFlags::UNTYPED, symbol.ty == Type::None);

@@ -41,6 +41,11 @@ pub(super) struct Instructions {
 }
 
 impl Instructions {
+    /// Lets every instruction shrink again.
+    pub fn forget_lengths(&mut self) {
+        self.placed.clear();
+    }
+
     pub fn restart(&mut self) {
         (self.next, self.count, self.moved) = (0, 0, false);
     }
@@ -170,6 +175,13 @@ impl Unit {
             self.relocate(here + (spellings.prefix.len() + offset) as i64, fixup, symbol, addend)?;
         }
         aligned
+    }
+
+    /// Whether some row takes `text` here, which names no symbol unless it may. Nothing is written.
+    pub(super) fn is_instruction(&mut self, text: &str, may_name_symbols: bool) -> bool {
+        let mut spellings = Spellings::default();
+        (self.dialect.respell)(&mut self.state.clone(), text, &mut spellings).is_ok()
+            && self.choose(&spellings, 0).is_ok_and(|fit| may_name_symbols || !fit.has_names)
     }
 
     /// If the last operand is `=value`, puts that in a pool and gives the text with its label, or gives the

@@ -5,32 +5,89 @@
 //! values of later symbols from the one before. An instruction never shrinks after the second run, so two to five runs
 //! do, and only the last one's first error counts. An instruction that names no symbol is looked up only once.
 
+mod attributes;
+mod data;
 mod directives;
 mod expression;
+mod extension;
+mod files;
 mod frames;
 pub(super) mod inline;
+mod input;
 mod install;
 mod instruction;
+mod lines;
+mod macros;
+mod pools;
+mod registers;
+mod relocations;
 mod sections;
 mod source;
+mod switching;
 mod symbols;
 
-use super::{Dialect, Error, Site, Spellings, Unfinished, operands};
+#[allow(unused_imports, reason = "only some targets have directives of their own")]
+pub(crate) use self::{
+    data::leb128, expression::Value, extension::Directives, sections::Position, source::unquoted, symbols::Place,
+};
+pub use extension::Extension;
+pub(crate) use files::no_files;
+
+use super::{Dialect, Error, Loader, Remarks, Site, Spellings, Unfinished, operands};
 use crate::ir::Module;
-use crate::output::{Object, Place};
+use crate::output::{self, Object};
 use crate::platform::Platform;
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
-use source::{Input, Statement};
+use files::Files;
+use hashbrown::HashMap;
+use input::Input;
+use source::Statement;
 
 /// The result of one statement.
-type Result<T = (), E = String> = core::result::Result<T, E>;
+pub(crate) type Result<T = (), E = String> = core::result::Result<T, E>;
 
 /// Assembles `text` into `object`. Its symbols become those of `module`, and may be ones that the module declares.
+///
+/// The text can include no file, and its warnings are dropped. For those, see [`assemble_with`].
 pub fn assemble(text: &[u8], module: &mut Module, object: &mut Object) -> Result<(), Error> {
     let unit = Unit::assemble(object.machine.platform, object.machine.features, text, false)?;
     unit.install(module, object, &mut install::names(module), None)
+}
+
+/// As [`assemble`], for a text that may include files and give warnings.
+///
+/// ```
+/// use tablature_lower::output::{Object, Split};
+/// use tablature_lower::{Machine, assemble, ir::Module};
+///
+/// let (mut module, mut object) = (Module::new(), Object::new(Machine::named("x86_64")?, Split::empty()));
+/// let mut load = |name: &[u8]| match name {
+///     b"old.inc" => Ok(br#".warning "use new.inc""#.to_vec()),
+///     _ => Err("no such file".into()),
+/// };
+/// let remarks = assemble::assemble_with(br#".include "old.inc""#, &mut module, &mut object, &mut load)?;
+/// assert_eq!(remarks.warnings[0].to_string(), "in old.inc:1: use new.inc");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn assemble_with(
+    text: &[u8],
+    module: &mut Module,
+    object: &mut Object,
+    load: &mut Loader<'_>,
+) -> Result<Remarks, Error> {
+    let mut files = Files::new(text, load);
+    let unit = Unit::with_files(object.machine.platform, object.machine.features, text, false, &mut files);
+    let mut result =
+        unit.and_then(|unit| unit.install(module, object, &mut install::names(module), None).and(Ok(unit.remarks)));
+    files.locate(match &mut result {
+        Ok(remarks) => &mut remarks.warnings,
+        Err(error) => core::slice::from_mut(error),
+    });
+    result
 }
 
 /// Moves a module's own assembly into its object, and completes the inline assembly of the functions there. An object
@@ -42,8 +99,10 @@ pub fn finish(module: &mut Module, object: &mut Object) -> Result<(), Error> {
     }
     let mut names = None;
     for (section, Unfinished { offset, features, text }) in core::mem::take(&mut object.unfinished).into_vec() {
-        let (names, host) =
-            (names.get_or_insert_with(|| install::names(module)), Place { section, offset: offset.into(), size: 0 });
+        let (names, host) = (
+            names.get_or_insert_with(|| install::names(module)),
+            output::Place { section, offset: offset.into(), size: 0 },
+        );
         let unit = Unit::assemble(object.machine.platform, features, &text, true);
         unit.and_then(|unit| unit.install(module, object, names, Some(host)))
             .map_err(|error| within("inline assembly", error))?;
@@ -56,52 +115,89 @@ const PATIENT_RUNS: u32 = 24;
 const MOST_RUNS: u32 = 48;
 
 /// One text, as it is assembled.
-struct Unit {
+pub(crate) struct Unit {
     platform: &'static Platform,
     /// Whether it is inline assembly, whose first section is a part of a function.
     is_inline: bool,
     dialect: &'static Dialect,
     /// Counts from 1.
     run: u32,
+    symbols: symbols::Symbols,
+    sections: sections::Sections,
+    instructions: instruction::Instructions,
+    literals: pools::Literals,
+    lengths: data::Lengths,
+
+    // Each run starts the rest afresh.
     /// The offset in the text of the current statement.
     origin: usize,
     /// The dialect's own.
     state: u32,
     features: u32,
-    symbols: symbols::Symbols,
-    sections: sections::Sections,
-    instructions: instruction::Instructions,
-    frame: Option<frames::Frame>,
+    /// The bytes of text that macros and their kin have made.
+    expanded: usize,
+    /// The register that each alias stands for.
+    registers: HashMap<String, String>,
+    frames: frames::Frames,
+    lines: lines::Lines,
+    own_directives: Option<Box<dyn Directives>>,
+    /// The encoded value of each of the target's build attributes that the text sets.
+    pub(crate) build_attributes: BTreeMap<u32, Vec<u8>>,
+    remarks: Remarks,
+    first_error: Option<Error>,
 }
 
 impl Unit {
     fn assemble(platform: &'static Platform, features: u32, text: &[u8], is_inline: bool) -> Result<Self, Error> {
+        Unit::with_files(platform, features, text, is_inline, &mut Files::new(text, &mut no_files))
+    }
+
+    fn with_files(
+        platform: &'static Platform,
+        features: u32,
+        text: &[u8],
+        is_inline: bool,
+        files: &mut Files,
+    ) -> Result<Self, Error> {
         let dialect = platform.assembly;
-        let statements = source::split(text, dialect.comment)?;
+        let statements: Rc<[Statement]> = source::split(text, dialect.comment, 0).into();
         let mut unit = Unit {
             platform,
             is_inline,
             dialect,
             run: 0,
-            origin: 0,
-            state: 0,
-            features: 0,
             symbols: Default::default(),
             sections: Default::default(),
             instructions: Default::default(),
-            frame: None,
+            literals: Default::default(),
+            lengths: Default::default(),
+            origin: 0,
+            state: 0,
+            features: 0,
+            expanded: 0,
+            registers: HashMap::new(),
+            frames: Default::default(),
+            lines: Default::default(),
+            own_directives: None,
+            build_attributes: BTreeMap::new(),
+            remarks: Remarks::default(),
+            first_error: None,
         };
         let mut before = Vec::new();
         while unit.run < MOST_RUNS {
-            (unit.run, unit.state) = (unit.run + 1, 0);
-            unit.features = if dialect.checks_features { features } else { u32::MAX };
-            let error = unit.run_through(&statements)?;
-            let now = unit.symbols.definitions();
-            if unit.run > 1 && now == before && !unit.instructions.moved {
-                return match error {
+            unit.restart(features);
+            unit.run_through(Input::new(&statements, files))?;
+            let subsections_moved = unit.end_text();
+            let now = unit.symbols.end_run(unit.run);
+            if unit.run > 1 && now == before && !unit.instructions.moved && !subsections_moved {
+                return match unit.first_error.take() {
                     Some(error) => Err(error),
                     None => unit.settle().map(|()| unit),
                 };
+            }
+            // The first run put every subsection at 0, so the second saw wrong distances between them.
+            if unit.run == 2 && unit.sections.all.iter().any(sections::Section::is_divided) {
+                unit.instructions.forget_lengths();
             }
             before = now;
         }
@@ -113,44 +209,89 @@ impl Unit {
         })
     }
 
-    /// Runs every statement, and gives the first error. One that no later run can mend is an `Err`.
-    fn run_through(&mut self, statements: &Rc<[Statement]>) -> Result<Option<Error>, Error> {
-        self.frame = None;
+    fn restart(&mut self, features: u32) {
+        (self.run, self.origin, self.state, self.expanded) = (self.run + 1, 0, 0, 0);
+        self.features = if self.dialect.checks_features { features } else { u32::MAX };
+        (self.literals.used, self.lengths.next) = (0, 0);
+        (self.registers, self.lines, self.build_attributes, self.remarks, self.first_error) = Default::default();
+        self.own_directives = (self.dialect.extension.directives)();
         self.symbols.restart();
         self.instructions.restart();
         self.restart_sections();
-        let (mut input, mut first) = (Input::new(statements), None);
-        let mut note =
-            |offset, result: Result| first = first.take().or(result.err().map(|message| Error { offset, message }));
-        while let Some(statement) = input.next()? {
+    }
+
+    /// Keeps the run's first error.
+    fn note(&mut self, result: Result) {
+        if let Err(message) = result {
+            self.first_error.get_or_insert(Error { offset: self.origin, message });
+        }
+    }
+
+    /// Runs every statement. An error that no later run can mend is an `Err`.
+    fn run_through(&mut self, mut input: Input) -> Result<(), Error> {
+        while let Some(statement) = input.next() {
             self.origin = statement.origin;
-            note(self.origin, self.statement(&statement.text, &mut input));
+            let result = self.statement(&statement.text, &mut input);
+            self.note(result);
+            self.check_expansion()
+                .and(input.check_depth())
+                .map_err(|message| Error { offset: self.origin, message })?;
         }
-        note(self.origin, input.finish());
-        note(self.origin, self.flush_pools());
-        if self.frame.is_some() {
-            note(self.origin, Err("`.cfi_startproc` has no `.cfi_endproc`".into()));
+        if let Some(origin) = input.open_condition() {
+            self.origin = origin;
+            self.note(Err("`.if` has no `.endif`".into()));
         }
-        note(self.origin, (self.dialect.finish)(self.state).map_err(String::from));
-        Ok(first)
+        Ok(())
+    }
+
+    /// Writes all that waits for the end of the text, and says whether a subsection has moved.
+    fn end_text(&mut self) -> bool {
+        self.sections.structure = None;
+        let own = self.own_directives.take().map_or(Ok(()), |mut own| own.finish());
+        let finished = own.and(self.flush_pools()).and((self.dialect.finish)(self.state).map_err(String::from));
+        self.note(finished);
+        let moved = self.join_subsections();
+        for write in [Unit::pad_sections, Unit::write_frames, Unit::write_lines] {
+            let result = write(self);
+            self.note(result);
+        }
+        moved
     }
 
     fn statement(&mut self, mut text: &str, input: &mut Input) -> Result {
+        if input.is_skipping() {
+            let (word, rest) = source::first_word(source::after_labels(text));
+            return self.condition_directive(&word.to_ascii_lowercase(), rest, input).unwrap_or(Ok(()));
+        }
         while let Some((name, rest)) = source::label(text) {
-            self.label(&name)?;
+            let defined = self.label(&name);
+            self.note(defined);
+            self.mark_label();
             text = rest;
         }
         if let Some((name, rest)) = source::name(text)
-            && let Some(value) = rest.trim_ascii_start().strip_prefix('=').filter(|value| !value.starts_with('='))
+            && let Some(value) = rest.trim_ascii_start().strip_prefix('=')
         {
-            return self.assign(&name, value);
+            let Some(formula) = value.strip_prefix('=') else { return self.assign(&name, value) };
+            let id = self.symbols.named(&name, self.origin);
+            return self.equate(id, formula, true);
         }
         let (word, rest) = source::first_word(text);
         match word.as_bytes() {
             [] => Ok(()),
-            _ if input.is_macro(word) => input.expand(word, rest, self.origin),
+            _ if let (directive, register) = source::first_word(rest)
+                && directive.eq_ignore_ascii_case(".req")
+                && !register.is_empty() =>
+            {
+                self.name_register(word, register)
+            }
+            _ if input.macros.has(word) => self.call_macro(word, rest, input),
             [b'.', ..] => self.directive(&word.to_ascii_lowercase(), rest, input),
-            _ => self.instruction(text),
+            _ => {
+                self.place_row();
+                let text = self.instruction_with_registers(text);
+                self.instruction(&text)
+            }
         }
     }
 }

@@ -1,13 +1,16 @@
-//! The sections that a run fills: bytes, data with relocations, alignment and literal pools.
+//! The sections that a run fills: bytes, alignment and subsections.
+//!
+//! Offsets count from the start of the section, also in a subsection. Each subsection starts where the run before put
+//! it, and they are joined at the end of the run.
 
-use super::expression::Term;
+use super::pools::Pool;
+use super::relocations::Relocation;
 use super::symbols::{Definition, Id, Place};
-use super::{Error, Result, Unit};
+use super::{Result, Unit};
 use crate::output::{Content, SectionFlags, SectionKind};
-use crate::platform::{Fixup, Formula};
-use alloc::format;
-use alloc::string::String;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::mem::{replace, take};
 use hashbrown::HashMap;
 
 /// The most bytes in all sections, those of zeros aside.
@@ -15,27 +18,44 @@ const MOST_BYTES: u64 = 1 << 28;
 /// The most of those that are padding or fill, which costs the text nothing: in a file, and in an inline statement.
 const MOST_FILL: [u64; 2] = [1 << 25, 1 << 21];
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Relocation {
-    pub offset: usize,
-    pub fixup: &'static Fixup,
-    pub symbol: Id,
-    pub addend: i64,
-    /// The offset of its statement.
-    pub origin: usize,
+/// A section and one of its subsections.
+pub(crate) type Position = (usize, u64);
+
+/// What tells one section from another.
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+pub(super) struct Key {
+    pub name: Vec<u8>,
+    /// Its COMDAT group.
+    pub group: Option<Vec<u8>>,
+    /// The section that it is ordered, kept and dropped with.
+    pub link: Option<usize>,
+    pub unique: Option<u64>,
 }
 
-/// A section's name and its COMDAT group.
-pub(super) type Key = (Vec<u8>, Option<Vec<u8>>);
+impl Key {
+    pub fn named(name: &[u8]) -> Key {
+        Key { name: name.into(), ..Key::default() }
+    }
+}
 
+/// A subsection that is not the current one of its section.
+#[derive(Debug, Default)]
+struct Subsection {
+    end: u64,
+    bytes: Vec<u8>,
+    marks: Vec<(u32, Content)>,
+    pool: Pool,
+}
+
+/// `size`, `bytes`, `marks` and `pool` are those of the current subsection until the run ends.
 #[derive(Debug)]
 pub(super) struct Section {
     pub key: Key,
     pub kind: SectionKind,
     pub entry_size: u8,
-    /// The section that it is ordered, kept and dropped with.
-    pub link: Option<usize>,
     pub align_log2: u8,
+    /// The largest alignment that a directive or a pool asked for.
+    asked_log2: u8,
     /// A symbol at its first byte.
     pub start: Id,
     pub size: u64,
@@ -44,8 +64,53 @@ pub(super) struct Section {
     pub relocations: Vec<Relocation>,
     /// Where code turns to data, or back.
     pub marks: Vec<(u32, Content)>,
-    /// The literals that wait for a pool: each with its label's number and its size.
-    pub literals: Vec<(usize, u8, Term)>,
+    pub pool: Pool,
+    subsection: u64,
+    others: BTreeMap<u64, Subsection>,
+    /// Where the run before put each subsection.
+    starts: BTreeMap<u64, u64>,
+}
+
+impl Section {
+    fn enter(&mut self, subsection: u64) {
+        if subsection != self.subsection {
+            let fresh =
+                || Subsection { end: self.starts.get(&subsection).map_or(0, |&at| at), ..Subsection::default() };
+            let Subsection { end, bytes, marks, pool } = self.others.remove(&subsection).unwrap_or_else(fresh);
+            let left = Subsection {
+                end: replace(&mut self.size, end),
+                bytes: replace(&mut self.bytes, bytes),
+                marks: replace(&mut self.marks, marks),
+                pool: replace(&mut self.pool, pool),
+            };
+            self.others.insert(replace(&mut self.subsection, subsection), left);
+        }
+    }
+
+    pub fn is_divided(&self) -> bool {
+        !self.starts.is_empty()
+    }
+
+    /// Its subsections, in order.
+    pub fn subsections(&self) -> Vec<u64> {
+        let mut all: Vec<_> = self.others.keys().copied().chain([self.subsection]).collect();
+        all.sort_unstable();
+        all
+    }
+
+    /// Appends the other subsections to the first, and says whether any has moved.
+    fn join(&mut self) -> bool {
+        self.enter(0);
+        let mut moved = false;
+        for (number, other) in take(&mut self.others) {
+            let start = self.starts.insert(number, self.size).unwrap_or(0);
+            moved |= start != self.size;
+            self.size = self.size.saturating_add(other.end - start).min(1 << 47);
+            self.bytes.extend(other.bytes);
+            self.marks.extend(other.marks);
+        }
+        moved
+    }
 }
 
 #[derive(Debug, Default)]
@@ -54,70 +119,120 @@ pub(super) struct Sections {
     pub all: Vec<Section>,
     by_key: HashMap<Key, usize>,
     pub current: usize,
-    pub previous: usize,
-    pub pushed: Vec<(usize, usize)>,
-    /// The labels of literals, by number, and how many this run has used.
-    labels: Vec<Id>,
-    literals: usize,
+    pub previous: Position,
+    /// The current and the previous position at each `.pushsection`.
+    pub pushed: Vec<[Position; 2]>,
+    /// After `.struct`: the offset of the next field. Labels are then numbers, and nothing takes room in a section.
+    pub structure: Option<i64>,
     total: u64,
     fill: u64,
 }
 
 impl Unit {
     pub(super) fn restart_sections(&mut self) {
-        self.section_named((b".text".into(), None), SectionKind::TEXT);
-        let sections = &mut self.sections;
-        (sections.current, sections.previous, sections.literals, sections.total) = (0, 0, 0, 0);
-        sections.fill = 0;
-        sections.pushed.clear();
-        for section in &mut sections.all {
-            (section.size, section.align_log2) = (0, 0);
+        self.section_named(Key::named(b".text"), SectionKind::TEXT);
+        let Sections { all, by_key, .. } = take(&mut self.sections);
+        self.sections = Sections { all, by_key, ..Sections::default() };
+        for section in &mut self.sections.all {
+            (section.size, section.align_log2, section.asked_log2) = (0, 0, 0);
             section.bytes.clear();
             section.relocations.clear();
             section.marks.clear();
-            section.literals.clear();
         }
-        sections.all[0].align_log2 = if self.is_inline { 0 } else { 2 };
+        self.sections.all[0].align_log2 = if self.is_inline { 0 } else { 2 };
+    }
+
+    /// Joins each section's subsections, and says whether any has moved.
+    pub(super) fn join_subsections(&mut self) -> bool {
+        self.sections.all.iter_mut().fold(false, |moved, section| section.join() | moved)
+    }
+
+    /// Pads each section of code to its alignment, on a target where GNU as does.
+    pub(super) fn pad_sections(&mut self) -> Result {
+        for number in (0..self.sections.all.len()).filter(|_| self.dialect.extension.pads_sections).collect::<Vec<_>>()
+        {
+            let Section { kind, asked_log2, marks, .. } = &self.sections.all[number];
+            let has_code = marks.iter().any(|mark| mark.1 == Content::Code);
+            let align_log2 = (*asked_log2).max(if has_code { self.dialect.set.unit.ilog2() as u8 } else { 0 });
+            if kind.flags.contains(SectionFlags::EXECUTE) && !self.is_inline {
+                self.within((number, 0), |unit| unit.align(align_log2, None, u64::MAX))?;
+            }
+        }
+        Ok(())
     }
 
     /// A section's number. A new one is of this kind.
     pub(super) fn section_named(&mut self, key: Key, kind: SectionKind) -> usize {
         let Sections { all, by_key, .. } = &mut self.sections;
         *by_key.entry(key).or_insert_with_key(|key| {
-            let start = self.symbols.add([].into(), self.origin);
+            let (start, named) = (self.symbols.add([].into(), self.origin), self.symbols.named(&key.name, self.origin));
             self.symbols[start].definition = Definition::Place((all.len(), 0));
-            let (key, bytes, relocations, marks, literals) =
-                (key.clone(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+            self.symbols[named].section.get_or_insert(all.len());
             all.push(Section {
-                key,
+                key: key.clone(),
                 kind,
                 entry_size: 0,
-                link: None,
                 align_log2: 0,
+                asked_log2: 0,
                 start,
                 size: 0,
-                bytes,
-                relocations,
-                marks,
-                literals,
+                bytes: Vec::new(),
+                relocations: Vec::new(),
+                marks: Vec::new(),
+                pool: Pool::default(),
+                subsection: 0,
+                others: BTreeMap::new(),
+                starts: BTreeMap::new(),
             });
             all.len() - 1
         })
+    }
+
+    /// The section of tables that goes with one of code: in its group, and named `prefix` and then as that is.
+    pub(crate) fn section_beside(&mut self, code: usize, prefix: &str, kind: SectionKind) -> usize {
+        let Key { name, group, unique, .. } = self.sections.all[code].key.clone();
+        let name = [prefix.as_bytes(), if name == b".text" { b"" } else { &name }].concat();
+        let link = kind.flags.contains(SectionFlags::LINK_ORDER).then_some(code);
+        self.section_named(Key { name, group, link, unique }, kind)
     }
 
     pub(super) fn section(&mut self) -> &mut Section {
         &mut self.sections.all[self.sections.current]
     }
 
-    pub(super) fn here(&self) -> Place {
+    pub(crate) fn here(&self) -> Place {
         (self.sections.current, self.sections.all[self.sections.current].size as i64)
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        (self.sections.current, self.sections.all[self.sections.current].subsection)
+    }
+
+    pub(crate) fn enter(&mut self, (section, subsection): Position) {
+        self.sections.current = section;
+        self.section().enter(subsection);
+    }
+
+    /// Writes to another section, and comes back.
+    pub(crate) fn within<T>(&mut self, position: Position, write: impl FnOnce(&mut Unit) -> T) -> T {
+        let (before, structure) = (self.position(), self.sections.structure.take());
+        self.enter(position);
+        let result = write(self);
+        self.enter(before);
+        self.sections.structure = structure;
+        result
     }
 
     /// Appends `count` copies of `bytes`.
     pub(super) fn repeat(&mut self, bytes: &[u8], count: u64, content: Content) -> Result {
         let (size, total) = (count.saturating_mul(bytes.len() as u64), self.sections.total);
-        let has_bits = self.section().kind.ty != SectionKind::NOBITS;
-        if has_bits && count > 1 {
+        let has_bits = self.section().kind.ty != SectionKind::NOBITS && self.sections.structure.is_none();
+        if !has_bits && size > 0 && bytes.iter().any(|&byte| byte != 0) {
+            return Err("this section holds only zeros".into());
+        } else if let Some(offset) = &mut self.sections.structure {
+            *offset = offset.wrapping_add(size as i64);
+            return Ok(());
+        } else if has_bits && count > 1 {
             let fill = self.sections.fill.saturating_add(size);
             if fill > MOST_FILL[usize::from(self.is_inline)] {
                 return Err("past a limit: padding and fill may make 32 MiB, and 2 MiB in inline assembly".into());
@@ -125,10 +240,8 @@ impl Unit {
             self.sections.fill = fill;
         }
         let section = self.section();
-        if size > if has_bits { MOST_BYTES - total } else { (1 << 40) - section.size } {
+        if size > if has_bits { MOST_BYTES - total } else { (1u64 << 40).saturating_sub(section.size) } {
             return Err("past a limit: the sections hold 256 MiB, and one of zeros 1 TiB".into());
-        } else if !has_bits && bytes.iter().any(|&byte| byte != 0) {
-            return Err("this section holds only zeros".into());
         }
         let is_code = section.kind.flags.contains(SectionFlags::EXECUTE);
         if is_code && size > 0 && section.marks.last().is_none_or(|&(_, last)| last != content) {
@@ -138,7 +251,7 @@ impl Unit {
         if has_bits {
             match *bytes {
                 _ if count == 1 => section.bytes.extend_from_slice(bytes),
-                [byte] => section.bytes.resize(section.size as usize, byte),
+                [byte] => section.bytes.resize(section.bytes.len() + size as usize, byte),
                 _ => section.bytes.append(&mut bytes.repeat(count.min(size) as usize)),
             }
             self.sections.total += size;
@@ -146,135 +259,51 @@ impl Unit {
         Ok(())
     }
 
-    pub(super) fn data(&mut self, bytes: &[u8]) -> Result {
+    pub(crate) fn data(&mut self, bytes: &[u8]) -> Result {
         self.repeat(bytes, 1, Content::Data)
     }
 
-    /// Pads to an alignment, unless that takes over `most` bytes. Code is padded with instructions that do nothing.
-    pub(super) fn align(&mut self, align_log2: u8, fill: Option<u8>, most: u64) -> Result {
-        let pad = self.dialect.pad;
-        let section = self.section();
-        section.align_log2 = section.align_log2.max(align_log2);
-        let (start, gap) = (section.bytes.len(), section.size.wrapping_neg() & ((1 << align_log2) - 1));
-        let pads_code = fill.is_none() && section.kind.flags.contains(SectionFlags::EXECUTE);
-        let content = if pads_code { section.marks.last().map_or(Content::Code, |mark| mark.1) } else { Content::Data };
-        if (1..=most).contains(&gap) {
-            self.repeat(&[fill.unwrap_or(0)], gap, content)?;
-            if pads_code {
-                pad(&mut self.section().bytes[start..]);
-            }
-        }
+    /// Appends so many bytes of instructions that do nothing, in runs of at most `longest`.
+    pub(super) fn pad_with_code(&mut self, size: u64, longest: usize, content: Content) -> Result {
+        let (pad, start) = (self.dialect.pad, self.section().bytes.len());
+        self.repeat(&[0], size, content)?;
+        self.section().bytes[start..].chunks_mut(longest).for_each(pad);
         Ok(())
+    }
+
+    /// Raises the section's alignment, and gives the distance to its next multiple.
+    pub(super) fn gap_to(&mut self, align_log2: u8) -> u64 {
+        let offset = self.location().offset as u64;
+        if self.sections.structure.is_none() {
+            let section = self.section();
+            section.align_log2 = section.align_log2.max(align_log2);
+            section.asked_log2 = section.asked_log2.max(align_log2);
+        }
+        offset.wrapping_neg() & ((1 << align_log2) - 1)
+    }
+
+    /// Pads to an alignment, unless that takes over `most` bytes. Code is padded with instructions that do nothing.
+    pub(crate) fn align(&mut self, align_log2: u8, fill: Option<u8>, most: u64) -> Result {
+        let gap = self.gap_to(align_log2);
+        if !(1..=most).contains(&gap) {
+            return Ok(());
+        }
+        // Where one byte is such an instruction, asking for that byte asks for the best of them.
+        let mut nop = [0];
+        (self.dialect.pad)(&mut nop);
+        let section = self.section();
+        if section.kind.flags.contains(SectionFlags::EXECUTE) && fill.is_none_or(|fill| fill != 0 && [fill] == nop) {
+            let content = section.marks.last().map_or(Content::Code, |mark| mark.1);
+            return self.pad_with_code(gap, usize::MAX, content);
+        }
+        self.repeat(&[fill.unwrap_or(0)], gap, Content::Data)
     }
 
     /// Pads up to the offset or address that `text` gives.
     pub(super) fn move_to(&mut self, text: &str, fill: u8) -> Result {
-        let (value, (section, offset)) = (self.value(text)?, self.here());
+        let (value, section, offset) = (self.value(text)?, self.sections.current, self.location().offset);
         let target = value.number().or(self.place_of(value).filter(|place| place.0 == section).map(|place| place.1));
         let target = target.filter(|&target| target >= offset).ok_or("the place must lie ahead in this section")?;
-        self.repeat(&[fill], (target - offset) as u64, Content::Data)
-    }
-
-    pub(super) fn relocate(&mut self, offset: i64, fixup: &'static Fixup, symbol: Id, addend: i64) -> Result {
-        let relocation = Relocation { offset: offset as usize, fixup, symbol, addend, origin: self.origin };
-        if self.section().kind.ty == SectionKind::NOBITS {
-            return Err("this section holds only zeros".into());
-        }
-        self.section().relocations.push(relocation);
-        Ok(())
-    }
-
-    /// Appends a number or an address of `size` bytes, which take their room even if it has an error.
-    pub(super) fn datum(&mut self, term: Result<Term>, size: u8) -> Result {
-        let (section, offset) = self.here();
-        let number = term.as_ref().ok().and_then(|term| term.value.number().filter(|_| term.operator.is_empty()));
-        self.data(&number.unwrap_or(0).to_le_bytes()[..size as usize])?;
-        let Term { value, operator, .. } = term?;
-        if let Some(number) = number {
-            let fits = size == 8 || (-1 << (8 * size - 1)..1 << (8 * size)).contains(&number);
-            return if fits { Ok(()) } else { Err(format!("{number} does not fit in {} bits", 8 * size)) };
-        }
-        let (formula, addend) = match value.minus.map(|minus| self.symbols.place(minus)) {
-            None => (Formula::Absolute, value.offset),
-            Some(Some(from)) if from.0 == section => {
-                (Formula::Relative, value.offset.wrapping_add(offset.wrapping_sub(from.1)))
-            }
-            Some(_) => return Err("only an address in this section can be subtracted from one in another".into()),
-        };
-        let format = &self.platform.format;
-        let asked = format.fixups.iter().zip(format.operators).find(|(fixup, text)| {
-            let is_relative = matches!(fixup.formula(), Formula::Relative | Formula::Call);
-            let is_wanted = formula == Formula::Absolute || is_relative;
-            let is_for_data = fixup.is_data() || text.starts_with("{}(");
-            text.eq_ignore_ascii_case(&operator) && fixup.size() == size as usize && is_for_data && is_wanted
-        });
-        let fixup = if operator.is_empty() {
-            Fixup::for_data(format.fixups, formula, size)
-        } else {
-            asked.map(|found| found.0)
-        };
-        let missing = || format!("there is no relocation `{}` of {} bits", operator.replace("{}", "symbol"), 8 * size);
-        let fixup = fixup.ok_or_else(|| missing().replace(" ``", ""))?;
-        self.relocate(offset, fixup, value.symbol.ok_or("only an address can be relocated")?, addend)
-    }
-
-    /// Puts a literal in this section's next pool, and gives its label.
-    pub(super) fn literal(&mut self, term: Term, size: u8) -> Id {
-        let (number, sections) = (self.sections.literals, &mut self.sections);
-        if number == sections.labels.len() {
-            sections.labels.push(self.symbols.add([].into(), self.origin));
-        }
-        sections.literals += 1;
-        // Only constants are shared, since those are the same in every run.
-        let literals = &mut sections.all[sections.current].literals;
-        let equal =
-            literals.iter().rev().take(256).find(|other| !term.has_names && (other.1, &other.2) == (size, &term));
-        let shared = equal.map(|&(number, ..)| number);
-        literals.extend(shared.is_none().then_some((number, size, term)));
-        sections.labels[shared.unwrap_or(number)]
-    }
-
-    pub(super) fn flush_pool(&mut self) -> Result {
-        let results = core::mem::take(&mut self.section().literals).into_iter().map(|(number, size, term)| {
-            self.align(size.ilog2() as u8, Some(0), u64::MAX)?;
-            self.define(self.sections.labels[number], Definition::Place(self.here()))?;
-            self.datum(Ok(term), size)
-        });
-        results.fold(Ok(()), Result::and)
-    }
-
-    pub(super) fn flush_pools(&mut self) -> Result {
-        // Control goes on after inline assembly, so it must jump over the pool.
-        if self.is_inline && !self.sections.all[0].literals.is_empty() {
-            self.sections.current = 0;
-            let jumped = self.instruction(&format!("{} {}f", self.dialect.constraints.jump, u64::MAX));
-            jumped.and(self.flush_pool()).and(self.label(format!("{}", u64::MAX).as_bytes()))?;
-        }
-        let results = (0..self.sections.all.len()).map(|section| {
-            self.sections.current = section;
-            self.flush_pool()
-        });
-        results.fold(Ok(()), Result::and)
-    }
-
-    /// Patches what needs no linker, and refuses what none could patch.
-    pub(super) fn settle(&mut self) -> Result<(), Error> {
-        for (number, section) in self.sections.all.iter_mut().enumerate() {
-            section.relocations.retain(|&Relocation { offset, fixup, symbol, addend, .. }| {
-                let is_local =
-                    !self.symbols[symbol].is_exported() && matches!(fixup.formula(), Formula::Relative | Formula::Call);
-                let place = self.symbols.place(symbol).filter(|place| is_local && place.0 == number);
-                let distance = place.map(|place| place.1.wrapping_add(addend).wrapping_sub(offset as i64));
-                distance.and_then(|distance| fixup.apply(&mut section.bytes[offset..], distance)).is_none()
-            });
-            let is_missing = |id: Id| self.symbols[id].name.is_empty() && self.symbols.place(id).is_none();
-            if let Some(relocation) = section.relocations.iter().find(|relocation| is_missing(relocation.symbol)) {
-                return Err(Error {
-                    offset: relocation.origin,
-                    message: String::from("no label with that number follows"),
-                });
-            }
-        }
-        Ok(())
+        self.repeat(&[fill], target.abs_diff(offset), Content::Data)
     }
 }

@@ -1,8 +1,11 @@
 //! The symbol table, which outlives the runs: labels, numbered labels and assignments.
 
 use super::expression::Value;
-use super::{Result, Unit};
+use super::install::PRIVATE;
+use super::{Result, Unit, source};
 use crate::ir::{Linkage, Visibility};
+use crate::output::Details;
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -10,14 +13,15 @@ use core::ops::{Index, IndexMut};
 use hashbrown::HashMap;
 
 /// A symbol's place in the table.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) struct Id(pub usize);
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub(crate) struct Id(pub usize);
 
 /// A section and an offset in it.
-pub(super) type Place = (usize, i64);
+pub(crate) type Place = (usize, i64);
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub(super) enum Definition {
+    #[default]
     None,
     Place(Place),
     /// A number, or what only a linker knows.
@@ -26,14 +30,15 @@ pub(super) enum Definition {
     Common(u8),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub(super) enum Type {
+    #[default]
     None,
     Function,
     Data,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Symbol {
     /// Empty if no other text can name it.
     pub name: Rc<[u8]>,
@@ -48,18 +53,41 @@ pub(super) struct Symbol {
     pub size: u64,
     /// Whether one run gives it several values.
     pub varies: bool,
+    /// The first of those, which is the one that earlier statements see.
+    first: Definition,
+    /// Whether an assignment may give it another value.
+    is_variable: bool,
+    /// The last run in which `.size` named it.
+    pub sized: u32,
+    /// The expression that `.eqv` gave it, which is evaluated at each use.
+    pub formula: Option<Rc<str>>,
+    /// The section of the same name, which it stands for if nothing defines it.
+    pub section: Option<usize>,
+    /// Whether an expression names it, and whether `.weakref` does.
+    pub is_used: bool,
+    pub is_weakly_used: bool,
+    /// What only an ELF file says of it.
+    pub details: Option<Box<Details>>,
 }
 
 impl Symbol {
     /// Whether it has a name and is defined or described here, so that other texts and objects can use it.
     pub fn is_shared(&self) -> bool {
         let is_placed = matches!(self.definition, Definition::Place(_) | Definition::Common(_));
-        !self.name.is_empty() && (is_placed || self.linkage.is_some() || self.visibility != Visibility::Default)
+        let is_typed_import = self.definition == Definition::None && self.ty != Type::None;
+        let is_described = self.linkage.is_some() || self.visibility != Visibility::Default || self.details.is_some();
+        let is_local_value = matches!(self.definition, Definition::Value(_)) && !self.is_exported();
+        !self.name.is_empty() && !is_local_value && (is_placed || is_described || is_typed_import)
+    }
+
+    /// Whether it is an indirect function, whose address the loader gets by calling it.
+    pub fn is_indirect(&self) -> bool {
+        self.details.as_ref().is_some_and(|details| details.is_indirect)
     }
 
     /// Whether a linker may put another in its place.
     pub fn is_exported(&self) -> bool {
-        matches!(self.linkage, Some(Linkage::External | Linkage::Weak))
+        matches!(self.linkage, Some(Linkage::External | Linkage::Weak)) || self.is_indirect()
     }
 }
 
@@ -78,27 +106,21 @@ impl Symbols {
     pub fn restart(&mut self) {
         self.passed.clear();
         self.function_follows = false;
+        self.all.iter_mut().filter(|symbol| symbol.varies).for_each(|symbol| symbol.definition = symbol.first);
     }
 
-    pub fn definitions(&self) -> Vec<Definition> {
+    /// Forgets what only earlier runs defined, and gives all that a later run could read.
+    pub fn end_run(&mut self, run: u32) -> Vec<(Definition, Type, u64)> {
+        for symbol in self.all.iter_mut().filter(|symbol| symbol.run != run && symbol.run != 0) {
+            (symbol.definition, symbol.first, symbol.run) = (Definition::None, Definition::None, 0);
+        }
         let defined =
             self.all.iter().rposition(|symbol| symbol.definition != Definition::None).map_or(0, |last| last + 1);
-        self.all[..defined].iter().map(|symbol| symbol.definition).collect()
+        self.all[..defined].iter().map(|symbol| (symbol.first, symbol.ty, symbol.size)).collect()
     }
 
     pub fn add(&mut self, name: Rc<[u8]>, origin: usize) -> Id {
-        let (definition, visibility, ty) = (Definition::None, Visibility::Default, Type::None);
-        self.all.push(Symbol {
-            name,
-            definition,
-            run: 0,
-            origin,
-            linkage: None,
-            visibility,
-            ty,
-            size: 0,
-            varies: false,
-        });
+        self.all.push(Symbol { name, origin, ..Symbol::default() });
         Id(self.all.len() - 1)
     }
 
@@ -107,6 +129,10 @@ impl Symbols {
             let id = self.add(name.into(), origin);
             *self.by_name.entry(self[id].name.clone()).or_insert(id)
         })
+    }
+
+    pub fn find(&self, name: &[u8]) -> Option<&Symbol> {
+        self.by_name.get(name).map(|&id| &self[id])
     }
 
     /// Makes a name stand for a symbol from now on.
@@ -143,38 +169,94 @@ impl IndexMut<Id> for Symbols {
 }
 
 impl Unit {
+    /// The symbol whose name is all of `text`.
+    pub(crate) fn symbol(&mut self, text: &str) -> Result<Id> {
+        let (name, _) =
+            source::name(text).filter(|(_, rest)| rest.is_empty()).ok_or_else(|| format!("`{text}` is no name"))?;
+        Ok(self.symbols.named(&name, self.origin))
+    }
+
     pub(super) fn label(&mut self, name: &[u8]) -> Result {
         let number = str::from_utf8(name).ok().and_then(|name| name.parse().ok());
         let numbered = number.and_then(|number| self.symbols.numbered(number, true, self.origin));
         number.into_iter().for_each(|number| *self.symbols.passed.entry(number).or_default() += 1);
         let id = numbered.unwrap_or_else(|| self.symbols.named(name, self.origin));
-        if core::mem::take(&mut self.symbols.function_follows) {
+        if numbered.is_none() && !name.starts_with(PRIVATE) && core::mem::take(&mut self.symbols.function_follows) {
             self.symbols[id].ty = Type::Function;
         }
-        self.define(id, Definition::Place(self.here()))
+        let field = self.sections.structure.map(|offset| Definition::Value(Value::of(offset)));
+        self.define(id, field.unwrap_or(Definition::Place(self.here())))
     }
 
+    /// Gives a symbol its only definition.
     pub(super) fn define(&mut self, id: Id, definition: Definition) -> Result {
         let symbol = &mut self.symbols[id];
         if symbol.run == self.run {
             return Err(format!("`{}` is defined twice", symbol.name.escape_ascii()));
         }
-        (symbol.definition, symbol.run, symbol.origin) = (definition, self.run, self.origin);
+        (symbol.definition, symbol.first, symbol.is_variable) = (definition, definition, false);
+        (symbol.run, symbol.origin) = (self.run, self.origin);
         Ok(())
     }
 
+    /// `.set`, `.equ` and `=`, which may be repeated.
     pub(super) fn assign(&mut self, name: &[u8], text: &str) -> Result {
         if name == b"." {
             return self.move_to(text, 0);
+        } else if self.assign_register(name, text) {
+            return Ok(());
         }
         let (value, id) = (self.value(text)?, self.symbols.named(name, self.origin));
-        let place = self.place_of(value);
-        if let (Some(like), 0, Type::None) = (value.symbol, value.offset, self.symbols[id].ty) {
-            self.symbols[id].ty = self.symbols[like].ty;
-        }
+        self.set(id, value)
+    }
+
+    pub(super) fn set(&mut self, id: Id, value: Value) -> Result {
+        let definition = self.inherit(id, value);
         let symbol = &mut self.symbols[id];
-        symbol.varies |= symbol.run == self.run;
-        symbol.run = 0;
-        self.define(id, place.map_or(Definition::Value(value), Definition::Place))
+        if symbol.run == self.run && symbol.is_variable {
+            (symbol.definition, symbol.varies) = (definition, true);
+            return Ok(());
+        }
+        self.define(id, definition).map(|()| self.symbols[id].is_variable = true)
+    }
+
+    /// `.equiv`, or with `is_lazy`, `.eqv` and `==`.
+    pub(super) fn equate(&mut self, id: Id, text: &str, is_lazy: bool) -> Result {
+        let value = self.value(text);
+        // An `.eqv` may name what has a value only where it is used.
+        let value = if is_lazy { value.unwrap_or(Value { symbol: Some(id), ..Value::default() }) } else { value? };
+        let definition = self.inherit(id, value);
+        self.define(id, definition).map(|()| self.symbols[id].formula = is_lazy.then(|| text.into()))
+    }
+
+    /// Gives an alias the type and size of the symbol in its value, and returns its definition.
+    fn inherit(&mut self, id: Id, value: Value) -> Definition {
+        let Some(place) = self.place_of(value) else { return Definition::Value(value) };
+        if let Some(original) = value.symbol.map(|id| &self.symbols[id]) {
+            // As in GNU as, an alias made between a label and its `.size` has no size.
+            let size = if original.run != self.run || original.sized == self.run { original.size } else { 0 };
+            let (ty, is_indirect, alias) = (original.ty, original.is_indirect(), &mut self.symbols[id]);
+            alias.ty = if alias.ty == Type::None { ty } else { alias.ty };
+            alias.size = if alias.sized == 0 { size } else { alias.size };
+            if is_indirect {
+                alias.details.get_or_insert_default().is_indirect = true;
+            }
+        }
+        Definition::Place(place)
+    }
+
+    /// Makes the next label a function's.
+    pub(crate) fn expect_function(&mut self) {
+        self.symbols.function_follows = true;
+    }
+
+    /// As `.set`, for a symbol that is a function whatever its value.
+    pub(crate) fn assign_function(&mut self, name: &str, text: &str) -> Result {
+        let (id, value) = (self.symbol(name)?, self.value(text)?);
+        self.symbols[id].ty = Type::Function;
+        self.set(
+            id,
+            value.number().map_or(value, |number| Value::of(number | i64::from(self.platform.format.code_bit))),
+        )
     }
 }

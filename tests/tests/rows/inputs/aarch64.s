@@ -11,10 +11,10 @@ exported:
         str     d2, [x0, :lo12:table + 8]
         ldr     q2, [x0, :lo12:table]
         adr     x3, 1f
+        ldr     w7, =0x12345678
         ldr     x4, =0x123456789abcdef0
         ldr     x5, =table
         ldr     x6, =0x123456789abcdef0
-        ldr     w7, =0x12345678
         ldr     x0, other
         MOV     W0, #(1 << SHIFT)
         add     x0, x0, 4096

@@ -60,5 +60,6 @@ exported:
 far:    .inst.w 0xf3af8000
         .type   other, %function
 other:  b       far
+        .balign 4
         .data
 table:  .word   other, far

@@ -1,0 +1,43 @@
+//! The part of a built-in target's language that needs more of the assembler than a [`Dialect`](super::Dialect) sees.
+
+use super::{Result, Unit};
+use alloc::boxed::Box;
+use tablature_isa_macros::encodings::Names;
+
+/// A target's own directives, and what they remember during one run.
+pub(crate) trait Directives {
+    /// Runs a directive; `None` if it is none of these.
+    fn run(&mut self, unit: &mut Unit, name: &str, list: &[&str]) -> Option<Result>;
+
+    /// Checks the state at the end of the text.
+    fn finish(&mut self) -> Result {
+        Ok(())
+    }
+}
+
+/// What a built-in target adds to the directives.
+#[derive(Clone, Copy, Debug)]
+pub struct Extension {
+    pub(crate) directives: fn() -> Option<Box<dyn Directives>>,
+    /// The registers that the dialect does not list, by their DWARF numbers.
+    pub(crate) dwarf_registers: Names,
+    /// What starts the name of a relocation in `.reloc`, and the rest of each by its number.
+    pub(crate) relocations: (&'static str, Names),
+    /// Whether an assignment's value is a register, given the dialect's state.
+    pub(crate) is_register: fn(u32, &str) -> bool,
+    /// Whether a section of code is padded to its alignment.
+    pub(crate) pads_sections: bool,
+    /// The operand of an `.align` that has none.
+    pub(crate) usual_alignment: &'static str,
+}
+
+impl Extension {
+    pub(crate) const NONE: Extension = Extension {
+        directives: || None,
+        dwarf_registers: Names(""),
+        relocations: ("", Names("")),
+        is_register: |_, _| false,
+        pads_sections: false,
+        usual_alignment: "0",
+    };
+}
