@@ -14,6 +14,7 @@
 //! # Ok::<(), driver::Diagnostic>(())
 //! ```
 
+mod chosen;
 mod describe;
 mod diagnostic;
 mod dot;

@@ -1,7 +1,7 @@
 //! A module's text in either format, as a stream of verified functions, each with its machine.
 
 use super::{Diagnostic, Result};
-use crate::ir::{Function, Module, Text, Type, Value, Verifier, llvm, text};
+use crate::ir::{Function, Module, Type, Value, Verifier, llvm, text};
 use crate::platform::{Choice, Machine};
 use core::fmt;
 use std::boxed::Box;
@@ -32,7 +32,7 @@ macro_rules! placed {
 pub(super) struct Source<'a> {
     text: &'a [u8],
     reader: Reader<'a>,
-    choice: &'a Choice,
+    pub choice: &'a Choice,
     verifier: Verifier,
     /// The module's machine.
     pub machine: Machine,
@@ -117,42 +117,6 @@ impl<'a> Source<'a> {
             )
         };
         self.module().code_model.map(lacking).into_iter().collect()
-    }
-
-    /// Makes the module name its machine, as far as the user has chosen that.
-    pub fn record_choice(&mut self) -> Result<()> {
-        let (Source { choice, machine, .. }, names) = (&*self, self.chosen_names(&self.machine)?);
-        let (pic, triple) = (choice.pic, machine.triple.name());
-        self.module_mut().pic = pic.or(self.module().pic.map(|_| self.machine.pic));
-        if let Some(names) = names {
-            let [cpu, features] = names.map(|name| self.add_text(&name));
-            let triple = self.add_text(triple)?;
-            let module = self.module_mut();
-            (module.triple, module.cpu, module.features) =
-                (triple, cpu?, features?.filter(|&it| !module.text(it).is_empty()));
-        }
-        Ok(())
-    }
-
-    /// The same for a function that has a machine of its own.
-    pub fn record_own_choice(&mut self, function: &mut Function, machine: &Machine) -> Result<()> {
-        if function.cpu.or(function.features).is_some()
-            && let Some([cpu, features]) = self.chosen_names(machine)?
-        {
-            (function.cpu, function.features) = (self.add_text(&cpu)?, self.add_text(&features)?);
-        }
-        Ok(())
-    }
-
-    /// A machine's CPU and feature list, if the user has had a say in them.
-    fn chosen_names(&self, machine: &Machine) -> Result<Option<[String; 2]>> {
-        let Choice { triple, cpu, features, .. } = self.choice;
-        let list = triple.as_ref().or(cpu.as_ref()).or(features.as_ref()).map(|_| self.choice.feature_list(machine));
-        Ok(list.transpose().map_err(|error| Diagnostic::new(None, error))?.map(|list| [machine.cpu.into(), list]))
-    }
-
-    fn add_text(&mut self, text: &str) -> Result<Option<Text>> {
-        self.module_mut().add_text(text).map(Some).map_err(|error| Diagnostic::new(None, error))
     }
 
     /// An error of the function read last.

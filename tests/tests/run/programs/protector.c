@@ -27,6 +27,13 @@ void __stack_chk_fail(void) { longjmp(smashed, 1); }
 OVERFLOWS(plain, 1)
 OVERFLOWS(aligned, 64)
 
+static volatile int length = 32;
+
+APART static void dynamic(int size) {
+    char *array = __builtin_alloca(length);
+    ESCAPE(memset(array, 'A', size));
+}
+
 // Whether each overflow, a byte longer each time, leaves the variables alone until one is caught.
 static int is_caught(void (*function)(int)) {
     if (setjmp(smashed)) return !changed;
@@ -37,5 +44,6 @@ static int is_caught(void (*function)(int)) {
 int main(void) {
     if (!is_caught(plain)) puts("plain");
     if (!is_caught(aligned)) puts("aligned");
+    if (!is_caught(dynamic)) puts("dynamic");
     return 0;
 }
