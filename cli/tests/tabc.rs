@@ -193,6 +193,18 @@ fn threads_give_the_same_bytes() {
     assert!(folder.read("one.o") == folder.read("two.o"));
 }
 
+#[test]
+fn threads_give_the_same_bytes_for_assembly_that_counts() {
+    let statement = r#"call void asm sideeffect ".set count, count + 1; pad count", ""()"#;
+    let function = |at: usize| format!("define void @f{at}() {{ {} ret void }}\n", statement.repeat(at % 3));
+    let module = r#"module asm ".set count, 0; .macro pad size; .fill \5Csize, 1, 0xfc; .endm""#;
+    let folder = Folder::with(&[("a.ll", &format!("{module}\n{}", (0..30).map(function).collect::<String>()))]);
+    folder.passes(&format!("compile a.ll {X86} -o one.o"));
+    folder.passes(&format!("compile a.ll {X86} -o many.o -j 5"));
+    assert!(folder.read("one.o") == folder.read("many.o"));
+    assert_eq!(folder.passes("disasm many.o").matches("cld").count(), (1..=30).sum::<usize>());
+}
+
 /// Each thread's context sees other functions before each one than a lone context does.
 #[test]
 fn threads_give_the_same_bytes_for_unlike_functions() {

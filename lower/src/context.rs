@@ -64,6 +64,14 @@ impl Context {
         Context { checker: Some(Default::default()), ..Context::default() }
     }
 
+    /// Whether inline assembly sees the symbols and macros that the functions lowered from now on define, as it would
+    /// in one file. Call it again for each module. At first, a statement sees only those of the module's assembly and
+    /// of its own function.
+    #[cfg(feature = "assembler")]
+    pub fn share_assembly(&mut self, share: bool) {
+        self.emit.scope = crate::assemble::Scope::new(share);
+    }
+
     /// The message of the error that this context gave last, with what only the context knows of it.
     pub fn describe(&self, error: Error) -> impl core::fmt::Display {
         core::fmt::from_fn(move |f| match error.cause {
@@ -180,7 +188,13 @@ impl Context {
         frame::run(backend, func, &mut self.allocator.body, &mut self.frame)?;
         self.enter(func, Stage::Emit);
         let body = &mut self.allocator.body;
-        emit::run(target, module, func, body, &mut self.emit, &mut self.code)?;
+        #[cfg(feature = "assembler")]
+        self.emit.scope.start_function();
+        emit::run(target, module, func, body, &mut self.emit, &mut self.code).inspect_err(|_| {
+            if RARE && let Some(message) = self.emit.assembly_error.take() {
+                body.assembly_error = message;
+            }
+        })?;
         #[cfg(feature = "check")]
         self.checker.iter().try_for_each(|checker| checker.check(backend, body, &self.emit))?;
         Ok(())

@@ -383,3 +383,22 @@ fn each_function_of_a_batch_is_found_by_its_addresses() {
         assert_eq!((site.function, site.offset), (symbol, offset));
     }
 }
+
+#[test]
+#[cfg(feature = "assembler")]
+fn later_batches_see_the_macros_and_aliases_of_assembly() {
+    let mut jit = Jit::new().unwrap();
+    let [first, alias, later] = ["first", "alias", "later"].map(|name| jit.declare(name).unwrap());
+    define(&mut jit, first, None, 1).unwrap();
+    let text = jit.module_mut().add_text(".globl alias; .set alias, first; .macro idle; nop; .endm").unwrap();
+    jit.module_mut().assembly = Some(text);
+    jit.publish().unwrap();
+    let mut b = jit.builder();
+    b.start(later, &UNARY);
+    b.inlineasm("idle", "", tablature_lower::ir::AsmFlags::SIDE_EFFECTS, &[], &[]);
+    let result = b.call(alias, &UNARY, &[b.param(0)]).get(0);
+    b.ret(&[result]);
+    jit.define(b.finish().unwrap()).unwrap();
+    jit.publish().unwrap();
+    assert_eq!(call(&jit, later, 4), 5);
+}

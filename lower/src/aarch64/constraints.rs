@@ -69,7 +69,11 @@ fn print(operand: &Operand, modifier: Option<char>, _: bool) -> Option<String> {
         (Operand::Register(reg, _), None | Some('b' | 'h' | 's' | 'd' | 'q')) if *reg > SP => {
             format!("{}{}", modifier.unwrap_or('v'), reg.0 - V0.0)
         }
+        (&Operand::Register(SP, _), None | Some('x')) => "sp".into(),
+        (&Operand::Register(SP, _), Some('w')) => "wsp".into(),
         (Operand::Memory(reg), None | Some('a')) => format!("[x{}]", reg.0),
+        (&Operand::Displaced(SP, offset), None | Some('a')) => format!("[sp, #{offset}]"),
+        (Operand::Displaced(reg, offset), None | Some('a')) => format!("[x{}, #{offset}]", reg.0),
         (Operand::Number(0), Some(width @ ('w' | 'x'))) => format!("{width}zr"),
         (Operand::Number(number), None | Some('w' | 'x')) => format!("{number}"),
         (Operand::Symbol(name), None) => name.clone(),

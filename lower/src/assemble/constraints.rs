@@ -3,9 +3,10 @@
 #![cfg_attr(not(feature = "assembler"), allow(dead_code, reason = "only the assembler reads some of it"))]
 
 use crate::backend::Base;
-use crate::ir::{Buffer, Type};
+use crate::ir::{Buffer, Module, Symbol, Type};
 use crate::platform::Platform;
 use crate::select::Selector;
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -22,6 +23,13 @@ pub enum Operand {
     Number(i64),
     /// A symbol's address, as an expression.
     Symbol(String),
+    /// The memory at an offset from a register.
+    Displaced(Reg, i32),
+    /// The memory at an address that is near the code, given as an expression.
+    Global(String),
+    /// The memory at an offset in a part of the frame. It is printed as `Displaced`, once the frame is laid out.
+    #[doc(hidden)]
+    Frame(u32, i32),
 }
 
 /// What a constraint's letter asks for.
@@ -63,6 +71,9 @@ pub struct Constraints {
     pub frame_pointer: Reg,
     /// The register of return addresses, as a set.
     pub link: RegSet,
+    /// Whether every instruction that takes memory takes [`Operand::Displaced`] and [`Operand::Global`]. If not, an
+    /// address is in a register for as long as any is left.
+    pub prefers_addresses: bool,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -80,6 +91,7 @@ impl Constraints {
         jump: "",
         frame_pointer: Reg::NONE,
         link: 0,
+        prefers_addresses: false,
         _base: Base,
     };
 }
@@ -89,19 +101,63 @@ impl Constraints {
 pub struct Assembler {
     pub(super) platform: &'static Platform,
     pub(crate) select: fn(&mut Selector<'_>, Assembler) -> crate::Result<()>,
+    pub(crate) assemble: fn(Assembler, &Statement, Surroundings<'_>) -> Result<Assembled, String>,
 }
 
 impl Assembler {
     /// That of a target.
     pub const fn of(platform: &'static Platform) -> Assembler {
         #[cfg(feature = "assembler")]
-        let select = super::assembler::inline::select;
+        let (select, assemble) = (super::assembler::inline::select, super::assembler::inline::assemble);
         #[cfg(not(feature = "assembler"))]
-        let select =
-            |_: &mut Selector<'_>, _| Err(crate::Cause::Unsupported("without `assembler`, inline assembly").refusal());
-        Assembler { platform, select }
+        let (select, assemble) = (
+            |_: &mut Selector<'_>, _| Err(crate::Cause::Unsupported("without `assembler`, inline assembly").refusal()),
+            |_, _: &Statement, _: Surroundings<'_>| Err(String::new()),
+        );
+        Assembler { platform, select, assemble }
     }
 }
+
+/// A statement whose operands have their places.
+#[derive(Debug, Default)]
+pub(crate) struct Statement {
+    pub text: Vec<u8>,
+    pub holes: Vec<Hole>,
+    /// The symbols among its operands, each with its name in the text.
+    pub symbols: Vec<(Vec<u8>, Symbol)>,
+    /// The frame pointer, if it names that.
+    pub frame_pointer: RegSet,
+}
+
+/// A place in a statement's text that an address in the frame goes to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hole {
+    pub at: usize,
+    pub slot: u32,
+    pub offset: i32,
+    pub modifier: Option<char>,
+    /// Whether the text is in the second syntax.
+    pub is_second: bool,
+}
+
+/// What a statement is assembled within.
+pub(crate) struct Surroundings<'a> {
+    pub module: &'a Module,
+    pub features: u32,
+    pub scope: &'a mut Scope,
+    /// The register and offset of a [`Hole`]'s slot and offset.
+    pub address: &'a dyn Fn(u32, i32) -> (Reg, i32),
+}
+
+#[cfg(feature = "assembler")]
+pub(crate) use super::assembler::scope::{Definitions, Scope};
+
+/// Without an assembler, no text defines anything.
+#[cfg(not(feature = "assembler"))]
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Definitions;
+#[cfg(not(feature = "assembler"))]
+pub(crate) type Scope = Definitions;
 
 /// An assembled statement.
 #[derive(Debug, Default)]
@@ -111,10 +167,9 @@ pub(crate) struct Assembled {
     pub instructions: u32,
     /// The runs of `bytes` that are data.
     pub islands: Vec<(u32, u32)>,
-    /// The frame pointer, if it names that.
-    pub frame_pointer: RegSet,
-    /// Its text, if the bytes are not all that it needs.
-    pub unfinished: Vec<u8>,
+    pub relocations: Vec<crate::Relocation>,
+    /// Its text and what that inherits, if it needs more than the above.
+    pub unfinished: Option<(Vec<u8>, Box<Definitions>)>,
 }
 
 /// The two parts of an entry of a constraint list.
@@ -130,11 +185,12 @@ pub(crate) fn reference_length(rest: &[u8]) -> Option<usize> {
     }
 }
 
-/// Inline assembly whose bytes are in place, but that needs relocations, symbols or other sections too.
+/// Inline assembly whose bytes are in place, but that needs symbols or other sections too.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Unfinished {
     /// The offset of its bytes.
     pub offset: u32,
     pub features: u32,
     pub text: Buffer<u8>,
+    pub inherited: Box<Definitions>,
 }

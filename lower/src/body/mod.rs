@@ -221,7 +221,7 @@ pub struct Body {
     pub(crate) arguments: Buffer<u32>,
 
     pub(crate) insts: Buffer<MachineInst>,
-    pub(crate) assembly: Buffer<crate::assemble::Assembled>,
+    pub(crate) assembly: Buffer<crate::assemble::Statement>,
     /// What the last [`Cause::Assembly`](crate::Cause::Assembly) was about.
     pub(crate) assembly_error: alloc::string::String,
     pub(crate) extras: Buffer<Extra>,

@@ -66,7 +66,9 @@ pub struct Options {
 
 impl Options {
     fn context(&self) -> Context {
-        if self.check_allocation { Context::checked() } else { Context::new() }
+        let mut context = if self.check_allocation { Context::checked() } else { Context::new() };
+        context.share_assembly(true);
+        context
     }
 }
 

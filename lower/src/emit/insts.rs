@@ -5,7 +5,7 @@ use crate::body::*;
 use crate::code::CallSite;
 use crate::error::{Cause, Result};
 use crate::features::{MORE, RARE, SPEED};
-use crate::ir::{Buffer, Opcode, Value};
+use crate::ir::{Opcode, Value};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::Reg;
 
@@ -152,29 +152,6 @@ impl Emitter<'_> {
                 self.spill(phi.value, phi.reg)?;
             }
         }
-        Ok(())
-    }
-
-    #[cold]
-    fn assembly(&mut self, inst: &MachineInst) -> Result<()> {
-        let it = &self.body.assembly[inst.slots[0] as usize];
-        if it.frame_pointer & !self.body.registers.banks[0] != 0 {
-            return Err(
-                Cause::Unsupported("inline assembly that takes the frame pointer of a function with one").refusal()
-            );
-        }
-        if it.align_log2 > self.backend.unit_log2 {
-            self.align(it.align_log2)?;
-        }
-        let offset = self.offset();
-        self.code.bytes.extend(&it.bytes)?;
-        it.islands.iter().try_for_each(|&(from, to)| self.code.islands.push((offset + from, offset + to)))?;
-        if !it.unfinished.is_empty() {
-            let mut text = Buffer::new();
-            text.extend(&it.unfinished)?;
-            self.code.unfinished.push(crate::assemble::Unfinished { offset, features: self.target.features, text })?;
-        }
-        (self.barrier, self.code.instructions) = (self.offset(), self.code.instructions + it.instructions);
         Ok(())
     }
 

@@ -305,7 +305,11 @@ impl Emitter<'_> {
         let is_short = |&&BlockInfo { insts, exit, edits, ir, stores_phi, .. }: &&BlockInfo| {
             let is_bare = self.frame.saved == 0 && self.frame.size == 0 && !self.frame.has_pointer && !stores_phi;
             let is_worth_it = |last: Value| match self.func[last].opcode {
-                Opcode::BranchIndirect if RARE => frequency > 1 && !self.prefers_size(),
+                // A second copy of inline assembly would define its labels again.
+                Opcode::BranchIndirect if RARE => {
+                    let is_assembly = |inst: &MachineInst| inst.marks.contains(Marks::ASSEMBLY);
+                    frequency > 1 && !self.prefers_size() && !self.body.insts[insts.range()].iter().any(is_assembly)
+                }
                 Opcode::Return => {
                     is_bare && edits.is_empty() && self.body.insts[insts.0 as usize].row == self.backend.return_row
                 }

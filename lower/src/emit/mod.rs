@@ -3,6 +3,7 @@
 //! A branch's length is not known at first, so it takes one byte that stands for it. `relax` then finds the lengths
 //! and copies the code once, with the branches in place.
 
+mod assembly;
 mod by_row;
 mod constant;
 mod data;
@@ -60,6 +61,9 @@ pub(crate) struct Scratch {
     edge_to: Buffer<u32>,
     /// Constants in the read-only data, by offset and length, for reuse.
     pooled: Buffer<(u32, u32)>,
+    /// What the next statement of inline assembly inherits, and why the last one failed.
+    pub scope: crate::assemble::Scope,
+    pub assembly_error: Option<alloc::string::String>,
     /// For each block's and edge's label, whether an indirect branch may reach it. Empty if nothing asks.
     landings: Buffer<bool>,
 }

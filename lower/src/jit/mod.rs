@@ -107,10 +107,14 @@ impl Jit {
     /// A JIT with an empty module, for the host's CPU.
     pub fn new() -> Result<Jit, Error> {
         let machine = Machine::host().map_err(Error::Host)?;
+        #[cfg_attr(not(feature = "assembler"), allow(unused_mut))]
+        let mut context = Context::new();
+        #[cfg(feature = "assembler")]
+        context.share_assembly(true);
         Ok(Jit {
             machine,
             module: Module::new(),
-            context: Context::new(),
+            context,
             verifier: Verifier::new(),
             pending: Object::new(machine, Split::empty()),
             pending_code: Vec::new(),
@@ -243,9 +247,15 @@ impl Jit {
         }
         let has_assembly = self.module.assembly.is_some() || !object.unfinished.is_empty();
         #[cfg(feature = "assembler")]
-        crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
+        {
+            // Later functions see the module's assembly too, though `finish` takes it away. That reports any error.
+            _ = self.context.emit.scope.enter(self.machine.platform, &self.module);
+            crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
+        }
         if has_assembly {
             symbols = self.module.symbols().filter(|&symbol| object.place(symbol).is_some()).collect();
+            // Assembly can make an alias of any symbol.
+            (self.awaited, self.seen) = (Vec::new(), 0);
         }
         self.await_data();
         let is_bound = |symbol| self.bindings.contains_key(&symbol);
@@ -340,7 +350,12 @@ impl Jit {
     fn await_data(&mut self) {
         let Jit { module, bindings, awaited, seen, .. } = self;
         let is_data = |&symbol: &Symbol| matches!(module[symbol].kind, SymbolKind::Data | SymbolKind::Alias { .. });
-        awaited.extend((*seen..module.symbols().len()).map(|at| Symbol(at as u32)).filter(is_data));
+        awaited.extend(
+            (*seen..module.symbols().len())
+                .map(|at| Symbol(at as u32))
+                .filter(is_data)
+                .filter(|symbol| !bindings.contains_key(symbol)),
+        );
         *seen = module.symbols().len();
         awaited.retain(|&symbol| {
             let address = match output::aliased(module, symbol).map(|(of, offset)| (of, bindings.get(&of), offset)) {

@@ -69,6 +69,7 @@ fn print(operand: &Operand, modifier: Option<char>, _: bool) -> Option<String> {
         }
         (Operand::Register(reg, _), None) => format!("s{}", reg.0 - S0.0),
         (Operand::Memory(reg), None) => format!("[r{}]", reg.0),
+        (Operand::Displaced(reg, offset), None) => format!("[r{}, #{offset}]", reg.0),
         (Operand::Memory(reg), Some('m')) => format!("r{}", reg.0),
         (Operand::Number(number), None) => format!("#{number}"),
         (Operand::Number(number), Some('B')) => format!("{}", !number),

@@ -18,10 +18,13 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
         Some(format!(".intel_syntax\nset{condition} {}\nmovzx {}, {0}", byte?, word?))
     },
     set: |reg, number| format!(".intel_syntax\nmov {}, {number}", name(Gpr32, reg).unwrap_or_default()),
-    transfer: |name, operand| [format!("mov {operand}, %{name}"), format!("mov %{name}, {operand}")],
+    transfer: |name, operand| {
+        [format!(".att_syntax\nmov {operand}, %{name}"), format!(".att_syntax\nmov %{name}, {operand}")]
+    },
     second_syntax: ".intel_syntax",
     jump: "jmp",
     frame_pointer: RBP,
+    prefers_addresses: true,
     ..Constraints::PLAIN
 };
 
@@ -72,6 +75,7 @@ fn name(kind: Spec, reg: Reg) -> Option<String> {
 
 fn print(operand: &Operand, modifier: Option<char>, is_intel: bool) -> Option<String> {
     let (percent, dollar) = if is_intel { ("", "") } else { ("%", "$") };
+    let is_memory = matches!(operand, Operand::Memory(_) | Operand::Displaced(..) | Operand::Global(_));
     Some(match (operand, modifier) {
         (&Operand::Register(reg, ty), _) => {
             let text = match (modifier, ty) {
@@ -85,20 +89,20 @@ fn print(operand: &Operand, modifier: Option<char>, is_intel: bool) -> Option<St
             };
             format!("{percent}{}", text?)
         }
-        (&Operand::Memory(reg), None | Some('b' | 'w' | 'k' | 'q' | 'P' | 'H')) => {
-            let (base, offset) = (name(Gpr64, reg)?, if modifier == Some('H') { 8 } else { 0 });
-            if is_intel {
-                format!("[{base} + {offset}]")
-            } else if offset == 0 {
-                format!("(%{base})")
-            } else {
-                format!("8(%{base})")
-            }
+        (&Operand::Memory(reg), Some('H')) => return print(&Operand::Displaced(reg, 8), None, is_intel),
+        (&Operand::Displaced(reg, offset), Some('H')) => {
+            return print(&Operand::Displaced(reg, offset.checked_add(8)?), None, is_intel);
         }
+        (Operand::Global(name), Some('H')) => return print(&Operand::Global(format!("{name}+8")), None, is_intel),
+        (_, Some('b' | 'w' | 'k' | 'q' | 'P')) if is_memory => return print(operand, None, is_intel),
+        (&Operand::Memory(reg), None) if is_intel => format!("[{}]", name(Gpr64, reg)?),
+        (&Operand::Memory(reg), None) => format!("(%{})", name(Gpr64, reg)?),
+        (&Operand::Displaced(reg, offset), None) if is_intel => format!("[{}{offset:+}]", name(Gpr64, reg)?),
+        (&Operand::Displaced(reg, offset), None) => format!("{offset}(%{})", name(Gpr64, reg)?),
         (Operand::Number(number), Some('P' | 'a')) => format!("{number}"),
         (Operand::Number(number), None | Some('b' | 'w' | 'k' | 'q')) => format!("{dollar}{number}"),
         (Operand::Symbol(name), Some('P')) => name.clone(),
-        (Operand::Symbol(name), Some('a')) => {
+        (Operand::Symbol(name), Some('a')) | (Operand::Global(name), None) => {
             if is_intel {
                 format!("[rip + {name}]")
             } else {

@@ -163,10 +163,11 @@ fn inline_assembly_runs() {
         (A64, "qemu-aarch64", "_start: bl main; mov x8, 93; svc 0"),
         (THUMB, "qemu-arm", ".thumb_func; _start: bl main; movs r7, #1; svc 0"),
     ];
-    for ((triple, emulator, start), level) in targets.into_iter().flat_map(|target| [(target, "-O0"), (target, "-O2")])
+    let builds = [("inline.c", "-O0"), ("inline.c", "-O2"), ("sharing.c", "-O0"), ("sharing.c", "-O2")];
+    for ((triple, emulator, start), (file, level)) in targets.into_iter().flat_map(|it| builds.map(|build| (it, build)))
     {
         let flags = ["-S", "-emit-llvm", "-o-", "-fno-stack-protector", level, "-target", triple];
-        let text = run(Command::new("clang-22").args(flags).arg(input("inline.c")));
+        let text = run(Command::new("clang-22").args(flags).arg(input(file)));
         let base = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("inline-{triple}"));
         let [main, entry, program] = ["o", "start.o", "elf"].map(|ending| base.with_extension(ending));
         fs::write(&main, driver::compile(text.as_bytes(), &Options::default()).unwrap().into_elf().unwrap().to_vec())
@@ -174,7 +175,7 @@ fn inline_assembly_runs() {
         fs::write(&entry, object(triple, format!(".globl _start; {start}")).unwrap()).unwrap();
         run(Command::new("ld.lld-22").arg("-o").args([&program, &main, &entry]));
         let failed_line = Command::new(emulator).arg(&program).status().unwrap().code();
-        assert_eq!(failed_line, Some(0), "{triple} {level}");
+        assert_eq!(failed_line, Some(0), "{triple} {file} {level}");
     }
 }
 

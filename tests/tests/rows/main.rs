@@ -6,6 +6,7 @@ mod broken;
 mod calls;
 mod directives;
 mod gnu;
+mod inline;
 mod llvm;
 mod logical_immediates;
 mod overlay;

@@ -45,8 +45,8 @@ pub(super) struct Input<'a, 'b> {
 }
 
 impl<'a, 'b> Input<'a, 'b> {
-    pub fn new(statements: &Rc<[Statement]>, files: &'a mut Files<'b>) -> Self {
-        let mut input = Input { levels: Vec::new(), conditions: Vec::new(), macros: Macros::default(), files };
+    pub fn new(statements: &Rc<[Statement]>, macros: Macros, files: &'a mut Files<'b>) -> Self {
+        let mut input = Input { levels: Vec::new(), conditions: Vec::new(), macros, files };
         input.include(statements.clone());
         input
     }

@@ -1,7 +1,7 @@
 //! Moves a finished unit into an object, and its symbols into a module.
 
 use super::symbols::{Definition, Id, Type};
-use super::{Error, Result, Unit};
+use super::{Error, Result, Unit, Value};
 use crate::ir::{Linkage, Module, Symbol, SymbolFlags, SymbolKind, Visibility};
 use crate::output::{self, Details, Object, Place, Reference, SectionFlags, SectionId, To};
 use crate::platform::Formula;
@@ -41,6 +41,7 @@ impl Unit {
             wanted[relocation.symbol.0] = Some(relocation.fixup.formula());
         }
 
+        let aliases: Vec<_> = self.symbols.all.iter().map(|symbol| self.alias_kind(symbol, names)).collect();
         let mut targets = Vec::new();
         for (id, symbol) in self.symbols.all.iter().enumerate() {
             let place = self.symbols.place(Id(id)).map(|(section, offset)| Place {
@@ -48,21 +49,25 @@ impl Unit {
                 offset: starts[section].1.wrapping_add_signed(offset),
                 size: symbol.size,
             });
-            targets.push(if symbol.is_shared() || !symbol.name.is_empty() && wanted[id].is_some() {
-                let blame = |problem| failed(symbol.origin, format!("`{}`: {problem}", symbol.name.escape_ascii()));
-                let installed = self.install_symbol(Id(id), module, names).map_err(blame)?;
-                let section = self.symbols.place(Id(id)).map(|(section, _)| self.sections.all[section].kind.flags);
-                if section.map_or(wanted[id] == Some(Formula::ThreadLocal), |flags| flags.contains(SectionFlags::TLS)) {
-                    module[installed].flags |= SymbolFlags::THREAD_LOCAL;
-                }
-                place
-                    .map_or(Ok(()), |place| object.define(installed, place))
-                    .map_err(|error| blame(error.to_string()))?;
-                self.install_details(Id(id), installed, object).map_err(blame)?;
-                Some((To::Symbol(installed), 0))
-            } else {
-                place.map(|place| (To::Section(place.section), place.offset as i64))
-            });
+            targets.push(
+                if symbol.is_shared() || aliases[id].is_some() || !symbol.name.is_empty() && wanted[id].is_some() {
+                    let blame = |problem| failed(symbol.origin, format!("`{}`: {problem}", symbol.name.escape_ascii()));
+                    let installed = self.install_symbol(Id(id), aliases[id], module, names).map_err(blame)?;
+                    let section = self.symbols.place(Id(id)).map(|(section, _)| self.sections.all[section].kind.flags);
+                    if section
+                        .map_or(wanted[id] == Some(Formula::ThreadLocal), |flags| flags.contains(SectionFlags::TLS))
+                    {
+                        module[installed].flags |= SymbolFlags::THREAD_LOCAL;
+                    }
+                    place
+                        .map_or(Ok(()), |place| object.define(installed, place))
+                        .map_err(|error| blame(error.to_string()))?;
+                    self.install_details(Id(id), installed, object).map_err(blame)?;
+                    Some((To::Symbol(installed), 0))
+                } else {
+                    place.map(|place| (To::Section(place.section), place.offset as i64))
+                },
+            );
         }
 
         for (section, &(id, start)) in self.sections.all.iter().zip(&starts) {
@@ -138,7 +143,20 @@ impl Unit {
         Ok(())
     }
 
-    fn install_symbol(&self, id: Id, module: &mut Module, names: &mut Names) -> Result<Symbol> {
+    /// What a symbol is in the module, if it is set to one that the module has, and others can name it.
+    fn alias_kind(&self, symbol: &super::symbols::Symbol, names: &Names) -> Option<SymbolKind> {
+        let Definition::Value(Value { symbol: Some(of), minus: None, offset }) = symbol.definition else { return None };
+        let of = *names.get(&*self.symbols[of].name).filter(|_| self.symbols[of].name != symbol.name)?;
+        (symbol.is_exported() || names.contains_key(&*symbol.name)).then_some(SymbolKind::Alias { of, offset })
+    }
+
+    fn install_symbol(
+        &self,
+        id: Id,
+        alias: Option<SymbolKind>,
+        module: &mut Module,
+        names: &mut Names,
+    ) -> Result<Symbol> {
         let symbol = &self.symbols[id];
         let private = symbol.name.strip_prefix(PRIVATE).filter(|_| !symbol.is_exported());
         let is_defined = symbol.definition != Definition::None;
@@ -161,8 +179,10 @@ impl Unit {
             data.visibility = symbol.visibility;
         }
         data.linkage = match (symbol.definition, symbol.linkage) {
-            (Definition::Value(value), _) if value.number().is_none() => {
-                return Err("only a constant or a place in a section can be exported".into());
+            (Definition::Value(value), _) if value.number().is_none() && alias.is_none() => {
+                return Err(
+                    "only a constant, a place in a section or an alias of a compiled symbol can be exported".into()
+                );
             }
             (Definition::Common(align_log2), _) => {
                 (data.align_log2, data.size) = (align_log2, symbol.size);
@@ -170,8 +190,12 @@ impl Unit {
             }
             (_, Some(linkage @ (Linkage::External | Linkage::Weak))) => linkage,
             (Definition::Place(_), _) if private.is_none() => Linkage::Internal,
+            _ if alias.is_some() && private.is_none() => Linkage::Internal,
             _ => data.linkage,
         };
+        if let Some(kind) = alias {
+            (data.kind, data.size, data.flags) = (kind, symbol.size, data.flags | SymbolFlags::DEFINED);
+        }
         if is_defined && !matches!(symbol.definition, Definition::Value(_)) {
             data.kind = if symbol.ty == Type::Function { SymbolKind::Function } else { SymbolKind::Data };
             data.flags |= SymbolFlags::DEFINED;

@@ -1,8 +1,10 @@
 //! Macros and repetition, which work on the text of statements.
 
 use super::input::{Input, MOST_EXPANDED};
+use super::scope::{Definitions, MacroText, Modes};
 use super::source::{self, Statement, first_word, in_name};
 use super::{Result, Unit};
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::{String, ToString};
@@ -35,6 +37,11 @@ pub(super) struct Macros {
     locals: u32,
     /// Whether `.altmacro` holds.
     is_alternate: bool,
+    /// What earlier texts have defined, and the names that have been looked up there or hide one there.
+    outer: Rc<Definitions>,
+    pub sought: BTreeSet<String>,
+    /// Those that this text has defined or purged.
+    pub changed: BTreeMap<String, Option<MacroText>>,
 }
 
 /// What ends an argument.
@@ -47,7 +54,37 @@ enum Separators {
 }
 
 impl Macros {
-    pub fn has(&self, name: &str) -> bool {
+    pub fn within(outer: Rc<Definitions>) -> Macros {
+        let Modes { calls, locals, is_alternate, .. } = outer.modes;
+        Macros { calls, locals, is_alternate, outer, ..Macros::default() }
+    }
+
+    pub fn modes(&self) -> Modes {
+        Modes { calls: self.calls, locals: self.locals, is_alternate: self.is_alternate, ..Modes::default() }
+    }
+
+    /// Defines the macro that is inherited under a name, when that is first met.
+    fn inherit(&mut self, name: &str) {
+        if !self.outer.macros.is_empty()
+            && let Some((name, Some((heading, body)))) =
+                self.outer.clone().macros.get_key_value(&name.to_ascii_lowercase())
+            && self.sought.insert(name.clone())
+        {
+            // It has been defined once already, and so has no error.
+            _ = self.define(heading, body.iter().map(|text| Statement { text: (&**text).into(), origin: 0 }).collect());
+        }
+    }
+
+    /// Defines a macro of the text's own, which hides an inherited one.
+    fn define_own(&mut self, heading: &str, body: Vec<Statement>) -> Result {
+        let (name, texts) = (first_word(heading).0.to_ascii_lowercase(), body.iter().map(|it| (*it.text).into()));
+        self.changed.insert(name.clone(), Some((heading.into(), texts.collect())));
+        self.sought.insert(name);
+        self.define(heading, body)
+    }
+
+    pub fn has(&mut self, name: &str) -> bool {
+        self.inherit(name);
         !self.by_name.is_empty() && self.by_name.contains_key(&name.to_ascii_lowercase())
     }
 
@@ -186,9 +223,11 @@ impl Unit {
     pub(super) fn macro_directive(&mut self, name: &str, rest: &str, input: &mut Input) -> Option<Result> {
         Some(match name {
             ".macro" if !rest.is_empty() => {
-                input.block(&[".macro"], ".endm").and_then(|body| input.macros.define(rest, body))
+                input.block(&[".macro"], ".endm").and_then(|body| input.macros.define_own(rest, body))
             }
             ".purgem" => super::operands(rest).into_iter().try_for_each(|name| {
+                input.macros.inherit(name);
+                input.macros.changed.insert(name.to_ascii_lowercase(), None);
                 let removed = input.macros.by_name.remove(&name.to_ascii_lowercase());
                 removed.map_or_else(|| self.warn(format!("`{name}` is no macro")), |_| Ok(()))
             }),

@@ -21,6 +21,7 @@ mod macros;
 mod pools;
 mod registers;
 mod relocations;
+pub(super) mod scope;
 mod sections;
 mod source;
 mod switching;
@@ -45,6 +46,7 @@ use alloc::vec::Vec;
 use files::Files;
 use hashbrown::HashMap;
 use input::Input;
+use scope::Definitions;
 use source::Statement;
 
 /// The result of one statement.
@@ -54,7 +56,7 @@ pub(crate) type Result<T = (), E = String> = core::result::Result<T, E>;
 ///
 /// The text can include no file, and its warnings are dropped. For those, see [`assemble_with`].
 pub fn assemble(text: &[u8], module: &mut Module, object: &mut Object) -> Result<(), Error> {
-    let unit = Unit::assemble(object.machine.platform, object.machine.features, text, false)?;
+    let unit = Unit::assemble(object.machine.platform, object.machine.features, text, false, Rc::default())?;
     unit.install(module, object, &mut install::names(module), None)
 }
 
@@ -80,7 +82,8 @@ pub fn assemble_with(
     load: &mut Loader<'_>,
 ) -> Result<Remarks, Error> {
     let mut files = Files::new(text, load);
-    let unit = Unit::with_files(object.machine.platform, object.machine.features, text, false, &mut files);
+    let unit =
+        Unit::with_files(object.machine.platform, object.machine.features, text, false, Rc::default(), &mut files);
     let mut result =
         unit.and_then(|unit| unit.install(module, object, &mut install::names(module), None).and(Ok(unit.remarks)));
     files.locate(match &mut result {
@@ -98,12 +101,14 @@ pub fn finish(module: &mut Module, object: &mut Object) -> Result<(), Error> {
         assemble(&text, module, object).map_err(|error| within("module-level assembly", error))?;
     }
     let mut names = None;
-    for (section, Unfinished { offset, features, text }) in core::mem::take(&mut object.unfinished).into_vec() {
+    for (section, Unfinished { offset, features, text, inherited }) in
+        core::mem::take(&mut object.unfinished).into_vec()
+    {
         let (names, host) = (
             names.get_or_insert_with(|| install::names(module)),
             output::Place { section, offset: offset.into(), size: 0 },
         );
-        let unit = Unit::assemble(object.machine.platform, features, &text, true);
+        let unit = Unit::assemble(object.machine.platform, features, &text, true, inherited.into());
         unit.and_then(|unit| unit.install(module, object, names, Some(host)))
             .map_err(|error| within("inline assembly", error))?;
     }
@@ -138,6 +143,8 @@ pub(crate) struct Unit {
     expanded: usize,
     /// The register that each alias stands for.
     registers: HashMap<String, String>,
+    /// As the last run left them.
+    macros: macros::Macros,
     frames: frames::Frames,
     lines: lines::Lines,
     own_directives: Option<Box<dyn Directives>>,
@@ -148,8 +155,14 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    fn assemble(platform: &'static Platform, features: u32, text: &[u8], is_inline: bool) -> Result<Self, Error> {
-        Unit::with_files(platform, features, text, is_inline, &mut Files::new(text, &mut no_files))
+    fn assemble(
+        platform: &'static Platform,
+        features: u32,
+        text: &[u8],
+        is_inline: bool,
+        outer: Rc<Definitions>,
+    ) -> Result<Self, Error> {
+        Unit::with_files(platform, features, text, is_inline, outer, &mut Files::new(text, &mut no_files))
     }
 
     fn with_files(
@@ -157,6 +170,7 @@ impl Unit {
         features: u32,
         text: &[u8],
         is_inline: bool,
+        outer: Rc<Definitions>,
         files: &mut Files,
     ) -> Result<Self, Error> {
         let dialect = platform.assembly;
@@ -166,7 +180,8 @@ impl Unit {
             is_inline,
             dialect,
             run: 0,
-            symbols: Default::default(),
+            symbols: symbols::Symbols::within(outer),
+            macros: Default::default(),
             sections: Default::default(),
             instructions: Default::default(),
             literals: Default::default(),
@@ -186,7 +201,7 @@ impl Unit {
         let mut before = Vec::new();
         while unit.run < MOST_RUNS {
             unit.restart(features);
-            unit.run_through(Input::new(&statements, files))?;
+            unit.run_through(Input::new(&statements, macros::Macros::within(unit.symbols.outer.clone()), files))?;
             let subsections_moved = unit.end_text();
             let now = unit.symbols.end_run(unit.run);
             if unit.run > 1 && now == before && !unit.instructions.moved && !subsections_moved {
@@ -214,6 +229,7 @@ impl Unit {
         self.features = if self.dialect.checks_features { features } else { u32::MAX };
         (self.literals.used, self.lengths.next) = (0, 0);
         (self.registers, self.lines, self.build_attributes, self.remarks, self.first_error) = Default::default();
+        self.registers.extend(self.symbols.outer.modes.registers.clone());
         self.own_directives = (self.dialect.extension.directives)();
         self.symbols.restart();
         self.instructions.restart();
@@ -241,6 +257,7 @@ impl Unit {
             self.origin = origin;
             self.note(Err("`.if` has no `.endif`".into()));
         }
+        self.macros = input.macros;
         Ok(())
     }
 
@@ -277,6 +294,7 @@ impl Unit {
             return self.equate(id, formula, true);
         }
         let (word, rest) = source::first_word(text);
+        let is_macro = input.macros.has(word);
         match word.as_bytes() {
             [] => Ok(()),
             _ if let (directive, register) = source::first_word(rest)
@@ -285,7 +303,7 @@ impl Unit {
             {
                 self.name_register(word, register)
             }
-            _ if input.macros.has(word) => self.call_macro(word, rest, input),
+            _ if is_macro => self.call_macro(word, rest, input),
             [b'.', ..] => self.directive(&word.to_ascii_lowercase(), rest, input),
             _ => {
                 self.place_row();

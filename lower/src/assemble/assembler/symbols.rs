@@ -2,6 +2,7 @@
 
 use super::expression::Value;
 use super::install::PRIVATE;
+use super::scope::Definitions;
 use super::{Result, Unit, source};
 use crate::ir::{Linkage, Visibility};
 use crate::output::Details;
@@ -54,9 +55,9 @@ pub(super) struct Symbol {
     /// Whether one run gives it several values.
     pub varies: bool,
     /// The first of those, which is the one that earlier statements see.
-    first: Definition,
+    pub first: Definition,
     /// Whether an assignment may give it another value.
-    is_variable: bool,
+    pub is_variable: bool,
     /// The last run in which `.size` named it.
     pub sized: u32,
     /// The expression that `.eqv` gave it, which is evaluated at each use.
@@ -100,13 +101,22 @@ pub(super) struct Symbols {
     passed: HashMap<u64, u32>,
     /// Whether the next label is a function's.
     pub function_follows: bool,
+    /// What earlier texts have defined, and the run in which it is inherited.
+    pub outer: Rc<Definitions>,
+    pub run: u32,
 }
 
 impl Symbols {
+    pub fn within(outer: Rc<Definitions>) -> Symbols {
+        Symbols { outer, ..Symbols::default() }
+    }
+
     pub fn restart(&mut self) {
+        self.run += 1;
         self.passed.clear();
         self.function_follows = false;
         self.all.iter_mut().filter(|symbol| symbol.varies).for_each(|symbol| symbol.definition = symbol.first);
+        (0..self.all.len()).for_each(|id| self.inherit_definition(Id(id)));
     }
 
     /// Forgets what only earlier runs defined, and gives all that a later run could read.
@@ -127,6 +137,7 @@ impl Symbols {
     pub fn named(&mut self, name: &[u8], origin: usize) -> Id {
         self.by_name.get(name).copied().unwrap_or_else(|| {
             let id = self.add(name.into(), origin);
+            self.inherit_definition(id);
             *self.by_name.entry(self[id].name.clone()).or_insert(id)
         })
     }
@@ -214,7 +225,7 @@ impl Unit {
         let definition = self.inherit(id, value);
         let symbol = &mut self.symbols[id];
         if symbol.run == self.run && symbol.is_variable {
-            (symbol.definition, symbol.varies) = (definition, true);
+            (symbol.definition, symbol.varies, symbol.formula) = (definition, true, None);
             return Ok(());
         }
         self.define(id, definition).map(|()| self.symbols[id].is_variable = true)

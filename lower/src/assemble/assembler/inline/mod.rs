@@ -1,18 +1,21 @@
 //! Inline assembly: from LLVM's template and constraints to one machine instruction with fixed operands.
 //!
-//! Each operand gets its register here, and memory is reached through a register too. So the text is complete at once,
-//! and is assembled on its own into bytes that the emitter copies. If it needs more than bytes, such as a relocation, a
-//! symbol or another section, [`finish`](super::finish) assembles it again, into the object.
+//! Each operand gets its register or address when the statement is selected. The text is assembled when it is emitted,
+//! into bytes that the emitter copies. If it needs more, such as a symbol or another section,
+//! [`finish`](super::finish) assembles it again, into the object.
 
+mod bytes;
+mod memory;
 mod places;
 mod template;
 
-use super::{Result, Unit};
-use crate::assemble::{Assembled, Assembler, Constraints, Operand};
+pub(in crate::assemble) use bytes::assemble;
+
+use super::Result;
+use crate::assemble::{Assembler, Constraints, Operand, Statement};
 use crate::body::{MachineInst, Marks};
 use crate::error::Cause;
-use crate::ir::{AsmFlags, Bytes, Value};
-use crate::output::Content;
+use crate::ir::{AsmFlags, Bytes, Opcode, Symbol, Type, Value};
 use crate::platform::Platform;
 use crate::select::Selector;
 use alloc::format;
@@ -34,6 +37,9 @@ struct Entry<'a> {
     high: Option<Option<Value>>,
     operand: Option<Operand>,
     high_register: Option<Reg>,
+    /// The stack pointer or reserved register that it names. Its value goes there, or comes from there, by way of the
+    /// register that it is given.
+    reserved: Option<Reg>,
 }
 
 /// The operands of one statement, as they get their places.
@@ -51,6 +57,11 @@ struct Planner<'a, 'b> {
     defs: Vec<(Value, Reg)>,
     /// Results, each with the temporary of the other bank that the text writes.
     casts: Vec<(Value, Value)>,
+    /// The addresses that are in registers.
+    addresses: Vec<(memory::Base, i64, Reg)>,
+    symbols: Vec<(Vec<u8>, Symbol)>,
+    stack_pointer: Reg,
+    names_stack_pointer: bool,
 }
 
 pub(in crate::assemble) fn select(s: &mut Selector<'_>, assembler: Assembler) -> crate::Result<()> {
@@ -75,14 +86,31 @@ fn plan(s: &mut Selector<'_>, platform: &'static Platform) -> Result {
     let registers = (s.target.backend.registers)(s.target, s.body);
     let banks = registers.banks.map(|bank| bank & !s.target.reserved);
     let (free, nameable) = (banks.map(|bank| bank & !bit(rules.frame_pointer)), banks[0] | banks[1]);
-    let (saved, uses, defs, casts) = (registers.saved | rules.link, Vec::new(), Vec::new(), Vec::new());
-    let mut planner = Planner { s, rules, free, nameable, saved, clobbers: 0, taken: [0; 2], uses, defs, casts };
+    let mut planner = Planner {
+        s,
+        rules,
+        free,
+        nameable,
+        saved: registers.saved | rules.link,
+        clobbers: 0,
+        taken: [0; 2],
+        uses: Vec::new(),
+        defs: Vec::new(),
+        casts: Vec::new(),
+        addresses: Vec::new(),
+        symbols: Vec::new(),
+        stack_pointer: platform.unwinding.stack_pointer,
+        names_stack_pointer: false,
+    };
     let unique = u64::from(planner.s.func.symbol.0) << 24 | u64::from(root.0);
-    let (mut entries, labels) = planner.read(&constraints, &inst, unique)?;
+    let (mut entries, labels) = planner.read(&constraints, &inst)?;
     planner.place(&mut entries)?;
 
+    let [before, after] = planner.reserved_copies(&mut entries)?;
     let is_second = flags.contains(AsmFlags::ALTERNATE_SYNTAX);
-    let mut text = template::expand(&template, &entries, rules, is_second, unique)?;
+    let mut statement = Statement { text: before.into(), ..Statement::default() };
+    template::expand(&mut statement, &template, &entries, &planner, is_second, unique)?;
+    let text = &mut statement.text;
     for entry in &entries {
         let Some(operand @ Operand::Register(reg, _)) = &entry.operand else { continue };
         if let Some(condition) = condition(entry.code) {
@@ -102,25 +130,60 @@ fn plan(s: &mut Selector<'_>, platform: &'static Platform) -> Result {
         if (rules.set)(*reg, 0).is_empty() {
             return Err("this target has no labels as operands".into());
         }
-        let end = label(unique, 0);
+        let end = label(0);
         for number in 0..=labels {
-            let (jump, start) = (rules.jump, label(unique, number));
-            let lead = if number == 0 { String::new() } else { format!("{jump} {end}\n{start}:\n") };
+            let (jump, start) = (rules.jump, label(number));
+            let lead = if number == 0 { String::new() } else { format!("{jump} {end}f\n{start}:\n") };
             text.extend(format!("\n{lead}{}", (rules.set)(*reg, number)).bytes());
         }
         text.extend(format!("\n{end}:").bytes());
     }
+    text.extend(after.bytes());
 
-    let Planner { s, clobbers, uses, defs, casts, taken, .. } = planner;
-    let mut assembled = assemble(platform, s.target.features, text)?;
-    assembled.frame_pointer = (taken[0] | taken[1]) & bit(rules.frame_pointer);
+    let Planner { s, clobbers, uses, defs, casts, taken, symbols, .. } = planner;
+    (statement.symbols, statement.frame_pointer) = (symbols, (taken[0] | taken[1]) & bit(rules.frame_pointer));
+    // A statement that calls has the stack pointer as an operand, so that the frame is set up for that.
+    s.body.has_calls |= entries.iter().any(|entry| entry.reserved == Some(platform.unwinding.stack_pointer));
     s.body.has_calls |= flags.contains(AsmFlags::ALIGN_STACK) || clobbers & rules.link != 0;
     let mut machine = MachineInst::new(s.target.backend.marker_row, [s.body.assembly.count()]);
     machine.marks = Marks::ASSEMBLY;
-    s.body.assembly.push(assembled).map_err(failed)?;
+    s.body.assembly.push(statement).map_err(failed)?;
     uses.into_iter().try_for_each(|(value, reg)| s.fixed_use(value, reg)).map_err(failed)?;
     s.push_fixed(machine, &defs, clobbers).map_err(failed)?;
     casts.into_iter().try_for_each(|(result, written)| s.define_as_cast(result, written)).map_err(failed)
+}
+
+impl Planner<'_, '_> {
+    /// Makes the operands in reserved registers print as those, and gives the copies before and after the text.
+    fn reserved_copies(&self, entries: &mut [Entry<'_>]) -> Result<[String; 2]> {
+        let (mut copies, print) =
+            (<[String; 2]>::default(), |reg| (self.rules.print)(&Operand::Register(reg, Type::PTR), None, false));
+        for entry in entries {
+            let (Some(reserved), Some(Operand::Register(reg, _))) = (entry.reserved, &mut entry.operand) else {
+                continue;
+            };
+            let carrier = core::mem::replace(reg, reserved);
+            let both = print(reserved)
+                .zip(print(carrier))
+                .map(|(name, carrier)| (self.rules.transfer)(name.trim_start_matches('%'), &carrier));
+            let copy = both.as_ref().map(|both| &both[usize::from(entry.is_output)]).filter(|copy| !copy.is_empty());
+            let copy = copy.ok_or("this target has no reserved registers as operands")?;
+            let held = if entry.is_output { &self.defs } else { &self.uses };
+            let is_kept = |value| !entry.is_output && reserved == self.stack_pointer && self.is_unset(value);
+            if held.iter().any(|&(value, reg)| reg == carrier && !is_kept(value)) {
+                copies[usize::from(entry.is_output)] += &format!("\n{copy}\n");
+            }
+        }
+        Ok(copies)
+    }
+
+    /// Whether a value is that of a variable that was never assigned, on some path. C code declares one in the stack
+    /// pointer only to name that, and the LLVM reader makes it zero.
+    fn is_unset(&self, value: Value) -> bool {
+        let func = &*self.s.func;
+        let is_zero = |value: Value| func[value].opcode == Opcode::ImplicitDef || func.as_const(value) == Some(0);
+        is_zero(value) || func[value].opcode == Opcode::Phi && func.operands(&func[value]).any(is_zero)
+    }
 }
 
 fn bit(reg: Reg) -> RegSet {
@@ -141,28 +204,7 @@ fn braced(code: &str) -> Option<&str> {
     code.strip_prefix('{')?.strip_suffix('}').filter(|_| condition(code).or(copied(code)).is_none())
 }
 
-fn label(unique: u64, number: usize) -> String {
-    format!("{}goto{unique}_{number}", super::install::PRIVATE.escape_ascii())
-}
-
-fn assemble(platform: &'static Platform, features: u32, text: Vec<u8>) -> Result<Assembled> {
-    if text.trim_ascii().is_empty() {
-        return Ok(Assembled::default());
-    }
-    let mut unit = Unit::assemble(platform, features, &text, true).map_err(failed)?;
-    let has_symbols = unit.symbols.all.iter().any(|symbol| symbol.is_shared());
-    let instructions = unit.instructions.count;
-    let [code, others @ ..] = &mut unit.sections.all[..] else { return Ok(Assembled::default()) };
-    let is_finished = others.is_empty() && code.relocations.is_empty() && !has_symbols;
-    let ends = code.marks.iter().skip(1).map(|mark| mark.0).chain([code.size as u32]);
-    let islands =
-        code.marks.iter().zip(ends).filter(|(mark, _)| mark.1 == Content::Data).map(|(mark, end)| (mark.0, end));
-    Ok(Assembled {
-        islands: islands.collect(),
-        bytes: core::mem::take(&mut code.bytes),
-        align_log2: code.align_log2,
-        instructions,
-        frame_pointer: 0,
-        unfinished: if is_finished { Vec::new() } else { text },
-    })
+/// The numbered label of a way out of the text. No text uses a number so large.
+fn label(number: usize) -> u64 {
+    (1 << 62) + number as u64
 }

@@ -1,15 +1,15 @@
 //! Reads a statement's constraints, and gives each operand a register, memory or a constant that meets its own.
 
 use super::super::{Result, operands};
+use super::memory::Base;
 use super::{Entry, Planner, bit, braced, condition, copied, failed, label};
 use crate::assemble::{Letter, Operand, signs_and_code};
 use crate::body::Bits;
-use crate::ir::{Inst, Linkage, Mem, Opcode, Symbol, Type, Value};
+use crate::ir::{Inst, Mem, Opcode, Symbol, Type, Value};
 use crate::select::FLOAT_BANK;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::Write;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 /// Each entry is held against all the others, and C compilers allow 30 operands.
@@ -20,6 +20,8 @@ const MOST_CONSTRAINTS: usize = 500;
 struct Allowed {
     registers: RegSet,
     memory: bool,
+    /// Whether the address of memory may be more than a register.
+    offset: bool,
     number: bool,
     symbol: bool,
 }
@@ -30,12 +32,7 @@ impl Planner<'_, '_> {
     }
 
     /// Notes the clobbers, gives the other entries their values, and counts the labels.
-    pub(super) fn read<'a>(
-        &mut self,
-        constraints: &'a str,
-        inst: &Inst,
-        unique: u64,
-    ) -> Result<(Vec<Entry<'a>>, usize)> {
+    pub(super) fn read<'a>(&mut self, constraints: &'a str, inst: &Inst) -> Result<(Vec<Entry<'a>>, usize)> {
         let (mut arguments, mut results) = (self.s.func.list(inst).to_vec().into_iter(), 0..);
         let (mut entries, mut labels) = (Vec::new(), 0);
         let constraints = operands(constraints);
@@ -54,7 +51,7 @@ impl Planner<'_, '_> {
                 self.clobbers |= if matches!(name, "memory" | "cc") { 0 } else { self.named(name)?.1 };
             } else if signs.contains('!') {
                 labels += 1;
-                entries.push(Entry { operand: Some(Operand::Symbol(label(unique, labels))), ..entry });
+                entries.push(Entry { operand: Some(Operand::Symbol(format!("{}f", label(labels)))), ..entry });
             } else {
                 entries.push(Entry { value: next()?, high: signs.contains('+').then(next).transpose()?, ..entry });
             }
@@ -68,7 +65,27 @@ impl Planner<'_, '_> {
             return Err("there are more arguments or results than constraints".into());
         }
         self.taken = [self.clobbers; 2];
+        self.names_stack_pointer = self.clobbers & bit(self.stack_pointer) != 0;
+        entries.iter_mut().for_each(|entry| self.note_reserved(entry));
         Ok((entries, labels))
+    }
+
+    /// If an entry is a word in the stack pointer or a reserved register, lets it take any register to carry that.
+    fn note_reserved(&mut self, entry: &mut Entry<'_>) {
+        let (backend, func) = (self.s.target.backend, &*self.s.func);
+        let unallocated = backend.integer_registers & !self.nameable & !bit(self.rules.frame_pointer);
+        let reserved = unallocated | bit(self.stack_pointer);
+        let is_word = entry.value.is_none_or(|value| [backend.word, Type::PTR].contains(&func[value].ty));
+        if let Some((reg, _)) = braced(entry.code).and_then(|name| self.named(name).ok())
+            && bit(reg) & reserved != 0
+            && is_word
+            && entry.high.is_none()
+            && !entry.is_indirect
+        {
+            (entry.reserved, entry.code) = (Some(reg), "r");
+            self.clobbers |= bit(reg) & self.rules.link;
+            self.names_stack_pointer |= reg == self.stack_pointer;
+        }
     }
 
     /// The constant that an entry's argument is.
@@ -89,6 +106,7 @@ impl Planner<'_, '_> {
         let letters = if condition(entry.code).or(copied(entry.code)).is_some() { "r" } else { entry.code };
         for letter in letters.chars().filter(|&letter| letter != '|') {
             allowed.memory |= "mogX".contains(letter);
+            allowed.offset |= "mogX".contains(letter);
             allowed.number |= "ingX".contains(letter);
             allowed.symbol |= "isX".contains(letter);
             match letter {
@@ -116,7 +134,10 @@ impl Planner<'_, '_> {
             order.push((at, self.allowed(entry)?, entries.iter().position(|other| tie(other) == Some(at))));
         }
         order.sort_by_key(|(at, allowed, _)| {
-            (allowed.registers.count_ones().wrapping_sub(1), entries[*at].high.is_none())
+            // Memory that can do without a register comes last.
+            let address = entries[*at].value.filter(|_| entries[*at].is_indirect && allowed.offset);
+            let is_in_frame = address.is_some_and(|address| matches!(self.split(address).0, Base::Frame(_)));
+            (allowed.registers.count_ones().wrapping_sub(1), entries[*at].high.is_none(), allowed.offset, is_in_frame)
         });
         for (at, allowed, input) in order {
             let input = input.filter(|_| entries[at].is_output);
@@ -126,7 +147,7 @@ impl Planner<'_, '_> {
                 None => (self.operand(&entries[at], &allowed, tied[0])?, None),
             };
             if let (Some(input), Some(value)) = (input, tied[0]) {
-                entries[input].high_register = high;
+                (entries[input].high_register, entries[input].reserved) = (high, entries[at].reserved);
                 entries[input].operand = Some(match operand {
                     Operand::Register(reg, _) if high.is_none() => Operand::Register(reg, self.s.func[value].ty),
                     _ => operand.clone(),
@@ -177,7 +198,7 @@ impl Planner<'_, '_> {
             Some(address) if entry.is_indirect => {
                 allowed.memory.then_some(()).ok_or_else(unmet)?;
                 tied.map_or(Ok(()), |value| self.store(value, address))?;
-                self.memory(address)
+                self.memory(address, allowed.offset)
             }
             result if entry.is_output => {
                 let result = result.filter(|&result| self.s.is_needed(result));
@@ -208,9 +229,9 @@ impl Planner<'_, '_> {
                 inst @ Inst { opcode: Opcode::SymbolAddr, .. }
                     if allowed.symbol && (allowed.registers == 0 || entry.code == "X") =>
                 {
-                    self.symbol(Symbol(inst.words[0]), inst.int(1))
+                    self.symbol(Symbol(inst.words[0]), inst.int(1)).map(Operand::Symbol)
                 }
-                _ if allowed.registers != 0 => {
+                _ if allowed.registers & !self.taken[0] != 0 || allowed.registers != 0 && !allowed.memory => {
                     let reg = self.choose(entry, allowed, ty, [true, false], true)?;
                     self.input(value, reg)?;
                     Ok(if entry.code == "p" { Operand::Memory(reg) } else { Operand::Register(reg, ty) })
@@ -220,12 +241,22 @@ impl Planner<'_, '_> {
                     let address =
                         self.s.add_slot(size, size).and_then(|slot| self.s.stack_address(slot, 0)).map_err(failed)?;
                     self.store(value, address)?;
-                    self.memory(address)
+                    self.memory(address, allowed.offset)
                 }
                 _ => Err(unmet()),
             },
             None => Err(unmet()),
         }
+    }
+
+    pub(super) fn choose_for_address(&mut self) -> Result<Reg> {
+        self.choose(
+            &Entry { code: "m", ..Entry::default() },
+            &Allowed { registers: self.free[0], ..Allowed::default() },
+            Type::PTR,
+            [true; 2],
+            true,
+        )
     }
 
     /// Takes a register that no other input, or output, or neither has: of the type's bank and cheap, if it can.
@@ -275,7 +306,7 @@ impl Planner<'_, '_> {
         }
     }
 
-    fn input(&mut self, mut value: Value, reg: Reg) -> Result {
+    pub(super) fn input(&mut self, mut value: Value, reg: Reg) -> Result {
         let Inst { opcode, ty, .. } = self.s.func[value];
         let held = self.type_in(reg, ty)?;
         if held != ty {
@@ -288,25 +319,5 @@ impl Planner<'_, '_> {
     fn store(&mut self, value: Value, address: Value) -> Result {
         let store = Inst::binary(Opcode::Store, Type::VOID, value, address).with_small(Mem::aligned(1).to_field());
         self.s.insert(self.s.root, store).map(drop).map_err(failed)
-    }
-
-    /// The address of memory lasts through the text, so it shares its register with no output.
-    fn memory(&mut self, address: Value) -> Result<Operand> {
-        let allowed = Allowed { registers: self.free[0], ..Allowed::default() };
-        let reg = self.choose(&Entry { code: "m", ..Entry::default() }, &allowed, Type::PTR, [true; 2], true)?;
-        self.input(address, reg).map(|()| Operand::Memory(reg))
-    }
-
-    fn symbol(&self, symbol: Symbol, offset: i64) -> Result<Operand> {
-        let data = self.s.module.get(symbol).ok_or("a run-time helper cannot be an operand")?;
-        let mut text = String::from(if data.linkage == Linkage::Private { "\".L" } else { "\"" });
-        for &byte in self.s.module.name(symbol) {
-            _ = if byte.is_ascii_alphanumeric() || byte == b'_' {
-                text.write_char(byte.into())
-            } else {
-                write!(text, "\\{byte:03o}")
-            };
-        }
-        Ok(Operand::Symbol(if offset == 0 { format!("{text}\"") } else { format!("{text}\"{offset:+}") }))
     }
 }
