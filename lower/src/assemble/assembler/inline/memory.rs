@@ -75,9 +75,9 @@ impl Planner<'_, '_> {
             Base::Symbol(symbol) if self.rules.prefers_addresses && self.is_near(symbol, offset) => {
                 Operand::Global(self.symbol(symbol, offset).ok()?)
             }
-            _ => match self.addresses.iter().find(|it| it.0 == base)? {
-                &(_, held, reg) if held == offset => Operand::Memory(reg),
-                &(_, held, reg) => Operand::Displaced(reg, (offset - held).try_into().ok()?),
+            _ => match *self.addresses.iter().find(|it| it.0 == base)? {
+                (_, held, reg) if held == offset => Operand::Memory(reg),
+                (_, held, reg) => Operand::Displaced(reg, (offset - held).try_into().ok()?),
             },
         };
         let sample =
