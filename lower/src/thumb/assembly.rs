@@ -66,7 +66,7 @@ fn block_of(text: &str) -> Option<u32> {
 }
 
 /// Steps past one instruction, and gives its condition if it is in a block.
-fn step(state: &mut u32) -> Option<u32> {
+pub(super) fn step(state: &mut u32) -> Option<u32> {
     let block = *state & BLOCK;
     *state = *state & !BLOCK | if block & 7 == 0 { 0 } else { block & 0xe0 | block << 1 & 0x1f };
     (block != 0).then_some(block >> 4)

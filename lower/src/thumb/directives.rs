@@ -1,11 +1,12 @@
-//! The directives of Arm's own: functions, build attributes, and the unwinding tables of `.fnstart` and its kin.
+//! The directives of Arm's own: functions, and the unwinding tables of `.fnstart` and its kin.
 //!
 //! A function's directives describe its prologue, so the unwinder's instructions are theirs in reverse. Where Arm's
 //! exception-handling ABI allows several forms, the one that GNU as picks is written.
 
+use super::attributes::{describe_machine, set_attribute};
 use super::platform::{NONE, PREL31};
 use super::unwind::{CANNOT_UNWIND, FINISH, INDEX, Steps, adjust};
-use crate::assemble::assembler::{Directives, Extension, Place, Position, Result, Unit, Value, leb128, unquoted};
+use crate::assemble::assembler::{Directives, Extension, Place, Position, Result, Unit, Value};
 use crate::output::SectionKind;
 use alloc::boxed::Box;
 use alloc::format;
@@ -20,25 +21,14 @@ pub(super) static EXTENSION: Extension = Extension {
     ),
     relocations: ("R_ARM_", Names("none 2: abs32 rel32 38: target1 41: target2 prel31")),
     pads_sections: true,
-    usual_alignment: "2",
+    usual_align_log2: 2,
+    step: |state| _ = super::assembly::step(state),
     ..Extension::NONE
 };
 
 const SP: u32 = 13;
 const FIRST_DOUBLE: u32 = 256;
 const AUTHENTICATION_CODE: u32 = 143;
-
-/// The build attributes, after `Tag_`.
-const TAGS: Names = Names(
-    "4: cpu_raw_name cpu_name cpu_arch cpu_arch_profile arm_isa_use thumb_isa_use fp_arch wmmx_arch advanced_simd_arch \
-     pcs_config abi_pcs_r9_use abi_pcs_rw_data abi_pcs_ro_data abi_pcs_got_use abi_pcs_wchar_t abi_fp_rounding \
-     abi_fp_denormal abi_fp_exceptions abi_fp_user_exceptions abi_fp_number_model abi_align_needed abi_align_preserved \
-     abi_enum_size abi_hardfp_use abi_vfp_args abi_wmmx_args abi_optimization_goals abi_fp_optimization_goals \
-     compatibility 34: cpu_unaligned_access 36: fp_hp_extension 38: abi_fp_16bit_format 42: mpextension_use 44: div_use \
-     46: dsp_extension 48: mve_arch 50: pac_extension 52: bti_extension 64: nodefaults also_compatible_with t2ee_use \
-     conformance virtualization_use 74: bti_use 76: pacret_use 10: vfp_arch 24: abi_align8_needed abi_align8_preserved \
-     36: vfp_hp_extension",
-);
 
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Personality {
@@ -85,6 +75,11 @@ impl Directives for Arm {
             }
             (".thumb_set", [symbol, value]) => unit.assign_function(symbol, value),
             (".eabi_attribute", [tag, values @ ..]) => set_attribute(unit, tag, values),
+            // The assembler goes on to let the instructions in.
+            (".arch" | ".cpu" | ".fpu", [value]) => {
+                describe_machine(unit, name, &value.to_ascii_lowercase());
+                return None;
+            }
             (".fnstart", []) => {
                 let new = Function { start: unit.here(), position: unit.position(), ..Function::default() };
                 self.function.replace(new).map_or(Ok(()), |_| Err("the last `.fnstart` has no `.fnend`".into()))
@@ -102,29 +97,6 @@ impl Directives for Arm {
     fn finish(&mut self) -> Result {
         self.function.take().map_or(Ok(()), |_| Err("`.fnstart` has no `.fnend`".into()))
     }
-}
-
-fn set_attribute(unit: &mut Unit, tag: &str, values: &[&str]) -> Result {
-    let named = tag.strip_prefix("Tag_").and_then(|name| TAGS.whole(name));
-    let tag = named.map_or_else(|| u32::try_from(unit.number(tag)?).map_err(|_| format!("`{tag}` is no tag")), Ok)?;
-    // Whether each of its values is a string.
-    let shape: &[bool] = match tag {
-        ..4 => return Err("the tags below 4 are no attributes".into()),
-        32 => &[false, true],
-        _ => &[matches!(tag, 4 | 5) || tag > 32 && tag % 2 == 1],
-    };
-    if !values.iter().map(|value| value.starts_with('"')).eq(shape.iter().copied()) {
-        return Err(format!("the attribute {tag} does not take these values"));
-    }
-    let mut encoded = Vec::new();
-    for (value, &is_string) in values.iter().zip(shape) {
-        match is_string {
-            true => encoded.extend(unquoted(value).into_iter().take_while(|&byte| byte != 0).chain([0])),
-            false => encoded.extend(leb128((unit.number(value)? as u32).into(), false)),
-        }
-    }
-    unit.build_attributes.insert(tag, encoded);
-    Ok(())
 }
 
 fn register(unit: &Unit, text: &str) -> Result<u32> {

@@ -3,6 +3,8 @@
 mod abi;
 mod aliases;
 mod assembly;
+#[cfg(feature = "assembler")]
+mod attributes;
 mod branches;
 mod calls;
 mod constants;

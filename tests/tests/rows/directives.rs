@@ -148,11 +148,18 @@ fn line_tables_have_the_rows_of_gnu_as() {
 #[test]
 #[ignore = "needs readelf"]
 fn build_attributes_replace_those_of_the_machine() {
-    let text = ".eabi_attribute Tag_ABI_VFP_args, 3\n.eabi_attribute 30, 2\n.eabi_attribute 67, \"2.10\"";
+    let text =
+        ".cpu cortex-m33\n.eabi_attribute Tag_ABI_VFP_args, 3\n.eabi_attribute 30, 2\n.eabi_attribute 67, \"2.10\"";
     let scratch = Scratch::default();
     let listing =
         run(Command::new("readelf").arg("-A").arg(scratch.write("a.o", assemble(THUMB, text, &[]).unwrap().0)));
-    for line in ["conformance: \"2.10\"", "VFP_args: compatible", "goals: Aggressive Speed", "CPU_arch: v7E-M"] {
+    for line in [
+        "conformance: \"2.10\"",
+        "VFP_args: compatible",
+        "goals: Aggressive Speed",
+        "CPU_arch: v8-M.main",
+        "FP_arch: VFPv4",
+    ] {
         assert!(listing.contains(line) && listing.matches(line.split(' ').next().unwrap()).count() == 1, "{listing}");
     }
 }
@@ -183,6 +190,8 @@ fn warnings_and_prints_come_once() {
     let warnings: Vec<_> = remarks.warnings.iter().map(|it| (it.offset(), it.to_string())).collect();
     assert_eq!(warnings, [(7, "old".into()), (37, "`.fail 500` was reached".into())]);
     assert_eq!(remarks.printed, "hello\n");
+    let (_, remarks) = assemble(THUMB, ".weak irq\n.thumb_set irq, elsewhere", &[]).unwrap();
+    assert!(remarks.warnings[0].to_string().starts_with("`irq` is not exported"), "{remarks:?}");
 }
 
 #[test]
@@ -225,7 +234,7 @@ fn a_wrong_directive_says_what_and_where() {
         (X86, ".equiv a, 1\n.equiv a, 1", "`a` is defined twice"),
         (X86, "a:\n.set a, 1", "`a` is defined twice"),
         (X86, ".eqv a, b\n.eqv b, a\n.long a", "nest 64 deep"),
-        (X86, ".globl a\na = b", "can be exported"),
+        (X86, ".globl a\na = b - c", "can be exported"),
         (X86, ".macro m a:req\n.endm\nm", "needs its argument `a`"),
         (X86, ".macro m a\n.endm\nm 1, 2", "too many arguments"),
         (X86, ".exitm", "is in no macro"),

@@ -92,7 +92,7 @@ impl Unit {
                 self.flush_pool();
                 Ok(())
             }
-            (".align", []) => self.alignment_directive(name, &[self.dialect.extension.usual_alignment]),
+            (".align", []) => self.alignment_directive(name, &["0"]),
             (".even", []) => self.align(1, Some(0), u64::MAX),
             (
                 ".align" | ".balign" | ".balignw" | ".balignl" | ".p2align" | ".p2alignw" | ".p2alignl",
@@ -112,6 +112,9 @@ impl Unit {
 
     fn item(&mut self, item: Item, text: &str) -> Result {
         match item {
+            Item::Integer(size) if text.is_empty() => {
+                self.data(&[0; 8][..size.into()]).and(self.warn("a missing value is taken to be 0".into()))
+            }
             Item::Integer(size) => {
                 let term = self.term(text).map(|term| self.left_to_linker(text, term));
                 self.datum(term, size)
@@ -167,6 +170,7 @@ impl Unit {
             return Err(format!("`{text}` is no instruction of {length} bytes"));
         }
         self.place_row();
+        (self.dialect.extension.step)(&mut self.state);
         let section = self.section();
         section.align_log2 = section.align_log2.max(unit.ilog2() as u8);
         word.to_le_bytes()[..length].rchunks(unit.max(2)).try_for_each(|part| self.repeat(part, 1, Content::Code))
@@ -187,6 +191,8 @@ impl Unit {
     fn alignment_directive(&mut self, name: &str, list: &[&str]) -> Result {
         let is_bytes = name.starts_with(".balign") || name == ".align" && self.dialect.aligns_by_bytes;
         let (align_log2, fill) = (self.alignment(list[0], is_bytes)?, self.optional(list, 1)?);
+        let align_log2 =
+            if name == ".align" && align_log2 == 0 { self.dialect.extension.usual_align_log2 } else { align_log2 };
         let most = self.optional(list, 2)?.filter(|&most| most > 0).unwrap_or(-1) as u64;
         let (width, fill) = match fill {
             Some(fill) if name.ends_with('w') => (2, fill),

@@ -13,7 +13,8 @@ impl Unit {
     pub(super) fn directive(&mut self, name: &str, rest: &str, input: &mut Input) -> Result {
         // A compiler's output is mostly these.
         if name == ".loc" {
-            return self.locate(rest);
+            // An inline statement has the place of its call in the function's line table.
+            return if self.is_inline { Ok(()) } else { self.locate(rest) };
         }
         let list = operands(rest);
         let done = self.data_directive(name, &list);
@@ -59,6 +60,10 @@ impl Unit {
             _ => return Err(format!("the directive `{name}` is not supported, or not with these operands")),
         }
         Ok(())
+    }
+
+    pub(crate) fn is_inline(&self) -> bool {
+        self.is_inline
     }
 
     pub(super) fn warn(&mut self, message: String) -> Result {

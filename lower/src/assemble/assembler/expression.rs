@@ -1,7 +1,9 @@
 //! Expressions, with GNU's operators and their precedence. Recursion is bounded by [`DEEPEST`].
 
+use super::sections::Key;
 use super::symbols::{Definition, Id, Place};
 use super::{Result, Unit, source};
+use crate::output::SectionKind;
 use alloc::format;
 use alloc::string::String;
 
@@ -170,6 +172,11 @@ impl Parser<'_> {
         self.suffix()?;
         if let Some(text) = self.unit.symbols[id].formula.clone() {
             return self.formula(&text);
+        }
+        // These two exist before any directive names them.
+        if matches!(word, ".data" | ".bss") {
+            self.unit
+                .section_named(Key::named(&name), if word == ".bss" { SectionKind::BSS } else { SectionKind::DATA });
         }
         self.unit.symbols[id].is_used = true;
         let symbol = &self.unit.symbols[id];

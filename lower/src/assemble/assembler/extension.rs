@@ -25,10 +25,12 @@ pub struct Extension {
     pub(crate) relocations: (&'static str, Names),
     /// Whether an assignment's value is a register, given the dialect's state.
     pub(crate) is_register: fn(u32, &str) -> bool,
-    /// Whether a section of code is padded to its alignment.
+    /// Whether a section of code is padded to its alignment, up to 4 bytes.
     pub(crate) pads_sections: bool,
-    /// The operand of an `.align` that has none.
-    pub(crate) usual_alignment: &'static str,
+    /// The logarithm of what `.align` and `.align 0` ask for.
+    pub(crate) usual_align_log2: u8,
+    /// Steps the dialect's state past an instruction that is given by its bits.
+    pub(crate) step: fn(&mut u32),
 }
 
 impl Extension {
@@ -38,6 +40,7 @@ impl Extension {
         relocations: ("", Names("")),
         is_register: |_, _| false,
         pads_sections: false,
-        usual_alignment: "0",
+        usual_align_log2: 0,
+        step: |_| {},
     };
 }

@@ -143,6 +143,24 @@ impl Unit {
         Ok(())
     }
 
+    /// ELF cannot export an alias of an import. As in GNU as, the alias then serves only this text.
+    pub(super) fn hide_aliases_of_imports(&mut self, names: &Names) {
+        for id in (0..self.symbols.all.len()).map(Id) {
+            let symbol = &self.symbols[id];
+            if let Definition::Value(Value { symbol: Some(of), minus: None, .. }) = symbol.definition
+                && of != id
+                && symbol.is_exported()
+                && self.alias_kind(symbol, names).is_none()
+            {
+                let [alias, of] = [id, of].map(|id| self.symbols[id].name.escape_ascii());
+                let message =
+                    format!("`{alias}` is not exported, since it stands for `{of}`, which is not defined here");
+                self.remarks.warnings.push(Error { offset: symbol.origin, message });
+                self.symbols[id].linkage = None;
+            }
+        }
+    }
+
     /// What a symbol is in the module, if it is set to one that the module has, and others can name it.
     fn alias_kind(&self, symbol: &super::symbols::Symbol, names: &Names) -> Option<SymbolKind> {
         let Definition::Value(Value { symbol: Some(of), minus: None, offset }) = symbol.definition else { return None };

@@ -89,6 +89,8 @@ impl Evaluate for Operands<'_> {
                 || symbol.linkage != Some(Linkage::Weak)
                     && (unit.dialect.binds_exported)(self.row, symbol.visibility != Visibility::Default);
             match unit.place_of(term.value).filter(|place| place.0 == section) {
+                // The label of an indirect function is its resolver's.
+                Some(_) if symbol.is_indirect() => {}
                 Some(_) if symbol.is_exported() && !is_bound => self.saw_exported = true,
                 Some((_, offset)) => {
                     let is_ahead = symbol.run != unit.run && symbol.run != 0;
@@ -201,7 +203,7 @@ impl Unit {
             return Ok(Some(made));
         }
         let term = term?;
-        let label = self.literal(term, size);
+        let label = self.literal(term, size, self.instructions.late_literals.contains(&count).then_some(value));
         self.symbols.rename(b"\x01", label);
         Ok(Some(format!("{start}{LITERAL}")))
     }

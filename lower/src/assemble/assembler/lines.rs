@@ -292,11 +292,17 @@ fn file_table(files: &[File], is_fifth: bool) -> Vec<u8> {
         (HashMap::<_, _>::from([(own, 0), (b"", 0)]), Vec::from([own]), Vec::new());
     let has_sums = files.iter().all(|file| file.md5.is_some());
     for file in files {
-        let number = *numbers.entry(&file.directory).or_insert_with(|| {
-            directories.push(&file.directory);
+        let (directory, name) = match file.name.iter().rposition(|&byte| byte == b'/') {
+            Some(at @ 1..) if file.directory.is_empty() && at + 1 < file.name.len() => {
+                (&file.name[..at], &file.name[at + 1..])
+            }
+            _ => (&file.directory[..], &file.name[..]),
+        };
+        let number = *numbers.entry(directory).or_insert_with(|| {
+            directories.push(directory);
             directories.len() - 1
         });
-        entries.extend([&file.name[..], &[0], &leb128(number as i128, false)].concat());
+        entries.extend([name, &[0], &leb128(number as i128, false)].concat());
         entries.extend(file.md5.filter(|_| has_sums).into_iter().flat_map(u128::to_be_bytes));
         entries.extend(if is_fifth { &[][..] } else { &[0, 0] });
     }

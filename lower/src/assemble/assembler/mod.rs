@@ -84,8 +84,11 @@ pub fn assemble_with(
     let mut files = Files::new(text, load);
     let unit =
         Unit::with_files(object.machine.platform, object.machine.features, text, false, Rc::default(), &mut files);
-    let mut result =
-        unit.and_then(|unit| unit.install(module, object, &mut install::names(module), None).and(Ok(unit.remarks)));
+    let mut result = unit.and_then(|mut unit| {
+        let mut names = install::names(module);
+        unit.hide_aliases_of_imports(&names);
+        unit.install(module, object, &mut names, None).and(Ok(unit.remarks))
+    });
     files.locate(match &mut result {
         Ok(remarks) => &mut remarks.warnings,
         Err(error) => core::slice::from_mut(error),

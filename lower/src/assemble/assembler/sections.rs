@@ -147,15 +147,18 @@ impl Unit {
         self.sections.all.iter_mut().fold(false, |moved, section| section.join() | moved)
     }
 
-    /// Pads each section of code to its alignment, on a target where GNU as does.
+    /// Pads each section as GNU as does: to whole entries if those may merge, and on some targets code to its alignment,
+    /// but at most to 4 bytes.
     pub(super) fn pad_sections(&mut self) -> Result {
-        for number in (0..self.sections.all.len()).filter(|_| self.dialect.extension.pads_sections).collect::<Vec<_>>()
-        {
-            let Section { kind, asked_log2, marks, .. } = &self.sections.all[number];
-            let has_code = marks.iter().any(|mark| mark.1 == Content::Code);
-            let align_log2 = (*asked_log2).max(if has_code { self.dialect.set.unit.ilog2() as u8 } else { 0 });
-            if kind.flags.contains(SectionFlags::EXECUTE) && !self.is_inline {
+        for number in 0..if self.is_inline { 0 } else { self.sections.all.len() } {
+            let &Section { kind, asked_log2, entry_size, size, ref marks, .. } = &self.sections.all[number];
+            if kind.flags.contains(SectionFlags::EXECUTE) && self.dialect.extension.pads_sections {
+                let has_code = marks.iter().any(|mark| mark.1 == Content::Code);
+                let align_log2 = asked_log2.min(2).max(if has_code { self.dialect.set.unit.ilog2() as u8 } else { 0 });
                 self.within((number, 0), |unit| unit.align(align_log2, None, u64::MAX))?;
+            } else if entry_size > 1 {
+                let gap = size.next_multiple_of(1 << entry_size.trailing_zeros()) - size;
+                self.within((number, 0), |unit| unit.repeat(&[0], gap, Content::Data))?;
             }
         }
         Ok(())

@@ -97,6 +97,7 @@ fn take_token(rest: &mut &[u8], line: &mut Vec<u8>, comment: &str) -> Result<(),
         [first, ..]
             if rest.starts_with(b"//")
                 || rest.starts_with(comment.as_bytes()) && !(first == b'@' && has(b".symver") && in_version(line))
+                || first == b'/' && line.is_empty()
                 || first == b'#' && (line.is_empty() || is_label(line)) =>
         {
             *rest = &rest[rest.iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count()..];

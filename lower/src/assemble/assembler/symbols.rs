@@ -5,7 +5,7 @@ use super::install::PRIVATE;
 use super::scope::Definitions;
 use super::{Result, Unit, source};
 use crate::ir::{Linkage, Visibility};
-use crate::output::Details;
+use crate::output::{Details, SectionFlags};
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::rc::Rc;
@@ -192,7 +192,12 @@ impl Unit {
         let numbered = number.and_then(|number| self.symbols.numbered(number, true, self.origin));
         number.into_iter().for_each(|number| *self.symbols.passed.entry(number).or_default() += 1);
         let id = numbered.unwrap_or_else(|| self.symbols.named(name, self.origin));
-        if numbered.is_none() && !name.starts_with(PRIVATE) && core::mem::take(&mut self.symbols.function_follows) {
+        let is_code = self.section().kind.flags.contains(SectionFlags::EXECUTE);
+        if is_code
+            && numbered.is_none()
+            && !name.starts_with(PRIVATE)
+            && core::mem::take(&mut self.symbols.function_follows)
+        {
             self.symbols[id].ty = Type::Function;
         }
         let field = self.sections.structure.map(|offset| Definition::Value(Value::of(offset)));
@@ -256,7 +261,7 @@ impl Unit {
         Definition::Place(place)
     }
 
-    /// Makes the next label a function's.
+    /// Makes the next label in code a function's.
     pub(crate) fn expect_function(&mut self) {
         self.symbols.function_follows = true;
     }

@@ -2,7 +2,7 @@
         .data
 start:  .dc     1
         .dc.b   2, -200
-        .dc.w   3
+        .dc.w   3,, 4
         .dc.l   ~0x80000000, 1U << 31, 0x10UL
         .dc.a   start
         .dc.s   1.5

@@ -13,6 +13,8 @@
         .long   3
         .section .init_array.7, "aw", %progbits
         .quad   4
+        .section .merged, "aM", %progbits, 8
+        .long   1
         .section .numbered, "0x3"
         .long   5
         .section .twin, "a", %progbits, unique, 1
@@ -25,7 +27,7 @@
 signature:
         nop
         .pushsection .beside, "a?", %progbits
-        .long   .text.grouped, .numbered + 2
+        .long   .text.grouped, .numbered + 2, .bss
         .popsection
 
         .text   2

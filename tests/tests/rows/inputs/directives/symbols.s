@@ -29,6 +29,9 @@ once:   .long   constant
         .comm   three, 3
         .comm   hundred, 100
 
+        .weak   stand_in
+        .set    stand_in, far_away
+        .long   stand_in
         .weakref maybe, optional
         .weakref surely, needed
         .long   maybe, surely, needed

@@ -15,11 +15,15 @@ plain:  b       plain
 .Lskipped:
 local:  bx      lr
         .section ".vectors", #alloc, #write
+        .thumb_func
+        .globl  vectors
+vectors:
         .word   early, late, local, handler, 1f
         .reloc  ., R_ARM_PREL31, elsewhere
         .word   0x7ffffff8
 
         .text
+next:
 lo      .req    r0
 hi      .req    r1
 done    .req    r2
@@ -32,8 +36,18 @@ done:   ldr     r0, =handler
         ldr     r1, =0x12345678
         ldr     r2, =handler
         ldr     r3, =0x12345678
+        ldr     r4, =later
+        ldr     r5, =later
+        ldr     r6, =exported_later
+        .globl  exported_later
+        .equ    later, 0x12345678
+        .equ    exported_later, 0x400
+        it      eq
+        .inst.n 0x4608
 1:      .byte   1
         .align
+        .byte   2
+        .align  0
         .ltorg
         bx      lr
 
@@ -45,6 +59,9 @@ done:   ldr     r0, =handler
         .endr
         .fnend
         .endm
+        .section .text.aligned, "ax", %progbits
+        .balign 32
+        nop
         .section .text.unwound, "ax", %progbits
         function .cantunwind
         function

@@ -15,6 +15,10 @@
         .balign 8, 0x90
         .reloc  . + 1, R_X86_64_PC32, elsewhere - 4
         mov     $0, %eax
+        .globl  chosen
+        .type   chosen, @gnu_indirect_function
+chosen: jmp     chosen
+        call    chosen
         jmp     1f
         .subsection 1
 1:      jmp     2f
