@@ -18,18 +18,16 @@ pub(super) static DIALECT: Dialect = Dialect {
         keywords:
             "x w b h s d q v z p pn za zt sp wsp xzr wzr fp lr lsl lsr asr ror msl mul uxtb uxth uxtw uxtx sxtb sxth
                    sxtw sxtx",
+        amend: |text| {
+            if let Some(at) = text.find('#').filter(|_| text.starts_with("adrp")) {
+                text.remove(at);
+            }
+        },
         ..Style::PLAIN
     },
     comment: "//",
     registers: Names("x0..30 sp q0..31 0: w0..30 wsp d0..31 29: fp lr 32: b0..31 32: v0..31 32: s0..31"),
     respell,
-    // GNU as takes no `#` before this instruction's symbol.
-    annotate: |_, text, _| {
-        let mark = text.find('#').filter(|_| text.starts_with("adrp"));
-        if let Some(at) = mark.filter(|at| !text[at + 1..].starts_with(|letter| "-0123456789".contains(letter))) {
-            text.remove(at);
-        }
-    },
     literal,
     relocate,
     constraints: &super::constraints::CONSTRAINTS,

@@ -133,9 +133,15 @@ pub struct Style {
     pub address: &'static str,
     /// The words that a symbol must be quoted to differ from, in lower case and without any digits at their ends.
     pub keywords: &'static str,
-    /// If quotes are not enough for every assembler, the lines around a statement that names such a symbol. The statement is
-    /// then written as data.
-    pub without_keywords: Option<[&'static str; 2]>,
+    /// For a symbol that GNU as takes for a keyword even in quotes, the lines that go around a statement that names it.
+    /// The statement is then written as data.
+    pub guards: fn(&str) -> Option<[&'static str; 2]>,
+    /// The relocations of data that GNU as has no operator for, and their names for `.reloc`.
+    pub named_relocations: &'static [(u16, &'static str)],
+    /// Given a section's name and bytes, the directives that stand for it, if an assembler makes it from those.
+    pub directives_for: fn(&[u8], &[u8]) -> Option<String>,
+    /// Amends an instruction's text where GNU as would refuse or misread the row's.
+    pub amend: fn(&mut String),
     /// The lines that select a machine with these features.
     pub machine: fn(u32) -> String,
     #[doc(hidden)]
@@ -149,11 +155,17 @@ impl Style {
         long_branch: ("", 0),
         address: "",
         keywords: "",
-        without_keywords: None,
+        guards: |_| None,
+        amend: |_| {},
+        named_relocations: &[],
+        directives_for: |_, _| None,
         machine: |_| String::new(),
         _base: Base,
     };
 }
+
+/// Fills a gap in code.
+type Pad = fn(&mut [u8]);
 
 /// A hook's result. Its error is a message.
 type Outcome = Result<(), &'static str>;
@@ -177,6 +189,8 @@ pub struct Dialect {
     pub registers: Names,
     /// Fills a gap in code with instructions that do nothing.
     pub pad: fn(&mut [u8]),
+    /// What stands for `pad` in a state, if anything does.
+    pub pad_in: fn(u32) -> Option<Pad>,
     /// Takes a directive of the target's own, given its name and the rest; `None` if it is none.
     pub directive: fn(&mut u32, &str, &str) -> Option<Outcome>,
     /// Gives the spellings of an instruction.
@@ -187,8 +201,10 @@ pub struct Dialect {
     pub is_reserved: fn(&str) -> bool,
     /// The bytes of the literal that an instruction loads, given its text up to a last operand of `=value`.
     pub literal: fn(&str) -> Option<u8>,
-    /// Given that text and a constant, the instruction that makes the constant without a load, if there is one.
-    pub constant: fn(&str, i64) -> Option<String>,
+    /// Given the state, that text and a constant, the instruction that makes the constant without a load, if there is one.
+    pub constant: fn(u32, &str, i64) -> Option<String>,
+    /// The length that an instruction has, if it can, where a constant after its `#` rests on a later symbol.
+    pub late_length: fn(&str) -> usize,
     /// Whether an instruction makes the address of its last operand, which then gets a function's code bit.
     pub makes_address: fn(&str) -> bool,
     /// Whether a row reaches an exported label in its section without a relocation, given whether the label is hidden. A
@@ -229,7 +245,9 @@ impl Dialect {
             finish: |_| Ok(()),
             is_reserved: |_| false,
             literal: |_| None,
-            constant: |_, _| None,
+            constant: |_, _, _| None,
+            late_length: |_| 0,
+            pad_in: |_| None,
             makes_address: |_| false,
             binds_exported: |_, _| false,
             relocate: |_| None,

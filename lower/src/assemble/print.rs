@@ -95,22 +95,16 @@ impl Listing<'_> {
     fn name(&self, symbol: Symbol) -> String {
         let is_private = self.module.get(symbol).is_some_and(|data| data.linkage == Linkage::Private);
         let name = [if is_private { &b".L"[..] } else { b"" }, &self.object.machine.name(self.module, symbol)].concat();
-        if self.is_keyword(&name) { quoted(&name) } else { word(&name) }
-    }
-
-    fn is_keyword(&self, name: &[u8]) -> bool {
-        let lower = String::from_utf8_lossy(name).to_ascii_lowercase();
+        let lower = String::from_utf8_lossy(&name).to_ascii_lowercase();
         let stem = lower.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        self.dialect.style.keywords.split_ascii_whitespace().any(|keyword| keyword == stem)
-            || (self.dialect.is_reserved)(&lower)
+        let is_keyword = self.dialect.style.keywords.split_ascii_whitespace().any(|keyword| keyword == stem);
+        if is_keyword || (self.dialect.is_reserved)(&lower) { quoted(&name) } else { word(&name) }
     }
 
     /// The lines around a statement that refers to this, if it needs any.
     fn guards(&self, to: To) -> Option<[&'static str; 2]> {
         let To::Symbol(symbol) = to else { return None };
-        let is_private = self.module.get(symbol).is_some_and(|data| data.linkage == Linkage::Private);
-        let guards = self.dialect.style.without_keywords.filter(|_| !is_private)?;
-        self.is_keyword(&self.object.machine.name(self.module, symbol)).then_some(guards)
+        (self.dialect.style.guards)(self.name(symbol).trim_matches('"'))
     }
 
     fn label(&self, section: SectionId, offset: u64) -> String {
@@ -242,8 +236,12 @@ impl Listing<'_> {
     }
 
     fn section(&mut self, id: SectionId, symbols: &[(u64, Symbol)]) -> Result<()> {
-        self.heading(id);
         let (section, set) = (&self.object[id], &self.dialect.set);
+        if let Some(directives) = (self.dialect.style.directives_for)(&section.name, section.at(0)) {
+            self.text += &directives;
+            return Ok(());
+        }
+        self.heading(id);
         let code = Self::code(section);
         let mut labels = BTreeSet::new();
         for Range { start: mut at, end } in code.iter().cloned() {
@@ -346,6 +344,7 @@ impl Listing<'_> {
             let operands: Vec<(usize, &dyn core::fmt::Display)> =
                 operands.iter().map(|(slot, text)| (*slot, text as _)).collect();
             if is_exact && (set.tables)().print(row, &slots, &operands, &mut text).is_ok() {
+                (style.amend)(&mut text);
                 (self.dialect.annotate)(state, &mut text, length);
                 let is_branch = (set.roles)()[row as usize].effects.intersects(Effects::ENDS | Effects::READS_FLAGS);
                 let may_shrink = is_branch && target.is_some() && length >= style.long_branch.1;
@@ -404,7 +403,18 @@ impl Listing<'_> {
             let from_here = if fixup.formula == Formula::Relative && operator == "{}" { " - ." } else { "" };
             let guards = self.guards(to);
             guards.into_iter().for_each(|[before, _]| line!(self, "{before}"));
+            let named = self.dialect.style.named_relocations.iter().find(|named| named.0 == kind);
             match fixup.size {
+                // Where the place holds the addend, `.reloc` drops it, so it goes into a label.
+                size if let Some((_, name)) = named => {
+                    let mut target = self.expression("{}", to, addend);
+                    if addend != 0 {
+                        let label = format!("{}to{}", self.prefix, self.text.len());
+                        line!(self, "\t.set {label}, {target}");
+                        target = label;
+                    }
+                    line!(self, "\t.reloc ., {name}, {target}\n\t.zero {size}");
+                }
                 _ if operator.starts_with('.') => line!(self, "\t{expression}"),
                 0 => line!(self, "\t.reloc ., BFD_RELOC_NONE, {expression}"),
                 _ if !fixup.is_data() && !operator.starts_with("{}(") => {
@@ -432,6 +442,11 @@ impl Listing<'_> {
             let escaped = quoted(text).replace('\n', "\\n").replace('\t', "\\t");
             line!(self, "\t.{} {escaped}", if is_ended { "asciz" } else { "ascii" });
             text.len() as u64 + u64::from(is_ended)
+        } else if *section.name == *b".eh_frame" {
+            // GNU as tries to shorten what it takes for unwinding steps here, but it does not look into strings.
+            let escapes: Vec<_> = bytes.iter().take(16).map(|byte| format!("\\{byte:03o}")).collect();
+            line!(self, "\t.ascii \"{}\"", escapes.concat());
+            escapes.len() as u64
         } else {
             let numbers: Vec<_> = bytes.iter().take(16).map(u8::to_string).collect();
             line!(self, "\t.byte {}", numbers.join(", "));

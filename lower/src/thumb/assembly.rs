@@ -1,7 +1,7 @@
 //! The unified assembly language: IT blocks, width suffixes, shorthand, literals and relocations.
 //!
 //! The state is the machine's `ITSTATE`: the next instruction's condition in bits 7 to 4, and what is left of the block
-//! in the bits below. Above those is [`DIVIDED`].
+//! in the bits below. Above those are [`DIVIDED`] and [`NARROW`].
 
 use super::aliases::ALIASES;
 use super::platform::*;
@@ -16,6 +16,9 @@ pub(super) static DIALECT: Dialect = Dialect {
     style: Style {
         preamble: "\t.syntax unified\n\t.thumb\n",
         machine,
+        amend,
+        named_relocations: &[(PREL31, "R_ARM_PREL31")],
+        directives_for: |name, bytes| (name == b".ARM.attributes").then(|| attributes(bytes))?,
         keywords: "r s d q a v sp lr pc ip fp sl sb lsl lsr asr asl ror rrx apsr cpsr spsr fpscr",
         ..Style::PLAIN
     },
@@ -28,6 +31,12 @@ pub(super) static DIALECT: Dialect = Dialect {
     makes_address: |text| text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("adr")),
     binds_exported: |row, is_hidden| is_hidden && row == rows::JumpN.first,
     pad,
+    pad_in: |state| (state & NARROW != 0).then_some(pad_with_moves),
+    late_length: |text| {
+        let has_two_lengths =
+            text.get(..3).is_some_and(|stem| among("mov add sub cmp ldr str", &stem.to_ascii_lowercase()));
+        if has_two_lengths { 4 } else { 0 }
+    },
     relocate,
     annotate,
     skip: Some(|bytes| if bytes.get(1).is_some_and(|&high| high >= 0xe8) { 4 } else { 2 }),
@@ -46,13 +55,21 @@ const TRANSFERS: &str = "vldr vstr vpush vpop vldm vstm vldmia vstmia vldmdb vst
 const BLOCK: u32 = 0xff;
 /// In the state: the syntax is the old one, in which a 16-bit form that sets the flags has no `s`.
 const DIVIDED: u32 = 1 << 8;
+/// In the state: the text is for a core without Thumb-2, so no 32-bit instruction is chosen where the text leaves a choice.
+const NARROW: u32 = 1 << 9;
+const NARROW_MACHINES: &str = "armv4t armv5t armv5te armv6 armv6-m armv6s-m cortex-m0 cortex-m0plus cortex-m1 sc000";
 
 fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {
     match (name, rest) {
         (".code", "16") => Some(Ok(())),
         (".syntax", _) => {
             let syntax = Names("unified divided").whole(rest).ok_or("the syntax is `unified` or `divided`");
-            Some(syntax.map(|syntax| *state = *state & BLOCK | (syntax * DIVIDED)))
+            Some(syntax.map(|syntax| *state = *state & !DIVIDED | (syntax * DIVIDED)))
+        }
+        // The assembler has more to do for these.
+        (".arch" | ".cpu", _) => {
+            *state = *state & !NARROW | if among(NARROW_MACHINES, &rest.to_ascii_lowercase()) { NARROW } else { 0 };
+            None
         }
         (".arm" | ".code", _) => Some(Err("Arm's A32 mode is not supported")),
         _ => among(".thumb .force_thumb", name).then_some(Ok(())),
@@ -90,7 +107,8 @@ fn without_condition(name: &str, condition: u32) -> Option<String> {
 }
 
 fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
-    let (word, rest) = split_mnemonic(text);
+    let is_narrow = *state & NARROW != 0;
+    let (word, rest) = split_mnemonic(if is_narrow && text.eq_ignore_ascii_case("nop") { "mov r8, r8" } else { text });
     let (name, suffix) = word.split_at(word.find('.').unwrap_or(word.len()));
     let condition = step(state);
     let name = match condition {
@@ -107,6 +125,11 @@ fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(),
     let (suffix, length) = match suffix {
         ".w" => ("", Some(4)),
         ".n" => ("", Some(2)),
+        "" if is_narrow
+            && name.strip_prefix('b').is_some_and(|rest| rest.is_empty() || CONDITIONS.whole(rest).is_some()) =>
+        {
+            ("", Some(2))
+        }
         _ if among(TRANSFERS, &name) && among(".32 .64 .f32 .f64 .i32 .i64", suffix) => ("", None),
         _ => (suffix, None),
     };
@@ -160,9 +183,10 @@ fn literal(start: &str) -> Option<u8> {
 }
 
 /// A 32-bit move, which leaves the flags alone.
-fn constant(start: &str, value: i64) -> Option<String> {
+fn constant(state: u32, start: &str, value: i64) -> Option<String> {
     let (mnemonic, register) = split_mnemonic(start);
-    let condition = mnemonic.strip_prefix("ldr").map(|rest| rest.trim_end_matches(".w"))?;
+    let condition =
+        mnemonic.strip_prefix("ldr").filter(|_| state & NARROW == 0).map(|rest| rest.trim_end_matches(".w"))?;
     let (kind, word) =
         (&KINDS[Gpr.id() as usize], u32::try_from(value).or(i32::try_from(value).map(i32::cast_unsigned)).ok()?);
     kind.names.find(register, |_| true).filter(|&(number, _)| kind.admits(number.into()))?;
@@ -180,6 +204,22 @@ fn pad(gap: &mut [u8]) {
     }
 }
 
+/// Before Thumb-2, `nop` is `mov r8, r8`.
+fn pad_with_moves(gap: &mut [u8]) {
+    let bytes = word(rows::MovN.first, &[R8.slot(); 8]).bits.to_le_bytes();
+    gap.rchunks_exact_mut(2).for_each(|place| place.copy_from_slice(&bytes[..2]));
+}
+
+/// Writes `adr` as a sum, since GNU as takes its number for an address.
+fn amend(text: &mut String) {
+    let Some((start, distance)) = text.split_once(", #").filter(|_| text.starts_with("adr")) else { return };
+    let (mnemonic, register) = split_mnemonic(start);
+    *text = match distance.strip_prefix('-') {
+        Some(distance) => format!("subw {register}, pc, #{distance}"),
+        None => format!("{} {register}, pc, #{distance}", if mnemonic == "adr" { "add" } else { "addw" }),
+    };
+}
+
 /// The directives for the least architecture and floating-point unit that have these features.
 fn machine(features: u32) -> String {
     let has = |feature| Features::from_bits_retain(features).contains(feature);
@@ -194,6 +234,38 @@ fn machine(features: u32) -> String {
         lines += &format!("\t.fpu {}\n", units[usize::from(has(Features::FP5))][usize::from(has(Features::FP64))]);
     }
     lines
+}
+
+/// The directives for a section of build attributes, if it has just the standard ones for the whole file.
+fn attributes(bytes: &[u8]) -> Option<String> {
+    let (header, mut rest) = bytes.split_first_chunk::<16>()?;
+    let size = u32::try_from(bytes.len()).ok()?;
+    let parts: [&[u8]; 4] = [b"A", &(size - 1).to_le_bytes(), b"aeabi\0\x01", &(size - 11).to_le_bytes()];
+    (*header == *parts.concat()).then_some(())?;
+    let number = |rest: &mut &[u8]| {
+        let digits = rest.split_off(..=rest.iter().position(|&byte| byte < 0x80)?)?;
+        digits.iter().try_rfold(0u64, |value, byte| Some(value.checked_mul(0x80)? | u64::from(byte & 0x7f)))
+    };
+    let mut lines = String::from("\n");
+    while !rest.is_empty() {
+        let tag = number(&mut rest)?;
+        lines += &format!("\t.eabi_attribute {tag}");
+        // Tag 32 has both a number and a string.
+        let is_text = matches!(tag, 4 | 5) || tag > 32 && tag % 2 == 1;
+        if !is_text {
+            lines += &format!(", {}", number(&mut rest)?);
+        }
+        if is_text || tag == 32 {
+            let (_, text) = rest.split_off(..=rest.iter().position(|&byte| byte == 0)?)?.split_last()?;
+            let escaped = text.iter().map(|&byte| match byte {
+                b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).into(),
+                _ => format!("\\{byte:03o}"),
+            });
+            lines += &format!(", \"{}\"", escaped.collect::<String>());
+        }
+        lines.push('\n');
+    }
+    Some(lines)
 }
 
 fn relocate(site: &Site<'_>) -> Option<Patch> {

@@ -21,7 +21,10 @@ pub(super) static DIALECT: Dialect = Dialect {
                    fword qword mmword tbyte xword xmmword ymmword zmmword float double long opaque cs ds es fs gs ss ip
                    eip rip eiz riz flags eflags rflags dirflag fpsr fpcr mxcsr ssp fs_base gs_base st fp mm xmm ymm zmm
                    tmm k r cr dr db bnd",
-        without_keywords: Some(["\t.att_syntax", "\t.intel_syntax noprefix"]),
+        guards: |name| {
+            (is_register(name) || GNU_KEYWORDS.whole(name).is_some())
+                .then_some(["\t.att_syntax", "\t.intel_syntax noprefix"])
+        },
         ..Style::PLAIN
     },
     word: 2,
@@ -41,6 +44,13 @@ pub(super) static DIALECT: Dialect = Dialect {
     extension: &super::directives::EXTENSION,
     ..Dialect::of::<X86_64>()
 };
+
+/// What GNU as never takes for a symbol in Intel syntax, besides the registers that the rows have.
+const GNU_KEYWORDS: Names = Names(
+    "and or xor not mod shl shr eq ne lt le gt ge offset short near far flat byte word dword fword qword mmword tbyte
+     oword xmmword ymmword zmmword eip rip eiz riz axl bxl cxl dxl mm0..7 xmm16..31 ymm0..31 zmm0..31 tmm0..7 k0..7
+     bnd0..3 cr0..15 dr0..15 db0..15 tr0..7 r16..31 r16..31b r16..31w r16..31d",
+);
 
 /// The least length of a jump with a 32-bit distance.
 const LONG_BRANCH: usize = 5;

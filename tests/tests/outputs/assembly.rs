@@ -1,4 +1,4 @@
-//! `llvm-mc`, and our own assembler, make the same program of `--emit asm` as the object is.
+//! `llvm-mc`, GNU as and our own assembler make the same program of `--emit asm` as the object is.
 
 use crate::{compile, emit_llvm, object, options};
 use std::process::Command;
@@ -10,19 +10,23 @@ use tablature_tests::{Board, Scratch, on_each_target, run_tool};
 /// relocations for one reference, and different opcodes for one instruction between registers.
 fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
     let (object, program) = (scratch.path(object), scratch.path("program"));
+    // GNU as always makes these sections and may ask for the global offset table, which would move the rest.
+    let data = driver::assemble(b".data; .byte 1; .bss; .byte 0", &options(board)).unwrap().into_elf().unwrap();
+    let data = scratch.write("data.o", data.to_vec());
     let mut lld = Command::new("ld.lld-22");
+    lld.arg("--undefined=_GLOBAL_OFFSET_TABLE_");
     // The global offset table follows the order in which the linker first hears of symbols.
     let globals = run_tool(Command::new("llvm-nm-22").arg("-gj").arg(&object)).unwrap();
     lld.args(String::from_utf8_lossy(&globals).lines().flat_map(|name| ["-u", name]));
     lld.args(if board.pic { "-shared" } else { "--unresolved-symbols=ignore-all" }.split(' '));
-    run_tool(lld.args(["-O0", "--no-relax", "-e", "main", "-o"]).args([&program, &object])).unwrap();
+    run_tool(lld.args(["-O0", "--no-relax", "-e", "main", "-o"]).args([&program, &data, &object])).unwrap();
     let dump = |options: &str| {
         let text = run_tool(Command::new("llvm-objdump-22").args(options.split(' ')).arg(&program)).unwrap();
         let text = String::from_utf8_lossy(&text).into_owned();
         // The names of local symbols differ, and so do the marks around padding.
         let lines = text.lines().filter(|line| !line.contains(".short") && !line.contains("udf"));
         lines
-            .map(|line| line.split(['<', '@']).next().unwrap().to_owned() + "\n")
+            .map(|line| without_repeat(line.split(['<', '@']).next().unwrap()) + "\n")
             .filter(|line| line.starts_with(' '))
             .collect::<String>()
     };
@@ -37,6 +41,21 @@ fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
     code + &index + &dump("-s -j.rodata -j.data -j.data.rel.ro -j.tdata -j.eh_frame -j.gcc_except_table")
 }
 
+/// Thumb has two encodings of the same length for `adds r1, r1, #2`, and one of them is listed as `adds r1, #2`.
+fn without_repeat(line: &str) -> String {
+    (0..8).fold(line.into(), |line, number| {
+        line.replace(&format!("\tr{number}, r{number}, #"), &format!("\tr{number}, #"))
+    })
+}
+
+/// GNU as with no options, up to the name of its output.
+fn gnu_as(target: &str) -> Command {
+    let mut command =
+        Command::new(if target == "thumb" { "arm-none-eabi-as".into() } else { format!("{target}-linux-gnu-as") });
+    command.arg("-o");
+    command
+}
+
 fn test(target: &str) {
     for board in Board::of(target).take(2) {
         let model = if board.pic { "-fPIC" } else { "-fno-pic" };
@@ -48,12 +67,16 @@ fn test(target: &str) {
             let listing = scratch.write("own.s", compile(board, &text, Split::empty()).into_assembly().unwrap());
             let mut assembler = Command::new("llvm-mc-22");
             assembler.args(["-filetype=obj", "-triple", board.triple, "-mcpu", board.cpu, "-o"]);
-            run_tool(assembler.args([scratch.path("theirs.o"), listing])).unwrap_or_else(|error| panic!("{error}"));
+            run_tool(assembler.args([&scratch.path("theirs.o"), &listing])).unwrap_or_else(|error| panic!("{error}"));
+            // GNU as for AArch64 cannot read an escape in a name between brackets.
+            let plain = std::fs::read_to_string(&listing).unwrap().replace(r#"odd \"name\""#, "odd 'name'");
+            let listing = if target == "aarch64" { scratch.write("plain.s", plain) } else { listing };
+            run_tool(gnu_as(target).args([scratch.path("gnu.o"), listing])).unwrap_or_else(|error| panic!("{error}"));
             let again = driver::assemble(&std::fs::read(scratch.path("own.s")).unwrap(), &options(board));
             scratch.write("again.o", again.unwrap().into_elf().unwrap().to_vec());
             let own = linked(board, &scratch, "own.o");
             assert!(own.lines().count() > 100);
-            for name in ["theirs.o", "again.o"] {
+            for name in ["theirs.o", "gnu.o", "again.o"] {
                 let other = linked(board, &scratch, name);
                 let difference = own.lines().zip(other.lines()).find(|(own, other)| own != other);
                 assert_eq!((difference, own.len()), (None, other.len()), "{} {source} {name}", board.name);
@@ -62,5 +85,5 @@ fn test(target: &str) {
     }
 }
 
-on_each_target!(test; x86_64 "needs clang-22, llvm-22 and lld-22", aarch64 "needs clang-22, llvm-22 and lld-22",
-    thumb "needs clang-22, llvm-22, lld-22 and picolibc");
+on_each_target!(test; x86_64 "needs clang-22, llvm-22, lld-22 and binutils",
+    aarch64 "needs clang-22, llvm-22, lld-22 and binutils", thumb "needs clang-22, llvm-22, lld-22, binutils and picolibc");

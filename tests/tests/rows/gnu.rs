@@ -68,6 +68,12 @@ fn spellings_assemble_as_in_gnu_as() {
         ("intel", X86, ".intel_syntax noprefix", include_str!("spellings/intel.s")),
         ("aarch64", A64, ".arch armv8.5-a+crypto+sha3", include_str!("spellings/aarch64.s")),
         ("unified", THUMB, &format!("{thumb} unified"), include_str!("spellings/unified.s")),
+        (
+            "narrow",
+            THUMB,
+            ".arch armv6-m; .thumb; .syntax unified",
+            "nop\nldr r0, =1\nb outer\nbeq outer\nnop; .p2align 3",
+        ),
         ("divided", THUMB, &format!("{thumb} divided"), include_str!("spellings/divided.s")),
     ];
     for (name, tools, preamble, text) in files {

@@ -30,8 +30,8 @@ pub(super) struct Instructions {
     /// For each other instruction in turn, its offset and its least length.
     placed: Vec<(i64, usize)>,
     next: usize,
-    /// The counts at the loads whose literals were not yet known to be constants in the first run.
-    late_literals: HashSet<u32>,
+    /// The counts at those whose constant or literal was not yet known to be a number in some run.
+    late: HashSet<u32>,
     /// How many this run has met.
     pub count: u32,
     /// Whether one of those is not where the run before had it.
@@ -152,6 +152,7 @@ impl Unit {
         let (here, next) = (self.here().1, self.instructions.next);
         let (before, least) = self.instructions.placed.get(next).copied().unwrap_or((here, 0));
         self.instructions.drift = here - before;
+        let least = least.max(self.late_length(text));
         let fit = self.choose(&spellings, least).map_err(|problem| format!("`{text}`: {problem}"));
         self.instructions.drift = 0;
         match &fit {
@@ -196,14 +197,14 @@ impl Unit {
         let (term, count) = (self.term(value), self.instructions.count);
         let number = term.as_ref().ok().and_then(|term| term.value.number().filter(|_| term.operator.is_empty()));
         if number.is_none() {
-            self.instructions.late_literals.insert(count);
-        } else if !self.instructions.late_literals.contains(&count)
-            && let Some(made) = number.and_then(|number| (self.dialect.constant)(start, number))
+            self.instructions.late.insert(count);
+        } else if !self.instructions.late.contains(&count)
+            && let Some(made) = number.and_then(|number| (self.dialect.constant)(self.state, start, number))
         {
             return Ok(Some(made));
         }
         let term = term?;
-        let label = self.literal(term, size, self.instructions.late_literals.contains(&count).then_some(value));
+        let label = self.literal(term, size, self.instructions.late.contains(&count).then_some(value));
         self.symbols.rename(b"\x01", label);
         Ok(Some(format!("{start}{LITERAL}")))
     }
@@ -215,6 +216,16 @@ impl Unit {
         let value = self.value(label).ok().filter(|value| value.minus.is_none())?;
         let bit = i64::from(self.platform.format.code_bit) & !value.offset;
         (self.symbols[value.symbol?].ty == Type::Function).then(|| format!("{text} + {bit}"))
+    }
+
+    /// The length that GNU as gives an instruction whose constant it does not know when it comes to it; else 0.
+    fn late_length(&mut self, text: &str) -> usize {
+        let (length, count) = ((self.dialect.late_length)(text), self.instructions.count);
+        let Some((_, constant)) = text.split_once('#').filter(|_| length != 0) else { return 0 };
+        if !self.leading_term(constant, false).is_ok_and(|(term, _)| term.value.number().is_some()) {
+            self.instructions.late.insert(count);
+        }
+        if self.instructions.late.contains(&count) { length } else { 0 }
     }
 
     /// Whether all these expressions are zero, and if so whether any names a symbol.

@@ -268,7 +268,7 @@ impl Unit {
 
     /// Appends so many bytes of instructions that do nothing, in runs of at most `longest`.
     pub(super) fn pad_with_code(&mut self, size: u64, longest: usize, content: Content) -> Result {
-        let (pad, start) = (self.dialect.pad, self.section().bytes.len());
+        let (pad, start) = ((self.dialect.pad_in)(self.state).unwrap_or(self.dialect.pad), self.section().bytes.len());
         self.repeat(&[0], size, content)?;
         self.section().bytes[start..].chunks_mut(longest).for_each(pad);
         Ok(())

@@ -374,3 +374,8 @@ cmp sp, r0
 1: .word outer(tlsgd) + (. - 1b - 4)
 1: .word outer(tlsldm) + (. - 1b - 4)
 .word outer(tlsldo)
+movs r0, #late0; .equ late0, 4
+ldr r0, [r1, #late1]; .equ late1, 4
+lsls r0, r1, #late2; .equ late2, 4
+1: nop; 2: movs r0, #2b - 1b
+nop; .p2align 4
