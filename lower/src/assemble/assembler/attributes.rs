@@ -52,6 +52,7 @@ impl Unit {
     }
 
     /// Sets bits of the target's own in a symbol's `st_other`, for the directive `by`.
+    #[allow(dead_code, reason = "only some targets have such a directive")]
     pub(crate) fn flag_symbols(&mut self, names: &[&str], bits: u8, by: &'static str) -> Result {
         self.describe(names, |it| it.details.get_or_insert_default().flags = Some((bits, by)))
     }

@@ -62,6 +62,7 @@ impl Unit {
         Ok(())
     }
 
+    #[allow(dead_code, reason = "only some targets have such a directive")]
     pub(crate) fn is_inline(&self) -> bool {
         self.is_inline
     }

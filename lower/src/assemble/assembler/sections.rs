@@ -192,6 +192,7 @@ impl Unit {
     }
 
     /// The section of tables that goes with one of code: in its group, and named `prefix` and then as that is.
+    #[allow(dead_code, reason = "only some targets have such a directive")]
     pub(crate) fn section_beside(&mut self, code: usize, prefix: &str, kind: SectionKind) -> usize {
         let Key { name, group, unique, .. } = self.sections.all[code].key.clone();
         let name = [prefix.as_bytes(), if name == b".text" { b"" } else { &name }].concat();

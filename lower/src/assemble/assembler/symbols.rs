@@ -262,11 +262,13 @@ impl Unit {
     }
 
     /// Makes the next label in code a function's.
+    #[allow(dead_code, reason = "only some targets have such a directive")]
     pub(crate) fn expect_function(&mut self) {
         self.symbols.function_follows = true;
     }
 
     /// As `.set`, for a symbol that is a function whatever its value.
+    #[allow(dead_code, reason = "only some targets have such a directive")]
     pub(crate) fn assign_function(&mut self, name: &str, text: &str) -> Result {
         let (id, value) = (self.symbol(name)?, self.value(text)?);
         self.symbols[id].ty = Type::Function;
