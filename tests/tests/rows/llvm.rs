@@ -27,11 +27,13 @@ pub struct Oracle {
     pub respell: fn(String) -> String,
     /// Texts for which LLVM assembles another instruction that does the same.
     pub rewritten: &'static [&'static str],
+    /// The rows whose text LLVM gets wrong.
+    pub misread: &'static [&'static str],
 }
 
 impl Oracle {
     pub fn new(triple: &'static str, features: &'static str) -> Oracle {
-        Oracle { triple, features, preamble: "", dump: "-d", respell: |text| text, rewritten: &[] }
+        Oracle { triple, features, preamble: "", dump: "-d", respell: |text| text, rewritten: &[], misread: &[] }
     }
 
     /// The text of the first instruction in each cell.
@@ -66,7 +68,8 @@ pub fn check<S: InstructionSet>(oracle: &Oracle) {
 
 /// Where LLVM disagrees with the samples: the name of the row, and how.
 pub fn faults<S: InstructionSet>(oracle: &Oracle, mut samples: Vec<Instruction<S>>) -> Vec<(&'static str, String)> {
-    samples.retain(|sample| !oracle.rewritten.contains(&&*sample.to_string()));
+    samples
+        .retain(|sample| !oracle.rewritten.contains(&&*sample.to_string()) && !oracle.misread.contains(&sample.name()));
     let mut source = format!("{}\n.ascii \"{MARK}\"\n", oracle.preamble);
     for (sample, n) in samples.iter().zip(0..) {
         let mut text = (oracle.respell)(sample.to_string());

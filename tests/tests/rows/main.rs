@@ -53,8 +53,9 @@ fn x86_oracle() -> Oracle {
     Oracle {
         preamble: ".intel_syntax noprefix",
         dump: "-Mintel",
-        // LLVM takes those with a segment register at another size than GNU as does.
-        rewritten: &["int 3", "xchg rax, rax", "xchg r13w, ax", "mov ax, es", "push fs", "push gs", "pop fs", "pop gs"],
+        rewritten: &["int 3", "xchg rax, rax", "xchg r13w, ax"],
+        // LLVM reads these at another size than they have. They are held to GNU as.
+        misread: &["MovFromSegment", "PushFs", "PushGs", "PopFs", "PopGs"],
         ..Oracle::new("x86_64", "")
     }
 }

@@ -308,3 +308,6 @@ mov $'a', %al
 mov $'a, %al
 cltq
 cqto
+push %gs
+pop %fs
+mov %gs, %r15w
