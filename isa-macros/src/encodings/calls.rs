@@ -64,25 +64,26 @@ macro_rules! __assembler {
     };
 }
 
-/// Declares a method for each row that has bits.
+/// Adds these methods to `Assembler`.
 #[cfg(feature = "calls")]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __calls {
-    ($($bits:tt $name:ident $text:literal ($($operand:ident: $($spec:ident)+),*))*) => {
-        $crate::encodings::private::paste! {
-            #[allow(clippy::too_many_arguments)]
-            impl<const LABELS: usize> Assembler<'_, LABELS> {
-                $($crate::__call! { [<$name:snake>] ($bits $name $text $($operand: $($spec)+),*) })*
-            }
+    ($($methods:tt)*) => {
+        #[allow(clippy::too_many_arguments, unused_variables)]
+        impl<const LABELS: usize> Assembler<'_, LABELS> {
+            $($methods)*
         }
     };
 }
 
-/// Declares one row's method, whose name may be a keyword.
+/// Declares one row's method if it has bits. The name may be a keyword. `$columns` and `$words` are a template's.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __call {
+    (@rows $($name:ident $row:tt)*) => {
+        $crate::encodings::private::paste! { $($crate::__call! { [<$name:snake>] $row })* }
+    };
     ($method:ident ([] $($pseudo:tt)*)) => {};
     (break $row:tt) => { $crate::__call! { r#break $row } };
     (const $row:tt) => { $crate::__call! { r#const $row } };
@@ -100,13 +101,13 @@ macro_rules! __call {
     (type $row:tt) => { $crate::__call! { r#type $row } };
     (use $row:tt) => { $crate::__call! { r#use $row } };
     (yield $row:tt) => { $crate::__call! { r#yield $row } };
-    ($method:ident ($bits:tt $name:ident $text:literal $($operand:ident: $($spec:ident)+),*)) => {
-        #[doc = concat!("`", $text, "`")]
+    ($method:ident ($bits:tt $name:ident $doc:tt $columns:tt $words:tt $($operand:ident: $($spec:ident)+),* $(,)?)) => {
+        #[doc = concat! $doc]
         pub fn $method(
             &mut self,
             $($operand: impl $crate::encodings::Argument<
                 AssembledSet,
-                { $crate::encodings::private::sort(&[$($spec),+], &KINDS) },
+                { let $columns = $words; $crate::encodings::private::sort(&[$($spec),+], &KINDS) },
             >),*
         ) -> Result<(), $crate::encodings::CallError> {
             self.0.call(const { $crate::encodings::private::span(&rows::$name) }, &[$($operand.given()),*])

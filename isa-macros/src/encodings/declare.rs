@@ -153,10 +153,63 @@ macro_rules! sized_kinds {
 ///
 /// | Text | Meaning |
 /// |---|---|
-/// | `{d}` | Operand `d`, or the size's constant `d`. A fixed or `Next` register need not appear. |
+/// | `{d}` | Operand `d`, or the size's constant `d`. |
 /// | `{w\|x}` | One choice for each of the row's sizes. |
 /// | `{?, lsl #{i}}` | A part that is left out when its operands are 0. |
+/// | `#`, `{#}` | A `#` that may be left out, and one that is required, as all other punctuation is. |
 /// | `{{`, `}}` | A brace. |
+///
+/// In a set that has a `{#}`, a `#` is read only where a row's text has one.
+///
+/// The text shows every operand but fixed and `Next` registers and those marked
+/// [`Unprinted`](crate::prelude::Unprinted). [`instruction_set!`](crate::instruction_set) says how far that is checked.
+///
+/// # Templates
+///
+/// A template stands among the rows. It makes each of its own rows once for every way to choose one line from each of
+/// its tables:
+///
+/// ```
+/// # use tablature_isa_macros::prelude::*;
+/// # registers! { GPR = 0: R0 R1; }
+/// # features! { MUL = "mul"; }
+/// # kinds! { Gpr = Kind::register(GPR, "r0..1", 4); U4 = Kind::unsigned(4); }
+/// # sizes! { W: Gpr [I32]; }
+/// # instruction_set! { pub struct Toy: "toy"; strict; files: file; }
+/// # fixed_width! { Toy, Order::Little, NoCodecs }
+/// # mod file { use super::*;
+/// encodings! {
+///     for <op code, role> in {
+///         Mov "000", Def;
+///         Adc "001", Tied => READS_FLAGS;
+///     } for <s S> in {
+///         _ "0";
+///         s "1" => WRITES_FLAGS;
+///     } do {
+///         _ (d: role Gpr, m: Gpr) "{op}{s} {d}, {m}"  = "0000 {code} {S} d m";
+///         I (d: role Gpr, i: U4)  "{op}{s} {d}, #{i}" = "0001 {code} {S} d i";
+///     }
+/// }
+/// # }
+/// # fn main() {
+/// // The rows are Mov, MovI, Movs, MovsI, Adc, AdcI, Adcs and AdcsI, in that order.
+/// let add = Instruction::<Toy>::parse("adcs r1, #5").unwrap();
+/// assert_eq!((add.row(), &add.encode().unwrap()[..]), (rows::AdcsI.first, &[0x15, 0x13][..]));
+/// # }
+/// ```
+///
+/// A table's heading names its columns, and a line is:
+///
+/// ```text
+/// Name [SIZES] (operand: Role Kind, ...) "string" "string", Word, Word if FEATURE => EFFECT;
+/// ```
+///
+/// - **The name** of a row that is made joins those of its lines and of the template's row, whose own may be
+///   a number. `_` adds nothing.
+/// - **Sizes, operands, features and effects** are optional, and are joined in the same order.
+/// - **Strings** replace `{column}` in the row's text and bits. The first column is the line's name in lower case. A
+///   string may hold anything that the text or bits may, such as `{i}({n})`, but no other column.
+/// - **Words** are roles, kinds or effects. The row uses one by its column's name, which must be no constant's.
 ///
 /// The file starts with `use super::*`, from the module that calls [`instruction_set!`](crate::instruction_set). Keep a
 /// call under about 300 rows: rustc's matching grows faster than the rows.
@@ -175,10 +228,50 @@ macro_rules! __encodings {
             bits: concat!($($bits)?),
             features: 0 $(| Features::$feature.bits() $(| Features::$more.bits())*)?,
             effects: &[$($($effect),+)?],
+            lines: &[],
         }),*];
+        $crate::__file! {
+            concat!($(stringify!($name), $(" ", stringify!($operand),)* "\t", $text, "\n",)*);
+            $($name ("`", $text, "`"))*
+        }
+        $crate::__calls! {
+            $crate::__call! { @rows $($name ([$($bits)?] $name ("`", $text, "`") _ 0 $($operand: $($spec)+),*))* }
+        }
+    };
+    // With templates. Their first `for` is taken as a name, since a matcher cannot choose between the two.
+    ($(
+        $name:ident
+        $(
+            $([$($size:ident)+])? ($($operands:tt)*) $text:literal $(= $bits:literal)?
+            $(if $feature:ident $(+ $more:ident)*)? $(=> $($effect:ident)|+)?;
+        )?
+        $(
+            <$($string:ident)+ $(, $word:ident)*> in $lines:tt
+            $(for <$($next_string:ident)+ $(, $next_word:ident)*> in $next_lines:tt)*
+            do $rows:tt
+        )?
+    )*) => {
+        $crate::__templates! { @parse $({
+            $(for [] {
+                $name $([$($size)+])? ($($operands)*) $text $(= $bits)?
+                $(if $feature $(+ $more)*)? $(=> $($effect)|+)?;
+            })?
+            $($name [([$($string)+] [$($word)*] $lines) $(([$($next_string)+] [$($next_word)*] $next_lines))*] $rows)?
+        })* }
+    };
+}
+
+/// Declares all that comes of a file's `ROWS`, given its text and each row's name and documentation.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! __file {
+    ($text:expr; $($name:ident $doc:tt)*) => {
         const COUNT: usize = $crate::encodings::private::count(ROWS);
         static INSTANCES: [$crate::encodings::Instance; COUNT] = $crate::encodings::private::instances(ROWS, &KINDS);
-        const _: () = if let Some(fault) = $crate::encodings::private::check(&FILE) {
+        #[allow(long_running_const_eval)]
+        static __FINDINGS: $crate::encodings::private::Findings =
+            $crate::encodings::private::check(&INSTANCES, &KINDS, __IS_STRICT);
+        const _: () = if let Some(fault) = &__FINDINGS.fault {
             panic!("{}", fault.text())
         };
 
@@ -187,9 +280,9 @@ macro_rules! __encodings {
             path: module_path!(),
             rows: ROWS,
             instances: &INSTANCES,
-            text: concat!($(stringify!($name), $(" ", stringify!($operand),)* "\t", $text, "\n",)*),
+            text: $text,
+            findings: &__FINDINGS,
         };
-        $crate::__calls! { $([$($bits)?] $name $text ($($operand: $($spec)+),*))* }
 
         /// This file's rows.
         #[allow(non_upper_case_globals, non_camel_case_types, clippy::upper_case_acronyms)]
@@ -205,7 +298,7 @@ macro_rules! __encodings {
             static TWINS: [machine::Family; LENGTH] = private::twins(ROWS, FIRST, &OPERANDS);
             static FAMILIES: [machine::Family; LENGTH] = private::families(ROWS, FIRST, &OPERANDS, &TWINS);
             $(
-                #[doc = concat!("`", $text, "`")]
+                #[doc = concat! $doc]
                 pub const $name: machine::Family = FAMILIES[Place::$name as usize];
             )*
         }
@@ -215,7 +308,7 @@ macro_rules! __encodings {
 /// Joins row files into an [`InstructionSet`](crate::encodings::InstructionSet). Rows are numbered in the files' order.
 ///
 /// ```text
-/// instruction_set! { pub struct Name: "name"; files: integer, #[cfg(feature = "vectors")] vector; }
+/// instruction_set! { pub struct Name: "name"; strict; files: integer, #[cfg(feature = "vectors")] vector; }
 /// ```
 ///
 /// It declares the type, a module `rows` with every file's rows, `ROW_COUNT` and the table `ROLES`. All that
@@ -223,12 +316,17 @@ macro_rules! __encodings {
 /// the type needs an [`Encoding`](crate::encodings::Encoding). With the Cargo feature `calls` it declares `Assembler`.
 /// `#[doc(hidden)]` before a file keeps its rows out of the documentation.
 ///
-/// `base: MODULE;` before `files` lays the files over another set, whose rows keep their numbers. Its kinds, sizes and
-/// features come into scope by `use MODULE::*`.
+/// With `strict;`, any operand that a row's text should show and does not is a compile error. Without it, a text may
+/// leave out a number that can be 0, and any operand of a pseudo-instruction or of a row in which some kind has its own
+/// [syntax](crate::encodings::Kind::syntax).
+///
+/// `base: MODULE;` just before `files` lays the files over another set, whose rows keep their numbers. Its kinds,
+/// sizes and features come into scope by `use MODULE::*`.
 #[macro_export]
 macro_rules! instruction_set {
     (
         $(#[$doc:meta])* pub struct $set:ident: $name:literal;
+        $(strict $(@$strict:tt)?;)?
         $(base: $($base:ident)::+;)?
         files: $($(#[cfg $cfg:tt])* $(#[doc $hidden:tt])? $($file:ident)::+),+ $(,)?;
     ) => {
@@ -247,6 +345,9 @@ macro_rules! instruction_set {
             files: &$crate::encodings::private::join::<FILE_COUNT>(FILE_LISTS),
             kinds: &KINDS,
         };
+
+        #[doc(hidden)]
+        pub const __IS_STRICT: bool = !concat!($("strict" $($strict)?)?).is_empty();
 
         /// How many rows there are, counting each size.
         pub const ROW_COUNT: usize = DECLARED.count();
@@ -293,7 +394,7 @@ macro_rules! instruction_set {
             fn tables() -> $crate::encodings::Tables {
                 static ENTRIES: [$crate::encodings::private::Entry; ROW_COUNT] = DECLARED.entries();
                 static TEXTS: [&str; FILE_COUNT] = DECLARED.texts();
-                $crate::encodings::Tables::new::<$set>(&ENTRIES, &TEXTS, SIZES)
+                $crate::encodings::Tables::new::<$set>(&ENTRIES, &TEXTS, SIZES, const { DECLARED.requires_hash() })
             }
         }
     };

@@ -31,9 +31,17 @@ impl Fault {
         panic!("{}", self.text())
     }
 
-    /// With a row's name and size added.
+    /// With a row's name and size added, and the lines of the template that made it.
     pub const fn row(self, instance: &Instance) -> Fault {
-        let named = self.and(&["row `", instance.row.name, "`"]);
+        let mut named = self.and(&["row `", instance.row.name, "`"]);
+        if let [first, others @ .., row] = instance.row.lines {
+            let mut others = others;
+            named = named.and(&[" (template row `", row.label(), "` for `", first.label()]);
+            while let [line, rest @ ..] = others {
+                (named, others) = (named.and(&["`, `", line.label()]), rest);
+            }
+            named = named.and(&["`)"]);
+        }
         if instance.row.sizes.is_empty() {
             return named;
         }

@@ -93,12 +93,18 @@ pub struct Tables {
     pub(super) entries: &'static [Entry],
     pub(super) texts: &'static [&'static str],
     pub(super) sizes: &'static [Size],
+    pub(super) requires_hash: bool,
 }
 
 impl Tables {
     #[doc(hidden)]
-    pub fn new<S: InstructionSet>(entries: &'static [Entry], texts: &'static [&str], sizes: &'static [Size]) -> Self {
-        Tables { roles: S::roles(), kinds: S::kinds(), entries, texts, sizes }
+    pub fn new<S: InstructionSet>(
+        entries: &'static [Entry],
+        texts: &'static [&str],
+        sizes: &'static [Size],
+        requires_hash: bool,
+    ) -> Self {
+        Tables { roles: S::roles(), kinds: S::kinds(), entries, texts, sizes, requires_hash }
     }
 }
 

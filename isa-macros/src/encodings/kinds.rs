@@ -22,6 +22,7 @@ impl Spec {
     pub(super) const EARLY: u8 = 4;
     pub(super) const NEXT: u8 = 8;
     pub(super) const RM: u8 = 16;
+    pub(super) const UNPRINTED: u8 = 32;
 
     const fn role(role: u8) -> Spec {
         Spec { role, kind: 0, by_size: &[] }
@@ -61,6 +62,8 @@ pub(super) mod roles {
     /// A register, or the memory that [`Kind::or_memory`](super::Kind::or_memory) names. It takes four slots, and gives
     /// its row a second family.
     pub const Rm: Spec = Spec::role(Spec::RM);
+    /// An operand that the row's text leaves out on purpose. It is parsed as 0, unless another's syntax sets it.
+    pub const Unprinted: Spec = Spec::role(Spec::UNPRINTED);
 }
 
 /// What sort of thing a [`Kind`] describes.

@@ -3,8 +3,8 @@
 //! A target's module calls [`registers!`](crate::registers), [`features!`](crate::features), [`kinds!`](crate::kinds),
 //! [`sizes!`](crate::sizes) and perhaps [`sized_kinds!`](crate::sized_kinds). Each of its row files calls
 //! [`encodings!`](prelude::encodings) once, and [`instruction_set!`](crate::instruction_set) joins the files. What a
-//! row's bit pattern means is left to an [`Encoding`]; [`fixed_width!`](crate::fixed_width) gives the one for words of
-//! 16 and 32 bits. Out come an [`InstructionSet`] and, through [`Instruction`], its encoder, decoder, printer and
+//! row's bit pattern means is left to an [`Encoding`]; [`fixed_width!`](crate::fixed_width) gives the one for rows of a
+//! fixed length each. Out come an [`InstructionSet`] and, through [`Instruction`], its encoder, decoder, printer and
 //! parser.
 //!
 //! Each table is a `static` of its own, so a program pays only for those that it uses. The ones that a lowerer reads
@@ -19,9 +19,11 @@ mod kinds;
 mod names;
 mod rows;
 mod tables;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod text;
+mod text_check;
 
 pub use calls::{Argument, CallError, Label, Memory, Register, Writer};
 pub use instruction::{Encoded, Encoding, Instruction, InstructionError, InstructionSet};
@@ -42,9 +44,12 @@ pub use {
 #[doc(hidden)]
 pub mod private {
     pub use super::calls::{sort, span};
-    pub use super::fixed_width::{check_overlap, check_patterns, find_registers, parse_patterns, patterns, unit};
-    pub use super::rows::{check, count, count_operands, families, instances, operands, twins};
+    pub use super::fixed_width::{
+        check_overlap, check_patterns, count_words, find_registers, parse_patterns, patterns, unit,
+    };
+    pub use super::rows::{Findings, check, count, count_operands, families, instances, operands, twins};
     pub use super::tables::{join, register_sets};
+    pub use super::templates::{Filled, Line, utf8};
     pub use super::text::Entry;
     pub use bitflags::bitflags;
     pub use paste::paste;

@@ -3,6 +3,8 @@
 //! Building never fails. A row's fault is a value, which one constant per file turns into a compile error, since a
 //! panic in a table that others read is reported again by each of them.
 
+use super::templates::{Line, check_lines};
+use super::text_check::check_text;
 use super::{Class, Fault, Kind, Spec};
 use crate::machine::{Effects, Family, Form, Operand, Roles, Size};
 
@@ -23,6 +25,8 @@ pub struct Row {
     pub features: u32,
     /// The effects that it declares.
     pub effects: &'static [Effects],
+    /// The lines of the template that made it, the template's row last. Any other row has at most itself.
+    pub lines: &'static [Line],
 }
 
 /// A row at one size, and with a register or with memory: what a row number stands for.
@@ -43,6 +47,8 @@ pub struct Instance {
     pub starts: u8,
     /// What its slots are.
     pub roles: Roles,
+    /// A bit for each operand that is `Unprinted`.
+    pub(super) unprinted: u8,
     fault: Option<&'static (&'static str, &'static [Spec])>,
 }
 
@@ -57,6 +63,17 @@ pub struct File {
     pub instances: &'static [Instance],
     /// A line for each row: its name, a space before each operand's, a tab, and its text.
     pub text: &'static str,
+    /// What [`check`] has found.
+    pub findings: &'static Findings,
+}
+
+/// What checking a file's rows finds.
+#[derive(Debug)]
+pub struct Findings {
+    /// The first fault among their operands and texts.
+    pub fault: Option<Fault>,
+    /// Whether some text has a `{#}`.
+    pub requires_hash: bool,
 }
 
 impl Row {
@@ -84,13 +101,14 @@ impl Row {
 
 impl Instance {
     const BLANK: Instance = Instance {
-        row: &Row { name: "", sizes: &[], operands: &[], text: "", bits: "", features: 0, effects: &[] },
+        row: &Row { name: "", sizes: &[], operands: &[], text: "", bits: "", features: 0, effects: &[], lines: &[] },
         size: 0,
         rm: None,
         memory: false,
         slots: [0; 8],
         starts: 0,
         roles: Roles { uses: 0, defs: 0, early: 0, tied: 0, follows: 0, effects: Effects::empty(), kinds: [0; 8] },
+        unprinted: 0,
         fault: None,
     };
 
@@ -128,13 +146,16 @@ impl Instance {
                 Class::Wide => 2,
                 _ => 1 + tied as usize,
             };
-            if kind == 0 || slot + width > 8 || role != 0 && !matches!(of.class, Class::Register | Class::Memory) {
+            if kind == 0 || slot + width > 8 || role & !Spec::UNPRINTED != 0 && !of.is_register() {
                 new.fault = Some(operand);
                 break;
             }
             let (roles, bit) = (&mut new.roles, 1 << slot);
             (new.slots[which], roles.kinds[slot]) = (slot as u8, kind);
             new.starts |= bit;
+            if role & Spec::UNPRINTED != 0 {
+                new.unprinted |= 1 << which;
+            }
             match of.class {
                 Class::Memory => {
                     [roles.kinds[slot + 1], roles.kinds[slot + 2], roles.kinds[slot + 3]] = of.parts;
@@ -270,13 +291,30 @@ pub const fn families<const N: usize>(
     families
 }
 
-/// The first fault among a file's operands.
-pub const fn check(file: &File) -> Option<Fault> {
-    let mut instances = file.instances;
+/// Checks a file's instances.
+pub const fn check(instances: &[Instance], kinds: &[Kind], is_strict: bool) -> Findings {
+    let mut requires_hash = false;
+    Findings { fault: first_fault(instances, kinds, is_strict, &mut requires_hash), requires_hash }
+}
+
+const fn first_fault(all: &[Instance], kinds: &[Kind], is_strict: bool, requires_hash: &mut bool) -> Option<Fault> {
+    let mut instances = all;
     while let [instance, rest @ ..] = instances {
         if let Some((name, _)) = instance.fault {
             let problem = "` has no kind there, has a role but is a number, or lies past the eighth slot";
             return Some(Fault::of(instance).and(&[": operand `", name, problem]));
+        }
+        instances = rest;
+    }
+    instances = all;
+    while let [first, rest @ ..] = instances {
+        if first.size == 0 && !first.memory {
+            if let Some(fault) = check_lines(first) {
+                return Some(fault);
+            }
+            if let Some(fault) = check_text(instances, kinds, is_strict, requires_hash) {
+                return Some(fault);
+            }
         }
         instances = rest;
     }

@@ -103,6 +103,15 @@ impl Declared {
         })
     }
 
+    /// Whether some row's text has a `{#}`.
+    pub const fn requires_hash(&self) -> bool {
+        let (mut files, mut found) = (self.files, false);
+        while let [file, rest @ ..] = files {
+            (files, found) = (rest, found || file.findings.requires_hash);
+        }
+        found
+    }
+
     #[doc(hidden)]
     pub const fn texts<const N: usize>(&self) -> [&'static str; N] {
         let (mut texts, mut at) = ([""; N], 0);

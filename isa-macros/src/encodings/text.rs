@@ -1,8 +1,8 @@
 //! Prints and parses one instruction by its row's text.
 //!
 //! The text is kept as declared, once for all of a row's sizes, and is interpreted on each use. Parsing ignores letter
-//! case, spaces around punctuation, and a missing `#`, and takes any expression of the same value for a number after a
-//! `#`. Recursion follows the nesting of the row's text, not the input.
+//! case, spaces around punctuation, and a missing `#` unless it is written `{#}`, and takes any expression of the same
+//! value for a number after a `#`. Recursion follows the nesting of the row's text, not the input.
 
 use core::fmt::{self, Write};
 
@@ -62,6 +62,8 @@ impl Evaluate for Literals {
 /// A part of a row's text.
 enum Piece {
     Literal(&'static str),
+    /// Punctuation that must be there.
+    Required(&'static str),
     Operand(usize),
     Nested(&'static str),
     Optional(&'static str),
@@ -69,7 +71,7 @@ enum Piece {
 
 /// One row's text and what its names stand for.
 #[derive(Clone, Copy)]
-struct Template {
+struct RowText {
     entry: Entry,
     /// The row's name, and then its operands'.
     names: &'static str,
@@ -89,7 +91,12 @@ fn find_outside(text: &str, stop: u8) -> usize {
     found.unwrap_or(text.len())
 }
 
-impl Template {
+/// Whether these contents of braces are a punctuation mark, which the braces make required.
+pub(super) const fn is_required(inside: &[u8]) -> bool {
+    matches!(inside, [mark] if mark.is_ascii_punctuation() && *mark != b'_')
+}
+
+impl RowText {
     /// Takes the first piece off `text`.
     fn next(&self, text: &mut &'static str) -> Option<Piece> {
         let (piece, length) = match text.as_bytes() {
@@ -118,6 +125,9 @@ impl Template {
             }
             return Piece::Nested(&inside[..find_outside(inside, b'|')]);
         }
+        if is_required(inside.as_bytes()) {
+            return Piece::Required(inside);
+        }
         let slots = (0..8).filter(|at| self.entry.starts >> at & 1 != 0);
         if let Some((_, at)) = self.names.split_ascii_whitespace().skip(1).zip(slots).find(|&(name, _)| name == inside)
         {
@@ -131,7 +141,7 @@ impl Template {
     fn outline(&self, mut text: &'static str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         while let Some(piece) = self.next(&mut text) {
             match piece {
-                Piece::Literal(literal) => f.write_str(literal),
+                Piece::Literal(literal) | Piece::Required(literal) => f.write_str(literal),
                 Piece::Operand(at) => {
                     let before = (self.entry.starts & ((1 << at) - 1)).count_ones() as usize;
                     write!(f, "<{}>", self.names.split_ascii_whitespace().nth(before + 1).unwrap_or_default())
@@ -145,7 +155,7 @@ impl Template {
 
     fn is_zero(&self, mut text: &'static str, printer: &Printer<'_>, slots: &Slots) -> bool {
         core::iter::from_fn(|| self.next(&mut text)).all(|piece| match piece {
-            Piece::Literal(_) => true,
+            Piece::Literal(_) | Piece::Required(_) => true,
             Piece::Operand(at) => self.kinds[at].value(slots, at) == 0 && printer.substitute(at).is_none(),
             Piece::Nested(text) | Piece::Optional(text) => self.is_zero(text, printer, slots),
         })
@@ -154,7 +164,7 @@ impl Template {
     fn print(&self, mut text: &'static str, printer: &mut Printer<'_>, slots: &Slots) -> fmt::Result {
         while let Some(piece) = self.next(&mut text) {
             match piece {
-                Piece::Literal(literal) => printer.write_str(literal),
+                Piece::Literal(literal) | Piece::Required(literal) => printer.write_str(literal),
                 Piece::Operand(at) => match self.kinds[at].syntax {
                     Some(syntax) if printer.substitute(at).is_none() => (syntax.print)(printer, slots, at),
                     _ => printer.operand(slots, at),
@@ -170,6 +180,9 @@ impl Template {
         while let Some(piece) = self.next(&mut text) {
             match piece {
                 Piece::Literal(literal) => cursor.eat_text(literal)?,
+                Piece::Required(mark) => {
+                    cursor.rest().trim_ascii_start().starts_with(mark).then(|| cursor.eat_text(mark))??;
+                }
                 Piece::Nested(text) => self.parse(text, cursor, slots, given)?,
                 Piece::Operand(at) => {
                     cursor.follows_hash = false;
@@ -193,29 +206,33 @@ impl Template {
 }
 
 impl Tables {
-    fn template(&self, row: u16) -> Template {
+    fn row_text(&self, row: u16) -> RowText {
         let entry = self.entries[row as usize];
         let line = &self.texts[entry.file as usize][entry.start as usize..];
         let (names, text) = line.split_once('\n').and_then(|(line, _)| line.split_once('\t')).unwrap_or_default();
         let constants = self.sizes.get(entry.size as usize).map_or("", |size| size.constants);
         let kinds = self.roles[row as usize].kinds.map(|kind| &self.kinds[kind as usize]);
-        Template { entry, names, text, constants, kinds }
+        RowText { entry, names, text, constants, kinds }
+    }
+
+    fn cursor<'a>(&self, row_text: &RowText, text: &'a str, values: &'a mut dyn Evaluate) -> Cursor<'a> {
+        Cursor { text, at: 0, kinds: row_text.kinds, values, follows_hash: false, requires_hash: self.requires_hash }
     }
 
     /// A row's name. This and the other methods panic if there is no such row.
     pub fn name(&self, row: u16) -> &'static str {
-        self.template(row).names.split(' ').next().unwrap_or("")
+        self.row_text(row).names.split(' ').next().unwrap_or("")
     }
 
     /// The names of a row's operands.
     pub fn operand_names(&self, row: u16) -> impl Iterator<Item = &'static str> + use<> {
-        self.template(row).names.split_ascii_whitespace().skip(1)
+        self.row_text(row).names.split_ascii_whitespace().skip(1)
     }
 
     /// A row's text at its size, with each operand as `<name>` and what may be left out in square brackets.
     pub fn outline(&self, row: u16) -> impl fmt::Display + use<> {
-        let template = self.template(row);
-        fmt::from_fn(move |f| template.outline(template.text, f))
+        let row_text = self.row_text(row);
+        fmt::from_fn(move |f| row_text.outline(row_text.text, f))
     }
 
     /// The first slot of each operand of a row.
@@ -226,8 +243,8 @@ impl Tables {
 
     /// Writes an instruction, whether or not its operands fit.
     pub fn print(&self, row: u16, slots: &Slots, substitute: Substitute<'_>, out: &mut dyn Write) -> fmt::Result {
-        let template = self.template(row);
-        template.print(template.text, &mut Printer { out, kinds: template.kinds, substitute }, slots)
+        let row_text = self.row_text(row);
+        row_text.print(row_text.text, &mut Printer { out, kinds: row_text.kinds, substitute }, slots)
     }
 
     /// The rows that have an encoding and whose mnemonic starts as `text` does, in order.
@@ -242,18 +259,18 @@ impl Tables {
 
     /// Whether `text` starts with a row's mnemonic.
     pub fn has_mnemonic(&self, row: u16, text: &str) -> bool {
-        let template = self.template(row);
-        let mnemonic = &template.text[..find_outside(template.text, b' ')];
-        let mut cursor = Cursor { text, at: 0, kinds: template.kinds, values: &mut Literals, follows_hash: false };
-        template.parse(mnemonic, &mut cursor, &mut Slots::default(), &mut 0).is_some() && cursor.eat(" ").is_some()
+        let row_text = self.row_text(row);
+        let (mnemonic, values) = (&row_text.text[..find_outside(row_text.text, b' ')], &mut Literals);
+        let mut cursor = self.cursor(&row_text, text, values);
+        row_text.parse(mnemonic, &mut cursor, &mut Slots::default(), &mut 0).is_some() && cursor.eat(" ").is_some()
     }
 
     /// The operands for which a row is spelt `text`, and a bit for the first slot of each that the text gives. They are
     /// ready for [`Instruction::complete`](super::Instruction::complete).
     pub fn parse(&self, row: u16, text: &str, values: &mut dyn Evaluate) -> Option<(Slots, u8)> {
-        let (template, mut slots, mut given) = (self.template(row), Slots::default(), 0);
-        let mut cursor = Cursor { text, at: 0, kinds: template.kinds, values, follows_hash: false };
-        template.parse(template.text, &mut cursor, &mut slots, &mut given)?;
+        let (row_text, mut slots, mut given) = (self.row_text(row), Slots::default(), 0);
+        let mut cursor = self.cursor(&row_text, text, values);
+        row_text.parse(row_text.text, &mut cursor, &mut slots, &mut given)?;
         cursor.rest().trim_ascii().is_empty().then_some((slots, given))
     }
 }
@@ -313,6 +330,8 @@ pub struct Cursor<'a> {
     values: &'a mut dyn Evaluate,
     /// Whether the last piece of the row's text ended with a `#`.
     follows_hash: bool,
+    /// Whether a `#` tells rows apart in this set, and so is no part of an expression.
+    requires_hash: bool,
 }
 
 fn in_word(byte: u8) -> bool {
@@ -381,9 +400,14 @@ impl<'a> Cursor<'a> {
         (value == wanted).then(|| self.advance(length))
     }
 
+    fn evaluate(&mut self, text: &str, at: usize) -> Option<(i64, usize)> {
+        let has_stray_hash = self.requires_hash && text.trim_ascii_start().starts_with('#');
+        if has_stray_hash { None } else { self.values.evaluate(text, at, self.kinds[at]) }
+    }
+
     /// Reads an expression that is meant for slot `at`, whatever its value.
     pub fn number(&mut self, at: usize) -> Option<i64> {
-        let (value, length) = self.values.evaluate(self.rest(), at, self.kinds[at])?;
+        let (value, length) = self.evaluate(self.rest(), at)?;
         self.advance(length);
         Some(value)
     }
@@ -391,7 +415,7 @@ impl<'a> Cursor<'a> {
     /// As [`Cursor::number`], for an expression that is exactly the next `bytes` bytes.
     pub fn number_of(&mut self, bytes: usize, at: usize) -> Option<i64> {
         let text = self.rest().get(..bytes)?.trim_ascii_end();
-        let (value, length) = self.values.evaluate(text, at, self.kinds[at])?;
+        let (value, length) = self.evaluate(text, at)?;
         self.advance(bytes);
         (length == text.len()).then_some(value)
     }
@@ -406,7 +430,7 @@ impl<'a> Cursor<'a> {
             }
             // A number is no part of a mnemonic.
             None if kind.is_register() || !self.text[..self.at].contains([' ', '\t']) => return None,
-            None => self.values.evaluate(rest, at, kind)?,
+            None => self.evaluate(rest, at)?,
         };
         kind.store(value, slots, at)?;
         self.advance(length);

@@ -2,7 +2,7 @@
 //!
 //! The rows are split on a bit that all of them fix and not all alike, and each half again, until no such bit is left.
 //! Only rows that end in one leaf can share a word, so only those are compared. Building takes time proportional to
-//! the rows times the tree's depth, which is at most 32.
+//! the rows times the tree's depth, which is at most the bits of the longest row.
 
 use super::Codecs;
 use super::encode::Encoder;
@@ -19,6 +19,7 @@ pub struct Overlap {
 /// One row of a [`Decoder`], and the fork that parts it from the row before it, if one does.
 #[derive(Clone, Copy, Debug)]
 struct Node {
+    /// The bits of its first word that it fixes.
     fixed: u32,
     row: u16,
     signed: u8,
@@ -38,26 +39,58 @@ pub struct Decoder<const ROWS: usize> {
     overlap: Option<Overlap>,
 }
 
-/// Higher for the row that is tried first.
-const fn rank(pattern: &Pattern) -> u32 {
-    if matches!(pattern.standing, Standing::Alias) { 33 } else { pattern.fixed.count_ones() }
+/// What the decoder needs of a row, with all its words joined.
+#[derive(Clone, Copy)]
+struct Key {
+    bits: u128,
+    fixed: u128,
+    row: u16,
+    signed: u8,
+    is_alias: bool,
+    /// Higher for the row that is tried first.
+    rank: u32,
+}
+
+/// Whether two rows have an encoding in common that neither they nor a third row of `leaf` decide. A row decides by
+/// fixing just the bits that either of them fixes.
+const fn is_ambiguous(one: &Key, other: &Key, mut leaf: &[Key]) -> bool {
+    if one.is_alias || other.is_alias || (one.bits ^ other.bits) & one.fixed & other.fixed != 0 {
+        return false;
+    }
+    while let [third, rest @ ..] = leaf {
+        if third.fixed == one.fixed | other.fixed && third.bits == one.bits | other.bits {
+            return one.fixed == other.fixed;
+        }
+        leaf = rest;
+    }
+    true
 }
 
 impl<const ROWS: usize> Decoder<ROWS> {
-    /// The table for `patterns`, which are in the order of their row numbers.
-    pub const fn new(patterns: &[Pattern; ROWS]) -> Self {
+    /// The table for `patterns`, which has each word of every row in the order of their row numbers.
+    pub const fn new(patterns: &[Pattern]) -> Self {
         let blank = Node { fixed: 0, row: 0, signed: 0, bit: 0, next: [0; 2] };
         let mut decoder = Decoder { nodes: [blank; ROWS], count: 0, root: 0, overlap: None };
-        let (mut order, mut row, mut count) = ([0u16; ROWS], 0, 0);
+        let mut keys = [Key { bits: 0, fixed: 0, row: 0, signed: 0, is_alias: false, rank: 0 }; ROWS];
+        let (mut row, mut count, end) = (0, 0, patterns.len());
         while row < ROWS {
-            if !matches!(patterns[row].standing, Standing::Synonym) {
-                order[count] = row as u16;
+            let Pattern { standing, signed, .. } = patterns[row];
+            if !matches!(standing, Standing::Synonym) {
+                let (mut bits, mut fixed, mut at, mut shift) = (0, 0, row, 0);
+                while at < end {
+                    bits |= (patterns[at].bits as u128) << shift;
+                    fixed |= (patterns[at].fixed as u128) << shift;
+                    (at, shift) = (at + ROWS, shift + 32);
+                }
+                let is_alias = matches!(standing, Standing::Alias);
+                let rank = if is_alias { u32::MAX } else { fixed.count_ones() };
+                keys[count] = Key { bits, fixed, row: row as u16, signed, is_alias, rank };
                 count += 1;
             }
             row += 1;
         }
         decoder.count = count as u16;
-        decoder.root = decoder.split(patterns, &mut order, 0, count);
+        decoder.root = decoder.split(&mut keys, 0, count);
         decoder
     }
 
@@ -66,52 +99,49 @@ impl<const ROWS: usize> Decoder<ROWS> {
         self.overlap
     }
 
-    /// Builds the tree for `order[from..to]` and gives its first fork.
-    const fn split(&mut self, patterns: &[Pattern; ROWS], order: &mut [u16; ROWS], from: usize, to: usize) -> u16 {
-        let (mut zeros, mut ones, mut common, mut at) = (0, 0, u32::MAX, from);
+    /// Builds the tree for `keys[from..to]` and gives its first fork.
+    const fn split(&mut self, keys: &mut [Key; ROWS], from: usize, to: usize) -> u16 {
+        let (mut zeros, mut ones, mut common, mut at) = (0, 0, u128::MAX, from);
         while at < to {
-            let Pattern { bits, fixed, .. } = patterns[order[at] as usize];
-            (zeros, ones, common, at) = (zeros | !bits, ones | bits, common & fixed, at + 1);
+            let Key { bits, fixed, .. } = keys[at];
+            zeros |= !bits;
+            ones |= bits;
+            common &= fixed;
+            at += 1;
         }
         let Some(bit) = (common & zeros & ones).checked_ilog2() else {
-            self.leaf(patterns, order, from, to);
+            self.leaf(keys, from, to);
             return 0;
         };
-        let (mut middle, mut at) = (from, from);
+        let (mut middle, mut at, mask) = (from, from, 1 << bit);
         while at < to {
-            if patterns[order[at] as usize].bits >> bit & 1 == 0 {
-                (order[at], order[middle]) = (order[middle], order[at]);
+            if keys[at].bits & mask == 0 {
+                (keys[at], keys[middle]) = (keys[middle], keys[at]);
                 middle += 1;
             }
             at += 1;
         }
-        let next = [self.split(patterns, order, from, middle), self.split(patterns, order, middle, to)];
+        let next = [self.split(keys, from, middle), self.split(keys, middle, to)];
         self.nodes[middle].bit = bit as u8;
         self.nodes[middle].next = next;
         middle as u16
     }
 
-    /// Sorts a leaf by insertion, and checks each pair in it.
-    const fn leaf(&mut self, patterns: &[Pattern; ROWS], order: &[u16; ROWS], from: usize, to: usize) {
+    /// Checks each pair in a leaf, and gives each row its place there: after all those that are preferred to it.
+    const fn leaf(&mut self, keys: &[Key; ROWS], from: usize, to: usize) {
         let mut at = from;
         while at < to {
-            let row = order[at];
-            let (new, mut place, mut before) = (&patterns[row as usize], at, at);
-            while before > from {
-                before -= 1;
-                let other = self.nodes[before].row;
-                let (old, both) = (&patterns[other as usize], new.fixed & self.nodes[before].fixed);
-                let nested = new.fixed != old.fixed && (both == new.fixed || both == old.fixed);
-                let plain = matches!((new.standing, old.standing), (Standing::Plain, Standing::Plain));
-                if (new.bits ^ old.bits) & both == 0 && plain && !nested {
-                    self.overlap = Some(Overlap { rows: if row < other { [row, other] } else { [other, row] } });
+            let (key, mut place, mut rival) = (&keys[at], from, from);
+            while rival < to {
+                let other = &keys[rival];
+                if other.row < key.row && is_ambiguous(key, other, keys.split_at(to).0.split_at(from).1) {
+                    self.overlap = Some(Overlap { rows: [other.row, key.row] });
                 }
-                if rank(new) > rank(old) || rank(new) == rank(old) && row < other {
-                    self.nodes[before + 1] = self.nodes[before];
-                    place = before;
-                }
+                place += (other.rank > key.rank || other.rank == key.rank && other.row < key.row) as usize;
+                rival += 1;
             }
-            self.nodes[place] = Node { fixed: new.fixed, row, signed: new.signed, bit: 0, next: [0; 2] };
+            self.nodes[place] =
+                Node { fixed: key.fixed as u32, row: key.row, signed: key.signed, bit: 0, next: [0; 2] };
             at += 1;
         }
     }
@@ -120,13 +150,13 @@ impl<const ROWS: usize> Decoder<ROWS> {
     ///
     /// A register's slot holds only the bits in the word, and no operand is yet held against its kind: the caller takes
     /// the first row whose kinds accept their operands.
-    pub fn decode<'a, C: Codecs, const LAYOUTS: usize>(
+    pub fn decode<'a, C: Codecs, const WORDS: usize, const LAYOUTS: usize>(
         &'a self,
-        encoder: &'a Encoder<ROWS, LAYOUTS>,
+        encoder: &'a Encoder<WORDS, LAYOUTS>,
         bytes: &[u8],
-    ) -> impl Iterator<Item = (usize, Slots)> + use<'a, C, ROWS, LAYOUTS> {
-        let length = bytes.len().min(4);
-        let word = bytes[..length].iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+    ) -> impl Iterator<Item = (usize, Slots)> + use<'a, C, ROWS, WORDS, LAYOUTS> {
+        let length = bytes.len().min(4 * WORDS / ROWS);
+        let word = bytes[..length].iter().rfold(0, |word, &byte| word << 8 | u128::from(byte));
         let (mut leaf, mut fork) = ([0, self.count], self.root);
         while fork != 0 {
             let node = &self.nodes[fork as usize];
@@ -135,10 +165,10 @@ impl<const ROWS: usize> Decoder<ROWS> {
         }
         self.nodes[leaf[0] as usize..leaf[1] as usize].iter().filter_map(move |node| {
             let row = node.row as usize;
-            if word & node.fixed != encoder.entries[row].bits || encoder.bytes(row) as usize > length {
+            if word as u32 & node.fixed != encoder.entries[row].bits || encoder.bytes(row) as usize > length {
                 return None;
             }
-            Some((row, encoder.operands::<C>(row, word, node.signed)?))
+            Some((row, encoder.operands::<C>(row, ROWS, word, node.signed)?))
         })
     }
 }

@@ -7,12 +7,12 @@ use super::Codecs;
 use super::pattern::{PIECES, Pattern};
 use crate::machine::Slots;
 
-/// An encoded instruction.
+/// An encoded instruction, or one word of a longer one.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Word {
     /// Its bytes, as a little-endian number.
     pub bits: u32,
-    /// How many they are: 2 or 4, or 0 for a row with no encoding.
+    /// The length of the whole instruction; 0 for a row with no encoding.
     pub bytes: u8,
 }
 
@@ -126,7 +126,7 @@ pub const fn count_layouts(patterns: &[Pattern]) -> usize {
     numbering.count
 }
 
-/// The tables that encode a target's rows.
+/// The tables that encode a target's rows. Each later word of a long instruction counts as one more of `ROWS`.
 #[derive(Debug)]
 pub struct Encoder<const ROWS: usize, const LAYOUTS: usize> {
     pub(super) entries: [Entry; ROWS],
@@ -193,15 +193,19 @@ impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
         layout.place(&packed) | if layout.continued { self.layouts[at + 1].place(&packed) } else { 0 }
     }
 
-    /// The operands for which `row` encodes to `word`, if any do. `signed` has a bit for each signed slot.
-    pub(super) fn operands<C: Codecs>(&self, row: usize, word: u32, signed: u8) -> Option<Slots> {
-        let at = self.entries[row].layout as usize;
-        let first = &self.layouts[at];
+    /// The operands for which `row`, one of `rows`, encodes to the start of `bytes`, if any do. `signed` has a bit for
+    /// each signed slot.
+    pub(super) fn operands<C: Codecs>(&self, row: usize, rows: usize, bytes: u128, signed: u8) -> Option<Slots> {
+        let words = || (row..ROWS).step_by(rows).zip((0..128).step_by(32));
+        let first = &self.layouts[self.entries[row].layout as usize];
         let (mut slots, mut known) = (Slots::default(), Slots::default());
-        for layout in &self.layouts[at..=at + first.continued as usize] {
-            for ((mask, slot), rotation) in layout.masks.into_iter().zip(layout.slots).zip(layout.rotations) {
-                slots[slot as usize] |= (word & mask).rotate_right(rotation.into());
-                known[slot as usize] |= mask.rotate_right(rotation.into());
+        for (entry, shift) in words() {
+            let (at, word) = (self.entries[entry].layout as usize, (bytes >> shift) as u32);
+            for layout in &self.layouts[at..=at + self.layouts[at].continued as usize] {
+                for ((mask, slot), rotation) in layout.masks.into_iter().zip(layout.slots).zip(layout.rotations) {
+                    slots[slot as usize] |= (word & mask).rotate_right(rotation.into());
+                    known[slot as usize] |= mask.rotate_right(rotation.into());
+                }
             }
         }
         for slot in (0..slots.len()).filter(|slot| signed >> slot & 1 != 0) {
@@ -212,8 +216,10 @@ impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
         if !codecs.all(|codec| C::unpack(codec >> 3, &mut slots, codec as usize % 8)) {
             return None;
         }
-        // Encoding again rejects two places of one operand that differ, and bits that a codec would not have chosen.
-        let again = self.encode::<C>(row, &slots);
-        ((again.bits ^ word) << (32 - 8 * again.bytes) == 0).then_some(slots)
+        // Encoding again rejects two places of one operand that differ, bits that a codec would not have chosen, and
+        // wrong fixed bits in a later word.
+        let again =
+            words().fold(0, |all, (entry, shift)| all | u128::from(self.encode::<C>(entry, &slots).bits) << shift);
+        ((again ^ bytes) << (128 - 8 * u32::from(first.bytes)) == 0).then_some(slots)
     }
 }

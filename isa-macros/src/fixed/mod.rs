@@ -1,4 +1,4 @@
-//! Encodings that are one word of 16 or 32 bits, as on most RISC machines.
+//! Encodings in which each row has a fixed length, of 1 to 16 bytes, as on most RISC machines and microcontrollers.
 //!
 //! In goes a row's bit pattern, written from the highest bit down as a manual draws it:
 //!
@@ -15,7 +15,9 @@
 //! Const evaluation builds an encoder and a decoder from all of a target's patterns. Neither holds a pointer, and a
 //! program that only encodes pays 6 bytes a row and 28 for each distinct way to lay out operands.
 //!
-//! A word is always held as its bytes lie in memory, read as a little-endian number.
+//! The tables hold an instruction as *words*: each 4 of its bytes as they lie in memory, read as a little-endian
+//! number. A table of patterns has the first word of every row, then the second of every row, and so on. So a set whose
+//! rows all fit in 32 bits pays nothing for longer ones.
 
 mod decode;
 mod encode;

@@ -1,4 +1,5 @@
-//! An encoder for firmware: the same words as [`Encoder`](super::Encoder) gives, from half the tables and a loop.
+//! An encoder for firmware, for rows of 2 or 4 bytes: the same words as [`Encoder`](super::Encoder) gives, from
+//! half the tables and a loop.
 //!
 //! A row has a run of 16-bit steps, which rows share where they can. The first has its two codecs, and each of the
 //! others moves up to eight bits of an operand.
@@ -55,7 +56,7 @@ impl<const ROWS: usize, const STEPS: usize> Packed<ROWS, STEPS> {
                 (start, same) =
                     if this.steps[start + same] == steps[same] { (start, same + 1) } else { (start + 1, 0) };
             }
-            assert!(start < MOST_STEPS);
+            assert!(start < MOST_STEPS && matches!(patterns[row].bytes, 0 | 2 | 4));
             let steps = (start | (count - 1) << 10 | (patterns[row].bytes as usize) << 13) as u16;
             (this.entries[row], row) = (Entry { bits: patterns[row].bits, steps }, row + 1);
         }

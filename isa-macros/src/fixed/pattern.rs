@@ -24,14 +24,37 @@ pub struct Placed {
     pub field: Field,
 }
 
-/// How a 32-bit pattern lies in memory.
+/// How a pattern lies in memory.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Order {
-    /// The lowest byte first.
+    /// The lowest byte first: the whole pattern is one little-endian number, as on RISC-V.
     Little,
-    /// Two little-endian halves, the higher first.
+    /// Little-endian units of 16 bits, in the order that they are written, as on Thumb and MSP430.
     HighHalfFirst,
+    /// Bytes, in the order that they are written, as on most 8-bit machines.
+    HighByteFirst,
+}
+
+impl Order {
+    /// The bits in each little-endian part of a pattern of `width` bits.
+    pub(crate) const fn unit(self, width: u32) -> u32 {
+        match self {
+            Order::Little => width,
+            Order::HighHalfFirst => 16,
+            Order::HighByteFirst => 8,
+        }
+    }
+
+    /// The highest `width` bits of `written` as they lie in memory, read as a little-endian number.
+    const fn arrange(self, written: u128, width: u32) -> u128 {
+        const LOW_BYTES: u128 = u128::MAX / 0x101;
+        match self {
+            Order::Little => written >> (128 - width),
+            Order::HighHalfFirst => ((written & LOW_BYTES) << 8 | written >> 8 & LOW_BYTES).swap_bytes(),
+            Order::HighByteFirst => written.swap_bytes(),
+        }
+    }
 }
 
 /// All that [`parse`] reads.
@@ -49,13 +72,15 @@ pub struct Source<'a> {
     pub constants: &'static str,
     /// The target's byte order.
     pub order: Order,
+    /// The widths in bits that the target's patterns may have.
+    pub widths: &'a [u32],
 }
 
 /// What is wrong with a pattern.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Problem {
-    /// It has this many bits, which is neither 16 nor 32.
+    /// It has this many bits, which is none of the target's widths.
     Width(u32),
     /// A character has no meaning where it stands.
     Syntax,
@@ -67,8 +92,12 @@ pub enum Problem {
     Unplaced,
     /// The choices in braces are not as many as the sizes.
     Choices,
-    /// It has more than eight pieces, or more than two operands with a codec.
+    /// It has more than eight pieces in a word, or more than two operands with a codec.
     Crowded,
+    /// An operand has more bits than a slot.
+    Long,
+    /// Two registers of an operand's kind have the same bits.
+    Narrow,
 }
 
 /// A [`Problem`] and the part of the row that has it.
@@ -84,13 +113,15 @@ impl Problem {
     /// What to tell the row's author after naming the [`Error::subject`].
     pub const fn text(self) -> &'static str {
         match self {
-            Problem::Width(_) => "is not 16 or 32 bits wide",
+            Problem::Width(_) => "is not",
             Problem::Syntax => "is not bits, a name, a slice such as `i[7:4]` or a choice such as `{0|1}`",
             Problem::Unknown => "is not an operand of the row or a constant of its size",
             Problem::Slice => "takes bits that the operand's kind does not have",
             Problem::Unplaced => "has bits that the pattern does not place",
             Problem::Choices => "needs one choice for each size of the row",
-            Problem::Crowded => "has over 8 pieces or over 2 operands with a codec",
+            Problem::Crowded => "has over 8 pieces in 32 bits, or over 2 operands with a codec",
+            Problem::Long => "has over 32 bits: declare it as two operands",
+            Problem::Narrow => "has a register kind with too few bits to tell its registers apart",
         }
     }
 }
@@ -106,14 +137,15 @@ pub(super) enum Standing {
     Synonym,
 }
 
-/// The most pieces in a pattern.
+/// The most pieces in a word.
 pub(super) const PIECES: usize = 8;
 
-/// One row at one size. Its word is `bits`, and for each piece `slots[slot].rotate_left(rotation) & mask`.
+/// One word of a row at one size. It is `bits`, and for each piece `slots[slot].rotate_left(rotation) & mask`.
 #[derive(Clone, Copy, Debug)]
 pub struct Pattern {
     pub(super) bits: u32,
     pub(super) fixed: u32,
+    /// The length of the whole instruction.
     pub(super) bytes: u8,
     pub(super) standing: Standing,
     pub(super) pieces: u8,
@@ -141,7 +173,7 @@ impl Pattern {
         signed: 0,
     };
 
-    /// The length of its word.
+    /// The length of its instruction.
     pub const fn bytes(&self) -> u8 {
         self.bytes
     }
@@ -151,7 +183,7 @@ const fn ones(count: u32) -> u32 {
     ((1u64 << count) - 1) as u32
 }
 
-const fn fail(problem: Problem, text: &'static str, from: usize, to: usize) -> Result<Pattern, Error> {
+const fn fail<T>(problem: Problem, text: &'static str, from: usize, to: usize) -> Result<T, Error> {
     Err(Error { problem, subject: text.split_at(to).0.split_at(from).1 })
 }
 
@@ -204,16 +236,58 @@ const fn slice(text: &[u8], at: usize) -> Option<(u32, u32, usize)> {
     if at < text.len() && text[at] == b']' && low <= high { Some((high, low, at + 1)) } else { None }
 }
 
-/// Checks a pattern and takes it apart.
-pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
-    let Source { text: whole, operands, .. } = *source;
+/// Adjacent bits of an operand, as a pattern writes them.
+#[derive(Clone, Copy)]
+struct Piece {
+    slot: u8,
+    /// The lowest of them in the operand, and their count.
+    low: u32,
+    bits: u32,
+    /// How many bits of the pattern are written before the lowest.
+    place: u32,
+}
+
+/// Adds a piece to the words that hold it, split wherever its bits are not adjacent in a word. Gives `false` if a word
+/// has no room for it.
+const fn place_piece(words: &mut [Pattern], piece: Piece, unit: u32) -> bool {
+    let Piece { slot, mut low, mut bits, mut place } = piece;
+    while bits > 0 {
+        let above = place % unit;
+        let to = place - above + (unit - 1 - above);
+        let (word, to) = (&mut words[to as usize / 32], to % 32);
+        let room = if above < 31 - to { above + 1 } else { 32 - to };
+        let count = if bits < room { bits } else { room };
+        let (mask, rotation) = (u32::MAX >> (32 - count) << to, ((32 + to - low) % 32) as u8);
+        let at = word.pieces as usize;
+        if at > 0 && word.slots[at - 1] == slot && word.rotations[at - 1] == rotation {
+            word.masks[at - 1] |= mask;
+        } else if at < PIECES {
+            word.masks[at] = mask;
+            word.slots[at] = slot;
+            word.rotations[at] = rotation;
+            word.pieces += 1;
+        } else {
+            return false;
+        }
+        if count == bits {
+            break;
+        }
+        (low, bits, place) = (low + count, bits - count, place - count);
+    }
+    true
+}
+
+/// Checks a pattern and takes it apart. `WORDS` words must hold the greatest of the widths.
+pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; WORDS], Error> {
+    let Source { text: whole, operands, order, mut widths, .. } = *source;
     let (text, end) = (whole.as_bytes(), whole.len());
     if !whole.is_ascii() {
         return fail(Problem::Syntax, whole, 0, end);
     }
     let mut out = Pattern { standing: Standing::Plain, ..Pattern::NONE };
-    // The width is not yet known, so the word grows down from bit 31.
-    let (mut at, mut width, mut placed) = (0, 0, [0u32; 8]);
+    // The width is not yet known, so the fixed bits grow down from bit 127.
+    let (mut at, mut width, mut placed, mut set, mut fixed) = (0, 0, [0u32; 8], 0u128, 0u128);
+    let (mut pieces, mut count) = ([Piece { slot: 0, low: 0, bits: 0, place: 0 }; 4 * PIECES], 0);
     // Inside braces: where they opened, and which choice this is.
     let mut braces = None;
     while at < end {
@@ -227,9 +301,9 @@ pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
             (_, Some((_, choice))) if choice != source.size => {}
             (b' ', _) => {}
             (b'0' | b'1', _) => {
-                if width < 32 {
-                    out.bits |= ((next - b'0') as u32) << (31 - width);
-                    out.fixed |= 1 << (31 - width);
+                if width < 128 {
+                    set |= ((next & 1) as u128) << (127 - width);
+                    fixed |= 1 << (127 - width);
                 }
                 width += 1;
             }
@@ -250,9 +324,9 @@ pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
                     match (name, constant(source.constants.as_bytes(), name)) {
                         (_, Some((value, bits))) => {
                             width += bits;
-                            if width <= 32 && bits > 0 {
-                                out.bits |= value << (32 - width);
-                                out.fixed |= ones(bits) << (32 - width);
+                            if width <= 128 && bits > 0 {
+                                set |= (value as u128) << (128 - width);
+                                fixed |= (ones(bits) as u128) << (128 - width);
                             }
                         }
                         (b"alias", _) => out.standing = Standing::Alias,
@@ -263,6 +337,9 @@ pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
                 }
                 let Placed { slot, field, .. } = operands[which];
                 let (mut low, mut bits) = (field.shift as u32, field.bits as u32);
+                if low + bits > 32 {
+                    return fail(Problem::Long, whole, start, at);
+                }
                 if at < end && text[at] == b'[' {
                     let Some((from, to, after)) = slice(text, at) else {
                         return fail(Problem::Syntax, whole, start, end);
@@ -273,18 +350,15 @@ pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
                     (low, bits, at) = (to, from - to + 1, after);
                 }
                 width += bits;
-                if width > 32 || bits == 0 {
+                if bits == 0 {
                     continue;
                 }
-                let piece = out.pieces as usize;
-                if piece == PIECES {
+                if count == 4 * PIECES {
                     return fail(Problem::Crowded, whole, 0, end);
                 }
                 placed[slot as usize] |= ones(bits) << low;
-                out.masks[piece] = ones(bits) << (32 - width);
-                out.slots[piece] = slot;
-                out.rotations[piece] = ((64 - width - low) % 32) as u8;
-                out.pieces += 1;
+                pieces[count] = Piece { slot, low, bits, place: width - 1 };
+                count += 1;
             }
             _ => return fail(Problem::Syntax, whole, start, at),
         }
@@ -294,9 +368,9 @@ pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
     }
 
     let (mut which, mut codecs) = (0, 0);
-    while which < operands.len() && width <= 32 {
+    while which < operands.len() {
         let Placed { name, slot, field } = operands[which];
-        if placed[slot as usize] != ones(field.bits as u32) << field.shift {
+        if field.bits > 32 || placed[slot as usize] != ones(field.bits as u32) << field.shift {
             return Err(Error { problem: Problem::Unplaced, subject: name });
         }
         if field.codec != 0 {
@@ -309,18 +383,27 @@ pub const fn parse(source: &Source<'_>) -> Result<Pattern, Error> {
         out.signed |= (field.signed as u8) << slot;
         which += 1;
     }
-    if width != 16 && width != 32 {
-        return fail(Problem::Width(width), whole, 0, end);
-    }
-    out.bytes = (width / 8) as u8;
-    if width == 16 || matches!(source.order, Order::HighHalfFirst) {
-        (out.bits, out.fixed) = (out.bits.rotate_left(16), out.fixed.rotate_left(16));
-        let mut piece = 0;
-        while piece < out.pieces as usize {
-            out.masks[piece] = out.masks[piece].rotate_left(16);
-            out.rotations[piece] ^= 16;
-            piece += 1;
+    loop {
+        match widths {
+            [] => return fail(Problem::Width(width), whole, 0, end),
+            [allowed, ..] if *allowed == width => break,
+            [_, rest @ ..] => widths = rest,
         }
     }
-    Ok(out)
+
+    out.bytes = (width / 8) as u8;
+    let (set, fixed, unit) = (order.arrange(set, width), order.arrange(fixed, width), order.unit(width));
+    let (mut words, mut word, mut piece) = ([out; WORDS], 0, 0);
+    while word < WORDS {
+        words[word].bits = (set >> (32 * word)) as u32;
+        words[word].fixed = (fixed >> (32 * word)) as u32;
+        word += 1;
+    }
+    while piece < count {
+        if !place_piece(&mut words, pieces[piece], unit) {
+            return fail(Problem::Crowded, whole, 0, end);
+        }
+        piece += 1;
+    }
+    Ok(words)
 }

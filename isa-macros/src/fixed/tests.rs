@@ -22,7 +22,11 @@ impl Codecs for Bias {
 }
 
 const fn second_size(text: &'static str, operands: &[Placed]) -> Result<Pattern, Error> {
-    parse(&Source { text, operands, size: 1, sizes: 2, constants: "tsz=00 sz=10", order: Order::HighHalfFirst })
+    let (constants, order) = ("tsz=00 sz=10", Order::HighHalfFirst);
+    match parse(&Source { text, operands, size: 1, sizes: 2, constants, order, widths: &[16, 32] }) {
+        Ok([word]) => Ok(word),
+        Err(error) => Err(error),
+    }
 }
 
 const fn row(text: &'static str, operands: &[Placed]) -> Pattern {
@@ -44,7 +48,7 @@ static ENCODER: Encoder<8, { count_layouts(&PATTERNS) }> = Encoder::new(&PATTERN
 static DECODER: Decoder<8> = Decoder::new(&PATTERNS);
 
 fn decode(bytes: &[u8]) -> Option<(usize, [u32; 2])> {
-    DECODER.decode::<Bias, _>(&ENCODER, bytes).next().map(|(row, slots)| (row, [slots[0], slots[1]]))
+    DECODER.decode::<Bias, _, _>(&ENCODER, bytes).next().map(|(row, slots)| (row, [slots[0], slots[1]]))
 }
 
 #[test]
@@ -78,6 +82,7 @@ fn a_bad_pattern_names_its_fault() {
     let cases = [
         ("0000 d", Problem::Width(8), "0000 d"),
         ("d d d d d d d d 0", Problem::Width(33), "d d d d d d d d 0"),
+        ("0000 0000 0000 0000 0000 d", Problem::Width(24), "0000 0000 0000 0000 0000 d"),
         ("0000 0000 0000 e", Problem::Unknown, "e"),
         ("0000 0000 0000 d[4:1]", Problem::Slice, "d[4:1]"),
         ("0000 0000 0000 0 d[3:1]", Problem::Unplaced, "d"),
@@ -93,10 +98,47 @@ fn a_bad_pattern_names_its_fault() {
 
 #[test]
 fn rows_overlap_unless_one_holds_the_other() {
-    let overlap = |text| Decoder::new(&[Pattern::NONE, row("0000 0000 1111 d", &[D]), row(text, &[D])]).overlap();
+    let overlap = |text| Decoder::<3>::new(&[Pattern::NONE, row("0000 0000 1111 d", &[D]), row(text, &[D])]).overlap();
     assert_eq!(overlap("0000 0000 1111 d"), Some(Overlap { rows: [1, 2] }));
     assert_eq!(overlap("0000 0000 d 1111"), Some(Overlap { rows: [1, 2] }));
     assert_eq!(overlap("0000 0000 d 1111 alias"), None);
     assert_eq!(overlap("0000 0000 d d"), None);
     assert_eq!(overlap("0000 0000 1110 d"), None);
+}
+
+#[test]
+fn a_third_row_may_decide_between_two() {
+    let (one, other) = (row("0000 0000 1111 d", &[D]), row("0000 0000 d 1111", &[D]));
+    let overlap = |third| Decoder::<3>::new(&[one, other, row(third, &[])]).overlap();
+    assert_eq!(overlap("0000 0000 1111 1111"), None);
+    assert_eq!(overlap("0000 0000 1111 1110"), Some(Overlap { rows: [0, 1] }));
+}
+
+/// The words of two rows of 48 bits, as a decoder takes them.
+fn long_rows(texts: [&'static str; 2]) -> [Pattern; 4] {
+    let source = Source {
+        text: "",
+        operands: &[D],
+        size: 0,
+        sizes: 1,
+        constants: "",
+        order: Order::HighByteFirst,
+        widths: &[48],
+    };
+    let [[a, b], [c, d]] = texts.map(|text| parse(&Source { text, ..source }).unwrap());
+    [a, c, b, d]
+}
+
+#[test]
+fn overlap_is_judged_on_all_words() {
+    let overlap =
+        |other| Decoder::<2>::new(&long_rows(["11100011 00000000 00000000 00000000 00000000 0001 d", other])).overlap();
+    assert_eq!(overlap("11100011 00000000 00000000 00000000 00000000 0010 d"), None);
+    assert_eq!(overlap("11100011 00000000 00000000 00000000 00000000 d 0010"), Some(Overlap { rows: [0, 1] }));
+}
+
+#[test]
+fn an_operand_has_at_most_32_bits() {
+    let error = second_size("i", &[operand("i", 0, 64)]).err();
+    assert_eq!(error, Some(Error { problem: Problem::Long, subject: "i" }));
 }

@@ -9,6 +9,7 @@ mod gnu;
 mod inline;
 mod llvm;
 mod logical_immediates;
+mod msp430;
 mod overlay;
 mod round_trip;
 mod samples;

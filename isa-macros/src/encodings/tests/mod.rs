@@ -2,6 +2,9 @@
 
 extern crate std;
 
+mod lengths;
+mod texts;
+
 use std::string::ToString;
 
 use super::InstructionError;

@@ -1,0 +1,166 @@
+//! Checks, in const evaluation, that a row's text names only what the row has and shows all its operands.
+//!
+//! The text is read once for all of the row's sizes. A set of sizes is a mask of their places in the row.
+
+use super::templates::{strip_prefix, utf8};
+use super::text::is_required;
+use super::{Class, Fault, Instance, Kind, Row};
+
+/// What has been found in a row's text so far.
+struct Scan {
+    row: &'static Row,
+    /// For each operand, the sizes at which the text shows it.
+    shown: [u128; 8],
+    /// A name that means nothing, and the place of a size at which it does not.
+    unknown: Option<(&'static [u8], usize)>,
+    requires_hash: bool,
+}
+
+/// Splits `text` around the first `stop` that is outside braces, if there is one.
+const fn split_outside(text: &[u8], stop: u8) -> (&[u8], Option<&[u8]>) {
+    let (mut depth, mut at, mut left) = (0, 0, text);
+    while let [byte, rest @ ..] = left {
+        match *byte {
+            byte if byte == stop && depth == 0 => return (text.split_at(at).0, Some(rest)),
+            b'{' => depth += 1,
+            b'}' => depth -= 1,
+            _ => {}
+        }
+        left = rest;
+        at += 1;
+    }
+    (text, None)
+}
+
+/// Whether a list such as `sf=1 size=11` has `name`.
+const fn has_constant(mut list: &[u8], name: &[u8]) -> bool {
+    while !matches!(strip_prefix(list, name), Some([b'=', ..])) {
+        loop {
+            let [byte, rest @ ..] = list else { return false };
+            list = rest;
+            if let b' ' | b'\t' | b'\n' = *byte {
+                break;
+            }
+        }
+    }
+    true
+}
+
+impl Scan {
+    /// Reads text that applies at `sizes`.
+    const fn text(&mut self, mut text: &'static [u8], sizes: u128) {
+        while let [byte, rest @ ..] = text {
+            text = rest;
+            if *byte != b'{' {
+                continue;
+            }
+            match text {
+                [b'{', rest @ ..] => text = rest,
+                // Most names are one letter.
+                [b'a'..=b'z', b'}', rest @ ..] => {
+                    self.name(core::slice::from_ref(&text[0]), sizes);
+                    text = rest;
+                }
+                _ => {
+                    let (inside, rest) = split_outside(text, b'}');
+                    self.group(inside, sizes);
+                    text = if let Some(rest) = rest { rest } else { &[] };
+                }
+            }
+        }
+    }
+
+    /// Reads the contents of braces.
+    const fn group(&mut self, inside: &'static [u8], sizes: u128) {
+        if let [b'?', optional @ ..] = inside {
+            return self.text(optional, sizes);
+        }
+        let ((mut choice, mut rest), mut size) = (split_outside(inside, b'|'), 1);
+        if rest.is_none() {
+            self.requires_hash |= matches!(inside, b"#");
+            return if !is_required(inside) {
+                self.name(inside, sizes)
+            };
+        }
+        loop {
+            self.text(choice, sizes & size);
+            let Some(others) = rest else { return };
+            ((choice, rest), size) = (split_outside(others, b'|'), size << 1);
+        }
+    }
+
+    /// Looks up an operand or a constant.
+    const fn name(&mut self, name: &'static [u8], mut sizes: u128) {
+        let (mut operands, mut which) = (self.row.operands, 0);
+        while let [(operand, _), rest @ ..] = operands {
+            if let Some([]) = strip_prefix(name, operand.as_bytes()) {
+                self.shown[which] |= sizes;
+                return;
+            }
+            operands = rest;
+            which += 1;
+        }
+        let (mut left, mut place) = (self.row.sizes, 0);
+        while sizes != 0 {
+            let mut constants = "";
+            if let [size, rest @ ..] = left {
+                (constants, left) = (size.constants, rest);
+            }
+            if sizes & 1 != 0 && !has_constant(constants.as_bytes(), name) {
+                self.unknown = Some((name, place));
+                return;
+            }
+            sizes >>= 1;
+            place += 1;
+        }
+    }
+}
+
+/// Whether an instruction could still be printed and read back if its text left out an operand of this kind.
+const fn may_be_unprinted(instance: &Instance, kind: &Kind, kinds: &[Kind]) -> bool {
+    // A kind's own syntax may spell other operands too.
+    let mut slot = 0;
+    while slot < 8 && kinds[instance.roles.kinds[slot] as usize].syntax.is_none() {
+        slot += 1;
+    }
+    // A field that the machine ignores is read as 0.
+    let may_be_zero = matches!(kind.class, Class::Imm | Class::Wide) && kind.limits.min <= 0 && kind.limits.max >= 0;
+    slot < 8 || may_be_zero || instance.row.bits.is_empty()
+}
+
+/// The fault in the text of the row whose sizes start `instances`, if it has one. Notes whether it has a `{#}`.
+pub(super) const fn check_text(
+    instances: &[Instance],
+    kinds: &[Kind],
+    is_strict: bool,
+    requires_hash: &mut bool,
+) -> Option<Fault> {
+    let row = instances[0].row;
+    let sizes = u128::MAX >> (128 - row.size_count());
+    let mut scan = Scan { row, shown: [0; 8], unknown: None, requires_hash: false };
+    scan.text(row.text.as_bytes(), sizes);
+    *requires_hash |= scan.requires_hash;
+    if let Some((name, size)) = scan.unknown {
+        let problem = "}` in its text is not an operand of the row or a constant of its size";
+        return Some(Fault::of(&instances[size]).and(&[": `{", utf8(name), problem]));
+    }
+    let (mut operands, mut which) = (row.operands, 0);
+    while let [(name, _), rest @ ..] = operands {
+        let mut omitted = sizes & !scan.shown[which];
+        while omitted != 0 {
+            let instance = &instances[omitted.trailing_zeros() as usize];
+            let slot = instance.slots[which];
+            let kind = &kinds[instance.roles.kinds[slot as usize] as usize];
+            let is_implied = kind.only().is_some() || instance.roles.follows >> slot & 1 != 0;
+            let is_tolerated = !is_strict && may_be_unprinted(instance, kind, kinds);
+            if !is_implied && !is_tolerated && instance.unprinted >> which & 1 == 0 {
+                let advice = "}`, or mark the operand `Unprinted`";
+                return Some(Fault::of(instance).and(&[": its text omits `", name, "`: add `{", name, advice]));
+            }
+            omitted &= omitted - 1;
+        }
+        operands = rest;
+        which += 1;
+    }
+    None
+}

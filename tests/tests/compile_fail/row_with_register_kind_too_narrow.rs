@@ -1,0 +1,17 @@
+use tablature_isa_macros::prelude::*;
+
+registers! { GPR = 0: R0 R1 R2 R3 R4; }
+features! { MUL = "mul"; }
+kinds! { Gpr = Kind::register(GPR, "r0..4", 2); U4 = Kind::unsigned(4); }
+sizes! { W: Gpr [I32] "t=w"; X: Gpr [I64]; }
+instruction_set! { pub struct Toy: "toy"; files: file; }
+fixed_width! { Toy, Order::Little, NoCodecs }
+
+mod file {
+    use super::*;
+    encodings! {
+        Inc [W] (d: Tied) "inc {d}" = "0000 0000 0000 00 d";
+    }
+}
+
+fn main() {}
