@@ -32,7 +32,7 @@ sizes! {
     Sh: Gpr []        "ld=001 load=lh";
 }
 
-instruction_set! { pub struct Rv32: "rv32im"; files: base; }
+instruction_set! { pub struct Rv32: "rv32im"; strict; files: base; }
 fixed_width! { Rv32, Order::Little, NoCodecs }
 
 mod base {
@@ -50,35 +50,24 @@ mod base {
         Load  [B H W Sb Sh] (d: Def, a: Use, i: S12) "{load} {d}, {i}({a})"  = "i a ld d 0000011" => LOADS;
         Store [B H W] (b: Use, a: Use, i: S12) "{store} {b}, {i}({a})" = "i[11:5] b a st i[4:0] 0100011" => STORES;
 
-        Addi  (d: Def Gpr, a: Gpr, i: S12) "addi {d}, {a}, {i}"  = "i a 000 d 0010011";
-        Slti  (d: Def Gpr, a: Gpr, i: S12) "slti {d}, {a}, {i}"  = "i a 010 d 0010011";
+        // A template makes each of its rows for each line of its table: `Addi`, `Add`, `Slti`, `Slt` and so on.
+        for <op f3> in { Add "000"; Slt "010"; Xor "100"; Or "110"; And "111"; } do {
+            i (d: Def Gpr, a: Gpr, i: S12) "{op}i {d}, {a}, {i}" = "i a {f3} d 0010011";
+            _ (d: Def Gpr, a: Gpr, b: Gpr) "{op} {d}, {a}, {b}"  = "0000000 b a {f3} d 0110011";
+        }
+        for <op f7 f3> in { Sll "0000000" "001"; Srl "0000000" "101"; Sra "0100000" "101"; } do {
+            i (d: Def Gpr, a: Gpr, i: U5)  "{op}i {d}, {a}, {i}" = "{f7} i a {f3} d 0010011";
+            _ (d: Def Gpr, a: Gpr, b: Gpr) "{op} {d}, {a}, {b}"  = "{f7} b a {f3} d 0110011";
+        }
         Sltiu (d: Def Gpr, a: Gpr, i: S12) "sltiu {d}, {a}, {i}" = "i a 011 d 0010011";
-        Xori  (d: Def Gpr, a: Gpr, i: S12) "xori {d}, {a}, {i}"  = "i a 100 d 0010011";
-        Ori   (d: Def Gpr, a: Gpr, i: S12) "ori {d}, {a}, {i}"   = "i a 110 d 0010011";
-        Andi  (d: Def Gpr, a: Gpr, i: S12) "andi {d}, {a}, {i}"  = "i a 111 d 0010011";
-        Slli  (d: Def Gpr, a: Gpr, i: U5)  "slli {d}, {a}, {i}"  = "0000000 i a 001 d 0010011";
-        Srli  (d: Def Gpr, a: Gpr, i: U5)  "srli {d}, {a}, {i}"  = "0000000 i a 101 d 0010011";
-        Srai  (d: Def Gpr, a: Gpr, i: U5)  "srai {d}, {a}, {i}"  = "0100000 i a 101 d 0010011";
+        Sltu  (d: Def Gpr, a: Gpr, b: Gpr) "sltu {d}, {a}, {b}"  = "0000000 b a 011 d 0110011";
+        Sub   (d: Def Gpr, a: Gpr, b: Gpr) "sub {d}, {a}, {b}"   = "0100000 b a 000 d 0110011";
 
-        Add  (d: Def Gpr, a: Gpr, b: Gpr) "add {d}, {a}, {b}"  = "0000000 b a 000 d 0110011";
-        Sub  (d: Def Gpr, a: Gpr, b: Gpr) "sub {d}, {a}, {b}"  = "0100000 b a 000 d 0110011";
-        Sll  (d: Def Gpr, a: Gpr, b: Gpr) "sll {d}, {a}, {b}"  = "0000000 b a 001 d 0110011";
-        Slt  (d: Def Gpr, a: Gpr, b: Gpr) "slt {d}, {a}, {b}"  = "0000000 b a 010 d 0110011";
-        Sltu (d: Def Gpr, a: Gpr, b: Gpr) "sltu {d}, {a}, {b}" = "0000000 b a 011 d 0110011";
-        Xor  (d: Def Gpr, a: Gpr, b: Gpr) "xor {d}, {a}, {b}"  = "0000000 b a 100 d 0110011";
-        Srl  (d: Def Gpr, a: Gpr, b: Gpr) "srl {d}, {a}, {b}"  = "0000000 b a 101 d 0110011";
-        Sra  (d: Def Gpr, a: Gpr, b: Gpr) "sra {d}, {a}, {b}"  = "0100000 b a 101 d 0110011";
-        Or   (d: Def Gpr, a: Gpr, b: Gpr) "or {d}, {a}, {b}"   = "0000000 b a 110 d 0110011";
-        And  (d: Def Gpr, a: Gpr, b: Gpr) "and {d}, {a}, {b}"  = "0000000 b a 111 d 0110011";
-
-        Mul    (d: Def Gpr, a: Gpr, b: Gpr) "mul {d}, {a}, {b}"    = "0000001 b a 000 d 0110011" if M;
-        Mulh   (d: Def Gpr, a: Gpr, b: Gpr) "mulh {d}, {a}, {b}"   = "0000001 b a 001 d 0110011" if M;
-        Mulhsu (d: Def Gpr, a: Gpr, b: Gpr) "mulhsu {d}, {a}, {b}" = "0000001 b a 010 d 0110011" if M;
-        Mulhu  (d: Def Gpr, a: Gpr, b: Gpr) "mulhu {d}, {a}, {b}"  = "0000001 b a 011 d 0110011" if M;
-        Div    (d: Def Gpr, a: Gpr, b: Gpr) "div {d}, {a}, {b}"    = "0000001 b a 100 d 0110011" if M;
-        Divu   (d: Def Gpr, a: Gpr, b: Gpr) "divu {d}, {a}, {b}"   = "0000001 b a 101 d 0110011" if M;
-        Rem    (d: Def Gpr, a: Gpr, b: Gpr) "rem {d}, {a}, {b}"    = "0000001 b a 110 d 0110011" if M;
-        Remu   (d: Def Gpr, a: Gpr, b: Gpr) "remu {d}, {a}, {b}"   = "0000001 b a 111 d 0110011" if M;
+        for <op f3> in {
+            Mul "000"; Mulh "001"; Mulhsu "010"; Mulhu "011"; Div "100"; Divu "101"; Rem "110"; Remu "111";
+        } do {
+            _ (d: Def Gpr, a: Gpr, b: Gpr) "{op} {d}, {a}, {b}" = "0000001 b a {f3} d 0110011" if M;
+        }
 
         Fence  (p: Sorts, s: Sorts) "fence {p}, {s}" = "0000 p s 00000 000 00000 0001111" => ACTS;
         Ecall  ()                   "ecall"          = "000000000000 00000 000 00000 1110011" => ACTS;

@@ -70,30 +70,25 @@ encodings! {
     Extr  [W X] (d: Def, n: Use, m: Use, i: Bit)    "extr {d}, {n}, {m}, #{i}"   = "sf 00 100111 sf 0 m pad i n d";
     RorI  [W X] (d: Def, n: Use, i: Bit)            "ror {d}, {n}, #{i}"         = "sf 00 100111 sf 0 n pad i n d alias";
 
-    // Logical, with a register.
-    And  [W X] (d: Def, n: Use, m: Use) "and {d}, {n}, {m}"  = "sf 00 01010 00 0 m 000000 n d";
-    Bic  [W X] (d: Def, n: Use, m: Use) "bic {d}, {n}, {m}"  = "sf 00 01010 00 1 m 000000 n d";
-    Orr  [W X] (d: Def, n: Use, m: Use) "orr {d}, {n}, {m}"  = "sf 01 01010 00 0 m 000000 n d";
-    Orn  [W X] (d: Def, n: Use, m: Use) "orn {d}, {n}, {m}"  = "sf 01 01010 00 1 m 000000 n d";
-    Eor  [W X] (d: Def, n: Use, m: Use) "eor {d}, {n}, {m}"  = "sf 10 01010 00 0 m 000000 n d";
-    Eon  [W X] (d: Def, n: Use, m: Use) "eon {d}, {n}, {m}"  = "sf 10 01010 00 1 m 000000 n d";
-    Ands [W X] (d: Def, n: Use, m: Use) "ands {d}, {n}, {m}" = "sf 11 01010 00 0 m 000000 n d" => WRITES_FLAGS;
-    Bics [W X] (d: Def, n: Use, m: Use) "bics {d}, {n}, {m}" = "sf 11 01010 00 1 m 000000 n d" => WRITES_FLAGS;
-    Mov  [W X] (d: Def, m: Use)         "mov {d}, {m}"       = "sf 01 01010 00 0 m 000000 11111 d";
-    Mvn  [W X] (d: Def, m: Use)         "mvn {d}, {m}"       = "sf 01 01010 00 1 m 000000 11111 d alias";
-    Tst  [W X] (n: Use, m: Use)         "tst {n}, {m}"       = "sf 11 01010 00 0 m 000000 n 11111 alias" => WRITES_FLAGS;
-
-    // Logical, with a shifted register.
-    AndRs  [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "and {d}, {n}, {m}, {s} #{i}"  = "sf 00 01010 s 0 m pad i n d";
-    BicRs  [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "bic {d}, {n}, {m}, {s} #{i}"  = "sf 00 01010 s 1 m pad i n d";
-    OrrRs  [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "orr {d}, {n}, {m}, {s} #{i}"  = "sf 01 01010 s 0 m pad i n d";
-    OrnRs  [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "orn {d}, {n}, {m}, {s} #{i}"  = "sf 01 01010 s 1 m pad i n d";
-    EorRs  [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "eor {d}, {n}, {m}, {s} #{i}"  = "sf 10 01010 s 0 m pad i n d";
-    EonRs  [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "eon {d}, {n}, {m}, {s} #{i}"  = "sf 10 01010 s 1 m pad i n d";
-    AndsRs [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "ands {d}, {n}, {m}, {s} #{i}" = "sf 11 01010 s 0 m pad i n d" => WRITES_FLAGS;
-    BicsRs [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "bics {d}, {n}, {m}, {s} #{i}" = "sf 11 01010 s 1 m pad i n d" => WRITES_FLAGS;
-    MvnRs  [W X] (d: Def, m: Use, s: Turn, i: Bit)         "mvn {d}, {m}, {s} #{i}"       = "sf 01 01010 s 1 m pad i 11111 d alias";
-    TstRs  [W X] (n: Use, m: Use, s: Turn, i: Bit)         "tst {n}, {m}, {s} #{i}"       = "sf 11 01010 s 0 m pad i n 11111 alias" => WRITES_FLAGS;
+    // Logical, with a register that may be shifted.
+    for <op code N> in {
+        And  "00" "0";
+        Bic  "00" "1";
+        Orr  "01" "0";
+        Orn  "01" "1";
+        Eor  "10" "0";
+        Eon  "10" "1";
+        Ands "11" "0" => WRITES_FLAGS;
+        Bics "11" "1" => WRITES_FLAGS;
+    } do {
+        _  [W X] (d: Def, n: Use, m: Use)                  "{op} {d}, {n}, {m}"           = "sf {code} 01010 00 {N} m 000000 n d";
+        Rs [W X] (d: Def, n: Use, m: Use, s: Turn, i: Bit) "{op} {d}, {n}, {m}, {s} #{i}" = "sf {code} 01010 s {N} m pad i n d";
+    }
+    Mov   [W X] (d: Def, m: Use)                  "mov {d}, {m}"           = "sf 01 01010 00 0 m 000000 11111 d";
+    Mvn   [W X] (d: Def, m: Use)                  "mvn {d}, {m}"           = "sf 01 01010 00 1 m 000000 11111 d alias";
+    Tst   [W X] (n: Use, m: Use)                  "tst {n}, {m}"           = "sf 11 01010 00 0 m 000000 n 11111 alias" => WRITES_FLAGS;
+    MvnRs [W X] (d: Def, m: Use, s: Turn, i: Bit) "mvn {d}, {m}, {s} #{i}" = "sf 01 01010 s 1 m pad i 11111 d alias";
+    TstRs [W X] (n: Use, m: Use, s: Turn, i: Bit) "tst {n}, {m}, {s} #{i}" = "sf 11 01010 s 0 m pad i n 11111 alias" => WRITES_FLAGS;
 
     // Add and subtract a register.
     Add  [W X] (d: Def, n: Use, m: Use) "add {d}, {n}, {m}"  = "sf 00 01011 00 0 m 000000 n d";

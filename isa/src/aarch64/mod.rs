@@ -51,6 +51,7 @@ features! {
 
 instruction_set! {
     pub struct AArch64: "aarch64";
+    strict;
     files: #[doc(hidden)] idioms, integer, memory, control, float, authentication,
         #[cfg(feature = "neon")] neon::binary,
         #[cfg(feature = "neon")] neon::unary,

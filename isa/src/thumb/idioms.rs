@@ -4,8 +4,8 @@ use super::*;
 
 encodings! {
     // An access at an offset of any size, or at a scaled index. `p` says that it may be one half of `ldrd` or `strd`.
-    Load  [B H W Sb Sh S Pair] (t: Def Held, a: Address, p: U1) "load {t}, {a}"  => LOADS;
-    Store [B H W S Pair]       (t: Use Held, a: Address, p: U1) "store {t}, {a}" => STORES;
+    Load  [B H W Sb Sh S Pair] (t: Def Held, a: Address, p: Unprinted U1) "load {t}, {a}"  => LOADS;
+    Store [B H W S Pair]       (t: Use Held, a: Address, p: Unprinted U1) "store {t}, {a}" => STORES;
 
     // In an IT block: `a` if the condition holds, else `b`. Where a register is absent, its number stands in.
     Choose            (d: Def Gpr, a: Maybe, i: Word, b: Maybe, j: Word, c: Cond) "choose{c} {d}, {a}, {i}, {b}, {j}" => READS_FLAGS;
@@ -13,17 +13,17 @@ encodings! {
     Magnitude         (d: Def Gpr, m: Gpr)                                        "abs {d}, {m}"                      => WRITES_FLAGS;
 
     // Loops of exclusive accesses. `Update` does the row `o` on the old value and `m`; `Exchange` succeeds with `eq`.
-    Update   [B H W] (d: Early Def Gpr, s: Early Def Gpr, t: Early Def Gpr, n: Gpr, m: Gpr, o: U16) "update {d}, [{n}], {m}"        => LOADS | STORES | WRITES_FLAGS;
-    Exchange [B H W] (d: Early Def Gpr, s: Early Def Gpr, n: Gpr, e: Gpr, m: Gpr)                   "exchange {d}, [{n}], {e}, {m}" => LOADS | STORES | WRITES_FLAGS;
+    Update   [B H W] (d: Early Def Gpr, s: Early Def Gpr, t: Early Def Gpr, n: Gpr, m: Gpr, o: U16) "update {d}, {s}, {t}, [{n}], {m}, {o}" => LOADS | STORES | WRITES_FLAGS;
+    Exchange [B H W] (d: Early Def Gpr, s: Early Def Gpr, n: Gpr, e: Gpr, m: Gpr)                   "exchange {d}, {s}, [{n}], {e}, {m}"    => LOADS | STORES | WRITES_FLAGS;
 
     // The number `i`, plus the address of the symbol `s` if there is one; and a symbol's offset from the thread pointer.
-    Literal      [W S D] (d: Def Held, i: Word, s: Word) "literal {d}, {i}";
-    ThreadOffset         (d: Def Gpr, s: Word)           "threadoffset {d}";
+    Literal      [W S D] (d: Def Held, i: Word, s: Word) "literal {d}, {i}, {s}";
+    ThreadOffset         (d: Def Gpr, s: Word)           "threadoffset {d}, {s}";
 
     // Control.
     Branch     (c: Cond)            "b{c}"              => READS_FLAGS | ACTS;
     BranchZero (c: Cond, n: Gpr)    "b{c}z {n}"         => WRITES_FLAGS | ACTS;
-    Table      (t: Def Gpr, m: Gpr) "table {m}"         => ACTS | ENDS;
+    Table      (t: Def Gpr, m: Gpr) "table {t}, {m}"    => ACTS | ENDS;
     Call       (m: Maybe)           "call {m}"          => WRITES_FLAGS | ACTS;
     TailCall   (m: Maybe)           "tailcall {m}"      => ACTS | ENDS;
     Return     ()                   "return"            => ACTS | ENDS;

@@ -3,32 +3,27 @@
 use super::*;
 
 encodings! {
-    // With a modified immediate.
-    AndI  (d: Def Gpr, n: Gpr, i: Modified) "and {d}, {n}, #{i}"    = "11110 i[11] 0 0000 0 n 0 i[10:8] d i[7:0]";
-    AndsI (d: Def Gpr, n: Gpr, i: Modified) "ands {d}, {n}, #{i}"   = "11110 i[11] 0 0000 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
-    BicI  (d: Def Gpr, n: Gpr, i: Modified) "bic {d}, {n}, #{i}"    = "11110 i[11] 0 0001 0 n 0 i[10:8] d i[7:0]";
-    BicsI (d: Def Gpr, n: Gpr, i: Modified) "bics {d}, {n}, #{i}"   = "11110 i[11] 0 0001 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
-    OrrI  (d: Def Gpr, n: Gpr, i: Modified) "orr {d}, {n}, #{i}"    = "11110 i[11] 0 0010 0 n 0 i[10:8] d i[7:0]";
-    OrrsI (d: Def Gpr, n: Gpr, i: Modified) "orrs {d}, {n}, #{i}"   = "11110 i[11] 0 0010 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
-    OrnI  (d: Def Gpr, n: Gpr, i: Modified) "orn {d}, {n}, #{i}"    = "11110 i[11] 0 0011 0 n 0 i[10:8] d i[7:0]";
-    OrnsI (d: Def Gpr, n: Gpr, i: Modified) "orns {d}, {n}, #{i}"   = "11110 i[11] 0 0011 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
-    EorI  (d: Def Gpr, n: Gpr, i: Modified) "eor {d}, {n}, #{i}"    = "11110 i[11] 0 0100 0 n 0 i[10:8] d i[7:0]";
-    EorsI (d: Def Gpr, n: Gpr, i: Modified) "eors {d}, {n}, #{i}"   = "11110 i[11] 0 0100 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
-    AddI  (d: Def Sp, n: Sp, i: Modified)   "add.w {d}, {n}, #{i}"  = "11110 i[11] 0 1000 0 n 0 i[10:8] d i[7:0]";
-    AddsI (d: Def Sp, n: Sp, i: Modified)   "adds.w {d}, {n}, #{i}" = "11110 i[11] 0 1000 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
-    AdcI  (d: Def Gpr, n: Gpr, i: Modified) "adc {d}, {n}, #{i}"    = "11110 i[11] 0 1010 0 n 0 i[10:8] d i[7:0]" => READS_FLAGS;
-    AdcsI (d: Def Gpr, n: Gpr, i: Modified) "adcs {d}, {n}, #{i}"   = "11110 i[11] 0 1010 1 n 0 i[10:8] d i[7:0]" => READS_FLAGS | WRITES_FLAGS;
-    SbcI  (d: Def Gpr, n: Gpr, i: Modified) "sbc {d}, {n}, #{i}"    = "11110 i[11] 0 1011 0 n 0 i[10:8] d i[7:0]" => READS_FLAGS;
-    SbcsI (d: Def Gpr, n: Gpr, i: Modified) "sbcs {d}, {n}, #{i}"   = "11110 i[11] 0 1011 1 n 0 i[10:8] d i[7:0]" => READS_FLAGS | WRITES_FLAGS;
-    SubI  (d: Def Sp, n: Sp, i: Modified)   "sub.w {d}, {n}, #{i}"  = "11110 i[11] 0 1101 0 n 0 i[10:8] d i[7:0]";
-    SubsI (d: Def Sp, n: Sp, i: Modified)   "subs.w {d}, {n}, #{i}" = "11110 i[11] 0 1101 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
-    RsbI  (d: Def Gpr, n: Gpr, i: Modified) "rsb.w {d}, {n}, #{i}"  = "11110 i[11] 0 1110 0 n 0 i[10:8] d i[7:0]";
-    RsbsI (d: Def Gpr, n: Gpr, i: Modified) "rsbs.w {d}, {n}, #{i}" = "11110 i[11] 0 1110 1 n 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
+    // With a modified immediate or a shifted register. Each form has a `.w` where LLVM prints one.
+    for <op code wi wr, reg> in {
+        And "0000" ""   ".w", Gpr;
+        Bic "0001" ""   ".w", Gpr;
+        Orr "0010" ""   ".w", Gpr;
+        Orn "0011" ""   "",   Gpr;
+        Eor "0100" ""   ".w", Gpr;
+        Add "1000" ".w" ".w", Sp;
+        Adc "1010" ""   ".w", Gpr => READS_FLAGS;
+        Sbc "1011" ""   ".w", Gpr => READS_FLAGS;
+        Sub "1101" ".w" ".w", Sp;
+        Rsb "1110" ".w" "",   Gpr;
+    } for <flags S> in { _ "0"; s "1" => WRITES_FLAGS; } do {
+        I (d: Def reg, n: reg, i: Modified)      "{op}{flags}{wi} {d}, {n}, #{i}"        = "11110 i[11] 0 {code} {S} n 0 i[10:8] d i[7:0]";
+        _ (d: Def reg, n: reg, m: Gpr, s: Shift) "{op}{flags}{wr} {d}, {n}, {m}{?, {s}}" = "1110101 {code} {S} n 0 s[6:4] d s[3:0] m";
+    }
 
-    TstI (n: Gpr, i: Modified) "tst.w {n}, #{i}" = "11110 i[11] 0 0000 1 n 0 i[10:8] 1111 i[7:0]" => WRITES_FLAGS;
-    TeqI (n: Gpr, i: Modified) "teq.w {n}, #{i}" = "11110 i[11] 0 0100 1 n 0 i[10:8] 1111 i[7:0]" => WRITES_FLAGS;
-    CmnI (n: Sp, i: Modified)  "cmn.w {n}, #{i}" = "11110 i[11] 0 1000 1 n 0 i[10:8] 1111 i[7:0]" => WRITES_FLAGS;
-    CmpI (n: Sp, i: Modified)  "cmp.w {n}, #{i}" = "11110 i[11] 0 1101 1 n 0 i[10:8] 1111 i[7:0]" => WRITES_FLAGS;
+    for <op code, reg> in { Tst "0000", Gpr; Teq "0100", Gpr; Cmn "1000", Sp; Cmp "1101", Sp; } do {
+        I (n: reg, i: Modified)      "{op}.w {n}, #{i}"        = "11110 i[11] 0 {code} 1 n 0 i[10:8] 1111 i[7:0]" => WRITES_FLAGS;
+        _ (n: reg, m: Gpr, s: Shift) "{op}.w {n}, {m}{?, {s}}" = "1110101 {code} 1 n 0 s[6:4] 1111 s[3:0] m" => WRITES_FLAGS;
+    }
 
     MovI  (d: Def Gpr, i: Modified) "mov.w {d}, #{i}"  = "11110 i[11] 0 0010 0 1111 0 i[10:8] d i[7:0]";
     MovsI (d: Def Gpr, i: Modified) "movs.w {d}, #{i}" = "11110 i[11] 0 0010 1 1111 0 i[10:8] d i[7:0]" => WRITES_FLAGS;
@@ -53,59 +48,25 @@ encodings! {
     Bfi     (d: Tied Gpr, n: Gpr, l: U5, w: Inserted) "bfi {d}, {n}, #{l}, #{w}"         = "11110 01 10110 n 0 l[4:2] d l[1:0] 0 w";
     Bfc     (d: Tied Gpr, l: U5, w: Inserted)         "bfc {d}, #{l}, #{w}"              = "11110 01 10110 1111 0 l[4:2] d l[1:0] 0 w";
 
-    // With a shifted register.
-    And  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "and.w {d}, {n}, {m}{?, {s}}"  = "1110101 0000 0 n 0 s[6:4] d s[3:0] m";
-    Ands (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "ands.w {d}, {n}, {m}{?, {s}}" = "1110101 0000 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-    Bic  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "bic.w {d}, {n}, {m}{?, {s}}"  = "1110101 0001 0 n 0 s[6:4] d s[3:0] m";
-    Bics (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "bics.w {d}, {n}, {m}{?, {s}}" = "1110101 0001 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-    Orr  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "orr.w {d}, {n}, {m}{?, {s}}"  = "1110101 0010 0 n 0 s[6:4] d s[3:0] m";
-    Orrs (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "orrs.w {d}, {n}, {m}{?, {s}}" = "1110101 0010 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-    Orn  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "orn {d}, {n}, {m}{?, {s}}"    = "1110101 0011 0 n 0 s[6:4] d s[3:0] m";
-    Orns (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "orns {d}, {n}, {m}{?, {s}}"   = "1110101 0011 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-    Eor  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "eor.w {d}, {n}, {m}{?, {s}}"  = "1110101 0100 0 n 0 s[6:4] d s[3:0] m";
-    Eors (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "eors.w {d}, {n}, {m}{?, {s}}" = "1110101 0100 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-    Add  (d: Def Sp, n: Sp, m: Gpr, s: Shift)   "add.w {d}, {n}, {m}{?, {s}}"  = "1110101 1000 0 n 0 s[6:4] d s[3:0] m";
-    Adds (d: Def Sp, n: Sp, m: Gpr, s: Shift)   "adds.w {d}, {n}, {m}{?, {s}}" = "1110101 1000 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-    Adc  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "adc.w {d}, {n}, {m}{?, {s}}"  = "1110101 1010 0 n 0 s[6:4] d s[3:0] m" => READS_FLAGS;
-    Adcs (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "adcs.w {d}, {n}, {m}{?, {s}}" = "1110101 1010 1 n 0 s[6:4] d s[3:0] m" => READS_FLAGS | WRITES_FLAGS;
-    Sbc  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "sbc.w {d}, {n}, {m}{?, {s}}"  = "1110101 1011 0 n 0 s[6:4] d s[3:0] m" => READS_FLAGS;
-    Sbcs (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "sbcs.w {d}, {n}, {m}{?, {s}}" = "1110101 1011 1 n 0 s[6:4] d s[3:0] m" => READS_FLAGS | WRITES_FLAGS;
-    Sub  (d: Def Sp, n: Sp, m: Gpr, s: Shift)   "sub.w {d}, {n}, {m}{?, {s}}"  = "1110101 1101 0 n 0 s[6:4] d s[3:0] m";
-    Subs (d: Def Sp, n: Sp, m: Gpr, s: Shift)   "subs.w {d}, {n}, {m}{?, {s}}" = "1110101 1101 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-    Rsb  (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "rsb {d}, {n}, {m}{?, {s}}"    = "1110101 1110 0 n 0 s[6:4] d s[3:0] m";
-    Rsbs (d: Def Gpr, n: Gpr, m: Gpr, s: Shift) "rsbs {d}, {n}, {m}{?, {s}}"   = "1110101 1110 1 n 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
-
-    Tst (n: Gpr, m: Gpr, s: Shift) "tst.w {n}, {m}{?, {s}}" = "1110101 0000 1 n 0 s[6:4] 1111 s[3:0] m" => WRITES_FLAGS;
-    Teq (n: Gpr, m: Gpr, s: Shift) "teq.w {n}, {m}{?, {s}}" = "1110101 0100 1 n 0 s[6:4] 1111 s[3:0] m" => WRITES_FLAGS;
-    Cmn (n: Sp, m: Gpr, s: Shift)  "cmn.w {n}, {m}{?, {s}}" = "1110101 1000 1 n 0 s[6:4] 1111 s[3:0] m" => WRITES_FLAGS;
-    Cmp (n: Sp, m: Gpr, s: Shift)  "cmp.w {n}, {m}{?, {s}}" = "1110101 1101 1 n 0 s[6:4] 1111 s[3:0] m" => WRITES_FLAGS;
-
+    // Moves of a register.
     Mvn  (d: Def Gpr, m: Gpr, s: Shift) "mvn.w {d}, {m}{?, {s}}"  = "1110101 0011 0 1111 0 s[6:4] d s[3:0] m";
     Mvns (d: Def Gpr, m: Gpr, s: Shift) "mvns.w {d}, {m}{?, {s}}" = "1110101 0011 1 1111 0 s[6:4] d s[3:0] m" => WRITES_FLAGS;
+    Mov  (d: Def Sp, m: Sp)             "mov.w {d}, {m}"          = "1110101 0010 0 1111 0 000 d 00 00 m";
+    Movs (d: Def Gpr, m: Gpr)           "movs.w {d}, {m}"         = "1110101 0010 1 1111 0 000 d 00 00 m" => WRITES_FLAGS;
 
-    // Moves, and shifts by an immediate.
-    Mov   (d: Def Sp, m: Sp)             "mov.w {d}, {m}"        = "1110101 0010 0 1111 0 000 d 00 00 m";
-    Movs  (d: Def Gpr, m: Gpr)           "movs.w {d}, {m}"       = "1110101 0010 1 1111 0 000 d 00 00 m" => WRITES_FLAGS;
-    LslI  (d: Def Gpr, m: Gpr, i: Left)  "lsl.w {d}, {m}, #{i}"  = "1110101 0010 0 1111 0 i[4:2] d i[1:0] 00 m";
-    LslsI (d: Def Gpr, m: Gpr, i: Left)  "lsls.w {d}, {m}, #{i}" = "1110101 0010 1 1111 0 i[4:2] d i[1:0] 00 m" => WRITES_FLAGS;
-    LsrI  (d: Def Gpr, m: Gpr, i: Right) "lsr.w {d}, {m}, #{i}"  = "1110101 0010 0 1111 0 i[4:2] d i[1:0] 01 m";
-    LsrsI (d: Def Gpr, m: Gpr, i: Right) "lsrs.w {d}, {m}, #{i}" = "1110101 0010 1 1111 0 i[4:2] d i[1:0] 01 m" => WRITES_FLAGS;
-    AsrI  (d: Def Gpr, m: Gpr, i: Right) "asr.w {d}, {m}, #{i}"  = "1110101 0010 0 1111 0 i[4:2] d i[1:0] 10 m";
-    AsrsI (d: Def Gpr, m: Gpr, i: Right) "asrs.w {d}, {m}, #{i}" = "1110101 0010 1 1111 0 i[4:2] d i[1:0] 10 m" => WRITES_FLAGS;
-    RorI  (d: Def Gpr, m: Gpr, i: Left)  "ror.w {d}, {m}, #{i}"  = "1110101 0010 0 1111 0 i[4:2] d i[1:0] 11 m";
-    RorsI (d: Def Gpr, m: Gpr, i: Left)  "rors.w {d}, {m}, #{i}" = "1110101 0010 1 1111 0 i[4:2] d i[1:0] 11 m" => WRITES_FLAGS;
-    Rrx   (d: Def Gpr, m: Gpr)           "rrx {d}, {m}"          = "1110101 0010 0 1111 0 000 d 00 11 m" => READS_FLAGS;
-    Rrxs  (d: Def Gpr, m: Gpr)           "rrxs {d}, {m}"         = "1110101 0010 1 1111 0 000 d 00 11 m" => READS_FLAGS | WRITES_FLAGS;
+    // Shifts, by an immediate or by the low byte of a register.
+    for <op code, amount> in {
+        Lsl "00", Left;
+        Lsr "01", Right;
+        Asr "10", Right;
+        Ror "11", Left;
+    } for <flags S> in { _ "0"; s "1" => WRITES_FLAGS; } do {
+        I (d: Def Gpr, m: Gpr, i: amount) "{op}{flags}.w {d}, {m}, #{i}" = "1110101 0010 {S} 1111 0 i[4:2] d i[1:0] {code} m";
+        _ (d: Def Gpr, n: Gpr, m: Gpr)    "{op}{flags}.w {d}, {n}, {m}"  = "11111010 0 {code} {S} n 1111 d 0000 m";
+    }
 
-    // Shifts by the low byte of a register.
-    Lsl  (d: Def Gpr, n: Gpr, m: Gpr) "lsl.w {d}, {n}, {m}"  = "11111010 0 00 0 n 1111 d 0000 m";
-    Lsls (d: Def Gpr, n: Gpr, m: Gpr) "lsls.w {d}, {n}, {m}" = "11111010 0 00 1 n 1111 d 0000 m" => WRITES_FLAGS;
-    Lsr  (d: Def Gpr, n: Gpr, m: Gpr) "lsr.w {d}, {n}, {m}"  = "11111010 0 01 0 n 1111 d 0000 m";
-    Lsrs (d: Def Gpr, n: Gpr, m: Gpr) "lsrs.w {d}, {n}, {m}" = "11111010 0 01 1 n 1111 d 0000 m" => WRITES_FLAGS;
-    Asr  (d: Def Gpr, n: Gpr, m: Gpr) "asr.w {d}, {n}, {m}"  = "11111010 0 10 0 n 1111 d 0000 m";
-    Asrs (d: Def Gpr, n: Gpr, m: Gpr) "asrs.w {d}, {n}, {m}" = "11111010 0 10 1 n 1111 d 0000 m" => WRITES_FLAGS;
-    Ror  (d: Def Gpr, n: Gpr, m: Gpr) "ror.w {d}, {n}, {m}"  = "11111010 0 11 0 n 1111 d 0000 m";
-    Rors (d: Def Gpr, n: Gpr, m: Gpr) "rors.w {d}, {n}, {m}" = "11111010 0 11 1 n 1111 d 0000 m" => WRITES_FLAGS;
+    Rrx  (d: Def Gpr, m: Gpr) "rrx {d}, {m}"  = "1110101 0010 0 1111 0 000 d 00 11 m" => READS_FLAGS;
+    Rrxs (d: Def Gpr, m: Gpr) "rrxs {d}, {m}" = "1110101 0010 1 1111 0 000 d 00 11 m" => READS_FLAGS | WRITES_FLAGS;
 
     // Extension and reordering.
     Sxth  (d: Def Gpr, m: Gpr, r: Rotation) "sxth.w {d}, {m}{?, ror #{r}}" = "11111010 0000 1111 1111 d 10 r m";

@@ -56,6 +56,7 @@ features! {
 // What plain integer code needs is first and floats are next, so that firmware can keep the start of a table.
 instruction_set! {
     pub struct Thumb: "thumb";
+    strict;
     files: narrow, integer, memory, control, #[doc(hidden)] idioms, float, dsp, system;
 }
 

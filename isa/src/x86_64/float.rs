@@ -70,22 +70,11 @@ encodings! {
     Stmxcsr (m: Def M32) "stmxcsr {m}" = "0F AE /3" => ACTS;
 
     // The digits name the two operands that are multiplied, and the one that is added.
-    Fmadd132  [S D PS PD] (a: Tied, v: Use, b: Rm) "vfmadd132{t} {a}, {v}, {b}"  = "VEX 66 0F 38 98+s /r" if FMA;
-    Fmadd213  [S D PS PD] (a: Tied, v: Use, b: Rm) "vfmadd213{t} {a}, {v}, {b}"
-        = "VEX 66 0F 38 A8+s /r" if FMA => COMMUTES;
-    Fmadd231  [S D PS PD] (a: Tied, v: Use, b: Rm) "vfmadd231{t} {a}, {v}, {b}"  = "VEX 66 0F 38 B8+s /r" if FMA;
-    Fmsub132  [S D PS PD] (a: Tied, v: Use, b: Rm) "vfmsub132{t} {a}, {v}, {b}"  = "VEX 66 0F 38 9A+s /r" if FMA;
-    Fmsub213  [S D PS PD] (a: Tied, v: Use, b: Rm) "vfmsub213{t} {a}, {v}, {b}"
-        = "VEX 66 0F 38 AA+s /r" if FMA => COMMUTES;
-    Fmsub231  [S D PS PD] (a: Tied, v: Use, b: Rm) "vfmsub231{t} {a}, {v}, {b}"  = "VEX 66 0F 38 BA+s /r" if FMA;
-    Fnmadd132 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmadd132{t} {a}, {v}, {b}" = "VEX 66 0F 38 9C+s /r" if FMA;
-    Fnmadd213 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmadd213{t} {a}, {v}, {b}"
-        = "VEX 66 0F 38 AC+s /r" if FMA => COMMUTES;
-    Fnmadd231 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmadd231{t} {a}, {v}, {b}" = "VEX 66 0F 38 BC+s /r" if FMA;
-    Fnmsub132 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmsub132{t} {a}, {v}, {b}" = "VEX 66 0F 38 9E+s /r" if FMA;
-    Fnmsub213 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmsub213{t} {a}, {v}, {b}"
-        = "VEX 66 0F 38 AE+s /r" if FMA => COMMUTES;
-    Fnmsub231 [S D PS PD] (a: Tied, v: Use, b: Rm) "vfnmsub231{t} {a}, {v}, {b}" = "VEX 66 0F 38 BE+s /r" if FMA;
+    for <op low> in { Fmadd "8"; Fmsub "A"; Fnmadd "C"; Fnmsub "E"; } do {
+        132 [S D PS PD] (a: Tied, v: Use, b: Rm) "v{op}132{t} {a}, {v}, {b}" = "VEX 66 0F 38 9{low}+s /r" if FMA;
+        213 [S D PS PD] (a: Tied, v: Use, b: Rm) "v{op}213{t} {a}, {v}, {b}" = "VEX 66 0F 38 A{low}+s /r" if FMA => COMMUTES;
+        231 [S D PS PD] (a: Tied, v: Use, b: Rm) "v{op}231{t} {a}, {v}, {b}" = "VEX 66 0F 38 B{low}+s /r" if FMA;
+    }
 
     // `movq`, by the name that it had first.
     MovdWideToXmm   (a: Def Xmm, b: Gpr64) "movd {a}, {b}" = "66 REX.W 0F 6E /r synonym";

@@ -6,6 +6,8 @@ use super::*;
 const F: Effects = WRITES_FLAGS;
 /// Reads them too.
 const CARRY: Effects = READS_FLAGS.union(WRITES_FLAGS);
+/// Its inputs may not trade places.
+const ORDERED: Effects = Effects::empty();
 
 encodings! {
     MovMr   [B H W X] (a: Def Rm, b: Use)   "mov {a}, {b}"    = "OSZ 88+w /r";
@@ -32,30 +34,20 @@ encodings! {
     Cdqe         (a: Tied Rax)            "cdqe"          = "REX.W 98";
     Cdq  [H W X] (d: Def Rdx, a: Use Rax) "{cwd|cdq|cqo}" = "OSZ 99";
 
-    AddMr  [B H W X] (a: Tied Rm, b: Use) "add {a}, {b}"  = "OSZ 00+w /r" => F;
-    AddRm  [B H W X] (a: Tied, b: Rm)     "add {a}, {b}"  = "OSZ 02+w /r" => F | COMMUTES;
-    AddMi  [B H W X] (a: Tied Rm, i: Imm) "add {a}, {i}"  = "OSZ 80+w /0 iz  s8: 83  ax: 04+w" => F;
-    OrMr   [B H W X] (a: Tied Rm, b: Use) "or {a}, {b}"   = "OSZ 08+w /r" => F;
-    OrRm   [B H W X] (a: Tied, b: Rm)     "or {a}, {b}"   = "OSZ 0A+w /r" => F | COMMUTES;
-    OrMi   [B H W X] (a: Tied Rm, i: Imm) "or {a}, {i}"   = "OSZ 80+w /1 iz  s8: 83  ax: 0C+w" => F;
-    AdcMr  [B H W X] (a: Tied Rm, b: Use) "adc {a}, {b}"  = "OSZ 10+w /r" => CARRY;
-    AdcRm  [B H W X] (a: Tied, b: Rm)     "adc {a}, {b}"  = "OSZ 12+w /r" => CARRY | COMMUTES;
-    AdcMi  [B H W X] (a: Tied Rm, i: Imm) "adc {a}, {i}"  = "OSZ 80+w /2 iz  s8: 83  ax: 14+w" => CARRY;
-    SbbMr  [B H W X] (a: Tied Rm, b: Use) "sbb {a}, {b}"  = "OSZ 18+w /r" => CARRY;
-    SbbRm  [B H W X] (a: Tied, b: Rm)     "sbb {a}, {b}"  = "OSZ 1A+w /r" => CARRY;
-    SbbMi  [B H W X] (a: Tied Rm, i: Imm) "sbb {a}, {i}"  = "OSZ 80+w /3 iz  s8: 83  ax: 1C+w" => CARRY;
-    AndMr  [B H W X] (a: Tied Rm, b: Use) "and {a}, {b}"  = "OSZ 20+w /r" => F;
-    AndRm  [B H W X] (a: Tied, b: Rm)     "and {a}, {b}"  = "OSZ 22+w /r" => F | COMMUTES;
-    AndMi  [B H W X] (a: Tied Rm, i: Imm) "and {a}, {i}"  = "OSZ 80+w /4 iz  s8: 83  ax: 24+w" => F;
-    SubMr  [B H W X] (a: Tied Rm, b: Use) "sub {a}, {b}"  = "OSZ 28+w /r" => F;
-    SubRm  [B H W X] (a: Tied, b: Rm)     "sub {a}, {b}"  = "OSZ 2A+w /r" => F;
-    SubMi  [B H W X] (a: Tied Rm, i: Imm) "sub {a}, {i}"  = "OSZ 80+w /5 iz  s8: 83  ax: 2C+w" => F;
-    XorMr  [B H W X] (a: Tied Rm, b: Use) "xor {a}, {b}"  = "OSZ 30+w /r" => F;
-    XorRm  [B H W X] (a: Tied, b: Rm)     "xor {a}, {b}"  = "OSZ 32+w /r" => F | COMMUTES;
-    XorMi  [B H W X] (a: Tied Rm, i: Imm) "xor {a}, {i}"  = "OSZ 80+w /6 iz  s8: 83  ax: 34+w" => F;
-    CmpMr  [B H W X] (a: Rm, b: Use)      "cmp {a}, {b}"  = "OSZ 38+w /r" => F;
-    CmpRm  [B H W X] (a: Use, b: Rm)      "cmp {a}, {b}"  = "OSZ 3A+w /r" => F;
-    CmpMi  [B H W X] (a: Rm, i: Imm)      "cmp {a}, {i}"  = "OSZ 80+w /7 iz  s8: 83  ax: 3C+w" => F;
+    for <op digit mr rm ax, role, order> in {
+        Add "0" "00" "02" "04", Tied, COMMUTES => F;
+        Or  "1" "08" "0A" "0C", Tied, COMMUTES => F;
+        Adc "2" "10" "12" "14", Tied, COMMUTES => CARRY;
+        Sbb "3" "18" "1A" "1C", Tied, ORDERED  => CARRY;
+        And "4" "20" "22" "24", Tied, COMMUTES => F;
+        Sub "5" "28" "2A" "2C", Tied, ORDERED  => F;
+        Xor "6" "30" "32" "34", Tied, COMMUTES => F;
+        Cmp "7" "38" "3A" "3C", Use,  ORDERED  => F;
+    } do {
+        Mr [B H W X] (a: role Rm, b: Use) "{op} {a}, {b}" = "OSZ {mr}+w /r";
+        Rm [B H W X] (a: role, b: Rm)     "{op} {a}, {b}" = "OSZ {rm}+w /r" => order;
+        Mi [B H W X] (a: role Rm, i: Imm) "{op} {a}, {i}" = "OSZ 80+w /{digit} iz  s8: 83  ax: {ax}+w";
+    }
     TestMr [B H W X] (a: Rm, b: Use)      "test {a}, {b}" = "OSZ 84+w /r" => F;
     TestRm [B H W X] (a: Use, b: Use Mem) "test {a}, {b}" = "OSZ 84+w /r synonym" => F;
     TestMi [B H W X] (a: Rm, i: Imm)      "test {a}, {i}" = "OSZ F6+w /0 iz  ax: A8+w" => F;
@@ -80,30 +72,20 @@ encodings! {
     Div8  [B] (a: Tied Rax, b: Rm) "div {b}"  = "F6 /6" => F | ACTS;
     Idiv8 [B] (a: Tied Rax, b: Rm) "idiv {b}" = "F6 /7" => F | ACTS;
 
-    RolMi [B H W X] (a: Tied Rm, i: U8) "rol {a}, {i}" = "OSZ C0+w /0 ib  one: D0+w" => F;
-    RolCl [B H W X] (a: Tied Rm, c: Cl) "rol {a}, {c}" = "OSZ D2+w /0" => F;
-    Rol1  [B H W X] (a: Tied Rm)        "rol {a}"      = "OSZ D0+w /0" => F;
-    RorMi [B H W X] (a: Tied Rm, i: U8) "ror {a}, {i}" = "OSZ C0+w /1 ib  one: D0+w" => F;
-    RorCl [B H W X] (a: Tied Rm, c: Cl) "ror {a}, {c}" = "OSZ D2+w /1" => F;
-    Ror1  [B H W X] (a: Tied Rm)        "ror {a}"      = "OSZ D0+w /1" => F;
-    RclMi [B H W X] (a: Tied Rm, i: U8) "rcl {a}, {i}" = "OSZ C0+w /2 ib  one: D0+w" => CARRY;
-    RclCl [B H W X] (a: Tied Rm, c: Cl) "rcl {a}, {c}" = "OSZ D2+w /2" => CARRY;
-    Rcl1  [B H W X] (a: Tied Rm)        "rcl {a}"      = "OSZ D0+w /2" => CARRY;
-    RcrMi [B H W X] (a: Tied Rm, i: U8) "rcr {a}, {i}" = "OSZ C0+w /3 ib  one: D0+w" => CARRY;
-    RcrCl [B H W X] (a: Tied Rm, c: Cl) "rcr {a}, {c}" = "OSZ D2+w /3" => CARRY;
-    Rcr1  [B H W X] (a: Tied Rm)        "rcr {a}"      = "OSZ D0+w /3" => CARRY;
-    ShlMi [B H W X] (a: Tied Rm, i: U8) "shl {a}, {i}" = "OSZ C0+w /4 ib  one: D0+w" => F;
-    ShlCl [B H W X] (a: Tied Rm, c: Cl) "shl {a}, {c}" = "OSZ D2+w /4" => F;
-    Shl1  [B H W X] (a: Tied Rm)        "shl {a}"      = "OSZ D0+w /4" => F;
-    SalMi [B H W X] (a: Tied Rm, i: U8) "sal {a}, {i}" = "OSZ C0+w /4 ib  one: D0+w synonym" => F;
-    SalCl [B H W X] (a: Tied Rm, c: Cl) "sal {a}, {c}" = "OSZ D2+w /4 synonym" => F;
-    Sal1  [B H W X] (a: Tied Rm)        "sal {a}"      = "OSZ D0+w /4 synonym" => F;
-    ShrMi [B H W X] (a: Tied Rm, i: U8) "shr {a}, {i}" = "OSZ C0+w /5 ib  one: D0+w" => F;
-    ShrCl [B H W X] (a: Tied Rm, c: Cl) "shr {a}, {c}" = "OSZ D2+w /5" => F;
-    Shr1  [B H W X] (a: Tied Rm)        "shr {a}"      = "OSZ D0+w /5" => F;
-    SarMi [B H W X] (a: Tied Rm, i: U8) "sar {a}, {i}" = "OSZ C0+w /7 ib  one: D0+w" => F;
-    SarCl [B H W X] (a: Tied Rm, c: Cl) "sar {a}, {c}" = "OSZ D2+w /7" => F;
-    Sar1  [B H W X] (a: Tied Rm)        "sar {a}"      = "OSZ D0+w /7" => F;
+    for <op digit standing> in {
+        Rol "0" ""        => F;
+        Ror "1" ""        => F;
+        Rcl "2" ""        => CARRY;
+        Rcr "3" ""        => CARRY;
+        Shl "4" ""        => F;
+        Sal "4" "synonym" => F;
+        Shr "5" ""        => F;
+        Sar "7" ""        => F;
+    } do {
+        Mi [B H W X] (a: Tied Rm, i: U8) "{op} {a}, {i}" = "OSZ C0+w /{digit} ib  one: D0+w {standing}";
+        Cl [B H W X] (a: Tied Rm, c: Cl) "{op} {a}, {c}" = "OSZ D2+w /{digit} {standing}";
+        1  [B H W X] (a: Tied Rm)        "{op} {a}"      = "OSZ D0+w /{digit} {standing}";
+    }
 
     ShldMi [H W X] (a: Tied Rm, b: Use, i: U8) "shld {a}, {b}, {i}" = "OSZ 0F A4 /r ib" => F;
     ShldCl [H W X] (a: Tied Rm, b: Use, c: Cl) "shld {a}, {b}, {c}" = "OSZ 0F A5 /r" => F;
@@ -111,18 +93,11 @@ encodings! {
     ShrdCl [H W X] (a: Tied Rm, b: Use, c: Cl) "shrd {a}, {b}, {c}" = "OSZ 0F AD /r" => F;
 
     // A bit number in a register reaches past a memory operand, so the two forms are no twins.
-    BtRr  [W X H] (a: Use, b: Use)      "bt {a}, {b}"  = "OSZ 0F A3 /m" => F;
-    BtMr  [H W X] (a: Use Mem, b: Use)  "bt {a}, {b}"  = "OSZ 0F A3 /r" => F;
-    BtMi  [H W X] (a: Rm, i: U8)        "bt {a}, {i}"  = "OSZ 0F BA /4 ib" => F;
-    BtsRr [W X H] (a: Tied, b: Use)     "bts {a}, {b}" = "OSZ 0F AB /m" => F;
-    BtsMr [H W X] (a: Tied Mem, b: Use) "bts {a}, {b}" = "OSZ 0F AB /r" => F;
-    BtsMi [H W X] (a: Tied Rm, i: U8)   "bts {a}, {i}" = "OSZ 0F BA /5 ib" => F;
-    BtrRr [W X H] (a: Tied, b: Use)     "btr {a}, {b}" = "OSZ 0F B3 /m" => F;
-    BtrMr [H W X] (a: Tied Mem, b: Use) "btr {a}, {b}" = "OSZ 0F B3 /r" => F;
-    BtrMi [H W X] (a: Tied Rm, i: U8)   "btr {a}, {i}" = "OSZ 0F BA /6 ib" => F;
-    BtcRr [W X H] (a: Tied, b: Use)     "btc {a}, {b}" = "OSZ 0F BB /m" => F;
-    BtcMr [H W X] (a: Tied Mem, b: Use) "btc {a}, {b}" = "OSZ 0F BB /r" => F;
-    BtcMi [H W X] (a: Tied Rm, i: U8)   "btc {a}, {i}" = "OSZ 0F BA /7 ib" => F;
+    for <op code digit, role> in { Bt "A3" "4", Use; Bts "AB" "5", Tied; Btr "B3" "6", Tied; Btc "BB" "7", Tied; } do {
+        Rr [W X H] (a: role, b: Use)     "{op} {a}, {b}" = "OSZ 0F {code} /m" => F;
+        Mr [H W X] (a: role Mem, b: Use) "{op} {a}, {b}" = "OSZ 0F {code} /r" => F;
+        Mi [H W X] (a: role Rm, i: U8)   "{op} {a}, {i}" = "OSZ 0F BA /{digit} ib" => F;
+    }
 
     Bsf    [H W X] (a: Def, b: Rm) "bsf {a}, {b}"    = "OSZ 0F BC /r" => F;
     Bsr    [H W X] (a: Def, b: Rm) "bsr {a}, {b}"    = "OSZ 0F BD /r" => F;

@@ -79,6 +79,7 @@ features! {
 
 instruction_set! {
     pub struct X86_64: "x86-64";
+    strict;
     files: integer, system, float, vector, x87, #[doc(hidden)] idioms, ciphers, privileged;
 }
 

@@ -21,36 +21,22 @@ encodings! {
     Ffree          (i: St)      "ffree {i}"  = "DD /0" => ACTS;
 
     // `M` works on the top and memory, `Top` leaves its result in the top, and `St` in the register named.
-    FaddM    [S D] (m: Use Mem)    "fadd {m}"           = "{D8|DC} /0" => ACTS;
-    Fiadd    [H W] (m: Use Mem)    "fiadd {m}"          = "{DE|DA} /0" => ACTS;
-    FaddTop        (t: St0, i: St) "fadd {?{t}, }{i}"   = "D8 /0" => ACTS;
-    FaddSt         (i: St, t: St0) "fadd {i}, {t}"      = "DC /0" => ACTS;
-    Faddp          (i: St, t: St0) "faddp {i}{?, {t}}"  = "DE /0" => ACTS;
-    FmulM    [S D] (m: Use Mem)    "fmul {m}"           = "{D8|DC} /1" => ACTS;
-    Fimul    [H W] (m: Use Mem)    "fimul {m}"          = "{DE|DA} /1" => ACTS;
-    FmulTop        (t: St0, i: St) "fmul {?{t}, }{i}"   = "D8 /1" => ACTS;
-    FmulSt         (i: St, t: St0) "fmul {i}, {t}"      = "DC /1" => ACTS;
-    Fmulp          (i: St, t: St0) "fmulp {i}{?, {t}}"  = "DE /1" => ACTS;
-    FsubM    [S D] (m: Use Mem)    "fsub {m}"           = "{D8|DC} /4" => ACTS;
-    Fisub    [H W] (m: Use Mem)    "fisub {m}"          = "{DE|DA} /4" => ACTS;
-    FsubTop        (t: St0, i: St) "fsub {?{t}, }{i}"   = "D8 /4" => ACTS;
-    FsubSt         (i: St, t: St0) "fsub {i}, {t}"      = "DC /5" => ACTS;
-    Fsubp          (i: St, t: St0) "fsubp {i}{?, {t}}"  = "DE /5" => ACTS;
-    FsubrM   [S D] (m: Use Mem)    "fsubr {m}"          = "{D8|DC} /5" => ACTS;
-    Fisubr   [H W] (m: Use Mem)    "fisubr {m}"         = "{DE|DA} /5" => ACTS;
-    FsubrTop       (t: St0, i: St) "fsubr {?{t}, }{i}"  = "D8 /5" => ACTS;
-    FsubrSt        (i: St, t: St0) "fsubr {i}, {t}"     = "DC /4" => ACTS;
-    Fsubrp         (i: St, t: St0) "fsubrp {i}{?, {t}}" = "DE /4" => ACTS;
-    FdivM    [S D] (m: Use Mem)    "fdiv {m}"           = "{D8|DC} /6" => ACTS;
-    Fidiv    [H W] (m: Use Mem)    "fidiv {m}"          = "{DE|DA} /6" => ACTS;
-    FdivTop        (t: St0, i: St) "fdiv {?{t}, }{i}"   = "D8 /6" => ACTS;
-    FdivSt         (i: St, t: St0) "fdiv {i}, {t}"      = "DC /7" => ACTS;
-    Fdivp          (i: St, t: St0) "fdivp {i}{?, {t}}"  = "DE /7" => ACTS;
-    FdivrM   [S D] (m: Use Mem)    "fdivr {m}"          = "{D8|DC} /7" => ACTS;
-    Fidivr   [H W] (m: Use Mem)    "fidivr {m}"         = "{DE|DA} /7" => ACTS;
-    FdivrTop       (t: St0, i: St) "fdivr {?{t}, }{i}"  = "D8 /7" => ACTS;
-    FdivrSt        (i: St, t: St0) "fdivr {i}, {t}"     = "DC /6" => ACTS;
-    Fdivrp         (i: St, t: St0) "fdivrp {i}{?, {t}}" = "DE /6" => ACTS;
+    for <op digit other> in {
+        Fadd  "0" "0";
+        Fmul  "1" "1";
+        Fsub  "4" "5";
+        Fsubr "5" "4";
+        Fdiv  "6" "7";
+        Fdivr "7" "6";
+    } do {
+        M   [S D] (m: Use Mem)    "{op} {m}"          = "{D8|DC} /{digit}" => ACTS;
+        Top       (t: St0, i: St) "{op} {?{t}, }{i}"  = "D8 /{digit}" => ACTS;
+        St        (i: St, t: St0) "{op} {i}, {t}"     = "DC /{other}" => ACTS;
+        p         (i: St, t: St0) "{op}p {i}{?, {t}}" = "DE /{other}" => ACTS;
+    }
+    for <op digit> in { Fiadd "0"; Fimul "1"; Fisub "4"; Fisubr "5"; Fidiv "6"; Fidivr "7"; } do {
+        _ [H W] (m: Use Mem) "{op} {m}" = "{DE|DA} /{digit}" => ACTS;
+    }
 
     Fcomi    (t: St0, i: St) "fcomi {?{t}, }{i}"   = "DB /6" => ACTS | WRITES_FLAGS;
     Fcompi   (t: St0, i: St) "fcompi {?{t}, }{i}"  = "DF /6" => ACTS | WRITES_FLAGS;

@@ -4,36 +4,29 @@ use super::*;
 
 encodings! {
     // Three of the same size.
-    Vshadd    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "shadd {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 00000 1 n d" if NEON;
-    Vuhadd    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "uhadd {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 00000 1 n d" if NEON;
-    Vsqadd    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "sqadd {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 00001 1 n d" if NEON;
-    Vuqadd    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "uqadd {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 00001 1 n d" if NEON;
-    Vsrhadd   [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "srhadd {d}.{T}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 00010 1 n d" if NEON;
-    Vurhadd   [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "urhadd {d}.{T}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 00010 1 n d" if NEON;
-    Vshsub    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "shsub {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 00100 1 n d" if NEON;
-    Vuhsub    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "uhsub {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 00100 1 n d" if NEON;
-    Vsqsub    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "sqsub {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 00101 1 n d" if NEON;
-    Vuqsub    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "uqsub {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 00101 1 n d" if NEON;
+    for <name sign U> in { Vs "s" "0"; Vu "u" "1"; } for <op code> in {
+        hadd  [V8b V16b V4h V8h V2s V4s]     (d: Def)  "00000";
+        qadd  [V8b V16b V4h V8h V2s V4s V2d] (d: Def)  "00001";
+        rhadd [V8b V16b V4h V8h V2s V4s]     (d: Def)  "00010";
+        hsub  [V8b V16b V4h V8h V2s V4s]     (d: Def)  "00100";
+        qsub  [V8b V16b V4h V8h V2s V4s V2d] (d: Def)  "00101";
+        shl   [V8b V16b V4h V8h V2s V4s V2d] (d: Def)  "01000";
+        qshl  [V8b V16b V4h V8h V2s V4s V2d] (d: Def)  "01001";
+        rshl  [V8b V16b V4h V8h V2s V4s V2d] (d: Def)  "01010";
+        qrshl [V8b V16b V4h V8h V2s V4s V2d] (d: Def)  "01011";
+        max   [V8b V16b V4h V8h V2s V4s]     (d: Def)  "01100";
+        min   [V8b V16b V4h V8h V2s V4s]     (d: Def)  "01101";
+        abd   [V8b V16b V4h V8h V2s V4s]     (d: Def)  "01110";
+        aba   [V8b V16b V4h V8h V2s V4s]     (d: Tied) "01111";
+        maxp  [V8b V16b V4h V8h V2s V4s]     (d: Def)  "10100";
+        minp  [V8b V16b V4h V8h V2s V4s]     (d: Def)  "10101";
+    } do {
+        _ (n: Use, m: Use) "{sign}{op} {d}.{T}, {n}.{T}, {m}.{T}" = "0 q {U} 01110 size 1 m {code} 1 n d" if NEON;
+    }
     Vcmgt     [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "cmgt {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 00110 1 n d" if NEON;
     Vcmhi     [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "cmhi {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 00110 1 n d" if NEON;
     Vcmge     [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "cmge {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 00111 1 n d" if NEON;
     Vcmhs     [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "cmhs {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 00111 1 n d" if NEON;
-    Vsshl     [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "sshl {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 01000 1 n d" if NEON;
-    Vushl     [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "ushl {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 01000 1 n d" if NEON;
-    Vsqshl    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "sqshl {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 01001 1 n d" if NEON;
-    Vuqshl    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "uqshl {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 01001 1 n d" if NEON;
-    Vsrshl    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "srshl {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 01010 1 n d" if NEON;
-    Vurshl    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "urshl {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 01010 1 n d" if NEON;
-    Vsqrshl   [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "sqrshl {d}.{T}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 01011 1 n d" if NEON;
-    Vuqrshl   [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "uqrshl {d}.{T}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 01011 1 n d" if NEON;
-    Vsmax     [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "smax {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 01100 1 n d" if NEON;
-    Vumax     [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "umax {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 01100 1 n d" if NEON;
-    Vsmin     [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "smin {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 01101 1 n d" if NEON;
-    Vumin     [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "umin {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 01101 1 n d" if NEON;
-    Vsabd     [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "sabd {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 01110 1 n d" if NEON;
-    Vuabd     [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "uabd {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 01110 1 n d" if NEON;
-    Vsaba     [V8b V16b V4h V8h V2s V4s]     (d: Tied, n: Use, m: Use) "saba {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 01111 1 n d" if NEON;
-    Vuaba     [V8b V16b V4h V8h V2s V4s]     (d: Tied, n: Use, m: Use) "uaba {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 01111 1 n d" if NEON;
     Vadd      [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "add {d}.{T}, {n}.{T}, {m}.{T}"      = "0 q 0 01110 size 1 m 10000 1 n d" if NEON;
     Vsub      [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "sub {d}.{T}, {n}.{T}, {m}.{T}"      = "0 q 1 01110 size 1 m 10000 1 n d" if NEON;
     Vcmtst    [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "cmtst {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 10001 1 n d" if NEON;
@@ -42,10 +35,6 @@ encodings! {
     Vmls      [V8b V16b V4h V8h V2s V4s]     (d: Tied, n: Use, m: Use) "mls {d}.{T}, {n}.{T}, {m}.{T}"      = "0 q 1 01110 size 1 m 10010 1 n d" if NEON;
     Vmul      [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "mul {d}.{T}, {n}.{T}, {m}.{T}"      = "0 q 0 01110 size 1 m 10011 1 n d" if NEON;
     Vpmul     [V8b V16b]                     (d: Def, n: Use, m: Use)  "pmul {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 1 01110 size 1 m 10011 1 n d" if NEON;
-    Vsmaxp    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "smaxp {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 10100 1 n d" if NEON;
-    Vumaxp    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "umaxp {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 10100 1 n d" if NEON;
-    Vsminp    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "sminp {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 0 01110 size 1 m 10101 1 n d" if NEON;
-    Vuminp    [V8b V16b V4h V8h V2s V4s]     (d: Def, n: Use, m: Use)  "uminp {d}.{T}, {n}.{T}, {m}.{T}"    = "0 q 1 01110 size 1 m 10101 1 n d" if NEON;
     Vsqdmulh  [V4h V8h V2s V4s]              (d: Def, n: Use, m: Use)  "sqdmulh {d}.{T}, {n}.{T}, {m}.{T}"  = "0 q 0 01110 size 1 m 10110 1 n d" if NEON;
     Vsqrdmulh [V4h V8h V2s V4s]              (d: Def, n: Use, m: Use)  "sqrdmulh {d}.{T}, {n}.{T}, {m}.{T}" = "0 q 1 01110 size 1 m 10110 1 n d" if NEON;
     Vaddp     [V8b V16b V4h V8h V2s V4s V2d] (d: Def, n: Use, m: Use)  "addp {d}.{T}, {n}.{T}, {m}.{T}"     = "0 q 0 01110 size 1 m 10111 1 n d" if NEON;
@@ -87,22 +76,20 @@ encodings! {
     Vfminp   [V2s V4s V2d] (d: Def, n: Use, m: Use)  "fminp {d}.{T}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 1 sz 1 m 11110 1 n d" if NEON;
 
     // Three scalars of the same size.
-    Ssqadd    [Fb Fh S D] (d: Def, n: Use, m: Use) "sqadd {d}, {n}, {m}"    = "01 0 11110 size 1 m 00001 1 n d" if NEON;
-    Suqadd    [Fb Fh S D] (d: Def, n: Use, m: Use) "uqadd {d}, {n}, {m}"    = "01 1 11110 size 1 m 00001 1 n d" if NEON;
-    Ssqsub    [Fb Fh S D] (d: Def, n: Use, m: Use) "sqsub {d}, {n}, {m}"    = "01 0 11110 size 1 m 00101 1 n d" if NEON;
-    Suqsub    [Fb Fh S D] (d: Def, n: Use, m: Use) "uqsub {d}, {n}, {m}"    = "01 1 11110 size 1 m 00101 1 n d" if NEON;
+    for <name sign U> in { Ss "s" "0"; Su "u" "1"; } for <op code> in {
+        qadd  [Fb Fh S D] (d: Def) "00001";
+        qsub  [Fb Fh S D] (d: Def) "00101";
+        shl   [D]         (d: Def) "01000";
+        qshl  [Fb Fh S D] (d: Def) "01001";
+        rshl  [D]         (d: Def) "01010";
+        qrshl [Fb Fh S D] (d: Def) "01011";
+    } do {
+        _ (n: Use, m: Use) "{sign}{op} {d}, {n}, {m}" = "01 {U} 11110 size 1 m {code} 1 n d" if NEON;
+    }
     Scmgt     [D]         (d: Def, n: Use, m: Use) "cmgt {d}, {n}, {m}"     = "01 0 11110 size 1 m 00110 1 n d" if NEON;
     Scmhi     [D]         (d: Def, n: Use, m: Use) "cmhi {d}, {n}, {m}"     = "01 1 11110 size 1 m 00110 1 n d" if NEON;
     Scmge     [D]         (d: Def, n: Use, m: Use) "cmge {d}, {n}, {m}"     = "01 0 11110 size 1 m 00111 1 n d" if NEON;
     Scmhs     [D]         (d: Def, n: Use, m: Use) "cmhs {d}, {n}, {m}"     = "01 1 11110 size 1 m 00111 1 n d" if NEON;
-    Ssshl     [D]         (d: Def, n: Use, m: Use) "sshl {d}, {n}, {m}"     = "01 0 11110 size 1 m 01000 1 n d" if NEON;
-    Sushl     [D]         (d: Def, n: Use, m: Use) "ushl {d}, {n}, {m}"     = "01 1 11110 size 1 m 01000 1 n d" if NEON;
-    Ssqshl    [Fb Fh S D] (d: Def, n: Use, m: Use) "sqshl {d}, {n}, {m}"    = "01 0 11110 size 1 m 01001 1 n d" if NEON;
-    Suqshl    [Fb Fh S D] (d: Def, n: Use, m: Use) "uqshl {d}, {n}, {m}"    = "01 1 11110 size 1 m 01001 1 n d" if NEON;
-    Ssrshl    [D]         (d: Def, n: Use, m: Use) "srshl {d}, {n}, {m}"    = "01 0 11110 size 1 m 01010 1 n d" if NEON;
-    Surshl    [D]         (d: Def, n: Use, m: Use) "urshl {d}, {n}, {m}"    = "01 1 11110 size 1 m 01010 1 n d" if NEON;
-    Ssqrshl   [Fb Fh S D] (d: Def, n: Use, m: Use) "sqrshl {d}, {n}, {m}"   = "01 0 11110 size 1 m 01011 1 n d" if NEON;
-    Suqrshl   [Fb Fh S D] (d: Def, n: Use, m: Use) "uqrshl {d}, {n}, {m}"   = "01 1 11110 size 1 m 01011 1 n d" if NEON;
     Sadd      [D]         (d: Def, n: Use, m: Use) "add {d}, {n}, {m}"      = "01 0 11110 size 1 m 10000 1 n d" if NEON;
     Ssub      [D]         (d: Def, n: Use, m: Use) "sub {d}, {n}, {m}"      = "01 1 11110 size 1 m 10000 1 n d" if NEON;
     Scmtst    [D]         (d: Def, n: Use, m: Use) "cmtst {d}, {n}, {m}"    = "01 0 11110 size 1 m 10001 1 n d" if NEON;
@@ -120,26 +107,21 @@ encodings! {
     Sfacgt    [S D]       (d: Def, n: Use, m: Use) "facgt {d}, {n}, {m}"    = "01 1 11110 1 sz 1 m 11101 1 n d" if NEON;
 
     // Long and wide results. The size is the narrow one, and a 128-bit size works on the high half.
-    Vsaddl   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "saddl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 0000 00 n d" if NEON;
-    Vuaddl   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "uaddl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 0000 00 n d" if NEON;
-    Vsaddw   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "saddw{two} {d}.{Tw}, {n}.{Tw}, {m}.{T}"  = "0 q 0 01110 size 1 m 0001 00 n d" if NEON;
-    Vuaddw   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "uaddw{two} {d}.{Tw}, {n}.{Tw}, {m}.{T}"  = "0 q 1 01110 size 1 m 0001 00 n d" if NEON;
-    Vssubl   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "ssubl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 0010 00 n d" if NEON;
-    Vusubl   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "usubl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 0010 00 n d" if NEON;
-    Vssubw   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "ssubw{two} {d}.{Tw}, {n}.{Tw}, {m}.{T}"  = "0 q 0 01110 size 1 m 0011 00 n d" if NEON;
-    Vusubw   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "usubw{two} {d}.{Tw}, {n}.{Tw}, {m}.{T}"  = "0 q 1 01110 size 1 m 0011 00 n d" if NEON;
-    Vsabal   [V8b V16b V4h V8h V2s V4s] (d: Tied, n: Use, m: Use)        "sabal{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 0101 00 n d" if NEON;
-    Vuabal   [V8b V16b V4h V8h V2s V4s] (d: Tied, n: Use, m: Use)        "uabal{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 0101 00 n d" if NEON;
-    Vsabdl   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "sabdl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 0111 00 n d" if NEON;
-    Vuabdl   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "uabdl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 0111 00 n d" if NEON;
-    Vsmlal   [V8b V16b V4h V8h V2s V4s] (d: Tied, n: Use, m: Use)        "smlal{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 1000 00 n d" if NEON;
-    Vumlal   [V8b V16b V4h V8h V2s V4s] (d: Tied, n: Use, m: Use)        "umlal{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 1000 00 n d" if NEON;
+    for <name sign U> in { Vs "s" "0"; Vu "u" "1"; } for <op code first> in {
+        addl (d: Def)  "0000" "{T}";
+        addw (d: Def)  "0001" "{Tw}";
+        subl (d: Def)  "0010" "{T}";
+        subw (d: Def)  "0011" "{Tw}";
+        abal (d: Tied) "0101" "{T}";
+        abdl (d: Def)  "0111" "{T}";
+        mlal (d: Tied) "1000" "{T}";
+        mlsl (d: Tied) "1010" "{T}";
+        mull (d: Def)  "1100" "{T}";
+    } do {
+        _ [V8b V16b V4h V8h V2s V4s] (n: Use, m: Use) "{sign}{op}{two} {d}.{Tw}, {n}.{first}, {m}.{T}" = "0 q {U} 01110 size 1 m {code} 00 n d" if NEON;
+    }
     Vsqdmlal [V4h V8h V2s V4s]          (d: Tied, n: Use, m: Use)        "sqdmlal{two} {d}.{Tw}, {n}.{T}, {m}.{T}" = "0 q 0 01110 size 1 m 1001 00 n d" if NEON;
-    Vsmlsl   [V8b V16b V4h V8h V2s V4s] (d: Tied, n: Use, m: Use)        "smlsl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 1010 00 n d" if NEON;
-    Vumlsl   [V8b V16b V4h V8h V2s V4s] (d: Tied, n: Use, m: Use)        "umlsl{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 1010 00 n d" if NEON;
     Vsqdmlsl [V4h V8h V2s V4s]          (d: Tied, n: Use, m: Use)        "sqdmlsl{two} {d}.{Tw}, {n}.{T}, {m}.{T}" = "0 q 0 01110 size 1 m 1011 00 n d" if NEON;
-    Vsmull   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "smull{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 1100 00 n d" if NEON;
-    Vumull   [V8b V16b V4h V8h V2s V4s] (d: Def, n: Use, m: Use)         "umull{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 1 01110 size 1 m 1100 00 n d" if NEON;
     Vsqdmull [V4h V8h V2s V4s]          (d: Def, n: Use, m: Use)         "sqdmull{two} {d}.{Tw}, {n}.{T}, {m}.{T}" = "0 q 0 01110 size 1 m 1101 00 n d" if NEON;
     Vpmull   [V8b V16b]                 (d: Def, n: Use, m: Use)         "pmull{two} {d}.{Tw}, {n}.{T}, {m}.{T}"   = "0 q 0 01110 size 1 m 1110 00 n d" if NEON;
     Ssqdmlal [Fh S]                     (d: Tied Double, n: Use, m: Use) "sqdmlal {d}, {n}, {m}"                   = "01 0 11110 size 1 m 1001 00 n d" if NEON;
