@@ -9,6 +9,7 @@
 
 #![no_std]
 
+mod bytes;
 pub mod classes;
 pub mod encodings;
 pub mod fixed;

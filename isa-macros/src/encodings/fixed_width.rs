@@ -122,7 +122,7 @@ pub const fn parse_patterns<const WORDS: usize, const N: usize>(
         kind += 1;
     }
     let (mut parsed, instances, mut at) = ([Ok([Pattern::NONE; WORDS]); N], declared.instances::<N>(), 0);
-    let mut placed = [Placed { name: "", slot: 0, field: Kind::NONE.field }; 8];
+    let mut placed = [Placed { name: &[], slot: 0, field: Kind::NONE.field }; 8];
     while at < N {
         let (instance, mut count, mut narrow) = (instances[at], 0, None);
         let (row, roles) = (instance.row, &instance.roles);
@@ -130,7 +130,7 @@ pub const fn parse_patterns<const WORDS: usize, const N: usize>(
         while let ([(name, _), rest @ ..], ..8) = (operands, count) {
             let slot = instance.slots[count];
             let kind = if roles.follows >> slot & 1 == 0 { roles.kinds[slot as usize] as usize } else { 0 };
-            placed[count] = Placed { name, slot, field: declared.kinds[kind].field };
+            placed[count] = Placed { name: name.as_bytes(), slot, field: declared.kinds[kind].field };
             if too_narrow[kind] {
                 narrow = Some(*name);
             }

@@ -49,8 +49,9 @@ pub mod private {
     };
     pub use super::rows::{Findings, check, count, count_operands, families, instances, operands, twins};
     pub use super::tables::{join, register_sets};
-    pub use super::templates::{Filled, Line, utf8};
+    pub use super::templates::{Filled, Line};
     pub use super::text::Entry;
+    pub use crate::bytes::utf8;
     pub use bitflags::bitflags;
     pub use paste::paste;
 }

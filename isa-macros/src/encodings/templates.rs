@@ -12,6 +12,7 @@
 //! ```
 
 use super::{Fault, Instance, Row};
+use crate::bytes::{strip_prefix, utf8};
 
 /// The passes over a file that has templates. A plain row there is a template with no tables and one row.
 ///
@@ -136,8 +137,8 @@ struct Buffer {
 
 impl Buffer {
     const fn push(&mut self, mut text: &[u8]) {
-        assert!(self.length + text.len() <= CAPACITY, "{}", FULL);
         while let [byte, rest @ ..] = text {
+            assert!(self.length < CAPACITY, "{}", FULL);
             self.bytes[self.length] = *byte;
             self.length += 1;
             text = rest;
@@ -184,26 +185,6 @@ impl Buffer {
             lines = later;
         }
         None
-    }
-}
-
-/// What follows `prefix` at the start of `text`.
-pub(super) const fn strip_prefix<'a>(mut text: &'a [u8], mut prefix: &[u8]) -> Option<&'a [u8]> {
-    while let [wanted, more @ ..] = prefix {
-        match text {
-            [byte, rest @ ..] if *byte == *wanted => text = rest,
-            _ => return None,
-        }
-        prefix = more;
-    }
-    Some(text)
-}
-
-/// The text that these bytes are known to be.
-pub const fn utf8(bytes: &[u8]) -> &str {
-    match str::from_utf8(bytes) {
-        Ok(text) => text,
-        Err(_) => unreachable!(),
     }
 }
 

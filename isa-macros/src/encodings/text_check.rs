@@ -2,9 +2,9 @@
 //!
 //! The text is read once for all of the row's sizes. A set of sizes is a mask of their places in the row.
 
-use super::templates::{strip_prefix, utf8};
 use super::text::is_required;
 use super::{Class, Fault, Instance, Kind, Row};
+use crate::bytes::{find_constant, strip_prefix, utf8};
 
 /// What has been found in a row's text so far.
 struct Scan {
@@ -13,6 +13,8 @@ struct Scan {
     shown: [u128; 8],
     /// A name that means nothing, and the place of a size at which it does not.
     unknown: Option<(&'static [u8], usize)>,
+    /// The latest constant that was found, and the sizes that have it. A text often names one several times.
+    known: (&'static [u8], u128),
     requires_hash: bool,
 }
 
@@ -30,20 +32,6 @@ const fn split_outside(text: &[u8], stop: u8) -> (&[u8], Option<&[u8]>) {
         at += 1;
     }
     (text, None)
-}
-
-/// Whether a list such as `sf=1 size=11` has `name`.
-const fn has_constant(mut list: &[u8], name: &[u8]) -> bool {
-    while !matches!(strip_prefix(list, name), Some([b'=', ..])) {
-        loop {
-            let [byte, rest @ ..] = list else { return false };
-            list = rest;
-            if let b' ' | b'\t' | b'\n' = *byte {
-                break;
-            }
-        }
-    }
-    true
 }
 
 impl Scan {
@@ -91,6 +79,9 @@ impl Scan {
 
     /// Looks up an operand or a constant.
     const fn name(&mut self, name: &'static [u8], mut sizes: u128) {
+        if sizes & !self.known.1 == 0 && matches!(strip_prefix(name, self.known.0), Some([])) {
+            return;
+        }
         let (mut operands, mut which) = (self.row.operands, 0);
         while let [(operand, _), rest @ ..] = operands {
             if let Some([]) = strip_prefix(name, operand.as_bytes()) {
@@ -100,13 +91,14 @@ impl Scan {
             operands = rest;
             which += 1;
         }
+        self.known = (name, sizes);
         let (mut left, mut place) = (self.row.sizes, 0);
         while sizes != 0 {
             let mut constants = "";
             if let [size, rest @ ..] = left {
                 (constants, left) = (size.constants, rest);
             }
-            if sizes & 1 != 0 && !has_constant(constants.as_bytes(), name) {
+            if sizes & 1 != 0 && find_constant(constants.as_bytes(), name).is_none() {
                 self.unknown = Some((name, place));
                 return;
             }
@@ -137,7 +129,7 @@ pub(super) const fn check_text(
 ) -> Option<Fault> {
     let row = instances[0].row;
     let sizes = u128::MAX >> (128 - row.size_count());
-    let mut scan = Scan { row, shown: [0; 8], unknown: None, requires_hash: false };
+    let mut scan = Scan { row, shown: [0; 8], unknown: None, known: (&[], 0), requires_hash: false };
     scan.text(row.text.as_bytes(), sizes);
     *requires_hash |= scan.requires_hash;
     if let Some((name, size)) = scan.unknown {

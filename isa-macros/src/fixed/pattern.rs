@@ -1,4 +1,9 @@
 //! Reads one row's bit pattern at one size, in a single pass over its text, into fixed bits and operand pieces.
+//!
+//! This is the costliest part of a build's const evaluation, where even `len()` is a call. So the inner loops match
+//! slices and call nothing.
+
+use crate::bytes::{find_constant, strip_prefix, utf8};
 
 /// How the values of an operand kind become bits.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -17,7 +22,7 @@ pub struct Field {
 #[derive(Clone, Copy, Debug)]
 pub struct Placed {
     /// Its name in the pattern.
-    pub name: &'static str,
+    pub name: &'static [u8],
     /// The slot that holds it.
     pub slot: u8,
     /// Its bits.
@@ -46,14 +51,15 @@ impl Order {
         }
     }
 
-    /// The highest `width` bits of `written` as they lie in memory, read as a little-endian number.
+    /// A pattern of `width` bits as it lies in memory, read as a little-endian number.
     const fn arrange(self, written: u128, width: u32) -> u128 {
         const LOW_BYTES: u128 = u128::MAX / 0x101;
-        match self {
-            Order::Little => written >> (128 - width),
-            Order::HighHalfFirst => ((written & LOW_BYTES) << 8 | written >> 8 & LOW_BYTES).swap_bytes(),
-            Order::HighByteFirst => written.swap_bytes(),
-        }
+        let swapped = match self {
+            Order::Little => return written,
+            Order::HighHalfFirst => (written & LOW_BYTES) << 8 | written >> 8 & LOW_BYTES,
+            Order::HighByteFirst => written,
+        };
+        swapped.swap_bytes() >> (128 - width)
     }
 }
 
@@ -187,35 +193,6 @@ const fn fail<T>(problem: Problem, text: &'static str, from: usize, to: usize) -
     Err(Error { problem, subject: text.split_at(to).0.split_at(from).1 })
 }
 
-/// Whether `word` stands in `text` from `at` on.
-const fn stands(word: &[u8], text: &[u8], at: usize) -> bool {
-    let mut i = 0;
-    while i < word.len() {
-        if at + i == text.len() || word[i] != text[at + i] {
-            return false;
-        }
-        i += 1;
-    }
-    true
-}
-
-/// The value and width of the constant `name` in a list such as `sf=1 size=11`.
-const fn constant(list: &[u8], name: &[u8]) -> Option<(u32, u32)> {
-    let mut at = 0;
-    while at + name.len() < list.len() {
-        if list[at + name.len()] == b'=' && (at == 0 || list[at - 1] == b' ') && stands(name, list, at) {
-            let (mut value, mut width) = (0, 0);
-            at += name.len() + 1;
-            while at < list.len() && matches!(list[at], b'0' | b'1') && width < 32 {
-                (value, width, at) = (value << 1 | (list[at] - b'0') as u32, width + 1, at + 1);
-            }
-            return Some((value, width));
-        }
-        at += 1;
-    }
-    None
-}
-
 /// The decimal number at `at`, if it is a bit's, and where it ends.
 const fn bit_number(text: &[u8], mut at: usize) -> Option<(u32, usize)> {
     let (start, mut value) = (at, 0);
@@ -280,53 +257,61 @@ const fn place_piece(words: &mut [Pattern], piece: Piece, unit: u32) -> bool {
 /// Checks a pattern and takes it apart. `WORDS` words must hold the greatest of the widths.
 pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; WORDS], Error> {
     let Source { text: whole, operands, order, mut widths, .. } = *source;
-    let (text, end) = (whole.as_bytes(), whole.len());
-    if !whole.is_ascii() {
-        return fail(Problem::Syntax, whole, 0, end);
-    }
+    let (text, end, constants) = (whole.as_bytes(), whole.len(), source.constants.as_bytes());
     let mut out = Pattern { standing: Standing::Plain, ..Pattern::NONE };
-    // The width is not yet known, so the fixed bits grow down from bit 127.
     let (mut at, mut width, mut placed, mut set, mut fixed) = (0, 0, [0u32; 8], 0u128, 0u128);
-    let (mut pieces, mut count) = ([Piece { slot: 0, low: 0, bits: 0, place: 0 }; 4 * PIECES], 0);
+    let mut pieces = [Piece { slot: 0, low: 0, bits: 0, place: 0 }; 4 * PIECES];
+    let mut count = 0;
     // Inside braces: where they opened, and which choice this is.
-    let mut braces = None;
+    let (mut braces, mut is_skipped) = (None, false);
     while at < end {
-        let (start, next) = (at, text[at]);
+        let next = text[at];
+        let start = at;
         at += 1;
-        match (next, braces) {
-            (b'{', None) => braces = Some((start, 0)),
-            (b'|', Some((open, choice))) => braces = Some((open, choice + 1)),
-            (b'}', Some((_, choice))) if choice + 1 == source.sizes => braces = None,
-            (b'}', Some((open, _))) => return fail(Problem::Choices, whole, open, at),
-            (_, Some((_, choice))) if choice != source.size => {}
-            (b' ', _) => {}
-            (b'0' | b'1', _) => {
-                if width < 128 {
-                    set |= ((next & 1) as u128) << (127 - width);
-                    fixed |= 1 << (127 - width);
+        match next {
+            b' ' => {}
+            b'{' if braces.is_none() => {
+                braces = Some((start, 0));
+                is_skipped = source.size != 0;
+            }
+            b'|' if let Some((_, choice)) = &mut braces => {
+                *choice += 1;
+                is_skipped = *choice != source.size;
+            }
+            b'}' if let Some((open, choice)) = braces => {
+                if choice + 1 != source.sizes {
+                    return fail(Problem::Choices, whole, open, at);
                 }
+                braces = None;
+                is_skipped = false;
+            }
+            _ if is_skipped => {}
+            b'0' | b'1' => {
+                set = set << 1 | (next & 1) as u128;
+                fixed = fixed << 1 | 1;
                 width += 1;
             }
-            (b'a'..=b'z' | b'A'..=b'Z', _) => {
+            b'a'..=b'z' | b'A'..=b'Z' => {
                 while at < end && matches!(text[at], b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_') {
                     at += 1;
                 }
-                let mut which = 0;
-                while which < operands.len() {
-                    let name = operands[which].name.as_bytes();
-                    if name[0] == next && name.len() == at - start && stands(name, text, start) {
+                let letter = [next];
+                let name: &[u8] = if at == start + 1 { &letter } else { text.split_at(at).0.split_at(start).1 };
+                let mut candidates = operands;
+                while let [candidate, rest @ ..] = candidates {
+                    if candidate.name[0] == next && matches!(strip_prefix(name, candidate.name), Some([])) {
                         break;
                     }
-                    which += 1;
+                    candidates = rest;
                 }
-                if which == operands.len() {
-                    let name = text.split_at(at).0.split_at(start).1;
-                    match (name, constant(source.constants.as_bytes(), name)) {
-                        (_, Some((value, bits))) => {
-                            width += bits;
-                            if width <= 128 && bits > 0 {
-                                set |= (value as u128) << (128 - width);
-                                fixed |= (ones(bits) as u128) << (128 - width);
+                let [Placed { slot, field, .. }, ..] = *candidates else {
+                    match (name, find_constant(constants, name)) {
+                        (_, Some(mut value)) => {
+                            while let [digit @ (b'0' | b'1'), rest @ ..] = value {
+                                set = set << 1 | (*digit & 1) as u128;
+                                fixed = fixed << 1 | 1;
+                                width += 1;
+                                value = rest;
                             }
                         }
                         (b"alias", _) => out.standing = Standing::Alias,
@@ -334,8 +319,7 @@ pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; 
                         _ => return fail(Problem::Unknown, whole, start, at),
                     }
                     continue;
-                }
-                let Placed { slot, field, .. } = operands[which];
+                };
                 let (mut low, mut bits) = (field.shift as u32, field.bits as u32);
                 if low + bits > 32 {
                     return fail(Problem::Long, whole, start, at);
@@ -349,6 +333,8 @@ pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; 
                     }
                     (low, bits, at) = (to, from - to + 1, after);
                 }
+                set <<= bits;
+                fixed <<= bits;
                 width += bits;
                 if bits == 0 {
                     continue;
@@ -356,10 +342,11 @@ pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; 
                 if count == 4 * PIECES {
                     return fail(Problem::Crowded, whole, 0, end);
                 }
-                placed[slot as usize] |= ones(bits) << low;
+                placed[slot as usize] |= u32::MAX >> (32 - bits) << low;
                 pieces[count] = Piece { slot, low, bits, place: width - 1 };
                 count += 1;
             }
+            0x80.. => return fail(Problem::Syntax, whole, 0, end),
             _ => return fail(Problem::Syntax, whole, start, at),
         }
     }
@@ -367,11 +354,10 @@ pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; 
         return fail(Problem::Syntax, whole, open, end);
     }
 
-    let (mut which, mut codecs) = (0, 0);
-    while which < operands.len() {
-        let Placed { name, slot, field } = operands[which];
+    let (mut left, mut codecs) = (operands, 0);
+    while let [Placed { name, slot, field }, ref rest @ ..] = *left {
         if field.bits > 32 || placed[slot as usize] != ones(field.bits as u32) << field.shift {
-            return Err(Error { problem: Problem::Unplaced, subject: name });
+            return Err(Error { problem: Problem::Unplaced, subject: utf8(name) });
         }
         if field.codec != 0 {
             if codecs == out.codecs.len() || field.codec >= 32 {
@@ -381,7 +367,7 @@ pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; 
             codecs += 1;
         }
         out.signed |= (field.signed as u8) << slot;
-        which += 1;
+        left = rest;
     }
     loop {
         match widths {

@@ -1,11 +1,11 @@
 use super::*;
 
 const fn operand(name: &'static str, slot: u8, bits: u8) -> Placed {
-    Placed { name, slot, field: Field { bits, shift: 0, signed: false, codec: 0 } }
+    Placed { name: name.as_bytes(), slot, field: Field { bits, shift: 0, signed: false, codec: 0 } }
 }
 
-const OFFSET: Placed = Placed { name: "i", slot: 1, field: Field { bits: 8, shift: 1, signed: true, codec: 0 } };
-const MINUS_ONE: Placed = Placed { name: "i", slot: 1, field: Field { bits: 4, shift: 0, signed: false, codec: 1 } };
+const OFFSET: Placed = Placed { name: b"i", slot: 1, field: Field { bits: 8, shift: 1, signed: true, codec: 0 } };
+const MINUS_ONE: Placed = Placed { name: b"i", slot: 1, field: Field { bits: 4, shift: 0, signed: false, codec: 1 } };
 const D: Placed = operand("d", 0, 4);
 
 struct Bias;
@@ -87,6 +87,7 @@ fn a_bad_pattern_names_its_fault() {
         ("0000 0000 0000 d[4:1]", Problem::Slice, "d[4:1]"),
         ("0000 0000 0000 0 d[3:1]", Problem::Unplaced, "d"),
         ("0000 0000 0000 d[0:3]", Problem::Syntax, "d[0:3]"),
+        ("0000 0000 000é d", Problem::Syntax, "0000 0000 000é d"),
         ("0000 0000 0002 d", Problem::Syntax, "2"),
         ("0000 0000 000 {0|1|1} d", Problem::Choices, "{0|1|1}"),
         ("0000 0000 000 d {0|1", Problem::Syntax, "{0|1"),
