@@ -25,7 +25,12 @@ pub mod assembly {
 
 /// The record of tables and functions that the shared lowerer works from.
 pub mod backend {
+    #[doc(hidden)]
+    pub use crate::backend::list_registers;
     pub use crate::backend::{Backend, Call, Extras, FoldSpill, Place, Placement, Reach, Registers, Rules, Side};
+    pub use crate::backend::{Convention, Frames, Last, Members, Overflow, Pairs, Save, Saves};
+    #[doc(inline)]
+    pub use crate::{__conventions as conventions, __frames as frames};
 }
 
 /// A function as machine instructions.
@@ -40,7 +45,17 @@ pub mod c_abi {
 
 /// What a target's functions write code with.
 pub mod emit {
+    pub use crate::emit::steps::{Operand, Relocated};
     pub use crate::emit::{Constant, Emitter, Frame, Label, Literal};
+    #[doc(inline)]
+    pub use crate::{__branches as branches, __expansions as expansions};
+
+    /// What the macros' code calls.
+    #[doc(hidden)]
+    pub mod private {
+        pub use crate::emit::branches::{label_slot, reach};
+        pub use crate::emit::steps::*;
+    }
 }
 
 /// What a target has no rule for, and how to rewrite that.

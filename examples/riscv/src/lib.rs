@@ -4,8 +4,8 @@
 //! |---|---|---|
 //! | [`isa`] | Registers, operand kinds and rows | Encoder, decoder, printer and parser |
 //! | `rules` | What is legal, and which rows each operation takes | Selection |
-//! | `calls` | Where arguments go | The calling convention |
-//! | `emit` | Frames, constants, branches and pseudo rows | Machine code |
+//! | `calls` | The convention, and how frames are made | Calls, prologues and epilogues |
+//! | `emit` | Expansions, and the forms of branches | Machine code |
 //! | `platform` | Names and relocations | ELF objects, the assembler and the disassembler |
 //!
 //! Code is static, and a call reaches 1 MB.
@@ -18,8 +18,9 @@ mod rules;
 
 pub use platform::PLATFORM;
 
+use calls::{FRAMES, ILP32};
 use isa::rows;
-use tablature_lower::authoring::backend::{Backend, Extras};
+use tablature_lower::authoring::backend::{Backend, Extras, Side};
 use tablature_lower::authoring::body::MachineInst;
 use tablature_lower::authoring::macros::machine::RoleTable;
 use tablature_lower::authoring::platform::Platform;
@@ -39,11 +40,11 @@ pub static BACKEND: Backend = Backend {
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     widest_float: |_| Type::I32,
-    registers: calls::registers,
-    place: calls::place,
+    registers: |_, body| FRAMES.registers(body, 0),
+    place: |_, signature, side, places| ILP32.place(signature, side, places),
     call: calls::call,
     is_costly: emit::is_costly,
-    prologue: emit::prologue,
+    prologue: |e| FRAMES.prologue(e, |e| ILP32.assign(&e.func.own_signature(), Side::Params, &mut drop)),
     emit: emit::inst,
     copy: |e, _, to, from| emit::add(e, to, from, 0),
     load: |e, _, to, from| emit::access(e, rows::Load.at(isa::W), to, from),
@@ -54,7 +55,7 @@ pub static BACKEND: Backend = Backend {
     invert: |branch| branch.slots[0] ^= 1,
     reaches: emit::reaches,
     branch: emit::branch,
-    pad: |e, bytes| (0..bytes / 4).try_for_each(|_| emit::put(e, rows::Nop.first, [])),
+    pad: |e, bytes| (0..bytes / 4).try_for_each(|_| emit::nop(e)),
     extras: Extras::NONE,
 };
 

@@ -39,7 +39,7 @@ hooks! { static HOOKS;
     Direct(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_repr(condition as u8)?) }
     /// One that a branch has for swapped operands.
     Swapped(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_repr(condition as u8)?.swapped()) }
-    /// A query of this function's own frame, which then has `ra` saved where `s0` points.
+    /// A query of this function's own frame, which then has `ra` saved below where `s0` points.
     own_frame(s, query: Value) -> () {
         (s.body.needs_frame_pointer, s.body.has_calls) = (true, true);
         (s.func[query].field(NullaryIndex::INDEX) == Some(0)).then_some(())
@@ -47,7 +47,8 @@ hooks! { static HOOKS;
     /// Points a `va_list` at the first unnamed argument. The prologue has put those in registers below the others.
     va_start(s, list: Value) -> () {
         let started = s.own_placement().and_then(|taken| {
-            let first = s.stack_address(INCOMING, taken.stack.wrapping_sub(crate::calls::spare_bytes(&taken)))?;
+            let saved = 4 * crate::calls::ILP32.unnamed(&taken)[0].len() as u32;
+            let first = s.stack_address(INCOMING, taken.stack.wrapping_sub(saved))?;
             let store = Inst::of(Opcode::Store, Type::VOID, &[first, list]);
             s.insert(s.root, store.with_field(BinaryMem::MEM, Mem::aligned(4)))
         });
@@ -132,7 +133,7 @@ rules! { ALL;
     restore:   StackRestore(x) where frame_pointer() => Mv({SP.0}, x);
     thread:    ThreadLocalAddr()                    => Thread(out, word(it, 0));
     frame:     FrameAddr() where own_frame(it)      => Mv(out, {S0.0});
-    caller:    ReturnAddr() where own_frame(it)     => Load.W(out, {S0.0}, 0);
+    caller:    ReturnAddr() where own_frame(it)     => Load.W(out, {S0.0}, {-4});
     va_start:  VaStart(list)                        => Run(va_start(list));
 
     direct:    Branch(ICmp(x, y, Direct(c)))        => Bcond(c, z(x), z(y), taken);

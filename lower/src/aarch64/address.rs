@@ -8,6 +8,7 @@ use super::{constants, platform::*};
 use crate::body::MachineInst;
 use crate::body::Marks;
 use crate::emit::Emitter;
+use crate::emit::steps::UNEXPANDED;
 use crate::error::Result;
 use crate::ir::{Opcode, Ordering, Symbol, Type, Value};
 use crate::isa::aarch64::*;
@@ -98,6 +99,17 @@ fn index(s: &Selector<'_>, mut index: Value, bytes: u32) -> (Value, Mode) {
     (index, mode)
 }
 
+/// Emits a `Load` or a `Store`.
+pub(super) fn access(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    let [reg, base, index, mode, offset, ..] = inst.slots;
+    Access::of(inst.row).ok_or(UNEXPANDED)?.emit(e, Reg::of(reg), [base, index, mode, offset])
+}
+
+/// Emits a `LoadPair` or a `StorePair`.
+pub(super) fn access_pair(e: &mut Emitter<'_>, row: u16, regs: [Reg; 2], [base, .., offset]: [u32; 4]) -> Result<()> {
+    Access::of_pair(row).ok_or(UNEXPANDED)?.twice(e, regs, e.address(base, offset as i32))
+}
+
 /// A load or store at some size: its place among the sizes of `Ldr`, times two, plus one for a store.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Access(u8);
@@ -131,20 +143,20 @@ impl Access {
     /// That of a `Load` or `Store` row.
     #[inline(always)]
     pub const fn of(row: u16) -> Option<Access> {
-        const SIZES: u16 = rows::Store.first - rows::Load.first;
-        match row.wrapping_sub(rows::Load.first) {
-            size @ ..SIZES => Some(Access(2 * size as u8)),
-            size if size < rows::LoadPair.first - rows::Load.first => Some(Access(2 * (size - SIZES) as u8 + 1)),
+        match (row.wrapping_sub(rows::Load.first) as usize, row.wrapping_sub(rows::Store.first) as usize) {
+            (size, _) if size < rows::Load.sizes.len() => Some(Access(2 * size as u8)),
+            (_, size) if size < rows::Store.sizes.len() => Some(Access(2 * size as u8 + 1)),
             _ => None,
         }
     }
 
     /// That of each half of a `LoadPair` or `StorePair` row.
     pub fn of_pair(row: u16) -> Option<Access> {
-        let (first, is_store) =
-            if row < rows::StorePair.first { (rows::LoadPair.first, 0) } else { (rows::StorePair.first, 1) };
-        let size = SIZES.iter().position(|size| size.1.map(u16::from) == row.checked_sub(first))?;
-        Some(Access(2 * size as u8 + is_store))
+        let find = |first: u16| SIZES.iter().position(|size| size.1.is_some_and(|at| first + u16::from(at) == row));
+        match usize::from(row.wrapping_sub(rows::StorePair.first)) < rows::StorePair.sizes.len() {
+            true => Some(Access(2 * find(rows::StorePair.first)? as u8 + 1)),
+            false => Some(Access(2 * find(rows::LoadPair.first)? as u8)),
+        }
     }
 
     const fn is_store(self) -> bool {

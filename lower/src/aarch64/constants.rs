@@ -75,16 +75,10 @@ pub(super) fn add(e: &mut Emitter<'_>, to: Reg, mut from: Reg, offset: i64) -> R
     Ok(())
 }
 
-/// Reads a symbol's address from the global offset table.
-pub(super) fn from_table(e: &mut Emitter<'_>, to: u32, symbol: Symbol) -> Result<()> {
-    put_for(e, rows::Adrp.first, [to], (ADR_GOT_PAGE, Referent::Symbol(symbol), 0))?;
-    put_for(e, const { rows::Ldr.at(X) }, [to, to], (LD64_GOT_LO12_NC, Referent::Symbol(symbol), 0))
-}
-
 fn symbol(e: &mut Emitter<'_>, to: Reg, symbol: Symbol, offset: i64) -> Result<()> {
     let (referent, reg) = (Referent::Symbol(symbol), to.slot());
     if !is_direct(e.target, e.module, symbol) {
-        from_table(e, reg, symbol)?;
+        super::expansions::from_table(e, to, symbol)?;
         return add(e, to, to, offset);
     }
     let addend = if offset.unsigned_abs() < NEAR { offset } else { 0 };

@@ -10,6 +10,7 @@ mod constraints;
 #[cfg(feature = "assembler")]
 mod directives;
 mod emit;
+mod expansions;
 mod facts;
 mod frame;
 mod hooks;
@@ -18,6 +19,7 @@ mod legality;
 mod pattern;
 mod platform;
 mod rules;
+mod tables;
 #[cfg(feature = "neon")]
 mod vectors;
 
@@ -68,9 +70,9 @@ pub static BACKEND: Backend = Backend {
     jump: MachineInst::new(rows::Branch.first, []),
     // Each conditional branch has its sense in the lowest bit of its second slot.
     invert: |branch| branch.slots[1] ^= 1,
-    reaches: emit::reaches,
-    branch: emit::branch,
-    pad: emit::pad,
+    reaches: expansions::reaches,
+    branch: expansions::branch,
+    pad: |e, bytes| (0..bytes / 4).try_for_each(|_| expansions::nop(e)),
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),

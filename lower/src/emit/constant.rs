@@ -23,19 +23,6 @@ pub enum Constant<'a> {
 }
 
 impl<'a> Constant<'a> {
-    /// A vector's constant that is cast to a scalar keeps its bytes, and must be made in that scalar's bank.
-    fn from_bytes(ty: Type, bytes: &'a [u8]) -> Constant<'a> {
-        if ty.is_vector() || bytes.len() > 8 {
-            return Constant::Wide(bytes);
-        }
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        match bytes.len() {
-            _ if ty.is_float() => Constant::Float(bits),
-            4 => Constant::Int((bits as i32).into()),
-            _ => Constant::Int(bits as i64),
-        }
-    }
-
     /// What a value is, if it stands outside the stream and is no parameter.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn of(func: &'a Function, value: Value) -> Option<Constant<'a>> {
@@ -46,7 +33,7 @@ impl<'a> Constant<'a> {
                 _ => inst.int(0),
             }),
             Opcode::FConst if FLOATS => Constant::Float(inst.int(0) as u64),
-            Opcode::WideConst if WIDE_TYPES => Constant::from_bytes(inst.ty, func.bytes(Bytes(inst.words[0]))),
+            Opcode::WideConst if WIDE_TYPES => Constant::Wide(func.bytes(Bytes(inst.words[0]))),
             Opcode::SymbolAddr => Constant::Symbol(Symbol(inst.words[0]), inst.int(1)),
             Opcode::StackAddr => Constant::Frame(inst.words[0] << 8 | LOCAL.slot(), inst.words[1] as i32),
             Opcode::ImplicitDef => Constant::Undefined,

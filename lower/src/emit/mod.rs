@@ -4,15 +4,18 @@
 //! and copies the code once, with the branches in place.
 
 mod assembly;
+pub(crate) mod branches;
 mod by_row;
 mod constant;
 mod data;
+mod expansions;
 mod insts;
 mod landings;
 mod layout;
 mod literals;
 mod locations;
 mod relax;
+pub(crate) mod steps;
 
 #[cfg(feature = "speed")]
 #[allow(unused_imports)]
@@ -22,7 +25,7 @@ pub(crate) use by_row::by_row;
 pub use constant::Constant;
 pub use literals::Literal;
 
-use crate::backend::{Backend, Target};
+use crate::backend::{Backend, Save, Target};
 use crate::body::*;
 use crate::code::{Code, Referent, Relocation, Unwind};
 use crate::error::Result;
@@ -46,6 +49,13 @@ pub struct Frame {
     pub size: u32,
     /// Whether it sets up a frame pointer.
     pub has_pointer: bool,
+    /// The bytes of the block that it makes for its saves, if they are not pushed.
+    pub(crate) block: u32,
+    /// The bytes from the stack arguments down to the stack pointer, and to where the frame pointer points.
+    pub(crate) depth: u32,
+    pub(crate) anchor: u32,
+    /// Whether the unwinding rules count from the frame pointer.
+    pub(crate) is_anchored: bool,
 }
 
 /// A place in the code.
@@ -57,6 +67,8 @@ pub(crate) struct Scratch {
     pub layout: layout::Scratch,
     pub relax: relax::Scratch,
     pub waiting: literals::Waiting,
+    /// What the prologue has saved, for the epilogues.
+    saves: Buffer<Save>,
     /// For each block, the label of the current block's edge to it.
     edge_to: Buffer<u32>,
     /// Constants in the read-only data, by offset and length, for reuse.
@@ -120,6 +132,7 @@ pub(crate) fn run(
         code.bytes.reserve(8 * body.insts.len())?;
     }
     scratch.pooled.clear();
+    scratch.saves.clear();
     scratch.waiting.clear();
     scratch.relax.start(body.blocks.len() + body.edges.len())?;
     layout::prepare(target.backend, func, body, &mut scratch.layout)?;
@@ -160,7 +173,18 @@ impl<'a> Emitter<'a> {
             func,
             body,
             code,
-            frame: Frame { locals: none, incoming: none, stack: Reg::NONE, saved: 0, size: 0, has_pointer: false },
+            frame: Frame {
+                locals: none,
+                incoming: none,
+                stack: Reg::NONE,
+                saved: 0,
+                size: 0,
+                has_pointer: false,
+                block: 0,
+                depth: 0,
+                anchor: 0,
+                is_anchored: false,
+            },
             flags_live: false,
             barrier: 0,
             state: [0; 12],
@@ -169,6 +193,11 @@ impl<'a> Emitter<'a> {
             block: 0,
             has_locations: !func.locations.is_empty(),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn saves(&mut self) -> &mut Buffer<Save> {
+        &mut self.scratch.saves
     }
 
     /// The offset of the next byte.

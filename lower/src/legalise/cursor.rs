@@ -323,7 +323,12 @@ impl<'a> Cursor<'a> {
             (Bitcast, Bitcast) | (Trunc, ZExt | SExt | AnyExt) if self.ty(from.arg(0)) == ty => {
                 self.resolve(from.arg(0))
             }
-            (Bitcast, WideConst) if WIDE_TYPES => self.floating(WideConst, ty, from.words),
+            (Bitcast, WideConst) if WIDE_TYPES && (ty.is_vector() || ty.bits() > 64) => {
+                self.floating(WideConst, ty, from.words)
+            }
+            (Bitcast, WideConst) if WIDE_TYPES => {
+                self.int(ty, self.const_bits(source, 0, ty.bits()).unwrap_or(0) as i64)
+            }
             (AnyExt, _) if from.ty == Type::I1 => self.emit(Inst::unary(ZExt, ty, source)),
             _ => self.emit(Inst::unary(opcode, ty, source)),
         }

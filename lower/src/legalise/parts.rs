@@ -90,6 +90,7 @@ impl Cursor<'_> {
         }
     }
 
+    #[cfg(feature = "rare-operations")]
     pub(super) fn slice_of(&self, parts: Parts) -> &[Value] {
         self.s.pool.get(parts.range()).unwrap_or_default()
     }

@@ -1,12 +1,12 @@
-//! Turns machine instructions into words: most by their row, and each pseudo-instruction by its expansion.
+//! Turns machine instructions into words: most by their row, and the pseudo-instructions that no expansion can say by hand.
 
 use super::calls::{HOME, Staging, slot};
-use super::constants::{self, one_move};
-use super::frame::{Leaving, epilogue};
+use super::constants::one_move;
+use super::expansions;
+use super::frame::leave;
 use super::memory::{self, Previous};
 use super::narrow::{Flags, shortest};
 use super::platform::{THM_CALL, THM_JUMP24};
-use super::{branches, condition};
 use crate::body::{Bits, MachineInst};
 use crate::code::{Referent, Unwind};
 use crate::emit::{Emitter, by_row};
@@ -15,8 +15,8 @@ use crate::features::{FLOATS, RARE};
 use crate::ir::{Symbol, SymbolData, Type};
 use crate::isa::thumb::immediates::{modified, then};
 #[cfg(feature = "speed")]
-use crate::isa::thumb::{B, H, ROW_COUNT};
-use crate::isa::thumb::{BASIC_ROWS, D, LR, S, SP, W, fixed_bits, rows};
+use crate::isa::thumb::{B, H, ROW_COUNT, W};
+use crate::isa::thumb::{D, LR, S, SP, fixed_bits, rows};
 use tablature_isa_macros::machine::{Reg, Slots};
 
 by_row! {
@@ -54,14 +54,25 @@ pub fn put_in<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N],
 /// Emits a row in its shortest form.
 #[cfg_attr(feature = "speed", inline(always))]
 pub fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32; N]) -> Result<()> {
-    put_in(e, row, operands, if e.flags_live { Flags::Live } else { Flags::Dead })
+    put_slots(e, row, &MachineInst::new(row, operands).slots)
+}
+
+#[cfg_attr(feature = "speed", inline(always))]
+pub fn put_slots(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+    append(e, row, slots, if e.flags_live { Flags::Live } else { Flags::Dead })
+}
+
+/// Emits a step of a branch, which has no shorter form unless that is another of the branch's own.
+#[cfg_attr(feature = "speed", inline(always))]
+pub fn put_exactly(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+    append(e, row, slots, Flags::Live)
 }
 
 pub fn emit(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     match inst.row {
-        row if (rows::Load.first..BASIC_ROWS[0] as u16).contains(&row) => expand(e, row, inst),
+        row if expansions::is_pseudo(row) => expand(e, row, inst),
         row if FLOATS && (row == rows::VmovToS.first || row == rows::VmovFromS.first) => cross(e, inst),
-        row => append(e, row, &inst.slots, if e.flags_live { Flags::Live } else { Flags::Dead }),
+        row => put_slots(e, row, &inst.slots),
     }
 }
 
@@ -76,33 +87,9 @@ fn access<const ROW: u16>(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()>
     memory::access(e, ROW, inst)
 }
 
-#[inline(never)]
-fn expand_any(e: &mut Emitter<'_>, row: u16, inst: &MachineInst) -> Result<()> {
-    let within = |first: u16, next: u16| (first..next).contains(&row);
-    let [first, second, ..] = inst.slots;
-    match row {
-        row if row < rows::Choose.first => memory::access(e, row, inst),
-        row if row == rows::Call.first || row == rows::TailCall.first => call(e, inst),
-        row if row == rows::Return.first => epilogue(e, Leaving::Return, &|e| put(e, rows::Bx.first, [LR.slot()])),
-        _ if within(rows::Choose.first, rows::Magnitude.first) => choose(e, inst),
-        row if row == rows::Table.first => branches::table(e, inst),
-        _ if RARE && within(rows::Update.first, rows::Literal.first) => exclusive(e, inst),
-        row if RARE && row == rows::ThreadOffset.first => constants::thread_offset(e, inst.reg(0), Symbol(second)),
-        row if row == rows::Magnitude.first => {
-            put(e, rows::SubsI.first, [first, second, 0])?;
-            put(e, rows::It.first, [condition::MI, then(0, 0)])?;
-            put_in(e, rows::RsbI.first, [first, first, 0], Flags::InBlock)
-        }
-        row if row == rows::Trap.first => {
-            e.code.traps.push((e.offset(), first))?;
-            put(e, rows::UdfN.first, [0xfe])
-        }
-        row if RARE && row == rows::Allocate.first => {
-            put(e, rows::Sub.first, [SP.slot(), SP.slot(), second, 0])?;
-            add_constant(e, inst.reg(0), SP, e.body.outgoing.next_multiple_of(8) as i32)
-        }
-        _ => Ok(()),
-    }
+#[inline(always)]
+fn expand_any(e: &mut Emitter<'_>, _: u16, inst: &MachineInst) -> Result<()> {
+    expansions::expand(e, inst)
 }
 
 pub fn finish(e: &mut Emitter<'_>) -> Result<()> {
@@ -161,7 +148,7 @@ fn cross(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
 }
 
 /// An IT block with a move for each side whose value is not in place.
-fn choose(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+pub fn choose(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let [to, a, b, c, d, last, ..] = inst.slots;
     let (sides, holds, moving) = match inst.row.checked_sub(rows::ChooseFloat.first).filter(|_| FLOATS) {
         None => ([(a, b), (c, d)], last, rows::MovN.first),
@@ -179,7 +166,7 @@ fn choose(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     moves.into_iter().flatten().try_for_each(|(row, from)| put_in(e, row, [to, from], Flags::InBlock))
 }
 
-fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+pub fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     let (is_tail, homed) = (RARE && inst.row == rows::TailCall.first, inst.slots[slot::HOMED]);
     let go = |e: &mut Emitter<'_>| {
         if inst.reg(0) != Reg::NONE {
@@ -207,7 +194,7 @@ fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         memory::load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32))?;
     }
     if is_tail {
-        return epilogue(e, Leaving::Jump, &go);
+        return leave(e, false, &go);
     }
     let home = if homed == 0 { 0 } else { HOME as i32 };
     let moves_base = home != 0 && !e.frame.has_pointer;
@@ -222,31 +209,4 @@ fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         e.unwind(Unwind::Restore)?;
     }
     Staging(inst.slots[slot::STAGED_RESULTS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, staged, odd))
-}
-
-/// The loop of an `Update` or an `Exchange`.
-fn exclusive(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    let is_update = inst.row < rows::Exchange.first;
-    let size = inst.row - if is_update { rows::Update.first } else { rows::Exchange.first };
-    let [load, store] = match size == const { rows::Update.at(W) } - rows::Update.first {
-        true => [rows::Ldrex.first, rows::Strex.first],
-        false => [rows::LdrexPart.first + size, rows::StrexPart.first + size],
-    };
-    let ([old, status, third, fourth, operand, operation, ..], [again, done]) = (inst.slots, [e.label()?, e.label()?]);
-    let (address, mut new) = (if is_update { fourth } else { third }, operand);
-    let unequal = MachineInst::new(rows::Branch.first, [condition::NE]);
-    e.bind(again);
-    put(e, load, [old, address])?;
-    if !is_update {
-        put(e, rows::Cmp.first, [old, fourth, 0])?;
-        e.branch(&unequal, done)?;
-    } else if operation != rows::Mov.first.into() {
-        put(e, operation as u16, [third, old, operand, 0])?;
-        new = third;
-    }
-    put(e, store, [status, new, address])?;
-    put(e, rows::CmpI.first, [status, 0])?;
-    e.branch(&unequal, again)?;
-    e.bind(done);
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! What the rules ask of Rust: address modes, condition codes, what is known of high bits, and the like.
 
-use super::calls::{GENERAL, HOME, Layout, slot};
+use super::calls::{AAPCS, HOME, assign, slot};
 use super::condition::*;
 use super::constants::one_move;
 use super::legality::THREAD_POINTER;
@@ -119,7 +119,7 @@ fn frame_record(s: &mut Selector<'_>, depth: i64) -> Result<Value> {
 fn call_for_thread_pointer(s: &mut Selector<'_>) -> Result<Value> {
     let (pointer, mut call) = (s.temporary(Type::PTR)?, MachineInst::new(rows::Call.first, [NONE]));
     (call.slots[slot::SYMBOL], call.marks, s.body.has_calls) = (THREAD_POINTER.symbol().0, Marks::CALLS, true);
-    s.push_fixed(call, &[(pointer, R0)], GENERAL & !0x0ffe).map(|()| pointer)
+    s.push_fixed(call, &[(pointer, R0)], AAPCS.general & !0x0ffe).map(|()| pointer)
 }
 
 /// A subtraction of this opcode of which only the borrow is used.
@@ -279,9 +279,9 @@ crate::hooks! { pub(super) static HOOKS;
     }
     /// The address of the first variadic argument. Those in registers are pushed just below those on the stack.
     variadic_start(s) -> (address: Value) {
-        let layout = Layout::of(&s.func.signature(s.func.sig), Side::Params, &mut drop);
-        let offset = if layout.core < 4 { (4 * layout.core).wrapping_sub(HOME) } else { layout.stack };
-        let made = s.stack_address(INCOMING, offset.wrapping_add(layout.home()));
+        let taken = assign(&s.func.own_signature(), Side::Params, &mut drop);
+        let offset = if taken.registers[0] < 4 { (4 * u32::from(taken.registers[0])).wrapping_sub(HOME) } else { taken.stack };
+        let made = s.stack_address(INCOMING, offset.wrapping_add(AAPCS.home(&taken)));
         s.check(made)
     }
     /// The address of a frame record.

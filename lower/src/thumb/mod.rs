@@ -5,18 +5,19 @@ mod aliases;
 mod assembly;
 #[cfg(feature = "assembler")]
 mod attributes;
-mod branches;
 mod calls;
 mod constants;
 mod constraints;
 #[cfg(feature = "assembler")]
 mod directives;
 mod emit;
+mod expansions;
 mod frame;
 #[cfg_attr(not(all(feature = "floats", feature = "rare-operations")), allow(dead_code))]
 mod hooks;
 #[cfg(feature = "rare-operations")]
 mod intrinsics;
+mod jump_tables;
 mod legality;
 mod memory;
 mod narrow;
@@ -46,7 +47,7 @@ pub const fn target(features: Features) -> Target {
 pub static BACKEND: Backend = Backend {
     word: Type::I32,
     unit_log2: 1,
-    integer_registers: calls::GENERAL,
+    integer_registers: calls::AAPCS.general,
     roles: tables::ROLES,
     register_sets: tables::REGISTER_SETS,
     fits: tables::FITS,
@@ -66,10 +67,11 @@ pub static BACKEND: Backend = Backend {
     store: memory::store,
     constant: constants::constant,
     jump: MachineInst::new(rows::Jump.first, []),
-    invert: branches::invert,
-    reaches: branches::reaches,
-    branch: branches::branch,
-    pad: branches::pad,
+    // Conditions are numbered next to their inverses.
+    invert: |branch| branch.slots[0] ^= 1,
+    reaches: expansions::reaches,
+    branch: expansions::branch,
+    pad: |e, bytes| (0..bytes / 2).try_for_each(|_| expansions::nop(e)),
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         extends_results: true,

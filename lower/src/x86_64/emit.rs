@@ -1,18 +1,18 @@
-//! Emits instructions: resolves their memory operands, shortens a few, and expands the pseudo rows.
+//! Emits instructions: resolves their memory operands, and shortens a few.
 
+use super::constants;
+use super::expansions::{expand, is_pseudo};
 use super::hooks::POOL;
 use super::platform::*;
-use super::{constants, frame};
-use crate::abi::common::{ThreadModel, skips_plt};
-use crate::backend::Reach;
+use crate::abi::common::skips_plt;
 use crate::body::{LOCAL, MachineInst, SPILL};
 use crate::code::Referent;
 use crate::emit::{Emitter, by_row};
-use crate::error::{Cause, Result};
+use crate::error::Result;
 use crate::features::SPEED;
 use crate::ir::{Symbol, Type, Value};
 use crate::isa::x86_64::*;
-use tablature_isa_macros::machine::{Effects, Family, Reg, Slots};
+use tablature_isa_macros::machine::{Family, Reg, Slots};
 
 pub(super) const NO_REGISTER: u32 = Reg::NONE.slot();
 
@@ -28,12 +28,13 @@ pub(super) fn put<const N: usize>(e: &mut Emitter<'_>, row: u16, operands: [u32;
 }
 
 by_row! {
-    fn put_slots(slots: &Slots) = put_own or put_any;
+    pub(super) fn put_slots(slots: &Slots) = put_own or put_any;
     MovRm [W] [W X]   MovMr [W X] [B H W X]   MovMi [X] [B W X]   Lea [W X]   Movups [] [_]   MovupsMr [] [_]
     Movzx8 [W] [W]    Movzx16 [W] [W]         Movsxd [_] [_]      Movsx8 [] [W]    CallSymbol [_]  Marker [_]
     CmpRm [W X] [W X] CmpMi [B W X] [B W X]   TestMr [B W X]      TestMi [B] [B]   Cmov [W X]      Set [B]
     AddRm [W X] [W X] AddMi [W X]             SubRm [W X]         SubMi [X]        Inc [W X]       Dec [W X]
     AndRm [W]         AndMi [W]               OrRm [W]            XorRm [W X]      ShlMi [W X]     ShrMi [W X]
+    Jcc8 [_]          Jcc [_]                 Jmp8 [_]          Jmp [_]          Push [_]        Pop [_]   Ret [_]
 }
 
 /// Emits a row that has an encoding, and whose operands are all resolved.
@@ -57,7 +58,7 @@ fn put_in_room<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> bool {
 #[inline(always)]
 fn put_own<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> Result<()> {
     match const { Encoder::of(ROW).memory_slot() } {
-        _ if ROW == rows::CallSymbol.first => to_symbol::<{ rows::Call.first }>(e, slots[0]),
+        _ if ROW == rows::CallSymbol.first => to_symbol::<{ rows::Call.first }>(e, Symbol(slots[0])),
         _ if ROW == rows::Marker.first => Ok(()),
         Some(at) if Reg::of(slots[at]).0 >= 16 => with_memory(e, ROW, slots, at),
         Some(at) if slots[at + 2] > 3 => put_encoded(e, ROW, slots),
@@ -108,7 +109,7 @@ pub(super) fn relative(row: u16, reg: Reg) -> MachineInst {
 fn put_any(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     match memory_operand(row) {
         Some(operand) if operand.row == row => with_memory(e, row, slots, operand.slot.into()),
-        None if ROLES[row as usize].effects.contains(Effects::PSEUDO) => pseudo(e, row, slots),
+        None if is_pseudo(row) => expand(e, &MachineInst::new(row, *slots)),
         _ => {
             // These write only the low lane, and would wait for whatever wrote the rest.
             if (rows::Cvtsi32.first..rows::Cvttss2si.first).contains(&row) && !e.prefers_size() {
@@ -158,12 +159,12 @@ fn sum(e: &mut Emitter<'_>, lea: &MachineInst) -> Result<()> {
 }
 
 #[inline(always)]
-fn to_symbol<const ROW: u16>(e: &mut Emitter<'_>, symbol: u32) -> Result<()> {
-    if skips_plt(e.module, Symbol(symbol)) {
-        return through_table(e, if ROW == rows::Call.first { &rows::CallM } else { &rows::JmpM }, Symbol(symbol));
+pub(super) fn to_symbol<const ROW: u16>(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
+    if skips_plt(e.module, symbol) {
+        return through_table(e, if ROW == rows::Call.first { &rows::CallM } else { &rows::JmpM }, symbol);
     }
     put_known::<ROW, _>(e, [5])?;
-    e.relocate(e.offset() - 4, PLT32, Referent::Symbol(Symbol(symbol)), -4)
+    e.relocate(e.offset() - 4, PLT32, Referent::Symbol(symbol), -4)
 }
 
 /// Calls or jumps to the address in a symbol's entry of the global offset table.
@@ -171,80 +172,6 @@ fn to_symbol<const ROW: u16>(e: &mut Emitter<'_>, symbol: u32) -> Result<()> {
 fn through_table(e: &mut Emitter<'_>, family: &Family, symbol: Symbol) -> Result<()> {
     let inst = MachineInst::new(in_memory(family).first, [RIP.slot(), NO_REGISTER]);
     put_relative(e, &inst, GOTPCRELX, Referent::Symbol(symbol), 0)
-}
-
-#[inline(never)]
-fn pseudo(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
-    const CALL: u16 = rows::CallSymbol.first;
-    const RETURN: u16 = rows::Return.first;
-    const TAIL: u16 = rows::TailSymbol.first;
-    const TAIL_R11: u16 = rows::TailR11.first;
-    const TRAP: u16 = rows::Trap.first;
-    const ALLOCA: u16 = rows::Alloca.first;
-    const FRAME: u16 = rows::FrameAddr.first;
-    const TABLE: u16 = rows::TableAddr.first;
-    const THREAD: u16 = rows::ThreadAddr.first;
-    const THREAD_WORD: u16 = rows::ThreadWord.first;
-    const THREAD_CALL: u16 = rows::ThreadCall.first;
-    let [first, second, third, ..] = *slots;
-    match row {
-        CALL => to_symbol::<{ rows::Call.first }>(e, first),
-        RETURN => frame::leave(e, true, |e| put_known::<{ rows::Ret.first }, _>(e, [])),
-        TAIL => frame::leave(e, false, |e| to_symbol::<{ rows::Jmp.first }>(e, first)),
-        TAIL_R11 => frame::leave(e, false, |e| put(e, first as u16, [R11.slot()])),
-        TRAP => e.trap(first).and_then(|()| put(e, rows::Ud2.first, [])),
-        ALLOCA => frame::allocate(e, Reg::of(first), Reg::of(third)),
-        FRAME => {
-            copy(e, Type::PTR, Reg::of(first), RBP)?;
-            if second > 1024 {
-                return Err(Cause::Limit("a frame's address is at most 1,024 calls up").refusal());
-            }
-            (0..second).try_for_each(|_| load(e, Type::PTR, Reg::of(first), (Reg::of(first), 0)))
-        }
-        TABLE => {
-            let table = e.jump_table(PC32, 0)?;
-            put_relative(e, &relative(const { rows::Lea.at(X) }, Reg::of(first)), PC32, Referent::Data, table.into())
-        }
-        THREAD => thread_address(e, Reg::of(first), Symbol(second)),
-        THREAD_WORD => put(e, const { in_memory(&rows::MovRm).at(X) }, [first, NO_REGISTER, NO_REGISTER, FS, second]),
-        THREAD_CALL => thread_call(e, Symbol(first)),
-        // The rest only tell the allocator something.
-        _ => Ok(()),
-    }
-}
-
-/// The local-exec and initial-exec sequences.
-fn thread_address(e: &mut Emitter<'_>, reg: Reg, symbol: Symbol) -> Result<()> {
-    let to = reg.slot();
-    put(e, const { in_memory(&rows::MovRm).at(X) }, [to, NO_REGISTER, NO_REGISTER, FS, 0])?;
-    if ThreadModel::of(e.target, e.module, symbol) == ThreadModel::LocalExec {
-        return add_offset(e, to, TPOFF32, symbol);
-    }
-    let add = MachineInst::new(const { in_memory(&rows::AddRm).at(X) }, [to, to, RIP.slot(), NO_REGISTER]);
-    put_relative(e, &add, GOTTPOFF, Referent::Symbol(symbol), 0)
-}
-
-/// Adds to a register the offset of a thread-local that a relocation gives.
-fn add_offset(e: &mut Emitter<'_>, to: u32, kind: u16, symbol: Symbol) -> Result<()> {
-    // A large offset takes the 32-bit form, whose bits the relocation then replaces.
-    put(e, const { rows::Lea.at(X) }, [to, to, NO_REGISTER, 0, 1 << 24])?;
-    e.code.bytes.last_chunk_mut::<4>().into_iter().for_each(|field| *field = [0; 4]);
-    e.relocate(e.offset() - 4, kind, Referent::Symbol(symbol), 0)
-}
-
-/// The local-dynamic and general-dynamic sequences. The latter's idle prefixes give a linker the 16 bytes that it may
-/// rewrite.
-fn thread_call(e: &mut Emitter<'_>, symbol: Symbol) -> Result<()> {
-    let (argument, helper) = (relative(const { rows::Lea.at(X) }, RDI), super::legality::TLS_GET_ADDR.symbol());
-    if ThreadModel::of(e.target, e.module, symbol) == ThreadModel::LocalDynamic {
-        put_relative(e, &argument, TLSLD, Referent::Symbol(symbol), 0)?;
-        to_symbol::<{ rows::Call.first }>(e, helper.0)?;
-        return add_offset(e, RAX.slot(), DTPOFF32, symbol);
-    }
-    e.code.bytes.push(0x66)?;
-    put_relative(e, &argument, TLSGD, Referent::Symbol(symbol), 0)?;
-    e.code.bytes.extend(&[0x66, 0x66, 0x48][usize::from(skips_plt(e.module, helper))..])?;
-    to_symbol::<{ rows::Call.first }>(e, helper.0)
 }
 
 /// The rows that copy, load and store a whole value of a type. Narrow integers move as 32 bits.
@@ -298,24 +225,4 @@ pub(super) fn fold_spill(inst: &mut MachineInst, slot: usize, ty: Type, base: u3
     inst.row = operand.row;
     inst.slots[slot..slot + 4].copy_from_slice(&[base, NO_REGISTER, 0, 0]);
     true
-}
-
-pub(super) fn reaches(branch: &MachineInst) -> &'static [Reach] {
-    const SHORT: Reach = Reach { least: -126, most: 129, size: 2, entry: 0 };
-    const LONG: Reach = Reach { least: i32::MIN, most: i32::MAX, size: 5, entry: 0 };
-    if branch.row == rows::Jmp.first { &[SHORT, LONG] } else { &[SHORT, Reach { size: 6, ..LONG }] }
-}
-
-pub(super) fn branch(e: &mut Emitter<'_>, branch: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
-    let distance = distances[0] as u32;
-    match (branch.row == rows::Jmp.first, form) {
-        (false, 0) => put_known::<{ rows::Jcc8.first }, _>(e, [branch.slots[0], distance]),
-        (false, _) => put_known::<{ rows::Jcc.first }, _>(e, [branch.slots[0], distance]),
-        (true, 0) => put_known::<{ rows::Jmp8.first }, _>(e, [distance]),
-        (true, _) => put_known::<{ rows::Jmp.first }, _>(e, [distance]),
-    }
-}
-
-pub(super) fn pad(e: &mut Emitter<'_>, bytes: u32) -> Result<()> {
-    (0..bytes).try_for_each(|_| put(e, rows::Nop.first, []))
 }

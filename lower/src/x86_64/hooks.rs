@@ -232,7 +232,7 @@ crate::hooks! { pub static HOOKS;
         matches!(model, ThreadModel::GeneralDynamic | ThreadModel::LocalDynamic).then_some(())?;
         s.body.has_calls = true;
         let call = MachineInst { marks: Marks::CALLS, ..MachineInst::new(rows::ThreadCall.first, [symbol as u32]) };
-        let pushed = s.push_fixed(call, &[(result, RAX)], super::calls::CLOBBERED);
+        let pushed = s.push_fixed(call, &[(result, RAX)], super::calls::SYSTEM_V.clobbered());
         s.check(pushed)
     }
 }

@@ -10,6 +10,7 @@ mod constraints;
 #[cfg(feature = "assembler")]
 mod directives;
 mod emit;
+mod expansions;
 mod frame;
 mod hooks;
 mod legality;
@@ -50,7 +51,7 @@ pub static BACKEND: Backend = Backend {
     marker_row: rows::Marker.first,
     return_row: rows::Return.first,
     widest_float: |_| Type::F128,
-    registers: calls::registers,
+    registers: |_, body| frame::FRAMES.registers(body, 0),
     place: calls::place,
     call: calls::call,
     is_costly: constants::is_costly,
@@ -62,9 +63,9 @@ pub static BACKEND: Backend = Backend {
     constant: constants::make,
     jump: MachineInst::new(rows::Jmp.first, []),
     invert: |branch| branch.slots[0] ^= 1,
-    reaches: emit::reaches,
-    branch: emit::branch,
-    pad: emit::pad,
+    reaches: expansions::reaches,
+    branch: expansions::branch,
+    pad: |e, bytes| (0..bytes).try_for_each(|_| expansions::nop(e)),
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         struct_return: Some(isa::RAX),

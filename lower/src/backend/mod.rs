@@ -1,5 +1,11 @@
 //! What the shared lowerer asks of a target: a record of tables, and a few functions for what is no pattern.
 
+mod convention;
+mod frames;
+
+pub use convention::{Convention, Members, Overflow, Pairs, list_registers};
+pub use frames::{Frames, Last, Save, Saves};
+
 use crate::body::{Body, MachineInst};
 use crate::emit::{Constant, Emitter};
 use crate::error::Result;
@@ -147,6 +153,10 @@ pub struct Placement {
     pub stack: u32,
     /// How many argument registers of each bank.
     pub registers: [u8; 2],
+    /// The integer argument registers that hold parts of by-value aggregates, a bit each by their place in the list.
+    pub homed: u32,
+    /// The same for the float registers that are taken, where gaps may be filled.
+    pub filled: u32,
 }
 
 impl Placement {
@@ -158,7 +168,7 @@ impl Placement {
         let registers = registers.get(..list.len()).filter(|_| crate::features::SPEED && list.iter().all(is_plain))?;
         places.reserve(list.len()).ok()?;
         registers.iter().try_for_each(|&reg| places.push(Place::Reg(reg))).ok()?;
-        Some(Placement { stack: 0, registers: [list.len() as u8, 0] })
+        Some(Placement { registers: [list.len() as u8, 0], ..Placement::default() })
     }
 }
 
