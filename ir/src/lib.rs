@@ -61,6 +61,8 @@ pub use entities::*;
 #[doc(hidden)]
 pub use flow::Flow;
 pub use function::Function;
+#[doc(hidden)]
+pub use function::Trust;
 pub use inst::Inst;
 pub use module::*;
 #[doc(hidden)]

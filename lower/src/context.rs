@@ -123,21 +123,22 @@ impl Context {
         Ok(&self.code)
     }
 
-    /// Verifies a function if its target asks for that, or if it is not trusted.
+    /// Verifies a function, unless it is trusted as far as its target asks.
     #[cfg(feature = "rare-operations")]
     #[inline(always)]
     fn verify(&mut self, target: &Target, module: &Module, func: &mut Function) -> Result<(), Error> {
-        let (verifier, fault) = &mut self.verifier;
+        use crate::ir::{Rules, Trust};
+        let ((verifier, fault), word) = (&mut self.verifier, target.backend.word);
         *fault = None;
-        #[cfg(feature = "jit")]
-        {
-            *fault = target.verifies_for.and_then(|it| it.verify(target.features, verifier, func, module).err());
-            self.code.verified = target.verifies_for.filter(|_| fault.is_none()).map(|_| func.symbol);
-        }
-        if fault.is_none() && !func.is_trusted(target.backend.word) {
-            let mut rules = crate::ir::Rules::new(target.backend.word);
+        if func.trust(word) < if target.verifies { Trust::Verifier } else { Trust::Builder } {
+            // A target's own intrinsics are in no table that is known here.
+            let mut rules = Rules::new(word);
             rules.allows_unknown = true;
             *fault = verifier.verify(func, module, &rules).err();
+        }
+        #[cfg(feature = "jit")]
+        {
+            self.code.verified = (func.trust(word) == Trust::Verifier).then_some(func.symbol);
         }
         func.distrust();
         fault.map_or(Ok(()), |fault| match fault.is_out_of_memory() {

@@ -338,6 +338,11 @@ fn invalid_ir_has_no_way_in() {
         build(&mut b, named, None, 1);
         assert!(jit.add(b.finish().unwrap(), code).unwrap_err().to_string().contains("for `Jit::target`"));
     }
+    build(&mut b, function, None, 1);
+    let valid = b.finish().unwrap();
+    jit.machine().verify(&mut tablature_lower::ir::Verifier::new(), valid, jit.module()).unwrap();
+    let code = context.compile(&unverifying, jit.module(), valid).unwrap();
+    jit.add(valid, code).unwrap();
 }
 
 #[test]

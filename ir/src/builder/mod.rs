@@ -193,7 +193,7 @@ impl Builder {
         self.attempt(&Subject::Named("start"), |b| {
             b.function.start(symbol, signature)?;
             b.function.add_block()?;
-            b.function.trust(b.pointer);
+            b.function.vouch(Trust::Builder, b.pointer);
             b.check_signature(signature)
         });
     }

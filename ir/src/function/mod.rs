@@ -7,6 +7,8 @@
 mod edit;
 mod trust;
 
+pub use trust::Trust;
+
 use crate::buffer::Buffer;
 use crate::entities::*;
 use crate::inst::Inst;
@@ -47,7 +49,7 @@ pub struct Function {
     param_pool: Buffer<Param>,
     sigs: Buffer<SigData>,
     recent: [Short; RECENT],
-    trust: trust::Trust,
+    mark: trust::Mark,
     /// Room that the builder and the lowerer use in turn.
     pub(crate) spare: (Buffer<u8>, Buffer<u8>),
     /// The symbol that it defines.
@@ -112,7 +114,7 @@ impl Function {
             param_pool: Buffer::new(),
             sigs: Buffer::new(),
             recent: [Short::NONE; RECENT],
-            trust: trust::Trust::none(),
+            mark: trust::Mark::none(),
             symbol: Symbol::NONE,
             sig: Sig::NONE,
             params: Buffer::new(),

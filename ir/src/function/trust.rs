@@ -1,42 +1,56 @@
-//! Whether a function is known to keep the rules that the lowerer relies on.
+//! How far a function is known to keep the IR's rules.
 //!
-//! The verifier grants that, and so does the builder as long as it has checked all the rules of what it built, dominance
-//! aside. The lowerer verifies any other function itself, so no function is verified twice and most need not be at all.
+//! The verifier vouches for all of them. The builder vouches for those that the lowerer relies on, dominance aside, as
+//! long as it has checked all the rules of what it built. The lowerer verifies any other function itself.
 
 use super::Function;
 use crate::Type;
-use core::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// The code of the pointer type for which the rules hold, or that of `void`. The verifier sets it through a shared borrow.
+/// Who vouches for a function.
+#[doc(hidden)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Trust {
+    Nobody,
+    Builder,
+    Verifier,
+}
+
+/// A [`Trust`] above the code of the pointer type for which it holds. The verifier sets it through a shared borrow.
 #[derive(Debug)]
-pub(super) struct Trust(AtomicU16);
+pub(super) struct Mark(AtomicU32);
 
-impl Trust {
-    pub const fn none() -> Trust {
-        Trust(AtomicU16::new(Type::VOID.code()))
+impl Mark {
+    pub const fn none() -> Mark {
+        Mark(AtomicU32::new(0))
     }
 }
 
-impl Clone for Trust {
-    fn clone(&self) -> Trust {
-        Trust(AtomicU16::new(self.0.load(Relaxed)))
+impl Clone for Mark {
+    fn clone(&self) -> Mark {
+        Mark(AtomicU32::new(self.0.load(Relaxed)))
     }
 }
 
 #[doc(hidden)]
 impl Function {
     #[inline]
-    pub(crate) fn trust(&self, pointer: Type) {
-        self.trust.0.store(pointer.code(), Relaxed);
+    pub(crate) fn vouch(&self, trust: Trust, pointer: Type) {
+        self.mark.0.store((trust as u32) << 16 | u32::from(pointer.code()), Relaxed);
     }
 
+    /// Who vouches for it where pointers have this type.
     #[inline]
-    pub fn is_trusted(&self, pointer: Type) -> bool {
-        self.trust.0.load(Relaxed) == pointer.code()
+    pub fn trust(&self, pointer: Type) -> Trust {
+        let mark = self.mark.0.load(Relaxed) ^ u32::from(pointer.code());
+        [Trust::Builder, Trust::Verifier]
+            .into_iter()
+            .find(|&trust| (trust as u32) << 16 == mark)
+            .unwrap_or(Trust::Nobody)
     }
 
     #[inline]
     pub fn distrust(&mut self) {
-        self.trust = Trust::none();
+        self.mark = Mark::none();
     }
 }

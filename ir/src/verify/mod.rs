@@ -97,7 +97,7 @@ impl Verifier {
         check.header()?;
         check.edges()?;
         function.blocks().try_for_each(|block| check.block(block))?;
-        function.trust(rules.pointer);
+        function.vouch(crate::Trust::Verifier, rules.pointer);
         Ok(())
     }
 }

@@ -39,4 +39,6 @@ tablature_isa_macros::intrinsics! {
     /// A sequentially consistent `cmpxchg` of 128 bits, in halves. It gives what it found.
     CmpXchgPair "tablature.aarch64.cmpxchg.pair" [] (PTR, I64, I64, I64, I64) -> (I64, I64)
                 [SIDE_EFFECTS] updates(ANYWHERE);
+    /// A sequentially consistent load of 128 bits, in halves, that writes nothing.
+    LoadPair    "tablature.aarch64.load.pair" [] (PTR) -> (I64, I64) [SIDE_EFFECTS] updates(ANYWHERE);
 }

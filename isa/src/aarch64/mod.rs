@@ -47,6 +47,7 @@ features! {
     RESERVE_X18 = "reserve-x18";
     STRICT_ALIGN = "strict-align";
     FIX_835769 = "fix-cortex-a53-835769";
+    LSE2 = "lse2";
 }
 
 instruction_set! {

@@ -2,7 +2,7 @@
 
 use super::emit::THREAD_POINTER;
 use super::pattern;
-use crate::isa::aarch64::rows;
+use crate::isa::aarch64::{Features, rows};
 use tablature_isa_macros::rules;
 
 /// The numbers of system registers.
@@ -11,6 +11,9 @@ const FPSR: u16 = 0x5a21;
 const CNTVCT: u16 = 0x5f02;
 /// The strongest option of a barrier, which stands in for the reserved ones.
 const SYSTEM: u8 = 15;
+/// The barriers among the cores: for all accesses, and for loads.
+const INNER: u8 = 11;
+const INNER_LOADS: u8 = 9;
 
 rules! { pub(super) INTRINSICS;
     clrex:    Clrex()              => Clrex();
@@ -39,6 +42,7 @@ rules! { pub(super) INTRINSICS;
     stxr:     Stxr(x, p)           => Stxr[x](out, x, p);
     stlxr:    Stlxr(x, p)          => Stlxr[x](out, x, p);
     pair:     CmpXchgPair(_, _, _, _, _) => Run(exchange_pair());
+    load:     LoadPair(p) if LSE2  => Dmb({INNER}), Ldp.X(out, out1, p, 0), Dmb({INNER_LOADS});
 
     prefetch: Prefetch(p, Const(w), Const(l), Const(d)) => Prfm.X(prefetching(w, l, d), p, 0);
     thread:   ThreadPointer()      => Mrs(out, {THREAD_POINTER});

@@ -63,6 +63,9 @@ pub static LEGALITY: Legality = Legality {
         #[cfg(feature = "neon")]
         Opcode::Unmerge => super::vectors::legality::unmerge(cursor),
         Opcode::VaArg => next_argument(cursor),
+        Opcode::Load if cursor.features() & Features::LSE2.bits() != 0 => {
+            cursor.load_pair(&crate::isa::aarch64::intrinsics::LoadPair)
+        }
         _ => cursor.access_pair(&crate::isa::aarch64::intrinsics::CmpXchgPair),
     },
     ..Legality::new(legality_table!(ROWS, VECTORS, BASE), Type::I64)

@@ -77,11 +77,15 @@ const CPUS: &[(&str, &str)] = &[
     ("generic", "+neon"),
     ("cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx", "+neon,+crc"),
     (
-        "cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-a510 cortex-a520 cortex-a710
-         cortex-a715 cortex-a720 cortex-a725 cortex-r82 cortex-x1 cortex-x2 cortex-x3 cortex-x4 cortex-x925 neoverse-e1
-         neoverse-n1 neoverse-n2 neoverse-n3 neoverse-v1 neoverse-v2 neoverse-v3 ampere1 a64fx grace thunderx2t99
-         apple-a14 apple-a15 apple-a16 apple-m1 apple-m2 apple-m3 apple-m4",
+        "cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-r82 cortex-x1 neoverse-e1
+         neoverse-n1 a64fx thunderx2t99",
         "+neon,+crc,+lse",
+    ),
+    (
+        "cortex-a510 cortex-a520 cortex-a710 cortex-a715 cortex-a720 cortex-a725 cortex-x2 cortex-x3 cortex-x4
+         cortex-x925 neoverse-n2 neoverse-n3 neoverse-v1 neoverse-v2 neoverse-v3 ampere1 grace apple-a14 apple-a15
+         apple-a16 apple-m1 apple-m2 apple-m3 apple-m4",
+        "+neon,+crc,+lse,+lse2",
     ),
 ];
 
@@ -99,8 +103,9 @@ pub static PLATFORM: Platform = Platform {
     features: FeatureNames {
         synonyms: &[
             ("+fp-armv8 +v8a +outline-atomics", ""),
-            ("+v8.1a +v8.2a +v8.3a +v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse"),
-            ("+v9.1a +v9.2a +v9.3a +v9.4a +v9.5a +v9.6a +v9.7a", "+crc,+lse"),
+            ("+v8.1a +v8.2a +v8.3a", "+crc,+lse"),
+            ("+v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse,+lse2"),
+            ("+v9.1a +v9.2a +v9.3a +v9.4a +v9.5a +v9.6a +v9.7a", "+crc,+lse,+lse2"),
         ],
         refused: "-fp-armv8 -neon +execute-only +tagged-globals +harden-sls-retbr +harden-sls-blr +tpidr-el1 +tpidr-el2
                   +tpidr-el3 +tpidrro-el0 +reserve-x1 +reserve-x2 +reserve-x3 +reserve-x4 +reserve-x5 +reserve-x6

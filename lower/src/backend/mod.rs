@@ -40,9 +40,9 @@ pub struct Target {
     pub assembler: Option<crate::assemble::Assembler>,
     /// Whether the function at hand has locations of the user's own, so that its accesses must stay apart.
     pub(crate) has_exact_locations: bool,
-    /// The platform for which each function is verified before it is lowered, if it is.
-    #[cfg(feature = "jit")]
-    pub(crate) verifies_for: Option<&'static crate::platform::Platform>,
+    /// Whether a function must have passed the verifier, even if the builder vouches for it.
+    #[cfg_attr(not(feature = "rare-operations"), allow(dead_code))]
+    pub(crate) verifies: bool,
 }
 
 impl Target {
@@ -57,8 +57,7 @@ impl Target {
             bundle_log2: 0,
             assembler: None,
             has_exact_locations: false,
-            #[cfg(feature = "jit")]
-            verifies_for: None,
+            verifies: false,
         }
     }
 

@@ -202,7 +202,7 @@ impl Jit {
             |cause: &dyn fmt::Display| error::intern(std::format!("in `{}`: {cause}", machine.name(module, symbol)));
         let verified = machine.verify(&mut self.verifier, function, module);
         verified.map_err(|error| Error::Invalid(name(&error).map_or(error, |message| error.with_message(message))))?;
-        let (mut context, target) = (mem::take(&mut self.context), Target { verifies_for: None, ..self.target() });
+        let (mut context, target) = (mem::take(&mut self.context), self.target());
         let outcome = match context.compile(&target, module, function) {
             Ok(code) => self.add_verified(function, code),
             Err(error) => Err(Error::Lower(crate::Error { message: name(&context.describe(error)), ..error })),
@@ -211,11 +211,12 @@ impl Jit {
         outcome
     }
 
-    /// Defines a function that was lowered elsewhere, such as on another thread, for [`Jit::target`]. Code for a target
-    /// that does not verify is refused. If the system has no room for it, all that is not yet published is dropped.
+    /// Defines a function that was lowered elsewhere, such as on another thread, for [`Jit::target`]. Code of a function
+    /// that has not passed the verifier is refused. If the system has no room for it, all that is not yet published is dropped.
     pub fn add(&mut self, function: &Function, code: &Code) -> Result<(), Error> {
         if code.verified != Some(function.symbol) {
-            let unverified = Fault::Unsupported("code that was not lowered from this function for `Jit::target`");
+            let unverified =
+                Fault::Unsupported("code that was not lowered from this function, verified or for `Jit::target`,");
             return Err(self.link_error(unverified.of(function.symbol)));
         }
         self.add_verified(function, code)

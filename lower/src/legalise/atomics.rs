@@ -55,6 +55,15 @@ impl Cursor<'_> {
         self.finish_pair(found, done);
     }
 
+    /// Rewrites an atomic load of two words as an intrinsic that takes the address and gives the halves.
+    #[cfg(feature = "aarch64")]
+    pub(crate) fn load_pair(&mut self, load: &tablature_isa_macros::intrinsics::Facts) {
+        let low = self.intrinsic(load, self.word, &[self.inst.arg(0)]);
+        let high = self.result(low, 1, self.word);
+        let halves = self.list(&[low, high]);
+        self.finish_parts(halves);
+    }
+
     pub(super) fn expand_read_modify_write(&mut self) {
         const OPCODES: [Opcode; 15] =
             [Copy, Add, Sub, And, And, Or, Xor, SMax, SMin, UMax, UMin, FAdd, FSub, FMaxNum, FMinNum];

@@ -260,17 +260,19 @@ impl Cursor<'_> {
         self.load(Type::PTR, address, 0, Mem::aligned(self.bytes(self.word).into()).volatile())
     }
 
+    /// Gives a guarded function its canary's slot, right after the IR's own slots, and gives its address.
+    pub(super) fn reserve_canary(&mut self) -> Option<(Value, Mem)> {
+        let attributes = self.f.attributes() & (Attributes::STACK_PROTECTOR | Attributes::NAKED);
+        (attributes == Attributes::STACK_PROTECTOR).then(|| {
+            self.f.canary = crate::ir::StackSlot(self.f.slots.count());
+            self.temporary(self.bytes(self.word))
+        })
+    }
+
     /// Keeps the canary in a new slot, the first after the IR's own, and checks it before each return.
-    pub(super) fn protect_stack(&mut self) {
-        if self.f.attributes() & (Attributes::STACK_PROTECTOR | Attributes::NAKED) != Attributes::STACK_PROTECTOR
-            || self.lacks_rare()
-        {
-            return;
-        }
+    pub(super) fn protect_stack(&mut self, (slot, mem): (Value, Mem)) {
         let Some(first) = self.f.first(crate::ir::Block(0)) else { return };
         self.go_to(first);
-        self.f.canary = crate::ir::StackSlot(self.f.slots.count());
-        let (slot, mem) = self.temporary(self.bytes(self.word));
         let canary = (self.target.canary)(self);
         self.store(canary, slot, 0, mem.volatile());
         for block in self.f.blocks() {

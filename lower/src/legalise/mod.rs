@@ -136,10 +136,11 @@ impl Legaliser {
             return Ok(());
         }
         let mut cursor = Cursor::new(self, target, features, function);
+        let canary = if RARE { cursor.reserve_canary() } else { None };
         #[cfg(feature = "rare-operations")]
         cursor.merge_indirect_branches()?;
-        if RARE {
-            cursor.protect_stack();
+        if let Some(canary) = canary {
+            cursor.protect_stack(canary);
         }
         if !RARE || !WIDE_TYPES {
             refuse_omitted(cursor.f)?;

@@ -81,7 +81,8 @@ pub struct Machine {
 
 impl Machine {
     /// The machine that this program runs on, with all of its features. With the feature `jit`, a
-    /// [`Context`](crate::Context) verifies each function that it lowers for this machine, since that may be run.
+    /// [`Context`](crate::Context) verifies each function for this machine that has not been verified, since it
+    /// may be run.
     pub fn host() -> Result<Machine> {
         let machine = Choice { cpu: Some("native".into()), ..Choice::default() }.machine(&Module::new())?;
         #[cfg(feature = "jit")]
@@ -104,7 +105,7 @@ impl Machine {
             abi: self.triple.abi,
             pic: self.pic,
             #[cfg(feature = "jit")]
-            verifies_for: self.verifies.then_some(self.platform),
+            verifies: self.verifies,
             ..(self.platform.target)(self)
         }
     }
@@ -141,7 +142,12 @@ impl Machine {
         function: &Function,
         module: &Module,
     ) -> core::result::Result<(), VerifyError> {
-        self.platform.verify(self.features, verifier, function, module)
+        let platform = self.platform;
+        // A feature that has no bit is always there, or else no rule lowers its intrinsics.
+        let has_feature = |name: &str| (platform.features.bits)(name).is_none_or(|bits| bits & !self.features == 0);
+        let mut rules = Rules::new(platform.pointer);
+        (rules.prefix, rules.has_feature) = (Some(platform.intrinsic_prefix), &has_feature);
+        verifier.verify(function, module, &rules)
     }
 
     /// The name of a symbol of the module, or of a run-time helper.
@@ -159,23 +165,6 @@ impl Machine {
     /// Whether this program could call its code.
     pub fn is_host(&self) -> bool {
         self.platform.extras.host.is_some() && cfg!(target_os = "linux")
-    }
-}
-
-impl Platform {
-    /// As [`Machine::verify`], given the bits of the features.
-    pub(crate) fn verify(
-        &self,
-        features: u32,
-        verifier: &mut Verifier,
-        function: &Function,
-        module: &Module,
-    ) -> core::result::Result<(), VerifyError> {
-        // A feature that has no bit is always there, or else no rule lowers its intrinsics.
-        let has_feature = |name: &str| (self.features.bits)(name).is_none_or(|bits| bits & !features == 0);
-        let mut rules = Rules::new(self.pointer);
-        (rules.prefix, rules.has_feature) = (Some(self.intrinsic_prefix), &has_feature);
-        verifier.verify(function, module, &rules)
     }
 }
 
@@ -415,7 +404,11 @@ impl FeatureSet {
     /// Makes its policies those that these entries give, whatever else they ask for. Fails if any entry is refused.
     fn take_policies<'a>(&mut self, entries: impl Iterator<Item = &'a str>) -> Result<()> {
         let (FeatureNames { names, policies, .. }, mut own) = (self.platform.features, FeatureSet { bits: 0, ..*self });
-        let outcome = entries.map(|entry| own.apply(entry, Unknown::Skip)).fold(Ok(()), Result::and);
+        // What the module turns off is part of its CPU, which another replaces.
+        let apply = |entry: &str| {
+            own.apply(entry, Unknown::Skip).or_else(|it| if entry.starts_with('-') { Ok(()) } else { Err(it) })
+        };
+        let outcome = entries.map(apply).fold(Ok(()), Result::and);
         let mask = names.iter().enumerate().fold(0, |mask, (bit, name)| mask | u32::from(has(policies, name)) << bit);
         self.bits = self.bits & !mask | own.bits & mask;
         outcome

@@ -33,7 +33,7 @@ fn widen(_: &Emitter<'_>, saved: RegSet) -> RegSet {
 
 pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     if e.target.pic {
-        return Err(Cause::Unsupported("position-independent code").refusal());
+        return Err(Cause::Unsupported("position-independent code (choose the static relocation model)").refusal());
     }
     if has(e.target, Features::HARD_FLOAT) && !has(e.target, Features::FP) {
         return Err(Cause::Unsupported("an `eabihf` triple with a CPU that has no floating-point unit").refusal());

@@ -135,6 +135,15 @@ fn two_arguments_for_one_register_are_refused() {
 }
 
 #[test]
+fn the_canary_comes_before_the_slots_that_indirect_branches_need() {
+    let source = "label @a private in @f\nfunction @f(%p: ptr) -> ptr stackprotector {\nslot $array size 16 align 1
+        label @a = a\nentry:\nbranchindirect %p, [a]\na:\n%q = load.ptr $array\nbranchindirect %q, [a, b]\nb:\nreturn %q\n}";
+    let mut f = parse(source, Type::I64).1.remove(0);
+    Legaliser::new().run(RICH_64.legality, RICH_64.features, &mut f).unwrap();
+    assert_eq!((f.canary.index(), f.slots.len()), (1, 3));
+}
+
+#[test]
 fn rows_that_go_round_in_a_circle_end_in_an_error() {
     legality! {
         const ROWS;

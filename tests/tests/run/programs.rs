@@ -99,6 +99,20 @@ fn wide_atomics_take_no_lock() {
 }
 
 #[test]
+#[ignore = "needs aarch64-linux-gnu-gcc and qemu-user"]
+fn with_lse2_a_wide_atomic_load_reads_constant_memory() {
+    let text = r#"@wide = constant i128 u0x0000000700000000000000000000002A, align 16
+        define i32 @main() {
+            %found = load atomic i128, ptr @wide seq_cst, align 16
+            %differs = icmp ne i128 %found, u0x0000000700000000000000000000002A
+            %status = zext i1 %differs to i32
+            ret i32 %status
+        }"#;
+    let board = Board::of("aarch64").last().unwrap();
+    run(&Board { cpu: "neoverse-v1", ..*board }, text, &[]);
+}
+
+#[test]
 #[ignore = "needs clang-22, the cross compilers and QEMU"]
 fn the_unwinder_walks_every_shape_of_frame() {
     // picolibc's usual linker script drops the tables.
