@@ -23,6 +23,9 @@ const FALLBACKS: &[Alias] = &[
     ("add|adds|sub|subs D, N, #I, lsl S",  "sub|subs|add|adds D, N, #-(I), lsl S"),
     ("cmp|cmn N, #I",                      "cmn|cmp N, #-(I)"),
     ("cmp|cmn N, #I, lsl S",               "cmn|cmp N, #-(I), lsl S"),
+    // The complement of a word with its top bit set.
+    ("and|ands|orr|eor wD, N, #I",         "= wD, N, #(I) + 0x100000000"),
+    ("mov|tst wD, #I",                     "= wD, #(I) + 0x100000000"),
     // A remainder spoils the shift.
     ("add|adds|sub|subs D, N, #I",         "= D, N, #(I) / 4096, lsl #12 + (I) % 4096"),
     ("cmp|cmn N, #I",                      "= N, #(I) / 4096, lsl #12 + (I) % 4096"),
@@ -37,6 +40,7 @@ const FALLBACKS: &[Alias] = &[
     ("add|adds|sub|subs D, N, xM, uxtE",   "= D, N, wM, uxtE"),
     ("add|adds|sub|subs D, sp, wM, lsl S", "= D, sp, wM, uxtw S"),
     ("mov sp, #I",                         "orr sp, xzr, #I"),
+    ("mov wsp, #I",                        "orr wsp, wzr, #I"),
     ("mov xD, M, S",                       "orr xD, xzr, M, S"),
     ("mov wD, M, S",                       "orr wD, wzr, M, S"),
     ("bfc xD, L, W",                       "bfi xD, xzr, L, W"),

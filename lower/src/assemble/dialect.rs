@@ -208,7 +208,7 @@ pub struct Dialect {
     /// Whether an instruction makes the address of its last operand, which then gets a function's code bit.
     pub makes_address: fn(&str) -> bool,
     /// Whether a row reaches an exported label in its section without a relocation, given whether the label is hidden. A
-    /// weak one always has a relocation, where the row can.
+    /// weak one always has a relocation.
     pub binds_exported: fn(u16, bool) -> bool,
     /// The relocation for an operand, if it can have one.
     pub relocate: fn(&Site<'_>) -> Option<Patch>,

@@ -317,6 +317,16 @@ impl Listing<'_> {
         let end = at + length.min(bytes.len());
         let own = &references[..references.iter().take_while(|reference| (reference.offset as usize) < end).count()];
         let mut text = String::new();
+        // A call that a linker may rewrite is padded with prefixes, which no row has.
+        let follows = |padding: usize| {
+            let rest = bytes.get(padding..length).unwrap_or_default();
+            let again = (set.decode)(rest).and_then(|(row, slots, _)| (set.encode)(row, &slots, u8::MAX));
+            own.first().is_some_and(|first| first.offset as usize > at + padding)
+                && again.is_some_and(|it| *it.1 == *rest)
+        };
+        if decoded.is_none() && [set.unit, 2 * set.unit].into_iter().any(follows) {
+            return self.data(section, at as u64..(at + set.unit) as u64, references);
+        }
         if let Some((row, slots, _)) = decoded {
             // A linker may need the room of a prefix that changes nothing, and that the text would lose.
             let is_same = |(other, with, shorter): (u16, [u32; 8], usize)| {

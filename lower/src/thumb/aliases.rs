@@ -114,4 +114,7 @@ const FALLBACKS: &[Alias] = &[
     ("adc|adcs|sbc|sbcs D, N, #I",   "sbc|sbcs|adc|adcs D, N, #~(I) & 0xffffffff"),
     ("add|add.w|sub|sub.w D, N, #I", "addw|addw|subw|subw D, N, #I"),
     ("mov D, #I",                    "movw D, #I"),
+    // The complement of a word with its top bit set.
+    ("and|ands|bic|bics|orr|orrs|orn|orns|eor|eors D, N, #I", "= D, N, #(I) + 0x100000000"),
+    ("tst|teq|mov|movs|mvn|mvns D, #I",                       "= D, #(I) + 0x100000000"),
 ];

@@ -1,7 +1,7 @@
 //! The unified assembly language: IT blocks, width suffixes, shorthand, literals and relocations.
 //!
 //! The state is the machine's `ITSTATE`: the next instruction's condition in bits 7 to 4, and what is left of the block
-//! in the bits below. Above those are [`DIVIDED`] and [`NARROW`].
+//! in the bits below. Above those are [`DIVIDED`], [`NARROW`] and [`BASELINE`].
 
 use super::aliases::ALIASES;
 use super::platform::*;
@@ -55,9 +55,15 @@ const TRANSFERS: &str = "vldr vstr vpush vpop vldm vstm vldmia vstmia vldmdb vst
 const BLOCK: u32 = 0xff;
 /// In the state: the syntax is the old one, in which a 16-bit form that sets the flags has no `s`.
 const DIVIDED: u32 = 1 << 8;
-/// In the state: the text is for a core without Thumb-2, so no 32-bit instruction is chosen where the text leaves a choice.
+/// In the state: the text is for a core without Thumb-2, so only the few 32-bit instructions that it has are chosen.
 const NARROW: u32 = 1 << 9;
 const NARROW_MACHINES: &str = "armv4t armv5t armv5te armv6 armv6-m armv6s-m cortex-m0 cortex-m0plus cortex-m1 sc000";
+const NARROW_EXTRAS: &str = "bl mrs msr dmb dsb isb";
+/// In the state, with [`NARROW`]: the core is of Armv8-M Baseline, which has some more.
+const BASELINE: u32 = 1 << 10;
+const BASELINE_MACHINES: &str = "armv8-m.base cortex-m23";
+const BASELINE_EXTRAS: &str = "b movw movt sdiv udiv clrex sg tt ttt tta ttat ldrex ldrexb ldrexh strex strexb strexh \
+                               lda ldab ldah ldaex ldaexb ldaexh stl stlb stlh stlex stlexb stlexh";
 
 fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {
     match (name, rest) {
@@ -68,7 +74,9 @@ fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'sta
         }
         // The assembler has more to do for these.
         (".arch" | ".cpu", _) => {
-            *state = *state & !NARROW | if among(NARROW_MACHINES, &rest.to_ascii_lowercase()) { NARROW } else { 0 };
+            let machines = [(NARROW_MACHINES, NARROW), (BASELINE_MACHINES, NARROW | BASELINE)];
+            let found = machines.into_iter().find(|(names, _)| among(names, &rest.to_ascii_lowercase()));
+            *state = *state & !(NARROW | BASELINE) | found.map_or(0, |(_, bits)| bits);
             None
         }
         (".arm" | ".code", _) => Some(Err("Arm's A32 mode is not supported")),
@@ -107,7 +115,7 @@ fn without_condition(name: &str, condition: u32) -> Option<String> {
 }
 
 fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
-    let is_narrow = *state & NARROW != 0;
+    let (is_narrow, is_divided) = (*state & NARROW != 0, *state & DIVIDED != 0);
     let (word, rest) = split_mnemonic(if is_narrow && text.eq_ignore_ascii_case("nop") { "mov r8, r8" } else { text });
     let (name, suffix) = word.split_at(word.find('.').unwrap_or(word.len()));
     let condition = step(state);
@@ -125,11 +133,8 @@ fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(),
     let (suffix, length) = match suffix {
         ".w" => ("", Some(4)),
         ".n" => ("", Some(2)),
-        "" if is_narrow
-            && name.strip_prefix('b').is_some_and(|rest| rest.is_empty() || CONDITIONS.whole(rest).is_some()) =>
-        {
-            ("", Some(2))
-        }
+        // The old syntax has only the forms that set the flags.
+        "" if is_divided && condition.is_none() && among(SETTING, &name) => ("", Some(2)),
         _ if among(TRANSFERS, &name) && among(".32 .64 .f32 .f64 .i32 .i64", suffix) => ("", None),
         _ => (suffix, None),
     };
@@ -137,8 +142,9 @@ fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(),
 
     // Inside a block, the 16-bit rows whose mnemonics end in `s` leave the flags alone.
     let is_silent = |stem: &str| condition.is_some() && among(SETTING, stem);
-    let is_divided = *state & DIVIDED != 0;
+    let may_be_wide = |name: &str| among(NARROW_EXTRAS, name) || *state & BASELINE != 0 && among(BASELINE_EXTRAS, name);
     let mut add = |form: &Form, mnemonic: &str, wanted: Option<usize>| {
+        let length = length.or((is_narrow && !may_be_wide(mnemonic.trim_end_matches(".w"))).then_some(2));
         if length.zip(wanted).is_none_or(|(written, wanted)| written == wanted) {
             spellings.texts.push(form.spelt(mnemonic, length.or(wanted)));
         }
@@ -151,7 +157,13 @@ fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(),
         let stem = (among(SETTING, &name) || name == "neg").then(|| format!("{name}s"));
         let forms = stem.iter().flat_map(|name| ALIASES.expand(name, &operands));
         // The move between registers that sets the flags always does.
-        forms.filter(|form| !is_move(form)).for_each(|form| add(&form, &form.mnemonic, Some(2)));
+        forms.filter(|form| !is_move(form)).for_each(|form| {
+            add(
+                &form,
+                if condition.is_none() { form.mnemonic.trim_end_matches(".w") } else { &form.mnemonic },
+                Some(2),
+            );
+        });
     }
     // GNU as shortens `ldm` to `pop` only if it does not branch.
     let branches = name.starts_with("ldm") && operands.to_ascii_lowercase().contains("pc");
@@ -185,11 +197,14 @@ fn literal(start: &str) -> Option<u8> {
 /// A 32-bit move, which leaves the flags alone.
 fn constant(state: u32, start: &str, value: i64) -> Option<String> {
     let (mnemonic, register) = split_mnemonic(start);
-    let condition =
-        mnemonic.strip_prefix("ldr").filter(|_| state & NARROW == 0).map(|rest| rest.trim_end_matches(".w"))?;
+    let condition = mnemonic.strip_prefix("ldr")?.trim_end_matches(".w");
     let (kind, word) =
         (&KINDS[Gpr.id() as usize], u32::try_from(value).or(i32::try_from(value).map(i32::cast_unsigned)).ok()?);
     kind.names.find(register, |_| true).filter(|&(number, _)| kind.admits(number.into()))?;
+    if state & NARROW != 0 {
+        return (state & BASELINE != 0 && word <= 0xffff && condition.is_empty())
+            .then(|| format!("movw {register} #{word}"));
+    }
     let is_made = word <= 0xffff || immediates::modified(word).or(immediates::modified(!word)).is_some();
     (is_made && (condition.is_empty() || CONDITIONS.whole(condition).is_some()))
         .then(|| format!("mov{condition}.w {register} #{word}"))

@@ -89,6 +89,8 @@ impl Directives for Arm {
             _ => match &mut self.function {
                 Some(function) if function.table.is_none() => function.run(unit, name, list),
                 Some(_) => Err(format!("`{name}` must come before `.handlerdata`")),
+                // Compiled code describes its own frame.
+                None if unit.is_inline() => Ok(()),
                 None => Err(format!("`{name}` has no `.fnstart` before it")),
             },
         })

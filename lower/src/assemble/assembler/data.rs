@@ -171,9 +171,9 @@ impl Unit {
         }
         self.place_row();
         (self.dialect.extension.step)(&mut self.state);
-        let section = self.section();
-        section.align_log2 = section.align_log2.max(unit.ilog2() as u8);
-        word.to_le_bytes()[..length].rchunks(unit.max(2)).try_for_each(|part| self.repeat(part, 1, Content::Code))
+        let aligned = self.expect_instruction();
+        word.to_le_bytes()[..length].rchunks(unit.max(2)).try_for_each(|part| self.repeat(part, 1, Content::Code))?;
+        aligned
     }
 
     pub(super) fn alignment(&mut self, text: &str, is_bytes: bool) -> Result<u8> {

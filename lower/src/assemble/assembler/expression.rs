@@ -181,6 +181,7 @@ impl Parser<'_> {
         self.unit.symbols[id].is_used = true;
         let symbol = &self.unit.symbols[id];
         Ok(match symbol.definition {
+            Definition::Value(_) if symbol.weak_alias_of().is_some() => Value { symbol: Some(id), ..Value::default() },
             Definition::Value(value) => self.unit.add(value, Value::of(0)).unwrap_or(value),
             Definition::None if let (None, Some(section)) = (symbol.linkage, symbol.section) => {
                 self.unit.value_at((section, 0))

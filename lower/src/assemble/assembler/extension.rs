@@ -29,6 +29,8 @@ pub struct Extension {
     pub(crate) pads_sections: bool,
     /// The logarithm of what `.align` and `.align 0` ask for.
     pub(crate) usual_align_log2: u8,
+    /// The operators that may start an operand, and so do not join a macro's arguments across a blank.
+    pub(crate) starters: &'static [u8],
     /// Steps the dialect's state past an instruction that is given by its bits.
     pub(crate) step: fn(&mut u32),
 }
@@ -41,6 +43,7 @@ impl Extension {
         is_register: |_, _| false,
         pads_sections: false,
         usual_align_log2: 0,
+        starters: b"",
         step: |_| {},
     };
 }

@@ -145,6 +145,15 @@ impl Unit {
 
     /// ELF cannot export an alias of an import. As in GNU as, the alias then serves only this text.
     pub(super) fn hide_aliases_of_imports(&mut self, names: &Names) {
+        let mut relocations =
+            self.sections.all.iter_mut().map(|it| core::mem::take(&mut it.relocations)).collect::<Vec<_>>();
+        for relocation in relocations.iter_mut().flatten() {
+            let symbol = &self.symbols[relocation.symbol];
+            if let Some((of, offset)) = symbol.weak_alias_of().filter(|_| self.alias_kind(symbol, names).is_none()) {
+                (relocation.symbol, relocation.addend) = (of, relocation.addend.wrapping_add(offset));
+            }
+        }
+        self.sections.all.iter_mut().zip(relocations).for_each(|(section, own)| section.relocations = own);
         for id in (0..self.symbols.all.len()).map(Id) {
             let symbol = &self.symbols[id];
             if let Definition::Value(Value { symbol: Some(of), minus: None, .. }) = symbol.definition

@@ -85,9 +85,9 @@ impl Evaluate for Operands<'_> {
             term.value.symbol.map(|id| &unit.symbols[id]).filter(|_| kind.class == Class::Label && is_plain)
         {
             let (section, here) = self.here;
-            let is_bound = self.binds_exported
-                || symbol.linkage != Some(Linkage::Weak)
-                    && (unit.dialect.binds_exported)(self.row, symbol.visibility != Visibility::Default);
+            let is_hidden = symbol.visibility != Visibility::Default;
+            let is_bound = symbol.linkage != Some(Linkage::Weak)
+                && (self.binds_exported || (unit.dialect.binds_exported)(self.row, is_hidden));
             match unit.place_of(term.value).filter(|place| place.0 == section) {
                 // The label of an indirect function is its resolver's.
                 Some(_) if symbol.is_indirect() => {}
@@ -128,14 +128,7 @@ impl Unit {
     pub(super) fn instruction(&mut self, text: &str) -> Result {
         let (state, features, unit) = (self.state, self.features, self.dialect.set.unit);
         self.instructions.count += 1;
-        let section = self.section();
-        section.align_log2 = section.align_log2.max(unit.ilog2() as u8);
-        let aligned = match section.size % unit as u64 {
-            0 => Ok(()),
-            _ => {
-                Err(format!("an instruction must start at a multiple of {unit} bytes: put `.balign {unit}` before it"))
-            }
-        };
+        let aligned = self.expect_instruction();
         if let Some((.., after, bytes)) =
             self.instructions.known.get(text).filter(|known| (known.0, known.1) == (state, features))
         {
@@ -178,6 +171,18 @@ impl Unit {
             self.relocate(here + (spellings.prefix.len() + offset) as i64, fixup, symbol, addend)?;
         }
         aligned
+    }
+
+    /// Aligns the section for instructions, and checks that one may start here.
+    pub(super) fn expect_instruction(&mut self) -> Result {
+        let (unit, section) = (self.dialect.set.unit, self.section());
+        section.align_log2 = section.align_log2.max(unit.ilog2() as u8);
+        if !section.size.is_multiple_of(unit as u64) {
+            return Err(format!(
+                "an instruction must start at a multiple of {unit} bytes: put `.balign {unit}` before it"
+            ));
+        }
+        Ok(())
     }
 
     /// Whether some row takes `text` here, which names no symbol unless it may. Nothing is written.

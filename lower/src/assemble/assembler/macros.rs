@@ -47,8 +47,8 @@ pub(super) struct Macros {
 /// What ends an argument.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Separators {
-    /// As in GNU as: any comma, or a blank between two operands outside brackets.
-    CommasAndBlanks,
+    /// As in GNU as: any comma, or a blank between two operands outside brackets. These operators count as operands.
+    CommasAndBlanks(&'static [u8]),
     /// A comma outside brackets.
     OuterCommas,
 }
@@ -91,7 +91,8 @@ impl Macros {
     /// Takes one argument and its separator off `rest`.
     fn argument<'a>(&self, rest: &mut &'a str, separators: Separators) -> &'a str {
         let (text, mut depth, mut end) = (rest.as_bytes(), 0usize, 0);
-        let is_operator = |byte: &u8| b"+-*/&|^<>=!:".contains(byte);
+        let apart = if let Separators::CommasAndBlanks(apart) = separators { apart } else { b"" };
+        let is_operator = |byte: &u8| b"+-*/&|^<>=!:".contains(byte) && !apart.contains(byte);
         while let Some(&byte) = text.get(end) {
             match byte {
                 b'"' => {
@@ -100,8 +101,8 @@ impl Macros {
                 b'<' if self.is_alternate && end == 0 => end = bracketed(rest).1 - 1,
                 b'(' | b'[' | b'{' => depth += 1,
                 b')' | b']' | b'}' => depth = depth.saturating_sub(1),
-                b',' if depth == 0 || separators == Separators::CommasAndBlanks => break,
-                b' ' | b'\t' if depth == 0 && separators == Separators::CommasAndBlanks => {
+                b',' if depth == 0 || separators != Separators::OuterCommas => break,
+                b' ' | b'\t' if depth == 0 && separators != Separators::OuterCommas => {
                     let (before, after) = (&text[..end], text[end..].trim_ascii_start());
                     let is_string = self.is_alternate && (text[0] == b'<' || after.starts_with(b"<"));
                     let joins = before.last().is_some_and(|byte| is_operator(byte) || b"%~#".contains(byte))
@@ -137,7 +138,7 @@ impl Macros {
             let mut default = "";
             rest = after.strip_prefix(['=', ',']).unwrap_or(after).trim_ascii_start();
             if after.starts_with('=') {
-                default = without_quotes(self.argument(&mut rest, Separators::CommasAndBlanks));
+                default = without_quotes(self.argument(&mut rest, Separators::CommasAndBlanks(b"")));
             }
             let (is_required, is_variadic) = (qualifier == "req", qualifier == "vararg");
             parameters.push(Parameter { name: name.into(), default: default.into(), is_required, is_variadic });
@@ -194,16 +195,23 @@ fn bracketed(text: &str) -> (String, usize) {
 
 /// One statement of a body, with values for the names that follow a backslash, and under `.altmacro` for bare ones too.
 fn substituted<'a>(mut rest: &str, is_alternate: bool, value_of: &dyn Fn(&str) -> Option<&'a str>) -> String {
-    let mut text = String::new();
+    let (mut text, mut is_quoted) = (String::new(), false);
     while let Some(start) = rest.find(|letter| letter == '\\' || is_alternate && (letter == '&' || in_name(letter)))
         && text.len() <= MOST_EXPANDED
     {
         text.push_str(&rest[..start]);
         let (mark, after) = rest[start..].split_at(rest[start..].starts_with(['\\', '&']).into());
+        // An escaped quote is counted twice.
+        let quotes = rest[..start].matches('"').count() + usize::from(mark == "\\" && after.starts_with('"'));
+        is_quoted ^= quotes % 2 == 1;
         let until = |ends: fn(char) -> bool| &after[..after.find(ends).unwrap_or(after.len())];
         let whole = if mark == "\\" && after.starts_with(['@', '+']) { &after[..1] } else { until(|it| !in_name(it)) };
-        // `\name.4s` can only mean the parameter `name`, though GNU as wants `\name\().4s`.
-        let stem = if mark == "\\" { until(|letter| !in_name(letter) || matches!(letter, '.' | '$')) } else { whole };
+        // Outside a string, `\name.4s` can only mean the parameter `name`, though GNU as wants `\name\().4s`.
+        let stem = if mark == "\\" && !is_quoted {
+            until(|letter| !in_name(letter) || matches!(letter, '.' | '$'))
+        } else {
+            whole
+        };
         rest = match [whole, stem].into_iter().find_map(|name| Some((value_of(name)?, &after[name.len()..]))) {
             Some((value, after)) => {
                 text.push_str(value);
@@ -298,7 +306,8 @@ impl Unit {
             values.extend(letters.map(String::from));
         } else {
             while !rest.is_empty() {
-                let argument = input.macros.argument(&mut rest, Separators::CommasAndBlanks);
+                let argument =
+                    input.macros.argument(&mut rest, Separators::CommasAndBlanks(self.dialect.extension.starters));
                 values.push(self.argument_text(argument, &input.macros)?);
             }
         }
@@ -317,7 +326,7 @@ impl Unit {
         let macros = &mut input.macros;
         let called = macros.by_name[&name.to_ascii_lowercase()].clone();
         // Where GNU as would find too many arguments, an operand with blanks or commas in it is taken whole.
-        let bound = [Separators::CommasAndBlanks, Separators::OuterCommas]
+        let bound = [Separators::CommasAndBlanks(self.dialect.extension.starters), Separators::OuterCommas]
             .into_iter()
             .find_map(|separators| macros.bind(&called, arguments, separators))
             .ok_or_else(|| format!("too many arguments for the macro `{name}`"))?;

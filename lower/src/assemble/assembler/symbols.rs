@@ -86,6 +86,12 @@ impl Symbol {
         self.details.as_ref().is_some_and(|details| details.is_indirect)
     }
 
+    /// What it is set to, if it is a weak name for a symbol that is defined elsewhere.
+    pub fn weak_alias_of(&self) -> Option<(Id, i64)> {
+        let Definition::Value(Value { symbol: Some(of), minus: None, offset }) = self.definition else { return None };
+        (self.linkage == Some(Linkage::Weak)).then_some((of, offset))
+    }
+
     /// Whether a linker may put another in its place.
     pub fn is_exported(&self) -> bool {
         matches!(self.linkage, Some(Linkage::External | Linkage::Weak)) || self.is_indirect()
@@ -246,7 +252,10 @@ impl Unit {
     }
 
     /// Gives an alias the type and size of the symbol in its value, and returns its definition.
-    fn inherit(&mut self, id: Id, value: Value) -> Definition {
+    fn inherit(&mut self, id: Id, mut value: Value) -> Definition {
+        if let Some((of, offset)) = value.symbol.and_then(|id| self.symbols[id].weak_alias_of()) {
+            (value.symbol, value.offset) = (Some(of), value.offset.wrapping_add(offset));
+        }
         let Some(place) = self.place_of(value) else { return Definition::Value(value) };
         if let Some(original) = value.symbol.map(|id| &self.symbols[id]) {
             // As in GNU as, an alias made between a label and its `.size` has no size.
