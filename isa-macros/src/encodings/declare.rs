@@ -316,9 +316,8 @@ macro_rules! __file {
 /// the type needs an [`Encoding`](crate::encodings::Encoding). With the Cargo feature `calls` it declares `Assembler`.
 /// `#[doc(hidden)]` before a file keeps its rows out of the documentation.
 ///
-/// With `strict;`, any operand that a row's text should show and does not is a compile error. Without it, a text may
-/// leave out a number that can be 0, and any operand of a pseudo-instruction or of a row in which some kind has its own
-/// [syntax](crate::encodings::Kind::syntax).
+/// Write `strict;` in any new set. It makes compile errors of an unknown name in a row's text, an operand that the text
+/// omits, and a register kind with too few bits for its registers.
 ///
 /// `base: MODULE;` just before `files` lays the files over another set, whose rows keep their numbers. Its kinds,
 /// sizes and features come into scope by `use MODULE::*`.

@@ -24,7 +24,7 @@ macro_rules! fixed_width {
         const __WORDS: usize = $crate::encodings::private::count_words(&[$($width),+], $order);
         #[allow(long_running_const_eval)]
         static PARSED: [Result<[$crate::fixed::Pattern; __WORDS], $crate::fixed::Error>; ROW_COUNT] =
-            $crate::encodings::private::parse_patterns(&DECLARED, $order, &[$($width),+]);
+            $crate::encodings::private::parse_patterns(&DECLARED, $order, &[$($width),+], __IS_STRICT);
         #[doc(hidden)]
         pub static PATTERNS: [$crate::fixed::Pattern; __WORDS * ROW_COUNT] =
             $crate::encodings::private::patterns(&PARSED);
@@ -115,10 +115,11 @@ pub const fn parse_patterns<const WORDS: usize, const N: usize>(
     declared: &Declared,
     order: Order,
     widths: &[u32],
+    is_strict: bool,
 ) -> [Parsed<WORDS>; N] {
     let (mut too_narrow, mut kind) = ([false; 256], 0);
     while kind < declared.kinds.len() {
-        too_narrow[kind] = is_too_narrow(&declared.kinds[kind]);
+        too_narrow[kind] = is_strict && is_too_narrow(&declared.kinds[kind]);
         kind += 1;
     }
     let (mut parsed, instances, mut at) = ([Ok([Pattern::NONE; WORDS]); N], declared.instances::<N>(), 0);

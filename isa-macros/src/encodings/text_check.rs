@@ -3,7 +3,7 @@
 //! The text is read once for all of the row's sizes. A set of sizes is a mask of their places in the row.
 
 use super::text::is_required;
-use super::{Class, Fault, Instance, Kind, Row};
+use super::{Fault, Instance, Kind, Row};
 use crate::bytes::{find_constant, strip_prefix, utf8};
 
 /// What has been found in a row's text so far.
@@ -108,18 +108,6 @@ impl Scan {
     }
 }
 
-/// Whether an instruction could still be printed and read back if its text left out an operand of this kind.
-const fn may_be_unprinted(instance: &Instance, kind: &Kind, kinds: &[Kind]) -> bool {
-    // A kind's own syntax may spell other operands too.
-    let mut slot = 0;
-    while slot < 8 && kinds[instance.roles.kinds[slot] as usize].syntax.is_none() {
-        slot += 1;
-    }
-    // A field that the machine ignores is read as 0.
-    let may_be_zero = matches!(kind.class, Class::Imm | Class::Wide) && kind.limits.min <= 0 && kind.limits.max >= 0;
-    slot < 8 || may_be_zero || instance.row.bits.is_empty()
-}
-
 /// The fault in the text of the row whose sizes start `instances`, if it has one. Notes whether it has a `{#}`.
 pub(super) const fn check_text(
     instances: &[Instance],
@@ -132,7 +120,9 @@ pub(super) const fn check_text(
     let mut scan = Scan { row, shown: [0; 8], unknown: None, known: (&[], 0), requires_hash: false };
     scan.text(row.text.as_bytes(), sizes);
     *requires_hash |= scan.requires_hash;
-    if let Some((name, size)) = scan.unknown {
+    if !is_strict {
+        return None;
+    } else if let Some((name, size)) = scan.unknown {
         let problem = "}` in its text is not an operand of the row or a constant of its size";
         return Some(Fault::of(&instances[size]).and(&[": `{", utf8(name), problem]));
     }
@@ -144,8 +134,7 @@ pub(super) const fn check_text(
             let slot = instance.slots[which];
             let kind = &kinds[instance.roles.kinds[slot as usize] as usize];
             let is_implied = kind.only().is_some() || instance.roles.follows >> slot & 1 != 0;
-            let is_tolerated = !is_strict && may_be_unprinted(instance, kind, kinds);
-            if !is_implied && !is_tolerated && instance.unprinted >> which & 1 == 0 {
+            if !is_implied && instance.unprinted >> which & 1 == 0 {
                 let advice = "}`, or mark the operand `Unprinted`";
                 return Some(Fault::of(instance).and(&[": its text omits `", name, "`: add `{", name, advice]));
             }

@@ -169,7 +169,8 @@ fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(),
     let branches = name.starts_with("ldm") && operands.to_ascii_lowercase().contains("pc");
     for form in ALIASES.expand(&(name + suffix), &operands) {
         let (name, is_wide) = form.mnemonic.strip_suffix(".w").map_or((&*form.mnemonic, false), |name| (name, true));
-        let is_wide = (is_wide || branches) && length.is_none() || name.strip_suffix('s').is_some_and(is_silent);
+        let is_wide =
+            (is_wide || branches) && !is_narrow && length.is_none() || name.strip_suffix('s').is_some_and(is_silent);
         add(&form, name, is_wide.then_some(4));
         add(&form, &format!("{name}.w"), None);
     }

@@ -85,5 +85,17 @@ fn test(target: &str) {
     }
 }
 
+#[test]
+fn a_padded_call_that_the_linker_rewrites_stays_an_instruction() {
+    let text = "@local = external thread_local global i32
+        define ptr @address() { ret ptr @local }
+        !llvm.module.flags = !{!0, !1}
+        !0 = !{i32 8, !\"PIC Level\", i32 2}
+        !1 = !{i32 7, !\"RtLibUseGOT\", i32 1}";
+    let board = Board::of("x86_64").find(|board| board.pic).unwrap();
+    let listing = compile(board, text, Split::empty()).into_assembly().unwrap();
+    assert!(listing.contains("call qword ptr [rip + __tls_get_addr@GOTPCREL]"), "{listing}");
+}
+
 on_each_target!(test; x86_64 "needs clang-22, llvm-22, lld-22 and binutils",
     aarch64 "needs clang-22, llvm-22, lld-22 and binutils", thumb "needs clang-22, llvm-22, lld-22, binutils and picolibc");

@@ -99,6 +99,47 @@ fn objects_say_what_those_of_gnu_as_do() {
 }
 
 #[test]
+#[ignore = "needs GNU as for each target"]
+fn what_is_easily_misread_means_what_it_does_to_gnu_as() {
+    let [x86, aarch64, thumb] = TARGETS;
+    for (target, text) in [
+        (x86, ".macro m a b=0; mov $\\a, %eax; add $\\b, %eax; .endm; m 1 -2; m 1 +2"),
+        (x86, r#".macro m n; .asciz "done\n.\"\n$", "\n"; .byte \n; .endm; m 5"#),
+        (x86, ".weak alias; .set alias, import; .quad alias + 8; call alias"),
+        (aarch64, "bic w0, w0, #0x80000000; and w0, w0, #~(1 << 31); mov w0, #~0x80000000; mov wsp, #1"),
+        (thumb, "and r0, r0, #~0xffffff00"),
+        (thumb, ".syntax divided; add r0, r1, #-1; sub r0, #-100"),
+        (thumb, ".cpu cortex-m0; .weak w; w: nop; beq w; adds r0, #-100"),
+        (thumb, ".cpu cortex-m23; ldr r0, =1; ldr r0, =0xff00ff00; mov r0, #1000; udiv r0, r1, r2; b far; .p2align 3"),
+    ] {
+        let [ours, theirs] = both(target, &format!("{text}\n"), contents);
+        assert_eq!(ours, theirs, "{text}");
+    }
+}
+
+#[test]
+fn what_would_do_something_else_than_it_says_is_refused() {
+    for (triple, text, message) in [
+        (THUMB, ".syntax divided; add r0, #1000", "no form"),
+        (THUMB, ".cpu cortex-m0; mov r0, #1", "no form"),
+        (THUMB, ".weak w; cbz r0, w; nop; nop; w: nop", "`w` as a symbol for the linker"),
+        (A64, ".byte 1; .inst 0xd503201f", "a multiple of 4 bytes"),
+    ] {
+        let error = assemble(triple, text, &[]).map(drop).expect_err(text).to_string();
+        assert!(error.contains(message), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_weak_alias_of_a_compiled_function_is_left_to_the_linker() {
+    let text = "module asm \".weak hook; .set hook, usual; .data; .quad hook\"\ndefine void @usual() {\nret void\n}\n";
+    let scratch = Scratch::default();
+    let compiled = driver::compile(text.as_bytes(), &options(X86)).unwrap();
+    let lines = contents(&scratch.write("own.o", compiled.into_elf().unwrap().to_vec()));
+    assert!(lines.iter().any(|line| line.starts_with(".data+0x0") && line.contains("hook")), "{lines:#?}");
+}
+
+#[test]
 #[ignore = "needs GNU as for each target, and llvm-dwarfdump-22"]
 fn frames_unwind_as_gnu_as_describes_them() {
     let registers = [("%rbp", "rip"), ("x29", "d8"), ("r7", "d8")];

@@ -25,7 +25,7 @@ mod strict {
     }
 }
 
-/// The omissions that compile in a set that is not `strict`.
+/// What compiles only in a set that is not `strict`.
 #[allow(dead_code, unused_imports)]
 mod lenient {
     pub use crate::prelude::*;
@@ -50,6 +50,8 @@ mod lenient {
             Wait  (hint: U4)         "wait"     = "0000 0000 0000 hint";
             Push  (a: Pair, b: Gpr)  "push {a}" = "0000 0001 a b";
             Spill (t: Early Def Gpr) "spill";
+            Pop   (d: Def Gpr)       "pop"      = "0000 0010 0000 d";
+            Typo  (d: Def Gpr)       "typo {e}" = "0000 0011 0000 d";
         }
     }
 }
@@ -92,7 +94,7 @@ fn an_unprinted_operand_is_decoded_and_parsed_as_zero() {
 }
 
 #[test]
-fn a_set_that_is_not_strict_may_omit_what_it_can_read_back() {
+fn a_set_that_is_not_strict_may_omit_operands() {
     for (text, bytes) in [("wait", [0x00, 0x00]), ("push r0:r1", [0x01, 0x01])] {
         let parsed = Instruction::<lenient::Set>::parse(text).unwrap();
         assert_eq!((&parsed.encode().unwrap()[..], &*parsed.to_string()), (&bytes[..], text));
