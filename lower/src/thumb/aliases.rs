@@ -105,6 +105,8 @@ const FALLBACKS: &[Alias] = &[
     // Constants that are negated or inverted for the opposite operation, or that take the plain encoding.
     ("add|addw D, pc, #I",           "adr|adr.w D, #I"),
     ("sub|subw D, pc, #I",           "adr.w D, #-(I)"),
+    // This form has only 16 bits, so it counts only where `.w` is dropped: without Thumb-2, or in the old syntax.
+    ("adds|subs D, D, #I",           "subs.w|adds.w D, #-(I)"),
     ("add|adds|sub|subs D, N, #I",   "sub.w|subs.w|add.w|adds.w D, N, #-(I) & 0xffffffff"),
     ("addw|subw D, N, #I",           "subw|addw D, N, #-(I) & 0xffffffff"),
     ("cmp|cmn N, #I",                "cmn.w|cmp.w N, #-(I) & 0xffffffff"),

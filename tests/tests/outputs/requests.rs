@@ -120,10 +120,16 @@ fn build_attributes_are_those_of_llc() {
 }
 
 #[test]
+fn a_lack_that_cannot_be_honoured_is_refused_unless_another_cpu_is_chosen() {
+    let (text, mut options) = (r#"define void @f() "target-features"="-hwdiv" { ret void }"#, options(board("thumb")));
+    assert!(driver::compile(text.as_bytes(), &options).is_ok());
+    options.choice.cpu = None;
+    refused(text, &options, "-hwdiv");
+}
+
+#[test]
 fn a_feature_that_asks_for_other_code_is_refused_whatever_the_cpu() {
-    for (target, feature) in
-        [("aarch64", "+call-saved-x9"), ("aarch64", "+reserve-x20"), ("x86_64", "+retpoline"), ("thumb", "-hwdiv")]
-    {
+    for (target, feature) in [("aarch64", "+call-saved-x9"), ("aarch64", "+reserve-x20"), ("x86_64", "+retpoline")] {
         let text = format!("define void @f() \"target-features\"=\"{feature}\" {{ ret void }}");
         let mut options = options(board(target));
         refused(&text, &options, feature);
