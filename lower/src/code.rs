@@ -84,9 +84,9 @@ pub struct Code {
     /// The calls that have landing pads.
     pub call_sites: Buffer<CallSite>,
     pub(crate) unfinished: Buffer<crate::assemble::Unfinished>,
-    /// The function that it was lowered from, if the context verified that.
+    /// The function that it was lowered from, if the context verified that, and the architecture.
     #[cfg(feature = "jit")]
-    pub(crate) verified: Option<Symbol>,
+    pub(crate) verified: Option<(Symbol, crate::backend::Architecture)>,
     /// The bytes of stack that it uses, its callees' and `stackalloc`'s aside.
     pub frame_size: u32,
     /// Whether it takes more stack than that at run time, by `stackalloc`.

@@ -138,7 +138,8 @@ impl Context {
         }
         #[cfg(feature = "jit")]
         {
-            self.code.verified = (func.trust(word) == Trust::Verifier).then_some(func.symbol);
+            let is_verified = func.trust(word) == Trust::Verifier;
+            self.code.verified = is_verified.then_some((func.symbol, target.backend.architecture()));
         }
         func.distrust();
         fault.map_or(Ok(()), |fault| match fault.is_out_of_memory() {

@@ -346,6 +346,20 @@ fn invalid_ir_has_no_way_in() {
 }
 
 #[test]
+#[cfg(feature = "thumb")]
+fn verified_code_of_another_architecture_is_refused() {
+    let (mut jit, mut context) = (Jit::new().unwrap(), Context::new());
+    let other = jit.declare("other").unwrap();
+    let foreign = Machine::named("thumbv7m-none-eabi").unwrap();
+    let mut b = Builder::new(Type::I32);
+    build(&mut b, other, None, 1);
+    let valid = b.finish().unwrap();
+    foreign.verify(&mut tablature_lower::ir::Verifier::new(), valid, jit.module()).unwrap();
+    let code = context.compile(&foreign.target(), jit.module(), valid).unwrap();
+    assert!(jit.add(valid, code).unwrap_err().to_string().contains("for `Jit::target`"));
+}
+
+#[test]
 #[cfg(feature = "assembler")]
 fn an_error_names_the_function_and_the_assembler_reason() {
     let mut jit = Jit::new().unwrap();

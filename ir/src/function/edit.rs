@@ -83,6 +83,7 @@ impl Function {
     pub fn append(&mut self, block: Block, inst: Inst) -> Result<Value> {
         let prev = self.blocks[block.index()].last;
         let value = self.push(inst, prev, block)?;
+        self.mark.outdate();
         let ends = &mut self.blocks[block.index()];
         ends.last = value;
         match self.nodes.links_mut(prev.index()) {

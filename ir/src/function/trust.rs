@@ -11,9 +11,9 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 #[doc(hidden)]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Trust {
-    Nobody,
-    Builder,
-    Verifier,
+    Nobody = 0,
+    Builder = 1,
+    Verifier = 3,
 }
 
 /// A [`Trust`] above the code of the pointer type for which it holds. The verifier sets it through a shared borrow.
@@ -23,6 +23,12 @@ pub(super) struct Mark(AtomicU32);
 impl Mark {
     pub const fn none() -> Mark {
         Mark(AtomicU32::new(0))
+    }
+
+    /// Notes an instruction that the verifier has not seen.
+    #[inline(always)]
+    pub fn outdate(&mut self) {
+        *self.0.get_mut() &= !((Trust::Verifier as u32 ^ Trust::Builder as u32) << 16);
     }
 }
 

@@ -24,8 +24,8 @@ const FALLBACKS: &[Alias] = &[
     ("cmp|cmn N, #I",                      "cmn|cmp N, #-(I)"),
     ("cmp|cmn N, #I, lsl S",               "cmn|cmp N, #-(I), lsl S"),
     // The complement of a word with its top bit set.
-    ("and|ands|orr|eor wD, N, #I",         "= wD, N, #(I) + 0x100000000"),
-    ("mov|tst wD, #I",                     "= wD, #(I) + 0x100000000"),
+    ("and|ands|orr|eor wD, N, #I",         "= wD, N, #(I) + 0x100000000 + (((I) < -0x100000000) << 40)"),
+    ("mov|tst wD, #I",                     "= wD, #(I) + 0x100000000 + (((I) < -0x100000000) << 40)"),
     // A remainder spoils the shift.
     ("add|adds|sub|subs D, N, #I",         "= D, N, #(I) / 4096, lsl #12 + (I) % 4096"),
     ("cmp|cmn N, #I",                      "= N, #(I) / 4096, lsl #12 + (I) % 4096"),

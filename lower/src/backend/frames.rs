@@ -63,6 +63,8 @@ impl Save {
 /// What ends an epilogue: a return, or the jump of a tail call.
 pub type Last<'a> = &'a dyn Fn(&mut Emitter<'_>) -> Result<()>;
 
+type Shrink = fn(&mut Emitter<'_>, i32, bool) -> Result<()>;
+
 /// How a target's frames are made. [`frames!`](crate::authoring::backend::frames) declares one.
 #[derive(Clone, Copy)]
 pub struct Frames {
@@ -107,7 +109,7 @@ pub struct Frames {
     /// Lowers the stack pointer for the locals, with any probes, where `add` will not do.
     pub grow: Option<fn(&mut Emitter<'_>, i32) -> Result<()>>,
     /// Raises it again, where `add` will not do. It is told whether a return follows.
-    pub shrink: Option<fn(&mut Emitter<'_>, i32, bool) -> Result<()>>,
+    pub shrink: Option<Shrink>,
     /// Sets it to the frame pointer plus an offset in one step, where `add` will not do.
     pub reset: Option<fn(&mut Emitter<'_>, i32) -> Result<()>>,
     /// Rounds it down to its alignment.

@@ -61,6 +61,12 @@ impl Target {
         }
     }
 
+    /// Whether it has all of these features.
+    #[inline(always)]
+    pub const fn has(&self, features: u32) -> bool {
+        features & !self.features == 0
+    }
+
     /// Whether a symbol's address needs no indirection.
     #[inline]
     pub(crate) fn is_local(&self, module: &crate::ir::Module, symbol: crate::ir::Symbol) -> bool {
@@ -273,6 +279,17 @@ pub struct Backend {
 
     /// What it may leave out.
     pub extras: Extras,
+}
+
+/// What a back end has in common with those that extend it, and with no other: its word, its unit and its registers.
+#[cfg(feature = "jit")]
+pub(crate) type Architecture = (Type, u8, RegSet);
+
+#[cfg(feature = "jit")]
+impl Backend {
+    pub(crate) fn architecture(&self) -> Architecture {
+        (self.word, self.unit_log2, self.integer_registers)
+    }
 }
 
 /// The optional parts of a [`Backend`]. Start from [`Extras::NONE`].

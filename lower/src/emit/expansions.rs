@@ -162,7 +162,7 @@ macro_rules! __expansions {
     (@test ($e:ident $own:tt $put:path) $out:lifetime $tests:literal { $name:ident [] $sized:tt $row:tt [$arguments:tt] [] [] }) => {
         if $tests {
             let step = $crate::__expansions!(@step $own $name $sized $row false $arguments);
-            if !step.fits(&ROLES[usize::from(step.row)], &KINDS) || const { rows::$name.features } & !$e.target.features != 0 {
+            if !step.fits(&ROLES[usize::from(step.row)], &KINDS) || !$e.target.has(const { rows::$name.features }) {
                 break $out;
             }
         }

@@ -214,9 +214,9 @@ impl Jit {
     /// Defines a function that was lowered elsewhere, such as on another thread, for [`Jit::target`]. Code of a function
     /// that has not passed the verifier is refused. If the system has no room for it, all that is not yet published is dropped.
     pub fn add(&mut self, function: &Function, code: &Code) -> Result<(), Error> {
-        if code.verified != Some(function.symbol) {
+        if code.verified != Some((function.symbol, self.target().backend.architecture())) {
             let unverified =
-                Fault::Unsupported("code that was not lowered from this function, verified or for `Jit::target`,");
+                Fault::Unsupported("code that was not lowered from this function, verified, for `Jit::target`");
             return Err(self.link_error(unverified.of(function.symbol)));
         }
         self.add_verified(function, code)

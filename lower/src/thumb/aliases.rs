@@ -106,7 +106,7 @@ const FALLBACKS: &[Alias] = &[
     ("add|addw D, pc, #I",           "adr|adr.w D, #I"),
     ("sub|subw D, pc, #I",           "adr.w D, #-(I)"),
     // This form has only 16 bits, so it counts only where `.w` is dropped: without Thumb-2, or in the old syntax.
-    ("adds|subs D, D, #I",           "subs.w|adds.w D, #-(I)"),
+    ("add|adds|sub|subs D, D, #I",   "sub.w|subs.w|add.w|adds.w D, #-(I)"),
     ("add|adds|sub|subs D, N, #I",   "sub.w|subs.w|add.w|adds.w D, N, #-(I) & 0xffffffff"),
     ("addw|subw D, N, #I",           "subw|addw D, N, #-(I) & 0xffffffff"),
     ("cmp|cmn N, #I",                "cmn.w|cmp.w N, #-(I) & 0xffffffff"),
@@ -117,6 +117,6 @@ const FALLBACKS: &[Alias] = &[
     ("add|add.w|sub|sub.w D, N, #I", "addw|addw|subw|subw D, N, #I"),
     ("mov D, #I",                    "movw D, #I"),
     // The complement of a word with its top bit set.
-    ("and|ands|bic|bics|orr|orrs|orn|orns|eor|eors D, N, #I", "= D, N, #(I) + 0x100000000"),
-    ("tst|teq|mov|movs|mvn|mvns D, #I",                       "= D, #(I) + 0x100000000"),
+    ("and|ands|bic|bics|orr|orrs|orn|orns|eor|eors D, N, #I", "= D, N, #(I) + 0x100000000 + (((I) < -0x100000000) << 40)"),
+    ("tst|teq|mov|movs|mvn|mvns D, #I",                       "= D, #(I) + 0x100000000 + (((I) < -0x100000000) << 40)"),
 ];

@@ -153,7 +153,8 @@ fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(),
         if condition.is_none() && name == "mov" {
             add(&Form { operands: format!("{operands}, #0"), ..Form::default() }, "adds", Some(2));
         }
-        let is_move = |form: &Form| form.mnemonic == "movs" && !form.operands.contains('#');
+        let is_plain = condition.is_some() || name == "mov";
+        let is_move = |form: &Form| is_plain && form.mnemonic == "movs" && !form.operands.contains('#');
         let stem = (among(SETTING, &name) || name == "neg").then(|| format!("{name}s"));
         let forms = stem.iter().flat_map(|name| ALIASES.expand(name, &operands));
         // The move between registers that sets the flags always does.

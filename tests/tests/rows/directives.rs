@@ -105,11 +105,13 @@ fn what_is_easily_misread_means_what_it_does_to_gnu_as() {
     for (target, text) in [
         (x86, ".macro m a b=0; mov $\\a, %eax; add $\\b, %eax; .endm; m 1 -2; m 1 +2"),
         (x86, r#".macro m n; .asciz "done\n.\"\n$", "\n"; .byte \n; .endm; m 5"#),
+        (x86, r#".macro m r; .asciz "\\"; .byte \r; .asciz "\r.x"; .endm; m 5"#),
         (x86, ".weak alias; .set alias, import; .quad alias + 8; call alias"),
+        (x86, ".weak alias; .set alias, one; .quad alias; .set alias, two; .quad alias"),
         (aarch64, "bic w0, w0, #0x80000000; and w0, w0, #~(1 << 31); mov w0, #~0x80000000; mov wsp, #1"),
         (thumb, "and r0, r0, #~0xffffff00"),
-        (thumb, ".syntax divided; add r0, r1, #-1; sub r0, #-100"),
-        (thumb, ".cpu cortex-m0; .weak w; w: nop; beq w; adds r0, #-100"),
+        (thumb, ".syntax divided; add r0, r1, #-1; sub r0, #-100; lsl r0, r1, #0"),
+        (thumb, ".cpu cortex-m0; .weak w; w: nop; beq w; adds r0, #-100; add sp, #-8"),
         (thumb, ".cpu cortex-m23; ldr r0, =1; ldr r0, =0xff00ff00; mov r0, #1000; udiv r0, r1, r2; b far; .p2align 3"),
     ] {
         let [ours, theirs] = both(target, &format!("{text}\n"), contents);
@@ -123,6 +125,8 @@ fn what_would_do_something_else_than_it_says_is_refused() {
         (THUMB, ".syntax divided; add r0, #1000", "no form"),
         (THUMB, ".cpu cortex-m0; mov r0, #1", "no form"),
         (THUMB, ".weak w; cbz r0, w; nop; nop; w: nop", "`w` as a symbol for the linker"),
+        (THUMB, "and r0, r0, #-0x100000001", "no form"),
+        (A64, "and w0, w0, #-0x100000002", "no form"),
         (A64, ".byte 1; .inst 0xd503201f", "a multiple of 4 bytes"),
     ] {
         let error = assemble(triple, text, &[]).map(drop).expect_err(text).to_string();

@@ -202,7 +202,8 @@ fn substituted<'a>(mut rest: &str, is_alternate: bool, value_of: &dyn Fn(&str) -
         text.push_str(&rest[..start]);
         let (mark, after) = rest[start..].split_at(rest[start..].starts_with(['\\', '&']).into());
         // An escaped quote is counted twice.
-        let quotes = rest[..start].matches('"').count() + usize::from(mark == "\\" && after.starts_with('"'));
+        let escapes = mark == "\\" && (text.len() - text.trim_end_matches('\\').len()) % 2 == 0;
+        let quotes = rest[..start].matches('"').count() + usize::from(escapes && after.starts_with('"'));
         is_quoted ^= quotes % 2 == 1;
         let until = |ends: fn(char) -> bool| &after[..after.find(ends).unwrap_or(after.len())];
         let whole = if mark == "\\" && after.starts_with(['@', '+']) { &after[..1] } else { until(|it| !in_name(it)) };

@@ -89,7 +89,7 @@ impl Symbol {
     /// What it is set to, if it is a weak name for a symbol that is defined elsewhere.
     pub fn weak_alias_of(&self) -> Option<(Id, i64)> {
         let Definition::Value(Value { symbol: Some(of), minus: None, offset }) = self.definition else { return None };
-        (self.linkage == Some(Linkage::Weak)).then_some((of, offset))
+        (self.linkage == Some(Linkage::Weak) && !self.varies).then_some((of, offset))
     }
 
     /// Whether a linker may put another in its place.
