@@ -13,7 +13,7 @@
 //! literal ends in `..base`. Rows, registers, feature bits and relocation types pass as plain numbers, which the
 //! target's own declarations give; those of a built-in target's rows and features may change, so use their names.
 
-pub use crate::error::{Refusal, Result};
+pub use crate::records::error::{Refusal, Result};
 pub use tablature_isa_macros as macros;
 
 /// A target's assembly language, and the constraints of its inline assembly.
@@ -26,16 +26,18 @@ pub mod assembly {
 /// The record of tables and functions that the shared lowerer works from.
 pub mod backend {
     #[doc(hidden)]
-    pub use crate::backend::list_registers;
-    pub use crate::backend::{Backend, Call, Extras, FoldSpill, Place, Placement, Reach, Registers, Rules, Side};
-    pub use crate::backend::{Convention, Frames, Last, Members, Overflow, Pairs, Save, Saves};
+    pub use crate::passes::backend::list_registers;
+    pub use crate::passes::backend::{
+        Backend, Call, Extras, FoldSpill, Place, Placement, Reach, Registers, Rules, Side,
+    };
+    pub use crate::passes::backend::{Convention, Frames, Last, Members, Overflow, Pairs, Save, Saves};
     #[doc(inline)]
     pub use crate::{__conventions as conventions, __frames as frames};
 }
 
 /// A function as machine instructions.
 pub mod body {
-    pub use crate::body::{Bits, Body, INCOMING, LOCAL, MachineInst, Marks, OUTGOING, SPILL, VIRTUAL};
+    pub use crate::records::body::{Bits, Body, INCOMING, LOCAL, MachineInst, Marks, OUTGOING, SPILL, VIRTUAL};
 }
 
 /// How a target tells [`abi`](crate::abi) to pass C's types.
@@ -45,24 +47,24 @@ pub mod c_abi {
 
 /// What a target's functions write code with.
 pub mod emit {
-    pub use crate::emit::steps::{Operand, Relocated};
-    pub use crate::emit::{Constant, Emitter, Frame, Label, Literal};
+    pub use crate::passes::emit::steps::{Operand, Relocated};
+    pub use crate::passes::emit::{Constant, Emitter, Frame, Label, Literal};
     #[doc(inline)]
     pub use crate::{__branches as branches, __expansions as expansions};
 
     /// What the macros' code calls.
     #[doc(hidden)]
     pub mod private {
-        pub use crate::emit::branches::{label_slot, reach};
-        pub use crate::emit::steps::*;
+        pub use crate::passes::emit::branches::{label_slot, reach};
+        pub use crate::passes::emit::steps::*;
     }
 }
 
 /// What a target has no rule for, and how to rewrite that.
 pub mod legalise {
-    pub use crate::legalise::{Action, BASE, Cursor, Edge, Helper, Legality, Parts, When, prelude};
+    pub use crate::passes::legalise::{Action, BASE, Cursor, Edge, Helper, Legality, Parts, When, prelude};
     #[doc(hidden)]
-    pub use crate::legalise::{Legaliser, SCOPE};
+    pub use crate::passes::legalise::{Legaliser, SCOPE};
 }
 
 /// A target's names, object files and unwinding.
@@ -78,8 +80,8 @@ pub mod platform {
 pub mod select {
     #[cfg(feature = "speed")]
     #[doc(hidden)]
-    pub use crate::select::Source;
-    pub use crate::select::{HookFn, Selector, Shortcuts, hooks};
+    pub use crate::passes::select::Source;
+    pub use crate::passes::select::{HookFn, Selector, Shortcuts, hooks};
     #[doc(inline)]
     pub use crate::{__hooks as hooks, __shortcuts as shortcuts};
 }

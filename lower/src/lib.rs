@@ -63,50 +63,32 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-#[cfg(feature = "aarch64")]
-pub mod aarch64;
 pub mod abi;
-mod allocate;
 pub mod assemble;
 pub mod authoring;
-mod backend;
-mod body;
-#[cfg(feature = "check")]
-mod check;
-mod code;
-mod context;
 #[cfg(feature = "driver")]
 pub mod driver;
-mod emit;
-mod error;
-mod features;
-mod frame;
 #[cfg(all(feature = "jit", target_os = "linux"))]
 #[allow(unsafe_code, reason = "it maps pages and calls into them")]
 pub mod jit;
-mod legalise;
-mod liveness;
-mod order;
 pub mod output;
+mod passes;
 mod platform;
-mod rooms;
-mod select;
-mod sort;
-#[cfg(feature = "thumb")]
-pub mod thumb;
-#[cfg(feature = "x86-64")]
-pub mod x86_64;
+mod records;
+mod targets;
 
-pub use backend::Target;
-pub use code::*;
-pub use context::Context;
-pub use error::{Cause, Error};
+pub use passes::backend::Target;
+pub use passes::context::Context;
 pub use platform::{Choice, Linking, Machine, MachineError, Name};
+pub use records::code::*;
+pub use records::error::{Cause, Error};
 pub use tablature_ir as ir;
 pub use tablature_isa as isa;
+#[allow(unused_imports, reason = "a build may have no target")]
+pub use targets::*;
 
 #[allow(unused_imports, reason = "which are used depends on the features")]
 use {
     __hooks as hooks, __shortcuts as shortcuts,
-    error::{Refusal, Result},
+    records::error::{Refusal, Result},
 };

@@ -1,10 +1,10 @@
 //! What the conventions of the 64-bit targets have in common.
 
-use crate::backend::Target;
-use crate::body::MachineInst;
-use crate::error::Result;
 use crate::ir::{Inst, Mem, Module, ModuleFlags, Opcode, Symbol, SymbolData, SymbolFlags, Type, Value};
-use crate::select::Selector;
+use crate::passes::backend::Target;
+use crate::passes::select::Selector;
+use crate::records::body::MachineInst;
+use crate::records::error::Result;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 /// `vastart`: stores each value at its offset in the list.

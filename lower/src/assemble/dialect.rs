@@ -2,8 +2,8 @@
 
 #![cfg_attr(not(feature = "assembler"), allow(dead_code, reason = "only the assembler reads some of it"))]
 
-use crate::backend::Base;
 use crate::isa::{Encoded, Instruction, InstructionSet};
+use crate::passes::backend::Base;
 use alloc::string::String;
 use alloc::vec::Vec;
 use tablature_isa_macros::encodings::{Kind, Names, Tables};

@@ -27,6 +27,8 @@ mod listing;
 mod print;
 
 #[cfg(feature = "assembler")]
+use crate::records::statement::*;
+#[cfg(feature = "assembler")]
 pub use assembler::{assemble, assemble_with, finish};
 pub(crate) use constraints::*;
 pub(crate) use dialect::*;

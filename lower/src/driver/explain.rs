@@ -3,10 +3,10 @@
 use super::source::Source;
 use super::{Options, Result};
 use crate::assemble::disassemble;
-use crate::body::{Body, Edit, EditKind, MachineInst, Marks, VIRTUAL};
-use crate::context::Pass;
 use crate::ir::{Function, Module, Symbol, Value, text};
+use crate::passes::context::Pass;
 use crate::platform::Machine;
+use crate::records::body::{Body, Edit, EditKind, MachineInst, Marks, VIRTUAL};
 use crate::{Code, Referent};
 use std::collections::BTreeMap;
 use std::format;
@@ -155,10 +155,11 @@ impl View<'_> {
         let mut out = String::new();
         for block in body.blocks.iter() {
             let depth = body.loops.get(block.within as usize).map_or(0, |within| within.depth);
-            let frequency = f64::from(block.frequency) / f64::from(crate::body::ONCE);
+            let frequency = f64::from(block.frequency) / f64::from(crate::records::body::ONCE);
             let cold = if block.is_cold { ", cold" } else { "" };
             out += &format!("b{}: ; frequency {frequency:.3}, loop depth {depth}{cold}\n", block.ir.index());
-            let edits = |run: crate::body::Run| if pass == Pass::Allocate { &body.edits[run.range()] } else { &[] };
+            let edits =
+                |run: crate::records::body::Run| if pass == Pass::Allocate { &body.edits[run.range()] } else { &[] };
             if pass == Pass::Order {
                 let lines =
                     function.insts(block.ir).map(|value| self.ir(text::instruction(self.module, function, value)));
@@ -208,8 +209,8 @@ impl View<'_> {
             (Class::Register | Class::Memory, register, value) => Some(match register {
                 Reg::NONE => "_".into(),
                 VIRTUAL => format!("%{value}"),
-                crate::body::LOCAL => format!("${value}"),
-                crate::body::SPILL => format!("spilled %{value}"),
+                crate::records::body::LOCAL => format!("${value}"),
+                crate::records::body::SPILL => format!("spilled %{value}"),
                 _ if value == 0 => self.register(register),
                 _ => format!("%{value}:{}", self.register(register)),
             }),

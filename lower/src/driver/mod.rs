@@ -27,7 +27,7 @@ mod parallel;
 mod run;
 mod source;
 
-pub use crate::context::Pass;
+pub use crate::passes::context::Pass;
 pub use describe::describe;
 pub use diagnostic::Diagnostic;
 pub use dot::dot;

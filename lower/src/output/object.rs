@@ -72,7 +72,7 @@ pub struct Object {
     pub(super) split: Split,
     pub(crate) sections: Buffer<Section>,
     /// The inline assembly that [`finish`](crate::assemble::finish) has yet to complete.
-    pub(crate) unfinished: Buffer<(SectionId, crate::assemble::Unfinished)>,
+    pub(crate) unfinished: Buffer<(SectionId, crate::records::statement::Unfinished)>,
     by_name: HashTable<SectionId>,
     hasher: DefaultHashBuilder,
     /// The section that was last asked for by name.
@@ -144,7 +144,8 @@ impl Object {
             section.mark(start + to, Content::Code)?;
         }
         for it in code.unfinished.iter() {
-            self.unfinished.push((id, crate::assemble::Unfinished { offset: start + it.offset, ..it.clone() }))?;
+            self.unfinished
+                .push((id, crate::records::statement::Unfinished { offset: start + it.offset, ..it.clone() }))?;
         }
         let place = Place { section: id, offset: start.into(), size: code.bytes.len() as u64 };
         self.define(symbol, place)?;

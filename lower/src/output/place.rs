@@ -1,9 +1,9 @@
 //! One function, straight into memory: the least that a firmware image needs, and no heap.
 
 use super::{Error, Fault, Result};
-use crate::features::RARE;
 use crate::ir::Symbol;
 use crate::platform::{Fixup, Formula, Linking};
+use crate::records::features::RARE;
 use crate::{Code, Referent, Relocation};
 
 /// The size and alignment of a stub, and of an entry of the global offset table.

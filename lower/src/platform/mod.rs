@@ -10,19 +10,19 @@ pub use fixup::{Fixup, Formula};
 pub use machine::{Choice, Machine, MachineError, Name};
 
 use crate::Code;
-use crate::backend::Base;
 use crate::ir::{Function, Module, Type};
 use crate::output::{self, Object, Place};
+use crate::records::Base;
 use tablature_isa_macros::machine::Reg;
 
 /// The targets that this build has.
 pub static PLATFORMS: &[&Platform] = &[
     #[cfg(feature = "x86-64")]
-    &crate::x86_64::PLATFORM,
+    &crate::targets::x86_64::PLATFORM,
     #[cfg(feature = "aarch64")]
-    &crate::aarch64::PLATFORM,
+    &crate::targets::aarch64::PLATFORM,
     #[cfg(feature = "thumb")]
-    &crate::thumb::PLATFORM,
+    &crate::targets::thumb::PLATFORM,
 ];
 
 /// All that the outputs and the command line know of one target. It gains no field: what is new goes among the

@@ -1,9 +1,9 @@
 //! Macros and repetition, which work on the text of statements.
 
 use super::input::{Input, MOST_EXPANDED};
-use super::scope::{Definitions, MacroText, Modes};
 use super::source::{self, Statement, first_word, in_name};
 use super::{Result, Unit};
+use crate::records::definitions::{Definitions, MacroText, Modes};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::rc::Rc;

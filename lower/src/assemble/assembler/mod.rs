@@ -38,6 +38,7 @@ use super::{Dialect, Error, Loader, Remarks, Site, Spellings, Unfinished, operan
 use crate::ir::Module;
 use crate::output::{self, Object};
 use crate::platform::Platform;
+use crate::records::definitions::Definitions;
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
@@ -46,7 +47,6 @@ use alloc::vec::Vec;
 use files::Files;
 use hashbrown::HashMap;
 use input::Input;
-use scope::Definitions;
 use source::Statement;
 
 /// The result of one statement.

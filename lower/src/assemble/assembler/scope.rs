@@ -6,49 +6,14 @@
 
 use super::symbols::{Definition, Id, Symbol, Symbols};
 use super::{Result, Unit, Value};
-use crate::ir::{Linkage, Module, Text};
+use crate::ir::{Linkage, Module};
 use crate::platform::Platform;
-use alloc::collections::BTreeMap;
+use crate::records::definitions::{Definitions, Meaning, Modes, Scope};
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
-use alloc::vec::Vec;
 use core::fmt::Write;
 use core::mem::take;
-
-/// What a symbol means to a later text.
-#[derive(Clone, PartialEq, Eq, Debug)]
-enum Meaning {
-    Number(i64),
-    /// An expression, which is evaluated at each use.
-    Formula(String),
-    /// It is defined, and a linker knows its value.
-    Address,
-}
-
-/// The rest of a macro's first line, and its statements.
-pub(super) type MacroText = (String, Vec<String>);
-
-/// What a text leaves to the next, besides symbols and macros.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Modes {
-    /// The register that each alias stands for.
-    pub registers: BTreeMap<String, String>,
-    /// How many macro calls there have been, and how many names `LOCAL` has made.
-    pub calls: u32,
-    pub locals: u32,
-    pub is_alternate: bool,
-}
-
-/// The names that some texts have defined.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Definitions {
-    /// Each with whether an assignment may give it another value.
-    symbols: BTreeMap<Vec<u8>, (Meaning, bool)>,
-    /// By their names in lower case. `None` is one that has been purged.
-    pub(super) macros: BTreeMap<String, Option<MacroText>>,
-    pub(super) modes: Modes,
-}
 
 impl Definitions {
     fn of_module(platform: &'static Platform, text: &[u8]) -> Result<Definitions> {
@@ -64,30 +29,7 @@ impl Definitions {
     }
 }
 
-/// The definitions that a context's next statement sees.
-#[derive(Default)]
-pub(crate) struct Scope {
-    current: Definitions,
-    /// Whether they carry over from one function to the next. If so, the module-level text that they hold already.
-    is_shared: bool,
-    absorbed: Option<Text>,
-    /// If not: the last module's assembly with its target's name, and its definitions, from which each function starts.
-    module_text: (&'static str, Vec<u8>),
-    of_module: Definitions,
-    is_in_function: bool,
-    differs_from_module: bool,
-}
-
 impl Scope {
-    pub fn new(is_shared: bool) -> Scope {
-        Scope { is_shared, ..Scope::default() }
-    }
-
-    #[inline]
-    pub fn start_function(&mut self) {
-        self.is_in_function = false;
-    }
-
     /// Brings it up to date with a module's own assembly.
     pub fn enter(&mut self, platform: &'static Platform, module: &Module) -> Result {
         let text = module.assembly.map_or(&[][..], |text| module.text(text));

@@ -2,10 +2,10 @@
 
 use super::expression::Value;
 use super::install::PRIVATE;
-use super::scope::Definitions;
 use super::{Result, Unit, source};
 use crate::ir::{Linkage, Visibility};
 use crate::output::{Details, SectionFlags};
+use crate::records::definitions::Definitions;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::rc::Rc;

@@ -16,7 +16,7 @@ use tablature_isa_macros::machine::Reg;
 /// What an address is an offset from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Base {
-    /// A part of the frame, as [`Emitter::address`](crate::emit::Emitter::address) takes it.
+    /// A part of the frame, as [`Emitter::address`](crate::passes::emit::Emitter::address) takes it.
     Frame(u32),
     Symbol(Symbol),
     Value(Value),

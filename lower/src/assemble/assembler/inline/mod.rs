@@ -13,11 +13,11 @@ pub(in crate::assemble) use bytes::assemble;
 
 use super::Result;
 use crate::assemble::{Assembler, Constraints, Operand, Statement};
-use crate::body::{MachineInst, Marks};
-use crate::error::Cause;
 use crate::ir::{AsmFlags, Bytes, Opcode, Symbol, Type, Value};
+use crate::passes::select::Selector;
 use crate::platform::Platform;
-use crate::select::Selector;
+use crate::records::body::{MachineInst, Marks};
+use crate::records::error::Cause;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;

@@ -1,0 +1,122 @@
+//! Which register a value takes, and which value gives up its own.
+
+use super::{Allocator, bit, narrow};
+use crate::records::body::*;
+use crate::records::error::{Cause, Result};
+use crate::records::features::{FLOATS, SPEED};
+use core::hint::cold_path;
+use tablature_isa_macros::machine::{Reg, RegSet};
+
+impl Allocator {
+    /// How much it is worth to keep a register's value there.
+    pub(super) fn worth(&self, reg: usize) -> u32 {
+        let it = self.value(self.holds[reg]);
+        if self.soft & bit(reg) != 0 {
+            return (it.next <= self.block_end) as u32;
+        }
+        if it.next <= self.block_end {
+            return u32::MAX - it.next.get().saturating_sub(self.position);
+        }
+        self.weight_of(it, self.dirty & bit(reg) != 0)
+    }
+
+    /// The same, whatever the distance to its next use.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn weight_of(&self, it: &Virtual, is_dirty: bool) -> u32 {
+        let weight = it.weight.min(1 << 29);
+        let weight = if it.is(Facts::REMADE) { weight / 2 } else { weight };
+        2 + if is_dirty { weight + weight / 2 } else { weight }
+    }
+
+    /// The saved registers that keep a value whole across a call.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn saved_for(&self, it: &Virtual) -> RegSet {
+        if FLOATS && it.is(Facts::FLOAT) && !self.registers.saved_floats.contains(it.ty) {
+            0
+        } else {
+            self.registers.saved
+        }
+    }
+
+    /// Whether a value is better off in a register that calls preserve.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn wants_saved(&self, it: &Virtual) -> bool {
+        it.is(Facts::CROSSES | Facts::FEEDS_CROSSING)
+            && (it.is(Facts::FEEDS_CROSSING)
+                || it.end.get() & 1 != 0
+                || self.body.calls.last().is_some_and(|&call| it.end > call))
+    }
+
+    /// The best of some free registers for a value; `also` is one more hint.
+    #[inline(never)]
+    pub(super) fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
+        let it = self.value(value);
+        let (hint, web, wants_saved) = (it.hint, it.web.get(), self.wants_saved(it));
+        let saved = self.saved_for(it);
+        if wants_saved && it.is(Facts::CROSSES) {
+            free = narrow(free, saved);
+        }
+        if web != NONE {
+            let web = self.body.find_web(web);
+            let hint = self.body.webs[web as usize].hint;
+            if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
+                return hint.0 as usize;
+            }
+        }
+        if wants_saved {
+            free = narrow(free, saved);
+        }
+        if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
+            return hint.0 as usize;
+        }
+        free = narrow(narrow(free, self.cheap()), also);
+        if !wants_saved {
+            free = narrow(free, !self.registers.saved);
+        }
+        free = narrow(narrow(narrow(free, !self.soft), !self.loop_regs), self.registers.preferred);
+        free.lowest() as usize
+    }
+
+    /// The register that a value's web aims for, where that is at hand and nothing counts for more.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn web_hint(&self, it: &Virtual) -> Option<usize> {
+        let web =
+            self.body.webs.get(it.web.index()).filter(|web| SPEED && web.parent == it.web && !it.is(Facts::CROSSES))?;
+        (web.hint != Reg::NONE).then_some(web.hint.0.into())
+    }
+
+    /// An empty register for a value, from `allowed`.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn take(&mut self, value: u32, allowed: RegSet, also: RegSet) -> Result<usize> {
+        let free = allowed & (!self.occupied | self.soft);
+        if free == 0 {
+            cold_path();
+            return self.make_room(allowed);
+        }
+        let it = self.value(value);
+        let plain = free & self.easy & !self.soft;
+        // Most values want nothing, or just their hint.
+        let is_simple = !it.is(Facts::CROSSES | Facts::FEEDS_CROSSING) && it.web == NONE;
+        let reg = if is_simple && it.hint != Reg::NONE && free & bit(it.hint.0 as usize) != 0 {
+            it.hint.0 as usize
+        } else if is_simple && plain != 0 && also & !plain == 0 {
+            return Ok(if also != 0 { also } else { plain }.lowest() as usize);
+        } else if let Some(reg) = self.web_hint(it).filter(|&reg| free & bit(reg) != 0) {
+            reg
+        } else {
+            self.prefer(value, free, also)
+        };
+        if self.soft & bit(reg) != 0 {
+            cold_path();
+            self.release(bit(reg));
+        }
+        Ok(reg)
+    }
+
+    #[inline(never)]
+    pub(super) fn make_room(&mut self, allowed: RegSet) -> Result<usize> {
+        let reg = Bits(allowed).min_by_key(|&reg| self.worth(reg)).ok_or(&Cause::OutOfRegisters)?;
+        self.evict(reg)?;
+        Ok(reg)
+    }
+}

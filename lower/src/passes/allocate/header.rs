@@ -1,0 +1,170 @@
+//! Picks the values that a loop keeps in registers: its phis and the values from outside that it uses, by weight, and
+//! then those that only pass through, as far as its own values leave room.
+
+use super::{Allocator, bit};
+use crate::ir::OutOfMemory;
+use crate::records::body::*;
+use crate::records::error::Result;
+use crate::records::features::FLOATS;
+use tablature_isa_macros::machine::{Reg, RegSet};
+
+/// In a candidate's id: the rest is a place among the phis, and not a value.
+const PHI: u32 = 1 << 31;
+
+/// What may get a register.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    id: u32,
+    /// The complement of its weight, so that the heaviest sorts first.
+    rank: u32,
+    /// The register that it comes in, if any.
+    from: Reg,
+    needs_saved: bool,
+}
+
+impl Candidate {
+    fn holder(&self) -> RegSet {
+        if self.from.0 < 64 { bit(self.from.0.into()) } else { 0 }
+    }
+}
+
+impl Allocator {
+    /// Gives the registers whose values stay in them.
+    #[inline(never)]
+    pub(super) fn fill_header(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<RegSet> {
+        let banks = self.registers.banks.map(|bank| bank & !barred);
+        self.list_candidates(number, hottest)?;
+        let Loop { calls, pressure, .. } = self.body.loops[self.body.blocks[number as usize].within as usize];
+        let is_roomy = |bank: usize| self.ranked.count() + pressure[bank].max(2) <= banks[bank].members();
+        let has_floats = || self.ranked.iter().any(|it| self.value(self.candidate(it.id)).is(Facts::FLOAT));
+        if calls > 0 || !is_roomy(0) || FLOATS && !is_roomy(1) && has_floats() {
+            crate::records::sort::by_distinct_key(&mut self.ranked, |it| u64::from(it.rank) << 32 | u64::from(it.id));
+            self.choose(number, banks)?;
+        }
+
+        // Values stay where they are if they can. Those that need saved registers choose before the others.
+        let (before, dirty, mut unchanged) = (self.occupied, self.dirty, 0);
+        self.release(u64::MAX);
+        for &(stays, needs_saved) in
+            &[(true, true), (false, true), (true, false), (false, false)][2 * usize::from(calls == 0)..]
+        {
+            let (mut left, allowed) = (0, if needs_saved { self.registers.saved } else { u64::MAX });
+            for at in 0..self.ranked.len() {
+                let it = self.ranked[at];
+                let free = allowed & !self.occupied;
+                if it.needs_saved != needs_saved || stays && free & it.holder() & (banks[0] | banks[1]) == 0 {
+                    (self.ranked[left], left) = (it, left + 1);
+                    continue;
+                }
+                let (value, mut reg) = (self.candidate(it.id), it.from.0.into());
+                if !stays {
+                    let free = free & banks[self.value(value).bank()];
+                    reg = self.prefer(value, if free & !before != 0 { free & !before } else { free }, 0);
+                }
+                if it.id & PHI != 0 {
+                    self.place_phi((it.id & !PHI) as usize, Some(reg))?;
+                    continue;
+                }
+                self.assign(value, reg);
+                self.dirty |= if dirty & it.holder() != 0 { bit(reg) } else { 0 };
+                unchanged |= it.holder() & bit(reg);
+                let it = &mut self.body.virtuals[value as usize];
+                it.hint = Reg(reg as u8);
+                if it.is(Facts::REMADE) {
+                    it.facts |= Facts::CACHED;
+                    (it.def, it.end) =
+                        (it.def.get().max(self.loop_end).into(), (it.end.get().max(self.loop_end) | 1).into());
+                }
+            }
+            self.ranked.truncate(left);
+        }
+        Ok(unchanged)
+    }
+
+    /// The value of a candidate.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn candidate(&self, id: u32) -> u32 {
+        if id & PHI != 0 { self.body.phis[(id & !PHI) as usize].value } else { id }
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn propose(&mut self, id: u32, weight: u32, holder: RegSet) -> Result<(), OutOfMemory> {
+        self.ranked.push(Candidate { id, rank: !weight, from: Reg(holder.lowest() as u8), needs_saved: false })
+    }
+
+    fn list_candidates(&mut self, number: u32, hottest: u32) -> Result<(), OutOfMemory> {
+        let BlockInfo { phis, within, live_in, .. } = self.body.blocks[number as usize];
+        self.ranked.clear();
+        for (index, at) in phis.range().enumerate() {
+            if self.is_live_phi(at) {
+                let weight = self.value(self.body.phis[at].value).weight.saturating_add(2 * self.frequency);
+                self.propose(at as u32 | PHI, weight, self.argument_holder(hottest, index))?;
+            }
+        }
+        let mut listed = 0;
+        for at in self.body.loops[within as usize].wanted.range() {
+            let (value, weight) = self.body.wanted[at];
+            let (it, holder) = (self.value(value), self.holder(value));
+            listed |= holder;
+            if it.is(Facts::REMADE) {
+                self.propose(value, weight / 2, holder)?;
+            } else if it.is_live(self.position, live_in) && (weight >= self.frequency / 8 || holder != 0) {
+                self.propose(value, weight, holder)?;
+            }
+        }
+        for reg in Bits(self.occupied & !listed) {
+            let it = self.value(self.holds[reg]);
+            let weight = if it.next <= self.loop_end { it.weight } else { it.weight.min(self.frequency) / 64 };
+            self.propose(self.holds[reg], weight, bit(reg))?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the candidates for which there is room, and says which of them need saved registers.
+    fn choose(&mut self, number: u32, banks: [RegSet; 2]) -> Result<()> {
+        let within = self.body.blocks[number as usize].within;
+        let Loop { calls, pressure, across_calls, .. } = self.body.loops[within as usize];
+        let has_hot_calls = calls >= self.frequency / 4;
+        let mut rooms = [None; 2];
+        let mut count = 0;
+        for at in 0..self.ranked.len() {
+            let candidate = self.ranked[at];
+            let (it, is_phi) = (self.value(self.candidate(candidate.id)), candidate.id & PHI != 0);
+            let bank = it.bank();
+            let room = rooms[bank].get_or_insert_with(|| {
+                let (all, saved) = (banks[bank].members(), (banks[bank] & self.registers.saved).members());
+                let outer = all.saturating_sub(pressure[bank]).max(all / 3);
+                let outer_saved = saved.saturating_sub(across_calls[bank]).max(saved / 2);
+                Room { all: all.saturating_sub(2), saved, outer, outer_saved }
+            });
+            let crosses = calls > 0 && (!is_phi || it.is(Facts::CROSSES));
+            let can_save = self.saved_for(it) != 0 && room.saved > 0 && (is_phi || room.outer_saved > 0);
+            // Without a saved register, it must be read more often than calls would lose it.
+            let is_worthwhile = !crosses || can_save || !has_hot_calls && (is_phi || !candidate.rank / 2 > calls);
+            if !is_worthwhile || room.all == 0 || !is_phi && room.outer == 0 {
+                if is_phi {
+                    self.place_phi((candidate.id & !PHI) as usize, None)?;
+                }
+                continue;
+            }
+            let needs_saved = crosses && can_save;
+            (room.all, room.saved) = (room.all - 1, room.saved - needs_saved as u32);
+            if !is_phi {
+                (room.outer, room.outer_saved) = (room.outer - 1, room.outer_saved - needs_saved as u32);
+            }
+            (self.ranked[count], count) = (Candidate { needs_saved, ..candidate }, count + 1);
+        }
+        self.ranked.truncate(count);
+        Ok(())
+    }
+}
+
+/// How many more of a bank's registers a header may fill: of all and of the saved ones, and of those with values from
+/// outside the loop.
+#[derive(Clone, Copy)]
+struct Room {
+    all: u32,
+    saved: u32,
+    outer: u32,
+    outer_saved: u32,
+}

@@ -1,0 +1,189 @@
+//! Decides what the registers hold on entry to a block.
+
+use super::{Allocator, bit};
+use crate::records::body::*;
+use crate::records::error::Result;
+use crate::records::features::{RARE, SPEED};
+use core::hint::cold_path;
+use tablature_isa_macros::machine::{Reg, RegSet};
+
+impl Allocator {
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn enter(&mut self, number: u32) -> Result<()> {
+        let BlockInfo { entry, live_in, .. } = self.body.blocks[number as usize];
+        let Edge { next, state, .. } = self.body.edges[entry as usize];
+        if next != NONE {
+            return self.join(number);
+        }
+        if SPEED && state == self.latest {
+            self.go_on(live_in)
+        } else {
+            self.restore(state, live_in)
+        }
+        self.body.edges[entry as usize].keeps = self.occupied;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn join(&mut self, number: u32) -> Result<()> {
+        let BlockInfo { entry, live_in, is_header, within, phis, .. } = self.body.blocks[number as usize];
+        let (mut edge, mut hottest, mut most, mut total, mut barred) = (entry, entry, 0, 0u32, 0);
+        while edge != NONE {
+            let Edge { from, frequency, next, .. } = self.body.edges[edge as usize];
+            // The registers that unwinding fills, if it leads here.
+            if RARE && self.body.has_invokes && self.body.unwinds(edge) {
+                barred = self.registers.exception;
+            }
+            if from < number {
+                total = total.saturating_add(frequency);
+                if frequency >= most {
+                    (hottest, most) = (edge, frequency);
+                }
+            }
+            edge = next;
+        }
+        let state = self.body.edges[hottest as usize].state;
+        if SPEED && state == self.latest {
+            self.go_on(live_in)
+        } else {
+            self.restore(state, live_in)
+        }
+        self.body.edges[hottest as usize].keeps = self.occupied;
+        self.agree(number, hottest, total);
+        // The registers that still hold what they did at the end of the hottest edge.
+        let (mut unchanged, mut start) = (self.occupied, NONE);
+        if is_header {
+            self.release(self.soft);
+            unchanged = self.fill_header(number, hottest, barred)?;
+            let state = self.snapshot()?;
+            (self.body.loops[within as usize].state, self.loop_regs) = (state, self.occupied);
+            start = self.body.snapshots[state as usize].start;
+        } else if !phis.is_empty() {
+            unchanged &= !self.place_phis(number, hottest, barred)?;
+        }
+
+        let goal = Snapshot { occupied: self.occupied, dirty: self.dirty, start };
+        edge = entry;
+        while edge != NONE {
+            let Edge { from, next, keeps, .. } = self.body.edges[edge as usize];
+            if from < number {
+                self.resolve(edge as usize, &goal, keeps & unchanged)?;
+            }
+            edge = next;
+        }
+        Ok(())
+    }
+
+    /// Keeps in registers only the values that most of the other predecessors have in one too, and notes on each edge
+    /// those that are in place. `total` is the edges' summed frequency.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn agree(&mut self, number: u32, hottest: u32, total: u32) {
+        let (mut edge, mut partial) = (self.body.blocks[number as usize].entry, 0);
+        while edge != NONE {
+            let (at, Edge { from, frequency, state, next, .. }) = (edge, self.body.edges[edge as usize]);
+            edge = next;
+            if from >= number || at == hottest {
+                continue;
+            }
+            let state = self.body.snapshots[state as usize];
+            let mut same = self.occupied & state.occupied;
+            for reg in Bits(same) {
+                if self.held(&state, reg) != self.holds[reg] {
+                    cold_path();
+                    same &= !bit(reg);
+                }
+            }
+            (self.body.edges[at as usize].keeps, self.dirty) = (same, self.dirty | state.dirty & same);
+            let elsewhere = Snapshot { occupied: state.occupied & !same, ..state };
+            for reg in Bits(self.occupied & !same) {
+                let holder = if self.soft & bit(reg) != 0 { 0 } else { self.find_in(&elsewhere, self.holds[reg]) };
+                if holder == 0 {
+                    let so_far = if partial & bit(reg) != 0 { self.absent[reg] } else { 0 };
+                    (self.absent[reg], partial) = (so_far.saturating_add(frequency), partial | bit(reg));
+                } else if state.dirty & holder != 0 {
+                    self.dirty |= bit(reg);
+                }
+            }
+        }
+        for reg in Bits(partial) {
+            let (it, next_call) = (self.value(self.holds[reg]), self.body.calls.last().copied().unwrap_or(NONE));
+            let is_lost = next_call <= self.block_end && it.next > next_call && self.registers.saved & bit(reg) == 0;
+            let is_wanted = it.next <= self.loop_end || self.loop_regs & bit(reg) != 0;
+            let limit = if is_wanted { total / 2 } else { total / 16 };
+            if self.soft & bit(reg) != 0 || is_lost || self.absent[reg] > limit {
+                self.release(bit(reg));
+            }
+        }
+    }
+
+    /// The register that holds a phi's argument on an edge, as a set.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn argument_holder(&self, edge: u32, index: usize) -> RegSet {
+        let Edge { arguments, state, .. } = self.body.edges[edge as usize];
+        match self.body.arguments[arguments as usize + index] {
+            NONE => 0,
+            value => self.holder_in(&self.body.snapshots[state as usize], value, self.value(value).reg as usize),
+        }
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn place_phi(&mut self, at: usize, reg: Option<usize>) -> Result<()> {
+        let value = self.body.phis[at].value;
+        self.body.virtuals[value as usize].link = self.block.into();
+        let Some(reg) = reg else {
+            // A phi whose arguments are all `undef` is in no web.
+            return if self.value(value).is(Facts::IN_WEB) { Ok(self.enter_web(value, Reg::NONE)?) } else { Ok(()) };
+        };
+        self.body.phis[at].reg = Reg(reg as u8);
+        self.soft &= !bit(reg);
+        self.define(value, reg)
+    }
+
+    /// Whether a phi is read, and has an argument.
+    pub(super) fn is_live_phi(&self, at: usize) -> bool {
+        self.value(self.body.phis[at].value).end != 0
+    }
+
+    /// Gives the phis of a block that is no header their registers, and returns those.
+    #[inline(never)]
+    fn place_phis(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<RegSet> {
+        let (phis, mut taken, mut is_done) = (self.body.blocks[number as usize].phis, 0, true);
+        // First those that can stay where their arguments are, so that no other takes their registers.
+        for (index, at) in phis.range().enumerate() {
+            let it = self.value(self.body.phis[at].value);
+            let mut free = self.argument_holder(hottest, index) & (!self.occupied | self.soft) & !barred;
+            if it.is(Facts::CROSSES) && self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied != 0 {
+                free &= self.registers.saved;
+            }
+            if free != 0 && self.is_live_phi(at) {
+                self.place_phi(at, Some(free.lowest() as usize))?;
+                taken |= free;
+            } else {
+                is_done = false;
+            }
+        }
+        if is_done {
+            return Ok(taken);
+        }
+        for (index, at) in phis.range().enumerate() {
+            let Phi { value, reg } = self.body.phis[at];
+            if reg != Reg::NONE || !self.is_live_phi(at) {
+                continue;
+            }
+            let it = self.value(value);
+            let mut free = self.registers.banks[it.bank()] & (!self.occupied | self.soft) & !barred;
+            // An argument that is spilled is left so, until the phi is read.
+            let argument = self.body.arguments[self.body.edges[hottest as usize].arguments as usize + index];
+            let is_spilled = argument != NONE
+                && self.value(argument).is(Facts::SHARES_SLOT)
+                && self.argument_holder(hottest, index) == 0;
+            if is_spilled && (it.next >= self.block_end || self.body.calls.last().is_some_and(|&call| it.next > call)) {
+                free = 0;
+            }
+            let reg = (free != 0).then(|| self.prefer(value, free, 0));
+            self.place_phi(at, reg)?;
+            taken |= reg.map_or(0, bit);
+        }
+        Ok(taken)
+    }
+}

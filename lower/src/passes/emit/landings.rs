@@ -1,0 +1,51 @@
+//! Control-flow protection: marks each place that an indirect branch may reach.
+//!
+//! Those are the function's entry, the targets of `branchindirect`, landing pads, and the place after a call that may
+//! return twice. The targets of a jump table are not among them, so a target must exempt that branch.
+
+use super::{Emitter, Label};
+use crate::ir::{Attributes, ModuleFlags, Opcode};
+use crate::records::error::{Cause, Refusal, Result};
+use crate::records::features::{NEEDS_RARE, RARE};
+
+impl Emitter<'_> {
+    /// Marks the entry, and finds the labels to mark, if the module asks for that.
+    #[inline(always)]
+    pub(super) fn start_protection(&mut self) -> Result<()> {
+        if RARE {
+            self.scratch.landings.clear();
+        }
+        match self.module.flags.intersects(ModuleFlags::PROTECT_BRANCHES | ModuleFlags::PROTECT_RETURNS) {
+            false => Ok(()),
+            true if RARE => self.find_landings(),
+            true => Err(Refusal::lacking(&NEEDS_RARE)),
+        }
+    }
+
+    #[cold]
+    fn find_landings(&mut self) -> Result<()> {
+        let (body, func) = (self.body, self.func);
+        self.backend.extras.landing.ok_or(&Cause::Unsupported("control-flow protection"))?;
+        self.scratch.landings.reset(body.blocks.len() + body.edges.len(), false)?;
+        for (number, edge) in (0..).zip(body.edges.iter()) {
+            let last = func.last(body.blocks[edge.from as usize].ir);
+            if body.unwinds(number) || last.is_some_and(|last| func[last].opcode == Opcode::BranchIndirect) {
+                self.scratch.landings[edge.state as usize] = true;
+            }
+        }
+        if body.attributes.contains(Attributes::NO_CF_CHECK) { Ok(()) } else { self.mark_landing() }
+    }
+
+    /// Binds the label of a block or an edge, and marks it if an indirect branch may reach it.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn enter(&mut self, label: Label) -> Result<()> {
+        self.bind(label);
+        if RARE && self.scratch.landings.get(label.0 as usize) == Some(&true) { self.mark_landing() } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(super) fn mark_landing(&mut self) -> Result<()> {
+        let is_asked = self.module.flags.contains(ModuleFlags::PROTECT_BRANCHES);
+        self.backend.extras.landing.filter(|_| is_asked).map_or(Ok(()), |mark| mark(self))
+    }
+}

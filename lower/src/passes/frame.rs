@@ -1,0 +1,187 @@
+//! Decides where spilled values are stored, and lays out the stack slots and spill slots.
+//!
+//! A value is stored either at each place where the allocator gave up its register, or once at its definition,
+//! whichever costs less. Spill slots are shared by values whose ranges are apart, and the most used lie lowest, where
+//! offsets are shortest. The IR's own slots follow, the smallest first.
+
+use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
+use crate::passes::backend::Backend;
+use crate::records::body::*;
+use crate::records::error::{Cause, Result};
+use crate::records::features::{FLOATS, LARGE, RARE};
+
+/// The most bytes of slots and outgoing arguments in a frame.
+pub(crate) const MOST_BYTES: u64 = 1 << 30;
+pub(crate) const TOO_LARGE: Cause = Cause::Limit("a frame has at most 1 GiB");
+
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    size: u32,
+    /// The last position of the value that has it now; later, its offset.
+    end: u32,
+    references: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub slots: Buffer<Slot>,
+    pub order: Buffer<u32>,
+}
+
+#[inline(never)]
+pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
+    body.spilled.clear();
+    if !LARGE && (body.virtuals.len() > MOST_SHORT_VALUES || body.edits.len() > crate::ir::Short::MOST) {
+        return Err(crate::records::error::Refusal::lacking(&crate::records::features::NEEDS_LARGE));
+    }
+    let has_spills = body.edits.iter().any(|edit| edit.kind.touches_slot());
+    // A store also costs its bytes, however seldom it runs.
+    let for_size = body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);
+    let bytes = if for_size { ONCE * 4 } else { ONCE / 4 };
+    let mut spills = 0;
+    if has_spills {
+        count_references(body, bytes)?;
+        place_stores(func, body, bytes);
+        spills = share_slots(backend, body, scratch)?;
+    }
+
+    scratch.order.clear();
+    for slot in (0..func.slots.count()).filter(|&slot| !RARE || body.slot_offsets[slot as usize] & Body::PINNED == 0) {
+        scratch.order.push(slot)?;
+    }
+    if RARE && body.attributes.contains(Attributes::STACK_PROTECTOR) {
+        // The lowerer's own slots lie lowest, then the IR's in their order, and then the canary.
+        crate::records::sort::by_key(&mut scratch.order, |&slot| u64::from(slot <= func.canary.0) << 32 | slot as u64);
+    } else {
+        crate::records::sort::by_key(&mut scratch.order, |&slot| {
+            (func.slots[slot as usize].size as u64) << 32 | slot as u64
+        });
+    }
+    let mut offset = spills as u64;
+    for &slot in scratch.order.iter() {
+        let layout = func.slots[slot as usize];
+        offset += offset.wrapping_neg() & u64::from(layout.align.max(1) - 1);
+        body.slot_offsets[slot as usize] = offset as u32;
+        offset += layout.size as u64;
+    }
+    if offset + u64::from(body.outgoing) > MOST_BYTES {
+        return Err(TOO_LARGE.refusal());
+    }
+    body.locals = (offset as u32).next_multiple_of(backend.word.bits() / 8);
+    Ok(())
+}
+
+/// Lists the slots in use. Afterwards a slot's `next` counts its references, and a value's `weight` is the cost of its
+/// scattered stores.
+fn count_references(body: &mut Body, bytes: u32) -> Result<(), OutOfMemory> {
+    for number in 0..body.blocks.len() {
+        let BlockInfo { edits, frequency, .. } = body.blocks[number];
+        count_run(body, edits, frequency + bytes)?;
+    }
+    for edge in 0..body.edges.len() {
+        let Edge { edits, frequency, .. } = body.edges[edge];
+        if edits.0 != edits.1 {
+            count_run(body, edits, frequency + bytes)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg_attr(feature = "speed", inline(always))]
+fn count_run(body: &mut Body, edits: Run, cost: u32) -> Result<(), OutOfMemory> {
+    for at in edits.range() {
+        let (kind, value) = (body.edits[at].kind, body.edits[at].value.get());
+        if !kind.touches_slot() {
+            continue;
+        }
+        if kind == EditKind::Spill {
+            let it = &mut body.virtuals[value as usize];
+            let so_far = if it.is(Facts::HAS_STORES) { it.weight } else { 0 };
+            (it.weight, it.facts) = (so_far.saturating_add(cost), it.facts | Facts::HAS_STORES);
+        }
+        let home = body.home(value);
+        let it = &mut body.virtuals[home as usize];
+        if it.is(Facts::SPILLED) {
+            it.next = (it.next.get() + 1).into();
+        } else {
+            (it.next, it.facts) = (1.into(), it.facts | Facts::SPILLED);
+            body.spilled.push(home)?;
+        }
+    }
+    Ok(())
+}
+
+fn place_stores(func: &Function, body: &mut Body, bytes: u32) {
+    for at in 0..body.edits.len() {
+        let (kind, value) = (body.edits[at].kind, body.edits[at].value.get());
+        if kind != EditKind::Spill || !body.virtuals[value as usize].is(Facts::HAS_STORES) {
+            continue;
+        }
+        let (scattered, def) = (body.virtuals[value as usize].weight, body.virtuals[value as usize].def.get());
+        body.virtuals[value as usize].facts.remove(Facts::HAS_STORES);
+        let is_phi = func[Value(value)].opcode == Opcode::Phi;
+        // Without `large-functions`, the links of the IR have given up their room by now.
+        let number = match LARGE.then(|| body.numbers.get(func.block_of(Value(value)).index())).flatten() {
+            Some(&number) if is_phi || number != NONE && body.holds(number, def) => number,
+            _ => body.block_at(def),
+        };
+        let block = &mut body.blocks[number as usize];
+        if scattered <= block.frequency + bytes {
+            continue;
+        }
+        if is_phi {
+            block.stores_phi = true;
+        } else {
+            let marks = &mut body.insts[(def / 2 - 1 - number) as usize].marks;
+            if marks.contains(Marks::LOCKED) {
+                continue;
+            }
+            *marks |= Marks::STORES_RESULT;
+        }
+        body.virtuals[value as usize].facts |= Facts::STORED_AT_DEF;
+    }
+}
+
+/// Gives each spilled value its offset, and returns the bytes that they all take.
+fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Result<u32> {
+    let Body { spilled, virtuals, returns_twice, .. } = body;
+    let (slots, word) = (&mut scratch.slots, backend.word);
+    slots.clear();
+    crate::records::sort::by_distinct_key(spilled, |&value| {
+        (virtuals[value as usize].def.get() as u64) << 32 | value as u64
+    });
+    // The search for a free slot is bounded, and goes on from where the last one ended.
+    let (mut cursor, least) = (0, word.bytes(word));
+    for &value in spilled.iter() {
+        let it = &mut virtuals[value as usize];
+        let size = if !FLOATS || it.ty <= word { least } else { it.ty.bytes(word).max(least).next_power_of_two() };
+        let (mut tries, count) = (if RARE && *returns_twice { 0 } else { slots.len().min(64) }, slots.len());
+        while tries > 0 && !(it.def > slots[cursor].end && slots[cursor].size == size) {
+            (cursor, tries) = (if cursor + 1 == count { 0 } else { cursor + 1 }, tries - 1);
+        }
+        if tries == 0 {
+            cursor = count;
+        }
+        if cursor == slots.len() {
+            slots.push(Slot { size, end: 0, references: 0 })?;
+        }
+        let slot = &mut slots[cursor];
+        (slot.end, slot.references, it.link) =
+            (it.end.get().max(it.def.get()), slot.references + it.next.get(), (cursor as u32).into());
+    }
+    scratch.order.clear();
+    (0..slots.count()).try_for_each(|slot| scratch.order.push(slot))?;
+    let rank = |slot: &Slot| (slot.size as u64) << 56 | (!slot.references as u64 & 0xff_ffff) << 32;
+    crate::records::sort::by_key(&mut scratch.order, |&slot| rank(&slots[slot as usize]) | slot as u64);
+    let mut offset = 0u32;
+    for &slot in scratch.order.iter() {
+        let slot = &mut slots[slot as usize];
+        slot.end = offset.next_multiple_of(slot.size);
+        offset = slot.end + slot.size;
+    }
+    for &value in spilled.iter() {
+        let it = &mut virtuals[value as usize];
+        it.link = slots[it.link.index()].end.into();
+    }
+    Ok(offset)
+}

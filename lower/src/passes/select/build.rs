@@ -1,0 +1,135 @@
+//! What rules, hooks and calling conventions build with: operands, new values and machine instructions.
+
+use super::Selector;
+use crate::ir::{Inst, Opcode, Type, Value};
+use crate::records::body::*;
+use crate::records::error::Result;
+use core::hint::cold_path;
+use tablature_isa_macros::machine::{Reg, RegSet};
+
+impl Selector<'_> {
+    /// Makes sure that a value's instruction is selected.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn need(&mut self, value: Value) {
+        self.body.virtuals[value.index()].facts |= Facts::NEEDED;
+    }
+
+    /// Whether an instruction selected so far reads a value.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn is_needed(&self, value: Value) -> bool {
+        self.body.virtuals[value.index()].is(Facts::NEEDED)
+    }
+
+    /// The slot of an operand that reads a value.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn read(&mut self, value: Value) -> u32 {
+        self.need(value);
+        Selector::slot(value)
+    }
+
+    /// The slot of an operand that names a value.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub const fn slot(value: Value) -> u32 {
+        value.0 << 8 | VIRTUAL.slot()
+    }
+
+    /// Makes `value` another name for `source`.
+    pub fn same(&mut self, value: Value, source: Value) -> Result<()> {
+        self.need(source);
+        let it = &mut self.body.virtuals[value.index()];
+        (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0.into());
+        Ok(self.scratch.aliases.push(value.0)?)
+    }
+
+    /// Gives one of the root's results the bits of a temporary that the root's instructions so far have written.
+    #[cfg(feature = "assembler")]
+    pub(crate) fn define_as_cast(&mut self, result: Value, bits: Value) -> Result<()> {
+        let (root, func) = (self.root, &*self.func);
+        let after =
+            core::iter::successors(func.next(root), |&at| func.next(at)).find(|&at| func[at].opcode != Opcode::Result);
+        let cast = Inst::unary(Opcode::Bitcast, func[result].ty, bits);
+        // The walk has passed that place, so it is selected here.
+        self.root = self.insert(after.ok_or(&crate::Cause::Invalid("a block ends in a terminator"))?, cast)?;
+        self.same(result, self.root)?;
+        self.select(self.root, super::Goal::Instruction).ok_or_else(|| self.failure())?;
+        self.root = root;
+        Ok(())
+    }
+
+    pub(super) fn track(&mut self, value: Value) -> Result<Value> {
+        if value.index() == self.body.virtuals.len() {
+            self.body.virtuals.push(Virtual::NEW)?;
+        }
+        Ok(value)
+    }
+
+    /// A new virtual register, for use within the block.
+    pub fn temporary(&mut self, ty: Type) -> Result<Value> {
+        let value = self.func.add(Inst::new(Opcode::FakeDef, ty, [0; 3]))?;
+        self.track(value)
+    }
+
+    /// A constant, stack address or symbol address.
+    pub fn constant(&mut self, inst: Inst) -> Result<Value> {
+        let value = self.func.constant(inst)?;
+        self.track(value)
+    }
+
+    /// An integer constant.
+    pub fn int(&mut self, ty: Type, bits: i64) -> Result<Value> {
+        let value = self.func.int(ty, bits)?;
+        self.track(value)
+    }
+
+    /// The address of a byte of a stack slot, which may be [`INCOMING`] or [`OUTGOING`].
+    pub fn stack_address(&mut self, slot: u32, offset: u32) -> Result<Value> {
+        self.constant(Inst::new(Opcode::StackAddr, Type::PTR, [slot, offset, 0]))
+    }
+
+    /// Adds a legal IR instruction before the root, or before another that is not selected yet.
+    pub fn insert(&mut self, before: Value, inst: Inst) -> Result<Value> {
+        let value = self.func.insert_before(before, inst)?;
+        self.track(value)
+    }
+
+    /// Adds a machine instruction after those that the root has so far.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn push(&mut self, mut inst: MachineInst) -> Result<()> {
+        (inst.origin, inst.marks) = (self.root, inst.marks | self.marks);
+        Ok(self.body.insts.push(inst)?)
+    }
+
+    /// Makes the next instruction that [`Selector::push_fixed`] adds read a value in a register.
+    #[inline]
+    pub fn fixed_use(&mut self, value: Value, reg: Reg) -> Result<()> {
+        self.need(value);
+        Ok(self.body.fixed.push(value.0 << 8 | reg.slot())?)
+    }
+
+    /// Adds an instruction with the fixed uses given since the last, these fixed results, and these clobbers.
+    pub fn push_fixed(&mut self, inst: MachineInst, defs: &[(Value, Reg)], clobbers: RegSet) -> Result<()> {
+        let uses_end = self.body.fixed.count();
+        for &(value, reg) in defs {
+            self.body.fixed.push(value.0 << 8 | reg.slot())?;
+        }
+        self.push_extra(inst, uses_end, clobbers)
+    }
+
+    pub(super) fn push_extra(&mut self, mut inst: MachineInst, uses_end: u32, clobbers: RegSet) -> Result<()> {
+        let (uses, defs) = (Run(self.fixed_start, uses_end), Run(uses_end, self.body.fixed.count()));
+        self.fixed_start = defs.1;
+        (inst.slots[7], inst.marks) = (self.body.extras.count(), inst.marks | Marks::EXTRA | Marks::KEEP);
+        self.body.extras.push(Extra { uses, defs, clobbers })?;
+        self.push(inst)
+    }
+
+    /// For a hook: whether a step worked. If not, the error ends selection once the hook declines.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {
+        let keep = |error| {
+            cold_path();
+            self.error = Some(error);
+        };
+        result.map_err(keep).ok()
+    }
+}

@@ -1,0 +1,59 @@
+//! What the vector rules ask of Rust: constants, lanes and the shapes of shuffles.
+
+use super::shuffles::{Picks, Shape};
+use crate::ir::{Bytes, Inst, Opcode, Type, TypeSet, Value};
+use crate::passes::select::hooks::low_bits;
+
+crate::hooks! { pub(super) static HOOKS;
+    /// A constant with the same number, sign-extended, in each lane.
+    Each(s, value: Value) -> (k: i64) {
+        let (inst, size) = (&s.func[value], s.bits(value) as usize / 8);
+        let bytes = (inst.opcode == Opcode::WideConst).then(|| s.func.bytes(Bytes(inst.words[0])))?;
+        let (last, rest) = bytes.get(..size)?.split_last()?;
+        let k = rest.iter().rfold(i64::from(*last as i8), |k, &byte| k << 8 | i64::from(byte));
+        (bytes[size..] == bytes[..bytes.len() - size]).then_some(k)
+    }
+    /// An `undef`.
+    Undefined(s, value: Value) -> () { (s.func[value].opcode == Opcode::ImplicitDef).then_some(()) }
+    /// A constant index, as a lane that a vector has.
+    lane(s, vector: Value, index: Value) -> (lane: i64) {
+        Some(s.func.as_const(index)? & low_bits(s.bits(index)) & i64::from(s.func[vector].ty.lanes() - 1))
+    }
+    /// The high half of a 128-bit vector, and that vector.
+    High(s, value: Value) -> (whole: Value) {
+        let halves = (s.func[value].opcode == Opcode::Result).then(|| &s.func[s.func[value].arg(0)])?;
+        (halves.opcode == Opcode::Unmerge && TypeSet::V64.contains(halves.ty)).then(|| halves.arg(0))
+    }
+
+    /// An operand of the instruction of a [`Shape`] that does a shuffle.
+    operand(s, shuffle: Value, shape: i64, which: i64) -> (source: Value) {
+        Some(Picks::of(s.func, shuffle).as_shape(Shape::from_repr(shape as usize)?)?[which as usize])
+    }
+    /// A shuffle that copies one lane.
+    Duplicate(s, shuffle: Value) -> (source: Value, lane: i64) {
+        (s.func[shuffle].opcode == Opcode::ShuffleVector).then_some(())?;
+        Picks::of(s.func, shuffle).as_duplicate().map(|(source, lane)| (source, lane.into()))
+    }
+    /// The source of a shuffle that copies one lane.
+    copied(s, shuffle: Value) -> (source: Value) { Picks::of(s.func, shuffle).as_duplicate().map(|it| it.0) }
+    /// That lane.
+    copied_lane(s, shuffle: Value) -> (lane: i64) { Picks::of(s.func, shuffle).as_duplicate().map(|it| it.1.into()) }
+    /// An operand of the `ext` that does a shuffle.
+    joined(s, shuffle: Value, which: i64) -> (source: Value) { Some(Picks::of(s.func, shuffle).as_extract()?.0[which as usize]) }
+    /// Its first byte.
+    first_byte(s, shuffle: Value) -> (byte: i64) { Some(Picks::of(s.func, shuffle).as_extract()?.1.into()) }
+    /// Of a shuffle that moves one lane: the vector that it goes to (0), or comes from (1).
+    moved(s, shuffle: Value, which: i64) -> (vector: Value) {
+        Picks::of(s.func, shuffle).as_insert().map(|(kept, (_, source, _))| [kept, source][which as usize])
+    }
+    /// The lane there.
+    moved_lane(s, shuffle: Value, which: i64) -> (lane: i64) {
+        Picks::of(s.func, shuffle).as_insert().map(|(_, (to, _, from))| [to, from][which as usize].into())
+    }
+    /// The indices of the bytes that a shuffle takes from one source, if it takes any.
+    table(s, shuffle: Value, source: Value) -> (indices: Value) {
+        let bytes = s.func.add_bytes(&Picks::of(s.func, shuffle).table(source)?).map_err(Into::into);
+        let made = bytes.and_then(|bytes| s.constant(Inst::new(Opcode::WideConst, Type::I8X16, [bytes.0, 0, 0])));
+        s.check(made)
+    }
+}

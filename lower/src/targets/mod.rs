@@ -1,0 +1,8 @@
+//! The built-in targets. Each folder has the same file names for the same jobs.
+
+#[cfg(feature = "aarch64")]
+pub mod aarch64;
+#[cfg(feature = "thumb")]
+pub mod thumb;
+#[cfg(feature = "x86-64")]
+pub mod x86_64;

@@ -1,0 +1,78 @@
+//! What pseudo rows, the steps of a frame and branches become. Each step is emitted in its shortest form.
+
+use super::condition::{EQ, MI, NE};
+use super::emit::{add_constant, call, choose, put_exactly, put_slots};
+use super::frame::leave;
+use super::{constants, jump_tables, memory};
+use crate::authoring::emit::{branches, expansions};
+use crate::ir::Symbol;
+use crate::isa::thumb::immediates::then;
+use crate::isa::thumb::*;
+use crate::passes::backend::Save;
+use crate::passes::emit::Emitter;
+use crate::records::features::{FLOATS, RARE};
+
+/// The rows of exclusive accesses, at each size of `Update` and `Exchange`.
+const LOADS: [u16; 3] = [rows::LdrexPart.at(B), rows::LdrexPart.at(H), rows::Ldrex.first];
+const STORES: [u16; 3] = [rows::StrexPart.at(B), rows::StrexPart.at(H), rows::Strex.first];
+
+expansions! {
+    pub expand(e, it, size) by put_slots, except Branch BranchZero Literal;
+
+    Load                       => do memory::access(it.row, it);
+    Store                      => do memory::access(it.row, it);
+    Choose                     => do choose(it);
+    ChooseFloat                => if (FLOATS), do choose(it);
+    Magnitude(d, m)            => SubsI(d, m, 0), It(MI, then(0, 0)), RsbI(d, d, 0);
+    Call                       => do call(it);
+    TailCall                   => if (RARE), do call(it);
+    Return                     => do leave(true, &ret);
+    Table                      => do jump_tables::start(it);
+    Trap(code: u32)            => do Emitter::trap(code), UdfN(0xfe);
+    ThreadOffset(d, s: Symbol) => if (RARE), do constants::thread_offset(d, s);
+    Allocate(d, bytes)         => if (RARE), Sub(SP, SP, bytes, 0), do add_constant(d, SP, e.body.outgoing.next_multiple_of(8) as i32);
+    Marker                     => ;
+    FakeDef                    => ;
+    FakeUse                    => ;
+
+    Update(old, status, new, n, m, row: u32)
+        => if (RARE), let new = (if row == rows::Mov.first.into() { m } else { new }),
+           again:, Ldrex[LOADS[size]](old, n, 0), do update(row as u16, new, old, m),
+           Strex[STORES[size]](status, new, n, 0), CmpI(status, 0), Branch(NE) -> again;
+    Exchange(old, status, n, expected, new)
+        => if (RARE), again:, Ldrex[LOADS[size]](old, n, 0), Cmp(old, expected, 0), Branch(NE) -> done,
+           Strex[STORES[size]](status, new, n, 0), CmpI(status, 0), Branch(NE) -> again, done:;
+
+    do update(row: u16, new, old, m) => case (RARE && row == rows::Mov.first) | Add[row](new, old, m, 0);
+    do ret() => Bx(LR);
+    do nop() => HintN(0);
+    do save(s: Save)
+        => case (FLOATS && s.first() >= S0),           Vpush.Pair((s.registers >> 32) as u32)
+        |  case (s.registers as u32 & !(1 << LR.0) < 0x100), PushN(s.registers as u32)
+        |  case (s.step == 4),                         StrPre.W(s.first(), SP, -4)
+        |                                            Push(s.registers as u32);
+    do restore(s: Save)
+        => case (FLOATS && s.first() >= S0),           Vpop.Pair((s.registers >> 32) as u32)
+        |  case (s.registers as u32 & !(1 << PC.0) < 0x100), PopN(s.registers as u32)
+        |  case (s.step == 4),                         LdrPost.W(s.first(), SP, 4)
+        |                                            Pop(s.registers as u32);
+    // In one step, since an interrupt may overwrite whatever is below the stack pointer.
+    do reset(offset: i32) => do add_constant(LR, R7, offset), MovN(SP, LR);
+    do realign()          => MovN(LR, SP), BicI(LR, LR, 7), MovN(SP, LR), Ldr.W(LR, R7, 4);
+}
+
+branches! {
+    (e, it, size) by put_exactly, length, else jump_tables;
+
+    Branch(c: u32) => BCondN(c) -> to | BCond(c) -> to | BCondN(c ^ 1) -> past, Jump() -> to;
+    Jump()         => JumpN() -> to | Jump() -> to;
+    BranchZero(c: u32, n) if (n <= R7)
+        => Cbz[if c == EQ { rows::Cbz.first } else { rows::Cbnz.first }](n) -> to
+        |  CmpI8(n, 0), BCondN(c) -> to | CmpI8(n, 0), BCond(c) -> to | CmpI8(n, 0), BCondN(c ^ 1) -> past, Jump() -> to;
+    BranchZero(c: u32, n)
+        => CmpI(n, 0), BCondN(c) -> to  | CmpI(n, 0), BCond(c) -> to  | CmpI(n, 0), BCondN(c ^ 1) -> past, Jump() -> to;
+}
+
+const fn length(row: u16) -> u8 {
+    PATTERNS[row as usize].bytes()
+}

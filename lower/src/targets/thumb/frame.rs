@@ -1,0 +1,60 @@
+//! Frames. With a frame pointer, lr and r7..r4 are pushed before the rest, so that r7's saved value is next to lr's.
+
+use super::calls::{AAPCS, assign, has, staging};
+use super::emit::{add_constant, copy};
+use super::expansions::{realign, reset, restore, save};
+use crate::authoring::backend::frames;
+use crate::ir::{Attributes, Type};
+use crate::isa::thumb::*;
+use crate::passes::backend::{Last, Saves, Side};
+use crate::passes::emit::Emitter;
+use crate::records::error::{Cause, Result};
+use crate::records::features::{FLOATS, RARE};
+use tablature_isa_macros::machine::RegSet;
+
+frames! {
+    pub FRAMES {
+        convention: AAPCS, stack: SP, pointer: R7, link: Some(LR), counter: Some(PC), record: {R4..R7 LR}, align: 8,
+        // A double register is described by its even half.
+        saves: Saves::Lists, widen: widen, described: (AAPCS.general | DOUBLES as RegSet),
+        // Some cores enter a handler with the stack at a multiple of 4 only.
+        realigns: (Attributes::INTERRUPT.union(Attributes::REALIGN_STACK)),
+        save: save, restore: restore, add: add_constant, reset: Some(reset), realign: realign,
+    }
+}
+
+/// With lr among the pushed registers, the pop returns. `vpush` takes a run of double registers, from d8 on.
+#[inline(always)]
+fn widen(_: &Emitter<'_>, saved: RegSet) -> RegSet {
+    let last = (saved & AAPCS.vector).checked_ilog2().filter(|_| FLOATS);
+    let floats = last.map_or(0, |last| RegSet::MAX >> (63 - (last | 1)) & AAPCS.vector & AAPCS.saved);
+    saved | floats | RegSet::from(saved & AAPCS.general != 0) << LR.0
+}
+
+pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
+    if e.target.pic {
+        return Err(Cause::Unsupported("position-independent code (choose the static relocation model)").refusal());
+    }
+    if has(e.target, Features::HARD_FLOAT) && !has(e.target, Features::FP) {
+        return Err(Cause::Unsupported("an `eabihf` triple with a CPU that has no floating-point unit").refusal());
+    }
+    if !RARE && has(e.target, Features::EXECUTE_ONLY) {
+        return Err(crate::records::error::Refusal::lacking(&crate::records::features::NEEDS_RARE));
+    }
+    FRAMES.prologue(e, |e| assign(&e.func.own_signature(), Side::Params, &mut drop))?;
+    if !FLOATS || e.body.attributes.contains(Attributes::NAKED) {
+        return Ok(());
+    }
+    let params = staging(e.target, &e.func.own_signature(), Side::Params);
+    params.pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, staged, odd))
+}
+
+/// Undoes the prologue, and then runs `last`. It changes no register that passes an argument, nor r12.
+#[inline(never)]
+pub fn leave(e: &mut Emitter<'_>, returns: bool, last: Last<'_>) -> Result<()> {
+    if FLOATS && returns {
+        let results = staging(e.target, &e.func.own_signature(), Side::Results);
+        results.pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, odd, staged))?;
+    }
+    FRAMES.epilogue(e, returns || !RARE, last)
+}

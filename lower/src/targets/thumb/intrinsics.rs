@@ -1,0 +1,128 @@
+//! The rules for the `llvm.arm` intrinsics.
+
+use super::rules::{SYSTEM, pattern};
+use crate::ir::Type;
+use crate::isa::generic::intrinsics::Readcyclecounter;
+use crate::isa::thumb::intrinsics::{Smlald, SmlaldWords, Smlaldx, Smlsld, SmlsldWords, Smlsldx};
+use crate::isa::thumb::rows;
+use crate::passes::legalise::Cursor;
+use tablature_isa_macros::rules;
+
+rules! { pub(super) INTRINSICS;
+    clrex:     Clrex()              => Clrex();
+    cls:       Cls(x)               => Eor(changes, x, x, asr(31)), Clz(zeros, changes), SubI(out, zeros, 1);
+    dbg:       Dbg(Const(k))        => Dbg(k);
+    dmb:       Dmb(Const(k))        => Dmb(k);
+    dmb_any:   Dmb(_)               => Dmb({SYSTEM});
+    dsb:       Dsb(Const(k))        => Dsb(k);
+    dsb_any:   Dsb(_)               => Dsb({SYSTEM});
+    get_fpscr: GetFpscr()           => Vmrs(out);
+    hint:      Hint(Const(k))       => HintN(k);
+    isb:       Isb(_)               => Isb({SYSTEM});
+    ldaex:     Ldaex(p)             => Ldaex(out, p);
+    ldrex:     Ldrex(p): I32        => Ldrex(out, p, 0);
+    ldrex_part: Ldrex(p): Narrow     => LdrexPart(out, p);
+    mrs:       Mrs(Const(k))        => Mrs(out, k);
+    mrs_v8:    Mrs(Const(k))        => MrsV8(out, k);
+    msr:       Msr(Const(k), x)     => Msr(k, x);
+    msr_v8:    Msr(Const(k), x)     => MsrV8(k, x);
+    qadd:      Qadd(x, y)           => Qadd(out, x, y);
+    qadd16:    Qadd16(x, y)         => Add16(1, out, x, y);
+    qadd8:     Qadd8(x, y)          => Add8(1, out, x, y);
+    qasx:      Qasx(x, y)           => Asx(1, out, x, y);
+    qsax:      Qsax(x, y)           => Sax(1, out, x, y);
+    qsub:      Qsub(x, y)           => Qsub(out, x, y);
+    qsub16:    Qsub16(x, y)         => Sub16(1, out, x, y);
+    qsub8:     Qsub8(x, y)          => Sub8(1, out, x, y);
+    sadd16:    Sadd16(x, y)         => Add16(0, out, x, y);
+    sadd8:     Sadd8(x, y)          => Add8(0, out, x, y);
+    sasx:      Sasx(x, y)           => Asx(0, out, x, y);
+    sel:       Sel(x, y)            => Sel(out, x, y);
+    set_fpscr: SetFpscr(x)          => Vmsr(x);
+    shadd16:   Shadd16(x, y)        => Add16(2, out, x, y);
+    shadd8:    Shadd8(x, y)         => Add8(2, out, x, y);
+    shasx:     Shasx(x, y)          => Asx(2, out, x, y);
+    shsax:     Shsax(x, y)          => Sax(2, out, x, y);
+    shsub16:   Shsub16(x, y)        => Sub16(2, out, x, y);
+    shsub8:    Shsub8(x, y)         => Sub8(2, out, x, y);
+    smlabb:    Smlabb(x, y, z)      => Smlaxy(out, x, y, z, 0);
+    smlabt:    Smlabt(x, y, z)      => Smlaxy(out, x, y, z, 1);
+    smlad:     Smlad(x, y, z)       => Smlad(out, x, y, z, 0);
+    smladx:    Smladx(x, y, z)      => Smlad(out, x, y, z, 1);
+    smlald:    SmlaldWords(x, y, low, high, Const(k)) => Smlald(out, low, out1, high, x, y, k);
+    smlatb:    Smlatb(x, y, z)      => Smlaxy(out, x, y, z, 2);
+    smlatt:    Smlatt(x, y, z)      => Smlaxy(out, x, y, z, 3);
+    smlawb:    Smlawb(x, y, z)      => Smlaw(out, x, y, z, 0);
+    smlawt:    Smlawt(x, y, z)      => Smlaw(out, x, y, z, 1);
+    smlsd:     Smlsd(x, y, z)       => Smlsd(out, x, y, z, 0);
+    smlsdx:    Smlsdx(x, y, z)      => Smlsd(out, x, y, z, 1);
+    smlsld:    SmlsldWords(x, y, low, high, Const(k)) => Smlsld(out, low, out1, high, x, y, k);
+    smuad:     Smuad(x, y)          => Smuad(out, x, y, 0);
+    smuadx:    Smuadx(x, y)         => Smuad(out, x, y, 1);
+    smulbb:    Smulbb(x, y)         => Smulxy(out, x, y, 0);
+    smulbt:    Smulbt(x, y)         => Smulxy(out, x, y, 1);
+    smultb:    Smultb(x, y)         => Smulxy(out, x, y, 2);
+    smultt:    Smultt(x, y)         => Smulxy(out, x, y, 3);
+    smulwb:    Smulwb(x, y)         => Smulw(out, x, y, 0);
+    smulwt:    Smulwt(x, y)         => Smulw(out, x, y, 1);
+    smusd:     Smusd(x, y)          => Smusd(out, x, y, 0);
+    smusdx:    Smusdx(x, y)         => Smusd(out, x, y, 1);
+    ssat:      Ssat(x, Const(k))    => Ssat(out, k, x, 0);
+    ssat16:    Ssat16(x, Const(k))  => Ssat16(out, k, x);
+    ssax:      Ssax(x, y)           => Sax(0, out, x, y);
+    ssub16:    Ssub16(x, y)         => Sub16(0, out, x, y);
+    ssub8:     Ssub8(x, y)          => Sub8(0, out, x, y);
+    stlex:     Stlex(x, p)          => Stlex[x](out, x, p);
+    strex:     Strex(x: I32, p)     => Strex(out, x, p, 0);
+    strex_part: Strex(x: Narrow, p)  => StrexPart[x](out, x, p);
+    sxtab16:   Sxtab16(x, y)        => Sxtab16(out, x, y, 0);
+    sxtb16:    Sxtb16(x)            => Sxtb16(out, x, 0);
+    uadd16:    Uadd16(x, y)         => Add16(4, out, x, y);
+    uadd8:     Uadd8(x, y)          => Add8(4, out, x, y);
+    uasx:      Uasx(x, y)           => Asx(4, out, x, y);
+    uhadd16:   Uhadd16(x, y)        => Add16(6, out, x, y);
+    uhadd8:    Uhadd8(x, y)         => Add8(6, out, x, y);
+    uhasx:     Uhasx(x, y)          => Asx(6, out, x, y);
+    uhsax:     Uhsax(x, y)          => Sax(6, out, x, y);
+    uhsub16:   Uhsub16(x, y)        => Sub16(6, out, x, y);
+    uhsub8:    Uhsub8(x, y)         => Sub8(6, out, x, y);
+    uqadd16:   Uqadd16(x, y)        => Add16(5, out, x, y);
+    uqadd8:    Uqadd8(x, y)         => Add8(5, out, x, y);
+    uqasx:     Uqasx(x, y)          => Asx(5, out, x, y);
+    uqsax:     Uqsax(x, y)          => Sax(5, out, x, y);
+    uqsub16:   Uqsub16(x, y)        => Sub16(5, out, x, y);
+    uqsub8:    Uqsub8(x, y)         => Sub8(5, out, x, y);
+    usad8:     Usad8(x, y)          => Usad8(out, x, y);
+    usada8:    Usada8(x, y, z)      => Usada8(out, x, y, z);
+    usat:      Usat(x, Const(k))    => Usat(out, k, x, 0);
+    usat16:    Usat16(x, Const(k))  => Usat16(out, k, x);
+    usax:      Usax(x, y)           => Sax(4, out, x, y);
+    usub16:    Usub16(x, y)         => Sub16(4, out, x, y);
+    usub8:     Usub8(x, y)          => Sub8(4, out, x, y);
+    uxtab16:   Uxtab16(x, y)        => Uxtab16(out, x, y, 0);
+    uxtb16:    Uxtb16(x)            => Uxtb16(out, x, 0);
+    prefetch:  Prefetch(p, _, _, Const(1)) => Pld.B(p, 0);
+    preload:   Prefetch(p, _, _, _) => Pld.Sb(p, 0);
+    thread:    ThreadPointer()      => Mov(out, thread_pointer());
+    rounding:  GetRounding()        => Vmrs(mode), AddI(next, mode, {1 << 22}), Ubfx(out, next, 22, 2);
+    nearest:   GetRounding()        => MovI(out, 1);
+}
+
+/// Rewrites an intrinsic that gives an `i64`.
+pub(super) fn split(cursor: &mut Cursor<'_>) {
+    const SUMS: [u32; 4] = [Smlald.id.0, Smlaldx.id.0, Smlsld.id.0, Smlsldx.id.0];
+    let (id, arguments) = (cursor.inst().words[1], cursor.arguments());
+    // As in LLVM: only a debug unit counts cycles.
+    if id == Readcyclecounter.id.0 {
+        let zero = cursor.int(Type::I64, 0);
+        return cursor.finish(zero);
+    }
+    let Some(kind) = SUMS.iter().position(|&sum| sum == id) else { return cursor.refuse() };
+    let [x, y, sum] = [0, 1, 2].map(|at| cursor.part(arguments, at));
+    let (sum, is_crossed) = (cursor.parts(sum), cursor.int(Type::I32, kind as i64 % 2));
+    let arguments = [x, y, cursor.part(sum, 0), cursor.part(sum, 1), is_crossed];
+    let low = cursor.intrinsic(if kind < 2 { &SmlaldWords } else { &SmlsldWords }, Type::I32, &arguments);
+    let high = cursor.result(low, 1, Type::I32);
+    let words = cursor.list(&[low, high]);
+    cursor.finish_parts(words);
+}

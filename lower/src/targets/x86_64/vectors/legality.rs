@@ -1,0 +1,126 @@
+//! The vector operations that SSE has, and the legaliser's part in those that it nearly has.
+
+use crate::isa::x86_64::{Features, intrinsics::*};
+use crate::passes::legalise::prelude::*;
+use tablature_isa_macros::intrinsics::Facts;
+
+legality! {
+    pub const ROWS;
+
+    ExtractElement                                   [V128] when CONSTANT              => Legal;
+    Add Sub And Or Xor Splat                         [V128]                            => Legal;
+    InsertElement                                    [I8X16] when CONSTANT unless SSE41 => Custom;
+    InsertElement                                    [V128] when CONSTANT              => Legal;
+    BuildVector                                      [I32X4 I64X2 F32X4 F64X2]         => Legal;
+    ShuffleVector                                    [V128]                            => Custom;
+
+    Mul                                              [I8X16]                           => Widen(I16);
+    Mul                                              [I16X8 I32X4 I64X2]               => Legal;
+    SMulH UMulH                                      [I16X8]                           => Legal;
+    UMulH                                            [I32X4]                           => Legal;
+    SMulH UMulH                                      [I8X16 I32X4]                     => Expand;
+    Shl LShr                                         [I16X8 I32X4 I64X2] when CONSTANT => Legal;
+    AShr                                             [I16X8 I32X4] when CONSTANT       => Legal;
+    Shl LShr AShr                                    [V128]                            => Custom;
+    SAddSat UAddSat SSubSat USubSat                  [I8X16 I16X8]                     => Legal;
+    UMin UMax                                        [I8X16]                           => Legal;
+    SMin SMax                                        [I16X8]                           => Legal;
+    SMin SMax UMin UMax                              [I8X16 I16X8 I32X4] if SSE41      => Legal;
+    Abs                                              [I8X16 I16X8 I32X4] if SSSE3      => Legal;
+    Ctpop Ctlz Cttz BSwap BitReverse                 [I8X16 I16X8 I32X4]               => Expand;
+    ICmp                                             [V128] when BASIC                 => Legal;
+    ICmp                                             [V128]                            => Expand;
+
+    FAdd FSub FMul FDiv FSqrt                        [V128]                            => Legal;
+    FFloor FCeil FTrunc FRoundEven FRint             [V128] if SSE41                   => Legal;
+    Fma FMulAdd                                      [V128] if FMA                     => Legal;
+    FMinimum FMaximum                                [V128]                            => Expand;
+    FCmp                                             [V128] when TWO_TESTS             => Expand;
+    FCmp                                             [V128] when TRIVIAL               => Expand;
+    FCmp                                             [V128]                            => Legal;
+    SiToFp FpToSi                                    [F32X4 I32X4] from [I32X4 F32X4]  => Legal;
+    UiToFp FpToUi FpToSiSat FpToUiSat                [F32X4 I32X4] from [I32X4 F32X4]  => Expand;
+}
+
+pub fn custom(cursor: &mut Cursor<'_>) {
+    match cursor.inst().opcode {
+        Opcode::ShuffleVector => super::shuffles::legalise(cursor),
+        Opcode::InsertElement => insert_byte(cursor),
+        _ => shift(cursor),
+    }
+}
+
+/// A call of a pure intrinsic.
+fn call(cursor: &mut Cursor<'_>, intrinsic: &Facts, ty: Type, arguments: &[Value]) -> Value {
+    let arguments = cursor.list(arguments);
+    cursor.emit_with_list(Inst::new(Opcode::Intrinsic, ty, [0, intrinsic.id.0, 0]), arguments)
+}
+
+pub fn lane_signs(cursor: &mut Cursor<'_>, mut mask: Value) -> Value {
+    let (intrinsic, view) = match cursor.ty(mask) {
+        Type::I64X2 => (&Sse2MovmskPd, Type::F64X2),
+        Type::I32X4 => (&SseMovmskPs, Type::F32X4),
+        _ => (&Sse2Pmovmskb128, Type::I8X16),
+    };
+    if cursor.ty(mask) == Type::I16X8 {
+        let zero = cursor.int(Type::I16X8, 0);
+        mask = call(cursor, &Sse2Packsswb128, view, &[mask, zero]);
+    }
+    let mask = cursor.cast(Opcode::Bitcast, view, mask);
+    call(cursor, intrinsic, Type::I32, &[mask])
+}
+
+/// SSE2 inserts only words, so a byte goes in with its neighbour.
+fn insert_byte(cursor: &mut Cursor<'_>) {
+    let inst = cursor.inst();
+    let lane = cursor.known_lane().unwrap_or(0);
+    let mut bytes =
+        [inst.arg(1), cursor.lane(inst.arg(0), lane ^ 1)].map(|byte| cursor.cast(Opcode::ZExt, Type::I16, byte));
+    bytes.rotate_left(lane as usize % 2);
+    let high = cursor.binary_int(Opcode::Shl, bytes[1], 8);
+    let (word, words) =
+        (cursor.binary(Opcode::Or, bytes[0], high), cursor.cast(Opcode::Bitcast, Type::I16X8, inst.arg(0)));
+    let words = cursor.insert(words, word, lane / 2);
+    let value = cursor.cast(Opcode::Bitcast, inst.ty, words);
+    cursor.finish(value);
+}
+
+/// SSE shifts all lanes by one amount, and has no shift of bytes and no signed one of quadwords.
+fn shift(cursor: &mut Cursor<'_>) {
+    let inst = cursor.inst();
+    let (opcode, ty, source, amount) = (inst.opcode, inst.ty, inst.arg(0), inst.arg(1));
+    let (known, splat) = (cursor.small_const(amount), cursor.function()[amount]);
+    let value = if known.is_none() && splat.opcode != Opcode::Splat {
+        return cursor.scalarise();
+    } else if opcode == Opcode::AShr && matches!(ty, Type::I8X16 | Type::I64X2) {
+        // Flipping and subtracting the moved sign bit extends it.
+        let sign = match known {
+            Some(known) => cursor.pattern(ty, &|bit| i64::from(ty.lane_bits() - 1 - bit) == known),
+            None => {
+                let top = cursor.pattern(ty, &|bit| bit + 1 == ty.lane_bits());
+                cursor.binary(Opcode::LShr, top, amount)
+            }
+        };
+        let moved = cursor.binary(Opcode::LShr, source, amount);
+        let flipped = cursor.binary(Opcode::Xor, moved, sign);
+        cursor.binary(Opcode::Sub, flipped, sign)
+    } else if ty == Type::I8X16 {
+        let count = cursor.lane(amount, 0);
+        let (ones, wide) = (cursor.int(Type::I8, -1), cursor.cast(Opcode::ZExt, Type::I16, count));
+        let kept = cursor.binary(opcode, ones, count);
+        let (kept, wide) = (cursor.splat(ty, kept), cursor.splat(Type::I16X8, wide));
+        let words = cursor.cast(Opcode::Bitcast, Type::I16X8, source);
+        let moved = cursor.binary(opcode, words, wide);
+        let moved = cursor.cast(Opcode::Bitcast, ty, moved);
+        cursor.binary(Opcode::And, moved, kept)
+    } else {
+        let by_width = match opcode {
+            Opcode::Shl => [&Sse2PslliW, &Sse2PslliD, &Sse2PslliQ],
+            Opcode::LShr => [&Sse2PsrliW, &Sse2PsrliD, &Sse2PsrliQ],
+            _ => [&Sse2PsraiW, &Sse2PsraiD, &Sse2PsraiD],
+        };
+        let count = cursor.resize(Opcode::ZExt, Type::I32, splat.arg(0));
+        call(cursor, by_width[ty.lane_bits() as usize / 32], ty, &[source, count])
+    };
+    cursor.finish(value);
+}

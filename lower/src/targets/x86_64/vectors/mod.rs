@@ -1,0 +1,38 @@
+//! 128-bit vectors in SSE registers, and the `llvm.x86` intrinsics.
+
+mod hooks;
+mod intrinsics;
+pub(super) mod legality;
+mod rules;
+mod shuffles;
+
+use crate::passes::backend::Rules;
+use tablature_isa_macros::rule_table;
+
+mod pattern {
+    #![allow(non_upper_case_globals)]
+
+    pub use super::hooks::names::*;
+    use crate::ir::TypeSet;
+    pub use crate::isa::generic::intrinsics::Readcyclecounter;
+    pub use crate::isa::x86_64::intrinsics::*;
+    pub use crate::passes::select::hooks::pattern::*;
+
+    pub const I8X16: TypeSet = TypeSet::I8X16;
+    pub const I16X8: TypeSet = TypeSet::I16X8;
+    pub const I32X4: TypeSet = TypeSet::I32X4;
+    pub const I64X2: TypeSet = TypeSet::I64X2;
+    pub const F32X4: TypeSet = TypeSet::F32X4;
+    pub const F64X2: TypeSet = TypeSet::F64X2;
+    pub const Ints: TypeSet = I8X16.or(I16X8).or(I32X4).or(I64X2);
+    pub const Floats: TypeSet = F32X4.or(F64X2);
+    pub const Xmm: TypeSet = V128.or(F128);
+}
+
+pub(super) const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, hooks::HOOKS);
+
+rule_table! {
+    static INSTRUCTIONS =
+        [rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS];
+}
+rule_table! { static CONDITIONS = []; }
