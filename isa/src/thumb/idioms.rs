@@ -24,11 +24,13 @@ encodings! {
     Branch     (c: Cond)            "b{c}"              => READS_FLAGS | ACTS;
     BranchZero (c: Cond, n: Gpr)    "b{c}z {n}"         => WRITES_FLAGS | ACTS;
     Table      (t: Def Gpr, m: Gpr) "table {t}, {m}"    => ACTS | ENDS;
-    Call       (m: Maybe)           "call {m}"          => WRITES_FLAGS | ACTS;
-    TailCall   (m: Maybe)           "tailcall {m}"      => ACTS | ENDS;
     Return     ()                   "return"            => ACTS | ENDS;
     Trap       (i: Word)            "trap {i}"          => ACTS | ENDS;
     Allocate   (d: Def Gpr, m: Gpr) "allocate {d}, {m}" => ACTS;
+
+    // To the register `m`, or else to the symbol `s`. The argument registers in the set `h` are loaded from the home area.
+    Call     (m: Maybe, s: Unprinted Word, h: Unprinted Word) "call {m}"     => WRITES_FLAGS | ACTS;
+    TailCall (m: Maybe, s: Unprinted Word, h: Unprinted Word) "tailcall {m}" => ACTS | ENDS;
 
     // No code.
     Marker          ()            "marker" => ACTS | LOADS | STORES | WRITES_FLAGS;

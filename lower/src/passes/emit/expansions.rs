@@ -21,7 +21,7 @@
 /// instruction, and the place of its size among its row's. `put(emitter, row, &slots)` emits each step. Pseudo rows that
 /// never reach the emitter, such as branches, follow as `except Name ..`. Any other that has no expansion is a compile
 /// error, and `is_pseudo(row)` tells them all. A row that starts with `do` is a function, which takes the emitter and then
-/// its parameters.
+/// its parameters. A block that has only such rows starts with `(e) by put;`.
 ///
 /// A parameter is a [`Reg`](crate::authoring::macros::machine::Reg) unless it has a type. Each argument's type must suit
 /// its operand; see [`Operand`](crate::authoring::emit::Operand). The first alternative wins whose conditions hold, whose
@@ -43,6 +43,9 @@
 #[macro_export]
 #[doc(hidden)]
 macro_rules! __expansions {
+    (($e:ident) by $put:path; $($rows:tt)*) => {
+        $crate::__expansions! { __functions($e, it, size) by $put; $($rows)* }
+    };
     (
         $vis:vis $expand:ident($e:ident, $it:ident, $size:ident) by $put:path $(, except $($other:ident)+)?;
         $(
@@ -61,6 +64,7 @@ macro_rules! __expansions {
             ] $name)*
         }
     };
+    (@rows $vis:vis __functions $names:tt [] $($row:tt do)*) => { $($crate::__expansions! { @function $names $row })* };
     (@rows $vis:vis $expand:ident $names:tt [$($other:ident)*] $($row:tt $name:ident)*) => {
         const _: () = if let Some(fault) = $crate::authoring::emit::private::find_unexpanded(
             &DECLARED,

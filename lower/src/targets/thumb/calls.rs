@@ -3,12 +3,19 @@
 //! With the double-precision unit only even single registers are allocated. A value in an odd one is *staged* in a double
 //! register that the list leaves free, and moved at the call, the entry or the return.
 
+use super::emit::{copy, put_slots};
+use super::frame::leave;
+use super::memory;
+use super::platform::{THM_CALL, THM_JUMP24};
 use crate::authoring::backend::conventions;
-use crate::ir::{Buffer, Convention, Inst, Opcode, Passing, Sig, Signature};
+use crate::authoring::emit::expansions;
+use crate::ir::{Buffer, Convention, Inst, Opcode, Passing, Sig, Signature, Symbol, SymbolData, Type};
 use crate::isa::thumb::*;
 use crate::passes::backend::{Call, Overflow, Pairs, Place, Placement, Registers, Side, Target};
+use crate::passes::emit::Emitter;
 use crate::passes::select::Selector;
 use crate::records::body::{Bits, Body, MachineInst};
+use crate::records::code::{Referent, Unwind};
 use crate::records::error::Result;
 use crate::records::features::{FLOATS, RARE};
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -96,42 +103,83 @@ fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
     Ok(placement)
 }
 
-/// The slots of `Call` and `TailCall` after the first, which is the callee's register or none.
-pub mod slot {
-    pub const SYMBOL: usize = 1;
-    pub const HOMED: usize = 2;
-    pub const STAGED_PARAMS: usize = 3;
-    pub const STAGED_RESULTS: usize = 4;
+/// A `Call` or `TailCall`. `callee` is the slot of a register, or of none.
+pub fn call_inst(is_tail: bool, callee: u32, symbol: Symbol, homed: u32) -> MachineInst {
+    MachineInst::new(if is_tail { rows::TailCall.first } else { rows::Call.first }, [callee, symbol.slot(), homed])
 }
 
 pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
-    let mut inst =
-        MachineInst::new(if call.is_tail { rows::TailCall.first } else { rows::Call.first }, [Reg::NONE.slot()]);
-    if crate::records::features::RARE && call.forwards {
+    if RARE && call.forwards {
         AAPCS.forward(s, call, None)?;
     }
     let signature = s.func.signature(Sig(s.func[s.root].words[2]));
-    if RARE {
-        inst.slots[slot::HOMED] = call.placement.homed;
-        // The stack pointer passes the home area for the call, and an `.ARM.exidx` entry holds for a whole function.
-        s.body.needs_frame_pointer |=
-            inst.slots[slot::HOMED] != 0 && !call.is_tail && super::unwind::is_described(s.body.attributes);
-    }
-    inst.slots[slot::STAGED_PARAMS] = staging(s.target, &signature, Side::Params).0;
-    inst.slots[slot::STAGED_RESULTS] = staging(s.target, &signature, Side::Results).0;
-    match s.func[call.callee] {
+    let homed = if RARE { call.placement.homed } else { 0 };
+    // The stack pointer passes the home area for the call, and an `.ARM.exidx` entry holds for a whole function.
+    s.body.needs_frame_pointer |= homed != 0 && !call.is_tail && super::unwind::is_described(s.body.attributes);
+    let staged = [staging(s.target, &signature, Side::Params).0, staging(s.target, &signature, Side::Results).0];
+    let (callee, symbol) = match s.func[call.callee] {
         Inst { opcode: Opcode::SymbolAddr, words: [symbol, 0, 0], .. } if !has(s.target, Features::LONG_CALLS) => {
-            inst.slots[slot::SYMBOL] = symbol;
+            (Reg::NONE.slot(), Symbol(symbol))
         }
         // The epilogue, or loading from the home area, would overwrite any other register.
-        _ if RARE && (call.is_tail || inst.slots[slot::HOMED] != 0) => {
+        _ if RARE && (call.is_tail || homed != 0) => {
             if signature.params.iter().any(|param| param.passing.contains(Passing::NEST)) {
                 return Err(crate::Cause::Unsupported("this indirect call with a static chain").refusal());
             }
             s.fixed_use(call.callee, R12)?;
-            inst.slots[0] = R12.slot();
+            (R12.slot(), Symbol::NONE)
         }
-        _ => inst.slots[0] = s.read(call.callee),
-    }
+        _ => (s.read(call.callee), Symbol::NONE),
+    };
+    let mut inst = call_inst(call.is_tail, callee, symbol, homed);
+    [inst.slots[3], inst.slots[4]] = staged;
     Ok((inst, AAPCS.clobbered()))
+}
+
+/// Moves a call's staged parameters, on side 0, or its staged results.
+pub fn stage(e: &mut Emitter<'_>, inst: &MachineInst, side: usize) -> Result<()> {
+    if !FLOATS || inst.slots[3 + side] == 0 {
+        return Ok(());
+    }
+    Staging(inst.slots[3 + side]).pairs().try_for_each(|(odd, staged)| match side {
+        0 => copy(e, Type::F32, odd, staged),
+        _ => copy(e, Type::F32, staged, odd),
+    })
+}
+
+expansions! {
+    (e) by put_slots;
+
+    do call_out(callee, symbol: Symbol, homed: u32)
+        => case (!RARE || homed == 0), do link(callee, symbol)
+        |  case (e.frame.has_pointer),
+           do load_home(homed, (SP, 0)), AddI(SP, SP, HOME), do link(callee, symbol), SubI(SP, SP, HOME)
+        |  do load_home(homed, (SP, 0)), AddI(SP, SP, HOME),
+           do Emitter::unwind(Unwind::Remember), do Emitter::unwind(Unwind::Frame(SP, e.code.frame_size - HOME)),
+           do link(callee, symbol), SubI(SP, SP, HOME), do Emitter::unwind(Unwind::Restore);
+    do tail_call(callee, symbol: Symbol, homed: u32)
+        => do load_home(homed, e.frame.incoming), do leave(false, &|e| jump(e, callee, symbol));
+
+    do link(callee, symbol: Symbol)
+        => case (callee == Reg::NONE), do relocated(BL, symbol) | Blx(callee);
+    // A linker turns a jump to an absent weak function into a `nop`.
+    do jump(callee, symbol: Symbol)
+        => case (callee != Reg::NONE), Bx(callee)
+        |  case (e.module.get(symbol).is_some_and(SymbolData::may_be_null)), do relocated(B_W, symbol), Bx(LR)
+        |  do relocated(B_W, symbol);
+}
+
+const BL: (u32, u16) = (fixed_bits(rows::Bl.first), THM_CALL);
+const B_W: (u32, u16) = (fixed_bits(rows::Jump.first), THM_JUMP24);
+
+/// Emits a branch from its row's fixed bits. The relocation gives all the others, so the encoder is not needed.
+fn relocated(e: &mut Emitter<'_>, (bits, kind): (u32, u16), symbol: Symbol) -> Result<()> {
+    e.relocate(e.offset(), kind, Referent::Symbol(symbol), -4)?;
+    e.code.instructions += 1;
+    Ok(e.code.bytes.extend(&bits.to_le_bytes())?)
+}
+
+/// Loads the argument registers that hold parts of by-value aggregates.
+fn load_home(e: &mut Emitter<'_>, homed: u32, (base, start): (Reg, i32)) -> Result<()> {
+    Bits(homed.into()).try_for_each(|reg| memory::load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32)))
 }

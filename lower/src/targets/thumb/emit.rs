@@ -1,22 +1,18 @@
 //! Turns machine instructions into words: most by their row, and the pseudo-instructions that no expansion can say by hand.
 
-use super::calls::{HOME, Staging, slot};
 use super::constants::one_move;
 use super::expansions;
-use super::frame::leave;
 use super::memory::{self, Previous};
 use super::narrow::{Flags, shortest};
-use super::platform::{THM_CALL, THM_JUMP24};
-use crate::ir::{Symbol, SymbolData, Type};
+use crate::ir::Type;
 use crate::isa::thumb::immediates::{modified, then};
 #[cfg(feature = "speed")]
 use crate::isa::thumb::{B, H, ROW_COUNT, W};
-use crate::isa::thumb::{D, LR, S, SP, fixed_bits, rows};
+use crate::isa::thumb::{D, S, rows};
 use crate::passes::emit::{Emitter, by_row};
-use crate::records::body::{Bits, MachineInst};
-use crate::records::code::{Referent, Unwind};
+use crate::records::body::MachineInst;
 use crate::records::error::Result;
-use crate::records::features::{FLOATS, RARE};
+use crate::records::features::FLOATS;
 use tablature_isa_macros::machine::{Reg, Slots};
 
 by_row! {
@@ -164,49 +160,4 @@ pub fn choose(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
         [first, _] => put(e, rows::It.first, [holds ^ u32::from(first.is_none()), then(0, 0)])?,
     }
     moves.into_iter().flatten().try_for_each(|(row, from)| put_in(e, row, [to, from], Flags::InBlock))
-}
-
-pub fn call(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    let (is_tail, homed) = (RARE && inst.row == rows::TailCall.first, inst.slots[slot::HOMED]);
-    let go = |e: &mut Emitter<'_>| {
-        if inst.reg(0) != Reg::NONE {
-            return put(e, if is_tail { rows::Bx.first } else { rows::Blx.first }, [inst.slots[0]]);
-        }
-        let (bits, kind) = match is_tail {
-            true => (const { fixed_bits(rows::Jump.first) }, THM_JUMP24),
-            false => (const { fixed_bits(rows::Bl.first) }, THM_CALL),
-        };
-        e.relocate(e.offset(), kind, Referent::Symbol(Symbol(inst.slots[slot::SYMBOL])), -4)?;
-        // The relocation gives all the other bits.
-        e.code.instructions += 1;
-        e.code.bytes.extend(&bits.to_le_bytes())?;
-        // A linker turns a jump to an absent weak function into a `nop`.
-        let may_go_on = is_tail && e.module.get(Symbol(inst.slots[slot::SYMBOL])).is_some_and(SymbolData::may_be_null);
-        if may_go_on { put(e, rows::Bx.first, [LR.slot()]) } else { Ok(()) }
-    };
-    let is_plain = inst.slots[slot::STAGED_PARAMS] | inst.slots[slot::STAGED_RESULTS] | homed == 0 && !is_tail;
-    if is_plain || !FLOATS && !RARE {
-        return go(e);
-    }
-    Staging(inst.slots[slot::STAGED_PARAMS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, odd, staged))?;
-    let (base, start) = if is_tail { e.frame.incoming } else { (SP, 0) };
-    for reg in Bits(homed.into()) {
-        memory::load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32))?;
-    }
-    if is_tail {
-        return leave(e, false, &go);
-    }
-    let home = if homed == 0 { 0 } else { HOME as i32 };
-    let moves_base = home != 0 && !e.frame.has_pointer;
-    add_constant(e, SP, SP, home)?;
-    if moves_base {
-        e.unwind(Unwind::Remember)?;
-        e.unwind(Unwind::Frame(SP, e.code.frame_size - HOME))?;
-    }
-    go(e)?;
-    add_constant(e, SP, SP, -home)?;
-    if moves_base {
-        e.unwind(Unwind::Restore)?;
-    }
-    Staging(inst.slots[slot::STAGED_RESULTS]).pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, staged, odd))
 }

@@ -1,9 +1,9 @@
 //! What pseudo rows, the steps of a frame and branches become. Each step is emitted in its shortest form.
 
 use super::condition::{EQ, MI, NE};
-use super::emit::{add_constant, call, choose, put_exactly, put_slots};
+use super::emit::{add_constant, choose, put_exactly, put_slots};
 use super::frame::leave;
-use super::{constants, jump_tables, memory};
+use super::{calls, constants, jump_tables, memory};
 use crate::authoring::emit::{branches, expansions};
 use crate::ir::Symbol;
 use crate::isa::thumb::immediates::then;
@@ -24,8 +24,8 @@ expansions! {
     Choose                     => do choose(it);
     ChooseFloat                => if (FLOATS), do choose(it);
     Magnitude(d, m)            => SubsI(d, m, 0), It(MI, then(0, 0)), RsbI(d, d, 0);
-    Call                       => do call(it);
-    TailCall                   => if (RARE), do call(it);
+    Call(m, s: Symbol, h: u32) => do calls::stage(it, 0), do calls::call_out(m, s, h), do calls::stage(it, 1);
+    TailCall(m, s: Symbol, h: u32) => if (RARE), do calls::stage(it, 0), do calls::tail_call(m, s, h);
     Return                     => do leave(true, &ret);
     Table                      => do jump_tables::start(it);
     Trap(code: u32)            => do Emitter::trap(code), UdfN(0xfe);

@@ -1,6 +1,6 @@
 //! What the rules ask of Rust: address modes, condition codes, what is known of high bits, and the like.
 
-use super::calls::{AAPCS, HOME, assign, slot};
+use super::calls::{AAPCS, HOME, assign, call_inst};
 use super::condition::*;
 use super::constants::one_move;
 use super::legality::THREAD_POINTER;
@@ -117,8 +117,8 @@ fn frame_record(s: &mut Selector<'_>, depth: i64) -> Result<Value> {
 }
 
 fn call_for_thread_pointer(s: &mut Selector<'_>) -> Result<Value> {
-    let (pointer, mut call) = (s.temporary(Type::PTR)?, MachineInst::new(rows::Call.first, [NONE]));
-    (call.slots[slot::SYMBOL], call.marks, s.body.has_calls) = (THREAD_POINTER.symbol().0, Marks::CALLS, true);
+    let (pointer, mut call) = (s.temporary(Type::PTR)?, call_inst(false, NONE, THREAD_POINTER.symbol(), 0));
+    (call.marks, s.body.has_calls) = (Marks::CALLS, true);
     s.push_fixed(call, &[(pointer, R0)], AAPCS.general & !0x0ffe).map(|()| pointer)
 }
 
