@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::sync::atomic::{AtomicU32, Ordering};
+use tablature_harness::Toolchain;
 use tablature_lower::authoring::backend::Backend;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Module;
@@ -231,14 +231,19 @@ impl Board {
 
     /// Makes an executable from C files, objects and options.
     pub fn link(&self, inputs: impl IntoIterator<Item = PathBuf>, executable: &Path) -> Result<(), String> {
-        let libraries = self.libraries.split_whitespace();
-        run_tool(command(self.gcc).args(["-O1", "-w"]).args(inputs).args(libraries).arg("-o").arg(executable)).map(drop)
+        self.toolchain().link(inputs, executable).unwrap()
     }
 
     /// Runs an executable, for `seconds` at most.
     pub fn run(&self, executable: &Path, seconds: u32) -> Output {
-        let mut command = command(&format!("timeout {seconds} {}", self.runner));
-        command.arg(executable).current_dir(executable.parent().unwrap()).output().expect("`timeout` runs")
+        self.toolchain().execute(executable, seconds).unwrap()
+    }
+
+    pub(crate) fn toolchain(&self) -> Toolchain {
+        let mut toolchain = Toolchain::new(self.gcc, self.runner);
+        toolchain.libraries = self.libraries.split_whitespace().map(String::from).collect();
+        toolchain.header = self.header.into();
+        toolchain
     }
 }
 
@@ -253,43 +258,6 @@ fn command(line: &str) -> Command {
 pub fn run_tool(command: &mut Command) -> Result<Vec<u8>, String> {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()));
     if output.status.success() { Ok(output.stdout) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
-}
-
-/// A temporary folder. It goes when this does, unless `KEEP` is set in the environment.
-#[derive(Debug)]
-pub struct Scratch(PathBuf);
-
-impl Default for Scratch {
-    fn default() -> Scratch {
-        static COUNT: AtomicU32 = AtomicU32::new(0);
-        let name = format!("tablature-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
-        let path = std::env::temp_dir().join(name);
-        std::fs::create_dir_all(&path).unwrap();
-        Scratch(path)
-    }
-}
-
-impl Scratch {
-    /// The path of a file in it.
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
-    }
-
-    /// Writes a file in it.
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
-        std::fs::write(self.path(name), contents).unwrap();
-        self.path(name)
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        if std::env::var_os("KEEP").is_some() {
-            eprintln!("kept {}", self.0.display());
-        } else {
-            std::fs::remove_dir_all(&self.0).ok();
-        }
-    }
 }
 
 /// The folder of Lua 5.4's sources.

@@ -1,26 +1,19 @@
-//! The harness that the tests share: it compiles programs, runs them on each target and holds them to the interpreter.
+//! What the tests share: the boards, random programs and text tests. `tablature-harness` runs them.
 //!
 //! A [`Program`] is IR text and calls to make. [`compare`] interprets the calls, compiles the program for a [`Board`]
 //! with the allocation checker on, and runs a whole batch in one executable.
 
 mod boards;
-mod compile;
-mod dice;
-mod expect;
 pub mod misuse;
-mod native;
-mod program;
 pub mod random;
 pub mod rules;
 pub mod text;
-pub mod values;
+mod variants;
 
-pub use boards::{BOARDS, Board, Scratch, Variant, lua_sources, run_tool};
-pub use compile::Unit;
-pub use dice::Dice;
-pub use expect::expectations;
-pub use native::{add_table, compare};
-pub use program::{Call, Failure, Program, Syntax, report};
+pub use boards::{BOARDS, Board, Variant, lua_sources, run_tool};
+pub use tablature_harness::private::{Dice, Scratch, Unit, expectations};
+pub use tablature_harness::{Call, Failure, Program, Syntax, values};
+pub use variants::{compare, report};
 
 /// Whether a case's name contains `ONLY`, or that is not set in the environment.
 pub fn is_wanted(name: &str) -> bool {

@@ -53,8 +53,12 @@ impl TextTest {
 
     /// Whether it is for a board.
     pub fn suits(&self, board: &Board) -> bool {
-        let names_it = |names: &str| names.split_whitespace().any(|name| name == board.name || name == board.target);
-        self.directives("only:").all(names_it)
+        self.is_for(&[board.name, board.target])
+    }
+
+    /// Whether it is for a board that has these names.
+    pub fn is_for(&self, names: &[&str]) -> bool {
+        self.directives("only:").all(|list| list.split_whitespace().any(|name| names.contains(&name)))
     }
 
     /// Whether it makes any call.
@@ -85,7 +89,9 @@ impl TextTest {
             calls.extend(inputs(&params, 100).into_iter().map(|args| Call::new(name.clone(), args)));
         }
         assert!(!calls.is_empty() || self.directives("asm ").next().is_some(), "{name} checks nothing");
-        Program { name, syntax: self.syntax(), text: self.text.clone(), calls, is_interpreted: !self.says("native") }
+        let mut program = Program::new(name, self.text.clone(), calls);
+        (program.syntax, program.is_interpreted) = (self.syntax(), !self.says("native"));
+        program
     }
 }
 
@@ -99,7 +105,7 @@ fn parse_call(line: &str, unit: &Unit, platform: &Platform) -> Result<Call, Stri
     let signature = function.signature(function.sig);
     let (args, results) =
         (evaluate(args, signature.params, platform)?, evaluate(results, signature.results, platform)?);
-    Ok(Call { function: name.into(), args, results: Some(results) })
+    Ok(Call::giving(name, args, results))
 }
 
 /// The values of literals, which the `.tir` reader and the interpreter work out.

@@ -1,48 +1,37 @@
-//! The built-in targets' harness, under QEMU: every rule, and the shared text tests. Also the assembler and disassembler.
+//! Every rule, and the built-in targets' text tests, under QEMU. Also the assembler and disassembler.
 
+use tablature_harness::{Board, Program, Toolchain, test_rules};
+use tablature_lower::ir::Module;
 use tablature_lower::{assemble, driver};
 use tablature_riscv::{PLATFORM, options};
 use tablature_tests::text::{TextTest, files};
-use tablature_tests::{Board, Variant, compare, report, rules};
 
-static BOARD: Board = Board {
-    name: "rv32im",
-    target: "riscv32",
-    platforms: &[&PLATFORM],
-    overlay: None,
-    header: include_str!("registers.h"),
-    triple: "riscv32",
-    cpu: "generic-rv32",
-    pic: false,
-    mixes_features: false,
-    cramped: 0x1c20,
-    clang: "-march=rv32im",
-    gcc: "clang-22 --target=riscv32 -march=rv32im -ffreestanding -nostdlib -fuse-ld=lld \
-          -ffixed-x9 -ffixed-x18 -ffixed-x19 -ffixed-x20 -ffixed-x21 -ffixed-x22 -ffixed-x23 -ffixed-x24 -ffixed-x25 \
-          -ffixed-x26 -ffixed-x27",
-    libraries: "tests/runtime.c",
-    runner: "qemu-riscv32",
-};
-
-/// The run-time has no soft floats, atomics or `setjmp`.
-fn text_tests() -> Vec<TextTest> {
-    let beyond = "f16 f32 f64 f80 f128 float double atomicrmw cmpxchg setjmp";
-    let is_within = |file: &TextTest| !beyond.split(' ').any(|word| file.text.contains(word));
-    files().into_iter().filter(|file| file.is_run() && file.suits(&BOARD) && is_within(file)).collect()
+fn board() -> Board {
+    let compiler = "clang-22 --target=riscv32 -march=rv32im -ffreestanding -nostdlib -fuse-ld=lld";
+    let mut toolchain = Toolchain::new(compiler, "qemu-riscv32");
+    toolchain.libraries.push("tests/runtime.c".into());
+    // The driver keeps marks in the saved registers, to check that each call preserves them.
+    toolchain.header = include_str!("registers.h").into();
+    toolchain.compiler.extend([9].into_iter().chain(18..=27).map(|number| format!("-ffixed-x{number}")));
+    Board::new(options().choice.machine(&Module::new()).unwrap(), toolchain)
 }
 
-#[test]
-#[ignore = "needs clang-22, ld.lld-22 and qemu-user"]
-fn the_shared_integer_tests_pass() {
-    let programs: Vec<_> = text_tests().iter().map(|file| file.program(&PLATFORM)).collect();
-    assert!(programs.len() >= 8);
-    report(&programs, &compare(&programs, &[Variant { board: &BOARD, is_cramped: false }]));
+/// The run-time has no soft floats, atomics or `setjmp`.
+fn text_tests() -> Vec<Program> {
+    let beyond = "f16 f32 f64 f80 f128 float double atomicrmw cmpxchg setjmp";
+    let is_within = |file: &TextTest| !beyond.split(' ').any(|word| file.text.contains(word));
+    let suited = files().into_iter().filter(|file| file.is_run() && file.is_for(&["riscv32"]) && is_within(file));
+    suited.map(|file| file.program(&PLATFORM)).collect()
 }
 
 #[test]
 #[ignore = "needs clang-22, ld.lld-22 and qemu-user"]
 fn every_rule_fires_and_is_right() {
-    rules::check(&[&BOARD], |_, _| text_tests().iter().map(|file| file.unit(&PLATFORM)).collect());
+    let (boards, programs) = ([board()], text_tests());
+    assert!(programs.len() >= 8);
+    let mut report = test_rules(&boards, |_| true).unwrap();
+    report.run(&programs, &boards[0]).unwrap();
+    assert!(report.is_clean(), "{report}");
 }
 
 fn assembled(text: &str) -> Vec<u8> {

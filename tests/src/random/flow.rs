@@ -38,7 +38,7 @@ pub(super) fn module(plan: &Plan, pointer: Type) -> String {
     steps.line("store.i32 0, @hash\nmemcopy @memory, @initial, iptr 256, align 16\nstore %seed, @memory+8");
     steps.known.push(Named { name: "%seed".into(), ty: Type::I64, id: 0 });
     steps.call("@memory").iter().for_each(|result| steps.observe(result));
-    let end = format!("%start = load.i32 @hash\n{}", crate::program::checksum("%start", "@memory", AREA));
+    let end = format!("%start = load.i32 @hash\n{}", tablature_harness::private::checksum("%start", "@memory", AREA));
     let mut text = format!("tir 1\n{}function @entry(%seed: i64) -> i32 {{\n{}{end}", header(&mut dice), steps.text);
     for (index, function) in plan.functions.iter().enumerate() {
         writeln!(text, "data @address.{0} constant = ptr @{0}", callees[index].name).unwrap();

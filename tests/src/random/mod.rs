@@ -6,9 +6,9 @@
 mod flow;
 mod steps;
 
-use crate::dice::mix;
 use crate::{Call, Dice, Failure, Program, Variant, compare};
 use quickcheck::{Arbitrary, Gen};
+use tablature_harness::private::mix;
 use tablature_lower::ir::Type;
 use tablature_lower::ir::interpret::Datum;
 

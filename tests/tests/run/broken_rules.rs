@@ -7,7 +7,7 @@ use tablature_lower::authoring::backend::{Backend, Rules};
 use tablature_lower::authoring::select::hooks::{SHARED, pattern};
 use tablature_lower::ir::IntCond;
 use tablature_lower::isa::aarch64::rows;
-use tablature_tests::Board;
+use tablature_tests::{Board, Variant};
 
 const UNSIGNED_LESS: u8 = 3;
 
@@ -39,9 +39,13 @@ static BACKEND: Backend = Backend {
 #[test]
 #[ignore = "needs aarch64-linux-gnu-gcc and qemu-user"]
 fn each_is_caught_by_its_own_programs() {
-    let board = Box::leak(Box::new(Board { overlay: Some(&BACKEND), ..*Board::of("aarch64").next().unwrap() }));
-    let outcome = tablature_tests::rules::run(&[board], |(tables, ..), _| tables == 0);
-    let caught: BTreeSet<_> = outcome.failures.iter().map(|failure| failure.0).collect();
+    let mut board =
+        tablature_harness::Board::from(Variant { board: Board::of("aarch64").next().unwrap(), is_cramped: false });
+    board.target.backend = &BACKEND;
+    let report = tablature_harness::test_rules(&[board], |rule| rule.layer() == 0).unwrap();
+    let caught: BTreeSet<_> =
+        report.failures.iter().map(|it| report.programs[it.program].rule.unwrap().name()).collect();
     assert_eq!(caught, BROKEN.iter().map(|rule| rule.name).filter(|&name| name != "sound").collect());
-    assert_eq!(outcome.fired.iter().filter(|(tables, ..)| *tables == 0).count(), BROKEN.len());
+    assert_eq!(report.fired.len(), BROKEN.len());
+    assert!(!report.is_clean() && report.to_string().contains("\"only_for_nan\""), "{report}");
 }

@@ -56,7 +56,7 @@ fn run(target: &str) {
         }
         for failure in failures {
             failed.push(programs[failure.program].clone());
-            found.push(Failure { program: found.len(), ..failure });
+            found.push(Failure::new(found.len(), failure.place, failure.what));
         }
         if found.len() > MOST_FAILURES {
             break;

@@ -13,11 +13,7 @@ fn interpreted_and_lowered() {
             let (program, unit) = (file.program(platform), file.unit(platform));
             let outcome =
                 expectations(&program, &unit, platform).and_then(|_| unit.lower(Variant { board, is_cramped: false }));
-            failures.extend(outcome.err().map(|what| Failure {
-                program: programs.len(),
-                place: board.name.into(),
-                what,
-            }));
+            failures.extend(outcome.err().map(|what| Failure::new(programs.len(), board.name, what)));
             programs.push(program);
         }
     }
@@ -31,7 +27,7 @@ fn run(target: &str) {
         let suited: Vec<_> =
             files.iter().filter(|file| file.suits(variant.board)).map(|it| it.program(platform)).collect();
         let found = compare(&suited, &[variant]).into_iter();
-        failures.extend(found.map(|failure| Failure { program: programs.len() + failure.program, ..failure }));
+        failures.extend(found.map(|it| Failure::new(programs.len() + it.program, it.place, it.what)));
         programs.extend(suited);
     }
     report(&programs, &failures);

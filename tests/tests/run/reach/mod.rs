@@ -31,11 +31,11 @@ impl Rig {
 
     /// A program that is not interpreted, with arguments of `@f` and their results.
     fn native(&self, name: String, text: String, results: &[(u128, u128)]) -> Program {
-        let call = |&(argument, result): &(u128, u128)| Call {
-            results: Some(vec![Datum::new(self.word(), result)]),
-            ..Call::new("f", vec![Datum::new(self.word(), argument)])
-        };
-        Program { is_interpreted: false, ..Program::new(name, text, results.iter().map(call).collect()) }
+        let word = |bits| vec![Datum::new(self.word(), bits)];
+        let calls = results.iter().map(|&(argument, result)| Call::giving("f", word(argument), word(result)));
+        let mut program = Program::new(name, text, calls.collect());
+        program.is_interpreted = false;
+        program
     }
 
     /// A program that loads and stores a pair of words at this offset from a base.

@@ -2,7 +2,7 @@
 //! and a guess from a short catalogue wherever a hook stands.
 
 use super::opcodes;
-use crate::Dice;
+use crate::dice::Dice;
 use crate::values::{edges, int, literal, vector};
 use std::collections::HashMap;
 use std::fmt::Write;

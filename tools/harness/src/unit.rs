@@ -1,8 +1,7 @@
 //! Reading a program's text, and compiling it for a board with every check on.
 
-use crate::{Dice, Syntax, Variant};
+use crate::{Board, Invocation, Job, Syntax};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use tablature_lower::Machine;
 use tablature_lower::authoring::legalise::Legaliser;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::{Function, Module, Rules, Verifier, llvm, text};
@@ -53,12 +52,12 @@ impl Unit {
     }
 
     /// Lowers every function, verifies what the legaliser makes of it, and proves its allocation. A panic is an error like any other.
-    pub fn lower(&self, variant: Variant) -> Result<Object, String> {
-        let (usual, mut context) = (variant.target(), Context::checked());
-        let mut object = Object::new(variant.board.machine(), Split::empty());
+    pub fn lower(&self, board: impl Into<Board>) -> Result<Object, String> {
+        let (board, mut context): (Board, _) = (board.into(), Context::checked());
+        let mut object = Object::new(board.machine, Split::empty());
         for original in &self.functions {
             let (mut function, name) = (original.clone(), self.module.name(original.symbol));
-            let target = if variant.board.mixes_features { variant.mixed_target(Dice::named(name)) } else { usual };
+            let target = board.target_for.as_ref().map_or(board.target, |choose| choose(name));
             let mut add = || {
                 self.verify_legalised(&target, original.clone())?;
                 let code = match context.compile(&target, &self.module, &mut function) {
@@ -70,7 +69,7 @@ impl Unit {
                     }
                 };
                 let added = object.add_function(&self.module, &function, code);
-                added.map_err(|error| error.display(variant.board.machine(), &self.module).to_string())
+                added.map_err(|error| error.display(board.machine, &self.module).to_string())
             };
             let outcome = catch_unwind(AssertUnwindSafe(&mut add)).unwrap_or_else(|_| Err("the lowerer panics".into()));
             outcome.map_err(|what| format!("@{}: {what}", name.escape_ascii()))?;
@@ -87,40 +86,14 @@ impl Unit {
         verified.map_err(|error| format!("after legalising: {error}"))
     }
 
-    /// The ELF object.
-    pub fn compile(&self, variant: Variant) -> Result<Vec<u8>, String> {
-        let (mut object, mut module) = (self.lower(variant)?, self.module.clone());
+    pub(crate) fn job(&self, board: &Board, calls: Vec<Invocation>) -> Result<Job, String> {
+        let (mut object, mut module) = (self.lower(board.clone())?, self.module.clone());
         assemble::finish(&mut module, &mut object).map_err(|error| error.to_string())?;
-        let elf = object.into_elf(&module);
-        elf.map(|elf| elf.to_vec()).map_err(|error| error.display(variant.board.machine(), &module).to_string())
-    }
-}
-
-impl Variant {
-    /// The target to lower for.
-    pub fn target(self) -> Target {
-        self.target_for(self.board.machine())
+        Ok(Job { machine: board.machine, module, object, calls })
     }
 
-    /// The same, without some of the CPU's features and with some policies, such as strict alignment.
-    fn mixed_target(self, mut dice: Dice) -> Target {
-        let names = &self.board.machine().platform.features;
-        let entry = |&name: &&str| match names.policies.split_whitespace().any(|policy| policy == name) {
-            // This one only refuses wide vectors in calls.
-            true if name == "avx" => None,
-            true => dice.one_in(4).then(|| format!("+{name}")),
-            false => dice.one_in(3).then(|| format!("-{name}")),
-        };
-        let entries = names.names.iter().filter_map(entry).filter(|entry| self.board.machine_with(entry).is_ok());
-        self.target_for(self.board.machine_with(&entries.collect::<Vec<_>>().join(",")).unwrap())
-    }
-
-    fn target_for(self, machine: Machine) -> Target {
-        let mut target = machine.target();
-        target.backend = self.board.overlay.unwrap_or(target.backend);
-        if self.is_cramped {
-            target.reserved |= !self.board.cramped;
-        }
-        target
+    /// The ELF object.
+    pub fn compile(&self, board: impl Into<Board>) -> Result<Vec<u8>, String> {
+        self.job(&board.into(), Vec::new())?.into_elf()
     }
 }

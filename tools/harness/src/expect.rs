@@ -1,13 +1,14 @@
 //! What a program's calls must give, by the interpreter.
 
-use crate::{Call, Program, Unit};
+use crate::unit::Unit;
+use crate::{Call, Program};
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Param;
 use tablature_lower::ir::interpret::{CLibrary, Datum, Host, Interpreter, Memory, Options, Stop, VaList};
 
 const STEPS: u64 = 5_000_000;
 
-/// The functions that `native/driver.c` gives programs, over the C library.
+/// The functions that `toolchain/driver.c` gives programs, over the C library.
 struct Driver<'a>(&'a mut dyn Host);
 
 impl Host for Driver<'_> {
@@ -20,8 +21,8 @@ impl Host for Driver<'_> {
     ) -> Result<Vec<Datum>, Stop> {
         match name {
             b"clobber" => Ok(Vec::new()),
-            b"guarded" => {
-                let address = memory.allocate(args[0].bits() as u64, 16)?;
+            b"guarded" if let [size] = args => {
+                let address = memory.allocate(size.bits() as u64, 16)?;
                 Ok(vec![memory.pointer(address)])
             }
             _ => self.0.call(name, args, results, memory),

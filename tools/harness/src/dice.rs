@@ -4,7 +4,8 @@
 #[derive(Clone, Debug)]
 pub struct Dice(pub u64);
 
-pub(crate) fn mix(bits: u64) -> u64 {
+/// Spreads each bit over all the others.
+pub fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
     let bits = (bits ^ bits >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
     bits ^ bits >> 32

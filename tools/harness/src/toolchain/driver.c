@@ -9,6 +9,16 @@
 #include <sys/mman.h>
 #endif
 
+#ifndef PRESERVED
+#define PRESERVED(X)
+#endif
+#ifndef SPOIL
+#define SPOIL(stack) stack = 0
+#endif
+#ifndef STACK_ALIGNMENT
+#define STACK_ALIGNMENT 1
+#endif
+
 /* All that a target without a C library has to supply. */
 int putchar(int);
 void exit(int), abort(void), *malloc(size_t), *memcpy(void *, const void *, size_t), *memset(void *, int, size_t);
@@ -59,7 +69,7 @@ static void print_byte(unsigned char byte) {
     putchar("0123456789abcdef"[byte & 15]);
 }
 
-static _Alignas(16) unsigned char arguments[8192], results[8192];
+static _Alignas(16) unsigned char arguments[BUFFER_BYTES], results[BUFFER_BYTES];
 
 /* Makes a call, and names a register that it failed to preserve. */
 __attribute__((noipa)) static const char *call(const struct calls *calls) {

@@ -1,10 +1,11 @@
 //! What a test hands to the harness, and what it gets back.
 
-use std::fmt::Write;
+use crate::Rule;
 use tablature_lower::ir::interpret::Datum;
 
 /// The language of a program's text.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
 pub enum Syntax {
     /// `.tir`.
     Tir,
@@ -14,6 +15,7 @@ pub enum Syntax {
 
 /// A module, and the calls to make into it, in order. Its data lasts from call to call.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Program {
     /// Its name in reports.
     pub name: String,
@@ -25,10 +27,13 @@ pub struct Program {
     pub calls: Vec<Call>,
     /// Whether the interpreter can run it. If not, every call states its results.
     pub is_interpreted: bool,
+    /// The rule from whose pattern it was made.
+    pub rule: Option<Rule>,
 }
 
 /// One call. Neither arguments nor results can be addresses, which differ between the interpreter and a machine.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Call {
     /// The function's name.
     pub function: String,
@@ -41,7 +46,7 @@ pub struct Call {
 impl Program {
     /// A `.tir` program.
     pub fn new(name: impl Into<String>, text: String, calls: Vec<Call>) -> Program {
-        Program { name: name.into(), syntax: Syntax::Tir, text, calls, is_interpreted: true }
+        Program { name: name.into(), syntax: Syntax::Tir, text, calls, is_interpreted: true, rule: None }
     }
 }
 
@@ -49,6 +54,11 @@ impl Call {
     /// A call whose results are the interpreter's.
     pub fn new(function: impl Into<String>, args: Vec<Datum>) -> Call {
         Call { function: function.into(), args, results: None }
+    }
+
+    /// A call that must give these results, in the interpreter too.
+    pub fn giving(function: impl Into<String>, args: Vec<Datum>, results: Vec<Datum>) -> Call {
+        Call { function: function.into(), args, results: Some(results) }
     }
 }
 
@@ -60,27 +70,25 @@ impl std::fmt::Display for Call {
 
 /// A program that did not do as it should.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Failure {
     /// Its index among the programs.
     pub program: usize,
-    /// The name of the variant, or `interpreter`.
+    /// The name of the board, or `the interpreter`.
     pub place: String,
     /// What happened.
     pub what: String,
 }
 
-/// Fails the test if there are failures, and lists them.
-#[track_caller]
-pub fn report(programs: &[Program], failures: &[Failure]) {
-    let mut text = String::new();
-    for Failure { program, place, what } in failures {
-        writeln!(text, "{} on {place}: {what}", programs[*program].name).unwrap();
+impl Failure {
+    #[doc(hidden)]
+    pub fn new(program: usize, place: impl Into<String>, what: String) -> Failure {
+        Failure { program, place: place.into(), what }
     }
-    assert!(failures.is_empty(), "{} failures in {} programs:\n{text}", failures.len(), programs.len());
 }
 
 /// The last blocks of a function, from a jump on, which return a checksum of `start` and the words of a global.
-pub(crate) fn checksum(start: &str, global: &str, bytes: usize) -> String {
+pub fn checksum(start: &str, global: &str, bytes: usize) -> String {
     format!(
         "jump top
 top:
