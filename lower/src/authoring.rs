@@ -47,8 +47,9 @@ pub mod c_abi {
 
 /// What a target's functions write code with.
 pub mod emit {
-    pub use crate::passes::emit::steps::{Operand, Relocated};
-    pub use crate::passes::emit::{Constant, Emitter, Frame, Label, Literal};
+    pub use crate::passes::emit::steps::Operand;
+    pub use crate::passes::emit::{Constant, Emitter, Frame, Label, Literal, Relocated};
+    pub use crate::records::purpose::Purpose;
     #[doc(inline)]
     pub use crate::{__branches as branches, __expansions as expansions};
 
@@ -72,8 +73,18 @@ pub mod platform {
     #[doc(inline)]
     pub use crate::__fixups as fixups;
     pub use crate::platform::{
-        Annotate, Describe, Extras, FeatureNames, Fixup, Format, Formula, PLATFORMS, Platform, Triple, Unwinding,
+        Annotate, Describe, Extras, FeatureNames, Fixup, Format, Formula, PLATFORMS, Platform, Relocations, Triple,
+        Unwinding,
     };
+    pub use crate::records::purpose::Numbers;
+
+    /// What the macro's code calls.
+    #[doc(hidden)]
+    pub mod private {
+        pub use crate::platform::derive::{Declaration, Operands};
+        pub use crate::platform::relocations::{Use, check, count_numbers, count_uses, fixups, numbers, uses};
+        pub use crate::records::purpose::Number;
+    }
 }
 
 /// What rules and their hooks see of a function.

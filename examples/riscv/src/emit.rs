@@ -2,10 +2,10 @@
 
 use crate::calls::FRAMES;
 use crate::isa::*;
-use crate::platform::{HI20, JAL, LO12_I, PCREL32, TPREL_HI20, TPREL_LO12_I};
 use tablature_lower::authoring::Result;
 use tablature_lower::authoring::backend::{Last, Save};
 use tablature_lower::authoring::body::MachineInst;
+use tablature_lower::authoring::emit::Purpose::{self, High, Low, ThreadHigh, ThreadLow};
 use tablature_lower::authoring::emit::{Constant, Emitter, Relocated, branches, expansions};
 use tablature_lower::authoring::macros::machine::{Effects, Reg, Slots};
 use tablature_lower::ir::{Symbol, Type};
@@ -14,22 +14,22 @@ use tablature_lower::{Cause, Referent};
 expansions! {
     expand(e, it, size) by put;
 
-    Call(callee: Symbol)      => Jal(RA, Relocated::to(JAL, callee));
+    Call(callee: Symbol)      => Jal(RA, Relocated::call(callee));
     CallR(callee)             => Jalr(RA, callee, 0);
     Return                    => do leave(&ret);
     Tail(callee: Symbol)      => do leave(&|e| jump(e, callee));
     TailR                     => do leave(&jump_to_t1);
     Trap(code: u32)           => do Emitter::trap(code), Unimp();
     Allocate(d, bytes)        => Sub(SP, SP, bytes), do add(d, SP, e.body.outgoing.next_multiple_of(16) as i32);
-    Thread(d, symbol: Symbol) => do address(d, [TPREL_HI20, TPREL_LO12_I], Referent::Symbol(symbol), 0), Add(d, d, TP);
-    Table(t, index)           => let table = (e.jump_table(PCREL32, 0)?), do address(T6, [HI20, LO12_I], Referent::Data, table.into()),
+    Thread(d, symbol: Symbol) => do address(d, [ThreadHigh, ThreadLow], Referent::Symbol(symbol), 0), Add(d, d, TP);
+    Table(t, index)           => let table = (e.distance_table(0)?), do address(T6, [High, Low], Referent::Data, table.into()),
                                  Slli(t, index, 2), Add(t, t, T6), Load.W(t, t, 0), Add(t, t, T6), Jr(t);
     Marker                    => ;
     Define                    => ;
     Observe                   => ;
 
     do ret()                  => Ret();
-    do jump(callee: Symbol)   => J(Relocated::to(JAL, callee));
+    do jump(callee: Symbol)   => J(Relocated::call(callee));
     do jump_to_t1()           => Jr(T1);
     do nop()                  => Nop();
     do save(save: Save)       => Store.W(save.first(), SP, save.offset);
@@ -45,8 +45,8 @@ expansions! {
         => Load[row](t, place.0, place.1)
         |  do add(T6, place.0, place.1.wrapping_sub(low(place.1))), Load[row](t, T6, low(place.1));
     /// An address, or an offset from the thread pointer, by a pair of relocations.
-    do address(d, kinds: [u16; 2], to: Referent, k: i64)
-        => Lui(d, Relocated::new(kinds[0], to, k)), Addi(d, d, Relocated::new(kinds[1], to, k));
+    do address(d, parts: [Purpose; 2], to: Referent, k: i64)
+        => Lui(d, Relocated::new(parts[0], to, k)), Addi(d, d, Relocated::new(parts[1], to, k));
 }
 
 branches! {
@@ -65,7 +65,7 @@ fn put(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
 }
 
 /// The part of a number that `lui` makes.
-fn high(value: i32) -> u32 {
+pub fn high(value: i32) -> u32 {
     value.wrapping_add(0x800) as u32 >> 12
 }
 
@@ -96,7 +96,7 @@ pub fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
 pub fn constant(e: &mut Emitter<'_>, _: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
     match *constant {
         Constant::Int(value) => add(e, to, ZERO, value as i32),
-        Constant::Symbol(symbol, offset) => address(e, to, [HI20, LO12_I], Referent::Symbol(symbol), offset),
+        Constant::Symbol(symbol, offset) => address(e, to, [High, Low], Referent::Symbol(symbol), offset),
         Constant::Frame(base, offset) => {
             let (base, offset) = e.address(base, offset);
             add(e, to, base, offset)

@@ -56,7 +56,7 @@ pub static BACKEND: Backend = Backend {
     reaches: emit::reaches,
     branch: emit::branch,
     pad: |e, bytes| (0..bytes / 4).try_for_each(|_| emit::nop(e)),
-    extras: Extras::NONE,
+    extras: Extras { relocations: platform::ELF.numbers(), ..Extras::NONE },
 };
 
 /// The options with which [`driver`](tablature_lower::driver) compiles and assembles for RV32IM.

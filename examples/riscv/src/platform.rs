@@ -2,22 +2,24 @@
 
 use crate::isa::*;
 use tablature_lower::Target;
-use tablature_lower::authoring::assembly::{Constraints, Dialect, Letter, Operand, Patch, Site};
+use tablature_lower::authoring::assembly::{Constraints, Dialect, Letter, Operand};
 use tablature_lower::authoring::macros::encodings::Names;
 use tablature_lower::authoring::macros::machine::Reg;
-use tablature_lower::authoring::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
+use tablature_lower::authoring::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding, fixups};
 use tablature_lower::ir::Type;
 
-tablature_lower::authoring::platform::fixups! {
-    JAL     = 17 "{}"      Call     4 .signed(21) .aligned(1) .fields(&[[20, 1, 31], [1, 10, 21], [11, 1, 20], [12, 8, 12]]);
-    HI20    = 26 "%hi({})" Absolute 4 .rounded(0x800) .fields(&[[12, 20, 12]]);
-    LO12_I  = 27 "%lo({})" Absolute 4 .fields(&[[0, 12, 20]]);
-    LO12_S  = 28 "%lo({})" Absolute 4 .fields(&[[0, 5, 7], [5, 7, 25]]);
-    ABS32   =  1 "{}"      Absolute 4;
-    PCREL32 = 57 "{}"      Relative 4;
+fixups! {
+    pub static ELF;
 
-    TPREL_HI20   = 29 "%tprel_hi({})" ThreadLocal 4;
-    TPREL_LO12_I = 30 "%tprel_lo({})" ThreadLocal 4;
+    JAL     = 17 "{}"      Call     Jal|J(l)                                            => Call;
+    HI20    = 26 "%hi({})" Absolute Lui(i)[31:12] .above(LO12_I)                        => High;
+    LO12_I  = 27 "%lo({})" Absolute Addi|Li|Load|Jalr|Slti|Sltiu|Xori|Ori|Andi(i)[11:0] => Low;
+    LO12_S  = 28 "%lo({})" Absolute Store(i)[11:0]                                      => Low;
+    ABS32   =  1 "{}"      Absolute 4                                                   => Address;
+    PCREL32 = 57 "{}"      Relative 4                                                   => TableEntry;
+
+    TPREL_HI20   = 29 "%tprel_hi({})" ThreadLocal Lui(i)[31:12] => ThreadHigh;
+    TPREL_LO12_I = 30 "%tprel_lo({})" ThreadLocal Addi(i)[11:0] => ThreadLow;
 }
 
 /// RV32IM with the ILP32 ABI, in ELF objects.
@@ -37,8 +39,8 @@ pub static PLATFORM: Platform = Platform {
     data_layout: "e-m:e-p:32:32-i64:64-n32-S128",
     pointer: Type::I32,
     va_list: (&[0; 4], 0),
-    format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::new(243, FIXUPS, OPERATORS) },
-    assembly: &Dialect { registers: Names(NAMES), relocate, constraints: &CONSTRAINTS, ..Dialect::of::<Rv32>() },
+    format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::of(243, &ELF) },
+    assembly: &Dialect { registers: Names(NAMES), constraints: &CONSTRAINTS, ..Dialect::of::<Rv32>() },
     unwinding: Unwinding::new(|reg| reg.0.into(), SP, RA.0),
     far_jump,
     extras: Extras { relatives: &[("riscv64", "RV64")], ..Extras::NONE },
@@ -60,26 +62,9 @@ static CONSTRAINTS: Constraints = Constraints {
     ..Constraints::PLAIN
 };
 
-fn relocate(site: &Site<'_>) -> Option<Patch> {
-    let is_store = (rows::Store.at(B)..=rows::Store.at(W)).contains(&site.row);
-    let kind = match site.operator {
-        "{}" if site.kind == Rel21.id() => JAL,
-        "%hi({})" if site.row == rows::Lui.first => HI20,
-        "%lo({})" if site.kind == S12.id() => {
-            if is_store {
-                LO12_S
-            } else {
-                LO12_I
-            }
-        }
-        _ => return None,
-    };
-    Some(Patch::new(kind))
-}
-
 fn far_jump(address: u64) -> [u8; 16] {
     let (address, t6) = (address as u32, T6.slot());
-    let upper = word(rows::Lui.first, &[t6, address.wrapping_add(0x800) >> 12, 0, 0, 0, 0, 0, 0]);
+    let upper = word(rows::Lui.first, &[t6, crate::emit::high(address as i32), 0, 0, 0, 0, 0, 0]);
     let jump = word(rows::Jalr.first, &[ZERO.slot(), t6, address, 0, 0, 0, 0, 0]);
     (u128::from(jump.bits) << 32 | u128::from(upper.bits)).to_le_bytes()
 }

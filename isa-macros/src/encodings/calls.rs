@@ -342,7 +342,8 @@ impl<'a, S: InstructionSet, const LABELS: usize> Writer<'a, S, LABELS> {
         while let Some(at) = self.open.iter().position(|open| open.label == label) {
             let Open { offset, row, slot, mut slots, .. } = self.open[at];
             let kind = &S::kinds()[S::roles()[row as usize].kinds[slot] as usize];
-            kind.store((self.length - offset) as i64, &mut slots, slot).ok_or(CallError::OutOfReach(offset))?;
+            let distance = Some((self.length - offset) as i64).filter(|&it| kind.reaches(offset as u64, it));
+            distance.and_then(|it| kind.store(it, &mut slots, slot)).ok_or(CallError::OutOfReach(offset))?;
             let bytes = Instruction::<S>::new(row, &slots)?.encode()?;
             self.buffer[offset..][..bytes.len()].copy_from_slice(&bytes);
             self.open.swap_remove(at);
@@ -404,7 +405,9 @@ impl<'a, S: InstructionSet, const LABELS: usize> Writer<'a, S, LABELS> {
                         error = CallError::OutOfReach(offset);
                         let place = *self.labels.get(label.0).ok_or(CallError::Label)?;
                         waits = place.is_none().then_some((label, slot));
-                        Some(place.map_or(kind.limits.min.max(0), |place| place as i64 - offset as i64))
+                        let distance = place.map(|place| place as i64 - offset as i64);
+                        distance
+                            .map_or(Some(kind.limits.min.max(0)), |it| kind.reaches(offset as u64, it).then_some(it))
                     }
                 };
                 value.and_then(|value| kind.store(value, &mut slots, slot)).ok_or(error)?;

@@ -162,7 +162,7 @@ impl Kind {
         registers: 0,
         optional: false,
         limits: Limits { min: 1, max: 0, zeros: 0, wrap: 0, test: None },
-        field: Field { bits: 0, shift: 0, signed: false, codec: 0 },
+        field: Field::NONE,
         names: Names(""),
         parts: [0; 3],
         hex: false,
@@ -260,6 +260,41 @@ impl Kind {
     /// As a distance from the start of the instruction.
     pub const fn label(self) -> Kind {
         Kind { class: Class::Label, ..self }
+    }
+
+    /// For a [`label`](Kind::label) whose bits count from a PC that is `bias` bytes past the start of the instruction: 4
+    /// on Thumb and MIPS, 2 on MSP430. The operand still counts from the start, so its range moves. The encoder, the
+    /// reach of a branch and the addend of a relocation all follow.
+    pub const fn biased(mut self, bias: i8) -> Kind {
+        assert!(matches!(self.class, Class::Label), "only a label has a bias");
+        self.field.bias = bias;
+        self.range(self.limits.min + bias as i64, self.limits.max + bias as i64)
+    }
+
+    /// For a [`scaled`](Kind::scaled) label whose PC, after any bias, is rounded down to that scale, where instructions
+    /// start at multiples of `unit` bytes. Its target must be a multiple of the scale too.
+    pub const fn with_aligned_pc(mut self, unit: u8) -> Kind {
+        assert!(matches!(self.class, Class::Label), "only a label has a PC");
+        assert!(unit.is_power_of_two() && unit < 1 << self.field.shift, "the unit must be less than the label's scale");
+        self.field.slack = (1 << self.field.shift) - unit;
+        self.multiple_of(unit as u32).range(self.limits.min - self.field.slack as i64, self.limits.max)
+    }
+
+    /// With these bits inverted in a value that is not negative, as J1 and J2 are in Thumb's `bl`.
+    pub const fn flipped(mut self, bits: u32) -> Kind {
+        self.field.flip = bits;
+        self
+    }
+
+    /// Where a label of this kind leads, in an instruction at `address`. Unless the PC is aligned, that is their sum.
+    pub const fn target(&self, address: u64, distance: i64) -> u64 {
+        let dropped = if self.field.slack == 0 { 0 } else { self.field.shift };
+        address.wrapping_add_signed(distance) >> dropped << dropped
+    }
+
+    /// Whether a label of this kind, in an instruction at `address`, can lead exactly `distance` bytes on.
+    pub fn reaches(&self, address: u64, distance: i64) -> bool {
+        self.admits(distance) && self.target(address, distance) == address.wrapping_add_signed(distance)
     }
 
     /// Converted to and from bits by this one of the target's [`Codecs`](crate::fixed::Codecs), from 1 to 31.

@@ -1,10 +1,10 @@
 //! The encoder's tables and its one routine.
 //!
 //! A row is its fixed bits and the number of a [`Layout`], which rows with operands in the same places share. Encoding
-//! rotates and masks four slots without a branch; the few rows with more pieces or a codec take a slower way.
+//! rotates and masks four slots without a branch; the few rows with more pieces, a bias or a codec take a slower way.
 
 use super::Codecs;
-use super::pattern::{PIECES, Pattern};
+use super::pattern::{Adjustment, PIECES, Pattern};
 use crate::machine::Slots;
 
 /// An encoded instruction, or one word of a longer one.
@@ -35,15 +35,18 @@ struct Layout {
     /// Whether the next layout holds more pieces.
     continued: bool,
     bytes: u8,
+    /// Whether its four pieces are all that there is to do.
+    is_plain: bool,
+    adjustment: Adjustment,
 }
 
 static_assertions::const_assert_eq!(size_of::<Entry>(), 6);
-static_assertions::const_assert_eq!(size_of::<Layout>(), 28);
+static_assertions::const_assert_eq!(size_of::<Layout>(), 36);
 
 impl Layout {
     /// The pieces of `pattern` from number `from` on.
     const fn of(pattern: &Pattern, from: usize) -> Layout {
-        let Pattern { masks: m, slots: s, rotations: r, codecs, bytes, pieces, .. } = *pattern;
+        let Pattern { masks: m, slots: s, rotations: r, codecs, bytes, pieces, adjustment, .. } = *pattern;
         Layout {
             masks: [m[from], m[from + 1], m[from + 2], m[from + 3]],
             slots: [s[from], s[from + 1], s[from + 2], s[from + 3]],
@@ -51,6 +54,8 @@ impl Layout {
             codecs,
             continued: pieces as usize > from + 4,
             bytes,
+            is_plain: pieces as usize <= from + 4 && codecs[0] == 0 && adjustment.key() == 0,
+            adjustment,
         }
     }
 
@@ -65,6 +70,7 @@ impl Pattern {
     /// As [`Encoder::encode`]. It is for a pattern that is a constant, for which it shrinks to a few operations.
     #[inline(always)]
     pub fn encode<C: Codecs>(&self, slots: &Slots) -> Word {
+        let slots = &self.adjustment.apply(*slots);
         let mut packed = *slots;
         for codec in self.codecs {
             if codec != 0 {
@@ -89,9 +95,10 @@ impl<'a> Numbering<'a> {
     const EMPTY: Self = Numbering { seen: [None; Numbering::ROOM], count: 0 };
 
     /// All but the masks of a pattern's layout.
-    const fn key(pattern: &Pattern) -> (u64, u64, u32) {
+    const fn key(pattern: &Pattern) -> (u64, u64, u32, u64) {
         let Pattern { slots, rotations, codecs: [first, second], bytes, pieces, .. } = *pattern;
-        (u64::from_le_bytes(slots), u64::from_le_bytes(rotations), u32::from_le_bytes([first, second, bytes, pieces]))
+        let small = u32::from_le_bytes([first, second, bytes, pieces]);
+        (u64::from_le_bytes(slots), u64::from_le_bytes(rotations), small, pattern.adjustment.key())
     }
 
     const fn number(&mut self, pattern: &'a Pattern) -> u16 {
@@ -103,7 +110,7 @@ impl<'a> Numbering<'a> {
             while same < PIECES && other.masks[same] == pattern.masks[same] {
                 same += 1;
             }
-            if same == PIECES && theirs.0 == key.0 && theirs.1 == key.1 && theirs.2 == key.2 {
+            if same == PIECES && theirs.0 == key.0 && theirs.1 == key.1 && theirs.2 == key.2 && theirs.3 == key.3 {
                 return number;
             }
             at = (at + 1) % Self::ROOM;
@@ -161,8 +168,7 @@ impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
     pub fn encode<C: Codecs>(&self, row: usize, slots: &Slots) -> Word {
         let Entry { bits, layout: at } = self.entries[row];
         let layout = &self.layouts[at as usize];
-        let plain = layout.codecs[0] | layout.continued as u8 == 0;
-        let operands = if plain { layout.place(slots) } else { self.place_any::<C>(at as usize, slots) };
+        let operands = if layout.is_plain { layout.place(slots) } else { self.place_any::<C>(at as usize, slots) };
         Word { bits: bits | operands, bytes: layout.bytes }
     }
 
@@ -185,7 +191,9 @@ impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
 
     #[inline(never)]
     fn place_any<C: Codecs>(&self, at: usize, slots: &Slots) -> u32 {
-        let (layout, mut packed) = (&self.layouts[at], *slots);
+        let layout = &self.layouts[at];
+        let slots = &layout.adjustment.apply(*slots);
+        let mut packed = *slots;
         for codec in layout.codecs.into_iter().take_while(|&codec| codec != 0) {
             let slot = codec as usize % 8;
             packed[slot] = C::pack(codec >> 3, slots, slot);
@@ -216,6 +224,7 @@ impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
         if !codecs.all(|codec| C::unpack(codec >> 3, &mut slots, codec as usize % 8)) {
             return None;
         }
+        first.adjustment.undo(&mut slots);
         // Encoding again rejects two places of one operand that differ, bits that a codec would not have chosen, and
         // wrong fixed bits in a later word.
         let again =

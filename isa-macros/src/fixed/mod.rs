@@ -13,7 +13,7 @@
 //! | `synonym` | No bits: another spelling that the decoder never gives. |
 //!
 //! Const evaluation builds an encoder and a decoder from all of a target's patterns. Neither holds a pointer, and a
-//! program that only encodes pays 6 bytes a row and 28 for each distinct way to lay out operands.
+//! program that only encodes pays 6 bytes a row and 36 for each distinct way to lay out operands.
 //!
 //! The tables hold an instruction as *words*: each 4 of its bytes as they lie in memory, read as a little-endian
 //! number. A table of patterns has the first word of every row, then the second of every row, and so on. So a set whose

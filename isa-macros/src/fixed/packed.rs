@@ -2,14 +2,19 @@
 //! half the tables and a loop.
 //!
 //! A row has a run of 16-bit steps, which rows share where they can. The first has its two codecs, and each of the
-//! others moves up to eight bits of an operand.
+//! others adjusts an operand or moves up to eight bits of one.
 
-use super::pattern::Pattern;
+use super::pattern::{Adjustment, Pattern};
 use super::{Codecs, Word};
 use crate::machine::Slots;
 
 /// The most steps in all; a row's are named by their place, their count and its word's length.
 const MOST_STEPS: usize = 1 << 10;
+
+/// The high bytes of steps that would move bits past the end of a word. They stand for taking a bias off an operand, and
+/// for inverting one of its bits unless it is negative.
+const SUBTRACT: u32 = 0xff;
+const FLIP: u32 = 0xfe;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(2))]
@@ -28,6 +33,16 @@ pub struct Packed<const ROWS: usize, const STEPS: usize = MOST_STEPS> {
 /// A pattern's steps, and their count.
 const fn steps_of(pattern: &Pattern) -> ([u16; 16], usize) {
     let (mut steps, mut count, mut piece) = ([u16::from_le_bytes(pattern.codecs); 16], 1, 0);
+    let Adjustment { mut flip, slot, bias, slack } = pattern.adjustment;
+    let bias = (bias as u32).wrapping_sub(slack as u32);
+    assert!(bias < 32);
+    if bias != 0 {
+        (steps[count], count) = ((slot as u32 | bias << 3 | SUBTRACT << 8) as u16, count + 1);
+    }
+    while flip != 0 {
+        (steps[count], count) = ((slot as u32 | flip.trailing_zeros() << 3 | FLIP << 8) as u16, count + 1);
+        flip &= flip - 1;
+    }
     while piece < pattern.pieces as usize {
         let (mut mask, source) =
             (pattern.masks[piece], pattern.slots[piece] as u32 | (pattern.rotations[piece] as u32 % 32) << 3);
@@ -67,17 +82,22 @@ impl<const ROWS: usize, const STEPS: usize> Packed<ROWS, STEPS> {
     pub fn encode<C: Codecs>(&self, row: usize, slots: &Slots) -> Word {
         let Entry { mut bits, steps } = self.entries[row];
         let (start, count) = (usize::from(steps) % MOST_STEPS, usize::from(steps >> 10 & 15));
-        let codecs = self.steps[start].to_le_bytes();
+        let (codecs, mut slots) = (self.steps[start].to_le_bytes(), *slots);
         for at in start..start + count {
             let step = u32::from(self.steps[at + 1]);
             let (slot, mask) = (step as usize % 8, (2u32 << (step >> 13)) - 1);
-            let mut operand = slots[slot];
+            let (mut operand, amount) = (slots[slot], step >> 3 & 31);
+            if step >> 8 >= FLIP {
+                slots[slot] =
+                    if step >> 8 == FLIP { operand ^ !operand >> 31 << amount } else { operand.wrapping_sub(amount) };
+                continue;
+            }
             for codec in codecs {
                 if codec != 0 && codec as usize % 8 == slot {
-                    operand = C::pack(codec >> 3, slots, slot);
+                    operand = C::pack(codec >> 3, &slots, slot);
                 }
             }
-            bits |= operand.rotate_left(step >> 3 & 31) & mask << (step >> 8 & 31);
+            bits |= operand.rotate_left(amount) & mask << (step >> 8 & 31);
         }
         Word { bits, bytes: (steps >> 14) as u8 * 2 }
     }

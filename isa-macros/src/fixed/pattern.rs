@@ -4,6 +4,7 @@
 //! slices and call nothing.
 
 use crate::bytes::{find_constant, strip_prefix, utf8};
+use crate::machine::Slots;
 
 /// How the values of an operand kind become bits.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -16,6 +17,56 @@ pub struct Field {
     pub signed: bool,
     /// Which of the target's [`Codecs`](super::Codecs) converts the value first; 0 for none.
     pub codec: u8,
+    /// For a label: how far the PC is past the start of the instruction.
+    pub bias: i8,
+    /// For a label: the most that the machine takes off the PC to align it.
+    pub slack: u8,
+    /// The bits that are inverted in a value that is not negative.
+    pub flip: u32,
+}
+
+impl Field {
+    /// No bits.
+    pub const NONE: Field = Field { bits: 0, shift: 0, signed: false, codec: 0, bias: 0, slack: 0, flip: 0 };
+}
+
+/// What is done to one operand of a row before any codec sees it. Unlike a codec, const evaluation can read it.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
+pub(super) struct Adjustment {
+    pub(super) flip: u32,
+    pub(super) slot: u8,
+    pub(super) bias: i8,
+    pub(super) slack: u8,
+}
+
+impl Adjustment {
+    const NONE: Adjustment = Adjustment { flip: 0, slot: 0, bias: 0, slack: 0 };
+
+    /// All of it as one number, which is 0 if it does nothing.
+    pub(super) const fn key(self) -> u64 {
+        let rest = u32::from_le_bytes([self.bias as u8, self.slack, 0, 0]);
+        if self.flip | rest == 0 { 0 } else { (self.flip as u64) << 32 | (self.slot as u64) << 16 | rest as u64 }
+    }
+
+    #[inline(always)]
+    fn flip(self, value: u32) -> u32 {
+        if (value as i32) < 0 { value } else { value ^ self.flip }
+    }
+
+    /// A distance to an aligned target from an aligned PC is that from the PC itself, rounded up. So the encoder need
+    /// not know the instruction's address.
+    #[inline(always)]
+    pub(super) fn apply(self, mut slots: Slots) -> Slots {
+        let value = &mut slots[self.slot as usize % 8];
+        *value = self.flip(value.wrapping_sub(self.bias as u32).wrapping_add(self.slack.into()));
+        slots
+    }
+
+    pub(super) fn undo(self, slots: &mut Slots) {
+        let value = &mut slots[self.slot as usize % 8];
+        *value = self.flip(*value).wrapping_add(self.bias as u32);
+    }
 }
 
 /// An operand, as a pattern sees it.
@@ -98,7 +149,7 @@ pub enum Problem {
     Unplaced,
     /// The choices in braces are not as many as the sizes.
     Choices,
-    /// It has more than eight pieces in a word, or more than two operands with a codec.
+    /// It has more than eight pieces in a word, more than two operands with a codec, or two with a bias or flipped bits.
     Crowded,
     /// An operand has more bits than a slot.
     Long,
@@ -125,7 +176,9 @@ impl Problem {
             Problem::Slice => "takes bits that the operand's kind does not have",
             Problem::Unplaced => "has bits that the pattern does not place",
             Problem::Choices => "needs one choice for each size of the row",
-            Problem::Crowded => "has over 8 pieces in 32 bits, or over 2 operands with a codec",
+            Problem::Crowded => {
+                "has over 8 pieces in 32 bits, over 2 operands with a codec, or 2 that are biased or flipped"
+            }
             Problem::Long => "has over 32 bits: declare it as two operands",
             Problem::Narrow => "has a register kind with too few bits to tell its registers apart",
         }
@@ -162,6 +215,7 @@ pub struct Pattern {
     pub(super) codecs: [u8; 2],
     /// A bit for each slot that is signed.
     pub(super) signed: u8,
+    pub(super) adjustment: Adjustment,
 }
 
 impl Pattern {
@@ -177,11 +231,35 @@ impl Pattern {
         rotations: [0; PIECES],
         codecs: [0; 2],
         signed: 0,
+        adjustment: Adjustment::NONE,
     };
 
     /// The length of its instruction.
     pub const fn bytes(&self) -> u8 {
         self.bytes
+    }
+
+    /// For each bit of the operand in `slot`, the bit of the instruction that holds it, or [`u8::MAX`]; `None` if a bit
+    /// has two places. `patterns` has each word of every one of `rows` rows.
+    pub const fn places(patterns: &[Pattern], rows: usize, row: usize, slot: u8) -> Option<[u8; 32]> {
+        let (mut places, mut at, mut start) = ([u8::MAX; 32], row, 0);
+        while at < patterns.len() {
+            let (word, mut piece) = (&patterns[at], 0);
+            while piece < word.pieces as usize {
+                let mut mask = if word.slots[piece] == slot { word.masks[piece] } else { 0 };
+                while mask != 0 {
+                    let to = mask.trailing_zeros() as u8;
+                    let place = &mut places[(to + 32 - word.rotations[piece]) as usize % 32];
+                    if *place != u8::MAX {
+                        return None;
+                    }
+                    (*place, mask) = (start + to, mask & (mask - 1));
+                }
+                piece += 1;
+            }
+            (at, start) = (at + rows, start + 32);
+        }
+        Some(places)
     }
 }
 
@@ -365,6 +443,12 @@ pub const fn parse<const WORDS: usize>(source: &Source<'_>) -> Result<[Pattern; 
             }
             out.codecs[codecs] = field.codec << 3 | slot;
             codecs += 1;
+        }
+        if field.bias != 0 || field.slack != 0 || field.flip != 0 {
+            if out.adjustment.key() != 0 {
+                return fail(Problem::Crowded, whole, 0, end);
+            }
+            out.adjustment = Adjustment { flip: field.flip, slot, bias: field.bias, slack: field.slack };
         }
         out.signed |= (field.signed as u8) << slot;
         left = rest;

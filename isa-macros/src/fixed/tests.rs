@@ -1,11 +1,11 @@
 use super::*;
 
 const fn operand(name: &'static str, slot: u8, bits: u8) -> Placed {
-    Placed { name: name.as_bytes(), slot, field: Field { bits, shift: 0, signed: false, codec: 0 } }
+    Placed { name: name.as_bytes(), slot, field: Field { bits, ..Field::NONE } }
 }
 
-const OFFSET: Placed = Placed { name: b"i", slot: 1, field: Field { bits: 8, shift: 1, signed: true, codec: 0 } };
-const MINUS_ONE: Placed = Placed { name: b"i", slot: 1, field: Field { bits: 4, shift: 0, signed: false, codec: 1 } };
+const OFFSET: Placed = Placed { name: b"i", slot: 1, field: Field { bits: 8, shift: 1, signed: true, ..Field::NONE } };
+const MINUS_ONE: Placed = Placed { name: b"i", slot: 1, field: Field { bits: 4, codec: 1, ..Field::NONE } };
 const D: Placed = operand("d", 0, 4);
 
 struct Bias;

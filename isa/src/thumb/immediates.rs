@@ -69,9 +69,6 @@ pub(super) const ZERO_IS_32: u8 = 3;
 pub(super) const LESS_ONE: u8 = 4;
 /// A field's width, as the number of its last bit. The slot before holds the number of its first.
 pub(super) const LAST_BIT: u8 = 5;
-pub(super) const AFTER_NEXT: u8 = 6;
-/// As `AFTER_NEXT`, with the two bits below the sign inverted unless that is set.
-pub(super) const FAR_BRANCH: u8 = 7;
 /// A magnitude, with this bit set unless it is subtracted.
 pub(super) const UP_AT_8: u8 = 8;
 pub(super) const NEGATED: u8 = 9;
@@ -90,10 +87,6 @@ pub(super) const FROM_16: u8 = 16;
 #[derive(Clone, Copy, Debug)]
 pub struct Immediates;
 
-const fn flip_far(distance: u32) -> u32 {
-    if distance >> 24 & 1 == 0 { distance ^ 3 << 22 } else { distance }
-}
-
 impl Codecs for Immediates {
     #[cfg_attr(feature = "speed", inline(always))]
     fn pack(codec: u8, slots: &Slots, at: usize) -> u32 {
@@ -103,8 +96,6 @@ impl Codecs for Immediates {
             FRACTION => value >> 24 & 0x80 | value >> 19 & 0x7f,
             LESS_ONE => value.wrapping_sub(1),
             LAST_BIT => value.wrapping_add(before).wrapping_sub(1),
-            AFTER_NEXT => value.wrapping_sub(4),
-            FAR_BRANCH => flip_far(value.wrapping_sub(4)),
             UP_AT_8 | UP_AT_10 => (value as i32).unsigned_abs() | !value >> 31 << codec,
             NEGATED | FROM_32 => value.wrapping_neg(),
             FROM_16 => 16u32.wrapping_sub(value),
@@ -127,8 +118,6 @@ impl Codecs for Immediates {
             ZERO_IS_32 if bits == 0 => 32,
             LESS_ONE => bits + 1,
             LAST_BIT => (bits + 1).wrapping_sub(before),
-            AFTER_NEXT => bits.wrapping_add(4),
-            FAR_BRANCH => flip_far(bits).wrapping_add(4),
             UP_AT_8 | UP_AT_10 if bits >> codec != 0 => bits ^ 1 << codec,
             UP_AT_8 | UP_AT_10 | NEGATED => bits.wrapping_neg(),
             FROM_32 => 32 - bits,

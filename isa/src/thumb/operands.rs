@@ -15,16 +15,13 @@ const SETTING_NAMES: &str = "apsr_nzcvq iapsr_nzcvq eapsr_nzcvq xpsr_nzcvq 0: ap
 const SPECIAL_V8_NAMES: &str = "10: msplim psplim 136: msp_ns psp_ns msplim_ns psplim_ns \
                                 144: primask_ns basepri_ns 147: faultmask_ns control_ns 152: sp_ns";
 const CORE_REGISTER: Kind = Kind::register(CORE, CORE_NAMES, 4);
-const BRANCH: Kind = Kind::signed(1).scaled(1).label().codec(AFTER_NEXT);
 
 /// The even single registers, which name the double ones.
 pub const DOUBLES: u128 = SINGLES & 0x5555_5555 << 32;
 
-/// A branch's target, where `bits` bits count halfwords from 4 bytes past the branch.
-const fn branch(bits: u8) -> Kind {
-    let mut kind = BRANCH.range(4 - (1 << bits), 2 + (1 << bits));
-    kind.field.bits = bits;
-    kind
+/// A branch's target, in halfwords from 4 bytes past the branch.
+const fn branch(halfwords: Kind) -> Kind {
+    halfwords.scaled(1).label().biased(4)
 }
 
 /// A set of core registers, one bit each, in `bits` bits.
@@ -87,11 +84,11 @@ kinds! {
     Step = Kind::unsigned(9).range(-255, 255).codec(UP_AT_8);
     Around = Kind::unsigned(9).scaled(2).range(-1020, 1020).codec(UP_AT_10);
 
-    Ahead = Kind::unsigned(6).scaled(1).range(4, 130).label().codec(AFTER_NEXT);
-    Rel9 = branch(8);
-    Rel12 = branch(11);
-    Rel21 = branch(20);
-    Rel25 = branch(24).codec(FAR_BRANCH);
+    Ahead = branch(Kind::unsigned(6));
+    Rel9 = branch(Kind::signed(8));
+    Rel12 = branch(Kind::signed(11));
+    Rel21 = branch(Kind::signed(20));
+    Rel25 = branch(Kind::signed(24)).flipped(3 << 22);
 
     LowList = list(8, |set| set < 0x100);
     PushList = list(9, |set| set & 0xbf00 == 0).codec(LR_AT_8);

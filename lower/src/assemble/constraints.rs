@@ -4,7 +4,7 @@
 
 use crate::ir::Type;
 use crate::passes::select::Selector;
-use crate::platform::Platform;
+use crate::platform::{Fixup, Format, Platform};
 use crate::records::Base;
 use crate::records::statement::{Assembled, Statement, Surroundings};
 use alloc::string::String;
@@ -98,7 +98,8 @@ impl Constraints {
 /// A target's assembler, as the lowerer calls it. A program that makes none does not link the assembler.
 #[derive(Clone, Copy, Debug)]
 pub struct Assembler {
-    pub(super) platform: &'static Platform,
+    pub(crate) platform: &'static Platform,
+    pub(crate) format: &'static Format,
     pub(crate) select: fn(&mut Selector<'_>, Assembler) -> crate::Result<()>,
     pub(crate) assemble: fn(Assembler, &Statement, Surroundings<'_>) -> Result<Assembled, String>,
 }
@@ -113,6 +114,11 @@ impl Assembler {
             |_: &mut Selector<'_>, _| Err(crate::Cause::Unsupported("without `assembler`, inline assembly").refusal()),
             |_, _: &Statement, _: Surroundings<'_>| Err(String::new()),
         );
-        Assembler { platform, select, assemble }
+        Assembler { platform, format: &platform.format, select, assemble }
+    }
+
+    /// Whether the relocation of this type suits a jump table.
+    pub(crate) fn is_table_entry(&self, kind: u16) -> bool {
+        Fixup::find(self.format.fixups, kind).is_some_and(Fixup::is_table_entry)
     }
 }

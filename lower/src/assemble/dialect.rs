@@ -4,6 +4,7 @@
 
 use crate::isa::{Encoded, Instruction, InstructionSet};
 use crate::passes::backend::Base;
+use crate::platform::Format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use tablature_isa_macros::encodings::{Kind, Names, Tables};
@@ -99,6 +100,32 @@ pub struct Site<'a> {
     pub is_marked: bool,
     /// Whether no stub can stand for it: its symbol is local, or a number is added to that.
     pub is_direct: bool,
+    pub(crate) format: &'static Format,
+}
+
+impl Site<'_> {
+    /// The relocation whose row in `fixups!` names this operand and this operator.
+    pub fn declared(&self) -> Option<Patch> {
+        let table = self.format.relocations?;
+        let mut uses = table.uses.iter().filter(|it| (it.row, usize::from(it.slot)) == (self.row, self.slot));
+        let found = uses.find(|it| table.is_spelt(it.fixup.into(), self.operator))?;
+        let fixup = &table.fixups[usize::from(found.fixup)];
+        let (offset, bias, is_last_resort) = (found.offset.into(), found.bias.into(), fixup.is_last_resort());
+        Some(Patch { kind: fixup.kind, offset, bias, is_last_resort })
+    }
+
+    /// The type that this operator has in a plain number of so many bytes, given whether the machine adds the PC to that
+    /// and whether it extends its sign.
+    #[cfg(feature = "x86-64")]
+    pub(crate) fn plain_number(&self, bytes: usize, adds_pc: bool, is_signed: bool) -> Option<u16> {
+        let is_difference = self.operator == "{} - ." && !adds_pc;
+        let operator = if is_difference { "{}" } else { self.operator };
+        let found = self.format.fixups.iter().zip(self.format.operators).find(|(fixup, own)| {
+            let suits = fixup.is_relative() == (adds_pc || is_difference) && !(is_signed && fixup.is_unsigned());
+            suits && fixup.size() == bytes && own.eq_ignore_ascii_case(operator)
+        });
+        found.map(|(fixup, _)| fixup.kind)
+    }
 }
 
 /// The relocation for a [`Site`].
@@ -210,7 +237,7 @@ pub struct Dialect {
     /// Whether a row reaches an exported label in its section without a relocation, given whether the label is hidden. A
     /// weak one always has a relocation.
     pub binds_exported: fn(u16, bool) -> bool,
-    /// The relocation for an operand, if it can have one.
+    /// The relocation for an operand, if it can have one. The usual function is [`Site::declared`].
     pub relocate: fn(&Site<'_>) -> Option<Patch>,
     /// Amends the text of a decoded instruction of this length by what came before it.
     pub annotate: fn(&mut u32, &mut String, usize),
@@ -250,7 +277,7 @@ impl Dialect {
             pad_in: |_| None,
             makes_address: |_| false,
             binds_exported: |_, _| false,
-            relocate: |_| None,
+            relocate: |site| site.declared(),
             annotate: |_, _, _| {},
             skip: None,
             constraints: &super::Constraints::PLAIN,

@@ -37,7 +37,8 @@ pub fn disassemble<'a>(dialect: &'a Dialect, mut code: &'a [u8], mut address: u6
         let mut length = dialect.skip.map_or(set.unit, |skip| skip(code)).min(code.len());
         if let Some((row, slots, bytes)) = decoded {
             let label = (0..slots.len()).find(|&slot| set.kind(row, slot).class == Class::Label);
-            let target = label.map_or(0, |slot| address.wrapping_add_signed(set.kind(row, slot).value(&slots, slot)));
+            let target =
+                label.map_or(0, |slot| set.kind(row, slot).target(address, set.kind(row, slot).value(&slots, slot)));
             let target = (label.unwrap_or(usize::MAX), &format_args!("{target:#x}") as &dyn fmt::Display);
             (set.tables)().print(row, &slots, &[target], &mut text).ok()?;
             length = bytes;

@@ -113,7 +113,7 @@ impl Listing<'_> {
 
     /// A reference's fixup, and its operator.
     fn fixup(&self, kind: u16) -> Result<(&'static Fixup, &'static str)> {
-        let format = &self.object.machine.platform.format;
+        let format = self.object.machine.format();
         let found = format.fixups.iter().zip(format.operators).find(|(fixup, _)| fixup.kind == kind);
         Ok(found.map(|(fixup, &operator)| (fixup, operator)).ok_or(Fault::UnknownRelocation(kind))?)
     }
@@ -232,7 +232,8 @@ impl Listing<'_> {
     /// The slot of a decoded instruction's label, and where it goes.
     fn target(&self, row: u16, slots: &[u32; 8], at: usize) -> Option<(usize, u64)> {
         let slot = (0..slots.len()).find(|&slot| self.dialect.set.kind(row, slot).class == Class::Label)?;
-        Some((slot, (at as u64).wrapping_add_signed(self.dialect.set.kind(row, slot).value(slots, slot))))
+        let kind = self.dialect.set.kind(row, slot);
+        Some((slot, kind.target(at as u64, kind.value(slots, slot))))
     }
 
     fn section(&mut self, id: SectionId, symbols: &[(u64, Symbol)]) -> Result<()> {
@@ -259,7 +260,7 @@ impl Listing<'_> {
 
         let (mut symbols, mut references, mut code) = (symbols, &section.references[..], &code[..]);
         let (mut at, mut state, size) = (0, 0, section.size());
-        let (padding, mut symbol_end) = (self.object.machine.platform.format.padding, 0);
+        let (padding, mut symbol_end) = (self.object.machine.format().padding, 0);
         loop {
             while let Some(&(offset, symbol)) = symbols.first().filter(|&&(offset, _)| offset <= at || at == size) {
                 self.define(symbol, offset.wrapping_sub(at) as i64);
@@ -393,8 +394,9 @@ impl Listing<'_> {
             let kind = (set.roles)()[row as usize].kinds[slot];
             let is_displacement = slot.checked_sub(3).is_some_and(|base| set.kind(row, base).class == Class::Memory);
             let is_immediate = class != Class::Label && !is_displacement;
-            let (length, is_marked) = (at.len(), is_immediate);
-            let site = Site { row, slots: &slots, length, slot, kind, operator: &lower, is_marked, is_direct: false };
+            let (length, is_marked, format) = (at.len(), is_immediate, self.object.machine.format());
+            let site =
+                Site { row, slots: &slots, length, slot, kind, operator: &lower, is_marked, is_direct: false, format };
             let patch =
                 (self.dialect.relocate)(&site).filter(|patch| at.start + patch.offset == reference.offset as usize)?;
             let text = self.expression(operator, reference.to, reference.addend.wrapping_sub(patch.bias));

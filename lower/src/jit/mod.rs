@@ -250,7 +250,7 @@ impl Jit {
         #[cfg(feature = "assembler")]
         {
             // Later functions see the module's assembly too, though `finish` takes it away. That reports any error.
-            _ = self.context.emit.scope.enter(self.machine.platform, &self.module);
+            _ = self.context.emit.scope.enter(self.machine.assembler(), &self.module);
             crate::assemble::finish(&mut self.module, &mut object).map_err(Error::Assembly)?;
         }
         if has_assembly {

@@ -6,6 +6,7 @@
 use super::data::is_common;
 use super::details::Details;
 use super::object::aliased;
+use super::pairs;
 use super::{Content, Fault, Object, Place, Reference, Result, Section, SectionFlags, SectionId, SectionKind, To};
 use crate::ir::{Buffer, Linkage, Module, OutOfMemory, Symbol, SymbolFlags, SymbolKind, Visibility};
 use crate::platform::{Fixup, Formula};
@@ -49,7 +50,8 @@ impl Object {
         self.complete(module)?;
         let platform = self.machine.platform;
         let helpers = self.bind_helpers(module)?;
-        let encoder = Encoder::new(LittleEndian, platform.pointer_bytes() == 8, elf::Machine(platform.format.machine));
+        let encoder =
+            Encoder::new(LittleEndian, platform.pointer_bytes() == 8, elf::Machine(self.machine.format().machine));
         let mut writer = Writer { object: self, module, encoder, helpers, symbols: Symbols::default() };
         writer.settle_references()?;
         writer.write_symbols()?;
@@ -147,6 +149,8 @@ impl Writer<'_> {
     fn settle_references(&mut self) -> Result<()> {
         self.symbols.of_symbol.reset(self.module.symbols().len(), 0)?;
         self.symbols.of_section.reset(self.object.sections.len(), 0)?;
+        let format = self.object.machine.format();
+        let has_pairs = !format.explicit_addends && format.fixups.iter().any(|fixup| fixup.low().is_some());
         for id in self.object.section_ids() {
             let mut references = take(&mut self.object[id].references);
             let mut kept = 0;
@@ -161,6 +165,9 @@ impl Writer<'_> {
                 kept += 1;
             }
             references.truncate(kept);
+            if has_pairs {
+                references = pairs::adjoin(format.fixups, &references)?;
+            }
             self.object[id].references = references;
         }
         Ok(())
@@ -170,7 +177,7 @@ impl Writer<'_> {
     #[inline]
     fn settle(&mut self, id: SectionId, mut reference: Reference) -> Result<Option<Reference>> {
         let (object, module) = (&mut self.object, self.module);
-        let format = &object.machine.platform.format;
+        let format = object.machine.format();
         let Reference { offset, kind, to, addend } = reference;
         let (local, symbol) = match to {
             To::Section(section) => (Some(Place { section, offset: 0, size: 0 }), None),
@@ -189,7 +196,9 @@ impl Writer<'_> {
             let total = addend.wrapping_add(place.offset as i64);
             if place.section == id
                 && matches!(fixup.formula, Formula::Relative | Formula::Call)
-                && fixup.apply(object[id].at_mut(offset.into()), total.wrapping_sub(offset.into())).is_some()
+                && fixup
+                    .apply(object[id].at_mut(offset.into()), total.wrapping_sub(fixup.origin(offset.into()) as i64))
+                    .is_some()
             {
                 return Ok(None);
             }
@@ -246,7 +255,7 @@ impl Writer<'_> {
             let st_info = elf::SymbolInfo::new(elf::STB_LOCAL, elf::STT_FILE);
             self.entry(Sym { st_name, st_info, st_shndx: elf::SHN_ABS, ..UNDEFINED });
         }
-        let mapping = self.object.machine.platform.format.mapping_symbols;
+        let mapping = self.object.machine.format().mapping_symbols;
         let mapping = mapping.map(|names| names.map(|name| self.symbols.names.string(b"", name.as_bytes())));
         for id in self.object.section_ids() {
             let (section, at) = (&mut self.object[id], id.0 as usize);
@@ -370,7 +379,7 @@ impl Writer<'_> {
     }
 
     fn relocations(&self, references: &[Reference]) -> Result<Buffer<u8>> {
-        let (symbols, explicit) = (&self.symbols, self.object.machine.platform.format.explicit_addends);
+        let (symbols, explicit) = (&self.symbols, self.object.machine.format().explicit_addends);
         let mut out = Sink::default();
         out.bytes.reserve(references.len() * self.encoder.rel_size(explicit) as usize)?;
         for &Reference { offset, kind, to, addend } in references {
@@ -394,7 +403,7 @@ impl Writer<'_> {
     /// Lays out the object's sections, then their relocations, then the tables.
     fn write_sections(mut self) -> Result<Elf> {
         let encoder = self.encoder;
-        let explicit = self.object.machine.platform.format.explicit_addends;
+        let explicit = self.object.machine.format().explicit_addends;
         let mut sections = take(&mut self.object.sections);
         let relocated = sections.iter().filter(|section| !section.references.is_empty()).count() as u32;
         let symtab = sections.count() + relocated + 1;
@@ -458,7 +467,7 @@ impl Writer<'_> {
             os_abi: if retains || needs_gnu { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE },
             abi_version: 0,
             e_type: elf::ET_REL,
-            e_machine: elf::Machine(self.object.machine.platform.format.machine),
+            e_machine: elf::Machine(self.object.machine.format().machine),
             e_entry: 0,
             e_flags: elf::FileFlags(self.object.machine.triple.elf_flags),
         };

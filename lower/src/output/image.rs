@@ -98,7 +98,7 @@ impl Image {
     }
 
     fn add_cells(&mut self, is_far: &dyn Fn(&Object, Symbol) -> bool) -> Result<()> {
-        let fixups = self.object.machine.platform.format.fixups;
+        let fixups = self.object.machine.format().fixups;
         for id in self.object.section_ids() {
             for at in 0..self.object[id].references.len() {
                 let Reference { kind, to, .. } = self.object[id].references[at];
@@ -173,7 +173,7 @@ impl Image {
         if !base.is_multiple_of(self.align) {
             return Err(Fault::Misaligned(self.align).into());
         }
-        let mut memory = Memory { linking: &self.object.machine.platform.linking(), bytes, base };
+        let mut memory = Memory { linking: &self.object.machine.linking(), bytes, base };
         for (section, start) in self.object.sections.iter().zip(self.offsets.iter()) {
             let Some(start) = start.map(|start| start as usize) else { continue };
             for (offset, run) in section.runs() {
@@ -195,8 +195,7 @@ impl Image {
                     }
                 };
                 let find_cell = |_: &[u8], cell, _: &_| {
-                    let serves =
-                        cell == Cell::Pointer || addend == self.object.machine.platform.format.call_addend.into();
+                    let serves = cell == Cell::Pointer || addend == self.object.machine.format().call_addend.into();
                     let found = self.cells.get(&(to, cell)).filter(|_| serves);
                     found.map(|&offset| offset as usize).ok_or(Fault::OutOfReach(kind))
                 };

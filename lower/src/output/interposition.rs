@@ -8,7 +8,7 @@ impl Object {
     /// Points each call and distance whose symbol is exported but `DSO_LOCAL` at the symbol's place, since a linker
     /// would let it be interposed. An address still comes from the global offset table, so all images agree on it.
     pub(super) fn bind_local_references(&mut self, module: &Module) {
-        let fixups = self.machine.platform.format.fixups;
+        let fixups = self.machine.format().fixups;
         for id in self.section_ids().filter(|_| module.shared) {
             let mut references = core::mem::take(&mut self[id].references);
             for reference in references.iter_mut() {

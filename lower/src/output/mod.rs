@@ -15,6 +15,8 @@ mod interposition;
 #[cfg(any(feature = "elf", feature = "assembler"))]
 pub(crate) mod lines;
 mod object;
+#[cfg(feature = "elf")]
+mod pairs;
 mod place;
 mod section;
 mod unwind;

@@ -124,7 +124,7 @@ impl Object {
     fn add_code(&mut self, module: &Module, function: &Function, code: &Code) -> Result<()> {
         let symbol = function.symbol;
         let align_log2 = module.get(symbol).ok_or(Fault::Undefined)?.align_log2.max(code.align_log2);
-        let padding = self.machine.platform.format.padding;
+        let padding = self.machine.format().padding;
         let id = self.section_for(module, symbol, Usual::Text)?;
         let section = &mut self[id];
         if !section.has_bits() {
@@ -189,8 +189,8 @@ impl Object {
         self.bind_local_references(module);
         #[cfg(feature = "elf")]
         self.add_debug_info(module)?;
-        self.machine.platform.format.finish.map_or(Ok(()), |finish| finish(self))?;
-        self.machine.platform.format.annotate.map_or(Ok(()), |annotate| annotate(self, module))?;
+        self.machine.format().finish.map_or(Ok(()), |finish| finish(self))?;
+        self.machine.format().annotate.map_or(Ok(()), |annotate| annotate(self, module))?;
         self.section(&[b".note.GNU-stack"], SectionKind::UNLOADED, None).map(drop)
     }
 
@@ -203,7 +203,7 @@ impl Object {
 
     /// What is set in the address of a symbol that is defined here.
     pub(crate) fn code_bit(&self, module: &Module, symbol: Symbol) -> u64 {
-        let bit = self.machine.platform.format.code_bit;
+        let bit = self.machine.format().code_bit;
         if bit != 0 && aliased(module, symbol).is_some_and(|(symbol, _)| module[symbol].kind != SymbolKind::Data) {
             return bit.into();
         }
@@ -265,7 +265,7 @@ impl Object {
 
     /// The relocation that writes a formula's value as a number of `size` bytes.
     pub(super) fn data_relocation(&self, formula: Formula, size: u8) -> Result<u16> {
-        let fixup = Fixup::for_data(self.machine.platform.format.fixups, formula, size);
+        let fixup = Fixup::for_data(self.machine.format().fixups, formula, size);
         Ok(fixup.ok_or(Fault::Unsupported("an address of this width in data"))?.kind)
     }
 

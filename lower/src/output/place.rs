@@ -33,7 +33,8 @@ impl Memory<'_> {
     ) -> Result<(), Fault> {
         let fixup = Fixup::find(self.linking.fixups, kind).ok_or(Fault::UnknownRelocation(kind))?;
         let apply = |bytes: &mut [u8], address: u64| {
-            let value = fixup.formula.value(address.wrapping_add_signed(addend), self.base.wrapping_add(offset as u64));
+            let origin = fixup.origin(self.base.wrapping_add(offset as u64));
+            let value = fixup.formula.value(address.wrapping_add_signed(addend), origin);
             let value = value.ok_or(Fault::Unsupported("a thread-local variable outside an object file"))?;
             bytes.get_mut(offset..).and_then(|place| fixup.apply(place, value)).ok_or(Fault::OutOfReach(kind))
         };

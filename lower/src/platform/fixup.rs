@@ -50,20 +50,43 @@ pub struct Fixup {
     pub(crate) formula: Formula,
     pub(crate) size: u8,
     /// The value is at least `-2^below` and less than `2^above`; 0 for `below` allows no negative one.
-    below: u8,
-    above: u8,
-    aligned: u8,
-    shift: u8,
-    fields: [[u8; 3]; 5],
-    flip: u32,
-    round: u16,
+    pub(super) below: u8,
+    pub(super) above: u8,
+    pub(super) aligned: u8,
+    pub(super) shift: u8,
+    pub(super) fields: [[u8; 3]; 5],
+    pub(super) flip: u32,
+    pub(super) round: u16,
+    /// For a high part, the type of its low part.
+    pub(super) low: u16,
+    pub(super) traits: Traits,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub(super) struct Traits: u8 {
+        const HIGH = 1 << 0;
+        const LOW = 1 << 1;
+        /// Its value is a distance, whatever its formula says.
+        const RELATIVE = 1 << 2;
+        /// `round` is its label's bias, and is subtracted.
+        const INCLUDES_BIAS = 1 << 3;
+        /// A distance counts from the place rounded down to the value's alignment.
+        const ALIGNS_PC = 1 << 4;
+        const LAST_RESORT = 1 << 5;
+    }
 }
 
 impl Fixup {
     /// One that writes the low `size` bytes of its value, whatever that is.
     pub const fn new(kind: u16, formula: Formula, size: u8) -> Fixup {
         let fields = [[0, size * 8, 0], [0; 3], [0; 3], [0; 3], [0; 3]];
-        Fixup { kind, formula, size, below: 63, above: 63, aligned: 0, shift: 0, fields, flip: 0, round: 0 }
+        let (below, above, traits) = (63, 63, Traits::empty());
+        Fixup { kind, formula, size, below, above, aligned: 0, shift: 0, fields, flip: 0, round: 0, low: 0, traits }
+    }
+
+    pub(super) const fn with(self, traits: Traits) -> Fixup {
+        Fixup { traits: self.traits.union(traits), ..self }
     }
 
     /// The value must be a signed number of so many bits.
@@ -108,6 +131,28 @@ impl Fixup {
         self
     }
 
+    /// In a named table: it is the high part of an address whose low part has the type `low`. If that one's operand is
+    /// signed, the value is rounded. Where places hold the addends, each of the two holds its part of one addend, and
+    /// an object has the high part's relocation just before the low part's.
+    pub const fn above(self, low: u16) -> Fixup {
+        Fixup { low, ..self.with(Traits::HIGH) }
+    }
+
+    /// In a named table: a linker subtracts its label's bias, so the addend leaves that out.
+    pub const fn includes_bias(self) -> Fixup {
+        self.with(Traits::INCLUDES_BIAS)
+    }
+
+    /// What a system's linker computes for it is a distance from its place.
+    pub const fn relative(self) -> Fixup {
+        self.with(Traits::RELATIVE)
+    }
+
+    /// It reaches so little that the assembler chooses its row only if no other fits.
+    pub const fn last_resort(self) -> Fixup {
+        self.with(Traits::LAST_RESORT)
+    }
+
     /// Its type in the target's ELF supplement.
     pub const fn kind(&self) -> u16 {
         self.kind
@@ -134,14 +179,60 @@ impl Fixup {
         fixups.iter().find(|fixup| fixup.formula == formula && fixup.size == size && fixup.is_data())
     }
 
-    pub(crate) fn is_data(&self) -> bool {
-        self.fields[0] == [0, self.size * 8, 0]
+    pub(crate) const fn is_data(&self) -> bool {
+        matches!(self.fields[0], [0, bits, 0] if bits == self.size * 8)
+    }
+
+    pub(crate) const fn is_table_entry(&self) -> bool {
+        matches!(self.formula, Formula::Relative | Formula::Call) && self.size == 4 && self.is_data() && self.shift == 0
+    }
+
+    /// Whether its value is a distance in bytes from its place.
+    #[cfg(feature = "x86-64")]
+    pub(crate) const fn is_relative(&self) -> bool {
+        matches!(self.formula, Formula::Relative | Formula::Call | Formula::GotRelative)
+            || self.traits.contains(Traits::RELATIVE)
+    }
+
+    pub(crate) fn is_last_resort(&self) -> bool {
+        self.traits.contains(Traits::LAST_RESORT)
+    }
+
+    /// Whether it takes only numbers that are not negative.
+    #[cfg(feature = "x86-64")]
+    pub(crate) fn is_unsigned(&self) -> bool {
+        self.below == 0
+    }
+
+    /// For a high part, the type of its low part.
+    pub(crate) const fn low(&self) -> Option<u16> {
+        if self.traits.contains(Traits::HIGH) { Some(self.low) } else { None }
+    }
+
+    pub(crate) fn is_low(&self) -> bool {
+        self.traits.contains(Traits::LOW)
+    }
+
+    /// The bit above the highest that its fields take.
+    pub(crate) const fn top(&self) -> u8 {
+        let (mut top, mut fields) = (0, self.fields.as_slice());
+        while let [[from, width, _], rest @ ..] = fields {
+            (top, fields) = (if *from + *width > top { *from + *width } else { top }, rest);
+        }
+        top
+    }
+
+    /// Where a distance counts from, given the address of the place.
+    #[inline]
+    pub(crate) fn origin(&self, place: u64) -> u64 {
+        if self.traits.contains(Traits::ALIGNS_PC) { place & (-1i32 << self.aligned) as u64 } else { place }
     }
 
     /// Patches the start of `place` with the formula's value. If that does not fit, nothing changes.
     #[must_use]
     pub fn apply(&self, place: &mut [u8], value: i64) -> Option<()> {
-        let value = value.wrapping_add(self.round.into());
+        let round = i32::from(self.round);
+        let value = value.wrapping_add(if self.traits.contains(Traits::INCLUDES_BIAS) { -round } else { round }.into());
         let fits = if value < 0 { self.below != 0 && !value >> self.below == 0 } else { value >> self.above == 0 };
         if !fits || value.trailing_zeros() < self.aligned.into() {
             return None;
@@ -152,8 +243,12 @@ impl Fixup {
     /// Puts an addend in its place, for a format whose relocations hold none. A linker reads it as signed.
     #[must_use]
     pub fn store_addend(&self, place: &mut [u8], addend: i64) -> Option<()> {
-        let bits = self.fields.iter().map(|&[from, width, _]| from + width).max()?;
-        let fits = bits >= 32 || matches!(addend >> bits.saturating_sub(1), 0 | -1);
+        let (addend, bits) = match self.low() {
+            Some(_) => (addend.wrapping_add(self.round.into()) >> self.shift, self.top() + self.shift),
+            None => (addend, self.top()),
+        };
+        let fits = bits >= 32 || self.is_low() || matches!(addend >> self.top().saturating_sub(1), 0 | -1);
+        let fits = fits && addend.trailing_zeros() >= self.aligned.into();
         if fits { self.insert(place, addend) } else { None }
     }
 
@@ -177,36 +272,6 @@ impl Fixup {
         }
         word
     }
-}
-
-/// Declares a target's relocations: a `u16` constant for each, and the tables `FIXUPS` and `OPERATORS`.
-///
-/// A row has the name and number from the ELF supplement, the assembly text, the [`Formula`], the bytes of the place,
-/// and any methods of [`Fixup`]. The tables are searched in order, so the commonest rows come first.
-///
-/// ```
-/// tablature_lower::authoring::platform::fixups! {
-///     CALL26 = 283 "{}" Call 4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
-/// }
-/// let mut word = 0x9400_0000u32.to_le_bytes();
-/// FIXUPS[0].apply(&mut word, -8).unwrap();
-/// assert_eq!(u32::from_le_bytes(word), 0x97ff_fffe);
-/// ```
-#[macro_export]
-#[doc(hidden)]
-macro_rules! __fixups {
-    ($($name:ident = $kind:literal $text:literal $formula:ident $size:literal $(.$method:ident $arguments:tt)*;)*) => {
-        $(
-            #[doc = concat!("The relocation `", stringify!($name), "`.")]
-            pub const $name: u16 = $kind;
-        )*
-        /// How each relocation is applied.
-        pub static FIXUPS: &[$crate::authoring::platform::Fixup] = &[$(
-            $crate::authoring::platform::Fixup::new($name, $crate::authoring::platform::Formula::$formula, $size)$(.$method $arguments)*
-        ),*];
-        /// How assembly text asks for each relocation.
-        pub static OPERATORS: &[&str] = &[$($text),*];
-    };
 }
 
 #[cfg(test)]

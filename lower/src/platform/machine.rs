@@ -3,9 +3,9 @@
 //! The user's choice comes first, then what the module says, then the host. Features are built up in this order: the
 //! CPU's, the module's or the function's list, the user's list, the triple's own.
 
-use super::{FeatureNames, Linking, PLATFORMS, Platform, Triple};
+use super::{FeatureNames, Format, Linking, PLATFORMS, Platform, Triple};
 use crate::Target;
-use crate::assemble::Line;
+use crate::assemble::{Assembler, Line};
 use crate::ir::{Function, Module, Rules, Symbol, Text, Type, Verifier, VerifyError};
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
@@ -98,16 +98,28 @@ impl Machine {
     /// The target to lower functions for.
     #[inline]
     pub fn target(&self) -> Target {
-        let assembler = Some(crate::assemble::Assembler::of(self.platform));
+        let own = (self.platform.target)(self);
         Target {
-            assembler,
+            assembler: Some(self.assembler()),
+            relocations: self.format().relocations.map_or(own.relocations, |table| table.numbers()),
             features: self.features,
             abi: self.triple.abi,
             pic: self.pic,
             #[cfg(feature = "jit")]
             verifies: self.verifies,
-            ..(self.platform.target)(self)
+            ..own
         }
+    }
+
+    /// Its object files.
+    #[inline]
+    pub fn format(&self) -> &'static Format {
+        self.triple.format.unwrap_or(&self.platform.format)
+    }
+
+    #[inline]
+    pub(crate) fn assembler(&self) -> Assembler {
+        Assembler { format: self.format(), ..Assembler::of(self.platform) }
     }
 
     /// The integer type that is as wide as its pointers, for [`Builder::new`](crate::ir::Builder::new).
@@ -122,7 +134,7 @@ impl Machine {
 
     /// What [`Code::place`](crate::Code::place) needs.
     pub fn linking(&self) -> Linking {
-        self.platform.linking()
+        self.platform.linking_in(self.format())
     }
 
     /// The instructions in `code`, whose first byte has this address.

@@ -3,11 +3,14 @@
 //! Each target has one [`Platform`] record, and every output is driven by it. The lowerer never reads it, and
 //! [`Code::place`](crate::Code::place) takes only its [`Linking`], so a firmware image holds none of its names.
 
+pub(crate) mod derive;
 mod fixup;
 mod machine;
+pub(crate) mod relocations;
 
 pub use fixup::{Fixup, Formula};
 pub use machine::{Choice, Machine, MachineError, Name};
+pub use relocations::Relocations;
 
 use crate::Code;
 use crate::ir::{Function, Module, Type};
@@ -49,7 +52,7 @@ pub struct Platform {
     pub pointer: Type,
     /// A `va_list` that has used up its registers, and the offset of its pointer to the arguments on the stack.
     pub va_list: (&'static [u8], u8),
-    /// Its object files.
+    /// Its object files, unless a triple has others.
     pub format: Format,
     /// Its assembly language.
     pub assembly: &'static crate::assemble::Dialect,
@@ -97,12 +100,14 @@ pub struct Triple {
     pub default_features: &'static str,
     /// A feature list that always holds.
     pub features: &'static str,
-    /// The target's number for the ABI.
+    /// The target's number for the ABI, by which its `Backend` chooses a convention.
     pub abi: u32,
     /// Whether code is position-independent unless asked otherwise.
     pub pic: bool,
     /// The flags of the ELF header.
     pub elf_flags: u32,
+    /// Its object files, if they are not the platform's usual ones.
+    pub format: Option<&'static Format>,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -110,7 +115,17 @@ pub struct Triple {
 impl Triple {
     /// One for static code, with no features or flags of its own.
     pub const fn new(names: &'static str, cpu: &'static str) -> Triple {
-        Triple { names, cpu, default_features: "", features: "", abi: 0, pic: false, elf_flags: 0, _base: Base }
+        Triple {
+            names,
+            cpu,
+            default_features: "",
+            features: "",
+            abi: 0,
+            pic: false,
+            elf_flags: 0,
+            format: None,
+            _base: Base,
+        }
     }
 }
 
@@ -163,10 +178,18 @@ pub struct Format {
     /// Adds the sections that tell a linker what the module has asked for, such as notes.
     pub annotate: Option<Annotate>,
     #[doc(hidden)]
+    pub relocations: Option<&'static Relocations>,
+    #[doc(hidden)]
     pub _base: Base,
 }
 
 impl Format {
+    /// One with explicit addends, zeros for padding, and a table that `fixups!` has named.
+    pub const fn of(machine: u16, relocations: &'static Relocations) -> Format {
+        let plain = Format::new(machine, relocations.fixups, relocations.operators);
+        Format { call_addend: relocations.call_addend(), relocations: Some(relocations), ..plain }
+    }
+
     /// One with explicit addends, zeros for padding, and the `FIXUPS` and `OPERATORS` that `fixups!` makes.
     pub const fn new(machine: u16, fixups: &'static [Fixup], operators: &'static [&'static str]) -> Format {
         Format {
@@ -180,6 +203,7 @@ impl Format {
             padding: 0,
             finish: None,
             annotate: None,
+            relocations: None,
             _base: Base,
         }
     }
@@ -225,9 +249,13 @@ pub struct Linking {
 }
 
 impl Platform {
-    /// What [`Code::place`] needs.
+    /// What [`Code::place`] needs, for the triples that have its usual format.
     pub const fn linking(&self) -> Linking {
-        Linking { fixups: self.format.fixups, far_jump: self.far_jump, code_bit: self.format.code_bit }
+        self.linking_in(&self.format)
+    }
+
+    const fn linking_in(&self, format: &Format) -> Linking {
+        Linking { fixups: format.fixups, far_jump: self.far_jump, code_bit: format.code_bit }
     }
 
     /// The bytes of a pointer.

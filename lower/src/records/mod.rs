@@ -6,6 +6,7 @@ pub mod code;
 pub mod definitions;
 pub mod error;
 pub mod features;
+pub mod purpose;
 pub mod sort;
 pub mod statement;
 

@@ -11,6 +11,7 @@ mod llvm;
 mod logical_immediates;
 mod msp430;
 mod overlay;
+mod relocations;
 mod round_trip;
 mod samples;
 

@@ -8,7 +8,7 @@ use crate::{round_trip, samples};
 use set::{B, Msp430, ROLES, W, rows};
 
 #[allow(dead_code, unused_imports)]
-mod set {
+pub mod set {
     pub use tablature_isa_macros::prelude::*;
 
     registers! { GPR = 0: PC SP SR CG R4 R5 R6 R7 R8 R9 R10 R11 R12 R13 R14 R15; }
@@ -23,14 +23,13 @@ mod set {
         Word     = Kind::signed(16).wrapping(16);
         Absolute = Kind::unsigned(16);
         Constant = Kind::custom(6, |value| matches!(value, -1..=2 | 4 | 8)).codec(GENERATED);
-        Near     = Kind::signed(10).scaled(1).range(-1022, 1024).label().codec(AFTER_NEXT);
+        Near     = Kind::signed(10).scaled(1).label().biased(2);
     }
     sizes! { W: Gpr [I16 PTR] "B=0 b="; B: Gpr [I8] "B=1 b=.b"; }
     instruction_set! { pub struct Msp430: "msp430"; strict; files: two_operands, others; }
     fixed_width! { Msp430 [16 32 48], Order::HighHalfFirst, Fields }
 
     const GENERATED: u8 = 1;
-    const AFTER_NEXT: u8 = 2;
     /// The constants that need no word of their own, each with its address mode and its register.
     const CONSTANTS: [(i32, u32); 6] = [(0, 0x03), (1, 0x13), (2, 0x23), (-1, 0x33), (4, 0x22), (8, 0x32)];
     const UPDATES: Effects = LOADS.union(STORES);
@@ -38,19 +37,12 @@ mod set {
     struct Fields;
 
     impl Codecs for Fields {
-        fn pack(codec: u8, slots: &Slots, at: usize) -> u32 {
-            match codec {
-                GENERATED => CONSTANTS.iter().find(|(value, _)| *value as u32 == slots[at]).map_or(0, |found| found.1),
-                _ => slots[at].wrapping_sub(2),
-            }
+        fn pack(_: u8, slots: &Slots, at: usize) -> u32 {
+            CONSTANTS.iter().find(|(value, _)| *value as u32 == slots[at]).map_or(0, |found| found.1)
         }
 
-        fn unpack(codec: u8, slots: &mut Slots, at: usize) -> bool {
-            let value = match codec {
-                GENERATED => CONSTANTS.iter().find(|(_, bits)| *bits == slots[at]).map(|found| found.0 as u32),
-                _ => Some(slots[at].wrapping_add(2)),
-            };
-            value.map(|value| slots[at] = value).is_some()
+        fn unpack(_: u8, slots: &mut Slots, at: usize) -> bool {
+            CONSTANTS.iter().find(|(_, bits)| *bits == slots[at]).map(|found| slots[at] = found.0 as u32).is_some()
         }
     }
 

@@ -96,11 +96,12 @@ impl Evaluate for Operands<'_> {
                     let is_ahead = symbol.run != unit.run && symbol.run != 0;
                     let distance =
                         offset.wrapping_sub(here).wrapping_add(if is_ahead { unit.instructions.drift } else { 0 });
-                    if !kind.admits(distance) {
+                    let reaches = kind.reaches(here as u64, distance);
+                    if !reaches {
                         *self.complaint =
                             Some(format!("its label, {distance} bytes away, is out of reach or not aligned"));
                     }
-                    return Some((distance, length));
+                    return reaches.then_some((distance, length));
                 }
                 // The first run takes what is ahead to be near, so that branches only grow.
                 None if unit.run == 1 && symbol.run == 0 => return Some((kind.limits.min.max(0), length)),
@@ -219,7 +220,7 @@ impl Unit {
         let label =
             Some(text).filter(|text| (self.dialect.makes_address)(text)).and_then(|text| operands(text).pop())?;
         let value = self.value(label).ok().filter(|value| value.minus.is_none())?;
-        let bit = i64::from(self.platform.format.code_bit) & !value.offset;
+        let bit = i64::from(self.format.code_bit) & !value.offset;
         (self.symbols[value.symbol?].ty == Type::Function).then(|| format!("{text} + {bit}"))
     }
 
@@ -305,7 +306,7 @@ impl Unit {
 
 impl Operands<'_> {
     fn fit(&mut self, row: u16, text: &str) -> Option<Fit> {
-        let (dialect, fixups) = (self.unit.dialect, self.unit.platform.format.fixups);
+        let (dialect, format) = (self.unit.dialect, self.unit.format);
         let (slots, given) = (dialect.set.tables)().parse(row, text, self)?;
         let (slots, mut bytes) = (dialect.set.encode)(row, &slots, given)?;
         let (mut relocations, mut is_last_resort) = (Vec::<(usize, _, _, _)>::new(), false);
@@ -319,9 +320,10 @@ impl Operands<'_> {
             let is_local = |id: Id| !self.unit.symbols[id].is_exported() && self.unit.symbols.place(id).is_some();
             let is_direct = term.value.offset != 0 || term.value.symbol.is_some_and(is_local);
             let (length, is_marked) = (bytes.len(), term.is_marked);
-            let site = Site { row, slots: &slots, length, slot, kind, operator, is_marked, is_direct };
+            let site = Site { row, slots: &slots, length, slot, kind, operator, is_marked, is_direct, format };
             let patch = (dialect.relocate)(&site).filter(|_| from != Some(None));
-            let Some((patch, fixup)) = patch.and_then(|patch| Some((patch, Fixup::find(fixups, patch.kind)?))) else {
+            let Some((patch, fixup)) = patch.and_then(|patch| Some((patch, Fixup::find(format.fixups, patch.kind)?)))
+            else {
                 let name = term.value.symbol.map(|id| &self.unit.symbols[id].name).filter(|name| !name.is_empty());
                 let name = name.map(|name| operator.replace("{}", &String::from_utf8_lossy(name)));
                 let blame =

@@ -34,10 +34,10 @@ pub(crate) use self::{
 pub use extension::Extension;
 pub(crate) use files::no_files;
 
-use super::{Dialect, Error, Loader, Remarks, Site, Spellings, Unfinished, operands};
+use super::{Assembler, Dialect, Error, Loader, Remarks, Site, Spellings, Unfinished, operands};
 use crate::ir::Module;
 use crate::output::{self, Object};
-use crate::platform::Platform;
+use crate::platform::{Format, Platform};
 use crate::records::definitions::Definitions;
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
@@ -56,7 +56,7 @@ pub(crate) type Result<T = (), E = String> = core::result::Result<T, E>;
 ///
 /// The text can include no file, and its warnings are dropped. For those, see [`assemble_with`].
 pub fn assemble(text: &[u8], module: &mut Module, object: &mut Object) -> Result<(), Error> {
-    let unit = Unit::assemble(object.machine.platform, object.machine.features, text, false, Rc::default())?;
+    let unit = Unit::assemble(object.machine.assembler(), object.machine.features, text, false, Rc::default())?;
     unit.install(module, object, &mut install::names(module), None)
 }
 
@@ -83,7 +83,7 @@ pub fn assemble_with(
 ) -> Result<Remarks, Error> {
     let mut files = Files::new(text, load);
     let unit =
-        Unit::with_files(object.machine.platform, object.machine.features, text, false, Rc::default(), &mut files);
+        Unit::with_files(object.machine.assembler(), object.machine.features, text, false, Rc::default(), &mut files);
     let mut result = unit.and_then(|mut unit| {
         let mut names = install::names(module);
         unit.hide_aliases_of_imports(&names);
@@ -111,7 +111,7 @@ pub fn finish(module: &mut Module, object: &mut Object) -> Result<(), Error> {
             names.get_or_insert_with(|| install::names(module)),
             output::Place { section, offset: offset.into(), size: 0 },
         );
-        let unit = Unit::assemble(object.machine.platform, features, &text, true, inherited.into());
+        let unit = Unit::assemble(object.machine.assembler(), features, &text, true, inherited.into());
         unit.and_then(|unit| unit.install(module, object, names, Some(host)))
             .map_err(|error| within("inline assembly", error))?;
     }
@@ -125,6 +125,7 @@ const MOST_RUNS: u32 = 48;
 /// One text, as it is assembled.
 pub(crate) struct Unit {
     platform: &'static Platform,
+    format: &'static Format,
     /// Whether it is inline assembly, whose first section is a part of a function.
     is_inline: bool,
     dialect: &'static Dialect,
@@ -159,27 +160,29 @@ pub(crate) struct Unit {
 
 impl Unit {
     fn assemble(
-        platform: &'static Platform,
+        assembler: Assembler,
         features: u32,
         text: &[u8],
         is_inline: bool,
         outer: Rc<Definitions>,
     ) -> Result<Self, Error> {
-        Unit::with_files(platform, features, text, is_inline, outer, &mut Files::new(text, &mut no_files))
+        Unit::with_files(assembler, features, text, is_inline, outer, &mut Files::new(text, &mut no_files))
     }
 
     fn with_files(
-        platform: &'static Platform,
+        assembler: Assembler,
         features: u32,
         text: &[u8],
         is_inline: bool,
         outer: Rc<Definitions>,
         files: &mut Files,
     ) -> Result<Self, Error> {
+        let Assembler { platform, format, .. } = assembler;
         let dialect = platform.assembly;
         let statements: Rc<[Statement]> = source::split(text, dialect.comment, 0).into();
         let mut unit = Unit {
             platform,
+            format,
             is_inline,
             dialect,
             run: 0,

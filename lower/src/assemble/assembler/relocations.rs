@@ -43,7 +43,7 @@ impl Unit {
 
     /// Puts a relocation of the target's type `kind` at an offset in the current section.
     pub(crate) fn relocate_as(&mut self, offset: i64, kind: u16, value: Value) -> Result {
-        let fixup = Fixup::find(self.platform.format.fixups, kind).ok_or("this target has no such relocation")?;
+        let fixup = Fixup::find(self.format.fixups, kind).ok_or("this target has no such relocation")?;
         let symbol = value.symbol.filter(|_| value.minus.is_none()).ok_or("only an address can be relocated")?;
         self.relocate(offset, fixup, symbol, value.offset)
     }
@@ -71,7 +71,7 @@ impl Unit {
             }
             Some(_) => return Err("only an address in this section can be subtracted from one in another".into()),
         };
-        let format = &self.platform.format;
+        let format = self.format;
         let asked = format.fixups.iter().zip(format.operators).find(|(fixup, text)| {
             let is_relative = matches!(fixup.formula(), Formula::Relative | Formula::Call);
             let is_wanted = formula == Formula::Absolute || is_relative;
@@ -101,7 +101,7 @@ impl Unit {
 
     /// The relocation that a directive of the target's own stands for.
     pub(super) fn marked_by(&self, directive: &str) -> Option<&'static Fixup> {
-        let format = &self.platform.format;
+        let format = self.format;
         let at = format.operators.iter().position(|operator| operator.strip_suffix(" {}") == Some(directive))?;
         format.fixups.get(at)
     }
@@ -118,7 +118,7 @@ impl Unit {
         let place = at.number().map(|offset| (self.sections.current, offset)).or(self.place_of(at));
         let (section, offset) =
             place.filter(|place| place.1 >= 0).ok_or("a relocation's place must be in a section")?;
-        let fixups = self.platform.format.fixups;
+        let fixups = self.format.fixups;
         let fixup = match list[1].strip_prefix("BFD_RELOC_") {
             Some(bits) => [("NONE", 0), ("8", 1), ("16", 2), ("32", 4), ("64", 8)]
                 .into_iter()
@@ -134,7 +134,7 @@ impl Unit {
         let result = self.relocate_as(offset, fixup.kind(), value);
         self.sections.current = current;
         if let (Ok(()), Some(added)) = (&result, self.sections.all[section].relocations.last_mut()) {
-            added.adds_contents = fixup.size() > 0 && !self.platform.format.explicit_addends;
+            added.adds_contents = fixup.size() > 0 && !self.format.explicit_addends;
         }
         result
     }
@@ -171,7 +171,10 @@ impl Unit {
         let Some((home, at)) = place.filter(|_| !symbol.is_exported()) else { return Ok(Some(relocation)) };
         let (total, is_relative) =
             (at.wrapping_add(addend), matches!(fixup.formula(), Formula::Relative | Formula::Call));
-        if home == section && is_relative && fixup.apply(bytes, total.wrapping_sub(offset as i64)).is_some() {
+        if home == section
+            && is_relative
+            && fixup.apply(bytes, total.wrapping_sub(fixup.origin(offset as u64) as i64)).is_some()
+        {
             return Ok(None);
         }
         // Where the place holds the addend, a plain label becomes an offset in its section, as other assemblers have it.
@@ -179,7 +182,7 @@ impl Unit {
         let is_plain = symbol.ty != Type::Function
             && (is_relative || fixup.formula() == Formula::Absolute && fixup.is_data())
             && (addend == 0 || !home.kind.flags.contains(SectionFlags::MERGE));
-        if !self.platform.format.explicit_addends
+        if !self.format.explicit_addends
             && is_plain
             && fixup.size() == 4
             && fixup.store_addend(&mut [0; 4], total).is_some()

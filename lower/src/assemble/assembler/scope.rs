@@ -6,8 +6,8 @@
 
 use super::symbols::{Definition, Id, Symbol, Symbols};
 use super::{Result, Unit, Value};
+use crate::assemble::Assembler;
 use crate::ir::{Linkage, Module};
-use crate::platform::Platform;
 use crate::records::definitions::{Definitions, Meaning, Modes, Scope};
 use alloc::format;
 use alloc::rc::Rc;
@@ -16,9 +16,9 @@ use core::fmt::Write;
 use core::mem::take;
 
 impl Definitions {
-    fn of_module(platform: &'static Platform, text: &[u8]) -> Result<Definitions> {
+    fn of_module(assembler: Assembler, text: &[u8]) -> Result<Definitions> {
         // A function may lack features that the module has, and `finish` checks those.
-        let unit = Unit::assemble(platform, u32::MAX, text, false, Rc::default());
+        let unit = Unit::assemble(assembler, u32::MAX, text, false, Rc::default());
         unit.map(|mut unit| unit.take_definitions()).map_err(|error| format!("in module-level assembly: {error}"))
     }
 
@@ -31,15 +31,15 @@ impl Definitions {
 
 impl Scope {
     /// Brings it up to date with a module's own assembly.
-    pub fn enter(&mut self, platform: &'static Platform, module: &Module) -> Result {
+    pub fn enter(&mut self, assembler: Assembler, module: &Module) -> Result {
         let text = module.assembly.map_or(&[][..], |text| module.text(text));
         if self.is_shared && module.assembly.is_some() && self.absorbed != module.assembly {
-            self.current.extend(Definitions::of_module(platform, text)?);
+            self.current.extend(Definitions::of_module(assembler, text)?);
             self.absorbed = module.assembly;
         } else if !self.is_shared && !self.is_in_function {
-            if (self.module_text.0, &*self.module_text.1) != (platform.name, text) {
-                self.of_module = Definitions::of_module(platform, text)?;
-                (self.module_text, self.differs_from_module) = ((platform.name, text.into()), true);
+            if (self.module_text.0, &*self.module_text.1) != (assembler.platform.name, text) {
+                self.of_module = Definitions::of_module(assembler, text)?;
+                (self.module_text, self.differs_from_module) = ((assembler.platform.name, text.into()), true);
             }
             match take(&mut self.differs_from_module) {
                 true => self.current = self.of_module.clone(),
@@ -51,14 +51,9 @@ impl Scope {
     }
 
     /// Assembles the next statement. Gives its unit, and the definitions that it has read.
-    pub(super) fn assemble(
-        &mut self,
-        platform: &'static Platform,
-        features: u32,
-        text: &[u8],
-    ) -> Result<(Unit, Definitions)> {
+    pub(super) fn assemble(&mut self, assembler: Assembler, features: u32, text: &[u8]) -> Result<(Unit, Definitions)> {
         let outer = Rc::new(take(&mut self.current));
-        let outcome = Unit::assemble(platform, features, text, true, outer.clone()).map(|mut unit| {
+        let outcome = Unit::assemble(assembler, features, text, true, outer.clone()).map(|mut unit| {
             let (read, defined) = (unit.inherited(), unit.take_definitions());
             (unit, read, defined)
         });

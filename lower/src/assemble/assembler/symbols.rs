@@ -281,9 +281,6 @@ impl Unit {
     pub(crate) fn assign_function(&mut self, name: &str, text: &str) -> Result {
         let (id, value) = (self.symbol(name)?, self.value(text)?);
         self.symbols[id].ty = Type::Function;
-        self.set(
-            id,
-            value.number().map_or(value, |number| Value::of(number | i64::from(self.platform.format.code_bit))),
-        )
+        self.set(id, value.number().map_or(value, |number| Value::of(number | i64::from(self.format.code_bit))))
     }
 }

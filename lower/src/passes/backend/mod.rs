@@ -14,6 +14,7 @@ use crate::passes::legalise::Legality;
 use crate::passes::select::{HookFn, Selector};
 use crate::records::body::{Body, MachineInst};
 use crate::records::error::Result;
+use crate::records::purpose::Numbers;
 use core::ops::RangeInclusive;
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
 use tablature_isa_macros::rules::Table;
@@ -36,6 +37,8 @@ pub struct Target {
     pub bundle_log2: u8,
     /// What inline assembly needs. Without it, that is refused.
     pub assembler: Option<crate::assemble::Assembler>,
+    /// The relocations of its object format.
+    pub(crate) relocations: Numbers,
     /// Whether the function at hand has locations of the user's own, so that its accesses must stay apart.
     pub(crate) has_exact_locations: bool,
     /// Whether a function must have passed the verifier, even if the builder vouches for it.
@@ -54,6 +57,7 @@ impl Target {
             reserved: 0,
             bundle_log2: 0,
             assembler: None,
+            relocations: backend.extras.relocations,
             has_exact_locations: false,
             verifies: false,
         }
@@ -284,6 +288,8 @@ pub struct Extras {
     /// Marks a place that an indirect branch may reach. Without it, a module that asks for control-flow protection is
     /// refused. The targets of jump tables are not marked.
     pub landing: Option<fn(&mut Emitter<'_>) -> Result<()>>,
+    /// The relocation for each [`Purpose`](crate::authoring::emit::Purpose), unless a machine's object format has its own.
+    pub relocations: Numbers,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -299,6 +305,7 @@ impl Extras {
         fold_spill: None,
         finish: None,
         landing: None,
+        relocations: Numbers::NONE,
         _base: Base,
     };
 }

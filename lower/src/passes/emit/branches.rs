@@ -16,8 +16,9 @@ use tablature_isa_macros::machine::{Family, Form, Roles};
 /// }
 /// ```
 ///
-/// Parameters and steps are as in [`expansions!`](crate::authoring::emit::expansions), without the label's operand. The
-/// last step of a form goes `to` the branch's target, and one before it may go `past` the form. `if (condition)` after the
+/// Parameters and steps are as in [`expansions!`](crate::authoring::emit::expansions), without the label's operand. One
+/// step of a form goes `to` the branch's target, and others may go `past` the form or fill a delay slot.
+/// `if (condition)` after the
 /// parameters makes a row hold only for some operands. `length` is a `const fn` that gives the bytes of a row. Branches
 /// with a table in line have no rows: `else MODULE` on the first line leaves them to that module's `reaches` and `branch`.
 #[macro_export]
@@ -37,7 +38,7 @@ macro_rules! __branches {
                 $crate::__expansions! { @read $it $name true [($($param: [$($ty)?]),*)] }
                 if true $(&& $condition)? {
                     const FORMS: &[$crate::authoring::backend::Reach] = &[$($crate::authoring::emit::private::reach(
-                        &[$((&rows::$head, $length(rows::$head.first))),+],
+                        &[$((&rows::$head, $length(rows::$head.first), stringify!($($label)?))),+],
                         ROLES,
                         &KINDS,
                     )),+];
@@ -100,13 +101,17 @@ pub const fn label_slot(family: &Family) -> usize {
     )
 }
 
-/// The reach of a form, from each of its steps and that one's bytes.
-pub const fn reach(steps: &[(&Family, u8)], roles: &[Roles], kinds: &[Kind]) -> Reach {
-    let (mut start, mut at) = (0, 0);
-    while at + 1 < steps.len() {
-        (start, at) = (start + steps[at].1, at + 1);
+/// The reach of a form, from each of its steps, that one's bytes, and where it goes.
+pub const fn reach(mut steps: &[(&Family, u8, &str)], roles: &[Roles], kinds: &[Kind]) -> Reach {
+    let (mut size, mut reach) = (0, None);
+    while let [(family, bytes, label), rest @ ..] = steps {
+        if matches!(label.as_bytes(), b"to") {
+            assert!(reach.is_none(), "only one step of a branch's form goes `to` its target");
+            let limits = kinds[roles[family.first as usize].kinds[label_slot(family)] as usize].limits;
+            reach = Some((size as i32 + limits.min as i32, (size as i32).saturating_add(limits.max as i32)));
+        }
+        (size, steps) = (size + *bytes, rest);
     }
-    let (last, bytes) = steps[at];
-    let limits = kinds[roles[last.first as usize].kinds[label_slot(last)] as usize].limits;
-    Reach::new(start as i32 + limits.min as i32..=(start as i32).saturating_add(limits.max as i32), start + bytes)
+    let (least, most) = reach.expect("one step of a branch's form must go `to` its target");
+    Reach::new(least..=most, size)
 }

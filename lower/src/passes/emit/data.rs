@@ -6,6 +6,7 @@ use crate::records::body::NONE;
 use crate::records::code::{Referent, Relocation};
 use crate::records::error::{Cause, Result};
 use crate::records::features::RARE;
+use crate::records::purpose::Purpose;
 
 impl Emitter<'_> {
     /// The offset in the read-only data of these bytes, aligned to their length's power of two.
@@ -50,8 +51,21 @@ impl Emitter<'_> {
     }
 
     /// Puts the current block's jump table in the read-only data, and gives its offset. Each entry is its target's
-    /// distance from the table, plus `bias`, in 32 bits; `kind` is the relocation for a 32-bit distance from its place.
+    /// distance from the table, plus `bias`, in 32 bits; its relocation is the one for [`Purpose::TableEntry`].
+    pub fn distance_table(&mut self, bias: i64) -> Result<u32> {
+        self.write_table(self.relocation_type(Purpose::TableEntry, 4)?, bias)
+    }
+
+    /// As [`Emitter::distance_table`], with a relocation of this type. One that is no 32-bit distance from its place is
+    /// refused, if the target comes from a [`Machine`](crate::Machine) and so knows its relocations.
     pub fn jump_table(&mut self, kind: u16, bias: i64) -> Result<u32> {
+        if self.target.assembler.is_some_and(|assembler| !assembler.is_table_entry(kind)) {
+            return Err(Cause::Unsupported("a jump table whose relocation is no 32-bit distance").refusal());
+        }
+        self.write_table(kind, bias)
+    }
+
+    fn write_table(&mut self, kind: u16, bias: i64) -> Result<u32> {
         let (table, start) = (self.table()?, self.align_data(4)?);
         for &block in self.func.block_list(table) {
             let offset = self.code.data.count();

@@ -15,6 +15,7 @@ mod layout;
 mod literals;
 mod locations;
 mod relax;
+mod relocate;
 pub(crate) mod steps;
 
 #[cfg(feature = "speed")]
@@ -24,6 +25,7 @@ pub(crate) use by_row::ByRow;
 pub(crate) use by_row::by_row;
 pub use constant::Constant;
 pub use literals::Literal;
+pub use relocate::Relocated;
 
 use crate::ir::{Attributes, Buffer, Function, Module, Opcode, Room, Symbol, Value};
 use crate::passes::backend::{Backend, Save, Target};

@@ -3,34 +3,11 @@
 #![allow(missing_docs, reason = "the macros' code calls these, from a hidden module")]
 
 use crate::ir::Symbol;
-use crate::passes::emit::{Emitter, Label};
+use crate::passes::emit::{Emitter, Label, Relocated};
 use crate::records::body::MachineInst;
-use crate::records::code::Referent;
 use crate::records::error::{Cause, Refusal, Result};
 use tablature_isa_macros::encodings::{Class, Declared, Fault, Kind};
 use tablature_isa_macros::machine::{Effects, Family, Form, Reg, Roles, Slots};
-
-/// An immediate or a label's operand that a relocation fills in.
-#[derive(Clone, Copy, Debug)]
-pub struct Relocated {
-    kind: u16,
-    referent: Referent,
-    addend: i64,
-}
-
-impl Relocated {
-    /// By a relocation of this kind, at the first byte of the instruction.
-    #[inline(always)]
-    pub const fn new(kind: u16, referent: Referent, addend: i64) -> Relocated {
-        Relocated { kind, referent, addend }
-    }
-
-    /// The same for a symbol, with no addend.
-    #[inline(always)]
-    pub const fn to(kind: u16, symbol: Symbol) -> Relocated {
-        Relocated::new(kind, Referent::Symbol(symbol), 0)
-    }
-}
 
 const NONE: u8 = 0;
 const REGISTER: u8 = 1;
@@ -125,7 +102,7 @@ impl Step {
     #[inline(always)]
     pub fn relocate(&self, e: &mut Emitter<'_>) -> Result<()> {
         match self.relocated {
-            Some(Relocated { kind, referent, addend }) => e.relocate(e.offset(), kind, referent, addend),
+            Some(relocated) => e.relocate_row(self.row, relocated),
             None => Ok(()),
         }
     }

@@ -1,15 +1,13 @@
-//! The assembly language: shorthand, literals and relocations.
+//! The assembly language: shorthand and literals.
 
 use super::aliases::ALIASES;
-use super::platform::*;
 use crate::assemble::aliases::split_mnemonic;
-use crate::assemble::{Dialect, Patch, Site, Spellings, Style};
+use crate::assemble::{Dialect, Spellings, Style};
 use crate::isa::aarch64::*;
-use crate::platform::Fixup;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use tablature_isa_macros::prelude::{LOADS, Names, STORES, Spec};
+use tablature_isa_macros::prelude::Names;
 
 pub(super) static DIALECT: Dialect = Dialect {
     style: Style {
@@ -29,35 +27,11 @@ pub(super) static DIALECT: Dialect = Dialect {
     registers: Names("x0..30 sp q0..31 0: w0..30 wsp d0..31 29: fp lr 32: b0..31 32: v0..31 32: s0..31"),
     respell,
     literal,
-    relocate,
     constraints: &super::constraints::CONSTRAINTS,
     #[cfg(feature = "assembler")]
     extension: &super::directives::EXTENSION,
     ..Dialect::of::<AArch64>()
 };
-
-/// For each relocation of an instruction, the kind of its operand. The operator is in the relocation's own row.
-#[rustfmt::skip]
-const RELOCATED: &[(Spec, &[u16])] = &[
-    (Rel26,  &[JUMP26]),
-    (Rel19,  &[CONDBR19, GOT_LD_PREL19, TLSIE_LD_GOTTPREL19]),
-    (Rel14,  &[TSTBR14]),
-    (Near,   &[ADR_PREL_LO21]),
-    (Page,   &[ADR_PREL_PG_HI21, ADR_PREL_PG_HI21_NC, ADR_GOT_PAGE, TLSIE_ADR_GOTTPREL, TLSDESC_ADR_PAGE21,
-               TLSGD_ADR_PAGE21]),
-    (U12,    &[ADD_ABS_LO12_NC, TLSDESC_ADD_LO12, TLSGD_ADD_LO12_NC, TLSLE_ADD_TPREL_HI12, TLSLE_ADD_TPREL_LO12,
-               TLSLE_ADD_TPREL_FITS, TLSLD_ADD_DTPREL_HI12, TLSLD_ADD_DTPREL_LO12]),
-    (U12x2,  &[LDST16_ABS_LO12_NC, TLSLE_LDST16_LO12_NC]),
-    (U12x4,  &[LDST32_ABS_LO12_NC, TLSLE_LDST32_LO12_NC]),
-    (U12x8,  &[LDST64_ABS_LO12_NC, TLSLE_LDST64_LO12_NC, LD64_GOT_LO12_NC, LD64_GOTPAGE_LO15, TLSIE_LD64_GOTTPREL,
-               TLSDESC_LD64_LO12]),
-    (U12x16, &[LDST128_ABS_LO12_NC]),
-    (U16,    &[MOVW_UABS_G0, MOVW_UABS_G0_NC, MOVW_UABS_G1, MOVW_UABS_G1_NC, MOVW_UABS_G2, MOVW_UABS_G2_NC,
-               MOVW_UABS_G3, MOVW_SABS_G0, MOVW_SABS_G1, MOVW_SABS_G2, TLSLE_MOVW_TPREL_G2, TLSLE_MOVW_TPREL_G1,
-               TLSLE_MOVW_TPREL_G1_NC, TLSLE_MOVW_TPREL_G0, TLSLE_MOVW_TPREL_G0_NC]),
-];
-/// Those for the offset of a byte's load or store, whose kind is that of a sum's constant too.
-const BYTE_OFFSETS: &[u16] = &[LDST8_ABS_LO12_NC, TLSLE_LDST8_LO12_NC];
 
 fn respell(_: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
     let (mnemonic, rest) = split_mnemonic(text);
@@ -68,11 +42,7 @@ fn respell(_: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(), &'s
     {
         operands += &format!(", lsl #{}", 16 * (group - b'0'));
     }
-    let forms = ALIASES.expand(&mnemonic, &operands).into_iter();
-    // Only the second form of a sum holds these operators' shift.
-    let is_high = operands.to_ascii_lowercase().contains("prel_hi12:");
-    let forms = forms.filter(|form| !is_high || form.operands.to_ascii_lowercase().contains("lsl"));
-    spellings.texts.extend(forms.map(|form| form.spelt(&form.mnemonic, None)));
+    spellings.texts.extend(ALIASES.expand(&mnemonic, &operands).iter().map(|form| form.spelt(&form.mnemonic, None)));
     Ok(())
 }
 
@@ -106,21 +76,4 @@ fn literal(start: &str) -> Option<u8> {
         ["ldr", register, ..] if register.starts_with(['x', 'd', 'l', 'f']) => Some(8),
         _ => None,
     }
-}
-
-fn relocate(site: &Site<'_>) -> Option<Patch> {
-    let roles = &ROLES[site.row as usize];
-    let loads = roles.effects.intersects(LOADS | STORES) || site.row == rows::PrfmLiteral.first;
-    let kinds = match RELOCATED.iter().find(|(kind, _)| kind.id() == site.kind)?.1 {
-        _ if loads && site.kind == U12.id() => BYTE_OFFSETS,
-        kinds => kinds,
-    };
-    let operator = if site.operator == ":pg_hi21:{}" && site.kind == Page.id() { "{}" } else { site.operator };
-    let is_asked = |&(fixup, text): &(&Fixup, &&str)| *text == operator && kinds.contains(&fixup.kind());
-    let kind = match FIXUPS.iter().zip(OPERATORS).find(is_asked)?.0.kind() {
-        JUMP26 if site.row == rows::Bl.first => CALL26,
-        CONDBR19 if loads => LD_PREL_LO19,
-        kind => kind,
-    };
-    Some(Patch::new(kind))
 }

@@ -1,72 +1,75 @@
 //! The names of AArch64, its ELF supplement and its DWARF numbers.
 
+use crate::authoring::platform::fixups;
 use crate::ir::Type;
-use crate::isa::aarch64::{Features, SP, X, X16, rows, word};
+use crate::isa::aarch64::*;
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_isa_macros::machine::Reg;
 
-/// The two fields of `adr` and `adrp`, for a value from bit 0 and from bit 12.
-const ADR: &[[u8; 3]] = &[[0, 2, 29], [2, 19, 5]];
-const ADRP: &[[u8; 3]] = &[[12, 2, 29], [14, 19, 5]];
+fixups! {
+    pub static ELF;
 
-crate::authoring::platform::fixups! {
-    CALL26                 = 283 "{}"                 Call        4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
-    ADR_PREL_PG_HI21       = 275 "{}"                 Page        4 .signed(33) .fields(ADRP);
-    ADD_ABS_LO12_NC        = 277 ":lo12:{}"           Absolute    4 .fields(&[[0, 12, 10]]);
-    ABS64                  = 257 "{}"                 Absolute    8;
-    JUMP26                 = 282 "{}"                 Call        4 .signed(28) .aligned(2) .fields(&[[2, 26, 0]]);
-    ADR_GOT_PAGE           = 311 ":got:{}"            GotPage     4 .signed(33) .fields(ADRP);
-    LD64_GOT_LO12_NC       = 312 ":got_lo12:{}"       Got         4 .aligned(3) .fields(&[[3, 9, 10]]);
-    LDST8_ABS_LO12_NC      = 278 ":lo12:{}"           Absolute    4 .fields(&[[0, 12, 10]]);
-    LDST16_ABS_LO12_NC     = 284 ":lo12:{}"           Absolute    4 .aligned(1) .fields(&[[1, 11, 10]]);
-    LDST32_ABS_LO12_NC     = 285 ":lo12:{}"           Absolute    4 .aligned(2) .fields(&[[2, 10, 10]]);
-    LDST64_ABS_LO12_NC     = 286 ":lo12:{}"           Absolute    4 .aligned(3) .fields(&[[3, 9, 10]]);
-    LDST128_ABS_LO12_NC    = 299 ":lo12:{}"           Absolute    4 .aligned(4) .fields(&[[4, 8, 10]]);
-    PREL32                 = 261 "{}"                 Relative    4 .signed(32);
+    CALL26 = 283 "{}" Call Bl(l)     => Call;
+    JUMP26 = 282 "{}" Call Branch(l) => Call;
+
+    ADR_PREL_PG_HI21    = 275 "{}" | ":pg_hi21:{}" Page     Adrp(l)[:12]                             => Page;
+    ADD_ABS_LO12_NC     = 277 ":lo12:{}"           Absolute AddI|AddsI|SubI|SubsI|CmnI|CmpI(i)[11:0] => Low;
+    ABS64               = 257 "{}"                 Absolute 8                                        => Address;
+    ADR_GOT_PAGE        = 311 ":got:{}"            GotPage  Adrp(l)[:12]                             => GotPage;
+    LD64_GOT_LO12_NC    = 312 ":got_lo12:{}"       Got      Ldr|Str|Prfm(i: U12x8)[11:0]             => GotLow;
+    LDST8_ABS_LO12_NC   = 278 ":lo12:{}"           Absolute Ldr|Str(i: U12)[11:0]                    => Low;
+    LDST16_ABS_LO12_NC  = 284 ":lo12:{}"           Absolute Ldr|Str(i: U12x2)[11:0]                  => Low;
+    LDST32_ABS_LO12_NC  = 285 ":lo12:{}"           Absolute Ldr|Str(i: U12x4)[11:0]                  => Low;
+    LDST64_ABS_LO12_NC  = 286 ":lo12:{}"           Absolute Ldr|Str|Prfm(i: U12x8)[11:0]             => Low;
+    LDST128_ABS_LO12_NC = 299 ":lo12:{}"           Absolute Ldr|Str(i: U12x16)[11:0]                 => Low;
+    PREL32              = 261 "{}"                 Relative 4 .signed(32)                            => Distance | TableEntry;
+
+    TLSLE_ADD_TPREL_HI12 = 549 ":tprel_hi12:{}"    ThreadLocal AddHi(i)      => ThreadHigh;
+    TLSLE_ADD_TPREL_LO12 = 551 ":tprel_lo12_nc:{}" ThreadLocal AddI(i)       => ThreadLow;
+    TLSIE_ADR_GOTTPREL   = 541 ":gottprel:{}"      ThreadLocal Adrp(l)[:12]  => ThreadEntryPage;
+    TLSIE_LD64_GOTTPREL  = 542 ":gottprel_lo12:{}" ThreadLocal Ldr(i: U12x8) => ThreadEntryLow;
+    TLSDESC_ADR_PAGE21   = 562 ":tlsdesc:{}"       ThreadLocal Adrp(l)[:12]  => DescriptorPage;
+    TLSDESC_LD64_LO12    = 563 ":tlsdesc_lo12:{}"  ThreadLocal Ldr(i: U12x8) => DescriptorLow;
+    TLSDESC_ADD_LO12     = 564 ":tlsdesc_lo12:{}"  ThreadLocal AddI(i)       => DescriptorLow;
+    TLSDESC_CALL         = 569 ".tlsdesccall {}"   ThreadLocal 4             => DescriptorCall;
+
+    // Only data and assembly text ask for the rest.
     PREL64                 = 260 "{}"                 Relative    8;
     PREL16                 = 262 "{}"                 Relative    2 .signed(16);
     ABS32                  = 258 "{}"                 Absolute    4 .either(32);
     ABS16                  = 259 "{}"                 Absolute    2 .either(16);
-    ADR_PREL_LO21          = 274 "{}"                 Relative    4 .signed(21) .fields(ADR);
-    LD_PREL_LO19           = 273 "{}"                 Relative    4 .signed(21) .aligned(2) .fields(&[[2, 19, 5]]);
-    CONDBR19               = 280 "{}"                 Relative    4 .signed(21) .aligned(2) .fields(&[[2, 19, 5]]);
-    TSTBR14                = 279 "{}"                 Relative    4 .signed(16) .aligned(2) .fields(&[[2, 14, 5]]);
-    TLSLE_ADD_TPREL_HI12   = 549 ":tprel_hi12:{}"     ThreadLocal 4;
-    TLSLE_ADD_TPREL_LO12   = 551 ":tprel_lo12_nc:{}"  ThreadLocal 4;
-    TLSIE_ADR_GOTTPREL     = 541 ":gottprel:{}"       ThreadLocal 4;
-    TLSIE_LD64_GOTTPREL    = 542 ":gottprel_lo12:{}"  ThreadLocal 4;
-    TLSDESC_ADR_PAGE21     = 562 ":tlsdesc:{}"        ThreadLocal 4;
-    TLSDESC_LD64_LO12      = 563 ":tlsdesc_lo12:{}"   ThreadLocal 4;
-    TLSDESC_ADD_LO12       = 564 ":tlsdesc_lo12:{}"   ThreadLocal 4;
-    TLSDESC_CALL           = 569 ".tlsdesccall {}"    ThreadLocal 4;
-    ADR_PREL_PG_HI21_NC    = 276 ":pg_hi21_nc:{}"     Page        4 .fields(ADRP);
-    MOVW_UABS_G0           = 263 ":abs_g0:{}"         Absolute    4 .unsigned(16) .fields(&[[0, 16, 5]]);
-    MOVW_UABS_G0_NC        = 264 ":abs_g0_nc:{}"      Absolute    4 .fields(&[[0, 16, 5]]);
-    MOVW_UABS_G1           = 265 ":abs_g1:{}"         Absolute    4 .unsigned(32) .fields(&[[16, 16, 5]]);
-    MOVW_UABS_G1_NC        = 266 ":abs_g1_nc:{}"      Absolute    4 .fields(&[[16, 16, 5]]);
-    MOVW_UABS_G2           = 267 ":abs_g2:{}"         Absolute    4 .unsigned(48) .fields(&[[32, 16, 5]]);
-    MOVW_UABS_G2_NC        = 268 ":abs_g2_nc:{}"      Absolute    4 .fields(&[[32, 16, 5]]);
-    MOVW_UABS_G3           = 269 ":abs_g3:{}"         Absolute    4 .fields(&[[48, 16, 5]]);
-    MOVW_SABS_G0           = 270 ":abs_g0_s:{}"       Opaque      4;
-    MOVW_SABS_G1           = 271 ":abs_g1_s:{}"       Opaque      4;
-    MOVW_SABS_G2           = 272 ":abs_g2_s:{}"       Opaque      4;
-    GOT_LD_PREL19          = 309 ":got:{}"            GotRelative 4 .signed(21) .aligned(2) .fields(&[[2, 19, 5]]);
-    LD64_GOTPAGE_LO15      = 313 ":gotpage_lo15:{}"   Opaque      4;
-    TLSGD_ADR_PAGE21       = 513 ":tlsgd:{}"          ThreadLocal 4;
-    TLSGD_ADD_LO12_NC      = 514 ":tlsgd_lo12:{}"     ThreadLocal 4;
-    TLSLD_ADD_DTPREL_HI12  = 528 ":dtprel_hi12:{}"    ThreadLocal 4;
-    TLSLD_ADD_DTPREL_LO12  = 530 ":dtprel_lo12_nc:{}" ThreadLocal 4;
-    TLSIE_LD_GOTTPREL19    = 543 ":gottprel:{}"       ThreadLocal 4;
-    TLSLE_MOVW_TPREL_G2    = 544 ":tprel_g2:{}"       ThreadLocal 4;
-    TLSLE_MOVW_TPREL_G1    = 545 ":tprel_g1:{}"       ThreadLocal 4;
-    TLSLE_MOVW_TPREL_G1_NC = 546 ":tprel_g1_nc:{}"    ThreadLocal 4;
-    TLSLE_MOVW_TPREL_G0    = 547 ":tprel_g0:{}"       ThreadLocal 4;
-    TLSLE_MOVW_TPREL_G0_NC = 548 ":tprel_g0_nc:{}"    ThreadLocal 4;
-    TLSLE_ADD_TPREL_FITS   = 550 ":tprel_lo12:{}"     ThreadLocal 4;
-    TLSLE_LDST8_LO12_NC    = 553 ":tprel_lo12_nc:{}"  ThreadLocal 4;
-    TLSLE_LDST16_LO12_NC   = 555 ":tprel_lo12_nc:{}"  ThreadLocal 4;
-    TLSLE_LDST32_LO12_NC   = 557 ":tprel_lo12_nc:{}"  ThreadLocal 4;
-    TLSLE_LDST64_LO12_NC   = 559 ":tprel_lo12_nc:{}"  ThreadLocal 4;
+    ADR_PREL_LO21          = 274 "{}"                 Relative    Adr(l);
+    LD_PREL_LO19           = 273 "{}"                 Relative    LdrLiteral|PrfmLiteral(l);
+    CONDBR19               = 280 "{}"                 Relative    Bcond|Cb(l);
+    TSTBR14                = 279 "{}"                 Relative    Tb(l);
+    ADR_PREL_PG_HI21_NC    = 276 ":pg_hi21_nc:{}"     Page        Adrp(l)[32:12];
+    MOVW_UABS_G0           = 263 ":abs_g0:{}"         Absolute    Movz|Movn|Movk(i);
+    MOVW_UABS_G0_NC        = 264 ":abs_g0_nc:{}"      Absolute    Movz|Movn|Movk(i)[15:0];
+    MOVW_UABS_G1           = 265 ":abs_g1:{}"         Absolute    Movz|Movn|Movk(i)[:16];
+    MOVW_UABS_G1_NC        = 266 ":abs_g1_nc:{}"      Absolute    Movz|Movn|Movk(i)[31:16];
+    MOVW_UABS_G2           = 267 ":abs_g2:{}"         Absolute    Movz|Movn|Movk(i)[:32];
+    MOVW_UABS_G2_NC        = 268 ":abs_g2_nc:{}"      Absolute    Movz|Movn|Movk(i)[47:32];
+    MOVW_UABS_G3           = 269 ":abs_g3:{}"         Absolute    Movz|Movn|Movk(i)[63:48];
+    MOVW_SABS_G0           = 270 ":abs_g0_s:{}"       Opaque      Movz|Movn|Movk(i);
+    MOVW_SABS_G1           = 271 ":abs_g1_s:{}"       Opaque      Movz|Movn|Movk(i);
+    MOVW_SABS_G2           = 272 ":abs_g2_s:{}"       Opaque      Movz|Movn|Movk(i);
+    GOT_LD_PREL19          = 309 ":got:{}"            GotRelative LdrLiteral|PrfmLiteral(l);
+    LD64_GOTPAGE_LO15      = 313 ":gotpage_lo15:{}"   Opaque      Ldr|Str|Prfm(i: U12x8);
+    TLSGD_ADR_PAGE21       = 513 ":tlsgd:{}"          ThreadLocal Adrp(l)[:12];
+    TLSGD_ADD_LO12_NC      = 514 ":tlsgd_lo12:{}"     ThreadLocal AddI(i);
+    TLSLD_ADD_DTPREL_HI12  = 528 ":dtprel_hi12:{}"    ThreadLocal AddHi(i);
+    TLSLD_ADD_DTPREL_LO12  = 530 ":dtprel_lo12_nc:{}" ThreadLocal AddI(i);
+    TLSIE_LD_GOTTPREL19    = 543 ":gottprel:{}"       ThreadLocal LdrLiteral(l);
+    TLSLE_MOVW_TPREL_G2    = 544 ":tprel_g2:{}"       ThreadLocal Movz|Movn|Movk(i);
+    TLSLE_MOVW_TPREL_G1    = 545 ":tprel_g1:{}"       ThreadLocal Movz|Movn|Movk(i);
+    TLSLE_MOVW_TPREL_G1_NC = 546 ":tprel_g1_nc:{}"    ThreadLocal Movz|Movn|Movk(i);
+    TLSLE_MOVW_TPREL_G0    = 547 ":tprel_g0:{}"       ThreadLocal Movz|Movn|Movk(i);
+    TLSLE_MOVW_TPREL_G0_NC = 548 ":tprel_g0_nc:{}"    ThreadLocal Movz|Movn|Movk(i);
+    TLSLE_ADD_TPREL_FITS   = 550 ":tprel_lo12:{}"     ThreadLocal AddI(i);
+    TLSLE_LDST8_LO12_NC    = 553 ":tprel_lo12_nc:{}"  ThreadLocal Ldr|Str(i: U12);
+    TLSLE_LDST16_LO12_NC   = 555 ":tprel_lo12_nc:{}"  ThreadLocal Ldr|Str(i: U12x2);
+    TLSLE_LDST32_LO12_NC   = 557 ":tprel_lo12_nc:{}"  ThreadLocal Ldr|Str(i: U12x4);
+    TLSLE_LDST64_LO12_NC   = 559 ":tprel_lo12_nc:{}"  ThreadLocal Ldr|Str|Prfm(i: U12x8);
     NONE                   =   0 "{}"                 Absolute    0;
 }
 
@@ -119,7 +122,7 @@ pub static PLATFORM: Platform = Platform {
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
     pointer: Type::I64,
     va_list: (&[0; 32], 0),
-    format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::new(183, FIXUPS, OPERATORS) },
+    format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::of(183, &ELF) },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding::new(dwarf_number, SP, 30),
     far_jump,
@@ -163,7 +166,6 @@ const HOST: Option<fn() -> alloc::string::String> = Some(|| {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::isa::aarch64::Instruction;
     use crate::platform::Fixup;
     use alloc::string::ToString;
 
@@ -183,7 +185,7 @@ mod tests {
         ];
         for (kind, before, value, after) in cases {
             let mut bytes = Instruction::parse(before).unwrap().encode().unwrap();
-            Fixup::find(FIXUPS, kind).unwrap().apply(&mut bytes, value).unwrap();
+            Fixup::find(ELF.fixups, kind).unwrap().apply(&mut bytes, value).unwrap();
             assert_eq!(Instruction::decode(&bytes).unwrap().0.to_string(), after);
         }
     }

@@ -1,12 +1,12 @@
-//! The unified assembly language: IT blocks, width suffixes, shorthand, literals and relocations.
+//! The unified assembly language: IT blocks, width suffixes, shorthand and literals.
 //!
 //! The state is the machine's `ITSTATE`: the next instruction's condition in bits 7 to 4, and what is left of the block
 //! in the bits below. Above those are [`DIVIDED`], [`NARROW`] and [`BASELINE`].
 
 use super::aliases::ALIASES;
-use super::platform::*;
+use super::platform::PREL31;
 use crate::assemble::aliases::{Form, among, split_mnemonic};
-use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
+use crate::assemble::{Dialect, Spellings, Style, operands};
 use crate::isa::thumb::*;
 use alloc::format;
 use alloc::string::String;
@@ -37,7 +37,6 @@ pub(super) static DIALECT: Dialect = Dialect {
             text.get(..3).is_some_and(|stem| among("mov add sub cmp ldr str", &stem.to_ascii_lowercase()));
         if has_two_lengths { 4 } else { 0 }
     },
-    relocate,
     annotate,
     skip: Some(|bytes| if bytes.get(1).is_some_and(|&high| high >= 0xe8) { 4 } else { 2 }),
     constraints: &super::constraints::CONSTRAINTS,
@@ -283,20 +282,4 @@ fn attributes(bytes: &[u8]) -> Option<String> {
         lines.push('\n');
     }
     Some(lines)
-}
-
-fn relocate(site: &Site<'_>) -> Option<Patch> {
-    let (kind, bias) = match site.operator {
-        "{}" | "{}(plt)" if site.row == rows::Bl.first => (THM_CALL, -4),
-        "{}" | "{}(plt)" if site.row == rows::Jump.first => (THM_JUMP24, -4),
-        "{}" if site.row == rows::BCond.first => (THM_JUMP19, -4),
-        "{}" if site.row == rows::JumpN.first => (THM_JUMP11, -4),
-        "{}" if site.row == rows::BCondN.first => (THM_JUMP8, -4),
-        ":lower16:{}" if site.row == rows::Movw.first => (THM_MOVW_ABS_NC, 0),
-        ":upper16:{}" if site.row == rows::Movt.first => (THM_MOVT_ABS, 0),
-        ":lower16:{} - ." if site.row == rows::Movw.first => (THM_MOVW_PREL_NC, 0),
-        ":upper16:{} - ." if site.row == rows::Movt.first => (THM_MOVT_PREL, 0),
-        _ => return None,
-    };
-    Some(Patch { bias, is_last_resort: site.length == 2, ..Patch::new(kind) })
 }

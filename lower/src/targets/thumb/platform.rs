@@ -1,32 +1,32 @@
 //! The names of the Cortex-M cores, their ELF supplement and their DWARF numbers.
 
 use super::tables::word;
+use crate::authoring::platform::fixups;
 use crate::ir::{Buffer, Module, Type};
-use crate::isa::thumb::{Features, PC, SP, W, rows};
+use crate::isa::thumb::{DECLARED, Features, PATTERNS, PC, SP, W, rows};
 use crate::output::{self, Object, SectionKind};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 
-const BRANCH: &[[u8; 3]] = &[[1, 11, 16], [12, 10, 0], [22, 1, 27], [23, 1, 29], [24, 1, 10]];
-const CONDITIONAL: &[[u8; 3]] = &[[1, 11, 16], [12, 6, 0], [18, 1, 29], [19, 1, 27], [20, 1, 10]];
-const MOVE: &[[u8; 3]] = &[[0, 8, 16], [8, 3, 28], [11, 1, 10], [12, 4, 0]];
+// A function's address is odd, and a branch drops that bit.
+fixups! {
+    pub static ELF;
 
-crate::authoring::platform::fixups! {
-    THM_CALL         =  10 "{}"              Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
-    ABS32            =   2 "{}"              Absolute    4;
-    THM_JUMP24       =  30 "{}"              Call        4 .signed(25) .flipped(3 << 22) .fields(BRANCH);
-    THM_MOVW_ABS_NC  =  47 ":lower16:{}"     Absolute    4 .fields(MOVE);
-    THM_MOVT_ABS     =  48 ":upper16:{}"     Absolute    4 .shifted(16) .fields(MOVE);
+    THM_CALL         =  10 "{}" | "{}(plt)"  Call        Bl(l) .aligned(0)   => Call;
+    ABS32            =   2 "{}"              Absolute    4                   => Address;
+    THM_JUMP24       =  30 "{}" | "{}(plt)"  Call        Jump(l) .aligned(0) => Call;
+    THM_MOVW_ABS_NC  =  47 ":lower16:{}"     Absolute    Movw(i)[15:0]       => Low;
+    THM_MOVT_ABS     =  48 ":upper16:{}"     Absolute    Movt(i)[31:16]      => High;
     PREL31           =  42 "{}(prel31)"      Relative    4 .signed(31) .fields(&[[0, 31, 0]]);
     REL32            =   3 "{}"              Relative    4;
-    THM_JUMP19       =  51 "{}"              Call        4 .signed(21) .fields(CONDITIONAL);
+    THM_JUMP19       =  51 "{}"              Call        BCond(l) .aligned(0);
     ABS16            =   5 "{}"              Absolute    2 .either(16);
     ABS8             =   8 "{}"              Absolute    1 .either(8);
-    TLS_LE32         = 108 "{}(TPOFF)"       ThreadLocal 4;
+    TLS_LE32         = 108 "{}(TPOFF)"       ThreadLocal 4                   => ThreadOffset;
     NONE             =   0 "{}"              Absolute    0;
-    THM_MOVW_PREL_NC =  49 ":lower16:{} - ." Relative    4 .fields(MOVE);
-    THM_MOVT_PREL    =  50 ":upper16:{} - ." Relative    4 .shifted(16) .fields(MOVE);
-    THM_JUMP11       = 102 "{}"              Relative    2 .signed(12) .fields(&[[1, 11, 0]]);
-    THM_JUMP8        = 103 "{}"              Relative    2 .signed(9) .fields(&[[1, 8, 0]]);
+    THM_MOVW_PREL_NC =  49 ":lower16:{} - ." Relative    Movw(i)[15:0];
+    THM_MOVT_PREL    =  50 ":upper16:{} - ." Relative    Movt(i)[31:16];
+    THM_JUMP11       = 102 "{}"              Relative    JumpN(l) .aligned(0) .last_resort();
+    THM_JUMP8        = 103 "{}"              Relative    BCondN(l) .aligned(0) .last_resort();
     TARGET1          =  38 "{}(target1)"     Absolute    4;
     TARGET2          =  41 "{}(target2)"     Opaque      4;
     SBREL32          =   9 "{}(sbrel)"       Opaque      4;
@@ -96,11 +96,10 @@ pub static PLATFORM: Platform = Platform {
     format: Format {
         explicit_addends: false,
         code_bit: 1,
-        call_addend: -4,
         mapping_symbols: Some(["$t", "$d"]),
         padding: 0xde,
         annotate: Some(add_attributes),
-        ..Format::new(40, FIXUPS, OPERATORS)
+        ..Format::of(40, &ELF)
     },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding {

@@ -2,7 +2,6 @@
 
 use super::aliases::ALIASES;
 use super::att;
-use super::platform::*;
 use crate::assemble::aliases::{among, split_mnemonic};
 use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
 use crate::isa::x86_64::*;
@@ -289,47 +288,21 @@ fn take_prefixes(text: &str, prefixes: &mut Vec<u8>) -> String {
     plain
 }
 
-/// For an operator on an immediate or a displacement, the relocations of 32 and of 64 bits.
-const OF_NUMBERS: &[(&str, [Option<u16>; 2])] = &[
-    ("{} - .", [Some(PC32), Some(PC64)]),
-    ("{}@tpoff", [Some(TPOFF32), Some(TPOFF64)]),
-    ("{}@dtpoff", [Some(DTPOFF32), Some(DTPOFF64)]),
-    ("{}@got", [Some(GOT32), Some(GOT64)]),
-    ("{}@size", [Some(SIZE32), Some(SIZE64)]),
-    ("{}@gotoff", [None, Some(GOTOFF64)]),
-    ("{}@pltoff", [None, Some(PLTOFF64)]),
-];
-
+/// Finds the operand's bytes, which are a plain number. Its size and operator then give the relocation.
 pub(super) fn relocate<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
     let immediate = S::OVERLAY.has(site.row).then(|| S::OVERLAY.immediate_bytes(site.row, site.slots))?;
     let memory = S::OVERLAY.memory_slot(site.row).filter(|base| base + 3 == site.slot);
-    let is_relative = memory.is_some_and(|base| Reg::of(site.slots[base]) == RIP);
+    let spec = [Rel32, Simm32, Imm8, Imm16, Imm32, Imm64].into_iter().find(|spec| spec.id() == site.kind)?;
+    let is_label = site.kind == Rel32.id();
+    let is_relative = is_label || memory.is_some_and(|base| Reg::of(site.slots[base]) == RIP);
     let is_absolute =
         [rows::MovabsLoad, rows::MovabsStore].iter().any(|rows| (rows.at(B)..=rows.at(X)).contains(&site.row));
-    let is = |spec: Spec| site.kind == spec.id();
-    let is_word = is(Simm32) || is(Imm32);
-    let kind = match site.operator {
-        "{}" if is(Rel32) && site.is_direct => PC32,
-        "{}" | "{}@plt" if is(Rel32) => PLT32,
-        "{}" if is_relative => PC32,
-        "{}@plt" if is_relative => PLT32,
-        "{}@gotpcrel" if is_relative => GOTPCREL,
-        "{}@gottpoff" if is_relative => GOTTPOFF,
-        "{}@tlsgd" if is_relative => TLSGD,
-        "{}@tlsld" if is_relative => TLSLD,
-        // In Intel syntax a bare symbol is not its address.
-        _ if is_relative || memory.is_none() && !site.is_marked && !is_absolute => return None,
-        "{}" if is(Imm64) => ABS64,
-        "{}" if is(Imm32) => ABS32,
-        "{}" if is(Simm32) => ABS32S,
-        "{}" if is(Imm16) && immediate == 2 => ABS16,
-        "{}" if is(Imm8) => ABS8,
-        operator if is_word || is(Imm64) => {
-            OF_NUMBERS.iter().find(|(known, _)| *known == operator)?.1[usize::from(is(Imm64))]?
-        }
-        _ => return None,
-    };
-    let from_end = immediate + if memory.is_some() { 4 } else { 0 };
-    let bias = if is_relative || is(Rel32) { -(from_end as i64) } else { 0 };
+    let (bytes, from_end) = if memory.is_some() { (4, immediate + 4) } else { (immediate, immediate) };
+    // In Intel syntax a bare symbol is not its address.
+    let is_meant = is_label || memory.is_some() || site.is_marked || is_absolute;
+    (is_meant && 8 * bytes == usize::from(kind(spec).field.bits)).then_some(())?;
+    let operator = if is_label && !site.is_direct && site.operator == "{}" { "{}@plt" } else { site.operator };
+    let kind = Site { operator, ..*site }.plain_number(bytes, is_relative, site.kind == Simm32.id())?;
+    let bias = if is_relative { -(from_end as i64) } else { 0 };
     Some(Patch { offset: site.length - from_end, bias, ..Patch::new(kind) })
 }

@@ -71,6 +71,7 @@ pub static BACKEND: Backend = Backend {
         struct_return: Some(isa::RAX),
         fold_spill: Some(emit::fold_spill),
         landing: Some(|e| emit::put(e, rows::Endbr64.first, [])),
+        relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
 };

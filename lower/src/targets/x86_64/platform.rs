@@ -1,5 +1,6 @@
 //! The names of x86-64, its ELF supplement and its DWARF numbers.
 
+use crate::authoring::platform::fixups;
 use crate::ir::{Module, ModuleFlags, Type};
 use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
 use crate::output::{self, Object, SectionKind};
@@ -7,34 +8,37 @@ use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding}
 use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
 
-crate::authoring::platform::fixups! {
-    PLT32           =  4 "{}@PLT"      Call        4 .signed(32);
-    PC32            =  2 "{}"          Relative    4 .signed(32);
-    ABS64           =  1 "{}"          Absolute    8;
-    GOTPCREL        =  9 "{}@GOTPCREL" GotRelative 4 .signed(32);
-    REX_GOTPCRELX   = 42 "{}@GOTPCREL" GotRelative 4 .signed(32);
-    GOTPCRELX       = 41 "{}@GOTPCREL" GotRelative 4 .signed(32);
-    ABS32           = 10 "{}"          Absolute    4 .unsigned(32);
-    ABS32S          = 11 "{}"          Absolute    4 .signed(32);
-    ABS16           = 12 "{}"          Absolute    2 .either(16);
-    ABS8            = 14 "{}"          Absolute    1 .either(8);
-    PC64            = 24 "{}"          Relative    8;
-    PC16            = 13 "{}"          Relative    2 .signed(16);
-    PC8             = 15 "{}"          Relative    1 .signed(8);
-    TLSGD           = 19 "{}@TLSGD"    ThreadLocal 4;
-    TLSLD           = 20 "{}@TLSLD"    ThreadLocal 4;
-    DTPOFF32        = 21 "{}@DTPOFF"   ThreadLocal 4;
-    GOTTPOFF        = 22 "{}@GOTTPOFF" ThreadLocal 4;
-    TPOFF32         = 23 "{}@TPOFF"    ThreadLocal 4;
-    DTPOFF64        = 17 "{}@DTPOFF"   ThreadLocal 8;
-    TPOFF64         = 18 "{}@TPOFF"    ThreadLocal 8;
-    GOT32           =  3 "{}@GOT"      Opaque      4;
-    GOT64           = 27 "{}@GOT"      Opaque      8;
-    GOTOFF64        = 25 "{}@GOTOFF"   Opaque      8;
-    PLTOFF64        = 31 "{}@PLTOFF"   Opaque      8;
-    SIZE32          = 32 "{}@SIZE"     Opaque      4;
-    SIZE64          = 33 "{}@SIZE"     Opaque      8;
-    NONE            =  0 "{}"          Absolute    0;
+// Every displacement and immediate is a plain number, so these name no rows.
+fixups! {
+    pub static ELF;
+
+    PLT32         =  4 "{}@PLT"      Call        4 .signed(32) => Call;
+    PC32          =  2 "{}"          Relative    4 .signed(32) => Distance | TableEntry;
+    ABS64         =  1 "{}"          Absolute    8             => Address;
+    GOTPCREL      =  9 "{}@GOTPCREL" GotRelative 4 .signed(32) => GotEntry;
+    REX_GOTPCRELX = 42 "{}@GOTPCREL" GotRelative 4 .signed(32) => GotLoad;
+    GOTPCRELX     = 41 "{}@GOTPCREL" GotRelative 4 .signed(32) => GotCall;
+    ABS32         = 10 "{}"          Absolute    4 .unsigned(32);
+    ABS32S        = 11 "{}"          Absolute    4 .signed(32);
+    ABS16         = 12 "{}"          Absolute    2 .either(16);
+    ABS8          = 14 "{}"          Absolute    1 .either(8);
+    PC64          = 24 "{}"          Relative    8;
+    PC16          = 13 "{}"          Relative    2 .signed(16);
+    PC8           = 15 "{}"          Relative    1 .signed(8);
+    TLSGD         = 19 "{}@TLSGD"    ThreadLocal 4 .relative() => ThreadIndex;
+    TLSLD         = 20 "{}@TLSLD"    ThreadLocal 4 .relative() => ModuleIndex;
+    DTPOFF32      = 21 "{}@DTPOFF"   ThreadLocal 4             => ModuleOffset;
+    GOTTPOFF      = 22 "{}@GOTTPOFF" ThreadLocal 4 .relative() => ThreadEntry;
+    TPOFF32       = 23 "{}@TPOFF"    ThreadLocal 4             => ThreadOffset;
+    DTPOFF64      = 17 "{}@DTPOFF"   ThreadLocal 8;
+    TPOFF64       = 18 "{}@TPOFF"    ThreadLocal 8;
+    GOT32         =  3 "{}@GOT"      Opaque      4;
+    GOT64         = 27 "{}@GOT"      Opaque      8;
+    GOTOFF64      = 25 "{}@GOTOFF"   Opaque      8;
+    PLTOFF64      = 31 "{}@PLTOFF"   Opaque      8;
+    SIZE32        = 32 "{}@SIZE"     Opaque      4;
+    SIZE64        = 33 "{}@SIZE"     Opaque      8;
+    NONE          =  0 "{}"          Absolute    0;
 }
 
 const LINUX: Triple =
@@ -82,12 +86,7 @@ pub static PLATFORM: Platform = Platform {
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
     pointer: Type::I64,
     va_list: (&[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 8),
-    format: Format {
-        padding: 0xcc,
-        call_addend: -4,
-        annotate: Some(add_properties),
-        ..Format::new(62, FIXUPS, OPERATORS)
-    },
+    format: Format { padding: 0xcc, call_addend: -4, annotate: Some(add_properties), ..Format::of(62, &ELF) },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding { pushed: 8, ..Unwinding::new(dwarf_number, RSP, 16) },
     far_jump,

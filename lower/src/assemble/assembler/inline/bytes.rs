@@ -11,7 +11,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub(in crate::assemble) fn assemble(
-    Assembler { platform, .. }: Assembler,
+    assembler: Assembler,
     statement: &Statement,
     within: Surroundings<'_>,
 ) -> Result<Assembled> {
@@ -19,8 +19,11 @@ pub(in crate::assemble) fn assemble(
     for hole in &statement.holes {
         text.extend(&statement.text[core::mem::replace(&mut from, hole.at)..hole.at]);
         let (base, offset) = (within.address)(hole.slot, hole.offset);
-        let printed =
-            (platform.assembly.constraints.print)(&Operand::Displaced(base, offset), hole.modifier, hole.is_second);
+        let printed = (assembler.platform.assembly.constraints.print)(
+            &Operand::Displaced(base, offset),
+            hole.modifier,
+            hole.is_second,
+        );
         template::append_address(&mut text, &printed.ok_or("the frame's address cannot be an operand")?);
     }
     text.extend(&statement.text[from..]);
@@ -28,8 +31,8 @@ pub(in crate::assemble) fn assemble(
         return Ok(Assembled::default());
     }
 
-    within.scope.enter(platform, within.module)?;
-    let (mut unit, inherited) = within.scope.assemble(platform, within.features, &text)?;
+    within.scope.enter(assembler, within.module)?;
+    let (mut unit, inherited) = within.scope.assemble(assembler, within.features, &text)?;
     let is_alias = |symbol: &Symbol| matches!(symbol.definition, Definition::Value(value) if value.symbol.is_some());
     let has_symbols = unit.symbols.all.iter().any(|symbol| symbol.is_shared() || is_alias(symbol));
     let [code, others @ ..] = &mut unit.sections.all[..] else { return Ok(Assembled::default()) };
