@@ -3,7 +3,7 @@
 //! An alias is a pattern and its replacement:
 //!
 //! ```text
-//! ("bic|orn D, N, #I", "and|orr D, N, #~(I)")
+//! "bic|orn D, N, #I" => "and|orr D, N, #~(I)";
 //! ```
 //!
 //! | Text | Meaning |
@@ -12,6 +12,7 @@
 //! | `D` | Any text up to the operand's end. If the letter comes again, so must the text. |
 //! | `#I` | The same, with or without a `#`, unless it is a register, an address or a list. |
 //! | `#0` | The same, if its value is that digit's. |
+//! | `%I` | As `#I`, if it or its complement has at most 32 bits. |
 //! | `Z` | All the rest, which may be nothing. |
 //!
 //! The aliases are tried once each, in order, on the instruction and on what the earlier ones made of it. So
@@ -23,7 +24,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 /// A pattern and its replacement.
-pub(crate) type Alias = (&'static str, &'static str);
+type Alias = (&'static str, &'static str);
 
 /// One way to write an instruction.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +45,15 @@ pub(crate) struct Aliases {
     /// Whether an operand that starts with this word is no number.
     pub is_reserved: fn(&str) -> bool,
 }
+
+/// Declares `ALIASES`, from the fields of [`Aliases`].
+macro_rules! aliases {
+    (is_reserved: $is_reserved:expr; $($list:ident { $($pattern:literal => $replacement:literal;)* })*) => {
+        pub(super) static ALIASES: $crate::assemble::aliases::Aliases =
+            $crate::assemble::aliases::Aliases { is_reserved: $is_reserved, $($list: &[$(($pattern, $replacement)),*]),* };
+    };
+}
+pub(crate) use aliases;
 
 impl Aliases {
     /// The ways to write an instruction, the best first.
@@ -81,7 +91,7 @@ impl Aliases {
     fn bind<'a>(&self, pattern: &str, mut text: &'a str, zeros: &mut Vec<String>) -> Option<Vec<(char, &'a str)>> {
         let (mut bound, mut letters) = (Vec::<(char, &str)>::new(), pattern.chars().peekable());
         while let Some(mut letter) = letters.next() {
-            let is_number = letter == '#';
+            let (is_number, is_word) = (matches!(letter, '#' | '%'), letter == '%');
             if !letter.is_ascii_alphanumeric() {
                 text = text.trim_ascii_start();
             }
@@ -99,6 +109,7 @@ impl Aliases {
                     continue;
                 }
             };
+            zeros.extend(is_word.then(|| format!("({taken}) < -0x100000000 || ({taken}) > 0xffffffff")));
             match bound.iter().find(|(name, _)| *name == letter) {
                 _ if letter.is_ascii_digit() => zeros.push(format!("({taken}) - {letter}")),
                 Some((_, before)) => before.eq_ignore_ascii_case(taken).then_some(())?,

@@ -263,7 +263,7 @@ impl Dialect {
             aligns_by_bytes: false,
             checks_features: true,
             registers: Names(""),
-            pad: pad_with_nops::<S>,
+            pad: |gap| pad_with::<S>(gap, &["nop"]),
             directive: |_, _, _| None,
             respell: |_, text, spellings| {
                 spellings.add(text, None);
@@ -288,10 +288,12 @@ impl Dialect {
     }
 }
 
-/// Fills the end of a gap with as many of `nop` as fit.
-fn pad_with_nops<S: InstructionSet>(gap: &mut [u8]) {
-    if let Ok(nop) = Instruction::<S>::parse("nop").and_then(|nop| nop.encode()) {
-        gap.rchunks_exact_mut(nop.len()).for_each(|place| place.copy_from_slice(&nop));
+/// Fills a gap from its end, with as many of each instruction in turn as fit.
+pub(crate) fn pad_with<S: InstructionSet>(mut gap: &mut [u8], texts: &[&str]) {
+    for nop in texts.iter().filter_map(|text| Instruction::<S>::parse(text).ok()?.encode().ok()) {
+        let mut places = gap.rchunks_exact_mut(nop.len());
+        places.by_ref().for_each(|place| place.copy_from_slice(&nop));
+        gap = places.into_remainder();
     }
 }
 

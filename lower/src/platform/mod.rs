@@ -89,6 +89,23 @@ impl Extras {
         Extras { c_abi: None, relatives: &[], host: None, indirect_jump: None, is_coherent: false, _base: Base };
 }
 
+/// An [`Extras::host`] for this architecture, from the features that `std::arch` detects, with LLVM's names after `=`
+/// where those differ.
+#[allow(unused_macros, reason = "only some targets can be the host")]
+macro_rules! host {
+    ($architecture:literal, $detect:ident: $($name:tt $(= $llvm:literal)?),*) => {
+        cfg_select! {
+            all(feature = "std", target_arch = $architecture) => Some(|| {
+                let found = [$((std::arch::$detect!($name), [$($llvm,)? $name][0])),*];
+                found.iter().filter(|it| it.0).flat_map(|it| ["+", it.1, ","]).collect()
+            }),
+            _ => None,
+        }
+    };
+}
+#[allow(unused_imports)]
+pub(crate) use host;
+
 /// An operating system and ABI of a target.
 #[derive(Clone, Copy, Debug)]
 pub struct Triple {

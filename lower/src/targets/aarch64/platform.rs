@@ -3,7 +3,7 @@
 use crate::authoring::platform::fixups;
 use crate::ir::Type;
 use crate::isa::aarch64::*;
-use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
+use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding, host};
 use tablature_isa_macros::machine::Reg;
 
 fixups! {
@@ -76,20 +76,16 @@ fixups! {
 const LINUX: Triple =
     Triple { pic: true, ..Triple::new("aarch64-unknown-linux-gnu aarch64-linux aarch64 arm64", "generic") };
 
+#[rustfmt::skip]
 const CPUS: &[(&str, &str)] = &[
-    ("generic", "+neon"),
-    ("cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx", "+neon,+crc"),
-    (
-        "cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-r82 cortex-x1 neoverse-e1
-         neoverse-n1 a64fx thunderx2t99",
-        "+neon,+crc,+lse",
-    ),
-    (
-        "cortex-a510 cortex-a520 cortex-a710 cortex-a715 cortex-a720 cortex-a725 cortex-x2 cortex-x3 cortex-x4
-         cortex-x925 neoverse-n2 neoverse-n3 neoverse-v1 neoverse-v2 neoverse-v3 ampere1 grace apple-a14 apple-a15
-         apple-a16 apple-m1 apple-m2 apple-m3 apple-m4",
-        "+neon,+crc,+lse,+lse2",
-    ),
+    ("generic",                                                                       "+neon"),
+    ("cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx",    "+neon,+crc"),
+    ("cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-r82
+      cortex-x1 neoverse-e1 neoverse-n1 a64fx thunderx2t99",                          "+neon,+crc,+lse"),
+    ("cortex-a510 cortex-a520 cortex-a710 cortex-a715 cortex-a720 cortex-a725
+      cortex-x2 cortex-x3 cortex-x4 cortex-x925 neoverse-n2 neoverse-n3 neoverse-v1
+      neoverse-v2 neoverse-v3 ampere1 grace apple-a14 apple-a15 apple-a16 apple-m1
+      apple-m2 apple-m3 apple-m4",                                                    "+neon,+crc,+lse,+lse2"),
 ];
 
 /// AArch64, outside the lowerer.
@@ -129,7 +125,7 @@ pub static PLATFORM: Platform = Platform {
     extras: Extras {
         c_abi: Some(|_| super::C_ABI),
         relatives: &[("aarch64_be", "big-endian AArch64"), ("arm64_32 aarch64_32", "the ILP32 ABI")],
-        host: HOST,
+        host: host!("aarch64", is_aarch64_feature_detected: "neon", "crc", "lse"),
         indirect_jump: Some(indirect_jump),
         ..Extras::NONE
     },
@@ -149,19 +145,6 @@ fn indirect_jump(distance: i32) -> [u8; 8] {
     let [load, jump] = [const { rows::LdrLiteral.at(X) }, rows::Br.first].map(|row| word(row, &slots).bits);
     (u64::from(jump) << 32 | u64::from(load)).to_le_bytes()
 }
-
-#[cfg(not(all(feature = "std", target_arch = "aarch64")))]
-const HOST: Option<fn() -> alloc::string::String> = None;
-
-#[cfg(all(feature = "std", target_arch = "aarch64"))]
-const HOST: Option<fn() -> alloc::string::String> = Some(|| {
-    macro_rules! detected {
-        ($($name:tt)*) => {
-            [$(if std::arch::is_aarch64_feature_detected!($name) { concat!("+", $name, ",") } else { "" }),*].concat()
-        };
-    }
-    detected!("neon" "crc" "lse")
-});
 
 #[cfg(test)]
 mod tests {

@@ -4,9 +4,10 @@
 //! in the bits below. Above those are [`DIVIDED`], [`NARROW`] and [`BASELINE`].
 
 use super::aliases::ALIASES;
+use super::attributes;
 use super::platform::PREL31;
 use crate::assemble::aliases::{Form, among, split_mnemonic};
-use crate::assemble::{Dialect, Spellings, Style, operands};
+use crate::assemble::{Dialect, Spellings, Style, operands, pad_with};
 use crate::isa::thumb::*;
 use alloc::format;
 use alloc::string::String;
@@ -15,10 +16,10 @@ use tablature_isa_macros::encodings::Names;
 pub(super) static DIALECT: Dialect = Dialect {
     style: Style {
         preamble: "\t.syntax unified\n\t.thumb\n",
-        machine,
+        machine: attributes::select_machine,
         amend,
         named_relocations: &[(PREL31, "R_ARM_PREL31")],
-        directives_for: |name, bytes| (name == b".ARM.attributes").then(|| attributes(bytes))?,
+        directives_for: attributes::directives_for,
         keywords: "r s d q a v sp lr pc ip fp sl sb lsl lsr asr asl ror rrx apsr cpsr spsr fpscr",
         ..Style::PLAIN
     },
@@ -30,8 +31,8 @@ pub(super) static DIALECT: Dialect = Dialect {
     constant,
     makes_address: |text| text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("adr")),
     binds_exported: |row, is_hidden| is_hidden && row == rows::JumpN.first,
-    pad,
-    pad_in: |state| (state & NARROW != 0).then_some(pad_with_moves),
+    pad: |gap| pad_with::<Thumb>(gap, &["nop.w", "nop"]),
+    pad_in: |state| (state & NARROW != 0).then_some(|gap| pad_with::<Thumb>(gap, &["mov r8, r8"])),
     late_length: |text| {
         let has_two_lengths =
             text.get(..3).is_some_and(|stem| among("mov add sub cmp ldr str", &stem.to_ascii_lowercase()));
@@ -211,21 +212,6 @@ fn constant(state: u32, start: &str, value: i64) -> Option<String> {
         .then(|| format!("mov{condition}.w {register} #{word}"))
 }
 
-/// As few instructions as fill a gap, the narrow one first.
-fn pad(gap: &mut [u8]) {
-    let (start, words) = gap.split_at_mut(gap.len() % 4);
-    let places = start.rchunks_exact_mut(2).map(|half| (half, rows::HintN.first));
-    for (place, row) in places.chain(words.chunks_mut(4).map(|word| (word, rows::Hint.first))) {
-        place.copy_from_slice(&word(row, &[0; 8]).bits.to_le_bytes()[..place.len()]);
-    }
-}
-
-/// Before Thumb-2, `nop` is `mov r8, r8`.
-fn pad_with_moves(gap: &mut [u8]) {
-    let bytes = word(rows::MovN.first, &[R8.slot(); 8]).bits.to_le_bytes();
-    gap.rchunks_exact_mut(2).for_each(|place| place.copy_from_slice(&bytes[..2]));
-}
-
 /// Writes `adr` as a sum, since GNU as takes its number for an address.
 fn amend(text: &mut String) {
     let Some((start, distance)) = text.split_once(", #").filter(|_| text.starts_with("adr")) else { return };
@@ -234,52 +220,4 @@ fn amend(text: &mut String) {
         Some(distance) => format!("subw {register}, pc, #{distance}"),
         None => format!("{} {register}, pc, #{distance}", if mnemonic == "adr" { "add" } else { "addw" }),
     };
-}
-
-/// The directives for the least architecture and floating-point unit that have these features.
-fn machine(features: u32) -> String {
-    let has = |feature| Features::from_bits_retain(features).contains(feature);
-    let (is_v8, has_dsp) = (has(Features::V8), has(Features::DSP));
-    let name = if is_v8 { "armv8-m.main" } else { ["armv7-m", "armv7e-m"][usize::from(has_dsp)] };
-    let mut lines = format!("\t.arch {name}\n");
-    if is_v8 && has_dsp {
-        lines += "\t.arch_extension dsp\n";
-    }
-    if has(Features::FP) {
-        let units = [["fpv4-sp-d16", "vfpv4-d16"], ["fpv5-sp-d16", "fpv5-d16"]];
-        lines += &format!("\t.fpu {}\n", units[usize::from(has(Features::FP5))][usize::from(has(Features::FP64))]);
-    }
-    lines
-}
-
-/// The directives for a section of build attributes, if it has just the standard ones for the whole file.
-fn attributes(bytes: &[u8]) -> Option<String> {
-    let (header, mut rest) = bytes.split_first_chunk::<16>()?;
-    let size = u32::try_from(bytes.len()).ok()?;
-    let parts: [&[u8]; 4] = [b"A", &(size - 1).to_le_bytes(), b"aeabi\0\x01", &(size - 11).to_le_bytes()];
-    (*header == *parts.concat()).then_some(())?;
-    let number = |rest: &mut &[u8]| {
-        let digits = rest.split_off(..=rest.iter().position(|&byte| byte < 0x80)?)?;
-        digits.iter().try_rfold(0u64, |value, byte| Some(value.checked_mul(0x80)? | u64::from(byte & 0x7f)))
-    };
-    let mut lines = String::from("\n");
-    while !rest.is_empty() {
-        let tag = number(&mut rest)?;
-        lines += &format!("\t.eabi_attribute {tag}");
-        // Tag 32 has both a number and a string.
-        let is_text = matches!(tag, 4 | 5) || tag > 32 && tag % 2 == 1;
-        if !is_text {
-            lines += &format!(", {}", number(&mut rest)?);
-        }
-        if is_text || tag == 32 {
-            let (_, text) = rest.split_off(..=rest.iter().position(|&byte| byte == 0)?)?.split_last()?;
-            let escaped = text.iter().map(|&byte| match byte {
-                b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).into(),
-                _ => format!("\\{byte:03o}"),
-            });
-            lines += &format!(", \"{}\"", escaped.collect::<String>());
-        }
-        lines.push('\n');
-    }
-    Some(lines)
 }

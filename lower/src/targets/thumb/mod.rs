@@ -3,7 +3,6 @@
 mod abi;
 mod aliases;
 mod assembly;
-#[cfg(feature = "assembler")]
 mod attributes;
 mod calls;
 mod constants;

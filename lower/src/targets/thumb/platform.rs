@@ -2,9 +2,8 @@
 
 use super::tables::word;
 use crate::authoring::platform::fixups;
-use crate::ir::{Buffer, Module, Type};
+use crate::ir::Type;
 use crate::isa::thumb::{DECLARED, Features, PATTERNS, PC, SP, W, rows};
-use crate::output::{self, Object, SectionKind};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 
 // A function's address is odd, and a branch drops that bit.
@@ -44,22 +43,13 @@ const SOFT: Triple =
     Triple { elf_flags: 0x0500_0200, ..Triple::new("thumbv7m-none-eabi armv7m-none-eabi", "cortex-m3") };
 const HARD: Triple = Triple { features: "+hard-float-abi", elf_flags: 0x0500_0400, ..SOFT };
 
+#[rustfmt::skip]
 const TRIPLES: &[Triple] = &[
     SOFT,
-    Triple { names: "thumbv7em-none-eabi armv7em-none-eabi", cpu: "cortex-m4", default_features: "-vfp4d16sp", ..SOFT },
-    Triple { names: "thumbv7em-none-eabihf armv7em-none-eabihf", cpu: "cortex-m4", ..HARD },
-    Triple {
-        names: "thumbv8m.main-none-eabi thumbv8.1m.main-none-eabi",
-        cpu: "cortex-m33",
-        default_features: "-dsp,-vfp4d16sp",
-        ..SOFT
-    },
-    Triple {
-        names: "thumbv8m.main-none-eabihf thumbv8.1m.main-none-eabihf",
-        cpu: "cortex-m33",
-        default_features: "-dsp",
-        ..HARD
-    },
+    Triple { names: "thumbv7em-none-eabi armv7em-none-eabi",                 cpu: "cortex-m4",  default_features: "-vfp4d16sp",      ..SOFT },
+    Triple { names: "thumbv7em-none-eabihf armv7em-none-eabihf",             cpu: "cortex-m4",  default_features: "",                ..HARD },
+    Triple { names: "thumbv8m.main-none-eabi thumbv8.1m.main-none-eabi",     cpu: "cortex-m33", default_features: "-dsp,-vfp4d16sp", ..SOFT },
+    Triple { names: "thumbv8m.main-none-eabihf thumbv8.1m.main-none-eabihf", cpu: "cortex-m33", default_features: "-dsp",            ..HARD },
 ];
 
 const CPUS: &[(&str, &str)] = &[
@@ -98,7 +88,7 @@ pub static PLATFORM: Platform = Platform {
         code_bit: 1,
         mapping_symbols: Some(["$t", "$d"]),
         padding: 0xde,
-        annotate: Some(add_attributes),
+        annotate: Some(super::attributes::add_attributes),
         ..Format::of(40, &ELF)
     },
     assembly: &super::assembly::DIALECT,
@@ -124,70 +114,4 @@ pub static PLATFORM: Platform = Platform {
 fn far_jump(address: u64) -> [u8; 16] {
     let load = word(rows::Ldr.at(W), &[PC.slot(), PC.slot(), 0, 0, 0, 0, 0, 0]);
     (u128::from(load.bits) | u128::from(address as u32 | 1) << 32).to_le_bytes()
-}
-
-/// Writes `.ARM.attributes`, by which a linker refuses to mix conventions and a disassembler picks its instructions,
-/// and marks execute-only code.
-fn add_attributes(object: &mut Object, module: &Module) -> output::Result<()> {
-    const SECTION_TYPE: u32 = 0x7000_0003;
-    const CONFORMANCE: u8 = 67;
-    let features = Features::from_bits_retain(object.machine.features);
-    for id in object.section_ids().filter(|_| features.contains(Features::EXECUTE_ONLY)) {
-        let is_pure = object[id].is_all_code();
-        object[id].kind.flags.set(output::SectionFlags::PURE_CODE, is_pure);
-    }
-    let has = |feature| u8::from(features.contains(feature));
-    let (is_v8, has_unit) = (has(Features::V8), has(Features::FP));
-    let tags = [
-        // The architecture, its profile, and the instruction set.
-        [6, [[10, 13][usize::from(has(Features::DSP))], 17][usize::from(is_v8)]],
-        [7, b'M'],
-        [9, 2 + is_v8],
-        // FPv4 or FPv5 with 16 double registers.
-        [10, 6 * has_unit + 2 * has(Features::FP5)],
-        // Whether r9 is left alone.
-        [14, 3 * has(Features::RESERVE_R9)],
-        // Imported data is addressed directly.
-        [17, 1],
-        [18, module.wchar_size.min(127)],
-        // IEEE 754 numbers, subnormal ones too.
-        [20, 1],
-        [23, 3],
-        // The stack's alignment to 8 bytes is needed, and kept.
-        [24, 1],
-        [25, 1],
-        // Enumerations are as small as they can be, or have 32 bits.
-        [26, module.enum_size.min(2)],
-        // Single precision only, and floats passed in float registers.
-        [27, has_unit - has(Features::FP64)],
-        [28, has(Features::HARD_FLOAT)],
-        // Unaligned accesses.
-        [34, 1 - has(Features::STRICT_ALIGN)],
-        // Instructions for half precision, whose format is IEEE 754's.
-        [36, has_unit],
-        [38, 1],
-        // The DSP extension of Armv8-M.
-        [46, is_v8 & has(Features::DSP)],
-    ];
-    // The version of the ABI must come first. Then the CPU's name and the tags, unless assembly text has set them.
-    let is_open = |tag: u8| object.build_attributes().all(|(stated, _)| stated != tag.into());
-    let mut body = Buffer::new();
-    body.push(CONFORMANCE)?;
-    body.extend(object.build_attributes().find(|it| it.0 == CONFORMANCE.into()).map_or(b"2.09\0", |it| it.1))?;
-    if is_open(5) {
-        [&[5], object.machine.cpu.as_bytes(), &[0]].into_iter().try_for_each(|bytes| body.extend(bytes))?;
-    }
-    tags.iter().filter(|tag| tag[1] != 0 && is_open(tag[0])).try_for_each(|tag| body.extend(tag))?;
-    for (tag, value) in object.build_attributes().filter(|it| it.0 != CONFORMANCE.into()) {
-        output::unsigned(&mut body, tag.into())?;
-        body.extend(value)?;
-    }
-    let file = 5 + body.count();
-    let id = object.section(&[b".ARM.attributes"], SectionKind::UNLOADED.typed(SECTION_TYPE), None)?;
-    if object[id].size() != 0 {
-        // Assembly text has brought its own.
-        return Ok(());
-    }
-    let header: [&[u8]; 4] = [b"A", &(file + 10).to_le_bytes(), b"aeabi\0\x01", &file.to_le_bytes()];
-    Ok(header.into_iter().chain([&body[..]]).try_for_each(|bytes| object[id].bytes.extend(bytes))?)
 }

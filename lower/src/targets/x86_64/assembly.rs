@@ -98,39 +98,29 @@ fn resized(name: &str, from: Spec, to: Spec) -> Option<String> {
     Some(format!("{}", kind(to).names.of(kind(from).names.whole(name)?)?))
 }
 
+/// The `nop` of each length, as GNU as writes it. The rows would drop the displacements of zero.
+const NOPS: [&[u8]; 11] = [
+    b"\x90",
+    b"\x66\x90",
+    b"\x0f\x1f\0",
+    b"\x0f\x1f\x40\0",
+    b"\x0f\x1f\x44\0\0",
+    b"\x66\x0f\x1f\x44\0\0",
+    b"\x0f\x1f\x80\0\0\0\0",
+    b"\x0f\x1f\x84\0\0\0\0\0",
+    b"\x66\x0f\x1f\x84\0\0\0\0\0",
+    b"\x66\x2e\x0f\x1f\x84\0\0\0\0\0",
+    b"\x66\x66\x2e\x0f\x1f\x84\0\0\0\0\0",
+];
+
 /// Fills a gap as GNU as does, with the longest `nop`s first, and with a jump over them if they are many.
 fn pad(mut gap: &mut [u8]) {
-    const LONGEST: usize = 11;
-    let mut bytes = [0; 16];
-    if gap.len() >= 8 * LONGEST {
+    if gap.len() >= 8 * NOPS.len() {
         let jump = if kind(Rel8).admits(gap.len() as i64) { rows::Jmp8.first } else { rows::Jmp.first };
-        let length = encode(jump, &[gap.len() as u32, 0, 0, 0, 0, 0, 0, 0], &mut bytes);
-        gap[..length].copy_from_slice(&bytes[..length]);
+        let length = encode(jump, &[gap.len() as u32, 0, 0, 0, 0, 0, 0, 0], gap.first_chunk_mut().unwrap());
         gap = &mut gap[length..];
     }
-    // The least displacements of each length, so that the lengths run from 3 to 9. Longer ones have more prefixes.
-    let long =
-        [(W, false, 0), (W, false, 1), (W, true, 1), (H, true, 1), (W, false, 128), (W, true, 128), (H, true, 128)];
-    for part in gap.chunks_mut(LONGEST) {
-        let (spare, memory) = (part.len().saturating_sub(long.len() + 2), const { rows::NopM.memory.unwrap() });
-        let (prefixes, rest) = part.split_at_mut(spare);
-        match long.get(rest.len().wrapping_sub(3)) {
-            Some(&(size, is_indexed, displacement)) => {
-                let index = if is_indexed { RAX } else { Reg::NONE };
-                encode(memory.at(size), &[RAX.slot(), index.slot(), 0, displacement, 0, 0, 0, 0], &mut bytes);
-                // Tools know the padding by its zeros.
-                if displacement != 0 {
-                    bytes[rest.len() - if displacement == 1 { 1 } else { 4 }] = 0;
-                }
-            }
-            None => _ = encode(if rest.len() == 1 { rows::Nop.first } else { rows::Nop2.first }, &[0; 8], &mut bytes),
-        }
-        rest.copy_from_slice(&bytes[..rest.len()]);
-        if spare > 0 {
-            prefixes.fill(bytes[0]);
-            rest[0] = SEGMENTS[1].1;
-        }
-    }
+    gap.chunks_mut(NOPS.len()).for_each(|part| part.copy_from_slice(NOPS[part.len() - 1]));
 }
 
 fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {

@@ -4,7 +4,7 @@ use crate::authoring::platform::fixups;
 use crate::ir::{Module, ModuleFlags, Type};
 use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
 use crate::output::{self, Object, SectionKind};
-use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
+use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding, host};
 use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
 
@@ -96,7 +96,8 @@ pub static PLATFORM: Platform = Platform {
             ("i386 i486 i586 i686 x86- pentium", "32-bit x86"),
             ("x86_64-unknown-linux-gnux32 x86_64-pc-linux-gnux32", "the x32 ABI"),
         ],
-        host: HOST,
+        host: host!("x86_64", is_x86_feature_detected:
+            "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "lzcnt", "bmi1" = "bmi", "bmi2", "fma", "movbe", "cmpxchg16b" = "cx16"),
         indirect_jump: Some(indirect_jump),
         is_coherent: true,
         ..Extras::NONE
@@ -139,20 +140,6 @@ fn indirect_jump(distance: i32) -> [u8; 8] {
     X86_64::encode(row, &[RIP.slot(), Reg::NONE.slot(), 0, displacement, 0, 0, 0, 0], &mut bytes);
     core::array::from_fn(|at| if at < LENGTH { bytes[at] } else { PLATFORM.format.padding })
 }
-
-#[cfg(not(all(feature = "std", target_arch = "x86_64")))]
-const HOST: Option<fn() -> alloc::string::String> = None;
-
-#[cfg(all(feature = "std", target_arch = "x86_64"))]
-const HOST: Option<fn() -> alloc::string::String> = Some(|| {
-    macro_rules! detected {
-        ($($name:tt)*) => {
-            [$(if std::arch::is_x86_feature_detected!($name) { concat!("+", $name, ",") } else { "" }),*].concat()
-        };
-    }
-    let list = detected!("sse3" "ssse3" "sse4.1" "sse4.2" "popcnt" "lzcnt" "bmi1" "bmi2" "fma" "movbe" "cmpxchg16b");
-    list.replace("bmi1", "bmi").replace("cmpxchg16b", "cx16")
-});
 
 #[cfg(test)]
 mod tests {
