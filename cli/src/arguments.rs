@@ -144,7 +144,18 @@ pub fn command() -> Command {
                 .arg(Arg::new("product").value_name("WHAT").required(true).value_parser(NEON.map(|(name, _)| name))),
             Command::new("describe")
                 .about("Print what the tables know of an opcode, class, format, intrinsic or target instruction")
-                .arg(Arg::new("name").value_name("NAME").required(true).help("Its name, or an instruction's mnemonic")),
+                .arg(
+                    Arg::new("name")
+                        .value_name("NAME")
+                        .required_unless_present("json")
+                        .help("Its name, or an instruction's mnemonic"),
+                )
+                .arg(flag("json", "Print a target's instruction set as JSON, or its instructions of that name"))
+                .arg(option(
+                    "target",
+                    "TRIPLE",
+                    "Whose instructions [default: every target's, or with --json the host's]",
+                )),
             Command::new("completions").about("Print a shell's completion script").arg(shell),
         ])
 }

@@ -86,13 +86,9 @@ pub fn table(compiled: &Compiled) -> String {
 /// One object, with an entry for each function.
 pub fn json(compiled: &Compiled) -> String {
     let entry = |function: &Statistics| {
-        let escape = |letter: char| match letter {
-            '"' | '\\' | ..' ' => format!("\\u{:04x}", letter as u32),
-            _ => letter.into(),
-        };
-        let name: String = String::from_utf8_lossy(compiled.module.name(function.symbol)).chars().map(escape).collect();
+        let name = serde_json::Value::from(String::from_utf8_lossy(compiled.module.name(function.symbol)));
         let fields = COLUMNS.iter().zip(figures(function)).map(|(column, figure)| format!(", \"{column}\": {figure}"));
-        format!("\n  {{\"name\": \"{name}\"{}, \"frame_grows\": {}}}", fields.collect::<String>(), function.frame_grows)
+        format!("\n  {{\"name\": {name}{}, \"frame_grows\": {}}}", fields.collect::<String>(), function.frame_grows)
     };
     let entries: Vec<String> = compiled.statistics.iter().map(entry).collect();
     format!(

@@ -1,10 +1,12 @@
 //! `tabc describe` and `tabc neon`, which print from the tables.
 
+use crate::arguments::options;
 use crate::files::write_output;
 use crate::report::Failure;
 use clap::ArgMatches;
 use std::path::Path;
 use tablature_lower::driver;
+use tablature_lower::ir::Module;
 use tablature_lower::isa::aarch64::neon;
 
 type Writer = fn(&mut dyn std::fmt::Write) -> std::fmt::Result;
@@ -18,8 +20,14 @@ pub const NEON: [(&str, Writer); 4] = [
 ];
 
 pub fn describe(matches: &ArgMatches) -> Result<(), Failure> {
-    let text = driver::describe(matches.get_one::<String>("name").expect("required")).map_err(Failure::new)?;
-    write_output(Path::new("-"), [text.as_bytes()])
+    let (name, choice) = (matches.get_one::<String>("name").map(String::as_str), options(matches).choice);
+    let platform = || choice.machine(&Module::new()).map(|machine| machine.platform).map_err(Failure::new);
+    let text = match name.filter(|_| !matches.get_flag("json")) {
+        None => tablature_export::json(platform()?, name),
+        Some(name) if choice.triple.is_some() => driver::describe_in(name, &[platform()?]),
+        Some(name) => driver::describe(name),
+    };
+    write_output(Path::new("-"), [text.map_err(Failure::new)?.as_bytes()])
 }
 
 pub fn neon(matches: &ArgMatches) -> Result<(), Failure> {

@@ -255,9 +255,7 @@ fn assembly_goes_to_an_object_and_back() {
 fn names_stay_text_in_figures_and_graphs() {
     let folder = Folder::with(&[("a.ll", &TWICE.replace("@twice", "@\"a\\22b\""))]);
     let size = folder.passes(&format!("compile a.ll {X86} --emit bin --base 0 --json"));
-    assert!(
-        size.contains(r#""name": "a\u0022b""#) && size.contains(&format!("\"bytes\": {}", folder.read("a.bin").len()))
-    );
+    assert!(size.contains(r#""name": "a\"b""#) && size.contains(&format!("\"bytes\": {}", folder.read("a.bin").len())));
     assert_eq!(folder.passes("compile a.ll --stats").lines().count(), 2);
     assert!(folder.passes("compile a.ll --emit dot").contains(r#"label="a\\\"b";"#));
 }
@@ -321,4 +319,21 @@ fn describe_knows_each_table_and_suggests_near_names() {
         assert!(said.contains(fact), "{said}");
     }
     folder.fails("describe shuflevector", "near names: `shufflevector`");
+    assert!(folder.passes("describe clz").contains("AArch64 instruction"));
+    assert!(!folder.passes("describe clz --target thumbv7m-none-eabi").contains("AArch64 instruction"));
+}
+
+#[test]
+fn describe_exports_an_instruction_set_or_part_of_one() {
+    let folder = Folder::with(&[]);
+    let export = |line: &str| serde_json::from_str::<serde_json::Value>(&folder.passes(line)).unwrap();
+    let whole = export("describe --json --target thumbv7m-none-eabi");
+    let part = export("describe --json --target thumbv7m-none-eabi CLZ");
+    let [clz] = &part["instructions"].as_array().unwrap()[..] else { panic!("{part}") };
+    assert_eq!(clz["mnemonic"], "clz");
+    assert_eq!(*clz, whole["instructions"][clz["row"].as_u64().unwrap() as usize]);
+    folder
+        .fails(&format!("describe --json {X86} tzcn"), "no instruction of x86-64 is named `tzcn`; near names: `tzcnt`");
+    folder.fails("describe --json --target vax", "unknown target");
+    assert_eq!(folder.run("describe").status.code(), Some(2));
 }

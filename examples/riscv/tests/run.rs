@@ -56,3 +56,15 @@ fn inline_assembly_takes_operands() {
     let listing = assemble::list_object(&object, &options().choice).unwrap();
     assert!(listing.contains("\taddi a0, a0, -7\n") && listing.contains("\tsw a0, 0("), "{listing}");
 }
+
+#[test]
+fn the_tables_describe_themselves() {
+    let print = |arguments: [&str; 2]| {
+        let output = std::process::Command::new(env!("CARGO_BIN_EXE_tablature-riscv")).args(arguments).output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    let (text, json) = (print(["--describe", "mulhu"]), print(["--json", "mulhu"]));
+    assert!(text.starts_with("RV32IM instruction") && text.contains("features     m\n"), "{text}");
+    // `mulhu zero, zero, zero`.
+    assert!(json.contains(r#""bytes":[51,48,0,2]"#) && json.contains(r#""features":["m"]"#), "{json}");
+}

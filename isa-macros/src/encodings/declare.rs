@@ -83,6 +83,9 @@ macro_rules! kinds {
         )*
         const KIND_COUNT: usize = [KindId::__None, $(KindId::$name),*].len();
 
+        #[doc(hidden)]
+        pub const __KIND_NAMES: &str = concat!($(" ", stringify!($name)),*);
+
         /// The operand kinds, by number. Kind 0 is that of a slot with no operand.
         #[doc(hidden)]
         pub static KINDS: [$crate::encodings::Kind; KIND_COUNT] = [$crate::encodings::Kind::NONE, $($kind),*];
@@ -364,6 +367,7 @@ macro_rules! instruction_set {
         impl $crate::encodings::InstructionSet for $set {
             const NAME: &'static str = $name;
             const FEATURE_NAMES: &'static [&'static str] = Features::NAMES;
+            const KIND_NAMES: &'static str = __KIND_NAMES;
 
             #[inline]
             fn roles() -> &'static [$crate::machine::Roles] {

@@ -79,6 +79,11 @@ macro_rules! fixed_width {
                 });
             }
 
+            fn encoding_facts(row: u16, note: &mut $crate::encodings::Facts<'_>) {
+                static STANDINGS: $crate::fixed::Standings<ROW_COUNT> = $crate::fixed::Standings::new(&PATTERNS);
+                ENCODER.tell(row as usize, &STANDINGS, note);
+            }
+
             $(fn allows(row: u16, slots: &$crate::machine::Slots) -> bool {
                 $allows(row, slots)
             })?

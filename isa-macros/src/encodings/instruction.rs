@@ -7,7 +7,7 @@ use core::ops::{Deref, DerefMut};
 use arrayvec::ArrayVec;
 
 use super::text::Entry;
-use super::{Kind, Substitute};
+use super::{Fact, Facts, Kind, Substitute};
 use crate::machine::{Effects, Reg, RegSet, Roles, Size, Slots};
 
 /// The bytes of one instruction.
@@ -56,6 +56,12 @@ pub trait Encoding {
     fn allows(_row: u16, _slots: &Slots) -> bool {
         true
     }
+
+    /// Tells how a row that is no pseudo-instruction is encoded. The keys are those of the exported JSON.
+    #[doc(hidden)]
+    fn encoding_facts(_row: u16, note: &mut Facts<'_>) {
+        note("scheme", Fact::Word("custom"));
+    }
 }
 
 /// The tables that [`instruction_set!`](crate::instruction_set) builds. Only that macro implements it.
@@ -64,6 +70,9 @@ pub trait InstructionSet: Encoding + Copy + 'static {
     const NAME: &'static str;
     /// The names of its features, in the order of their bits.
     const FEATURE_NAMES: &'static [&'static str];
+    /// The name of each operand kind from 1 on, after a space.
+    #[doc(hidden)]
+    const KIND_NAMES: &'static str;
 
     /// For each row, what its slots are.
     #[doc(hidden)]

@@ -322,6 +322,16 @@ impl Kind {
         Kind { syntax: Some(Syntax { print, parse }), ..self }
     }
 
+    /// How a value that has no name is written.
+    #[doc(hidden)]
+    pub const fn spelling(&self) -> &'static str {
+        match (self.syntax, self.hex) {
+            (Some(_), _) => "custom",
+            (_, true) => "hex",
+            _ => "decimal",
+        }
+    }
+
     /// Whether its slot names a register.
     pub const fn is_register(&self) -> bool {
         matches!(self.class, Class::Register | Class::Memory)

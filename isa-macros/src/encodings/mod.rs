@@ -12,6 +12,7 @@
 
 mod calls;
 mod declare;
+mod facts;
 mod fault;
 mod fixed_width;
 mod instruction;
@@ -32,6 +33,7 @@ pub use names::Names;
 pub use text::{Cursor, Printer};
 #[doc(hidden)]
 pub use {
+    facts::{Fact, Facts, Slice},
     fault::Fault,
     instruction::Tables,
     kinds::Limits,

@@ -17,11 +17,26 @@ use core::fmt;
 pub struct Names(pub &'static str);
 
 /// Names that differ only in a number; a lone name has no digits.
+#[derive(Clone, Copy)]
 struct Run {
     first: u32,
     prefix: &'static str,
     digits: Option<(u32, u32)>,
     suffix: &'static str,
+}
+
+impl Run {
+    /// How many names follow its first.
+    fn more(&self) -> u32 {
+        self.digits.map_or(0, |(low, high)| high - low)
+    }
+
+    fn name(self, offset: u32) -> impl fmt::Display {
+        fmt::from_fn(move |f| match self.digits {
+            Some((low, _)) => write!(f, "{}{}{}", self.prefix, low + offset, self.suffix),
+            None => f.write_str(self.prefix),
+        })
+    }
 }
 
 /// The decimal number that starts `text`, and the rest.
@@ -59,12 +74,14 @@ impl Names {
     /// The first name of `number`.
     pub fn of(self, number: u32) -> Option<impl fmt::Display> {
         self.runs().find_map(|run| {
-            let (offset, (low, high)) = (number.checked_sub(run.first)?, run.digits.unwrap_or_default());
-            (offset <= high - low).then_some(fmt::from_fn(move |f| match run.digits {
-                Some(_) => write!(f, "{}{}{}", run.prefix, low + offset, run.suffix),
-                None => f.write_str(run.prefix),
-            }))
+            number.checked_sub(run.first).filter(|&offset| offset <= run.more()).map(|offset| run.name(offset))
         })
+    }
+
+    /// Each name with its number, in the order written.
+    #[doc(hidden)]
+    pub fn all(self) -> impl Iterator<Item = (u32, impl fmt::Display)> {
+        self.runs().flat_map(|run| (0..=run.more()).map(move |offset| (run.first + offset, run.name(offset))))
     }
 
     /// The number that `name` names.

@@ -8,7 +8,7 @@ use core::fmt::{self, Write};
 
 use super::names::after;
 use super::{Class, Kind, Tables};
-use crate::machine::{Effects, Slots};
+use crate::machine::{Effects, Size, Slots};
 
 /// Where a row's text is, and what is needed to read it.
 #[derive(Clone, Copy, Debug)]
@@ -138,16 +138,23 @@ impl RowText {
         Piece::Literal(constant.unwrap_or("?"))
     }
 
-    fn outline(&self, mut text: &'static str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Writes the text at its size: for people, or else in the syntax of rows.
+    fn outline(&self, mut text: &'static str, as_row: bool, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [operand, optional] = if as_row { [["{", "}"], ["{?", "}"]] } else { [["<", ">"], ["[", "]"]] };
         while let Some(piece) = self.next(&mut text) {
             match piece {
+                Piece::Literal(brace @ ("{" | "}")) if as_row => write!(f, "{brace}{brace}"),
+                Piece::Required(mark) if as_row => write!(f, "{{{mark}}}"),
                 Piece::Literal(literal) | Piece::Required(literal) => f.write_str(literal),
                 Piece::Operand(at) => {
                     let before = (self.entry.starts & ((1 << at) - 1)).count_ones() as usize;
-                    write!(f, "<{}>", self.names.split_ascii_whitespace().nth(before + 1).unwrap_or_default())
+                    let name = self.names.split_ascii_whitespace().nth(before + 1).unwrap_or_default();
+                    write!(f, "{}{name}{}", operand[0], operand[1])
                 }
-                Piece::Nested(text) => self.outline(text, f),
-                Piece::Optional(text) => write!(f, "[{}]", fmt::from_fn(|f| self.outline(text, f))),
+                Piece::Nested(text) => self.outline(text, as_row, f),
+                Piece::Optional(text) => {
+                    write!(f, "{}{}{}", optional[0], fmt::from_fn(|f| self.outline(text, as_row, f)), optional[1])
+                }
             }?;
         }
         Ok(())
@@ -210,7 +217,7 @@ impl Tables {
         let entry = self.entries[row as usize];
         let line = &self.texts[entry.file as usize][entry.start as usize..];
         let (names, text) = line.split_once('\n').and_then(|(line, _)| line.split_once('\t')).unwrap_or_default();
-        let constants = self.sizes.get(entry.size as usize).map_or("", |size| size.constants);
+        let constants = self.size(row).map_or("", |size| size.constants);
         let kinds = self.roles[row as usize].kinds.map(|kind| &self.kinds[kind as usize]);
         RowText { entry, names, text, constants, kinds }
     }
@@ -232,7 +239,23 @@ impl Tables {
     /// A row's text at its size, with each operand as `<name>` and what may be left out in square brackets.
     pub fn outline(&self, row: u16) -> impl fmt::Display + use<> {
         let row_text = self.row_text(row);
-        fmt::from_fn(move |f| row_text.outline(row_text.text, f))
+        fmt::from_fn(move |f| row_text.outline(row_text.text, false, f))
+    }
+
+    /// A row's text as it is declared, but with its size's choices made and its constants filled in.
+    pub fn template(&self, row: u16) -> impl fmt::Display + use<> {
+        let row_text = self.row_text(row);
+        fmt::from_fn(move |f| row_text.outline(row_text.text, true, f))
+    }
+
+    /// The set's sizes.
+    pub fn sizes(&self) -> &'static [Size] {
+        self.sizes
+    }
+
+    /// A row's size, if it has one.
+    pub fn size(&self, row: u16) -> Option<&'static Size> {
+        self.sizes.get(self.entries[row as usize].size as usize)
     }
 
     /// The first slot of each operand of a row.

@@ -201,6 +201,13 @@ impl<const ROWS: usize, const LAYOUTS: usize> Encoder<ROWS, LAYOUTS> {
         layout.place(&packed) | if layout.continued { self.layouts[at + 1].place(&packed) } else { 0 }
     }
 
+    /// The mask, slot and rotation of each piece of one word.
+    pub(super) fn pieces(&self, word: usize) -> impl Iterator<Item = ((u32, u8), u8)> {
+        let at = self.entries[word].layout as usize;
+        let layouts = self.layouts[at..=at + self.layouts[at].continued as usize].iter();
+        layouts.flat_map(|layout| layout.masks.into_iter().zip(layout.slots).zip(layout.rotations))
+    }
+
     /// The operands for which `row`, one of `rows`, encodes to the start of `bytes`, if any do. `signed` has a bit for
     /// each signed slot.
     pub(super) fn operands<C: Codecs>(&self, row: usize, rows: usize, bytes: u128, signed: u8) -> Option<Slots> {

@@ -21,6 +21,7 @@
 
 mod decode;
 mod encode;
+mod facts;
 mod packed;
 mod pattern;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub use pattern::Order;
 pub use {
     decode::{Decoder, Overlap},
     encode::{Encoder, Word, count_layouts},
+    facts::Standings,
     packed::Packed,
     pattern::{Error, Field, Pattern, Placed, Problem, Source, parse},
 };

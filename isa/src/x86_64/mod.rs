@@ -50,6 +50,8 @@ pub use operands::*;
 pub use overlay::Overlaid;
 #[doc(hidden)]
 pub use overlay::{Added, Overlay};
+#[doc(hidden)]
+pub use tablature_isa_macros::encodings::Facts;
 use tablature_isa_macros::prelude::*;
 
 // A register's encoding is the low four bits of its number.
@@ -100,6 +102,10 @@ impl Encoding for X86_64 {
 
     fn allows(row: u16, slots: &Slots) -> bool {
         encode::allows(&pattern::ENTRIES[row as usize], &ROLES[row as usize], row, slots)
+    }
+
+    fn encoding_facts(row: u16, note: &mut Facts<'_>) {
+        pattern::ENTRIES[row as usize].tell(note);
     }
 }
 

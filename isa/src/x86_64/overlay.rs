@@ -3,7 +3,7 @@
 //! The built-in rows keep their numbers and their tables. Only the new rows are compiled, and the decoder tries each of
 //! them first, so one may take over the bytes of a built-in row.
 
-use tablature_isa_macros::encodings::{Declared, Fault};
+use tablature_isa_macros::encodings::{Declared, Facts, Fault};
 use tablature_isa_macros::prelude::*;
 
 use super::pattern::{ENTRIES, Entry, ModRm, Standing, parse};
@@ -56,6 +56,10 @@ macro_rules! __x86_64_overlay {
 
                 fn allows(row: u16, slots: &[u32; 8]) -> bool {
                     ADDED.overlay().allows(ROLES, row, slots)
+                }
+
+                fn encoding_facts(row: u16, note: &mut $crate::x86_64::Facts<'_>) {
+                    ADDED.overlay().tell(row, note);
                 }
             }
         };
@@ -140,6 +144,10 @@ impl Overlay {
 
     pub fn allows(self, roles: &[Roles], row: u16, slots: &Slots) -> bool {
         encode::allows(self.entry(row), &roles[row as usize], row, slots)
+    }
+
+    pub fn tell(self, row: u16, note: &mut Facts<'_>) {
+        self.entry(row).tell(note);
     }
 
     pub fn candidates(self, roles: &[Roles], bytes: &[u8], take: &mut dyn FnMut(u16, &Slots, usize) -> bool) {

@@ -1,6 +1,6 @@
 //! Reads each row's pattern, in const evaluation and in one pass over its text, into the record that encodes it.
 
-use tablature_isa_macros::encodings::{Class, Fault, Instance};
+use tablature_isa_macros::encodings::{Class, Fact, Facts, Fault, Instance};
 
 use super::operands::{B, D, H, KINDS, PD, S, X};
 use super::{AH, DECLARED, ROW_COUNT};
@@ -96,6 +96,36 @@ impl Entry {
     /// The opcode map: 0, or 1 to 3 for `0F`, `0F 38` and `0F 3A`.
     pub const fn map(&self) -> u8 {
         self.escape_count + (self.escapes[1] == 0x3a) as u8
+    }
+
+    /// Tells all of it.
+    pub fn tell(&self, note: &mut Facts<'_>) {
+        let decoding = match self.standing {
+            Standing::Plain => "plain",
+            Standing::Alias => "alias",
+            Standing::Synonym => "synonym",
+        };
+        let (has_modrm, is_doubled) = (self.modrm != ModRm::None, self.rm_mask & rex::R != 0);
+        let has_rm = self.modrm == ModRm::Memory || has_modrm && self.rm_mask != 0;
+        let reg = if is_doubled { Some(self.rm) } else { (self.reg_mask != 0).then_some(self.reg) };
+        let shorter = |opcode: u8| Fact::Number((opcode != 0).then_some(opcode));
+        note("scheme", Fact::Word("x86"));
+        note("decoding", Fact::Word(decoding));
+        note("prefixes", Fact::Bytes(&self.prefixes[..self.prefix_count.into()]));
+        note("escapes", Fact::Bytes(&self.escapes[..self.escape_count.into()]));
+        note("opcode", Fact::Number(Some(self.opcode)));
+        note("rex_w", Fact::Flag(self.head & rex::W != 0));
+        note("vex", Fact::Flag(self.vex != Entry::LEGACY));
+        note("vvvv", Fact::Operand((self.vex < Entry::VEX_ALONE).then_some(self.vex)));
+        note("in_opcode", Fact::Operand((self.plus_mask != 0).then_some(self.plus)));
+        note("modrm", Fact::Number(has_modrm.then_some(self.head as u8)));
+        note("reg", Fact::Operand(reg));
+        note("rm", Fact::Operand(has_rm.then_some(self.rm)));
+        note("immediate", Fact::Operand((self.immediate_bytes != 0).then_some(self.immediate)));
+        note("immediate_bytes", Fact::Number(Some(self.immediate_bytes)));
+        note("opcode_for_byte", shorter(self.for_byte));
+        note("opcode_for_accumulator", shorter(self.for_accumulator));
+        note("opcode_for_one", shorter(self.for_one));
     }
 }
 

@@ -14,13 +14,31 @@ use tablature_isa_macros::machine::{Roles, Slots};
 #[derive(Clone, Copy, Debug)]
 pub struct Set {
     pub(super) unit: usize,
-    pub(crate) feature_names: &'static [&'static str],
-    pub(crate) tables: fn() -> Tables,
-    pub(crate) roles: fn() -> &'static [Roles],
-    pub(crate) kinds: fn() -> &'static [Kind],
-    pub(crate) features: fn() -> &'static [u32],
+    #[doc(hidden)]
+    pub feature_names: &'static [&'static str],
+    #[doc(hidden)]
+    pub tables: fn() -> Tables,
+    #[doc(hidden)]
+    pub roles: fn() -> &'static [Roles],
+    #[doc(hidden)]
+    pub kinds: fn() -> &'static [Kind],
+    #[doc(hidden)]
+    pub features: fn() -> &'static [u32],
     pub(super) encode: fn(u16, &Slots, u8) -> Option<(Slots, Encoded)>,
     pub(super) decode: fn(&[u8]) -> Option<Decoded>,
+    #[doc(hidden)]
+    #[cfg(feature = "driver")]
+    pub details: Details,
+}
+
+/// What only an exporter asks of an [`InstructionSet`].
+#[doc(hidden)]
+#[cfg(feature = "driver")]
+#[derive(Clone, Copy, Debug)]
+pub struct Details {
+    pub name: &'static str,
+    pub kind_names: &'static str,
+    pub encoding: fn(u16, &mut tablature_isa_macros::encodings::Facts<'_>),
 }
 
 /// A row, its operands, and its length.
@@ -43,6 +61,8 @@ impl Set {
             decode: |bytes| {
                 Instruction::<S>::decode(bytes).map(|(found, length)| (found.row(), *found.slots(), length))
             },
+            #[cfg(feature = "driver")]
+            details: Details { name: S::NAME, kind_names: S::KIND_NAMES, encoding: S::encoding_facts },
         }
     }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
-use tablature_isa_macros::encodings::{Class as Sort, Kind};
+use tablature_isa_macros::encodings::{Class as Sort, Kind, Tables};
 use tablature_isa_macros::formats::Format;
 use tablature_isa_macros::intrinsics::{Becomes, Immediate, Intrinsic};
 use tablature_isa_macros::machine::Roles;
@@ -18,11 +18,13 @@ use tablature_isa_macros::typing::{TypeExpr, Typing};
 
 /// Describes everything of this name, in any letter case. The error suggests near names.
 pub fn describe(name: &str) -> Result<String> {
-    let (mut entries, mut known) = (Vec::new(), BTreeSet::new());
-    let mut is_named = |names: &[&str]| {
-        known.extend(names.iter().filter(|own| !own.is_empty()).map(|own| own.to_ascii_lowercase()));
-        !name.is_empty() && names.iter().any(|own| own.eq_ignore_ascii_case(name))
-    };
+    describe_in(name, PLATFORMS)
+}
+
+/// As [`describe`], with the instructions of these platforms in place of the built-in ones'.
+pub fn describe_in(name: &str, platforms: &[&Platform]) -> Result<String> {
+    let (mut entries, mut search) = (Vec::new(), Search { name, known: BTreeSet::new() });
+    let mut is_named = |names: &[&str]| search.is_among(names);
     entries.extend(Opcode::ALL.iter().filter(|it| is_named(&[it.name(), it.row().name])).map(|&it| opcode(it)));
     entries.extend(CLASSES.iter().filter(|it| is_named(&[it.name()])).map(class));
     entries.extend(FORMATS.iter().filter(|it| is_named(&[it.name])).map(format));
@@ -34,38 +36,62 @@ pub fn describe(name: &str) -> Result<String> {
         }
     }
     builtins::declarations(&mut |found| entries.extend(is_named(&[&found.name]).then(|| declaration(&found))));
-    for &platform in PLATFORMS {
-        let (tables, mut rows) = ((platform.assembly.set.tables)(), Vec::new());
-        for row in 0..(platform.assembly.set.roles)().len() as u16 {
-            let text = tables.outline(row).to_string();
-            let mnemonic = text.split([' ', '<', '[']).next().unwrap_or_default().trim_end_matches('.');
-            if is_named(&[tables.name(row), mnemonic]) {
-                rows.push(instruction(platform, row, text));
-            }
-        }
-        entries.extend(rows);
+    for platform in platforms {
+        entries.extend(search.rows(platform).into_iter().map(|row| instruction(platform, row)));
     }
     if entries.is_empty() {
-        return Err(Diagnostic::new(None, unknown(name, &known)));
+        return Err(search.failure("opcode, class, format, intrinsic or instruction"));
     }
     // Sizes that differ only in their bits read the same.
     entries.dedup();
     Ok(entries.join("\n"))
 }
 
-fn unknown(name: &str, known: &BTreeSet<String>) -> String {
-    let wanted: String = name.chars().take(80).collect::<String>().to_ascii_lowercase();
-    let distance = |own: &str| {
-        let stems = [own, own.rsplit('.').next().unwrap_or(own)];
-        stems.map(|stem| strsim::osa_distance(stem, &wanted)).into_iter().min().unwrap_or(0)
-    };
-    let mut near: Vec<_> = known.iter().map(|own| (distance(own), own)).collect();
-    near.retain(|&(distance, _)| distance <= wanted.len().div_ceil(4));
-    near.sort_unstable();
-    let cause = format!("no opcode, class, format, intrinsic or instruction is named `{}`", wanted.escape_debug());
-    match list(near.iter().take(6).map(|(_, own)| format!("`{own}`"))) {
-        names if names.is_empty() => cause,
-        names => format!("{cause}; near names: {names}"),
+/// The rows that have this name or mnemonic, of which there is at least one.
+#[doc(hidden)]
+pub fn rows_named(name: &str, platform: &Platform) -> Result<Vec<u16>> {
+    let mut search = Search { name, known: BTreeSet::new() };
+    let rows = search.rows(platform);
+    if rows.is_empty() { Err(search.failure(&format!("instruction of {}", platform.name))) } else { Ok(rows) }
+}
+
+/// A row's text up to its first operand.
+#[doc(hidden)]
+pub fn mnemonic(tables: &Tables, row: u16) -> String {
+    tables.outline(row).to_string().split([' ', '<', '[']).next().unwrap_or_default().trim_end_matches('.').into()
+}
+
+/// A name that is looked for, and all that it has been compared with.
+struct Search<'a> {
+    name: &'a str,
+    known: BTreeSet<String>,
+}
+
+impl Search<'_> {
+    fn is_among(&mut self, names: &[&str]) -> bool {
+        self.known.extend(names.iter().filter(|own| !own.is_empty()).map(|own| own.to_ascii_lowercase()));
+        !self.name.is_empty() && names.iter().any(|own| own.eq_ignore_ascii_case(self.name))
+    }
+
+    fn rows(&mut self, platform: &Platform) -> Vec<u16> {
+        let (tables, count) = ((platform.assembly.set.tables)(), (platform.assembly.set.roles)().len());
+        (0..count as u16).filter(|&row| self.is_among(&[tables.name(row), &mnemonic(&tables, row)])).collect()
+    }
+
+    fn failure(&self, sought: &str) -> Diagnostic {
+        let wanted: String = self.name.chars().take(80).collect::<String>().to_ascii_lowercase();
+        let distance = |own: &str| {
+            let stems = [own, own.rsplit('.').next().unwrap_or(own)];
+            stems.map(|stem| strsim::osa_distance(stem, &wanted)).into_iter().min().unwrap_or(0)
+        };
+        let mut near: Vec<_> = self.known.iter().map(|own| (distance(own), own)).collect();
+        near.retain(|&(distance, _)| distance <= wanted.len().div_ceil(4));
+        near.sort_unstable();
+        let cause = format!("no {sought} is named `{}`", wanted.escape_debug());
+        match list(near.iter().take(6).map(|(_, own)| format!("`{own}`"))) {
+            names if names.is_empty() => Diagnostic::new(None, cause),
+            names => Diagnostic::new(None, format_args!("{cause}; near names: {names}")),
+        }
     }
 }
 
@@ -177,14 +203,17 @@ fn intrinsic(found: Intrinsic) -> String {
     entry(format_args!("intrinsic {}", found.name()), arguments.chain(others.map(|(label, text)| (label.into(), text))))
 }
 
-fn instruction(platform: &Platform, row: u16, text: String) -> String {
+fn instruction(platform: &Platform, row: u16) -> String {
     let set = &platform.assembly.set;
     let (tables, roles, needed) = ((set.tables)(), &(set.roles)()[row as usize], (set.features)()[row as usize]);
     let operands = tables.operand_names(row).zip(tables.operands(row));
     let operands = operands.map(|(name, slot)| (name, operand(set.kind(row, slot), roles, slot)));
     let features = set.feature_names.iter().enumerate().filter(|(bit, _)| needed >> bit & 1 != 0).map(|(_, name)| name);
     let others = [("effects", flags(roles.effects)), ("features", list(features))];
-    entry(format_args!("{} instruction {}: {text}", platform.name, tables.name(row)), operands.chain(others))
+    entry(
+        format_args!("{} instruction {}: {}", platform.name, tables.name(row), tables.outline(row)),
+        operands.chain(others),
+    )
 }
 
 fn operand(kind: &Kind, roles: &Roles, slot: usize) -> String {

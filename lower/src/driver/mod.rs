@@ -28,7 +28,9 @@ mod run;
 mod source;
 
 pub use crate::passes::context::Pass;
-pub use describe::describe;
+pub use describe::{describe, describe_in};
+#[doc(hidden)]
+pub use describe::{mnemonic, rows_named};
 pub use diagnostic::Diagnostic;
 pub use dot::dot;
 pub use explain::{explain, print_after};
