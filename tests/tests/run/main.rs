@@ -8,6 +8,7 @@ mod c_signatures;
 mod checker;
 mod debug;
 mod firmware;
+mod harness;
 mod heap;
 mod idioms;
 mod lua;
