@@ -4,6 +4,9 @@
 //! symbolically. Its state says which places hold which values; a join keeps what holds on all of its edges, up to a
 //! fixed point. It trusts nothing that the allocator or the liveness pass noted. It is for tests: its time is the
 //! instructions times the places in use, and it allocates freely.
+//!
+//! Where registers overlap, each unit of a wide value is followed by itself, so a write to one half of a double loses that
+//! half. A result overwrites all the units that its row's operand kind names, whatever its type.
 
 use crate::passes::backend::Backend;
 use crate::passes::emit;
@@ -31,10 +34,22 @@ enum Place {
     Slot(u32),
 }
 
-/// A place holds the low `bytes` of a value.
+impl Place {
+    /// The place of a later unit of what starts here, where each has `bytes`.
+    fn at(self, unit: u32, bytes: u32) -> Place {
+        match self {
+            Place::Anywhere => self,
+            Place::Reg(reg) => Place::Reg(Reg(reg.0.saturating_add(unit as u8))),
+            Place::Slot(offset) => Place::Slot(offset + unit * bytes),
+        }
+    }
+}
+
+/// A place holds the low `bytes` of one unit of a value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 struct Fact {
     value: u32,
+    unit: u32,
     place: Place,
     bytes: u32,
 }
@@ -53,7 +68,11 @@ macro_rules! require {
 }
 
 fn set_of(reg: Reg) -> RegSet {
-    1u64.checked_shl(reg.0.into()).unwrap_or(0)
+    span_of(reg, Width::ONE)
+}
+
+fn span_of(reg: Reg, width: Width) -> RegSet {
+    width.ones().unbounded_shl(reg.0.into())
 }
 
 impl Checker {
@@ -94,7 +113,8 @@ fn meet(first: &[Fact], second: &[Fact]) -> Vec<Fact> {
         for fact in facts {
             let same_value = &others[others.partition_point(|other| other.value < fact.value)..];
             let mut same_value = same_value.iter().take_while(|other| other.value == fact.value);
-            let other = same_value.find(|other| [fact.place, Place::Anywhere].contains(&other.place));
+            let other = same_value
+                .find(|other| other.unit == fact.unit && [fact.place, Place::Anywhere].contains(&other.place));
             both.extend(other.map(|other| Fact { bytes: fact.bytes.min(other.bytes), ..*fact }));
         }
     }
@@ -104,8 +124,29 @@ fn meet(first: &[Fact], second: &[Fact]) -> Vec<Fact> {
 }
 
 impl Walk<'_> {
+    fn width(&self, value: u32) -> Width {
+        let it = &self.body.virtuals[value as usize];
+        if it.is(Facts::FLOAT) { self.body.registers.width(it.ty) } else { Width::ONE }
+    }
+
+    /// The bytes of each unit of a value.
     fn size(&self, value: u32) -> u32 {
-        self.body.virtuals[value as usize].ty.bytes(self.backend.word)
+        self.body.virtuals[value as usize].ty.bytes(self.backend.word) / self.width(value).units()
+    }
+
+    /// What is true of each unit if a value is in a place.
+    fn units(&self, place: Place, value: u32) -> Result<impl Iterator<Item = Fact> + use<>> {
+        let (width, bytes) = (self.width(value), self.size(value));
+        let is_aligned = !matches!(place, Place::Reg(reg) if !width.is_first(reg.0.into()));
+        require!(is_aligned, "a wide value's register is not aligned")?;
+        Ok((0..width.units()).map(move |unit| Fact { value, unit, place: place.at(unit, bytes), bytes }))
+    }
+
+    /// The width of the registers that an operand's kind names. That of a fixed register does not show.
+    fn kind_width(&self, roles: &Roles, slot: usize) -> Width {
+        let set = self.backend.register_sets[roles.kinds[slot] as usize];
+        let may_overlap = self.body.registers.float_unit.is_some() && set & self.backend.integer_registers == 0;
+        if may_overlap && set.count_ones() > 1 { Width::of_kind(set) } else { Width::ONE }
     }
 
     fn slot(&self, value: u32) -> Result<Place> {
@@ -115,10 +156,11 @@ impl Walk<'_> {
     }
 
     fn read(&self, place: Place, value: u32) -> Result<()> {
-        let gives = |fact: &Fact| {
-            fact.value == value && [place, Place::Anywhere].contains(&fact.place) && fact.bytes >= self.size(value)
+        let holds = |wanted: Fact| {
+            let of_unit = |fact: &&Fact| fact.value == value && fact.unit == wanted.unit && fact.bytes >= wanted.bytes;
+            self.facts.iter().filter(of_unit).any(|fact| [wanted.place, Place::Anywhere].contains(&fact.place))
         };
-        require!(self.facts.iter().any(gives), "an operand's place does not hold its value")
+        require!(self.units(place, value)?.all(holds), "an operand's place does not hold its value")
     }
 
     fn clobber(&mut self, regs: RegSet) {
@@ -139,18 +181,22 @@ impl Walk<'_> {
     }
 
     fn put(&mut self, reg: Reg, value: u32) -> Result<()> {
-        self.overwrite(Place::Reg(reg), 0)?;
-        self.facts.push(Fact { value, place: Place::Reg(reg), bytes: self.size(value) });
+        for fact in self.units(Place::Reg(reg), value)? {
+            self.overwrite(fact.place, fact.bytes)?;
+            self.facts.push(fact);
+        }
         Ok(())
     }
 
-    /// Moves as many bytes as the value `like` has.
+    /// Moves as many bytes as the value `like` has. Aligned registers of one width are the same or apart, so a unit at a
+    /// time will do.
     fn transfer(&mut self, to: Place, from: Place, like: u32) -> Result<()> {
-        let bytes = self.size(like);
-        let moved = |fact: &Fact| Fact { place: to, bytes: fact.bytes.min(bytes), ..*fact };
-        let moved: Vec<Fact> = self.facts.iter().filter(|fact| fact.place == from).map(moved).collect();
-        self.overwrite(to, bytes)?;
-        self.facts.extend(moved);
+        for (Fact { place, bytes, .. }, from) in self.units(to, like)?.zip(self.units(from, like)?) {
+            let moved = |fact: &Fact| Fact { place, bytes: fact.bytes.min(bytes), ..*fact };
+            let moved: Vec<Fact> = self.facts.iter().filter(|fact| fact.place == from.place).map(moved).collect();
+            self.overwrite(place, bytes)?;
+            self.facts.extend(moved);
+        }
         Ok(())
     }
 
@@ -223,13 +269,18 @@ impl Walk<'_> {
             self.read(place, wanted[slot] >> 8)?;
         }
         fixed(extra.uses).try_for_each(|(reg, value)| self.read(Place::Reg(reg), value))?;
+        let mut spans = [0; 8];
+        for slot in Bits((roles.uses | roles.defs).into()) {
+            let own = if Reg::of(wanted[slot]) == VIRTUAL { self.width(wanted[slot] >> 8) } else { Width::ONE };
+            spans[slot] = span_of(inst.reg(slot), own.max(self.kind_width(roles, slot)));
+        }
         let early_clobbers = if marks.contains(Marks::CALLS) { 0 } else { extra.clobbers };
         let operands = virtuals(roles.uses | roles.defs).filter(|&slot| inst.reg(slot) != SPILL);
-        { operands }.try_for_each(|slot| self.constraints(inst, roles, slot, early_clobbers))?;
+        { operands }.try_for_each(|slot| self.constraints(inst, roles, slot, &spans, early_clobbers))?;
 
         let results = virtuals(roles.defs).map(|slot| (inst.reg(slot), wanted[slot] >> 8)).chain(fixed(extra.defs));
         let results: Vec<(Reg, u32)> = results.collect();
-        self.clobber(Bits(roles.defs.into()).fold(extra.clobbers, |set, slot| set | set_of(inst.reg(slot))));
+        self.clobber(Bits(roles.defs.into()).fold(extra.clobbers, |set, slot| set | spans[slot]));
         if marks.contains(Marks::CALLS) {
             let survives = |value: u32| {
                 let it = &body.virtuals[value as usize];
@@ -252,25 +303,32 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Whether an operand's register is one that its row allows.
-    fn constraints(&self, inst: &MachineInst, roles: &Roles, slot: usize, early_clobbers: RegSet) -> Result<()> {
+    /// Whether an operand's register is one that its row allows. `spans` has the units of each operand.
+    fn constraints(
+        &self,
+        inst: &MachineInst,
+        roles: &Roles,
+        slot: usize,
+        spans: &[RegSet; 8],
+        early_clobbers: RegSet,
+    ) -> Result<()> {
         let (reg, has) = (inst.reg(slot), |mask: u8| mask >> slot & 1 != 0);
-        let shares_with = |mask: u8| Bits(mask.into()).any(|other| other != slot && inst.reg(other) == reg);
+        let shares_with = |mask: u8| Bits(mask.into()).any(|other| other != slot && spans[other] & spans[slot] != 0);
         let allowed = self.backend.register_sets[roles.kinds[slot] as usize];
         require!(allowed & set_of(reg) != 0, "an operand's register is not of its kind")?;
         if !allowed.is_power_of_two() {
             let [integers, floats] = self.body.registers.banks;
             require!(
-                !has(roles.defs) || (integers | floats) & set_of(reg) != 0,
+                !has(roles.defs) || spans[slot] & !(integers | floats) == 0,
                 "a result's register may not be allocated",
             )?;
-            require!(!has(roles.uses) || early_clobbers & set_of(reg) == 0, "an input is in a clobbered register")?;
+            require!(!has(roles.uses) || early_clobbers & spans[slot] == 0, "an input is in a clobbered register")?;
         }
         require!(!has(roles.tied) || inst.reg(slot + 1) == reg, "tied operands have different registers")?;
         require!(!has(roles.defs) || !shares_with(roles.defs), "two results share a register")?;
         let inputs = roles.uses & !((roles.tied & 1 << slot) << 1);
         require!(!has(roles.early) || !shares_with(inputs), "an early result shares an input's register")?;
-        let follows = || slot > 0 && inst.reg(slot - 1).0.checked_add(1) == Some(reg.0);
+        let follows = || slot > 0 && spans[slot - 1] << 1 & !spans[slot - 1] == set_of(reg);
         require!(!has(roles.follows & !(roles.tied << 1)) || follows(), "a list's registers are not consecutive")
     }
 
@@ -281,7 +339,10 @@ impl Walk<'_> {
         self.clobber(given);
         for edit in &body.edits[edge.edits.range()] {
             let writes = edit.kind.writes_register();
-            require!(!writes || given & set_of(edit.reg) == 0, "an edit overwrites the exception")?;
+            require!(
+                !writes || given & span_of(edit.reg, self.width(edit.value.get())) == 0,
+                "an edit overwrites the exception"
+            )?;
             self.edit(edit)?;
         }
         let phis = &body.phis[body.blocks[edge.to as usize].phis.range()];
@@ -289,11 +350,11 @@ impl Walk<'_> {
         for (index, &Phi { value, .. }) in phis.iter().enumerate() {
             let (argument, bytes) = (self.before.arguments[edge.arguments as usize + index], self.size(value));
             if argument == NONE {
-                defined.push(Fact { value, place: Place::Anywhere, bytes });
+                defined.extend(self.units(Place::Anywhere, value)?);
                 continue;
             }
             let gives = |fact: &&Fact| fact.value == argument && fact.bytes >= bytes.min(self.size(argument));
-            defined.extend(self.facts.iter().filter(gives).map(|fact| Fact { value, place: fact.place, bytes }));
+            defined.extend(self.facts.iter().filter(gives).map(|fact| Fact { value, bytes, ..*fact }));
         }
         let redefined: BTreeSet<u32> = phis.iter().map(|phi| phi.value).collect();
         self.facts.retain(|fact| !redefined.contains(&fact.value));

@@ -184,7 +184,7 @@ impl Context {
         #[cfg(feature = "check")]
         self.checker.iter_mut().for_each(|checker| checker.record(&self.allocator.body));
         self.enter(func, Stage::Allocate);
-        self.allocator.run(target)?;
+        self.allocator.run(target, func)?;
         after(Pass::Allocate, func, &self.allocator.body)?;
         self.enter(func, Stage::Frame);
         frame::run(backend, func, &mut self.allocator.body, &mut self.frame)?;

@@ -21,7 +21,7 @@ pub(super) struct Callee {
 
 pub(super) fn module(plan: &Plan, pointer: Type) -> String {
     let mut dice = Dice(!plan.seed);
-    let types = palette(&mut dice, pointer);
+    let types = plan.types.map_or_else(|| palette(&mut dice, pointer), <[Type]>::to_vec);
     let callee = |function: &Part<_>| {
         let mut dice = Dice(!function.seed);
         let param = |dice: &mut Dice| match dice.pick(&types) {

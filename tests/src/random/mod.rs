@@ -16,6 +16,8 @@ use tablature_lower::ir::interpret::Datum;
 #[derive(Clone, Debug)]
 pub struct Plan {
     seed: u64,
+    /// The types of its values, if the seed does not pick them.
+    types: Option<&'static [Type]>,
     /// The first is called from outside, and each may call later ones.
     functions: Vec<Part<Part<u64>>>,
 }
@@ -40,7 +42,11 @@ impl Arbitrary for Plan {
             seed: dice.roll(),
             items: (0..=dice.below(most_blocks) / scale).map(|_| block(dice)).collect(),
         };
-        Plan { seed: dice.roll(), functions: (0..=dice.below(3)).map(|at| function(&mut dice, 1 + 2 * at)).collect() }
+        Plan {
+            seed: dice.roll(),
+            types: None,
+            functions: (0..=dice.below(3)).map(|at| function(&mut dice, 1 + 2 * at)).collect(),
+        }
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Plan>> {
@@ -76,6 +82,11 @@ impl Plan {
     /// The plan that a seed stands for.
     pub fn from_seed(seed: u64) -> Plan {
         Plan::arbitrary(&mut Gen::from_size_and_seed(100, seed))
+    }
+
+    /// The same plan with values of these types, of which the first is `i32`.
+    pub fn with_types(self, types: &'static [Type]) -> Plan {
+        Plan { types: Some(types), ..self }
     }
 
     fn size(&self) -> usize {

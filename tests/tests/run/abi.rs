@@ -18,6 +18,7 @@ enum Shape {
 struct Writer {
     dice: Dice,
     has_wide_types: bool,
+    has_only_floats: bool,
     types: String,
     count: usize,
 }
@@ -37,6 +38,7 @@ impl Writer {
             "double",
         ];
         Shape::Scalar(match self.dice.below(12) {
+            _ if self.has_only_floats => self.dice.pick(&["float", "double"]),
             0 if self.has_wide_types => self.dice.pick(&["__int128", "long double", "floats", "pair"]),
             0..3 => self.dice.pick(&["float", "double"]),
             _ => self.dice.pick(&usual),
@@ -158,24 +160,38 @@ typedef float floats __attribute__((vector_size(16)));
 typedef int pair __attribute__((vector_size(8)));
 "#;
 
+fn check(variant: Variant, seeds: &[u64], has_only_floats: bool) {
+    let (board, platform) = (variant.board, variant.board.machine().platform);
+    let has_wide_types = platform.pointer_bytes() == 8;
+    let mut writer = Writer { dice: Dice(0), has_wide_types, has_only_floats, types: String::new(), count: 0 };
+    let cases: String = seeds.iter().map(|&seed| writer.case(seed)).collect();
+    let calls: String = seeds
+        .iter()
+        .map(|seed| format!("gcc_caller{seed}(); void tablature_caller{seed}(); tablature_caller{seed}();\n"))
+        .collect();
+    let main = format!("#ifndef __clang__\nint main(void) {{\n{calls}puts(\"done\");\n}}\n#endif\n");
+    let scratch = Scratch::default();
+    let source = scratch.write("abi.c", [PRELUDE, &writer.types, &cases, &main].concat());
+    let unit = Unit::read(Syntax::Llvm, &board.emit_llvm(&source, &["-O1"]), platform).unwrap();
+    let ours = scratch.write("ours.o", unit.compile(variant).unwrap());
+    board.link(["-O0".into(), source, ours], &scratch.path("abi")).unwrap();
+    let output = board.run(&scratch.path("abi"), 60);
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "done\n", "{}: {}", board.name, output.status);
+}
+
 fn run(target: &str) {
     for (index, board) in (0..).zip(Board::of(target)) {
-        let (platform, seeds) = (board.machine().platform, seeds(index * 60..index * 60 + 60));
-        let mut writer =
-            Writer { dice: Dice(0), has_wide_types: platform.pointer_bytes() == 8, types: String::new(), count: 0 };
-        let cases: String = seeds.iter().map(|&seed| writer.case(seed)).collect();
-        let calls: String = seeds
-            .iter()
-            .map(|seed| format!("gcc_caller{seed}(); void tablature_caller{seed}(); tablature_caller{seed}();\n"))
-            .collect();
-        let main = format!("#ifndef __clang__\nint main(void) {{\n{calls}puts(\"done\");\n}}\n#endif\n");
-        let scratch = Scratch::default();
-        let source = scratch.write("abi.c", [PRELUDE, &writer.types, &cases, &main].concat());
-        let unit = Unit::read(Syntax::Llvm, &board.emit_llvm(&source, &["-O1"]), platform).unwrap();
-        let ours = scratch.write("ours.o", unit.compile(Variant { board, is_cramped: false }).unwrap());
-        board.link(["-O0".into(), source, ours], &scratch.path("abi")).unwrap();
-        let output = board.run(&scratch.path("abi"), 60);
-        assert_eq!(String::from_utf8_lossy(&output.stdout), "done\n", "{}: {}", board.name, output.status);
+        check(Variant { board, is_cramped: false }, &seeds(index * 60..index * 60 + 60), false);
+    }
+}
+
+/// A single fills the gap that a double has left before it.
+#[test]
+#[ignore = "needs arm-none-eabi-gcc, picolibc and qemu-system-arm"]
+fn singles_and_doubles_share_registers() {
+    let board = Board::of("thumb").find(|board| board.name == "cortex-m7").unwrap();
+    for is_cramped in [false, true] {
+        check(Variant { board, is_cramped }, &seeds(0..60), true);
     }
 }
 

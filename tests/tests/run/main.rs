@@ -14,6 +14,7 @@ mod idioms;
 mod lua;
 mod oddities;
 mod opcodes;
+mod overlapping_registers;
 mod programs;
 mod random;
 mod reach;

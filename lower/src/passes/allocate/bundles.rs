@@ -1,11 +1,11 @@
 //! Keeps spill code out of locked groups: their inputs are loaded, and what may lose its register is stored, first.
 
-use super::{Allocator, bit};
+use super::Allocator;
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
-use tablature_isa_macros::machine::Reg;
+use tablature_isa_macros::machine::{Reg, RegSet};
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     #[cold]
     pub(super) fn lock(&mut self) -> Result<()> {
         let (mut locked, mut is_tight, mut results) = (0, false, 0);
@@ -24,15 +24,19 @@ impl Allocator {
                 if it.is(Facts::REMADE) {
                     results += 1;
                 } else if it.def < self.position {
-                    locked |= bit(self.fetch(value, self.registers.banks[it.bank()], locked)?);
+                    let reg = self.fetch(value, self.registers.banks[it.bank()], locked)?;
+                    locked |= self.span(value, reg);
                 }
             }
             is_tight |= inst.marks.contains(Marks::CONSTRAINED);
             results += roles.defs.count_ones();
         }
-        if is_tight || self.registers.banks.iter().any(|bank| *bank != 0 && (bank & !self.occupied).members() < results)
-        {
-            for reg in Bits(core::mem::take(&mut self.dirty)) {
+        let is_short = |(bank, &set): (usize, &RegSet)| {
+            set != 0 && self.widest_in(bank).starts(set & !self.occupied).members() < results
+        };
+        if is_tight || self.registers.banks.iter().enumerate().any(is_short) {
+            let dirty = core::mem::take(&mut self.dirty);
+            for reg in Bits(self.heads(dirty)) {
                 self.edit(EditKind::Spill, self.holds[reg], reg, 0)?;
             }
         }

@@ -7,7 +7,7 @@ use crate::records::features::{FLOATS, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     /// How much it is worth to keep a register's value there.
     pub(super) fn worth(&self, reg: usize) -> u32 {
         let it = self.value(self.holds[reg]);
@@ -47,12 +47,14 @@ impl Allocator {
                 || self.body.calls.last().is_some_and(|&call| it.end > call))
     }
 
-    /// The best of some free registers for a value; `also` is one more hint.
+    /// The best register for a value among some free units, which hold at least one; `also` is one more hint.
     #[inline(never)]
     pub(super) fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
         let it = self.value(value);
         let (hint, web, wants_saved) = (it.hint, it.web.get(), self.wants_saved(it));
-        let saved = self.saved_for(it);
+        let width = self.width(value);
+        let saved = width.starts(self.saved_for(it));
+        free = width.starts(free);
         if wants_saved && it.is(Facts::CROSSES) {
             free = narrow(free, saved);
         }
@@ -69,11 +71,16 @@ impl Allocator {
         if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
             return hint.0 as usize;
         }
-        free = narrow(narrow(free, self.cheap()), also);
+        free = narrow(narrow(free, width.starts(self.cheap())), width.starts(also));
         if !wants_saved {
-            free = narrow(free, !self.registers.saved);
+            free = narrow(free, width.starts(!self.registers.saved));
         }
-        free = narrow(narrow(narrow(free, !self.soft), !self.loop_regs), self.registers.preferred);
+        free = narrow(narrow(free, width.starts(!self.soft)), width.starts(!self.loop_regs));
+        if UNITS && width < self.body.widest {
+            // Beside another narrow value, it leaves a run free for a wide one.
+            free = narrow(free, self.body.around(self.occupied & !self.soft));
+        }
+        free = narrow(free, self.registers.preferred);
         free.lowest() as usize
     }
 
@@ -88,13 +95,13 @@ impl Allocator {
     /// An empty register for a value, from `allowed`.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn take(&mut self, value: u32, allowed: RegSet, also: RegSet) -> Result<usize> {
-        let free = allowed & (!self.occupied | self.soft);
+        let (free, also) = (self.starts(value, allowed & (!self.occupied | self.soft)), self.starts(value, also));
         if free == 0 {
             cold_path();
-            return self.make_room(allowed);
+            return self.make_room(value, allowed);
         }
         let it = self.value(value);
-        let plain = free & self.easy & !self.soft;
+        let plain = free & self.starts(value, self.easy & !self.soft);
         // Most values want nothing, or just their hint.
         let is_simple = !it.is(Facts::CROSSES | Facts::FEEDS_CROSSING) && it.web == NONE;
         let reg = if is_simple && it.hint != Reg::NONE && free & bit(it.hint.0 as usize) != 0 {
@@ -104,19 +111,21 @@ impl Allocator {
         } else if let Some(reg) = self.web_hint(it).filter(|&reg| free & bit(reg) != 0) {
             reg
         } else {
-            self.prefer(value, free, also)
+            let ones = self.width(value).ones();
+            self.prefer(value, free * ones, also * ones)
         };
-        if self.soft & bit(reg) != 0 {
+        if self.soft & self.span(value, reg) != 0 {
             cold_path();
-            self.release(bit(reg));
+            self.release(self.whole(self.span(value, reg)));
         }
         Ok(reg)
     }
 
     #[inline(never)]
-    pub(super) fn make_room(&mut self, allowed: RegSet) -> Result<usize> {
-        let reg = Bits(allowed).min_by_key(|&reg| self.worth(reg)).ok_or(&Cause::OutOfRegisters)?;
-        self.evict(reg)?;
+    fn make_room(&mut self, value: u32, allowed: RegSet) -> Result<usize> {
+        let worth = |&reg: &usize| self.costliest(value, reg, |unit| self.worth(unit));
+        let reg = Bits(self.starts(value, allowed)).min_by_key(worth).ok_or(&Cause::OutOfRegisters)?;
+        self.evict_for(value, reg)?;
         Ok(reg)
     }
 }

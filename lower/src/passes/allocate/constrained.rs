@@ -24,7 +24,7 @@ struct Plan {
     fixed: u8,
 }
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn constrained(&mut self, roles: &Roles) -> Result<()> {
         let inst = &self.body.insts[self.index as usize];
@@ -51,7 +51,7 @@ impl Allocator {
             if PLAIN || marks.contains(Marks::EXTRA) { self.body.extras[self.operand(7) as usize] } else { none };
         let mut plan = Plan { inputs: 0, outputs: 0, locked: 0, dying: 0, fixed: 0 };
         for at in extra.defs.range() {
-            plan.outputs |= bit(self.body.fixed[at] as usize);
+            plan.outputs |= self.operand_span(self.body.fixed[at]);
         }
         let is_call = marks.contains(Marks::CALLS);
         if is_call {
@@ -65,7 +65,7 @@ impl Allocator {
                 let operand = self.body.fixed[at];
                 self.pass_use(operand >> 8);
                 (plan.inputs, plan.dying) =
-                    (plan.inputs | bit(operand as usize), plan.dying | self.fixed_input(operand));
+                    (plan.inputs | self.operand_span(operand), plan.dying | self.fixed_input(operand));
             }
         } else {
             // Any instruction but a call may write its clobbers before it has read its inputs.
@@ -78,7 +78,7 @@ impl Allocator {
         self.release(dying & !locked);
         if displaced != 0 {
             cold_path();
-            self.displace(displaced, lost | inputs | locked, is_call)?;
+            self.displace(self.whole(displaced), lost | inputs | locked, is_call)?;
         }
         self.body.used |= inputs & !in_place;
         self.move_registers(self.occupied | locked, 0)?;
@@ -113,7 +113,7 @@ impl Allocator {
             self.pass_use(self.operand(slot) >> 8);
         }
         for at in more_uses.range() {
-            inputs |= bit(self.body.fixed[at] as usize);
+            inputs |= self.operand_span(self.body.fixed[at]);
             self.pass_use(self.body.fixed[at] >> 8);
         }
         if !RARE && roles.effects.contains(Effects::CONSTRAINS) {
@@ -121,7 +121,7 @@ impl Allocator {
         }
         let fixed = if !RARE || virtuals == 0 { 0 } else { self.fix(roles, virtuals)? };
         for slot in Bits(fixed as u64) {
-            let reg = bit(self.operand(slot) as usize);
+            let reg = self.operand_span(self.operand(slot));
             *(if roles.uses >> slot & 1 != 0 { &mut inputs } else { &mut outputs }) |= reg;
             early |= if roles.early >> slot & 1 != 0 { reg } else { 0 };
         }
@@ -154,7 +154,7 @@ impl Allocator {
             let set = self.register_sets.of(roles.kinds[slot % 8]);
             if set.is_power_of_two() {
                 self.set(slot, self.operand(slot) >> 8, set.lowest() as usize);
-                (fixed, taken) = (fixed | 1 << slot, taken | set);
+                (fixed, taken) = (fixed | 1 << slot, taken | (set * self.width(self.operand(slot) >> 8).ones()));
             }
         }
         let heads = virtuals & !(roles.tied << 1);
@@ -165,10 +165,11 @@ impl Allocator {
             rest &= !list;
             if list.count_ones() > 1 {
                 let base = self.list_base(roles, list, taken)?;
-                for (reg, slot) in (base..).zip(Bits(list as u64)) {
+                let step = self.width(self.operand(first) >> 8).units() as usize;
+                for (reg, slot) in (0..).map(|at| base + at * step).zip(Bits(list as u64)) {
                     for slot in slot..=slot + (roles.tied >> slot & 1) as usize {
                         self.set(slot, self.operand(slot) >> 8, reg);
-                        (fixed, taken) = (fixed | 1 << slot, taken | bit(reg));
+                        (fixed, taken) = (fixed | 1 << slot, taken | self.operand_span(self.operand(slot)));
                     }
                 }
             }
@@ -179,14 +180,16 @@ impl Allocator {
     /// The first of the consecutive registers that cost a list the fewest moves.
     fn list_base(&self, roles: &Roles, list: u8, taken: RegSet) -> Result<usize> {
         let first = list.trailing_zeros() as usize;
-        let allowed = self.allowed(roles, first, self.operand(first) >> 8) & !taken;
-        let bases = (1..list.count_ones()).fold(allowed, |bases, step| bases & allowed >> step);
+        let (value, width) = (self.operand(first) >> 8, self.width(self.operand(first) >> 8));
+        let allowed = width.starts(self.allowed(roles, first, value) & !taken);
+        let bases = (1..list.count_ones()).fold(allowed, |bases, at| bases & allowed.unbounded_shr(at * width.units()));
         let cost = |base: usize| -> u32 {
-            let each = (base..).zip(Bits(list as u64)).map(|(reg, slot)| {
+            let each = (0..).zip(Bits(list as u64)).map(|(at, slot)| {
                 let input = self.operand(slot + (roles.tied >> slot & 1) as usize) >> 8;
-                match self.holder(input) == bit(reg) {
+                let span = self.span(value, base + at * width.units() as usize);
+                match self.holder(input) == span {
                     true => 0,
-                    false => 2 + 2 * (self.occupied >> reg & 1) as u32 + (!self.cheap() >> reg & 1) as u32,
+                    false => 2 + 2 * u32::from(self.occupied & span != 0) + u32::from(!self.cheap() & span != 0),
                 }
             });
             each.sum()
@@ -198,7 +201,7 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     fn fixed_input(&mut self, operand: u32) -> RegSet {
         let (value, holder) = (operand >> 8, self.holder(operand >> 8));
-        self.moves.add(operand as usize & 63, value, holder);
+        self.add_move(operand as usize & 63, value, holder);
         if self.lives_on(self.value(value)) { 0 } else { holder }
     }
 
@@ -211,10 +214,11 @@ impl Allocator {
         // Registers are renamed only after all are chosen, since one may be both a source and a target.
         let (mut targets, mut moved) = (0, [(0u8, 0u8, 0u32); 16]);
         let (mut count, dirty) = (0, self.dirty);
-        while let Some(reg) = Bits(regs).max_by_key(|&reg| weight(self, reg)) {
-            regs &= !bit(reg);
-            let (value, it) = (self.holds[reg], self.value(self.holds[reg]));
-            let mut allowed = self.registers.banks[it.bank()] & !avoid & !targets & !regs & !bit(reg);
+        while let Some(unit) = Bits(regs).max_by_key(|&reg| weight(self, reg)) {
+            let (value, it) = (self.holds[unit], self.value(self.holds[unit]));
+            let (reg, span) = (self.width(value).first(unit), self.span(value, unit));
+            regs &= !span;
+            let mut allowed = self.registers.banks[it.bank()] & !avoid & !targets & !regs & !span;
             if is_call {
                 allowed &= self.saved_for(it);
             }
@@ -223,30 +227,33 @@ impl Allocator {
             if dirty & bit(reg) == 0 && self.loop_end == 0 {
                 free &= self.cheap();
             }
+            free = self.runs(value, free);
+            let weight_at = |other: &usize| self.costliest(value, *other, |unit| weight(self, unit));
+            let filled = self.starts(value, allowed) & !self.starts(value, !self.occupied);
             if free == 0
-                && let Some(other) = Bits(allowed & self.occupied).min_by_key(|&other| weight(self, other))
+                && let Some(other) = Bits(filled).min_by_key(weight_at)
                 && is_call
-                && weight(self, other).saturating_add(2 * self.frequency) < weight(self, reg) / 2
+                && weight_at(&other).saturating_add(2 * self.frequency) < weight(self, reg) / 2
             {
-                self.evict(other)?;
-                free = bit(other);
+                self.evict_for(value, other)?;
+                free = self.span(value, other);
             }
             if free == 0 || count == moved.len() {
                 self.evict(reg)?;
                 continue;
             }
             let to = self.prefer(value, free, 0);
-            self.release(bit(to));
-            self.moves.add(to, value, bit(reg));
-            (moved[count], targets) = ((reg as u8, to as u8, value), targets | bit(to));
+            self.release(self.whole(self.span(value, to)));
+            self.add_move(to, value, span);
+            (moved[count], targets) = ((reg as u8, to as u8, value), targets | self.span(value, to));
             count += 1;
         }
-        for &(from, ..) in &moved[..count] {
-            self.release(bit(from as usize));
+        for &(from, _, value) in &moved[..count] {
+            self.release(self.span(value, from as usize));
         }
         for &(from, to, value) in &moved[..count] {
             self.assign(value, to as usize);
-            self.dirty |= (dirty >> from & 1) << to;
+            self.dirty |= (dirty >> from & self.width(value).ones()) << to;
         }
         Ok(())
     }

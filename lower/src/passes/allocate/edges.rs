@@ -9,7 +9,7 @@ use crate::records::features::{RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn snapshot(&mut self) -> Result<u32, OutOfMemory> {
         let (held, holds) = (&mut self.body.held, &self.holds.0);
@@ -33,7 +33,7 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn holder_in(&self, state: &Snapshot, value: u32, likely: usize) -> RegSet {
         if state.occupied & bit(likely) != 0 && self.held(state, likely) == value {
-            bit(likely)
+            self.span(value, likely)
         } else {
             self.find_in(state, value)
         }
@@ -46,10 +46,10 @@ impl Allocator {
             if it.facts & (Facts::REMADE | Facts::CACHED) == Facts::REMADE {
                 return 0;
             } else if state.occupied & bit(it.reg.into()) != 0 && self.held(state, it.reg.into()) == value {
-                return bit(it.reg.into());
+                return Self::span_of(it, it.reg.into());
             }
         }
-        Bits(state.occupied).find(|&reg| self.held(state, reg) == value).map_or(0, bit)
+        Bits(state.occupied).find(|&reg| self.held(state, reg) == value).map_or(0, |reg| self.span(value, reg))
     }
 
     /// Takes up a snapshot, less the values that are not live into the current block.
@@ -65,7 +65,7 @@ impl Allocator {
                 occupied &= !bit(reg);
                 continue;
             }
-            (self.holds[reg], it.reg) = (value, reg as u8);
+            (self.holds[reg], it.reg) = (value, if UNITS { it.width().first(reg) } else { reg } as u8);
             if it.is(Facts::REMADE) && it.def < self.position {
                 soft |= bit(reg);
             }
@@ -138,21 +138,24 @@ impl Allocator {
                 stored |= self.plan_spilled_phi(at, phi.value, value)?;
                 continue;
             }
-            filled |= bit(reg);
+            filled |= self.span(phi.value, reg);
             if state.occupied & bit(reg) != 0 && self.held(&state, reg) == value {
-                kept |= bit(reg);
+                kept |= self.span(value, reg);
             } else if value != NONE {
-                self.moves.add(reg, value, self.find_in(&state, value));
+                self.add_move(reg, value, self.find_in(&state, value));
             }
         }
         let mut placed = same;
         for reg in Bits(goal.occupied & !filled & !same) {
             let value = if goal.start == NONE { self.holds[reg] } else { self.held(goal, reg) };
+            if !self.width(value).is_first(reg) {
+                continue;
+            }
             let holder = self.holder_in(&state, value, reg);
-            if holder == bit(reg) {
+            if holder == self.span(value, reg) {
                 kept |= holder;
             } else {
-                self.moves.add(reg, value, holder);
+                self.add_move(reg, value, holder);
             }
             placed |= holder;
             stored |= if goal.dirty & bit(reg) == 0 { holder } else { 0 };
@@ -198,7 +201,10 @@ impl Allocator {
         let sources = self.moves.sources | kept;
         self.moves.settled |= kept;
         for reg in Bits(stored) {
-            self.edit(EditKind::Spill, self.held(&self.body.snapshots[state as usize], reg), reg, 0)?;
+            let value = self.held(&self.body.snapshots[state as usize], reg);
+            if self.width(value).is_first(reg) {
+                self.edit(EditKind::Spill, value, reg, 0)?;
+            }
         }
         let barred =
             if RARE && self.body.has_invokes && self.body.unwinds(at as u32) { self.registers.exception } else { 0 };

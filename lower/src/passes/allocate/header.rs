@@ -23,19 +23,22 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
+    /// The first unit of the register that it comes in.
     fn holder(&self) -> RegSet {
         if self.from.0 < 64 { bit(self.from.0.into()) } else { 0 }
     }
 }
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     /// Gives the registers whose values stay in them.
     #[inline(never)]
     pub(super) fn fill_header(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<RegSet> {
         let banks = self.registers.banks.map(|bank| bank & !barred);
         self.list_candidates(number, hottest)?;
         let Loop { calls, pressure, .. } = self.body.loops[self.body.blocks[number as usize].within as usize];
-        let is_roomy = |bank: usize| self.ranked.count() + pressure[bank].max(2) <= banks[bank].members();
+        let is_roomy = |bank: usize| {
+            self.ranked.count() + pressure[bank].max(2) <= self.widest_in(bank).starts(banks[bank]).members()
+        };
         let has_floats = || self.ranked.iter().any(|it| self.value(self.candidate(it.id)).is(Facts::FLOAT));
         if calls > 0 || !is_roomy(0) || FLOATS && !is_roomy(1) && has_floats() {
             crate::records::sort::by_distinct_key(&mut self.ranked, |it| u64::from(it.rank) << 32 | u64::from(it.id));
@@ -52,22 +55,32 @@ impl Allocator {
             for at in 0..self.ranked.len() {
                 let it = self.ranked[at];
                 let free = allowed & !self.occupied;
-                if it.needs_saved != needs_saved || stays && free & it.holder() & (banks[0] | banks[1]) == 0 {
+                let width = if UNITS { self.width(self.candidate(it.id)) } else { Width::ONE };
+                if it.needs_saved != needs_saved
+                    || stays && width.starts(free & (banks[0] | banks[1])) & it.holder() == 0
+                {
                     (self.ranked[left], left) = (it, left + 1);
                     continue;
                 }
                 let (value, mut reg) = (self.candidate(it.id), it.from.0.into());
                 if !stays {
-                    let free = free & banks[self.value(value).bank()];
-                    reg = self.prefer(value, if free & !before != 0 { free & !before } else { free }, 0);
+                    let free = width.runs(free & banks[self.value(value).bank()]);
+                    // There were units enough for it, but narrower values have broken every run.
+                    if UNITS && free == 0 {
+                        if it.id & PHI != 0 {
+                            self.place_phi((it.id & !PHI) as usize, None)?;
+                        }
+                        continue;
+                    }
+                    reg = self.prefer(value, if width.starts(free & !before) != 0 { free & !before } else { free }, 0);
                 }
                 if it.id & PHI != 0 {
                     self.place_phi((it.id & !PHI) as usize, Some(reg))?;
                     continue;
                 }
                 self.assign(value, reg);
-                self.dirty |= if dirty & it.holder() != 0 { bit(reg) } else { 0 };
-                unchanged |= it.holder() & bit(reg);
+                self.dirty |= if dirty & it.holder() != 0 { self.span(value, reg) } else { 0 };
+                unchanged |= (it.holder() & bit(reg)) * width.ones();
                 let it = &mut self.body.virtuals[value as usize];
                 it.hint = Reg(reg as u8);
                 if it.is(Facts::REMADE) {
@@ -112,7 +125,7 @@ impl Allocator {
                 self.propose(value, weight, holder)?;
             }
         }
-        for reg in Bits(self.occupied & !listed) {
+        for reg in Bits(self.heads(self.occupied & !listed)) {
             let it = self.value(self.holds[reg]);
             let weight = if it.next <= self.loop_end { it.weight } else { it.weight.min(self.frequency) / 64 };
             self.propose(self.holds[reg], weight, bit(reg))?;
@@ -130,27 +143,29 @@ impl Allocator {
         for at in 0..self.ranked.len() {
             let candidate = self.ranked[at];
             let (it, is_phi) = (self.value(self.candidate(candidate.id)), candidate.id & PHI != 0);
-            let bank = it.bank();
+            let (bank, units) = (it.bank(), if UNITS { it.width().units() } else { 1 });
             let room = rooms[bank].get_or_insert_with(|| {
                 let (all, saved) = (banks[bank].members(), (banks[bank] & self.registers.saved).members());
-                let outer = all.saturating_sub(pressure[bank]).max(all / 3);
-                let outer_saved = saved.saturating_sub(across_calls[bank]).max(saved / 2);
-                Room { all: all.saturating_sub(2), saved, outer, outer_saved }
+                // The loop's own values were counted before their widths were known.
+                let each = self.widest_in(bank).units();
+                let outer = all.saturating_sub(pressure[bank] * each).max(all / 3);
+                let outer_saved = saved.saturating_sub(across_calls[bank] * each).max(saved / 2);
+                Room { all: all.saturating_sub(2 * each), saved, outer, outer_saved }
             });
             let crosses = calls > 0 && (!is_phi || it.is(Facts::CROSSES));
-            let can_save = self.saved_for(it) != 0 && room.saved > 0 && (is_phi || room.outer_saved > 0);
+            let can_save = self.saved_for(it) != 0 && room.saved >= units && (is_phi || room.outer_saved >= units);
             // Without a saved register, it must be read more often than calls would lose it.
             let is_worthwhile = !crosses || can_save || !has_hot_calls && (is_phi || !candidate.rank / 2 > calls);
-            if !is_worthwhile || room.all == 0 || !is_phi && room.outer == 0 {
+            if !is_worthwhile || room.all < units || !is_phi && room.outer < units {
                 if is_phi {
                     self.place_phi((candidate.id & !PHI) as usize, None)?;
                 }
                 continue;
             }
             let needs_saved = crosses && can_save;
-            (room.all, room.saved) = (room.all - 1, room.saved - needs_saved as u32);
+            (room.all, room.saved) = (room.all - units, room.saved - units * needs_saved as u32);
             if !is_phi {
-                (room.outer, room.outer_saved) = (room.outer - 1, room.outer_saved - needs_saved as u32);
+                (room.outer, room.outer_saved) = (room.outer - units, room.outer_saved - units * needs_saved as u32);
             }
             (self.ranked[count], count) = (Candidate { needs_saved, ..candidate }, count + 1);
         }
@@ -159,7 +174,7 @@ impl Allocator {
     }
 }
 
-/// How many more of a bank's registers a header may fill: of all and of the saved ones, and of those with values from
+/// How many more of a bank's units a header may fill: of all and of the saved ones, and of those with values from
 /// outside the loop.
 #[derive(Clone, Copy)]
 struct Room {

@@ -8,7 +8,7 @@ use crate::records::features::{RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn operand(&self, slot: usize) -> u32 {
         self.body.insts[self.index as usize].slots[slot % 8]
@@ -19,10 +19,11 @@ impl Allocator {
         self.body.insts[self.index as usize].slots[slot % 8] = value << 8 | reg as u32;
     }
 
-    /// The registers that a slot's value may be in.
+    /// The units that a slot's value may be in.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn allowed(&self, roles: &Roles, slot: usize, value: u32) -> RegSet {
-        self.register_sets.of(roles.kinds[slot % 8]) & self.registers.banks[self.value(value).bank()]
+        let bank = self.starts(value, self.registers.banks[self.value(value).bank()]);
+        (self.register_sets.of(roles.kinds[slot % 8]) & bank) * self.width(value).ones()
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -46,9 +47,9 @@ impl Allocator {
                     cold_path();
                     self.missing |= 1 << slot;
                 } else {
-                    (inst.slots[slot], locked) = (operand & !0xff | reg as u32, locked | bit(reg));
+                    (inst.slots[slot], locked) = (operand & !0xff | reg as u32, locked | Self::span_of(it, reg));
                     if !it.lives_on(self.block_end, self.live_out) {
-                        dying |= bit(reg);
+                        dying |= Self::span_of(it, reg);
                     }
                 }
             }
@@ -85,7 +86,7 @@ impl Allocator {
             self.define(value, reg)?;
             if !is_read {
                 cold_path();
-                self.release(bit(reg));
+                self.release(self.span(value, reg));
             }
         }
         Ok(())
@@ -96,6 +97,7 @@ impl Allocator {
     fn rest(&mut self, roles: &Roles, mut locked: RegSet, mut dying: RegSet) -> Result<()> {
         let missing = core::mem::take(&mut self.missing);
         if SPEED
+            && !UNITS
             && missing | roles.early == 0
             && roles.tied == 1
             && roles.defs == 1
@@ -159,7 +161,7 @@ impl Allocator {
             let is_shared = roles.early >> (slot - 1) & 1 != 0
                 && Bits(roles.uses as u64).any(|other| other != slot && self.operand(other) >> 8 == value);
             let is_spare = !self.lives_on(self.value(value)) || holder & self.soft != 0;
-            let reg = if is_spare && holder & allowed != 0 && !is_shared {
+            let reg = if is_spare && self.runs(output, holder & allowed) != 0 && !is_shared {
                 dying |= holder;
                 holder.lowest() as usize
             } else {
@@ -172,8 +174,8 @@ impl Allocator {
             };
             self.set(slot, value, reg);
             self.set(slot - 1, output, reg);
-            locked |= bit(reg);
-            overwritten |= bit(reg);
+            locked |= self.span(output, reg);
+            overwritten |= self.span(output, reg);
         }
         Ok((locked, dying))
     }
@@ -196,7 +198,7 @@ impl Allocator {
             }
             let reg = self.fetch(value, self.allowed(roles, slot, value) & !avoid, locked)?;
             self.set(slot, value, reg);
-            locked |= bit(reg);
+            locked |= self.span(value, reg);
             if !self.lives_on(self.value(value)) {
                 dying |= self.holder(value);
             }
@@ -216,7 +218,8 @@ impl Allocator {
             return missing;
         }
         let is_value = |slot: usize, operand: u32| {
-            missing >> slot & 1 != 0 || Reg::of(operand).0 < 64 && self.holder(operand >> 8) == bit(operand as usize)
+            missing >> slot & 1 != 0
+                || Reg::of(operand).0 < 64 && self.holder(operand >> 8) == self.operand_span(operand)
         };
         if !is_value(first, a) || !is_value(second, b) {
             return missing;
@@ -228,7 +231,7 @@ impl Allocator {
             (0, 0) => missing >> second & 1 != 0 && missing >> first & 1 == 0 && self.value(b >> 8).is(Facts::REMADE),
             (0, _) => true,
             (_, 0) => false,
-            _ => hint != Reg::NONE && there == bit(hint.0 as usize),
+            _ => hint != Reg::NONE && there == self.span(b >> 8, hint.0 as usize),
         };
         if !better {
             return missing;
@@ -251,7 +254,7 @@ impl Allocator {
     /// Copies or loads a value into a register, which does not become its own.
     #[cfg_attr(feature = "speed", inline(always))]
     fn materialise(&mut self, value: u32, reg: usize) -> Result<()> {
-        self.claim(reg);
+        self.claim(value, reg);
         match self.holder(value) {
             0 => self.load(value, reg),
             holder => self.edit(EditKind::Copy, value, reg, holder.lowest() as usize),
@@ -261,7 +264,7 @@ impl Allocator {
     /// A register in `allowed` that holds a value.
     pub(super) fn fetch(&mut self, value: u32, allowed: RegSet, locked: RegSet) -> Result<usize> {
         let holder = self.holder(value);
-        if holder & allowed != 0 {
+        if self.runs(value, holder & allowed) != 0 {
             return Ok(holder.lowest() as usize);
         }
         let reg = self.take(value, allowed & !locked, 0)?;
@@ -275,7 +278,7 @@ impl Allocator {
             let it = &mut self.body.virtuals[value as usize];
             it.facts |= Facts::CACHED;
             if it.is(Facts::REMADE) && it.def < self.position {
-                self.soft |= bit(reg);
+                self.soft |= Self::span_of(it, reg);
             }
         }
         Ok(reg)
@@ -295,7 +298,7 @@ impl Allocator {
         let mut dead = 0;
         for slot in Bits(placed as u64) {
             let (value, reg) = (self.operand(slot) >> 8, self.operand(slot) as usize & 63);
-            avoid |= bit(reg);
+            avoid |= self.span(value, reg);
             dead |= self.result(value, reg)?;
         }
         for slot in Bits((roles.defs & !placed) as u64) {
@@ -307,7 +310,7 @@ impl Allocator {
             let allowed = self.allowed(roles, slot, value) & !avoid & !inputs;
             let reg = self.take(value, allowed, dying)?;
             self.set(slot, value, reg);
-            avoid |= bit(reg);
+            avoid |= self.span(value, reg);
             dead |= self.result(value, reg)?;
         }
         self.release(dead);
@@ -317,8 +320,8 @@ impl Allocator {
     /// Defines a result, and gives its register if nothing reads it.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn result(&mut self, value: u32, reg: usize) -> Result<RegSet> {
-        self.soft &= !bit(reg);
+        self.soft &= !self.span(value, reg);
         self.define(value, reg)?;
-        Ok(if self.value(value).end == 0 { bit(reg) } else { 0 })
+        Ok(if self.value(value).end == 0 { self.span(value, reg) } else { 0 })
     }
 }

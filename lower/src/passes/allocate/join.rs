@@ -7,7 +7,7 @@ use crate::records::features::{RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn enter(&mut self, number: u32) -> Result<()> {
         let BlockInfo { entry, live_in, .. } = self.body.blocks[number as usize];
@@ -105,13 +105,13 @@ impl Allocator {
                 }
             }
         }
-        for reg in Bits(partial) {
+        for reg in Bits(self.heads(partial)) {
             let (it, next_call) = (self.value(self.holds[reg]), self.body.calls.last().copied().unwrap_or(NONE));
             let is_lost = next_call <= self.block_end && it.next > next_call && self.registers.saved & bit(reg) == 0;
             let is_wanted = it.next <= self.loop_end || self.loop_regs & bit(reg) != 0;
             let limit = if is_wanted { total / 2 } else { total / 16 };
             if self.soft & bit(reg) != 0 || is_lost || self.absent[reg] > limit {
-                self.release(bit(reg));
+                self.release(Self::span_of(it, reg));
             }
         }
     }
@@ -135,7 +135,7 @@ impl Allocator {
             return if self.value(value).is(Facts::IN_WEB) { Ok(self.enter_web(value, Reg::NONE)?) } else { Ok(()) };
         };
         self.body.phis[at].reg = Reg(reg as u8);
-        self.soft &= !bit(reg);
+        self.soft &= !self.span(value, reg);
         self.define(value, reg)
     }
 
@@ -150,11 +150,14 @@ impl Allocator {
         let (phis, mut taken, mut is_done) = (self.body.blocks[number as usize].phis, 0, true);
         // First those that can stay where their arguments are, so that no other takes their registers.
         for (index, at) in phis.range().enumerate() {
-            let it = self.value(self.body.phis[at].value);
+            let (it, width) = (self.value(self.body.phis[at].value), self.width(self.body.phis[at].value));
             let mut free = self.argument_holder(hottest, index) & (!self.occupied | self.soft) & !barred;
-            if it.is(Facts::CROSSES) && self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied != 0 {
+            if it.is(Facts::CROSSES)
+                && width.starts(self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied) != 0
+            {
                 free &= self.registers.saved;
             }
+            free = width.runs(free);
             if free != 0 && self.is_live_phi(at) {
                 self.place_phi(at, Some(free.lowest() as usize))?;
                 taken |= free;
@@ -171,7 +174,7 @@ impl Allocator {
                 continue;
             }
             let it = self.value(value);
-            let mut free = self.registers.banks[it.bank()] & (!self.occupied | self.soft) & !barred;
+            let mut free = self.runs(value, self.registers.banks[it.bank()] & (!self.occupied | self.soft) & !barred);
             // An argument that is spilled is left so, until the phi is read.
             let argument = self.body.arguments[self.body.edges[hottest as usize].arguments as usize + index];
             let is_spilled = argument != NONE
@@ -182,7 +185,7 @@ impl Allocator {
             }
             let reg = (free != 0).then(|| self.prefer(value, free, 0));
             self.place_phi(at, reg)?;
-            taken |= reg.map_or(0, bit);
+            taken |= reg.map_or(0, |reg| self.span(value, reg));
         }
         Ok(taken)
     }

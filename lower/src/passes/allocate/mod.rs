@@ -6,6 +6,8 @@
 //! Throughout, a value is in one register at most, and a live value that is in none, or in a clean one, is in its spill
 //! slot or can be made again. A block with one predecessor goes on from that one's registers. A join takes those of its
 //! hottest predecessor, a loop's header picks its own, and every other edge gets one parallel move.
+//!
+//! Where registers overlap, a wide value takes several of their numbers; see [`units`].
 
 mod bundles;
 mod choose;
@@ -15,12 +17,14 @@ mod header;
 mod inst;
 mod join;
 mod moves;
+mod units;
 mod webs;
 
-use crate::ir::{Buffer, Short, Type};
+use crate::ir::{Buffer, Function, Short, Type};
 use crate::passes::backend::{FoldSpill, Registers, Target};
 use crate::records::body::*;
 use crate::records::error::Result;
+use crate::records::features::{FLOATS, SPEED};
 use core::hint::cold_path;
 use core::ops::{Index, IndexMut};
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
@@ -86,9 +90,9 @@ impl Default for RegisterSets {
     }
 }
 
-/// The pass, with the buffers that it reuses.
+/// The pass, with the buffers that it reuses. `UNITS` says whether a value may take more than one register number.
 #[derive(Default)]
-pub(crate) struct Allocator {
+pub(crate) struct Allocator<const UNITS: bool = { FLOATS && !SPEED }> {
     /// All passes share it. It lies here so that stores into its arrays are known to leave their addresses alone.
     pub body: Body,
     pub moves: moves::Moves,
@@ -142,9 +146,9 @@ fn narrow(set: RegSet, to: RegSet) -> RegSet {
     if set & to != 0 { set & to } else { set }
 }
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     #[inline(never)]
-    pub fn run(&mut self, target: &Target) -> Result<()> {
+    pub fn run(&mut self, target: &Target, func: &Function) -> Result<()> {
         let (backend, body) = (target.backend, &mut self.body);
         body.edits.clear();
         body.snapshots.clear();
@@ -158,6 +162,20 @@ impl Allocator {
         (self.roles, self.fold_spill) = (backend.roles, backend.extras.fold_spill);
         self.register_sets.set(backend.register_sets);
         self.widest = [backend.word, (backend.widest_float)(target)];
+        if const { FLOATS } {
+            (body.widest, body.overlapping) = (Width::ONE, 0);
+            if let Some(unit) = self.registers.float_unit.filter(|&unit| unit != self.widest[1]) {
+                self.measure(backend, func, unit)?;
+                if const { !UNITS } && self.body.overlapping != 0 {
+                    return self.blocks_with_units();
+                }
+            }
+        }
+        self.blocks()
+    }
+
+    #[inline(always)]
+    fn blocks(&mut self) -> Result<()> {
         (self.occupied, self.dirty, self.soft, self.arrived, self.index) = (0, 0, 0, 0, 0);
         self.missing = 0;
         for block in 0..self.body.blocks.count() {
@@ -209,9 +227,9 @@ impl Allocator {
     #[inline(never)]
     fn save_early(&mut self) -> Result<()> {
         let spare = self.registers.saved & !self.occupied;
-        for from in Bits(if spare == 0 { 0 } else { self.arrived & self.dirty }) {
+        for from in Bits(if spare == 0 { 0 } else { self.heads(self.arrived & self.dirty) }) {
             let (value, it) = (self.holds[from], self.value(self.holds[from]));
-            let free = self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied;
+            let free = self.runs(value, self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied);
             if free != 0 && it.is(Facts::CROSSES) && self.wants_saved(it) && it.outlives(self.block_end, self.live_out)
             {
                 let to = self.prefer(value, free, 0);
@@ -232,7 +250,8 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     fn holder(&self, value: u32) -> RegSet {
         let reg = self.value(value).reg as usize % 64;
-        if self.holds[reg] == value { self.occupied & bit(reg) } else { 0 }
+        let first = if self.holds[reg] == value { self.occupied & bit(reg) } else { 0 };
+        first * self.width(value).ones()
     }
 
     /// Whether a value is read after the uses that have been passed.
@@ -250,10 +269,16 @@ impl Allocator {
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn assign(&mut self, value: u32, reg: usize) {
+        if UNITS {
+            // A constant that is written over in part is gone.
+            let span = self.span(value, reg);
+            self.release(self.whole(span) & !span);
+            Bits(span).for_each(|unit| self.holds[unit] = value);
+        }
         self.holds[reg] = value;
         self.body.virtuals[value as usize].reg = reg as u8;
-        self.occupied |= bit(reg);
-        self.claim(reg);
+        self.occupied |= self.span(value, reg);
+        self.claim(value, reg);
     }
 
     /// The registers that cost no save: those that calls clobber, and those used already.
@@ -262,10 +287,10 @@ impl Allocator {
         !self.registers.saved | self.body.used
     }
 
-    /// Notes that a register is written.
+    /// Notes that a value is written to a register.
     #[cfg_attr(feature = "speed", inline(always))]
-    fn claim(&mut self, reg: usize) {
-        self.body.used |= bit(reg);
+    fn claim(&mut self, value: u32, reg: usize) {
+        self.body.used |= self.span(value, reg);
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -302,14 +327,15 @@ impl Allocator {
             // Joins and loop headers expect it back where it was.
             self.body.virtuals[value as usize].hint = Reg(reg as u8);
         }
-        self.release(bit(reg));
+        self.release(self.span(value, reg));
         Ok(())
     }
 
     /// Notes that a register's value is now in a free one.
     fn rename(&mut self, from: usize, to: usize) {
-        let (dirty, soft) = (self.dirty >> from & 1, self.soft >> from & 1);
-        self.release(bit(from));
+        let ones = self.width(self.holds[from]).ones();
+        let (dirty, soft) = (self.dirty >> from & ones, self.soft >> from & ones);
+        self.release(self.span(self.holds[from], from));
         self.assign(self.holds[from], to);
         self.dirty |= dirty << to;
         self.soft |= soft << to;
@@ -319,7 +345,7 @@ impl Allocator {
     #[cfg_attr(feature = "speed", inline(always))]
     fn define(&mut self, value: u32, reg: usize) -> Result<()> {
         let is_in_web = self.value(value).is(Facts::IN_WEB);
-        self.dirty |= bit(reg);
+        self.dirty |= self.span(value, reg);
         self.assign(value, reg);
         if is_in_web {
             self.enter_web(value, Reg(reg as u8))?;

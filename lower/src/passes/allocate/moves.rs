@@ -3,12 +3,16 @@
 //! Spill slots are written first, while all registers still hold their sources. Then registers are copied, and last
 //! loaded. A slot that is written while a later move still needs it is first copied to a new one, and a cycle of
 //! registers goes through a free register, or else a new slot. The cost is linear in the moves.
+//!
+//! Where registers overlap, a copy waits until no other reads any unit of its target, so cycles may share a move. To swap
+//! `d0` with `s2` and `s3`, the double is set aside: `d2 = d0; s0 = s2; s1 = s3; d1 = d2`.
 
 use super::{Allocator, ByRegister, bit};
 use crate::ir::{Buffer, OutOfMemory, Short};
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
 use crate::records::features::SPEED;
+use core::cmp::Reverse;
 use tablature_isa_macros::machine::RegSet;
 
 /// A move into a phi's spill slot.
@@ -21,9 +25,10 @@ pub(crate) struct Store {
 
 #[derive(Default)]
 pub(crate) struct Moves {
-    /// The registers that are copied to, those that are loaded, and those that have their values already.
+    /// The registers that are copied to and those that are loaded, by their first units.
     copies: RegSet,
     loads: RegSet,
+    /// Those that have their values already.
     pub settled: RegSet,
     /// The registers that copies and stores read.
     pub sources: RegSet,
@@ -57,19 +62,6 @@ impl Moves {
         self.copies | self.loads == 0 && self.stores.is_empty()
     }
 
-    /// Plans to put a value in a register, from its holder if it has one.
-    #[cfg_attr(feature = "speed", inline(always))]
-    pub fn add(&mut self, to: usize, value: u32, holder: RegSet) {
-        self.sources |= holder;
-        if holder == bit(to) {
-            self.settled |= holder;
-        } else if holder == 0 {
-            (self.values[to], self.loads) = (value, self.loads | bit(to));
-        } else {
-            (self.values[to], self.from[to], self.copies) = (value, holder.lowest() as u8, self.copies | bit(to));
-        }
-    }
-
     /// Plans to put a value in a phi's slot.
     pub fn add_store(&mut self, phi: u32, value: u32, holder: RegSet) -> Result<(), OutOfMemory> {
         self.sources |= holder;
@@ -77,7 +69,33 @@ impl Moves {
     }
 }
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
+    /// Plans to put a value in a register, from its holder if it has one.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub(super) fn add_move(&mut self, to: usize, value: u32, holder: RegSet) {
+        let (span, moves) = (self.span(value, to), &mut self.moves);
+        moves.sources |= holder;
+        if holder == span {
+            moves.settled |= holder;
+        } else if holder == 0 {
+            (moves.values[to], moves.loads) = (value, moves.loads | bit(to));
+        } else {
+            (moves.values[to], moves.from[to], moves.copies) = (value, holder.lowest() as u8, moves.copies | bit(to));
+        }
+    }
+
+    /// All the units that the moves into some registers write.
+    #[inline(always)]
+    fn targets(&self, regs: RegSet) -> RegSet {
+        if UNITS { Bits(regs).fold(0, |set, to| set | self.span(self.moves.values[to], to)) } else { regs }
+    }
+
+    /// The units that the copy into a register reads.
+    #[inline(always)]
+    fn source(&self, to: usize) -> RegSet {
+        self.span(self.moves.values[to], self.moves.from[to] as usize)
+    }
+
     /// Makes the planned moves into registers. `busy` has those that hold something besides, and `barred` those that
     /// are no one's to use.
     #[cfg_attr(feature = "speed", inline(always))]
@@ -96,19 +114,23 @@ impl Allocator {
 
     fn copy_registers(&mut self, busy: RegSet) -> Result<()> {
         let moves = &self.moves;
-        let (mut pending, busy) = (moves.copies, busy & !moves.loads | moves.copies | moves.settled);
+        let mut pending = moves.copies;
+        let busy = busy & !self.targets(moves.loads) | self.targets(pending) | moves.settled;
         while pending != 0 {
-            let from = &self.moves.from;
-            let read = Bits(pending).fold(0, |set, to| set | bit(from[to] as usize));
-            for to in Bits(pending & !read) {
+            let read = Bits(pending).fold(0, |set, to| set | self.source(to));
+            let waiting = match UNITS {
+                true => Bits(pending).filter(|&to| self.targets(bit(to)) & read != 0).fold(0, |set, to| set | bit(to)),
+                false => read,
+            };
+            for to in Bits(pending & !waiting) {
                 self.edit(EditKind::Copy, self.moves.values[to], to, self.moves.from[to] as usize)?;
             }
-            if pending & !read != 0 {
-                pending &= read;
+            if pending & !waiting != 0 {
+                pending &= waiting;
                 continue;
             }
             // Only cycles are left. Setting one source aside opens one of them.
-            let to = pending.lowest() as usize;
+            let to = if UNITS { self.widest_obstacle(pending) } else { pending.lowest() as usize };
             let (value, from) = (self.moves.values[to], self.moves.from[to] as usize);
             if let Some(spare) = self.spare(value, busy | read) {
                 self.edit(EditKind::Copy, value, spare, from)?;
@@ -123,22 +145,34 @@ impl Allocator {
         Ok(())
     }
 
+    /// Among copies that all wait, the widest that holds one up. One whose source has been set aside holds up none.
+    fn widest_obstacle(&self, pending: RegSet) -> usize {
+        let targets = self.targets(pending);
+        let rank = |&to: &usize| (self.source(to) & targets == 0, Reverse(self.width(self.moves.values[to])));
+        Bits(pending).min_by_key(rank).unwrap_or(0)
+    }
+
     /// A register of a value's bank that is not busy.
     fn spare(&mut self, value: u32, busy: RegSet) -> Option<usize> {
         let free = self.registers.banks[self.value(value).bank()] & !busy;
-        let reg = Bits(free & self.cheap()).chain(Bits(free)).next()?;
-        self.claim(reg);
+        let reg = Bits(self.starts(value, free & self.cheap())).chain(Bits(self.starts(value, free))).next()?;
+        self.claim(value, reg);
         Some(reg)
     }
 
     /// Copies a value that is in no register to the slot of `to`.
     fn store_indirectly(&mut self, to: u32, value: u32, busy: RegSet) -> Result<()> {
         let spare = self.spare(to, busy);
-        let any = Bits(self.registers.banks[self.value(to).bank()]).next();
+        // Whatever is in a register that is borrowed, the widest type saves it.
+        let bank = self.value(to).bank();
+        let any = Bits(self.widest_in(bank).starts(self.registers.banks[bank])).next();
         let (reg, mut saved) = (spare.or(any).ok_or(&Cause::OutOfRegisters)?, NONE);
         if spare.is_none() {
             saved = self.body.add_home(to, self.position)?;
-            self.body.virtuals[saved as usize].ty = self.widest[self.value(to).bank()];
+            self.body.virtuals[saved as usize].ty = self.widest[bank];
+            if UNITS && bank == 1 {
+                self.body.used |= self.body.around(bit(reg));
+            }
             self.edit(EditKind::Store, saved, reg, 0)?;
         }
         self.load(value, reg)?;

@@ -6,7 +6,7 @@ use crate::records::body::*;
 use crate::records::features::RARE;
 use tablature_isa_macros::machine::Reg;
 
-impl Allocator {
+impl<const UNITS: bool> Allocator<UNITS> {
     /// At a value's definition: it shares its web's spill slot, unless a member that does is still live.
     #[inline(never)]
     pub(super) fn enter_web(&mut self, value: u32, reg: Reg) -> Result<(), OutOfMemory> {

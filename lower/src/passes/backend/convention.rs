@@ -78,8 +78,8 @@ pub struct Convention {
     pub members: Members,
     /// The greatest alignment that an argument gets on the stack.
     pub most_align: u32,
-    /// Whether the float registers are of one word, so that a wider float takes an aligned run of them, and a later
-    /// argument may fill the gap before that.
+    /// Whether a float takes an aligned run of registers, one for each of its words, and a later argument may fill the gap
+    /// before that. `float_unit` must then be of one word.
     pub back_fills: bool,
     /// Whether a by-value aggregate may start in the integer registers. A list with one gets a *home area* for those
     /// registers below its stack arguments, so that the aggregate is whole in memory. The target's calls load them from
@@ -90,6 +90,8 @@ pub struct Convention {
     pub general: RegSet,
     /// The same for floats and vectors.
     pub vector: RegSet,
+    /// The type that each float register number holds, if a wider value takes several: see [`Registers::float_unit`].
+    pub float_unit: Option<Type>,
     /// Those that calls preserve.
     pub saved: RegSet,
     /// The types whose whole value a saved float register keeps.
@@ -193,6 +195,7 @@ impl Convention {
         copies_take_registers: false,
         general: 0,
         vector: 0,
+        float_unit: None,
         saved: 0,
         saved_floats: TypeSet::ALL,
         preferred: 0,
@@ -214,8 +217,8 @@ impl Convention {
     /// Its registers, less some.
     #[inline(always)]
     pub const fn registers(&self, taken: RegSet) -> Registers {
-        let Convention { general, vector, saved, preferred, exception, saved_floats, .. } = *self;
-        Registers { banks: [general & !taken, vector & !taken], saved, preferred, exception, saved_floats }
+        let Convention { general, vector, saved, preferred, exception, saved_floats, float_unit, .. } = *self;
+        Registers { banks: [general & !taken, vector & !taken], saved, preferred, exception, saved_floats, float_unit }
     }
 
     /// The argument registers of each bank that no parameter takes.

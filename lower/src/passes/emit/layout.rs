@@ -205,6 +205,7 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
             }
             read |= if edit.kind == EditKind::Copy { 1u64 << edit.from.0 } else { 0 };
         }
+        let (written, read) = (body.around(written), body.around(read));
         // The stub that this saves costs a jump, and about two edits' bytes.
         let wasted = (frequency - edge.frequency.min(frequency)) as u64 * edits.len() as u64;
         let is_cheap = wasted <= edge.frequency as u64 * 2 + ONCE as u64;

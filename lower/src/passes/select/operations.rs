@@ -7,7 +7,7 @@ use super::hooks::{HookFn, Variables};
 use crate::ir::{Inst, IntCond, Opcode, Type, TypeSet, Value};
 use crate::passes::backend::Backend;
 use crate::records::body::*;
-use crate::records::features::{MORE, RARE, SPEED};
+use crate::records::features::{FLOATS, MORE, RARE, SPEED};
 use tablature_isa_macros::machine::{Reg, RoleTable};
 use tablature_isa_macros::rules::{MOST_VARIABLES, code};
 
@@ -319,10 +319,21 @@ impl Selector<'_> {
         self.check(temporary)
     }
 
-    /// The widest type of the bank that a row writes at this slot.
+    /// The widest type of the registers that a row writes at this slot.
     fn temporary_type(&self, row: u16, slot: usize) -> Type {
         let backend = self.target.backend;
         let registers = backend.register_sets[backend.roles[row as usize].kinds[slot] as usize];
-        if registers & backend.integer_registers != 0 { backend.word } else { (backend.widest_float)(self.target) }
+        if registers & backend.integer_registers != 0 {
+            return backend.word;
+        }
+        let widest = (backend.widest_float)(self.target);
+        if FLOATS { self.narrowed(widest, Width::of_kind(registers)) } else { widest }
+    }
+
+    /// Where float registers overlap, a type that fills one of this width; else `widest`.
+    fn narrowed(&self, widest: Type, width: Width) -> Type {
+        let registers = (self.target.backend.registers)(self.target, self.body);
+        let fills = |ty: &Type| registers.width(*ty) == width && width < registers.width(widest);
+        registers.float_unit.and_then(|unit| [unit, Type::F64].into_iter().find(fills)).unwrap_or(widest)
     }
 }

@@ -14,6 +14,7 @@ mod virtuals;
 pub use bits::*;
 pub use inst::*;
 pub use registers::Registers;
+pub(crate) use registers::Width;
 pub(crate) use virtuals::*;
 
 use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Short};
@@ -207,6 +208,9 @@ pub struct Body {
     pub used: RegSet,
     /// The registers that it may use.
     pub registers: Registers,
+    /// The width of its widest value, and the units that such a value may take. They are none if it takes only one.
+    pub(crate) widest: Width,
+    pub(crate) overlapping: RegSet,
     /// Whether it calls a function that may return twice.
     pub(crate) returns_twice: bool,
     /// Whether a block ends in [`Exit::Invoke`].
@@ -267,6 +271,13 @@ impl Body {
         source.exit == Exit::Invoke && edge != source.edges.0
     }
 
+    /// A set of units, with all those that a value in one of them may also take.
+    #[inline(always)]
+    pub(crate) fn around(&self, set: RegSet) -> RegSet {
+        let overlaps = crate::records::features::FLOATS && self.overlapping != 0;
+        if overlaps { set | !self.widest.runs(!set) & self.overlapping } else { set }
+    }
+
     /// Whether a position is in a block.
     pub(crate) fn holds(&self, block: u32, position: u32) -> bool {
         (self.start_of(block)..=self.end_of(block)).contains(&position)
@@ -297,7 +308,7 @@ impl Body {
         let Virtual { ty, facts, .. } = self.virtuals[like as usize];
         self.virtuals.push(Virtual {
             ty,
-            facts: facts & Facts::FLOAT,
+            facts: facts & if crate::records::features::FLOATS { Facts::FLOAT | Facts::WIDTH } else { Facts::FLOAT },
             def: position.into(),
             end: position.into(),
             ..Virtual::NEW

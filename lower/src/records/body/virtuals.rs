@@ -1,5 +1,6 @@
 //! What the passes know of each virtual register.
 
+use super::Width;
 use crate::ir::{Short, Type};
 use tablature_isa_macros::machine::Reg;
 
@@ -34,6 +35,8 @@ bitflags::bitflags! {
         const HAS_STORES = 1 << 12;
         /// If it is remade: it has had a register of its own.
         const CACHED = 1 << 13;
+        /// Its [`Width`], once the allocator has begun.
+        const WIDTH = 3 << 14;
     }
 }
 
@@ -91,6 +94,17 @@ impl Virtual {
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn bank(&self) -> usize {
         (crate::records::features::FLOATS && self.is(Facts::FLOAT)) as usize
+    }
+
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn width(&self) -> Width {
+        Width((self.facts.bits() >> Facts::WIDTH.bits().trailing_zeros()) as u8)
+    }
+
+    /// Gives `None` if it is too wide.
+    pub fn set_width(&mut self, Width(log2): Width) -> Option<()> {
+        let bits = u16::try_from(u32::from(log2) << Facts::WIDTH.bits().trailing_zeros());
+        bits.ok().map(|bits| self.facts |= Facts::from_bits_retain(bits))
     }
 
     /// Makes moves keep all the bits of another type too.

@@ -1,9 +1,6 @@
 //! The AAPCS, in its base and VFP forms.
-//!
-//! With the double-precision unit only even single registers are allocated. A value in an odd one is *staged* in a double
-//! register that the list leaves free, and moved at the call, the entry or the return.
 
-use super::emit::{copy, put_slots};
+use super::emit::put_slots;
 use super::frame::leave;
 use super::memory;
 use super::platform::{THM_CALL, THM_JUMP24};
@@ -25,7 +22,8 @@ conventions! {
     pub AAPCS {
         integers: [R0..R3], integer_results: [R0..R3], floats: [S0..S15], float_results: [S0..S15], chain: Some(R12),
         pairs: Pairs::Even, overflow: Overflow::SplitIfFirst, back_fills: true, copies_take_registers: true,
-        general: {R0..R12 LR}, vector: {S0..S31}, saved: {R4..R11 S16..S31}, preferred: {R0..R7},
+        general: {R0..R12 LR}, vector: {S0..S31}, float_unit: Some(Type::F32),
+        saved: {R4..R11 S16..S31}, preferred: {R0..R7},
     }
 }
 
@@ -52,22 +50,13 @@ pub fn reserved(target: &Target) -> RegSet {
 }
 
 pub fn registers(target: &Target, body: &Body) -> Registers {
-    let floats = if has(target, Features::FP64) { DOUBLES } else { SINGLES } as RegSet;
-    let absent = AAPCS.vector & !if FLOATS && has(target, Features::FP) { floats } else { 0 };
+    let absent = match FLOATS && has(target, Features::FP) {
+        // A double register goes by the number of its low half, so reserving that reserves both.
+        true if has(target, Features::FP64) => (target.reserved & DOUBLES as RegSet) << 1,
+        true => 0,
+        false => AAPCS.vector,
+    };
     super::frame::FRAMES.registers(body, reserved(target) | absent)
-}
-
-/// Which single registers are staged, in the low half, and which hold part of an argument, in the high half.
-#[derive(Clone, Copy, Default)]
-pub struct Staging(pub u32);
-
-impl Staging {
-    /// Each odd register, with the one that stands for it.
-    pub fn pairs(self) -> impl Iterator<Item = (Reg, Reg)> {
-        let taken = self.0 >> 16;
-        let free = Bits((!(taken | taken >> 1) & 0x5555_5555).into());
-        Bits((self.0 & 0xffff).into()).zip(free).map(|(odd, even)| (Reg(S0.0 + odd as u8), Reg(S0.0 + even as u8)))
-    }
 }
 
 #[inline(never)]
@@ -75,32 +64,13 @@ pub fn assign(signature: &Signature<'_>, side: Side, put: &mut dyn FnMut(Place))
     AAPCS.assign(signature, side, put)
 }
 
-/// The staging of a list. Only the double-precision unit has any.
-pub fn staging(target: &Target, signature: &Signature<'_>, side: Side) -> Staging {
-    if !FLOATS || !has(target, Features::FP64) {
-        return Staging(0);
-    }
-    let mut odd = 0;
-    let placement = assign(signature, side, &mut |place| match place {
-        Place::Reg(reg) if reg >= S0 => odd |= u32::from(reg.0 & 1) << (reg.0 - S0.0),
-        _ => {}
-    });
-    Staging(odd | placement.filled << 16)
-}
-
-pub fn place(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
-    AAPCS.place_plain(signature, side, places).map_or_else(|| place_any(target, signature, side, places), Ok)
+pub fn place(_: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
+    AAPCS.place_plain(signature, side, places).map_or_else(|| place_any(signature, side, places), Ok)
 }
 
 #[inline(never)]
-fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
-    let placement = AAPCS.place_by(signature, places, |put| assign(signature, side, put))?;
-    if FLOATS && placement.filled & 0xaaaa != 0 {
-        for (odd, staged) in staging(target, signature, side).pairs() {
-            places.iter_mut().filter(|place| **place == Place::Reg(odd)).for_each(|place| *place = Place::Reg(staged));
-        }
-    }
-    Ok(placement)
+fn place_any(signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
+    AAPCS.place_by(signature, places, |put| assign(signature, side, put))
 }
 
 /// A `Call` or `TailCall`. `callee` is the slot of a register, or of none.
@@ -112,17 +82,16 @@ pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> 
     if RARE && call.forwards {
         AAPCS.forward(s, call, None)?;
     }
-    let signature = s.func.signature(Sig(s.func[s.root].words[2]));
     let homed = if RARE { call.placement.homed } else { 0 };
     // The stack pointer passes the home area for the call, and an `.ARM.exidx` entry holds for a whole function.
     s.body.needs_frame_pointer |= homed != 0 && !call.is_tail && super::unwind::is_described(s.body.attributes);
-    let staged = [staging(s.target, &signature, Side::Params).0, staging(s.target, &signature, Side::Results).0];
     let (callee, symbol) = match s.func[call.callee] {
         Inst { opcode: Opcode::SymbolAddr, words: [symbol, 0, 0], .. } if !has(s.target, Features::LONG_CALLS) => {
             (Reg::NONE.slot(), Symbol(symbol))
         }
         // The epilogue, or loading from the home area, would overwrite any other register.
         _ if RARE && (call.is_tail || homed != 0) => {
+            let signature = s.func.signature(Sig(s.func[s.root].words[2]));
             if signature.params.iter().any(|param| param.passing.contains(Passing::NEST)) {
                 return Err(crate::Cause::Unsupported("this indirect call with a static chain").refusal());
             }
@@ -131,20 +100,7 @@ pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> 
         }
         _ => (s.read(call.callee), Symbol::NONE),
     };
-    let mut inst = call_inst(call.is_tail, callee, symbol, homed);
-    [inst.slots[3], inst.slots[4]] = staged;
-    Ok((inst, AAPCS.clobbered()))
-}
-
-/// Moves a call's staged parameters, on side 0, or its staged results.
-pub fn stage(e: &mut Emitter<'_>, inst: &MachineInst, side: usize) -> Result<()> {
-    if !FLOATS || inst.slots[3 + side] == 0 {
-        return Ok(());
-    }
-    Staging(inst.slots[3 + side]).pairs().try_for_each(|(odd, staged)| match side {
-        0 => copy(e, Type::F32, odd, staged),
-        _ => copy(e, Type::F32, staged, odd),
-    })
+    Ok((call_inst(call.is_tail, callee, symbol, homed), AAPCS.clobbered()))
 }
 
 expansions! {

@@ -51,14 +51,13 @@ fn letter(letter: char) -> Option<Letter> {
     })
 }
 
-/// A single register overlaps its neighbour too, since the two may hold one double.
 fn named(name: &str) -> Option<(Reg, RegSet)> {
     let of_kind = |kind: tablature_isa_macros::encodings::Spec| KINDS[kind.id() as usize].names.whole(name);
-    let core = of_kind(Any).map(|number| (number, 1 << number));
-    let float = of_kind(Single).or(of_kind(Double)).map(|number| (number, 3 << (number & !1)));
+    let word = of_kind(Any).or(of_kind(Single)).map(|number| (number, 1 << number));
+    let double = of_kind(Double).map(|number| (number, 3 << number));
     let quad = Names("q0..7").whole(name).map(|number| (Reg::NONE.slot(), 15 << (S0.slot() + 4 * number)));
     let other = OTHERS.whole(name).map(|_| (Reg::NONE.slot(), 0));
-    core.or(float).or(quad).or(other).map(|(number, overlapped)| (Reg::of(number), overlapped))
+    word.or(double).or(quad).or(other).map(|(number, overlapped)| (Reg::of(number), overlapped))
 }
 
 fn print(operand: &Operand, modifier: Option<char>, _: bool) -> Option<String> {

@@ -24,8 +24,8 @@ expansions! {
     Choose                     => do choose(it);
     ChooseFloat                => if (FLOATS), do choose(it);
     Magnitude(d, m)            => SubsI(d, m, 0), It(MI, then(0, 0)), RsbI(d, d, 0);
-    Call(m, s: Symbol, h: u32) => do calls::stage(it, 0), do calls::call_out(m, s, h), do calls::stage(it, 1);
-    TailCall(m, s: Symbol, h: u32) => if (RARE), do calls::stage(it, 0), do calls::tail_call(m, s, h);
+    Call(m, s: Symbol, h: u32) => do calls::call_out(m, s, h);
+    TailCall(m, s: Symbol, h: u32) => if (RARE), do calls::tail_call(m, s, h);
     Return                     => do leave(true, &ret);
     Table                      => do jump_tables::start(it);
     Trap(code: u32)            => do Emitter::trap(code), UdfN(0xfe);

@@ -1,10 +1,10 @@
 //! Frames. With a frame pointer, lr and r7..r4 are pushed before the rest, so that r7's saved value is next to lr's.
 
-use super::calls::{AAPCS, assign, has, staging};
-use super::emit::{add_constant, copy};
+use super::calls::{AAPCS, assign, has};
+use super::emit::add_constant;
 use super::expansions::{realign, reset, restore, save};
 use crate::authoring::backend::frames;
-use crate::ir::{Attributes, Type};
+use crate::ir::Attributes;
 use crate::isa::thumb::*;
 use crate::passes::backend::{Last, Saves, Side};
 use crate::passes::emit::Emitter;
@@ -41,20 +41,11 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
     if !RARE && has(e.target, Features::EXECUTE_ONLY) {
         return Err(crate::records::error::Refusal::lacking(&crate::records::features::NEEDS_RARE));
     }
-    FRAMES.prologue(e, |e| assign(&e.func.own_signature(), Side::Params, &mut drop))?;
-    if !FLOATS || e.body.attributes.contains(Attributes::NAKED) {
-        return Ok(());
-    }
-    let params = staging(e.target, &e.func.own_signature(), Side::Params);
-    params.pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, staged, odd))
+    FRAMES.prologue(e, |e| assign(&e.func.own_signature(), Side::Params, &mut drop))
 }
 
 /// Undoes the prologue, and then runs `last`. It changes no register that passes an argument, nor r12.
 #[inline(never)]
 pub fn leave(e: &mut Emitter<'_>, returns: bool, last: Last<'_>) -> Result<()> {
-    if FLOATS && returns {
-        let results = staging(e.target, &e.func.own_signature(), Side::Results);
-        results.pairs().try_for_each(|(odd, staged)| copy(e, Type::F32, odd, staged))?;
-    }
     FRAMES.epilogue(e, returns || !RARE, last)
 }

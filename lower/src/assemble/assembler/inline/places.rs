@@ -6,7 +6,7 @@ use super::{Entry, Planner, bit, braced, condition, copied, failed, label};
 use crate::assemble::{Letter, Operand, signs_and_code};
 use crate::ir::{Inst, Mem, Opcode, Symbol, Type, Value};
 use crate::passes::select::FLOAT_BANK;
-use crate::records::body::Bits;
+use crate::records::body::{Bits, Width};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -29,6 +29,16 @@ struct Allowed {
 impl Planner<'_, '_> {
     fn named(&self, name: &str) -> Result<(Reg, RegSet)> {
         (self.rules.named)(&name.to_ascii_lowercase()).ok_or_else(|| format!("the register `{name}` is not supported"))
+    }
+
+    /// How many units a value of this type takes if it is in a float register.
+    fn width(&self, ty: Type) -> Width {
+        (self.s.target.backend.registers)(self.s.target, self.s.body).width(ty)
+    }
+
+    /// The units of a register that has this width if it is for floats.
+    fn span(&self, reg: Reg, width: Width) -> RegSet {
+        if bit(reg) & !self.s.target.backend.integer_registers != 0 { width.span(reg.0.into()) } else { bit(reg) }
     }
 
     /// Notes the clobbers, gives the other entries their values, and counts the labels.
@@ -202,13 +212,14 @@ impl Planner<'_, '_> {
             }
             result if entry.is_output => {
                 let result = result.filter(|&result| self.s.is_needed(result));
-                let reg = self.choose(
-                    entry,
-                    allowed,
-                    ty,
-                    [entry.is_early || tied.is_some(), true],
-                    result.or(tied).is_some(),
-                )?;
+                let own = self.width(ty);
+                let width = tied.map_or(own, |value| self.width(self.s.func[value].ty).max(own));
+                let sides = [entry.is_early || tied.is_some(), true];
+                let reg = self.choose(entry, allowed, (ty, width), sides, result.or(tied).is_some())?;
+                // The text may write all of a register that is wider than the result, by its name or by its input.
+                let named = braced(entry.code).and_then(|name| self.named(name).ok()).filter(|it| it.0 == reg);
+                let units = named.map_or(0, |it| it.1) | self.span(reg, width);
+                self.clobbers |= units & !self.span(reg, own);
                 tied.map_or(Ok(()), |value| self.input(value, reg))?;
                 match result.map(|result| Ok::<_, String>((result, self.type_in(reg, ty)?))).transpose()? {
                     Some((result, written)) if written == ty => self.defs.push((result, reg)),
@@ -217,7 +228,7 @@ impl Planner<'_, '_> {
                         self.defs.push((written, reg));
                         self.casts.push((result, written));
                     }
-                    None => self.clobbers |= bit(reg),
+                    None => self.clobbers |= self.span(reg, own),
                 }
                 Ok(Operand::Register(reg, ty))
             }
@@ -232,7 +243,7 @@ impl Planner<'_, '_> {
                     self.symbol(Symbol(inst.words[0]), inst.int(1)).map(Operand::Symbol)
                 }
                 _ if allowed.registers & !self.taken[0] != 0 || allowed.registers != 0 && !allowed.memory => {
-                    let reg = self.choose(entry, allowed, ty, [true, false], true)?;
+                    let reg = self.choose(entry, allowed, (ty, self.width(ty)), [true, false], true)?;
                     self.input(value, reg)?;
                     Ok(if entry.code == "p" { Operand::Memory(reg) } else { Operand::Register(reg, ty) })
                 }
@@ -253,7 +264,7 @@ impl Planner<'_, '_> {
         self.choose(
             &Entry { code: "m", ..Entry::default() },
             &Allowed { registers: self.free[0], ..Allowed::default() },
-            Type::PTR,
+            (Type::PTR, Width::ONE),
             [true; 2],
             true,
         )
@@ -264,14 +275,13 @@ impl Planner<'_, '_> {
         &mut self,
         entry: &Entry<'_>,
         allowed: &Allowed,
-        ty: Type,
+        (ty, width): (Type, Width),
         sides: [bool; 2],
         holds_value: bool,
     ) -> Result<Reg> {
-        let taken = (0..2).filter(|&side| sides[side]).fold(0, |set, side| set | self.taken[side]);
-        let mut choices = allowed.registers & !taken;
-        if let Some(name) = braced(entry.code) {
-            let (reg, overlapped) = self.named(name)?;
+        let mut taken = (0..2).filter(|&side| sides[side]).fold(0, |set, side| set | self.taken[side]);
+        let named = braced(entry.code).map(|name| self.named(name).map(|it| (name, it))).transpose()?;
+        if let Some((name, (reg, overlapped))) = named {
             if !holds_value && (overlapped != 0 || reg == Reg::NONE) {
                 self.clobbers |= overlapped;
                 self.taken[1] |= overlapped;
@@ -284,12 +294,15 @@ impl Planner<'_, '_> {
         if allowed.registers.is_power_of_two() {
             // An input may be in a register that is clobbered.
             let busy = self.uses.iter().filter(|_| sides[0]).chain(self.defs.iter().filter(|_| sides[1]));
-            choices = busy.fold(allowed.registers, |set, &(_, reg)| set & !bit(reg));
+            taken = busy.fold(0, |set, &(value, reg)| set | self.span(reg, self.width(self.s.func[value].ty)));
         }
+        let integers = self.s.target.backend.integer_registers;
+        let choices = allowed.registers & (integers & !taken | width.starts(self.nameable & !taken));
         let other_bank = self.free[!FLOAT_BANK.contains(ty) as usize];
         let best = Bits(choices).min_by_key(|&reg| (other_bank >> reg & 1, self.saved >> reg & 1));
         let reg = Reg(best.ok_or_else(|| format!("no register is left for the constraint `{}`", entry.code))? as u8);
-        (0..2).filter(|&side| sides[side]).for_each(|side| self.taken[side] |= bit(reg));
+        let span = self.span(reg, width) | named.map_or(0, |(_, (_, overlapped))| overlapped);
+        (0..2).filter(|&side| sides[side]).for_each(|side| self.taken[side] |= span);
         Ok(reg)
     }
 
