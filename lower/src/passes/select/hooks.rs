@@ -257,6 +257,7 @@ impl Selector<'_> {
 
     /// A pointer as a value in a register plus an offset, where it is plain that no address mode does more with it.
     #[cfg_attr(feature = "speed", inline(always))]
+    #[allow(dead_code, reason = "a build may have no target")]
     pub(crate) fn plain_address(&self, pointer: Value) -> Option<(Value, i32)> {
         let is_opaque = |opcode| !matches!(opcode, Opcode::PtrAdd | Opcode::SymbolAddr | Opcode::StackAddr);
         let inst = crate::records::features::SPEED.then(|| &self.func[pointer])?;
