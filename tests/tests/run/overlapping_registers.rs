@@ -2,8 +2,9 @@
 
 use tablature_lower::ir::Type;
 use tablature_lower::ir::interpret::Datum;
+use tablature_lower::{Context, thumb};
 use tablature_tests::random::Plan;
-use tablature_tests::{Board, Call, Dice, Program, Variant, compare, report, seeds};
+use tablature_tests::{Board, Call, Dice, Program, Unit, Variant, compare, report, seeds};
 
 /// All the registers; four doubles that calls clobber; and a few of each sort, among singles that have lost their partners.
 fn variants() -> [Variant; 3] {
@@ -13,13 +14,38 @@ fn variants() -> [Variant; 3] {
         .map(|(board, is_cramped)| Variant { board, is_cramped })
 }
 
+fn random(seed: u64) -> Program {
+    const TYPES: &[Type] = &[Type::I32, Type::F32, Type::F64, Type::F32, Type::F64, Type::F32];
+    Plan::from_seed(seed).with_types(TYPES).program(format!("seed {seed}"), Type::I32)
+}
+
 #[test]
 #[ignore = "needs arm-none-eabi-gcc, picolibc and qemu-system-arm"]
 fn random_programs() {
-    const TYPES: &[Type] = &[Type::I32, Type::F32, Type::F64, Type::F32, Type::F64, Type::F32];
-    let program = |seed| Plan::from_seed(seed).with_types(TYPES).program(format!("seed {seed}"), Type::I32);
-    let programs: Vec<Program> = seeds(0..60).into_iter().map(program).collect();
+    let programs: Vec<Program> = seeds(0..60).into_iter().map(random).collect();
     report(&programs, &compare(&programs, &variants()));
+}
+
+/// With units of half a single, values take one, two and four. No machine runs that, so the checker alone judges it.
+#[test]
+fn runs_of_four_units_are_proved() {
+    let mut backend = thumb::BACKEND;
+    backend.registers = |target, body| {
+        let mut registers = (thumb::BACKEND.registers)(target, body);
+        registers.float_unit = Some(Type::F16);
+        registers
+    };
+    // Floats are passed in core registers, since the convention's own would not be aligned.
+    let (triple, overlay) = ("thumbv7em-none-eabi", Some(&*Box::leak(backend.into())));
+    let board = Box::leak(Board { triple, overlay, cramped: 0x003f_0fff_0000_00ff, ..*variants()[0].board }.into());
+    for program in seeds(0..30).into_iter().map(random) {
+        let unit = Unit::read(program.syntax, &program.text, board.machine().platform).unwrap();
+        for (function, is_cramped) in unit.functions.iter().flat_map(|it| [(it, false), (it, true)]) {
+            let target = Variant { board, is_cramped }.target();
+            let proved = Context::checked().compile(&target, &unit.module, &mut function.clone()).map(drop);
+            assert_eq!(proved.map_err(|error| error.cause), Ok(()), "{}", program.name);
+        }
+    }
 }
 
 /// `@shuffle` takes floats, permutes them on each turn of a loop, passes them on in another order, and reads some again.
