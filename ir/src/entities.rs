@@ -35,9 +35,9 @@ bitflags::bitflags! {
     /// How a parameter or result is passed.
     #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
     pub struct Passing: u8 {
-        /// Whoever passes it widens it with its sign, to 32 bits at least.
+        /// Whoever passes it widens it with its sign, to C's `int` at least.
         const SIGN_EXT = 1 << 0;
-        /// Whoever passes it widens it with zeros, to 32 bits at least.
+        /// Whoever passes it widens it with zeros, to C's `int` at least.
         const ZERO_EXT = 1 << 1;
         /// It points to where the callee puts its result.
         const STRUCT_RETURN = 1 << 2;

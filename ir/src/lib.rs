@@ -35,6 +35,8 @@ extern crate std;
 #[allow(unsafe_code, reason = "`Vec` links a way to grow that aborts")]
 mod buffer;
 mod builder;
+#[doc(hidden)]
+pub mod c_types;
 pub mod classes;
 mod entities;
 mod flow;

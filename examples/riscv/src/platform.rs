@@ -6,7 +6,6 @@ use tablature_lower::authoring::assembly::{Constraints, Dialect, Letter, Operand
 use tablature_lower::authoring::macros::encodings::Names;
 use tablature_lower::authoring::macros::machine::Reg;
 use tablature_lower::authoring::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding, fixups};
-use tablature_lower::ir::Type;
 
 fixups! {
     pub static ELF;
@@ -37,7 +36,7 @@ pub static PLATFORM: Platform = Platform {
     },
     intrinsic_prefix: "riscv",
     data_layout: "e-m:e-p:32:32-i64:64-n32-S128",
-    pointer: Type::I32,
+    pointer: crate::calls::ILP32.word,
     va_list: (&[0; 4], 0),
     format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::of(243, &ELF) },
     assembly: &Dialect { registers: Names(NAMES), constraints: &CONSTRAINTS, ..Dialect::of::<Rv32>() },

@@ -18,7 +18,8 @@ legality! {
     AtomicRmw CmpXchg                  [I8 I16 I32 PTR]                 => Helper;
 }
 
-pub static LEGALITY: Legality = Legality { stack_align: 16, ..Legality::new(legality_table!(ROWS, BASE), Type::I32) };
+pub static LEGALITY: Legality =
+    Legality { stack_align: 16, ..Legality::new(legality_table!(ROWS, BASE), crate::calls::ILP32.word) };
 
 pub const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
 

@@ -38,6 +38,18 @@ pub trait View<'f>: Copy {
     fn assume(instruction: Instruction<'f>) -> Self;
 }
 
+/// The first and last opcode of a class that has all between them, so that its test is one comparison.
+const fn as_run(class: &Class) -> Option<(u8, u8)> {
+    let (mut first, mut last, mut count, mut opcode) = (0, 0, 0, 0);
+    while opcode < 256 {
+        if class.contains(opcode as u8) {
+            (first, last, count) = (if count == 0 { opcode } else { first }, opcode, count + 1);
+        }
+        opcode += 1;
+    }
+    if last - first + 1 == count { Some((first as u8, last as u8)) } else { None }
+}
+
 impl Function {
     /// A value of this function, to look at.
     #[inline(always)]
@@ -50,7 +62,10 @@ impl<'f> Instruction<'f> {
     /// Whether it is a member of a class.
     #[inline(always)]
     pub fn is<C: View<'f>>(self) -> bool {
-        C::CLASS.contains(self.opcode() as u8)
+        match const { as_run(&C::CLASS) } {
+            Some((first, last)) => (self.opcode() as u8).wrapping_sub(first) <= last - first,
+            None => C::CLASS.contains(self.opcode() as u8),
+        }
     }
 
     /// Its view as a member of a class, if it is one.

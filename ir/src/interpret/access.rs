@@ -111,7 +111,8 @@ fn is_within(datum: &Datum, ranges: &[u8]) -> bool {
 /// Where a variadic argument lies that follows one that ends at `end`.
 fn next_argument(end: u64, param: &Param, pointer: Type) -> u64 {
     let slot = u64::from(pointer.bits() / 8);
-    let natural = u64::from(param.ty.bytes(pointer)).next_power_of_two().min(2 * slot);
+    let natural =
+        u64::from(param.ty.bytes(pointer)).next_power_of_two().min(crate::c_types::most_align(pointer).into());
     let least = if param.passing.contains(Passing::JOINED) { 1 } else { slot };
     end.checked_next_multiple_of(natural.max(least).max(1 << param.align_log2.min(12))).unwrap_or(0)
 }

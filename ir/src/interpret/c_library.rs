@@ -110,7 +110,7 @@ impl<W: FnMut(Stream, &[u8])> CLibrary<W> {
             b"log" => libm::log(double(0)?).to_bits(),
             b"pow" => libm::pow(double(0)?, double(1)?).to_bits(),
             b"fmod" => libm::fmod(double(0)?, double(1)?).to_bits(),
-            b"exit" => return Err(Stop::Exit(arg(0)? as i32)),
+            b"exit" => return Err(Stop::Exit(args.first().ok_or(Stop::BadCall)?.as_int())),
             b"abort" => return Err(Stop::Abort),
             _ => return Err(undefined(name)),
         })

@@ -117,6 +117,11 @@ impl Datum {
         usize::try_from(&self.bits).unwrap_or(usize::MAX)
     }
 
+    /// As C's `int`, of either width.
+    pub(super) fn as_int(&self) -> i32 {
+        if self.ty == Type::I16 { self.low() as i16 as i32 } else { self.low() as i32 }
+    }
+
     pub(super) fn is_negative(&self) -> bool {
         self.bits.bit(self.width().saturating_sub(1))
     }

@@ -1,7 +1,7 @@
 //! The interpreter's memory: separate objects in an address space of its own, with every access checked.
 //!
-//! Data and heap objects lie in the lower half of the space and their addresses are never used twice. Stack objects
-//! lie in the upper half, in the order of their making. A gap follows each object, so a small overrun meets no other.
+//! Data and heap objects lie low in the space, and their addresses are used twice only when no others are left. Stack
+//! objects lie above them, in the order of their making. A gap follows each object, so a small overrun meets no other.
 
 use super::Stop;
 use super::datum::{Datum, ones, plain};
@@ -12,9 +12,31 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use dashu_int::UBig;
 
-const GAP: u64 = 32;
-/// Nothing lies near null.
-const FIRST: u64 = 0x1_0000;
+/// How an address space is shared out.
+#[derive(Clone, Copy, Debug)]
+struct Space {
+    /// Where data starts. Nothing lies near null.
+    first: u64,
+    /// Where data and the heap end, and the stack starts.
+    stack: u64,
+    end: u64,
+    gap: u64,
+}
+
+impl Space {
+    fn of(pointer: Type) -> Space {
+        match pointer.bits() {
+            16 => Space { first: 0x100, stack: 0xc000, end: 0x1_0000, gap: 2 },
+            bits => Space { first: 0x1_0000, stack: 1 << (bits - 2), end: 2 << (bits - 2), gap: 32 },
+        }
+    }
+
+    /// The start of an object at or after `top`, and the end of its gap, if that is within `limit`.
+    fn fit(&self, top: u64, limit: u64, size: u64, align: u64) -> Option<(u64, u64)> {
+        let start = top.checked_next_multiple_of(align.max(1))?;
+        Some((start, start.saturating_add(size).saturating_add(self.gap))).filter(|&(_, end)| end <= limit)
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Storage {
@@ -37,6 +59,7 @@ struct Object {
 pub struct Memory {
     objects: BTreeMap<u64, Object>,
     pointer: Type,
+    space: Space,
     heap_top: u64,
     stack_top: u64,
     /// How many more bytes it may take.
@@ -45,7 +68,8 @@ pub struct Memory {
 
 impl Memory {
     pub(super) fn new(pointer: Type, room: usize) -> Memory {
-        Memory { objects: BTreeMap::new(), pointer, heap_top: FIRST, stack_top: 1 << (pointer.bits() - 2), room }
+        let space = Space::of(pointer);
+        Memory { objects: BTreeMap::new(), pointer, space, heap_top: space.first, stack_top: space.stack, room }
     }
 
     /// The integer type of addresses.
@@ -151,16 +175,25 @@ impl Memory {
 
     /// Makes an object: zeroed if it is data, else unspecified.
     pub(super) fn create(&mut self, storage: Storage, size: u64, align: u64) -> Result<u64, Stop> {
-        let half = 1u64 << (self.pointer.bits() - 2);
-        let (top, limit) = if storage == Storage::Stack { (self.stack_top, 2 * half) } else { (self.heap_top, half) };
-        let start = top.checked_next_multiple_of(align.max(1)).ok_or(Stop::OutOfMemory)?;
-        let end = start.saturating_add(size).saturating_add(GAP);
-        let size = usize::try_from(size).ok().filter(|_| end <= limit).ok_or(Stop::OutOfMemory)?;
+        let (space, is_stack) = (self.space, storage == Storage::Stack);
+        let (top, limit) = if is_stack { (self.stack_top, space.end) } else { (self.heap_top, space.stack) };
+        let reused = || self.find_freed(size, align).filter(|_| !is_stack);
+        let (start, end) = space.fit(top, limit, size, align).or_else(reused).ok_or(Stop::OutOfMemory)?;
+        let size = usize::try_from(size).map_err(|_| Stop::OutOfMemory)?;
         self.charge(cost(size))?;
-        *if storage == Storage::Stack { &mut self.stack_top } else { &mut self.heap_top } = end;
+        *if is_stack { &mut self.stack_top } else { &mut self.heap_top } = end.max(top);
         let loose = vec![if storage == Storage::Data { 0 } else { 0xff }; size];
         self.objects.insert(start, Object { storage, bytes: vec![0; size], loose });
         Ok(start)
+    }
+
+    /// The lowest place for an object among those of the heap.
+    fn find_freed(&self, size: u64, align: u64) -> Option<(u64, u64)> {
+        let (space, mut top) = (self.space, self.space.first);
+        let objects = self.objects.range(..space.stack).map(|(&start, object)| (start, object.bytes.len() as u64));
+        objects.chain([(space.stack, 0)]).find_map(|(start, length)| {
+            space.fit(core::mem::replace(&mut top, start + length + space.gap), start, size, align)
+        })
     }
 
     /// Forbids writes to the object that starts at `address`.

@@ -38,7 +38,7 @@ use memory::Storage;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The integer type of addresses: `i32` or `i64`.
+    /// The integer type of addresses: `i16`, `i32` or `i64`.
     pub pointer: Type,
     /// The most instructions that one call from outside may run.
     pub steps: u64,
@@ -213,8 +213,8 @@ impl<'a> Interpreter<'a> {
         options: Options,
         host: &'a mut dyn Host,
     ) -> Result<Interpreter<'a>, Error> {
-        if !matches!(options.pointer, Type::I32 | Type::I64) {
-            return Err(Stop::Unsupported("pointers of other than 32 or 64 bits").into());
+        if !matches!(options.pointer, Type::I16 | Type::I32 | Type::I64) {
+            return Err(Stop::Unsupported("pointers of other than 16, 32 or 64 bits").into());
         }
         let mut bodies = vec![None; module.symbols().len()];
         for function in functions {
@@ -253,7 +253,7 @@ impl<'a> Interpreter<'a> {
         }
         let count = arguments.len() as u64;
         let args = [
-            Datum::new(Type::I32, count.into()),
+            Datum::new(crate::c_types::int(self.options.pointer), count.into()),
             self.memory.pointer(vector),
             self.memory.pointer(vector + count * slot),
         ];
@@ -272,7 +272,7 @@ impl<'a> Interpreter<'a> {
         let mut status = 0;
         for function in functions {
             match self.call(function, args) {
-                Ok(results) => status = results.first().map_or(0, |result| result.bits() as i32),
+                Ok(results) => status = results.first().map_or(0, Datum::as_int),
                 Err(Error { stop: Stop::Exit(status), .. }) => return Ok(Err(status)),
                 Err(error) => return Err(error),
             }

@@ -64,7 +64,7 @@ impl Conversion {
         let flags = take(template, |byte| b"-0#+ ".contains(byte));
         let mut number = |template: &mut &[u8]| {
             let number = match take(template, |byte| byte.is_ascii_digit() || *byte == b'*') {
-                b"*" => args.next().ok_or(Stop::BadCall)?.low() as i32,
+                b"*" => args.next().ok_or(Stop::BadCall)?.as_int(),
                 digits => {
                     digits.iter().fold(0i32, |sum, digit| sum.saturating_mul(10).saturating_add((digit & 15).into()))
                 }

@@ -50,13 +50,8 @@ use Magnitude::*;
 
 impl Format {
     pub fn of(ty: Type) -> Format {
-        let (precision, stored, exponent) = match ty {
-            Type::F16 => (11, 10, 5),
-            Type::F32 => (24, 23, 8),
-            Type::F64 => (53, 52, 11),
-            Type::F80 => (64, 64, 15),
-            _ => (113, 112, 15),
-        };
+        let (stored, exponent) = crate::c_types::float_layout(ty);
+        let (precision, stored, exponent) = ((stored + u32::from(ty != Type::F80)) as _, stored as _, exponent as _);
         Format { precision, stored, exponent }
     }
 

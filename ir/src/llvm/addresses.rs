@@ -139,9 +139,13 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn add_offset(&mut self, base: Value, offset: i64, flags: Flags) -> Result<Value> {
         let pointer = self.types.data.pointer;
-        let wrap = |number: i64| if pointer == Type::I32 { number as i32 as i64 } else { number };
+        let wrap = |number: i64| match pointer {
+            Type::I64 => number,
+            Type::I32 => number as i32 as i64,
+            _ => number as i16 as i64,
+        };
         let (inst, offset) = (self.f[base], wrap(offset));
-        let folded = |old: i64| Some(old.wrapping_add(offset)).filter(|sum| sum.unsigned_abs() < MAX_FOLDED);
+        let folded = |old: i64| Some(wrap(old.wrapping_add(offset))).filter(|sum| sum.unsigned_abs() < MAX_FOLDED);
         match inst.opcode {
             _ if offset == 0 => return Ok(base),
             Opcode::SymbolAddr if let Some(sum) = folded(inst.int(1)) => {

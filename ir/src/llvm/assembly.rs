@@ -5,7 +5,7 @@ use super::body::Typed;
 use super::cursor::unescape;
 use super::error::Result;
 use super::types::Ty;
-use crate::{AsmFlags, Bytes, CallKind, Case, Inst, Opcode, Type};
+use crate::{AsmFlags, Bytes, CallKind, Case, Inst, Opcode, Type, c_types};
 use alloc::vec::Vec;
 
 keywords! {
@@ -55,7 +55,7 @@ impl Parser<'_> {
         };
         let count = types.len();
         inst.small |= AsmFlags::SIDE_EFFECTS.bits();
-        let all = self.types.tuple(types.into_iter().chain([Type::I32]));
+        let all = self.types.tuple(types.into_iter().chain([c_types::int(self.types.data.pointer)]));
         let results = self.emit_results(inst, all)?;
         let words = [self.member(results, count).0, self.f.add_cases(&cases)?.0, next.0];
         self.terminate(Inst::new(Opcode::Switch, Type::VOID, words))?;

@@ -140,9 +140,9 @@ impl Parser<'_> {
         self.emit(Inst::binary(Opcode::ExtractElement, ty.lane(), of, index))
     }
 
-    /// The address of a new slot that can hold any lane.
-    pub(super) fn spare_slot(&mut self) -> Result<Value> {
-        self.slot(SlotLayout { size: 16, align: self.types.data.align(Type::F128) as u32 })
+    /// The address of a new slot for a scalar.
+    pub(super) fn spare_slot(&mut self, ty: Type) -> Result<Value> {
+        self.slot(SlotLayout { size: ty.bytes(self.types.data.pointer), align: self.types.data.align(ty) as u32 })
     }
 
     /// A shuffle, each of whose lanes is the one of the two vectors that `source` says.

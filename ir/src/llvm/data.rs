@@ -186,7 +186,7 @@ impl Parser<'_> {
         let Word { symbol: Some(symbol), minus, addend } = word else { return self.not_static(at) };
         let is_label = |symbol: Symbol| matches!(self.module[symbol].kind, SymbolKind::Label { .. });
         let fits = match minus {
-            None => bits >= 32,
+            None => bits >= pointer.min(32),
             Some(minus) if is_label(minus) => self.module[minus].kind == self.module[symbol].kind && bits <= pointer,
             Some(minus) => minus == image.symbol && bits <= pointer,
         };

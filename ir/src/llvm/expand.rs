@@ -4,25 +4,14 @@ use super::Parser;
 use super::body::Typed;
 use super::error::Result;
 use super::intrinsics::Site;
-use crate::{Flags, FloatCond, IntCond, Mem, Opcode};
-use crate::{Type, Value};
+use crate::c_types::float_layout;
+use crate::{Flags, FloatCond, IntCond, Mem, Opcode, Type, Value};
 use alloc::vec::Vec;
 use tablature_isa::generic::intrinsics as row;
 
-/// The widths of a float's exponent and of what lies below it.
-fn float_fields(ty: Type) -> (u32, u32) {
-    match ty.lane() {
-        Type::F16 => (5, 10),
-        Type::F32 => (8, 23),
-        Type::F64 => (11, 52),
-        Type::F80 => (15, 64),
-        _ => (15, 112),
-    }
-}
-
 /// The bits of the least float that has this exponent field, which is not 0.
 fn power(ty: Type, exponent: u128) -> u128 {
-    exponent << float_fields(ty).1 | ((ty.lane() == Type::F80) as u128) << 63
+    exponent << float_layout(ty).0 | ((ty.lane() == Type::F80) as u128) << 63
 }
 
 impl Parser<'_> {
@@ -30,12 +19,6 @@ impl Parser<'_> {
     pub(super) fn expand(&mut self, at: u32, site: &Site) -> Result<Typed> {
         let (id, args) = (site.intrinsic.id(), &site.args[..]);
         let is = |facts: tablature_isa_macros::intrinsics::Facts| facts.id == id;
-        if is(row::Powi) || is(row::Frexp) || is(row::Modf) || is(row::Sincos) {
-            return self.library_call(site);
-        }
-        if is(row::MemcpyInline) || is(row::MemsetInline) {
-            return self.inline_bulk(site);
-        }
         let Some(ty) = site.result.simple() else { return self.misused() };
         let first = args.first().map_or(ty, |&arg| self.f[arg].ty);
         let second = args.get(1).map_or(ty, |&arg| self.f[arg].ty);
@@ -61,7 +44,7 @@ impl Parser<'_> {
             _ if is(row::EhTypeidFor) => self.selector(args[0])?,
             _ if is(row::ClearCache) => self.call_c("__clear_cache", Type::VOID, args)?,
             _ if is(row::Canonicalize) && is_float(first) => {
-                self.op_number(Opcode::FMul, args[0], power(first, (1 << (float_fields(first).0 - 1)) - 1))?
+                self.op_number(Opcode::FMul, args[0], power(first, (1 << (float_layout(first).1 - 1)) - 1))?
             }
             _ if is(row::Maximumnum) => self.without_nan(Opcode::FMaximum, args[0], args[1])?,
             _ if is(row::Minimumnum) => self.without_nan(Opcode::FMinimum, args[0], args[1])?,
@@ -113,7 +96,7 @@ impl Parser<'_> {
         let (ty, classes) = (self.f[float].ty, self.immediate(classes)?);
         let int = Type::int(ty.lane_bits()).and_then(|lane| ty.with_lane(lane));
         let Some((int, truth)) = int.zip(ty.with_lane(Type::I1)) else { return self.misused() };
-        let (exponent_bits, low_bits) = float_fields(ty);
+        let (low_bits, exponent_bits) = float_layout(ty);
         let (sign, infinity) = (1 << (ty.lane_bits() - 1), power(ty, (1 << exponent_bits) - 1));
         let quiet = infinity | 1 << (low_bits - 1 - (ty.lane() == Type::F80) as u32);
         // Where each interval starts, and the bits of `classes` for its positive and its negative numbers.
@@ -168,7 +151,7 @@ impl Parser<'_> {
             return self.misused();
         }
         let size = ty.lane().bytes(self.types.data.pointer) as u64;
-        let (spare, align) = (self.spare_slot()?, site.align.min(self.types.data.align(ty.lane())) | size);
+        let (spare, align) = (self.spare_slot(ty.lane())?, site.align.min(self.types.data.align(ty.lane())) | size);
         let (mut lanes, mut last) = (Vec::new(), data);
         for lane in 0..ty.lanes() {
             let wanted = match self.f[address].ty {

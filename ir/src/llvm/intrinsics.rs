@@ -132,7 +132,9 @@ impl Parser<'_> {
             (Becomes::Itself, ..) => self.as_itself(facts, site),
             _ if site.args.len() < facts.params().len() => self.misused(),
             (_, Some(opcode), _) => self.as_opcode(opcode, site),
-            (Becomes::Argument, _, Some(ty)) => self.checked(ty, site.args[0]),
+            (Becomes::Argument, _, Some(ty)) if let Some(index) = facts.returned() => {
+                self.checked(ty, site.args[index])
+            }
             (_, _, Some(Type::I1)) if facts.id == row::IsConstant.id => {
                 let is_manifest = site.args.iter().all(|&arg| self.is_literal(arg));
                 Ok(Typed::of(Type::I1, self.number(Type::I1, is_manifest.into())?))
@@ -194,7 +196,8 @@ impl Parser<'_> {
                 inst = Inst::binary(if opcode == FShl { RotL } else { RotR }, Type::VOID, args[0], args[2]);
             }
             MemCopy | MemMove | MemSet => {
-                let mem = Mem::aligned(site.align);
+                let is_inline = [row::MemcpyInline.id, row::MemsetInline.id].contains(&site.intrinsic.id());
+                let mem = if is_inline { Mem::aligned(site.align).inline() } else { Mem::aligned(site.align) };
                 inst.small = if self.immediate(args[3])? != 0 { mem.volatile() } else { mem }.to_field();
                 if !self.f[args[2]].ty.is_int() {
                     return self.misused();

@@ -35,9 +35,10 @@ impl DataLayout {
                 b'p' if part[1..].trim_start_matches('0').starts_with(':') => {
                     next()?;
                     layout.pointer = match next()? {
+                        16 => Type::I16,
                         32 => Type::I32,
                         64 => Type::I64,
-                        _ => return Err("only 32-bit and 64-bit pointers are supported"),
+                        _ => return Err("only pointers of 16, 32 or 64 bits are supported"),
                     };
                     layout.pointer_align = align(next()?)?;
                     if next().and_then(|_| next()).is_ok_and(|index| index != layout.pointer.bits().into()) {

@@ -4,7 +4,7 @@ use super::Parser;
 use super::body::Typed;
 use super::error::Result;
 use super::intrinsics::Site;
-use crate::{Attributes, Inst, Mem, Opcode, Param, Passing, Signature, Type, Value};
+use crate::{Attributes, Inst, Mem, Opcode, Param, Passing, Signature, Type, Value, c_types};
 use alloc::{format, vec::Vec};
 
 impl Parser<'_> {
@@ -47,15 +47,16 @@ impl Parser<'_> {
     }
 
     fn library_lane(&mut self, site: &Site, mut args: Vec<Value>) -> Result<Vec<Value>> {
+        let (int, long) = (c_types::int(self.types.data.pointer), c_types::long(self.types.data.pointer));
         for arg in &mut args {
             *arg = match self.f[*arg].ty {
                 Type::F16 => self.convert(Opcode::FpExt, Type::F32, *arg)?,
-                ty if ty.is_int() && ty.bits() > 32 => return self.misused(),
-                ty if ty.is_int() => self.resize(Opcode::SExt, Type::I32, *arg)?,
+                ty if ty.is_int() && ty.bits() > int.bits() => return self.misused(),
+                ty if ty.is_int() => self.resize(Opcode::SExt, int, *arg)?,
                 _ => *arg,
             };
         }
-        let (ty, long) = (self.f[args[0]].ty, self.types.data.pointer);
+        let ty = self.f[args[0]].ty;
         let bits = site.result.simple().filter(|ty| ty.lane().is_int()).map_or(0, Type::lane_bits);
         let stem = match site.intrinsic.name().trim_start_matches("llvm.") {
             _ if bits > 64 => return self.misused(),
@@ -63,25 +64,23 @@ impl Parser<'_> {
             "lrint" if bits > long.bits() => "llrint",
             stem => stem,
         };
-        let (suffix, mode) = match ty {
-            Type::F32 => ("f", "sf"),
-            Type::F64 => ("", "df"),
-            Type::F80 => ("l", "xf"),
-            _ => (if self.types.data.long_double() == ty { "l" } else { "f128" }, "tf"),
+        let long_double = if ty == Type::F80 { ty } else { self.types.data.long_double() };
+        let Some((suffix, mode)) = c_types::libm_suffix(ty, long_double).zip(c_types::mode(ty)) else {
+            return self.misused();
         };
         let name = if stem == "powi" { format!("__powi{mode}2") } else { format!("{stem}{suffix}") };
         // Its own result, and those that it gives through pointers.
         let (result, written): (Type, &[Type]) = match stem {
             "lround" | "lrint" => (long, &[]),
             "llround" | "llrint" => (Type::I64, &[]),
-            "frexp" => (ty, &[Type::I32]),
+            "frexp" => (ty, &[int]),
             "modf" => (ty, &[ty]),
             "sincos" => (Type::VOID, &[ty, ty]),
             _ => (ty, &[]),
         };
         let given = args.len();
-        for _ in written {
-            args.push(self.spare_slot()?);
+        for &ty in written {
+            args.push(self.spare_slot(ty)?);
         }
         let mut results = Vec::from_iter(Some(self.call_c(&name, result, &args)?).filter(|_| result != Type::VOID));
         for (&ty, &slot) in written.iter().zip(&args[given..]) {

@@ -29,7 +29,6 @@ mod attributes;
 mod body;
 mod build;
 mod builtins;
-mod bulk;
 mod calls;
 mod cursor;
 mod data;

@@ -38,6 +38,9 @@ impl Parser<'_> {
         if size > MAX_FRAME {
             return self.src.fail_at(self.body.place(), "this `alloca` is past a limit: a frame has at most 1 GiB");
         }
+        if size.unbounded_shr(self.types.data.pointer.bits()) != 0 {
+            return self.src.fail_at(self.body.place(), "this `alloca` is larger than the address space");
+        }
         if fixed.is_some() && self.body.block == Block(0) {
             if layout.has_array || fixed > Some(1) {
                 self.body.arrays.push(self.f.slots.count());

@@ -110,6 +110,8 @@ impl Body<'_, '_> {
                 mem.single_thread()
             } else if cursor.keyword("post") {
                 mem.post_indexed()
+            } else if cursor.keyword("inline") {
+                mem.inline()
             } else if let Some(ordering) = cursor.choice() {
                 mem.atomic(ordering)
             } else {
@@ -250,6 +252,7 @@ fn write_mem(f: &mut fmt::Formatter<'_>, opcode: Opcode, mem: Mem) -> fmt::Resul
         (mem.is_atomic(), mem.ordering().into()),
         (mem.is_single_thread(), "singlethread"),
         (mem.is_post_indexed(), "post"),
+        (mem.is_inline(), "inline"),
     ];
     words.iter().filter(|(holds, _)| *holds).try_for_each(|(_, word)| write!(f, " {word}"))
 }

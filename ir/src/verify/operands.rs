@@ -222,6 +222,7 @@ impl Check<'_> {
         }
         let is_indexed = within(classes::IndexedAnyExtLoad) || within(classes::IndexedStore);
         require(is_indexed || !mem.is_post_indexed(), "has no index to add afterwards")?;
+        require(matches!(opcode, Opcode::MemCopy | Opcode::MemSet) || !mem.is_inline(), "cannot be `inline`")?;
         if within(classes::AnyLoad) {
             let ranges = self.function.bytes(Bytes(inst.words[1]));
             require(ranges.len().is_multiple_of(16), "its ranges must be pairs")?;

@@ -117,11 +117,11 @@ pub enum Becomes {
     Opcode(u8),
     /// No code: it is a hint, and any result is unspecified.
     Nothing,
-    /// Its first argument.
+    /// The argument that is [`Usage::RETURNED`].
     Argument,
     /// This integer.
     Constant(i8),
-    /// A call of the C library's function of the same name.
+    /// A call of the run-time library's function of the same name.
     Library,
     /// Several instructions, which the reader knows.
     Expansion,
@@ -242,6 +242,12 @@ impl Facts {
     pub fn params(&self) -> impl ExactSizeIterator<Item = Argument> {
         let facts = self.usage.iter().zip(&self.immediates);
         self.typing.params().iter().zip(facts).map(|(&ty, (&usage, &immediate))| Argument { ty, usage, immediate })
+    }
+
+    /// The place of the argument that is also its result, if it has one.
+    #[doc(hidden)]
+    pub fn returned(&self) -> Option<usize> {
+        self.usage.iter().position(|usage| usage.contains(Usage::RETURNED))
     }
 
     /// Whether a call counts even when no result is used.

@@ -207,6 +207,7 @@ impl Mem {
     const SIZE: u16 = 7 << 8;
     const POST_INDEXED: u16 = 1 << 11;
     const SINGLE_THREAD: u16 = 1 << 12;
+    const INLINE: u16 = 1 << 13;
 
     /// A plain access at a multiple of `bytes`, of which only the lowest set bit counts, up to 32,768.
     #[inline]
@@ -248,6 +249,18 @@ impl Mem {
     #[inline]
     pub const fn post_indexed(self) -> Mem {
         Mem(self.0 | Mem::POST_INDEXED)
+    }
+
+    /// For `memcopy` and `memset`: never by a call of the C library, as in the code of `memcpy` itself.
+    #[inline]
+    pub const fn inline(self) -> Mem {
+        Mem(self.0 | Mem::INLINE)
+    }
+
+    /// Whether a copy or fill must not become a call.
+    #[inline]
+    pub const fn is_inline(self) -> bool {
+        self.0 & Mem::INLINE != 0
     }
 
     /// The alignment in bytes.

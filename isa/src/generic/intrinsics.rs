@@ -71,7 +71,7 @@ tablature_isa_macros::intrinsics! {
                      [SPECULATABLE] becomes(op(Op::FpToUiSat));
     Frameaddress     "llvm.frameaddress"       [T: PTRS] (I32.constant()) -> (T)
                      [] gcc("__builtin_frame_address") becomes(op(Op::FrameAddr));
-    Frexp            "llvm.frexp"              [T: FLOATS, U: INTS] (T) -> (T, U) [SPECULATABLE] becomes(Expansion);
+    Frexp            "llvm.frexp"              [T: FLOATS, U: INTS] (T) -> (T, U) [SPECULATABLE] becomes(Library);
     Fshl             "llvm.fshl"               [T: INTS] (T, T, T) -> (T) [SPECULATABLE] becomes(op(Op::FShl));
     Fshr             "llvm.fshr"               [T: INTS] (T, T, T) -> (T) [SPECULATABLE] becomes(op(Op::FShr));
     GetActiveLaneMask "llvm.get.active.lane.mask" [T: BOOLS, U: INT] (U, U) -> (T) [SPECULATABLE] becomes(Expansion);
@@ -113,24 +113,24 @@ tablature_isa_macros::intrinsics! {
     Memcpy           "llvm.memcpy"             [T: INT] (TO, FROM, T, I1.constant()) -> ()
                      [] updates(ARGUMENT) becomes(op(Op::MemCopy));
     MemcpyInline     "llvm.memcpy.inline"      [T: INT] (TO, FROM, T, I1.constant()) -> ()
-                     [] updates(ARGUMENT) becomes(Expansion);
+                     [] updates(ARGUMENT) becomes(op(Op::MemCopy));
     Memmove          "llvm.memmove"            [T: INT] (TO, FROM, T, I1.constant()) -> ()
                      [] updates(ARGUMENT) becomes(op(Op::MemMove));
     Memset           "llvm.memset"             [T: INT] (TO, I8, T, I1.constant()) -> ()
                      [] writes(ARGUMENT) becomes(op(Op::MemSet));
     MemsetInline     "llvm.memset.inline"      [T: INT] (TO, I8, T, I1.constant()) -> ()
-                     [] writes(ARGUMENT) becomes(Expansion);
+                     [] writes(ARGUMENT) becomes(op(Op::MemSet));
     Minimum          "llvm.minimum"            [T: FLOATS] (T, T) -> (T)
                      [SPECULATABLE COMMUTATIVE] becomes(op(Op::FMinimum));
     Minimumnum       "llvm.minimumnum"         [T: FLOATS] (T, T) -> (T) [SPECULATABLE COMMUTATIVE] becomes(Expansion);
     Minnum           "llvm.minnum"             [T: FLOATS] (T, T) -> (T)
                      [SPECULATABLE COMMUTATIVE] becomes(op(Op::FMinNum));
-    Modf             "llvm.modf"               [T: FLOATS] (T) -> (T, T) [SPECULATABLE] becomes(Expansion);
+    Modf             "llvm.modf"               [T: FLOATS] (T) -> (T, T) [SPECULATABLE] becomes(Library);
     Nearbyint        "llvm.nearbyint"          [T: FLOATS] (T) -> (T) [SPECULATABLE] becomes(op(Op::FRint));
     Objectsize       "llvm.objectsize"         [T: INT] (PTR.read_none(), I1.constant(), I1.constant(), I1.constant()) -> (T)
                      [SPECULATABLE] gcc("__builtin_object_size") becomes(Expansion);
     Pow              "llvm.pow"                [T: FLOATS] (T, T) -> (T) [SPECULATABLE] becomes(op(Op::FPow));
-    Powi             "llvm.powi"               [T: FLOATS, U: INT] (T, U) -> (T) [SPECULATABLE] becomes(Expansion);
+    Powi             "llvm.powi"               [T: FLOATS, U: INT] (T, U) -> (T) [SPECULATABLE] becomes(Library);
     Prefetch         "llvm.prefetch"           [T: PTRS] (T.no_capture().read_only(), I32.range(0, 1), I32.range(0, 3), I32.range(0, 1)) -> ()
                      [] updates(EITHER) gcc("__builtin_prefetch");
     PtrAnnotation    "llvm.ptr.annotation"     [T: PTRS] (T.returned(), PTR, PTR, I32, PTR) -> (T)
@@ -153,7 +153,7 @@ tablature_isa_macros::intrinsics! {
                      [SPECULATABLE] becomes(op(Op::SCmp));
     Sideeffect       "llvm.sideeffect"         [] () -> () [] updates(INACCESSIBLE) becomes(Nothing);
     Sin              "llvm.sin"                [T: FLOATS] (T) -> (T) [SPECULATABLE] becomes(Library);
-    Sincos           "llvm.sincos"             [T: FLOATS] (T) -> (T, T) [SPECULATABLE] becomes(Expansion);
+    Sincos           "llvm.sincos"             [T: FLOATS] (T) -> (T, T) [SPECULATABLE] becomes(Library);
     Sinh             "llvm.sinh"               [T: FLOATS] (T) -> (T) [SPECULATABLE] becomes(Library);
     Smax             "llvm.smax"               [T: INTS] (T, T) -> (T) [SPECULATABLE COMMUTATIVE] becomes(op(Op::SMax));
     Smin             "llvm.smin"               [T: INTS] (T, T) -> (T) [SPECULATABLE COMMUTATIVE] becomes(op(Op::SMin));

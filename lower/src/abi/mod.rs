@@ -28,7 +28,7 @@ pub(crate) mod classify;
 pub(crate) mod common;
 
 use crate::ir::{
-    Align, Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, TypeSet, Value,
+    Align, Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, TypeSet, Value, c_types,
 };
 use arrayvec::ArrayVec;
 pub(crate) use classify::{Classify, Layout, Pass, Position};
@@ -105,6 +105,15 @@ impl CAbi {
         CType { layout, is_defined: known.contains(ty) }
     }
 
+    /// The type of `int`: `i16` where pointers have 16 bits, and else `i32`.
+    pub fn int(&self) -> Type {
+        c_types::int(self.pointer)
+    }
+
+    fn is_narrow(&self, ty: Type) -> bool {
+        ty.is_int() && ty.bits() < self.int().bits()
+    }
+
     /// A signed integer.
     pub fn signed(&self, ty: Type) -> CType {
         self.widened(ty, Passing::SIGN_EXT)
@@ -117,7 +126,7 @@ impl CAbi {
 
     fn widened(&self, ty: Type, how: Passing) -> CType {
         let mut whole = self.scalar(ty);
-        if ty.is_int() && ty.bits() < 32 {
+        if self.is_narrow(ty) {
             whole.layout.scalar = Some(Param::new(ty).with(how));
         }
         whole
@@ -261,7 +270,7 @@ impl CSignature {
         for &ty in rest.unwrap_or_default() {
             let promoted = match ty.layout.scalar.map(|scalar| scalar.ty) {
                 Some(Type::F32) => abi.scalar(Type::F64),
-                Some(narrow) if narrow.is_int() && narrow.bits() < 32 => abi.scalar(Type::I32),
+                Some(narrow) if abi.is_narrow(narrow) => abi.scalar(abi.int()),
                 _ => ty,
             };
             own.add(abi, ty.layout, promoted.layout, &mut position)?;

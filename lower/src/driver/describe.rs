@@ -183,7 +183,7 @@ fn intrinsic(found: Intrinsic) -> String {
         Becomes::Itself => String::new(),
         Becomes::Opcode(_) => list(Opcode::replacing(facts).map(|opcode| format!("the opcode {}", opcode.name()))),
         Becomes::Nothing => "no code".into(),
-        Becomes::Argument => "its first argument".into(),
+        Becomes::Argument => "its returned argument".into(),
         Becomes::Constant(number) => format!("the constant {number}"),
         Becomes::Library => "a call of the C library".into(),
         Becomes::Expansion => "several instructions".into(),

@@ -33,6 +33,9 @@ impl Object {
             )
             .into());
         }
+        if self.machine.platform.pointer != self.machine.target().backend.word {
+            return Err(Fault::Unsupported("a platform whose pointer is not its back end's word").into());
+        }
         let (mut objects, mut aliases) = (Buffer::new(), Buffer::new());
         for symbol in symbols {
             let data = &module[symbol];

@@ -4,11 +4,11 @@
 //! sections are made when the object is finished. The module is one unit, and each function is a sequence and a range
 //! of its own, so a linker may drop any of them.
 
-use super::unwind::{SLOT, encode_rules, end_entry, unsigned};
+use super::unwind::{encode_first_rules, encode_rules, end_entry, slot_unit, unsigned};
 use super::{Object, Place, Result, SectionId, SectionKind, To, lines};
 use crate::Code;
 use crate::ir::{Buffer, Linkage, Module, OutOfMemory, SourceFunction, SourcePlace, Symbol};
-use crate::platform::{Formula, Unwinding};
+use crate::platform::Formula;
 use gimli::constants::*;
 
 const VERSION: [u8; 2] = 4u16.to_le_bytes();
@@ -108,7 +108,7 @@ impl Object {
         let DebugInfo { functions, rows, rules } = &mut self.debug;
         encode_rows(rows, module, source.place, code)?;
         if !in_eh_frame {
-            encode_rules(rules, &self.machine.platform.unwinding, &code.unwind)?;
+            encode_rules(rules, self.machine.platform, &code.unwind)?;
         }
         let ends = [rows.count(), rules.count()];
         Ok(functions.push(Described { symbol, source, code: place, ends, has_rules: !in_eh_frame })?)
@@ -122,7 +122,7 @@ impl Object {
         let abbreviations = self.add_abbreviations()?;
 
         let (id, start) = self.start_unit(".debug_info")?;
-        let pointer = self.machine.platform.pointer_bytes();
+        let pointer = self.address_bytes();
         self.refer_to_table(id, abbreviations)?;
         let (map, out) = (&module.source_map, &mut self[id].bytes);
         out.extend(&[pointer, 1])?;
@@ -148,6 +148,11 @@ impl Object {
         self[id].bytes.push(0)?;
         self.end_run(id, start);
         self.add_debug_frames(&debug)
+    }
+
+    /// Debuggers take the size of an address from the ELF class, so it is 4 for 16-bit pointers too.
+    fn address_bytes(&self) -> u8 {
+        self.machine.platform.pointer_bytes().max(4)
     }
 
     /// A debug section and its size, which is not 0 if the module's assembly has written to it.
@@ -176,7 +181,7 @@ impl Object {
     }
 
     fn refer_to_code(&mut self, from: SectionId, code: Place, offset: u64) -> Result<()> {
-        let size = self.machine.platform.pointer_bytes();
+        let size = self.address_bytes();
         let kind = self.data_relocation(Formula::Absolute, size)?;
         self[from].refer(kind, size, To::Section(code.section), (code.offset + offset) as i64)
     }
@@ -199,7 +204,7 @@ impl Object {
             self.refer_to_code(id, function.code, 0)?;
             self.refer_to_code(id, function.code, function.code.size)?;
         }
-        let pointer = self.machine.platform.pointer_bytes();
+        let pointer = self.address_bytes();
         self[id].grow(2 * pointer as u64, 0)?;
         Ok((id, start))
     }
@@ -220,7 +225,7 @@ impl Object {
         }
         out.push(0)?;
         self.end_run(id, header);
-        let (pointer, mut from) = (self.machine.platform.pointer_bytes(), 0);
+        let (pointer, mut from) = (self.address_bytes(), 0);
         for &Described { code, ends: [end, _], .. } in debug.functions.iter() {
             self[id].bytes.extend(&[0, 1 + pointer, DW_LNE_set_address.0])?;
             self.refer_to_code(id, code, 0)?;
@@ -234,15 +239,13 @@ impl Object {
         if !debug.functions.iter().any(|function| function.has_rules) {
             return Ok(());
         }
-        let Unwinding { number, stack_pointer, return_address, pushed, .. } = self.machine.platform.unwinding;
-        let (id, pointer) = (self.table(".debug_frame")?.0, self.machine.platform.pointer_bytes());
+        let platform = self.machine.platform;
+        let (id, pointer) = (self.table(".debug_frame")?.0, self.address_bytes());
         let section = &mut self[id];
         let common = section.align(pointer.ilog2() as u8, 0)? as u32;
-        section.bytes.extend(&[0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 1, 0, 1, SLOT as u8 & 0x7f, return_address])?;
-        section.bytes.extend(&[DW_CFA_def_cfa.0, number(stack_pointer) as u8, pushed])?;
-        if pushed != 0 {
-            section.bytes.extend(&[DW_CFA_offset.0 | return_address, pushed / -SLOT as u8])?;
-        }
+        section.bytes.extend(&[0, 0, 0, 0, 0xff, 0xff, 0xff, 0xff, 1, 0, 1])?;
+        section.bytes.extend(&[slot_unit(platform) as u8 & 0x7f, platform.unwinding.return_address])?;
+        encode_first_rules(&mut section.bytes, platform)?;
         end_entry(section, common)?;
         let mut from = 0;
         for &Described { code, ends: [_, end], .. } in debug.functions.iter().filter(|function| function.has_rules) {

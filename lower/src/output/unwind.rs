@@ -5,8 +5,8 @@
 
 use super::object::Usual;
 use super::{Fault, Object, Place, Result, Section, SectionId, SectionKind, To};
-use crate::ir::{Attributes, Buffer, Function, Module, Opcode, OutOfMemory, Symbol, Value};
-use crate::platform::{Formula, Unwinding};
+use crate::ir::{Attributes, Buffer, Function, Module, Opcode, OutOfMemory, Symbol, Type, Value};
+use crate::platform::{Formula, Platform, Unwinding};
 use crate::{Code, Unwind};
 use arrayvec::ArrayString;
 use core::fmt::Write;
@@ -56,13 +56,26 @@ pub(crate) fn signed(out: &mut Buffer<u8>, mut number: i64) -> Result<(), OutOfM
 }
 
 /// The unit of the offsets at which registers are saved.
-pub(super) const SLOT: i32 = -4;
+pub(super) fn slot_unit(platform: &Platform) -> i32 {
+    if platform.pointer == Type::I16 { -2 } else { -4 }
+}
+
+/// Appends the rules that hold on entry to any function.
+pub(super) fn encode_first_rules(out: &mut Buffer<u8>, platform: &Platform) -> Result<(), OutOfMemory> {
+    let Unwinding { number, stack_pointer, return_address, pushed, .. } = platform.unwinding;
+    out.extend(&[DW_CFA_def_cfa.0, number(stack_pointer) as u8, pushed])?;
+    if pushed != 0 {
+        out.extend(&[DW_CFA_offset.0 | return_address, pushed / -slot_unit(platform) as u8])?;
+    }
+    Ok(())
+}
 
 pub(super) fn encode_rules(
     out: &mut Buffer<u8>,
-    unwinding: &Unwinding,
+    platform: &Platform,
     rules: &[(u32, Unwind)],
 ) -> Result<(), OutOfMemory> {
+    let unwinding = &platform.unwinding;
     let (mut at, mut base) = (0, Some(unwinding.stack_pointer));
     // In an epilogue: the prologue's rules, and how deep the slots that are still in the frame go.
     let (mut prologue, mut depth) = (None, 0);
@@ -91,7 +104,7 @@ pub(super) fn encode_rules(
                     depth = offset;
                 }
             }
-            Unwind::Saved(register, offset) => match ((unwinding.number)(register), offset / SLOT) {
+            Unwind::Saved(register, offset) => match ((unwinding.number)(register), offset / slot_unit(platform)) {
                 (number @ ..0x40, slots @ 0..) => {
                     out.push(DW_CFA_offset.0 | number as u8)?;
                     unsigned(out, slots as u64)?;
@@ -157,7 +170,7 @@ impl Object {
         if !needed {
             return Ok(());
         }
-        encode_rules(&mut self.frames.rules, unwinding, &code.unwind)?;
+        encode_rules(&mut self.frames.rules, self.machine.platform, &code.unwind)?;
         let mut handler = None;
         if !code.call_sites.is_empty() {
             let personality = function.personality.ok_or(Fault::Unsupported("a landing pad with no personality"))?;
@@ -237,9 +250,10 @@ impl Object {
             return Ok(None);
         }
         let id = self.section(&[b".eh_frame"], SectionKind::RODATA, None)?;
-        let align_log2 = self.machine.platform.pointer_bytes().ilog2() as u8;
+        let align_log2 = self.machine.platform.pointer_bytes().max(4).ilog2() as u8;
         self[id].align(align_log2, 0)?;
-        let relative = self.data_relocation(Formula::Relative, 4)?;
+        let (_, formula, size) = self.code_encoding();
+        let kind = self.data_relocation(formula, size)?;
         let (mut commons, mut from) = (HashMap::<Option<Symbol>, u32>::new(), 0);
         for &Frame { code, end, handler } in frames.iter() {
             let personality = handler.map(|(personality, ..)| personality);
@@ -253,24 +267,35 @@ impl Object {
             let section = &mut self[id];
             let start = section.end();
             section.bytes.extend(&(u64::from(start + 4 - common) << 32).to_le_bytes())?;
-            section.refer(relative, 4, To::Section(code.section), code.offset as i64)?;
-            section.bytes.extend(&(code.size as u32).to_le_bytes())?;
+            section.refer(kind, size, To::Section(code.section), code.offset as i64)?;
+            section.bytes.extend(&code.size.to_le_bytes()[..size.into()])?;
             section.bytes.push(if handler.is_some() { 4 } else { 0 })?;
             if let Some((_, table, offset)) = handler {
-                section.refer(relative, 4, To::Section(table), offset.into())?;
+                let relative = self.data_relocation(Formula::Relative, 4)?;
+                self[id].refer(relative, 4, To::Section(table), offset.into())?;
             }
+            let section = &mut self[id];
             section.bytes.extend(&rules[core::mem::replace(&mut from, end) as usize..end as usize])?;
             end_entry(section, start)?;
         }
         Ok(Some(id))
     }
 
+    /// How an entry gives its function's address: the encoding, and the relocation's formula and size. Machines with
+    /// 16-bit pointers have no relocation for a 32-bit distance.
+    fn code_encoding(&self) -> (u8, Formula, u8) {
+        match self.machine.platform.pointer {
+            Type::I16 => (DW_EH_PE_udata2.0, Formula::Absolute, 2),
+            _ => (RELATIVE, Formula::Relative, 4),
+        }
+    }
+
     fn add_common_entry(&mut self, id: SectionId, personality: Option<Symbol>) -> Result<u32> {
-        let Unwinding { number, stack_pointer, return_address, pushed, .. } = self.machine.platform.unwinding;
+        let (platform, (encoding, ..)) = (self.machine.platform, self.code_encoding());
         let start = self[id].grow(8, 0)? as u32;
         let out = &mut self[id].bytes;
         out.extend(if personality.is_some() { b"\x01zPLR\0" } else { b"\x01zR\0" })?;
-        out.extend(&[1, SLOT as u8 & 0x7f, return_address])?;
+        out.extend(&[1, slot_unit(platform) as u8 & 0x7f, platform.unwinding.return_address])?;
         match personality {
             Some(personality) => {
                 out.extend(&[7, INDIRECT])?;
@@ -280,15 +305,11 @@ impl Object {
                 let pointers =
                     self.section(&[b".data.rel.ro.personality.", number.as_bytes()], SectionKind::DATA, None)?;
                 self.refer_indirectly(id, pointers, personality)?;
-                self[id].bytes.extend(&[RELATIVE, RELATIVE])?;
+                self[id].bytes.extend(&[RELATIVE, encoding])?;
             }
-            None => out.extend(&[1, RELATIVE])?,
+            None => out.extend(&[1, encoding])?,
         }
-        let out = &mut self[id].bytes;
-        out.extend(&[DW_CFA_def_cfa.0, number(stack_pointer) as u8, pushed])?;
-        if pushed != 0 {
-            out.extend(&[DW_CFA_offset.0 | return_address, pushed / -SLOT as u8])?;
-        }
+        encode_first_rules(&mut self[id].bytes, platform)?;
         end_entry(&mut self[id], start)?;
         Ok(start)
     }

@@ -116,7 +116,11 @@ impl Context {
         // Debug information must not change the code, but a user's own locations may.
         let is_exact = MORE && !func.locations.is_empty() && module.source_map.files().is_empty();
         let target = if is_exact { &Target { has_exact_locations: true, ..*target } } else { target };
-        self.legaliser.run((target.backend.legality)(target), target.features, func)?;
+        let legality = (target.backend.legality)(target);
+        if MORE && legality.pointer != target.backend.word {
+            return Err(crate::Cause::Unsupported("a legality whose word is not its back end's").into());
+        }
+        self.legaliser.run(legality, target.features, func)?;
         let lowered = self.lower(target, module, func, after);
         self.enter(func, Stage::Done);
         lowered.map_err(|refusal| refusal.explain(func))?;

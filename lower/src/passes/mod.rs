@@ -13,3 +13,4 @@ pub mod liveness;
 pub mod order;
 pub mod rooms;
 pub mod select;
+pub mod views;

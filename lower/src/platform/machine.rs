@@ -365,6 +365,9 @@ fn check_layout(layout: &str, platform: &Platform, triple: &Triple) -> Result<()
         item(layout, "p:").or(item(layout, "p0:")).unwrap_or("64").split(':').next()
     }
     let own = platform.data_layout;
+    if pointer(own).and_then(|bits| Type::int(bits.parse().ok()?)) != Some(platform.pointer) {
+        return Err(MachineError(format!("the data layout of {} contradicts its pointer's width", platform.name)));
+    }
     let differs = |start| item(layout, start).is_some_and(|given| Some(given) != item(own, start));
     if pointer(layout) != pointer(own) || ["E", "m:", "n", "S"].into_iter().any(differs) {
         let (layout, name) = (layout.escape_debug(), triple.name());

@@ -252,6 +252,7 @@ impl<'a> Steps<'a> {
             base = self.emit(Type::PTR, format!("ptradd {base}, {index}"));
         } else if self.dice.one_in(6) {
             let detour = self.dice.pick(&[-256, 264, -4096, 4000, -40_000, 1 << 20]);
+            let detour = if self.pointer == Type::I16 { detour % 32_000 } else { detour };
             base = self.emit(Type::PTR, format!("ptradd {base}, iptr {detour}"));
             offset -= detour;
         }

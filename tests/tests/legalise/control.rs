@@ -1,7 +1,7 @@
 //! Switches, branches, phis, calls, copies and frames.
 
 use crate::harness::{Random, compare, legalise, listing, parse, ty};
-use crate::targets::{BARE_32, RICH_64, SCALAR, Target, VECTOR};
+use crate::targets::{BARE_16, BARE_32, RICH_64, SCALAR, Target, VECTOR};
 use tablature_lower::ir::Type;
 
 fn check(targets: &[Target], source: &str) {
@@ -34,7 +34,7 @@ pub fn switch(t: &str, cases: &[(i64, u32)], targets: u32, default: &str) -> Str
 fn switches() {
     let mut random = Random(1);
     for round in 0..120 {
-        let t = ["i8", "i32", "i64", "i13", "i40"][round % 5];
+        let t = ["i8", "i32", "i64", "i13", "i40", "i16", "i24"][round % 7];
         let (spare, targets) = (64 - ty(t).bits(), 2 + random.below(5));
         let (mut cases, mut value, spread) = (Vec::new(), 0i64, 1 + random.below(6));
         for _ in 0..random.below(24) {
@@ -51,7 +51,9 @@ fn switches() {
         let near = cases.iter().flat_map(|case| [-1, 0, 1].map(|step| case.0.wrapping_add(step)));
         let inputs: Vec<_> = near.chain([0, -1]).map(|value| value.to_le_bytes().to_vec()).collect();
         let source = switch(t, &cases, targets, ["jump b0", "jump b0", "unreachable"][round % 3]);
-        compare(&[BARE_32, RICH_64][round % 2], &source, &inputs, (0, Type::I8));
+        for target in [&BARE_16, &[BARE_32, RICH_64][round % 2]] {
+            compare(target, &source, &inputs, (0, Type::I8));
+        }
     }
 }
 
@@ -152,7 +154,7 @@ fn calls_and_returns() {
             returned = each(&|at, _| format!("%r{at}"), ", "),
         );
         check(VECTOR, &source);
-        check(&[BARE_32], &source);
+        check(&SCALAR[1..3], &source);
     }
 }
 
@@ -172,6 +174,22 @@ fn copies_and_fills() {
             length * 2 / 3
         );
         check(SCALAR, &source);
+    }
+}
+
+#[test]
+fn inline_copies_and_fills_call_nothing() {
+    for (length, align) in ["0", "7", "33", "64", "87", "%any"].into_iter().zip([1, 8, 1, 8, 2, 4]) {
+        let source = format!(
+            "function @f(%p: ptr) {{
+                %far = ptradd %p, iptr 96\n%byte = load.i8 %p\n%any = and %byte, 67\n%length = copy.i8 {length}
+                memcopy %far, %p, %length, align {align} inline
+                memset %p, %byte, %length, align {align} volatile inline
+                return\n}}"
+        );
+        let source = if length == "%any" { source } else { source.replace("%length,", &format!("i8 {length},")) };
+        check(SCALAR, &source);
+        assert!([BARE_16, BARE_32, RICH_64].iter().all(|target| !legalised(target, &source).contains("call")));
     }
 }
 

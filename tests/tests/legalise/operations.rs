@@ -1,6 +1,6 @@
 //! Each operation at each kind of type, on values at the edges, with operands in memory and as constants.
 //!
-//! `TABLATURE_ROUNDS=N` tries N inputs on every target, and not three on one.
+//! `TABLATURE_ROUNDS=N` tries N inputs on every target, and not three on one. `ONLY=NAME` keeps to the targets so named.
 
 use crate::harness::{Random, compare, ty};
 use crate::targets::{SCALAR, Target, VECTOR};
@@ -26,7 +26,8 @@ fn check(targets: &[Target], operands: &[&str], result: &str, body: &str) {
     // Each case runs on one of its targets, unless more rounds are asked for.
     let asked = std::env::var("TABLATURE_ROUNDS").ok().map(|rounds| rounds.parse().unwrap());
     let (rounds, chosen) = (asked.unwrap_or(3), random.below(targets.len() as u32) as usize);
-    for target in if asked.is_some() { targets } else { &targets[chosen..=chosen] } {
+    let targets = if asked.is_some() { targets } else { &targets[chosen..=chosen] };
+    for target in targets.iter().filter(|target| tablature_tests::is_wanted(target.name)) {
         let input = |_| {
             let mut values: Vec<_> = operands.iter().chain([&result]).map(|name| random.value(ty(name))).collect();
             if operands.get(1) == operands.first() && random.below(6) == 0 {
@@ -101,11 +102,11 @@ fn constant_operands() {
         let bits = i128::from(ty(t).lane_bits());
         for value in divisors.map(|value| constant(t, value)) {
             for opcode in words("sdiv udiv srem urem mul") {
-                check(&SCALAR[1..3], &[t], t, &format!("%r = {opcode} %a, {value}"));
+                check(&SCALAR[..5], &[t], t, &format!("%r = {opcode} %a, {value}"));
             }
             for opcode in words("sdiv udiv") {
                 let body = format!("%q = {opcode} %a, {value}\n%m = mul %q, {value}\n%r = {opcode} exact %m, {value}");
-                check(&SCALAR[1..3], &[t], t, &body);
+                check(&SCALAR[..5], &[t], t, &body);
             }
         }
         for value in [0, 1, bits / 2 - 1, bits / 2, bits / 2 + 1, bits - 1].map(|value| constant(t, value)) {
@@ -114,11 +115,11 @@ fn constant_operands() {
             }
         }
     }
-    for t in words("i16 i64 i128") {
+    for t in words("i16 i32 i64 i128") {
         for value in [0, -1, 5, -5, 1 << 32, (1 << 32) - 1, 1 << 64, (1 << 64) - 1].map(|value| constant(t, value)) {
             for condition in words("eq ne slt sge sgt sle ult uge ugt ule") {
                 let near = format!("%d = sext.{t} %b\n%n = add %d, {value}\n%x = select %c, %n, %a");
-                check(&SCALAR[1..3], &[t, "i2", "i1"], "i1", &format!("{near}\n%r = icmp {condition} %x, {value}"));
+                check(&SCALAR[..5], &[t, "i2", "i1"], "i1", &format!("{near}\n%r = icmp {condition} %x, {value}"));
             }
             check(SCALAR, &[t], t, &format!("%s = add %a, {value}\n%r = sub.{t} {value}, %s"));
         }
@@ -127,7 +128,7 @@ fn constant_operands() {
 
 #[test]
 fn extended_operands() {
-    for (narrow, t) in [("i32", "i64"), ("i64", "i128"), ("i64", "i192")] {
+    for (narrow, t) in [("i16", "i32"), ("i32", "i64"), ("i64", "i128"), ("i64", "i192")] {
         for (first, second) in [("zext", "zext"), ("sext", "sext"), ("zext", "sext")] {
             let both = format!("%x = {first}.{t} %a\n%y = {second}.{t} %b");
             for opcode in words("add sub mul udiv urem smin umax") {
@@ -173,7 +174,7 @@ fn conversions(targets: &[Target], types: &[String]) {
         };
         // Past two words, `f128` converts only where those hold its significand.
         let is_huge = [from, to].map(|name| ty(name).bits() > 64) == [true; 2] && (from == "f128" || to == "f128");
-        let targets = if is_huge { &SCALAR[2..] } else { targets };
+        let targets = if is_huge { &SCALAR[4..] } else { targets };
         for opcode in words(opcodes) {
             check(targets, &[from], to, &format!("%r = {opcode}.{to} %a"));
         }

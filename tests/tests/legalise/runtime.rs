@@ -16,8 +16,13 @@ static MEANINGS: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
     };
     let ints = [("si", "i32"), ("di", "i64"), ("ti", "i128")];
     let floats = [("hf", "f16", "?"), ("sf", "f32", "f"), ("df", "f64", ""), ("tf", "f128", "l")];
-    for (mode, int) in ints {
-        for (name, opcode) in [("div", "sdiv"), ("udiv", "udiv"), ("mod", "srem"), ("umod", "urem")] {
+    for (mode, int) in ints.into_iter().chain([("hi", "i16")]) {
+        // Only the 16-bit targets call these, so the amount is an `i16`.
+        for (name, opcode) in [("ashl", "shl"), ("lshr", "lshr"), ("ashr", "ashr")] {
+            let amount = if int == "i16" { "copy".into() } else { format!("zext.{int}") };
+            add(format!("__{name}{mode}3"), &[int, "i16"], int, format!("%n = {amount} %b\n%r = {opcode} %a, %n"));
+        }
+        for (name, opcode) in [("mul", "mul"), ("div", "sdiv"), ("udiv", "udiv"), ("mod", "srem"), ("umod", "urem")] {
             add(format!("__{name}{mode}3"), &[int, int], int, format!("%r = {opcode} %a, %b"));
         }
     }
@@ -55,6 +60,11 @@ static MEANINGS: LazyLock<HashMap<String, Meaning>> = LazyLock::new(|| {
 });
 
 pub struct Runtime;
+
+/// Whether a helper is a comparison, which gives C's `int`.
+pub fn gives_int(name: &str) -> bool {
+    ["__eq", "__lt", "__le", "__gt", "__ge", "__unord"].iter().any(|start| name.starts_with(start))
+}
 
 /// A NaN is, and a helper then takes or gives the one that the interpreter holds.
 fn is_partly_specified(value: &Datum) -> bool {
@@ -116,6 +126,9 @@ impl Host for Runtime {
         memory: &mut Memory,
     ) -> Result<Vec<Datum>, Stop> {
         let (name, number) = (str::from_utf8(name).unwrap(), |index: usize| args[index].bits() as u64);
+        let int = memory.pointer_type().min(Type::I32);
+        assert!(!gives_int(name) || results == [Param::new(int)], "{name} gives an `int`");
+        assert!(name != "memset" || args.len() == 3 && args[1].ty() == int, "{name} takes an `int`");
         match name {
             "memcpy" | "memmove" => memory.copy(number(0), number(1), number(2))?,
             "memset" => memory.fill(number(0), &Datum::new(Type::I8, args[1].bits()), number(2))?,

@@ -61,12 +61,30 @@ legality! {
     Trunc                                           [I16X4] from [I32X4]             => Legal;
 }
 
+legality! {
+    const SHORT;
+    UMulH                                           [I16] unless RICH                => Legal;
+    UAddO UAddE USubO USubE                         [I16] if RICH                    => Legal;
+    Shl LShr AShr                                   [I16 I32 I64] when CONSTANT if RICH => Legal;
+    Mul Shl LShr AShr                               [I16 I32 I64] if RICH            => Helper;
+    SDiv UDiv SRem URem                             [I16] if RICH                    => Helper;
+    ICmp LShr AShr SDiv UDiv SRem URem              [I8]                             => Widen(I16);
+    Load Store ZExtLoad SExtLoad                    [I16 PTR] when MISALIGNED        => Expand;
+}
+
 const REGISTERS: &[(u32, TypeSet)] = &[
     (Features::SINGLE.0, TypeSet::F32),
     (Features::DOUBLE.0, TypeSet::F64.or(TypeSet::F128)),
     (Features::V128.0, TypeSet::V128.without(TypeSet::F16X8)),
     (Features::V64.0, TypeSet::V64.without(TypeSet::F16X4)),
 ];
+
+static BITS_16: Legality = Legality {
+    registers: REGISTERS,
+    long_double: Type::F128,
+    result_registers: [8, 2],
+    ..Legality::new(legality_table!(SHORT, BASE), Type::I16)
+};
 
 static BITS_32: Legality = Legality {
     registers: REGISTERS,
@@ -83,11 +101,13 @@ static BITS_32: Legality = Legality {
 static BITS_64: Legality =
     Legality { registers: REGISTERS, copy_type: Type::I8X16, ..Legality::new(legality_table!(WIDE, BASE), Type::I64) };
 
+pub const BARE_16: Target = Target { name: "bare 16", legality: &BITS_16, features: 0 };
+pub const RICH_16: Target = Target { name: "rich 16", legality: &BITS_16, features: 1 | 4 };
 pub const BARE_32: Target = Target { name: "bare 32", legality: &BITS_32, features: 0 };
 pub const RICH_32: Target = Target { name: "rich 32", legality: &BITS_32, features: 1 | 4 };
 pub const BARE_64: Target = Target { name: "bare 64", legality: &BITS_64, features: 1 | 2 | 8 };
 pub const RICH_64: Target = Target { name: "rich 64", legality: &BITS_64, features: 1 | 2 | 4 | 8 };
 pub const HALVES_64: Target = Target { name: "64 with halves", legality: &BITS_64, features: 1 | 2 | 4 | 8 | 16 };
 
-pub const SCALAR: &[Target] = &[BARE_32, RICH_32, BARE_64, RICH_64];
-pub const VECTOR: &[Target] = &[RICH_32, BARE_64, RICH_64, HALVES_64];
+pub const SCALAR: &[Target] = &[BARE_16, BARE_32, RICH_16, RICH_32, BARE_64, RICH_64];
+pub const VECTOR: &[Target] = &[BARE_16, RICH_32, BARE_64, RICH_64, HALVES_64];

@@ -56,7 +56,7 @@ pub enum Members {
 /// A calling convention. [`conventions!`](crate::authoring::backend::conventions) declares one.
 #[derive(Clone, Copy, Debug)]
 pub struct Convention {
-    /// The integer type of registers and stack slots.
+    /// The integer type of registers and stack slots. The back end, its legality and its platform can take theirs from here.
     pub word: Type,
     /// The registers that pass integers and pointers, in order. At most 31.
     pub integers: &'static [Reg],

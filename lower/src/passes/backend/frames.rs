@@ -12,12 +12,12 @@
 //! reverse, between steps that keep the unwinding rules for the code after it.
 
 use super::{Base, Convention, Placement, Registers};
-use crate::ir::Attributes;
+use crate::ir::{Attributes, Type};
 use crate::passes::emit::{Emitter, Frame};
 use crate::records::body::{Bits, Body};
 use crate::records::code::Unwind;
 use crate::records::error::{Cause, Result};
-use crate::records::features::{FLOATS, RARE, UNWINDS};
+use crate::records::features::{FLOATS, MORE, RARE, UNWINDS};
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 /// How a machine saves registers.
@@ -127,6 +127,10 @@ macro_rules! __frames {
 }
 
 const UNDESCRIBED: Cause = Cause::Unsupported("a frame that its target does not describe");
+
+/// The most bytes in a frame where words have 16 bits, so that each offset in it is a positive word.
+pub(crate) const MOST_SHORT_FRAME: u32 = i16::MAX as u32;
+pub(crate) const SHORT_FRAME_LIMIT: Cause = Cause::Limit("with 16-bit words, a frame has under 32 KiB");
 
 #[inline(always)]
 const fn bit(reg: Reg) -> RegSet {
@@ -238,6 +242,9 @@ impl Frames {
     #[inline(always)]
     pub fn prologue(&self, e: &mut Emitter<'_>, own: impl FnOnce(&Emitter<'_>) -> Placement) -> Result<()> {
         let (body, word, stack) = (e.body, self.convention.word_bytes(), self.stack);
+        if MORE && self.convention.word != e.target.backend.word {
+            return Err(Cause::Unsupported("a convention whose word is not its back end's").refusal());
+        }
         let entry = if self.link.is_none() { word } else { 0 };
         e.frame = Frame { locals: (stack, 0), incoming: (stack, entry as i32), stack, depth: entry, ..e.frame };
         e.code.frame_size = entry;
@@ -299,6 +306,9 @@ impl Frames {
                     _ => below += short,
                 }
             }
+        }
+        if self.convention.word == Type::I16 && entry + self.bytes(saved).max(block) + below > MOST_SHORT_FRAME {
+            return Err(SHORT_FRAME_LIMIT.refusal());
         }
         let in_red_zone = is_leaf && below <= self.red_zone && !body.attributes.contains(Attributes::NO_RED_ZONE);
         let size = if self.red_zone != 0 && in_red_zone { 0 } else { below };

@@ -7,6 +7,7 @@ pub use crate::records::Base;
 pub use crate::records::body::Registers;
 pub use convention::{Convention, Members, Overflow, Pairs, list_registers};
 pub use frames::{Frames, Last, Save, Saves};
+pub(crate) use frames::{MOST_SHORT_FRAME, SHORT_FRAME_LIMIT};
 
 use crate::ir::{Buffer, Param, Passing, Signature, Type, Value};
 use crate::passes::emit::{Constant, Emitter};

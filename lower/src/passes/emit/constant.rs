@@ -8,7 +8,7 @@ use crate::records::features::{FLOATS, WIDE_TYPES};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Constant<'a> {
-    /// An integer or pointer: sign-extended if it has 32 bits or more, else zero-extended.
+    /// A pointer, or an integer of 32 bits or more, sign-extended; a narrower integer, zero-extended.
     Int(i64),
     /// A float's bits.
     Float(u64),

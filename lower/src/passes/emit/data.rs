@@ -53,7 +53,7 @@ impl Emitter<'_> {
     /// Puts the current block's jump table in the read-only data, and gives its offset. Each entry is its target's
     /// distance from the table, plus `bias`, in 32 bits; its relocation is the one for [`Purpose::TableEntry`].
     pub fn distance_table(&mut self, bias: i64) -> Result<u32> {
-        self.write_table(self.relocation_type(Purpose::TableEntry, 4)?, bias)
+        self.write_table(self.relocation_type(Purpose::TableEntry, 4)?, 4, Some(bias))
     }
 
     /// As [`Emitter::distance_table`], with a relocation of this type. One that is no 32-bit distance from its place is
@@ -62,16 +62,26 @@ impl Emitter<'_> {
         if self.target.assembler.is_some_and(|assembler| !assembler.is_table_entry(kind)) {
             return Err(Cause::Unsupported("a jump table whose relocation is no 32-bit distance").refusal());
         }
-        self.write_table(kind, bias)
+        self.write_table(kind, 4, Some(bias))
     }
 
-    fn write_table(&mut self, kind: u16, bias: i64) -> Result<u32> {
-        let (table, start) = (self.table()?, self.align_data(4)?);
+    /// As [`Emitter::distance_table`], but each entry is its target's address, in a word; its relocation is the one for
+    /// [`Purpose::Address`].
+    pub fn address_table(&mut self) -> Result<u32> {
+        let size = (self.backend.word.bits() / 8) as u8;
+        self.write_table(self.relocation_type(Purpose::Address, size)?, size.into(), None)
+    }
+
+    /// The entries are distances if they have a bias, and else addresses.
+    #[inline]
+    fn write_table(&mut self, kind: u16, size: usize, bias: Option<i64>) -> Result<u32> {
+        let (table, start) = (self.table()?, self.align_data(size)?);
         for &block in self.func.block_list(table) {
             let offset = self.code.data.count();
-            // Until the labels have their offsets, the entry itself holds its label.
-            self.code.data.extend(&self.edge_label(block).0.to_le_bytes())?;
-            let addend = (offset - start) as i64 + bias;
+            self.code.data.extend(&[0; 8][..size])?;
+            let addend = bias.map_or(0, |bias| (offset - start).wrapping_add(bias as u32));
+            // Until the labels have their offsets, the addend's high half holds the entry's label.
+            let addend = i64::from(self.edge_label(block).0) << 32 | i64::from(addend);
             self.code.data_relocations.push(Relocation { offset, kind, referent: Referent::Code, addend })?;
         }
         Ok(start)

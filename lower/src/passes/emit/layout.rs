@@ -6,12 +6,14 @@
 //! by an indirect jump, or is a bare return, is copied in place of a hot jump to it.
 
 use super::{Emitter, Label};
+use crate::ir::classes::Intrinsic;
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
 use crate::passes::backend::Backend;
 use crate::records::body::*;
 use crate::records::error::Result;
 use crate::records::features::{RARE, SPEED};
 use core::hint::cold_path;
+use tablature_isa_macros::intrinsics::Properties;
 use tablature_isa_macros::machine::RegSet;
 
 /// The most instructions in a block that is copied.
@@ -306,10 +308,9 @@ impl Emitter<'_> {
         let is_short = |&&BlockInfo { insts, exit, edits, ir, stores_phi, .. }: &&BlockInfo| {
             let is_bare = self.frame.saved == 0 && self.frame.size == 0 && !self.frame.has_pointer && !stores_phi;
             let is_worth_it = |last: Value| match self.func[last].opcode {
-                // A second copy of inline assembly would define its labels again.
                 Opcode::BranchIndirect if RARE => {
-                    let is_assembly = |inst: &MachineInst| inst.marks.contains(Marks::ASSEMBLY);
-                    frequency > 1 && !self.prefers_size() && !self.body.insts[insts.range()].iter().any(is_assembly)
+                    let mut insts = self.body.insts[insts.range()].iter();
+                    frequency > 1 && !self.prefers_size() && insts.all(|inst| self.may_copy(inst))
                 }
                 Opcode::Return => {
                     is_bare && edits.is_empty() && self.body.insts[insts.0 as usize].row == self.backend.return_row
@@ -328,6 +329,15 @@ impl Emitter<'_> {
             self.branch(&self.backend.jump, Label(target))?;
         }
         Ok(false)
+    }
+
+    /// A second copy of inline assembly would define its labels again, and an intrinsic's row may forbid one. The rows of
+    /// a user's own intrinsics are not known here.
+    fn may_copy(&self, inst: &MachineInst) -> bool {
+        let call = (inst.origin != Value::NONE).then(|| self.func.view(inst.origin).cast::<Intrinsic>()).flatten();
+        let properties = |call: Intrinsic<'_>| crate::isa::INTRINSICS.get(call.id()).map(|it| it.facts().properties);
+        let allows = |it: Properties| !it.intersects(Properties::NO_DUPLICATE | Properties::CONVERGENT);
+        !inst.marks.contains(Marks::ASSEMBLY) && call.is_none_or(|call| properties(call).is_some_and(allows))
     }
 
     #[inline(never)]

@@ -333,9 +333,8 @@ impl Emitter<'_> {
             labels.for_each(|label| *label = scratch.place(*label));
         }
         for relocation in code.data_relocations.iter_mut() {
-            if let Some(entry) = code.data[relocation.offset as usize..].first_chunk_mut() {
-                relocation.addend += scratch.place(u32::from_le_bytes(core::mem::take(entry))) as i64;
-            }
+            let (label, addend) = ((relocation.addend >> 32) as u32, relocation.addend as i32);
+            relocation.addend = i64::from(addend) + scratch.place(label) as i64;
         }
     }
 

@@ -5,6 +5,7 @@
 
 use super::Cursor;
 use crate::ir::{Bytes, Inst, Opcode, Type, Value};
+use crate::passes::views::LaterResult;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -26,8 +27,7 @@ pub(crate) struct Statement {
 impl Cursor<'_> {
     /// The instruction being rewritten, and its later results.
     fn results(&self, of: Value) -> impl Iterator<Item = Value> {
-        let is_later = |&next: &Value| self.f[next].opcode == Opcode::Result;
-        core::iter::successors(Some(of), move |&at| self.f.next(at).filter(is_later))
+        core::iter::successors(Some(of), |&at| LaterResult::after(self.f, at).map(|later| later.result()))
     }
 
     /// Whether inline assembly gives what no register holds.
@@ -39,7 +39,7 @@ impl Cursor<'_> {
     pub(crate) fn statement(&mut self) -> Statement {
         let (list, mut types) = (self.arguments(), Vec::new());
         for result in self.results(self.at).filter(|&result| self.ty(result) != Type::VOID) {
-            types.resize(if result == self.at { 0 } else { self.f[result].words[1].min(1 << 16) as usize }, self.word);
+            types.resize(self.f.view(result).cast().map_or(0, LaterResult::index).min(1 << 16) as usize, self.word);
             types.push(self.ty(result));
         }
         let (mut arguments, mut types) = ((0..list.count()).map(|at| self.part(list, at)), types.into_iter());

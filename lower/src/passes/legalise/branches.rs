@@ -3,8 +3,8 @@
 //! It runs when all else is legal, and mends the phis after each branch at once.
 
 use super::Cursor;
-use crate::ir::{Block, Blocks, Inst, Likelihood, Opcode, OutOfMemory, Type, Value};
-use Opcode::{And, Branch, FCmp, ICmp, Or, Phi, Select, Xor};
+use crate::ir::{Block, Blocks, Inst, Likelihood, Opcode, OutOfMemory, Type, Value, classes};
+use Opcode::{And, Branch, FCmp, ICmp, Phi, Xor};
 
 /// The most inputs of a phi that is mended. Each split copies them.
 const MOST_INPUTS: usize = 64;
@@ -107,13 +107,15 @@ impl Cursor<'_> {
 
     /// A condition as `first && second` or `first || second`; `true` for the former.
     fn as_logic(&self, condition: Value, home: Block) -> Option<(bool, Value, Value)> {
-        let inst = self.is_own(condition, home).then(|| &self.f[condition])?;
-        match inst.opcode {
-            And | Or => Some((inst.opcode == And, inst.arg(0), inst.arg(1))),
-            Select if self.f.as_const(inst.arg(2)) == Some(0) => Some((true, inst.arg(0), inst.arg(1))),
-            Select if self.f.as_const(inst.arg(1)) == Some(-1) => Some((false, inst.arg(0), inst.arg(2))),
-            _ => None,
+        let it = self.is_own(condition, home).then(|| self.f.view(condition))?;
+        if let Some(logic) = it.cast::<classes::LogicalBinOp>() {
+            return (logic.opcode() != Xor).then(|| (logic.opcode() == And, logic.lhs(), logic.rhs()));
         }
+        let select = it.cast::<classes::Select>()?;
+        if self.f.as_const(select.if_false()) == Some(0) {
+            return Some((true, select.condition(), select.if_true()));
+        }
+        (self.f.as_const(select.if_true()) == Some(-1)).then(|| (false, select.condition(), select.if_false()))
     }
 
     /// Moves a compare down to its only use, a branch.

@@ -7,13 +7,10 @@
 
 use super::{Cursor, Parts};
 use crate::Cause;
-use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, TypeSet, Value};
+use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, TypeSet, Value, c_types};
+use crate::passes::views::sig_of;
 use crate::records::features::RARE;
 use Opcode::*;
-
-pub(super) fn sig_of(call: &Inst) -> Sig {
-    Sig(call.words[2])
-}
 
 impl Cursor<'_> {
     fn is_hard_float(&self, sig: Sig) -> bool {
@@ -26,7 +23,7 @@ impl Cursor<'_> {
 
     /// A new slot that holds `value`.
     fn spill(&mut self, value: Value) -> Value {
-        let (slot, mem) = self.temporary(self.natural_align(self.ty(value)));
+        let (slot, mem) = self.temporary(self.bytes(self.ty(value)).next_power_of_two());
         self.store(value, slot, 0, mem);
         slot
     }
@@ -49,7 +46,7 @@ impl Cursor<'_> {
         let (part, count) = self.shape(ty);
         let (part, each) = self.shape(self.softened(part, hard_float));
         let is_candidate = super::FLOATS && hard_float && ty.lane().is_float() && ty.lane_bits() <= 64;
-        let is_carried = is_candidate && part.is_int() && part.bits() <= 32;
+        let is_carried = is_candidate && part.is_int() && part.bits() <= 32 && self.word != Type::I16;
         (if is_carried { Type::F32 } else { part }, count * each)
     }
 
@@ -63,7 +60,7 @@ impl Cursor<'_> {
             }
             let (ty, count) = self.passed_as(result.ty, hard_float);
             let is_integer = !hard_float || ty.is_int() || ty == Type::PTR;
-            let is_whole = !is_integer && (!super::FLOATS || self.word == Type::I64);
+            let is_whole = !is_integer && (!super::FLOATS || self.word != Type::I32);
             let each = if is_whole { 1 } else { self.bytes(ty).div_ceil(self.bytes(self.word)) };
             used[usize::from(!is_integer)] += count * each;
         }
@@ -115,7 +112,7 @@ impl Cursor<'_> {
     }
 
     fn natural_align(&self, ty: Type) -> u32 {
-        self.bytes(ty).next_power_of_two().min(2 * self.bytes(self.word))
+        self.bytes(ty).next_power_of_two().min(c_types::most_align(self.word))
     }
 
     fn push_param(&mut self, param: Param) {

@@ -3,7 +3,7 @@
 //! Helpers take `i32`, `i64` and two words. A narrower integer is widened, and a wider one converted in line.
 
 use super::Cursor;
-use super::recipes::float_layout;
+use crate::ir::c_types::float_layout;
 use crate::ir::{IntCond, Opcode, Type, Value};
 use Opcode::*;
 
@@ -12,7 +12,7 @@ impl Cursor<'_> {
         let (inst, source) = (self.inst, self.inst.arg(0));
         let to_int = matches!(inst.opcode, FpToSi | FpToUi);
         let (int, float) = if to_int { (inst.ty, self.ty(source)) } else { (self.ty(source), inst.ty) };
-        let (bits, double) = (int.bits(), self.int_type(self.word, 2 * self.word.bits()));
+        let (bits, double) = (int.bits(), self.int_type(self.word, self.helper_bits()));
         let value = if bits < 32 || !bits.is_power_of_two() && bits < double.bits() {
             let wide = self.int_type(int, bits.next_power_of_two().max(32));
             return self.widen(wide);
@@ -51,7 +51,7 @@ impl Cursor<'_> {
         self.with_sign_of(bits, magnitude)
     }
 
-    /// Converts the top two words, with a low bit that stands for all below them, and scales the result.
+    /// Converts as many top bits as a helper takes, with a low bit that stands for all below them, and scales the result.
     fn huge_to_float(&mut self, source: Value, float: Type, double: Type) -> Value {
         let (int, signed, (fraction, width)) = (self.ty(source), self.inst.opcode == SiToFp, float_layout(float));
         let magnitude = if signed { self.unary(Abs, source) } else { source };

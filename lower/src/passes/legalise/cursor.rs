@@ -6,7 +6,7 @@
 use super::{FLOATS, Legaliser, Legality, MORE, Parts, WIDE_TYPES};
 use crate::ir::{
     Attributes, Bytes, Flags, FloatCond, Function, Inst, IntCond, Mem, Opcode, OutOfMemory, SlotLayout, Type, TypeSet,
-    Value,
+    Value, classes,
 };
 use crate::{Cause, Error};
 use tablature_isa_macros::intrinsics::Facts;
@@ -106,6 +106,17 @@ impl<'a> Cursor<'a> {
 
     pub(super) fn bytes(&self, ty: Type) -> u32 {
         ty.bytes(self.word)
+    }
+
+    /// C's `int`, which is also the least type that odd integers, switches and lane numbers are widened to.
+    #[inline]
+    pub(super) fn c_int(&self) -> Type {
+        if MORE { crate::ir::c_types::int(self.word) } else { Type::I32 }
+    }
+
+    /// The widest integer that the run-time library computes with.
+    pub(super) fn helper_bits(&self) -> u32 {
+        (2 * self.word.bits()).max(64)
     }
 
     pub(super) fn prefers_size(&self) -> bool {
@@ -400,8 +411,10 @@ impl<'a> Cursor<'a> {
             Opcode::StackAddr if let Ok(offset) = i32::try_from(i64::from(from.words[1] as i32) + bytes) => {
                 return self.floating(Opcode::StackAddr, Type::PTR, [from.words[0], offset as u32, 0]);
             }
-            Opcode::PtrAdd if let Some(offset) = self.f.as_const(from.arg(1)) => {
-                (from.arg(0), offset.wrapping_add(bytes))
+            _ if let Some(sum) = self.f.view(pointer).cast::<classes::PtrAdd>()
+                && let Some(offset) = self.f.as_const(sum.offset()) =>
+            {
+                (sum.base(), offset.wrapping_add(bytes))
             }
             _ => (pointer, bytes),
         };

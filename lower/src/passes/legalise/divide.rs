@@ -28,23 +28,27 @@ impl Cursor<'_> {
             false => (divisor as u64 & low_mask(bits.min(64))) as Unsigned,
         };
         let costly = if bits > self.word.bits() { Attributes::OPT_SIZE } else { Attributes::empty() };
-        let may_multiply = bits <= 64 && !self.f.attributes().intersects(costly | Attributes::MIN_SIZE);
+        let most = if self.c_int() == Type::I16 { 32 } else { 64 };
+        let may_multiply = bits <= most && !self.f.attributes().intersects(costly | Attributes::MIN_SIZE);
         (magnitude.is_power_of_two() || magnitude != 0 && may_multiply)
             .then_some((magnitude, self.divides_signed() && divisor < 0))
     }
 
     pub(super) fn expand_division(&mut self) {
-        let ty = self.inst.ty;
+        let (ty, int) = (self.inst.ty, self.c_int());
         match self.reducible_divisor() {
             Some((divisor, _))
-                if !ty.is_vector() && ty.bits() < 32 && (self.divides_signed() || !divisor.is_power_of_two()) =>
+                if !ty.is_vector()
+                    && ty.bits() < int.bits()
+                    && (self.divides_signed() || !divisor.is_power_of_two()) =>
             {
-                self.widen(Type::I32);
+                self.widen(int);
             }
             Some((divisor, negative)) => self.divide_by_constant(divisor, negative),
             None if self.lacks_more() => {}
             None if self.fits(ty) => self.follow_recipe(),
-            None if !super::WIDE_TYPES || ty.bits() <= 2 * self.word.bits() => self.call_helper(),
+            None if super::WIDE_TYPES && ty.bits() == 48 => self.widen(Type::I64),
+            None if !super::WIDE_TYPES || ty.bits() <= self.helper_bits() => self.call_helper(),
             None if self.lacks_rare() => {}
             None => self.divide_in_loop(),
         }

@@ -2,6 +2,7 @@
 
 use super::{Cursor, Parts};
 use crate::ir::{Block, Inst, Opcode, Value};
+use crate::passes::views::LaterResult;
 
 impl Cursor<'_> {
     /// The value that has taken a value's place. One that is replaced stays behind as a `copy` in no block.
@@ -75,8 +76,8 @@ impl Cursor<'_> {
         if self.error.is_some() {
             return;
         }
-        while let Some(later) = self.f.next(self.at).filter(|&next| self.f[next].opcode == Opcode::Result) {
-            self.forward(later, self.part(results, self.f[later].words[1]));
+        while let Some(later) = LaterResult::after(self.f, self.at) {
+            self.forward(later.result(), self.part(results, later.index()));
         }
         if results.count() == 0 { self.f.remove(self.at) } else { self.finish(self.part(results, 0)) }
     }

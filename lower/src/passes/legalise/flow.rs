@@ -4,7 +4,7 @@
 //! cuts the blocks at the labels and repairs each phi once. So a rewrite costs only what it makes.
 
 use super::{Cursor, Parts};
-use crate::ir::{Block, Blocks, Case, Flags, Inst, Likelihood, Opcode, Type, Value};
+use crate::ir::{Block, Blocks, Case, Flags, Inst, Likelihood, Opcode, Type, Value, classes};
 
 /// A way into a new block: the branch that takes it.
 #[derive(Clone, Copy, Debug)]
@@ -224,11 +224,11 @@ impl Cursor<'_> {
 
     /// Replaces each input from a touched block by one for each of its pieces that leads here.
     fn repair_phi(&mut self, phi: Value, block: Block) {
-        let inst = self.f[phi];
+        let Some(inputs) = self.f.view(phi).cast::<classes::Phi>() else { return };
         self.s.pool.clear();
         self.s.blocks.clear();
         let mut pushed = Ok(());
-        for (&value, &from) in self.f.list(&inst).iter().zip(self.f.block_list(Blocks(inst.words[1]))) {
+        for (&value, &from) in inputs.values().iter().zip(inputs.blocks()) {
             let mut add = |from| pushed = pushed.and(self.s.pool.push(value)).and(self.s.blocks.push(from));
             if !self.s.touched[from.index()] {
                 add(from);

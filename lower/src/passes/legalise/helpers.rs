@@ -6,8 +6,9 @@
 use super::{Cursor, Legality};
 use crate::ir::{
     Attributes, CallKind, Convention, FloatCond, Inst, IntCond, Likelihood, Mem, Opcode, Ordering, Param, RmwOp,
-    Signature, Symbol, Type, Value,
+    Signature, Symbol, Type, Value, c_types,
 };
+use crate::passes::views;
 use Opcode::*;
 use arrayvec::{ArrayString, ArrayVec};
 
@@ -30,6 +31,7 @@ macro_rules! names {
 
 names! {
     SDiv "__div%3"  UDiv "__udiv%3"  SRem "__mod%3"  URem "__umod%3"  Mul "__mul%3"
+    Shl "__ashl%3"  LShr "__lshr%3"  AShr "__ashr%3"
     FAdd "__add%3"  FSub "__sub%3"   FMul "__mul%3"  FDiv "__div%3"   FCmp "__?%2"
     FpExt "__extend$%2"  FpToSi "__fix$%"     SiToFp "__float$%"
     FpTrunc "__trunc$%2" FpToUi "__fixuns$%"  UiToFp "__floatun$%"
@@ -40,7 +42,6 @@ names! {
     Resume "_Unwind_Resume"  FakeDef "__stack_chk_guard"  Trap "__stack_chk_fail"
 }
 
-const MODES: &str = "    si di ti  hf sf df xf tf";
 const COMPARISONS: &str = " eq gt ge lt le   unord";
 const UPDATES: &str = "exchange fetch_add fetch_sub fetch_and fetch_nand fetch_or fetch_xor";
 
@@ -108,15 +109,12 @@ impl Legality {
         let mut name = ArrayString::new();
         for letter in word(NAMES, OPCODES.iter().position(|&known| known as u8 == opcode)?)? {
             let letters: &[u8] = match letter {
-                b'%' => word(MODES, ty.index())?,
-                b'$' => word(MODES, detail)?,
+                b'%' => c_types::mode(ty)?.as_bytes(),
+                b'$' => c_types::mode(Type::from_index(detail)?)?.as_bytes(),
                 b'?' => word(if opcode == FCmp as u8 { COMPARISONS } else { UPDATES }, detail)?,
                 b'#' if ty.is_int() => word("1 2 4 8 16", ty.index().checked_sub(Type::I8.index())?)?,
-                b'~' if ty == Type::F32 => b"f",
-                b'~' if ty == Type::F64 => b"",
-                b'~' if ty == self.long_double => b"l",
-                b'~' if ty == Type::F128 => b"f128",
-                b'#' | b'~' => return None,
+                b'#' => return None,
+                b'~' => c_types::libm_suffix(ty, self.long_double)?.as_bytes(),
                 _ => core::slice::from_ref(letter),
             };
             for &letter in letters {
@@ -145,10 +143,12 @@ impl Cursor<'_> {
                 return self.convert_unfit();
             }
             FpToSi | FpToUi | SiToFp | UiToFp | FpExt | FpTrunc => detail = self.ty(inst.arg(0)).index() as u8,
+            Shl | LShr | AShr => arguments[1] = self.resize(ZExt, self.c_int(), arguments[1]),
+            MemCopy | MemSet if inst.mem().is_inline() => return self.expand(),
             MemCopy | MemMove | MemSet => {
                 arguments[2] = self.as_word(arguments[2]);
                 if inst.opcode == MemSet {
-                    arguments[1] = self.cast(ZExt, Type::I32, arguments[1]);
+                    arguments[1] = self.cast(ZExt, self.c_int(), arguments[1]);
                 }
             }
             Load | Store | AtomicRmw => {
@@ -175,7 +175,7 @@ impl Cursor<'_> {
 
     fn has_conversion_helper(&self) -> bool {
         let int = if self.inst.ty.is_int() { self.inst.ty } else { self.ty(self.inst.arg(0)) };
-        int.bits().is_power_of_two() && (32..=2 * self.word.bits()).contains(&int.bits())
+        int.bits().is_power_of_two() && (32..=self.helper_bits()).contains(&int.bits())
     }
 
     /// Calls a helper that has one result, or none for `void`.
@@ -190,7 +190,7 @@ impl Cursor<'_> {
             // A helper that takes a half in an integer register takes it as C's `unsigned short`.
             [half] if super::WIDE_TYPES && self.ty(half) == Type::F16 && own.is_some_and(Helper::is_soft) => {
                 let bits = self.cast(Bitcast, Type::I16, half);
-                widened = [self.cast(ZExt, Type::I32, bits)];
+                widened = [self.cast(ZExt, self.c_int(), bits)];
                 &widened
             }
             _ => arguments,
@@ -228,14 +228,14 @@ impl Cursor<'_> {
         };
         let symbol = symbol(FCmp, self.controlling, asked as u8);
         let test = if self.target.own_helper(symbol).is_some() { IntCond::Ne } else { test };
-        let answer = self.call(symbol, &[inst.arg(0), inst.arg(1)], Type::I32);
+        let answer = self.call(symbol, &[inst.arg(0), inst.arg(1)], self.c_int());
         let value = self.compare_int(if is_inverted { test.inverse() } else { test }, answer, 0);
         self.finish(value);
     }
 
     /// C's number for an ordering.
     fn c_ordering(&mut self, ordering: Ordering) -> Value {
-        self.int(Type::I32, if ordering > Ordering::Monotonic { ordering as i64 - 1 } else { 0 })
+        self.int(self.c_int(), if ordering > Ordering::Monotonic { ordering as i64 - 1 } else { 0 })
     }
 
     fn exchange_by_helper(&mut self) {
@@ -277,12 +277,8 @@ impl Cursor<'_> {
         self.store(canary, slot, 0, mem.volatile());
         for block in self.f.blocks() {
             let Some(mut exit) = self.f.last(block).filter(|&last| self.f[last].opcode == Return) else { continue };
-            let mut before = core::iter::successors(self.f.prev(exit), |&value| self.f.prev(value));
-            if let Some(call) = before.find(|&value| self.f[value].opcode != Result)
-                && self.f[call].opcode == Call
-                && self.f[call].small == CallKind::MustTail as u16
-            {
-                exit = call;
+            if let Some(call) = views::Call::before(self.f, exit).filter(|call| call.is_of_kind(CallKind::MustTail)) {
+                exit = call.result();
             }
             self.go_to(exit);
             let (kept, canary) = (self.load(Type::PTR, slot, 0, mem.volatile()), (self.target.canary)(self));

@@ -16,7 +16,7 @@
 //! a use goes through a stack slot too.
 
 use super::{Cursor, Parts};
-use crate::ir::{Block, Blocks, Buffer, Bytes, Flags, Flow, Inst, Mem, Opcode, OutOfMemory, Type, Value};
+use crate::ir::{Block, Buffer, Bytes, Flags, Flow, Inst, Mem, Opcode, OutOfMemory, Type, Value, classes};
 use Opcode::{BranchIndirect, Invoked, Jump, LandingPad, Load, Phi, Unreachable};
 
 /// How many of the hub's latest phis a new one is compared with. A variable has an equal one for each target.
@@ -120,8 +120,9 @@ impl Cursor<'_> {
         phi
     }
 
-    fn input(&self, phi: &Inst, index: usize) -> Option<(Value, Block)> {
-        Some((*self.f.list(phi).get(index)?, *self.f.block_list(Blocks(phi.words[1])).get(index)?))
+    fn input(&self, phi: Value, index: usize) -> Option<(Value, Block)> {
+        let phi = self.f.view(phi).cast::<classes::Phi>()?;
+        Some((*phi.values().get(index)?, *phi.blocks().get(index)?))
     }
 
     /// Replaces a phi's inputs from the branches by one from the hub, which ends in `end`.
@@ -130,7 +131,7 @@ impl Cursor<'_> {
         let place = |c: &Self, from: Block| c.slice_of(branches).binary_search_by_key(&from, |&end| c.f.block_of(end));
         let (values, count) = (self.repeat(undefined, branches.count()), self.f.list(&inst).len());
         for index in 0..count {
-            if let Some((value, Ok(place))) = self.input(&inst, index).map(|(value, from)| (value, place(self, from))) {
+            if let Some((value, Ok(place))) = self.input(phi, index).map(|(value, from)| (value, place(self, from))) {
                 self.set_part(values, place as u32, value);
             }
         }
@@ -139,7 +140,7 @@ impl Cursor<'_> {
         let start = self.s.pool.count();
         self.s.blocks.clear();
         for index in 0..=count {
-            let (value, from) = self.input(&inst, index).unwrap_or(gathered);
+            let (value, from) = self.input(phi, index).unwrap_or(gathered);
             if place(self, from).is_err() {
                 self.push(value);
                 self.push_block(from);
@@ -153,7 +154,7 @@ impl Cursor<'_> {
         let inst = self.f[phi];
         let (slot, mem) = self.temporary(self.bytes(inst.ty));
         for index in 0..self.f.list(&inst).len() {
-            if let Some((value, Some(end))) = self.input(&inst, index).map(|(value, from)| (value, self.f.last(from))) {
+            if let Some((value, Some(end))) = self.input(phi, index).map(|(value, from)| (value, self.f.last(from))) {
                 self.go_to(end);
                 self.store(value, slot, 0, mem);
             }
@@ -181,7 +182,7 @@ impl Cursor<'_> {
             let fixed = inst.opcode.values();
             for index in 0..fixed + self.f.list(&inst).len() {
                 let (value, block) = match inst.opcode {
-                    Phi => self.input(&inst, index).unwrap_or((user, own)),
+                    Phi => self.input(user, index).unwrap_or((user, own)),
                     _ => (if index < fixed { inst.arg(index) } else { self.f.list(&inst)[index - fixed] }, own),
                 };
                 if self.is_defined_in(value, block) {

@@ -1,7 +1,7 @@
 //! Memory: accesses in pieces, indexed accesses, and copies and fills. Each touches exactly the bytes that it names.
 
 use super::{Cursor, Parts, When};
-use crate::ir::{Attributes, Inst, Mem, Opcode, Type, Value};
+use crate::ir::{Attributes, Inst, IntCond, Likelihood, Mem, Opcode, Type, Value, c_types};
 use Opcode::*;
 use arrayvec::ArrayVec;
 
@@ -121,8 +121,9 @@ impl Cursor<'_> {
         let word = self.bytes(self.word);
         let (size, mem) = (self.bytes(ty).next_multiple_of(word), Mem::aligned(word.into()));
         let mut address = self.load(Type::PTR, cursor, 0, mem);
-        if size > word {
-            address = self.round_up(address, 2 * word);
+        let align = c_types::most_align(self.word);
+        if size > word && align > word {
+            address = self.round_up(address, align);
         }
         let next = self.offset(address, size.into());
         self.store(next, cursor, 0, mem);
@@ -138,7 +139,11 @@ impl Cursor<'_> {
         }
         let limit = usize::from(self.target.inline_stores[usize::from(self.prefers_size())]);
         // A move holds all its bytes in registers at once.
-        let limit = if inst.opcode == MemMove { limit.min(4) } else { limit.min(MAX_PIECES) };
+        let limit = match inst.opcode {
+            MemMove => limit.min(4),
+            _ if mem.is_inline() => MAX_PIECES,
+            _ => limit.min(MAX_PIECES),
+        };
         let is_plain = !self.f.attributes().contains(Attributes::NO_IMPLICIT_FLOAT)
             && (inst.opcode != MemSet || self.f.as_const(inst.arg(1)).is_some());
         let widest = if is_plain && self.fits(self.target.copy_type) { self.target.copy_type } else { self.word };
@@ -158,8 +163,10 @@ impl Cursor<'_> {
     }
 
     pub(super) fn expand_bulk(&mut self) {
-        let Some(pieces) = self.plan_pieces() else { return self.call_helper() };
-        let (inst, mem) = (self.inst, self.inst.mem());
+        let Some(pieces) = self.plan_pieces() else {
+            return if self.inst.mem().is_inline() { self.expand_bulk_in_loops() } else { self.call_helper() };
+        };
+        let (inst, mem) = (self.inst, self.piece_mem());
         let (to, from) = (inst.arg(0), inst.arg(1));
         let load =
             |c: &mut Self, index: u32| c.load(pieces[index as usize].1, from, pieces[index as usize].0.into(), mem);
@@ -180,6 +187,63 @@ impl Cursor<'_> {
             self.store(value, to, offset.into(), mem);
         }
         self.discard();
+    }
+
+    /// What holds of each access that a copy or fill becomes.
+    fn piece_mem(&self) -> Mem {
+        let aligned = Mem::aligned(self.inst.mem().align().into());
+        if self.inst.mem().is_volatile() { aligned.volatile() } else { aligned }
+    }
+
+    /// A copy or fill that may call nothing: a loop over words, and then the bytes that are left.
+    fn expand_bulk_in_loops(&mut self) {
+        if self.lacks_rare() {
+            return;
+        }
+        let (inst, word) = (self.inst, self.bytes(self.word));
+        let step = if self.is_legal(Store, self.word, When::MISALIGNED) { word } else { inst.mem().align().min(word) };
+        let (length, zero, ty) = (self.as_word(inst.arg(2)), self.int(self.word, 0), self.piece_type(step));
+        let whole = self.binary_int(And, length, -i64::from(step));
+        self.move_in_loop(ty, zero, whole);
+        match self.f.as_const(whole) {
+            _ if whole == length => {}
+            Some(done) => {
+                let (to, rest) = (self.offset(inst.arg(0), done), self.binary(Sub, length, whole));
+                let from = if inst.opcode == MemCopy { self.offset(inst.arg(1), done) } else { inst.arg(1) };
+                let mem = inst.mem().with_align((inst.mem().align() | step).into());
+                self.emit(Inst::new(inst.opcode, Type::VOID, [to.0, from.0, rest.0]).with_small(mem.to_field()));
+            }
+            None => self.move_in_loop(Type::I8, whole, length),
+        }
+        self.discard();
+    }
+
+    /// Copies or fills the pieces between two offsets, which are multiples of their size.
+    fn move_in_loop(&mut self, ty: Type, start: Value, end: Value) {
+        let (inst, size) = (self.inst, self.bytes(ty));
+        let (mem, has_any) = (self.piece_mem(), self.compare(IntCond::Ne, start, end));
+        let (mem, is_known) = (mem.with_align((mem.align() | size).into()), self.f.as_const(has_any));
+        if is_known == Some(0) {
+            return;
+        }
+        let fill = (inst.opcode == MemSet).then(|| self.fill(ty, inst.arg(1), None));
+        let (head, exit) = (self.block(), self.block());
+        let entry =
+            if is_known.is_some() { self.jump(head) } else { self.branch(has_any, [head, exit], Likelihood::UNKNOWN) };
+        self.label(head);
+        let offset = self.phi(self.word);
+        let at = |c: &mut Self, base: Value| c.emit(Inst::binary(PtrAdd, Type::PTR, base, offset));
+        let piece = fill.unwrap_or_else(|| {
+            let from = at(self, inst.arg(1));
+            self.load(ty, from, 0, mem)
+        });
+        let to = at(self, inst.arg(0));
+        self.store(piece, to, 0, mem);
+        let next = self.binary_int(Add, offset, size.into());
+        let has_more = self.compare(IntCond::Ne, next, end);
+        let back = self.branch(has_more, [head, exit], Likelihood::UNKNOWN);
+        self.label(exit);
+        self.join(offset, [(start, entry), (next, back)]);
     }
 
     /// A byte repeated through a type, taken from the piece before if that is as good.

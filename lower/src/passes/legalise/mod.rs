@@ -60,6 +60,7 @@ pub mod prelude {
 }
 
 use crate::ir::{Block, Buffer, CallKind, Case, Function, Inst, Opcode, Param, Passing, Type, TypeSet, Value};
+use crate::passes::views::{LaterResult, sig_of};
 use crate::records::features::*;
 use crate::{Cause, Error, Result};
 
@@ -244,7 +245,11 @@ impl Cursor<'_> {
             if (if is_plain { !self.fits(inst.ty) } else { self.is_unfit(inst) })
                 && self.f.block_of(value) != Block::NONE
             {
-                let producer = if inst.opcode == Opcode::Result { inst.arg(0) } else { value };
+                let producer = self.f.view(value).cast().map_or(value, LaterResult::producer);
+                if RARE && self.f[producer].opcode == LandingPad {
+                    self.error = Some(Cause::Unsupported("with 16-bit words, a landing pad").into());
+                    return;
+                }
                 (self.s.starts[value.index()], self.s.starts[producer.index()]) = (PENDING, PENDING);
                 pushed = pushed.and(self.s.waiting.push(value));
             }
@@ -335,7 +340,7 @@ impl Cursor<'_> {
     fn has_unfit_list(&self, inst: &Inst) -> bool {
         match inst.opcode {
             Opcode::Phi => false,
-            Opcode::Call => self.is_unfit_signature(calls::sig_of(inst)),
+            Opcode::Call => self.is_unfit_signature(sig_of(inst)),
             Opcode::Return if self.is_unfit_return(inst) => true,
             _ => self.f.list(inst).iter().any(|&operand| !self.fits(self.ty(operand))),
         }
@@ -354,6 +359,7 @@ impl Cursor<'_> {
             _ if inst.opcode == Opcode::ShuffleVector && source != inst.ty => self.rearrange(),
             Action::Custom => (self.target.custom)(self),
             Action::Widen(ty) => self.widen(ty),
+            Action::Promote if self.controlling.lane_bits() < self.c_int().bits() => self.widen(self.c_int()),
             Action::Helper if self.lacks_more() => {}
             Action::AsInteger if !FLOATS && self.lacks_more() => {}
             Action::Helper => self.call_helper(),
@@ -362,7 +368,7 @@ impl Cursor<'_> {
             Action::Fenced => self.fence_around(),
             _ if unfit && !WIDE_TYPES => self.fail(NEEDS_WIDE_TYPES),
             _ if unfit => self.split(),
-            Action::Expand => self.expand(),
+            Action::Expand | Action::Promote => self.expand(),
             #[cfg(feature = "vectors")]
             Action::Scalarise => self.scalarise(),
             #[cfg(not(feature = "vectors"))]

@@ -1,13 +1,13 @@
 //! Values that fit no register, as parts that do.
 //!
-//! An odd integer is the low bits of an `i32` or a word, a wide one is words from the least significant, and a soft
+//! An odd integer is the low bits of C's `int` or a word, a wide one is words from the least significant, and a soft
 //! float is the integer of its bits. Bits past the type's width are garbage. This file has the operations that only
 //! move such bits; the others are widened to whole parts first, or expanded.
 
 use super::Cursor;
 use super::cursor::low_mask;
 use crate::Cause;
-use crate::ir::{Block, Blocks, Inst, Opcode, Type, Value};
+use crate::ir::{Block, Inst, Opcode, Type, Value, classes};
 
 /// A run of values in the legaliser's pool.
 #[derive(Clone, Copy, Debug)]
@@ -121,7 +121,7 @@ impl Cursor<'_> {
             #[cfg(feature = "vectors")]
             _ if ty.is_vector() => self.vector_shape(ty),
             _ if ty == Type::F16 => (Type::I16, 1),
-            ..=32 => (Type::I32, 1),
+            ..=32 if self.word != Type::I16 => (Type::I32, 1),
             bits => (self.word, bits.div_ceil(self.word.bits())),
         }
     }
@@ -262,19 +262,19 @@ impl Cursor<'_> {
             }
             let phi = self.s.phis[index];
             self.go_to(phi);
-            let (inputs, parts, inst) = (self.arguments(), self.parts(phi), self.inst);
+            let (inputs, parts, flags) = (self.arguments(), self.parts(phi), self.inst.flags);
             for index in 0..parts.count {
                 let values = self.build(inputs.count, &mut |c, input| {
                     let parts = c.parts(c.part(inputs, input));
                     c.part(parts, index)
                 });
                 self.s.blocks.clear();
-                let copied = self.s.blocks.extend(self.f.block_list(Blocks(inst.words[1])));
+                let copied = self.s.blocks.extend(self.f.view(phi).cast().map_or(&[], classes::Phi::blocks));
                 self.check(copied);
-                self.set_inputs(self.part(parts, index), values, inst.flags & super::flow::NAMED);
+                self.set_inputs(self.part(parts, index), values, flags & super::flow::NAMED);
             }
             debug_assert!(self.f.block_of(phi) == Block::NONE);
-            self.f.replace(phi, Inst::new(Opcode::ImplicitDef, inst.ty, [0; 3]));
+            self.f.replace(phi, Inst::new(Opcode::ImplicitDef, self.inst.ty, [0; 3]));
         }
     }
 

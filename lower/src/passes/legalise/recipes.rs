@@ -4,7 +4,8 @@
 //! operands. A constant has the type of the value beside it, and a cast names its result's type last.
 
 use super::Cursor;
-use crate::ir::{FloatCond, Inst, IntCond, Opcode, Type, Value};
+use crate::ir::c_types::float_layout;
+use crate::ir::{FloatCond, IntCond, Opcode, Type, Value, classes};
 
 const A: u8 = 0;
 const B: u8 = 1;
@@ -161,17 +162,6 @@ recipes! {
                h = Float Oge(A, RANGE), r = Select(h, ONES, x) => r;
 }
 
-/// The bits of a float type's fraction, and of its exponent.
-pub(super) fn float_layout(ty: Type) -> (u32, u32) {
-    match ty.lane() {
-        Type::F16 => (10, 5),
-        Type::F32 => (23, 8),
-        Type::F64 => (52, 11),
-        Type::F80 => (64, 15),
-        _ => (112, 15),
-    }
-}
-
 impl Cursor<'_> {
     /// Rewrites the instruction by its recipe, or calls a helper if it has none.
     pub(super) fn follow_recipe(&mut self) {
@@ -214,7 +204,7 @@ impl Cursor<'_> {
             T => self.controlling,
             R => self.inst.ty,
             INT => self.same_size_int(self.controlling),
-            DOUBLE => self.int_type(ty, (2 * ty.lane_bits()).max(if ty.is_vector() { 0 } else { 32 })),
+            DOUBLE => self.int_type(ty, (2 * ty.lane_bits()).max(if ty.is_vector() { 0 } else { self.c_int().bits() })),
             NONE if opcode == Opcode::Result => {
                 let flag = self.int_type(ty, 1);
                 return self.result(a, 1, flag);
@@ -229,8 +219,8 @@ impl Cursor<'_> {
     }
 
     fn is_masked(&self, value: Value, limit: u32) -> bool {
-        let inst: &Inst = &self.f[value];
-        inst.opcode == Opcode::And && self.small_const(inst.arg(1)).is_some_and(|mask| (mask as u64) < limit.into())
+        let mask = self.f.view(value).cast::<classes::And>().and_then(|and| self.small_const(and.rhs()));
+        mask.is_some_and(|mask| (mask as u64) < limit.into())
     }
 
     fn named_constant(&mut self, name: u8, ty: Type) -> Value {

@@ -1,9 +1,10 @@
 //! The frame: nothing asks more alignment of it than the stack has, and a by-value argument is a slot of its own.
 
 use super::Cursor;
-use super::calls::sig_of;
-use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Passing, SlotLayout, Type, Value};
+use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Passing, SlotLayout, Type, Value, classes};
+use crate::passes::backend::{MOST_SHORT_FRAME, SHORT_FRAME_LIMIT};
 use crate::passes::frame::{MOST_BYTES, TOO_LARGE};
+use crate::passes::views::{self, sig_of};
 use Opcode::*;
 
 impl Cursor<'_> {
@@ -48,10 +49,12 @@ impl Cursor<'_> {
     pub(super) fn expand_stack_alloc(&mut self) {
         let (size, align, most) = (self.inst.arg(0), self.inst.mem().align(), u32::from(self.target.stack_align));
         let bits = self.ty(size).bits().min(64);
-        if self.small_const(size).is_some_and(|bytes| bytes as u64 & super::cursor::low_mask(bits) > MOST_BYTES) {
-            return self.fail(TOO_LARGE);
+        match self.small_const(size).map_or(0, |bytes| bytes as u64 & super::cursor::low_mask(bits)) {
+            bytes if bytes > MOST_SHORT_FRAME.into() && self.word == Type::I16 => return self.fail(SHORT_FRAME_LIMIT),
+            bytes if bytes > MOST_BYTES => return self.fail(TOO_LARGE),
+            _ => {}
         }
-        let rounding = if self.f[size].opcode == And { self.f[size].arg(1) } else { size };
+        let rounding = self.f.view(size).cast::<classes::And>().map_or(size, |and| and.rhs());
         let is_rounded =
             self.ty(size) == self.word && self.f.as_const(rounding).is_some_and(|c| c % i64::from(most) == 0);
         if align > most || !is_rounded {
@@ -104,15 +107,11 @@ impl Cursor<'_> {
 
     /// Lowers the stack for a call whose by-value arguments are more aligned than it is, and gives the mark to restore.
     fn align_arguments(&mut self) -> Option<Value> {
-        let params = self
-            .f
-            .signature(sig_of(&self.inst))
-            .params
-            .iter()
-            .filter(|param| param.passing.contains(Passing::BY_VALUE));
+        let call = self.f.view(self.at).cast::<views::Call>()?;
+        let copies = call.signature().params.iter().filter(|param| param.passing.contains(Passing::BY_VALUE));
         let (align, most) =
-            (1 << params.map(|param| param.align_log2).max()?.min(15), i64::from(self.target.stack_align));
-        (align > most && self.inst.small != CallKind::MustTail as u16).then_some(())?;
+            (1 << copies.map(|param| param.align_log2).max()?.min(15), i64::from(self.target.stack_align));
+        (align > most && !call.is_of_kind(CallKind::MustTail)).then_some(())?;
         let mark = self.emit(Inst::new(StackSave, Type::PTR, [0; 3]));
         let address = self.as_word(mark);
         let excess = self.binary_int(And, address, align - most);

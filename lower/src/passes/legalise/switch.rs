@@ -55,7 +55,12 @@ impl Cursor<'_> {
         self.touch(self.f.block_of(self.at));
         let default = inst.target(2);
         let is_total = self.f.first(default).is_some_and(|first| self.f[first].opcode == Unreachable);
-        let wide = if ty == Type::PTR { self.word } else { [Type::I32, Type::I64][usize::from(ty.bits() > 32)] };
+        let wide = match ty.bits() {
+            _ if ty == Type::PTR => self.word,
+            ..=16 => self.c_int(),
+            17..=32 => Type::I32,
+            _ => Type::I64,
+        };
         let is_extended = ty != Type::PTR && ty != wide;
         let value = if ty == Type::PTR { self.as_word(inst.arg(0)) } else { self.cast(ZExt, wide, inst.arg(0)) };
 
@@ -224,7 +229,7 @@ impl Cursor<'_> {
         if low > 0 && high < self.word.bits() as Signed && (high < 32 || high - low >= 32) {
             low = 0;
         }
-        let ty = if high - low < 32 { Type::I32 } else { self.word };
+        let ty = if high - low < 32 { self.c_int() } else { self.word };
         let index = self.checked_index(subject, span, (low, high), 2);
         let index = self.resize(ZExt, ty, index);
         for (&target, left) in targets.iter().zip((1..=targets.len() as u32).rev()) {

@@ -1,7 +1,7 @@
 //! What a target tells the legaliser, and the rows that all targets share.
 
 use super::{Cursor, Helper};
-use crate::ir::{Opcode, Signature, Type, TypeSet, Value};
+use crate::ir::{Opcode, Signature, Type, TypeSet, Value, c_types};
 use crate::passes::backend::Base;
 use crate::records::features::{FLOATS, RARE, SCOPE};
 use tablature_isa_macros::legality;
@@ -15,6 +15,8 @@ pub enum Action {
     Legal,
     /// Do it in this wider integer or float type. Of a conversion, the side of the same kind is widened.
     Widen(Type),
+    /// Do it in C's `int`, or expand it if it is that wide already.
+    Promote,
     /// Say it in simpler operations, or call a helper if there are none. A vector stays whole where it can.
     Expand,
     /// Call a run-time helper.
@@ -73,7 +75,8 @@ bitflags::bitflags! {
 pub struct Legality {
     /// Its rows, over [`BASE`]. Without a row, a scalar operation is legal and a vector one is scalarised.
     pub table: Table<Action>,
-    /// The integer type of addresses, which is the widest in a register.
+    /// The integer type of addresses, which is the widest in a register: `i16`, `i32` or `i64`. It must be the
+    /// [`Backend::word`](crate::passes::backend::Backend::word). C's `int` is `i16` where this is, and else `i32`.
     pub pointer: Type,
     /// Its float and vector register types, each set with the features that it needs.
     pub registers: &'static [(u32, TypeSet)],
@@ -120,14 +123,14 @@ impl Legality {
             pointer,
             registers: &[],
             helpers: &[],
-            long_double: Type::F128,
+            long_double: if pointer.is(Type::I16) { Type::F64 } else { Type::F128 },
             hard_float: |_, _| true,
             result_registers: [2, 2],
             carriers: &[],
             float_stack: None,
             copy_type: pointer,
             inline_stores: [8, 4],
-            stack_align: 2 * pointer.bytes(pointer) as u8,
+            stack_align: c_types::most_align(pointer) as u8,
             va_list_bytes: pointer.bytes(pointer) as u8,
             splits_branches: true,
             canary: |cursor| if RARE { cursor.global_canary() } else { Value::NONE },
@@ -173,8 +176,8 @@ legality! {
 
     // Integers
     SDiv UDiv SRem URem                                        [INT] when REDUCIBLE     => Expand;
-    Add Sub Mul SDiv UDiv SRem URem Shl LShr AShr ICmp         [I1]                     => Widen(I32);
-    Ctlz Cttz Ctpop BSwap BitReverse                           [I1 I8 I16]              => Widen(I32);
+    Add Sub Mul SDiv UDiv SRem URem Shl LShr AShr ICmp         [I1]                     => Promote;
+    Ctlz Cttz Ctpop BSwap BitReverse                           [I1 I8 I16]              => Promote;
     Ctlz Cttz Ctpop BSwap BitReverse RotL RotR FShl FShr       [INT]                    => Expand;
     SMin SMax UMin UMax Abs SCmp UCmp SMulH UMulH              [INT]                    => Expand;
     SAddSat UAddSat SSubSat USubSat SShlSat UShlSat            [INT]                    => Expand;

@@ -5,7 +5,7 @@
 //! multiply and its high half.
 
 use super::{Cursor, Parts, When};
-use crate::ir::{Flags, Inst, IntCond, Opcode, Type, Value};
+use crate::ir::{Flags, Inst, IntCond, Opcode, Type, Value, classes};
 use Opcode::*;
 
 impl Cursor<'_> {
@@ -127,14 +127,14 @@ impl Cursor<'_> {
 
     /// Whether two parts are a word and its sign.
     fn is_sign_extended(&self, parts: Parts) -> bool {
-        let (low, high) = (self.part(parts, 0), &self.f[self.part(parts, 1)]);
+        let (low, high) = (self.part(parts, 0), self.f.view(self.part(parts, 1)));
         match self.f.as_const(low) {
             Some(low) => self.part_is(parts, 1, low >> 63),
-            None => {
-                high.opcode == AShr
-                    && high.arg(0) == low
-                    && self.f.as_const(high.arg(1)) == Some(i64::from(self.word.bits()) - 1)
-            }
+            None => high.cast::<classes::Shift>().is_some_and(|shift| {
+                shift.opcode() == AShr
+                    && shift.source() == low
+                    && self.f.as_const(shift.amount()) == Some(i64::from(self.word.bits()) - 1)
+            }),
         }
     }
 

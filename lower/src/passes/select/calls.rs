@@ -4,11 +4,12 @@
 //! inserted before the call, which the backward walk meets next.
 
 use super::Selector;
-use crate::ir::{Attributes, CallKind, Inst, Mem, Opcode, Param, Passing, Short, Sig, Type, Value};
+use crate::ir::{Attributes, CallKind, Inst, Mem, Opcode, Param, Passing, Short, Sig, Type, Value, c_types};
 use crate::passes::backend::{Call, Place, Placement, Side};
+use crate::passes::views::{self, LaterResult, sig_of};
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
-use crate::records::features::RARE;
+use crate::records::features::{MORE, RARE};
 use tablature_isa_macros::machine::Reg;
 
 const EXTENDS: Passing = Passing::SIGN_EXT.union(Passing::ZERO_EXT);
@@ -41,31 +42,38 @@ impl Selector<'_> {
         Ok(self.func.add_slot(crate::ir::SlotLayout { size, align })?.0)
     }
 
-    /// A narrow value, widened as its parameter asks.
+    /// A value that is narrower than C's `int`, widened as its parameter asks.
     fn extended(&mut self, before: Value, value: Value, param: Param) -> Result<Value> {
-        if !param.passing.intersects(EXTENDS) || !matches!(param.ty, Type::I1 | Type::I8 | Type::I16) {
+        if !param.passing.intersects(EXTENDS) {
             return Ok(value);
         }
+        let int = if MORE { c_types::int(self.target.backend.word) } else { Type::I32 };
         let is_signed = param.passing.contains(Passing::SIGN_EXT);
         match self.func.as_const(value) {
-            Some(bits) if is_signed => self.int(Type::I32, bits),
-            Some(bits) => self.int(Type::I32, bits & super::hooks::low_bits(param.ty.lane_bits())),
-            None => {
-                self.insert(before, Inst::unary(if is_signed { Opcode::SExt } else { Opcode::ZExt }, Type::I32, value))
-            }
+            _ if param.ty >= int => Ok(value),
+            Some(bits) if is_signed => self.int(int, bits),
+            Some(bits) => self.int(int, bits & super::hooks::low_bits(param.ty.lane_bits())),
+            None => self.insert(before, Inst::unary(if is_signed { Opcode::SExt } else { Opcode::ZExt }, int, value)),
         }
+    }
+
+    /// The memory operand of an argument at this offset on the stack.
+    #[inline]
+    fn stack_argument(&self, offset: u32) -> u16 {
+        let most = if MORE && self.target.backend.word == Type::I16 { 2 } else { 8 };
+        Mem::aligned(offset as u64 | most).to_field()
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn call(&mut self, call: Value) -> Result<()> {
         let inst = &{ self.func[call] };
-        let placement = self.place(Sig(inst.words[2]), Side::Params)?;
+        let placement = self.place(sig_of(inst), Side::Params)?;
         self.call_placed(call, inst, placement, false)
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
     fn call_placed(&mut self, call: Value, inst: &Inst, placement: Placement, is_tail: bool) -> Result<()> {
-        let sig = Sig(inst.words[2]);
+        let sig = sig_of(inst);
         let signature = self.func.signature(sig);
         let (count, has_results) = (signature.params.len(), !signature.results.is_empty());
         let is_variadic = signature.named.is_some();
@@ -114,7 +122,7 @@ impl Selector<'_> {
                 }
                 Place::Stack(offset) => {
                     let address = self.stack_address(if is_tail { INCOMING } else { OUTGOING }, offset)?;
-                    let mem = Mem::aligned(offset as u64 | 8).to_field();
+                    let mem = self.stack_argument(offset);
                     self.insert(call, Inst::binary(Opcode::Store, Type::VOID, argument, address).with_small(mem))?;
                 }
             }
@@ -128,14 +136,13 @@ impl Selector<'_> {
         }
         if has_results && inst.uses() > 0 {
             self.place(sig, Side::Results)?;
-            let (mut result, mut index) = (Some(call), 0);
-            while let Some(value) = result {
+            let mut result = Some((call, 0));
+            while let Some((value, index)) = result {
                 if self.is_needed(value) {
-                    let reg = self.result_register(index)?;
+                    let reg = self.result_register(index as usize)?;
                     self.body.fixed.push(value.0 << 8 | reg.slot())?;
                 }
-                result = self.func.next(value).filter(|&next| self.func[next].opcode == Opcode::Result);
-                index = result.map_or(0, |next| self.func[next].words[1] as usize);
+                result = LaterResult::after(self.func, value).map(|later| (later.result(), later.index()));
             }
         }
         machine.marks |= Marks::CALLS;
@@ -153,15 +160,12 @@ impl Selector<'_> {
     /// The call whose results, and no others, this returns at once.
     fn tail_call(&self, ret: Value, inst: &Inst) -> Option<Value> {
         let func = &*self.func;
-        let mut call = func.prev(ret)?;
-        while func[call].opcode == Opcode::Result {
-            call = func.prev(call)?;
-        }
-        let must = func[call].small == CallKind::MustTail as u16;
-        if func[call].opcode != Opcode::Call || !must && func[call].small != CallKind::Tail as u16 {
+        let call = views::Call::before(func, ret)?;
+        let must = call.is_of_kind(CallKind::MustTail);
+        if !must && !call.is_of_kind(CallKind::Tail) {
             return None;
         }
-        let (own, theirs) = (func.signature(func.sig), func.signature(Sig(func[call].words[2])));
+        let (own, theirs, call) = (func.signature(func.sig), call.signature(), call.result());
         let forbids = Attributes::NO_TAIL_CALLS | Attributes::STACK_PROTECTOR | Attributes::INTERRUPT;
         let returns_pointer = own.params.iter().any(|param| param.passing.contains(Passing::STRUCT_RETURN));
         if !must
@@ -182,8 +186,8 @@ impl Selector<'_> {
     pub(super) fn ret(&mut self, ret: Value, inst: &Inst) -> Result<()> {
         if RARE && let Some(call) = self.tail_call(ret, inst) {
             let inner = self.func[call];
-            let placement = self.place(Sig(inner.words[2]), Side::Params)?;
-            if placement.stack == 0 || RARE && self.takes_own_stack(&inner, placement)? {
+            let placement = self.place(sig_of(&inner), Side::Params)?;
+            if placement.stack == 0 || RARE && self.takes_own_stack(call, placement)? {
                 self.root = call;
                 self.overwrites_arguments |= placement.stack > 0;
                 self.call_placed(call, &inner, placement, true)?;
@@ -227,7 +231,7 @@ impl Selector<'_> {
                 // A tail call will write over it, so it is read now.
                 Place::Stack(offset) if RARE && self.overwrites_arguments => {
                     let address = self.stack_address(INCOMING, offset)?;
-                    let mem = Mem::aligned(offset as u64 | 8).to_field();
+                    let mem = self.stack_argument(offset);
                     self.func.replace(value, Inst::new(Opcode::Load, param.ty, [address.0, NONE, 0]).with_small(mem));
                     let (entry, next) = (self.block, self.func.first(self.block).unwrap_or(Value::NONE));
                     self.func.link(value, entry, next);

@@ -5,6 +5,7 @@
 //! access keeps its place, and the increment moves to it.
 
 use super::Selector;
+use crate::ir::classes::{Load, PtrAdd, Store};
 use crate::ir::{Block, Inst, Opcode, Traits, Type, Value};
 
 /// How many instructions apart the two may be.
@@ -34,21 +35,22 @@ impl Selector<'_> {
     /// The pointer of a plain load or store.
     #[cfg_attr(feature = "speed", inline(always))]
     fn accessed(&self, access: Value) -> Option<Value> {
-        let inst = &self.func[access];
-        match inst.opcode {
-            Opcode::Load if inst.mem().is_simple() => Some(inst.arg(0)),
-            Opcode::Store if inst.mem().is_simple() && inst.arg(0) != inst.arg(1) => Some(inst.arg(1)),
-            _ => None,
+        let access = self.func.view(access);
+        match access.cast::<Load>() {
+            Some(load) => load.is_simple().then(|| load.pointer()),
+            None => {
+                access.cast::<Store>().filter(|it| it.is_simple() && it.value() != it.pointer()).map(|it| it.pointer())
+            }
         }
     }
 
     /// What an instruction adds to a pointer that is in a register and that nothing later reads.
     #[cfg_attr(feature = "speed", inline(always))]
     fn step(&self, sum: Value) -> Option<i64> {
-        let inst = &self.func[sum];
-        let base = (inst.opcode == Opcode::PtrAdd).then(|| inst.arg(0)).filter(|&base| !self.is_needed(base))?;
+        let sum = self.func.view(sum).cast::<PtrAdd>()?;
+        let base = Some(sum.base()).filter(|&base| !self.is_needed(base))?;
         let is_held = self.func.block_of(base) != Block::NONE || self.func[base].opcode == Opcode::Param;
-        self.func.as_const(inst.arg(1)).filter(|_| is_held)
+        self.func.as_const(sum.offset()).filter(|_| is_held)
     }
 
     fn before(&self, value: Value) -> impl Iterator<Item = Value> {
@@ -63,7 +65,7 @@ impl Selector<'_> {
 
     #[inline]
     fn access_before(&self, sum: Value) -> Option<Value> {
-        let base = self.func[sum].arg(0);
+        let base = self.func.view(sum).cast::<PtrAdd>()?.base();
         self.step(sum).filter(|_| self.func[base].uses() > 1)?;
         let mut passed = self.before(sum).take_while(|&at| {
             !self.func[at].opcode.traits().contains(Traits::ACTS) || self.func[at].opcode == Opcode::Store
@@ -81,12 +83,12 @@ impl Selector<'_> {
             self.step(pointer)?;
             self.before(access).find(|&at| at == pointer)?
         } else {
-            let adds_to_it =
-                |&at: &Value| self.func[at].words[0] == pointer.0 && self.is_needed(at) && self.step(at).is_some();
+            let base = |at| self.func.view(at).cast().map(PtrAdd::base);
+            let adds_to_it = |&at: &Value| base(at) == Some(pointer) && self.is_needed(at) && self.step(at).is_some();
             self.before(access).find(adds_to_it)?
         };
-        let inst = &self.func[access];
-        (!self.is_read_since(sum) && (inst.opcode == Opcode::Load || inst.arg(0) != sum)).then_some(sum)
+        let stored = self.func.view(access).cast().map(Store::value);
+        (!self.is_read_since(sum) && stored != Some(sum)).then_some(sum)
     }
 
     #[inline(never)]
@@ -97,9 +99,9 @@ impl Selector<'_> {
         self.root = self.func.next(self.root).unwrap_or(Value::NONE);
         self.func.unlink(sum);
         self.func.link(sum, self.block, self.func.next(access).unwrap_or(Value::NONE));
-        if old.opcode == Opcode::Store {
+        if let Some(stored) = self.func.view(access).cast().map(Store::value) {
             self.func
-                .replace(sum, Inst::new(Opcode::IndexedStore, Type::PTR, [old.words[0], base, offset]).with_small(mem));
+                .replace(sum, Inst::new(Opcode::IndexedStore, Type::PTR, [stored.0, base, offset]).with_small(mem));
             let location = self.func.location(access);
             self.func.locations.get_mut(sum.index()).into_iter().for_each(|own| *own = location.0);
             self.func.remove(access);

@@ -4,6 +4,7 @@
 use super::Selector;
 use crate::ir::{Bytes, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Type, Value};
 use crate::passes::backend::{Placement, Side};
+use crate::passes::views::Call;
 use crate::records::body::INCOMING;
 use crate::records::error::{Cause, Result};
 use tablature_isa_macros::machine::Reg;
@@ -16,11 +17,10 @@ impl Selector<'_> {
     }
 
     /// Whether a call must be a jump, and its stack arguments fit where the function's own are. The call stays placed.
-    pub(super) fn takes_own_stack(&mut self, call: &Inst, placement: Placement) -> Result<bool> {
-        if call.small != CallKind::MustTail as u16 {
-            return Ok(false);
-        }
-        let (sig, room) = (Sig(call.words[2]), self.own_placement()?.stack);
+    pub(super) fn takes_own_stack(&mut self, call: Value, placement: Placement) -> Result<bool> {
+        let call = self.func.view(call).cast::<Call>().filter(|call| call.is_of_kind(CallKind::MustTail));
+        let Some(sig) = call.map(Call::sig) else { return Ok(false) };
+        let room = self.own_placement()?.stack;
         self.place(sig, Side::Params)?;
         let is_copy = |param: &Param| param.passing.contains(Passing::BY_VALUE);
         let has_copies = [sig, self.func.sig].iter().any(|&sig| self.func.signature(sig).params.iter().any(is_copy));

@@ -68,7 +68,7 @@ pub static LEGALITY: Legality = Legality {
         }
         _ => cursor.access_pair(&crate::isa::aarch64::intrinsics::CmpXchgPair),
     },
-    ..Legality::new(legality_table!(ROWS, VECTORS, BASE), Type::I64)
+    ..Legality::new(legality_table!(ROWS, VECTORS, BASE), super::calls::AAPCS64.word)
 };
 
 /// `vaarg`. A `va_list` has the address of the next stack argument, the ends of the saved integer and float registers,

@@ -1,7 +1,6 @@
 //! The names of AArch64, its ELF supplement and its DWARF numbers.
 
 use crate::authoring::platform::fixups;
-use crate::ir::Type;
 use crate::isa::aarch64::*;
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding, host};
 use tablature_isa_macros::machine::Reg;
@@ -116,7 +115,7 @@ pub static PLATFORM: Platform = Platform {
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
-    pointer: Type::I64,
+    pointer: super::calls::AAPCS64.word,
     va_list: (&[0; 32], 0),
     format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::of(183, &ELF) },
     assembly: &super::assembly::DIALECT,

@@ -114,5 +114,5 @@ pub static LEGALITY: Legality = Legality {
         Intrinsic | IntrinsicEffects => super::intrinsics::split(cursor),
         _ => cursor.refuse(),
     },
-    ..Legality::new(legality_table!(ROWS, BASE; SCOPE), Type::I32)
+    ..Legality::new(legality_table!(ROWS, BASE; SCOPE), super::calls::AAPCS.word)
 };

@@ -2,7 +2,6 @@
 
 use super::tables::word;
 use crate::authoring::platform::fixups;
-use crate::ir::Type;
 use crate::isa::thumb::{DECLARED, Features, PATTERNS, PC, SP, W, rows};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 
@@ -81,7 +80,7 @@ pub static PLATFORM: Platform = Platform {
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     data_layout: "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
-    pointer: Type::I32,
+    pointer: super::calls::AAPCS.word,
     va_list: (&[0; 4], 0),
     format: Format {
         explicit_addends: false,

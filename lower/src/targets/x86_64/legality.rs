@@ -73,7 +73,7 @@ pub static LEGALITY: Legality = Legality {
     lane_signs: vectors::lane_signs,
     float_stack: Some(long_double::transfer),
     custom,
-    ..Legality::new(legality_table!(ROWS, vectors::ROWS, BASE), Type::I64)
+    ..Legality::new(legality_table!(ROWS, vectors::ROWS, BASE), super::calls::SYSTEM_V.word)
 };
 
 fn custom(cursor: &mut Cursor<'_>) {

@@ -1,7 +1,7 @@
 //! The names of x86-64, its ELF supplement and its DWARF numbers.
 
 use crate::authoring::platform::fixups;
-use crate::ir::{Module, ModuleFlags, Type};
+use crate::ir::{Module, ModuleFlags};
 use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
 use crate::output::{self, Object, SectionKind};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding, host};
@@ -84,7 +84,7 @@ pub static PLATFORM: Platform = Platform {
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
-    pointer: Type::I64,
+    pointer: super::calls::SYSTEM_V.word,
     va_list: (&[48, 0, 0, 0, 176, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], 8),
     format: Format { padding: 0xcc, call_addend: -4, annotate: Some(add_properties), ..Format::of(62, &ELF) },
     assembly: &super::assembly::DIALECT,

@@ -108,7 +108,7 @@ impl Cursor<'_> {
             let view = self.vector_type(piece, each);
             self.build(total / piece.bits(), &mut |c, index| {
                 let (chunk, lane) =
-                    (c.cast(Bitcast, view, c.part(chunks, index / each)), c.int(Type::I32, (index % each).into()));
+                    (c.cast(Bitcast, view, c.part(chunks, index / each)), c.int(c.c_int(), (index % each).into()));
                 c.emit(Inst::binary(ExtractElement, piece, chunk, lane))
             })
         } else {

@@ -2,6 +2,7 @@
 
 use super::super::{Cursor, Parts, When};
 use super::{Form, reduced_by, retyped};
+use crate::ir::classes::InsertVectorElement;
 use crate::ir::{Inst, Opcode, Traits, Type, Value};
 use Opcode::*;
 
@@ -34,17 +35,21 @@ impl Cursor<'_> {
             match inst.opcode {
                 Splat => return self.resolve(inst.arg(0)),
                 BuildVector if let Some(&lane) = self.f.list(&inst).get(index as usize) => return self.resolve(lane),
-                InsertElement if let Some(at) = self.lane_number(inst.arg(2)) => match at == index.into() {
-                    true => return self.resolve(inst.arg(1)),
-                    false => holder = self.resolve(inst.arg(0)),
-                },
+                _ if let Some(insert) = self.f.view(holder).cast::<InsertVectorElement>()
+                    && let Some(at) = self.lane_number(insert.index()) =>
+                {
+                    match at == index.into() {
+                        true => return self.resolve(insert.element()),
+                        false => holder = self.resolve(insert.vector()),
+                    }
+                }
                 _ => break,
             }
         }
         if self.is_constant(holder) {
             return self.constant_part(holder, from.ty.lane(), index);
         }
-        let index = self.int(Type::I32, index.into());
+        let index = self.int(self.c_int(), index.into());
         self.emit(Inst::binary(ExtractElement, from.ty.lane(), holder, index))
     }
 
@@ -130,7 +135,7 @@ impl Cursor<'_> {
 
     /// A vector with one lane replaced.
     pub fn insert(&mut self, vector: Value, lane: Value, index: u32) -> Value {
-        let index = self.int(Type::I32, index.into());
+        let index = self.int(self.c_int(), index.into());
         self.emit(Inst::new(InsertElement, self.ty(vector), [vector.0, lane.0, index.0]))
     }
 

@@ -52,7 +52,7 @@ impl Cursor<'_> {
     /// The mask of type `ty` that `natural` spells.
     fn mask(&mut self, ty: Type, natural: Value) -> Value {
         if self.form(ty) == Form::Lanes {
-            let first = self.int(Type::I32, 0);
+            let first = self.int(self.c_int(), 0);
             let lane = self.emit(Inst::binary(ExtractElement, self.ty(natural).lane(), natural, first));
             let lane = self.cast(Trunc, Type::I1, lane);
             let lanes = self.list(&[lane]);
@@ -209,7 +209,7 @@ impl Cursor<'_> {
         let (chunk, weights) = (self.cast(Bitcast, words, chunk), self.int(words, weights as i64));
         let kept = self.binary(And, chunk, weights);
         for half in 0..halves {
-            let index = self.int(Type::I32, half.into());
+            let index = self.int(self.c_int(), half.into());
             let mut word = self.emit(Inst::binary(ExtractElement, Type::I64, kept, index));
             for step in [32, 16, 8].into_iter().filter(|&step| step >= width) {
                 let moved = self.binary_int(LShr, word, step.into());

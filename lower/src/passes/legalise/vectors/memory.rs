@@ -42,7 +42,7 @@ impl Cursor<'_> {
             let view = self.vector_type(piece, (self.bytes(ty) / size).max(1));
             chunk = self.cast(Bitcast, view, chunk);
             let lane = value.map(|_| {
-                let index = self.int(Type::I32, (done / size).into());
+                let index = self.int(self.c_int(), (done / size).into());
                 self.emit(Inst::binary(ExtractElement, piece, chunk, index))
             });
             let lane = self.access_at(piece, lane, start + done);

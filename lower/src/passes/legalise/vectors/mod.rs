@@ -145,7 +145,7 @@ impl Cursor<'_> {
             ExtractElement | InsertElement => self.access_lane_in_memory(),
             ShuffleVector | ConcatVectors | Unmerge | BuildVector | BuildVectorTrunc => self.scalarise(),
             Splat => {
-                let (none, first) = (self.undef(inst.ty), self.int(Type::I32, 0));
+                let (none, first) = (self.undef(inst.ty), self.int(self.c_int(), 0));
                 let one = self.emit(Inst::new(InsertElement, inst.ty, [none.0, inst.words[0], first.0]));
                 let value = self.shuffle(inst.ty, [one, none], &|_| Some(0));
                 self.finish(value);

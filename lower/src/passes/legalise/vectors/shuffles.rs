@@ -2,6 +2,7 @@
 
 use super::super::{Cursor, Parts};
 use super::Form;
+use crate::ir::classes::{ExtractVectorElement, InsertVectorElement};
 use crate::ir::{Block, Bytes, Inst, Opcode, Type, Value};
 use Opcode::*;
 use arrayvec::ArrayVec;
@@ -133,8 +134,10 @@ impl Cursor<'_> {
             if let (Some(inst), None) = (found, self.error) {
                 self.f.replace(value, inst);
                 let mut link = self.inst.arg(0);
-                while self.f[link].opcode == InsertElement && self.f[link].uses() == 0 {
-                    let next = self.f[link].arg(0);
+                while let Some(insert) = self.f.view(link).cast::<InsertVectorElement>()
+                    && insert.inst().uses() == 0
+                {
+                    let next = insert.vector();
                     self.f.remove(link);
                     link = next;
                 }
@@ -143,10 +146,10 @@ impl Cursor<'_> {
     }
 
     fn as_splat(&self) -> Option<Inst> {
-        let insert = self.f[self.inst.arg(0)];
-        let lane = (insert.opcode == InsertElement).then(|| self.lane_number(insert.arg(2)))??;
+        let insert = self.f.view(self.inst.arg(0)).cast::<InsertVectorElement>()?;
+        let lane = self.lane_number(insert.index())?;
         let is_splat = (0..self.inst.ty.lanes()).all(|at| self.picked(at).is_none_or(|pick| u64::from(pick) == lane));
-        (is_splat && lane < insert.ty.lanes().into()).then_some(Inst::unary(Splat, self.inst.ty, insert.arg(1)))
+        (is_splat && lane < insert.ty().lanes().into()).then_some(Inst::unary(Splat, self.inst.ty, insert.element()))
     }
 
     fn as_shuffle(&mut self) -> Option<Inst> {
@@ -157,16 +160,16 @@ impl Cursor<'_> {
         };
         let (mut picks, mut link, mut length) = ([None; Type::MAX_LANES as usize], self.at, 0);
         while self.f[link].opcode != ImplicitDef {
-            let insert = self.f[link];
-            let extract = (insert.opcode == InsertElement && length < ty.lanes()).then(|| self.f[insert.arg(1)])?;
-            let source = (extract.opcode == ExtractElement).then_some(extract.arg(0))?;
+            let insert = self.f.view(link).cast::<InsertVectorElement>().filter(|_| length < ty.lanes())?;
+            let extract = self.f.view(insert.element()).cast::<ExtractVectorElement>()?;
+            let source = extract.vector();
             if !sources.contains(&source) {
                 sources.try_push(source).ok()?;
             }
             let first = if source == sources[0] { 0 } else { self.ty(sources[0]).lanes() as u16 };
-            picks[usize::from(lane_at(self, insert.arg(2), link)?)]
-                .get_or_insert(first + lane_at(self, extract.arg(1), source)?);
-            (link, length) = (insert.arg(0), length + 1);
+            picks[usize::from(lane_at(self, insert.index(), link)?)]
+                .get_or_insert(first + lane_at(self, extract.index(), source)?);
+            (link, length) = (insert.vector(), length + 1);
         }
         let from = self.ty(*sources.first()?);
         let second = sources.get(1).copied().unwrap_or_else(|| self.undef(from));
