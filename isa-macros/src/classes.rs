@@ -12,11 +12,12 @@ pub struct Class {
     name: &'static str,
     parents: &'static [&'static str],
     opcodes: [u64; 4],
+    pub(crate) commutes: bool,
 }
 
 impl Class {
     /// The class of every opcode.
-    pub const ALL: Class = Class { name: "Instruction", parents: &[], opcodes: [u64::MAX; 4] };
+    pub const ALL: Class = Class { name: "Instruction", parents: &[], opcodes: [u64::MAX; 4], commutes: false };
 
     #[doc(hidden)]
     pub const fn new(name: &'static str, parents: &'static [&'static str], mut own: &[u8]) -> Class {
@@ -25,7 +26,12 @@ impl Class {
             opcodes[*opcode as usize / 64] |= 1 << (*opcode % 64);
             own = rest;
         }
-        Class { name, parents, opcodes }
+        Class { name, parents, opcodes, commutes: false }
+    }
+
+    /// The same, for rules that take its first two operands either way round.
+    pub const fn commuting(self) -> Class {
+        Class { commutes: true, ..self }
     }
 
     /// Its name.
@@ -94,8 +100,8 @@ pub const fn derive<const N: usize>(mut classes: [Class; N]) -> [Class; N] {
 /// Declares classes as sets of opcodes: `Name: Parent + Parent = [Opcode Opcode];`
 ///
 /// It needs `Opcode` in scope, and any parents from elsewhere. It gives a [`Class`] constant for each row, and `CLASSES`.
+/// A rule may name one in place of an opcode.
 #[macro_export]
-#[doc(hidden)]
 macro_rules! class_sets {
     ($($(#[$doc:meta])* $name:ident $(: $first:ident $(+ $parent:ident)*)? = [$($opcode:ident)*];)*) => {
         /// Every class declared here, parents first.

@@ -186,7 +186,8 @@ pub(crate) const fn show(fault: Fault, values: usize, list: bool, mut fields: &[
     fault.and(&[")"])
 }
 
-pub(crate) const fn same(left: &str, right: &str) -> bool {
+#[doc(hidden)]
+pub const fn same(left: &str, right: &str) -> bool {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     if left.len() != right.len() {
         return false;

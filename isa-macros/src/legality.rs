@@ -144,6 +144,13 @@ pub struct Table<A: 'static> {
 }
 
 impl<A> Table<A> {
+    /// One of an opcode's rows.
+    #[doc(hidden)]
+    pub const fn row(&self, opcode: usize, index: usize) -> Option<&'static Row<A>> {
+        let at = self.starts[opcode] as usize + index;
+        if at < self.starts[opcode + 1] as usize { Some(&self.rows[self.order[at] as usize]) } else { None }
+    }
+
     /// An opcode's rows, in the order in which they are tried.
     #[inline]
     #[doc(hidden)]

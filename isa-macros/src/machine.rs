@@ -233,6 +233,8 @@ pub struct Operand {
     pub slot: u8,
     /// The registers that it may name at some size; empty if it is no register.
     pub registers: RegSet,
+    /// A bit for each size at which its kind [zero-extends](crate::encodings::Kind::zero_extends).
+    pub zero_extends: u64,
 }
 
 /// One member of a size family.
@@ -303,6 +305,59 @@ impl Family {
             at += 1;
         }
         self.first + at as u16
+    }
+
+    /// The place among its sizes of a row, if that is one of its own.
+    #[inline(always)]
+    pub const fn place_of(&self, row: u16) -> Option<usize> {
+        let place = row.wrapping_sub(self.first) as usize;
+        if place < self.sizes.len() || place == 0 { Some(place) } else { None }
+    }
+
+    /// Its row at each of another family's sizes, or `u16::MAX` where it lacks one.
+    pub const fn like<const N: usize>(&self, other: &Family) -> [u16; N] {
+        let (mut rows, mut at) = ([u16::MAX; N], 0);
+        while at < other.sizes.len() * self.sizes.len() {
+            let (theirs, own) = (at / self.sizes.len(), at % self.sizes.len());
+            if other.sizes[theirs].id == self.sizes[own].id {
+                rows[theirs] = self.first + own as u16;
+            }
+            at += 1;
+        }
+        rows
+    }
+
+    /// Whether a row is one of its own.
+    #[inline(always)]
+    pub const fn has(&self, row: u16) -> bool {
+        self.place_of(row).is_some()
+    }
+
+    /// The operand that an argument of a rule's step stands for, and whether that is written. A tied one takes two.
+    #[doc(hidden)]
+    pub const fn argument(&self, mut index: usize) -> Option<(&'static Operand, bool)> {
+        let mut operands = self.operands;
+        while let [operand, rest @ ..] = operands {
+            let count = 1 + matches!(operand.form, Form::Tied) as usize;
+            if index < count {
+                return Some((operand, index == 0 && matches!(operand.form, Form::Def | Form::Tied)));
+            }
+            (operands, index) = (rest, index - count);
+        }
+        None
+    }
+
+    /// A bit for each size that a rule's step may take: the one that it names, or else the first for each of some types.
+    #[doc(hidden)]
+    pub const fn sizes_for(&self, name: &str, mut types: TypeSet) -> u64 {
+        let (mut found, mut at) = (self.sizes.is_empty() as u64, 0);
+        while at < self.sizes.len() {
+            let size = &self.sizes[at];
+            let serves =
+                if name.is_empty() { !size.types.and(types).is_empty() } else { crate::formats::same(size.name, name) };
+            (found, types, at) = (found | (serves as u64) << at, types.without(size.types), at + 1);
+        }
+        found
     }
 
     /// The row number of the first size that has `ty`. A family without sizes has every type.

@@ -4,11 +4,23 @@ use core::fmt;
 
 /// The type of a value: an integer of any width, a float, a pointer, or a fixed vector of those.
 ///
-/// Each type has one representation. The types that machines hold in a register have codes below 32, so a table can
+/// Each type has one representation. The types that machines hold in a register have small codes, so a table can
 /// be indexed by type and a set of types is one word.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
 #[repr(transparent)]
 pub struct Type(u16);
+
+/// A bit for each [`Type::index`]. There is room for wider vectors, except in builds that lower none.
+#[doc(hidden)]
+#[cfg(feature = "vectors")]
+pub type TypeBits = u64;
+#[doc(hidden)]
+#[cfg(not(feature = "vectors"))]
+pub type TypeBits = u32;
+
+/// The length of a table by [`Type::index`].
+#[doc(hidden)]
+pub const PLACES: usize = TypeBits::BITS as usize;
 
 /// `ODD_INT | bits`.
 const ODD_INT: u16 = 0x4000;
@@ -22,6 +34,9 @@ macro_rules! short_types {
         }
         impl TypeSet {
             $(#[doc = $doc] pub const $name: TypeSet = TypeSet(1 << $code);)*
+            /// The name of the constant for each [`Type::index`].
+            #[doc(hidden)]
+            pub const NAMES: &[&str] = &[$(stringify!($name),)* "ODD_INT", "ODD_VECTOR"];
         }
         const SHORT: u16 = [$($code),*].len() as u16;
         static LANE: [u8; SHORT as usize] = [$(Type::$lane.0 as u8),*];
@@ -171,11 +186,11 @@ impl Type {
         TypeSet::VECTOR.contains(self)
     }
 
-    /// This type's place in a table by type, below 32. Odd integers share one place, and odd vectors another.
+    /// This type's place in a table by type. Odd integers share one place, and odd vectors another.
     #[inline]
     #[doc(hidden)]
     pub const fn index(self) -> usize {
-        if self.0 < 32 {
+        if self.0 < PLACES as u16 {
             return self.0 as usize;
         }
         core::hint::cold_path();
@@ -187,7 +202,7 @@ impl Type {
     #[cfg_attr(feature = "speed", inline(always))]
     pub const fn short_index(self) -> usize {
         debug_assert!(self.0 < SHORT);
-        self.0 as usize % 32
+        self.0 as usize % PLACES
     }
 
     /// The one type with this [`Type::index`], if there is just one.
@@ -245,7 +260,7 @@ impl fmt::Debug for Type {
 /// A set of types, in one word. Odd integers are in it all together or not at all, and so are odd vectors.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 #[repr(transparent)]
-pub struct TypeSet(u32);
+pub struct TypeSet(TypeBits);
 
 impl TypeSet {
     /// No type.
@@ -318,7 +333,7 @@ impl TypeSet {
     #[doc(hidden)]
     #[cfg_attr(feature = "speed", inline(always))]
     pub const fn has_or_is_odd(self, ty: Type) -> bool {
-        ty.0 >= 32 || self.0 >> ty.0 & 1 != 0
+        ty.0 >= PLACES as u16 || self.0 >> ty.0 & 1 != 0
     }
 
     /// Whether there is no member.
@@ -330,14 +345,14 @@ impl TypeSet {
     /// One bit for each [`Type::index`].
     #[inline]
     #[doc(hidden)]
-    pub const fn bits(self) -> u32 {
+    pub const fn bits(self) -> TypeBits {
         self.0
     }
 
     /// The inverse of [`TypeSet::bits`].
     #[inline]
     #[doc(hidden)]
-    pub const fn from_bits(bits: u32) -> TypeSet {
+    pub const fn from_bits(bits: TypeBits) -> TypeSet {
         TypeSet(bits)
     }
 }

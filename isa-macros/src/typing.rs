@@ -305,7 +305,7 @@ impl Domain {
         match named.iter().find(|(domain, _)| *domain == Domain { relation: Relation::None, ..*self }) {
             Some((_, name)) => f.write_str(name)?,
             None => {
-                let members = (0..32).filter_map(Type::from_index).filter(|&ty| self.types.contains(ty));
+                let members = (0..).map_while(Type::from_index).filter(|&ty| self.types.contains(ty));
                 for (at, ty) in members.enumerate() {
                     write!(f, "{}`{ty}`", if at == 0 { "one of " } else { ", " })?;
                 }

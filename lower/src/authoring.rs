@@ -32,7 +32,13 @@ pub mod backend {
     };
     pub use crate::passes::backend::{Convention, Frames, Last, Members, Overflow, Pairs, Save, Saves};
     #[doc(inline)]
-    pub use crate::{__conventions as conventions, __frames as frames};
+    pub use crate::{__backend as backend, __conventions as conventions, __frames as frames, __selection as selection};
+
+    /// What the macros' code calls.
+    #[doc(hidden)]
+    pub mod private {
+        pub use crate::passes::backend::audit::{find_misplaced, find_unselected};
+    }
 }
 
 /// A function as machine instructions.
@@ -47,7 +53,7 @@ pub mod c_abi {
 
 /// What a target's functions write code with.
 pub mod emit {
-    pub use crate::passes::emit::steps::Operand;
+    pub use crate::passes::emit::steps::{Memory, Operand};
     pub use crate::passes::emit::{Constant, Emitter, Frame, Label, Literal, Relocated};
     pub use crate::records::purpose::Purpose;
     #[doc(inline)]
@@ -92,6 +98,7 @@ pub mod select {
     #[cfg(feature = "speed")]
     #[doc(hidden)]
     pub use crate::passes::select::Source;
+    pub use crate::passes::select::vocabulary::prelude;
     pub use crate::passes::select::{HookFn, Selector, Shortcuts, hooks};
     #[doc(inline)]
     pub use crate::{__hooks as hooks, __shortcuts as shortcuts};

@@ -2,14 +2,14 @@
 
 use crate::calls::FRAMES;
 use crate::isa::*;
+use tablature_lower::Referent;
 use tablature_lower::authoring::Result;
 use tablature_lower::authoring::backend::{Last, Save};
 use tablature_lower::authoring::body::MachineInst;
 use tablature_lower::authoring::emit::Purpose::{self, High, Low, ThreadHigh, ThreadLow};
 use tablature_lower::authoring::emit::{Constant, Emitter, Relocated, branches, expansions};
-use tablature_lower::authoring::macros::machine::{Effects, Reg, Slots};
+use tablature_lower::authoring::macros::machine::{Reg, Slots};
 use tablature_lower::ir::{Symbol, Type};
-use tablature_lower::{Cause, Referent};
 
 expansions! {
     expand(e, it, size) by put;
@@ -40,10 +40,18 @@ expansions! {
         |  Addi(d, a, k)
         |  if (a == ZERO), Lui(d, high(k)), do add(d, d, low(k))
         |  do add(T6, ZERO, k), Add(d, a, T6);
-    /// A load or a store at any offset.
-    do access(row: u16, t, place: (Reg, i32))
-        => Load[row](t, place.0, place.1)
-        |  do add(T6, place.0, place.1.wrapping_sub(low(place.1))), Load[row](t, T6, low(place.1));
+    do load_at[row: Load](t, at: (Reg, i32))
+        => Load(t, at.0, at.1) | do add(T6, at.0, at.1.wrapping_sub(low(at.1))), Load(t, T6, low(at.1));
+    do store_at[row: Store](t, at: (Reg, i32))
+        => Store(t, at.0, at.1) | do add(T6, at.0, at.1.wrapping_sub(low(at.1))), Store(t, T6, low(at.1));
+
+    do copy(_ty: Type, d, a)              => do add(d, a, 0);
+    do load(_ty: Type, t, at: (Reg, i32))  => do load_at(rows::Load.at(W), t, at);
+    do store(_ty: Type, t, at: (Reg, i32)) => do store_at(rows::Store.at(W), t, at);
+    do constant(_ty: Type, d, constant: &Constant<'_>)
+        => let (Constant::Int(k)) = (*constant), do add(d, ZERO, k as i32)
+        |  let (Constant::Symbol(symbol, k)) = (*constant), do address(d, [High, Low], Referent::Symbol(symbol), k)
+        |  let (Constant::Frame(base, k)) = (*constant), let (a, k) = (e.address(base, k)), do add(d, a, k);
     /// An address, or an offset from the thread pointer, by a pair of relocations.
     do address(d, parts: [Purpose; 2], to: Referent, k: i64)
         => Lui(d, Relocated::new(parts[0], to, k)), Addi(d, d, Relocated::new(parts[1], to, k));
@@ -78,29 +86,17 @@ fn leave(e: &mut Emitter<'_>, last: Last<'_>) -> Result<()> {
     FRAMES.epilogue(e, false, last)
 }
 
-pub fn inst(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    match ROLES[usize::from(inst.row)].effects {
-        _ if is_pseudo(inst.row) => expand(e, inst),
-        // The base may be a part of the frame.
-        Effects::LOADS | Effects::STORES => {
-            access(e, inst.row, inst.reg(0), e.address(inst.slots[1], inst.slots[2] as i32))
-        }
-        _ => put(e, inst.row, &inst.slots),
+pub fn emit(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
+    // The base of an access may be a part of the frame.
+    let place = |e: &Emitter<'_>| e.address(inst.slots[1], inst.slots[2] as i32);
+    match inst.row {
+        row if is_pseudo(row) => expand(e, inst),
+        row if rows::Load.has(row) => load_at(e, row, inst.reg(0), place(e)),
+        row if rows::Store.has(row) => store_at(e, row, inst.reg(0), place(e)),
+        row => put(e, row, &inst.slots),
     }
 }
 
 pub fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
     matches!(*constant, Constant::Symbol(..)) || matches!(*constant, Constant::Int(value) if high(value as i32) != 0)
-}
-
-pub fn constant(e: &mut Emitter<'_>, _: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
-    match *constant {
-        Constant::Int(value) => add(e, to, ZERO, value as i32),
-        Constant::Symbol(symbol, offset) => address(e, to, [High, Low], Referent::Symbol(symbol), offset),
-        Constant::Frame(base, offset) => {
-            let (base, offset) = e.address(base, offset);
-            add(e, to, base, offset)
-        }
-        _ => Err(Cause::Unsupported("a constant that is no integer or address").refusal()),
-    }
 }

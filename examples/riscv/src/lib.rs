@@ -18,45 +18,21 @@ mod rules;
 
 pub use platform::PLATFORM;
 
-use calls::{FRAMES, ILP32};
-use isa::rows;
-use tablature_lower::authoring::backend::{Backend, Extras, Side};
-use tablature_lower::authoring::body::MachineInst;
-use tablature_lower::authoring::macros::machine::RoleTable;
+use calls::call;
+use emit::{branch, constant, copy, emit, is_costly, load, nop, reaches, store};
+use isa::{GPR, REGISTER_SETS, ROLES, fits, rows};
+use tablature_lower::authoring::backend::{Backend, Extras, backend};
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::driver::Options;
-use tablature_lower::ir::Type;
 
 /// The tables and conventions of RV32IM.
 pub static BACKEND: Backend = Backend {
-    word: Type::I32,
-    unit_log2: 2,
-    integer_registers: isa::GPR as u64,
-    roles: RoleTable::new(isa::ROLES),
-    register_sets: isa::REGISTER_SETS,
-    fits: isa::fits,
-    legality: |_| &rules::LEGALITY,
-    rules: &[rules::RULES],
-    marker_row: rows::Marker.first,
-    return_row: rows::Return.first,
-    widest_float: |_| Type::I32,
-    registers: |_, body| FRAMES.registers(body, 0),
-    place: |_, signature, side, places| ILP32.place(signature, side, places),
-    call: calls::call,
-    is_costly: emit::is_costly,
-    prologue: |e| FRAMES.prologue(e, |e| ILP32.assign(&e.func.own_signature(), Side::Params, &mut drop)),
-    emit: emit::inst,
-    copy: |e, _, to, from| emit::add(e, to, from, 0),
-    load: |e, _, to, from| emit::access(e, rows::Load.at(isa::W), to, from),
-    store: |e, _, from, to| emit::access(e, rows::Store.at(isa::W), from, to),
-    constant: emit::constant,
-    jump: MachineInst::new(rows::J.first, []),
-    // Each condition is next to its opposite.
-    invert: |branch| branch.slots[0] ^= 1,
-    reaches: emit::reaches,
-    branch: emit::branch,
-    pad: |e, bytes| (0..bytes / 4).try_for_each(|_| emit::nop(e)),
     extras: Extras { relocations: platform::ELF.numbers(), ..Extras::NONE },
+    ..backend! {
+        frames: calls::FRAMES, legality: rules::LEGALITY, rules: [rules::RULES], integers: GPR,
+        // Each condition is next to its opposite.
+        unit: 4, jump: J, invert: |branch| branch.slots[0] ^= 1,
+    }
 };
 
 /// The options with which [`driver`](tablature_lower::driver) compiles and assembles for RV32IM.

@@ -1,13 +1,13 @@
 //! What RV32IM selects as it is, and the rules that select it. The legaliser rewrites all else into this.
 
-use crate::isa::{S0, SP, ZERO, rows};
-use tablature_lower::authoring::backend::Rules;
+use crate::isa::{KINDS, ROLES, S0, SP, ZERO, rows};
+use tablature_lower::authoring::backend::selection;
 use tablature_lower::authoring::body::INCOMING;
 use tablature_lower::authoring::legalise::prelude::*;
-use tablature_lower::authoring::macros::{rule_table, rules};
+use tablature_lower::authoring::macros::rules;
 use tablature_lower::authoring::select::hooks;
 use tablature_lower::authoring::select::hooks::Register;
-use tablature_lower::ir::formats::{BinaryMem, NullaryIndex};
+use tablature_lower::ir::formats::BinaryMem;
 
 legality! {
     const ROWS;
@@ -21,29 +21,31 @@ legality! {
 pub static LEGALITY: Legality =
     Legality { stack_align: 16, ..Legality::new(legality_table!(ROWS, BASE), crate::calls::ILP32.word) };
 
-pub const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
+selection! { pub const RULES for crate::calls::ILP32: [ALL], hooks HOOKS; }
 
 /// The names that patterns use.
 mod pattern {
     pub use super::names::*;
-    pub use tablature_lower::authoring::select::hooks::pattern::*;
+    pub use tablature_lower::authoring::select::prelude::*;
 }
 
 hooks! { static HOOKS;
+    maps {
+        /// A condition that a branch has, and its code.
+        Direct(IntCond): Eq => 0, Ne => 1, Slt => 4, Sge => 5, Ult => 6, Uge => 7;
+        /// One that a branch has for swapped operands.
+        Swapped(IntCond): Sgt => 4, Sle => 5, Ugt => 6, Ule => 7;
+    }
     /// A value's register, or `zero` for a zero.
     z(s, value: Value) -> (register: Register) {
         Some(Register(if s.func.as_const(value) == Some(0) { ZERO.slot() } else { Selector::slot(value) }))
     }
     /// How many bits of a register lie above a value.
     spare(s, value: Value) -> (bits: i64) { Some((32 - s.bits(value)).into()) }
-    /// A condition that a branch has, and its code.
-    Direct(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_repr(condition as u8)?) }
-    /// One that a branch has for swapped operands.
-    Swapped(_, condition: i64) -> (code: i64) { branch_code(IntCond::from_repr(condition as u8)?.swapped()) }
-    /// A query of this function's own frame, which then has `ra` saved below where `s0` points.
-    own_frame(s, query: Value) -> () {
+    /// Makes the function save `ra` below where `s0` points.
+    frame_record(s) -> () {
         (s.body.needs_frame_pointer, s.body.has_calls) = (true, true);
-        (s.func[query].field(NullaryIndex::INDEX) == Some(0)).then_some(())
+        Some(())
     }
     /// Points a `va_list` at the first unnamed argument. The prologue has put those in registers below the others.
     va_start(s, list: Value) -> () {
@@ -57,21 +59,10 @@ hooks! { static HOOKS;
     }
 }
 
-fn branch_code(condition: IntCond) -> Option<i64> {
-    use IntCond::*;
-    [(Eq, 0), (Ne, 1), (Slt, 4), (Sge, 5), (Ult, 6), (Uge, 7)].into_iter().find(|it| it.0 == condition).map(|it| it.1)
-}
-
-rule_table! { static INSTRUCTIONS = [ALL]; }
-// There are no flags to leave a condition in.
-rule_table! { static CONDITIONS = []; }
-
 // A narrow integer's upper bits are unspecified, so most rules serve every width.
 rules! { ALL;
-    addi:      Add(x, Const(k)): Int                => Addi(out, x, k);
-    add:       Add(x, y): Int                       => Add(out, x, y);
-    ptr_addi:  PtrAdd(x, Const(k))                  => Addi(out, x, k);
-    ptr_add:   PtrAdd(x, y)                         => Add(out, x, y);
+    addi:      Sum(x, Const(k)): Int                => Addi(out, x, k);
+    add:       Sum(x, y): Int                       => Add(out, x, y);
     subi:      Sub(x, Const(k)): Int                => Addi(out, x, neg(k));
     sub:       Sub(x, y): Int                       => Sub(out, z(x), y);
     mul_shl:   Mul(x, Bit(k)): Int                  => Slli(out, x, k);
@@ -83,12 +74,12 @@ rules! { ALL;
     rem:       SRem(x, y): I32                      => Rem(out, x, y);
     remu:      URem(x, y): I32                      => Remu(out, x, y);
 
-    andi:      And(x, Const(k)): Int                => Andi(out, x, k);
-    and:       And(x, y): Gpr                       => And(out, x, y);
-    ori:       Or(x, Const(k)): Int                 => Ori(out, x, k);
-    or:        Or(x, y): Gpr                        => Or(out, x, y);
-    xori:      Xor(x, Const(k)): Int                => Xori(out, x, k);
-    xor:       Xor(x, y): Gpr                       => Xor(out, x, y);
+    andi:      And(x, Const(k)): Int                => Andi(out, x, k) gives Either;
+    and:       And(x, y): Gpr                       => And(out, x, y) gives Either;
+    ori:       Or(x, Const(k)): Int                 => Ori(out, x, k) gives Both;
+    or:        Or(x, y): Gpr                        => Or(out, x, y) gives Both;
+    xori:      Xor(x, Const(k)): Int                => Xori(out, x, k) gives Both;
+    xor:       Xor(x, y): Gpr                       => Xor(out, x, y) gives Both;
     slli:      Shl(x, Amount(k)): Int               => Slli(out, x, k);
     sll:       Shl(x, y): Int                       => Sll(out, x, y);
     srli:      LShr(x, Amount(k)): I32              => Srli(out, x, k);
@@ -96,33 +87,33 @@ rules! { ALL;
     srai:      AShr(x, Amount(k)): I32              => Srai(out, x, k);
     sra:       AShr(x, y): I32                      => Sra(out, x, y);
 
-    to_bool:   Trunc(x): I1                         => Andi(out, x, 1);
+    to_bool:   Trunc(x): I1                         => Andi(out, x, 1) gives Zeroed;
     trunc:     Trunc(x): Int                        => Same(x);
     anyext:    AnyExt(x): Int                       => Same(x);
     bitcast:   Bitcast(x): Gpr                      => Same(x);
-    zext_none: ZExt(x @ Zeroed): Int                => Same(x);
-    zext_byte: ZExt(x: Byte): Int                   => Andi(out, x, unsigned({-1}, x));
-    zext:      ZExt(x): Int                         => Slli(t, x, spare(x)), Srli(out, t, spare(x));
+    zext_none: ZExt(x @ Zeroed): Int                => Same(x) gives Zeroed;
+    zext_byte: ZExt(x: Byte): Int                   => Andi(out, x, unsigned({-1}, x)) gives Zeroed;
+    zext:      ZExt(x): Int                         => Slli(t, x, spare(x)), Srli(out, t, spare(x)) gives Zeroed;
     lb:        SExt(Load(Offset(a, k)): I8): Int    => Load.Sb(out, a, k);
     lh:        SExt(Load(Offset(a, k)): I16): Int   => Load.Sh(out, a, k);
     sext:      SExt(x): Int                         => Slli(t, x, spare(x)), Srai(out, t, spare(x));
 
-    seqz:      ICmp(x, Const(0), {IntCond::Eq})     => Seqz(out, x);
-    snez:      ICmp(x, Const(0), {IntCond::Ne})     => Snez(out, x);
-    slti:      ICmp(x, Const(k), {IntCond::Slt})    => Slti(out, x, k);
-    sltiu:     ICmp(x, Const(k), {IntCond::Ult})    => Sltiu(out, x, k);
-    eq:        ICmp(x, y, {IntCond::Eq})            => Xor(t, x, y), Seqz(out, t);
-    ne:        ICmp(x, y, {IntCond::Ne})            => Xor(t, x, y), Snez(out, t);
-    slt:       ICmp(x, y, {IntCond::Slt})           => Slt(out, x, y);
-    sgt:       ICmp(x, y, {IntCond::Sgt})           => Slt(out, z(y), x);
-    sge:       ICmp(x, y, {IntCond::Sge})           => Slt(t, x, y), Xori(out, t, 1);
-    sle:       ICmp(x, y, {IntCond::Sle})           => Slt(t, y, x), Xori(out, t, 1);
-    ult:       ICmp(x, y, {IntCond::Ult})           => Sltu(out, x, y);
-    ugt:       ICmp(x, y, {IntCond::Ugt})           => Sltu(out, z(y), x);
-    uge:       ICmp(x, y, {IntCond::Uge})           => Sltu(t, x, y), Xori(out, t, 1);
-    ule:       ICmp(x, y, {IntCond::Ule})           => Sltu(t, y, x), Xori(out, t, 1);
+    seqz:      ICmp(x, Const(0), {IntCond::Eq})     => Seqz(out, x) gives Zeroed;
+    snez:      ICmp(x, Const(0), {IntCond::Ne})     => Snez(out, x) gives Zeroed;
+    slti:      ICmp(x, Const(k), {IntCond::Slt})    => Slti(out, x, k) gives Zeroed;
+    sltiu:     ICmp(x, Const(k), {IntCond::Ult})    => Sltiu(out, x, k) gives Zeroed;
+    eq:        ICmp(x, y, {IntCond::Eq})            => Xor(t, x, y), Seqz(out, t) gives Zeroed;
+    ne:        ICmp(x, y, {IntCond::Ne})            => Xor(t, x, y), Snez(out, t) gives Zeroed;
+    slt:       ICmp(x, y, {IntCond::Slt})           => Slt(out, x, y) gives Zeroed;
+    sgt:       ICmp(x, y, {IntCond::Sgt})           => Slt(out, z(y), x) gives Zeroed;
+    sge:       ICmp(x, y, {IntCond::Sge})           => Slt(t, x, y), Xori(out, t, 1) gives Zeroed;
+    sle:       ICmp(x, y, {IntCond::Sle})           => Slt(t, y, x), Xori(out, t, 1) gives Zeroed;
+    ult:       ICmp(x, y, {IntCond::Ult})           => Sltu(out, x, y) gives Zeroed;
+    ugt:       ICmp(x, y, {IntCond::Ugt})           => Sltu(out, z(y), x) gives Zeroed;
+    uge:       ICmp(x, y, {IntCond::Uge})           => Sltu(t, x, y), Xori(out, t, 1) gives Zeroed;
+    ule:       ICmp(x, y, {IntCond::Ule})           => Sltu(t, y, x), Xori(out, t, 1) gives Zeroed;
     select:    Select(c, x, y): Gpr
-        => Slli(top, c, 31), Srai(mask, top, 31), Xor(both, x, z(y)), And(change, both, mask), Xor(out, change, z(y));
+        => Slli(top, c, 31), Srai(mask, top, 31), Xor(both, x, z(y)), And(change, both, mask), Xor(out, change, z(y)) gives Both;
 
     load_at:   Load(Offset(a, k)): Gpr              => Load(out, a, k);
     load:      Load(p): Gpr                         => Load(out, p, 0);
@@ -133,8 +124,8 @@ rules! { ALL;
     save:      StackSave() where frame_pointer()    => Mv(out, {SP.0});
     restore:   StackRestore(x) where frame_pointer() => Mv({SP.0}, x);
     thread:    ThreadLocalAddr()                    => Thread(out, word(it, 0));
-    frame:     FrameAddr() where own_frame(it)      => Mv(out, {S0.0});
-    caller:    ReturnAddr() where own_frame(it)     => Load.W(out, {S0.0}, {-4});
+    frame:     FrameAddr() where OwnFrame(it), frame_record()  => Mv(out, {S0.0});
+    caller:    ReturnAddr() where OwnFrame(it), frame_record() => Load.W(out, {S0.0}, {-4});
     va_start:  VaStart(list)                        => Run(va_start(list));
 
     direct:    Branch(ICmp(x, y, Direct(c)))        => Bcond(c, z(x), z(y), taken);

@@ -88,7 +88,7 @@ pub(super) struct Compound<'a> {
 pub(super) struct Types<'a> {
     pub data: DataLayout,
     /// The layouts of the types that have a [`Type::index`] to themselves.
-    pub common: [Option<Layout>; 32],
+    pub common: [Option<Layout>; tablature_isa_macros::types::PLACES],
     pub compounds: Vec<Compound<'a>>,
     pub fields: Vec<Field>,
     /// The scalars of aggregates, with their offsets.
@@ -115,7 +115,7 @@ impl<'a> Types<'a> {
     pub fn new() -> Types<'a> {
         Types {
             data: DataLayout::default(),
-            common: [None; 32],
+            common: [None; _],
             compounds: Vec::new(),
             fields: Vec::new(),
             scalars: Vec::new(),

@@ -105,7 +105,7 @@ impl Limits {
     }
 
     /// The spelling of `value` that the range is about.
-    #[cfg_attr(feature = "speed", inline(always))]
+    #[inline(always)]
     pub const fn canonical(&self, value: i64) -> i64 {
         let spare = (64 - self.wrap) % 64;
         if self.min < 0 { value << spare >> spare } else { ((value as u64) << spare >> spare) as i64 }
@@ -114,11 +114,25 @@ impl Limits {
     /// Whether `value` is among them.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn admit(&self, value: i64) -> bool {
-        if self.wrap != 0 && !(-1 << (self.wrap - 1)..1 << self.wrap).contains(&value) {
+        self.admit_inline(value)
+    }
+
+    /// The same, for limits that are constant.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn admit_inline(&self, value: i64) -> bool {
+        self.spans(value) && self.test.is_none_or(|test| test(self.canonical(value)))
+    }
+
+    /// Whether `value` is among them, but for any test of their own.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn spans(&self, value: i64) -> bool {
+        if self.wrap != 0 && (value < -1 << (self.wrap - 1) || value >= 1 << self.wrap) {
             return false;
         }
         let value = self.canonical(value);
-        value >= self.min && value <= self.max && value as u32 & self.zeros == 0 && self.test.is_none_or(|t| t(value))
+        value >= self.min && value <= self.max && value as u32 & self.zeros == 0
     }
 }
 
@@ -150,6 +164,7 @@ pub struct Kind {
     /// For a register, the memory kind that an `Rm` operand may be instead. For memory, the kinds of the other slots.
     #[doc(hidden)]
     pub parts: [u8; 3],
+    pub(super) zero_extends: bool,
     pub(super) hex: bool,
     pub(super) syntax: Option<Syntax>,
 }
@@ -165,6 +180,7 @@ impl Kind {
         field: Field::NONE,
         names: Names(""),
         parts: [0; 3],
+        zero_extends: false,
         hex: false,
         syntax: None,
     };
@@ -210,6 +226,11 @@ impl Kind {
     /// With one register fewer.
     pub const fn without(self, register: Reg) -> Kind {
         Kind { registers: self.registers & !(1 << register.0), ..self }
+    }
+
+    /// As the low 32 bits of a wider register, whose other bits every row that writes it clears.
+    pub const fn zero_extends(self) -> Kind {
+        Kind { zero_extends: true, ..self }
     }
 
     /// With [`Reg::NONE`] too.

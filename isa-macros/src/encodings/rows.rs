@@ -226,7 +226,7 @@ pub const fn count_operands(mut rows: &[Row]) -> usize {
 
 /// The operands of each family in turn.
 pub const fn operands<const N: usize>(file: &File, kinds: &[Kind]) -> [Operand; N] {
-    let mut operands = [Operand { name: "", form: Form::Imm, slot: 0, registers: 0 }; N];
+    let mut operands = [Operand { name: "", form: Form::Imm, slot: 0, registers: 0, zero_extends: 0 }; N];
     let (mut instances, mut first, mut next) = (file.instances, 0, 0);
     while let [Instance { row, size, slots, roles, .. }, rest @ ..] = instances {
         if *size == 0 {
@@ -238,6 +238,7 @@ pub const fn operands<const N: usize>(file: &File, kinds: &[Kind]) -> [Operand; 
             let kind = &kinds[roles.kinds[slot as usize] as usize];
             (operand.name, operand.slot) = (row.operands[which].0, slot);
             operand.registers |= kind.registers as u64;
+            operand.zero_extends |= (kind.zero_extends as u64).unbounded_shl(*size as u32);
             operand.form = match kind.class {
                 Class::Register if roles.tied >> slot & 1 != 0 => Form::Tied,
                 Class::Register if roles.defs >> slot & 1 != 0 => Form::Def,

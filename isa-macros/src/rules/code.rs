@@ -1,5 +1,10 @@
 //! The bytecode's operations, with the bytes that follow each. `v` and `to` are variables.
 
+use crate::types::{TypeBits, TypeSet};
+
+/// The bytes of a half-byte for each type.
+pub const SIZES: usize = TypeSet::NAMES.len().div_ceil(2);
+
 /// Four bytes of features that the target must have.
 pub const NEEDS: u8 = 0;
 /// `v opcode to`: an instruction that can be folded; its words and immediate go to four variables.
@@ -14,7 +19,7 @@ pub const INTRINSIC: u8 = 4;
 pub const LIST: u8 = 5;
 /// `bit v`: swaps `v` and the next, if the entry has this bit.
 pub const SWAP: u8 = 6;
-/// `v set:4`: a value's type is in the set.
+/// `v set`: a value's type is in the set.
 pub const TYPE: u8 = 7;
 /// `v v`: the two are equal.
 pub const EQUAL: u8 = 8;
@@ -28,7 +33,7 @@ pub const HOOK: u8 = 11;
 pub const RESULT: u8 = 12;
 /// `row:2 out`: starts an instruction; if `out` is 1, its first slot writes the result.
 pub const ROW: u8 = 13;
-/// `row:2 out v sizes:16`: the same, at the size that a half-byte gives for the type of `v`, or for the controlling
+/// `row:2 out v sizes`: the same, at the size that a half-byte gives for the type of `v`, or for the controlling
 /// type if `v` is 0xff. 15 is no size.
 pub const SIZED: u8 = 14;
 /// `slot v`: reads a value.
@@ -67,10 +72,10 @@ pub const fn length(code: &[u8]) -> usize {
         DEF | SAME | HOLDS => 1,
         NODE | CONSTANT | LIST | ROW => 3,
         NEEDS => 4,
-        TYPE => 5,
+        TYPE => 1 + size_of::<TypeBits>(),
         INTRINSIC | HOOK => 6,
         NUMBER => 9,
-        SIZED => 20,
+        SIZED => 4 + SIZES,
         CLASS => 3 + code[2] as usize,
         _ => 2,
     }

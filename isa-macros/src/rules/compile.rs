@@ -417,18 +417,18 @@ impl Compiler {
         self.put(&[code::SIZED]);
         self.put(&family.first.to_le_bytes());
         self.put(&[out, place]);
-        let (mut served, mut map) = (TypeSet::of(&[Type::VOID]), u128::MAX);
+        let (mut served, mut map) = (TypeSet::of(&[Type::VOID]), [u8::MAX; code::SIZES]);
         at = 0;
         while at < sizes.len() && at < 15 {
             let mut new = sizes[at].types.without(served).bits();
             while new != 0 {
-                map ^= (15 ^ at as u128) << (4 * new.trailing_zeros());
+                map[new.trailing_zeros() as usize / 2] ^= (15 ^ at as u8) << (new.trailing_zeros() % 2 * 4);
                 new &= new - 1;
             }
             served = served.or(sizes[at].types);
             at += 1;
         }
-        self.put(&map.to_le_bytes());
+        self.put(&map);
         if served.and(types).is_empty() {
             self.fail("no size of", family.name, " serves the rule's types");
         }

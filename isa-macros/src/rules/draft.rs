@@ -1,6 +1,7 @@
 //! Builds a [`Table`] from lists of rules: first in arrays that are too large, and then at its exact size.
 
 use super::compile::Compiler;
+use super::known::{self, ByType, Facts, Known};
 use super::shadow::{covers, is_total};
 use super::table::*;
 use super::{Fault, Head, Hook, Rule, Term};
@@ -11,7 +12,7 @@ pub(super) const fn count(opcodes: &[u64; 4]) -> usize {
 }
 
 /// Removes the lowest member.
-pub(super) const fn take(opcodes: &mut [u64; 4]) -> Option<u8> {
+pub const fn take(opcodes: &mut [u64; 4]) -> Option<u8> {
     let mut word = 0;
     while word < 4 {
         if opcodes[word] != 0 {
@@ -32,13 +33,16 @@ pub const fn capacity(lists: &[&[Rule]]) -> (usize, usize) {
         while at < lists[list].len() {
             let rule = &lists[list][at];
             entries += 8 * if let Some(Head::Node { opcodes, .. }) = rule.pattern.head { count(opcodes) } else { 1 };
-            bytes += 128 + 64 * rule.steps.len();
+            bytes += 160 + 64 * rule.steps.len();
             at += 1;
         }
         list += 1;
     }
     (entries, bytes)
 }
+
+/// What ends a bucket.
+const END: Entry = Entry { rejects: Signature::new(0, [0; 2]), code: 0 };
 
 #[derive(Clone, Copy)]
 struct Linked {
@@ -53,6 +57,8 @@ struct Linked {
 pub struct Draft<const ENTRIES: usize, const BYTES: usize> {
     /// The first bad rule.
     pub fault: Option<Fault>,
+    /// What all rules for each opcode give.
+    pub known: [ByType; 256],
     /// Each bucket's first and last entry, plus one.
     ends: [(u32, u32); MOST_BUCKETS],
     linked: [Linked; ENTRIES],
@@ -68,8 +74,9 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
     pub const fn new(lists: &'static [&'static [Rule]]) -> Self {
         let mut this = Draft {
             fault: None,
+            known: [[Known::VACUOUS; 8]; 256],
             ends: [(0, 0); MOST_BUCKETS],
-            linked: [Linked { entry: Entry { rejects: 0, code: 0 }, next: 0, total: None }; ENTRIES],
+            linked: [Linked { entry: END, next: 0, total: None }; ENTRIES],
             entries: 0,
             code: [0; BYTES],
             bytes: 0,
@@ -90,7 +97,7 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
     }
 
     /// The groups that an operand's pattern rules out.
-    const fn rejected(&mut self, arguments: &[Term], index: usize) -> u64 {
+    const fn rejected(&mut self, arguments: &[Term], index: usize) -> u32 {
         let Some((_, [operand, ..])) = arguments.split_at_checked(index) else { return 0 };
         let accepted = match (operand.head, operand.arguments) {
             (Some(Head::Constant(_)), [Term { number: Some(0), .. }]) => self.group(ZERO),
@@ -103,11 +110,11 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
             }
             _ => return 0,
         };
-        ((1 << GROUPS) - 1) & !accepted
+        !accepted
     }
 
     /// An opcode's group, as a set. Once the groups run out, an opcode stays in group 0 for good.
-    const fn group(&mut self, opcode: u8) -> u64 {
+    const fn group(&mut self, opcode: u8) -> u32 {
         if self.groups[opcode as usize] == 0 && (self.last_group as u32) < GROUPS - 1 {
             self.last_group += 1;
             self.groups[opcode as usize] = self.last_group;
@@ -131,7 +138,7 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
         self.bytes += PLACE_BYTES + compiled.length;
 
         let pattern = &rule.pattern;
-        let types = TypeSet::ALL.without(pattern.types).bits() as u64;
+        let types = TypeSet::ALL.without(pattern.types).bits();
         let (mut opcodes, mut operands) = ([0; 4], [0; 2]);
         let mut bucket = match pattern.head {
             Some(&Head::Node { opcodes: set, values, .. }) => {
@@ -146,20 +153,33 @@ impl<const ENTRIES: usize, const BYTES: usize> Draft<ENTRIES, BYTES> {
             _ => ANY,
         };
         let total = if is_total(rule) { Some((rule, compiled.features)) } else { None };
+        let given = known::of(rule);
         loop {
+            self.note(bucket, &given);
             self.check_shadow(bucket, rule, compiled.features);
             let mut swaps = 0;
             while swaps < 1 << compiled.swaps {
                 let first = (compiled.root_swaps && swaps & 1 != 0) as usize;
-                let rejects = types | operands[first] << TYPE_BITS | operands[1 - first] << (TYPE_BITS + GROUPS);
-                self.link(
-                    bucket,
-                    Linked { entry: Entry { rejects: rejects as Signature, code: code | swaps }, next: 0, total },
-                );
+                let rejects = Signature::new(types, [operands[first], operands[1 - first]]);
+                self.link(bucket, Linked { entry: Entry { rejects, code: code | swaps }, next: 0, total });
                 swaps += 1;
             }
             let Some(next) = take(&mut opcodes) else { return };
             bucket = next as usize;
+        }
+    }
+
+    /// Keeps only the facts that one more rule of a bucket gives too.
+    const fn note(&mut self, bucket: usize, given: &ByType) {
+        let (first, end) = if bucket == ANY { (0, ANY) } else { (bucket, bucket + (bucket < ANY) as usize) };
+        let mut place = 0;
+        while place < given.len() {
+            let mut opcode = first;
+            while opcode < end && !given[place].has(Known::VACUOUS) {
+                self.known[opcode][place] = self.known[opcode][place].and(given[place]);
+                opcode += 1;
+            }
+            place += 1;
         }
     }
 
@@ -226,7 +246,7 @@ impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCK
     pub const fn new<const E: usize, const B: usize>(draft: &Draft<E, B>) -> Self {
         assert!(ENTRIES <= u16::MAX as usize, "too many rules for one table");
         const { assert!(HAS_STARTS || BYTES << 3 < 1 << BUCKET_SHIFT, "too many rules for one table") };
-        let entries = [Entry { rejects: 0, code: 0 }; ENTRIES];
+        let entries = [END; ENTRIES];
         let mut this =
             Tables { starts: [0; BUCKETS], entries, code: [0; BYTES], groups: *draft.groups.first_chunk().unwrap() };
         this.code.copy_from_slice(draft.code.split_at(BYTES).0);
@@ -251,12 +271,19 @@ impl<const BUCKETS: usize, const ENTRIES: usize, const BYTES: usize> Tables<BUCK
     }
 
     /// The table.
-    pub const fn table(&'static self, lists: &'static [&'static [Rule]], _names: &'static [u8]) -> Table {
+    pub const fn table<const OPCODES: usize, const ROWS: usize>(
+        &'static self,
+        facts: &'static Facts<OPCODES, ROWS>,
+        lists: &'static [&'static [Rule]],
+        _names: &'static [u8],
+    ) -> Table {
         Table {
             starts: &self.starts,
             entries: &self.entries,
             code: &self.code,
             groups: &self.groups,
+            known_places: &facts.places,
+            known: &facts.rows,
             sources: if cfg!(debug_assertions) { lists } else { &[] },
             #[cfg(feature = "rule-names")]
             names: _names,

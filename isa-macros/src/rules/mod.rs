@@ -1,7 +1,7 @@
 //! Selection rules: their syntax, and the const evaluation that checks them and compiles them into a [`Table`].
 //!
 //! ```text
-//! name: Pattern[: Types] [where Hook(x), ..] [if FEATURE] => Step, Step, ..;
+//! name: Pattern[: Types] [where Hook(x), ..] [if FEATURE] => Step, Step, .. [gives Fact];
 //!
 //! add_shl:  Add(x, Shl(y, Const(k))): Int  => AddRs(out, x, y, k);
 //! srem:     SRem(x, y): Int                => Sdiv(tmp, x, y), Msub(out, tmp, y, x);
@@ -23,6 +23,17 @@
 //! belongs is that register. `Same(x)` makes the result another name for `x`, `Holds(c)` gives the machine's condition
 //! in a table of conditions, and `Run(hook(..))` leaves the work to a hook.
 //!
+//! **Facts.** `gives` says what the result's register holds above a narrow integer. A fact counts for an opcode and a
+//! type only if all their rules give it, or one above it here.
+//!
+//! | Fact | The register has zeros above the result |
+//! |---|---|
+//! | `Clear` | To its end |
+//! | `Zeroed` | Up to bit 32, and beyond if the row's kind [`zero_extends`](crate::encodings::Kind::zero_extends). For an `i1`, as far as the target writes a truth value. |
+//! | `Masked` | If either operand is `Zeroed`, or is a constant |
+//! | `Either` | If either operand is `Zeroed`. A negative constant is not. |
+//! | `Both` | If all operands but a condition are. A negative constant is not, unless it is an `i1`. |
+//!
 //! The first rule that matches wins. A rule matches only if the target has its rows' features, its hooks agree, and
 //! each immediate fits its operand, so no rule repeats a row's ranges.
 //!
@@ -32,6 +43,7 @@
 pub mod code;
 mod compile;
 mod draft;
+mod known;
 mod shadow;
 mod table;
 
@@ -39,7 +51,8 @@ pub use table::Table;
 #[doc(hidden)]
 pub use {
     compile::MOST_VARIABLES,
-    draft::{Draft, Tables, capacity, names},
+    draft::{Draft, Tables, capacity, names, take},
+    known::{Facts, Known},
     table::{ANY, Entry, ZERO},
 };
 
@@ -117,7 +130,7 @@ impl crate::classes::Class {
     /// As a pattern's head. Its arguments are all values, which each member must have.
     #[doc(hidden)]
     pub const fn head(&self) -> Head {
-        Head::Node { opcodes: self.opcodes(), values: 3, list: false, commutes: false }
+        Head::Node { opcodes: self.opcodes(), values: 3, list: false, commutes: self.commutes }
     }
 }
 
@@ -182,6 +195,8 @@ pub struct Rule {
     pub features: u32,
     #[doc(hidden)]
     pub steps: &'static [(Action, &'static [Term])],
+    #[doc(hidden)]
+    pub gives: Known,
 }
 
 /// ``rule `name`: before `subject` after``.
@@ -195,7 +210,7 @@ macro_rules! rules {
     ($vis:vis $list:ident; $(
         $name:ident: $root:ident $(($($inner:tt)*))? $(: $types:ident)?
         $(where $($guard:ident $guarded:tt),+)? $(if $($feature:ident)&+)?
-        => $($row:ident $(.$size:ident)? $([$by:ident])? ($($argument:tt)*)),*;
+        => $($row:ident $(.$size:ident)? $([$by:ident])? ($($argument:tt)*)),* $(gives $fact:ident)?;
     )*) => {
         $vis static $list: &[$crate::rules::Rule] = &[$($crate::rules::Rule {
             name: stringify!($name),
@@ -206,6 +221,7 @@ macro_rules! rules {
                 $crate::rule_action!($row [$($size)?] [$($by)?]),
                 $crate::rule_terms!($($argument)*),
             )),*],
+            gives: [$($crate::rules::Known::$fact,)? $crate::rules::Known::NOTHING][0],
         }),*];
     };
 }
@@ -269,7 +285,9 @@ macro_rules! rule_table {
             };
             static TABLES: Tables<{ DRAFT.buckets() }, { DRAFT.entries() }, { DRAFT.bytes() }> = Tables::new(&DRAFT);
             static NAMES: [u8; names::<0>(LISTS).1] = names(LISTS).0;
-            TABLES.table(LISTS, &NAMES)
+            const __KNOWN: [usize; 2] = $crate::rules::Facts::<0, 0>::new(&DRAFT.known).1;
+            static __FACTS: $crate::rules::Facts<{ __KNOWN[0] }, { __KNOWN[1] }> = $crate::rules::Facts::new(&DRAFT.known).0;
+            TABLES.table(&__FACTS, LISTS, &NAMES)
         };
     };
 }

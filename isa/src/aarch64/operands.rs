@@ -36,9 +36,9 @@ fn print_memory(printer: &mut Printer<'_>, slots: &Slots, at: usize) -> core::fm
 
 kinds! {
     // Registers.
-    GprW = Kind::register(GPR, W_NAMES, 5).with(ZR);
+    GprW = Kind::register(GPR, W_NAMES, 5).zero_extends().with(ZR);
     GprX = Kind::register(GPR, X_NAMES, 5).with(ZR);
-    SpW  = Kind::register(GPR, W_NAMES, 5).with(SP);
+    SpW  = Kind::register(GPR, W_NAMES, 5).zero_extends().with(SP);
     SpX  = Kind::register(GPR, X_NAMES, 5).with(SP);
     Step = Kind::register(GPR, X_NAMES, 5);
     EvenW = Kind::register(GPR & 0x1555_5555, W_NAMES, 5);

@@ -32,7 +32,7 @@ const fn xmm(memory: Spec) -> Kind {
 kinds! {
     Gpr8   = Kind::register(GPR | HIGH_BYTES, NAMES_8, 4).or_memory(M8);
     Gpr16  = Kind::register(GPR, NAMES_16, 4).or_memory(M16);
-    Gpr32  = Kind::register(GPR, NAMES_32, 4).or_memory(M32);
+    Gpr32  = Kind::register(GPR, NAMES_32, 4).zero_extends().or_memory(M32);
     Gpr64  = Kind::register(GPR, NAMES_64, 4).or_memory(M64);
     Gpr32M8  = Kind::register(GPR, NAMES_32, 4).or_memory(M8);
     Gpr32M16 = Kind::register(GPR, NAMES_32, 4).or_memory(M16);

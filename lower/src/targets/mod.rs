@@ -2,6 +2,8 @@
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
+#[cfg(any(feature = "aarch64", feature = "thumb"))]
+mod arm;
 #[cfg(feature = "thumb")]
 pub mod thumb;
 #[cfg(feature = "x86-64")]

@@ -260,7 +260,8 @@ impl Convention {
 
     /// The same, with a function that does [`Convention::assign`], so that a target links that only once.
     #[inline(always)]
-    pub(crate) fn place_by(
+    #[doc(hidden)]
+    pub fn place_by(
         &self,
         signature: &Signature<'_>,
         places: &mut Buffer<Place>,

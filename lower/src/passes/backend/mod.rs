@@ -1,6 +1,8 @@
 //! What the shared lowerer asks of a target: a record of tables, and a few functions for what is no pattern.
 
+pub(crate) mod audit;
 mod convention;
+mod declare;
 mod frames;
 
 pub use crate::records::Base;

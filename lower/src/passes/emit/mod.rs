@@ -14,6 +14,7 @@ mod landings;
 mod layout;
 mod literals;
 mod locations;
+mod neighbours;
 mod relax;
 mod relocate;
 pub(crate) mod steps;
@@ -114,6 +115,7 @@ pub struct Emitter<'a> {
     scratch: &'a mut Scratch,
     block: u32,
     has_locations: bool,
+    noted: neighbours::Noted,
 }
 
 #[inline(never)]
@@ -192,6 +194,7 @@ impl<'a> Emitter<'a> {
             state: [0; 12],
             backend: target.backend,
             scratch,
+            noted: neighbours::Noted::NONE,
             block: 0,
             has_locations: !func.locations.is_empty(),
         }
@@ -265,6 +268,16 @@ impl<'a> Emitter<'a> {
             (reg, _) => return (reg, offset),
         };
         (reg, start.wrapping_add(within as i32).wrapping_add(offset))
+    }
+
+    /// Emits a table in line. Each entry has so many bytes, and counts the code's units from a distance.
+    pub fn inline_table(&mut self, distances: &[i32], from: i32, bytes: usize) -> Result<()> {
+        let (start, shift) = (self.offset(), self.backend.unit_log2);
+        for distance in distances {
+            self.code.bytes.extend(&(distance.wrapping_sub(from) >> shift).to_le_bytes()[..bytes.min(4)])?;
+        }
+        self.code.bytes.resize(start as usize + (distances.len() * bytes.min(4)).next_multiple_of(1 << shift), 0)?;
+        Ok(self.code.islands.push((start, self.offset()))?)
     }
 
     /// Notes that the next instruction is a trap with this code.

@@ -57,6 +57,12 @@ impl Relocated {
     pub fn call(callee: Symbol) -> Relocated {
         Relocated::to(Purpose::Call, callee)
     }
+
+    /// The same with more for its addend.
+    #[inline(always)]
+    pub fn plus(self, more: i64) -> Relocated {
+        Relocated { addend: self.addend.wrapping_add(more), ..self }
+    }
 }
 
 impl Emitter<'_> {

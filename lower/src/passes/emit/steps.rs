@@ -6,8 +6,50 @@ use crate::ir::Symbol;
 use crate::passes::emit::{Emitter, Label, Relocated};
 use crate::records::body::MachineInst;
 use crate::records::error::{Cause, Refusal, Result};
-use tablature_isa_macros::encodings::{Class, Declared, Fault, Kind};
+use tablature_isa_macros::encodings::{Declared, Fault, Kind, Limits};
 use tablature_isa_macros::machine::{Effects, Family, Form, Reg, Roles, Slots};
+
+/// A memory operand.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Memory {
+    /// Its base: a register, a part of the frame, or what else the target's hooks have put there.
+    pub base: Reg,
+    /// What the upper bytes of the base's slot say, such as which stack slot it is.
+    pub part: u32,
+    /// Its index, or [`Reg::NONE`].
+    pub index: Reg,
+    /// The logarithm of its scale, or what else the target keeps in that slot.
+    pub scale: u32,
+    /// Its displacement.
+    pub offset: i32,
+}
+
+impl Memory {
+    /// A base and an offset.
+    #[inline(always)]
+    pub const fn at(base: Reg, offset: i32) -> Memory {
+        Memory { base, part: 0, index: Reg::NONE, scale: 0, offset }
+    }
+
+    /// The same with an index and a scale.
+    #[inline(always)]
+    pub const fn indexed(self, index: Reg, scale: u32) -> Memory {
+        Memory { index, scale, ..self }
+    }
+
+    /// The operand that starts at a slot.
+    #[inline(always)]
+    pub fn of(slots: &Slots, at: usize) -> Memory {
+        Parameter::read(slots, at)
+    }
+
+    /// The register and offset that its base and offset stand for, now that the frame is known.
+    #[inline(always)]
+    pub fn place(self, e: &Emitter<'_>) -> (Reg, i32) {
+        e.address(self.part << 8 | self.base.slot(), self.offset)
+    }
+}
 
 const NONE: u8 = 0;
 const REGISTER: u8 = 1;
@@ -23,11 +65,18 @@ const MEMORY: u8 = 5;
 /// | A register, tied or not | [`Reg`] |
 /// | A number or a distance | `i32`, `u32`, [`Symbol`], or as an argument [`Relocated`] |
 /// | A number in two slots | `i64`, or as an argument [`Relocated`] |
-/// | Memory | Its four slots, as `[u32; 4]` |
+/// | Memory | [`Memory`] |
 #[diagnostic::on_unimplemented(message = "`{Self}` is the wrong type for this operand of the row")]
 pub trait Operand<const FORM: u8> {
     #[doc(hidden)]
     fn write(self, step: &mut Step, at: usize);
+
+    /// The number that must fit, if it is one.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn number(&self) -> Option<i64> {
+        None
+    }
 }
 
 #[diagnostic::on_unimplemented(message = "`{Self}` is the wrong type for this operand of the row")]
@@ -36,7 +85,7 @@ pub trait Parameter<const FORM: u8> {
 }
 
 macro_rules! operands {
-    ($($ty:ty, $form:ident: |$it:ident| $written:expr, |$read:pat_param| $made:expr;)*) => {$(
+    ($($ty:ty, $form:ident: |$it:ident| $written:expr, |$read:pat_param| $made:expr $(, $number:path)?;)*) => {$(
         impl Operand<$form> for $ty {
             #[inline(always)]
             fn write(self, step: &mut Step, at: usize) {
@@ -45,6 +94,10 @@ macro_rules! operands {
                     (step.slots[at % 8], at) = (slot, at + 1);
                 }
             }
+            $(#[inline(always)]
+            fn number(&self) -> Option<i64> {
+                Some($number(*self))
+            })?
         }
         impl Parameter<$form> for $ty {
             #[inline(always)]
@@ -59,26 +112,26 @@ macro_rules! operands {
 operands! {
     Reg, REGISTER:    |it| [it.slot()],                   |[slot, ..]| Reg::of(slot);
     Reg, TIED:        |it| [it.slot(); 2],                |[slot, ..]| Reg::of(slot);
-    u32, NUMBER:      |it| [it],                          |[slot, ..]| slot;
-    i32, NUMBER:      |it| [it as u32],                   |[slot, ..]| slot as i32;
+    u32, NUMBER:      |it| [it],                          |[slot, ..]| slot, i64::from;
+    i32, NUMBER:      |it| [it as u32],                   |[slot, ..]| slot as i32, i64::from;
     Symbol, NUMBER:   |it| [it.slot()],                   |[slot, ..]| Symbol::of(slot);
-    i64, WIDE:        |it| [it as u32, (it >> 32) as u32], |[low, high, ..]| i64::from(high) << 32 | i64::from(low);
-    [u32; 4], MEMORY: |it| it,                            |slots| slots;
+    i64, WIDE:        |it| [it as u32, (it >> 32) as u32], |[low, high, ..]| i64::from(high) << 32 | i64::from(low), i64::from;
+    Memory, MEMORY:   |it| [it.part << 8 | it.base.slot(), it.index.slot(), it.scale, it.offset as u32],
+                      |[base, index, scale, offset]| Memory { part: base >> 8, ..Memory::at(Reg::of(base), offset as i32).indexed(Reg::of(index), scale) };
 }
 
-impl Operand<NUMBER> for Relocated {
-    #[inline(always)]
-    fn write(self, step: &mut Step, _: usize) {
-        step.relocated = Some(self);
-    }
+macro_rules! relocated {
+    ($($form:ident)*) => {$(
+        impl Operand<$form> for Relocated {
+            #[inline(always)]
+            fn write(self, step: &mut Step, _: usize) {
+                step.relocated = Some(self);
+            }
+        }
+    )*};
 }
 
-impl Operand<WIDE> for Relocated {
-    #[inline(always)]
-    fn write(self, step: &mut Step, _: usize) {
-        step.relocated = Some(self);
-    }
-}
+relocated!(NUMBER WIDE);
 
 /// One instruction of an expansion.
 pub struct Step {
@@ -88,17 +141,6 @@ pub struct Step {
 }
 
 impl Step {
-    /// Whether each operand is one that its kind holds.
-    #[inline(always)]
-    pub fn fits(&self, roles: &Roles, kinds: &[Kind]) -> bool {
-        let mut fits = true;
-        for at in 0..8 {
-            let kind = &kinds[usize::from(roles.kinds[at])];
-            fits &= kind.class == Class::None || kind.admits(kind.value(&self.slots, at));
-        }
-        fits
-    }
-
     #[inline(always)]
     pub fn relocate(&self, e: &mut Emitter<'_>) -> Result<()> {
         match self.relocated {
@@ -127,6 +169,11 @@ impl<const A: u8, const B: u8, const C: u8, const D: u8, const E: u8, const F: u
     }
 
     #[inline(always)]
+    pub fn admits(operands: impl Operands<Self>, limits: &AllLimits) -> bool {
+        operands.fit(limits)
+    }
+
+    #[inline(always)]
     pub fn read<T: Parameters<Self>>(slots: &Slots, places: [u8; 8]) -> T {
         T::read(slots, places)
     }
@@ -135,6 +182,7 @@ impl<const A: u8, const B: u8, const C: u8, const D: u8, const E: u8, const F: u
 #[diagnostic::on_unimplemented(message = "the row does not take the operands `{Self}`")]
 pub trait Operands<S> {
     fn write(self, step: &mut Step, places: [u8; 8]);
+    fn fit(self, limits: &AllLimits) -> bool;
 }
 
 #[diagnostic::on_unimplemented(message = "the row does not have the operands `{Self}`")]
@@ -150,6 +198,13 @@ macro_rules! tuples {
                 #[inline(always)]
                 fn write(self, step: &mut Step, places: [u8; 8]) {
                     $(self.$at.write(step, places[$at].into());)*
+                }
+                #[inline(always)]
+                fn fit(self, limits: &AllLimits) -> bool {
+                    $(if let Some(number) = self.$at.number() && !limits[$at].admit_inline(number) {
+                        return false;
+                    })*
+                    true
                 }
             }
             impl<$($ty: Parameter<$form>,)* $(const $form: u8),*> Parameters<Shape<$($form,)* $($none),*>> for ($($ty,)*) {
@@ -231,26 +286,59 @@ pub const fn pseudo_span(roles: &[Roles]) -> ((u16, u16), bool) {
     ((first, end - first), end - first == count)
 }
 
-/// A step's row for each size of a pseudo row.
-pub const fn at_sizes<const N: usize>(sizes: &[tablature_isa_macros::machine::Size], step: &Family) -> [u16; N] {
-    let (mut rows, mut at) = ([step.first; N], 0);
-    while step.sizes.len() > 1 && at < N {
-        let (mut same, mut serving, mut place) = (None, None, step.sizes.len());
-        while at < sizes.len() && place > 0 {
-            place -= 1;
-            let (own, other) = (&sizes[at], &step.sizes[place]);
-            if own.id == other.id {
-                same = Some(place);
-            } else if !own.types.is_empty() && own.types.without(other.types).is_empty() {
-                serving = Some(place);
+const fn unsized_fault(step: &Family) -> ! {
+    panic!("{}", Fault::new(&["an expansion must name a size of `", step.name, "`"]).text())
+}
+
+/// The row of a step that has no size to go by.
+pub const fn only_row(step: &Family) -> u16 {
+    if step.sizes.len() > 1 { unsized_fault(step) } else { step.first }
+}
+
+/// A step's row for each size of its expansion's family. If it `may_lack` one, that is `u16::MAX`.
+pub const fn at_sizes<const N: usize>(own: &Family, step: &Family, may_lack: bool) -> [u16; N] {
+    if step.sizes.len() < 2 || own.sizes.is_empty() {
+        return [only_row(step); N];
+    }
+    let (mut rows, mut at) = (step.like(own), 0);
+    while at < N && !may_lack {
+        let (types, mut place) = (own.sizes[at].types, 0);
+        while rows[at] == u16::MAX {
+            if types.is_empty() || place == step.sizes.len() {
+                unsized_fault(step);
+            } else if types.without(step.sizes[place].types).is_empty() {
+                rows[at] = step.first + place as u16;
             }
+            place += 1;
         }
-        let ((Some(place), _) | (_, Some(place))) = (same, serving) else {
-            panic!("{}", Fault::new(&["an expansion must name a size of `", step.name, "`"]).text())
-        };
-        (rows[at], at) = (step.first + place as u16, at + 1);
+        at += 1;
     }
     rows
+}
+
+/// Those of each operand of a row.
+pub type AllLimits = [Limits; 8];
+
+/// The limits of some rows of a family, and whether they are all the same. A row that is lacking has another's.
+pub const fn limits<const N: usize>(
+    rows: &[u16],
+    step: &Family,
+    roles: &[Roles],
+    kinds: &[Kind],
+) -> ([AllLimits; N], bool) {
+    let (mut all, mut is_uniform, places) = ([[Kind::NONE.limits; 8]; N], true, slots(step, false));
+    let (mut first, mut at) = (0, 0);
+    while first + 1 < N && rows[first] == u16::MAX {
+        first += 1;
+    }
+    while at < 8 * N {
+        let (row, slot) = (if rows[at / 8] == u16::MAX { rows[first] } else { rows[at / 8] }, places[at % 8] as usize);
+        let kind = roles[row as usize].kinds[slot];
+        all[at / 8][at % 8] = kinds[kind as usize].limits;
+        is_uniform &= kinds[kind as usize].is_register() || kind == roles[rows[first] as usize].kinds[slot];
+        at += 1;
+    }
+    (all, is_uniform)
 }
 
 /// The first pseudo row that is not among these names.

@@ -150,6 +150,13 @@ impl Legality {
         if FLOATS { given.fold(always, |all, &(_, types)| all.or(types)).and(SCOPE.types()) } else { always }
     }
 
+    /// The widest scalar type that a register holds with these features.
+    #[inline]
+    pub fn widest_float(&self, features: u32) -> Type {
+        let floats = self.register_types(features).and(TypeSet::FLOAT).bits();
+        floats.checked_ilog2().and_then(|index| Type::from_index(index as usize)).unwrap_or(self.pointer)
+    }
+
     /// The controlling types, among `registers`, at which an instruction that is not atomic may need work.
     pub(super) fn attention(&self, opcode: Opcode, features: u32, registers: TypeSet) -> TypeSet {
         // One that changes the count of lanes is never legal.

@@ -123,6 +123,19 @@ impl Selector<'_> {
         self.push(inst)
     }
 
+    /// For a hook: takes a step that may fail, as [`Selector::check`] says.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn try_to<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let result = step(self);
+        self.check(result)
+    }
+
+    /// A vector or a wide scalar that is a constant.
+    pub fn wide_constant(&mut self, ty: Type, bytes: &[u8]) -> Result<Value> {
+        let bytes = self.func.add_bytes(bytes)?;
+        self.constant(Inst::new(Opcode::WideConst, ty, [bytes.0, 0, 0]))
+    }
+
     /// For a hook: whether a step worked. If not, the error ends selection once the hook declines.
     #[cfg_attr(feature = "speed", inline(always))]
     pub fn check<T>(&mut self, result: Result<T>) -> Option<T> {

@@ -2,7 +2,8 @@
 
 use super::Selector;
 use super::matcher::Goal;
-use crate::ir::{CallKind, Flags, Inst, IntCond, Opcode, Passing, Sig, Traits, Type, Value};
+pub use super::vocabulary::SHARED;
+use crate::ir::{Flags, Inst, IntCond, Opcode, Passing, Type, Value};
 use crate::records::body::LOCAL;
 use tablature_isa_macros::rules::{MOST_VARIABLES, Sort};
 
@@ -71,16 +72,54 @@ impl Operand for Address {
 /// Each is `Name(selector, input: Sort, ..) -> (output: Sort, ..) { body }`. A sort is `Value`, `i64`, [`Register`] or
 /// [`Address`]. The body gives an `Option` of the outputs, as a tuple if there are several, and `None` declines.
 /// `for Const` before the arrow says that it declines all but constants, so that the sieve can pass over its rules.
+///
+/// Two sorts of hook are rows, which come first. A map gives a number for some variants of an enum, and declines the
+/// others. A [`Predicate`](crate::authoring::macros::predicates::Predicate) tests an instruction, as in `where Wide(it)`.
+///
+/// ```text
+/// hooks! { static HOOKS;
+///     maps { code(IntCond): Eq => 0, Ne => 1; }
+///     predicates { Wide = Predicate::Type(0, TypeSet::I64); }
+///     spare(s, value: Value) -> (bits: i64) { Some((32 - s.bits(value)).into()) }
+/// }
+/// ```
+///
+/// `static HOOKS after OTHERS;` goes on from another such array.
 #[macro_export]
 #[doc(hidden)]
 macro_rules! __hooks {
     ($vis:vis static $array:ident; $($rest:tt)*) => { $crate::__hooks! { @after $crate::authoring::select::hooks::SHARED; $vis static $array; $($rest)* } };
+    ($vis:vis static $array:ident after $before:path; $($rest:tt)*) => { $crate::__hooks! { @after $before; $vis static $array; $($rest)* } };
+    (@after $before:expr; $vis:vis static $array:ident; maps {
+        $($(#[$doc:meta])* $name:ident($enum:ident): $($($variant:ident)|+ => $number:expr),+;)*
+    } $($rest:tt)*) => {
+        $crate::__hooks! { @after $before; $vis static $array; $($rest)* $(
+            $(#[$doc])*
+            $name(_, key: i64) -> (number: i64) {
+                match key {
+                    $(_ if $(key == $enum::$variant as i64)||+ => Some(const { $number as i64 }),)+
+                    _ => None,
+                }
+            }
+        )* }
+    };
+    (@after $before:expr; $vis:vis static $array:ident; predicates {
+        $($(#[$doc:meta])* $name:ident = $predicate:expr;)*
+    } $($rest:tt)*) => {
+        $crate::__hooks! { @after $before; $vis static $array; $($rest)* $(
+            $(#[$doc])*
+            $name(s, value: $crate::ir::Value) -> () {
+                let features = $crate::authoring::macros::machine::FeatureSet(s.target.features);
+                const { &$predicate }.holds(&s.func.view(value), features).then_some(())
+            }
+        )* }
+    };
     (@after $before:expr; $vis:vis static $array:ident; $(
         $(#[$doc:meta])*
         $name:ident($selector:pat $(, $input:ident: $input_sort:ty)*) $(for $opcode:ident)? -> ($($output:ident: $output_sort:ty),*) $body:block
     )*) => {
         /// The hooks, as rules name them.
-        #[allow(non_camel_case_types, non_upper_case_globals)]
+        #[allow(non_camel_case_types, non_upper_case_globals, unused_imports)]
         pub mod names {
             use super::*;
             const BEFORE: usize = <[$crate::authoring::select::HookFn]>::len($before);
@@ -92,7 +131,7 @@ macro_rules! __hooks {
                     inputs: &[$(<$input_sort as $crate::authoring::select::hooks::Operand>::SORT),*],
                     outputs: &[$(<$output_sort as $crate::authoring::select::hooks::Operand>::SORT),*],
                     constant: match [$($crate::ir::Opcode::$opcode as u8,)? 0u8].as_slice() {
-                        [opcode, _] => Some(*opcode),
+                        [__opcode, _] => Some(*__opcode),
                         _ => None,
                     },
                 };
@@ -127,7 +166,7 @@ pub const fn joined<const N: usize>(first: &[HookFn], second: &[HookFn]) -> [Hoo
     all
 }
 
-__hooks! { @after &[]; pub static SHARED;
+__hooks! { @after &[]; pub(super) static BASIC;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
         s.select(value, Goal::Condition)
@@ -151,10 +190,7 @@ __hooks! { @after &[]; pub static SHARED;
     /// A value's id, for a pseudo row that reads the instruction when it is emitted.
     id(_, value: Value) -> (n: i64) { Some(value.0 as i64) }
     /// A constant in a register, of a value's type.
-    constant(s, k: i64, like: Value) -> (value: Value) {
-        let made = s.int(s.func[like].ty, k);
-        s.check(made)
-    }
+    constant(s, k: i64, like: Value) -> (value: Value) { s.try_to(|s| s.int(s.func[like].ty, k)) }
     /// Notes that the function needs a frame pointer.
     frame_pointer(s) -> () { s.body.needs_frame_pointer = true; Some(()) }
     /// Two numbers in order.
@@ -294,45 +330,10 @@ impl Selector<'_> {
         let offset = offset + more as i32 as i64;
         (offset.unsigned_abs() < 1 << 30).then_some((Register(slot << 8 | LOCAL.slot()), offset))
     }
-
-    /// Whether a narrow integer's register is known to hold it widened to 32 bits. Follows `depth` levels of operands.
-    ///
-    /// An `i1` is widened as far as the target's rules for comparisons, carries and `trunc` write their 0 or 1.
-    pub fn is_extended(&self, value: Value, how: Passing, depth: u32) -> bool {
-        let (func, inst) = (&*self.func, &self.func[value]);
-        let zeros = how == Passing::ZERO_EXT;
-        let operand = |value: Value| depth > 0 && self.is_extended(value, how, depth - 1);
-        match inst.opcode {
-            Opcode::Param => {
-                // One on the stack is loaded as its own type.
-                let param = func.signature(func.sig).params.get(inst.words[0] as usize);
-                zeros && param.is_some_and(|it| it.passing.contains(how))
-            }
-            Opcode::Call
-                if !(crate::records::features::RARE && inst.small == CallKind::MustTail as u16)
-                    && self.target.backend.extras.extends_results =>
-            {
-                func.signature(Sig(inst.words[2])).results.first().is_some_and(|it| it.passing.contains(how))
-            }
-            _ if !zeros => false,
-            Opcode::Const | Opcode::ZExt => true,
-            Opcode::Phi => func.list(inst).len() <= 4 && func.list(inst).iter().all(|&it| operand(it)),
-            opcode if inst.ty != Type::I1 => opcode == Opcode::Load,
-            // An `i1` from memory, from other code or from `undef` is right only in bit 0.
-            Opcode::ICmp | Opcode::FCmp | Opcode::Trunc => true,
-            Opcode::Result => {
-                crate::records::features::MORE && !func[inst.arg(0)].opcode.traits().contains(Traits::OPEN)
-            }
-            Opcode::And | Opcode::Or | Opcode::Xor | Opcode::Select => {
-                let first = usize::from(inst.opcode == Opcode::Select);
-                operand(inst.arg(first)) && operand(inst.arg(first + 1))
-            }
-            _ => false,
-        }
-    }
 }
 
-/// The names that every target's patterns share: opcodes, classes, hooks and sets of types.
+/// The basic names of patterns: opcodes, classes, hooks and sets of types. The [`prelude`](crate::authoring::select::prelude)
+/// has these and more.
 #[allow(non_upper_case_globals)]
 pub mod pattern {
     pub use super::names::*;

@@ -5,12 +5,13 @@
 //! Constants, stack addresses and symbols get no instruction here; the allocator makes them where they are needed.
 //!
 //! In a register, the bits above a narrow integer's are unspecified, an `i1`'s too. But a narrow load, and a narrow
-//! constant, fill 32 bits with zeros.
+//! constant, fill 32 bits with zeros, and rules may declare more; see `known`.
 
 mod build;
 mod calls;
 pub mod hooks;
 mod indexed;
+mod known;
 mod marks;
 mod matcher;
 mod operations;
@@ -18,6 +19,7 @@ mod phis;
 #[cfg(feature = "speed")]
 mod shortcuts;
 mod tail;
+pub mod vocabulary;
 
 pub use hooks::HookFn;
 #[cfg(feature = "speed")]

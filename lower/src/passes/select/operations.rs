@@ -10,6 +10,7 @@ use crate::records::body::*;
 use crate::records::features::{FLOATS, MORE, RARE, SPEED};
 use tablature_isa_macros::machine::{Reg, RoleTable};
 use tablature_isa_macros::rules::{MOST_VARIABLES, code};
+use tablature_isa_macros::types::{PLACES, TypeBits};
 
 /// The rest of a table's bytecode. Past its end it reads as bytes that are no operation.
 pub(super) struct Cursor(pub &'static [u8]);
@@ -92,7 +93,7 @@ impl Attempt {
     /// As the `SIZED` operation, from the row for each controlling type.
     #[cfg(feature = "speed")]
     #[inline(always)]
-    pub fn begin(&mut self, rows: &[u16; 32], writes_first: bool) -> Option<()> {
+    pub fn begin(&mut self, rows: &[u16; PLACES], writes_first: bool) -> Option<()> {
         self.inst =
             MachineInst::new(rows[self.ty.short_index()], [Selector::slot(self.value) * u32::from(writes_first)]);
         (self.inst.row != u16::MAX).then_some(())
@@ -206,7 +207,7 @@ operations! { s, m, at;
     TYPE => {
         let found = s.func[m.value(at)].ty;
         // An operand may be a vector's comparison, whose type no register holds.
-        TypeSet::from_bits(at.word()).contains(found).then_some(())?
+        TypeSet::from_bits(TypeBits::from_le_bytes(at.take())).contains(found).then_some(())?
     }
     EQUAL => { (m.number(at) == m.number(at)).then_some(())? }
     IS => { (m.number(at) == at.byte() as i8 as i64).then_some(())? }
@@ -231,7 +232,7 @@ operations! { s, m, at;
             0xff => m.ty.short_index(),
             by => s.func[Value(m.variables[by as usize % MOST_VARIABLES] as u32)].ty.index(),
         };
-        let mut sizes = at.skip(16);
+        let mut sizes = at.skip(code::SIZES);
         sizes.skip(index / 2);
         let size = sizes.byte() >> (index % 2 * 4) & 15;
         m.inst = MachineInst::new((size != 15).then_some(first + size as u16)?, [first_slot]);

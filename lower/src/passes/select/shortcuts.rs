@@ -12,6 +12,7 @@ use crate::ir::{Inst, Opcode, Traits, Type, TypeSet, Value};
 use crate::passes::backend::{Backend, Rules};
 use core::marker::PhantomData;
 use tablature_isa_macros::rules::{Entry, Table, code};
+use tablature_isa_macros::types::PLACES;
 
 /// Selects an instruction, or puts a condition in the flags, as [`Selector::apply`] does.
 type Function = fn(&mut Selector<'_>, Value) -> Option<i64>;
@@ -121,7 +122,7 @@ trait Place: Sized {
         if Self::BYTES[0] == code::HOOK { Some(hook(Self::BYTES[1], Self::HOOKS)) } else { None };
     const OPERATION: Operation = OPERATIONS[Self::BYTES[0] as usize];
     /// If it starts an instruction at a size: the row for each type, or none.
-    const ROWS: Option<[u16; 32]> =
+    const ROWS: Option<[u16; PLACES]> =
         if Self::BYTES[0] == code::SIZED && Self::BYTES[4] == 0xff { Some(rows_by_type(&Self::BYTES)) } else { None };
     /// Does the operations after this one.
     const REST: fn(&mut Selector<'_>, &mut Attempt, &mut bool) -> Option<()> =
@@ -232,9 +233,9 @@ const fn bytes_at(table: &Table, offset: usize) -> [u8; 32] {
     bytes
 }
 
-const fn rows_by_type(sized: &[u8; 32]) -> [u16; 32] {
+const fn rows_by_type(sized: &[u8; 32]) -> [u16; PLACES] {
     let (mut rows, mut index) = ([u16::MAX; _], 0);
-    while index < rows.len() {
+    while index < 2 * code::SIZES {
         let size = sized[5 + index / 2] >> (index % 2 * 4) & 15;
         if size != 15 {
             rows[index] = u16::from_le_bytes([sized[1], sized[2]]) + size as u16;

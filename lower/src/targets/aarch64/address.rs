@@ -1,28 +1,23 @@
-//! Address modes: which arithmetic an access takes over, and, once the frame is known, which instructions do it.
+//! Address modes: which arithmetic an access takes over, and which accesses make pairs.
 //!
 //! A memory operand has a base, an index, a [`Mode`] and an offset. It has an index or an offset, never both. A base
 //! of [`PAGE`] has the id of a `symboladdr` in its upper bytes.
 
-use super::emit::{SCRATCH, put, put_for};
-use super::{constants, platform::*};
 use crate::ir::{Opcode, Ordering, Symbol, Type, Value};
 use crate::isa::aarch64::*;
-use crate::passes::emit::Emitter;
-use crate::passes::emit::steps::UNEXPANDED;
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::Address;
 use crate::records::body::MachineInst;
 use crate::records::body::Marks;
-use crate::records::error::Result;
-use tablature_isa_macros::machine::{Effects, Family, Reg, Size};
+use tablature_isa_macros::machine::{Effects, Family, Reg};
 
 const NO_REGISTER: u32 = Reg::NONE.slot();
-const PAGE: Reg = Reg(0xf3);
+pub(super) const PAGE: Reg = Reg(0xf3);
 
 bitflags::bitflags! {
     /// The third slot of a memory operand.
     #[derive(Clone, Copy, PartialEq, Eq)]
-    struct Mode: u32 {
+    pub(super) struct Mode: u32 {
         /// The index counts elements, not bytes.
         const SCALED = 1;
         /// The index has 32 bits.
@@ -99,191 +94,44 @@ fn index(s: &Selector<'_>, mut index: Value, bytes: u32) -> (Value, Mode) {
     (index, mode)
 }
 
-/// Emits a `Load` or a `Store`.
-pub(super) fn access(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    let [reg, base, index, mode, offset, ..] = inst.slots;
-    Access::of(inst.row).ok_or(UNEXPANDED)?.emit(e, Reg::of(reg), [base, index, mode, offset])
-}
-
-/// Emits a `LoadPair` or a `StorePair`.
-pub(super) fn access_pair(e: &mut Emitter<'_>, row: u16, regs: [Reg; 2], [base, .., offset]: [u32; 4]) -> Result<()> {
-    Access::of_pair(row).ok_or(UNEXPANDED)?.twice(e, regs, e.address(base, offset as i32))
-}
-
-/// A load or store at some size: its place among the sizes of `Ldr`, times two, plus one for a store.
+/// What a `Load` or `Store` does at one size.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Access(u8);
-
-const fn place(size: Size) -> usize {
-    (rows::Ldr.at(size) - rows::Ldr.first) as usize
+struct Access {
+    /// The logarithm of its bytes.
+    log2: u8,
+    is_store: bool,
+    /// The row that does it twice, or `u16::MAX`.
+    pair: u16,
 }
-
-/// For each size of `Ldr`: the logarithm of its bytes, and its place among the sizes of `Ldp`, if it has one.
-static SIZES: [(u8, Option<u8>); 14] = {
-    let (mut sizes, mut at) = ([(0, None); 14], 0);
-    while at < sizes.len() {
-        sizes[at].0 = KINDS[ROLES[rows::Ldr.first as usize + at].kinds[2] as usize].field.shift;
-        if at < rows::Ldp.sizes.len() {
-            sizes[place(rows::Ldp.sizes[at])].1 = Some(at as u8);
-        }
-        at += 1;
-    }
-    sizes
-};
 
 impl Access {
-    pub const fn load(size: Size) -> Access {
-        Access(2 * place(size) as u8)
-    }
-
-    pub const fn as_store(self) -> Access {
-        Access(self.0 | 1)
-    }
-
-    /// That of a `Load` or `Store` row.
-    #[inline(always)]
-    pub const fn of(row: u16) -> Option<Access> {
-        match (row.wrapping_sub(rows::Load.first) as usize, row.wrapping_sub(rows::Store.first) as usize) {
-            (size, _) if size < rows::Load.sizes.len() => Some(Access(2 * size as u8)),
-            (_, size) if size < rows::Store.sizes.len() => Some(Access(2 * size as u8 + 1)),
-            _ => None,
+    const fn all<const N: usize>(family: &Family, pair: &Family, is_store: bool) -> [Access; N] {
+        let (loads, pairs): ([u16; N], [u16; N]) = (rows::Ldr.like(family), pair.like(family));
+        let (mut all, mut at) = ([Access { log2: 0, is_store, pair: 0 }; N], 0);
+        while at < N {
+            (all[at].log2, all[at].pair) = (KINDS[ROLES[loads[at] as usize].kinds[2] as usize].field.shift, pairs[at]);
+            at += 1;
         }
-    }
-
-    /// That of each half of a `LoadPair` or `StorePair` row.
-    pub fn of_pair(row: u16) -> Option<Access> {
-        let find = |first: u16| SIZES.iter().position(|size| size.1.is_some_and(|at| first + u16::from(at) == row));
-        match usize::from(row.wrapping_sub(rows::StorePair.first)) < rows::StorePair.sizes.len() {
-            true => Some(Access(2 * find(rows::StorePair.first)? as u8 + 1)),
-            false => Some(Access(2 * find(rows::LoadPair.first)? as u8)),
-        }
-    }
-
-    const fn is_store(self) -> bool {
-        self.0 & 1 != 0
+        all
     }
 
     #[inline(always)]
-    fn log2(self) -> u32 {
-        SIZES[self.0 as usize / 2].0.into()
-    }
-
-    /// Its row in the one of two families that goes its way.
-    #[inline(always)]
-    fn row(self, load: &Family, store: &Family) -> u16 {
-        (if self.is_store() { store.first } else { load.first }) + u16::from(self.0 / 2)
-    }
-
-    #[inline(always)]
-    fn pair_row(self, load: &Family, store: &Family) -> Option<u16> {
-        Some(if self.is_store() { store.first } else { load.first } + u16::from(SIZES[self.0 as usize / 2].1?))
-    }
-
-    /// The row that takes this offset as it is.
-    #[inline(always)]
-    fn row_for(self, offset: i32) -> Option<u16> {
-        if (offset as u32).rotate_right(self.log2()) < 1 << 12 {
-            Some(self.row(&rows::Ldr, &rows::Str))
-        } else {
-            (-256..256).contains(&offset).then(|| self.row(&rows::Ldur, &rows::Stur))
-        }
+    fn of(row: u16) -> Option<Access> {
+        const LOADS: [Access; rows::Load.sizes.len()] = Access::all(&rows::Load, &rows::LoadPair, false);
+        const STORES: [Access; rows::Store.sizes.len()] = Access::all(&rows::Store, &rows::StorePair, true);
+        let find = |all: &[Access], first: u16| all.get(usize::from(row.wrapping_sub(first))).copied();
+        find(&LOADS, rows::Load.first).or_else(|| find(&STORES, rows::Store.first))
     }
 
     fn pair_reaches(self, offset: i32) -> bool {
-        offset.trailing_zeros() >= self.log2() && (-64..64).contains(&(offset >> self.log2()))
+        offset.trailing_zeros() >= self.log2.into() && (-64..64).contains(&(offset >> self.log2))
     }
+}
 
-    /// Emits it for a memory operand.
-    #[inline(always)]
-    pub fn emit(self, e: &mut Emitter<'_>, reg: Reg, [base, index, mode, offset]: [u32; 4]) -> Result<()> {
-        let mode = Mode::from_bits_retain(mode);
-        if Reg::of(base) == PAGE {
-            let symbol = Symbol(e.func[Value(base >> 8)].words[0]);
-            return self.at_page(e, reg, crate::Referent::Symbol(symbol), (offset as i32).into());
-        }
-        if index == NO_REGISTER {
-            let (base, offset) = e.address(base, offset as i32);
-            return if mode.is_empty() {
-                self.near_another(e, reg, base, offset)
-            } else {
-                self.alone(e, reg, base, offset)
-            };
-        }
-        let row = match (mode.contains(Mode::WORD), mode.contains(Mode::SCALED)) {
-            (false, false) => self.row(&rows::LdrR, &rows::StrR),
-            (false, true) => self.row(&rows::LdrRs, &rows::StrRs),
-            (true, false) => self.row(&rows::LdrRe, &rows::StrRe),
-            (true, true) => self.row(&rows::LdrRes, &rows::StrRes),
-        };
-        put(e, row, [reg.slot(), base, index, mode.contains(Mode::SIGNED).into()])
-    }
-
-    /// Emits it for an aligned address that the linker gives.
-    pub fn at_page(self, e: &mut Emitter<'_>, reg: Reg, referent: crate::Referent, addend: i64) -> Result<()> {
-        const LOW: [u16; 5] =
-            [LDST8_ABS_LO12_NC, LDST16_ABS_LO12_NC, LDST32_ABS_LO12_NC, LDST64_ABS_LO12_NC, LDST128_ABS_LO12_NC];
-        put_for(e, rows::Adrp.first, [SCRATCH], (ADR_PREL_PG_HI21, referent, addend))?;
-        put_for(
-            e,
-            self.row(&rows::Ldr, &rows::Str),
-            [reg.slot(), SCRATCH],
-            (LOW[self.log2() as usize], referent, addend),
-        )
-    }
-
-    /// Emits it at any offset, by itself.
-    #[inline(always)]
-    fn alone(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
-        match self.row_for(offset) {
-            Some(row) => put(e, row, [reg.slot(), base.slot(), offset as u32]),
-            None => self.far(e, reg, base, offset),
-        }
-    }
-
-    #[cold]
-    fn far(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
-        match self.row_for(offset & 0xfff).filter(|_| offset.unsigned_abs() < 0xff_f000) {
-            Some(row) => {
-                constants::add(e, Reg::of(SCRATCH), base, (offset & !0xfff).into())?;
-                put(e, row, [reg.slot(), SCRATCH, offset as u32 & 0xfff])
-            }
-            None => {
-                constants::int(e, Reg::of(SCRATCH), offset as u64)?;
-                put(e, self.row(&rows::LdrR, &rows::StrR), [reg.slot(), base.slot(), SCRATCH])
-            }
-        }
-    }
-
-    /// Emits it at any offset, as a pair with the instruction before if that is its neighbour.
-    #[inline(always)]
-    pub fn near_another(self, e: &mut Emitter<'_>, reg: Reg, base: Reg, offset: i32) -> Result<()> {
-        let [end, kind, other, other_offset, ..] = e.state;
-        let own_kind = u32::from(self.0) << 8 | base.slot();
-        let (step, low) = (offset.wrapping_sub(other_offset as i32), offset.min(other_offset as i32));
-        if (end, kind) == (e.offset(), own_kind)
-            && step.unsigned_abs() == 1 << self.log2()
-            && end > e.barrier
-            && (self.is_store() || other != base.slot() && other != reg.slot())
-            && let Some(row) = self.pair_row(&rows::Ldp, &rows::Stp).filter(|_| self.pair_reaches(low))
-        {
-            e.code.bytes.truncate(end as usize - 4);
-            (e.code.instructions, e.state[0]) = (e.code.instructions - 1, 0);
-            let [first, second] = if step > 0 { [other, reg.slot()] } else { [reg.slot(), other] };
-            return put(e, row, [first, second, base.slot(), low as u32]);
-        }
-        (e.state[0], e.state[1], e.state[2], e.state[3]) = (e.offset() + 4, own_kind, reg.slot(), offset as u32);
-        self.alone(e, reg, base, offset)
-    }
-
-    /// Emits it twice, for two registers and the elements from a base and an offset on.
-    pub fn twice(self, e: &mut Emitter<'_>, regs: [Reg; 2], (base, offset): (Reg, i32)) -> Result<()> {
-        if let Some(row) = self.pair_row(&rows::Ldp, &rows::Stp).filter(|_| self.pair_reaches(offset)) {
-            return put(e, row, [regs[0].slot(), regs[1].slot(), base.slot(), offset as u32]);
-        }
-        // A load into the base comes last.
-        let order = if regs[0] == base { [1, 0] } else { [0, 1] };
-        order.into_iter().try_for_each(|half| self.alone(e, regs[half], base, offset + ((half as i32) << self.log2())))
-    }
+/// The logarithm of the bytes that a `Load` or `Store` moves.
+#[inline(always)]
+pub(super) fn log2(row: u16) -> u8 {
+    Access::of(row).map_or(0, |access| access.log2)
 }
 
 /// How many instructions apart two accesses may be and become a pair.
@@ -315,22 +163,26 @@ fn pair_with(target: &crate::passes::backend::Target, later: &mut MachineInst, b
     else {
         return;
     };
-    let Some(row) = access.pair_row(&rows::LoadPair, &rows::StorePair) else { return };
+    let Some(row) = Some(access.pair).filter(|&row| row != u16::MAX) else { return };
     let [reg, base, _, _, offset, ..] = later.slots;
-    let (bytes, offset) = (1 << access.log2(), offset as i32);
+    let (bytes, offset) = (1 << access.log2, offset as i32);
     // A load passes what does not touch its own element, and a store what touches neither neighbour.
-    let (from, to) = if access.is_store() { (offset - bytes, offset + 2 * bytes) } else { (offset, offset + bytes) };
-    let hinders = Effects::STORES | Effects::ACTS | if access.is_store() { Effects::LOADS } else { Effects::empty() };
+    let (from, to) = if access.is_store { (offset - bytes, offset + 2 * bytes) } else { (offset, offset + bytes) };
+    let hinders = Effects::STORES | Effects::ACTS | if access.is_store { Effects::LOADS } else { Effects::empty() };
     for other in before.iter_mut().take(WINDOW).filter(|other| !other.marks.contains(Marks::DEAD)) {
         let (beside, at) = (plain(other).filter(|_| other.slots[1] == base), other.slots[4] as i32);
-        if beside == Some(access) && at.abs_diff(offset) == bytes as u32 && access.pair_reaches(at.min(offset)) {
+        if beside.is_some()
+            && other.row == later.row
+            && at.abs_diff(offset) == bytes as u32
+            && access.pair_reaches(at.min(offset))
+        {
             let [first, second] = if at < offset { [other.slots[0], reg] } else { [reg, other.slots[0]] };
-            let (stays, goes) = if access.is_store() { (later, other) } else { (other, later) };
+            let (stays, goes) = if access.is_store { (later, other) } else { (other, later) };
             (stays.row, stays.slots) = (row, [first, second, base, NO_REGISTER, 0, at.min(offset) as u32, 0, 0]);
             goes.marks |= Marks::DEAD;
             return;
         }
-        let is_apart = beside.is_some_and(|it| at >= to || at + (1 << it.log2()) <= from);
+        let is_apart = beside.is_some_and(|it| at >= to || at + (1 << it.log2) <= from);
         if !is_apart
             && (target.backend.roles[other.row as usize].effects.intersects(hinders)
                 || other.marks.contains(Marks::KEEP))

@@ -2,9 +2,9 @@
 
 use crate::abi::common::fill_list;
 use crate::authoring::backend::conventions;
-use crate::ir::{Buffer, Opcode, Passing, Signature, Type, TypeSet, Value};
+use crate::ir::{Opcode, Passing, Type, TypeSet, Value};
 use crate::isa::aarch64::*;
-use crate::passes::backend::{Call, Members, Overflow, Pairs, Place, Placement, Registers, Side, Target};
+use crate::passes::backend::{Call, Members, Overflow, Pairs, Registers, Target};
 use crate::passes::select::Selector;
 use crate::records::body::{Body, INCOMING, MachineInst};
 use crate::records::error::Result;
@@ -27,21 +27,6 @@ conventions! {
 pub(super) fn registers(target: &Target, body: &Body) -> Registers {
     let platform = Features::from_bits_retain(target.features).contains(Features::RESERVE_X18);
     super::frame::FRAMES.registers(body, u64::from(platform) << X18.0)
-}
-
-#[inline(never)]
-pub(super) fn assign(signature: &Signature<'_>, side: Side, put: &mut dyn FnMut(Place)) -> Placement {
-    AAPCS64.assign(signature, side, put)
-}
-
-pub(super) fn place(
-    _: &Target,
-    signature: &Signature<'_>,
-    side: Side,
-    places: &mut Buffer<Place>,
-) -> Result<Placement> {
-    let plain = AAPCS64.place_plain(signature, side, places);
-    plain.map_or_else(|| AAPCS64.place_by(signature, places, |put| assign(signature, side, put)), Ok)
 }
 
 pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {

@@ -3,16 +3,74 @@
 //! An integer takes one move, and then a `movk` for each 16-bit part that is wrong. A constant that would take four
 //! instructions is read from the function's data in two.
 
-use super::address::{Access, NEAR, is_direct};
-use super::emit::{SCRATCH, put, put_for};
-use super::platform::*;
+use super::address::{NEAR, is_direct};
+use super::emit::{emit, put_slots};
+use super::expansions::from_table;
+use super::moves::load_at_page;
+#[cfg(feature = "neon")]
+use super::vectors::move_immediate;
+use crate::authoring::emit::{Purpose, Relocated, expansions};
 use crate::ir::{Symbol, Type};
-use crate::isa::aarch64::immediates::{self, mask};
+use crate::isa::aarch64::immediates::{float, mask};
 use crate::isa::aarch64::*;
-use crate::passes::emit::{Constant, Emitter};
+use crate::passes::emit::Constant;
 use crate::records::code::Referent;
-use crate::records::error::Result;
-use tablature_isa_macros::machine::Reg;
+
+expansions! {
+    (e) by put_slots;
+
+    do constant(ty: Type, d, constant: &Constant<'_>)
+        => let (Constant::Int(k)) = (*constant), do integer(d, register_bits(ty, k))
+        |  let (Constant::Symbol(s, k)) = (*constant), do symbol(d, s, k)
+        |  let (Constant::Frame(base, k)) = (*constant), let (n, k) = (e.address(base, k)), do add(d, n, k)
+        |  let (Constant::Float(bits)) = (*constant), do scalar(ty, d, bits)
+        |  let (Constant::Wide(bytes)) = (*constant), let bits = (bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))),
+           do wide(d, bits as u64, (bits >> 64) as u64, bytes.len() <= 8)
+        |  if (*constant == Constant::Undefined);
+
+    do integer(d, k: u64)
+        => case (k <= 0xffff), Movz.W(d, k as u32, 0)
+        |  case (k as i64 >> 48 != k as i64 >> 63 && Plan::of(k).length() == 4), do pooled(const { rows::Load.at(X) }, d, &k.to_le_bytes())
+        |  do number(d, k);
+    /// Changes no other register.
+    do number(d, k: u64) => let plan = (Plan::of(k)), MovzI[plan.row](d, plan.start as i64), do patch(d, k, plan.start ^ k);
+    do patch(d, k: u64, wrong: u64)
+        => case (wrong == 0)
+        |  let shift = (wrong.trailing_zeros() & 48), let row = (if k >> 32 == 0 { const { rows::Movk.at(W) } } else { const { rows::Movk.at(X) } }),
+           Movk[row](d, (k >> shift) as u32 & 0xffff, shift), do patch(d, k, wrong ^ lowest_part(wrong));
+    do pooled(row: u16, d, bytes: &[u8]) => let at = (e.pool(bytes)?), do load_at_page(row, d, Referent::Data, at.into());
+
+    /// Either register may be the stack pointer. It keeps the flags.
+    do add(d, n, k: i32)
+        => case (k == 0 && d == n) | AddI.X(d, n, k) | SubI.X(d, n, k.wrapping_neg())
+        |  AddHi.X(d, n, k >> 12), do add(d, d, k % 0x1000)
+        |  if (k < 0), SubHi.X(d, n, k.unsigned_abs() >> 12), do add(d, d, k % 0x1000)
+        |  do add_far(d, n, k.into());
+    do add_far(d, n, k: i64) => do number(X16, k as u64), AddRx(d, n, X16, 0, 0);
+    do symbol(d, s: Symbol, k: i64)
+        => case (!is_direct(e.target, e.module, s)), do from_table(d, s), do step(d, k)
+        |  let near = (if k.unsigned_abs() < NEAR { k } else { 0 }), Adrp(d, Relocated::new(Purpose::Page, Referent::Symbol(s), near)),
+           AddI.X(d, d, Relocated::new(Purpose::Low, Referent::Symbol(s), near)), do step(d, k - near);
+    do step(d, k: i64) => let (Ok(k)) = (i32::try_from(k)), do add(d, d, k) | do add_far(d, d, k);
+
+    do scalar(ty: Type, d, bits: u64)
+        => if (ty == Type::F32), let (Some(short)) = (float(f32::from_bits(bits as u32).into())), FmovI.S(d, short)
+        |  if (ty == Type::F64), let (Some(short)) = (float(f64::from_bits(bits))), FmovI.D(d, short)
+        |  do wide(d, bits, 0, true);
+    /// Fills the low 8 bytes of a vector register, or all 16.
+    do wide(d, low: u64, high: u64, is_short: bool)
+        => if (high == low), VmoviMask(d, low as i64)
+        |  if (high == 0), SmoviMask(d, low as i64)
+        |  if (is_short || high == low), let (Some(inst)) = (move_immediate(d, low)), do emit(&inst)
+        |  case (high == 0 && Plan::of(low).length() <= 2), do number(X16, low), FmovToFp.Xd(d, X16)
+        |  case (is_short), do pooled(const { rows::Load.at(D) }, d, &low.to_le_bytes())
+        |  do pooled(const { rows::Load.at(Q) }, d, [low, high].map(u64::to_le_bytes).as_flattened());
+}
+
+#[cfg(not(feature = "neon"))]
+fn move_immediate(_: tablature_isa_macros::machine::Reg, _: u64) -> Option<crate::records::body::MachineInst> {
+    None
+}
 
 pub(super) fn is_costly(ty: Type, constant: &Constant<'_>) -> bool {
     match *constant {
@@ -26,100 +84,6 @@ fn register_bits(ty: Type, value: i64) -> u64 {
     if ty == Type::I32 { value as u32 as u64 } else { value as u64 }
 }
 
-pub(super) fn make(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
-    match *constant {
-        Constant::Int(value) if value >> 48 != value >> 63 && Plan::of(value as u64).length() == 4 => {
-            let offset = e.pool(&value.to_le_bytes())?;
-            const { Access::load(X) }.at_page(e, to, Referent::Data, offset.into())
-        }
-        Constant::Int(value) => int(e, to, register_bits(ty, value)),
-        Constant::Float(bits) => float(e, ty, to, bits),
-        Constant::Wide(bytes) => wide(e, to, bytes),
-        Constant::Symbol(name, offset) => symbol(e, to, name, offset),
-        Constant::Frame(base, offset) => {
-            let (base, offset) = e.address(base, offset);
-            add(e, to, base, offset.into())
-        }
-        Constant::Undefined => Ok(()),
-    }
-}
-
-pub(super) fn int(e: &mut Emitter<'_>, to: Reg, value: u64) -> Result<()> {
-    if value <= 0xffff {
-        return put(e, const { rows::Movz.at(W) }, [to.slot(), value as u32]);
-    }
-    let (plan, to) = (Plan::of(value), to.slot());
-    put(e, plan.row, [to, plan.start as u32, (plan.start >> 32) as u32])?;
-    if plan.start == value {
-        return Ok(());
-    }
-    let row = if value >> 32 == 0 { const { rows::Movk.at(W) } } else { const { rows::Movk.at(X) } };
-    plan.patches().try_for_each(|(part, shift)| put(e, row, [to, to, part, shift]))
-}
-
-/// Emits `to = from + offset`, where either may be the stack pointer. It keeps the flags.
-pub(super) fn add(e: &mut Emitter<'_>, to: Reg, mut from: Reg, offset: i64) -> Result<()> {
-    let (size, adds) = (offset.unsigned_abs(), offset >= 0);
-    if size >> 24 != 0 {
-        int(e, Reg::of(SCRATCH), offset as u64)?;
-        return put(e, rows::AddRx.first, [to.slot(), from.slot(), SCRATCH]);
-    }
-    if size >> 12 != 0 {
-        let row = if adds { const { rows::AddHi.at(X) } } else { const { rows::SubHi.at(X) } };
-        put(e, row, [to.slot(), core::mem::replace(&mut from, to).slot(), size as u32 >> 12])?;
-    }
-    if size & 0xfff != 0 || from != to {
-        let row = if adds { const { rows::AddI.at(X) } } else { const { rows::SubI.at(X) } };
-        put(e, row, [to.slot(), from.slot(), size as u32 & 0xfff])?;
-    }
-    Ok(())
-}
-
-fn symbol(e: &mut Emitter<'_>, to: Reg, symbol: Symbol, offset: i64) -> Result<()> {
-    let (referent, reg) = (Referent::Symbol(symbol), to.slot());
-    if !is_direct(e.target, e.module, symbol) {
-        super::expansions::from_table(e, to, symbol)?;
-        return add(e, to, to, offset);
-    }
-    let addend = if offset.unsigned_abs() < NEAR { offset } else { 0 };
-    put_for(e, rows::Adrp.first, [reg], (ADR_PREL_PG_HI21, referent, addend))?;
-    put_for(e, const { rows::AddI.at(X) }, [reg, reg], (ADD_ABS_LO12_NC, referent, addend))?;
-    add(e, to, to, offset - addend)
-}
-
-fn float(e: &mut Emitter<'_>, ty: Type, to: Reg, bits: u64) -> Result<()> {
-    let short = match ty {
-        Type::F32 => immediates::float(f32::from_bits(bits as u32).into()).map(|it| (const { rows::FmovI.at(S) }, it)),
-        Type::F64 => immediates::float(f64::from_bits(bits)).map(|it| (const { rows::FmovI.at(D) }, it)),
-        _ => None,
-    };
-    match short {
-        Some((row, short)) => put(e, row, [to.slot(), short]),
-        None => wide(e, to, &bits.to_le_bytes()),
-    }
-}
-
-/// Fills the low 8 bytes of a vector register, or all 16.
-fn wide(e: &mut Emitter<'_>, to: Reg, bytes: &[u8]) -> Result<()> {
-    let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
-    let (low, high, is_short) = (bits as u64, (bits >> 64) as u64, bytes.len() <= 8);
-    if (high == low || high == 0) && fits(ByteMask.id(), low as i64) {
-        let row = if high == low { rows::VmoviMask.first } else { rows::SmoviMask.first };
-        return put(e, row, [to.slot(), low as u32, (low >> 32) as u32]);
-    }
-    #[cfg(feature = "neon")]
-    if let Some(inst) = super::vectors::move_immediate(to, low).filter(|_| is_short || high == low) {
-        return put(e, inst.row, inst.slots);
-    }
-    if high == 0 && Plan::of(low).length() <= 2 {
-        int(e, Reg::of(SCRATCH), low)?;
-        return put(e, const { rows::FmovToFp.at(Xd) }, [to.slot(), SCRATCH]);
-    }
-    let offset = e.pool(&bits.to_le_bytes()[..if is_short { 8 } else { 16 }])?;
-    let access = if is_short { const { Access::load(D) } } else { const { Access::load(Q) } };
-    access.at_page(e, to, Referent::Data, offset.into())
-}
-
 /// A first instruction, whose one immediate is `start`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 struct Plan {
@@ -129,11 +93,6 @@ struct Plan {
 }
 
 const SHIFTS: [u32; 4] = [0, 16, 32, 48];
-
-/// The shifts of the 16-bit parts of `value` that are not zero.
-fn parts(value: u64) -> impl Iterator<Item = u32> {
-    SHIFTS.into_iter().filter(move |shift| (value >> shift) as u16 != 0)
-}
 
 /// The lowest 16-bit part of `value` that is not zero, in its place.
 const fn lowest_part(value: u64) -> u64 {
@@ -177,14 +136,9 @@ impl Plan {
         self
     }
 
-    /// The immediate and shift of each `movk` that follows.
-    fn patches(self) -> impl Iterator<Item = (u32, u32)> {
-        parts(self.start ^ self.value).map(move |shift| ((self.value >> shift) as u16 as u32, shift))
-    }
-
     /// The count of instructions.
     fn length(self) -> usize {
-        1 + self.patches().count()
+        1 + SHIFTS.into_iter().filter(|shift| ((self.start ^ self.value) >> shift) as u16 != 0).count()
     }
 }
 
@@ -212,8 +166,7 @@ mod tests {
             let plan = Plan::of(value);
             let start = [0, plan.start as u32, (plan.start >> 32) as u32, 0, 0, 0, 0, 0];
             assert!(Instruction::new(plan.row, &start).is_ok(), "{value:#x}");
-            let patch = |bits: u64, (part, shift): (u32, u32)| bits & !(0xffff << shift) | u64::from(part) << shift;
-            assert_eq!((plan.patches().fold(plan.start, patch), plan.length()), (value, length), "{value:#x}");
+            assert_eq!(plan.length(), length, "{value:#x}");
         }
     }
 }

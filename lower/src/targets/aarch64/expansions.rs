@@ -2,42 +2,37 @@
 //!
 //! x16 is never allocated. Any expansion may use it, as a linker's veneers do.
 
-use super::address::{access, access_pair};
-use super::constants;
+use super::constants::add;
 use super::emit::{THREAD_POINTER, put_slots};
 use super::frame::leave;
-use super::hooks::cc;
-use super::platform::*;
+use super::moves::{load_any, load_two, store_any, store_two};
 use crate::abi::common::skips_plt;
-use crate::authoring::emit::{Relocated, branches, expansions};
+use crate::authoring::emit::{Memory, Purpose, Relocated, branches, expansions};
 use crate::ir::{Symbol, SymbolData};
 use crate::isa::aarch64::*;
 use crate::passes::backend::Save;
 use crate::passes::emit::Emitter;
 use crate::records::error::Result;
+use crate::targets::arm::cc::{EQ, LS, NE};
 use tablature_isa_macros::machine::Reg;
 
 /// The stack is touched at least once in so many bytes, so that no guard page is stepped over.
 const PAGE: i32 = 4096;
 /// The most bytes above the stack pointer that a call may leave untouched, as GCC and LLVM have it.
 const UNTOUCHED: i32 = 1024;
-const EQ: u32 = cc::EQ as u32;
-const NE: u32 = cc::NE as u32;
-const LS: u32 = cc::LS as u32;
 /// The sense of a `Cb` or `Tb`.
 const NONZERO: u32 = 1;
 
 expansions! {
     pub(super) expand(e, it, size) by put_slots;
 
-    Load                             => do access(it);
-    Store                            => do access(it);
-    LoadPair(t, u, a: [u32; 4])      => do access_pair(it.row, [t, u], a);
-    StorePair(t, u, a: [u32; 4])     => do access_pair(it.row, [t, u], a);
+    Load(t, a: Memory)               => do load_any(it.row, t, a);
+    Store(t, a: Memory)              => do store_any(it.row, t, a);
+    LoadPair(t, u, a: Memory)        => let (n, k) = (a.place(e)), do load_two(const { rows::Load.like::<6>(&rows::LoadPair) }[size], t, u, n, k);
+    StorePair(t, u, a: Memory)       => let (n, k) = (a.place(e)), do store_two(const { rows::Store.like::<5>(&rows::StorePair) }[size], t, u, n, k);
 
     Return                           => do leave(&ret);
-    Call(callee: Symbol)             => case (skips_plt(e.module, callee)), do from_table(X16, callee), Blr(X16)
-                                     |  Bl(Relocated::to(CALL26, callee));
+    Call(callee: Symbol)             => do call_symbol(callee);
     CallR(callee)                    => Blr(callee);
     TailCall(callee: Symbol)         => do leave(&|e| jump(e, callee));
     TailCallR                        => do leave(&jump_to_x17);
@@ -53,13 +48,13 @@ expansions! {
     Observe                          => ;
 
     Exchange(old, t, n, o: u32)
-        => again:, Ldxr[load(o, size)](old, n), Stxr[store(o, size)](X16, t, n), Cb.W(NONZERO, X16) -> again;
+        => again:, Ldxr[LOADS[o as usize / 2 % 2][size]](old, n), Stxr[STORES[o as usize % 2][size]](X16, t, n), Cb.W(NONZERO, X16) -> again;
     Modify(old, new, t, n, o: u32, row: u32)
-        => again:, Ldxr[load(o, size)](old, n), Add[row as u16](new, old, t),
-           Stxr[store(o, size)](X16, new, n), Cb.W(NONZERO, X16) -> again;
+        => again:, Ldxr[LOADS[o as usize / 2 % 2][size]](old, n), Add[row as u16](new, old, t),
+           Stxr[STORES[o as usize % 2][size]](X16, new, n), Cb.W(NONZERO, X16) -> again;
     CompareExchange(old, s, t, n, o: u32)
-        => again:, Ldxr[load(o, size)](old, n), Cmp(old, s), Bcond(NE) -> done,
-           Stxr[store(o, size)](X16, t, n), Cb.W(NONZERO, X16) -> again, done:;
+        => again:, Ldxr[LOADS[o as usize / 2 % 2][size]](old, n), Cmp(old, s), Bcond(NE) -> done,
+           Stxr[STORES[o as usize % 2][size]](X16, t, n), Cb.W(NONZERO, X16) -> again, done:;
     // The loop stores back what it found if that differs, since only a store proves a load of a pair to have been atomic.
     ExchangePair
         => Casp.X(X0, X1, X2, X3, X4, 3)
@@ -67,18 +62,21 @@ expansions! {
            Stlxp.X(X16, X7, X8, X4), Cb.W(NONZERO, X16) -> again;
 
     LocalExec(d, s: Symbol)
-        => Mrs(d, THREAD_POINTER), AddHi.X(d, d, Relocated::to(TLSLE_ADD_TPREL_HI12, s)),
-           AddI.X(d, d, Relocated::to(TLSLE_ADD_TPREL_LO12, s));
+        => Mrs(d, THREAD_POINTER), AddHi.X(d, d, Relocated::to(Purpose::ThreadHigh, s)),
+           AddI.X(d, d, Relocated::to(Purpose::ThreadLow, s));
     InitialExec(d, s: Symbol)
-        => Adrp(d, Relocated::to(TLSIE_ADR_GOTTPREL, s)), Ldr.X(d, d, Relocated::to(TLSIE_LD64_GOTTPREL, s)),
+        => Adrp(d, Relocated::to(Purpose::ThreadEntryPage, s)), Ldr.X(d, d, Relocated::to(Purpose::ThreadEntryLow, s)),
            Mrs(X16, THREAD_POINTER), Add.X(d, X16, d);
     Descriptor(s: Symbol)
-        => Adrp(X0, Relocated::to(TLSDESC_ADR_PAGE21, s)), Ldr.X(X1, X0, Relocated::to(TLSDESC_LD64_LO12, s)),
-           AddI.X(X0, X0, Relocated::to(TLSDESC_ADD_LO12, s)), do mark(TLSDESC_CALL, s), Blr(X1),
+        => Adrp(X0, Relocated::to(Purpose::DescriptorPage, s)), Ldr.X(X1, X0, Relocated::to(Purpose::DescriptorLow, s)),
+           AddI.X(X0, X0, Relocated::to(Purpose::DescriptorLow, s)), do Emitter::relocate_number(e.offset(), 4, Relocated::to(Purpose::DescriptorCall, s)), Blr(X1),
            Mrs(X16, THREAD_POINTER), Add.X(X0, X16, X0);
 
     /// Reads a symbol's address from the global offset table.
-    do from_table(d, s: Symbol)      => Adrp(d, Relocated::to(ADR_GOT_PAGE, s)), Ldr.X(d, d, Relocated::to(LD64_GOT_LO12_NC, s));
+    do from_table(d, s: Symbol)      => Adrp(d, Relocated::to(Purpose::GotPage, s)), Ldr.X(d, d, Relocated::to(Purpose::GotLow, s));
+    #[inline(always)]
+    do call_symbol(callee: Symbol)   => case (skips_plt(e.module, callee)), do from_table(X16, callee), Blr(X16)
+                                     |  Bl(Relocated::call(callee));
     do ret()                         => Ret();
     do jump_to_x17()                 => Br(X17);
     do nop()                         => Nop();
@@ -86,8 +84,8 @@ expansions! {
     // A linker turns a jump to an absent weak function into a `nop`.
     do jump(callee: Symbol)
         => case (skips_plt(e.module, callee)), do from_table(X16, callee), Br(X16)
-        |  case (e.module.get(callee).is_some_and(SymbolData::may_be_null)), Branch(Relocated::to(JUMP26, callee)), Ret()
-        |  Branch(Relocated::to(JUMP26, callee));
+        |  case (e.module.get(callee).is_some_and(SymbolData::may_be_null)), Branch(Relocated::call(callee)), Ret()
+        |  Branch(Relocated::call(callee));
 
     do save(s: Save)
         => case (s.first() != s.last() && s.step != 0), StpPre[banked(s, const { both(&rows::StpPre) })](s.first(), s.last(), SP, -s.step)
@@ -139,23 +137,9 @@ fn banked(save: Save, rows: [u16; 2]) -> u16 {
     rows[usize::from(save.first() >= V0)]
 }
 
-/// The exclusive load of an ordering, at a size of the pseudo rows.
-fn load(order: u32, size: usize) -> u16 {
-    (if order & 2 != 0 { rows::Ldaxr.first } else { rows::Ldxr.first }) + size as u16
-}
-
-fn store(order: u32, size: usize) -> u16 {
-    (if order & 1 != 0 { rows::Stlxr.first } else { rows::Stxr.first }) + size as u16
-}
-
-pub(super) fn add(e: &mut Emitter<'_>, to: Reg, from: Reg, offset: i32) -> Result<()> {
-    constants::add(e, to, from, offset.into())
-}
-
-/// Tells a linker what the next instruction is for.
-fn mark(e: &mut Emitter<'_>, kind: u16, symbol: Symbol) -> Result<()> {
-    e.relocate(e.offset(), kind, crate::Referent::Symbol(symbol), 0)
-}
+/// The exclusive accesses at each size of the loops: plain ones, and those that acquire or release.
+const LOADS: [[u16; 4]; 2] = [rows::Ldxr.like(&rows::Exchange), rows::Ldaxr.like(&rows::Exchange)];
+const STORES: [[u16; 4]; 2] = [rows::Stxr.like(&rows::Exchange), rows::Stlxr.like(&rows::Exchange)];
 
 /// Follows the chain of frame records.
 fn climb(e: &mut Emitter<'_>, reg: Reg, depth: u32) -> Result<()> {

@@ -1,43 +1,9 @@
-//! What is known of a value's register and of its bits, from a bounded look at how it is made.
+//! What is known of a value's bits, from a bounded look at how it is made.
 
 use crate::ir::{IntCond, Opcode, Type, Value};
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::low_bits;
 use Opcode::*;
-
-/// Whether all of a value's 64-bit register above its own bits is zero.
-pub(super) fn is_clean(s: &Selector<'_>, value: Value) -> bool {
-    used_bits(s, value, 2) <= s.bits(value)
-}
-
-/// A count of low bits above which a value's register is zero.
-fn used_bits(s: &Selector<'_>, value: Value, depth: u32) -> u32 {
-    let inst = &s.func[value];
-    let width = s.bits(value);
-    let of = |value: Value| if depth == 0 { 64 } else { used_bits(s, value, depth - 1) };
-    match inst.opcode {
-        Load | ZExtLoad | IndexedLoad | IndexedZExtLoad => width.max(8),
-        ICmp | FCmp => 1,
-        ZExt => s.bits(inst.arg(0)),
-        Const | Trunc if width == 1 => 1,
-        Const => 64 - inst.int(0).leading_zeros(),
-        LShr => width,
-        Add | Sub | Mul | And | Or | Xor | Shl | AShr | SDiv | UDiv | SRem | URem | Select | SExt | SMin | SMax
-        | UMin | UMax | Abs | RotL | RotR | FShl | FShr | Ctlz | Cttz | Ctpop | BSwap | FpToSi | FpToUi | SExtLoad
-            if width == 32 =>
-        {
-            32
-        }
-        // `bic` takes a complement's operand as it is.
-        And => {
-            [1, 0].map(|at| inst.arg(at)).into_iter().filter(|&it| s.func[it].opcode != Xor).map(of).min().unwrap_or(64)
-        }
-        Or | Xor => of(inst.arg(1)).max(of(inst.arg(0))),
-        Select => of(inst.arg(1)).max(of(inst.arg(2))),
-        Phi if s.func.list(inst).len() <= 4 => s.func.list(inst).iter().map(|&it| of(it)).max().unwrap_or(64),
-        _ => 64,
-    }
-}
 
 /// The place and count of the set bits of `bits`, if they are one run.
 pub(super) fn run(bits: i64) -> Option<(i64, i64)> {
@@ -125,7 +91,7 @@ pub(super) fn chain(s: &Selector<'_>, value: Value, length: u32) -> Option<(Valu
         Select if s.func.as_const(inst.arg(1)) == Some(-1) => (inst.arg(0), inst.arg(2), true),
         _ => return None,
     };
-    let is_whole = |it: Value| s.bits(it) >= 32 || s.func.as_const(it).is_some() || is_clean(s, it);
+    let is_whole = |it: Value| s.bits(it) >= 32 || s.func.as_const(it).is_some() || s.is_clear(it);
     let can_end = |it: Value| s.func[it].opcode == ICmp && s.can_fold(it) && s.func.operands(&s.func[it]).all(is_whole);
     let (first, last) = if can_end(b) { (a, b) } else { can_end(a).then_some((b, a))? };
     let can_start =

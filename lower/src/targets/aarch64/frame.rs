@@ -1,10 +1,11 @@
 //! Frames. The frame record is the lowest of the saved registers.
 
-use super::calls::{AAPCS64, assign};
+use super::calls::AAPCS64;
+use super::constants::add;
 use super::expansions::*;
 use crate::authoring::backend::frames;
 use crate::isa::aarch64::*;
-use crate::passes::backend::{Last, Saves, Side};
+use crate::passes::backend::{Last, Saves};
 use crate::passes::emit::Emitter;
 use crate::records::error::Result;
 use tablature_isa_macros::machine::RegSet;
@@ -20,10 +21,6 @@ frames! {
 /// Only a pair can move the stack pointer past a variadic function's saved arguments.
 fn widen(e: &Emitter<'_>, saved: RegSet) -> RegSet {
     if saved != 0 && e.func.own_signature().named.is_some() { saved | 1 << X29.0 | 1 << X30.0 } else { saved }
-}
-
-pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
-    FRAMES.prologue(e, |e| assign(&e.func.own_signature(), Side::Params, &mut drop))
 }
 
 pub(super) fn leave(e: &mut Emitter<'_>, last: Last<'_>) -> Result<()> {

@@ -7,30 +7,7 @@ use crate::isa::aarch64::{Features, W, X, X0, X1, X2, X3, X4, X5, X6, X7, X8, X3
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::{Address, Register, low_bits};
 use crate::records::body::MachineInst;
-
-/// The hardware's numbers of conditions. Each is next to its opposite.
-pub mod cc {
-    pub const EQ: i64 = 0;
-    pub const NE: i64 = 1;
-    pub const HS: i64 = 2;
-    pub const LO: i64 = 3;
-    pub const MI: i64 = 4;
-    pub const PL: i64 = 5;
-    pub const VS: i64 = 6;
-    pub const VC: i64 = 7;
-    pub const HI: i64 = 8;
-    pub const LS: i64 = 9;
-    pub const GE: i64 = 10;
-    pub const LT: i64 = 11;
-    pub const GT: i64 = 12;
-    pub const LE: i64 = 13;
-}
-
-use cc::*;
-
-/// The condition after `cmp`, for each [`IntCond`].
-const CODES: [u8; 10] =
-    [EQ as u8, NE as u8, LT as u8, GE as u8, GT as u8, LE as u8, LO as u8, HS as u8, HI as u8, LS as u8];
+use crate::targets::arm::{self, cc::*};
 
 /// A 64-bit value that is the extension `opcode` of 32 bits, or a constant that could be: what has those bits.
 fn word_of(s: &Selector<'_>, value: Value, opcode: Opcode) -> Option<Value> {
@@ -51,7 +28,15 @@ fn nudged(s: &Selector<'_>, compare: Value) -> Option<(i64, IntCond)> {
     steps.into_iter().find(|step| step.0 == inst.int_cond()).map(|(_, step, condition)| (k + step, condition))
 }
 
-crate::hooks! { pub(super) static HOOKS;
+crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
+    maps {
+        /// The condition of a float comparison that takes two tests, once unordered operands look equal.
+        TwoTests(FloatCond): One => NE, Ueq => EQ;
+        /// The condition under which a minimum or maximum is its first operand.
+        prefers_first(Opcode): SMin => LT, SMax => GT, UMin => LO, UMax => HI;
+        /// The row that does an `atomicrmw`'s operation.
+        operation(RmwOp): Add => rows::Add.at(X), Sub => rows::Sub.at(X), And => rows::And.at(X), Or => rows::Orr.at(X), Xor => rows::Eor.at(X);
+    }
     /// The address mode of a load or store that is not ordered.
     at(s, access: Value) -> (m: Address) { address::of(s, access) }
     /// The bytes that an extending load reads.
@@ -61,24 +46,17 @@ crate::hooks! { pub(super) static HOOKS;
         Some(Register(if s.func.as_const(value) == Some(0) { ZR.slot() } else { Selector::slot(value) }))
     }
     /// An `i64` constant.
-    long(s, k: i64) -> (value: Value) {
-        let made = s.int(Type::I64, k);
-        s.check(made)
-    }
+    long(s, k: i64) -> (value: Value) { s.try_to(|s| s.int(Type::I64, k)) }
     /// A value with zeros above it, up to 32 bits.
     zeros(s, value: Value) -> (wide: Value) {
         let bits = s.bits(value);
-        if bits >= 32 || s.func.as_const(value).is_some() || facts::is_clean(s, value) {
+        if bits >= 32 || s.is_clear(value) {
             return Some(value);
         }
-        let wide = s.temporary(Type::I32);
-        let wide = s.check(wide)?;
+        let wide = s.try_to(|s| s.temporary(Type::I32))?;
         let mask = MachineInst::new(const { rows::AndI.at(W) }, [Selector::slot(wide), s.read(value), low_bits(bits) as u32]);
-        let pushed = s.push(mask);
-        s.check(pushed).map(|()| wide)
+        s.try_to(|s| s.push(mask)).map(|()| wide)
     }
-    /// A value whose register has zeros above it, up to 64 bits.
-    Clean(s, value: Value) -> () { facts::is_clean(s, value).then_some(()) }
     /// The constant 1, or true.
     One(s, value: Value) -> () { (s.func.as_const(value)? & low_bits(s.bits(value)) == 1).then_some(()) }
     /// Two constants, the second one more.
@@ -94,7 +72,7 @@ crate::hooks! { pub(super) static HOOKS;
         let (inst, source) = (&s.func[value], s.func[value].arg(0));
         let is_signed = inst.opcode == Opcode::SExt;
         let size = [8, 16, 32].iter().position(|&bits| bits == s.bits(source))?;
-        (is_signed || !facts::is_clean(s, source)).then_some(i64::from(is_signed) << 2 | size as i64)
+        (is_signed || !s.is_clear(source)).then_some(i64::from(is_signed) << 2 | size as i64)
     }
     /// A shift amount, without a mask or an extension that the machine has no need of.
     amount(s, value: Value) -> (amount: Value) {
@@ -133,49 +111,21 @@ crate::hooks! { pub(super) static HOOKS;
     /// What `umull` can take.
     UnsignedWord(s, value: Value) -> (word: Value) { word_of(s, value, Opcode::ZExt) }
 
-    /// The condition after `cmp`.
-    code(_, condition: i64) -> (code: i64) { CODES.get(condition as usize).map(|&code| code.into()) }
-    /// The opposite condition.
-    opposite(_, code: i64) -> (opposite: i64) { Some(code ^ 1) }
     /// The constant next to a comparison's own.
     near(s, compare: Value) -> (k: i64) { nudged(s, compare).map(|it| it.0) }
     /// The comparison that goes with that.
     near_condition(s, compare: Value) -> (condition: i64) { nudged(s, compare).map(|it| it.1 as i64) }
-    /// A float comparison that is one condition after `fcmp`.
-    OneTest(_, condition: i64) -> (code: i64) {
-        use FloatCond::*;
-        let codes = [(Oeq, EQ), (Ogt, GT), (Oge, GE), (Olt, MI), (Ole, LS), (Ord, VC),
-            (Une, NE), (Ule, LE), (Ult, LT), (Uge, PL), (Ugt, HI), (Uno, VS)];
-        codes.iter().find(|it| it.0 as i64 == condition).map(|it| it.1)
-    }
-    /// One that is not, and its condition once unordered operands look equal.
-    TwoTests(_, condition: i64) -> (code: i64) {
-        [(FloatCond::One, NE), (FloatCond::Ueq, EQ)].iter().find(|it| it.0 as i64 == condition).map(|it| it.1)
-    }
-    /// The condition under which a minimum or maximum is its first operand.
-    prefers_first(s, value: Value) -> (code: i64) {
-        use Opcode::*;
-        [(SMin, LT), (SMax, GT), (UMin, LO), (UMax, HI)].iter().find(|it| it.0 == s.func[value].opcode).map(|it| it.1)
-    }
-    /// The condition in which an opcode leaves its second result.
-    outcome(_, opcode: i64) -> (code: i64) {
-        use Opcode::*;
-        let codes = [(UAddO, HS), (UAddE, HS), (USubO, LO), (USubE, LO), (CmpXchg, EQ),
-            (SAddO, VS), (SAddE, VS), (SSubO, VS), (SSubE, VS)];
-        codes.iter().find(|it| it.0 as i64 == opcode).map(|it| it.1)
-    }
     /// Comparisons joined by "and", or by "or".
     Chain(s, value: Value) -> (first: Value, last: Value, is_or: i64) {
         facts::chain(s, value, facts::CHAIN).map(|(first, last, is_or)| (first, last, is_or.into()))
     }
     /// The condition under which a chain's next comparison counts.
     goes_on(_, code: i64, is_or: i64) -> (code: i64) { Some(code ^ is_or) }
-    /// Flags under which a comparison fails, or holds, as a chain does that ends early.
-    settled(_, condition: i64, holds: i64) -> (flags: i64) {
+    /// Flags under which a condition fails, or holds, as a chain does that ends early.
+    settled(_, code: i64, holds: i64) -> (flags: i64) {
         // For each even condition, NZCV that fail it and that satisfy it.
         const FLAGS: [[u8; 2]; 7] = [[0, 4], [0, 2], [0, 8], [0, 1], [0, 2], [8, 0], [4, 0]];
-        let code = usize::from(*CODES.get(condition as usize)?);
-        Some(FLAGS[code / 2][(code ^ holds as usize) & 1].into())
+        Some(FLAGS.get(code as usize / 2)?[(code ^ holds) as usize & 1].into())
     }
     /// A truth value that is one bit of a value, or its complement.
     TestsBit(s, condition: Value) -> (value: Value, bit: i64, is_set: i64) {
@@ -186,17 +136,9 @@ crate::hooks! { pub(super) static HOOKS;
         let inst = &s.func[condition];
         (inst.opcode == Opcode::ICmp && inst.int_cond().is_equality() && s.func.as_const(inst.arg(1))? == 0).then_some(())?;
         let value = inst.arg(0);
-        (s.bits(value) >= 32 || facts::is_clean(s, value)).then_some((value, (inst.int_cond() == IntCond::Ne).into()))
+        (s.bits(value) >= 32 || s.is_clear(value)).then_some((value, (inst.int_cond() == IntCond::Ne).into()))
     }
 
-    /// An `atomicrmw` of this operation.
-    does(s, value: Value, operation: i64) -> () { (i64::from(s.func[value].words[2]) == operation).then_some(()) }
-    /// The row that does an `atomicrmw`'s operation.
-    operation(s, value: Value) -> (row: i64) {
-        let rows = const { [(RmwOp::Add, rows::Add.at(X)), (RmwOp::Sub, rows::Sub.at(X)), (RmwOp::And, rows::And.at(X)),
-            (RmwOp::Or, rows::Orr.at(X)), (RmwOp::Xor, rows::Eor.at(X))] };
-        rows.iter().find(|it| it.0 as u32 == s.func[value].words[2]).map(|it| it.1.into())
-    }
     /// An atomic operation's `A` and `R` bits.
     order(s, value: Value) -> (bits: i64) {
         let ordering = s.func[value].mem().ordering();
@@ -215,9 +157,7 @@ crate::hooks! { pub(super) static HOOKS;
     exchange_pair(s) -> () {
         let has_casp = Features::from_bits_retain(s.target.features).contains(Features::LSE);
         let (found, spare) = if has_casp { ([X0, X1], 0) } else { ([X5, X6], 1 << X7.0 | 1 << X8.0) };
-        let inst = MachineInst::new(rows::ExchangePair.first, []);
-        let pushed = in_fixed_registers(s, inst, (&[X4, X0, X1, X2, X3], found), spare);
-        s.check(pushed)
+        s.try_to(|s| in_fixed_registers(s, MachineInst::new(rows::ExchangePair.first, []), (&[X4, X0, X1, X2, X3], found), spare))
     }
     /// A thread-local of this model.
     thread_model(s, value: Value, model: i64) -> () {
@@ -227,12 +167,8 @@ crate::hooks! { pub(super) static HOOKS;
     descriptor(s, value: Value) -> () {
         s.body.has_calls = true;
         let call = MachineInst::new(rows::Descriptor.first, [s.func[value].words[0]]);
-        let pushed = s.push_fixed(call, &[(value, X0)], 1 << X0.0 | 1 << X1.0 | 1 << X30.0);
-        s.check(pushed)
+        s.try_to(|s| s.push_fixed(call, &[(value, X0)], 1 << X0.0 | 1 << X1.0 | 1 << X30.0))
     }
     /// Starts a `va_list`.
-    va_start(s, list: Value) -> () {
-        let started = calls::start_arguments(s, list);
-        s.check(started)
-    }
+    va_start(s, list: Value) -> () { s.try_to(|s| calls::start_arguments(s, list)) }
 }

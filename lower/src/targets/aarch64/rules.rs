@@ -1,21 +1,18 @@
 //! The scalar selection rules.
-//!
-//! [`super::facts`] relies on one thing here: an integer operation of up to 32 bits writes a W register, and so clears
-//! the upper half.
 
-use super::hooks::{HOOKS, cc};
+use super::hooks::HOOKS;
 use super::intrinsics::INTRINSICS;
 use super::pattern;
 use crate::abi::common::ThreadModel;
-use crate::ir::{Opcode, RmwOp};
-use crate::isa::aarch64::{ZR, rows};
-use crate::passes::backend::Rules;
-use tablature_isa_macros::{rule_table, rules};
+use crate::authoring::backend::selection;
+use crate::ir::Opcode;
+use crate::isa::aarch64::{KINDS, ROLES, ZR, rows};
+use crate::targets::arm::cc;
+use tablature_isa_macros::rules;
 
-pub(super) const SCALAR: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
-
-rule_table! { static INSTRUCTIONS = [ARITHMETIC, BITS, FLOATS, MEMORY, CONTROL, INTRINSICS]; }
-rule_table! { static CONDITIONS = [FLAGS]; }
+selection! {
+    pub(super) const SCALAR for super::calls::AAPCS64: [ARITHMETIC, BITS, FLOATS, MEMORY, CONTROL, INTRINSICS], conditions [FLAGS], hooks HOOKS;
+}
 
 const ZERO: u8 = ZR.0;
 const LSL: u8 = 0;
@@ -28,19 +25,19 @@ rules! { ARITHMETIC;
     smaddl:       Sum(a, Mul(SignedWord(x), SignedWord(y))): Long      => Smaddl(out, x, y, a);
     umaddl:       Sum(a, Mul(UnsignedWord(x), UnsignedWord(y))): Long  => Umaddl(out, x, y, a);
     madd:         Sum(a, Mul(x, y)): Int                               => Madd(out, x, y, a);
-    add_ext_shl:  Sum(x, Shl(m @ Extended(y), Const(k))): Int          => AddRe(out, x, y, extension(m), k);
-    add_shift:    Sum(x, m @ Shifted(y, Const(k))): Int                => AddRs(out, x, y, shift(m), k);
-    cinc:         Sum(x, ZExt(c @ Compares(_))): Int                   => Cinc(out, x, flags(c));
-    add_ext:      Sum(x, m @ Extended(y)): Int                         => AddRe(out, x, y, extension(m), 0);
+    add_ext_shl:  Sum(x, Shl(m @ ExtOp(y), Const(k))): Int             => AddRe(out, x, y, extension(m), k);
+    add_shift:    Sum(x, m @ Shift(y, Const(k))): Int                  => AddRs(out, x, y, shift(m), k);
+    cinc:         Sum(x, ZExt(c @ AnyCmp(_))): Int                     => Cinc(out, x, flags(c));
+    add_ext:      Sum(x, m @ ExtOp(y)): Int                            => AddRe(out, x, y, extension(m), 0);
     add_neg:      Sum(x, Sub(Const(0), y)): Int                        => Sub(out, x, y);
     add:          Sum(x, y): Int                                       => Add(out, x, y);
 
     sub_i:        Sub(x, Const(k)): Int                                => SubI(out, x, k);
-    neg_shift:    Sub(Const(0), m @ Shifted(y, Const(k))): Int         => NegRs(out, y, shift(m), k);
+    neg_shift:    Sub(Const(0), m @ Shift(y, Const(k))): Int           => NegRs(out, y, shift(m), k);
     neg:          Sub(Const(0), y): Int                                => Neg(out, y);
     msub:         Sub(a, Mul(x, y)): Int                               => Msub(out, x, y, a);
-    sub_shift:    Sub(x, m @ Shifted(y, Const(k))): Int                => SubRs(out, x, y, shift(m), k);
-    sub_ext:      Sub(x, m @ Extended(y)): Int                         => SubRe(out, x, y, extension(m), 0);
+    sub_shift:    Sub(x, m @ Shift(y, Const(k))): Int                  => SubRs(out, x, y, shift(m), k);
+    sub_ext:      Sub(x, m @ ExtOp(y)): Int                            => SubRe(out, x, y, extension(m), 0);
     sub:          Sub(x, y): Int                                       => Sub(out, x, y);
 
     mul_shl:      Mul(x, Bit(k)): Int                                  => LslI(out, x, k);
@@ -59,61 +56,62 @@ rules! { ARITHMETIC;
 
     smax_0:       SMax(x, Const(0)): Full                              => BicRs(out, x, x, 2, minus(width(x), 1));
     smin_0:       SMin(x, Const(0)): Full                              => AndRs(out, x, x, 2, minus(width(x), 1));
-    min_max:      MinOrMax(x, y): Full                                 => Cmp(x, y), Csel(out, x, y, prefers_first(it));
+    min_max:      MinOrMax(x, y): Full                                 => Cmp(x, y), Csel(out, x, y, prefers_first(opcode(it)));
     abs:          Abs(x): Full                                         => CmpI(x, 0), Cneg(out, x, {cc::MI});
     uaddsat:      UAddSat(x, y): Full
         => Adds(t, x, y), Csinv(out, t, {ZERO}, {cc::LO});
     usubsat:      USubSat(x, y): Full                                  => Subs(t, x, y), Csel(out, t, {ZERO}, {cc::HS});
 
     // A carry stays in the flags, from where the `result` after it takes it if it must.
-    addo_i:       AddOut(x, Const(k)): Full                            => AddsI(out, x, k);
-    addo:         AddOut(x, y): Full                                   => Adds(out, x, y);
-    subo_i:       SubOut(x, Const(k)): Full                            => SubsI(out, x, k);
-    subo:         SubOut(x, y): Full                                   => Subs(out, z(x), y);
-    adde_chain:   AddInOut(x, y, Fresh({Opcode::UAddO})): Full         => Adcs(out, z(x), z(y));
-    adde_longer:  AddInOut(x, y, Fresh({Opcode::UAddE})): Full         => Adcs(out, z(x), z(y));
-    adde:         AddInOut(x, y, c): Full                              => CmpI.W(zeros(c), 1), Adcs(out, z(x), z(y));
-    sube_chain:   SubInOut(x, y, Fresh({Opcode::USubO})): Full         => Sbcs(out, z(x), z(y));
-    sube_longer:  SubInOut(x, y, Fresh({Opcode::USubE})): Full         => Sbcs(out, z(x), z(y));
-    sube:         SubInOut(x, y, c): Full
+    addo_i:       AddCarryOut(x, Const(k)): Full                       => AddsI(out, x, k);
+    addo:         AddCarryOut(x, y): Full                              => Adds(out, x, y);
+    subo_i:       SubCarryOut(x, Const(k)): Full                       => SubsI(out, x, k);
+    subo:         SubCarryOut(x, y): Full                              => Subs(out, z(x), y);
+    adde_chain:   AddCarryInOut(x, y, Fresh({Opcode::UAddO})): Full    => Adcs(out, z(x), z(y));
+    adde_longer:  AddCarryInOut(x, y, Fresh({Opcode::UAddE})): Full    => Adcs(out, z(x), z(y));
+    adde:         AddCarryInOut(x, y, c): Full                         => CmpI.W(zeros(c), 1), Adcs(out, z(x), z(y));
+    sube_chain:   SubCarryInOut(x, y, Fresh({Opcode::USubO})): Full    => Sbcs(out, z(x), z(y));
+    sube_longer:  SubCarryInOut(x, y, Fresh({Opcode::USubE})): Full    => Sbcs(out, z(x), z(y));
+    sube:         SubCarryInOut(x, y, c): Full
         => Cmp.W({ZERO}, zeros(c)), Sbcs(out, z(x), z(y));
-    carry:        Result(_): I1                                        => Cset.W(out, outcome(producer(it)));
+    carry:        Result(_): I1                                        => Cset.W(out, overflow_code(producer(it))) gives Zeroed;
 }
 
 rules! { BITS;
-    ubfx:         And(LShr(x, Amount(k)), LowMask(w)): Int             => Ubfx(out, x, k, within(it, k, w));
-    ubfx_trunc:   And(Trunc(LShr(x: I64, Amount(k))), LowMask(w)): Int => Ubfx.X(out, x, k, within(x, k, w));
-    ubfiz_mask:   And(Shl(x, Amount(k)), Field(k, w)): Int             => Ubfiz(out, x, k, w);
-    and_i:        And(x, Const(k)): Gpr                                => AndI(out, x, unsigned(k, x));
-    and_narrow:   And(x, Const(k)): Narrow                             => AndI(out, x, k);
-    bic:          And(x, Xor(y, Const({-1}))): Gpr                     => Bic(out, x, y);
-    and_shift:    And(x, m @ Shifted(y, Const(k))): Int                => AndRs(out, x, y, shift(m), k);
-    and_flags:    And(Compares(_), Compares(_)): I1 where Chain(it)    => Cset.W(out, flags(it));
-    and:          And(x, y): Gpr                                       => And(out, x, y);
-    or_i:         Or(x, Const(k)): Gpr                                 => OrrI(out, x, unsigned(k, x));
-    or_add:       Or(x, Const(k)): Int where Disjoint(it)              => AddI(out, x, k);
+    ubfx:         And(LShr(x, Amount(k)), LowMask(w)): Int             => Ubfx(out, x, k, within(it, k, w)) gives Zeroed;
+    ubfx_trunc:   And(Trunc(LShr(x: I64, Amount(k))), LowMask(w)): Int => Ubfx.X(out, x, k, within(x, k, w)) gives Clear;
+    ubfiz_mask:   And(Shl(x, Amount(k)), Field(k, w)): Int             => Ubfiz(out, x, k, w) gives Zeroed;
+    and_i:        And(x, Const(k)): Gpr                                => AndI(out, x, unsigned(k, x)) gives Zeroed;
+    and_narrow:   And(x, Const(k)): Narrow                             => AndI(out, x, k) gives Either;
+    bic:          And(x, Xor(y, Const({-1}))): Int                     => Bic(out, x, y) gives Either;
+    bic_bool:     And(x, Xor(y, Const({-1}))): I1                      => Bic(out, x, y) gives Both;
+    and_shift:    And(x, m @ Shift(y, Const(k))): Int                  => AndRs(out, x, y, shift(m), k) gives Either;
+    and_flags:    And(AnyCmp(_), AnyCmp(_)): I1 where Chain(it)        => Cset.W(out, flags(it)) gives Zeroed;
+    and:          And(x, y): Gpr                                       => And(out, x, y) gives Either;
+    or_i:         Or(x, Const(k)): Gpr                                 => OrrI(out, x, unsigned(k, x)) gives Both;
+    or_add:       Or(x, Const(k)): Int where Disjoint(it)              => AddI(out, x, k) gives Both;
     bfi:          Or(And(x, Hole(k, w)), Placed(y, k, w)): Full        => Bfi(out, x, y, k, w);
     extr:         Or(Shl(x, Amount(k)), LShr(y, Rest(k))): Full        => Extr(out, x, y, minus(width(x), k));
-    orn:          Or(x, Xor(y, Const({-1}))): Int                      => Orn(out, x, y);
-    or_shift:     Or(x, m @ Shifted(y, Const(k))): Int                 => OrrRs(out, x, y, shift(m), k);
-    or_flags:     Or(Compares(_), Compares(_)): I1 where Chain(it)     => Cset.W(out, flags(it));
-    or:           Or(x, y): Gpr                                        => Orr(out, x, y);
-    eon:          Xor(Xor(x, y), Const({-1})): Int                     => Eon(out, x, y);
-    not_shift:    Xor(m @ Shifted(y, Const(k)), Const({-1})): Int      => MvnRs(out, y, shift(m), k);
-    not:          Xor(x, Const({-1})): Int                             => Mvn(out, x);
-    xor_i:        Xor(x, Const(k)): Gpr                                => EorI(out, x, unsigned(k, x));
-    xor_shift:    Xor(x, m @ Shifted(y, Const(k))): Int                => EorRs(out, x, y, shift(m), k);
-    xor:          Xor(x, y): Gpr                                       => Eor(out, x, y);
+    orn:          Or(x, Xor(y, Const({-1}))): Int                      => Orn(out, x, y) gives Both;
+    or_shift:     Or(x, m @ Shift(y, Const(k))): Int                   => OrrRs(out, x, y, shift(m), k) gives Both;
+    or_flags:     Or(AnyCmp(_), AnyCmp(_)): I1 where Chain(it)         => Cset.W(out, flags(it)) gives Zeroed;
+    or:           Or(x, y): Gpr                                        => Orr(out, x, y) gives Both;
+    eon:          Xor(Xor(x, y), Const({-1})): Int                     => Eon(out, x, y) gives Both;
+    not_shift:    Xor(m @ Shift(y, Const(k)), Const({-1})): Int        => MvnRs(out, y, shift(m), k) gives Both;
+    not:          Xor(x, Const({-1})): Int                             => Mvn(out, x) gives Both;
+    xor_i:        Xor(x, Const(k)): Gpr                                => EorI(out, x, unsigned(k, x)) gives Both;
+    xor_shift:    Xor(x, m @ Shift(y, Const(k))): Int                  => EorRs(out, x, y, shift(m), k) gives Both;
+    xor:          Xor(x, y): Gpr                                       => Eor(out, x, y) gives Both;
 
     ubfiz:        Shl(And(x, LowMask(w)), Amount(k)): Int              => Ubfiz(out, x, k, within(it, k, w));
     shl_zext:     Shl(ZExt(x), Amount(k)): Int                         => Ubfiz(out, x, k, within(it, k, width(x)));
     shl_sext:     Shl(SExt(x), Amount(k)): Int                         => Sbfiz(out, x, k, within(it, k, width(x)));
     shl_i:        Shl(x, Const(k)): Int                                => LslI(out, x, k);
     shl:          Shl(x, y): Int                                       => Lsl(out, x, amount(y));
-    lshr_umulh:   LShr(UMulH(x, y), Amount(k)): I32                    => Umull.X(t, x, y), LsrI.X(out, t, plus(k, 32));
+    lshr_umulh:   LShr(UMulH(x, y), Amount(k)): I32                    => Umull.X(t, x, y), LsrI.X(out, t, plus(k, 32)) gives Clear;
     lsr_i:        LShr(x, Const(k)): Full                              => LsrI(out, x, k);
-    lshr_i:       LShr(x, Amount(k)): Int                              => Ubfx(out, x, k, minus(width(x), k));
-    lshr:         LShr(x, y): Int                                      => Lsr(out, zeros(x), amount(y));
+    lshr_i:       LShr(x, Amount(k)): Int                              => Ubfx(out, x, k, minus(width(x), k)) gives Zeroed;
+    lshr:         LShr(x, y): Int                                      => Lsr(out, zeros(x), amount(y)) gives Zeroed;
     sbfx:         AShr(Shl(x, Amount(j)), Amount(k)): Int              => Sbfx(out, x, minus(k, j), minus(width(x), k));
     sbfiz:        AShr(Shl(x, Amount(j)), Amount(k)): Int
         => Sbfiz(out, x, minus(j, k), minus(width(x), j));
@@ -138,20 +136,20 @@ rules! { BITS;
     bswap:        BSwap(x): Full                                       => Rev(out, x);
     bitreverse:   BitReverse(x): Full                                  => Rbit(out, x);
 
-    trunc_bool:   Trunc(x): I1                                         => AndI.W(out, x, 1);
+    trunc_bool:   Trunc(x): I1                                         => AndI.W(out, x, 1) gives Zeroed;
     trunc:        Trunc(x): Int                                        => Same(x);
     anyext:       AnyExt(x): Int                                       => Same(x);
-    zext_clean:   ZExt(x @ Clean): Int                                 => Same(x);
-    zext_word:    ZExt(x: I32): Int                                    => Mov.W(out, x);
-    zext_byte:    ZExt(x: I8): Int                                     => Uxtb(out, x);
-    zext_half:    ZExt(x: I16): Int                                    => Uxth(out, x);
-    zext_bool:    ZExt(x: I1): Int                                     => AndI.W(out, x, 1);
+    zext_clean:   ZExt(x @ Clear): Int                                 => Same(x) gives Clear;
+    zext_word:    ZExt(x: I32): Int                                    => Mov.W(out, x) gives Zeroed;
+    zext_byte:    ZExt(x: I8): Int                                     => Uxtb(out, x) gives Zeroed;
+    zext_half:    ZExt(x: I16): Int                                    => Uxth(out, x) gives Zeroed;
+    zext_bool:    ZExt(x: I1): Int                                     => AndI.W(out, x, 1) gives Zeroed;
     sext_b:       SExt(l @ Load(_): I8): Short                         => Load.Sbw(out, at(l));
     sext_bx:      SExt(l @ Load(_): I8): Long                          => Load.Sbx(out, at(l));
     sext_h:       SExt(l @ Load(_): I16): Short                        => Load.Shw(out, at(l));
     sext_hx:      SExt(l @ Load(_): I16): Long                         => Load.Shx(out, at(l));
     sext_w:       SExt(l @ Load(_): I32): Long                         => Load.Swx(out, at(l));
-    sext_flags:   SExt(c @ Compares(_)): Int                           => Csetm(out, flags(c));
+    sext_flags:   SExt(c @ AnyCmp(_)): Int                             => Csetm(out, flags(c));
     sext_ashr:    SExt(AShr(x, Amount(k))): Int                        => Sbfx(out, x, k, minus(width(x), k));
     sext_shl:     SExt(Shl(x, Amount(k))): Int                         => Sbfiz(out, x, k, minus(width(x), k));
     sext_word:    SExt(x: I32): Long                                   => Sxtw(out, x);
@@ -176,16 +174,14 @@ rules! { FLOATS;
     fround:       FRound(x): Float                                     => Frinta(out, x);
     froundeven:   FRoundEven(x): Float                                 => Frintn(out, x);
     frint:        FRint(x): Float                                      => Frintx(out, x);
-    fminnum:      FMinNum(x, y): Float                                 => Fminnm(out, x, y);
-    fmaxnum:      FMaxNum(x, y): Float                                 => Fmaxnm(out, x, y);
-    fminieee:     FMinNumIeee(x, y): Float                             => Fminnm(out, x, y);
-    fmaxieee:     FMaxNumIeee(x, y): Float                             => Fmaxnm(out, x, y);
+    fminnum:      AnyMinNum(x, y): Float                               => Fminnm(out, x, y);
+    fmaxnum:      AnyMaxNum(x, y): Float                               => Fmaxnm(out, x, y);
     fminimum:     FMinimum(x, y): Float                                => Fmin(out, x, y);
     fmaximum:     FMaximum(x, y): Float                                => Fmax(out, x, y);
 
-    to_half:      Resize(x): Half                                      => FcvtToH[x](out, x);
-    to_single:    Resize(x): F32                                       => FcvtToS[x](out, x);
-    to_double:    Resize(x): F64                                       => FcvtToD[x](out, x);
+    to_half:      FpResize(x): Half                                    => FcvtToH[x](out, x);
+    to_single:    FpResize(x): F32                                     => FcvtToS[x](out, x);
+    to_double:    FpResize(x): F64                                     => FcvtToD[x](out, x);
     fptosi_ws:    ToSigned(x: F32): I32                                => Fcvtzs.Ws(out, x);
     fptosi_wd:    ToSigned(x: F64): I32                                => Fcvtzs.Wd(out, x);
     fptosi_xs:    ToSigned(x: F32): I64                                => Fcvtzs.Xs(out, x);
@@ -215,11 +211,11 @@ rules! { MEMORY;
     // The commonest types have rules of their own, which need no search among the sizes.
     load_x:       Load(_): Long                                        => Load.X(out, at(it));
     load_w:       Load(_): I32                                         => Load.W(out, at(it));
-    load_b:       Load(_): Byte                                        => Load.B(out, at(it));
-    load:         Load(_): Held                                        => Load(out, at(it));
-    load_acq:     Load(p): Gpr                                         => Ldar(out, p);
-    zload_b:      ZExtLoad(_, Bytes(1)): Int                           => Load.B(out, at(it));
-    zload_h:      ZExtLoad(_, Bytes(2)): Int                           => Load.H(out, at(it));
+    load_b:       Load(_): Byte                                        => Load.B(out, at(it)) gives Zeroed;
+    load:         Load(_): Held                                        => Load(out, at(it)) gives Zeroed;
+    load_acq:     Load(p): Gpr                                         => Ldar(out, p) gives Zeroed;
+    zload_b:      ZExtLoad(_, Bytes(1)): Int                           => Load.B(out, at(it)) gives Zeroed;
+    zload_h:      ZExtLoad(_, Bytes(2)): Int                           => Load.H(out, at(it)) gives Zeroed;
     zload_w:      ZExtLoad(_, Bytes(4)): Int                           => Load.W(out, at(it));
     sload_b:      SExtLoad(_, Bytes(1)): Short                         => Load.Sbw(out, at(it));
     sload_bx:     SExtLoad(_, Bytes(1)): Long                          => Load.Sbx(out, at(it));
@@ -234,20 +230,20 @@ rules! { MEMORY;
     store_b:      Store(x, _): Byte                                    => Store.B(x, at(it));
     store:        Store(x, _): Held                                    => Store(x, at(it));
     store_rel:    Store(x, p): Gpr                                     => Stlr(z(x), p);
-    load_post:    IndexedLoad(p, Const(k), PostIndexed()): Held        => LdrPost(out, out1, p, k);
-    load_pre:     IndexedLoad(p, Const(k)): Held                       => LdrPre(out, out1, p, k);
+    load_post:    IndexedLoad(p, Const(k), PostIndexed()): Held        => LdrPost(out, out1, p, k) gives Zeroed;
+    load_pre:     IndexedLoad(p, Const(k)): Held                       => LdrPre(out, out1, p, k) gives Zeroed;
     store_post:   IndexedStore(x, p, Const(k), PostIndexed()): Held    => StrPost(z(x), out, p, k);
     store_pre:    IndexedStore(x, p, Const(k)): Held                   => StrPre(z(x), out, p, k);
 
-    swap:         AtomicRmw(p, x): Int where does(it, {RmwOp::Xchg})   => Swp(out, x, p, order(it));
-    lse_add:      AtomicRmw(p, x): Int where does(it, {RmwOp::Add})    => LdOp(out, x, p, order(it), 0);
-    lse_sub:      AtomicRmw(p, x): Int where does(it, {RmwOp::Sub})    => Neg(t, x), LdOp(out, t, p, order(it), 0);
-    lse_and:      AtomicRmw(p, x): Int where does(it, {RmwOp::And})    => Mvn(t, x), LdOp(out, t, p, order(it), 1);
-    lse_xor:      AtomicRmw(p, x): Int where does(it, {RmwOp::Xor})    => LdOp(out, x, p, order(it), 2);
-    lse_or:       AtomicRmw(p, x): Int where does(it, {RmwOp::Or})     => LdOp(out, x, p, order(it), 3);
-    exchange:     AtomicRmw(p, x): Int where does(it, {RmwOp::Xchg})   => Exchange(out, x, p, order(it));
+    swap:         AtomicRmw(p, x): Int where Swaps(it)                 => Swp(out, x, p, order(it));
+    lse_add:      AtomicRmw(p, x): Int where Adds(it)                  => LdOp(out, x, p, order(it), 0);
+    lse_sub:      AtomicRmw(p, x): Int where Subtracts(it)             => Neg(t, x), LdOp(out, t, p, order(it), 0);
+    lse_and:      AtomicRmw(p, x): Int where Ands(it)                  => Mvn(t, x), LdOp(out, t, p, order(it), 1);
+    lse_xor:      AtomicRmw(p, x): Int where Xors(it)                  => LdOp(out, x, p, order(it), 2);
+    lse_or:       AtomicRmw(p, x): Int where Ors(it)                   => LdOp(out, x, p, order(it), 3);
+    exchange:     AtomicRmw(p, x): Int where Swaps(it)                 => Exchange(out, x, p, order(it));
     modify:       AtomicRmw(p, x): Int
-        => Modify(out, t, x, p, order(it), operation(it));
+        => Modify(out, t, x, p, order(it), operation(word(it, 2)));
     cas:          CmpXchg(p, x, y): Full                               => Cas(out, x, y, p, order(it)), Cmp(out, x);
     cas_narrow:   CmpXchg(p, x, y): Narrow
         => Cas(out, x, y, p, order(it)), Cmp(out, zeros(x));
@@ -263,29 +259,29 @@ rules! { MEMORY;
     stack_alloc:  StackAlloc(x: Long) where frame_pointer()            => Allocate(out, x);
     stack_save:   StackSave() where frame_pointer()                    => MovSp.X(out);
     stack_reset:  StackRestore(x) where frame_pointer()                => MovToSp.X(x);
-    frame_addr:   FrameAddr() where frame_pointer(), less(word(it, 0), 256) => FrameRecord(out, word(it, 0));
-    return_addr:  ReturnAddr() where frame_pointer(), less(word(it, 0), 256)
+    frame_addr:   FrameAddr() where frame_pointer(), NearFrame(it)          => FrameRecord(out, word(it, 0));
+    return_addr:  ReturnAddr() where frame_pointer(), NearFrame(it)
         => FrameRecord(t, word(it, 0)), Ldr.X(out, t, 8);
     va_start:     VaStart(p)                                           => Run(va_start(p));
 }
 
 rules! { CONTROL;
-    compare:      Compares(_): Scalar                                  => Cset.W(out, flags(it));
-    select_flags: Select(_, _, _): I1 where Chain(it)                  => Cset.W(out, flags(it));
-    select_1:     Select(c, x, One()): Gpr                             => Csinc(out, z(x), {ZERO}, flags(c));
-    select_1_:    Select(c, One(), y): Gpr                             => Csinc(out, z(y), {ZERO}, opposite(flags(c)));
-    select_m1:    Select(c, x, Const({-1})): Int                       => Csinv(out, z(x), {ZERO}, flags(c));
-    select_m1_:   Select(c, Const({-1}), y): Int                       => Csinv(out, z(y), {ZERO}, opposite(flags(c)));
-    select_next:  Select(c, x @ Const(_), y @ Const(_)): Int where follows(x, y) => Csinc(out, z(x), z(x), flags(c));
+    compare:      AnyCmp(_): Scalar                                    => Cset.W(out, flags(it)) gives Zeroed;
+    select_flags: Select(_, _, _): I1 where Chain(it)                  => Cset.W(out, flags(it)) gives Zeroed;
+    select_1:     Select(c, x, One()): Gpr                             => Csinc(out, z(x), {ZERO}, flags(c)) gives Both;
+    select_1_:    Select(c, One(), y): Gpr                             => Csinc(out, z(y), {ZERO}, opposite(flags(c))) gives Both;
+    select_m1:    Select(c, x, Const({-1})): Int                       => Csinv(out, z(x), {ZERO}, flags(c)) gives Both;
+    select_m1_:   Select(c, Const({-1}), y): Int                       => Csinv(out, z(y), {ZERO}, opposite(flags(c))) gives Both;
+    select_next:  Select(c, x @ Const(_), y @ Const(_)): Int where follows(x, y) => Csinc(out, z(x), z(x), flags(c)) gives Both;
     select_prev:  Select(c, x @ Const(_), y @ Const(_)): Int where follows(y, x)
-        => Csinc(out, z(y), z(y), opposite(flags(c)));
-    csinc:        Select(c, x, Add(y, Const(1))): Int                  => Csinc(out, z(x), y, flags(c));
-    csinc_:       Select(c, Add(x, Const(1)), y): Int                  => Csinc(out, z(y), x, opposite(flags(c)));
-    csneg:        Select(c, x, Sub(Const(0), y)): Int                  => Csneg(out, z(x), y, flags(c));
-    csneg_:       Select(c, Sub(Const(0), x), y): Int                  => Csneg(out, z(y), x, opposite(flags(c)));
-    csinv:        Select(c, x, Xor(y, Const({-1}))): Int               => Csinv(out, z(x), y, flags(c));
-    csinv_:       Select(c, Xor(x, Const({-1})), y): Int               => Csinv(out, z(y), x, opposite(flags(c)));
-    select:       Select(c, x, y): Gpr                                 => Csel(out, z(x), z(y), flags(c));
+        => Csinc(out, z(y), z(y), opposite(flags(c))) gives Both;
+    csinc:        Select(c, x, Add(y, Const(1))): Int                  => Csinc(out, z(x), y, flags(c)) gives Both;
+    csinc_:       Select(c, Add(x, Const(1)), y): Int                  => Csinc(out, z(y), x, opposite(flags(c))) gives Both;
+    csneg:        Select(c, x, Sub(Const(0), y)): Int                  => Csneg(out, z(x), y, flags(c)) gives Both;
+    csneg_:       Select(c, Sub(Const(0), x), y): Int                  => Csneg(out, z(y), x, opposite(flags(c))) gives Both;
+    csinv:        Select(c, x, Xor(y, Const({-1}))): Int               => Csinv(out, z(x), y, flags(c)) gives Both;
+    csinv_:       Select(c, Xor(x, Const({-1})), y): Int               => Csinv(out, z(y), x, opposite(flags(c))) gives Both;
+    select:       Select(c, x, y): Gpr                                 => Csel(out, z(x), z(y), flags(c)) gives Both;
     select_half:  Select(c, x, y): Half                                => Fcsel.S(out, x, y, flags(c));
     select_fp:    Select(c: I1, x, y): UpTo64                          => Fcsel(out, x, y, flags(c));
 
@@ -318,23 +314,23 @@ rules! { FLAGS;
         => CmpI(zeros(x), unsigned(k, x)), Holds(code(c));
     cmp_byte:     ICmp(x, y, c): I8                                    => CmpRe(zeros(x), y, 0, 0), Holds(code(c));
     cmp_half:     ICmp(x, y, c): I16                                   => CmpRe(zeros(x), y, 1, 0), Holds(code(c));
-    cmp_shift:    ICmp(x, m @ Shifted(y, Const(k)), c): Full           => CmpRs(x, y, shift(m), k), Holds(code(c));
-    cmp_ext:      ICmp(x, m @ Extended(y), c): Full                    => CmpRe(x, y, extension(m), 0), Holds(code(c));
+    cmp_shift:    ICmp(x, m @ Shift(y, Const(k)), c): Full             => CmpRs(x, y, shift(m), k), Holds(code(c));
+    cmp_ext:      ICmp(x, m @ ExtOp(y), c): Full                       => CmpRe(x, y, extension(m), 0), Holds(code(c));
     cmp:          ICmp(x, y, c): Full                                  => Cmp(x, y), Holds(code(c));
 
     // No one condition means "less or greater", so a second compare makes "unordered" look equal.
-    fcmp_0:       FCmp(x, FConst(0), OneTest(c)): Float                => FcmpZero(x), Holds(c);
-    fcmp:         FCmp(x, y, OneTest(c)): Float                        => Fcmp(x, y), Holds(c);
+    fcmp_0:       FCmp(x, FConst(0), float_code(c)): Float             => FcmpZero(x), Holds(c);
+    fcmp:         FCmp(x, y, float_code(c)): Float                     => Fcmp(x, y), Holds(c);
     fcmp_two:     FCmp(x, y, TwoTests(c)): Float
         => Fcmp(x, y), Fccmp(x, y, 4, {cc::VC}), Holds(c);
 
-    in_flags:     Result(_): I1 where Fresh(it)                        => Holds(outcome(producer(it)));
-    not:          Xor(c @ Compares(_), Const({-1})): I1                => Holds(opposite(flags(c)));
+    in_flags:     Result(_): I1 where Fresh(it)                        => Holds(overflow_code(producer(it)));
+    not:          Xor(c @ AnyCmp(_), Const({-1})): I1                  => Holds(opposite(flags(c)));
     ccmp_i:       Chain(a, ICmp(x, Const(k), c), or)
-        => CcmpI[x](x, k, settled(c, or), goes_on(flags(a), or)), Holds(code(c));
+        => CcmpI[x](x, k, settled(code(c), or), goes_on(flags(a), or)), Holds(code(c));
     ccmn_i:       Chain(a, ICmp(x: Full, Const(k), c), or)
-        => CcmnI[x](x, neg(k), settled(c, or), goes_on(flags(a), or)), Holds(code(c));
+        => CcmnI[x](x, neg(k), settled(code(c), or), goes_on(flags(a), or)), Holds(code(c));
     ccmp:         Chain(a, ICmp(x, y, c), or)
-        => Ccmp[x](x, y, settled(c, or), goes_on(flags(a), or)), Holds(code(c));
+        => Ccmp[x](x, y, settled(code(c), or), goes_on(flags(a), or)), Holds(code(c));
     bit:          x                                                    => TstI.W(x, 1), Holds({cc::NE});
 }

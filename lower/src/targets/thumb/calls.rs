@@ -2,7 +2,7 @@
 
 use super::emit::put_slots;
 use super::frame::leave;
-use super::memory;
+use super::moves::{self, copy};
 use super::platform::{THM_CALL, THM_JUMP24};
 use crate::authoring::backend::conventions;
 use crate::authoring::emit::expansions;
@@ -137,5 +137,5 @@ fn relocated(e: &mut Emitter<'_>, (bits, kind): (u32, u16), symbol: Symbol) -> R
 
 /// Loads the argument registers that hold parts of by-value aggregates.
 fn load_home(e: &mut Emitter<'_>, homed: u32, (base, start): (Reg, i32)) -> Result<()> {
-    Bits(homed.into()).try_for_each(|reg| memory::load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32)))
+    Bits(homed.into()).try_for_each(|reg| moves::load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32)))
 }

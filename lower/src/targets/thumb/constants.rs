@@ -3,12 +3,11 @@
 //! A load of a literal has lengths as a branch has. Its longest, which execute-only code always takes, reads no memory.
 
 use super::calls::has;
-use super::emit::{add_constant, put, put_in};
-use super::narrow::Flags;
-use super::platform::{ABS32, THM_MOVT_ABS, THM_MOVW_ABS_NC, TLS_LE32};
+use super::emit::put_slots;
+use crate::authoring::emit::{Purpose, Relocated, expansions};
 use crate::ir::{Symbol, Type};
-use crate::isa::thumb::immediates::{is_fraction, modified};
-use crate::isa::thumb::{D, Features, PC, Pair, R0, S, W, rows};
+use crate::isa::thumb::immediates::modified;
+use crate::isa::thumb::*;
 use crate::passes::backend::Reach;
 use crate::passes::emit::{Constant, Emitter, Literal};
 use crate::records::body::MachineInst;
@@ -17,80 +16,76 @@ use crate::records::error::{Cause, Result};
 use crate::records::features::{FLOATS, RARE};
 use tablature_isa_macros::machine::Reg;
 
-/// The row that makes a number by itself, and its operand.
+const WORD: u16 = rows::Literal.at(W);
+const SINGLE: u16 = rows::Literal.at(S);
+const DOUBLE: u16 = rows::Literal.at(D);
+
+expansions! {
+    (e) by put_slots;
+
+    do constant(ty: Type, d, constant: &Constant<'_>)
+        => let (Constant::Int(k)) = (*constant), do integer(d, k as u32)
+        // A `movw` holds an addend of 16 bits only.
+        |  let (Constant::Symbol(s, k)) = (*constant), let near = (i16::try_from(k).map_or(0, i64::from)),
+           do literal(WORD, d, Literal::address(s, near, e.relocation_type(Purpose::Address, 4)?)), do add(d, d, (k - near) as i32)
+        |  let (Constant::Frame(base, k)) = (*constant), let (n, k) = (e.address(base, k)), do add(d, n, k)
+        |  if (FLOATS), let (Constant::Float(bits)) = (*constant), do float(ty, d, bits);
+    do integer(d, k: u32) => MovI(d, k) | MvnI(d, !k) | Movw(d, k) | do literal(WORD, d, Literal::number(k.into(), 4));
+    // The immediate of a double is the `f32` of the same value, which has three fewer bits of exponent.
+    do float(ty: Type, d, bits: u64)
+        => if (ty == Type::F32), VmovI.S(d, bits as u32)
+        |  case (ty == Type::F32), do literal(SINGLE, d, Literal::number(bits, 4))
+        |  case (bits << 16 == 0 && matches!(bits >> 52 & 0x7ff, 1020..=1027)),
+           VmovI.D(d, (bits >> 62 << 30) as u32 | (bits >> 29) as u32 & 0x3fff_ffff)
+        |  do literal(DOUBLE, d, Literal::number(bits, 8));
+    /// Each step goes the same way, so the stack pointer never passes its final value.
+    do add(d, n, k: i32)
+        => case (k == 0 && d == n) | case (k == 0), MovN(d, n)
+        |  if (k > 0), AddI(d, n, k) | if (k < 0), SubI(d, n, k.unsigned_abs()) | Addw(d, n, k) | Subw(d, n, k.wrapping_neg())
+        |  let size = (k.unsigned_abs()), let top = (k.signum() * (size & 0xff << (size.ilog2() - 7)) as i32),
+           do add(d, n, top), do add(d, d, k - top);
+
+    do literal(row: u16, d, literal: Literal)
+        => let last = (if FLOATS && row == DOUBLE { (literal.bits >> 32) as u32 } else { literal.symbol.0 }),
+           do literal_inst(&MachineInst::new(row, [d.slot(), literal.bits as u32, last]), literal);
+    do literal_inst(inst: &MachineInst, literal: Literal)
+        => case (RARE && has(e.target, Features::EXECUTE_ONLY)), do by_moves(inst.row, inst.reg(0), inst.slots[1], inst.slots[2])
+        |  let label = (e.literal(literal)?), do Emitter::branch(inst, label);
+    /// No relocation makes this offset by moves, so its literal is placed at once, where it is sure to be in reach.
+    do thread_offset(d, s: Symbol)
+        => case (has(e.target, Features::EXECUTE_ONLY)), do refuse_thread_local()
+        |  do literal(WORD, d, Literal::address(s, 0, e.relocation_type(Purpose::ThreadOffset, 4)?)),
+           Jump() -> after, do Emitter::place_literals(), after:;
+
+    /// A `Literal` in the form that takes so many bytes.
+    do load_literal(inst: &MachineInst, bytes: u8, k: i32)
+        => case (bytes == 2), LdrPc(inst.reg(0), k)
+        |  case (bytes > 4), do by_moves(inst.row, inst.reg(0), inst.slots[1], inst.slots[2])
+        |  case (FLOATS && inst.row == SINGLE), Vldr.S(inst.reg(0), PC, k)
+        |  case (FLOATS && inst.row == DOUBLE), Vldr.Pair(inst.reg(0), PC, k)
+        |  Ldr.W(inst.reg(0), PC, k);
+    do by_moves(row: u16, d, low: u32, last: u32)
+        => case (FLOATS && row == SINGLE), PushN(1), do halves(R0, low), VmovToS(d, R0), PopN(1)
+        |  case (FLOATS && row == DOUBLE),
+           PushN(1), do halves(R0, low), VmovToS(d, R0), do halves(R0, last), VmovToS(Reg(d.0 + 1), R0), PopN(1)
+        |  case (Symbol(last) == Symbol::NONE), do halves(d, low)
+        |  let (to, k) = ((Referent::Symbol(Symbol(last)), i64::from(low as i32))),
+           Movw(d, Relocated::new(Purpose::Low, to, k)), Movt(d, Relocated::new(Purpose::High, to, k));
+    do halves(d, k: u32) => Movw(d, k & 0xffff), Movt(d, k >> 16);
+}
+
+/// Whether `integer` makes a number by one instruction.
 #[inline]
-pub fn one_move(value: u32) -> Option<(u16, u32)> {
-    if modified(value).is_some() {
-        Some((rows::MovI.first, value))
-    } else if modified(!value).is_some() {
-        Some((rows::MvnI.first, !value))
-    } else {
-        (value <= 0xffff).then_some((rows::Movw.first, value))
-    }
+pub fn is_one_move(value: u32) -> bool {
+    value <= 0xffff || modified(value).is_some() || modified(!value).is_some()
 }
 
 pub fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
     !matches!(constant, Constant::Int(0..=255) | Constant::Frame(..) | Constant::Undefined)
 }
 
-pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>) -> Result<()> {
-    const UNKNOWN: Cause = Cause::Unsupported("a constant of this type");
-    match *constant {
-        Constant::Int(value) => match one_move(value as u32) {
-            Some((row, operand)) => put(e, row, [to.slot(), operand]),
-            None => literal(e, const { rows::Literal.at(W) }, to, Literal::number((value as u32).into(), 4)),
-        },
-        Constant::Symbol(symbol, offset) => {
-            // A `movw` holds an addend of 16 bits only.
-            let near = if i16::try_from(offset).is_ok() { offset } else { 0 };
-            literal(e, const { rows::Literal.at(W) }, to, Literal::address(symbol, near, ABS32))?;
-            add_constant(e, to, to, (offset - near) as i32)
-        }
-        Constant::Frame(base, offset) => {
-            let (base, offset) = e.address(base, offset);
-            add_constant(e, to, base, offset)
-        }
-        _ if !FLOATS => Err(UNKNOWN.refusal()),
-        Constant::Float(bits) if ty == Type::F32 && is_fraction(bits as u32) => {
-            put(e, const { rows::VmovI.at(S) }, [to.slot(), bits as u32])
-        }
-        Constant::Float(bits) if ty == Type::F32 => {
-            literal(e, const { rows::Literal.at(S) }, to, Literal::number(bits, 4))
-        }
-        Constant::Float(bits) if bits << 16 == 0 && matches!(bits >> 52 & 0x7ff, 1020..=1027) => {
-            // The `f32` of the same value has three fewer bits of exponent.
-            put(
-                e,
-                const { rows::VmovI.at(D) },
-                [to.slot(), (bits >> 62 << 30) as u32 | (bits >> 29) as u32 & 0x3fff_ffff],
-            )
-        }
-        Constant::Float(bits) => literal(e, const { rows::Literal.at(D) }, to, Literal::number(bits, 8)),
-        _ => Err(UNKNOWN.refusal()),
-    }
-}
-
-fn literal(e: &mut Emitter<'_>, row: u16, to: Reg, literal: Literal) -> Result<()> {
-    let last = if FLOATS && literal.bytes == 8 { (literal.bits >> 32) as u32 } else { literal.symbol.0 };
-    let inst = MachineInst::new(row, [to.slot(), literal.bits as u32, last]);
-    if RARE && has(e.target, Features::EXECUTE_ONLY) {
-        return without_literal(e, &inst);
-    }
-    let label = e.literal(literal)?;
-    e.branch(&inst, label)
-}
-
-/// No relocation makes this offset by moves, so its literal is placed at once, where it is sure to be in reach.
-pub fn thread_offset(e: &mut Emitter<'_>, to: Reg, symbol: Symbol) -> Result<()> {
-    if has(e.target, Features::EXECUTE_ONLY) {
-        return Err(Cause::Unsupported("a thread-local variable in execute-only code").refusal());
-    }
-    literal(e, const { rows::Literal.at(W) }, to, Literal::address(symbol, 0, TLS_LE32))?;
-    let after = e.label()?;
-    e.branch(&e.target.backend.jump, after)?;
-    e.place_literals()?;
-    e.bind(after);
-    Ok(())
+fn refuse_thread_local(_: &mut Emitter<'_>) -> Result<()> {
+    Err(Cause::Unsupported("a thread-local variable in execute-only code").refusal())
 }
 
 pub fn reaches(inst: &MachineInst) -> &'static [Reach] {
@@ -98,58 +93,9 @@ pub fn reaches(inst: &MachineInst) -> &'static [Reach] {
         Reach { least: 2, most, size, entry: 0 }
     }
     static CORE: [Reach; 3] = [within(1024, 2), within(4096, 4), within(i32::MAX, 8)];
-    static SINGLE: [Reach; 2] = [within(1024, 4), within(i32::MAX, 16)];
-    static DOUBLE: [Reach; 2] = [within(1024, 4), within(i32::MAX, 28)];
-    match inst.reg(0).0 {
-        ..8 => &CORE,
-        reg if reg < 16 || !FLOATS => &CORE[1..],
-        _ if inst.row == const { rows::Literal.at(S) } => &SINGLE,
-        _ => &DOUBLE,
+    match inst.row {
+        SINGLE if FLOATS => const { &[within(1024, 4), within(i32::MAX, 16)] },
+        DOUBLE if FLOATS => const { &[within(1024, 4), within(i32::MAX, 28)] },
+        _ => &CORE[usize::from(inst.reg(0) > R7)..],
     }
-}
-
-/// Emits a `Literal` in the form that takes `size` bytes.
-pub fn load_literal(e: &mut Emitter<'_>, inst: &MachineInst, size: u8, distance: i32) -> Result<()> {
-    let (to, offset) = (inst.slots[0], (distance as u32 + e.offset() % 4).wrapping_sub(4));
-    match (size, inst.row) {
-        (2, _) => put(e, rows::LdrPc.first, [to, offset]),
-        (4, row) if !FLOATS || row == const { rows::Literal.at(W) } => {
-            put(e, const { rows::Ldr.at(W) }, [to, PC.slot(), offset])
-        }
-        (4, row) => put(
-            e,
-            if row == const { rows::Literal.at(S) } {
-                const { rows::Vldr.at(S) }
-            } else {
-                const { rows::Vldr.at(Pair) }
-            },
-            [to, PC.slot(), offset],
-        ),
-        _ => without_literal(e, inst),
-    }
-}
-
-fn without_literal(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
-    let [to, low, last, ..] = inst.slots;
-    let halves = |e: &mut Emitter<'_>, to: u32, value: u32| {
-        put_in(e, rows::Movw.first, [to, value & 0xffff], Flags::Live)?;
-        put_in(e, rows::Movt.first, [to, to, value >> 16], Flags::Live)
-    };
-    if FLOATS && inst.row != const { rows::Literal.at(W) } {
-        put(e, rows::PushN.first, [1 << R0.0])?;
-        for (single, word) in
-            (to..).zip([low, last]).take(if inst.row == const { rows::Literal.at(S) } { 1 } else { 2 })
-        {
-            halves(e, R0.slot(), word)?;
-            put(e, rows::VmovToS.first, [single, R0.slot()])?;
-        }
-        return put(e, rows::PopN.first, [1 << R0.0]);
-    }
-    if Symbol(last) == Symbol::NONE {
-        return halves(e, to, low);
-    }
-    for (offset, kind) in [(0, THM_MOVW_ABS_NC), (4, THM_MOVT_ABS)] {
-        e.relocate(e.offset() + offset, kind, Referent::Symbol(Symbol(last)), (low as i32).into())?;
-    }
-    halves(e, to, 0)
 }

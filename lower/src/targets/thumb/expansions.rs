@@ -1,16 +1,18 @@
 //! What pseudo rows, the steps of a frame and branches become. Each step is emitted in its shortest form.
 
-use super::condition::{EQ, MI, NE};
-use super::emit::{add_constant, choose, put_exactly, put_slots};
+use super::constants::add;
+use super::emit::{put_exactly, put_in_block, put_slots};
 use super::frame::leave;
-use super::{calls, constants, jump_tables, memory};
-use crate::authoring::emit::{branches, expansions};
+use super::{calls, constants, jump_tables, moves};
+use crate::authoring::emit::{Memory, branches, expansions};
 use crate::ir::Symbol;
 use crate::isa::thumb::immediates::then;
 use crate::isa::thumb::*;
 use crate::passes::backend::Save;
 use crate::passes::emit::Emitter;
 use crate::records::features::{FLOATS, RARE};
+use crate::targets::arm::cc::{EQ, MI, NE};
+use tablature_isa_macros::machine::Reg;
 
 /// The rows of exclusive accesses, at each size of `Update` and `Exchange`.
 const LOADS: [u16; 3] = [rows::LdrexPart.at(B), rows::LdrexPart.at(H), rows::Ldrex.first];
@@ -19,10 +21,19 @@ const STORES: [u16; 3] = [rows::StrexPart.at(B), rows::StrexPart.at(H), rows::St
 expansions! {
     pub expand(e, it, size) by put_slots, except Branch BranchZero Literal;
 
-    Load                       => do memory::access(it.row, it);
-    Store                      => do memory::access(it.row, it);
-    Choose                     => do choose(it);
-    ChooseFloat                => if (FLOATS), do choose(it);
+    Load(t, a: Memory, p: u32)  => do moves::load_any(it.row, t, a, p != 0);
+    Store(t, a: Memory, p: u32) => do moves::store_any(it.row, t, a, p != 0);
+    // An IT block with a move for each side whose value is not in place.
+    Choose(d, a, i: u32, b, j: u32, c: u32)
+        => case (a == d && b == d)
+        |  case (b == d), It(c, then(0, 0)), do side(d, a, i)
+        |  case (a == d), It(c ^ 1, then(0, 0)), do side(d, b, j)
+        |  It(c, then(1, 1)), do side(d, a, i), do side(d, b, j);
+    ChooseFloat(d, a, b, c: u32)
+        => case (!FLOATS || a == d && b == d)
+        |  case (b == d), It(c, then(0, 0)), Vmov(d, a)
+        |  case (a == d), It(c ^ 1, then(0, 0)), Vmov(d, b)
+        |  It(c, then(1, 1)), Vmov(d, a), Vmov(d, b);
     Magnitude(d, m)            => SubsI(d, m, 0), It(MI, then(0, 0)), RsbI(d, d, 0);
     Call(m, s: Symbol, h: u32) => do calls::call_out(m, s, h);
     TailCall(m, s: Symbol, h: u32) => if (RARE), do calls::tail_call(m, s, h);
@@ -30,7 +41,7 @@ expansions! {
     Table                      => do jump_tables::start(it);
     Trap(code: u32)            => do Emitter::trap(code), UdfN(0xfe);
     ThreadOffset(d, s: Symbol) => if (RARE), do constants::thread_offset(d, s);
-    Allocate(d, bytes)         => if (RARE), Sub(SP, SP, bytes, 0), do add_constant(d, SP, e.body.outgoing.next_multiple_of(8) as i32);
+    Allocate(d, bytes)         => if (RARE), Sub(SP, SP, bytes, 0), do add(d, SP, e.body.outgoing.next_multiple_of(8) as i32);
     Marker                     => ;
     FakeDef                    => ;
     FakeUse                    => ;
@@ -57,8 +68,14 @@ expansions! {
         |  case (s.step == 4),                         LdrPost.W(s.first(), SP, 4)
         |                                            Pop(s.registers as u32);
     // In one step, since an interrupt may overwrite whatever is below the stack pointer.
-    do reset(offset: i32) => do add_constant(LR, R7, offset), MovN(SP, LR);
+    do reset(offset: i32) => do add(LR, R7, offset), MovN(SP, LR);
     do realign()          => MovN(LR, SP), BicI(LR, LR, 7), MovN(SP, LR), Ldr.W(LR, R7, 4);
+}
+
+expansions! {
+    (e) by put_in_block;
+
+    do side(d, m, k: u32) => case (m != Reg::NONE), MovN(d, m) | MovI(d, k) | MvnI(d, !k) | Movw(d, k);
 }
 
 branches! {

@@ -1,7 +1,7 @@
 //! Frames. With a frame pointer, lr and r7..r4 are pushed before the rest, so that r7's saved value is next to lr's.
 
 use super::calls::{AAPCS, assign, has};
-use super::emit::add_constant;
+use super::constants::add;
 use super::expansions::{realign, reset, restore, save};
 use crate::authoring::backend::frames;
 use crate::ir::Attributes;
@@ -19,7 +19,7 @@ frames! {
         saves: Saves::Lists, widen: widen, described: (AAPCS.general | DOUBLES as RegSet),
         // Some cores enter a handler with the stack at a multiple of 4 only.
         realigns: (Attributes::INTERRUPT.union(Attributes::REALIGN_STACK)),
-        save: save, restore: restore, add: add_constant, reset: Some(reset), realign: realign,
+        save: save, restore: restore, add: add, reset: Some(reset), realign: realign,
     }
 }
 

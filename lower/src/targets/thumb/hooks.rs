@@ -1,21 +1,26 @@
-//! What the rules ask of Rust: address modes, condition codes, what is known of high bits, and the like.
+//! What the rules ask of Rust: address modes, condition codes and the like.
 
 use super::calls::{AAPCS, HOME, assign, call_inst};
-use super::condition::*;
-use super::constants::one_move;
+use super::constants::is_one_move;
 use super::legality::THREAD_POINTER;
-use super::memory::is_near;
-use crate::ir::{Inst, IntCond, Mem, Opcode, Passing, RmwOp, Type, Value};
-use crate::isa::thumb::{LR, R0, R7, W, immediates, rows};
+use crate::ir::{Inst, IntCond, Mem, Opcode, RmwOp, Type, Value};
+use crate::isa::thumb::{B, H, LR, R0, R7, Sb, Sh, W, immediates, rows};
 use crate::passes::backend::Side;
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::{Address, Register, low_bits};
 use crate::records::body::{INCOMING, MachineInst, Marks};
 use crate::records::error::{Cause, Result};
 use crate::records::features::MORE;
-use tablature_isa_macros::machine::Reg;
+use crate::targets::arm::{self, cc::*};
+use tablature_isa_macros::machine::{Family, Reg, Size};
 
 pub(super) const NONE: u32 = Reg::NONE.slot();
+
+/// Whether one instruction takes this offset, for a register of this bank.
+#[inline]
+fn is_near(is_float: bool, offset: i64) -> bool {
+    if is_float { offset % 4 == 0 && offset.unsigned_abs() <= 1020 } else { (-255..4096).contains(&offset) }
+}
 
 fn displaced(base: Value, offset: i64) -> Address {
     Address([Selector::slot(base), NONE, 0, offset as u32])
@@ -58,28 +63,15 @@ fn any_address(s: &mut Selector<'_>, pointer: Value, is_float: bool) -> Result<A
     })
 }
 
-/// Whether a narrow integer's register has zeros above it. It must agree with the rules for these opcodes.
-fn is_clear(s: &Selector<'_>, value: Value, depth: u32) -> bool {
-    let inst = &s.func[value];
-    let constant = |index: usize| s.func.as_const(inst.arg(index));
-    let operand = |index: usize| constant(index).map_or_else(|| is_clear(s, inst.arg(index), depth - 1), |k| k >= 0);
-    match inst.opcode {
-        Opcode::LShr | Opcode::IndexedLoad | Opcode::AtomicRmw | Opcode::CmpXchg => true,
-        _ if depth == 0 => s.is_extended(value, Passing::ZERO_EXT, 0),
-        Opcode::And => inst.ty == Type::I8 && constant(1).is_some() || operand(1) || operand(0),
-        Opcode::Or | Opcode::Xor => operand(1) && operand(0),
-        Opcode::Select => is_clear(s, inst.arg(1), depth - 1) && is_clear(s, inst.arg(2), depth - 1),
-        Opcode::Phi => s.func.list(inst).len() <= 4 && s.func.list(inst).iter().all(|&it| is_clear(s, it, depth - 1)),
-        _ => s.is_extended(value, Passing::ZERO_EXT, 0),
-    }
-}
-
 /// An access that also moves its base.
 fn write_back(s: &mut Selector<'_>, access: Value) -> Result<()> {
+    const fn by_bytes(family: &Family, signed_byte: Size, signed_half: Size) -> [u16; 5] {
+        [family.at(B), family.at(H), family.at(W), family.at(signed_byte), family.at(signed_half)]
+    }
     let (inst, mem) = (s.func[access], s.func[access].mem());
     let is_store = inst.opcode == Opcode::IndexedStore;
     let bytes = mem.narrow_bytes().unwrap_or(s.func.controlling_type(&inst).bytes(Type::I32));
-    let size = bytes.ilog2() as u16 + if inst.opcode == Opcode::IndexedSExtLoad { 3 } else { 0 };
+    let size = bytes.ilog2() as usize + if inst.opcode == Opcode::IndexedSExtLoad { 3 } else { 0 };
     let (base, step) = (s.read(inst.arg(is_store.into())), inst.arg(1 + usize::from(is_store)));
     let value = if is_store { s.read(inst.arg(0)) } else { Selector::slot(access) };
     let moved = match s.func.result(access, (!is_store).into()) {
@@ -87,17 +79,20 @@ fn write_back(s: &mut Selector<'_>, access: Value) -> Result<()> {
         None => Selector::slot(s.temporary(Type::PTR)?),
     };
     let [after, before, plain] = match is_store {
-        true => [rows::StrPost.first, rows::StrPre.first, rows::Store.first],
-        false => [rows::LdrPost.first, rows::LdrPre.first, rows::Load.first],
-    };
+        true => const { [by_bytes(&rows::StrPost, W, W), by_bytes(&rows::StrPre, W, W), by_bytes(&rows::Store, W, W)] },
+        false => {
+            const { [by_bytes(&rows::LdrPost, Sb, Sh), by_bytes(&rows::LdrPre, Sb, Sh), by_bytes(&rows::Load, Sb, Sh)] }
+        }
+    }
+    .map(|rows| rows[size]);
     if let Some(step @ -255..=255) = s.func.as_const(step) {
         let row = if mem.is_post_indexed() { after } else { before };
-        return s.push(MachineInst::new(row + size, [value, moved, base, step as u32]));
+        return s.push(MachineInst::new(row, [value, moved, base, step as u32]));
     }
     let step =
         if s.func[step].ty == Type::I32 { step } else { s.insert(access, Inst::unary(Opcode::SExt, Type::I32, step))? };
     let step = s.read(step);
-    s.push(MachineInst::new(plain + size, [value, base, if mem.is_post_indexed() { NONE } else { step }]))?;
+    s.push(MachineInst::new(plain, [value, base, if mem.is_post_indexed() { NONE } else { step }]))?;
     s.push(MachineInst::new(rows::Add.first, [moved, base, step]))
 }
 
@@ -137,17 +132,18 @@ fn unflipped(s: &mut Selector<'_>, value: Value) -> Option<Value> {
     (inst.opcode == Opcode::Xor && s.func.as_const(inst.arg(1)) == Some(i32::MIN.into())).then(|| inst.arg(0))
 }
 
-crate::hooks! { pub(super) static HOOKS;
+crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
+    maps {
+        /// The condition after a bit is shifted into the sign, for a comparison of the bit with zero.
+        bit_code(IntCond): Eq => PL, Ne => MI;
+        /// The row that an `atomicrmw` does between its load and its store.
+        operation(RmwOp): Xchg => rows::Mov.first, Add => rows::Add.first, Sub => rows::Sub.first,
+                          And => rows::And.first, Or => rows::Orr.first, Xor => rows::Eor.first;
+    }
     /// The address mode of a pointer, for a core register.
-    mem(s, pointer: Value) -> (m: Address) {
-        let found = address(s, pointer, false);
-        s.check(found)
-    }
+    mem(s, pointer: Value) -> (m: Address) { s.try_to(|s| address(s, pointer, false)) }
     /// The same for a float register.
-    float_mem(s, pointer: Value) -> (m: Address) {
-        let found = address(s, pointer, true);
-        s.check(found)
-    }
+    float_mem(s, pointer: Value) -> (m: Address) { s.try_to(|s| address(s, pointer, true)) }
     /// A base and an offset.
     at(_, base: Value, offset: i64) -> (m: Address) { Some(displaced(base, offset)) }
     /// 1 if a word's access may be half of `ldrd` or `strd`, else 0.
@@ -156,10 +152,7 @@ crate::hooks! { pub(super) static HOOKS;
         Some((mem.is_simple() && mem.align() >= 4).into())
     }
     /// Selects an indexed load or store.
-    indexed(s, access: Value) -> () {
-        let selected = write_back(s, access);
-        s.check(selected)
-    }
+    indexed(s, access: Value) -> () { s.try_to(|s| write_back(s, access)) }
 
     /// The `Shift` operand of `lsl`.
     lsl(_, amount: i64) -> (shift: i64) { (0..32).contains(&amount).then(|| immediates::lsl(amount as u32).into()) }
@@ -193,53 +186,31 @@ crate::hooks! { pub(super) static HOOKS;
         let (first, count) = (clear.trailing_zeros(), clear.count_ones());
         (first + count + clear.leading_zeros() == 32).then_some((first.into(), count.into()))
     }
-    /// A narrow integer whose register has zeros above it.
-    Clear(s, value: Value) -> () { is_clear(s, value, 2).then_some(()) }
     /// One side of a `Choose`: no register and a number if one move makes that, else the value's register.
     Source(s, value: Value) -> (register: Register, number: i64) {
         let number = s.func.as_const(value).map(|k| k & low_bits(s.bits(value)));
-        Some(match number.filter(|&k| one_move(k as u32).is_some()) {
+        Some(match number.filter(|&k| is_one_move(k as u32)) {
             Some(number) => (Register(NONE), number),
             None => (Register(Selector::slot(value)), 0),
         })
     }
 
-    /// The condition after `cmp`.
-    code(_, condition: i64) -> (code: i64) {
-        [EQ, NE, LT, GE, GT, LE, LO, HS, HI, LS].map(|code| code as u8).get(condition as usize).map(|&code| code.into())
-    }
-    /// The condition after a bit is shifted into the sign, for `eq` or `ne` of the bit with zero.
-    bit_code(_, condition: i64) -> (code: i64) { Some((PL - u32::from(condition == IntCond::Ne as i64)).into()) }
-    /// The condition after `vcmp`, where one is enough.
-    float_code(_, condition: i64) -> (code: i64) {
-        let codes = [NONE, EQ, GT, GE, MI, LS, NONE, VC, VS, NONE, HI, PL, LT, LE, NE].map(|code| code as u8);
-        codes.get(condition as usize).filter(|&&code| code != NONE as u8).map(|&code| code.into())
-    }
-    /// The inverse condition.
-    opposite(_, code: i64) -> (opposite: i64) { Some(code ^ 1) }
-    /// The condition in which an opcode leaves its second result.
-    overflow_code(_, opcode: i64) -> (code: i64) {
-        use Opcode::*;
-        let codes = [(UAddO, HS), (UAddE, HS), (USubO, LO), (USubE, LO), (SAddO, VS), (SAddE, VS), (SSubO, VS), (SSubE, VS), (CmpXchg, EQ)];
-        codes.iter().find(|it| it.0 as i64 == opcode).map(|it| it.1.into())
-    }
     /// Puts a carry in the carry flag, or the inverse of a borrow if `is_borrow` is 1, unless it is still there.
     carry(s, bit: Value, is_borrow: i64) -> () {
         let setters = [[Opcode::UAddO, Opcode::UAddE], [Opcode::USubO, Opcode::USubE]][is_borrow as usize % 2];
         if s.func[bit].uses() == 1 && s.fresh_producer(bit).is_some_and(|producer| setters.contains(&producer)) {
             return Some(());
         }
-        let (is_truth, mut bit, spare) = (s.is_extended(bit, Passing::ZERO_EXT, 2), s.read(bit), s.temporary(Type::I32));
-        let spare = Selector::slot(s.check(spare)?);
-        if !is_truth {
-            let masked = s.temporary(Type::I32);
-            let masked = Selector::slot(s.check(masked)?);
-            let pushed = s.push(MachineInst::new(rows::AndI.first, [masked, core::mem::replace(&mut bit, masked), 1]));
-            s.check(pushed)?;
-        }
-        let row = if is_borrow == 0 { rows::SubsI.first } else { rows::RsbsI.first };
-        let pushed = s.push(MachineInst::new(row, [spare, bit, 1 - is_borrow as u32]));
-        s.check(pushed)
+        s.try_to(|s| {
+            let (is_truth, mut bit) = (s.is_clear(bit), s.read(bit));
+            let spare = Selector::slot(s.temporary(Type::I32)?);
+            if !is_truth {
+                let masked = Selector::slot(s.temporary(Type::I32)?);
+                s.push(MachineInst::new(rows::AndI.first, [masked, core::mem::replace(&mut bit, masked), 1]))?;
+            }
+            let row = if is_borrow == 0 { rows::SubsI.first } else { rows::RsbsI.first };
+            s.push(MachineInst::new(row, [spare, bit, 1 - is_borrow as u32]))
+        })
     }
     /// A `usubo` of which only the borrow is used: its operands.
     Less(s, value: Value) -> (a: Value, b: Value) { borrow_only(s, value, Opcode::USubO).map(|it| (it.arg(0), it.arg(1))) }
@@ -260,38 +231,19 @@ crate::hooks! { pub(super) static HOOKS;
             (test.row, test.slots[0], test.slots[1]) = (rows::BranchZero.first, code, test.slots[0]);
             return Some(());
         }
-        let pushed = s.push(MachineInst::new(rows::Branch.first, [code]));
-        s.check(pushed)
+        s.try_to(|s| s.push(MachineInst::new(rows::Branch.first, [code])))
     }
 
-    /// The row that an `atomicrmw` does between its load and its store.
-    operation(s, update: Value) -> (row: i64) {
-        let rows = [(RmwOp::Xchg, rows::Mov.first), (RmwOp::Add, rows::Add.first), (RmwOp::Sub, rows::Sub.first),
-            (RmwOp::And, rows::And.first), (RmwOp::Or, rows::Orr.first), (RmwOp::Xor, rows::Eor.first)];
-        rows.iter().find(|it| it.0 as u32 == s.func[update].words[2]).map(|it| it.1.into())
-    }
-    /// A memory operand that orders accesses only within its thread.
-    OneThread(_, mem: i64) -> () { Mem::from_field(mem as u32).is_single_thread().then_some(()) }
     /// The thread pointer.
-    thread_pointer(s) -> (pointer: Value) {
-        let called = call_for_thread_pointer(s);
-        s.check(called)
-    }
+    thread_pointer(s) -> (pointer: Value) { s.try_to(|s| call_for_thread_pointer(s)) }
     /// The address of the first variadic argument. Those in registers are pushed just below those on the stack.
     variadic_start(s) -> (address: Value) {
         let taken = assign(&s.func.own_signature(), Side::Params, &mut drop);
         let offset = if taken.registers[0] < 4 { (4 * u32::from(taken.registers[0])).wrapping_sub(HOME) } else { taken.stack };
-        let made = s.stack_address(INCOMING, offset.wrapping_add(AAPCS.home(&taken)));
-        s.check(made)
+        s.try_to(|s| s.stack_address(INCOMING, offset.wrapping_add(AAPCS.home(&taken))))
     }
     /// The address of a frame record.
-    frame(s, depth: i64) -> (record: Value) {
-        let found = frame_record(s, depth);
-        s.check(found)
-    }
+    frame(s, depth: i64) -> (record: Value) { s.try_to(|s| frame_record(s, depth)) }
     /// What lr holds on entry.
-    link(s) -> (address: Value) {
-        let found = s.entry_register(LR, Type::PTR);
-        s.check(found)
-    }
+    link(s) -> (address: Value) { s.try_to(|s| s.entry_register(LR, Type::PTR)) }
 }

@@ -2,10 +2,10 @@
 
 use super::calls::has;
 use super::constants;
-use super::emit::{put, put_in};
+use super::emit::put_exactly;
 use super::expansions::nop;
-use super::narrow::Flags;
-use crate::isa::thumb::{Features, PC, rows};
+use crate::authoring::emit::expansions;
+use crate::isa::thumb::*;
 use crate::passes::backend::Reach;
 use crate::passes::emit::Emitter;
 use crate::records::body::MachineInst;
@@ -28,29 +28,21 @@ pub fn start(e: &mut Emitter<'_>, inst: &MachineInst) -> Result<()> {
     e.branch_table(&MachineInst::new(inst.row, [inst.slots[0], inst.slots[1], first_form as u32]))
 }
 
-#[cfg_attr(feature = "speed", inline(never))]
-pub fn branch(e: &mut Emitter<'_>, inst: &MachineInst, form: usize, distances: &[i32]) -> Result<()> {
-    let Reach { size, entry, .. } = reaches(inst)[form];
-    match entry {
-        0 => constants::load_literal(e, inst, size, distances.first().copied().unwrap_or(0)),
-        _ => entries(e, inst, entry.into(), distances),
-    }
+expansions! {
+    (e) by put_exactly;
+
+    #[cfg_attr(feature = "speed", inline(never))]
+    do branch(inst: &MachineInst, form: usize, distances: &[i32])
+        => let (Reach { size, entry: 0, .. }, &[distance]) = ((reaches(inst)[form], distances)),
+           do constants::load_literal(inst, size, distance + (e.offset() % 4) as i32 - 4)
+        |  do table(reaches(inst)[form].entry, inst.reg(0), inst.reg(1), distances);
+    do table(entry: u8, t, index, distances: &[i32])
+        => case (entry == 1), Tbb(PC, index), do Emitter::inline_table(distances, 4, 1)
+        |  case (entry == 2), Tbh(PC, index), do Emitter::inline_table(distances, 4, 2)
+        |  let start = (e.offset()), LslI(t, index, 2), AddN(PC, t), do nop(), do jumps(start, distances);
+    do jump(distance: u32) => Jump(distance);
 }
 
-fn entries(e: &mut Emitter<'_>, inst: &MachineInst, bytes: usize, distances: &[i32]) -> Result<()> {
-    let ([temporary, index, ..], start) = (inst.slots, e.offset());
-    if bytes == 4 {
-        put_in(e, rows::LslI.first, [temporary, index, 2], Flags::Live)?;
-        put(e, rows::AddN.first, [PC.slot(), PC.slot(), temporary])?;
-        nop(e)?;
-        return distances
-            .iter()
-            .try_for_each(|&to| put(e, rows::Jump.first, [start.wrapping_add_signed(to).wrapping_sub(e.offset())]));
-    }
-    put(e, if bytes == 1 { rows::Tbb.first } else { rows::Tbh.first }, [PC.slot(), index])?;
-    for distance in distances {
-        e.code.bytes.extend(&((distance - 4) / 2).to_le_bytes()[..bytes])?;
-    }
-    e.code.bytes.resize(e.code.bytes.len().next_multiple_of(2), 0)?;
-    Ok(e.code.islands.push((start + 4, e.offset()))?)
+fn jumps(e: &mut Emitter<'_>, start: u32, distances: &[i32]) -> Result<()> {
+    distances.iter().try_for_each(|&to| jump(e, start.wrapping_add_signed(to).wrapping_sub(e.offset())))
 }

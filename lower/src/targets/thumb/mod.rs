@@ -18,7 +18,7 @@ mod hooks;
 mod intrinsics;
 mod jump_tables;
 mod legality;
-mod memory;
+mod moves;
 mod narrow;
 mod peephole;
 mod platform;
@@ -30,10 +30,14 @@ use abi::c_abi;
 use legality::LEGALITY;
 pub use platform::PLATFORM;
 
-use crate::ir::Type;
-use crate::isa::thumb::{Features, rows};
-use crate::passes::backend::{Backend, Extras, Target};
-use crate::records::body::MachineInst;
+use crate::authoring::backend::{Backend, Extras, backend};
+use crate::isa::thumb::{Features, REGISTER_SETS, ROLES, fits, rows};
+use crate::passes::backend::Target;
+use calls::call;
+use constants::{constant, is_costly};
+use emit::emit;
+use expansions::{branch, nop, reaches};
+use moves::{copy, load, store};
 
 /// A core with these features. Without any, it is a Cortex-M3.
 ///
@@ -44,33 +48,12 @@ pub const fn target(features: Features) -> Target {
 
 /// The tables and conventions of Thumb-2.
 pub static BACKEND: Backend = Backend {
-    word: Type::I32,
-    unit_log2: 1,
-    integer_registers: calls::AAPCS.general,
     roles: tables::ROLES,
     register_sets: tables::REGISTER_SETS,
     fits: tables::FITS,
-    legality: |_| &LEGALITY,
-    rules: &[rules::SCALAR],
-    marker_row: rows::Marker.first,
-    return_row: rows::Return.first,
-    widest_float: |target| if calls::has(target, Features::FP64) { Type::F64 } else { Type::F32 },
     registers: calls::registers,
     place: calls::place,
-    call: calls::call,
-    is_costly: constants::is_costly,
     prologue: frame::prologue,
-    emit: emit::emit,
-    copy: emit::copy,
-    load: memory::load,
-    store: memory::store,
-    constant: constants::constant,
-    jump: MachineInst::new(rows::Jump.first, []),
-    // Conditions are numbered next to their inverses.
-    invert: |branch| branch.slots[0] ^= 1,
-    reaches: expansions::reaches,
-    branch: expansions::branch,
-    pad: |e, bytes| (0..bytes / 2).try_for_each(|_| expansions::nop(e)),
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         extends_results: true,
@@ -79,22 +62,8 @@ pub static BACKEND: Backend = Backend {
         relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
+    ..backend! {
+        frames: frame::FRAMES, legality: LEGALITY, rules: [rules::SCALAR], integers: calls::AAPCS.general,
+        unit: 2, jump: Jump, invert: |branch| branch.slots[0] ^= 1,
+    }
 };
-
-/// The hardware's numbers of conditions. Each is next to its inverse.
-mod condition {
-    pub const EQ: u32 = 0;
-    pub const NE: u32 = 1;
-    pub const HS: u32 = 2;
-    pub const LO: u32 = 3;
-    pub const MI: u32 = 4;
-    pub const PL: u32 = 5;
-    pub const VS: u32 = 6;
-    pub const VC: u32 = 7;
-    pub const HI: u32 = 8;
-    pub const LS: u32 = 9;
-    pub const GE: u32 = 10;
-    pub const LT: u32 = 11;
-    pub const GT: u32 = 12;
-    pub const LE: u32 = 13;
-}

@@ -6,7 +6,7 @@
 
 use super::tables::word;
 use crate::isa::thumb::rows::*;
-use crate::isa::thumb::{KINDS, ROLES};
+use crate::isa::thumb::{KINDS, ROLES, SP};
 use tablature_isa_macros::fixed::Word;
 use tablature_isa_macros::machine::{Effects, Family, Slots};
 
@@ -81,40 +81,36 @@ const fn pair(index: usize) -> Option<&'static Pair> {
     }
 }
 
-/// The rows that may have a narrow form.
-const WIDE_ROWS: usize = Load.first as usize;
-
 /// One narrow form of a wide row at one size.
 #[derive(Clone, Copy)]
 struct Form {
-    /// For each wide slot, the bits that must equal those of `wanted`.
-    masks: [u32; 4],
-    wanted: [u8; 4],
-    row: u16,
-    /// For each narrow slot, the wide one that it takes.
-    from: [u8; 3],
-    /// The wide slot that must name the same register as the first.
-    tied: u8,
+    /// For each wide slot, the bits that must be clear. [`ONLY_SP`] asks for that register.
+    masks: [i16; 4],
+    row: u8,
+    /// Two bits for each narrow slot, the wide one that it takes; and two for the wide slot that must name the same
+    /// register as the first.
+    slots: u8,
     /// The [`Flags`] under which it will do.
     when: u8,
     /// The place of the wide row's next form; 0 for none.
     next: u8,
 }
 
+const ONLY_SP: i16 = 0xff;
+
 impl Form {
-    const NONE: Form = Form { masks: [0; 4], wanted: [0; 4], row: 0, from: [0; 3], tied: 0, when: 0, next: 0 };
+    const NONE: Form = Form { masks: [0; 4], row: 0, slots: 0, when: 0, next: 0 };
 
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn takes(&self, slots: &Slots, flags: Flags) -> bool {
-        let wrong = |at: usize| (slots[at] ^ u32::from(self.wanted[at])) & self.masks[at];
-        let tied = (slots[0] ^ slots[self.tied as usize % 4]) & 0xff;
-        wrong(0) | wrong(1) | wrong(2) | wrong(3) | tied == 0 && (self.when == u8::MAX || self.when & flags as u8 != 0)
-    }
-
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn operands(&self, slots: &Slots) -> Slots {
-        let operand = |at: usize| slots[self.from[at] as usize % 4];
-        [operand(0), operand(1), operand(2), 0, 0, 0, 0, 0]
+    /// The narrow row's operands, if it takes these.
+    #[inline(always)]
+    fn narrow(&self, slots: &Slots, flags: Flags) -> Option<Slots> {
+        let slot = |place: usize| slots[usize::from(self.slots >> (2 * place)) % 4];
+        let mut wrong = (slots[0] ^ slot(3)) & 0xff;
+        for (slot, mask) in slots.iter().zip(self.masks) {
+            wrong |= (slot ^ if mask == ONLY_SP { SP.slot() } else { 0 }) & mask as u32;
+        }
+        let is_allowed = self.when == u8::MAX || self.when & flags as u8 != 0;
+        (wrong == 0 && is_allowed).then(|| [slot(0), slot(1), slot(2), 0, 0, 0, 0, 0])
     }
 
     const fn new(wide: u16, has: &[u8], row: u16, takes: &[u8]) -> Form {
@@ -124,23 +120,25 @@ impl Form {
             (true, true) if short.defs != 0 => Flags::Dead as u8 | Flags::Live as u8,
             _ => u8::MAX,
         };
-        let (mut form, mut at) = (Form { row, when, ..Form::NONE }, 0);
+        let (mut form, mut at) = (Form { row: row as u8, when, ..Form::NONE }, 0);
+        assert!(row < 256);
         while at < has.len() {
             if has[at] == b'0' {
-                form.masks[at] = u32::MAX;
+                form.masks[at] = -1;
             } else if has[at] == has[0] {
-                form.tied = at as u8;
+                form.slots = form.slots & 0x3f | (at as u8) << 6;
             }
             let mut to = 0;
             while to < takes.len() {
                 if takes[to] == has[at] {
                     let kind = &KINDS[short.kinds[to] as usize];
-                    form.from[to] = at as u8;
-                    (form.masks[at], form.wanted[at]) = match kind.only() {
-                        Some(register) => (0xff, register.0),
-                        None if kind.is_register() => (if kind.field.bits == 3 { 0xf8 } else { 0 }, 0),
-                        None if short.kinds[to] == long.kinds[at] => (0, 0),
-                        None => (!(kind.limits.max as u32), 0),
+                    form.slots = form.slots & !(3 << (2 * to)) | (at as u8) << (2 * to);
+                    form.masks[at] = match kind.only() {
+                        Some(SP) => ONLY_SP,
+                        Some(_) => panic!("a narrow row's fixed register is the stack pointer"),
+                        None if kind.is_register() && kind.field.bits == 3 => 0xf8,
+                        None if kind.is_register() || short.kinds[to] == long.kinds[at] => 0,
+                        None => !(kind.limits.max as i16),
                     };
                 }
                 to += 1;
@@ -151,18 +149,21 @@ impl Form {
     }
 }
 
-/// How many pairs there are, and how many forms.
-const COUNTS: (usize, usize) = {
-    let (mut pairs, mut forms) = (0, 1);
-    while let Some((_, _, narrow, _)) = pair(pairs) {
+/// How many pairs there are, how many forms, and one more than the last wide row.
+const COUNTS: (usize, usize, usize) = {
+    let (mut pairs, mut forms, mut end) = (0, 1, 0);
+    while let Some((wide, _, narrow, _)) = pair(pairs) {
         (pairs, forms) = (pairs + 1, forms + if narrow.sizes.is_empty() { 1 } else { narrow.sizes.len() });
+        while end <= wide.first as usize + wide.sizes.len() {
+            end += 1;
+        }
     }
-    (pairs, forms)
+    (pairs, forms, end)
 };
 
 /// For each row, the place of its first form; and the forms, of which the one at place 0 never fits.
-static TABLE: ([u8; WIDE_ROWS], [Form; COUNTS.1]) = {
-    let (mut firsts, mut forms, mut count, mut pairs) = ([0; WIDE_ROWS], [Form::NONE; COUNTS.1], 1, COUNTS.0);
+static TABLE: ([u8; COUNTS.2], [Form; COUNTS.1]) = {
+    let (mut firsts, mut forms, mut count, mut pairs) = ([0; COUNTS.2], [Form::NONE; COUNTS.1], 1, COUNTS.0);
     while pairs > 0 {
         pairs -= 1;
         let (wide, has, narrow, takes) = pair(pairs).unwrap();
@@ -178,70 +179,14 @@ static TABLE: ([u8; WIDE_ROWS], [Form; COUNTS.1]) = {
     (firsts, forms)
 };
 
-/// A [`Form`] in under a third of the room. `tests` are places in a list of masks and the bits wanted under them.
-#[derive(Clone, Copy)]
-struct Packed {
-    tests: [u8; 4],
-    row: u8,
-    /// Two bits for each of `from`, and two for `tied`.
-    slots: u8,
-    when: u8,
-    next: u8,
-}
-
-/// The table for builds without the feature `speed`.
-static PACKED: ([u8; WIDE_ROWS], [Packed; COUNTS.1], [(i16, u8); 16]) = {
-    let mut forms = [Packed { tests: [0; 4], row: 0, slots: 0, when: 0, next: 0 }; COUNTS.1];
-    let (mut tests, mut count, mut at) = ([(0, 0); 16], 0, 0);
-    while at < 4 * COUNTS.1 {
-        let (Form { masks, wanted, row, from: [first, second, third], tied, when, next }, slot) =
-            (TABLE.1[at / 4], at % 4);
-        let (test, mut place) = ((masks[slot] as i16, wanted[slot]), 0);
-        assert!(test.0 as u32 == masks[slot] && row < 256);
-        while place < count && (tests[place].0 != test.0 || tests[place].1 != test.1) {
-            place += 1;
-        }
-        (tests[place], count) = (test, count + (place == count) as usize);
-        let (form, slots) = (&mut forms[at / 4], first | second << 2 | third << 4 | tied << 6);
-        (form.tests[slot], form.row, form.slots, form.when, form.next) = (place as u8, row as u8, slots, when, next);
-        at += 1;
-    }
-    (TABLE.0, forms, tests)
-};
-
-fn shortest_by_packed(row: u16, slots: &Slots, flags: Flags) -> Word {
-    let mut at = *PACKED.0.get(row as usize).unwrap_or(&0);
-    while at != 0 {
-        let form = &PACKED.1[at as usize];
-        let slot = |place: usize| slots[usize::from(form.slots >> (2 * place)) % 4];
-        let (mut wrong, mut operands) = ((slots[0] ^ slot(3)) & 0xff, [0; 8]);
-        for (place, test) in form.tests.into_iter().enumerate() {
-            let (mask, wanted) = PACKED.2[usize::from(test) % 16];
-            wrong |= (slots[place] ^ u32::from(wanted)) & mask as u32;
-            operands[place] = slot(place);
-        }
-        if wrong == 0 && form.when & flags as u8 != 0 {
-            operands[3] = 0;
-            return word(form.row.into(), &operands);
-        }
-        at = form.next;
-    }
-    word(row, slots)
-}
-
 /// The shortest word that does what `row` does with these operands.
 #[inline]
 pub fn shortest(row: u16, slots: &Slots, flags: Flags) -> Word {
-    if !crate::records::features::SPEED {
-        return shortest_by_packed(row, slots, flags);
-    }
-    let (mut at, mut row, mut slots, narrowed) = (*TABLE.0.get(row as usize).unwrap_or(&0), row, slots, &mut [0; 8]);
+    let mut at = *TABLE.0.get(usize::from(row)).unwrap_or(&0);
     while at != 0 {
-        let form = &TABLE.1[at as usize];
-        if form.takes(slots, flags) {
-            *narrowed = form.operands(slots);
-            (row, slots) = (form.row, narrowed);
-            break;
+        let form = &TABLE.1[usize::from(at)];
+        if let Some(operands) = form.narrow(slots, flags) {
+            return word(form.row.into(), &operands);
         }
         at = form.next;
     }
@@ -254,7 +199,7 @@ pub fn shortest(row: u16, slots: &Slots, flags: Flags) -> Word {
 pub fn shortest_of<const ROW: u16>(slots: &Slots, flags: Flags) -> Word {
     use crate::isa::thumb::{PATTERNS, immediates::Immediates};
     const fn form(row: u16, mut skipped: usize) -> Form {
-        let mut form = TABLE.1[if (row as usize) < WIDE_ROWS { TABLE.0[row as usize] } else { 0 } as usize];
+        let mut form = TABLE.1[if (row as usize) < COUNTS.2 { TABLE.0[row as usize] } else { 0 } as usize];
         while skipped > 0 {
             (form, skipped) = (TABLE.1[form.next as usize], skipped - 1);
         }
@@ -262,8 +207,7 @@ pub fn shortest_of<const ROW: u16>(slots: &Slots, flags: Flags) -> Word {
     }
     macro_rules! try_forms {
         ($($number:literal)*) => {$(
-            if const { form(ROW, $number).when != 0 } && const { form(ROW, $number) }.takes(slots, flags) {
-                let operands = const { form(ROW, $number) }.operands(slots);
+            if const { form(ROW, $number).when != 0 } && let Some(operands) = const { form(ROW, $number) }.narrow(slots, flags) {
                 return const { PATTERNS[form(ROW, $number).row as usize] }.encode::<Immediates>(&operands);
             }
         )*};

@@ -62,7 +62,7 @@ fn reuse_comparison(before: &mut [MachineInst]) {
 /// Lets the instruction that makes a value set the flags for the branch on it. Loads and stores may lie between, since
 /// their short forms keep the flags.
 fn branch_on_flags(branch: &mut MachineInst, before: &mut [MachineInst]) {
-    let is_other = |inst: &&mut MachineInst| !(Load.first..Choose.first).contains(&inst.row);
+    let is_other = |inst: &&mut MachineInst| !Load.has(inst.row) && !Store.has(inst.row);
     if let Some(producer) = before.iter_mut().take(LOOK_BACK).find(is_other)
         && producer.slots[0] == branch.slots[1]
         && let Some(&[_, setting]) = SETTING.iter().find(|pair| pair[0] == producer.row)

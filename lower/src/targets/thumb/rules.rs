@@ -3,33 +3,37 @@
 //! They select 32-bit rows that keep the flags, and the emitter takes a 16-bit one where it can. Since `lsls` and
 //! `adds` have 16-bit forms that `tst` and `cmn` lack, some tests use those and drop the result.
 
-use super::condition::*;
 use super::hooks::NONE;
 #[cfg(feature = "rare-operations")]
 use super::intrinsics::INTRINSICS;
+use crate::authoring::backend::selection;
 use crate::ir::IntCond;
 #[cfg(feature = "rare-operations")]
 use crate::isa::thumb::SP;
-use crate::isa::thumb::rows;
-use crate::passes::backend::Rules;
+use crate::isa::thumb::{KINDS, ROLES, rows};
 use crate::passes::select::HookFn;
-use tablature_isa_macros::{rule_table, rules};
+use crate::targets::arm::cc::*;
+use tablature_isa_macros::rules;
 
 pub(super) mod pattern {
     pub use super::super::hooks::names::*;
+    pub use crate::authoring::select::prelude::*;
     #[cfg(feature = "rare-operations")]
     pub use crate::isa::{
         generic::intrinsics::{GetRounding, Prefetch, ThreadPointer},
         thumb::intrinsics::*,
     };
-    pub use crate::passes::select::hooks::pattern::*;
+    pub use crate::targets::arm::names::*;
+
+    #[allow(non_upper_case_globals)]
+    pub const OverByte: crate::ir::TypeSet = I16.or(I32);
 }
 
-pub(super) const SCALAR: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, &HOOKS);
+selection! {
+    pub(super) const SCALAR for super::calls::AAPCS: [MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS],
+    conditions [CARRIES, COMPARES, FLOAT_COMPARES], hooks &HOOKS;
+}
 static HOOKS: [HookFn; super::hooks::HOOKS.len()] = super::tables::hooks_of([&INSTRUCTIONS, &CONDITIONS]);
-
-rule_table! { static INSTRUCTIONS = [MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS]; }
-rule_table! { static CONDITIONS = [CARRIES, COMPARES, FLOAT_COMPARES]; }
 
 /// Lists that are empty without their feature.
 macro_rules! optional {
@@ -55,25 +59,17 @@ rules! { MEMORY;
 }
 
 rules! { SUMS;
-    add_k:       Add(x, Const(k)): Int                 => AddI(out, x, small(k));
-    add_minus:   Add(x, Const(k)): Int                 => SubI(out, x, neg(k));
-    add_ones:    Add(x, Const(k)): Int                 => AddI(out, x, k);
-    add_12:      Add(x, Const(k)): Int                 => Addw(out, x, k);
-    add_minus12: Add(x, Const(k)): Int                 => Subw(out, x, neg(k));
-    add_shl:     Add(x, Shl(y, Const(k))): Int         => Add(out, x, y, lsl(k));
-    add_lshr:    Add(x, LShr(y, Const(k))): I32        => Add(out, x, y, lsr(k));
-    add_ashr:    Add(x, AShr(y, Const(k))): I32        => Add(out, x, y, asr(k));
-    add_mul:     Add(x, Mul(y, z)): Int                => Mla(out, y, z, x);
-    add:         Add(x, y): Int                        => Add(out, x, y, 0);
-    step_k:      PtrAdd(x, Const(k)): Ptr              => AddI(out, x, small(k));
-    step_back:   PtrAdd(x, Const(k)): Ptr              => SubI(out, x, neg(k));
-    step_12:     PtrAdd(x, Const(k)): Ptr              => Addw(out, x, k);
-    step_back12: PtrAdd(x, Const(k)): Ptr              => Subw(out, x, neg(k));
-    step_shl:    PtrAdd(x, Shl(y, Const(k))): Ptr      => Add(out, x, y, lsl(k));
-    step_lshr:   PtrAdd(x, LShr(y, Const(k))): Ptr     => Add(out, x, y, lsr(k));
-    step_mul:    PtrAdd(x, Mul(y, z)): Ptr             => Mla(out, y, z, x);
-    step_neg:    PtrAdd(x, Sub(Const(0), y)): Ptr      => Sub(out, x, y, 0);
-    step:        PtrAdd(x, y): Ptr                     => Add(out, x, y, 0);
+    add_k:       Sum(x, Const(k)): Int                 => AddI(out, x, small(k));
+    add_minus:   Sum(x, Const(k)): Int                 => SubI(out, x, neg(k));
+    add_ones:    Sum(x, Const(k)): Int                 => AddI(out, x, k);
+    add_12:      Sum(x, Const(k)): Int                 => Addw(out, x, k);
+    add_minus12: Sum(x, Const(k)): Int                 => Subw(out, x, neg(k));
+    add_shl:     Sum(x, Shl(y, Const(k))): Int         => Add(out, x, y, lsl(k));
+    add_lshr:    Sum(x, LShr(y, Const(k))): Full       => Add(out, x, y, lsr(k));
+    add_ashr:    Sum(x, AShr(y, Const(k))): Full       => Add(out, x, y, asr(k));
+    add_mul:     Sum(x, Mul(y, z)): Int                => Mla(out, y, z, x);
+    add_neg:     Sum(x, Sub(Const(0), y)): Int         => Sub(out, x, y, 0);
+    add:         Sum(x, y): Int                        => Add(out, x, y, 0);
     sub_k:       Sub(x, Const(k)): Int                 => SubI(out, x, k);
     sub_from:    Sub(Const(k), x): Int                 => RsbI(out, x, k);
     sub_shl:     Sub(x, Shl(y, Const(k))): Int         => Sub(out, x, y, lsl(k));
@@ -97,39 +93,40 @@ rules! { SUMS;
 }
 
 rules! { BITS;
-    and_field:   And(LShr(x, Amount(k)), LowMask(n)): Int => Ubfx(out, x, k, field(x, k, n));
-    and_8:       And(x, Const(0xff)): Int              => Uxtb(out, x, 0);
+    and_field:   And(LShr(x, Amount(k)), LowMask(n)): Int => Ubfx(out, x, k, field(x, k, n)) gives Zeroed;
+    and_8:       And(x, Const(0xff)): Int              => Uxtb(out, x, 0) gives Zeroed;
     and_16:      And(x, Const(0xffff)): I32            => Uxth(out, x, 0);
-    and_k:       And(x, Const(k)): Short               => AndI(out, x, unsigned(k, x));
-    and_not_k:   And(x, Const(k)): Int                 => BicI(out, x, not(k));
-    and_low:     And(x, LowMask(n)): Int               => Ubfx(out, x, 0, n);
+    and_k:       And(x, Const(k)): Short               => AndI(out, x, unsigned(k, x)) gives Zeroed;
+    and_not_k:   And(x, Const(k)): OverByte            => BicI(out, x, not(k)) gives Either;
+    and_low:     And(x, LowMask(n)): Int               => Ubfx(out, x, 0, n) gives Zeroed;
     and_gap:     And(x, Gap(first, count)): I32        => Bfc(out, x, first, count);
-    and_not:     And(x, Xor(y, Const({-1}))): Short    => Bic(out, x, y, 0);
-    and_shl:     And(x, Shl(y, Const(k))): Int         => And(out, x, y, lsl(k));
+    and_not:     And(x, Xor(y, Const({-1}))): Int      => Bic(out, x, y, 0) gives Masked;
+    and_false:   And(x, Xor(y, Const({-1}))): I1       => Bic(out, x, y, 0) gives Both;
+    and_shl:     And(x, Shl(y, Const(k))): Int         => And(out, x, y, lsl(k)) gives Masked;
     and_lshr:    And(x, LShr(y, Const(k))): I32        => And(out, x, y, lsr(k));
     and_ashr:    And(x, AShr(y, Const(k))): I32        => And(out, x, y, asr(k));
-    and:         And(x, y): Short                      => And(out, x, y, 0);
-    or_k:        Or(x, Const(k)): Short                => OrrI(out, x, unsigned(k, x));
-    or_not_k:    Or(x, Const(k)): Int                  => OrnI(out, x, not(k));
-    or_not:      Or(x, Xor(y, Const({-1}))): Int       => Orn(out, x, y, 0);
-    or_shl:      Or(x, Shl(y, Const(k))): Int          => Orr(out, x, y, lsl(k));
+    and:         And(x, y): Short                      => And(out, x, y, 0) gives Masked;
+    or_k:        Or(x, Const(k)): Short                => OrrI(out, x, unsigned(k, x)) gives Both;
+    or_not_k:    Or(x, Const(k)): Int                  => OrnI(out, x, not(k)) gives Both;
+    or_not:      Or(x, Xor(y, Const({-1}))): Int       => Orn(out, x, y, 0) gives Both;
+    or_shl:      Or(x, Shl(y, Const(k))): Int          => Orr(out, x, y, lsl(k)) gives Both;
     or_lshr:     Or(x, LShr(y, Const(k))): I32         => Orr(out, x, y, lsr(k));
-    or:          Or(x, y): Short                       => Orr(out, x, y, 0);
-    not:         Xor(x, Const({-1})): Int              => Mvn(out, x, 0);
-    not_test:    Xor(x @ Tested, Const({-1})): I1      => Choose(out, {NONE}, 0, {NONE}, 1, flags(x));
-    xor_k:       Xor(x, Const(k)): Short               => EorI(out, x, unsigned(k, x));
-    xor_shl:     Xor(x, Shl(y, Const(k))): Int         => Eor(out, x, y, lsl(k));
+    or:          Or(x, y): Short                       => Orr(out, x, y, 0) gives Both;
+    not:         Xor(x, Const({-1})): Int              => Mvn(out, x, 0) gives Both;
+    not_test:    Xor(x @ Tested, Const({-1})): I1      => Choose(out, {NONE}, 0, {NONE}, 1, flags(x)) gives Zeroed;
+    xor_k:       Xor(x, Const(k)): Short               => EorI(out, x, unsigned(k, x)) gives Both;
+    xor_shl:     Xor(x, Shl(y, Const(k))): Int         => Eor(out, x, y, lsl(k)) gives Both;
     xor_lshr:    Xor(x, LShr(y, Const(k))): I32        => Eor(out, x, y, lsr(k));
     xor_ror:     Xor(x, RotR(y, Const(k))): I32        => Eor(out, x, y, ror(k));
-    xor:         Xor(x, y): Short                      => Eor(out, x, y, 0);
+    xor:         Xor(x, y): Short                      => Eor(out, x, y, 0) gives Both;
 
     // A shift reads the low byte of its amount, so a narrow amount needs no extension.
     shl_k:       Shl(x, Const(k)): Int                 => LslI(out, x, k);
     shl:         Shl(x, n): Int                        => Lsl(out, x, n);
     lshr_k:      LShr(x, Const(k)): I32                => LsrI(out, x, k);
-    lshr_clear:  LShr(x @ Clear, Const(k)): Narrow     => LsrI(out, x, k);
-    lshr_part:   LShr(x, Amount(k)): Narrow            => Ubfx(out, x, k, minus(width(x), k));
-    lshr:        LShr(x, n): Int                       => Lsr(out, x, n);
+    lshr_clear:  LShr(x @ Clear, Const(k)): Narrow     => LsrI(out, x, k) gives Zeroed;
+    lshr_part:   LShr(x, Amount(k)): Narrow            => Ubfx(out, x, k, minus(width(x), k)) gives Zeroed;
+    lshr:        LShr(x, n): Int                       => Lsr(out, x, n) gives Zeroed;
     sext_in_8:   AShr(Shl(x, Const(24)), Const(24)): I32 => Sxtb(out, x, 0);
     sext_in_16:  AShr(Shl(x, Const(16)), Const(16)): I32 => Sxth(out, x, 0);
     ashr_field:  AShr(Shl(x, Amount(up)), Amount(down)): Int => Sbfx(out, x, minus(down, up), minus(width(x), down));
@@ -139,11 +136,11 @@ rules! { BITS;
 }
 
 rules! { CHOICES;
-    is_zero:     ICmp(x, Const(0), {IntCond::Eq}): Full  => Clz(zeros, x), LsrI(out, zeros, 5);
-    is_not_zero: ICmp(x, Const(0), {IntCond::Ne}): Full  => CmpI(x, 0), Choose(out, {NONE}, 1, x, 0, {NE});
-    is_negative: ICmp(x, Const(0), {IntCond::Slt}): Full => LsrI(out, x, 31);
-    set:         ICmp(_, _)                            => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
-    select:      Select(c, Source(a, i), Source(b, j)): Gpr => Choose(out, a, i, b, j, flags(c));
+    is_zero:     ICmp(x, Const(0), {IntCond::Eq}): Full  => Clz(zeros, x), LsrI(out, zeros, 5) gives Zeroed;
+    is_not_zero: ICmp(x, Const(0), {IntCond::Ne}): Full  => CmpI(x, 0), Choose(out, {NONE}, 1, x, 0, {NE}) gives Zeroed;
+    is_negative: ICmp(x, Const(0), {IntCond::Slt}): Full => LsrI(out, x, 31) gives Zeroed;
+    set:         ICmp(_, _)                            => Choose(out, {NONE}, 1, {NONE}, 0, flags(it)) gives Zeroed;
+    select:      Select(c, Source(a, i), Source(b, j)): Gpr => Choose(out, a, i, b, j, flags(c)) gives Both;
 
     smax_zero:   SMax(x, Const(0)): I32                => Bic(out, x, x, asr(31));
     smax_k:      SMax(x, Const(k)): I32                => CmpI(x, k), Choose(out, {NONE}, k, x, 0, {LT});
@@ -157,15 +154,14 @@ rules! { CHOICES;
 }
 
 rules! { CASTS;
-    trunc_bit:   Trunc(x): I1                          => AndI(out, x, 1);
+    trunc_bit:   Trunc(x): I1                          => AndI(out, x, 1) gives Zeroed;
     trunc:       Trunc(x): Int                         => Same(x);
     anyext:      AnyExt(x): Int                        => Same(x);
-    zext_truth:  ZExt(x @ Zeroed: I1): Int             => Same(x);
-    zext_bit:    ZExt(x: I1): Int                      => AndI(out, x, 1);
-    zext_clear:  ZExt(x @ Clear): Int                  => Same(x);
-    zext_field:  ZExt(y @ Trunc(LShr(x, Amount(k)))): Int => Ubfx(out, x, k, field(x, k, width(y)));
-    zext_8:      ZExt(x: I8): Int                      => Uxtb(out, x, 0);
-    zext_16:     ZExt(x: I16): Int                     => Uxth(out, x, 0);
+    zext_clear:  ZExt(x @ Clear): Int                  => Same(x) gives Zeroed;
+    zext_bit:    ZExt(x: I1): Int                      => AndI(out, x, 1) gives Zeroed;
+    zext_field:  ZExt(y @ Trunc(LShr(x, Amount(k)))): Int => Ubfx(out, x, k, field(x, k, width(y))) gives Zeroed;
+    zext_8:      ZExt(x: I8): Int                      => Uxtb(out, x, 0) gives Zeroed;
+    zext_16:     ZExt(x: I16): Int                     => Uxth(out, x, 0) gives Zeroed;
     sext_test:   SExt(x @ Tested): Int                 => Choose(out, {NONE}, {-1}, {NONE}, 0, flags(x));
     sext_bit:    SExt(x: I1): Int                      => Sbfx(out, x, 0, 1);
     sext_known:  SExt(x @ Signed): Int                 => Same(x);
@@ -182,7 +178,7 @@ rules! { FLOATS;
     store_k:     Store(FConst(k), p, m): F32           => Store.W(constant(k, p), mem(p), pairs(m));
     store_float: Store(x, p): Float                    => Store(x, float_mem(p), 0);
 
-    set_float:   FCmp(_, _): Float                     => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
+    set_float:   FCmp(_, _): Float                     => Choose(out, {NONE}, 1, {NONE}, 0, flags(it)) gives Zeroed;
     select_f:    Select(c, x, y): Float                => ChooseFloat(out, x, y, flags(c));
     fake_def_f:  FakeDef(): Float                      => FakeDef(out);
     fake_use_f:  FakeUse(x): Float                     => FakeUse(x);
@@ -209,10 +205,8 @@ rules! { FLOATS;
     fneg:        FNeg(x): Float                        => Vneg(out, x);
     fabs:        FAbs(x): Float                        => Vabs(out, x);
     fsqrt:       FSqrt(x): Float                       => Vsqrt(out, x);
-    fmin:        FMinNum(x, y): Float                  => Vminnm(out, x, y);
-    fmax:        FMaxNum(x, y): Float                  => Vmaxnm(out, x, y);
-    fmin_ieee:   FMinNumIeee(x, y): Float              => Vminnm(out, x, y);
-    fmax_ieee:   FMaxNumIeee(x, y): Float              => Vmaxnm(out, x, y);
+    fmin:        AnyMinNum(x, y): Float                => Vminnm(out, x, y);
+    fmax:        AnyMaxNum(x, y): Float                => Vmaxnm(out, x, y);
     round:       FRound(x): Float                      => Vrint(out, x, 0);
     roundeven:   FRoundEven(x): Float                  => Vrint(out, x, 1);
     ceil:        FCeil(x): Float                       => Vrint(out, x, 2);
@@ -236,35 +230,30 @@ rules! { MORE;
     // Adding a number that is not zero sets the flags as subtracting its negation does; with a carry, its complement.
     uaddo_k:     UAddO(x, Const(k)): I32               => AddsI(out, x, small(k));
     uaddo_minus: UAddO(x, Const(k)): I32               => SubsI(out, x, neg(k));
-    uaddo:       UAddO(x, y): I32                      => Adds(out, x, y, 0);
     saddo_k:     SAddO(x, Const(k)): I32               => AddsI(out, x, k);
-    saddo:       SAddO(x, y): I32                      => Adds(out, x, y, 0);
-    usubo_k:     USubO(x, Const(k)): I32               => SubsI(out, x, k);
+    addo:        AddCarryOut(x, y): I32                => Adds(out, x, y, 0);
+    subo_k:      SubCarryOut(x, Const(k)): I32         => SubsI(out, x, k);
     usubo_from:  USubO(Const(k), x): I32               => RsbsI(out, x, k);
-    usubo:       USubO(x, y): I32                      => Subs(out, x, y, 0);
-    ssubo_k:     SSubO(x, Const(k)): I32               => SubsI(out, x, k);
-    ssubo:       SSubO(x, y): I32                      => Subs(out, x, y, 0);
+    subo:        SubCarryOut(x, y): I32                => Subs(out, x, y, 0);
     uadde_k:     UAddE(x, Const(k), c): I32            => Run(carry(c, 0)), AdcsI(out, x, k);
-    uadde:       UAddE(x, y, c): I32                   => Run(carry(c, 0)), Adcs(out, x, y, 0);
-    sadde:       SAddE(x, y, c): I32                   => Run(carry(c, 0)), Adcs(out, x, y, 0);
+    adde:        AddCarryInOut(x, y, c): I32           => Run(carry(c, 0)), Adcs(out, x, y, 0);
     usube_k:     USubE(x, Const(k), c): I32            => Run(carry(c, 1)), SbcsI(out, x, k);
-    usube:       USubE(x, y, c): I32                   => Run(carry(c, 1)), Sbcs(out, x, y, 0);
-    ssube:       SSubE(x, y, c): I32                   => Run(carry(c, 1)), Sbcs(out, x, y, 0);
-    set_wide:    Result(_ @ WideLess): I1              => Choose(out, {NONE}, 1, {NONE}, 0, flags(it));
-    overflow:    Result(_): I1                         => Choose(out, {NONE}, 1, {NONE}, 0, overflow_code(producer(it)));
+    sube:        SubCarryInOut(x, y, c): I32           => Run(carry(c, 1)), Sbcs(out, x, y, 0);
+    set_wide:    Result(_ @ WideLess): I1              => Choose(out, {NONE}, 1, {NONE}, 0, flags(it)) gives Zeroed;
+    overflow:    Result(_): I1                         => Choose(out, {NONE}, 1, {NONE}, 0, overflow_code(producer(it))) gives Zeroed;
 }
 
 #[cfg(feature = "rare-operations")]
 rules! { RARE;
-    load_step:   IndexedLoad(_, _): Gpr                => Run(indexed(it));
+    load_step:   IndexedLoad(_, _): Gpr                => Run(indexed(it)) gives Zeroed;
     zext_step:   IndexedZExtLoad(_, _): Gpr            => Run(indexed(it));
     sext_step:   IndexedSExtLoad(_, _): Gpr            => Run(indexed(it));
     store_step:  IndexedStore(_, _, _): Gpr            => Run(indexed(it));
 
-    update:      AtomicRmw(p, x): Int                  => Update(out, _, _, p, x, operation(it));
+    update:      AtomicRmw(p, x): Int                  => Update(out, _, _, p, x, operation(word(it, 2))) gives Zeroed;
     exchange:    CmpXchg(p, old, new): Full            => Exchange.W(out, _, p, old, new);
-    exchange_8:  CmpXchg(p, old, new): I8              => Uxtb(wide, old, 0), Exchange.B(out, _, p, wide, new);
-    exchange_16: CmpXchg(p, old, new): I16             => Uxth(wide, old, 0), Exchange.H(out, _, p, wide, new);
+    exchange_8:  CmpXchg(p, old, new): I8              => Uxtb(wide, old, 0), Exchange.B(out, _, p, wide, new) gives Zeroed;
+    exchange_16: CmpXchg(p, old, new): I16             => Uxth(wide, old, 0), Exchange.H(out, _, p, wide, new) gives Zeroed;
     fence_own:   Fence(_ @ OneThread)                  => ;
     fence:       Fence(_)                              => Dmb({SYSTEM});
 
@@ -273,7 +262,7 @@ rules! { RARE;
     save:        StackSave() where frame_pointer()     => Mov(out, {SP.0});
     restore:     StackRestore(mark)                    => Mov({SP.0}, mark);
     frame:       FrameAddr()                           => Mov(out, frame(word(it, 0)));
-    caller:      ReturnAddr() where is(word(it, 0), 0) => Mov(out, link());
+    caller:      ReturnAddr() where OwnFrame(it)       => Mov(out, link());
     caller_far:  ReturnAddr()                          => Load.W(out, at(frame(word(it, 0)), 4), 0);
     va_start:    VaStart(list)                         => Store.W(variadic_start(), mem(list), 0);
 

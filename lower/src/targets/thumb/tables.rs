@@ -1,24 +1,29 @@
 //! The tables of rows and of hooks, cut to what this build's rules and emitter can name.
 
 use super::hooks::HOOKS;
-use crate::isa::thumb::{self as isa, BASIC_ROWS, PATTERNS, immediates::Immediates, rows};
+use crate::isa::thumb::{self as isa, BASIC_ROWS, PATTERNS, immediates::Immediates};
 use crate::passes::select::HookFn;
 use crate::records::features::{FLOATS, MORE, SPEED};
 use tablature_isa_macros::encodings::Limits;
 use tablature_isa_macros::fixed::{Packed, Word};
-use tablature_isa_macros::machine::{RegSet, RoleTable, SharedRoles, Slots};
+use tablature_isa_macros::machine::{Effects, RegSet, RoleTable, SharedRoles, Slots};
 use tablature_isa_macros::rules::{Table, code};
 
 const IS_CUT: bool = !MORE && !SPEED;
 const ROWS: usize = BASIC_ROWS[FLOATS as usize];
 
-/// The rows that selection may give: data processing, pseudo-instructions, floats and a breakpoint.
+/// The rows that selection may give: those that rules name, pseudo-instructions, and those that set the flags, which
+/// hooks and the peephole put in the place of others.
 const SELECTED: [bool; ROWS] = {
-    let (mut selected, mut row) = ([false; ROWS], rows::AndI.first);
-    while (row as usize) < ROWS {
-        selected[row as usize] = row < rows::Ldr.first || row >= rows::Load.first || row == rows::Bkpt.first;
+    let (mut selected, mut row) = ([false; ROWS], 0);
+    while row < ROWS {
+        let effects = isa::ROLES[row].effects;
+        selected[row] =
+            effects.contains(Effects::PSEUDO) || effects.contains(Effects::WRITES_FLAGS) && PATTERNS[row].bytes() == 4;
         row += 1;
     }
+    super::rules::INSTRUCTIONS.mark_rows(&mut selected);
+    super::rules::CONDITIONS.mark_rows(&mut selected);
     selected
 };
 

@@ -1,11 +1,12 @@
 //! What the rules ask of Rust: address modes, condition codes and the like.
 
 use crate::abi::common::{ThreadModel, in_fixed_registers};
-use crate::ir::{FloatCond, Inst, IntCond, ModuleFlags, Opcode, Symbol, Type, Value};
+use crate::ir::{FloatCond, IntCond, ModuleFlags, Opcode, Symbol, Type, Value};
 use crate::isa::x86_64::{RAX, RBX, RCX, RDX, RIP, RSI, rows};
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::{Address, low_bits};
 use crate::records::body::{MachineInst, Marks};
+use cc::*;
 use tablature_isa_macros::machine::Reg;
 
 /// As a base: the constant whose id is in the scale slot, in the read-only data.
@@ -15,21 +16,21 @@ const NO_REGISTER: u32 = Reg::NONE.slot();
 /// The hardware's numbers of conditions.
 #[allow(missing_docs)]
 pub mod cc {
-    pub const O: i64 = 0;
-    pub const B: i64 = 2;
-    pub const AE: i64 = 3;
-    pub const E: i64 = 4;
-    pub const NE: i64 = 5;
-    pub const BE: i64 = 6;
-    pub const A: i64 = 7;
-    pub const S: i64 = 8;
-    pub const NS: i64 = 9;
-    pub const P: i64 = 10;
-    pub const NP: i64 = 11;
-    pub const L: i64 = 12;
-    pub const GE: i64 = 13;
-    pub const LE: i64 = 14;
-    pub const G: i64 = 15;
+    pub const O: u32 = 0;
+    pub const B: u32 = 2;
+    pub const AE: u32 = 3;
+    pub const E: u32 = 4;
+    pub const NE: u32 = 5;
+    pub const BE: u32 = 6;
+    pub const A: u32 = 7;
+    pub const S: u32 = 8;
+    pub const NS: u32 = 9;
+    pub const P: u32 = 10;
+    pub const NP: u32 = 11;
+    pub const L: u32 = 12;
+    pub const GE: u32 = 13;
+    pub const LE: u32 = 14;
+    pub const G: u32 = 15;
 }
 
 /// Whether an instruction's work can go into an address at no cost in registers.
@@ -115,6 +116,16 @@ fn pooled(value: Value) -> Address {
 }
 
 crate::hooks! { pub static HOOKS;
+    maps {
+        /// The condition code after `cmp`.
+        code(IntCond): Eq => E, Ne => NE, Slt => L, Sge => GE, Sgt => G, Sle => LE, Ult => B, Uge => AE, Ugt => A, Ule => BE;
+        /// The condition code after `bt`, for a comparison of the bit with zero.
+        bit_code(IntCond): Eq => AE, Ne => B;
+        /// The condition code after `ucomis`, where one is enough.
+        float_code(FloatCond): Ogt => A, Oge => AE, One => NE, Ord => NP, Uno => P, Ueq => E, Ult => B, Ule => BE;
+        /// The condition code in which an opcode leaves its second result.
+        overflow_code(Opcode): UAddO | USubO | UAddE | USubE => B, UMulO | SMulO | SAddO | SSubO | SAddE | SSubE => O, CmpXchg => E;
+    }
     /// For rules: the address mode of a pointer. Their `Rules` must have [`HOOKS`](crate::x86_64::HOOKS).
     mem(s, pointer: Value) -> (m: Address) { Some(address(s, pointer)) }
     /// The address mode that adds two integers.
@@ -131,40 +142,15 @@ crate::hooks! { pub static HOOKS;
     pool(_, value: Value) -> (m: Address) { Some(pooled(value)) }
     /// 16 bytes in the read-only data, whose low ones are a float's sign bit, or, if `flip` is -1, all its other bits.
     sign_mask(s, like: Value, flip: i64) -> (m: Address) {
-        let bits = s.bits(like);
-        let mask = (1 << (bits - 1) ^ flip & low_bits(bits)) as u64 as u128;
-        let bytes = s.func.add_bytes(&mask.to_le_bytes()).map_err(Into::into);
-        let made = bytes.and_then(|bytes| s.constant(Inst::new(Opcode::WideConst, Type::F128, [bytes.0, 0, 0])));
-        s.check(made).map(pooled)
-    }
-    /// The condition code after `cmp`.
-    code(_, condition: i64) -> (code: i64) {
-        use cc::*;
-        [E, NE, L, GE, G, LE, B, AE, A, BE].get(condition as usize).copied()
-    }
-    /// The condition code after `bt`, for `eq` or `ne` of the bit with zero.
-    bit_code(_, condition: i64) -> (code: i64) { [cc::AE, cc::B].get(condition as usize).copied() }
-    /// The condition code after `ucomis`, where one is enough.
-    float_code(_, condition: i64) -> (code: i64) {
-        use {FloatCond::*, cc::*};
-        let codes = [(Ogt, A), (Oge, AE), (One, NE), (Ord, NP), (Uno, P), (Ueq, E), (Ult, B), (Ule, BE)];
-        codes.iter().find(|it| it.0 as i64 == condition).map(|it| it.1)
+        let mask = (1 << (s.bits(like) - 1) ^ flip & low_bits(s.bits(like))) as u64 as u128;
+        s.try_to(|s| s.wide_constant(Type::F128, &mask.to_le_bytes())).map(pooled)
     }
     /// A float comparison with its operands swapped.
     swapped(_, condition: i64) -> (swapped: i64) { Some(FloatCond::from_field(condition as u32).swapped() as i64) }
-    /// The opposite condition code.
-    opposite(_, code: i64) -> (opposite: i64) { Some(code ^ 1) }
-    /// The condition code in which an opcode leaves its second result.
-    overflow_code(_, opcode: i64) -> (code: i64) {
-        use Opcode::*;
-        let codes = [(UAddO, cc::B), (USubO, cc::B), (UAddE, cc::B), (USubE, cc::B), (UMulO, cc::O), (SMulO, cc::O),
-            (SAddO, cc::O), (SSubO, cc::O), (SAddE, cc::O), (SSubE, cc::O), (CmpXchg, cc::E)];
-        codes.iter().find(|it| it.0 as i64 == opcode).map(|it| it.1)
-    }
     /// A comparison with a constant that only asks about the sign: the condition code after `test x, x`.
     sign_code(_, k: i64, condition: i64) -> (code: i64) {
         let codes = [(0, IntCond::Slt, cc::S), (-1, IntCond::Sgt, cc::NS), (1, IntCond::Slt, cc::LE)];
-        codes.iter().find(|it| it.0 == k && it.1 as i64 == condition).map(|it| it.2)
+        codes.iter().find(|it| it.0 == k && it.1 as i64 == condition).map(|it| it.2.into())
     }
     /// A mask whose set bits are in one byte: that byte of memory, and its bits.
     Masked(s, mask: Value) for Const -> (byte: i64, bits: i64) {
@@ -181,13 +167,6 @@ crate::hooks! { pub static HOOKS;
     Low32(s, value: Value) for Const -> (k: i64) { s.func.as_const(value).filter(|&k| k as u64 >> 32 == 0) }
     /// A constant that `lea` multiplies by, and the logarithm of the scale.
     LeaFactor(s, value: Value) for Const -> (scale: i64) { [2, 3, 5, 9].iter().position(|&k| Some(k) == s.func.as_const(value)).map(|at| at as i64) }
-    /// A value whose register has zeros above its own bits, up to 64.
-    Clean(s, value: Value) -> () {
-        use Opcode::*;
-        let inst = &s.func[value];
-        let is_written = matches!(inst.opcode, Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr | Select | SExt | UDiv | URem);
-        (inst.opcode == Load || inst.ty == Type::I32 && is_written).then_some(())
-    }
     /// A shift amount without a mask that the machine applies anyway.
     Count(s, amount: Value) -> (count: Value) {
         let (inst, bits) = (&s.func[amount], s.bits(amount) as i64);
@@ -208,23 +187,16 @@ crate::hooks! { pub static HOOKS;
             return Some(());
         }
         let test = MachineInst::new(const { rows::BtMi.at(crate::isa::x86_64::W) }, [s.read(bit)]);
-        let pushed = s.push(test);
-        s.check(pushed)
+        s.try_to(|s| s.push(test))
     }
-    /// A memory operand that orders accesses only within its thread.
-    OneThread(_, mem: i64) -> () { crate::ir::Mem::from_field(mem as u32).is_single_thread().then_some(()) }
     /// Starts a `va_list`.
-    start_arguments(s, list: Value) -> () {
-        let started = super::calls::start_arguments(s, list);
-        s.check(started)
-    }
+    start_arguments(s, list: Value) -> () { s.try_to(|s| super::calls::start_arguments(s, list)) }
     /// Holds if the module protects indirect branches.
     protected(s) -> () { s.module.flags.contains(ModuleFlags::PROTECT_BRANCHES).then_some(()) }
     /// `lock cmpxchg16b`, which has more fixed registers than a row has slots.
     exchange_pair(s) -> () {
         let inst = MachineInst::new(rows::LockCmpxchg16b.first, [RSI.slot(), NO_REGISTER]);
-        let pushed = in_fixed_registers(s, inst, (&[RSI, RAX, RDX, RBX, RCX], [RAX, RDX]), 0);
-        s.check(pushed)
+        s.try_to(|s| in_fixed_registers(s, inst, (&[RSI, RAX, RDX, RBX, RCX], [RAX, RDX]), 0))
     }
     /// Finds a thread-local by a call, if its model is a dynamic one.
     thread_call(s, result: Value, symbol: i64) -> () {
@@ -232,7 +204,6 @@ crate::hooks! { pub static HOOKS;
         matches!(model, ThreadModel::GeneralDynamic | ThreadModel::LocalDynamic).then_some(())?;
         s.body.has_calls = true;
         let call = MachineInst { marks: Marks::CALLS, ..MachineInst::new(rows::ThreadCall.first, [symbol as u32]) };
-        let pushed = s.push_fixed(call, &[(result, RAX)], super::calls::SYSTEM_V.clobbered());
-        s.check(pushed)
+        s.try_to(|s| s.push_fixed(call, &[(result, RAX)], super::calls::SYSTEM_V.clobbered()))
     }
 }

@@ -5,26 +5,26 @@
 
 use super::hooks::{HOOKS, cc};
 use super::long_double::X87;
-use crate::ir::{FloatCond, Ordering, RmwOp};
-use crate::isa::x86_64::{RSP, rows};
-use crate::passes::backend::Rules;
-use tablature_isa_macros::{rule_table, rules};
+use crate::authoring::backend::selection;
+use crate::ir::{FloatCond, Ordering};
+use crate::isa::x86_64::{KINDS, ROLES, RSP, rows};
+use tablature_isa_macros::rules;
 
 pub(super) mod pattern {
     pub use super::super::hooks::names::*;
+    pub use crate::authoring::select::prelude::*;
     pub use crate::isa::generic::intrinsics::{Prefetch, ThreadPointer};
     pub use crate::isa::x86_64::intrinsics::*;
-    pub use crate::passes::select::hooks::pattern::*;
 }
 
-pub(super) const SCALAR: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
-
-rule_table! { static INSTRUCTIONS = [MEMORY, INTEGERS, CASTS, FLOATS, CONTROL, INTRINSICS, X87]; }
-rule_table! { static CONDITIONS = [COMPARES]; }
+selection! {
+    pub(super) const SCALAR for super::calls::SYSTEM_V: [MEMORY, INTEGERS, CASTS, FLOATS, CONTROL, INTRINSICS, X87],
+    conditions [COMPARES], hooks HOOKS;
+}
 
 rules! { MEMORY;
-    load_8:     Load(p): Byte                         => Movzx8.W(out, mem(p));
-    load_16:    Load(p): I16                          => Movzx16.W(out, mem(p));
+    load_8:     Load(p): Byte                         => Movzx8.W(out, mem(p)) gives Zeroed;
+    load_16:    Load(p): I16                          => Movzx16.W(out, mem(p)) gives Zeroed;
     load:       Load(p): Full                         => MovRm(out, mem(p));
     load_float: Load(p): Float                        => MovsRm(out, mem(p));
     load_128:   Load(p): F128                         => Movups(out, mem(p));
@@ -54,14 +54,14 @@ rules! { MEMORY;
     store_float: Store(x, p): Float                   => MovsMr(mem(p), x);
     store_128:  Store(x, p): F128                     => MovupsMr(mem(p), x);
 
-    exchange:   AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Xchg}) => XchgMr(mem(p), out, x);
-    lock_add:   AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Add}), Unused(it) => LockAddMr(mem(p), x);
-    lock_sub:   AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Sub}), Unused(it) => LockSubMr(mem(p), x);
-    lock_and:   AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::And}), Unused(it) => LockAndMr(mem(p), x);
-    lock_or:    AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Or}), Unused(it)  => LockOrMr(mem(p), x);
-    lock_xor:   AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Xor}), Unused(it) => LockXorMr(mem(p), x);
-    fetch_add:  AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Add}) => LockXadd(mem(p), out, x);
-    fetch_sub:  AtomicRmw(p, x): Int where is(word(it, 2), {RmwOp::Sub}) => Neg(minus, x), LockXadd(mem(p), out, minus);
+    exchange:   AtomicRmw(p, x): Int where Swaps(it) => XchgMr(mem(p), out, x);
+    lock_add:   AtomicRmw(p, x): Int where Adds(it), Unused(it) => LockAddMr(mem(p), x);
+    lock_sub:   AtomicRmw(p, x): Int where Subtracts(it), Unused(it) => LockSubMr(mem(p), x);
+    lock_and:   AtomicRmw(p, x): Int where Ands(it), Unused(it) => LockAndMr(mem(p), x);
+    lock_or:    AtomicRmw(p, x): Int where Ors(it), Unused(it) => LockOrMr(mem(p), x);
+    lock_xor:   AtomicRmw(p, x): Int where Xors(it), Unused(it) => LockXorMr(mem(p), x);
+    fetch_add:  AtomicRmw(p, x): Int where Adds(it) => LockXadd(mem(p), out, x);
+    fetch_sub:  AtomicRmw(p, x): Int where Subtracts(it) => Neg(minus, x), LockXadd(mem(p), out, minus);
     cmpxchg:    CmpXchg(p, old, new): Int             => LockCmpxchg(mem(p), new, out, old);
     fence_own:  Fence(_ @ OneThread)                  => ;
     fence_all:  Fence(Ordered({Ordering::SeqCst}))    => Mfence();
@@ -102,37 +102,37 @@ rules! { INTEGERS;
     mul:        Mul(x, y): I64                        => ImulRm(out, x, y);
     umulh:      UMulH(x, y): Full                     => Mul(_, y, out, x);
     smulh:      SMulH(x, y): Full                     => Imul(_, y, out, x);
-    udiv:       UDiv(x, y): Full                      => Div(out, x, _, constant(0, x), y);
-    urem:       URem(x, y): Full                      => Div(_, x, out, constant(0, x), y);
+    udiv:       UDiv(x, y): Full                      => Div(out, x, _, constant(0, x), y) gives Clear;
+    urem:       URem(x, y): Full                      => Div(_, x, out, constant(0, x), y) gives Clear;
     sdiv:       SDiv(x, y): Full                      => Cdq(sign, x), Idiv(out, x, _, sign, y);
     srem:       SRem(x, y): Full                      => Cdq(sign, x), Idiv(_, x, out, sign, y);
 
-    and_8:      And(x, Const(0xff)): Int              => Movzx8.W(out, x);
+    and_8:      And(x, Const(0xff)): Int              => Movzx8.W(out, x) gives Zeroed;
     and_16:     And(x, Const(0xffff)): Full           => Movzx16.W(out, x);
     and_32:     And(x, Const({u32::MAX})): I64        => MovRm.W(out, x);
     and_low:    And(x, Low32(k)): I64                 => AndMi.W(out, x, k);
-    and_k_32:   And(x, Const(k)): Short               => AndMi.W(out, x, k);
+    and_k_32:   And(x, Const(k)): Short               => AndMi.W(out, x, k) gives Either;
     and_k:      And(x, Const(k)): I64                 => AndMi(out, x, k);
     andn:       And(Xor(x, Const({-1})), y): Full     => Andn(out, x, y);
     blsr:       And(Add(x, Const({-1})), x): Full     => Blsr(out, x);
     and_load:   And(x, Load(p)): Full                 => AndRm(out, x, mem(p));
-    and_rr_32:  And(x, y): Short                      => AndRm.W(out, x, y);
+    and_rr_32:  And(x, y): Short                      => AndRm.W(out, x, y) gives Either;
     and:        And(x, y): I64                        => AndRm(out, x, y);
-    or_bit:     Or(x, Const(k)): I1                   => OrMi.W(out, x, neg(k));
-    or_k_32:    Or(x, Const(k)): Short                => OrMi.W(out, x, k);
+    or_bit:     Or(x, Const(k)): I1                   => OrMi.W(out, x, neg(k)) gives Both;
+    or_k_32:    Or(x, Const(k)): Short                => OrMi.W(out, x, k) gives Both;
     or_k:       Or(x, Const(k)): I64                  => OrMi(out, x, k);
     or_high:    Or(x, Bit(k)): I64                    => BtsMi(out, x, k);
-    or_scaled:  Or(x, y @ Shl(_, Const(k))): Int where Disjoint(it), less(k, 4) => Lea(out, summed(x, y));
+    or_scaled:  Or(x, y @ Shl(_, Const(k))): Int where Disjoint(it), less(k, 4) => Lea(out, summed(x, y)) gives Both;
     or_load:    Or(x, Load(p)): Full                  => OrRm(out, x, mem(p));
-    or_32:      Or(x, y): Short                       => OrRm.W(out, x, y);
+    or_32:      Or(x, y): Short                       => OrRm.W(out, x, y) gives Both;
     or:         Or(x, y): I64                         => OrRm(out, x, y);
-    xor_bit:    Xor(x, Const(k)): I1                  => XorMi.W(out, x, neg(k));
-    not_32:     Xor(x, Const({-1})): Short            => Not.W(out, x);
+    xor_bit:    Xor(x, Const(k)): I1                  => XorMi.W(out, x, neg(k)) gives Both;
+    not_32:     Xor(x, Const({-1})): Short            => Not.W(out, x) gives Both;
     not:        Xor(x, Const({-1})): I64              => Not(out, x);
-    xor_k_32:   Xor(x, Const(k)): Short               => XorMi.W(out, x, k);
+    xor_k_32:   Xor(x, Const(k)): Short               => XorMi.W(out, x, k) gives Both;
     xor_k:      Xor(x, Const(k)): I64                 => XorMi(out, x, k);
     xor_load:   Xor(x, Load(p)): Full                 => XorRm(out, x, mem(p));
-    xor_32:     Xor(x, y): Short                      => XorRm.W(out, x, y);
+    xor_32:     Xor(x, y): Short                      => XorRm.W(out, x, y) gives Both;
     xor:        Xor(x, y): I64                        => XorRm(out, x, y);
 
     double:     Shl(x, Const(1)): Int                 => Lea(out, indexed(x, x, 0));
@@ -160,44 +160,38 @@ rules! { INTEGERS;
     bswap:      BSwap(x): Full                        => Bswap(out, x);
     popcnt:     Ctpop(x): Full                        => Popcnt(out, x);
     lzcnt:      Ctlz(x): Full                         => Lzcnt(out, x);
-    bsr:        Ctlz(x): Full where NotNegative(it)   => Bsr(top, x), XorMi.W(out, top, minus(width(x), 1));
+    bsr:        Ctlz(x): Full where NotNegative(it) => Bsr(top, x), XorMi.W(out, top, minus(width(x), 1));
     tzcnt:      Cttz(x): Full                         => Tzcnt(out, x);
-    bsf:        Cttz(x): Full where NotNegative(it)   => Bsf(out, x);
+    bsf:        Cttz(x): Full where NotNegative(it) => Bsf(out, x);
 
-    uaddo_k:    UAddO(x, Const(k)): Full              => AddMi(out, x, k);
-    uaddo:      UAddO(x, y): Full                     => AddRm(out, x, y);
-    saddo_k:    SAddO(x, Const(k)): Full              => AddMi(out, x, k);
-    saddo:      SAddO(x, y): Full                     => AddRm(out, x, y);
-    usubo_k:    USubO(x, Const(k)): Full              => SubMi(out, x, k);
-    usubo:      USubO(x, y): Full                     => SubRm(out, x, y);
-    ssubo_k:    SSubO(x, Const(k)): Full              => SubMi(out, x, k);
-    ssubo:      SSubO(x, y): Full                     => SubRm(out, x, y);
+    addo_k:     AddCarryOut(x, Const(k)): Full        => AddMi(out, x, k);
+    addo:       AddCarryOut(x, y): Full               => AddRm(out, x, y);
+    subo_k:     SubCarryOut(x, Const(k)): Full        => SubMi(out, x, k);
+    subo:       SubCarryOut(x, y): Full               => SubRm(out, x, y);
     umulo:      UMulO(x, y): Full                     => Mul(out, x, _, y);
     smulo:      SMulO(x, y): Full                     => ImulRm(out, x, y);
     uadde_k:    UAddE(x, Const(k), c): Full           => Run(carry(c)), AdcMi(out, x, k);
-    uadde:      UAddE(x, y, c): Full                  => Run(carry(c)), AdcRm(out, x, y);
-    sadde:      SAddE(x, y, c): Full                  => Run(carry(c)), AdcRm(out, x, y);
+    adde:       AddCarryInOut(x, y, c): Full          => Run(carry(c)), AdcRm(out, x, y);
     usube_k:    USubE(x, Const(k), c): Full           => Run(carry(c)), SbbMi(out, x, k);
-    usube:      USubE(x, y, c): Full                  => Run(carry(c)), SbbRm(out, x, y);
-    ssube:      SSubE(x, y, c): Full                  => Run(carry(c)), SbbRm(out, x, y);
-    overflow:   Result(_): I1                         => Set.B(out, overflow_code(producer(it)));
+    sube:       SubCarryInOut(x, y, c): Full          => Run(carry(c)), SbbRm(out, x, y);
+    overflow:   Result(_): I1                         => Set.B(out, overflow_code(producer(it))) gives Zeroed;
 
-    set:        ICmp(_, _)                            => Set.B(out, flags(it));
-    select_neg: Select(c, Const({-1}), Const(0)): Int => Set.B(bit, flags(c)), Movzx8.W(wide, bit), Neg(out, wide);
-    select:     Select(c, x, y): Gpr                  => Cmov(out, y, x, flags(c));
+    set:        ICmp(_, _)                            => Set.B(out, flags(it)) gives Zeroed;
+    select_neg: Select(c, Const({-1}), Const(0)): Int => Set.B(bit, flags(c)), Movzx8.W(wide, bit), Neg(out, wide) gives Both;
+    select:     Select(c, x, y): Gpr                  => Cmov(out, y, x, flags(c)) gives Both;
 }
 
 rules! { CASTS;
-    trunc_bit:  Trunc(x): I1                          => AndMi.W(out, x, 1);
+    trunc_bit:  Trunc(x): I1                          => AndMi.W(out, x, 1) gives Zeroed;
     trunc_load_32: Trunc(Load(p)): I32                => MovRm(out, mem(p));
     trunc:      Trunc(x): Int                         => Same(x);
     anyext:     AnyExt(x): Int                        => Same(x);
-    zext_truth: ZExt(x @ Zeroed: I1): Int             => Movzx8.W(out, x);
-    zext_bit:   ZExt(x: I1): Int                      => AndMi.W(out, x, 1);
-    zext_clean: ZExt(x @ Clean): Int                  => Same(x);
-    zext_known: ZExt(x @ Zeroed: Narrow): Short       => Same(x);
-    zext_8:     ZExt(x: I8): Int                      => Movzx8.W(out, x);
-    zext_16:    ZExt(x: I16): Int                     => Movzx16.W(out, x);
+    zext_truth: ZExt(x @ Zeroed: I1): Int             => Movzx8.W(out, x) gives Zeroed;
+    zext_bit:   ZExt(x: I1): Int                      => AndMi.W(out, x, 1) gives Zeroed;
+    zext_clean: ZExt(x @ Clear): Int                  => Same(x) gives Clear;
+    zext_known: ZExt(x @ Zeroed: Narrow): Short       => Same(x) gives Zeroed;
+    zext_8:     ZExt(x: I8): Int                      => Movzx8.W(out, x) gives Zeroed;
+    zext_16:    ZExt(x: I16): Int                     => Movzx16.W(out, x) gives Zeroed;
     zext_32:    ZExt(x: I32): I64                     => MovRm.W(out, x);
     sext_bit:   SExt(x: I1): Short                    => AndMi.W(wide, x, 1), Neg.W(out, wide);
     sext_bit_64: SExt(x: I1): I64                     => AndMi.W(wide, x, 1), Neg(out, wide);
@@ -234,8 +228,7 @@ rules! { FLOATS;
     fdiv_k:     FDiv(x, k @ Pooled): Float            => Fdiv(out, x, pool(k));
     fdiv_load:  FDiv(x, Load(p)): Float               => Fdiv(out, x, mem(p));
     fdiv:       FDiv(x, y): Float                     => Fdiv(out, x, y);
-    fma:        Fma(x, y, z): Float                   => Fmadd231(out, z, x, y);
-    fmuladd:    FMulAdd(x, y, z): Float               => Fmadd231(out, z, x, y);
+    fma:        Fused(x, y, z): Float                 => Fmadd231(out, z, x, y);
     fneg:       FNeg(x): Float                        => Xorps(out, x, sign_mask(x, 0));
     fabs:       FAbs(x): Float                        => Andps(out, x, sign_mask(x, {-1}));
     fsqrt:      FSqrt(x): Float                       => Sqrt(out, x);
@@ -245,7 +238,7 @@ rules! { FLOATS;
     ceil:       FCeil(x): Float                       => Round(out, x, 10);
     ftrunc:     FTrunc(x): Float                      => Round(out, x, 11);
     rint:       FRint(x): Float                       => Round(out, x, 4);
-    fset:       FCmp(_, _): Float                     => Set.B(out, flags(it));
+    fset:       FCmp(_, _): Float                     => Set.B(out, flags(it)) gives Zeroed;
 }
 
 rules! { CONTROL;

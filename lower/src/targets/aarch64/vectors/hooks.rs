@@ -1,24 +1,9 @@
-//! What the vector rules ask of Rust: constants, lanes and the shapes of shuffles.
+//! What the vector rules ask of Rust: the shapes of shuffles.
 
 use super::shuffles::{Picks, Shape};
-use crate::ir::{Bytes, Inst, Opcode, Type, TypeSet, Value};
-use crate::passes::select::hooks::low_bits;
+use crate::ir::{Opcode, Type, TypeSet, Value};
 
 crate::hooks! { pub(super) static HOOKS;
-    /// A constant with the same number, sign-extended, in each lane.
-    Each(s, value: Value) -> (k: i64) {
-        let (inst, size) = (&s.func[value], s.bits(value) as usize / 8);
-        let bytes = (inst.opcode == Opcode::WideConst).then(|| s.func.bytes(Bytes(inst.words[0])))?;
-        let (last, rest) = bytes.get(..size)?.split_last()?;
-        let k = rest.iter().rfold(i64::from(*last as i8), |k, &byte| k << 8 | i64::from(byte));
-        (bytes[size..] == bytes[..bytes.len() - size]).then_some(k)
-    }
-    /// An `undef`.
-    Undefined(s, value: Value) -> () { (s.func[value].opcode == Opcode::ImplicitDef).then_some(()) }
-    /// A constant index, as a lane that a vector has.
-    lane(s, vector: Value, index: Value) -> (lane: i64) {
-        Some(s.func.as_const(index)? & low_bits(s.bits(index)) & i64::from(s.func[vector].ty.lanes() - 1))
-    }
     /// The high half of a 128-bit vector, and that vector.
     High(s, value: Value) -> (whole: Value) {
         let halves = (s.func[value].opcode == Opcode::Result).then(|| &s.func[s.func[value].arg(0)])?;
@@ -52,8 +37,7 @@ crate::hooks! { pub(super) static HOOKS;
     }
     /// The indices of the bytes that a shuffle takes from one source, if it takes any.
     table(s, shuffle: Value, source: Value) -> (indices: Value) {
-        let bytes = s.func.add_bytes(&Picks::of(s.func, shuffle).table(source)?).map_err(Into::into);
-        let made = bytes.and_then(|bytes| s.constant(Inst::new(Opcode::WideConst, Type::I8X16, [bytes.0, 0, 0])));
-        s.check(made)
+        let indices = Picks::of(s.func, shuffle).table(source)?;
+        s.try_to(|s| s.wide_constant(Type::I8X16, &indices))
     }
 }

@@ -3,20 +3,16 @@
 //! Most come in a few shapes, so each shape's rules are written once, in a macro, with a line for each intrinsic that has
 //! it. An intrinsic on one integer works in a vector register, and its operands are moved there and back.
 
+use crate::authoring::backend::selection;
 use crate::ir::{Bytes, Opcode, Type, Value};
-use crate::isa::aarch64::{Ws, Xd, rows};
-use crate::passes::backend::Rules;
+use crate::isa::aarch64::{KINDS, ROLES, Ws, Xd, rows};
 use crate::records::body::MachineInst;
-use tablature_isa_macros::{rule_table, rules};
+use tablature_isa_macros::rules;
 
-pub(in crate::targets::aarch64) const INTRINSICS: Rules = Rules::new(&INSTRUCTIONS, &NONE, HOOKS);
-
-rule_table! {
-    static INSTRUCTIONS = [
-        FUSED, BY_LANE, UNARY, BINARY, VECTORS, SHIFTS, NARROWING, TO_INTEGER, ACROSS, FLOATS_ACROSS, LANES, OTHERS,
-    ];
+selection! {
+    pub(in super::super) const INTRINSICS for super::super::calls::AAPCS64:
+    [FUSED, BY_LANE, UNARY, BINARY, VECTORS, SHIFTS, NARROWING, TO_INTEGER, ACROSS, FLOATS_ACROSS, LANES, OTHERS], hooks HOOKS;
 }
-rule_table! { static NONE = []; }
 
 #[allow(non_upper_case_globals)]
 mod pattern {

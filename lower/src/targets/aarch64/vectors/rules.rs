@@ -2,17 +2,16 @@
 
 use super::hooks::HOOKS;
 use super::shuffles::Shape::*;
+use crate::authoring::backend::selection;
 use crate::ir::{FloatCond, IntCond};
-use crate::isa::aarch64::rows;
-use crate::passes::backend::Rules;
-use tablature_isa_macros::{rule_table, rules};
+use crate::isa::aarch64::{KINDS, ROLES, rows};
+use tablature_isa_macros::rules;
 
 #[allow(non_upper_case_globals)]
 mod pattern {
     pub use super::super::hooks::names::*;
-    pub use crate::aarch64::pattern::{Fused, ToSigned, ToUnsigned};
+    pub use crate::authoring::select::prelude::*;
     use crate::ir::TypeSet;
-    pub use crate::passes::select::hooks::pattern::*;
 
     macro_rules! sets {
         ($($name:ident = $($member:ident)|+;)*) => {
@@ -38,10 +37,9 @@ mod pattern {
     pub const Lanes: TypeSet = Vector.without(I64X1).without(TypeSet::F64X1);
 }
 
-pub(in super::super) const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, HOOKS);
-
-rule_table! { static INSTRUCTIONS = [INTEGERS, COMPARES, FLOATS, CASTS, LANES, SHUFFLES]; }
-rule_table! { static CONDITIONS = []; }
+selection! {
+    pub(in super::super) const RULES for super::super::calls::AAPCS64: [INTEGERS, COMPARES, FLOATS, CASTS, LANES, SHUFFLES], hooks HOOKS;
+}
 
 rules! { INTEGERS;
     smlal:        Add(a, Mul(SExt(x: V64), SExt(y: V64))): V128        => Vsmlal[x](out, a, x, y);

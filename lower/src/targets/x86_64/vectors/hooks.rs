@@ -1,7 +1,7 @@
 //! What the vector rules ask of Rust: constants, and the shapes of shuffles.
 
 use super::shuffles::Mask;
-use crate::ir::{Bytes, FloatCond, Inst, Opcode, Type, Value};
+use crate::ir::{FloatCond, Type, Value};
 use crate::isa::x86_64::{RAX, RDX, rows};
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::Address;
@@ -12,24 +12,12 @@ fn mask(s: &Selector<'_>, shuffle: Value) -> Mask {
 }
 
 fn wide_constant(s: &mut Selector<'_>, bytes: [u8; 16]) -> Option<Value> {
-    let bytes = s.func.add_bytes(&bytes).map_err(Into::into);
-    let made = bytes.and_then(|bytes| s.constant(Inst::new(Opcode::WideConst, Type::I8X16, [bytes.0, 0, 0])));
-    s.check(made)
+    s.try_to(|s| s.wide_constant(Type::I8X16, &bytes))
 }
 
 crate::hooks! { pub(super) static HOOKS;
     /// The address mode of a pointer.
     mem(s, pointer: Value) -> (m: Address) { Some(super::super::hooks::address(s, pointer)) }
-    /// A constant with the same number, sign-extended, in each lane.
-    Each(s, value: Value) -> (k: i64) {
-        let (inst, size) = (&s.func[value], s.bits(value) as usize / 8);
-        let bytes = (inst.opcode == Opcode::WideConst).then(|| s.func.bytes(Bytes(inst.words[0])))?;
-        let (last, rest) = bytes.get(..size)?.split_last()?;
-        let k = rest.iter().rfold(i64::from(*last as i8), |k, &byte| k << 8 | i64::from(byte));
-        (bytes[size..] == bytes[..bytes.len() - size]).then_some(k)
-    }
-    /// An `undef`.
-    Undefined(s, value: Value) -> () { (s.func[value].opcode == Opcode::ImplicitDef).then_some(()) }
     /// A constant lane number, within the root's vector.
     Lane(s, index: Value) -> (lane: i64) {
         Some(s.func.as_const(index)? & crate::passes::select::hooks::low_bits(s.bits(index)) & i64::from(s.func[s.func[s.root].arg(0)].ty.lanes() - 1))

@@ -6,17 +6,17 @@ pub(super) mod legality;
 mod rules;
 mod shuffles;
 
-use crate::passes::backend::Rules;
-use tablature_isa_macros::rule_table;
+use crate::authoring::backend::selection;
+use crate::isa::x86_64::{KINDS, ROLES};
 
 mod pattern {
     #![allow(non_upper_case_globals)]
 
     pub use super::hooks::names::*;
+    pub use crate::authoring::select::prelude::*;
     use crate::ir::TypeSet;
     pub use crate::isa::generic::intrinsics::Readcyclecounter;
     pub use crate::isa::x86_64::intrinsics::*;
-    pub use crate::passes::select::hooks::pattern::*;
 
     pub const I8X16: TypeSet = TypeSet::I8X16;
     pub const I16X8: TypeSet = TypeSet::I16X8;
@@ -29,10 +29,8 @@ mod pattern {
     pub const Xmm: TypeSet = V128.or(F128);
 }
 
-pub(super) const RULES: Rules = Rules::new(&INSTRUCTIONS, &CONDITIONS, hooks::HOOKS);
-
-rule_table! {
-    static INSTRUCTIONS =
-        [rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS];
+selection! {
+    pub(super) const RULES for super::calls::SYSTEM_V:
+    [rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS],
+    hooks hooks::HOOKS;
 }
-rule_table! { static CONDITIONS = []; }
