@@ -21,18 +21,15 @@ pub use platform::PLATFORM;
 use calls::call;
 use emit::{branch, constant, copy, emit, is_costly, load, nop, reaches, store};
 use isa::{GPR, REGISTER_SETS, ROLES, fits, rows};
-use tablature_lower::authoring::backend::{Backend, Extras, backend};
+use tablature_lower::authoring::backend::{Backend, backend};
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::driver::Options;
 
 /// The tables and conventions of RV32IM.
-pub static BACKEND: Backend = Backend {
-    extras: Extras { relocations: platform::ELF.numbers(), ..Extras::NONE },
-    ..backend! {
-        frames: calls::FRAMES, legality: rules::LEGALITY, rules: [rules::RULES], integers: GPR,
-        // Each condition is next to its opposite.
-        unit: 4, jump: J, invert: |branch| branch.slots[0] ^= 1,
-    }
+pub static BACKEND: Backend = backend! {
+    frames: calls::FRAMES, legality: rules::LEGALITY, rules: [rules::RULES], integers: GPR,
+    // Each condition is next to its opposite.
+    unit: 4, jump: J, invert: |branch| branch.slots[0] ^= 1, relocations: platform::ELF,
 };
 
 /// The options with which [`driver`](tablature_lower::driver) compiles and assembles for RV32IM.

@@ -16,6 +16,7 @@ legality! {
     ZExtLoad SExtLoad                  [INT]                            => Expand;
     Load Store                         [I1 I8 I16 I32 PTR] when ORDERED => Fenced;
     AtomicRmw CmpXchg                  [I8 I16 I32 PTR]                 => Helper;
+    LandingPad                         [ALL]                            => Custom;
 }
 
 pub static LEGALITY: Legality =

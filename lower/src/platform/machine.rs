@@ -101,7 +101,7 @@ impl Machine {
         let own = (self.platform.target)(self);
         Target {
             assembler: Some(self.assembler()),
-            relocations: self.format().relocations.map_or(own.relocations, |table| table.numbers()),
+            relocations: self.format().relocations.map(|table| table.numbers()),
             features: self.features,
             abi: self.triple.abi,
             pic: self.pic,

@@ -150,8 +150,8 @@ impl Relocations {
         Relocations { fixups, operators, synonyms, uses, numbers: Numbers(numbers) }
     }
 
-    /// The part that emitting code needs, for a back end's [`Extras`](crate::authoring::backend::Extras). In a constant, it
-    /// keeps the rest out of a firmware image.
+    /// The part that emitting code needs, for [`Emitter::use_relocations`](crate::authoring::emit::Emitter::use_relocations). In
+    /// a constant, it keeps the rest out of a firmware image.
     #[inline]
     pub const fn numbers(&self) -> Numbers {
         self.numbers

@@ -222,6 +222,7 @@ const EMPTY: &str = "tir 1\nfunction @f() {\n    return\n}\n";
 fn placed_code_has_its_high_part_rounded() {
     static BACKEND: Backend = Backend {
         emit: |e, _| {
+            e.use_relocations(mips::ELF.numbers());
             [(mips::rows::Lui.first, Purpose::High), (mips::rows::Lw.first, Purpose::Low)].into_iter().try_for_each(
                 |(row, part)| {
                     e.relocate_row(row, Relocated::new(part, Referent::Symbol(Symbol::of(0)), 0x7ff0))?;
@@ -229,7 +230,7 @@ fn placed_code_has_its_high_part_rounded() {
                 },
             )
         },
-        extras: Extras { relocations: mips::ELF.numbers(), ..Extras::NONE },
+        extras: Extras::NONE,
         ..aarch64::BACKEND
     };
     let (code, mut memory) = (compile(&Target::new(&BACKEND), &aarch64::PLATFORM, EMPTY).unwrap(), [0; 64]);

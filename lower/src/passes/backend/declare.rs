@@ -6,22 +6,25 @@
 /// ```text
 /// pub static BACKEND: Backend = backend! {
 ///     frames: FRAMES, legality: LEGALITY, rules: [RULES], integers: GPR,
-///     unit: 4, jump: J, invert: |branch| branch.slots[0] ^= 1,
+///     unit: 4, jump: J, invert: |branch| branch.slots[0] ^= 1, relocations: ELF,
 /// };
 /// ```
 ///
-/// `integers` are all the registers of the first bank. `unit` is the bytes that all instructions are a multiple of,
-/// and that `nop` emits. The calling file brings into scope the
-/// instruction set's `rows`, with `Marker` and `Return`, and its `ROLES`, `REGISTER_SETS` and `fits`; the functions
-/// `call`, `is_costly`, `emit`, `copy`, `load`, `store`, `constant` and `nop`; and those that `branches!` declares.
+/// `integers` are all the registers of the first bank. `unit` is the bytes that all instructions are a multiple of, and
+/// that `nop` emits. A closing `prologue: function` replaces the frames' own.
 ///
-/// An operation that is legal at some type, and has no rule there, is a compile error.
+/// The calling file brings into scope the instruction set's `rows`, with `Marker` and `Return`, and its `ROLES`,
+/// `REGISTER_SETS` and `fits`; the functions `call`, `is_costly`, `emit`, `copy`, `load`, `store`, `constant` and `nop`;
+/// and the two that `branches!` declares.
+///
+/// An operation that is legal at some type, and has no rule there, is a compile error. To refuse it, make it `Custom`.
 #[macro_export]
 #[doc(hidden)]
 macro_rules! __backend {
     (
         frames: $frames:path, legality: $legality:path, rules: [$($rules:tt)*], integers: $integers:expr,
-        unit: $unit:literal, jump: $jump:ident, invert: $invert:expr $(,)?
+        unit: $unit:literal, jump: $jump:ident, invert: $invert:expr, relocations: $relocations:path
+        $(, prologue: $prologue:path)? $(,)?
     ) => {{
         use $crate::authoring::backend::{Backend, Extras, Place, Placement, Rules, Side, private};
         use $crate::authoring::{Result, body::MachineInst, macros::machine::RoleTable};
@@ -61,7 +64,10 @@ macro_rules! __backend {
             },
             call,
             is_costly,
-            prologue: |e| $frames.prologue(e, |e| assign(&e.func.own_signature(), Side::Params, &mut drop)),
+            prologue: |e| {
+                e.use_relocations(const { $relocations.numbers() });
+                $crate::__backend!(@prologue e [$($prologue)?] $frames, assign)
+            },
             emit,
             copy,
             load,
@@ -75,4 +81,8 @@ macro_rules! __backend {
             extras: Extras::NONE,
         }
     }};
+    (@prologue $e:ident [$own:path] $($rest:tt)*) => { $own($e) };
+    (@prologue $e:ident [] $frames:path, $assign:ident) => {
+        $frames.prologue($e, |e| $assign(&e.func.own_signature(), $crate::authoring::backend::Side::Params, &mut drop))
+    };
 }

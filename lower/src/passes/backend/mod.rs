@@ -41,7 +41,7 @@ pub struct Target {
     /// What inline assembly needs. Without it, that is refused.
     pub assembler: Option<crate::assemble::Assembler>,
     /// The relocations of its object format.
-    pub(crate) relocations: Numbers,
+    pub(crate) relocations: Option<Numbers>,
     /// Whether the function at hand has locations of the user's own, so that its accesses must stay apart.
     pub(crate) has_exact_locations: bool,
     /// Whether a function must have passed the verifier, even if the builder vouches for it.
@@ -60,7 +60,7 @@ impl Target {
             reserved: 0,
             bundle_log2: 0,
             assembler: None,
-            relocations: backend.extras.relocations,
+            relocations: None,
             has_exact_locations: false,
             verifies: false,
         }
@@ -291,8 +291,6 @@ pub struct Extras {
     /// Marks a place that an indirect branch may reach. Without it, a module that asks for control-flow protection is
     /// refused. The targets of jump tables are not marked.
     pub landing: Option<fn(&mut Emitter<'_>) -> Result<()>>,
-    /// The relocation for each [`Purpose`](crate::authoring::emit::Purpose), unless a machine's object format has its own.
-    pub relocations: Numbers,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -308,7 +306,6 @@ impl Extras {
         fold_spill: None,
         finish: None,
         landing: None,
-        relocations: Numbers::NONE,
         _base: Base,
     };
 }

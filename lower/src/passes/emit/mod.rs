@@ -34,6 +34,7 @@ use crate::records::body::*;
 use crate::records::code::{Code, Referent, Relocation, Unwind};
 use crate::records::error::Result;
 use crate::records::features::{LARGE, RARE, SPEED};
+use crate::records::purpose::Numbers;
 use tablature_isa_macros::machine::Reg;
 
 /// Where the parts of the frame are, as the target's prologue lays them out.
@@ -116,6 +117,7 @@ pub struct Emitter<'a> {
     block: u32,
     has_locations: bool,
     noted: neighbours::Noted,
+    relocations: Numbers,
 }
 
 #[inline(never)]
@@ -152,12 +154,12 @@ pub(crate) fn run(
         finish(&mut emitter)?;
     }
     emitter.name_labels()?;
-    let Emitter { frame, state, .. } = emitter;
+    let Emitter { frame, state, relocations, .. } = emitter;
     if !LARGE {
         // The edits are done with, and leave their room to the final bytes.
         Room::gather(&mut [scratch.relax.draft.room(), body.edits.room()], 0);
     }
-    Emitter { frame, state, ..Emitter::new(target, module, func, body, scratch, code) }.relax()
+    Emitter { frame, state, relocations, ..Emitter::new(target, module, func, body, scratch, code) }.relax()
 }
 
 impl<'a> Emitter<'a> {
@@ -195,6 +197,7 @@ impl<'a> Emitter<'a> {
             backend: target.backend,
             scratch,
             noted: neighbours::Noted::NONE,
+            relocations: target.relocations.unwrap_or(Numbers::NONE),
             block: 0,
             has_locations: !func.locations.is_empty(),
         }

@@ -4,7 +4,7 @@ use super::Emitter;
 use crate::ir::Symbol;
 use crate::records::code::Referent;
 use crate::records::error::{Cause, Result};
-use crate::records::purpose::{Number, Purpose};
+use crate::records::purpose::{Number, Numbers, Purpose};
 
 /// An operand or a number that a relocation fills in.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +66,12 @@ impl Relocated {
 }
 
 impl Emitter<'_> {
+    /// For a prologue: gives the relocations of the rest of the function, unless the machine's object format has its own.
+    #[inline(always)]
+    pub fn use_relocations(&mut self, usual: Numbers) {
+        self.relocations = self.target.relocations.unwrap_or(usual);
+    }
+
     /// Notes that the next instruction, which has this row, needs an address.
     #[inline(always)]
     pub fn relocate_row(&mut self, row: u16, relocated: Relocated) -> Result<()> {
@@ -101,6 +107,6 @@ impl Emitter<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn number(&self, purpose: Purpose, row: u16) -> Result<&'static Number> {
         let missing = const { Cause::Unsupported("an address that the object format has no relocation for").refusal() };
-        self.target.relocations.find(purpose, row).ok_or(missing)
+        self.relocations.find(purpose, row).ok_or(missing)
     }
 }

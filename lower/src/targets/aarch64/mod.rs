@@ -49,13 +49,12 @@ pub static BACKEND: Backend = Backend {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),
         peephole: Some(address::pair),
-        relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
     ..backend! {
         frames: frame::FRAMES, legality: LEGALITY,
         rules: [rules::SCALAR, #[cfg(feature = "neon")] vectors::INTRINSICS, #[cfg(feature = "neon")] vectors::RULES],
         // Each conditional branch has its sense in the lowest bit of its second slot.
-        integers: GPR | STACK, unit: 4, jump: Branch, invert: |branch| branch.slots[1] ^= 1,
+        integers: GPR | STACK, unit: 4, jump: Branch, invert: |branch| branch.slots[1] ^= 1, relocations: platform::ELF,
     }
 };

@@ -53,17 +53,15 @@ pub static BACKEND: Backend = Backend {
     fits: tables::FITS,
     registers: calls::registers,
     place: calls::place,
-    prologue: frame::prologue,
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         extends_results: true,
         peephole: Some(peephole::run),
         finish: Some(emit::finish),
-        relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
     ..backend! {
         frames: frame::FRAMES, legality: LEGALITY, rules: [rules::SCALAR], integers: calls::AAPCS.general,
-        unit: 2, jump: Jump, invert: |branch| branch.slots[0] ^= 1,
+        unit: 2, jump: Jump, invert: |branch| branch.slots[0] ^= 1, relocations: platform::ELF, prologue: frame::prologue,
     }
 };

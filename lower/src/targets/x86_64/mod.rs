@@ -45,17 +45,15 @@ pub const fn target() -> Target {
 /// The tables and conventions of x86-64.
 pub static BACKEND: Backend = Backend {
     place: calls::place,
-    prologue: frame::prologue,
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         struct_return: Some(RAX),
         fold_spill: Some(moves::fold_spill),
         landing: Some(expansions::landing),
-        relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
     ..backend! {
         frames: frame::FRAMES, legality: LEGALITY, rules: [rules::SCALAR, vectors::RULES], integers: GPR,
-        unit: 1, jump: Jmp, invert: |branch| branch.slots[0] ^= 1,
+        unit: 1, jump: Jmp, invert: |branch| branch.slots[0] ^= 1, relocations: platform::ELF, prologue: frame::prologue,
     }
 };
