@@ -49,6 +49,11 @@ pub const fn place(ty: Type) -> usize {
     if ty.code() <= Type::PTR.code() { ty.code() as usize } else { 0 }
 }
 
+/// The types that have the place of one.
+const fn types_at(ty: Type) -> TypeSet {
+    if ty.is(Type::VOID) { TypeSet::FLOAT.or(TypeSet::VOID) } else { TypeSet::of(&[ty]) }
+}
+
 /// What a rule gives at each type.
 pub(super) const fn of(rule: &Rule) -> ByType {
     let (mut facts, mut clearing) = (rule.gives.0 | Known::FIRST_ONLY.0, TypeSet::EMPTY);
@@ -60,9 +65,9 @@ pub(super) const fn of(rule: &Rule) -> ByType {
                 (family.argument(at), arguments[at].name.as_bytes())
             {
                 facts &= if later.is_empty() { u8::MAX } else { !Known::FIRST_ONLY.0 };
-                let mut index = Type::I1.index();
-                while let (Some(ty), true) = (Type::from_index(index), later.is_empty() && index <= Type::I32.index()) {
-                    let types = if equal(by, "") { TypeSet::of(&[ty]) } else { TypeSet::ALL };
+                let mut index = 0;
+                while let (Some(ty), true) = (Type::from_index(index), later.is_empty() && index <= Type::PTR.index()) {
+                    let types = if equal(by, "") { types_at(ty) } else { TypeSet::ALL };
                     if family.sizes_for(size, types) & !operand.zero_extends == 0 {
                         clearing = clearing.or(TypeSet::of(&[ty]));
                     }
@@ -78,8 +83,7 @@ pub(super) const fn of(rule: &Rule) -> ByType {
     }
     let (mut all, mut index) = ([Known::VACUOUS; 8], 0);
     while let (Some(ty), true) = (Type::from_index(index), index < all.len()) {
-        let types = if index == 0 { TypeSet::FLOAT.or(TypeSet::VOID) } else { TypeSet::of(&[ty]) };
-        if !rule.pattern.types.and(types).is_empty() {
+        if !rule.pattern.types.and(types_at(ty)).is_empty() {
             all[index] = Known(facts | if clearing.contains(ty) { Known::WORD.0 } else { 0 });
         }
         index += 1;

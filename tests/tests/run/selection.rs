@@ -1,4 +1,4 @@
-//! What the selector makes of intrinsics' facts and of locked groups, seen through rules laid over x86-64.
+//! What the selector makes of intrinsics' facts, known bits and locked groups, seen through rules laid over x86-64.
 
 use tablature_isa_macros::{intrinsics, rule_table, rules};
 use tablature_lower::authoring::assembly::disassemble;
@@ -30,6 +30,8 @@ rules! { ACME;
     count:     Count(x)                      => Bsf(out, x);
     halt:      Halt()                        => Int3();
     wait:      Wait()                        => Lfence();
+    wide_add:  Add(x, y): I32                => AddRm.X(out, x, y);
+    wide_and:  And(x, Const(4)): I32         => AndMi.X(out, x, 4) gives Clear;
 }
 rule_table! { static INSTRUCTIONS = [ACME]; }
 rule_table! { static CONDITIONS = []; }
@@ -77,6 +79,24 @@ fn compile(bundle_log2: u8, build: impl Fn(&mut Body, Value, Value) -> Value) ->
 /// The mnemonics, but for copies and loads.
 fn work(build: impl Fn(&mut Body, Value, Value) -> Value) -> Vec<String> {
     compile(0, build).unwrap().into_iter().map(|line| line.1).filter(|name| name != "mov").collect()
+}
+
+#[test]
+fn an_extension_goes_only_if_every_rule_clears_the_upper_bits() {
+    let moves = |opcode: Opcode| {
+        let lines = compile(0, |body, pointer, _| {
+            let (loaded, four) = (
+                body.add(Inst::new(Opcode::Load, Type::I32, [pointer.0, u32::MAX, 0])),
+                body.0.int(Type::I32, 4).unwrap(),
+            );
+            let result =
+                body.add(Inst::binary(opcode, Type::I32, loaded, if opcode == Opcode::And { four } else { loaded }));
+            body.add(Inst::unary(Opcode::ZExt, Type::I64, result))
+        });
+        lines.unwrap().iter().skip(1).filter(|line| line.1 == "mov").count()
+    };
+    // By a 32-bit row, by `gives`, and by neither.
+    assert_eq!([Opcode::Xor, Opcode::And, Opcode::Add].map(moves), [0, 0, 1]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 use std::io;
 use tablature_isa_macros::rules::{self, Head, Term};
 use tablature_lower::authoring::platform::Platform;
-use tablature_lower::ir::Opcode;
+use tablature_lower::ir::{Opcode, TypeSet};
 use tablature_lower::{Context, Target};
 
 /// The most tries for one rule.
@@ -82,7 +82,10 @@ impl Rule {
             return found;
         }
         for attempt in 0..TRIES {
-            if let Some((text, params)) = spell::spell(pattern, self.id.1, Dice(seed ^ attempt << 48), platform.pointer)
+            // The first case is the one that is sure to extend its result.
+            let extends = found.is_empty() && attempt < TRIES / 2 && !pattern.types.without(TypeSet::VECTOR).is_empty();
+            if let Some((text, params)) =
+                spell::spell(pattern, self.id.1, extends, Dice(seed ^ attempt << 48), platform.pointer)
                 && let Ok(unit) = Unit::read(Syntax::Tir, &text, platform)
                 && let all = fired_by(unit, target)
                 && all.contains(&self.id)

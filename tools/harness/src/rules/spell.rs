@@ -10,9 +10,16 @@ use tablature_isa_macros::rules::{Head, Term};
 use tablature_isa_macros::typing::{Bindings, TypeExpr};
 use tablature_lower::ir::{FloatCond, IntCond, Opcode, RmwOp, Traits, Type, TypeSet};
 
-/// One try: a module whose function `@f` may hold the pattern, and that function's parameters.
-pub(super) fn spell(pattern: &Term, is_condition: bool, dice: Dice, pointer: Type) -> Option<(String, Vec<Type>)> {
-    let mut speller = Speller::new(dice, pointer);
+/// One try: a module whose function `@f` may hold the pattern, and that function's parameters. A try that `extends`
+/// widens its result with zeros, and so shows what the rule leaves above that.
+pub(super) fn spell(
+    pattern: &Term,
+    is_condition: bool,
+    extends: bool,
+    dice: Dice,
+    pointer: Type,
+) -> Option<(String, Vec<Type>)> {
+    let mut speller = Speller { extends, ..Speller::new(dice, pointer) };
     Some((speller.function(pattern, is_condition)?, speller.params))
 }
 
@@ -28,6 +35,7 @@ struct Speller {
     /// A number that recurs, since many patterns relate their constants.
     theme: u32,
     count: usize,
+    extends: bool,
 }
 
 fn candidates() -> impl Iterator<Item = Type> {
@@ -39,7 +47,7 @@ impl Speller {
     fn new(mut dice: Dice, pointer: Type) -> Speller {
         let theme = [dice.pick(&[8, 16, 32]), 1 + dice.below(31) as u32, 1 + dice.below(4) as u32][dice.below(3)];
         let (params, body, bound, results) = Default::default();
-        Speller { dice, pointer, params, body, bound, results, theme, count: 0 }
+        Speller { dice, pointer, params, body, bound, results, theme, count: 0, extends: false }
     }
 
     fn emit(&mut self, operation: String) -> String {
@@ -51,7 +59,8 @@ impl Speller {
     /// A module whose function `@f` holds the pattern, and returns all that it gives or stores.
     fn function(&mut self, pattern: &Term, is_condition: bool) -> Option<String> {
         let root = self.term(pattern, is_condition.then_some(Type::I1))?;
-        let mut condition = (root.1 == Type::I1 && (is_condition || self.dice.one_in(3))).then(|| root.0.clone());
+        let mut condition =
+            (root.1 == Type::I1 && (is_condition || !self.extends && self.dice.one_in(3))).then(|| root.0.clone());
         if condition.is_some() && self.dice.one_in(2) {
             let (a, b) = (self.param(Type::I32), self.param(Type::I32));
             let chosen = self.emit(format!("select {}, {a}, {b}", condition.take()?));
@@ -66,8 +75,8 @@ impl Speller {
         for (name, ty) in self.results.clone() {
             results.push(match ty {
                 Type::PTR => (self.emit(format!("ptrtoint.iptr {name}")), self.pointer),
-                Type::I1 | Type::I8 | Type::I16 | Type::I32 if self.dice.one_in(3) => {
-                    let cast = self.dice.word("zext sext");
+                Type::I1 | Type::I8 | Type::I16 | Type::I32 if self.extends || self.dice.one_in(3) => {
+                    let cast = if self.extends { "zext" } else { self.dice.word("zext sext") };
                     (self.emit(format!("{cast}.i64 {name}")), Type::I64)
                 }
                 _ => (name, ty),
@@ -216,6 +225,11 @@ impl Speller {
                     (self.constant(ty, number), ty)
                 }
                 Some(_) => (self.guess(ty), ty),
+                // What a rule gives may rest on operands that have zeros above them.
+                None if self.extends && matches!(ty, Type::I8 | Type::I16) && !self.dice.one_in(3) => {
+                    let address = self.address();
+                    (self.emit(format!("load.{ty} {address}")), ty)
+                }
                 None if self.dice.one_in(5) => (self.guess(ty), ty),
                 None => (self.param(ty), ty),
             }
