@@ -69,12 +69,6 @@ pub const BASIC_ROWS: [usize; 2] = [DECLARED.first_row(&float::FILE), DECLARED.f
 /// One Thumb-2 instruction.
 pub type Instruction = tablature_isa_macros::encodings::Instruction<Thumb>;
 
-/// The bits of a row's word that no operand changes.
-#[doc(hidden)]
-pub const fn fixed_bits(row: u16) -> u32 {
-    ENCODER.fixed_bits(row as usize)
-}
-
 /// Whether the manual gives these operands, which each fit, a meaning together.
 fn is_predictable(row: u16, slots: &Slots) -> bool {
     let roles = &ROLES[row as usize];

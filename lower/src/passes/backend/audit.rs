@@ -77,6 +77,18 @@ pub const fn find_misplaced(
                         return Some(fault);
                     }
                 }
+                if let (rules::Action::Same, [source]) = (*action, *arguments)
+                    && let (Some(from), Some(to)) = (checker.find(source.name), checker.find("out"))
+                    && checker.variables[from].1 & checker.variables[to].1 == 0
+                {
+                    return Some(Fault::new(&[
+                        "rule `",
+                        rule.name,
+                        "`: `",
+                        source.name,
+                        "` is in another bank than the result",
+                    ]));
+                }
                 steps = next;
             }
             left = rest;

@@ -2,17 +2,16 @@
 
 use super::emit::put_slots;
 use super::frame::leave;
-use super::moves::{self, copy};
-use super::platform::{THM_CALL, THM_JUMP24};
+use super::moves;
 use crate::authoring::backend::conventions;
-use crate::authoring::emit::expansions;
+use crate::authoring::emit::{Relocated, expansions};
 use crate::ir::{Buffer, Convention, Inst, Opcode, Passing, Sig, Signature, Symbol, SymbolData, Type};
 use crate::isa::thumb::*;
 use crate::passes::backend::{Call, Overflow, Pairs, Place, Placement, Registers, Side, Target};
 use crate::passes::emit::Emitter;
 use crate::passes::select::Selector;
 use crate::records::body::{Bits, Body, MachineInst};
-use crate::records::code::{Referent, Unwind};
+use crate::records::code::Unwind;
 use crate::records::error::Result;
 use crate::records::features::{FLOATS, RARE};
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -31,7 +30,7 @@ conventions! {
 pub const HOME: u32 = 16;
 
 pub fn has(target: &Target, features: Features) -> bool {
-    target.features & features.bits() == features.bits()
+    target.has(features.bits())
 }
 
 pub fn is_hard_float(features: u32, signature: &Signature<'_>) -> bool {
@@ -117,22 +116,12 @@ expansions! {
         => do load_home(homed, e.frame.incoming), do leave(false, &|e| jump(e, callee, symbol));
 
     do link(callee, symbol: Symbol)
-        => case (callee == Reg::NONE), do relocated(BL, symbol) | Blx(callee);
+        => case (callee == Reg::NONE), Bl(Relocated::call(symbol)) | Blx(callee);
     // A linker turns a jump to an absent weak function into a `nop`.
     do jump(callee, symbol: Symbol)
         => case (callee != Reg::NONE), Bx(callee)
-        |  case (e.module.get(symbol).is_some_and(SymbolData::may_be_null)), do relocated(B_W, symbol), Bx(LR)
-        |  do relocated(B_W, symbol);
-}
-
-const BL: (u32, u16) = (fixed_bits(rows::Bl.first), THM_CALL);
-const B_W: (u32, u16) = (fixed_bits(rows::Jump.first), THM_JUMP24);
-
-/// Emits a branch from its row's fixed bits. The relocation gives all the others, so the encoder is not needed.
-fn relocated(e: &mut Emitter<'_>, (bits, kind): (u32, u16), symbol: Symbol) -> Result<()> {
-    e.relocate(e.offset(), kind, Referent::Symbol(symbol), -4)?;
-    e.code.instructions += 1;
-    Ok(e.code.bytes.extend(&bits.to_le_bytes())?)
+        |  case (e.module.get(symbol).is_some_and(SymbolData::may_be_null)), Jump(Relocated::call(symbol)), Bx(LR)
+        |  Jump(Relocated::call(symbol));
 }
 
 /// Loads the argument registers that hold parts of by-value aggregates.

@@ -15,7 +15,7 @@ by_row! {
     Add [_]   AddI [_]  Adds [_]  AddsI [_] Sub [_]   SubI [_]  Subs [_]  SubsI [_] Adc [_]   Sbcs [_]
     And [_]   AndI [_]  Orr [_]   OrrI [_]  Eor [_]   BicI [_]  LslI [_]  LsrI [_]  AsrI [_]
     Cmp [_]   CmpI [_]  CmnI [_]  TstI [_]  BCondN [_] BCond [_] JumpN [_] Jump [_] LdrPc [_]
-    Ldr [B H W]   Str [B H W]   LdrR [B H W]   StrR [B H W]   Ldrd [_]  Strd [_]
+    Ldr [B H W]   Str [B H W]   LdrR [B H W]   StrR [B H W]   Ldrd [_]  Strd [_]  Bl [_]
 }
 
 #[cfg(feature = "speed")]

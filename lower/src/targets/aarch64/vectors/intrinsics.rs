@@ -25,7 +25,8 @@ mod pattern {
     /// What has one lane.
     pub const Lone: TypeSet = TypeSet::of(&[Type::I32, Type::I64, Type::F32, Type::F64]).or(One);
     pub const One: TypeSet = TypeSet::of(&[Type::I64X1, Type::F64X1]);
-    pub const Many: TypeSet = TypeSet::V64.or(TypeSet::V128).without(One);
+    pub const Vector: TypeSet = TypeSet::V64.or(TypeSet::V128);
+    pub const Many: TypeSet = Vector.without(One);
     /// Vectors by the width of their lanes.
     pub const B: TypeSet = TypeSet::of(&[Type::I8X8, Type::I8X16]);
     pub const H: TypeSet = TypeSet::of(&[Type::I16X4, Type::I16X8, Type::F16X4, Type::F16X8]);
@@ -113,8 +114,8 @@ rules! { FUSED;
     sqdmlsl:      Sqsub(a, Sqdmull(x, y)): Many           => Vsqdmlsl[x](out, a, x, y);
     saba:         Add(a, Sabd(x, y)): Many                => Vsaba(out, a, x, y);
     uaba:         Add(a, Uabd(x, y)): Many                => Vuaba(out, a, x, y);
-    sadalp:       Add(a, Saddlp(x))                       => Vsadalp[x](out, a, x);
-    uadalp:       Add(a, Uaddlp(x))                       => Vuadalp[x](out, a, x);
+    sadalp:       Add(a, Saddlp(x)): Vector               => Vsadalp[x](out, a, x);
+    uadalp:       Add(a, Uaddlp(x)): Vector               => Vuadalp[x](out, a, x);
     ssra:         Add(a, SshrN(x, Const(k))): Many        => VssraI(out, a, x, k);
     usra:         Add(a, UshrN(x, Const(k))): Many        => VusraI(out, a, x, k);
     srsra:        Add(a, SrshrN(x, Const(k))): Many       => VsrsraI(out, a, x, k);
