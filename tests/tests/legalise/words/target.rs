@@ -293,7 +293,7 @@ pub static BACKEND: Backend = Backend {
     reaches,
     branch,
     pad: |e, bytes| (0..bytes / 2).try_for_each(|_| add(e, CG, CG, 0)),
-    extras: backend::Extras { relocations: ELF.numbers(), ..backend::Extras::NONE },
+    extras: backend::Extras::NONE,
 };
 
 platform::fixups! {
