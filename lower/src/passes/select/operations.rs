@@ -10,7 +10,7 @@ use crate::records::body::*;
 use crate::records::features::{FLOATS, MORE, RARE, SPEED};
 use tablature_isa_macros::machine::{Reg, RoleTable};
 use tablature_isa_macros::rules::{MOST_VARIABLES, code};
-use tablature_isa_macros::types::{PLACES, TypeBits};
+use tablature_isa_macros::types::TypeBits;
 
 /// The rest of a table's bytecode. Past its end it reads as bytes that are no operation.
 pub(super) struct Cursor(pub &'static [u8]);
@@ -93,7 +93,7 @@ impl Attempt {
     /// As the `SIZED` operation, from the row for each controlling type.
     #[cfg(feature = "speed")]
     #[inline(always)]
-    pub fn begin(&mut self, rows: &[u16; PLACES], writes_first: bool) -> Option<()> {
+    pub fn begin(&mut self, rows: &[u16; tablature_isa_macros::types::PLACES], writes_first: bool) -> Option<()> {
         self.inst =
             MachineInst::new(rows[self.ty.short_index()], [Selector::slot(self.value) * u32::from(writes_first)]);
         (self.inst.row != u16::MAX).then_some(())
