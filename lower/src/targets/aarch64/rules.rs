@@ -89,7 +89,7 @@ rules! { BITS;
     and_flags:    And(AnyCmp(_), AnyCmp(_)): I1 where Chain(it)        => Cset.W(out, flags(it)) gives Zeroed;
     and:          And(x, y): Gpr                                       => And(out, x, y) gives Either;
     or_i:         Or(x, Const(k)): Gpr                                 => OrrI(out, x, unsigned(k, x)) gives Both;
-    or_add:       Or(x, Const(k)): Int where Disjoint(it)              => AddI(out, x, k) gives Both;
+    or_add:       Or(x, Const(k)): Full where Disjoint(it)             => AddI(out, x, k);
     bfi:          Or(And(x, Hole(k, w)), Placed(y, k, w)): Full        => Bfi(out, x, y, k, w);
     extr:         Or(Shl(x, Amount(k)), LShr(y, Rest(k))): Full        => Extr(out, x, y, minus(width(x), k));
     orn:          Or(x, Xor(y, Const({-1}))): Int                      => Orn(out, x, y) gives Both;

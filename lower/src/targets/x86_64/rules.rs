@@ -162,7 +162,8 @@ rules! { INTEGERS;
     lzcnt:      Ctlz(x): Full                         => Lzcnt(out, x);
     bsr:        Ctlz(x): Full where NotNegative(it) => Bsr(top, x), XorMi.W(out, top, minus(width(x), 1));
     tzcnt:      Cttz(x): Full                         => Tzcnt(out, x);
-    bsf:        Cttz(x): Full where NotNegative(it) => Bsf(out, x);
+    // Of a zero, `bsf` leaves all 64 bits as they were. Through a temporary, the result is not taken to be zero-extended.
+    bsf:        Cttz(x): Full where NotNegative(it) => Bsf(low, x), Same(low);
 
     addo_k:     AddCarryOut(x, Const(k)): Full        => AddMi(out, x, k);
     addo:       AddCarryOut(x, y): Full               => AddRm(out, x, y);
