@@ -242,7 +242,8 @@ impl Board {
     pub(crate) fn toolchain(&self) -> Toolchain {
         let mut toolchain = Toolchain::new(self.gcc, self.runner);
         toolchain.libraries = self.libraries.split_whitespace().map(String::from).collect();
-        toolchain.header = self.header.into();
+        // Text tests use this thread-local of another object.
+        toolchain.header = format!("{}\n_Thread_local int foreign_local = 77;", self.header);
         toolchain
     }
 }

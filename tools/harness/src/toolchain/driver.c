@@ -57,9 +57,6 @@ void *guarded(uint32_t size) {
 #endif
 }
 
-/* For programs: a thread-local of another object. */
-_Thread_local int32_t foreign_local = 77;
-
 static void print(const char *text) {
     while (*text) putchar(*text++);
 }

@@ -15,8 +15,6 @@ use tablature_lower::ir::{Module, OutOfMemory, Piece, SymbolFlags, SymbolKind, T
 
 /// The bytes of objects in one executable, which must fit a microcontroller's flash.
 const BATCH_BYTES: usize = 3 << 20;
-/// How long a batch may run.
-const SECONDS: u32 = 20;
 /// The size of each of the driver's buffers.
 const BUFFER_BYTES: usize = 8192;
 
@@ -24,7 +22,9 @@ const BUFFER_BYTES: usize = 8192;
 ///
 /// Of a C library the driver needs only `putchar`, `exit`, `abort`, `malloc`, `memcpy` and `memset`. It gives programs two
 /// functions that the interpreter also knows: `clobber()` changes every register that a call may, and `guarded(i32 size)`
-/// gives memory that ends where its page does. With `KEEP` set in the environment, the files are kept.
+/// gives memory that ends where its page does. With `TABLATURE_KEEP` set in the environment, the files are kept.
+///
+/// The driver is for machines of 32 and 64 bits with a few megabytes of memory. For a smaller one, implement [`Runner`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Toolchain {
@@ -46,6 +46,8 @@ pub struct Toolchain {
     /// #define SPOIL(stack) __asm__ volatile("li t0, -43; li t1, -43; mv %0, sp" : "=r"(stack))
     /// ```
     pub header: String,
+    /// How long one executable, with some hundreds of jobs, may run before the job at hand is taken to hang. It starts at 20.
+    pub seconds: u32,
 }
 
 /// A job as an object file.
@@ -59,7 +61,13 @@ impl Toolchain {
     /// One with these commands, whose words are parted by blanks.
     pub fn new(compiler: &str, emulator: &str) -> Toolchain {
         let words = |line: &str| line.split_whitespace().map(String::from).collect();
-        Toolchain { compiler: words(compiler), libraries: Vec::new(), emulator: words(emulator), header: String::new() }
+        Toolchain {
+            compiler: words(compiler),
+            libraries: Vec::new(),
+            emulator: words(emulator),
+            header: String::new(),
+            seconds: 20,
+        }
     }
 
     /// Makes an executable from C files, objects and options, or gives the compiler's complaint.
@@ -104,7 +112,7 @@ impl Toolchain {
                 }
                 continue;
             }
-            let output = self.execute(&scratch.path("batch"), SECONDS)?;
+            let output = self.execute(&scratch.path("batch"), self.seconds)?;
             let mut started = 0usize;
             for line in String::from_utf8_lossy(&output.stdout).lines() {
                 match line.split(' ').collect::<Vec<_>>()[..] {

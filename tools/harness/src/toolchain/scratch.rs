@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// A temporary folder. It goes when this does, unless `KEEP` is set in the environment.
+/// A temporary folder. It goes when this does, unless `TABLATURE_KEEP` is set in the environment.
 #[derive(Debug)]
 pub struct Scratch(PathBuf);
 
@@ -46,7 +46,7 @@ impl Default for Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if std::env::var_os("KEEP").is_some() {
+        if std::env::var_os("TABLATURE_KEEP").is_some() {
             eprintln!("kept {}", self.0.display());
         } else {
             std::fs::remove_dir_all(&self.0).ok();
