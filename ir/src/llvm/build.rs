@@ -142,7 +142,9 @@ impl Parser<'_> {
 
     /// The address of a new slot for a scalar.
     pub(super) fn spare_slot(&mut self, ty: Type) -> Result<Value> {
-        self.slot(SlotLayout { size: ty.bytes(self.types.data.pointer), align: self.types.data.align(ty) as u32 })
+        // C's `long double` includes its padding, which a callee may write.
+        let size = ty.bytes(self.types.data.pointer).next_power_of_two();
+        self.slot(SlotLayout { size, align: self.types.data.align(ty) as u32 })
     }
 
     /// A shuffle, each of whose lanes is the one of the two vectors that `source` says.
