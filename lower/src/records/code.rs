@@ -69,7 +69,8 @@ pub struct Code {
     pub data: Buffer<u8>,
     /// The logarithm of the alignment that `data` needs.
     pub data_align_log2: u8,
-    /// The places in `data` that need addresses. They are all relative, so the data needs no patch at load time.
+    /// The places in `data` that need addresses. Those of the built-in targets are relative, so their data needs no patch
+    /// at load time.
     pub data_relocations: Buffer<Relocation>,
     /// The runs of `bytes`, from and up to, that are tables or literals and not instructions.
     pub islands: Buffer<(u32, u32)>,

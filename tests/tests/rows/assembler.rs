@@ -205,4 +205,12 @@ fn inline_assembly_that_cannot_be_met_is_refused_by_name() {
         let error = driver::compile(text.as_bytes(), &Options::default()).unwrap_err();
         assert!(error.message.contains(expected), "{call}: {error}");
     }
+    let odd_pair = r#"target triple = "thumbv7em-none-eabihf"
+        define void @f(i64 %x) {
+            call void asm "vneg.f32 s4, s4", "{s1}"(i64 %x)
+            ret void
+        }"#;
+    let error = driver::compile(odd_pair.as_bytes(), &Options::default()).unwrap_err();
+    assert!(error.message.contains("not the low half"), "{error}");
+    assert!(object(X86, "jmp f@GOTPCREL").is_err() && object(X86, "jmp f@PLT").is_ok());
 }

@@ -304,6 +304,16 @@ fn a_purpose_and_a_row_give_the_type_and_the_bias() {
 }
 
 #[test]
+fn a_copy_of_a_back_end_keeps_its_relocations() {
+    static OWN_PROLOGUE: Backend = Backend { prologue: |_| Ok(()), ..aarch64::BACKEND };
+    static NO_EXTRAS: Backend = Backend { extras: Extras::NONE, ..aarch64::BACKEND };
+    let text = "tir 1\ndeclare data @d\nfunction @f() -> ptr {\n    return @d\n}\n";
+    for backend in [&OWN_PROLOGUE, &NO_EXTRAS] {
+        assert_eq!(compile(&Target::new(backend), &aarch64::PLATFORM, text).unwrap().relocations.len(), 2);
+    }
+}
+
+#[test]
 fn a_jump_table_refuses_a_relocation_of_the_wrong_sort() {
     /// The target's number for its ABI stands for the relocation's type.
     static BACKEND: Backend = Backend {

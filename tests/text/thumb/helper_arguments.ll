@@ -3,7 +3,7 @@
 ; asm cortex-m4 @widen:
 ;|  push {r7, lr}
 ;|  uxth r0, r0
-;|  bl 0xc00008
+;|  bl 0x4
 ;|  vmov s0, r0
 ;|  pop {r7, pc}
 ; asm cortex-m4 @low_word:

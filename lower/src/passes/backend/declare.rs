@@ -78,7 +78,7 @@ macro_rules! __backend {
             reaches,
             branch,
             pad: |e, bytes| (0..bytes.div_euclid($unit)).try_for_each(|_| nop(e)),
-            extras: Extras::NONE,
+            extras: Extras { relocations: $relocations.numbers(), ..Extras::NONE },
         }
     }};
     (@prologue $e:ident [$own:path] $($rest:tt)*) => { $own($e) };

@@ -291,6 +291,8 @@ pub struct Extras {
     /// Marks a place that an indirect branch may reach. Without it, a module that asks for control-flow protection is
     /// refused. The targets of jump tables are not marked.
     pub landing: Option<fn(&mut Emitter<'_>) -> Result<()>>,
+    /// The relocations for a copy of this back end whose own prologue does not call [`Emitter::use_relocations`].
+    pub relocations: Numbers,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -306,6 +308,7 @@ impl Extras {
         fold_spill: None,
         finish: None,
         landing: None,
+        relocations: Numbers::NONE,
         _base: Base,
     };
 }

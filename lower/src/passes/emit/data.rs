@@ -1,7 +1,7 @@
 //! What refers to code from outside it: the read-only data with its jump tables, and the symbols of labels.
 
 use super::{Emitter, Label};
-use crate::ir::{Block, Blocks, Opcode};
+use crate::ir::{Block, Blocks, Opcode, Type};
 use crate::records::body::NONE;
 use crate::records::code::{Referent, Relocation};
 use crate::records::error::{Cause, Result};
@@ -78,10 +78,15 @@ impl Emitter<'_> {
         let (table, start) = (self.table()?, self.align_data(size)?);
         for &block in self.func.block_list(table) {
             let offset = self.code.data.count();
-            self.code.data.extend(&[0; 8][..size])?;
-            let addend = bias.map_or(0, |bias| (offset - start).wrapping_add(bias as u32));
-            // Until the labels have their offsets, the addend's high half holds the entry's label.
-            let addend = i64::from(self.edge_label(block).0) << 32 | i64::from(addend);
+            // Until the labels have their offsets, the entry itself holds its label.
+            let label = u64::from(self.edge_label(block).0);
+            if self.backend.word == Type::I16 && label >> 16 != 0 {
+                return Err(
+                    Cause::Limit("with 16-bit words, a function with a jump table has at most 65,536 labels").refusal()
+                );
+            }
+            self.code.data.extend(&label.to_le_bytes()[..size])?;
+            let addend = bias.map_or(0, |bias| i64::from(offset - start) + bias);
             self.code.data_relocations.push(Relocation { offset, kind, referent: Referent::Code, addend })?;
         }
         Ok(start)

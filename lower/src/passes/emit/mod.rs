@@ -197,7 +197,7 @@ impl<'a> Emitter<'a> {
             backend: target.backend,
             scratch,
             noted: neighbours::Noted::NONE,
-            relocations: target.relocations.unwrap_or(Numbers::NONE),
+            relocations: target.relocations.unwrap_or(target.backend.extras.relocations),
             block: 0,
             has_locations: !func.locations.is_empty(),
         }

@@ -333,8 +333,11 @@ impl Emitter<'_> {
             labels.for_each(|label| *label = scratch.place(*label));
         }
         for relocation in code.data_relocations.iter_mut() {
-            let (label, addend) = ((relocation.addend >> 32) as u32, relocation.addend as i32);
-            relocation.addend = i64::from(addend) + scratch.place(label) as i64;
+            let (mut label, width) = ([0; 4], self.backend.word.bits().min(32) as usize / 8);
+            if let Some(entry) = code.data.get_mut(relocation.offset as usize..).and_then(|it| it.get_mut(..width)) {
+                label[..width].swap_with_slice(entry);
+                relocation.addend += scratch.place(u32::from_le_bytes(label)) as i64;
+            }
         }
     }
 

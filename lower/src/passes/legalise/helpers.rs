@@ -143,7 +143,8 @@ impl Cursor<'_> {
                 return self.convert_unfit();
             }
             FpToSi | FpToUi | SiToFp | UiToFp | FpExt | FpTrunc => detail = self.ty(inst.arg(0)).index() as u8,
-            Shl | LShr | AShr => arguments[1] = self.resize(ZExt, self.c_int(), arguments[1]),
+            // With wider words the amount is passed whole, which suits a helper that takes either that or an `int`.
+            Shl | LShr | AShr if self.word == Type::I16 => arguments[1] = self.resize(ZExt, self.c_int(), arguments[1]),
             MemCopy | MemSet if inst.mem().is_inline() => return self.expand(),
             MemCopy | MemMove | MemSet => {
                 arguments[2] = self.as_word(arguments[2]);

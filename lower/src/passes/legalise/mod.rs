@@ -357,6 +357,7 @@ impl Cursor<'_> {
             action if unfit && self.involves_vectors() => self.retype_vector(action),
             #[cfg(feature = "vectors")]
             _ if inst.opcode == Opcode::ShuffleVector && source != inst.ty => self.rearrange(),
+            Action::Custom | Action::Legal | Action::Helper if MORE && is_inline_bulk(&inst) => self.expand(),
             Action::Custom => (self.target.custom)(self),
             Action::Widen(ty) => self.widen(ty),
             Action::Promote if self.controlling.lane_bits() < self.c_int().bits() => self.widen(self.c_int()),
@@ -376,4 +377,9 @@ impl Cursor<'_> {
             Action::Legal => {}
         }
     }
+}
+
+/// Whether an instruction is a copy or fill that may call nothing.
+fn is_inline_bulk(inst: &Inst) -> bool {
+    matches!(inst.opcode, Opcode::MemCopy | Opcode::MemSet) && inst.mem().is_inline()
 }

@@ -159,8 +159,8 @@ impl Legality {
 
     /// The controlling types, among `registers`, at which an instruction that is not atomic may need work.
     pub(super) fn attention(&self, opcode: Opcode, features: u32, registers: TypeSet) -> TypeSet {
-        // One that changes the count of lanes is never legal.
-        if opcode == Opcode::ShuffleVector {
+        // A shuffle that changes the count of lanes is never legal, nor is a copy or fill that may call nothing.
+        if matches!(opcode, Opcode::ShuffleVector | Opcode::MemCopy | Opcode::MemSet) {
             return TypeSet::ALL;
         }
         let (mut found, mut open) = (TypeSet::EMPTY, TypeSet::ALL);

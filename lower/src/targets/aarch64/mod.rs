@@ -49,6 +49,7 @@ pub static BACKEND: Backend = Backend {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),
         peephole: Some(address::pair),
+        relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
     ..backend! {

@@ -59,11 +59,13 @@ expansions! {
     do load_far[row: Load](t, n, k: i32)
         => Ldur(t, n, k)
         |  if (k.unsigned_abs() < 0xff_f000), do add(X16, n, k & !0xfff), Ldr(t, X16, k & 0xfff)
+        |  if (k.unsigned_abs() < 0xff_f000), do add(X16, n, k & !0xfff), Ldur(t, X16, k & 0xfff)
         |  do number(X16, k as u64), LdrR(t, n, X16);
     #[inline(never)]
     do store_far[row: Store](t, n, k: i32)
         => Stur(t, n, k)
         |  if (k.unsigned_abs() < 0xff_f000), do add(X16, n, k & !0xfff), Str(t, X16, k & 0xfff)
+        |  if (k.unsigned_abs() < 0xff_f000), do add(X16, n, k & !0xfff), Stur(t, X16, k & 0xfff)
         |  do number(X16, k as u64), StrR(t, n, X16);
 
     // A load into the base comes last.

@@ -58,6 +58,7 @@ pub static BACKEND: Backend = Backend {
         extends_results: true,
         peephole: Some(peephole::run),
         finish: Some(emit::finish),
+        relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
     ..backend! {

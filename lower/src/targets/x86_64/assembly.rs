@@ -289,7 +289,11 @@ pub(super) fn relocate<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
         [rows::MovabsLoad, rows::MovabsStore].iter().any(|rows| (rows.at(B)..=rows.at(X)).contains(&site.row));
     let (bytes, from_end) = if memory.is_some() { (4, immediate + 4) } else { (immediate, immediate) };
     // In Intel syntax a bare symbol is not its address.
-    let is_meant = is_label || memory.is_some() || site.is_marked || is_absolute;
+    let is_meant = if is_label {
+        matches!(site.operator, "{}" | "{}@plt")
+    } else {
+        memory.is_some() || site.is_marked || is_absolute
+    };
     (is_meant && 8 * bytes == usize::from(kind(spec).field.bits)).then_some(())?;
     let operator = if is_label && !site.is_direct && site.operator == "{}" { "{}@plt" } else { site.operator };
     let kind = Site { operator, ..*site }.plain_number(bytes, is_relative, site.kind == Simm32.id())?;

@@ -50,6 +50,7 @@ pub static BACKEND: Backend = Backend {
         struct_return: Some(RAX),
         fold_spill: Some(moves::fold_spill),
         landing: Some(expansions::landing),
+        relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },
     ..backend! {

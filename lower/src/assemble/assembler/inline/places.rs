@@ -193,6 +193,10 @@ impl Planner<'_, '_> {
         let [low_register, high_register] = Bits(both).map(|reg| Reg(reg as u8)).collect::<Vec<_>>()[..] else {
             return Err(format!("no pair of registers is left for the constraint `{}`", entry.code));
         };
+        // The text names such a pair as the one wide register that it overlaps.
+        if both & self.free[1] != 0 && low_register.0 % 2 == 1 {
+            return Err(format!("the constraint `{}` is not the low half of a wider register", entry.code));
+        }
         for (value, reg, tied) in [(entry.value, low_register, tied[0]), (high, high_register, tied[1])] {
             let half = Entry { value, code: "r", ..entry.clone() };
             self.operand(&half, &Allowed { registers: bit(reg), ..Allowed::default() }, tied)?;
