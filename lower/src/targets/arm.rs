@@ -1,5 +1,8 @@
 //! What AArch64 and Thumb-2 have in common: their conditions.
 
+// A small build has no rule for floats or overflow.
+#![cfg_attr(not(all(feature = "floats", feature = "more-operations")), allow(dead_code))]
+
 use crate::ir::{FloatCond, IntCond, Opcode};
 use cc::*;
 
