@@ -17,8 +17,8 @@ use crate::machine::{Roles, Slots};
 /// `[16 32]` if left out. It declares the function `encode`.
 #[macro_export]
 macro_rules! fixed_width {
-    ($set:ident, $($rest:tt)*) => {
-        $crate::fixed_width! { $set [16 32], $($rest)* }
+    ($set:ident, $order:expr, $codecs:ty $(, $allows:expr)? $(,)?) => {
+        $crate::fixed_width! { $set [16 32], $order, $codecs $(, $allows)? }
     };
     ($set:ident [$($width:literal)+], $order:expr, $codecs:ty $(, $allows:expr)? $(,)?) => {
         const __WORDS: usize = $crate::encodings::private::count_words(&[$($width),+], $order);

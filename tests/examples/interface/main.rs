@@ -1,7 +1,8 @@
 //! Lists the public interface of crates from rustdoc's JSON files, one promise a line.
 //!
 //! A line is written so that a compatible change keeps it. So a later version breaks no program that names these items
-//! if its listing has every line of an earlier one. `scripts/check-release` compares the two.
+//! if its listing has every line of an earlier one. `scripts/check-release` compares the two. With `--implied`, for
+//! the later one, it also lists each arm of a macro without its optional parts, since adding one breaks nothing.
 
 mod types;
 
@@ -165,10 +166,34 @@ fn names(all: &[&Value]) -> String {
     format!("{{{}}}", Vec::from_iter(BTreeSet::from_iter(all.iter().map(|item| text(&item["name"])))).join(", "))
 }
 
+/// Adds what is left of each arm of a macro when any of its `$(..)?` are taken out.
+fn add_implied(lines: &mut BTreeSet<String>) {
+    let mut open: Vec<String> = lines.iter().filter(|line| line.contains(": macro ")).cloned().collect();
+    while let Some(arm) = open.pop() {
+        for (start, _) in arm.match_indices(" $(") {
+            let mut depth = 0;
+            let closes = |it: char| {
+                depth += i32::from(it == '(') - i32::from(it == ')');
+                it == ')' && depth == 0
+            };
+            if let Some((_, rest)) = arm[start..].split_once(closes)
+                && let Some(rest) = rest.strip_prefix('?')
+                && lines.insert([&arm[..start], rest].concat())
+            {
+                open.push([&arm[..start], rest].concat());
+            }
+        }
+    }
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut lines = BTreeSet::new();
-    for file in std::env::args().skip(1) {
+    let (mut lines, mut arguments) = (BTreeSet::new(), std::env::args().skip(1).peekable());
+    let implies = arguments.next_if_eq("--implied").is_some();
+    for file in arguments {
         lines.append(&mut Listing::of(&serde_json::from_slice(&std::fs::read(file)?)?));
+    }
+    if implies {
+        add_implied(&mut lines);
     }
     println!("{}", Vec::from_iter(lines).join("\n"));
     Ok(())
@@ -216,6 +241,8 @@ mod tests {
             ("T: Copy", "T: Copy + Send", Some("sample::each: fn(T)<T: Copy>")),
             ("pub fn each", "#[doc(hidden)] pub fn each", Some("sample::each: fn(T)<T: Copy>")),
             ("$name:ident", "$name:literal", Some("sample::row: macro ($name:ident)")),
+            ("$name:ident", "$name:ident $(if $($on:ident)+)+", Some("sample::row: macro ($name:ident)")),
+            ("$name:ident", "$name:ident $(if $($on:ident)+)? $(;)?", None),
             ("inner", "moved", None),
             ("index: u32", "at: u32", None),
             ("Growing { pub a: u8", "Growing { pub a: u8, pub b: u8", None),
@@ -225,7 +252,8 @@ mod tests {
         ];
         let released = listing(RELEASED);
         for (old, new, expected) in cases {
-            let now = listing(&RELEASED.replace(old, new));
+            let mut now = listing(&RELEASED.replace(old, new));
+            add_implied(&mut now);
             let lost: Vec<_> = released.difference(&now).map(String::as_str).collect();
             assert!(expected.map_or(lost.is_empty(), |line| lost.contains(&line)), "`{old}` to `{new}`: {lost:?}");
         }
