@@ -1,0 +1,29 @@
+//! What instructions do. A row's *meaning* is a few generic opcodes over its operands, the flags and memory, so *lifting*
+//! an instruction gives IR.
+//!
+//! [`meanings!`] declares a list of them, and [`meaning_table!`] joins the lists of an instruction set.
+
+mod declare;
+mod lifter;
+mod operations;
+pub mod types;
+
+pub use declare::Table;
+pub use lifter::{Bank, Environment, Event, Exit, Fetched, LiftError, Lifted, Lifter, Meanings, State, Transfer};
+pub use operations::{Operand, Val};
+pub use tablature_lower::ir;
+
+/// The names that meanings use.
+pub mod prelude {
+    pub use crate::ir::{FloatCond, IntCond, Type};
+    pub use crate::types::*;
+    pub use crate::{Bank, Event, Lifter, Meanings, Operand, State, Transfer, Val, meaning_table, meanings};
+    pub use tablature_lower::authoring::macros::machine::Reg;
+}
+
+/// What the macros' code calls.
+#[doc(hidden)]
+pub mod private {
+    pub use crate::declare::{List, Meaning, Named, Parameter, Sort, join};
+    pub use tablature_lower::authoring::macros::encodings::Fault;
+}
