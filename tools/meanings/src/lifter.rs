@@ -373,7 +373,13 @@ impl<'l> Lifter<'l> {
         })
     }
 
-    /// Writes an integer there. Above a narrow one, the cell keeps its bits or gets zeros.
+    /// What a cell holds after the instruction's writes so far, for a write to a part of it.
+    pub fn written(&self, cell: Reg) -> Value {
+        let pending = self.writes.borrow().iter().find(|write| write.0 == cell).map(|write| write.1);
+        pending.unwrap_or_else(|| self.read_cells(cell, self.cell_type(cell).unwrap_or(self.meanings.word)))
+    }
+
+    /// Writes an integer to those cells. Above a narrow one, the cell keeps its bits or gets zeros.
     pub fn write_cells(&self, first: Reg, value: Value, keeps_rest: bool) {
         let Some(own) = self.cell_type(first) else {
             self.refuse("writes a register that has no cell");
