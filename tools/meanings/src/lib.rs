@@ -7,6 +7,8 @@ mod declare;
 mod lifter;
 mod operations;
 pub mod types;
+#[cfg(feature = "x86-64")]
+pub mod x86_64;
 
 pub use declare::Table;
 pub use lifter::{Bank, Environment, Event, Exit, Fetched, LiftError, Lifted, Lifter, Meanings, State, Transfer};

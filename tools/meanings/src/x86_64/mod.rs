@@ -1,0 +1,128 @@
+//! x86-64 in user mode, with the control register of SSE as a program starts with it: rounding to nearest, and no traps.
+//!
+//! The state is the general and `xmm` registers, the six status flags, and the bases of `fs` and `gs`. A meaning is that
+//! of one thread, so a `lock` prefix and a fence add nothing to it.
+
+mod flags;
+mod float;
+mod integer;
+mod omitted;
+mod system;
+mod vector;
+
+use crate::ir::Value;
+use crate::prelude::*;
+use tablature_lower::authoring::macros::machine::Family;
+use tablature_lower::isa::x86_64::{self as isa, self as sizes, AH, BH, RAX, RIP, RSP, XMM0, rows};
+
+const FS_BASE: State<I64> = State::new(Reg(136));
+const GS_BASE: State<I64> = State::new(Reg(137));
+
+/// The meanings of x86-64.
+pub static MEANINGS: Meanings = Meanings {
+    read,
+    write,
+    address,
+    around: check_alignment,
+    ..Meanings::new(
+        meaning_table!(isa: integer::ALL, system::ALL, float::ALL, vector::ALL, omitted::ALL),
+        Type::I64,
+        &[
+            Bank::new(RAX, Type::I64, "rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15"),
+            Bank::new(
+                XMM0,
+                Type::I128,
+                "xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 xmm8 xmm9 xmm10 xmm11 xmm12 xmm13 xmm14 xmm15",
+            ),
+            Bank::new(flags::CF.0, Type::I1, "cf pf af zf sf of"),
+            Bank::new(FS_BASE.0, Type::I64, "fs_base gs_base"),
+        ],
+        &[
+            (sizes::B, Type::I8),
+            (sizes::H, Type::I16),
+            (sizes::W, Type::I32),
+            (sizes::X, Type::I64),
+            (sizes::S, Type::I32),
+            (sizes::D, Type::I64),
+            (sizes::PS, Type::I32X4),
+            (sizes::PD, Type::I64X2),
+            (sizes::PB, Type::I8X16),
+            (sizes::PH, Type::I16X8),
+            (sizes::PW, Type::I32X4),
+            (sizes::PX, Type::I64X2),
+            (sizes::V, Type::I128),
+        ],
+    )
+};
+
+/// The register of which this is the second byte.
+fn around_high_byte(reg: Reg) -> Option<Reg> {
+    (AH..=BH).contains(&reg).then(|| Reg(reg.0 - AH.0))
+}
+
+fn read<'l>(l: &'l Lifter<'l>, reg: Reg, ty: Type) -> Value {
+    match around_high_byte(reg) {
+        Some(whole) => l.get(State::<I16>::new(whole)).lshr(8).trunc::<I8>().value(),
+        None => l.read_cells(reg, ty),
+    }
+}
+
+/// A narrow write keeps the rest of its register, but for 32 bits of a general one.
+fn write<'l>(l: &'l Lifter<'l>, reg: Reg, value: Value) {
+    match around_high_byte(reg) {
+        Some(whole) => {
+            let (old, byte) = (l.written(whole), l.build::<I8>(|_| value));
+            l.set(State::new(whole), l.build::<I64>(|_| old) & !0xff00 | byte.zext::<I64>() << 8)
+        }
+        None => l.write_cells(reg, value, reg >= XMM0 || l.with_builder(|b| b.type_of(value)) != Type::I32),
+    }
+}
+
+/// Whether the instruction is the memory form of a family.
+fn is_memory_form(l: &Lifter<'_>, family: &Family) -> bool {
+    family.memory.unwrap_or(family).has(l.fetched().row)
+}
+
+fn address<'l>(l: &'l Lifter<'l>, [base, index, scale, displacement]: [u32; 4]) -> Value {
+    let part = |slot| match Reg::of(slot) {
+        Reg::NONE => l.int(0),
+        RIP => l.next(),
+        // `pop` has moved the stack pointer by the time that it stores.
+        RSP if is_memory_form(l, &rows::PopM) => l.get(State::<I64>::new(RSP)) + 8,
+        reg => l.get(State::new(reg)),
+    };
+    let offset = part(base) + (part(index) << (scale & 3)) + displacement as i32;
+    match scale & !3 {
+        _ if is_memory_form(l, &rows::Lea) => offset,
+        isa::FS => l.get(FS_BASE) + offset,
+        isa::GS => l.get(GS_BASE) + offset,
+        _ => offset,
+    }
+    .value()
+}
+
+/// An operand of 16 bytes faults unless it is aligned, but in the unaligned moves and under a VEX prefix.
+fn check_alignment<'l>(l: &'l Lifter<'l>, meaning: &dyn Fn()) {
+    use rows::{Lddqu, Movdqu, MovdquMr, Movupd, MovupdMr, Movups, MovupsMr};
+    let (row, slots) = (l.fetched().row, &l.fetched().slots);
+    let operand = isa::memory_operand(row).filter(|it| it.row == row && it.bytes == 16).filter(|_| {
+        let unaligned = [&Movups, &MovupsMr, &Movupd, &MovupdMr, &Movdqu, &MovdquMr, &Lddqu];
+        isa::DECLARED.instance(row.into()).row.features & isa::Features::FMA.bits() == 0
+            && !unaligned.iter().any(|it| is_memory_form(l, it))
+    });
+    let Some(slots) = operand.and_then(|it| slots[it.slot.into()..].first_chunk()) else { return meaning() };
+    let address = address(l, *slots);
+    unless_faulting((l.build::<I64>(|_| address) & 15).ne(0), meaning)
+}
+
+/// An instruction that faults changes nothing.
+fn unless_faulting(faults: Val<'_, I1>, body: impl FnOnce()) {
+    let l = faults.lifter();
+    l.when(faults, || l.raise(Event::Fault));
+    l.when(!faults, body)
+}
+
+/// The lowest signed integer of the lanes of a type.
+fn lowest<'l, X: Int>(l: &'l Lifter<'l>) -> Val<'l, X> {
+    l.int(-1i128 << (l.ty::<X>().lane_bits() - 1))
+}

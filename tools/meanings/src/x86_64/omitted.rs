@@ -1,0 +1,38 @@
+//! The groups of rows that have no meaning.
+
+use super::*;
+
+meanings! { pub static ALL(l) for T;
+    // Their results depend on the processor, the time or the system.
+    without {
+        Rcp Rsqrt Cpuid Rdtsc Rdtscp Xgetbv Rdmsr Wrmsr In InI Out OutI Int Hlt Syscall Iretq Cli Sti
+    }
+    // They use the direction flag or the control register of SSE, which have no cells.
+    without {
+        Pushf Popf Cld Std Movs Stos Lods Scas Cmps RepMovs RepStos RepCmps RepneScas Ldmxcsr Stmxcsr
+    }
+    // Comparisons of strings, and ciphers.
+    without {
+        Pcmpestrm Pcmpestri Pcmpistrm Pcmpistri AesEncrypt AesEncryptLast AesDecrypt AesDecryptLast AesUnmix AesKey
+        Pclmulqdq Sha1rnds4 Sha1nexte Sha1msg1 Sha1msg2 Sha256rnds2 Sha256msg1 Sha256msg2
+    }
+    // The x87 unit, whose stack has no cells.
+    without {
+        Fld Fst Fstp Fld80 Fstp80 Fild Fist Fistp Fisttp FldSt FstSt FstpSt Fxch Ffree Fcomi Fcompi Fucomi Fucompi
+        Fcomip Fucomip Fcmovb Fcmove Fcmovbe Fcmovu Fcmovnb Fcmovne Fcmovnbe Fcmovnu Fcompp Fucompp Fchs Fabs Ftst Fxam
+        Fld1 Fldl2T Fldl2E Fldpi Fldlg2 Fldln2 Fldz F2Xm1 Fyl2X Fptan Fpatan Fxtract Fprem1 Fdecstp Fincstp Fprem
+        Fyl2Xp1 Fsqrt Fsincos Frndint Fscale Fsin Fcos Fldcw Fnstcw Fnstsw FnstswAx Fldenv Fnstenv Fnclex Fninit Wait
+        Emms Fcom Fcomp Ficom Ficomp FcomSt FcompSt Fucom Fucomp Fbld Fbstp Frstor Fnsave Ffreep Fnop FaddM FaddTop
+        FaddSt Faddp FmulM FmulTop FmulSt Fmulp FsubM FsubTop FsubSt Fsubp FsubrM FsubrTop FsubrSt Fsubrp FdivM FdivTop
+        FdivSt Fdivp FdivrM FdivrTop FdivrSt Fdivrp Fiadd Fimul Fisub Fisubr Fidiv Fidivr
+    }
+    // For operating systems and run-time libraries.
+    without {
+        MovFromSegment MovFromSegmentM MovToSegment MovFromControl MovToControl MovFromWatch MovToWatch PushFs PushGs
+        PopFs PopGs Rdfsbase Rdgsbase Wrfsbase Wrgsbase Sldt SldtM Str StrM Lldt Ltr Verr Verw Sgdt Sidt Lgdt Lidt Smsw
+        Lmsw Lsl Retf Retfq Iretd Sysret Sysretq Sysexit Sysenter Swapgs Vmcall Vmmcall Rsm Clts Clac Stac Monitor Mwait
+        Xsetbv Rdpmc Rdpkru Wrpkru Serialize Rdpid Rdrand Rdseed Fxsave Fxrstor Xsave Xrstor Xsaveopt Xrstors Xsavec
+        Xsaves Invd Wbinvd Invlpg Invpcid Clflushopt Clwb Ins Outs Rdssp Incssp Rstorssp Saveprevssp Xbegin Xabort Xend
+        Xtest
+    }
+}
