@@ -3,13 +3,17 @@
 //!
 //! [`meanings!`] declares a list of them, and [`meaning_table!`] joins the lists of an instruction set.
 
+mod built_in;
 mod declare;
 mod lifter;
 mod operations;
+#[cfg(feature = "thumb")]
+pub mod thumb;
 pub mod types;
 #[cfg(feature = "x86-64")]
 pub mod x86_64;
 
+pub use built_in::of;
 pub use declare::Table;
 pub use lifter::{Bank, Environment, Event, Exit, Fetched, LiftError, Lifted, Lifter, Meanings, State, Transfer};
 pub use operations::{Operand, Val};

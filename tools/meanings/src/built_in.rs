@@ -1,0 +1,14 @@
+//! Finds the meanings of the built-in targets.
+
+use crate::Meanings;
+use tablature_lower::authoring::platform::Platform;
+
+static BUILT_IN: &[(&Platform, &Meanings)] = &[
+    #[cfg(feature = "thumb")]
+    (&tablature_lower::thumb::PLATFORM, &crate::thumb::MEANINGS),
+];
+
+/// The meanings of a built-in target, if this crate's features include it.
+pub fn of(platform: &Platform) -> Option<&'static Meanings> {
+    BUILT_IN.iter().find(|(known, _)| known.name == platform.name).map(|&(_, meanings)| meanings)
+}
