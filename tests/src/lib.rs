@@ -7,6 +7,7 @@ mod boards;
 pub mod misuse;
 pub mod random;
 pub mod rules;
+pub mod samples;
 pub mod text;
 mod variants;
 

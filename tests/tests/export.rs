@@ -1,15 +1,12 @@
 //! The exported JSON says enough: an encoder and a printer that read nothing else agree with ours on every row.
 
-#[allow(dead_code)]
-#[path = "rows/samples.rs"]
-mod samples;
-
 use serde_json::{Value, json};
 use tablature_isa_macros::machine::{Reg, Slots};
 use tablature_lower::authoring::assembly::Dialect;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::isa::{self, InstructionSet};
 use tablature_lower::{aarch64, thumb, x86_64};
+use tablature_tests::samples;
 
 /// A user's set, with patterns of 1, 3 and 6 bytes.
 #[allow(dead_code, unused_imports)]

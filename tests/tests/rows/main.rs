@@ -13,9 +13,9 @@ mod msp430;
 mod overlay;
 mod relocations;
 mod round_trip;
-mod samples;
 
 use llvm::Oracle;
+use tablature_tests::samples;
 
 /// The tests of one instruction set.
 macro_rules! rows {

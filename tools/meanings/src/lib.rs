@@ -3,6 +3,8 @@
 //!
 //! [`meanings!`] declares a list of them, and [`meaning_table!`] joins the lists of an instruction set.
 
+#[cfg(feature = "aarch64")]
+pub mod aarch64;
 mod built_in;
 mod declare;
 mod lifter;
