@@ -61,18 +61,19 @@ meanings! { pub static ALL(l) for T;
     Sar1 (a)                                 => shift_signed(a, l.int(1));
     Rol1 (a)                                 => rotate(a, l.int(1), a.rotl(1), 0);
     Ror1 (a)                                 => rotate(a, l.int(1), a.rotr(1), a.width() - 1);
-    without { ShldMi.H ShldCl.H ShrdMi.H ShrdCl.H RclMi RclCl Rcl1 RcrMi RcrCl Rcr1 }
-    ShldMi | ShldCl (a, b, n: I8)            => shift_left(a, b, count(n));
-    ShrdMi | ShrdCl (a, b, n: I8)            => shift_right(a, b, count(n));
+    ShldMi | ShldCl (a, b, n: I8)            => { shift_left(a, b, count(n)); spoil_past_width(a, count(n)) };
+    ShrdMi | ShrdCl (a, b, n: I8)            => { shift_right(a, b, count(n)); spoil_past_width(a, count(n)) };
     Shlx (a, b, n: I8)                       => a.set(b << count(n));
     Shrx (a, b, n: I8)                       => a.set(b.lshr(count(n)));
     Sarx (a, b, n: I8)                       => a.set(b.ashr(count(n)));
     Rorx (a, b, n: I8)                       => a.set(b.rotr(count(n)));
+    without { RclMi RclCl Rcl1 RcrMi RcrCl Rcr1 }
 
     BtRr  | BtMi              (a, n) => _ = test_bit(a, n);
     BtsRr | BtsMi | LockBtsMi (a, n) => a.set(a | test_bit(a, n));
     BtrRr | BtrMi | LockBtrMi (a, n) => a.set(a & !test_bit(a, n));
     BtcRr | BtcMi | LockBtcMi (a, n) => a.set(a ^ test_bit(a, n));
+    // These reach past their operand.
     without { BtMr BtsMr BtrMr BtcMr LockBtsMr LockBtrMr LockBtcMr }
 
     Bsf    (a, b)    => scan(a, b, b.cttz());
@@ -198,6 +199,17 @@ fn shift_right<'l>(a: Word<'l>, fill: Word<'l>, n: Word<'l>) {
 
 fn shift_signed<'l>(a: Word<'l>, n: Word<'l>) {
     shift(a, n, by_count(n, a.ashr(n), sign(a)), by_count(n, a.rotr(n).slt(0), a.slt(0)))
+}
+
+/// The result and the flags of a double shift are unspecified if it takes a whole word out.
+fn spoil_past_width<'l>(a: Word<'l>, n: Word<'l>) {
+    let l = a.lifter();
+    if a.width() == 16 {
+        l.when(n.uge(16), || {
+            a.set(l.unspecified());
+            set_only(l, &[])
+        })
+    }
 }
 
 /// Copies a bit to the carry flag, and gives its mask.

@@ -56,12 +56,12 @@ pub static MEANINGS: Meanings = Meanings {
 };
 
 /// The register of which this is the second byte.
-fn around_high_byte(reg: Reg) -> Option<Reg> {
+fn owner_of_high_byte(reg: Reg) -> Option<Reg> {
     (AH..=BH).contains(&reg).then(|| Reg(reg.0 - AH.0))
 }
 
 fn read<'l>(l: &'l Lifter<'l>, reg: Reg, ty: Type) -> Value {
-    match around_high_byte(reg) {
+    match owner_of_high_byte(reg) {
         Some(whole) => l.get(State::<I16>::new(whole)).lshr(8).trunc::<I8>().value(),
         None => l.read_cells(reg, ty),
     }
@@ -69,7 +69,7 @@ fn read<'l>(l: &'l Lifter<'l>, reg: Reg, ty: Type) -> Value {
 
 /// A narrow write keeps the rest of its register, but for 32 bits of a general one.
 fn write<'l>(l: &'l Lifter<'l>, reg: Reg, value: Value) {
-    match around_high_byte(reg) {
+    match owner_of_high_byte(reg) {
         Some(whole) => {
             let (old, byte) = (l.written(whole), l.build::<I8>(|_| value));
             l.set(State::new(whole), l.build::<I64>(|_| old) & !0xff00 | byte.zext::<I64>() << 8)

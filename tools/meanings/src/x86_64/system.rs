@@ -30,7 +30,9 @@ meanings! { pub static ALL(l) for I64;
     Xlat (a: I8) => a.set(l.load(l.get(State::<I64>::new(isa::RBX)) + a.zext()));
 
     Nop | Nop2 | Pause | Endbr64 | Endbr32 | Lfence | Mfence | Sfence () => ();
-    NopM | Clflush | Prefetch | Prefetchnta | Prefetcht0 | Prefetcht1 | Prefetcht2 | Prefetchw (m) => ();
+    NopM | Prefetch | Prefetchnta | Prefetcht0 | Prefetcht1 | Prefetcht2 | Prefetchw (m) => ();
+    // It faults where a load would.
+    Clflush (m: I8) => _ = m.value();
     Ud2 ()     => l.raise(Event::Undefined);
     Ud1 (a, b) => l.raise(Event::Undefined);
     Int3 ()    => l.raise(Event::Breakpoint(3));
