@@ -4,6 +4,8 @@ use crate::Meanings;
 use tablature_lower::authoring::platform::Platform;
 
 static BUILT_IN: &[(&Platform, &Meanings)] = &[
+    #[cfg(feature = "x86-64")]
+    (&tablature_lower::x86_64::PLATFORM, &crate::x86_64::MEANINGS),
     #[cfg(feature = "aarch64")]
     (&tablature_lower::aarch64::PLATFORM, &crate::aarch64::MEANINGS),
     #[cfg(feature = "thumb")]

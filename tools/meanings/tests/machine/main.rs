@@ -12,6 +12,8 @@ mod run;
 
 #[cfg(feature = "aarch64")]
 mod aarch64;
+#[cfg(feature = "x86-64")]
+mod x86_64;
 
 use cases::{Case, Maker};
 use predict::Outcome;
