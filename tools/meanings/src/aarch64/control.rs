@@ -20,6 +20,7 @@ meanings! { pub(super) static CONTROL(l) for I64;
 
     Nop | Yield | Sev | Sevl | Csdb | Isb | IsbSy | Ssbb | Pssbb () => ();
     Dmb | Dsb | DmbI | DsbI | IsbI | Bti (option: u32)              => ();
+    Hint (i: u32) => if !matches!(i, 0 | 1 | 4 | 5) { l.refuse("knows no hint but `nop`, `yield`, `sev` and `sevl`"); };
 
     Mrs (t, r: u32) => match r {
         NZCV => t.set(packed(l) << 28),
@@ -34,7 +35,7 @@ meanings! { pub(super) static CONTROL(l) for I64;
 
     // Privileged state, caches, waiting and pointer authentication.
     without {
-        Eret Hvc Smc Hlt Dcps1 Dcps2 Dcps3 Drps Hint Wfe Wfi Dgh Esb Psb Tsb Sb
+        Eret Hvc Smc Hlt Dcps1 Dcps2 Dcps3 Drps Wfe Wfi Dgh Esb Psb Tsb Sb
         MsrSpSel MsrDaifSet MsrDaifClr MsrUao MsrPan MsrSsbs MsrDit MsrTco
         IcIalluis IcIallu IcIvau DcIvac DcZva DcCvac DcCvau DcCivac TlbiAll TlbiAllShared Dc At Tlbi TlbiWhole Sys Sysl
         PacLr AutLr Pac1716 Aut1716 Xpaclri Pac Aut PacIz PacDz AutIz AutDz Xpaci Xpacd Pacga Bra Blra Braz Blraz Reta Ereta

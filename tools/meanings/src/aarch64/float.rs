@@ -1,7 +1,9 @@
-//! Scalar floating point.
+//! Floating point, on scalars and vectors.
 
 use super::flags::{compare_if, fcmp};
+use super::shapes::*;
 use super::*;
+use FloatCond::{Oeq, Oge, Ogt, Ole, Olt, One, Ord, Uno};
 
 /// Evaluates a conversion with its float operand at the precision that the row's size names.
 macro_rules! at_precision {
@@ -16,39 +18,104 @@ macro_rules! at_precision {
     };
 }
 
-meanings! { pub(super) static FLOAT(l) for Float<T>;
+meanings! { pub(super) static ARITHMETIC(l) for Float<Any>;
+    Fabs | Vfabs     (d, n) => d.set(n.fabs());
+    Fneg | Vfneg     (d, n) => d.set(n.fneg());
+    Fsqrt | Vfsqrt   (d, n) => d.set(n.fsqrt());
+    Frintn | Vfrintn (d, n) => d.set(n.froundeven());
+    Frintp | Vfrintp (d, n) => d.set(n.fceil());
+    Frintm | Vfrintm (d, n) => d.set(n.ffloor());
+    Frintz | Vfrintz (d, n) => d.set(n.ftrunc());
+    Frinta | Vfrinta (d, n) => d.set(n.fround());
+    Frintx | Vfrintx | Frinti | Vfrinti (d, n) => d.set(n.frint());
+
+    Fadd | Vfadd     (d, n, m)    => d.set(n.fadd(m));
+    Fsub | Vfsub     (d, n, m)    => d.set(n.fsub(m));
+    Sfabd | Vfabd    (d, n, m)    => d.set(n.fsub(m).fabs());
+    Fmul | Vfmul     (d, n, m)    => d.set(n.fmul(m));
+    Sfmulx | Vfmulx  (d, n, m)    => d.set(fmulx(n, m));
+    Fnmul            (d, n, m)    => d.set(n.fmul(m).fneg());
+    Fdiv | Vfdiv     (d, n, m)    => d.set(n.fdiv(m));
+    Fmax | Vfmax     (d, n, m)    => d.set(n.fmaximum(m));
+    Fmin | Vfmin     (d, n, m)    => d.set(n.fminimum(m));
+    Fmaxnm | Vfmaxnm (d, n, m)    => d.set(n.fmaxnumieee(m));
+    Fminnm | Vfminnm (d, n, m)    => d.set(n.fminnumieee(m));
+    Fmadd            (d, n, m, a) => d.set(n.fma(m, a));
+    Fmsub            (d, n, m, a) => d.set(n.fneg().fma(m, a));
+    Fnmadd           (d, n, m, a) => d.set(n.fneg().fma(m, a.fneg()));
+    Fnmsub           (d, n, m, a) => d.set(n.fma(m, a.fneg()));
+    Vfmla            (d, n, m)    => d.set(n.fma(m, d));
+    Vfmls            (d, n, m)    => d.set(n.fneg().fma(m, d));
+    SfmulLane | VfmulLane   (d, n, m: Any, i: u32) => d.set(n.fmul(element(m, i)));
+    SfmulxLane | VfmulxLane (d, n, m: Any, i: u32) => d.set(fmulx(n, element(m, i)));
+    SfmlaLane | VfmlaLane   (d, n, m: Any, i: u32) => d.set(n.fma(element(m, i), d));
+    SfmlsLane | VfmlsLane   (d, n, m: Any, i: u32) => d.set(n.fneg().fma(element(m, i), d));
+
+    // Pairs of lanes, and all of them. A signalling NaN makes the order count for `fmaxnm` and `fminnm`.
+    Vfaddp          (d, n, m)                => d.set(pairwise(n, m, Val::fadd));
+    Vfmaxp          (d, n, m)                => d.set(pairwise(n, m, Val::fmaximum));
+    Vfminp          (d, n, m)                => d.set(pairwise(n, m, Val::fminimum));
+    Vfmaxnmp        (d, n, m)                => d.set(pairwise(n, m, Val::fmaxnumieee));
+    Vfminnmp        (d, n, m)                => d.set(pairwise(n, m, Val::fminnumieee));
+    Sfaddp          (d: Float<Lane<Any>>, n) => d.set(across(n, Val::fadd));
+    Sfmaxp | Vfmaxv (d: Float<Lane<Any>>, n) => d.set(across(n, Val::fmaximum));
+    Sfminp | Vfminv (d: Float<Lane<Any>>, n) => d.set(across(n, Val::fminimum));
+    Sfmaxnmp        (d: Float<Lane<Any>>, n) => d.set(across(n, Val::fmaxnumieee));
+    Sfminnmp        (d: Float<Lane<Any>>, n) => d.set(across(n, Val::fminnumieee));
+    Vfmaxnmv        (d: Float<Lane<Any>>, n) => d.set(n.lane(0).fmaxnumieee(n.lane(1)).fmaxnumieee(n.lane(2).fmaxnumieee(n.lane(3))));
+    Vfminnmv        (d: Float<Lane<Any>>, n) => d.set(n.lane(0).fminnumieee(n.lane(1)).fminnumieee(n.lane(2).fminnumieee(n.lane(3))));
+
+    // Comparisons that give masks.
+    Sfcmeq | Vfcmeq         (d: Any, n, m) => d.set(n.fcmp(Oeq, m).sext());
+    Sfcmgt | Vfcmgt         (d: Any, n, m) => d.set(n.fcmp(Ogt, m).sext());
+    Sfcmge | Vfcmge         (d: Any, n, m) => d.set(n.fcmp(Oge, m).sext());
+    Sfacgt | Vfacgt         (d: Any, n, m) => d.set(n.fabs().fcmp(Ogt, m.fabs()).sext());
+    Sfacge | Vfacge         (d: Any, n, m) => d.set(n.fabs().fcmp(Oge, m.fabs()).sext());
+    SfcmeqZero | VfcmeqZero (d: Any, n)    => d.set(n.fcmp(Oeq, constant(l, 0.0)).sext());
+    SfcmgtZero | VfcmgtZero (d: Any, n)    => d.set(n.fcmp(Ogt, constant(l, 0.0)).sext());
+    SfcmgeZero | VfcmgeZero (d: Any, n)    => d.set(n.fcmp(Oge, constant(l, 0.0)).sext());
+    SfcmltZero | VfcmltZero (d: Any, n)    => d.set(n.fcmp(Olt, constant(l, 0.0)).sext());
+    SfcmleZero | VfcmleZero (d: Any, n)    => d.set(n.fcmp(Ole, constant(l, 0.0)).sext());
+
+    // Conversions within the vector registers.
+    Sfcvtns | Vfcvtns   (d: Any, n)              => d.set(n.froundeven().fptosisat());
+    Sfcvtnu | Vfcvtnu   (d: Any, n)              => d.set(n.froundeven().fptouisat());
+    Sfcvtps | Vfcvtps   (d: Any, n)              => d.set(n.fceil().fptosisat());
+    Sfcvtpu | Vfcvtpu   (d: Any, n)              => d.set(n.fceil().fptouisat());
+    Sfcvtms | Vfcvtms   (d: Any, n)              => d.set(n.ffloor().fptosisat());
+    Sfcvtmu | Vfcvtmu   (d: Any, n)              => d.set(n.ffloor().fptouisat());
+    Sfcvtas | Vfcvtas   (d: Any, n)              => d.set(n.fround().fptosisat());
+    Sfcvtau | Vfcvtau   (d: Any, n)              => d.set(n.fround().fptouisat());
+    Sfcvtzs | Vfcvtzs   (d: Any, n)              => d.set(n.fptosisat());
+    Sfcvtzu | Vfcvtzu   (d: Any, n)              => d.set(n.fptouisat());
+    Sscvtf | Vscvtf     (d, n: Any)              => d.set(n.sitofp());
+    Sucvtf | Vucvtf     (d, n: Any)              => d.set(n.uitofp());
+    SfcvtzsI | VfcvtzsI (d: Any, n, i: i32)      => d.set(scaled(n, i).fptosisat());
+    SfcvtzuI | VfcvtzuI (d: Any, n, i: i32)      => d.set(scaled(n, i).fptouisat());
+    SscvtfI | VscvtfI   (d, n: Any, i: i32)      => d.set(scaled(n.sitofp(), -i));
+    SucvtfI | VucvtfI   (d, n: Any, i: i32)      => d.set(scaled(n.uitofp(), -i));
+    Vfcvtl              (d: Float<Wide>, n: Any) => d.set(half(n).bitcast::<Float<Narrow>>().fpext());
+    Vfcvtn | Vfcvtn2    (d: Any, n: Float<Wide>) => set_half(d, n.fptrunc::<Float<Narrow>>().bitcast());
+    Vfcvtxn | Vfcvtxn2 | Sfcvtxn (d: Any, n: Float<Wide>) => set_half(d, rounded_to_odd(n));
+
+    // Steps towards a reciprocal, and the estimates that they start from. Halving the greater factor is exact if it counts.
+    Sfrecps | Vfrecps   (d, n, m) => d.set(step(n, m, 2.0));
+    Sfrsqrts | Vfrsqrts (d, n, m) => {
+        let is_less = n.fabs().fcmp(Olt, m.fabs());
+        d.set(step(scaled(is_less.select(m, n), -1), is_less.select(n, m), 1.5))
+    };
+    without { Vfrecpe Sfrecpe Vfrsqrte Sfrsqrte Vurecpe Vursqrte Sfrecpx }
+}
+
+meanings! { pub(super) static SCALAR(l) for Float<T>;
     Fmov | FmovToGpr | FmovToFp | SmoviMask (d: T, n: T) => d.set(n);
-    FmovI       (d, i: u32)             => d.set(constant(l, expanded(i)));
-    FmovFromTop (d: I64, n: V128<I64>)  => d.set(n.lane(1).bitcast());
+    FmovI       (d, i: u32)                  => d.set(constant(l, expanded(i)));
+    FmovFromTop (d: Lane<I64>, n: V128<I64>) => d.set(n.lane(1));
     FmovToTop   (d: V128<I64>, n: Lane<I64>) => d.set(d.with_lane(1, n));
-
-    Fabs            (d, n)      => d.set(n.fabs());
-    Fneg            (d, n)      => d.set(n.fneg());
-    Fsqrt           (d, n)      => d.set(n.fsqrt());
-    Frintn          (d, n)      => d.set(n.froundeven());
-    Frintp          (d, n)      => d.set(n.fceil());
-    Frintm          (d, n)      => d.set(n.ffloor());
-    Frintz          (d, n)      => d.set(n.ftrunc());
-    Frinta          (d, n)      => d.set(n.fround());
-    Frintx | Frinti (d, n)      => d.set(n.frint());
-    FcvtToS.Fh      (d: F32, n) => d.set(n.fpext());
-    FcvtToS         (d: F32, n) => d.set(n.fptrunc());
-    FcvtToD         (d: F64, n) => d.set(n.fpext());
-    FcvtToH         (d: F16, n) => d.set(n.fptrunc());
-
-    Fadd   (d, n, m)    => d.set(n.fadd(m));
-    Fsub   (d, n, m)    => d.set(n.fsub(m));
-    Fmul   (d, n, m)    => d.set(n.fmul(m));
-    Fnmul  (d, n, m)    => d.set(n.fmul(m).fneg());
-    Fdiv   (d, n, m)    => d.set(n.fdiv(m));
-    Fmax   (d, n, m)    => d.set(n.fmaximum(m));
-    Fmin   (d, n, m)    => d.set(n.fminimum(m));
-    Fmaxnm (d, n, m)    => d.set(n.fmaxnumieee(m));
-    Fminnm (d, n, m)    => d.set(n.fminnumieee(m));
-    Fmadd  (d, n, m, a) => d.set(n.fma(m, a));
-    Fmsub  (d, n, m, a) => d.set(n.fneg().fma(m, a));
-    Fnmadd (d, n, m, a) => d.set(n.fneg().fma(m, a.fneg()));
-    Fnmsub (d, n, m, a) => d.set(n.fma(m, a.fneg()));
+    FcvtToS.Fh  (d: F32, n)                  => d.set(n.fpext());
+    FcvtToS     (d: F32, n)                  => d.set(n.fptrunc());
+    FcvtToD     (d: F64, n)                  => d.set(n.fpext());
+    FcvtToH     (d: F16, n)                  => d.set(n.fptrunc());
 
     Fcmp | Fcmpe         (n, m)                 => fcmp(n, m);
     FcmpZero | FcmpeZero (n)                    => fcmp(n, constant(l, 0.0));
@@ -70,6 +137,29 @@ meanings! { pub(super) static FLOAT(l) for Float<T>;
     FcvtzuFixed (d: T, n, i: i32) => at_precision!(n: d.set(scaled(n, i).fptouisat()));
     ScvtfFixed  (d, n: T, i: i32) => at_precision!(d: d.set(scaled(n.sitofp(), -i)));
     UcvtfFixed  (d, n: T, i: i32) => at_precision!(d: d.set(scaled(n.uitofp(), -i)));
+}
+
+fn is_zero_times_infinity<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>) -> Val<'l, Mask<Any>> {
+    let product = n.fmul(m);
+    n.fcmp(Ord, m) & product.fcmp(Uno, product)
+}
+
+fn fmulx<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>) -> Val<'l, Float<Any>> {
+    let sign = n.bitcast::<Any>() ^ m.bitcast::<Any>();
+    is_zero_times_infinity(n, m).select(constant::<Float<Any>>(n.lifter(), 2.0).fcopysign(sign.bitcast()), n.fmul(m))
+}
+
+/// A constant less a product, in which zero times infinity is zero.
+fn step<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>, from: f64) -> Val<'l, Float<Any>> {
+    let from = constant::<Float<Any>>(n.lifter(), from);
+    is_zero_times_infinity(n, m).select(from, n.fneg().fma(m, from))
+}
+
+/// The bits of the narrower float towards zero, with the last one set if that is inexact.
+fn rounded_to_odd(n: Val<'_, Float<Wide>>) -> Val<'_, Narrow> {
+    let nearest = n.fptrunc::<Float<Narrow>>();
+    let (bits, back) = (nearest.bitcast::<Narrow>(), nearest.fpext::<Float<Wide>>());
+    back.fabs().fcmp(Ogt, n.fabs()).select::<Narrow>(bits - 1, bits) | back.fcmp(One, n).zext()
 }
 
 /// A float in each lane.

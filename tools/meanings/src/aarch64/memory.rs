@@ -91,7 +91,7 @@ fn pre<'l>(base: Val<'l, I64>, offset: Val<'l, I64>) -> Val<'l, I64> {
 }
 
 /// Adds to a base, and gives what it was.
-pub(super) fn post<'l>(base: Val<'l, I64>, offset: impl Operand<'l, I64>) -> Val<'l, I64> {
+fn post<'l>(base: Val<'l, I64>, offset: Val<'l, I64>) -> Val<'l, I64> {
     base.set(base + offset);
     base
 }

@@ -7,8 +7,11 @@ mod control;
 mod flags;
 mod float;
 mod integer;
+mod lanes;
 mod memory;
 mod neon;
+mod shapes;
+mod structures;
 
 use crate::prelude::*;
 use tablature_lower::authoring::macros::machine::Size;
@@ -62,7 +65,8 @@ const TYPES: &[(Size, Type)] = {
 /// What AArch64's rows do.
 pub static MEANINGS: Meanings = {
     let table = meaning_table!(
-        tablature_lower::isa::aarch64: integer::INTEGER, memory::MEMORY, control::CONTROL, float::FLOAT, neon::NEON
+        tablature_lower::isa::aarch64: integer::INTEGER, memory::MEMORY, control::CONTROL, float::SCALAR,
+        float::ARITHMETIC, neon::SAME_WIDTH, neon::LONG, neon::NARROWING, lanes::LANES, structures::STRUCTURES
     );
     Meanings {
         read: |l, reg, ty| if reg == ZR { l.with_builder(|b| b.int(ty, 0)) } else { l.read_cells(reg, ty) },
