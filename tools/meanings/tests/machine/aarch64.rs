@@ -2,6 +2,7 @@
 
 use crate::Target;
 use crate::cases::Case;
+use crate::rules::rows_without_meaning;
 use tablature_lower::isa::aarch64::{AArch64, Instruction, rows};
 use tablature_meanings::aarch64::{EXCLUSIVE, EXCLUSIVE_ADDRESS, MEANINGS};
 use tablature_meanings::prelude::Reg;
@@ -61,16 +62,22 @@ fn wrong_meanings_are_caught() {
         (&rows::Brk, &rows::Nop, "it raises a breakpoint"),
     ];
     let (mut target, mut table) = (target(), MEANINGS.table.rows.to_vec());
-    target.meanings.table.rows = {
-        for (row, other, _) in swaps {
-            (row.first..).take_while(|&at| row.has(at)).for_each(|at| table[at as usize] = table[other.first as usize]);
-        }
-        table.leak()
-    };
+    for (row, other, _) in swaps {
+        (row.first..).take_while(|&at| row.has(at)).for_each(|at| table[at as usize] = table[other.first as usize]);
+    }
+    target.meanings.table.rows = table.leak();
     // With no case of `Sub` accepted, nothing holds it to the machine.
     target.accepts = |case, _| case.instruction.name() != "Sub";
     let faults = target.faults(8, |name| name == "Sub" || swaps.iter().any(|swap| swap.0.name == name));
     for (row, symptom) in swaps.map(|swap| (swap.0.name, swap.2)).into_iter().chain([("Sub", "no case")]) {
         assert!(faults.iter().any(|fault| fault.0 == row && fault.1.contains(symptom)), "{row}: {faults:#?}");
     }
+}
+
+#[test]
+#[cfg_attr(not(debug_assertions), ignore = "needs debug assertions, which keep the rules")]
+fn each_row_of_a_rule_has_a_meaning_but_for_estimates() {
+    let lacking = |of_intrinsics| rows_without_meaning(&tablature_lower::aarch64::BACKEND, &MEANINGS, of_intrinsics);
+    assert_eq!(lacking(false), [""; 0]);
+    assert_eq!(lacking(true), ["Sfrecpe", "Sfrecpx", "Sfrsqrte", "Vfrecpe", "Vfrsqrte", "Vurecpe", "Vursqrte"]);
 }

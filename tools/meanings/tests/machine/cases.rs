@@ -150,7 +150,7 @@ impl<'a, S: InstructionSet> Maker<'a, S> {
         let mut cases = Vec::new();
         for turn in 0..(4 * count).max(100) {
             // The first two have the least and the greatest operands.
-            let instruction = if turn < 2 { samples[turn % samples.len()] } else { self.dice.pick(samples) };
+            let instruction = if turn < 2 { samples[turn % samples.len()] } else { self.variation(samples) };
             cases.extend(self.case(instruction).map_err(|fault| format!("`{instruction}`: {fault}"))?);
             if cases.len() == 1 {
                 self.program.as_ref().map_or(Ok(()), |program| program.verify(&mut self.verifier))?;
@@ -160,6 +160,26 @@ impl<'a, S: InstructionSet> Maker<'a, S> {
             }
         }
         Ok(cases)
+    }
+
+    /// One of the samples, in which a short immediate may take any value, and a register may be that of another operand.
+    fn variation(&mut self, samples: &[Instruction<S>]) -> Instruction<S> {
+        let mut instruction = self.dice.pick(samples);
+        for at in 0..instruction.slots().len() {
+            let (kind, mut slots) = (instruction.kind(at), *instruction.slots());
+            let span = kind.limits.max.saturating_sub(kind.limits.min);
+            let value = match self.dice.below(4) {
+                0 if kind.is_register() && at > 0 => slots[self.dice.below(at)].into(),
+                1.. if !kind.is_register() && (0..256).contains(&span) => {
+                    kind.limits.min + self.dice.below(span as usize + 1) as i64
+                }
+                _ => continue,
+            };
+            if kind.store(value, &mut slots, at).is_some() {
+                instruction = Instruction::complete(instruction.row(), &slots, 0).unwrap_or(instruction);
+            }
+        }
+        instruction
     }
 
     fn random_bytes(&mut self, count: usize) -> Vec<u8> {

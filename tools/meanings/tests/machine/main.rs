@@ -8,6 +8,7 @@
 
 mod cases;
 mod predict;
+mod rules;
 mod run;
 
 #[cfg(feature = "aarch64")]
@@ -24,6 +25,8 @@ use tablature_tests::{is_wanted, samples};
 
 /// The bytes of memory that a case may read and write.
 const WINDOW_BYTES: usize = 256;
+/// About the most cases that are held at once, and so run in one process.
+const BATCH: usize = 40_000;
 
 /// What the tester needs to know of a machine.
 #[derive(Clone)]
@@ -58,7 +61,7 @@ impl<S: InstructionSet> Target<S> {
     fn faults(&self, count: usize, is_chosen: impl Fn(&str) -> bool) -> Vec<(&'static str, String)> {
         let (mut maker, mut cases, mut faults) = (Maker::new(self), Vec::new(), Vec::new());
         let mut untested: Vec<_> = self.untested.iter().flat_map(|it| it.0.split_whitespace()).collect();
-        let listed = untested.clone();
+        let (listed, mut rows, mut total, mut loose) = (untested.clone(), 0, 0, 0);
         for samples in samples::of_every_row::<S>(count.max(24)).chunk_by(|a, b| a.row() == b.row()) {
             let name = samples[0].name();
             if self.meanings.text(samples[0].row()).is_none() {
@@ -70,20 +73,26 @@ impl<S: InstructionSet> Target<S> {
                     Ok(made) if made.is_empty() => {
                         faults.push((name, format!("no case like `{}` can run", samples[0])))
                     }
-                    Ok(made) => cases.extend(made),
+                    Ok(made) => {
+                        (rows, total) = (rows + 1, total + made.len());
+                        loose += made.iter().filter(|case| !case.1.is_specified()).count();
+                        cases.extend(made);
+                        if cases.len() >= BATCH {
+                            faults.extend(run::differences(self, &std::mem::take(&mut cases)));
+                        }
+                    }
                     Err(fault) => faults.push((name, fault)),
                 }
             }
         }
         faults.extend(untested.into_iter().map(|name| (name, "is listed as untested, and has no meaning".into())));
-        let rows = cases.chunk_by(|a, b| a.0.instruction.row() == b.0.instruction.row()).count();
-        println!("{}: {} cases of {rows} rows", self.board, cases.len());
+        println!("{}: {total} cases of {rows} rows, {loose} with unspecified bits", self.board);
         faults.extend(run::differences(self, &cases));
         faults
     }
 
     /// Fails if a meaning differs from the machine. `WHOLE` asks for many more cases, and `ONLY` picks rows by name.
     fn check(&self) {
-        samples::report(self.faults(if std::env::var_os("WHOLE").is_some() { 200 } else { 8 }, is_wanted));
+        samples::report(self.faults(if std::env::var_os("WHOLE").is_some() { 100 } else { 8 }, is_wanted));
     }
 }

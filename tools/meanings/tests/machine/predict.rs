@@ -34,6 +34,12 @@ pub struct Outcome {
     pub context: u32,
 }
 
+impl Outcome {
+    pub fn is_specified(&self) -> bool {
+        self.writes.iter().all(|write| write.1.is_specified()) && self.unspecified == [0; crate::WINDOW_BYTES]
+    }
+}
+
 /// What a call of the host stands for. Its arguments are its number, a guard, and then an address or a value or both.
 #[derive(Clone, Copy)]
 enum Step {

@@ -1,4 +1,4 @@
-//! Runs cases on the machine, all in one process, and compares what it does with what is predicted.
+//! Runs cases on the machine, in one process, and compares what it does with what is predicted.
 
 use crate::cases::Case;
 use crate::predict::Outcome;
