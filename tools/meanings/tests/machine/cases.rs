@@ -114,6 +114,8 @@ impl Goal {
     }
 }
 
+/// An exponent past every format's range.
+const FAR: i32 = 1 << 20;
 const LANES: [Type; 7] = [Type::I8, Type::I16, Type::I32, Type::I64, Type::F16, Type::F32, Type::F64];
 
 pub struct Maker<'a, S> {
@@ -198,6 +200,12 @@ impl<'a, S: InstructionSet> Maker<'a, S> {
         let (ty, edges) = (LANES[lane], &self.edges[lane]);
         for bytes in bytes.chunks_mut(ty.bits() as usize / 8) {
             let number = match dice.below(8) {
+                // Zeros, infinities and NaNs, often enough that they meet.
+                0 | 1 if ty.is_float() => {
+                    let (exponent, fraction) =
+                        dice.pick(&[(-FAR, 0), (-FAR, 0), (FAR, 0), (FAR, 0), (FAR, !0), (FAR, !0 >> 1)]);
+                    values::float(ty, dice.one_in(2), exponent, fraction).bits() as u64
+                }
                 0..4 => dice.pick(edges),
                 4 => dice.pick(edges).wrapping_add(dice.pick(&[1, u64::MAX])),
                 5 => dice.roll(),
