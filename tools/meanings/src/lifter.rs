@@ -9,7 +9,7 @@ use crate::{Operand, Table, Val};
 use core::cell::{Cell, RefCell};
 use core::fmt;
 use core::marker::PhantomData;
-use tablature_lower::authoring::macros::encodings::{Class, Instance, Kind};
+use tablature_lower::authoring::macros::encodings::{Class, Instance, Instruction, InstructionSet, Kind};
 use tablature_lower::authoring::macros::machine::{Reg, Size, Slots};
 
 /// What an instruction set's rows do, and the state that they do it to. Start from [`Meanings::new`].
@@ -32,6 +32,16 @@ pub struct Meanings {
     pub address: for<'l> fn(&'l Lifter<'l>, [u32; 4]) -> Value,
     /// Runs around each meaning, such as to put it under the condition of an IT block.
     pub around: for<'l> fn(&'l Lifter<'l>, &dyn Fn()),
+    /// [`decode`] for its instruction set, for tools that start from bytes. The prover needs it.
+    pub decode: Option<Decode>,
+}
+
+/// Gives the row, the operands and the length of the instruction that some bytes start with.
+pub type Decode = fn(&[u8]) -> Option<(u16, Slots, usize)>;
+
+/// The [`Decode`] of an instruction set.
+pub fn decode<S: InstructionSet>(bytes: &[u8]) -> Option<(u16, Slots, usize)> {
+    Instruction::<S>::decode(bytes).map(|(found, length)| (found.row(), *found.slots(), length))
 }
 
 /// Consecutive cells of state. A register's cell has the register's number, and the others have numbers that no register has.
@@ -181,6 +191,7 @@ impl Meanings {
             write: |l, reg, value| l.write_cells(reg, value, false),
             address: |l, _| l.refuse("has a memory operand, and its set no `address`"),
             around: |_, meaning| meaning(),
+            decode: None,
         }
     }
 

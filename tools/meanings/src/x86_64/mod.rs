@@ -20,6 +20,7 @@ const GS_BASE: State<I64> = State::new(Reg(137));
 
 /// The meanings of x86-64.
 pub static MEANINGS: Meanings = Meanings {
+    decode: Some(crate::decode::<isa::X86_64>),
     read,
     write,
     address,
