@@ -5,6 +5,7 @@ use crate::files::write_output;
 use crate::report::Failure;
 use clap::ArgMatches;
 use std::path::Path;
+use tablature_lower::authoring::platform::{PLATFORMS, Platform};
 use tablature_lower::driver;
 use tablature_lower::ir::Module;
 use tablature_lower::isa::aarch64::neon;
@@ -24,10 +25,28 @@ pub fn describe(matches: &ArgMatches) -> Result<(), Failure> {
     let platform = || choice.machine(&Module::new()).map(|machine| machine.platform).map_err(Failure::new);
     let text = match name.filter(|_| !matches.get_flag("json")) {
         None => tablature_export::json(platform()?, name),
-        Some(name) if choice.triple.is_some() => driver::describe_in(name, &[platform()?]),
-        Some(name) => driver::describe(name),
+        Some(name) if choice.triple.is_some() => describe_with_meanings(name, &[platform()?]),
+        Some(name) => describe_with_meanings(name, PLATFORMS),
     };
     write_output(Path::new("-"), [text.map_err(Failure::new)?.as_bytes()])
+}
+
+/// Adds a line to each instruction's entry. The lowerer writes the rest, and knows no meanings.
+fn describe_with_meanings(name: &str, platforms: &[&Platform]) -> Result<String, driver::Diagnostic> {
+    let mut lines = Vec::new();
+    for platform in platforms {
+        let (tables, meanings) = ((platform.assembly.set.tables)(), tablature_meanings::of(platform));
+        for row in driver::rows_named(name, platform).unwrap_or_default() {
+            let Some(text) = meanings.and_then(|meanings| meanings.text(row)) else { continue };
+            let title = format!("{} instruction {}: {}\n", platform.name, tables.name(row), tables.outline(row));
+            let line = (title, format!("  meaning      {}\n", text.split_whitespace().collect::<Vec<_>>().join(" ")));
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+    }
+    let entries = driver::describe_in(name, platforms)?;
+    Ok(lines.iter().rfold(entries, |entries, (title, line)| entries.replace(title, &format!("{title}{line}"))))
 }
 
 pub fn neon(matches: &ArgMatches) -> Result<(), Failure> {

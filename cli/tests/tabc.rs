@@ -314,6 +314,7 @@ fn describe_knows_each_table_and_suggests_near_names() {
         ("__debugbreak", "intrinsic llvm.debugtrap"),
         ("vshr_n_s16", "a constant from 1 to 16"),
         ("tzcnt", "features     bmi"),
+        ("mls", "instruction Mls: mls <d>, <n>, <m>, <a>\n  meaning      (d, n, m, a) => d.set(a - n * m)\n  d "),
     ] {
         let said = folder.passes(&format!("describe {name}"));
         assert!(said.contains(fact), "{said}");

@@ -1,12 +1,14 @@
 //! What instructions do. A row's *meaning* is a few generic opcodes over its operands, the flags and memory, so *lifting*
 //! an instruction gives IR.
 //!
-//! [`meanings!`] declares a list of them, and [`meaning_table!`] joins the lists of an instruction set.
+//! [`of`] finds those of a built-in target, and [`Meanings::lift`] makes a function of one instruction. For a target of
+//! your own, [`meanings!`] declares a list of meanings, and [`meaning_table!`] joins the lists.
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
 mod built_in;
 mod declare;
+mod lift;
 mod lifter;
 mod operations;
 #[cfg(feature = "thumb")]
@@ -17,6 +19,7 @@ pub mod x86_64;
 
 pub use built_in::of;
 pub use declare::Table;
+pub use lift::Semantics;
 pub use lifter::{
     Bank, Decode, Environment, Event, Exit, Fetched, LiftError, Lifted, Lifter, Meanings, State, Transfer, decode,
 };

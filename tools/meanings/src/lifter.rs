@@ -165,6 +165,10 @@ pub enum LiftError {
     NoMeaning(&'static str),
     /// The meaning of the row of this name declines these operands, or is at fault.
     Refused(&'static str, &'static str),
+    /// It is no instruction of the set that the meanings are for.
+    Unknown,
+    /// It is given as bytes, and the meanings have no `decode`.
+    NoDecoder,
 }
 
 impl fmt::Display for LiftError {
@@ -172,6 +176,8 @@ impl fmt::Display for LiftError {
         match self {
             LiftError::NoMeaning(row) => write!(f, "the row `{row}` has no meaning"),
             LiftError::Refused(row, reason) => write!(f, "the meaning of `{row}` {reason}"),
+            LiftError::Unknown => f.write_str("it is no instruction of the set"),
+            LiftError::NoDecoder => f.write_str("the meanings have no `decode`, which lifting bytes needs"),
         }
     }
 }

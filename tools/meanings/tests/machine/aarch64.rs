@@ -10,7 +10,7 @@ use tablature_meanings::prelude::Reg;
 fn target() -> Target<AArch64> {
     Target {
         meanings: MEANINGS,
-        board: "neoverse-n1",
+        board: crate::board("neoverse-n1"),
         trampoline: include_str!("aarch64.c"),
         arena: 0x12_3456_0000..0x12_3458_0000,
         trap: &[0; 4],

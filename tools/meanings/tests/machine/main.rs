@@ -13,6 +13,8 @@ mod run;
 
 #[cfg(feature = "aarch64")]
 mod aarch64;
+#[cfg(feature = "thumb")]
+mod thumb;
 #[cfg(feature = "x86-64")]
 mod x86_64;
 
@@ -21,7 +23,7 @@ use predict::Outcome;
 use std::ops::Range;
 use tablature_lower::isa::InstructionSet;
 use tablature_meanings::Meanings;
-use tablature_tests::{is_wanted, samples};
+use tablature_tests::{BOARDS, Board, is_wanted, samples};
 
 /// The bytes of memory that a case may read and write.
 const WINDOW_BYTES: usize = 256;
@@ -32,8 +34,8 @@ const BATCH: usize = 40_000;
 #[derive(Clone)]
 struct Target<S> {
     meanings: Meanings,
-    /// The name of the board that links and runs the driver.
-    board: &'static str,
+    /// It links and runs the driver.
+    board: Board,
     /// C text for `driver.c`.
     trampoline: &'static str,
     /// Memory that can be written and run. The window is in its middle, and the instruction anywhere else.
@@ -49,6 +51,10 @@ struct Target<S> {
     prepare: fn(&mut Case<S>) -> bool,
     /// Whether the machine can run a case for which this is predicted.
     accepts: fn(&Case<S>, &Outcome) -> bool,
+}
+
+fn board(name: &str) -> Board {
+    *BOARDS.iter().find(|board| board.name == name).unwrap()
 }
 
 impl<S: InstructionSet> Target<S> {
@@ -86,7 +92,7 @@ impl<S: InstructionSet> Target<S> {
             }
         }
         faults.extend(untested.into_iter().map(|name| (name, "is listed as untested, and has no meaning".into())));
-        println!("{}: {total} cases of {rows} rows, {loose} with unspecified bits", self.board);
+        println!("{}: {total} cases of {rows} rows, {loose} with unspecified bits", self.board.name);
         faults.extend(run::differences(self, &cases));
         faults
     }

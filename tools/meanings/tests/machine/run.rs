@@ -7,7 +7,7 @@ use std::fmt::Write;
 use tablature_lower::isa::InstructionSet;
 use tablature_meanings::Event;
 use tablature_meanings::ir::interpret::Datum;
-use tablature_tests::{BOARDS, Scratch};
+use tablature_tests::Scratch;
 
 const CODE_BYTES: usize = 32;
 /// The bytes of `struct Case` before its window.
@@ -29,7 +29,7 @@ fn record<S: InstructionSet>(case: &Case<S>) -> Vec<u8> {
 /// What is wrong with each case that fails, by the name of its row.
 pub fn differences<S: InstructionSet>(target: &Target<S>, cases: &[(Case<S>, Outcome)]) -> Vec<(&'static str, String)> {
     let Some(size) = cases.first().map(|first| record(&first.0).len()) else { return Vec::new() };
-    let (scratch, board) = (Scratch::default(), BOARDS.iter().find(|board| board.name == target.board).unwrap());
+    let (scratch, board) = (Scratch::default(), &target.board);
     let numbers = [
         ("ARENA", target.arena.start),
         ("ARENA_BYTES", target.arena.end - target.arena.start),

@@ -18,7 +18,7 @@ fn target() -> Target<X86_64> {
     let has_adx = std::fs::read_to_string("/proc/cpuinfo").is_ok_and(|text| text.contains(" adx"));
     Target {
         meanings,
-        board: "x86-64-v3",
+        board: crate::board("x86-64-v3"),
         trampoline: include_str!("x86_64.c"),
         arena: WINDOW - 0x10000..WINDOW + 0x10000,
         // `push es`, which is undefined in 64-bit mode.
