@@ -50,19 +50,19 @@ impl Emit {
 
 const PASSES: [&str; 5] = ["legalise", "order", "select", "allocate", "emit"];
 
-fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+pub fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).value_name(value).help(help)
 }
 
-fn flag(name: &'static str, help: &'static str) -> Arg {
+pub fn flag(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).action(ArgAction::SetTrue).help(help)
 }
 
-fn path(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+pub fn path(name: &'static str, value: &'static str, help: &'static str) -> Arg {
     Arg::new(name).value_name(value).value_parser(value_parser!(PathBuf)).value_hint(ValueHint::FilePath).help(help)
 }
 
-fn address(text: &str) -> Result<u64, String> {
+pub fn address(text: &str) -> Result<u64, String> {
     let digits = text.replace('_', "").to_ascii_lowercase();
     let parsed = digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16));
     parsed.map_err(|_| "expected a 64-bit address, in decimal or with 0x".into())
@@ -138,6 +138,7 @@ pub fn command() -> Command {
             asm,
             disasm,
             run,
+            crate::emulate::command(),
             reading("explain", "Show each instruction beside the rule that took it and the code that came out"),
             Command::new("neon")
                 .about("Print arm_neon.h, or a list of its builtins for a C front end")

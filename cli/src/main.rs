@@ -4,6 +4,7 @@
 
 mod arguments;
 mod assembly;
+mod emulate;
 mod files;
 mod report;
 mod tables;
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
         Some(("explain", matches)) => explain(matches),
         Some(("describe", matches)) => tables::describe(matches),
         Some(("run", matches)) => run(matches),
+        Some(("emulate", matches)) => emulate::run(matches),
         Some(("neon", matches)) => tables::neon(matches),
         Some(("completions", matches)) => write_output(Path::new("-"), [&arguments::completions(matches)[..]]),
         _ => unreachable!("clap requires one of the commands"),

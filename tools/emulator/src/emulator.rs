@@ -1,0 +1,359 @@
+//! The emulator: loads an image, and goes from block to block.
+
+use crate::block::{ADDRESS, Action, Cells, Destination, LONGEST, Outcome, Place, STACK_TOP, ones};
+use crate::calls::{Arrival, Calls, Moment};
+use crate::image::Functions;
+use crate::memory::Memory;
+use crate::semihosting::{Host, Reply, Request};
+use crate::translations::Translations;
+use crate::{Cause, Console, Error, Image, Processor, Profile, Standard, interpret};
+use std::ops::Range;
+use tablature_lower::authoring::macros::machine::Reg;
+use tablature_meanings::{Event, Transfer};
+
+/// How many instructions lie between two reports of progress.
+const SLICE: u64 = 1 << 23;
+/// A segment can be read up to a multiple of this, since C libraries read strings by aligned words.
+const GRANULE: u64 = 16;
+
+/// How to run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Memory that can be read and written, besides the image's and the processor's.
+    pub memory: Vec<Range<u64>>,
+    /// The most instructions of one run or call.
+    pub limit: u64,
+    /// What the program gets if it asks.
+    pub command_line: String,
+    /// How often the instructions of a function run on average before it is compiled, if the host has a JIT. With none,
+    /// all is interpreted. It changes no result and no count.
+    pub compile_after: Option<u32>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { memory: Vec::new(), limit: u64::MAX, command_line: String::new(), compile_after: Some(100) }
+    }
+}
+
+/// What a call gave and cost.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Returned {
+    /// The registers that hold results.
+    pub words: Vec<u64>,
+    /// Its instructions, with its callees' and its return.
+    pub instructions: u64,
+    /// The most bytes of stack that it took.
+    pub stack: u64,
+}
+
+/// A processor with an image in its memory.
+///
+/// After an error other than [`Cause::Limit`], what the registers hold is unspecified.
+#[derive(Debug)]
+pub struct Emulator {
+    processor: &'static Processor,
+    options: Options,
+    image: Image,
+    functions: Functions,
+    /// It stands before the memory that its code points into.
+    translations: Translations,
+    memory: Memory,
+    cells: Box<Cells>,
+    /// Where [`Emulator::run`] goes on, unless the program has ended.
+    place: Option<Place>,
+    instructions: u64,
+    interpreted: u64,
+    calls: Calls,
+    host: Host,
+    scratch: Vec<u128>,
+}
+
+/// How control goes on after a block.
+struct Onward {
+    place: Place,
+    transfer: Transfer,
+    /// The address of the last instruction, and of the one after it.
+    from: (u64, u64),
+}
+
+impl Emulator {
+    /// Loads an image by the physical addresses of its segments.
+    pub fn new(processor: &'static Processor, image: Image, options: &Options) -> Result<Emulator, Error> {
+        if image.machine != processor.elf_machine {
+            let (found, wanted) = (image.machine, processor.elf_machine);
+            return Err(Error::input(format_args!("the image is for ELF machine {found}, and not {wanted}")));
+        }
+        let (memory, functions) = (load(processor, &image, options)?, Functions::new(&image, processor.code_bit));
+        let mut emulator = Emulator {
+            processor,
+            options: options.clone(),
+            calls: Calls::new(&functions),
+            image,
+            functions,
+            translations: Translations::default(),
+            memory,
+            cells: Box::new([0; _]),
+            place: None,
+            instructions: 0,
+            interpreted: 0,
+            host: Host::new(options.command_line.clone()),
+            scratch: Vec::new(),
+        };
+        // The end of the address space is no address.
+        let top = processor.ram.end.min(processor.last_address() & !(GRANULE - 1));
+        emulator.set_register(processor.stack_pointer, top.into());
+        emulator.place = (processor.reset)(&mut emulator).map(|start| (start & !processor.code_bit, 0));
+        Ok(emulator)
+    }
+
+    /// Runs the program until it exits, and gives its status. After [`Cause::Limit`], another run goes on from there.
+    pub fn run(&mut self, console: &mut dyn Console) -> Result<i32, Error> {
+        let start = self.place.take().ok_or_else(|| Error::input("the program has no start, or has ended"))?;
+        if self.instructions == 0 {
+            self.calls.begin(self.functions.find(start.0).0, self.now(), &mut self.cells);
+        }
+        let outcome = self.execute(start, None, console);
+        match outcome {
+            Err(Error { cause: Cause::Exit(status), .. }) => Ok(status),
+            _ => outcome.map(|()| 0),
+        }
+    }
+
+    /// Calls a function with some words, which are cut to the processor's. Its console is this process's.
+    ///
+    /// Memory lasts from call to call. If the program has not run, its data is put in place first, as start-up code would.
+    /// It cannot be run afterwards.
+    pub fn call(&mut self, name: &str, arguments: &[u64]) -> Result<Returned, Error> {
+        let processor = self.processor;
+        let calling = processor.calling.ok_or_else(|| Error::input("the processor has no calling convention"))?;
+        let start = self.image.symbol(name).ok_or_else(|| Error::input(format_args!("the image has no `{name}`")))?;
+        if self.instructions == 0 {
+            for segment in self.image.segments.iter().filter(|segment| segment.physical != segment.used.start) {
+                self.memory.write(segment.used.start, &segment.bytes)?;
+            }
+        }
+        let (before, word, landing) = (self.now(), processor.word_bytes(), processor.last_address() & !1);
+        let (in_registers, stacked) = arguments.split_at(arguments.len().min(calling.arguments.len()));
+        calling.arguments.iter().zip(in_registers).for_each(|(&reg, &word)| self.set_register(reg, word.into()));
+        let mut stack = before.stack.saturating_sub(word * stacked.len() as u64);
+        stack -= stack % calling.stack_align.max(1);
+        let mut pushed = stacked.to_vec();
+        if let Some(link) = calling.link {
+            self.set_register(link, (landing | processor.code_bit).into());
+        } else {
+            stack = stack.saturating_sub(word);
+            pushed.insert(0, landing | processor.code_bit);
+        }
+        let bytes: Vec<u8> = pushed.iter().flat_map(|it| it.to_le_bytes().into_iter().take(word as usize)).collect();
+        self.memory.write(stack, &bytes)?;
+        self.set_register(processor.stack_pointer, stack.into());
+
+        let start = start & !processor.code_bit;
+        self.calls.begin(self.functions.find(start).0, self.now(), &mut self.cells);
+        let outcome = self.execute((start, 0), Some(landing), &mut Standard::default());
+        let stack = self.calls.end(self.instructions, &mut self.cells);
+        self.place = None;
+        self.set_register(processor.stack_pointer, before.stack.into());
+        let words = calling.results.iter().map(|&reg| self.register(reg) as u64).collect();
+        outcome.map(|()| Returned { words, instructions: self.instructions - before.count, stack })
+    }
+
+    /// How many instructions have run.
+    pub fn instructions(&self) -> u64 {
+        self.instructions
+    }
+
+    /// How many of those were not compiled.
+    pub fn interpreted(&self) -> u64 {
+        self.interpreted
+    }
+
+    /// The counts of all that has run.
+    pub fn profile(&self) -> Profile {
+        self.calls.profile(&self.functions, self.instructions, &self.cells)
+    }
+
+    /// The image.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    /// What a register or another cell of the meanings holds.
+    pub fn register(&self, cell: Reg) -> u128 {
+        self.cells[usize::from(cell.0)]
+    }
+
+    /// Gives it the low bits of a number.
+    pub fn set_register(&mut self, cell: Reg, bits: u128) {
+        let bank = self.processor.meanings.banks.iter().filter(|bank| bank.first <= cell).max_by_key(|bank| bank.first);
+        self.cells[usize::from(cell.0)] = bits & bank.map_or(0, |bank| ones(bank.ty));
+    }
+
+    /// Bytes of memory.
+    pub fn read(&self, address: u64, length: u64) -> Result<&[u8], Error> {
+        Ok(self.memory.read(address, length)?)
+    }
+
+    /// A word of memory, which is as wide as an address.
+    pub fn read_word(&self, address: u64) -> Result<u64, Error> {
+        Ok(self.memory.read_number(address, self.processor.word_bytes())? as u64)
+    }
+
+    /// Writes memory, where the program could.
+    pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Error> {
+        Ok(self.memory.write(address, bytes)?)
+    }
+
+    fn now(&self) -> Moment {
+        Moment { count: self.instructions, stack: self.register(self.processor.stack_pointer) as u64 }
+    }
+
+    #[cold]
+    fn error(&self, cause: Cause, address: u64) -> Error {
+        let (function, _) = self.functions.find(address);
+        let (range, name) = &self.functions.0[function];
+        Error { cause, address: Some(address), symbol: (function != 0).then(|| (name.clone(), address - range.start)) }
+    }
+
+    /// Runs until control reaches `landing`. An exit is an error here.
+    fn execute(&mut self, start: Place, landing: Option<u64>, console: &mut dyn Console) -> Result<(), Error> {
+        let (end, mut report) = (self.instructions.saturating_add(self.options.limit), self.instructions + SLICE);
+        let mut onward = Onward { place: start, transfer: Transfer::Plain, from: (start.0, 0) };
+        while Some(onward.place.0) != landing {
+            let Onward { place, transfer, from } = onward;
+            let found = self.translations.find(place);
+            let function =
+                found.map_or_else(|| self.functions.find(place.0).0, |at| self.translations.all[at].function);
+            if transfer != Transfer::Plain || function != self.calls.current {
+                let (address, is_entry) = (place.0, function != 0 && place.0 == self.functions.0[function].0.start);
+                let to =
+                    Arrival { address, function, is_entry, returns_to: (transfer == Transfer::Call).then_some(from.1) };
+                self.calls.arrive(to, self.now(), &mut self.cells).map_err(|cause| self.error(cause, from.0))?;
+            }
+            if self.instructions >= report {
+                report = self.instructions + SLICE;
+                console.progress(self.instructions, &self.functions.0[function].1);
+            }
+            if self.instructions == end {
+                self.place = Some(place);
+                return Err(self.error(Cause::Limit(self.options.limit), place.0));
+            }
+            let (block, outcome) = match found.map(|block| self.run_compiled(block, end)) {
+                Some((block, Some(outcome))) => (block, outcome),
+                Some((block, None)) => self.interpret(self.translations.all[block].place, from.0, end)?,
+                None => self.interpret(place, from.0, end)?,
+            };
+            onward = self.conclude(block, outcome, console)?;
+        }
+        Ok(())
+    }
+
+    /// Runs from a block as far as compiled code goes. Without an outcome, the block that it gives is yet to run.
+    #[cfg(target_os = "linux")]
+    fn run_compiled(&mut self, block: usize, end: u64) -> (usize, Option<Outcome>) {
+        // Compiled code leaves stale the cells that the next block overwrites, so the limit must not fall within that.
+        let budget = (end - self.instructions).min(SLICE).saturating_sub(LONGEST);
+        let compiler = self.translations.compiler.as_ref();
+        let ran = compiler.and_then(|compiler| compiler.run(block, &mut self.cells, &mut self.memory, budget));
+        ran.map_or((block, None), |ran| {
+            self.instructions += ran.instructions;
+            (ran.block, ran.outcome)
+        })
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn run_compiled(&mut self, block: usize, _: u64) -> (usize, Option<Outcome>) {
+        (block, None)
+    }
+
+    /// Runs one block, or as much of it as the limit allows.
+    fn interpret(&mut self, place: Place, from: u64, end: u64) -> Result<(usize, Outcome), Error> {
+        let mut found = self.translations.find(place);
+        let watched = found.and_then(|block| self.translations.all[block].block.watched.as_ref());
+        if watched.is_some_and(|bytes| !self.memory.rest(place.0).starts_with(bytes)) {
+            (self.translations, found) = (Translations::default(), None);
+        }
+        let most = (end - self.instructions).min(LONGEST);
+        let found = found.filter(|&block| self.translations.all[block].block.addresses.len() as u64 <= most);
+        let sources = (self.processor, &self.memory, &self.functions);
+        let number = found.map_or_else(|| self.translations.add(sources, place, most), Ok).map_err(|cause| {
+            let address = if matches!(cause, Cause::Fetch(_)) { from } else { place.0 };
+            self.error(cause, address)
+        })?;
+        let block = &mut self.translations.all[number].block;
+        self.instructions += block.addresses.len() as u64;
+        self.interpreted += block.addresses.len() as u64;
+        let outcome = interpret::run(block, &mut self.cells, &mut self.memory, &mut self.scratch);
+        if let Some(threshold) = self.options.compile_after {
+            self.translations.warm(number, threshold, &self.memory);
+        }
+        Ok((number, outcome))
+    }
+
+    /// Acts on how a block ended. All its instructions have been counted, and one that failed is taken back with the rest.
+    fn conclude(&mut self, block: usize, outcome: Outcome, console: &mut dyn Console) -> Result<Onward, Error> {
+        let (block, address) = (&self.translations.all[block].block, self.cells[ADDRESS] as u64);
+        let last = block.addresses.len() - 1;
+        let (cause, instruction) = match outcome {
+            Outcome::Left { way } => {
+                let (way, from) = (&block.ways[way], (block.addresses[last], block.next.0));
+                let onward = |place| Onward { place, transfer: way.transfer, from };
+                match way.to {
+                    Destination::Known(place) => return Ok(onward(place)),
+                    Destination::Computed(..) => return Ok(onward((address, 0))),
+                    Destination::Event(event) if self.processor.semihosting.is_some_and(|it| it.trap == event) => {
+                        let onward = onward(block.next);
+                        return self.serve(console).map(|()| onward).map_err(|cause| self.error(cause, from.0));
+                    }
+                    Destination::Event(event) => (Cause::Event(event), last),
+                }
+            }
+            Outcome::Failed { step } => match &block.steps[step].action {
+                Action::Access(access) if access.stored.is_some() => (Cause::Write(address), access.instruction),
+                Action::Access(access) => (Cause::Read(address), access.instruction),
+                Action::Compute(operation) => (Cause::Event(Event::Fault), operation.instruction),
+                _ => (Cause::Event(Event::Fault), last),
+            },
+        };
+        self.instructions -= (block.addresses.len() - instruction) as u64;
+        self.interpreted = self.interpreted.min(self.instructions);
+        Err(self.error(cause, block.addresses[instruction]))
+    }
+
+    fn serve(&mut self, console: &mut dyn Console) -> Result<(), Cause> {
+        let Some(registers) = self.processor.semihosting else { return Ok(()) };
+        let request = Request {
+            operation: self.register(registers.operation) as u64,
+            parameter: self.register(registers.parameter) as u64,
+            word_bytes: self.processor.word_bytes(),
+            instructions: self.instructions,
+            stack_top: self.cells[STACK_TOP] as u64,
+            memory: &mut self.memory,
+            console,
+        };
+        match self.host.serve(request)? {
+            Reply::Result(word) => self.set_register(registers.operation, word.into()),
+            Reply::Exit(status) => return Err(Cause::Exit(status)),
+        }
+        Ok(())
+    }
+}
+
+fn load(processor: &Processor, image: &Image, options: &Options) -> Result<Memory, Error> {
+    let devices = processor.devices.iter().map(|&(start, size)| start..start.saturating_add(size));
+    let mut writable: Vec<_> = options.memory.iter().cloned().chain([processor.ram.clone()]).chain(devices).collect();
+    writable.extend(image.segments.iter().filter(|segment| segment.is_writable).map(|segment| segment.used.clone()));
+    let mut readable: Vec<_> = image.segments().chain(image.segments.iter().map(|it| it.used.clone())).collect();
+    readable.retain(|range| !range.is_empty());
+    let is_outside = |range: &&Range<u64>| !range.is_empty() && range.end - 1 > processor.last_address();
+    if let Some(range) = readable.iter().chain(&writable).find(is_outside) {
+        return Err(Error::input(format_args!("the memory at {:#x} ends outside the address space", range.start)));
+    }
+    readable.iter_mut().for_each(|range| range.end = range.end.checked_next_multiple_of(GRANULE).unwrap_or(range.end));
+    let mut memory = Memory::new(readable, writable)?;
+    image.segments.iter().try_for_each(|segment| memory.load(segment.physical, &segment.bytes))?;
+    Ok(memory)
+}
