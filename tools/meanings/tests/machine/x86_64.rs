@@ -54,6 +54,10 @@ fn prepare(case: &mut Case<X86_64>) -> bool {
     if let Some((at, _)) = memory(row).filter(|it| Reg::of(slots[it.0]) == RIP) {
         slots[at + 3] = (case.seed as i32 % 0x4000) as u32;
     }
+    // A kernel may slow or stop a process whose locked access spans two cache lines.
+    if ["Lock", "Xchg"].iter().any(|start| case.instruction.name().starts_with(start)) {
+        case.alignment = 8;
+    }
     // An address that is an immediate cannot be steered.
     if let Some(at) = [&rows::MovabsStore, &rows::MovabsLoad].iter().position(|family| family.has(row)) {
         (slots[at], slots[at + 1]) = ((WINDOW + case.seed % 128) as u32, 0);
