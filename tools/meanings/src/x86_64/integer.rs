@@ -99,6 +99,7 @@ meanings! { pub static ALL(l) for T;
     XchgAx | XchgRr | XchgRm (a, b) => { a.set(b); b.set(a) };
     XchgMr (m, a)                   => { a.set(m); m.set(a) };
     Xadd | LockXadd (m, a)          => { a.set(m); m.set(add(m, a, false)) };
+    // If it fails, the machine stores the old value again, which only read-only memory can tell.
     Cmpxchg | LockCmpxchg (m, b, a) => {
         let is_equal = subtract(a, m, false).eq(0);
         l.when(is_equal, || m.set(b));
