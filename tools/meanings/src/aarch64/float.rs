@@ -90,10 +90,10 @@ meanings! { pub(super) static ARITHMETIC(l) for Float<Any>;
     Sfcvtzu | Vfcvtzu   (d: Any, n)              => d.set(n.fptouisat());
     Sscvtf | Vscvtf     (d, n: Any)              => d.set(n.sitofp());
     Sucvtf | Vucvtf     (d, n: Any)              => d.set(n.uitofp());
-    SfcvtzsI | VfcvtzsI (d: Any, n, i: i32)      => d.set(scaled(n, i).fptosisat());
-    SfcvtzuI | VfcvtzuI (d: Any, n, i: i32)      => d.set(scaled(n, i).fptouisat());
-    SscvtfI | VscvtfI   (d, n: Any, i: i32)      => d.set(scaled(n.sitofp(), -i));
-    SucvtfI | VucvtfI   (d, n: Any, i: i32)      => d.set(scaled(n.uitofp(), -i));
+    SfcvtzsI | VfcvtzsI (d: Any, n, i: i64)      => d.set(scaled(n, i).fptosisat());
+    SfcvtzuI | VfcvtzuI (d: Any, n, i: i64)      => d.set(scaled(n, i).fptouisat());
+    SscvtfI | VscvtfI   (d, n: Any, i: i64)      => d.set(scaled(n.sitofp(), -i));
+    SucvtfI | VucvtfI   (d, n: Any, i: i64)      => d.set(scaled(n.uitofp(), -i));
     Vfcvtl              (d: Float<Wide>, n: Any) => d.set(half(n).bitcast::<Float<Narrow>>().fpext());
     Vfcvtn | Vfcvtn2    (d: Any, n: Float<Wide>) => set_half(d, n.fptrunc::<Float<Narrow>>().bitcast());
     Vfcvtxn | Vfcvtxn2 | Sfcvtxn (d: Any, n: Float<Wide>) => set_half(d, rounded_to_odd(n));
@@ -133,10 +133,10 @@ meanings! { pub(super) static SCALAR(l) for Float<T>;
     Fcvtzu (d: T, n) => at_precision!(n: d.set(n.fptouisat()));
     Scvtf  (d, n: T) => at_precision!(d: d.set(n.sitofp()));
     Ucvtf  (d, n: T) => at_precision!(d: d.set(n.uitofp()));
-    FcvtzsFixed (d: T, n, i: i32) => at_precision!(n: d.set(scaled(n, i).fptosisat()));
-    FcvtzuFixed (d: T, n, i: i32) => at_precision!(n: d.set(scaled(n, i).fptouisat()));
-    ScvtfFixed  (d, n: T, i: i32) => at_precision!(d: d.set(scaled(n.sitofp(), -i)));
-    UcvtfFixed  (d, n: T, i: i32) => at_precision!(d: d.set(scaled(n.uitofp(), -i)));
+    FcvtzsFixed (d: T, n, i: i64) => at_precision!(n: d.set(scaled(n, i).fptosisat()));
+    FcvtzuFixed (d: T, n, i: i64) => at_precision!(n: d.set(scaled(n, i).fptouisat()));
+    ScvtfFixed  (d, n: T, i: i64) => at_precision!(d: d.set(scaled(n.sitofp(), -i)));
+    UcvtfFixed  (d, n: T, i: i64) => at_precision!(d: d.set(scaled(n.uitofp(), -i)));
 }
 
 fn is_zero_times_infinity<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>) -> Val<'l, Mask<Any>> {
@@ -172,16 +172,16 @@ pub(super) fn constant<'l, X: Real>(l: &'l Lifter<'l>, value: f64) -> Val<'l, X>
 }
 
 /// Times a power of two.
-pub(super) fn scaled<X: Real>(n: Val<'_, X>, power: i32) -> Val<'_, X> {
+pub(super) fn scaled<X: Real>(n: Val<'_, X>, power: i64) -> Val<'_, X> {
     n.fmul(constant(n.lifter(), power_of_two(power)))
 }
 
-fn power_of_two(power: i32) -> f64 {
+fn power_of_two(power: i64) -> f64 {
     f64::from_bits((power.wrapping_add(1023) as u64) << 52)
 }
 
 /// What the eight bits of an `fmov` stand for: a sign, three of exponent and four of fraction.
 pub(super) fn expanded(bits: u32) -> f64 {
-    let magnitude = f64::from(16 + (bits & 15)) * power_of_two((bits >> 4 & 7 ^ 4) as i32 - 7);
+    let magnitude = f64::from(16 + (bits & 15)) * power_of_two((bits >> 4 & 7 ^ 4) as i64 - 7);
     if bits & 0x80 == 0 { magnitude } else { -magnitude }
 }

@@ -196,7 +196,7 @@ fn doubled(n: Val<'_, Wide>) -> Val<'_, Wide> {
 fn doubled_high<'l>(
     n: Val<'l, Any>,
     m: Val<'l, Any>,
-    shift: fn(Sign, Val<'l, Double<Any>>, u32) -> Val<'l, Double<Any>>,
+    shift: impl Fn(Sign, Val<'l, Double<Any>>, u32) -> Val<'l, Double<Any>>,
 ) -> Val<'l, Any> {
     S.saturate(shift(S, S.extend(n) * S.extend(m), n.width() - 1))
 }
