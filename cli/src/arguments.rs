@@ -140,6 +140,12 @@ pub fn command() -> Command {
             run,
             crate::emulate::command(),
             reading("explain", "Show each instruction beside the rule that took it and the code that came out"),
+            reading("prove", "Prove that the code of each loop-free function does what its IR says").args([
+                option("timeout", "SECONDS", "The time for each function")
+                    .value_parser(value_parser!(u64).range(1..))
+                    .default_value("10"),
+                path("solver", "PATH", "The solver, Z3").long("solver").default_value("z3"),
+            ]),
             Command::new("neon")
                 .about("Print arm_neon.h, or a list of its builtins for a C front end")
                 .arg(Arg::new("product").value_name("WHAT").required(true).value_parser(NEON.map(|(name, _)| name))),

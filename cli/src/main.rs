@@ -6,6 +6,7 @@ mod arguments;
 mod assembly;
 mod emulate;
 mod files;
+mod prove;
 mod report;
 mod tables;
 
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         Some(("describe", matches)) => tables::describe(matches),
         Some(("run", matches)) => run(matches),
         Some(("emulate", matches)) => emulate::run(matches),
+        Some(("prove", matches)) => prove::prove(matches),
         Some(("neon", matches)) => tables::neon(matches),
         Some(("completions", matches)) => write_output(Path::new("-"), [&arguments::completions(matches)[..]]),
         _ => unreachable!("clap requires one of the commands"),

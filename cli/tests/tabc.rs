@@ -338,3 +338,18 @@ fn describe_exports_an_instruction_set_or_part_of_one() {
     folder.fails("describe --json --target vax", "unknown target");
     assert_eq!(folder.run("describe").status.code(), Some(2));
 }
+
+#[test]
+#[ignore = "needs z3"]
+fn prove_succeeds_only_if_every_function_is_proved() {
+    let endless = format!("{TWICE}define void @spin() {{\n  br label %top\ntop:\n  br label %top\n}}\n");
+    let folder = Folder::with(&[("a.ll", TWICE), ("b.ll", &endless), ("c.ll", "")]);
+    for target in ["x86_64-linux-gnu", "aarch64-linux-gnu", "thumbv7m-none-eabi"] {
+        assert_eq!(folder.passes(&format!("prove a.ll --target {target}")), "twice: proved\n");
+    }
+    let output = folder.run(&format!("prove b.ll {X86}"));
+    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(output.stdout, b"twice: proved\nspin: not proved: not modelled: a loop\n");
+    folder.fails(&format!("prove c.ll {X86}"), "no function to prove");
+    folder.fails("prove a.ll --solver ./absent", "proofs need Z3");
+}

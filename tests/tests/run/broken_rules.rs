@@ -30,7 +30,7 @@ rules! { BROKEN;
 rule_table! { static INSTRUCTIONS = [BROKEN]; }
 rule_table! { static CONDITIONS = []; }
 
-static BACKEND: Backend = Backend {
+pub static BACKEND: Backend = Backend {
     rules: &Rules::new(&INSTRUCTIONS, &CONDITIONS, SHARED)
         .before::<{ 1 + aarch64::BACKEND.rules.len() }>(&aarch64::BACKEND),
     ..aarch64::BACKEND

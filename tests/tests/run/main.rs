@@ -16,6 +16,7 @@ mod oddities;
 mod opcodes;
 mod overlapping_registers;
 mod programs;
+mod proofs;
 mod random;
 mod reach;
 mod rules;

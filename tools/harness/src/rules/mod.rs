@@ -2,6 +2,7 @@
 //!
 //! Each rule's pattern is spelt as IR, again and again. The tries that make the rule fire are its cases.
 
+mod proofs;
 mod report;
 mod spell;
 
@@ -16,7 +17,7 @@ use std::collections::BTreeSet;
 use std::io;
 use tablature_isa_macros::rules::{self, Head, Term};
 use tablature_lower::authoring::platform::Platform;
-use tablature_lower::ir::{Opcode, TypeSet};
+use tablature_lower::ir::{Function, Module, Opcode, TypeSet};
 use tablature_lower::{Context, Target};
 
 /// The most tries for one rule.
@@ -122,11 +123,19 @@ fn opcodes(term: &Term) -> Vec<Opcode> {
 fn fired_by(mut unit: Unit, target: &Target) -> BTreeSet<RuleId> {
     // Running it does the same, and some rules ask whether a symbol is local.
     hide_symbols(&mut unit);
-    let mut context = Context::new();
+    fired_in(&mut Context::new(), &unit.module, unit.functions, target)
+}
+
+fn fired_in(
+    context: &mut Context,
+    module: &Module,
+    functions: impl IntoIterator<Item = Function>,
+    target: &Target,
+) -> BTreeSet<RuleId> {
     context.take_fired();
-    for function in &mut unit.functions {
+    for mut function in functions {
         // Running the program reports a failure.
-        context.compile(target, &unit.module, function).ok();
+        context.compile(target, module, &mut function).ok();
     }
     context.take_fired().iter().map(|&(_, at, is_condition, number)| (at, is_condition, number)).collect()
 }

@@ -23,6 +23,27 @@ pub(super) fn spell(
     Some((speller.function(pattern, is_condition)?, speller.params))
 }
 
+/// One try for a prover, whose function calls nothing: its pointers are parameters, and its memory is left as it is.
+pub(super) struct Bare {
+    pub text: String,
+    /// The opcodes, types and conditions that stand for the pattern's.
+    pub shape: String,
+    /// The width of each number that was free to choose.
+    pub numbers: Vec<u32>,
+}
+
+/// Such a try. `forced` gives one of its numbers, by their order, another value.
+pub(super) fn spell_bare(
+    (pattern, is_condition): (&Term, bool),
+    extends: bool,
+    dice: Dice,
+    pointer: Type,
+    forced: Option<(usize, i128)>,
+) -> Option<Bare> {
+    let mut speller = Speller { extends, is_bare: true, forced, ..Speller::new(dice, pointer) };
+    Some(Bare { text: speller.function(pattern, is_condition)?, shape: speller.shape, numbers: speller.numbers })
+}
+
 struct Speller {
     dice: Dice,
     pointer: Type,
@@ -36,6 +57,10 @@ struct Speller {
     theme: u32,
     count: usize,
     extends: bool,
+    is_bare: bool,
+    forced: Option<(usize, i128)>,
+    shape: String,
+    numbers: Vec<u32>,
 }
 
 fn candidates() -> impl Iterator<Item = Type> {
@@ -46,8 +71,14 @@ fn candidates() -> impl Iterator<Item = Type> {
 impl Speller {
     fn new(mut dice: Dice, pointer: Type) -> Speller {
         let theme = [dice.pick(&[8, 16, 32]), 1 + dice.below(31) as u32, 1 + dice.below(4) as u32][dice.below(3)];
-        let (params, body, bound, results) = Default::default();
-        Speller { dice, pointer, params, body, bound, results, theme, count: 0, extends: false }
+        let (params, body, bound, results, count, extends, is_bare, forced, shape, numbers) = Default::default();
+        Speller { dice, pointer, params, body, bound, results, theme, count, extends, is_bare, forced, shape, numbers }
+    }
+
+    /// A number that was free to choose, unless another is forced in its place.
+    fn free(&mut self, width: u32, number: i128) -> i128 {
+        self.numbers.push(width);
+        self.forced.filter(|forced| forced.0 + 1 == self.numbers.len()).map_or(number, |forced| forced.1)
     }
 
     fn emit(&mut self, operation: String) -> String {
@@ -82,7 +113,7 @@ impl Speller {
                 _ => (name, ty),
             });
         }
-        if has_area {
+        if has_area && !self.is_bare {
             results.push((self.emit("call @digest() -> i32".into()), Type::I32));
         }
         let values: String = results.iter().map(|result| format!(", {}", result.0)).collect();
@@ -95,7 +126,11 @@ impl Speller {
             None => format!("return 0{values}"),
         };
         let memory = MEMORY.to_owned() + &crate::program::checksum("0", "@area", 64);
-        let (memory, start) = if has_area { (&*memory, "    call @reset()\n") } else { ("", "") };
+        let (memory, start) = match (has_area, self.is_bare) {
+            (true, false) => (&*memory, "    call @reset()\n"),
+            (true, true) => ("data @area internal align 16 = zero 64\n", ""),
+            _ => ("", ""),
+        };
         let attribute = self.dice.pick(&["", "", "", "minsize"]);
         let (params, body) = (params.join(", "), &self.body);
         Some(format!("tir 1\n{memory}function @f({params}) -> i32{types} {attribute} {{\n{start}{body}    {end}\n}}\n"))
@@ -150,7 +185,10 @@ impl Speller {
             Some(number) => int(lane, number.into()),
             None if lane.is_float() && !self.dice.one_in(4) => self.dice.pick(&edges(lane)),
             None if lane.is_float() => int(lane, 0),
-            None => int(lane, self.number(lane.bits())),
+            None => {
+                let number = self.number(lane.bits());
+                int(lane, self.free(lane.bits(), number))
+            }
         };
         format!("{ty} {}", literal(&if ty.is_vector() { vector(ty, |_| value.clone()) } else { value }))
     }
@@ -162,13 +200,18 @@ impl Speller {
             return format!("@area+{offset}");
         }
         let detour = self.dice.pick(&[0, 0, 16, -16, 240, 256, -256, 1008, 1024, 4080, 4096, 32752, 65536]);
-        let base = self.emit(format!("call @hide(ptr @area, iptr {}) -> ptr", offset - detour));
+        let (base, detour) = if self.is_bare {
+            self.params.push(Type::PTR);
+            (format!("%p{}", self.params.len() - 1), self.free(pointer.bits(), detour.into()) as i64)
+        } else {
+            (self.emit(format!("call @hide(ptr @area, iptr {}) -> ptr", offset - detour)), detour)
+        };
         let base = if detour == 0 { base } else { self.emit(format!("ptradd {base}, iptr {detour}")) };
         if !self.dice.one_in(3) {
             return base;
         }
         let (number, shift) = (self.param(pointer), self.dice.below(4));
-        let index = self.emit(format!("and {number}, {}", 16 >> shift));
+        let index = if self.is_bare { number } else { self.emit(format!("and {number}, {}", 16 >> shift)) };
         let index = if shift == 0 { index } else { self.emit(format!("shl {index}, {shift}")) };
         self.emit(format!("ptradd {base}, {index}"))
     }
@@ -218,6 +261,7 @@ impl Speller {
         } else {
             let allowed: Vec<Type> = candidates().filter(|&ty| term.types.contains(ty)).collect();
             let ty = wanted.unwrap_or_else(|| self.dice.pick(&allowed));
+            write!(self.shape, " {ty}").unwrap();
             match term.head {
                 _ if is_constant => (self.constant(ty, term.arguments.first().and_then(|it| it.number)), ty),
                 // A hook that must give a number is most likely looking for that constant.
@@ -289,7 +333,8 @@ impl Speller {
             operands.push(if accesses && matches!(role, "pointer" | "base") {
                 self.place(&argument)
             } else if accesses && role == "offset" {
-                format!("iptr {}", self.dice.pick(&[-16, 0, 8, 16]))
+                let offset = self.dice.pick(&[-16, 0, 8, 16]);
+                format!("iptr {}", self.free(self.pointer.bits(), offset))
             } else {
                 self.term(&argument, Some(ty))?.0
             });
@@ -306,6 +351,13 @@ impl Speller {
             Add | Sub | Shl | Trunc => self.dice.word("    nuw nsw"),
             _ => "",
         };
+        write!(
+            self.shape,
+            " {}.{t} {}",
+            opcode.name(),
+            if matches!(opcode, ICmp | FCmp | AtomicRmw) { word } else { "" }
+        )
+        .unwrap();
         match opcode {
             ZExtLoad | SExtLoad | IndexedZExtLoad | IndexedSExtLoad => {
                 operands.push(format!("narrow {}", self.dice.pick(&[1, 2, 4])))
@@ -338,7 +390,7 @@ impl Speller {
             .unwrap();
         let mut given = names.into_iter().zip(results).map(|(name, ty)| match ty {
             // An address is worth the same everywhere only as a distance.
-            Type::PTR if opcode.name().starts_with("indexed") => {
+            Type::PTR if opcode.name().starts_with("indexed") && !self.is_bare => {
                 (self.emit(format!("call @distance({name}) -> iptr")), self.pointer)
             }
             _ => (name, ty),

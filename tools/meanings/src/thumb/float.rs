@@ -19,8 +19,8 @@ meanings! { pub(super) static ALL(l) for F;
     Vfms   (d, n, m) => d.set(n.fneg().fma(m, d));
     Vfnma  (d, n, m) => d.set(n.fneg().fma(m, d.fneg()));
     Vfnms  (d, n, m) => d.set(n.fma(m, d.fneg()));
-    Vmaxnm (d, n, m) => d.set(unless_quiet(n, m).fmaximum(unless_quiet(m, n)));
-    Vminnm (d, n, m) => d.set(unless_quiet(n, m).fminimum(unless_quiet(m, n)));
+    Vmaxnm (d, n, m) => d.set(n.fcmp(FloatCond::Uno, m).select(n.fmaxnumieee(m), n.fmaximum(m)));
+    Vminnm (d, n, m) => d.set(n.fcmp(FloatCond::Uno, m).select(n.fminnumieee(m), n.fminimum(m)));
     Vabs   (d, m)    => d.set(m.fabs());
     Vneg   (d, m)    => d.set(m.fneg());
     Vsqrt  (d, m)    => d.set(m.fsqrt());
@@ -80,12 +80,6 @@ fn constant(l: L<'_>, number: f64) -> Val<'_, F> {
 
 fn scale(fraction_bits: u32) -> f64 {
     (1u64 << fraction_bits) as f64
-}
-
-/// A value, or the other one if it is a quiet NaN.
-fn unless_quiet<'l>(value: Val<'l, F>, other: Val<'l, F>) -> Val<'l, F> {
-    let least: u64 = if value.width() == 32 { 0x7fc0_0000 } else { 0x7ff8 << 48 };
-    value.fabs().bitcast::<T>().uge(least).select(other, value)
 }
 
 fn compare<'l>(d: Val<'l, F>, m: Val<'l, F>) {
