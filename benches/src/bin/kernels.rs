@@ -1,13 +1,14 @@
 //! Prints the bytes of each kernel's code, and the instructions that it executes, on x86-64 and Cortex-M4.
 //!
-//! Valgrind counts on the host. QEMU advances the board's clock by a fixed time for each instruction, and the driver
-//! reads that. The driver holds each result against GCC's build of the same kernels.
+//! Valgrind counts on the host, and our emulator for the board. The driver holds each result against GCC's build of the
+//! same kernels.
 
 use std::path::Path;
 use std::process::Command;
 use tablature_benches::{board, emit_llvm, programs};
+use tablature_emulator::{Emulator, Image, Profile};
 use tablature_lower::driver::{self, Options};
-use tablature_tests::{Board, Scratch, run_tool};
+use tablature_tests::{Scratch, run_tool};
 
 fn main() {
     for target in ["x86_64", "thumb"] {
@@ -23,24 +24,27 @@ fn main() {
         let object = scratch.write("kernels.o", compiled.into_elf().unwrap().to_vec());
         let executable = scratch.path("kernels");
         board.link([object, programs().join("kernels-driver.c")], &executable).unwrap();
-        if board.runner.is_empty() {
-            kernels.iter().for_each(|name| println!("{target}.executed.{name} {}", on_host(&executable, name)));
-        } else {
-            on_board(board, &executable).lines().for_each(|line| println!("{target}.executed.{line}"));
+        let profile = (!board.runner.is_empty()).then(|| emulate(&executable));
+        for name in kernels {
+            let count = profile
+                .as_ref()
+                .map_or_else(|| on_host(&executable, &name), |it| it.function(&name).unwrap().inclusive);
+            println!("{target}.executed.{name} {count}");
         }
     }
 }
 
-fn on_host(executable: &Path, kernel: &str) -> String {
+fn on_host(executable: &Path, kernel: &str) -> u64 {
     let counts = executable.with_extension("counts");
     let options = [format!("--toggle-collect={kernel}"), format!("--callgrind-out-file={}", counts.display())];
     run_tool(Command::new("valgrind").arg("--tool=callgrind").args(options).arg(executable)).unwrap();
     let counts = std::fs::read_to_string(counts).unwrap();
-    counts.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap().into()
+    counts.lines().find_map(|line| line.strip_prefix("totals: ")).unwrap().parse().unwrap()
 }
 
-fn on_board(board: &Board, executable: &Path) -> String {
-    let mut qemu = Command::new("timeout");
-    qemu.arg("60").args(board.runner.split(' ')).arg(executable).args(["-icount", "shift=0"]);
-    String::from_utf8(run_tool(qemu.stdin(std::process::Stdio::null())).unwrap()).unwrap()
+fn emulate(executable: &Path) -> Profile {
+    let image = Image::from_elf(&std::fs::read(executable).unwrap()).unwrap();
+    let mut emulator = Emulator::new(image.processor().unwrap(), image, &Default::default()).unwrap();
+    assert_eq!(emulator.run(&mut Vec::new()).unwrap(), 0, "a kernel's result is wrong");
+    emulator.profile()
 }

@@ -15,20 +15,24 @@ use crate::memory::{Memory, number};
 use crate::{Cause, Processor};
 use hashbrown::HashMap;
 use tablature_lower::authoring::macros::machine::Reg;
-use tablature_lower::ir::{self, Builder, Flags, Function, Inst, Opcode, Signature, Symbol, Traits, Type, Value};
+use tablature_lower::ir::{
+    self, Builder, Flags, FloatCond, Function, Inst, Opcode, Signature, Symbol, Traits, Type, Value,
+};
 use tablature_meanings::{Environment, Event, Exit, Fetched, Transfer};
 
 /// The most instructions in a block.
 pub const LONGEST: u64 = 64;
 
 /// The machine's cells by their numbers, and after them the emulator's own.
-pub type Cells = [u128; 260];
+pub type Cells = [u128; 261];
 /// The lowest that the stack pointer has been since the innermost function was entered.
 pub const LOWEST: usize = 256;
 /// Where the stack started.
 pub const STACK_TOP: usize = 257;
 /// The address that the last block computed to go to, or failed to access.
 pub const ADDRESS: usize = 258;
+/// Where the last call in compiled code returns to.
+pub const RETURN_ADDRESS: usize = 259;
 
 /// The number of a step, which stands for its result.
 pub type Slot = usize;
@@ -108,8 +112,14 @@ pub struct Block {
 /// How a block ended.
 #[derive(Clone, Copy, Debug)]
 pub enum Outcome {
-    Left { way: usize },
-    Failed { step: Slot },
+    Left {
+        way: usize,
+    },
+    /// It left for [`ADDRESS`] with no context. Compiled code says that much, so that the block need not be read.
+    Jumped(Transfer),
+    Failed {
+        step: Slot,
+    },
 }
 
 impl Operation {
@@ -336,6 +346,7 @@ impl<'a> Lifting<'a> {
                 None => steps.compute(value, block.addresses.len())?,
             };
             steps.add(value, action)?;
+            steps.settle_nan(value)?;
         }
         for &(cell, value, _) in self.cells.iter().filter(|cell| cell.2) {
             block.writes.push((cell, steps.slot(value)?));
@@ -396,6 +407,49 @@ impl Steps<'_> {
             _ => return None,
         };
         self.add(value, Action::Constant(bits & ones(inst.ty)))
+    }
+
+    /// The IR lets the host choose the bits of a NaN that arithmetic makes. All get the positive quiet one here.
+    fn settle_nan(&mut self, value: Value) -> Option<()> {
+        use Opcode::*;
+        let (Inst { opcode, ty, .. }, raw) = (self.function[value], self.steps.len() - 1);
+        let moves_bits = matches!(
+            opcode,
+            Bitcast
+                | Copy
+                | Freeze
+                | Select
+                | FNeg
+                | FAbs
+                | FCopySign
+                | Splat
+                | ShuffleVector
+                | ExtractElement
+                | InsertElement
+                | Unmerge
+        );
+        let nan: u128 = match ty.lane() {
+            _ if moves_bits || opcode.has_list() || !matches!(self.steps[raw].action, Action::Compute(_)) => {
+                return Some(());
+            }
+            Type::F16 => 0x7e00,
+            Type::F32 => 0x7fc0_0000,
+            Type::F64 => 0x7ff8 << 48,
+            _ => return Some(()),
+        };
+        let (nans, mask) = ((0..ty.lanes()).fold(0, |all, _| all << ty.lane_bits() | nan), ty.with_lane(Type::I1)?);
+        let compute = |inst: Inst, source, operands: &[Slot]| {
+            let operation =
+                Operation { inst, operands: operands.into(), source, mask: Box::default(), results: 1, instruction: 0 };
+            Step { ty: inst.ty, action: Action::Compute(operation) }
+        };
+        self.steps.extend([
+            compute(Inst::new(FCmp, mask, [0; 3]).with_small(FloatCond::Uno as u16), ty, &[raw, raw]),
+            Step { ty, action: Action::Constant(nans) },
+            compute(Inst::new(Select, ty, [0; 3]), mask, &[raw + 1, raw + 2, raw]),
+        ]);
+        self.slots[value.index()] = Some(raw + 3);
+        Some(())
     }
 
     fn address(&mut self, value: Value) -> Option<Slot> {

@@ -1,12 +1,12 @@
 //! The emulator: loads an image, and goes from block to block.
 
-use crate::block::{ADDRESS, Action, Cells, Destination, LONGEST, Outcome, Place, STACK_TOP, ones};
+use crate::block::{ADDRESS, Action, Cells, Destination, LONGEST, Outcome, Place, RETURN_ADDRESS, STACK_TOP, ones};
 use crate::calls::{Arrival, Calls, Moment};
 use crate::image::Functions;
 use crate::memory::Memory;
 use crate::semihosting::{Host, Reply, Request};
-use crate::translations::Translations;
-use crate::{Cause, Console, Error, Image, Processor, Profile, Standard, interpret};
+use crate::translations::{Found, Translations};
+use crate::{Cause, Console, Error, Image, Processor, Profile, Semihosting, Standard, interpret};
 use std::ops::Range;
 use tablature_lower::authoring::macros::machine::Reg;
 use tablature_meanings::{Event, Transfer};
@@ -75,8 +75,8 @@ pub struct Emulator {
 struct Onward {
     place: Place,
     transfer: Transfer,
-    /// The address of the last instruction, and of the one after it.
-    from: (u64, u64),
+    /// If it is a call.
+    returns_to: u64,
 }
 
 impl Emulator {
@@ -221,17 +221,29 @@ impl Emulator {
     /// Runs until control reaches `landing`. An exit is an error here.
     fn execute(&mut self, start: Place, landing: Option<u64>, console: &mut dyn Console) -> Result<(), Error> {
         let (end, mut report) = (self.instructions.saturating_add(self.options.limit), self.instructions + SLICE);
-        let mut onward = Onward { place: start, transfer: Transfer::Plain, from: (start.0, 0) };
+        let (mut onward, mut last) = (Onward { place: start, transfer: Transfer::Plain, returns_to: 0 }, None);
         while Some(onward.place.0) != landing {
-            let Onward { place, transfer, from } = onward;
-            let found = self.translations.find(place);
-            let function =
-                found.map_or_else(|| self.functions.find(place.0).0, |at| self.translations.all[at].function);
+            let Onward { place, transfer, returns_to } = onward;
+            let (address, found) = (place.0, self.translations.find(place));
+            let (function, is_entry) = match found {
+                Some(Found { function, is_entry, .. }) => (function as usize, is_entry),
+                None if self.memory.rest(address).is_empty() => {
+                    let from = last.and_then(|last: usize| self.translations.all[last].block.addresses.last());
+                    return Err(self.error(Cause::Fetch(address), from.copied().unwrap_or(address)));
+                }
+                None => {
+                    let (function, _) = self.functions.find(address);
+                    (function, self.functions.is_entry(function, address))
+                }
+            };
             if transfer != Transfer::Plain || function != self.calls.current {
-                let (address, is_entry) = (place.0, function != 0 && place.0 == self.functions.0[function].0.start);
-                let to =
-                    Arrival { address, function, is_entry, returns_to: (transfer == Transfer::Call).then_some(from.1) };
-                self.calls.arrive(to, self.now(), &mut self.cells).map_err(|cause| self.error(cause, from.0))?;
+                let to = Arrival {
+                    address,
+                    function,
+                    is_entry,
+                    returns_to: (transfer == Transfer::Call).then_some(returns_to),
+                };
+                self.calls.arrive(to, self.now(), &mut self.cells).map_err(|cause| self.error(cause, address))?;
             }
             if self.instructions >= report {
                 report = self.instructions + SLICE;
@@ -241,12 +253,21 @@ impl Emulator {
                 self.place = Some(place);
                 return Err(self.error(Cause::Limit(self.options.limit), place.0));
             }
-            let (block, outcome) = match found.map(|block| self.run_compiled(block, end)) {
+            let (block, outcome) = match found.map(|found| self.run_compiled(found.block as usize, end)) {
                 Some((block, Some(outcome))) => (block, outcome),
-                Some((block, None)) => self.interpret(self.translations.all[block].place, from.0, end)?,
-                None => self.interpret(place, from.0, end)?,
+                Some((block, None)) => self.interpret(self.translations.all[block].place, end)?,
+                None => self.interpret(place, end)?,
             };
-            onward = self.conclude(block, outcome, console)?;
+            last = Some(block);
+            onward = match outcome {
+                Outcome::Jumped(transfer) => Onward {
+                    place: (self.cells[ADDRESS] as u64, 0),
+                    transfer,
+                    returns_to: self.cells[RETURN_ADDRESS] as u64,
+                },
+                Outcome::Left { way } => self.leave(block, way, console)?,
+                Outcome::Failed { step } => return Err(self.fail(block, step)),
+            };
         }
         Ok(())
     }
@@ -270,8 +291,8 @@ impl Emulator {
     }
 
     /// Runs one block, or as much of it as the limit allows.
-    fn interpret(&mut self, place: Place, from: u64, end: u64) -> Result<(usize, Outcome), Error> {
-        let mut found = self.translations.find(place);
+    fn interpret(&mut self, place: Place, end: u64) -> Result<(usize, Outcome), Error> {
+        let mut found = self.translations.find(place).map(|found| found.block as usize);
         let watched = found.and_then(|block| self.translations.all[block].block.watched.as_ref());
         if watched.is_some_and(|bytes| !self.memory.rest(place.0).starts_with(bytes)) {
             (self.translations, found) = (Translations::default(), None);
@@ -279,52 +300,56 @@ impl Emulator {
         let most = (end - self.instructions).min(LONGEST);
         let found = found.filter(|&block| self.translations.all[block].block.addresses.len() as u64 <= most);
         let sources = (self.processor, &self.memory, &self.functions);
-        let number = found.map_or_else(|| self.translations.add(sources, place, most), Ok).map_err(|cause| {
-            let address = if matches!(cause, Cause::Fetch(_)) { from } else { place.0 };
-            self.error(cause, address)
-        })?;
+        let number = found
+            .map_or_else(|| self.translations.add(sources, place, most), Ok)
+            .map_err(|cause| self.error(cause, place.0))?;
         let block = &mut self.translations.all[number].block;
         self.instructions += block.addresses.len() as u64;
         self.interpreted += block.addresses.len() as u64;
         let outcome = interpret::run(block, &mut self.cells, &mut self.memory, &mut self.scratch);
         if let Some(threshold) = self.options.compile_after {
-            self.translations.warm(number, threshold, &self.memory);
+            self.translations.warm(number, threshold, &self.memory, &self.functions);
         }
         Ok((number, outcome))
     }
 
-    /// Acts on how a block ended. All its instructions have been counted, and one that failed is taken back with the rest.
-    fn conclude(&mut self, block: usize, outcome: Outcome, console: &mut dyn Console) -> Result<Onward, Error> {
-        let (block, address) = (&self.translations.all[block].block, self.cells[ADDRESS] as u64);
-        let last = block.addresses.len() - 1;
-        let (cause, instruction) = match outcome {
-            Outcome::Left { way } => {
-                let (way, from) = (&block.ways[way], (block.addresses[last], block.next.0));
-                let onward = |place| Onward { place, transfer: way.transfer, from };
-                match way.to {
-                    Destination::Known(place) => return Ok(onward(place)),
-                    Destination::Computed(..) => return Ok(onward((address, 0))),
-                    Destination::Event(event) if self.processor.semihosting.is_some_and(|it| it.trap == event) => {
-                        let onward = onward(block.next);
-                        return self.serve(console).map(|()| onward).map_err(|cause| self.error(cause, from.0));
-                    }
-                    Destination::Event(event) => (Cause::Event(event), last),
+    fn leave(&mut self, number: usize, way: usize, console: &mut dyn Console) -> Result<Onward, Error> {
+        let block = &self.translations.all[number].block;
+        let (way, next, last) = (&block.ways[way], block.next, block.addresses.len() - 1);
+        let (transfer, address) = (way.transfer, block.addresses[last]);
+        let place = match way.to {
+            Destination::Known(place) => place,
+            Destination::Computed(..) => (self.cells[ADDRESS] as u64, 0),
+            Destination::Event(event) => match self.processor.semihosting.filter(|it| it.trap == event) {
+                Some(registers) => {
+                    self.serve(registers, console).map(|()| next).map_err(|cause| self.error(cause, address))?
                 }
-            }
-            Outcome::Failed { step } => match &block.steps[step].action {
-                Action::Access(access) if access.stored.is_some() => (Cause::Write(address), access.instruction),
-                Action::Access(access) => (Cause::Read(address), access.instruction),
-                Action::Compute(operation) => (Cause::Event(Event::Fault), operation.instruction),
-                _ => (Cause::Event(Event::Fault), last),
+                None => return Err(self.stop_at(number, last, Cause::Event(event))),
             },
         };
-        self.instructions -= (block.addresses.len() - instruction) as u64;
-        self.interpreted = self.interpreted.min(self.instructions);
-        Err(self.error(cause, block.addresses[instruction]))
+        Ok(Onward { place, transfer, returns_to: next.0 })
     }
 
-    fn serve(&mut self, console: &mut dyn Console) -> Result<(), Cause> {
-        let Some(registers) = self.processor.semihosting else { return Ok(()) };
+    fn fail(&mut self, block: usize, step: usize) -> Error {
+        let address = self.cells[ADDRESS] as u64;
+        let (cause, instruction) = match &self.translations.all[block].block.steps[step].action {
+            Action::Access(access) if access.stored.is_some() => (Cause::Write(address), access.instruction),
+            Action::Access(access) => (Cause::Read(address), access.instruction),
+            Action::Compute(operation) => (Cause::Event(Event::Fault), operation.instruction),
+            _ => (Cause::Event(Event::Fault), 0),
+        };
+        self.stop_at(block, instruction, cause)
+    }
+
+    /// All of a block was counted when it began, so the instruction that failed is taken back, with those after it.
+    fn stop_at(&mut self, block: usize, instruction: usize, cause: Cause) -> Error {
+        let addresses = &self.translations.all[block].block.addresses;
+        self.instructions -= (addresses.len() - instruction) as u64;
+        self.interpreted = self.interpreted.min(self.instructions);
+        self.error(cause, addresses[instruction])
+    }
+
+    fn serve(&mut self, registers: Semihosting, console: &mut dyn Console) -> Result<(), Cause> {
         let request = Request {
             operation: self.register(registers.operation) as u64,
             parameter: self.register(registers.parameter) as u64,

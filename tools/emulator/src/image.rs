@@ -175,6 +175,10 @@ impl Functions {
         Functions(all)
     }
 
+    pub fn is_entry(&self, function: usize, address: u64) -> bool {
+        function != 0 && self.0[function].0.start == address
+    }
+
     /// The function that holds an address, and where that or the gap between functions ends.
     pub fn find(&self, address: u64) -> (usize, u64) {
         let next = self.0.partition_point(|function| function.0.start <= address);

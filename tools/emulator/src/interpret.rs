@@ -73,7 +73,7 @@ fn compute(operation: &Operation, ty: Type, values: &[u128]) -> Option<(u128, bo
     let single = |number: u128| f32::from_bits(number as u32);
     let is_single = source == Type::F32;
     let result = match opcode {
-        Copy | Freeze | Bitcast | Trunc | ZExt if bits <= 64 => x,
+        Copy | Freeze | Bitcast | Trunc | ZExt => x,
         SExt => signed(x) as u128,
         Select => [z, y][x as usize & 1],
         Add | UAddO | UAddE => return carry(x + y + z),
@@ -110,6 +110,11 @@ fn compute(operation: &Operation, ty: Type, values: &[u128]) -> Option<(u128, bo
                 IntCond::Sge | IntCond::Uge => order.is_ge(),
             })
         }
+        // A condition has a bit each for equal, greater, less and unordered.
+        FCmp if is_single => {
+            let relation = single(x).partial_cmp(&single(y)).map_or(8, |order| [4, 1, 2][(order as i8 + 1) as usize]);
+            (operation.inst.float_cond() as u8 & relation != 0).into()
+        }
         FAdd if is_single => (single(x) + single(y)).to_bits().into(),
         FSub if is_single => (single(x) - single(y)).to_bits().into(),
         FMul if is_single => (single(x) * single(y)).to_bits().into(),
@@ -145,43 +150,49 @@ fn delegate(steps: &[Step], at: usize, values: &mut [u128]) -> Option<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tablature_lower::ir::Inst;
+    use Opcode::*;
+    use tablature_lower::ir::{FloatCond, Inst};
+
+    /// Holds an operation to the IR's interpreter on each pair of operands, with and without a carry.
+    fn compare(inst: Inst, source: Type, edges: [u128; 6]) {
+        let results =
+            1 + usize::from(matches!(inst.opcode, UAddO | UAddE | USubO | USubE | SAddO | SAddE | SSubO | SSubE));
+        let operands = (0..inst.opcode.values()).collect();
+        let mut steps =
+            [source, source, Type::I1, inst.ty, Type::I1].map(|ty| Step { ty, action: Action::Constant(0) });
+        steps[3].action =
+            Action::Compute(Operation { inst, operands, source, mask: Box::default(), results, instruction: 0 });
+        let Action::Compute(operation) = &steps[3].action else { unreachable!() };
+        for case in 0..72 {
+            let mut values = [edges[case % 6], edges[case / 6 % 6], case as u128 / 36, 0, 0];
+            let Some((bits, carry)) = compute(operation, inst.ty, &values) else {
+                assert!(matches!(inst.opcode, UDiv | SDiv));
+                continue;
+            };
+            let is_unspecified = matches!(inst.opcode, Shl | LShr | AShr) && values[1] >= source.bits().into()
+                || inst.ty.is_float() && f32::from_bits(bits as u32).is_nan();
+            delegate(&steps, 3, &mut values).unwrap();
+            assert!(
+                is_unspecified || [bits & ones(inst.ty), (carry && results > 1).into()] == values[3..],
+                "{inst:?} {values:x?}"
+            );
+        }
+    }
 
     #[test]
     fn the_common_opcodes_agree_with_the_irs_interpreter() {
-        use Opcode::*;
-        let binary =
-            [Add, Sub, Mul, UMulH, SMulH, UDiv, SDiv, And, Or, Xor, Shl, LShr, AShr, RotR, UMin, UMax, SMin, SMax];
-        let mut compared = 0;
+        let inst = |opcode, ty| Inst::new(opcode, ty, [0; 3]);
         for ty in [Type::I16, Type::I32, Type::I64] {
-            let compares = IntCond::ALL.iter().map(|&it| Inst::new(ICmp, Type::I1, [0; 3]).with_small(it as u16));
+            let arithmetic = [Add, Sub, Mul, UMulH, SMulH, UDiv, SDiv, UMin, UMax, SMin, SMax];
+            let bitwise = [And, Or, Xor, Shl, LShr, AShr, RotR, Ctlz, BSwap];
             let carrying = [UAddO, UAddE, USubO, USubE, SAddO, SAddE, SSubO, SSubE];
-            let plain = binary.iter().chain(&carrying).chain(&[Ctlz, BSwap]).map(|&it| Inst::new(it, ty, [0; 3]));
+            let plain = arithmetic.into_iter().chain(bitwise).chain(carrying).map(|it| inst(it, ty));
+            let compares = IntCond::ALL.iter().map(|&it| inst(ICmp, Type::I1).with_small(it as u16));
             let edges = [0, 1, 13, ones(ty) >> 1, (ones(ty) >> 1) + 1, ones(ty)];
-            for inst in plain.chain(compares).chain([Inst::new(SExt, Type::I128, [0; 3])]) {
-                let (operands, results) =
-                    ((0..inst.opcode.values()).collect(), 1 + carrying.contains(&inst.opcode) as usize);
-                let operation = Operation { inst, operands, source: ty, mask: Box::default(), results, instruction: 0 };
-                let mut steps =
-                    [ty, ty, Type::I1, inst.ty, Type::I1].map(|ty| Step { ty, action: Action::Constant(0) });
-                steps[3].action = Action::Compute(operation);
-                let Action::Compute(operation) = &steps[3].action else { unreachable!() };
-                for case in 0..72 {
-                    let mut values = [edges[case % 6], edges[case / 6 % 6], case as u128 / 36, 0, 0];
-                    let is_unspecified = matches!(inst.opcode, Shl | LShr | AShr) && values[1] >= ty.bits().into();
-                    let Some((bits, carry)) = compute(operation, inst.ty, &values).filter(|_| !is_unspecified) else {
-                        continue;
-                    };
-                    delegate(&steps, 3, &mut values).unwrap();
-                    assert_eq!(
-                        [bits & ones(inst.ty), (carry && results > 1).into()],
-                        values[3..],
-                        "{inst:?} {values:x?}"
-                    );
-                    compared += 1;
-                }
-            }
+            plain.chain(compares).chain([inst(SExt, Type::I128)]).for_each(|it| compare(it, ty, edges));
         }
-        assert!(compared > 7000);
+        let edges = [0.0, -0.0, 1e-40, -1.5, f32::INFINITY, f32::NAN].map(|it| it.to_bits().into());
+        let compares = FloatCond::ALL.iter().map(|&it| inst(FCmp, Type::I1).with_small(it as u16));
+        compares.chain([FAdd, FSub, FMul].map(|it| inst(it, Type::F32))).for_each(|it| compare(it, Type::F32, edges));
     }
 }

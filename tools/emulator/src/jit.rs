@@ -7,7 +7,9 @@
 //! An access is checked against the window that it last went to. If it misses, a cold loop searches all the windows, so
 //! the code calls nothing, and every pointer that it makes lies in one of them or in the cells.
 
-use crate::block::{self, ADDRESS, Access, Action, Block, Cells, Destination, Outcome, Place, Slot, Way, size};
+use crate::block::{
+    self, ADDRESS, Access, Action, Block, Cells, Destination, Outcome, Place, RETURN_ADDRESS, Slot, Way, size,
+};
 use crate::memory::{Memory, Window, number};
 use hashbrown::HashMap;
 use std::mem::offset_of;
@@ -16,11 +18,13 @@ use tablature_lower::jit::Jit;
 use tablature_meanings::Transfer;
 
 /// The cell that takes the rest of the budget. Before that, an access whose guard is false goes there.
-const SCRATCH: usize = ADDRESS + 1;
+const SCRATCH: usize = RETURN_ADDRESS + 1;
 const USUALLY: Likelihood = Likelihood::from_weights(1000, 1);
 const ANYWHERE: Mem = Mem::aligned(1);
 
 /// A region's code returns a block's number above 32 bits, and below them a way's number, or one of these.
+const JUMPED: u32 = 1 << 29;
+const TRANSFERS: [Transfer; 3] = [Transfer::Plain, Transfer::Call, Transfer::Return];
 const FAILED: u32 = 1 << 30;
 const DECLINED: u32 = 1 << 31;
 
@@ -48,9 +52,9 @@ impl Compiler {
         Some(Compiler { jit: Jit::new().ok()?, regions: HashMap::new(), entries: Vec::new() })
     }
 
-    /// Compiles a region, in place of its last code. Its blocks must begin with those that it had then.
+    /// Compiles a region, in place of its last code. Its blocks must include those that it had then.
     pub fn compile(&mut self, region: usize, blocks: &[(usize, Place, &Block)], memory: &Memory) -> Option<()> {
-        self.entries.resize(self.entries.len().max(blocks.last()?.0 + 1), None);
+        self.entries.resize(self.entries.len().max(blocks.iter().map(|block| block.0).max()? + 1), None);
         blocks.iter().for_each(|&(number, ..)| self.entries[number] = None);
         let symbol =
             self.regions.get(&region).copied().or_else(|| self.jit.declare(&format!("region{region}")).ok())?;
@@ -74,6 +78,7 @@ impl Compiler {
         let outcome = match status as u32 {
             DECLINED => None,
             step @ FAILED.. => Some(Outcome::Failed { step: (step - FAILED) as usize }),
+            transfer @ JUMPED.. => Some(Outcome::Jumped(TRANSFERS[(transfer - JUMPED) as usize])),
             way => Some(Outcome::Left { way: way as usize }),
         };
         Some(Ran { instructions: budget - cells[SCRATCH] as u64, block: (status >> 32) as usize, outcome })
@@ -198,7 +203,7 @@ impl<'a> Region<'a> {
             let mut values = values.clone();
             self.steps(status, block, &mut values, writes.iter().map(|write| write.1).chain(target));
             writes.iter().for_each(|&&(cell, slot)| self.write(cell, values[slot]));
-            self.follow(status | number, way, &values);
+            self.follow((status, number), block, way, &values);
             self.b.switch_to(passed);
         }
     }
@@ -217,22 +222,32 @@ impl<'a> Region<'a> {
         })
     }
 
-    fn follow(&mut self, status: i64, way: &Way, values: &Values) {
+    fn follow(&mut self, (status, number): (i64, i64), block: &Block, way: &Way, values: &Values) {
         if let Some((label, _)) = self.successor(way) {
             return self.b.jump(label);
-        } else if let Destination::Computed(slot, seen) = &way.to {
-            let target = self.resize(values[*slot], Type::I64);
-            let case = |&address: &u64| Some(Case::new(address as i64, self.labels.get(&(address, 0))?.0));
-            let mut cases: Vec<_> = seen.iter().filter_map(case).collect();
-            if way.transfer == Transfer::Plain && !cases.is_empty() {
-                let other = self.b.block();
-                cases.sort_by_key(|case| case.value);
-                self.b.switch(target, &cases, other);
-                self.b.switch_to(other);
-            }
-            self.write(ADDRESS, target);
         }
-        self.leave(status);
+        let target = match &way.to {
+            Destination::Known((address, 0)) => self.b.int(Type::I64, *address as i64),
+            Destination::Computed(slot, seen) => {
+                let target = self.resize(values[*slot], Type::I64);
+                let case = |&address: &u64| Some(Case::new(address as i64, self.labels.get(&(address, 0))?.0));
+                let cases: Vec<_> = seen.iter().filter_map(case).collect();
+                if way.transfer == Transfer::Plain && !cases.is_empty() {
+                    let other = self.b.block();
+                    self.b.switch(target, &cases, other);
+                    self.b.switch_to(other);
+                }
+                target
+            }
+            _ => return self.leave(status | number),
+        };
+        self.write(ADDRESS, target);
+        if way.transfer == Transfer::Call {
+            let next = self.b.int(Type::I64, block.next.0 as i64);
+            self.write(RETURN_ADDRESS, next);
+        }
+        let transfer = TRANSFERS.iter().position(|&it| it == way.transfer);
+        self.leave(status | transfer.map_or(number, |at| i64::from(JUMPED) | at as i64));
     }
 
     /// Whether some of the guest's bytes are still these.

@@ -35,10 +35,12 @@ const EBADF: u64 = 9;
 const EACCES: u64 = 13;
 const INSTRUCTIONS_A_SECOND: u64 = 1_000_000_000;
 
-/// The handles. The last is of the file that names the extensions: an exit with a status, and a stream for errors.
-const INPUT: u64 = 1;
-const OUTPUT: u64 = 2;
-const ERROR: u64 = 3;
+/// The handles. Picolibc uses C's descriptors without opening them, so those work too; but `OPEN` never gives 0.
+const UNOPENED_INPUT: u64 = 0;
+const OUTPUT: u64 = 1;
+const ERROR: u64 = 2;
+const INPUT: u64 = 3;
+/// The file that names the extensions: an exit with a status, and a stream for errors.
 const FEATURES: u64 = 4;
 const FEATURE_BYTES: &[u8] = b"SHFB\x03";
 
@@ -135,7 +137,7 @@ impl Host {
             OPEN => {
                 let [name, mode, length] = it.fields()?;
                 match (it.memory.read(name, length)?, mode) {
-                    (b":tt", ..12) => INPUT + mode / 4,
+                    (b":tt", ..12) => [INPUT, OUTPUT, ERROR][mode as usize / 4],
                     (b":semihosting-features", ..2) => {
                         self.features_read = 0;
                         FEATURES
@@ -144,9 +146,9 @@ impl Host {
                 }
             }
             CLOSE | ISTTY | FLEN => match (it.operation, it.fields()?) {
-                (ISTTY, [INPUT..=ERROR]) => 1,
+                (ISTTY, [..=INPUT]) => 1,
                 (FLEN, [FEATURES]) => FEATURE_BYTES.len() as u64,
-                (_, [INPUT..=FEATURES]) => 0,
+                (_, [..=FEATURES]) => 0,
                 _ => self.fail(EBADF),
             },
             SEEK => match it.fields()? {
@@ -184,7 +186,7 @@ impl Host {
     fn read(&mut self, it: &mut Request<'_>) -> Result<u64, Cause> {
         let [handle, address, length] = it.fields()?;
         let bytes = match handle {
-            INPUT => it.input(length)?,
+            INPUT | UNOPENED_INPUT => it.input(length)?,
             FEATURES => {
                 let bytes: Vec<_> = FEATURE_BYTES[self.features_read..].iter().copied().take(length as usize).collect();
                 self.features_read += bytes.len();
