@@ -38,6 +38,7 @@ fn the_count_is_that_of_qemus_trace() {
     let is_old = run(&folder, "qemu-system-arm", "-help").1.contains("-singlestep");
     let stepping = if is_old { "-singlestep" } else { "-accel tcg,one-insn-per-tb=on" };
     let (status, _, printed) = run(&folder, "qemu-system-arm", &format!("{options} {stepping}"));
+    let printed: String = printed.split_inclusive('\n').filter(|it| !it.starts_with("qemu")).collect();
     let count = fs::read_to_string(folder.join("trace")).unwrap().lines().filter(|it| it.starts_with("Trace")).count();
     for line in ["-- 3000 5", "--interpret -- 3000 5"] {
         assert_eq!(emulate(&folder, line), (status, printed.clone(), format!("instructions={count}\n")));

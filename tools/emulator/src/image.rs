@@ -10,6 +10,7 @@ use tablature_lower::{driver::Compiled, ir};
 /// The most bytes that an image's segments may hold in its file.
 const MOST_BYTES: usize = 256 << 20;
 const MOST_SEGMENTS: usize = 256;
+const MOST_SYMBOLS: usize = 1 << 20;
 /// Names are cut here, since any number of symbols may share one long string.
 const LONGEST_NAME: usize = 1024;
 
@@ -105,7 +106,10 @@ impl Image {
 }
 
 fn too_large() -> Error {
-    Error::input(format_args!("an image may have {} MiB in {MOST_SEGMENTS} segments at most", MOST_BYTES >> 20))
+    Error::input(format_args!(
+        "an image may have at most {} MiB, {MOST_SEGMENTS} segments and {MOST_SYMBOLS} symbols",
+        MOST_BYTES >> 20
+    ))
 }
 
 /// A name on one line, and without the hash of a Rust symbol, which changes from build to build.
@@ -123,6 +127,8 @@ fn read<H: FileHeader<Endian = Endianness>>(data: &[u8]) -> Result<Image, Error>
         return Err(Error::input("big-endian images are not supported"));
     } else if header.e_type(endian) != elf::ET_EXEC {
         return Err(Error::input("this ELF file is no executable at a fixed address; link it first"));
+    } else if file.elf_symbol_table().len() > MOST_SYMBOLS {
+        return Err(too_large());
     }
     let (mut segments, mut total) = (Vec::new(), 0);
     for segment in file.elf_program_headers().iter().filter(|segment| segment.p_type(endian) == elf::PT_LOAD) {
