@@ -47,7 +47,7 @@ fn blame(input: &Input) -> impl Fn(Error) -> Failure {
     |error| Failure::new(format_args!("{}: {error}", input.name))
 }
 
-fn read_baseline(path: &PathBuf) -> Result<Baseline, Failure> {
+fn read_baseline(path: &Path) -> Result<Baseline, Failure> {
     let input = Input::read(path)?;
     String::from_utf8_lossy(&input.text).parse().map_err(blame(&input))
 }
@@ -56,7 +56,7 @@ pub fn run(matches: &ArgMatches) -> Result<(), Failure> {
     let input = Input::read(matches.get_one::<PathBuf>("input").expect("required"))?;
     let output = |name| matches.get_one(name).map(|path| input.output_path(Some(path), None)).transpose();
     let (callgrind, new_baseline) = (output("callgrind")?, output("save-baseline")?);
-    let baseline = matches.get_one("baseline").map(read_baseline).transpose()?;
+    let baseline = matches.get_one::<PathBuf>("baseline").map(|path| read_baseline(path)).transpose()?;
     let mut options = Options::default();
     options.memory.extend(matches.get_many("memory").into_iter().flatten().cloned());
     options.limit = matches.get_one("limit").copied().unwrap_or(options.limit);
