@@ -187,12 +187,12 @@ mod tests {
             let bitwise = [And, Or, Xor, Shl, LShr, AShr, RotR, Ctlz, BSwap];
             let carrying = [UAddO, UAddE, USubO, USubE, SAddO, SAddE, SSubO, SSubE];
             let plain = arithmetic.into_iter().chain(bitwise).chain(carrying).map(|it| inst(it, ty));
-            let compares = IntCond::ALL.iter().map(|&it| inst(ICmp, Type::I1).with_small(it as u16));
+            let compares = (0..16).filter_map(IntCond::from_repr).map(|it| inst(ICmp, Type::I1).with_small(it as u16));
             let edges = [0, 1, 13, ones(ty) >> 1, (ones(ty) >> 1) + 1, ones(ty)];
             plain.chain(compares).chain([inst(SExt, Type::I128)]).for_each(|it| compare(it, ty, edges));
         }
         let edges = [0.0, -0.0, 1e-40, -1.5, f32::INFINITY, f32::NAN].map(|it| it.to_bits().into());
-        let compares = FloatCond::ALL.iter().map(|&it| inst(FCmp, Type::I1).with_small(it as u16));
+        let compares = (0..16).filter_map(FloatCond::from_repr).map(|it| inst(FCmp, Type::I1).with_small(it as u16));
         compares.chain([FAdd, FSub, FMul].map(|it| inst(it, Type::F32))).for_each(|it| compare(it, Type::F32, edges));
     }
 }
