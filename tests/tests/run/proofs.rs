@@ -58,9 +58,18 @@ mod rules {
     fn run(target: &str) {
         let subjects: Vec<_> = Board::of(target).map(subject).collect();
         let others = |subject: &Subject, rules: &[Rule]| other_programs(target, subject, rules);
-        let report = prover(if is_whole() { 10.0 } else { 2.0 })
-            .prove_rules(&subjects, |rule| is_in_share(rule.name(), 60), others)
-            .unwrap();
+        let threads = if is_whole() { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+        let prove = |part| {
+            let is_chosen =
+                |it: &Rule| is_in_share(it.name(), 60) && Dice::named(it.name().as_bytes()).below(threads) == part;
+            prover(if is_whole() { 20.0 } else { 2.0 }).prove_rules(&subjects, is_chosen, others).unwrap()
+        };
+        let report = std::thread::scope(|scope| {
+            let parts: Vec<_> = (1..threads).map(|part| scope.spawn(move || prove(part))).collect();
+            let mut report = prove(0);
+            report.outcomes.extend(parts.into_iter().flat_map(|part| part.join().unwrap().outcomes));
+            report
+        });
         println!("{target}: {report}");
         assert!(!report.outcomes.iter().any(|it| matches!(it.verdict, Some(Verdict::Refuted(_)))), "{report}");
         let holds = |(proved, all): (usize, usize), percent| proved > 0 && 100 * proved >= percent * all;

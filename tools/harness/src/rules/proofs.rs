@@ -41,7 +41,7 @@ impl Rule {
                 && !texts.contains(&case.text)
                 && fires(&case.text)
             {
-                varied = varied.or((!case.numbers.is_empty()).then_some((attempt, case.numbers)));
+                varied = varied.or(case.numbers.iter().any(|&width| width > 0).then_some((attempt, case.numbers)));
                 shapes.insert(case.shape);
                 texts.push(case.text);
             }
@@ -50,7 +50,7 @@ impl Rule {
             }
         }
         let (attempt, widths) = varied.unwrap_or_default();
-        for (at, width) in widths.into_iter().enumerate() {
+        for (at, width) in widths.into_iter().enumerate().filter(|it| it.1 > 0) {
             let numbers = candidates(width);
             let case = |&number| spell(attempt, Some((at, number))).map(|case| case.text).filter(|text| fires(text));
             let cases: Vec<_> = numbers.iter().map(case).collect();

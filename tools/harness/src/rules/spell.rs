@@ -28,7 +28,7 @@ pub(super) struct Bare {
     pub text: String,
     /// The opcodes, types and conditions that stand for the pattern's.
     pub shape: String,
-    /// The width of each number that was free to choose.
+    /// The width of each number that was free to choose, or 0 if the rule does not look at it.
     pub numbers: Vec<u32>,
 }
 
@@ -271,10 +271,16 @@ impl Speller {
                 Some(_) => (self.guess(ty), ty),
                 // What a rule gives may rest on operands that have zeros above them.
                 None if self.extends && matches!(ty, Type::I8 | Type::I16) && !self.dice.one_in(3) => {
-                    let address = self.address();
+                    let (before, address) = (self.numbers.len(), self.address());
+                    self.numbers[before..].fill(0);
                     (self.emit(format!("load.{ty} {address}")), ty)
                 }
-                None if self.dice.one_in(5) => (self.guess(ty), ty),
+                None if self.dice.one_in(5) => {
+                    let (before, guess) = (self.numbers.len(), self.guess(ty));
+                    // The rule takes any value here, so these are not its immediates.
+                    self.numbers[before..].fill(0);
+                    (guess, ty)
+                }
                 None => (self.param(ty), ty),
             }
         };
