@@ -224,7 +224,8 @@ pub struct Dialect {
     pub set: Set,
     /// How an object is written as text.
     pub style: Style,
-    /// What starts a comment, besides `//`, `/*`, and `#` at the start of a statement.
+    /// What starts a comment, besides `//`, `/*`, and `#` at the start of a statement. If it is `;`, that no longer
+    /// ends a statement.
     pub comment: &'static str,
     /// The bytes of a `.word`.
     pub word: u8,

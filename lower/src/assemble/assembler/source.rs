@@ -63,7 +63,7 @@ pub(super) fn split(text: &[u8], comment: &str, base: usize) -> Vec<Statement> {
     loop {
         let offset = base + text.len() - rest.len();
         origin = if line.is_empty() { offset } else { origin };
-        if let [] | [b'\n' | b'\r' | b';', ..] = rest {
+        if matches!(rest, [] | [b'\n' | b'\r', ..]) || rest[0] == b';' && comment != ";" {
             let mut clean = String::new();
             for chunk in line.trim_ascii().utf8_chunks() {
                 clean.push_str(chunk.valid());
