@@ -11,6 +11,7 @@ mod declare;
 mod lift;
 mod lifter;
 mod operations;
+mod templates;
 #[cfg(feature = "thumb")]
 pub mod thumb;
 pub mod types;
@@ -30,7 +31,8 @@ pub use tablature_lower::ir;
 pub mod prelude {
     pub use crate::ir::{FloatCond, IntCond, Type};
     pub use crate::types::*;
-    pub use crate::{Bank, Event, Lifter, Meanings, Operand, State, Transfer, Val, meaning_table, meanings};
+    pub use crate::{Bank, Event, Lifter, Meanings, Operand, State, Transfer, Val};
+    pub use crate::{meaning_table, meaning_template, meanings};
     pub use tablature_lower::authoring::macros::machine::Reg;
 }
 
@@ -38,5 +40,5 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod private {
     pub use crate::declare::{List, Meaning, Named, Parameter, Sort, join};
-    pub use tablature_lower::authoring::macros::encodings::Fault;
+    pub use tablature_lower::authoring::macros::encodings::{Fault, private::paste};
 }
