@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
 use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind, elf};
 use std::ops::Range;
-use tablature_lower::{driver::Compiled, ir};
+use tablature_lower::{driver::Compiled, ir, output::Object as Code};
 
 /// The most bytes that an image's segments may hold in its file.
 const MOST_BYTES: usize = 256 << 20;
@@ -20,7 +20,7 @@ pub struct Image {
     pub(crate) machine: u16,
     entry: u64,
     pub(crate) segments: Vec<Segment>,
-    symbols: Vec<Symbol>,
+    pub(crate) symbols: Vec<Symbol>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ pub(crate) struct Segment {
 }
 
 #[derive(Clone, Debug)]
-struct Symbol {
+pub(crate) struct Symbol {
     name: String,
     address: u64,
     /// For code: its size, which is 0 if it is not known, and the end of its section.
@@ -54,16 +54,26 @@ impl Image {
 
     /// Links a compiled module by itself, to run at `base`, so that its functions can be called.
     pub fn link(compiled: Compiled, base: u64) -> Result<Image, Error> {
-        let (module, machine) = (&compiled.module, compiled.object.machine());
+        Image::link_against(compiled.object, &compiled.module, base, None)
+    }
+
+    /// The same, with the symbols that it lacks from another image.
+    pub(crate) fn link_against(
+        object: Code,
+        module: &ir::Module,
+        base: u64,
+        library: Option<&Image>,
+    ) -> Result<Image, Error> {
+        let machine = object.machine();
         let fault = |error: tablature_lower::output::Error| Error::input(error.display(machine, module));
         let functions = module.symbols().filter(|&symbol| module[symbol].kind == ir::SymbolKind::Function);
-        let sizes: HashMap<_, _> = functions.filter_map(|it| Some((it, compiled.object.place(it)?.size))).collect();
-        let flat = compiled.object.into_image(module).map_err(fault)?;
+        let sizes: HashMap<_, _> = functions.filter_map(|it| Some((it, object.place(it)?.size))).collect();
+        let flat = object.into_image(module).map_err(fault)?;
         if flat.size() > MOST_BYTES {
             return Err(too_large());
         }
         let mut bytes = vec![0; flat.size()];
-        flat.link(module, &mut bytes, base, &mut |_| None).map_err(fault)?;
+        flat.link(module, &mut bytes, base, &mut |name| library?.symbol(&spell(name))).map_err(fault)?;
         let (used, code_bit) = (base..base.saturating_add(bytes.len() as u64), u64::from(machine.format().code_bit));
         let symbols = module.symbols().filter_map(|symbol| {
             let (name, address) = (spell(module.name(symbol)), base.wrapping_add(flat.offset_of(module, symbol)?));

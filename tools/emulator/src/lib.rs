@@ -21,6 +21,8 @@ mod jit;
 mod memory;
 mod processor;
 mod profile;
+#[cfg(feature = "harness")]
+mod runner;
 mod semihosting;
 #[cfg(feature = "thumb")]
 pub mod thumb;
@@ -33,6 +35,8 @@ pub use error::{Cause, Error};
 pub use image::Image;
 pub use processor::{Calling, Processor, Semihosting};
 pub use profile::{Call, Function, Profile};
+#[cfg(feature = "harness")]
+pub use runner::Emulated;
 
 /// The built-in processors.
 pub static PROCESSORS: &[&Processor] = &[
