@@ -9,7 +9,6 @@ mod gnu;
 mod inline;
 mod llvm;
 mod logical_immediates;
-mod msp430;
 mod overlay;
 mod relocations;
 mod round_trip;

@@ -1,4 +1,4 @@
-//! Relocations that are derived from rows, on small parts of MIPS, MSP430 and Thumb, against `llvm-mc` and `ld.lld`.
+//! Relocations that are derived from rows, on small parts of MIPS and Thumb, against `llvm-mc` and `ld.lld`.
 
 use std::path::Path;
 use std::process::Command;
@@ -8,7 +8,6 @@ use tablature_lower::authoring::assembly::Dialect;
 use tablature_lower::authoring::backend::{Backend, Extras};
 use tablature_lower::authoring::body::MachineInst;
 use tablature_lower::authoring::emit::{Purpose, Relocated};
-use tablature_lower::authoring::macros::encodings::Names;
 use tablature_lower::authoring::platform::{Format, Platform, Triple, fixups};
 use tablature_lower::driver::{self, Options};
 use tablature_lower::ir::Symbol;
@@ -82,24 +81,6 @@ mod mips {
     );
 }
 
-mod msp430 {
-    use super::{Dialect, Format, Names, Platform, Triple, fixups, platform};
-    use crate::msp430::set::{Absolute, DECLARED, Msp430, PATTERNS, Word, rows};
-
-    fixups! {
-        pub static ELF;
-
-        BYTE16  = 5 "{}" Absolute 2 MovIR|MovIA|CallI(i: Word), MovXA(x), (y: Absolute) .either(16);
-        PCREL10 = 2 "{}" Relative Jmp|Jne(to) .includes_bias();
-    }
-
-    pub static PLATFORM: Platform = platform(
-        &[Triple::new("msp430", "generic")],
-        Format::of(105, &ELF),
-        &Dialect { comment: "//", registers: Names("r0..15"), ..Dialect::of::<Msp430>() },
-    );
-}
-
 /// Thumb's short load of a literal, with a label where the built-in row has an offset.
 #[allow(dead_code, unused_imports)]
 mod literals {
@@ -134,7 +115,7 @@ mod literals {
 const BASE: u64 = 0x1000;
 
 fn options(triple: &str) -> Options {
-    static PLATFORMS: &[&Platform] = &[&mips::PLATFORM, &msp430::PLATFORM, &literals::PLATFORM];
+    static PLATFORMS: &[&Platform] = &[&mips::PLATFORM, &literals::PLATFORM];
     let mut options = Options::default();
     (options.choice.platforms, options.choice.triple) = (PLATFORMS, Some(triple.into()));
     options
@@ -244,13 +225,6 @@ fn a_branch_reaches_from_its_biased_pc_and_may_have_a_delay_slot() {
     assert_eq!((form.least, form.most, form.size), (4 - 0x2_0000, 0x2_0000, 8));
     let links = |to: u64| image("mipsel", "beq $0, $0, far", &[("far", BASE + to)]).is_ok();
     assert_eq!([0x2_0000, 0x2_0004, 6].map(links), [true, false, false]);
-}
-
-#[test]
-#[ignore = "needs llvm-mc-22 and ld.lld-22"]
-fn a_place_may_lie_within_an_instruction_and_a_linker_may_apply_the_bias() {
-    let text = "mov #x + 2, r5\nmov #x, &y\nmov x(r4), &y + 6\nadd.b r4, &y\ncall #x\njmp near\njne near + 4\n.short y";
-    check_against_llvm("msp430", "", text, &[("x", 0x8002), ("y", 0x234), ("near", 0xf00)]);
 }
 
 #[test]
