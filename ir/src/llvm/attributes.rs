@@ -223,7 +223,8 @@ keywords! {
         "cc" | "tailcc" | "ghccc" | "anyregcc" | "swiftcc" | "swifttailcc" | "cxx_fast_tlscc" | "graalcc"
         | "preserve_nonecc" | "win64cc" | "x86_intrcc" | "x86_regcallcc"
         | "x86_stdcallcc" | "x86_fastcallcc" | "x86_thiscallcc" | "x86_vectorcallcc" | "arm_apcscc"
-        | "aarch64_vector_pcs" | "aarch64_sve_vector_pcs" => Named::Refused,
+        | "aarch64_vector_pcs" | "aarch64_sve_vector_pcs" | "msp430_intrcc" | "avr_intrcc" | "avr_signalcc"
+        | "m68k_rtdcc" | "riscv_vector_cc" => Named::Refused,
     };
 }
 

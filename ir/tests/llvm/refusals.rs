@@ -110,6 +110,7 @@ fn faults_outside_bodies() {
         ("define void @f() ¦novel { ret void }", "the attribute `novel`"),
         ("define void @f() #0 { ret void }\nattributes #0 = { ¦\"split-stack\" }", "split-stack"),
         ("@a = global i8 0 #0\nattributes #0 = { ¦\"bss-section\"=\"fast\" }", "bss-section"),
+        ("define ¦msp430_intrcc void @f() { ret void }", "calling convention"),
         ("declare preserve_mostcc void @g()\ndefine ¦preserve_mostcc void @f() { ret void }", "calling convention"),
         ("define void @f() ¦\"guarded-control-stack\" { ret void }", "guarded-control-stack"),
         ("!llvm.module.flags = !{!0}\n!0 = !{i32 8, !¦\"sign-return-address\", i32 1}", "sign-return-address"),
