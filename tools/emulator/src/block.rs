@@ -16,7 +16,7 @@ use crate::{Cause, Processor};
 use hashbrown::HashMap;
 use tablature_lower::authoring::macros::machine::Reg;
 use tablature_lower::ir::{
-    self, Builder, Flags, FloatCond, Function, Inst, Opcode, Signature, Symbol, Traits, Type, Value,
+    self, Builder, Flags, FloatCond, Function, Inst, IntCond, Opcode, Signature, Symbol, Traits, Type, Value,
 };
 use tablature_meanings::{Environment, Event, Exit, Fetched, Transfer};
 
@@ -186,24 +186,14 @@ impl Environment for Lifting<'_> {
     }
 
     fn read(&mut self, cell: Reg) -> Value {
-        let bank = self.processor.meanings.banks.iter().filter(|bank| bank.first <= cell).max_by_key(|bank| bank.first);
-        self.get(cell.0.into(), bank.map_or(Type::VOID, |bank| bank.ty))
+        self.get(cell.0.into(), self.processor.meanings.cell_type(cell).unwrap_or(Type::VOID))
     }
 
     fn write(&mut self, cell: Reg, value: Value) {
+        if cell == self.processor.stack_pointer {
+            self.follow_stack(value);
+        }
         self.set(cell.0.into(), value);
-        if cell != self.processor.stack_pointer {
-            return;
-        }
-        // Start-up code that sets the stack pointer to a constant has not used the stack in between.
-        if !self.has_new_stack && self.constant(value).is_some() {
-            self.has_new_stack = true;
-            self.set(STACK_TOP, value);
-            self.set(LOWEST, value);
-        }
-        let lowest = self.get(LOWEST, self.b.type_of(value));
-        let lowest = self.b.umin(lowest, value);
-        self.set(LOWEST, lowest);
     }
 
     fn load(&mut self, ty: Type, address: Value, guard: Option<Value>) -> Value {
@@ -259,6 +249,25 @@ impl<'a> Lifting<'a> {
     fn set(&mut self, cell: usize, value: Value) {
         self.cells.retain(|it| it.0 != cell);
         self.cells.push((cell, value, true));
+    }
+
+    /// Notes a new stack pointer. Start-up code that moves the stack has not used the memory in between. That is so if the
+    /// new one is a constant, or if the stack is empty and the block has not looked at the old one.
+    fn follow_stack(&mut self, new: Value) {
+        let (cell, ty) = (usize::from(self.processor.stack_pointer.0), self.b.type_of(new));
+        let (is_constant, mut lowest) = (self.constant(new).is_some(), self.get(LOWEST, ty));
+        if !self.has_new_stack && (is_constant || self.cells.iter().all(|it| it.0 != cell)) {
+            self.has_new_stack = true;
+            let top = self.get(STACK_TOP, ty);
+            let old = if is_constant { top } else { self.get(cell, ty) };
+            let (is_empty, differs) = (self.b.icmp(old, top, IntCond::Eq), self.b.icmp(new, top, IntCond::Ne));
+            let has_moved = self.b.and(is_empty, differs);
+            let top = self.b.select(has_moved, new, top);
+            self.set(STACK_TOP, top);
+            lowest = self.b.select(has_moved, new, lowest);
+        }
+        let lowest = self.b.umin(lowest, new);
+        self.set(LOWEST, lowest);
     }
 
     fn access(&mut self, ty: Type, address: Value, stored: Option<Value>, guard: Option<Value>) -> Value {

@@ -75,6 +75,10 @@ impl Calls {
         Calls { totals: vec![Totals::default(); functions.0.len()], ..Calls::default() }
     }
 
+    pub fn is_idle(&self) -> bool {
+        self.frames.is_empty()
+    }
+
     /// Opens the outermost frame.
     pub fn begin(&mut self, function: usize, now: Moment, cells: &mut Cells) {
         self.end(now.count, cells);
@@ -87,8 +91,8 @@ impl Calls {
     /// Closes all frames, and gives the stack that they took.
     pub fn end(&mut self, count: u64, cells: &mut Cells) -> u64 {
         self.charge(count);
-        let was_open = !self.frames.is_empty();
-        while !self.frames.is_empty() {
+        let was_open = !self.is_idle();
+        while !self.is_idle() {
             self.close(count, cells);
         }
         let stack = if was_open { cells[STACK_TOP].saturating_sub(cells[LOWEST]) as u64 } else { 0 };

@@ -64,6 +64,8 @@ pub struct Emulator {
     cells: Box<Cells>,
     /// Where [`Emulator::run`] goes on, unless the program has ended.
     place: Option<Place>,
+    /// Whether the data is still only where it was loaded, and no start-up code has begun to copy it.
+    lacks_data: bool,
     instructions: u64,
     interpreted: u64,
     calls: Calls,
@@ -97,6 +99,7 @@ impl Emulator {
             memory,
             cells: Box::new([0; _]),
             place: None,
+            lacks_data: true,
             instructions: 0,
             interpreted: 0,
             host: Host::new(options.command_line.clone()),
@@ -112,7 +115,8 @@ impl Emulator {
     /// Runs the program until it exits, and gives its status. After [`Cause::Limit`], another run goes on from there.
     pub fn run(&mut self, console: &mut dyn Console) -> Result<i32, Error> {
         let start = self.place.take().ok_or_else(|| Error::input("the program has no start, or has ended"))?;
-        if self.instructions == 0 {
+        self.lacks_data = false;
+        if self.calls.is_idle() {
             self.calls.begin(self.functions.find(start.0).0, self.now(), &mut self.cells);
         }
         let outcome = self.execute(start, None, console);
@@ -130,11 +134,7 @@ impl Emulator {
         let processor = self.processor;
         let calling = processor.calling.ok_or_else(|| Error::input("the processor has no calling convention"))?;
         let start = self.image.symbol(name).ok_or_else(|| Error::input(format_args!("the image has no `{name}`")))?;
-        if self.instructions == 0 {
-            for segment in self.image.segments.iter().filter(|segment| segment.physical != segment.used.start) {
-                self.memory.write(segment.used.start, &segment.bytes)?;
-            }
-        }
+        self.place_data()?;
         let (before, word, landing) = (self.now(), processor.word_bytes(), processor.last_address() & !1);
         let (in_registers, stacked) = arguments.split_at(arguments.len().min(calling.arguments.len()));
         calling.arguments.iter().zip(in_registers).for_each(|(&reg, &word)| self.set_register(reg, word.into()));
@@ -188,8 +188,7 @@ impl Emulator {
 
     /// Gives it the low bits of a number.
     pub fn set_register(&mut self, cell: Reg, bits: u128) {
-        let bank = self.processor.meanings.banks.iter().filter(|bank| bank.first <= cell).max_by_key(|bank| bank.first);
-        self.cells[usize::from(cell.0)] = bits & bank.map_or(0, |bank| ones(bank.ty));
+        self.cells[usize::from(cell.0)] = bits & self.processor.meanings.cell_type(cell).map_or(0, ones);
     }
 
     /// Bytes of memory.
@@ -202,9 +201,16 @@ impl Emulator {
         Ok(self.memory.read_number(address, self.processor.word_bytes())? as u64)
     }
 
-    /// Writes memory, where the program could.
+    /// Writes memory, where the program could. If it has not run, its data is put in place first.
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Error> {
+        self.place_data()?;
         Ok(self.memory.write(address, bytes)?)
+    }
+
+    fn place_data(&mut self) -> Result<(), Cause> {
+        let lacks_data = std::mem::take(&mut self.lacks_data);
+        let mut moved = self.image.segments.iter().filter(|it| lacks_data && it.physical != it.used.start);
+        moved.try_for_each(|segment| self.memory.write(segment.used.start, &segment.bytes))
     }
 
     fn now(&self) -> Moment {

@@ -72,16 +72,19 @@ impl Image {
         if flat.size() > MOST_BYTES {
             return Err(too_large());
         }
+        let end = base.checked_add(flat.size() as u64);
+        let used = base..end.ok_or_else(|| Error::input("the image ends outside the address space"))?;
         let mut bytes = vec![0; flat.size()];
         flat.link(module, &mut bytes, base, &mut |name| library?.symbol(&spell(name))).map_err(fault)?;
-        let (used, code_bit) = (base..base.saturating_add(bytes.len() as u64), u64::from(machine.format().code_bit));
+        let code_bit = u64::from(machine.format().code_bit);
         let symbols = module.symbols().filter_map(|symbol| {
             let (name, address) = (spell(module.name(symbol)), base.wrapping_add(flat.offset_of(module, symbol)?));
             Some(Symbol { name, address, code: sizes.get(&symbol).map(|&size| (size, used.end)), is_local: false })
         });
-        let symbols: Vec<_> = symbols.collect();
+        let mut symbols: Vec<_> = symbols.collect();
         let ends = symbols.iter().filter_map(|symbol| (symbol.address & !code_bit).checked_add(symbol.code?.0));
         let middle = ends.max().unwrap_or(base).clamp(used.start, used.end);
+        symbols.retain(|symbol| !symbol.name.is_empty());
         let data = bytes.split_off((middle - base) as usize);
         let segments = vec![
             Segment { physical: base, used: base..middle, bytes, is_writable: false },
@@ -126,7 +129,8 @@ fn too_large() -> Error {
 fn spell(name: &[u8]) -> String {
     let name = String::from_utf8_lossy(&name[..name.len().min(LONGEST_NAME)]);
     let name = format!("{:#}", rustc_demangle::demangle(&name));
-    name.trim().chars().take(LONGEST_NAME).map(|it| if it.is_control() { '?' } else { it }).collect()
+    let name: String = name.chars().take(LONGEST_NAME).map(|it| if it.is_control() { '?' } else { it }).collect();
+    name.trim().into()
 }
 
 fn read<H: FileHeader<Endian = Endianness>>(data: &[u8]) -> Result<Image, Error> {
@@ -175,7 +179,8 @@ impl Functions {
         let symbols = image.symbols.iter().filter_map(|it| Some((it.address & !code_bit, it.code?, it)));
         let mut symbols: Vec<_> = symbols.collect();
         symbols.sort_by_key(|&(start, (size, _), it)| (start, size == 0, it.is_local, it.name.len(), &it.name));
-        let (mut all, mut covered, mut seen) = (vec![(0..0, String::from("(no symbol)"))], 0, HashMap::new());
+        let (mut all, mut covered) = (vec![(0..0, String::from("(no symbol)"))], 0);
+        let mut seen = HashMap::<_, u32>::from_iter([(all[0].1.clone(), 1)]);
         for aliases in symbols.chunk_by(|first, second| first.0 == second.0) {
             let (start, (_, section_end), symbol) = aliases[0];
             let size = aliases.iter().map(|alias| alias.1.0).max().unwrap_or(0);
@@ -184,8 +189,11 @@ impl Functions {
             }
             covered = covered.max(start.saturating_add(size));
             all.last_mut().into_iter().for_each(|(before, _)| before.end = before.end.min(start));
-            let count = *seen.entry(&symbol.name).and_modify(|count| *count += 1).or_insert(1);
-            let name = if count == 1 { symbol.name.clone() } else { format!("{} #{count}", symbol.name) };
+            // A baseline knows a function by its name, and a symbol may itself be spelled `NAME #2`.
+            let mut name = symbol.name.clone();
+            while let count @ 2.. = *seen.entry_ref(&name).and_modify(|count| *count += 1).or_insert(1) {
+                name = format!("{name} #{count}");
+            }
             all.push((start..if size == 0 { section_end } else { covered }, name));
         }
         Functions(all)

@@ -39,7 +39,7 @@ pub use profile::{Call, Function, Profile};
 pub use runner::Emulated;
 
 /// The built-in processors.
-pub static PROCESSORS: &[&Processor] = &[
+static PROCESSORS: &[&Processor] = &[
     #[cfg(feature = "thumb")]
     &thumb::CORTEX_M,
 ];

@@ -2,12 +2,9 @@
 
 use crate::Emulator;
 use std::ops::Range;
-use tablature_lower::authoring::macros::machine::{Reg, Slots};
-use tablature_lower::isa::{Instruction, InstructionSet};
-use tablature_meanings::{Event, Meanings};
-
-/// Gives the row, operands and length of the instruction that some bytes start with.
-type Decode = fn(&[u8]) -> Option<(u16, Slots, usize)>;
+use tablature_lower::authoring::macros::machine::Reg;
+use tablature_lower::isa::InstructionSet;
+use tablature_meanings::{Decode, Event, Meanings};
 
 /// A little-endian machine's instructions and conventions. Start from [`Processor::new`].
 #[derive(Clone, Debug)]
@@ -41,7 +38,7 @@ impl Processor {
     ) -> Processor {
         Processor {
             meanings,
-            decode: |bytes| Instruction::<S>::decode(bytes).map(|(it, length)| (it.row(), *it.slots(), length)),
+            decode: tablature_meanings::decode::<S>,
             elf_machine,
             stack_pointer,
             code_bit: 0,

@@ -99,6 +99,17 @@ fn it_runs_from_its_reset_vector() {
 }
 
 #[test]
+fn a_write_outlasts_the_copying_of_data() {
+    // The segment's address becomes 0xff00, and it is still loaded at 0.
+    let mut file = elf(MAIN, "ret");
+    file[61] = 0xff;
+    let mut emulator = load(&file, None).unwrap();
+    emulator.write(0xff01, &[7]).unwrap();
+    emulator.call("f", &[]).unwrap();
+    assert_eq!(emulator.read(0xff00, 2).unwrap(), [2, 7]);
+}
+
+#[test]
 fn a_faulty_meaning_cannot_harm_the_host() {
     for compile_after in [None, Some(0)] {
         let mut emulator = load(&elf("peek r0", "div r0, r1; ret"), compile_after).unwrap();

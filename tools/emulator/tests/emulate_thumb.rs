@@ -89,6 +89,25 @@ fn a_long_jump_ends_the_calls_that_it_passes() {
 }
 
 #[test]
+fn moving_the_stack_uses_none() {
+    let leaf = ("leaf", "sub sp, #16; add sp, #16; bx lr");
+    for (main, stack) in [
+        ("ldr r0, =0x20008000; mov sp, r0; bl leaf", 16),
+        ("orr r0, r1, #0x30000000; mov sp, r0; bl leaf", 16),
+        ("bl leaf; mov r0, #0x40000000; mov sp, r0", 16),
+        ("mov r0, sp; subs r0, #24; mov sp, r0; bl leaf", 40),
+        ("push {r0, r1}; sub r0, sp, #24; b 1f; 1: mov sp, r0", 32),
+    ] {
+        // In RAM, a literal is no constant.
+        for base in [0x100, RAM] {
+            for mut emulator in both(assemble(&[("main", &format!("mov r4, lr; {main}; bx r4")), leaf], base), 100, 0) {
+                assert_eq!([(); 2].map(|()| emulator.call("main", &[]).unwrap().stack), [stack; 2], "{main}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_call_passes_words_on_the_stack_too() {
     let [mut emulator, _] = both(assemble(&[("sum", "ldrd r1, r2, [sp]; add r0, r2; bx lr")], 0), 100, 0);
     assert_eq!(emulator.call("sum", &[1, 0, 0, 0, 20, 300]).unwrap().words, [301, 20]);
@@ -214,6 +233,14 @@ fn compiled_code_has_the_interpreters_state_and_counts() {
 }
 
 #[test]
+fn every_function_has_a_name_of_its_own() {
+    let long = format!("\"{} y\"", "x".repeat(1023));
+    let profile = profile(&[("f", "nop"), ("\"f \"", "nop; nop"), ("\"f #2\"", "nop"), (&long, "bx lr")]);
+    assert_eq!(["f", "f #2", "f #2 #2"].map(|name| figures(&profile, name)[0]), [1, 2, 1]);
+    assert_eq!(Baseline::from(&profile).to_string().parse::<Baseline>().unwrap(), Baseline::from(&profile));
+}
+
+#[test]
 fn a_baseline_names_what_rose() {
     let with = |leaf| profile(&[("main", "push {r4, lr}; bl leaf; pop {r4, pc}"), ("leaf", leaf)]);
     let (before, after) = (with("nop; nop; nop; bx lr"), with("nop; nop; nop; nop; bx lr"));
@@ -224,7 +251,18 @@ fn a_baseline_names_what_rose() {
     assert_eq!([0.0, 20.0, 25.0].map(|tolerance| rises(tolerance).len()), [4, 2, 0]);
     assert_eq!(rises(20.0)[0], "`leaf`: own instructions rose from 4 to 5 (+25.00%)");
     assert_eq!(Baseline::from(&after).rises(&before, 0.0), []);
-    for (from, to) in [("baseline 1", "baseline 2"), ("stack 8\n", ""), ("4 4", "4 x"), ("main", "leaf"), ("tab", "")] {
+    assert_eq!(format!("# Note\n{}", text.replace(' ', " \t ")).parse::<Baseline>().unwrap(), baseline);
+    let partial: Baseline = text.replace("function 4", "# function 4").parse().unwrap();
+    assert_eq!(partial.rises(&after, 0.0)[2].to_string(), "`leaf`: 5 own instructions, and no baseline");
+    for (from, to) in [
+        (" leaf", ""),
+        ("stack 8", "stack 8 9"),
+        ("baseline 1", "baseline 2"),
+        ("stack 8\n", ""),
+        ("4 4", "4 x"),
+        ("main", "leaf"),
+        ("tab", ""),
+    ] {
         assert!(text.replace(from, to).parse::<Baseline>().is_err(), "{from}");
     }
 }

@@ -204,8 +204,14 @@ impl Meanings {
     /// Each cell, with its name and type.
     pub fn cells(&self) -> impl Iterator<Item = (Reg, &'static str, Type)> + use<> {
         self.banks.iter().flat_map(|bank| {
-            bank.names.split_whitespace().zip(bank.first.0..).map(|(name, number)| (Reg(number), name, bank.ty))
+            bank.names.split_whitespace().zip(bank.first.0..=u8::MAX).map(|(name, number)| (Reg(number), name, bank.ty))
         })
+    }
+
+    /// The type of a cell, if there is one of this number.
+    pub fn cell_type(&self, cell: Reg) -> Option<Type> {
+        let bank = self.banks.iter().filter(|bank| bank.first <= cell).max_by_key(|bank| bank.first)?;
+        bank.names.split_whitespace().nth(usize::from(cell.0 - bank.first.0)).map(|_| bank.ty)
     }
 
     /// A row's meaning as it is written.
@@ -371,14 +377,9 @@ impl<'l> Lifter<'l> {
 
 /// For a set's `read` and `write`.
 impl<'l> Lifter<'l> {
-    fn cell_type(&self, cell: Reg) -> Option<Type> {
-        let bank = self.meanings.banks.iter().filter(|bank| bank.first <= cell).max_by_key(|bank| bank.first)?;
-        bank.names.split_whitespace().nth(usize::from(cell.0 - bank.first.0)).map(|_| bank.ty)
-    }
-
     /// An integer from the low bits of a cell, or from as many cells as it takes.
     pub fn read_cells(&self, first: Reg, ty: Type) -> Value {
-        let Some(own) = self.cell_type(first) else { return self.refuse("reads a register that has no cell") };
+        let Some(own) = self.meanings.cell_type(first) else { return self.refuse("reads a register that has no cell") };
         let low = self.environment.borrow_mut().read(first);
         let low = self.with_builder(|b| resize(b, low, ty));
         let Some(rest) = ty.bits().checked_sub(own.bits()).and_then(Type::int) else { return low };
@@ -393,12 +394,12 @@ impl<'l> Lifter<'l> {
     /// What a cell holds after the instruction's writes so far, for a write to a part of it.
     pub fn written(&self, cell: Reg) -> Value {
         let pending = self.writes.borrow().iter().find(|write| write.0 == cell).map(|write| write.1);
-        pending.unwrap_or_else(|| self.read_cells(cell, self.cell_type(cell).unwrap_or(self.meanings.word)))
+        pending.unwrap_or_else(|| self.read_cells(cell, self.meanings.cell_type(cell).unwrap_or(self.meanings.word)))
     }
 
     /// Writes an integer to those cells. Above a narrow one, the cell keeps its bits or gets zeros.
     pub fn write_cells(&self, first: Reg, value: Value, keeps_rest: bool) {
-        let Some(own) = self.cell_type(first) else {
+        let Some(own) = self.meanings.cell_type(first) else {
             self.refuse("writes a register that has no cell");
             return;
         };

@@ -70,6 +70,19 @@ impl Ty for V {
     }
 }
 
+/// [`V`] for a vector row, and [`T`] for a scalar one.
+#[derive(Clone, Copy, Debug)]
+pub struct Any;
+
+impl Int for Any {}
+impl Ty for Any {
+    type Bool = Mask<Any>;
+    const IS_SIZED: bool = true;
+    fn resolve(size: Type) -> Option<Type> {
+        (size.is_int() || size.is_vector()).then_some(size)
+    }
+}
+
 macro_rules! derived {
     ($($(#[$doc:meta])* $name:ident: $class:ident, $bool:ty, |$of:ident| $resolved:expr;)*) => {$(
         $(#[$doc])*
@@ -113,6 +126,10 @@ pub type F64 = Float<I64>;
 
 impl Vector for V {
     type Lane = Lane<V>;
+}
+
+impl Vector for Any {
+    type Lane = Lane<Any>;
 }
 
 impl<X: Int> Vector for V128<X> {

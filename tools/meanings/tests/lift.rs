@@ -96,6 +96,12 @@ fn the_masks_hold_their_values() {
 }
 
 #[test]
+fn the_core_has_no_mpu_and_no_secure_state() {
+    assert_eq!(["sg; tt r0, r1", "ttt r0, r1"].map(|lines| run(lines).unwrap().0), [0xc_0000; 2]);
+    assert_eq!(run("tta r0, r1"), Ok((0, 0x104, Some(Exit::Event(Event::Undefined)))));
+}
+
+#[test]
 fn the_results_say_which_exit_is_taken() {
     let jump = |lines| match run(lines) {
         Ok((_, to, Some(Exit::Jump(_, transfer)))) => Some((to, transfer)),
@@ -121,6 +127,6 @@ fn what_cannot_be_lifted_is_an_error() {
         MEANINGS.lift(&tablature_lower::isa::Instruction::<X86_64>::parse("nop").unwrap(), 0).err(),
         Some(LiftError::Unknown)
     );
-    assert_eq!(run("sg"), Err(LiftError::NoMeaning("Sg")));
+    assert_eq!(run("bxns r0"), Err(LiftError::NoMeaning("Bxns")));
     assert_eq!(run("itt ne; bx lr"), Err(LiftError::Refused("Bx", "is unpredictable before the end of an IT block")));
 }

@@ -104,7 +104,8 @@ meanings! { pub(super) static ARITHMETIC(l) for Float<Any>;
         let is_less = n.fabs().fcmp(Olt, m.fabs());
         d.set(step(scaled(is_less.select(m, n), -1), is_less.select(n, m), 1.5))
     };
-    without { Vfrecpe Sfrecpe Vfrsqrte Sfrsqrte Vurecpe Vursqrte Sfrecpx }
+    Sfrecpx (d, n) => d.set(n.fcmp(Uno, n).select(n.fadd(n), inverted_exponent(n)));
+    without { Vfrecpe Sfrecpe Vfrsqrte Sfrsqrte Vurecpe Vursqrte }
 }
 
 meanings! { pub(super) static SCALAR(l) for Float<T>;
@@ -153,6 +154,12 @@ fn fmulx<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>) -> Val<'l, Float<An
 fn step<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>, from: f64) -> Val<'l, Float<Any>> {
     let from = constant::<Float<Any>>(n.lifter(), from);
     is_zero_times_infinity(n, m).select(from, n.fneg().fma(m, from))
+}
+
+/// The finite power of two that has the same sign, and the inverse of each bit of the exponent.
+fn inverted_exponent(n: Val<'_, Float<Any>>) -> Val<'_, Float<Any>> {
+    let exponent = constant::<Float<Any>>(n.lifter(), f64::INFINITY).bitcast::<Any>();
+    (!n.bitcast::<Any>() & exponent).umin(exponent << 1 & exponent).bitcast::<Float<Any>>().fcopysign(n)
 }
 
 /// The bits of the narrower float towards zero, with the last one set if that is inexact.

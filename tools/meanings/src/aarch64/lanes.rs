@@ -2,7 +2,7 @@
 
 use super::float::{constant, expanded};
 use super::integer::ones;
-use super::shapes::{Any, element, lane};
+use super::shapes::{element, lane};
 use super::*;
 
 meanings! { pub(super) static LANES(l) for Any;

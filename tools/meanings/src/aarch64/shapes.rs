@@ -22,8 +22,6 @@ macro_rules! shapes {
 }
 
 shapes! {
-    /// [`V`] for a vector row, and [`T`] for a scalar one.
-    Any: |size| Some(size);
     /// What a long row reads and a narrowing one writes: 64 bits of a vector, or a scalar.
     Narrow: |size| if size.is_vector() { V64::<V>::resolve(size) } else { Some(size) };
     /// Each two lanes as one.

@@ -1,6 +1,5 @@
 //! Advanced SIMD that loads and stores structures.
 
-use super::shapes::Any;
 use super::*;
 
 meanings! { pub(super) static STRUCTURES(l) for Any;

@@ -10,7 +10,8 @@
 //! - **Alignment.** No access faults for its alignment, and `sp` keeps its low two bits.
 //! - **Exceptions and privilege.** The masks and stack limits only hold their values, and `wfi` and `wfe` go on at once.
 //!   A division by zero gives 0.
-//! - **The security extension and coprocessors**, whose rows have no meaning.
+//! - **The MPU, Secure state and coprocessors.** `tt` and `sg` act as on a core without them, and the rows that need one
+//!   have no meaning.
 //!
 //! The exclusive monitor is one bit, and compares no addresses.
 

@@ -15,8 +15,17 @@ meanings! { pub(super) static ALL(l) for I32;
     Pld | PldBelow                  (n, i)    => ();
     PldR                            (n, m, s) => ();
 
-    without { Bxns Blxns Sg Tt Vlstm Vlldm Cdp Mcr Mrc Mcrr Mrrc Ldc LdcPost LdcPre Stc StcPost StcPre }
+    // With no MPU and no Secure state, every address may be read and written, and none has a region.
+    Tt (d, n, v: u32) => if v < 2 { d.set(READABLE | WRITABLE) } else { l.raise(Event::Undefined) };
+    Sg ()             => ();
+
+    // They need Secure state, or a coprocessor.
+    without { Bxns Blxns Vlstm Vlldm Cdp Mcr Mrc Mcrr Mrrc Ldc LdcPost LdcPre Stc StcPost StcPre }
 }
+
+/// In the answer of `tt`.
+const READABLE: u32 = 1 << 18;
+const WRITABLE: u32 = 1 << 19;
 
 const NON_SECURE: &str = "names a register of the security extension";
 

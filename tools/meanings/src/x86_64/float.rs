@@ -4,24 +4,11 @@ use super::flags::*;
 use super::vector::{evens, keep_lanes, odds};
 use super::*;
 
-/// The row's size, be it a scalar or a vector.
-#[derive(Clone, Copy)]
-struct Bits;
-
-impl Int for Bits {}
-impl Ty for Bits {
-    type Bool = Mask<Bits>;
-    const IS_SIZED: bool = true;
-    fn resolve(size: Type) -> Option<Type> {
-        Some(size)
-    }
-}
-
 type Floats = Float<V>;
 type Doubles = Float<V128<I64>>;
 type Halved = Half<V128<I64>>;
 
-meanings! { pub static ALL(l) for Float<Bits>;
+meanings! { pub static ALL(l) for Float<Any>;
     Movaps | MovapsMr | Movups | MovupsMr | Movapd | MovapdMr | Movupd | MovupdMr (a: I128, b: I128) => a.set(b);
     MovsMr | MovsRr | MovdFromXmm (a: T, b: T)  => a.set(b);
     MovsRm | Movq | MovdToXmm (a: I128, b: T)   => a.set(b.zext());
@@ -49,7 +36,7 @@ meanings! { pub static ALL(l) for Float<Bits>;
         a.set(keep_lanes(if a.lanes() == 2 { pairs } else { pairs.fadd(pairs.shuffle(pairs, |i| i ^ 2)) }, i))
     };
 
-    Fcmp | FcmpI (a, b, c: u32) => a.view::<Bits>().set(a.fcmp(PREDICATES[c as usize % 8], b).sext());
+    Fcmp | FcmpI (a, b, c: u32) => a.view::<Any>().set(a.fcmp(PREDICATES[c as usize % 8], b).sext());
     Ucomis | Comis (a: Float<T>, b: Float<T>) => set_and_clear(l, &[
         (ZF, a.fcmp(FloatCond::Ueq, b)), (PF, a.fcmp(FloatCond::Uno, b)), (CF, a.fcmp(FloatCond::Ult, b)),
     ]);

@@ -79,5 +79,5 @@ fn wrong_meanings_are_caught() {
 fn each_row_of_a_rule_has_a_meaning_but_for_estimates() {
     let lacking = |of_intrinsics| rows_without_meaning(&tablature_lower::aarch64::BACKEND, &MEANINGS, of_intrinsics);
     assert_eq!(lacking(false), [""; 0]);
-    assert_eq!(lacking(true), ["Sfrecpe", "Sfrecpx", "Sfrsqrte", "Vfrecpe", "Vfrsqrte", "Vurecpe", "Vursqrte"]);
+    assert_eq!(lacking(true), ["Sfrecpe", "Sfrsqrte", "Vfrecpe", "Vfrsqrte", "Vurecpe", "Vursqrte"]);
 }

@@ -82,6 +82,7 @@ fn cortex_m7() -> Target<Thumb> {
         hidden: "monitor",
         untested: &[
             (ORDERED, "only Armv8-M has them"),
+            ("Tt Sg", "QEMU's Armv8-M boards run in Secure state"),
             ("MrsV8 MsrV8", "a random stack limit would stop the closing trap"),
         ],
         prepare,

@@ -3,9 +3,8 @@
 use crate::Target;
 use crate::cases::Case;
 use crate::predict::Outcome;
-use tablature_lower::authoring::macros::machine::Effects;
-use tablature_lower::authoring::macros::rules::{Action, Head, Term};
-use tablature_lower::isa::x86_64::{Instruction, RIP, ROLES, X86_64, memory_operand, rows};
+use crate::rules::rows_without_meaning;
+use tablature_lower::isa::x86_64::{Instruction, RIP, X86_64, memory_operand, rows};
 use tablature_meanings::prelude::*;
 use tablature_meanings::x86_64::MEANINGS;
 
@@ -90,27 +89,8 @@ fn wrong_state_is_caught() {
     finds(|it| it.write = |l, reg, value| l.write_cells(reg, value, false), "Sqrt", " is i128 ");
 }
 
-fn has_intrinsic(term: &Term) -> bool {
-    matches!(term.head, Some(Head::Intrinsic { .. })) || term.arguments.iter().any(has_intrinsic)
-}
-
 #[test]
 #[cfg_attr(not(debug_assertions), ignore = "needs debug assertions, which keep the rules")]
 fn each_row_of_a_rule_outside_intrinsics_has_a_meaning() {
-    let tables = tablature_lower::x86_64::BACKEND.rules.iter().flat_map(|it| [it.instructions, it.conditions]);
-    let rules = tables.flat_map(|table| table.sources.iter().copied().flatten());
-    let mut count = 0;
-    for rule in rules.filter(|rule| !has_intrinsic(&rule.pattern)) {
-        for (action, _) in rule.steps {
-            let Action::Row(family, ..) = *action else { continue };
-            for family in family.memory.into_iter().chain([family]) {
-                for row in (family.first..).take_while(|&row| family.has(row)) {
-                    let is_pseudo = ROLES[usize::from(row)].effects.contains(Effects::PSEUDO);
-                    assert!(is_pseudo || MEANINGS.text(row).is_some(), "rule `{}`: `{}`", rule.name, family.name);
-                    count += 1;
-                }
-            }
-        }
-    }
-    assert!(count > 1000, "only {count} rows were seen");
+    assert_eq!(rows_without_meaning(&tablature_lower::x86_64::BACKEND, &MEANINGS, false), [""; 0]);
 }
