@@ -2,15 +2,16 @@
 
 #![cfg(all(feature = "x86-64", feature = "aarch64", feature = "thumb"))]
 
+use std::collections::BTreeSet;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::isa::thumb::{Instruction, Thumb};
 use tablature_lower::isa::{InstructionSet, aarch64::AArch64, x86_64::X86_64};
-use tablature_lower::{aarch64, thumb, x86_64};
+use tablature_lower::{Code, Context, aarch64, thumb, x86_64};
 use tablature_meanings::ir::Type;
 use tablature_meanings::ir::interpret::{Datum, Interpreter, NoHost, Options};
 use tablature_meanings::thumb::MEANINGS;
-use tablature_meanings::{Event, Exit, Fetched, LiftError, Transfer};
-use tablature_tests::samples;
+use tablature_meanings::{Event, Exit, Fetched, LiftError, Meanings, Transfer};
+use tablature_tests::{BOARDS, Variant, samples, text};
 
 /// A meaning may decline some operands, but not all, and what it makes must be valid. `more` has instructions of the
 /// rows that accept too few operands for a sample to find them.
@@ -47,6 +48,43 @@ fn every_row_of_aarch64_lifts_to_valid_ir() {
 #[test]
 fn every_row_of_thumb_lifts_to_valid_ir() {
     lift_every_row::<Thumb>(&thumb::PLATFORM, &[]);
+}
+
+/// What cannot be lifted of a function's code.
+fn lift_errors(meanings: &Meanings, code: &Code) -> Vec<LiftError> {
+    let (mut at, mut context, mut errors) = (0, 0, Vec::new());
+    while at < code.bytes.len() {
+        if let Some(island) = code.islands.iter().find(|island| (island.0..island.1).contains(&(at as u32))) {
+            at = island.1 as usize;
+            continue;
+        }
+        let (row, slots, length) = meanings.decode.unwrap()(&code.bytes[at..]).unwrap();
+        let mut fetched = Fetched::new(row, slots, at as u64, length as u8);
+        fetched.context = context;
+        context = meanings.lift_fetched(&fetched).map_err(|error| errors.push(error)).map_or(0, |it| it.context);
+        at += length;
+    }
+    errors
+}
+
+/// The tables do not list the rows that hooks and expansions emit, so this looks at code.
+#[test]
+fn the_code_of_the_text_tests_lifts_but_for_x87() {
+    let (mut context, mut faults) = (Context::new(), BTreeSet::new());
+    let has_assembly = |text: &str| ["asm \"", "asm sideeffect", "inlineasm"].iter().any(|it| text.contains(it));
+    for file in text::files().iter().filter(|file| !has_assembly(&file.text)) {
+        for board in BOARDS.iter().filter(|board| file.suits(board)) {
+            let (platform, target) = (board.machine().platform, Variant { board, is_cramped: false }.target());
+            let (unit, meanings) = (file.unit(platform), tablature_meanings::of(platform).unwrap());
+            for mut function in unit.functions {
+                let errors = lift_errors(meanings, context.compile(&target, &unit.module, &mut function).unwrap());
+                let name = file.path.file_name().unwrap().display();
+                faults.extend(errors.iter().map(|error| format!("{}, {name}: {error}", board.target)));
+            }
+        }
+    }
+    let is_x87 = |fault: &String| fault.starts_with("x86_64, long_double.ll: the row `F");
+    assert!(!faults.is_empty() && faults.iter().all(is_x87), "{faults:#?}");
 }
 
 const RAM: u64 = 0x2000_0000;

@@ -1,7 +1,7 @@
 //! x86-64 in user mode, with the control register of SSE as a program starts with it: rounding to nearest, and no traps.
 //!
 //! The state is the general and `xmm` registers, the six status flags, and the bases of `fs` and `gs`. A meaning is that
-//! of one thread, so a `lock` prefix and a fence add nothing to it.
+//! of one thread, so a `lock` prefix and a fence add nothing to it. The x87 unit has no cells, so its rows have no meaning.
 
 mod flags;
 mod float;
