@@ -7,19 +7,15 @@ use crate::isa::{self as sizes, CG, Msp430, PC, SP, SR, rows};
 use tablature_meanings::prelude::*;
 
 /// MSP430's meanings.
-pub static MEANINGS: Meanings = {
-    let mut meanings = Meanings::new(
-        meaning_table!(crate::isa: TWO_OPERANDS, ONE_OPERAND, EMULATED, OTHERS),
-        Type::I16,
-        &[
-            Bank::new(SP, Type::I16, "sp sr cg r4 r5 r6 r7 r8 r9 r10 r11 r12 r13 r14 r15"),
-            Bank::new(C.0, Type::I1, "c z n v"),
-        ],
-        &[(sizes::W, Type::I16), (sizes::B, Type::I8)],
-    );
-    meanings.decode = Some(tablature_meanings::decode::<Msp430>);
-    meanings
-};
+pub static MEANINGS: Meanings = Meanings::new::<Msp430>(
+    meaning_table!(crate::isa: TWO_OPERANDS, ONE_OPERAND, EMULATED, OTHERS),
+    Type::I16,
+    &[
+        Bank::new(SP, Type::I16, "sp sr cg r4 r5 r6 r7 r8 r9 r10 r11 r12 r13 r14 r15"),
+        Bank::new(C.0, Type::I1, "c z n v"),
+    ],
+    &[(sizes::W, Type::I16), (sizes::B, Type::I8)],
+);
 
 meaning_template! { static TWO_OPERANDS(l) for I16;
     for {

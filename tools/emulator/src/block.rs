@@ -18,7 +18,7 @@ use tablature_lower::authoring::macros::machine::Reg;
 use tablature_lower::ir::{
     self, Builder, Flags, FloatCond, Function, Inst, IntCond, Opcode, Signature, Symbol, Traits, Type, Value,
 };
-use tablature_meanings::{Environment, Event, Exit, Fetched, Transfer};
+use tablature_meanings::{Environment, Event, Exit, Transfer};
 
 /// The most instructions in a block.
 pub const LONGEST: u64 = 64;
@@ -284,18 +284,18 @@ impl<'a> Lifting<'a> {
             }
             self.addresses.push(address);
             self.b.set_location(ir::Location(self.addresses.len() as u32));
-            let (row, slots, length) = (self.processor.decode)(rest).ok_or_else(|| unknown(address, rest))?;
-            let may_change = self.memory.may_change(address, length as u64);
+            let mut fetched = self.processor.meanings.fetch(rest, address).ok_or_else(|| unknown(address, rest))?;
+            let length = u64::from(fetched.length);
+            let may_change = self.memory.may_change(address, length);
             if may_change && self.has_stored {
                 self.addresses.pop();
                 break;
             }
-            let mut fetched = Fetched::new(row, slots, address, length as u8);
             fetched.context = context;
             let lifted = self.processor.meanings.lift_into(&fetched, self).map_err(refused)?;
-            bytes.extend(rest.iter().take(length));
+            bytes.extend(rest.iter().take(length as usize));
             is_watched |= may_change;
-            next = (address.wrapping_add(length as u64) & self.processor.last_address(), lifted.context);
+            next = (address.wrapping_add(length) & self.processor.last_address(), lifted.context);
             exits = lifted.exits;
             exits.retain(|exit| exit.0.is_none_or(|guard| self.constant(guard) != Some(0)));
         }

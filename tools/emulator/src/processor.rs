@@ -3,15 +3,13 @@
 use crate::Emulator;
 use std::ops::Range;
 use tablature_lower::authoring::macros::machine::Reg;
-use tablature_lower::isa::InstructionSet;
-use tablature_meanings::{Decode, Event, Meanings};
+use tablature_meanings::{Event, Meanings};
 
 /// A little-endian machine's instructions and conventions. Start from [`Processor::new`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Processor {
     pub(crate) meanings: &'static Meanings,
-    pub(crate) decode: Decode,
     pub(crate) elf_machine: u16,
     pub(crate) stack_pointer: Reg,
     /// What is set in a pointer to code, and is no part of its address.
@@ -31,14 +29,9 @@ pub struct Processor {
 
 impl Processor {
     /// One that starts at an image's entry point, and has no memory but the image's.
-    pub const fn new<S: InstructionSet>(
-        meanings: &'static Meanings,
-        elf_machine: u16,
-        stack_pointer: Reg,
-    ) -> Processor {
+    pub const fn new(meanings: &'static Meanings, elf_machine: u16, stack_pointer: Reg) -> Processor {
         Processor {
             meanings,
-            decode: tablature_meanings::decode::<S>,
             elf_machine,
             stack_pointer,
             code_bit: 0,

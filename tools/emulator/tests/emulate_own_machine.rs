@@ -43,10 +43,10 @@ meanings! { static ALL(l) for I16;
 }
 
 static MEANINGS: Meanings =
-    Meanings::new(meaning_table!(isa: ALL), Type::I16, &[Bank::new(R0, Type::I16, "r0 r1 r2 r3")], &[]);
+    Meanings::new::<isa::Toy>(meaning_table!(isa: ALL), Type::I16, &[Bank::new(R0, Type::I16, "r0 r1 r2 r3")], &[]);
 
 static TOY: Processor = {
-    let mut processor = Processor::new::<isa::Toy>(&MEANINGS, 0x1234, R3);
+    let mut processor = Processor::new(&MEANINGS, 0x1234, R3);
     processor.reset = |emulator| emulator.read_word(0).ok();
     processor.ram = 0xff00..0x1_0000;
     processor.semihosting = Some(Semihosting::new(Event::Breakpoint(0), R0, R1));

@@ -21,9 +21,7 @@ pub mod x86_64;
 pub use built_in::of;
 pub use declare::Table;
 pub use lift::Semantics;
-pub use lifter::{
-    Bank, Decode, Environment, Event, Exit, Fetched, LiftError, Lifted, Lifter, Meanings, State, Transfer, decode,
-};
+pub use lifter::{Bank, Environment, Event, Exit, Fetched, LiftError, Lifted, Lifter, Meanings, State, Transfer};
 pub use operations::{Operand, Val};
 pub use tablature_lower::ir;
 

@@ -63,10 +63,9 @@ impl Meanings {
         self.lift_fetched(&Fetched::new(row, *instruction.slots(), address, length as u8))
     }
 
-    /// Lifts the instruction that some bytes start with. It needs [`decode`](Meanings::decode).
+    /// Lifts the instruction that some bytes start with.
     pub fn lift_bytes(&self, bytes: &[u8], address: u64) -> Result<Semantics, LiftError> {
-        let (row, slots, length) = self.decode.ok_or(LiftError::NoDecoder)?(bytes).ok_or(LiftError::Unknown)?;
-        self.lift_fetched(&Fetched::new(row, slots, address, length as u8))
+        self.lift_fetched(&self.fetch(bytes, address).ok_or(LiftError::Unknown)?)
     }
 
     /// Lifts an instruction that may have a context, such as one in an IT block.

@@ -32,17 +32,10 @@ pub struct Meanings {
     pub address: for<'l> fn(&'l Lifter<'l>, [u32; 4]) -> Value,
     /// Runs around each meaning, such as to put it under the condition of an IT block.
     pub around: for<'l> fn(&'l Lifter<'l>, &dyn Fn()),
-    /// [`decode`] for its instruction set, for tools that start from bytes. The prover needs it.
-    pub decode: Option<Decode>,
+    pub(crate) decode: Decode,
 }
 
-/// Gives the row, the operands and the length of the instruction that some bytes start with.
-pub type Decode = fn(&[u8]) -> Option<(u16, Slots, usize)>;
-
-/// The [`Decode`] of an instruction set.
-pub fn decode<S: InstructionSet>(bytes: &[u8]) -> Option<(u16, Slots, usize)> {
-    Instruction::<S>::decode(bytes).map(|(found, length)| (found.row(), *found.slots(), length))
-}
+type Decode = fn(&[u8]) -> Option<(u16, Slots, usize)>;
 
 /// Consecutive cells of state. A register's cell has the register's number, and the others have numbers that no register has.
 #[derive(Clone, Copy, Debug)]
@@ -167,8 +160,6 @@ pub enum LiftError {
     Refused(&'static str, &'static str),
     /// It is no instruction of the set that the meanings are for.
     Unknown,
-    /// It is given as bytes, and the meanings have no `decode`.
-    NoDecoder,
 }
 
 impl fmt::Display for LiftError {
@@ -177,7 +168,6 @@ impl fmt::Display for LiftError {
             LiftError::NoMeaning(row) => write!(f, "the row `{row}` has no meaning"),
             LiftError::Refused(row, reason) => write!(f, "the meaning of `{row}` {reason}"),
             LiftError::Unknown => f.write_str("it is no instruction of the set"),
-            LiftError::NoDecoder => f.write_str("the meanings have no `decode`, which lifting bytes needs"),
         }
     }
 }
@@ -187,7 +177,12 @@ impl core::error::Error for LiftError {}
 impl Meanings {
     /// Those of a machine whose registers are plain cells, and whose rows have no memory operands. A narrow write
     /// clears the rest of its register.
-    pub const fn new(table: Table, word: Type, banks: &'static [Bank], sizes: &'static [(Size, Type)]) -> Meanings {
+    pub const fn new<S: InstructionSet>(
+        table: Table,
+        word: Type,
+        banks: &'static [Bank],
+        sizes: &'static [(Size, Type)],
+    ) -> Meanings {
         Meanings {
             table,
             word,
@@ -197,8 +192,13 @@ impl Meanings {
             write: |l, reg, value| l.write_cells(reg, value, false),
             address: |l, _| l.refuse("has a memory operand, and its set no `address`"),
             around: |_, meaning| meaning(),
-            decode: None,
+            decode: |bytes| Instruction::<S>::decode(bytes).map(|(it, length)| (it.row(), *it.slots(), length)),
         }
+    }
+
+    /// The instruction that some bytes at an address start with.
+    pub fn fetch(&self, bytes: &[u8], address: u64) -> Option<Fetched> {
+        (self.decode)(bytes).map(|(row, slots, length)| Fetched::new(row, slots, address, length as u8))
     }
 
     /// Each cell, with its name and type.

@@ -35,7 +35,7 @@ meanings! { static ALL(l) for T;
     without { Halt }
 }
 
-static TOY: Meanings = Meanings::new(
+static TOY: Meanings = Meanings::new::<isa::Toy>(
     meaning_table!(isa: ALL),
     Type::I32,
     &[Bank::new(R0, Type::I32, "r0 r1")],

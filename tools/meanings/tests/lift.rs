@@ -58,11 +58,10 @@ fn lift_errors(meanings: &Meanings, code: &Code) -> Vec<LiftError> {
             at = island.1 as usize;
             continue;
         }
-        let (row, slots, length) = meanings.decode.unwrap()(&code.bytes[at..]).unwrap();
-        let mut fetched = Fetched::new(row, slots, at as u64, length as u8);
+        let mut fetched = meanings.fetch(&code.bytes[at..], at as u64).unwrap();
         fetched.context = context;
         context = meanings.lift_fetched(&fetched).map_err(|error| errors.push(error)).map_or(0, |it| it.context);
-        at += length;
+        at += usize::from(fetched.length);
     }
     errors
 }

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use tablature_lower::authoring::backend::Place;
 use tablature_lower::authoring::macros::machine::Reg;
 use tablature_lower::ir::{TrapCode, Type};
-use tablature_meanings::{Event, Exit, Fetched, Transfer};
+use tablature_meanings::{Event, Exit, Transfer};
 
 const MOST_STEPS: u32 = 10_000;
 /// How often a path may come to one branch that is not decided.
@@ -195,7 +195,6 @@ impl<'t> Execution<'t, '_> {
     pub fn run(&mut self, entry: State<'t>) -> Result<Vec<(State<'t>, Option<TrapCode>)>> {
         let (map, terms, mut ends) = (self.image.map, entry.guard.terms, Vec::new());
         let meanings = self.subject.meanings;
-        let decode = meanings.decode.ok_or(Reason::Unmodelled("a machine whose meanings have no `decode`".into()))?;
         let mut pending = BTreeMap::from([((map.code, 0), entry)]);
         for _ in 0..MOST_STEPS {
             crate::check_size(terms)?;
@@ -204,11 +203,10 @@ impl<'t> Execution<'t, '_> {
                 ends.push((state, None));
                 continue;
             }
-            let Some((row, slots, length)) = self.image.from(address).and_then(decode) else {
+            let Some(mut fetched) = self.image.from(address).and_then(|bytes| meanings.fetch(bytes, address)) else {
                 self.gap(state.guard, "bytes that no row decodes");
                 continue;
             };
-            let mut fetched = Fetched::new(row, slots, address, length as u8);
             fetched.context = context;
             let (exits, context) = match lift::step(meanings, &fetched, &mut Step { run: self, state: &mut state }) {
                 Err(reason @ Reason::Unmodelled(_)) => {
@@ -248,7 +246,7 @@ impl<'t> Execution<'t, '_> {
                 }
                 state.guard = state.guard & !condition;
             }
-            go_on((address + length as u64, context), state);
+            go_on((address + u64::from(fetched.length), context), state);
         }
         Err(Reason::Limit("the code may take 10,000 steps along all its paths"))
     }

@@ -1,13 +1,13 @@
 //! Cortex-M.
 
 use crate::{Calling, Emulator, Processor, Semihosting};
-use tablature_lower::isa::thumb::{LR, R0, R1, R2, R3, SP, Thumb};
+use tablature_lower::isa::thumb::{LR, R0, R1, R2, R3, SP};
 use tablature_meanings::Event;
 use tablature_meanings::thumb::MEANINGS;
 
 /// Armv6-M, Armv7-M and Armv8-M Mainline, with every extension that has meanings.
 pub static CORTEX_M: Processor = {
-    let mut processor = Processor::new::<Thumb>(&MEANINGS, object::elf::EM_ARM.0, SP);
+    let mut processor = Processor::new(&MEANINGS, object::elf::EM_ARM.0, SP);
     processor.code_bit = 1;
     processor.reset = reset;
     processor.ram = 0x2000_0000..0x4000_0000;

@@ -69,13 +69,12 @@ pub static MEANINGS: Meanings = {
         float::ARITHMETIC, neon::SAME_WIDTH, neon::LONG, neon::NARROWING, lanes::LANES, structures::STRUCTURES
     );
     Meanings {
-        decode: Some(crate::decode::<tablature_lower::isa::aarch64::AArch64>),
         read: |l, reg, ty| if reg == ZR { l.with_builder(|b| b.int(ty, 0)) } else { l.read_cells(reg, ty) },
         write: |l, reg, value| {
             if reg != ZR {
                 l.write_cells(reg, value, false)
             }
         },
-        ..Meanings::new(table, Type::I64, BANKS, TYPES)
+        ..Meanings::new::<sizes::AArch64>(table, Type::I64, BANKS, TYPES)
     }
 };

@@ -29,8 +29,7 @@ use tablature_lower::isa::thumb::{self as sizes, LR, PC, R0, S0, SP, rows};
 pub static MEANINGS: Meanings = Meanings {
     read: |l, reg, ty| if reg == PC { l.relative::<I32>(4).value() } else { l.read_cells(reg, ty) },
     around: control::in_it_block,
-    decode: Some(crate::decode::<sizes::Thumb>),
-    ..Meanings::new(
+    ..Meanings::new::<sizes::Thumb>(
         meaning_table!(tablature_lower::isa::thumb: integer::ALL, memory::ALL, control::ALL, float::ALL, dsp::ALL, system::ALL),
         Type::I32,
         BANKS,

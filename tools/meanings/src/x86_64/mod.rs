@@ -20,12 +20,11 @@ const GS_BASE: State<I64> = State::new(Reg(137));
 
 /// The meanings of x86-64.
 pub static MEANINGS: Meanings = Meanings {
-    decode: Some(crate::decode::<isa::X86_64>),
     read,
     write,
     address,
     around: check_alignment,
-    ..Meanings::new(
+    ..Meanings::new::<isa::X86_64>(
         meaning_table!(isa: integer::ALL, system::ALL, float::ALL, vector::ALL, omitted::ALL),
         Type::I64,
         &[
