@@ -67,6 +67,21 @@ fn a_program_has_the_console_and_the_memory_that_it_is_given() {
     }
 }
 
+/// As behind a boot loader, the image does not start a page, so the linker loads its headers too.
+#[test]
+#[ignore = "needs arm-none-eabi-gcc and picolibc"]
+fn a_vector_table_is_found_behind_the_headers() {
+    let folder = build("emulate-vectors");
+    let code = ".thumb; .word 0x20026 + 2, reset; .global reset; .thumb_func\n\
+        reset: mov r1, sp; sub r1, #2; mov r0, #0x18; bkpt 0xab\n";
+    fs::write(folder.join("start.s"), code).unwrap();
+    for entry in ["reset", "0x8000400"] {
+        let options = format!("-mcpu=cortex-m4 -nostdlib -Ttext=0x8000400 -e {entry} start.s -o image");
+        assert_eq!(run(&folder, "arm-none-eabi-gcc", &options).0, 0);
+        assert_eq!(emulate(&folder, "--limit 99"), (0, String::new(), "instructions=4\n".into()));
+    }
+}
+
 #[test]
 #[ignore = "needs arm-none-eabi-gcc, picolibc and valgrind"]
 fn all_reports_agree_and_a_baseline_holds() {

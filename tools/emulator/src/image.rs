@@ -144,19 +144,26 @@ fn read<H: FileHeader<Endian = Endianness>>(data: &[u8]) -> Result<Image, Error>
     } else if file.elf_symbol_table().len() > MOST_SYMBOLS {
         return Err(too_large());
     }
+    let headers = file.sections().filter_map(|it| Some(it.file_range().filter(|it| it.1 > 0)?.0)).min();
     let (mut segments, mut total) = (Vec::new(), 0);
     for segment in file.elf_program_headers().iter().filter(|segment| segment.p_type(endian) == elf::PT_LOAD) {
         let bytes = segment.data(endian, data).map_err(|()| damaged(&"a segment lies outside it"))?;
         let [physical, start, size]: [u64; 3] =
             [segment.p_paddr(endian), segment.p_vaddr(endian), segment.p_memsz(endian)].map(Into::into);
         total += bytes.len();
-        if total > MOST_BYTES || segments.len() == MOST_SEGMENTS {
+        if total > MOST_BYTES || segments.len() >= MOST_SEGMENTS {
             return Err(too_large());
         } else if bytes.len() as u64 > size || physical.max(start).checked_add(size).is_none() {
             return Err(damaged(&"a segment has an impossible size"));
         }
         let is_writable = segment.p_flags(endian).0 & elf::PF_W.0 != 0 || physical != start;
-        segments.push(Segment { physical, used: start..start + size, bytes: bytes.into(), is_writable });
+        // A linker may put the file's headers before a vector table, which is only looked for where a segment starts.
+        let cut = headers.filter(|&it| segment.p_offset(endian).into() == 0 && it < bytes.len() as u64).unwrap_or(0);
+        let (before, after) = bytes.split_at(cut as usize);
+        for (from, to, bytes) in [(0, cut, before), (cut, size, after)].into_iter().filter(|it| it.0 < it.1) {
+            let used = start + from..start + to;
+            segments.push(Segment { physical: physical + from, used, bytes: bytes.into(), is_writable });
+        }
     }
     let symbols = file.symbols().filter_map(|symbol| {
         let section = file.section_by_index(symbol.section_index()?).ok()?;

@@ -18,7 +18,7 @@ pub static CORTEX_M: Processor = {
     processor
 };
 
-/// A vector table starts the lowest segment, or else one whose reset vector is the entry point. An image that has none is
+/// A vector table starts the lowest segment, or else it or its reset vector is the entry point. An image that has none is
 /// for a debugger to load, and starts at its entry point.
 fn reset(emulator: &mut Emulator) -> Option<u64> {
     emulator.set_register(LR, u32::MAX.into());
@@ -27,7 +27,7 @@ fn reset(emulator: &mut Emulator) -> Option<u64> {
     let table = image.segments().find_map(|segment| {
         let (stack, start) = (word(segment.start)?, word(segment.start + 4)?);
         let is_code = start & 1 == 1 && image.segments().any(|segment| segment.contains(&start));
-        let is_first = Some(segment.start) == lowest || start == image.entry() | 1;
+        let is_first = Some(segment.start) == lowest || start == image.entry() | 1 || segment.start == image.entry();
         (is_code && is_first && stack != 0 && stack % 4 == 0).then_some((stack, start))
     });
     let Some((stack, start)) = table else { return Some(image.entry()) };
