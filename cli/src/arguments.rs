@@ -141,7 +141,7 @@ pub fn command() -> Command {
             crate::emulate::command(),
             reading("explain", "Show each instruction beside the rule that took it and the code that came out"),
             reading("prove", "Prove that the code of each loop-free function does what its IR says").args([
-                option("timeout", "SECONDS", "The time for each function")
+                option("timeout", "SECONDS", "The solver's CPU time for each function")
                     .value_parser(value_parser!(u64).range(1..))
                     .default_value("10"),
                 path("solver", "PATH", "The solver, Z3").long("solver").default_value("z3"),

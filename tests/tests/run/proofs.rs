@@ -3,11 +3,13 @@
 //! Each test takes a seeded share, unless `WHOLE` or `ONLY` is set.
 
 use super::opcodes;
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 use tablature_harness::{Rule, Syntax};
 use tablature_lower::authoring::backend::Backend;
-use tablature_lower::ir::{Opcode, Type};
+use tablature_lower::authoring::emit::Emitter;
+use tablature_lower::ir::{Function, Opcode, Type};
 use tablature_prover::{Prover, Reason, Subject, Verdict};
 use tablature_tests::text::{self, TextTest};
 use tablature_tests::values::inputs;
@@ -58,60 +60,142 @@ mod rules {
     fn run(target: &str) {
         let subjects: Vec<_> = Board::of(target).map(subject).collect();
         let others = |subject: &Subject, rules: &[Rule]| other_programs(target, subject, rules);
-        let threads = if is_whole() { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
-        let prove = |part| {
-            let is_chosen =
-                |it: &Rule| is_in_share(it.name(), 60) && Dice::named(it.name().as_bytes()).below(threads) == part;
-            prover(if is_whole() { 20.0 } else { 2.0 }).prove_rules(&subjects, is_chosen, others).unwrap()
-        };
-        let report = std::thread::scope(|scope| {
-            let parts: Vec<_> = (1..threads).map(|part| scope.spawn(move || prove(part))).collect();
-            let mut report = prove(0);
-            report.outcomes.extend(parts.into_iter().flat_map(|part| part.join().unwrap().outcomes));
-            report
-        });
+        let mut prover = prover(if is_whole() { 10.0 } else { 2.0 });
+        let report = prover.prove_rules(&subjects, |rule| is_in_share(rule.name(), 60), others).unwrap();
         println!("{target}: {report}");
         assert!(!report.outcomes.iter().any(|it| matches!(it.verdict, Some(Verdict::Refuted(_)))), "{report}");
         let holds = |(proved, all): (usize, usize), percent| proved > 0 && 100 * proved >= percent * all;
         if is_whole() && is_wanted("") {
             assert!(holds(report.share(Rule::is_integer), 97) && holds(report.share(|_| true), 90));
         }
-        assert!(holds(report.share(|_| true), 0), "{report}");
+        assert!(holds(report.share(|_| true), 0) || !is_wanted(""), "{report}");
     }
 
     on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
 }
 
-/// The functions of the opcode walk, which go through the legaliser's recipes and the targets' expansions.
+/// The type of each value that a function takes or makes.
+fn types_in(function: &Function) -> impl Iterator<Item = Type> {
+    let made = function.blocks().flat_map(|block| function.insts(block));
+    made.chain(function.params().iter().copied()).map(|value| function[value].ty).filter(|&ty| ty != Type::VOID)
+}
+
+/// Whether a type is among some, which spaces part.
+fn is_among(types: &str, ty: impl ToString) -> bool {
+    types.split(' ').any(|it| it == ty.to_string())
+}
+
+/// Proves the chosen functions of some programs. Prints how many there are with each verdict, and returns their
+/// programs' names.
+fn survey(
+    (title, subject, prover): (&str, &Subject, &mut Prover),
+    programs: &[Program],
+    is_chosen: impl Fn(&Program, &Function) -> bool,
+) -> BTreeMap<String, Vec<String>> {
+    let mut found = BTreeMap::<String, Vec<String>>::new();
+    for program in programs {
+        let unit = read(program, subject);
+        for function in unit.functions.iter().filter(|function| is_chosen(program, function)) {
+            let outcome = match prover.prove(subject, &unit.module, function) {
+                verdict @ (Verdict::Refuted(_) | Verdict::Unproved(Reason::Solver(_) | Reason::Refused(_))) => {
+                    println!("{title}: {}: {verdict}", program.name);
+                    "FAILED".into()
+                }
+                Verdict::Unproved(Reason::Helper(_)) => "not proved: its code calls a helper".into(),
+                verdict => verdict.to_string(),
+            };
+            found.entry(outcome).or_default().push(program.name.clone());
+        }
+    }
+    let all: usize = found.values().map(Vec::len).sum();
+    for (outcome, names) in &found {
+        let distinct: BTreeSet<_> = names.iter().filter(|_| outcome != "proved").map(|name| &**name).collect();
+        println!("{title}: {} of {all} functions: {outcome} {}", names.len(), Vec::from_iter(distinct).join(" "));
+    }
+    assert!(!found.contains_key("FAILED") && (found.contains_key("proved") || !is_wanted("")));
+    found
+}
+
+/// The rows of `legalise/recipes.rs`. No target follows them all, so they are proved on an AArch64 that is made to.
 mod recipes {
     use super::*;
+    use std::sync::LazyLock;
+    use tablature_lower::aarch64;
+    use tablature_lower::authoring::legalise::prelude::*;
+
+    const TYPES: &str = "i1 i8 i32 i64 f32 f64";
+
+    legality! {
+        const ROWS;
+        ICmp SDiv UDiv          [I8 I16]              => Widen(I32);
+        UMulH                   [I64]                 => Legal;
+        SRem URem Cttz Ctpop    [I8 I32 I64]          => Expand;
+        FNeg FAbs               [F32 F64]             => Expand;
+        FpToUi                  [I32 I64]             => Expand;
+        UiToFp                  [F32 F64] from [I32 I64] => Expand;
+    }
+
+    static LEGALITY: LazyLock<Legality> = LazyLock::new(|| Legality {
+        table: legality_table!(ROWS, BASE),
+        ..*(aarch64::BACKEND.legality)(&aarch64::target())
+    });
+    static BACKEND: Backend = Backend { legality: |_| &LEGALITY, ..aarch64::BACKEND };
+
+    /// Whether a function has an opcode, on registers alone, and the legaliser is told to expand it.
+    fn follows_recipe(function: &Function, opcode: &str) -> bool {
+        let insts = function.blocks().flat_map(|block| function.insts(block)).map(|value| &function[value]);
+        insts.filter(|inst| inst.opcode.name() == opcode).all(|inst| {
+            let (source, first) = (function[inst.arg(0)].ty, inst.opcode as usize);
+            let ty = if matches!(inst.opcode, Opcode::SCmp | Opcode::UCmp) { source } else { inst.ty };
+            let row = LEGALITY.table.rows(first).find(|row| row.facts == 0 && row.covers(ty, source));
+            let is_constant = |value: Value| matches!(function[value].opcode, Opcode::Const | Opcode::FConst);
+            row.is_some_and(|row| row.action == Action::Expand) && !function.operands(inst).any(is_constant)
+        })
+    }
+
+    #[test]
+    #[ignore = "needs z3"]
+    fn each_is_proved() {
+        let rows = include_str!("../../../lower/src/passes/legalise/recipes.rs").split("\nrecipes! {").nth(1).unwrap();
+        let heads = rows.lines().take_while(|&line| line != "}").filter_map(|line| line.trim().split_once(": "));
+        let mut names: BTreeSet<_> = heads.map(|head| head.0.to_lowercase()).collect();
+        assert!(names.len() > 40 && names.iter().all(|name| Opcode::ALL.iter().any(|it| it.name() == name)));
+        names.retain(|name| is_in_share(name, 8));
+
+        let board = Board::of("aarch64").next().unwrap();
+        let mut subject = subject(board);
+        subject.target.backend = &BACKEND;
+        let opcode = |name: &str| name.split('.').next().unwrap().to_owned();
+        let is_wanted =
+            |name: &str| name.split_once('.').is_some_and(|it| names.contains(it.0) && is_among(TYPES, it.1));
+        let is_chosen = |program: &Program, function: &Function| {
+            types_in(function).all(|ty| is_among(TYPES, ty)) && follows_recipe(function, &opcode(&program.name))
+        };
+        let mut prover = prover(if is_whole() { 3.0 } else { 0.5 });
+        let found = survey(("recipes", &subject, &mut prover), &opcodes::programs(board, is_wanted), is_chosen);
+        let proved: BTreeSet<_> = found.get("proved").into_iter().flatten().map(|name| opcode(name)).collect();
+        let open: BTreeSet<_> =
+            found.iter().filter(|it| it.0 != "proved").flat_map(|it| it.1).map(|it| opcode(it)).collect();
+        let lacking = Vec::from_iter(names.difference(&proved));
+        let (all, everywhere) = (names.len(), proved.difference(&open).count());
+        println!("recipes: {} of {all} are proved, {everywhere} at every type; at none: {lacking:?}", proved.len());
+        assert!(!is_whole() || 10 * lacking.len() <= all);
+    }
+}
+
+/// The functions of the opcode walk, which go through the legaliser and the expansions as each target has them.
+mod walk {
+    use super::*;
+
+    /// A type of each kind that the legaliser tells apart. `ONLY` may name any other.
+    const TYPES: &str = "i1 i8 i24 i32 i64 i128 f32 f64 i16x8 f32x4 i1x4 i1x8 ptr";
 
     fn run(target: &str) {
-        let (mut prover, mut counts) = (prover(1.0), BTreeMap::<String, Vec<String>>::new());
-        let variants = Variant::all(target);
-        let variant = variants.iter().rfind(|it| !it.is_cramped).unwrap_or(&variants[0]);
-        let mut subject = subject(variant.board);
-        subject.target = variant.target();
-        for program in opcodes::programs(variant.board, |name| is_in_share(name, 250)) {
-            let unit = read(&program, &subject);
-            for function in &unit.functions {
-                let outcome = match prover.prove(&subject, &unit.module, function) {
-                    verdict @ Verdict::Refuted(_) => {
-                        println!("{}: {verdict}", program.name);
-                        "WRONG".into()
-                    }
-                    Verdict::Unproved(Reason::Helper(_)) => "not proved: it calls a helper".into(),
-                    verdict => verdict.to_string(),
-                };
-                counts.entry(outcome).or_default().push(program.name.clone());
-            }
-        }
-        let all: usize = counts.values().map(Vec::len).sum();
-        for (outcome, names) in &counts {
-            let distinct: BTreeSet<_> = names.iter().filter(|_| outcome != "proved").map(|name| &**name).collect();
-            println!("{variant}: {} of {all} functions: {outcome} {}", names.len(), Vec::from_iter(distinct).join(" "));
-        }
-        assert!(counts.contains_key("proved") && !counts.contains_key("WRONG"));
+        let board = Board::of(target).last().unwrap();
+        let is_typical = |ty: &str| !is_wanted("") || is_among(TYPES, ty);
+        let is_chosen = |name: &str| name.split_once('.').is_some_and(|it| is_typical(it.1)) && is_in_share(name, 40);
+        let has_typical = |_: &Program, function: &Function| types_in(function).all(|ty| is_typical(&ty.to_string()));
+        survey((target, &subject(board), &mut prover(0.5)), &opcodes::programs(board, is_chosen), has_typical);
     }
 
     on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
@@ -123,7 +207,7 @@ fn each_opcode_is_translated_as_the_interpreter_runs_it() {
     let (mut prover, subject, mut by_opcode) = (prover(60.0), subject(&BOARDS[0]), BTreeMap::<_, Vec<_>>::new());
     let is_usual =
         |name: &str| name.split_once('.').is_some_and(|it| ["i8", "i32", "f32", "i16x4", "f32x2"].contains(&it.1));
-    for program in opcodes::programs(&BOARDS[0], |name| is_wanted(name) && (is_whole() || is_usual(name))) {
+    for program in opcodes::programs(&BOARDS[0], |name| is_wanted(name) && (!is_wanted("") || is_usual(name))) {
         by_opcode.entry(program.name.split('.').next().unwrap().to_owned()).or_default().push(program);
     }
     let mut lacking = BTreeSet::new();
@@ -313,4 +397,79 @@ fn branches_tables_traps_and_stack_arguments_are_followed() {
     for board in BOARDS {
         assert_eq!(verdict(&subject(board), &mut prover, text), Verdict::Proved, "{board:?}");
     }
+}
+
+/// Clang's addresses come with promises, and the recipe for `fminnumieee` needs a sum to quieten a NaN.
+#[test]
+#[ignore = "needs z3"]
+fn local_arrays_and_signalling_nans_are_followed() {
+    let array = "function @f(%x: i16, %i: iptr) -> i8 {\nslot $s size 2 align 2\nstore %x, $s
+        %at = and %i, 1\n%p = ptradd nuw nusw $s, %at\n%r = load.i8 %p\nreturn %r\n}\n";
+    let least = "function @f(%x: f32, %y: f32) -> f32 {\n%r = fminnumieee %x, %y\nreturn %r\n}\n";
+    for text in [array, least] {
+        assert_eq!(verdict(&subject(&BOARDS[0]), &mut prover(60.0), text), Verdict::Proved, "{text}");
+    }
+}
+
+thread_local! {
+    /// A back end, and bytes to put before its prologue.
+    static STRAY: Cell<(Option<&'static Backend>, &'static [u8])> = const { Cell::new((None, &[])) };
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_stray_instruction_is_found() {
+    let (below, outside) = ("below the stack pointer", "memory that the ir does not");
+    let cases: [(&str, &[u8], &str); 15] = [
+        ("aarch64", b"\xe9\x03\x1f\xaa", "proved"),             // mov x9, xzr
+        ("aarch64", b"\xe8\x1f\x18\x4e", "proved"),             // mov v8.d[1], xzr
+        ("aarch64", b"\xf3\x03\x1f\xaa", "`x19` wrong"),        // mov x19, xzr
+        ("aarch64", b"\xfd\x03\x1f\xaa", "`x29` wrong"),        // mov x29, xzr
+        ("aarch64", b"\xf2\x03\x1f\xaa", "`x18` wrong"),        // mov x18, xzr
+        ("aarch64", b"\x08\xe4\x00\x2f", "8` wrong"),           // movi d8, #0
+        ("aarch64", b"\xff\x03\x1f\xf8", below),                // stur xzr, [sp, #-16]
+        ("aarch64", b"\xff\x03\x00\xf9", outside),              // str xzr, [sp]
+        ("aarch64", b"\x1f\x10\x40\x39", outside),              // ldrb wzr, [x0, #4]
+        ("thumb", b"\x0f\xee\x90\x0a", "31` wrong"),            // vmov s31, r0
+        ("thumb", b"\x4d\xf8\x04\x0c", below),                  // str r0, [sp, #-4]
+        ("x86_64", b"\xc6\x44\x24\x80\x00", "proved"),          // movb $0, -128(%rsp)
+        ("x86_64", b"\xc6\x84\x24\x7f\xff\xff\xff\x00", below), // movb $0, -129(%rsp)
+        ("x86_64", b"\x31\xed", "`rbp` wrong"),                 // xor %ebp, %ebp
+        // The address of a struct that is returned must come back in rax.
+        ("x86_64", b"\x89\x37\xc3", "`rax` wrong"), // mov %esi, (%rdi); ret
+    ];
+    let mut prover = prover(60.0);
+    for (target, bytes, expected) in cases {
+        let mut subject = subject(Board::of(target).last().unwrap());
+        STRAY.set((Some(subject.target.backend), bytes));
+        let prologue = |e: &mut Emitter<'_>| {
+            let (backend, bytes) = STRAY.get();
+            e.encode(|room| (room[..bytes.len()].copy_from_slice(bytes), bytes.len()).1)?;
+            (backend.unwrap().prologue)(e)
+        };
+        subject.target.backend = Box::leak(Box::new(Backend { prologue, ..*subject.target.backend }));
+        if target == "aarch64" {
+            subject.target.features |= tablature_lower::isa::aarch64::Features::RESERVE_X18.bits();
+        }
+        let passing = if target == "x86_64" { "structreturn" } else { "" };
+        let text = format!("function @f(%p: ptr {passing}, %x: i32) {{\nstore %x, %p\nreturn\n}}\n");
+        let found = verdict(&subject, &mut prover, &text).to_string().to_lowercase();
+        assert!(if expected == "proved" { found == expected } else { found.contains(expected) }, "{bytes:x?}: {found}");
+    }
+}
+
+/// A solver that waits, as one does on a busy machine, has not used its time.
+#[test]
+#[ignore = "needs z3"]
+#[cfg(target_os = "linux")]
+fn the_timeout_is_in_cpu_time() {
+    use std::os::unix::fs::PermissionsExt;
+    let scratch = tablature_tests::Scratch::default();
+    let path = scratch
+        .write("late", "#!/bin/bash\nexec z3 \"$@\" > >(while read -r line; do sleep 0.2; echo \"$line\"; done)\n");
+    std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
+    let mut prover = Prover::with_solver(path).unwrap();
+    prover.timeout = Duration::from_millis(300);
+    let text = "function @f(%x: i8) -> i8 {\n%r = sdiv %x, 2\nreturn %r\n}\n";
+    assert_eq!(verdict(&subject(&BOARDS[0]), &mut prover, text), Verdict::Proved);
 }

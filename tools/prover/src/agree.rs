@@ -4,7 +4,6 @@ use crate::datum::Datum;
 use crate::source::Source;
 use crate::term::Terms;
 use crate::{Prover, Reason, Result};
-use std::time::Instant;
 use tablature_lower::ir::interpret::{self, Interpreter, NoHost, Options};
 use tablature_lower::ir::{Function, Module, Type};
 
@@ -42,7 +41,7 @@ impl Prover {
                 _ => source.assumed & source.returns,
             });
         }
-        self.solver.deadline = Instant::now() + self.timeout;
+        self.solver.time_left = self.timeout;
         let model = self.solver.example(given & terms.any(differences.iter().copied()), &differences)?;
         Ok(model.and_then(|model| model.iter().position(|differs| differs[0] != 0)))
     }

@@ -8,14 +8,17 @@ use crate::pure::plain;
 use crate::{Reason, Result, Subject};
 use std::iter::Peekable;
 use std::ops::Range;
+use tablature_lower::Target;
 use tablature_lower::authoring::backend::{Place, Side};
 use tablature_lower::authoring::body::Body;
 use tablature_lower::authoring::legalise::Legaliser;
 use tablature_lower::authoring::macros::machine::Reg;
 use tablature_lower::ir::{Attributes, Buffer, Function, Param, Passing, Type, c_types};
 
-/// The bytes below its frame that a function may also use.
-const RED_ZONE: u64 = 256;
+/// The bytes below the stack pointer that a function may use, where a call pushes its return address.
+const RED_ZONE: u64 = 128;
+/// The bytes below a function's frame that hold no object of the program's.
+const MARGIN: u64 = 256;
 
 /// Some bits of a value in their place.
 #[derive(Clone, Copy)]
@@ -35,10 +38,14 @@ pub struct Convention {
     pub results: Vec<Vec<Piece>>,
     /// For results that go to memory: where their address is passed, and that address.
     pub result_pointer: Option<(Place, u64)>,
+    /// The parameter that is such an address, if the function has one of its own and gives no result.
+    pub returned_param: Option<usize>,
     /// The stack pointer before the call, from which a place on the stack counts.
     pub stack: u64,
     /// The part of the stack that is the function's to use.
     pub frame: Range<u64>,
+    /// How far below the stack pointer an interrupt or a signal leaves that alone.
+    pub red_zone: u64,
     /// Where it finds its return address, if the call does not push that.
     pub link: Option<Reg>,
     /// The registers that it must keep, with the count of their bits that it must.
@@ -124,7 +131,7 @@ impl Convention {
         let end = if is_demoted { end } else { arguments };
 
         let ([top, size], unwinding) = (image.map.stack, &subject.machine.platform.unwinding);
-        let below = u64::from(image.code.frame_size) + RED_ZONE;
+        let below = u64::from(image.code.frame_size) + MARGIN;
         if below.max(end.into()) > size / 4 {
             return Err(Reason::Limit("a frame may have 256 KiB, or 2 KiB with 16-bit addresses"));
         }
@@ -138,13 +145,22 @@ impl Convention {
         };
         let is_link = |&reg: &Reg| unwinding.pushed == 0 && (unwinding.number)(reg) == unwinding.return_address.into();
         let link = cells().map(|cell| cell.0).find(is_link);
-        let saved = cells().filter(|cell| registers.saved >> cell.0.0 & 1 != 0 && Some(cell.0) != link);
+        // A register that an option withholds from the allocator is the platform's or the user's.
+        let usual = (target.backend.registers)(&Target::new(target.backend), &Body::default());
+        let places = params.iter().chain(&results).flatten().map(|piece| piece.place).chain(hidden.map(|it| it.1));
+        let passing =
+            places.fold(0, |set, place| if let Place::Reg(reg @ Reg(..64)) = place { set | 1 << reg.0 } else { set });
+        let withheld = usual.banks[0] & (!registers.banks[0] | target.reserved) & !passing;
+        let saved = cells().filter(|cell| (registers.saved | withheld) >> cell.0.0 & 1 != 0 && Some(cell.0) != link);
+        let has_red_zone = unwinding.pushed != 0 && !own.attributes.contains(Attributes::NO_RED_ZONE);
         Ok(Convention {
             params,
             results,
             result_pointer: hidden.map(|(_, place)| (place, stack + u64::from(area))),
+            returned_param: own.params.iter().position(is_pointer).filter(|_| own.results.is_empty()),
             stack,
             frame: stack - below..stack + u64::from(end),
+            red_zone: if has_red_zone { RED_ZONE } else { 0 },
             link,
             saved: saved.map(|(reg, _, ty)| (reg, bits(reg, ty))).filter(|saved| saved.1 > 0).collect(),
         })

@@ -194,7 +194,7 @@ impl<'t> Execution<'t, '_> {
     /// Runs from the function's first byte. Gives each state in which it ends, with the code of its trap if it has one.
     pub fn run(&mut self, entry: State<'t>) -> Result<Vec<(State<'t>, Option<TrapCode>)>> {
         let (map, terms, mut ends) = (self.image.map, entry.guard.terms, Vec::new());
-        let meanings = self.subject.meanings;
+        let (meanings, stack_pointer) = (self.subject.meanings, self.subject.machine.platform.unwinding.stack_pointer);
         let mut pending = BTreeMap::from([((map.code, 0), entry)]);
         for _ in 0..MOST_STEPS {
             crate::check_size(terms)?;
@@ -208,13 +208,23 @@ impl<'t> Execution<'t, '_> {
                 continue;
             };
             fetched.context = context;
-            let (exits, context) = match lift::step(meanings, &fetched, &mut Step { run: self, state: &mut state }) {
+            let stack_before = state.cells.get(&stack_pointer).copied();
+            let mut step = Step { run: self, state: &mut state, in_frame: Vec::new() };
+            let (lifted, in_frame) = (lift::step(meanings, &fetched, &mut step), step.in_frame);
+            let (exits, context) = match lifted {
                 Err(reason @ Reason::Unmodelled(_)) => {
                     self.gaps.push((state.guard, reason));
                     continue;
                 }
                 lifted => lifted?,
             };
+            // A push or a pop is within the stack on one side of the instruction.
+            for (guard, address) in in_frame {
+                let tops = [stack_before, state.cells.get(&stack_pointer).copied()].into_iter().flatten();
+                let is_safe =
+                    tops.map(|top| !address.plus(self.convention.red_zone.into()).ult(top.low(address.width)));
+                self.gap(state.guard & guard & !terms.any(is_safe), "an access below the stack pointer");
+            }
             let mut go_on = |at: (u64, u32), state: State<'t>| match pending.get_mut(&at) {
                 _ if state.guard.is_zero() => {}
                 Some(other) => other.merge(state),
@@ -256,6 +266,16 @@ impl<'t> Execution<'t, '_> {
 struct Step<'s, 't, 'a> {
     run: &'s mut Execution<'t, 'a>,
     state: &'s mut State<'t>,
+    /// The guard and address of each access to the frame.
+    in_frame: Vec<(Term<'t>, Term<'t>)>,
+}
+
+impl<'t> Step<'_, 't, '_> {
+    fn locate(&mut self, guard: Term<'t>, address: Term<'t>, size: u32, writes: bool) -> Result<Region> {
+        let region = self.run.locate(self.state.guard & guard, address, size, writes)?;
+        self.in_frame.extend((region == Region::Frame).then_some((guard, address)));
+        Ok(region)
+    }
 }
 
 impl<'t> Hardware<'t> for Step<'_, 't, '_> {
@@ -275,7 +295,7 @@ impl<'t> Hardware<'t> for Step<'_, 't, '_> {
             let known = address.constant().map(|at| byte(image.from(at as u64).map_or(0, |bytes| bytes[0])));
             known.unwrap_or_else(|| (image.map.code..).zip(&image.bytes).fold(byte(0), pick))
         };
-        Ok(match self.run.locate(self.state.guard & guard, address, size, false)? {
+        Ok(match self.locate(guard, address, size, false)? {
             Region::Image => join(bytes(address, size).map(constant)),
             Region::Frame => self.state.frame.load(address, size, initial).bits,
             Region::Outside => self.state.memory.load(address, size, initial).bits,
@@ -283,7 +303,7 @@ impl<'t> Hardware<'t> for Step<'_, 't, '_> {
     }
 
     fn store(&mut self, guard: Term<'t>, address: Term<'t>, value: Term<'t>) -> Result<()> {
-        let region = self.run.locate(self.state.guard & guard, address, value.width / 8, true)?;
+        let region = self.locate(guard, address, value.width / 8, true)?;
         let memory = if region == Region::Frame { &mut self.state.frame } else { &mut self.state.memory };
         memory.store(guard, address, Datum::of(Type::I8, value))
     }

@@ -103,6 +103,11 @@ pub fn keep_nan<'t>(datum: Datum<'t>, chosen: Term<'t>) -> Term<'t> {
     (is_sure & !chosen.is_nan()).choose(datum.bits, chosen)
 }
 
+/// A result of arithmetic, without the choice of a NaN that signals.
+pub fn keep_quiet(datum: Datum<'_>) -> Datum<'_> {
+    Datum { loose: datum.loose & !datum.loose.power(datum.bits.format().fraction - 1), ..datum }
+}
+
 /// One lane of an operation that takes or gives a float. `ty` is the result's type.
 pub fn apply<'t>(inst: &Inst, ty: Type, args: &[Datum<'t>]) -> Option<Datum<'t>> {
     let (source, x, terms) = (args[0], args[0].bits, args[0].bits.terms);

@@ -50,7 +50,7 @@ mod tests;
 pub use rules::{Outcome, Report};
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fmt, io};
 use tablature_lower::authoring::macros::machine::Reg;
 use tablature_lower::authoring::platform::Platform;
@@ -157,7 +157,8 @@ fn check_size(terms: &term::Terms) -> Result<()> {
 pub struct Prover {
     solver: solver::Solver,
     context: Context,
-    /// How long the proof of one function may take. It starts at ten seconds.
+    /// How long the solver may work on one function: in CPU time on Linux, and elsewhere by the clock. It starts at ten
+    /// seconds.
     pub timeout: Duration,
 }
 
@@ -178,7 +179,7 @@ impl Prover {
 
     /// Compiles a function of a module, and tries to prove its code.
     pub fn prove(&mut self, subject: &Subject, module: &Module, function: &Function) -> Verdict {
-        self.solver.deadline = Instant::now() + self.timeout.min(Duration::from_secs(u32::MAX.into()));
+        self.solver.time_left = self.timeout;
         match refine::prove(self, subject, module, function) {
             Ok(found) => found.map_or(Verdict::Proved, Verdict::Refuted),
             Err(reason) => Verdict::Unproved(reason),

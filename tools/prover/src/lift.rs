@@ -78,8 +78,12 @@ impl<'t> Lifting<'t, '_> {
             args.push(Datum::of(pure::plain(self.builder.type_of(operand), word)?, self.term(operand)?));
         }
         let (terms, ty) = (self.hardware.always().terms, pure::plain(inst.ty, word)?);
-        let results: Vec<_> =
-            pure::apply(terms, self.builder.function(), &inst, ty, &args)?.into_iter().map(settle).collect();
+        let mut results = pure::apply(terms, self.builder.function(), &inst, ty, &args)?;
+        // The IR lets a signalling NaN pass through arithmetic, but a machine's float unit keeps to IEEE 754.
+        if matches!(inst.opcode, Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv) {
+            results[0] = Datum::join(ty, results[0].lanes().map(float::keep_quiet));
+        }
+        let results: Vec<_> = results.into_iter().map(settle).collect();
         let first = results[0];
         // One `undef` may be shared by uses that the machine treats apart.
         if inst.opcode != Opcode::ImplicitDef {

@@ -50,7 +50,7 @@ pub fn prove(
     }
     let entry = run.enter(args)?;
     for (end, trap) in run.run(entry.clone())? {
-        run.check_end(&entry, &end, trap)?;
+        run.check_end(args, &entry, &end, trap)?;
     }
 
     let Execution { assumed, faults, gaps, solver, .. } = run;
@@ -99,7 +99,13 @@ impl<'t> Execution<'t, '_> {
     }
 
     /// Notes each way in which an end may be other than the IR's.
-    fn check_end(&mut self, entry: &State<'t>, end: &State<'t>, trap: Option<TrapCode>) -> Result<()> {
+    fn check_end(
+        &mut self,
+        args: &[Datum<'t>],
+        entry: &State<'t>,
+        end: &State<'t>,
+        trap: Option<TrapCode>,
+    ) -> Result<()> {
         let (source, convention, guard, stack) =
             (self.source, self.convention, end.guard, self.word(self.convention.stack));
         for address in source.memory.written() {
@@ -120,11 +126,9 @@ impl<'t> Execution<'t, '_> {
         }
         let subject = self.subject;
         let mut kept = vec![(subject.machine.platform.unwinding.stack_pointer, stack)];
-        if let (Some((_, address)), Some(reg)) =
-            (convention.result_pointer, subject.target.backend.extras.struct_return)
-        {
-            kept.push((reg, self.word(address)));
-        }
+        let hidden = convention.result_pointer.map(|(_, address)| self.word(address));
+        let address = hidden.or(convention.returned_param.map(|at| args[at].bits));
+        kept.extend(subject.target.backend.extras.struct_return.zip(address));
         kept.extend(convention.saved.iter().map(|&(reg, bits)| (reg, entry.cells[&reg].low(bits))));
         for (reg, expected) in kept {
             let found = end.read(Place::Reg(reg), expected.width, stack)?.low(expected.width);

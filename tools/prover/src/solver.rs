@@ -12,6 +12,11 @@ use std::time::{Duration, Instant};
 /// The most megabytes that the solver may take.
 const MEMORY: u32 = 2000;
 
+/// How often a solver that is at work is asked for its CPU time.
+const POLL: Duration = Duration::from_millis(20);
+/// A solver that hangs uses no CPU time, so a second of waiting counts as this share of one.
+const WAITING: u32 = 30;
+
 /// Most queries are so easy that preparing them, as `qfbv` does, takes longer than solving them.
 const BITS: &str =
     "(or-else (then simplify solve-eqs bit-blast (using-params sat :max_conflicts 1500) fail-if-undecided) qfbv)";
@@ -20,6 +25,15 @@ struct Process {
     child: Child,
     input: Sender<String>,
     output: Receiver<String>,
+}
+
+impl Process {
+    /// Its CPU time so far, where the system tells that as Linux does: in hundredths of a second.
+    fn cpu_time(&self) -> Option<Duration> {
+        let status = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).ok()?;
+        let user_and_system = status.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
+        user_and_system.map(|ticks| Some(Duration::from_millis(10) * ticks.parse().ok()?)).sum()
+    }
 }
 
 impl Drop for Process {
@@ -32,8 +46,8 @@ impl Drop for Process {
 pub struct Solver {
     program: PathBuf,
     process: Option<Process>,
-    /// When the proof at hand is given up.
-    pub deadline: Instant,
+    /// The CPU time that is left for the proof at hand.
+    pub time_left: Duration,
 }
 
 /// The value of each watched term, as bytes from the lowest.
@@ -46,7 +60,7 @@ pub fn number(bytes: &[u8]) -> u64 {
 
 impl Solver {
     pub fn new(program: PathBuf) -> io::Result<Solver> {
-        let mut solver = Solver { program, process: None, deadline: Instant::now() + Duration::from_secs(60) };
+        let mut solver = Solver { program, process: None, time_left: Duration::from_secs(10) };
         let terms = Terms::default();
         let problem = match solver.ask(&smt::query(terms.truth(false), &[], true), 0) {
             Ok(None) => return Ok(solver),
@@ -64,7 +78,7 @@ impl Solver {
         let (mut to, from) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let ((input, texts), (lines, output)) = (channel::<String>(), channel());
         let process = Process { child, input, output };
-        // A pipe may block either way, and the deadline must hold all the same.
+        // A pipe may block either way, and the timeout must hold all the same.
         std::thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| to.write_all(text.as_bytes())))?;
         std::thread::Builder::new()
             .spawn(move || BufReader::new(from).lines().map_while(io::Result::ok).try_for_each(|it| lines.send(it)))?;
@@ -72,17 +86,26 @@ impl Solver {
     }
 
     /// All that it prints for some commands.
-    fn exchange(&self, process: &Process, commands: &str) -> Result<String> {
+    fn exchange(&mut self, process: &Process, commands: &str) -> Result<String> {
+        let (start, before, allowed) = (Instant::now(), process.cpu_time(), self.time_left);
+        let time_left = || {
+            let used = process.cpu_time().zip(before).map(|(now, before)| now.saturating_sub(before));
+            allowed.saturating_sub(used.map_or(start.elapsed(), |used| used.max(start.elapsed() / WAITING)))
+        };
         _ = process.input.send(format!("{commands}(echo \"end\")\n"));
         let mut answer = String::new();
-        loop {
-            match process.output.recv_timeout(self.deadline.saturating_duration_since(Instant::now())) {
-                Ok(line) if line == "end" => return Ok(answer),
+        while !self.time_left.is_zero() {
+            match process.output.recv_timeout(POLL) {
+                Ok(line) if line == "end" => {
+                    self.time_left = time_left();
+                    return Ok(answer);
+                }
                 Ok(line) => answer += &line,
-                Err(RecvTimeoutError::Timeout) => return Err(Reason::Timeout),
+                Err(RecvTimeoutError::Timeout) => self.time_left = time_left(),
                 Err(_) => return Err(Reason::Solver("it stopped".into())),
             }
         }
+        Err(Reason::Timeout)
     }
 
     pub fn ask(&mut self, query: &Query, watched: usize) -> Result<Option<Model>> {

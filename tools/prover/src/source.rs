@@ -147,6 +147,11 @@ impl<'t> Run<'t, '_> {
         })
     }
 
+    /// The slot whose address a pointer is made from.
+    fn slot_of(&self, pointer: Datum<'t>) -> Option<usize> {
+        self.source.slots.iter().position(|slot| without(pointer.bits, slot.0, 6).is_some())
+    }
+
     /// Notes an access. Gives its slot, if it is to one, and its address there.
     fn access(&mut self, pointer: Datum<'t>, size: u32, align: u32, writes: bool) -> (Option<usize>, Term<'t>) {
         let address = self.steering(pointer);
@@ -213,8 +218,7 @@ impl<'t> Run<'t, '_> {
             MemSet => Datum::join(ty, (0..length).map(|_| args[1])),
             _ => self.load(args[1], ty, align),
         };
-        let in_slot = |arg: Datum<'t>| self.source.slots.iter().position(|it| without(arg.bits, it.0, 6).is_some());
-        if inst.opcode == MemCopy && in_slot(args[0]) == in_slot(args[1]) {
+        if inst.opcode == MemCopy && self.slot_of(args[0]) == self.slot_of(args[1]) {
             let gap = args[0].bits - args[1].bits;
             let overlaps = gap.any() & gap.plus(length - 1).ult(gap.like(2 * length as i128 - 1));
             self.assume(!overlaps);
@@ -317,6 +321,10 @@ impl<'t> Run<'t, '_> {
                 let equal = pure::arithmetic(&compare, Type::I1, &[old, args[1]])?;
                 let new = args[2].or_unless(equal.bits, old).loose_if(in_doubt(&[equal]));
                 return self.store(args[0], new, 1).map(|()| vec![old, equal]);
+            }
+            // Its promises would speak of the slot's own address. Without them, the code is held to more.
+            PtrAdd if ty == pointer && self.slot_of(args[0]).is_some() => {
+                return Ok(vec![pure::operate(PtrAdd, ty, &args)?]);
             }
             MemCopy | MemMove | MemSet => self.copy(inst, &args)?,
             opcode @ (SDiv | UDiv | SRem | URem) => {

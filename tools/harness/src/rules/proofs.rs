@@ -66,6 +66,7 @@ impl Rule {
     }
 
     /// Whether its pattern holds an intrinsic, to which the IR gives no meaning.
+    #[doc(hidden)]
     pub fn has_intrinsic(&self) -> bool {
         has_intrinsic(&self.source.pattern)
     }
