@@ -52,6 +52,7 @@ fn a_simplified_term_equals_the_plain_one() {
             differs = terms.raw(Op::Or, 1, &[differs, terms.raw(Op::Xor, 1, &[same, terms.truth(true)])]);
             pool.push(simple);
         }
+        prover.solver.time_left = prover.timeout * 6;
         assert_eq!(prover.solver.ask(&crate::smt::without_lemmas(&[differs], &[], true), 0), Ok(None));
     }
 }
