@@ -132,9 +132,7 @@ mod recipes {
         SRem URem Cttz Ctpop    [I8 I32 I64]          => Expand;
         FNeg FAbs               [F32 F64]             => Expand;
         FpToUi                  [I32 I64]             => Expand;
-        // This recipe is only for an integer that has more bits than the float has digits.
-        UiToFp                  [F32] from [I32]      => Expand;
-        UiToFp                  [F32 F64] from [I64]  => Expand;
+        UiToFp                  [F32 F64] from [I32 I64] => Expand;
     }
 
     static LEGALITY: LazyLock<Legality> = LazyLock::new(|| Legality {

@@ -2,6 +2,7 @@
 //! its subject; the rest is a recipe.
 
 use super::{Cursor, FLOATS, When};
+use crate::ir::c_types::float_layout;
 use crate::ir::{Flags, FloatCond, Inst, IntCond, Likelihood, Mem, Opcode, Type, Value};
 use Opcode::*;
 
@@ -61,6 +62,13 @@ impl Cursor<'_> {
             BitReverse => {
                 let swapped = if ty.lane_bits() > 8 { self.unary(BSwap, a) } else { a };
                 self.swap_groups(swapped, 4, 1)
+            }
+            // The recipe halves the integer, which loses a bit that this float would keep.
+            UiToFp if FLOATS && self.ty(a).lane_bits() <= float_layout(inst.ty.lane()).0 + 1 => {
+                let (signed, zero) = (self.cast(SiToFp, inst.ty, a), self.int(self.ty(a), 0));
+                let range = self.power_of_two(inst.ty, self.ty(a).lane_bits(), false);
+                let (is_high, raised) = (self.compare(IntCond::Slt, a, zero), self.binary(FAdd, signed, range));
+                self.select(is_high, raised, signed)
             }
             _ => return self.follow_recipe(),
         };
