@@ -124,6 +124,19 @@ pub type F32 = Float<I32>;
 /// IEEE binary64.
 pub type F64 = Float<I64>;
 
+/// [`Type::F80`].
+#[derive(Clone, Copy, Debug)]
+pub struct F80;
+
+impl Real for F80 {}
+impl Ty for F80 {
+    type Bool = I1;
+    const IS_SIZED: bool = false;
+    fn resolve(_: Type) -> Option<Type> {
+        Some(Type::F80)
+    }
+}
+
 impl Vector for V {
     type Lane = Lane<V>;
 }

@@ -68,7 +68,7 @@ fn lift_errors(meanings: &Meanings, code: &Code) -> Vec<LiftError> {
 
 /// The tables do not list the rows that hooks and expansions emit, so this looks at code.
 #[test]
-fn the_code_of_the_text_tests_lifts_but_for_x87() {
+fn the_code_of_the_text_tests_lifts() {
     let (mut context, mut faults) = (Context::new(), BTreeSet::new());
     let has_assembly = |text: &str| ["asm \"", "asm sideeffect", "inlineasm"].iter().any(|it| text.contains(it));
     for file in text::files().iter().filter(|file| !has_assembly(&file.text)) {
@@ -82,8 +82,7 @@ fn the_code_of_the_text_tests_lifts_but_for_x87() {
             }
         }
     }
-    let is_x87 = |fault: &String| fault.starts_with("x86_64, long_double.ll: the row `F");
-    assert!(!faults.is_empty() && faults.iter().all(is_x87), "{faults:#?}");
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 const RAM: u64 = 0x2000_0000;

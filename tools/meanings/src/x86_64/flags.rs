@@ -43,6 +43,16 @@ pub fn set_and_clear<'l>(l: &'l Lifter<'l>, flags: &[(State<I1>, Val<'l, I1>)]) 
     flags.iter().for_each(|&(flag, value)| l.set(flag, value))
 }
 
+/// The values of the flags that say whether floats are equal, unordered, or the first is less. A NaN sets all three.
+pub fn relation<'l, X: Real<Bool = I1>>(
+    [equal, unordered, less]: [State<I1>; 3],
+    a: Val<'l, X>,
+    b: Val<'l, X>,
+) -> [(State<I1>, Val<'l, I1>); 3] {
+    [(equal, FloatCond::Ueq), (unordered, FloatCond::Uno), (less, FloatCond::Ult)]
+        .map(|(flag, condition)| (flag, a.fcmp(condition, b)))
+}
+
 /// Sets the flags that the result alone decides.
 pub fn describe<'l, X: Int<Bool = I1>>(result: Val<'l, X>) {
     let l = result.lifter();

@@ -37,9 +37,7 @@ meanings! { pub static ALL(l) for Float<Any>;
     };
 
     Fcmp | FcmpI (a, b, c: u32) => a.view::<Any>().set(a.fcmp(PREDICATES[c as usize % 8], b).sext());
-    Ucomis | Comis (a: Float<T>, b: Float<T>) => set_and_clear(l, &[
-        (ZF, a.fcmp(FloatCond::Ueq, b)), (PF, a.fcmp(FloatCond::Uno, b)), (CF, a.fcmp(FloatCond::Ult, b)),
-    ]);
+    Ucomis | Comis (a: Float<T>, b: Float<T>) => set_and_clear(l, &relation([ZF, PF, CF], a, b));
 
     Cvtss2sd  (a: F64, b: F32)                    => a.set(b.fpext());
     Cvtsd2ss  (a: F32, b: F64)                    => a.set(b.fptrunc());
@@ -78,7 +76,7 @@ const PREDICATES: [FloatCond; 8] = {
 };
 
 /// Rounds towards zero. A NaN, or a float that is out of range, gives the lowest integer.
-fn to_integer<'l, X: Real, Y: Int<Bool = X::Bool>>(float: Val<'l, X>) -> Val<'l, Y> {
+pub fn to_integer<'l, X: Real, Y: Int<Bool = X::Bool>>(float: Val<'l, X>) -> Val<'l, Y> {
     let lowest = lowest::<Y>(float.lifter());
     float.fabs().fcmp(FloatCond::Olt, lowest.uitofp()).select(float.fptosi::<Y>(), lowest)
 }

@@ -1,7 +1,11 @@
-//! x86-64 in user mode, with the control register of SSE as a program starts with it: rounding to nearest, and no traps.
+//! x86-64 in user mode, with the control registers of SSE and x87 as a program starts with them: rounding to nearest, full
+//! precision, and no traps. The rows that read or change those registers have no meaning.
 //!
-//! The state is the general and `xmm` registers, the six status flags, and the bases of `fs` and `gs`. A meaning is that
-//! of one thread, so a `lock` prefix and a fence add nothing to it. The x87 unit has no cells, so its rows have no meaning.
+//! The state is the general and `xmm` registers, the six status flags, the bases of `fs` and `gs`, and the x87 stack with
+//! its condition codes `c0`, `c2` and `c3`. A meaning is that of one thread, so a `lock` prefix and a fence add nothing to it.
+//!
+//! The x87 stack has no tags, so its overflow is not modelled, and a cell that a pop empties is unspecified. So are the
+//! other bits of the status word, such as the exception flags.
 
 mod flags;
 mod float;
@@ -9,11 +13,12 @@ mod integer;
 mod omitted;
 mod system;
 mod vector;
+mod x87;
 
 use crate::ir::Value;
 use crate::prelude::*;
 use tablature_lower::authoring::macros::machine::Family;
-use tablature_lower::isa::x86_64::{self as isa, self as sizes, AH, BH, RAX, RIP, RSP, XMM0, rows};
+use tablature_lower::isa::x86_64::{self as isa, self as sizes, AH, BH, RAX, RIP, RSP, ST0, XMM0, rows};
 
 const FS_BASE: State<I64> = State::new(Reg(136));
 const GS_BASE: State<I64> = State::new(Reg(137));
@@ -25,7 +30,7 @@ pub static MEANINGS: Meanings = Meanings {
     address,
     around: check_alignment,
     ..Meanings::new::<isa::X86_64>(
-        meaning_table!(isa: integer::ALL, system::ALL, float::ALL, vector::ALL, omitted::ALL),
+        meaning_table!(isa: integer::ALL, system::ALL, float::ALL, vector::ALL, x87::ALL, omitted::ALL),
         Type::I64,
         &[
             Bank::new(RAX, Type::I64, "rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15"),
@@ -36,6 +41,8 @@ pub static MEANINGS: Meanings = Meanings {
             ),
             Bank::new(flags::CF.0, Type::I1, "cf pf af zf sf of"),
             Bank::new(FS_BASE.0, Type::I64, "fs_base gs_base"),
+            Bank::new(ST0, Type::int(80).unwrap(), "st0 st1 st2 st3 st4 st5 st6 st7"),
+            Bank::new(x87::C0.0, Type::I1, "c0 c2 c3"),
         ],
         &[
             (sizes::B, Type::I8),

@@ -16,15 +16,12 @@ meanings! { pub static ALL(l) for T;
         Pcmpestrm Pcmpestri Pcmpistrm Pcmpistri AesEncrypt AesEncryptLast AesDecrypt AesDecryptLast AesUnmix AesKey
         Pclmulqdq Sha1rnds4 Sha1nexte Sha1msg1 Sha1msg2 Sha256rnds2 Sha256msg1 Sha256msg2
     }
-    // The x87 unit, whose stack has no cells.
+    // The rest of x87, which the lowerer does not emit.
     without {
-        Fld Fst Fstp Fld80 Fstp80 Fild Fist Fistp Fisttp FldSt FstSt FstpSt Fxch Ffree Fcomi Fcompi Fucomi Fucompi
-        Fcomip Fucomip Fcmovb Fcmove Fcmovbe Fcmovu Fcmovnb Fcmovne Fcmovnbe Fcmovnu Fcompp Fucompp Fchs Fabs Ftst Fxam
-        Fld1 Fldl2T Fldl2E Fldpi Fldlg2 Fldln2 Fldz F2Xm1 Fyl2X Fptan Fpatan Fxtract Fprem1 Fdecstp Fincstp Fprem
-        Fyl2Xp1 Fsqrt Fsincos Frndint Fscale Fsin Fcos Fldcw Fnstcw Fnstsw FnstswAx Fldenv Fnstenv Fnclex Fninit Wait
-        Emms Fcom Fcomp Ficom Ficomp FcomSt FcompSt Fucom Fucomp Fbld Fbstp Frstor Fnsave Ffreep Fnop FaddM FaddTop
-        FaddSt Faddp FmulM FmulTop FmulSt Fmulp FsubM FsubTop FsubSt Fsubp FsubrM FsubrTop FsubrSt Fsubrp FdivM FdivTop
-        FdivSt Fdivp FdivrM FdivrTop FdivrSt Fdivrp Fiadd Fimul Fisub Fisubr Fidiv Fidivr
+        Ffree Fcmovb Fcmove Fcmovbe Fcmovu Fcmovnb Fcmovne Fcmovnbe Fcmovnu Ftst Fxam Fldl2T Fldl2E Fldpi Fldlg2 Fldln2
+        F2Xm1 Fyl2X Fptan Fpatan Fxtract Fprem1 Fdecstp Fincstp Fprem Fyl2Xp1 Fsincos Fscale Fsin Fcos Fldcw Fnstcw
+        Fldenv Fnstenv Fnclex Fninit Wait Emms Fcom Fcomp Ficom Ficomp Fbld Fbstp Frstor Fnsave Ffreep Fnop Fiadd Fimul
+        Fisub Fisubr Fidiv Fidivr
     }
     // For operating systems and run-time libraries.
     without {

@@ -10,11 +10,12 @@ struct __attribute__((packed)) Cells {
     uint64_t general[16];
     uint8_t xmm[16][16], flags[6];
     uint64_t fs_base, gs_base;
+    uint8_t st[8][10], codes[3];
 };
 
 static const int GENERAL[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
                               REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
-static const int FLAG_BITS[] = {0, 2, 4, 6, 7, 11};
+static const int FLAG_BITS[] = {0, 2, 4, 6, 7, 11}, CODE_BITS[] = {8, 10, 14};
 
 static Case *current;
 static int is_inside;
@@ -38,6 +39,10 @@ __attribute__((no_stack_protector)) static void swap(int signal, siginfo_t *info
         for (int at = 0; at < 16; at++) registers[GENERAL[at]] = cells->general[at];
         registers[REG_RIP] = current->pc, registers[REG_EFL] = 0x202;
         for (int at = 0; at < 6; at++) registers[REG_EFL] |= cells->flags[at] << FLAG_BITS[at];
+        /* Each place of the x87 stack is tagged as full. */
+        machine->fpregs->ftw = 0xff, machine->fpregs->swd = 0;
+        for (int at = 0; at < 8; at++) memcpy(&machine->fpregs->_st[at], cells->st[at], sizeof cells->st[at]);
+        for (int at = 0; at < 3; at++) machine->fpregs->swd |= cells->codes[at] << CODE_BITS[at];
         arch_control(ARCH_SET_GS, cells->gs_base);
         arch_control(ARCH_SET_FS, cells->fs_base);
         return;
@@ -46,6 +51,9 @@ __attribute__((no_stack_protector)) static void swap(int signal, siginfo_t *info
     memcpy(cells->xmm, machine->fpregs->_xmm, sizeof cells->xmm);
     for (int at = 0; at < 16; at++) cells->general[at] = registers[GENERAL[at]];
     for (int at = 0; at < 6; at++) cells->flags[at] = registers[REG_EFL] >> FLAG_BITS[at] & 1;
+    for (int at = 0; at < 8; at++) memcpy(cells->st[at], &machine->fpregs->_st[at], sizeof cells->st[at]);
+    for (int at = 0; at < 3; at++) cells->codes[at] = machine->fpregs->swd >> CODE_BITS[at] & 1;
+    machine->fpregs->ftw = 0;
     current->pc = registers[REG_RIP];
     if (signal != SIGILL) current->event = signal == SIGTRAP ? BREAKPOINT : FAULT;
     else if (current->pc == current->address) current->event = UNDEFINED;

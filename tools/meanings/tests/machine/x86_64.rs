@@ -4,9 +4,12 @@ use crate::Target;
 use crate::cases::Case;
 use crate::predict::Outcome;
 use crate::rules::rows_without_meaning;
-use tablature_lower::isa::x86_64::{Instruction, RIP, X86_64, memory_operand, rows};
+use std::sync::LazyLock;
+use tablature_lower::isa::x86_64::{Instruction, RIP, ST0, ST7, X86_64, memory_operand, rows};
+use tablature_meanings::ir::interpret::Datum;
 use tablature_meanings::prelude::*;
 use tablature_meanings::x86_64::MEANINGS;
+use tablature_tests::{Dice, values};
 
 /// Low enough for a displacement to reach.
 const WINDOW: u64 = 0x7655_0000;
@@ -62,7 +65,36 @@ fn prepare(case: &mut Case<X86_64>) -> bool {
         (slots[at], slots[at + 1]) = ((WINDOW + case.seed % 128) as u32, 0);
     }
     case.instruction = Instruction::complete(row, &slots, 0).unwrap();
-    true
+    !case.instruction.name().starts_with('F') || prepare_x87(case)
+}
+
+/// Puts edge values on the x87 stack, and keeps it from overflowing.
+fn prepare_x87(case: &mut Case<X86_64>) -> bool {
+    static EDGES: LazyLock<Vec<Datum>> = LazyLock::new(|| values::edges(Type::F80));
+    /// The exponents at which the formats of floats and integers end.
+    const LIMITS: [i32; 12] = [-16382, -1074, -1022, -149, -126, 0, 15, 31, 63, 127, 1023, 16383];
+    let mut dice = Dice(case.seed);
+    let common = dice.below(EDGES.len());
+    for cell in ST0.0..=ST7.0 {
+        let value = match dice.below(10) {
+            0 | 1 => EDGES[common].clone(),
+            2 | 3 => EDGES[dice.below(EDGES.len())].clone(),
+            // Small enough for any integer, and not whole.
+            4 | 5 => values::float(Type::F80, dice.one_in(2), dice.below(15) as i32 - 1, dice.roll()),
+            // Half of all bit patterns are invalid encodings.
+            6 => Datum::new(Type::F80, u128::from(dice.roll() >> 48) << 64 | u128::from(dice.roll())),
+            _ => {
+                let exponent = dice.pick(&LIMITS) + dice.below(3) as i32 - 1;
+                values::float(Type::F80, dice.one_in(2), exponent, dice.roll() << dice.below(64))
+            }
+        };
+        let place = case.place(Reg(cell));
+        case.cells[place].copy_from_slice(&value.to_bytes());
+    }
+    if ["Fld", "Fild"].iter().any(|start| case.instruction.name().starts_with(start)) {
+        case.prelude = Instruction::parse("ffree st(7)").unwrap().encode().unwrap().to_vec();
+    }
+    !rows::FldSt.has(case.instruction.row()) || Reg::of(case.instruction.slots()[0]) != ST7
 }
 
 /// A masked store may fault on a bad address even if its mask is empty.
