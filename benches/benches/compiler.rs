@@ -40,13 +40,13 @@ fn compile_to_elf(text: &[u8]) -> usize {
 steps! {
     index    = "tablature_lower::driver::source::Source*::open";
     read     = "tablature_lower::driver::source::Source*::next";
-    legalise = "tablature_lower::legalise::Legaliser::run";
-    order    = "tablature_lower::order::Orderer::run";
-    select   = "tablature_lower::select::run";
-    liveness = "tablature_lower::liveness::run";
-    allocate = "tablature_lower::allocate::Allocator::run";
-    frame    = "tablature_lower::frame::run";
-    emit     = "tablature_lower::emit::run";
+    legalise = "tablature_lower::passes::legalise::Legaliser::run";
+    order    = "tablature_lower::passes::order::Orderer::run";
+    select   = "tablature_lower::passes::select::run";
+    liveness = "tablature_lower::passes::liveness::run";
+    allocate = "tablature_lower::passes::allocate::Allocator*::run";
+    frame    = "tablature_lower::passes::frame::run";
+    emit     = "tablature_lower::passes::emit::run";
     elf      = "tablature_lower::driver::Compiled::into_elf";
     whole    = "compiler::compile_to_elf";
 }
