@@ -1,7 +1,7 @@
 //! What rules, hooks and calling conventions build with: operands, new values and machine instructions.
 
 use super::Selector;
-use crate::ir::{Inst, Opcode, Type, Value};
+use crate::ir::{Block, Inst, Opcode, Type, Value};
 use crate::records::body::*;
 use crate::records::error::Result;
 use core::hint::cold_path;
@@ -36,20 +36,36 @@ impl Selector<'_> {
     /// Makes `value` another name for `source`.
     pub fn same(&mut self, value: Value, source: Value) -> Result<()> {
         self.need(source);
+        if self.func[source].opcode == Opcode::FakeDef {
+            self.give_block(source)?;
+        }
         let it = &mut self.body.virtuals[value.index()];
         (it.facts, it.link) = (it.facts | Facts::ALIAS, source.0.into());
         Ok(self.scratch.aliases.push(value.0)?)
     }
 
+    /// A temporary is in no block. Under another name it may outlive the root's, so liveness must know where it starts.
+    #[cold]
+    fn give_block(&mut self, temporary: Value) -> Result<()> {
+        if self.func.block_of(temporary) == Block::NONE {
+            let (block, next) = (self.func.block_of(self.root), self.after_results()?);
+            self.func.link(temporary, block, next);
+        }
+        Ok(())
+    }
+
+    /// The instruction after the root and its results. The walk has passed that place.
+    fn after_results(&self) -> Result<Value> {
+        let mut later = core::iter::successors(self.func.next(self.root), |&at| self.func.next(at));
+        let found = later.find(|&at| self.func[at].opcode != Opcode::Result);
+        Ok(found.ok_or(&crate::Cause::Invalid("a block ends in a terminator"))?)
+    }
+
     /// Gives one of the root's results the bits of a temporary that the root's instructions so far have written.
     #[cfg(feature = "assembler")]
     pub(crate) fn define_as_cast(&mut self, result: Value, bits: Value) -> Result<()> {
-        let (root, func) = (self.root, &*self.func);
-        let after =
-            core::iter::successors(func.next(root), |&at| func.next(at)).find(|&at| func[at].opcode != Opcode::Result);
-        let cast = Inst::unary(Opcode::Bitcast, func[result].ty, bits);
-        // The walk has passed that place, so it is selected here.
-        self.root = self.insert(after.ok_or(&crate::Cause::Invalid("a block ends in a terminator"))?, cast)?;
+        let (root, cast) = (self.root, Inst::unary(Opcode::Bitcast, self.func[result].ty, bits));
+        self.root = self.insert(self.after_results()?, cast)?;
         self.same(result, self.root)?;
         self.select(self.root, super::Goal::Instruction).ok_or_else(|| self.failure())?;
         self.root = root;
@@ -63,7 +79,7 @@ impl Selector<'_> {
         Ok(value)
     }
 
-    /// A new virtual register, for use within the block.
+    /// A new virtual register, for use within the block, unless [`Selector::same`] makes it a result.
     pub fn temporary(&mut self, ty: Type) -> Result<Value> {
         let value = self.func.add(Inst::new(Opcode::FakeDef, ty, [0; 3]))?;
         self.track(value)
