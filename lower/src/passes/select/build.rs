@@ -148,6 +148,16 @@ impl Selector<'_> {
 
     /// A vector or a wide scalar that is a constant.
     pub fn wide_constant(&mut self, ty: Type, bytes: &[u8]) -> Result<Value> {
+        // Those that rules have asked for lately are among the last values, and an equal one saves a register.
+        let mut latest = (0..self.func.value_count() as u32).rev().take(64).map(Value);
+        let is_equal = |inst: &Inst| {
+            inst.opcode == Opcode::WideConst
+                && inst.ty == ty
+                && self.func.bytes(crate::ir::Bytes(inst.words[0])) == bytes
+        };
+        if let Some(equal) = latest.find(|&value| is_equal(&self.func[value])) {
+            return Ok(equal);
+        }
         let bytes = self.func.add_bytes(bytes)?;
         self.constant(Inst::new(Opcode::WideConst, ty, [bytes.0, 0, 0]))
     }
