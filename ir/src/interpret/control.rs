@@ -153,6 +153,9 @@ impl<'a> Run<'_, 'a> {
             InlineAsm if ty == Type::VOID && function.bytes(Bytes(inst.words[1])).trim_ascii().is_empty() => {}
             InlineAsm => return Err(Stop::Unsupported("inline assembly")),
             IntrinsicEffects if inst.words[1] == crate::intrinsics::Prefetch.id.0 => {}
+            Intrinsic if inst.words[1] == crate::intrinsics::Swizzle.id.0 => {
+                self.results.push(pure::swizzle(&self.args[0], &self.args[1]))
+            }
             Intrinsic | IntrinsicEffects | IntrinsicConvergent | IntrinsicConvergentEffects => {
                 return Err(Stop::Unsupported("a machine's intrinsic"));
             }

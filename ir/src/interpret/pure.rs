@@ -83,6 +83,15 @@ pub(super) fn apply(
     Ok(())
 }
 
+/// The intrinsic `tablature.swizzle`.
+pub(super) fn swizzle(table: &Datum, indices: &Datum) -> Datum {
+    let pick = |index: Datum| {
+        let byte = table.lanes().nth(index.count()).unwrap_or_else(|| Datum::wrapped(Type::I8, &0.into()));
+        byte.loose_if(!index.is_specified())
+    };
+    Datum::join(table.ty, indices.lanes().map(pick))
+}
+
 fn select(condition: &Datum, if_true: Datum, if_false: Datum) -> Datum {
     let (chosen, other) = if condition.bits.is_zero() { (if_false, if_true) } else { (if_true, if_false) };
     if condition.is_specified() { chosen } else { chosen.or_else(&other).poison_if(condition.poison) }

@@ -1,7 +1,7 @@
 //! The generic intrinsics, under LLVM's names and in their order.
 //!
 //! Most have an opcode or need no code, and their rows say so for the reader of LLVM IR. Signatures are those of LLVM 22,
-//! less any metadata.
+//! less any metadata. The last is our own.
 
 use super::Opcode as Op;
 use tablature_isa_macros::intrinsics::{Argument, Becomes};
@@ -235,4 +235,7 @@ tablature_isa_macros::intrinsics! {
     VectorReverse    "llvm.vector.reverse"     [T: VECTORS] (T) -> (T) [SPECULATABLE] becomes(Expansion);
     Vscale           "llvm.vscale"             [T: INT] () -> (T) [SPECULATABLE] becomes(Constant(1));
     WriteRegister    "llvm.write_register"     [T: INT] (T) -> () [SIDE_EFFECTS] becomes(Expansion);
+
+    /// For each byte of the second vector, the byte of the first that it names, or 0 if it is 16 or more.
+    Swizzle              "tablature.swizzle"               [] (I8X16, I8X16) -> (I8X16) [SPECULATABLE];
 }

@@ -1,6 +1,7 @@
 //! The intrinsics of SSE to SSE4.2, BMI, CRC32 and the time-stamp counter, under LLVM's names and in their order.
 //!
-//! Those that C headers write with plain vector operators need no row.
+//! Those that C headers write with plain vector operators need no row. The widening conversions and products have one
+//! all the same, under the name that LLVM once had for them, as the legaliser calls them.
 
 tablature_isa_macros::intrinsics! {
     set 1 "x86";
@@ -75,9 +76,11 @@ tablature_isa_macros::intrinsics! {
                          [] gcc("__builtin_ia32_comisdlt");
     Sse2ComineqSd        "llvm.x86.sse2.comineq.sd"        [] (F64X2, F64X2) -> (I32)
                          [] gcc("__builtin_ia32_comisdneq");
+    Sse2Cvtdq2pd         "llvm.x86.sse2.cvtdq2pd"          [] (I32X4) -> (F64X2) [];
     Sse2Cvtpd2dq         "llvm.x86.sse2.cvtpd2dq"          [] (F64X2) -> (I32X4) [] gcc("__builtin_ia32_cvtpd2dq");
     Sse2Cvtpd2ps         "llvm.x86.sse2.cvtpd2ps"          [] (F64X2) -> (F32X4) [] gcc("__builtin_ia32_cvtpd2ps");
     Sse2Cvtps2dq         "llvm.x86.sse2.cvtps2dq"          [] (F32X4) -> (I32X4) [] gcc("__builtin_ia32_cvtps2dq");
+    Sse2Cvtps2pd         "llvm.x86.sse2.cvtps2pd"          [] (F32X4) -> (F64X2) [];
     Sse2Cvtsd2si         "llvm.x86.sse2.cvtsd2si"          [] (F64X2) -> (I32) [] gcc("__builtin_ia32_cvtsd2si");
     Sse2Cvtsd2si64       "llvm.x86.sse2.cvtsd2si64"        [] (F64X2) -> (I64) [] gcc("__builtin_ia32_cvtsd2si64");
     Sse2Cvtsd2ss         "llvm.x86.sse2.cvtsd2ss"          [] (F32X4, F64X2) -> (F32X4)
@@ -116,6 +119,7 @@ tablature_isa_macros::intrinsics! {
                          [COMMUTATIVE] gcc("__builtin_ia32_pmulhw128");
     Sse2PmulhuW          "llvm.x86.sse2.pmulhu.w"          [] (I16X8, I16X8) -> (I16X8)
                          [COMMUTATIVE] gcc("__builtin_ia32_pmulhuw128");
+    Sse2PmuluDq          "llvm.x86.sse2.pmulu.dq"          [] (I32X4, I32X4) -> (I64X2) [COMMUTATIVE];
     Sse2PsadBw           "llvm.x86.sse2.psad.bw"           [] (I8X16, I8X16) -> (I64X2)
                          [COMMUTATIVE] gcc("__builtin_ia32_psadbw128");
     Sse2PsllD            "llvm.x86.sse2.psll.d"            [] (I32X4, I32X4) -> (I32X4)
@@ -194,6 +198,20 @@ tablature_isa_macros::intrinsics! {
                          [] feature("sse4.1") gcc("__builtin_ia32_pblendvb128");
     Sse41Phminposuw      "llvm.x86.sse41.phminposuw"       [] (I16X8) -> (I16X8)
                          [] feature("sse4.1") gcc("__builtin_ia32_phminposuw128");
+    Sse41Pmovsxbd        "llvm.x86.sse41.pmovsxbd"         [] (I8X16) -> (I32X4) [] feature("sse4.1");
+    Sse41Pmovsxbq        "llvm.x86.sse41.pmovsxbq"         [] (I8X16) -> (I64X2) [] feature("sse4.1");
+    Sse41Pmovsxbw        "llvm.x86.sse41.pmovsxbw"         [] (I8X16) -> (I16X8) [] feature("sse4.1");
+    Sse41Pmovsxdq        "llvm.x86.sse41.pmovsxdq"         [] (I32X4) -> (I64X2) [] feature("sse4.1");
+    Sse41Pmovsxwd        "llvm.x86.sse41.pmovsxwd"         [] (I16X8) -> (I32X4) [] feature("sse4.1");
+    Sse41Pmovsxwq        "llvm.x86.sse41.pmovsxwq"         [] (I16X8) -> (I64X2) [] feature("sse4.1");
+    Sse41Pmovzxbd        "llvm.x86.sse41.pmovzxbd"         [] (I8X16) -> (I32X4) [] feature("sse4.1");
+    Sse41Pmovzxbq        "llvm.x86.sse41.pmovzxbq"         [] (I8X16) -> (I64X2) [] feature("sse4.1");
+    Sse41Pmovzxbw        "llvm.x86.sse41.pmovzxbw"         [] (I8X16) -> (I16X8) [] feature("sse4.1");
+    Sse41Pmovzxdq        "llvm.x86.sse41.pmovzxdq"         [] (I32X4) -> (I64X2) [] feature("sse4.1");
+    Sse41Pmovzxwd        "llvm.x86.sse41.pmovzxwd"         [] (I16X8) -> (I32X4) [] feature("sse4.1");
+    Sse41Pmovzxwq        "llvm.x86.sse41.pmovzxwq"         [] (I16X8) -> (I64X2) [] feature("sse4.1");
+    Sse41Pmuldq          "llvm.x86.sse41.pmuldq"           [] (I32X4, I32X4) -> (I64X2)
+                         [COMMUTATIVE] feature("sse4.1");
     Sse41Ptestc          "llvm.x86.sse41.ptestc"           [] (I64X2, I64X2) -> (I32)
                          [] feature("sse4.1") gcc("__builtin_ia32_ptestc128");
     Sse41Ptestnzc        "llvm.x86.sse41.ptestnzc"         [] (I64X2, I64X2) -> (I32)
