@@ -24,4 +24,5 @@ mod selection;
 mod shapes;
 mod sse;
 mod text;
+mod vector_idioms;
 mod vectors;

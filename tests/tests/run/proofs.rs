@@ -201,6 +201,21 @@ mod walk {
     on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
 }
 
+/// The vector idioms, whose rules have intrinsics and so no cases of their own.
+mod idioms {
+    use super::*;
+
+    fn run(target: &str) {
+        let program = Program::new("idioms", include_str!("../../text/vectors/idioms.tir").into(), Vec::new());
+        for board in Board::of(target) {
+            let is_chosen = |_: &Program, function: &Function| is_in_share(&format!("idiom {}", function.symbol.0), 10);
+            survey((board.name, &subject(board), &mut prover(1.0)), std::slice::from_ref(&program), is_chosen);
+        }
+    }
+
+    on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3");
+}
+
 #[test]
 #[ignore = "needs z3"]
 fn each_opcode_is_translated_as_the_interpreter_runs_it() {

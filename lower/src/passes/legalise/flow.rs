@@ -247,7 +247,7 @@ impl Cursor<'_> {
     }
 
     /// Uses tend to follow soon after a definition, so the search starts there and ends when it has found them all.
-    fn replace_operands(&mut self) {
+    pub(super) fn replace_operands(&mut self) {
         let (mut first, mut left) = (u32::MAX, 0u64);
         for index in 0..self.s.forwarded.len() {
             self.resolve(self.s.forwarded[index]);

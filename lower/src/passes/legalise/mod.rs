@@ -39,7 +39,7 @@ mod stack;
 mod switch;
 mod target;
 #[cfg(feature = "vectors")]
-mod vectors;
+pub(crate) mod vectors;
 mod wide;
 mod widen;
 
@@ -103,6 +103,9 @@ pub struct Legaliser {
     /// By value, a mask as it was made.
     #[cfg(feature = "vectors")]
     naturals: Buffer<Value>,
+    /// By value, whether only the total of its lanes matters.
+    #[cfg(feature = "vectors")]
+    summed: Buffer<bool>,
     /// Phis whose parts await their inputs.
     phis: Buffer<Value>,
     /// Phis of new blocks, which name terminators until the blocks are made.
@@ -163,11 +166,16 @@ impl Legaliser {
         let passed = TypeSet::from_bits(passed);
         let seen = cursor.scan(false)?.or(passed);
         #[cfg(feature = "vectors")]
-        if !seen.and(TypeSet::VECTOR).is_empty() {
+        let has_vectors = !seen.and(TypeSet::VECTOR).is_empty();
+        #[cfg(feature = "vectors")]
+        let seen = if has_vectors {
             cursor.s.naturals.clear();
             cursor.recover_shuffles();
-            cursor.scan(true)?;
-        }
+            cursor.combine_vectors();
+            cursor.scan(true)?.or(seen)
+        } else {
+            seen
+        };
         if !seen.without(cursor.registers).is_empty() || cursor.has_unfit_signatures(passed) {
             if !WIDE_TYPES || !seen.without(SCOPE.types()).is_empty() {
                 return Err(NEEDS_WIDE_TYPES.into());
@@ -178,6 +186,10 @@ impl Legaliser {
             cursor.visit(cursor.s.work[index]);
         }
         cursor.settle();
+        #[cfg(feature = "vectors")]
+        if has_vectors && cursor.error.is_none() {
+            cursor.tidy_vectors();
+        }
         if cursor.error.is_none() && target.splits_branches {
             cursor.split_branches()?;
         }

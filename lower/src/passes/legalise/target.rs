@@ -111,6 +111,10 @@ pub struct Legality {
     pub lane_signs: fn(&mut Cursor<'_>, Value) -> Value,
     /// Rewrites the instruction of a `Custom` row, and ends with [`Cursor::finish`] or one of its kin.
     pub custom: fn(&mut Cursor<'_>),
+    /// The intrinsics that do several vector operations at once.
+    #[cfg(feature = "vectors")]
+    #[doc(hidden)]
+    pub idioms: &'static [super::vectors::IdiomRow],
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -139,6 +143,8 @@ impl Legality {
             #[cfg(not(feature = "vectors"))]
             lane_signs: |_, mask| mask,
             custom: |cursor| cursor.refuse(),
+            #[cfg(feature = "vectors")]
+            idioms: &[],
             _base: Base,
         }
     }

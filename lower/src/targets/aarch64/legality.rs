@@ -59,6 +59,10 @@ pub static LEGALITY: Legality = Legality {
     va_list_bytes: 32,
     // A conditional compare joins two conditions for less than a second branch.
     splits_branches: false,
+    #[cfg(feature = "neon")]
+    lane_signs: super::vectors::legality::lane_signs,
+    #[cfg(feature = "neon")]
+    idioms: super::vectors::idioms::IDIOMS,
     custom: |cursor| match cursor.inst().opcode {
         #[cfg(feature = "neon")]
         Opcode::Unmerge => super::vectors::legality::unmerge(cursor),

@@ -71,6 +71,7 @@ pub static LEGALITY: Legality = Legality {
     va_list_bytes: 24,
     canary: |cursor| cursor.intrinsic(&Canary, Type::PTR, &[]),
     lane_signs: vectors::lane_signs,
+    idioms: super::vectors::idioms::IDIOMS,
     float_stack: Some(long_double::transfer),
     custom,
     ..Legality::new(legality_table!(ROWS, vectors::ROWS, BASE), super::calls::SYSTEM_V.word)

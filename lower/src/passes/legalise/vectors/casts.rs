@@ -41,7 +41,7 @@ impl Cursor<'_> {
     }
 
     /// Whether the target makes a register of these floats from integers of their width.
-    fn converts_whole(&mut self, floats: Type) -> bool {
+    pub(super) fn converts_whole(&mut self, floats: Type) -> bool {
         let chunk = self.shape(floats).0;
         let ints = self.same_size_int(chunk);
         self.action(SiToFp, chunk, ints, When::empty()) == Action::Legal
@@ -83,6 +83,20 @@ impl Cursor<'_> {
         let pairs = self.shuffle(halves, [source, high], &|lane| Some(lane / 2 + lane % 2 * lanes));
         let wide = self.cast(Bitcast, inst.ty, pairs);
         self.binary_int(AShr, wide, if shifts { from.lane_bits().into() } else { 0 })
+    }
+
+    /// Wider lanes, each filled with copies of a narrow one. A view of them in those must be a type.
+    pub(super) fn spread(&mut self, ty: Type, mut source: Value) -> Value {
+        for doubled in [16, 32, 64] {
+            let from = self.ty(source);
+            if 2 * from.lane_bits() == doubled && doubled <= ty.lane_bits() {
+                let (long, wide) = (self.vector_type(from.lane(), 2 * from.lanes()), self.int_type(from, doubled));
+                let none = self.undef(from);
+                let pairs = self.shuffle(long, [source, none], &|lane| Some(lane / 2));
+                source = self.cast(Bitcast, wide, pairs);
+            }
+        }
+        source
     }
 
     pub(super) fn bitcast_vector(&mut self) -> Value {

@@ -81,6 +81,23 @@ impl Cursor<'_> {
         self.bytes_const(part)
     }
 
+    /// The bits of one lane of a constant.
+    pub(super) fn constant_lane(&self, constant: Value, index: u32) -> u64 {
+        let bits = self.ty(constant).lane_bits();
+        self.const_bits(constant, index * bits, bits).unwrap_or(0)
+    }
+
+    /// The constant whose lanes, of 8 to 64 bits, have the low bits of what `lane` gives.
+    pub(crate) fn constant_lanes(&mut self, ty: Type, lane: &dyn Fn(&Self, u32) -> u64) -> Value {
+        self.s.bytes.clear();
+        for index in 0..ty.lanes() {
+            let bytes = lane(self, index).to_le_bytes();
+            let pushed = self.s.bytes.extend(&bytes[..ty.lane_bits() as usize / 8]);
+            self.check(pushed);
+        }
+        self.bytes_const(ty)
+    }
+
     /// The vector of these lanes.
     pub fn vector(&mut self, ty: Type, lanes: Parts) -> Value {
         let (form, part, count) = self.layout(ty);
@@ -110,13 +127,8 @@ impl Cursor<'_> {
         if lanes.count() == ty.lanes() && !has_constants && self.is_legal(BuildVector, ty, When::empty()) {
             return self.emit_with_list(Inst::new(BuildVector, ty, [0; 3]), lanes);
         }
-        self.s.bytes.clear();
-        for index in 0..ty.lanes() {
-            let bits = self.const_bits(self.part(lanes, index % lanes.count().max(1)), 0, bits).unwrap_or(0);
-            let pushed = self.s.bytes.extend(&bits.to_le_bytes()[..ty.lane_bits() as usize / 8]);
-            self.check(pushed);
-        }
-        let mut vector = if has_constants { self.bytes_const(ty) } else { self.undef(ty) };
+        let known = |c: &Self, index| c.const_bits(c.part(lanes, index % lanes.count().max(1)), 0, bits).unwrap_or(0);
+        let mut vector = if has_constants { self.constant_lanes(ty, &known) } else { self.undef(ty) };
         for index in indices {
             if !is_constant(self, index) && !self.is_undefined(self.part(lanes, index)) {
                 vector = self.insert(vector, self.part(lanes, index), index);

@@ -3,9 +3,9 @@
 //! A mask's part has the lane width that fills a register, which phis and calls agree on. It also remembers its
 //! natural form, as wide as the compare that made it, so a compare and a select of one width need no conversion.
 
-use super::super::{Action, Cursor};
-use super::Form;
-use crate::ir::{FloatCond, Inst, IntCond, Opcode, Type, Value};
+use super::super::{Action, Cursor, When};
+use super::{Form, Idiom, Sign};
+use crate::ir::{Bytes, FloatCond, Inst, IntCond, Opcode, Type, Value};
 use Opcode::*;
 
 impl Cursor<'_> {
@@ -46,6 +46,22 @@ impl Cursor<'_> {
             return self.vector(ty, lanes);
         }
         let natural = self.natural_mask(mask);
+        self.resize_mask(ty, natural)
+    }
+
+    /// Lanes that are 0 or all ones, at another width. Copies of them extend them, and saturating them loses nothing.
+    fn resize_mask(&mut self, ty: Type, natural: Value) -> Value {
+        let from = self.ty(natural);
+        if self.with_lane_bits(from, ty.lane_bits()).is_some()
+            && !self.has_halves(ty)
+            && ty.lanes() <= Type::MAX_LANES / 2
+        {
+            if ty.lane_bits() >= from.lane_bits() {
+                return self.spread(ty, natural);
+            } else if let Some(packed) = self.saturate(ty, natural, Sign::Signed, Sign::Signed) {
+                return packed;
+            }
+        }
         self.resize(SExt, ty, natural)
     }
 
@@ -58,7 +74,7 @@ impl Cursor<'_> {
             let lanes = self.list(&[lane]);
             return self.assemble(ty, lanes);
         }
-        let part = self.resize(SExt, self.shape(ty).0, natural);
+        let part = self.resize_mask(self.shape(ty).0, natural);
         let parts = self.list(&[part]);
         let mask = self.assemble(ty, parts);
         let sized = self.s.naturals.resize(self.f.value_count(), Value::NONE);
@@ -102,9 +118,16 @@ impl Cursor<'_> {
             match inst.int_cond() {
                 IntCond::Eq | IntCond::Sgt => return None,
                 condition @ (IntCond::Slt | IntCond::Ult) => return Some(self.compare(condition.swapped(), b, a)),
+                IntCond::Ule | IntCond::Uge if self.is_legal(UMin, self.shape(ty).0, When::empty()) => {
+                    let least = self.binary(UMin, a, b);
+                    return Some(self.compare(IntCond::Eq, least, if inst.int_cond() == IntCond::Ule { a } else { b }));
+                }
                 IntCond::Ugt => {
                     let sign = self.pattern(ty, &|bit| bit + 1 == ty.lane_bits());
-                    let [a, b] = [a, b].map(|operand| self.binary(Xor, operand, sign));
+                    let [a, b] = [a, b].map(|operand| match self.small_const(operand) {
+                        Some(known) => self.int(ty, known ^ 1 << (ty.lane_bits() - 1)),
+                        None => self.binary(Xor, operand, sign),
+                    });
                     return Some(self.compare(IntCond::Sgt, a, b));
                 }
                 condition => self.compare(condition.inverse(), a, b),
@@ -128,6 +151,20 @@ impl Cursor<'_> {
     pub(super) fn blend(&mut self) -> Value {
         let (inst, int) = (self.inst, self.same_size_int(self.inst.ty));
         let taken = if int.lane() == Type::I1 { inst.arg(0) } else { self.mask_as(inst.arg(0), int.lane_bits()) };
+        // With an arm of 0 or all ones, the logic is one instruction.
+        let is_plain = |arm| {
+            let bytes = (self.f[inst.arg(arm)].opcode == WideConst)
+                .then(|| self.f.bytes(Bytes(self.f[inst.arg(arm)].words[0])));
+            bytes.is_some_and(|bytes| [0, 0xff].iter().any(|plain| bytes.iter().all(|byte| byte == plain)))
+        };
+        if let Some(bytes) = Type::vector(Type::I8, int.bits() / 8).filter(|_| self.form(int) == Form::Chunks)
+            && !(is_plain(1) || is_plain(2))
+            && let Some(offer) = self.offer(Idiom::Blend, bytes, Type::I8)
+        {
+            let operands = [inst.arg(2), inst.arg(1), taken].map(|operand| self.cast(Bitcast, bytes, operand));
+            let blended = self.apply(offer, &operands);
+            return self.cast(Bitcast, inst.ty, blended);
+        }
         let left = self.binary_int(Xor, taken, -1);
         let [a, b] = [(1, taken), (2, left)].map(|(arm, mask)| {
             let arm = self.cast(Bitcast, int, inst.arg(arm));

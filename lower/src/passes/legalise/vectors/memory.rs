@@ -20,7 +20,15 @@ impl Cursor<'_> {
         let (size, stored) = (self.bytes(part), (inst.opcode == Store).then(|| self.parts(inst.arg(0))));
         let parts = self.build(count, &mut |c, index| {
             let (value, offset) = (stored.map(|parts| c.part(parts, index)), index * size);
-            if offset + size <= total { c.access_at(part, value, offset) } else { c.access_start(part, value, offset) }
+            if offset + size <= total {
+                c.access_at(part, value, offset)
+            } else if offset > 0 && value.is_none() && inst.mem().is_simple() && !(total - offset).is_power_of_two() {
+                // Reading some bytes twice is shorter than reading the rest in pieces.
+                let last = c.access_at(part, None, total - size);
+                c.cut(part, last, (offset + size - total) / c.bytes(part.lane()), part.lanes())
+            } else {
+                c.access_start(part, value, offset)
+            }
         });
         if stored.is_some() { self.discard() } else { self.finish_parts(parts) }
     }

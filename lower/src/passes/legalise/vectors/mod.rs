@@ -8,12 +8,26 @@
 //!
 //! So the only `i1` vector that a selector meets is that of a compare whose one use is the `sext` right after it, back
 //! to the operands' width. A shuffle has one type throughout; `concatvectors` and `unmerge` join and part halves.
+//!
+//! Before any is split, [`combine`] narrows them and finds idioms. Afterwards, [`tidy`] merges what is repeated.
 
 mod casts;
+mod combine;
+mod gathers;
+pub(crate) mod idioms;
 mod lanes;
 mod masks;
 mod memory;
+mod narrow;
+mod products;
+mod ranges;
+mod reductions;
 mod shuffles;
+mod strides;
+mod tidy;
+
+pub use idioms::{Idiom, IdiomRow};
+pub use ranges::Sign;
 
 use super::{Action, Cursor, When};
 use crate::ir::classes::reduced_by;
@@ -37,6 +51,11 @@ impl Cursor<'_> {
     /// The register type of `bits` bits with these lanes.
     fn register_of(&self, lane: Type, bits: u32) -> Option<Type> {
         Type::vector(lane, bits.checked_div(lane.bits())?).filter(|&ty| self.fits(ty))
+    }
+
+    /// Whether half a register of these lanes is a type of its own, which casts then widen from and narrow to.
+    fn has_halves(&self, ty: Type) -> bool {
+        self.register_of(ty.lane(), 64).is_some()
     }
 
     fn layout(&self, ty: Type) -> (Form, Type, u32) {
@@ -150,9 +169,45 @@ impl Cursor<'_> {
                 let value = self.shuffle(inst.ty, [one, none], &|_| Some(0));
                 self.finish(value);
             }
+            _ if let Some(value) = self.by_related_operation() => self.finish(value),
             _ => return false,
         }
         true
+    }
+
+    /// An operation by one that the target has, where that is shorter than the recipe with its selects.
+    fn by_related_operation(&mut self) -> Option<Value> {
+        let (Inst { opcode, ty, .. }, a, b) = (self.inst, self.inst.arg(0), self.inst.arg(1));
+        let has = |opcode| self.is_legal(opcode, ty, When::empty());
+        Some(match opcode {
+            Abs => {
+                let extreme = [SMax, UMin].into_iter().find(|&extreme| has(extreme))?;
+                let negated = self.negate(a);
+                self.binary(extreme, a, negated)
+            }
+            UMin | UMax if has(USubSat) => {
+                let excess = self.binary(USubSat, a, b);
+                if opcode == UMin { self.binary(Sub, a, excess) } else { self.binary(Add, excess, b) }
+            }
+            // Read as unsigned, a negative factor adds the other to the high half.
+            SMulH if has(UMulH) => [(a, b), (b, a)].into_iter().fold(self.binary(UMulH, a, b), |high, (a, b)| {
+                let sign = match self.small_const(a) {
+                    Some(known) => self.int(ty, known >> 63),
+                    None => self.sign_of(a),
+                };
+                let excess = self.binary(And, b, sign);
+                self.binary(Sub, high, excess)
+            }),
+            // Each half converts exactly, so only the sum rounds.
+            UiToFp if ty.lane() == Type::F32 && self.ty(a).lane() == Type::I32 && self.converts_whole(ty) => {
+                let halves = [self.binary_int(And, a, 0xffff), self.binary_int(LShr, a, 16)];
+                let ([low, high], scale) =
+                    (halves.map(|half| self.cast(SiToFp, ty, half)), self.power_of_two(ty, 16, false));
+                let high = self.binary(FMul, high, scale);
+                self.binary(FAdd, high, low)
+            }
+            _ => return None,
+        })
     }
 
     /// Halves the vector and reduces what is left, which takes logarithmic time. Ordered reductions go lane by lane.

@@ -13,7 +13,11 @@ type Picks = ArrayVec<Option<(Value, u32)>, 16>;
 impl Cursor<'_> {
     /// The lane of its sources, end to end, that a lane of the `shufflevector` takes.
     pub fn picked(&self, lane: u32) -> Option<u32> {
-        let pick = self.f.bytes(Bytes(self.inst.words[2])).get(2 * lane as usize..)?.first_chunk()?;
+        self.pick_of(&self.inst, lane)
+    }
+
+    pub(super) fn pick_of(&self, shuffle: &Inst, lane: u32) -> Option<u32> {
+        let pick = self.f.bytes(Bytes(shuffle.words[2])).get(2 * lane as usize..)?.first_chunk()?;
         Some(u16::from_le_bytes(*pick)).filter(|&pick| pick != u16::MAX).map(u32::from)
     }
 

@@ -1,14 +1,22 @@
 //! What the vector rules ask of Rust: the shapes of shuffles.
 
 use super::shuffles::{Picks, Shape};
-use crate::ir::{Opcode, Type, TypeSet, Value};
+use crate::ir::{Function, Opcode, Type, TypeSet, Value};
+use crate::passes::select::hooks::Address;
+
+/// The 128-bit vector whose high half a value is.
+pub(super) fn whole_of_high(func: &Function, value: Value) -> Option<Value> {
+    let halves = (func[value].opcode == Opcode::Result).then(|| &func[func[value].arg(0)])?;
+    (halves.opcode == Opcode::Unmerge && TypeSet::V64.contains(halves.ty)).then(|| halves.arg(0))
+}
 
 crate::hooks! { pub(super) static HOOKS;
     /// The high half of a 128-bit vector, and that vector.
-    High(s, value: Value) -> (whole: Value) {
-        let halves = (s.func[value].opcode == Opcode::Result).then(|| &s.func[s.func[value].arg(0)])?;
-        (halves.opcode == Opcode::Unmerge && TypeSet::V64.contains(halves.ty)).then(|| halves.arg(0))
-    }
+    High(s, value: Value) -> (whole: Value) { whole_of_high(s.func, value) }
+    /// The address of a load.
+    at(s, access: Value) -> (m: Address) { super::super::address::of(s, access) }
+    /// A number that rounds to nearest when it is added before a right shift.
+    rounds(_, addend: i64, amount: i64) -> () { ((1..64).contains(&amount) && addend == 1 << (amount - 1)).then_some(()) }
 
     /// An operand of the instruction of a [`Shape`] that does a shuffle.
     operand(s, shuffle: Value, shape: i64, which: i64) -> (source: Value) {

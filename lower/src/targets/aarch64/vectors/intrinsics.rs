@@ -11,13 +11,13 @@ use tablature_isa_macros::rules;
 
 selection! {
     pub(in super::super) const INTRINSICS for super::super::calls::AAPCS64:
-    [FUSED, BY_LANE, UNARY, BINARY, VECTORS, SHIFTS, NARROWING, TO_INTEGER, ACROSS, FLOATS_ACROSS, LANES, OTHERS], hooks HOOKS;
+    [FUSED, SATURATING, BY_LANE, UNARY, BINARY, VECTORS, SHIFTS, NARROWING, TO_INTEGER, ACROSS, FLOATS_ACROSS, LANES, OTHERS], hooks HOOKS;
 }
 
 #[allow(non_upper_case_globals)]
 mod pattern {
     pub use super::names::*;
-    pub use crate::ir::Opcode::{Add, Const, Sub};
+    pub use crate::ir::Opcode::{AShr, Add, ConcatVectors, Const, LShr, Sub};
     use crate::ir::{Type, TypeSet};
     pub use crate::isa::aarch64::neon::intrinsics::*;
     pub use crate::passes::select::hooks::pattern::{F32, F64, I32, I64, neg};
@@ -83,6 +83,8 @@ crate::hooks! { static HOOKS;
             _ => s.func.as_const(value),
         }
     }
+    /// The high half of a 128-bit vector, and that vector.
+    High(s, value: Value) -> (whole: Value) { super::hooks::whole_of_high(s.func, value) }
     /// One lane of a vector, put into every lane.
     Lane(s, value: Value) -> (vector: Value, lane: i64) {
         let inst = Some(&s.func[value]).filter(|inst| inst.opcode == Opcode::ShuffleVector && s.is_near(value))?;
@@ -106,6 +108,12 @@ rules! { FUSED;
     umlal_lane:   Add(a, Umull(x, Lane(y, i))): Many      => VumlalLane[x](out, a, x, y, i);
     smlsl_lane:   Sub(a, Smull(x, Lane(y, i))): Many      => VsmlslLane[x](out, a, x, y, i);
     umlsl_lane:   Sub(a, Umull(x, Lane(y, i))): Many      => VumlslLane[x](out, a, x, y, i);
+    smlal2:       Add(a, Smull(High(x), High(y))): Many   => Vsmlal[x](out, a, x, y);
+    umlal2:       Add(a, Umull(High(x), High(y))): Many   => Vumlal[x](out, a, x, y);
+    smlsl2:       Sub(a, Smull(High(x), High(y))): Many   => Vsmlsl[x](out, a, x, y);
+    umlsl2:       Sub(a, Umull(High(x), High(y))): Many   => Vumlsl[x](out, a, x, y);
+    smull2:       Smull(High(x), High(y))                 => Vsmull[x](out, x, y);
+    umull2:       Umull(High(x), High(y))                 => Vumull[x](out, x, y);
     smlal:        Add(a, Smull(x, y)): Many               => Vsmlal[x](out, a, x, y);
     umlal:        Add(a, Umull(x, y)): Many               => Vumlal[x](out, a, x, y);
     smlsl:        Sub(a, Smull(x, y)): Many               => Vsmlsl[x](out, a, x, y);
@@ -126,6 +134,14 @@ rules! { FUSED;
     urshl_by:     Urshl(x, Each(k)): Many                 => VurshrI(out, x, neg(k));
     sqshl_by:     Sqshl(x, Each(k)): Many                 => VsqshlI(out, x, k);
     uqshl_by:     Uqshl(x, Each(k)): Many                 => VuqshlI(out, x, k);
+}
+
+shape! { SATURATING ($($name:ident $shift:ident $shifting:ident $shifting_high:ident $high:ident;)*) {$(
+    $name: ConcatVectors(a, $name($shift(x, Each(k)))): Many => $shifting_high(out, a, x, k);
+    $name: ConcatVectors(a, $name(x)): Many                  => $high(out, a, x);
+    $name: $name($shift(x, Each(k))): Many                   => $shifting(out, x, k);
+)*}
+    Sqxtn AShr Vsqshrn Vsqshrn2 Vsqxtn2;  Sqxtun AShr Vsqshrun Vsqshrun2 Vsqxtun2;  Uqxtn LShr Vuqshrn Vuqshrn2 Vuqxtn2;
 }
 
 shape! { BY_LANE ($($name:ident $row:ident;)*) {$(

@@ -3,6 +3,7 @@
 //! Above a 64-bit vector, a register's bits are unspecified.
 
 mod hooks;
+pub(super) mod idioms;
 mod intrinsics;
 pub(super) mod legality;
 mod rules;

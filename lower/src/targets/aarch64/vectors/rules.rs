@@ -42,22 +42,26 @@ selection! {
 }
 
 rules! { INTEGERS;
-    smlal:        Add(a, Mul(SExt(x: V64), SExt(y: V64))): V128        => Vsmlal[x](out, a, x, y);
+    saddl2:       Add(SExt(High(x)), SExt(High(y))): V128              => Vsaddl[x](out, x, y);
     saddl:        Add(SExt(x: V64), SExt(y: V64)): V128                => Vsaddl[x](out, x, y);
     saddw2:       Add(x, SExt(High(y))): V128                          => Vsaddw[y](out, x, y);
     saddw:        Add(x, SExt(y: V64)): V128                           => Vsaddw[y](out, x, y);
+    ssubl2:       Sub(SExt(High(x)), SExt(High(y))): V128              => Vssubl[x](out, x, y);
     ssubl:        Sub(SExt(x: V64), SExt(y: V64)): V128                => Vssubl[x](out, x, y);
+    ssubw2:       Sub(x, SExt(High(y))): V128                          => Vssubw[y](out, x, y);
     ssubw:        Sub(x, SExt(y: V64)): V128                           => Vssubw[y](out, x, y);
-    smull2:       Mul(SExt(High(x)), SExt(High(y))): V128              => Vsmull[x](out, x, y);
-    smull:        Mul(SExt(x: V64), SExt(y: V64)): V128                => Vsmull[x](out, x, y);
-    umlal:        Add(a, Mul(ZExt(x: V64), ZExt(y: V64))): V128        => Vumlal[x](out, a, x, y);
+    sshll2:       Shl(SExt(High(x)), Each(k)): V128                    => Vsshll[x](out, x, k);
+    sshll:        Shl(SExt(x: V64), Each(k)): V128                     => Vsshll[x](out, x, k);
+    uaddl2:       Add(ZExt(High(x)), ZExt(High(y))): V128              => Vuaddl[x](out, x, y);
     uaddl:        Add(ZExt(x: V64), ZExt(y: V64)): V128                => Vuaddl[x](out, x, y);
     uaddw2:       Add(x, ZExt(High(y))): V128                          => Vuaddw[y](out, x, y);
     uaddw:        Add(x, ZExt(y: V64)): V128                           => Vuaddw[y](out, x, y);
+    usubl2:       Sub(ZExt(High(x)), ZExt(High(y))): V128              => Vusubl[x](out, x, y);
     usubl:        Sub(ZExt(x: V64), ZExt(y: V64)): V128                => Vusubl[x](out, x, y);
+    usubw2:       Sub(x, ZExt(High(y))): V128                          => Vusubw[y](out, x, y);
     usubw:        Sub(x, ZExt(y: V64)): V128                           => Vusubw[y](out, x, y);
-    umull2:       Mul(ZExt(High(x)), ZExt(High(y))): V128              => Vumull[x](out, x, y);
-    umull:        Mul(ZExt(x: V64), ZExt(y: V64)): V128                => Vumull[x](out, x, y);
+    ushll2:       Shl(ZExt(High(x)), Each(k)): V128                    => Vushll[x](out, x, k);
+    ushll:        Shl(ZExt(x: V64), Each(k)): V128                     => Vushll[x](out, x, k);
     mla:          Add(a, Mul(x, y)): Lanes                             => Vmla(out, a, x, y);
     mls:          Sub(a, Mul(x, y)): Lanes                             => Vmls(out, a, x, y);
     usra:         Add(a, LShr(x, Each(k))): Lanes                      => VusraI(out, a, x, k);
@@ -181,8 +185,14 @@ rules! { CASTS;
     uxtl2:        ZExt(High(x)): V128                                  => Vushll[x](out, x, 0);
     uxtl:         ZExt(x: V64): V128                                   => Vushll[x](out, x, 0);
     anyext:       AnyExt(x: V64): V128                                 => Vushll[x](out, x, 0);
+    rshrn:        Trunc(LShr(Add(x, Each(c)), Each(k))): V64 where rounds(c, k) => Vrshrn(out, x, k);
     shrn:         Trunc(LShr(x, Each(k))): V64                         => Vshrn(out, x, k);
     xtn:          Trunc(x): V64                                        => Vxtn(out, x);
+    rshrn2:       ConcatVectors(a, Trunc(LShr(Add(x, Each(c)), Each(k)))): V128 where rounds(c, k)
+        => Vrshrn2(out, a, x, k);
+    shrn2:        ConcatVectors(a, Trunc(LShr(x, Each(k)))): V128      => Vshrn2(out, a, x, k);
+    xtn2:         ConcatVectors(a, Trunc(x)): V128                     => Vxtn2(out, a, x);
+    fcvtn2:       ConcatVectors(a, FpTrunc(x)): V128                   => Vfcvtn2(out, a, x);
     fcvtl2:       FpExt(High(x)): V128                                 => Vfcvtl[x](out, x);
     fcvtl:        FpExt(x): V128                                       => Vfcvtl[x](out, x);
     fcvtn:        FpTrunc(x): V64                                      => Vfcvtn(out, x);
@@ -202,6 +212,9 @@ rules! { LANES;
     extract_s:    ExtractElement(x, i): Words                          => Vumov.V4s(out, x, lane(x, i));
     extract_d:    ExtractElement(x, i): Doubles                        => Vumov.V2d(out, x, lane(x, i));
     start_float:  InsertElement(Undefined(), y, Const(0)): AnyFloats   => Same(y);
+    load_h:       InsertElement(Undefined(), l @ Load(_), Const(0)): Halves => Load.Fh(out, at(l));
+    load_s:       InsertElement(Undefined(), l @ Load(_), Const(0)): Words => Load.S(out, at(l));
+    load_d:       InsertElement(Undefined(), l @ Load(_), Const(0)): Doubles => Load.D(out, at(l));
     start_long:   InsertElement(Undefined(), y: Long, Const(0)): Doubles => FmovToFp.Xd(out, y);
     start_short:  InsertElement(Undefined(), y: Short, Const(0)): Vector => FmovToFp.Ws(out, y);
     move_b:       InsertElement(x, ExtractElement(y, j), i): Bytes
@@ -225,6 +238,7 @@ rules! { LANES;
     splat_float:  Splat(x): Lanes                                      => VdupLane(out, x, 0);
     splat_long:   Splat(x: Gpr): V64                                   => FmovToFp.Xd(out, x);
     splat_double: Splat(x): V64                                        => Same(x);
+    low_half:     ConcatVectors(x, Undefined()): V128                  => Same(x);
     concat:       ConcatVectors(x, y): V128                            => VinsLane.V2d(out, x, y, 1, 0);
     halves:       Unmerge(x): V128                                     => Sdup.V2d(out1, x, 1), Same(x);
 

@@ -57,6 +57,8 @@ crate::hooks! { pub(super) static HOOKS;
     run(s, it: Value) -> (n: i64) { mask(s, it).run().map(i64::from) }
     /// See [`Mask::shift`].
     shift(s, it: Value) -> (n: i64) { mask(s, it).shift().map(i64::from) }
+    /// See [`Mask::shift_up`].
+    shift_up(s, it: Value) -> (n: i64) { mask(s, it).shift_up().map(i64::from) }
     /// See [`Mask::blend`].
     blend(s, it: Value, size: i64) -> (n: i64) { mask(s, it).blend(size as u8).map(i64::from) }
     /// See [`Mask::table`].

@@ -135,6 +135,8 @@ rules! { pub(super) INTEGERS;
     pmadd_wd:        Sse2PmaddWd(x, y)                    => Pmaddwd(out, x, y);
     pmulh_w:         Sse2PmulhW(x, y)                     => Pmulhw(out, x, y);
     pmulhu_w:        Sse2PmulhuW(x, y)                    => Pmulhuw(out, x, y);
+    pmulu_dq:        Sse2PmuluDq(x, y)                    => Pmuludq(out, x, y);
+    pmuldq:          Sse41Pmuldq(x, y)                    => Pmuldq(out, x, y);
     psad_bw:         Sse2PsadBw(x, y)                     => Psadbw(out, x, y);
     phadd_d_128:     Ssse3PhaddD128(x, y)                 => Phadd(out, x, y);
     phadd_w_128:     Ssse3PhaddW128(x, y)                 => Phadd(out, x, y);
@@ -203,4 +205,34 @@ rules! { pub(super) INTEGERS;
         => Pcmpistri.V(_, x, y, k), Set.B(bit, {cc::E}), Movzx8.W(out, bit);
     pcmpestriz128:   Sse42Pcmpestriz128(_, _, _, _, _)
         => Run(explicit_strings(it, 2)), Set.B(bit, {cc::E}), Movzx8.W(out, bit);
+}
+
+// These read only the low lanes of their operand, which are all that a short load brings.
+rules! { pub(super) WIDENING;
+    cvtdq2pd_load:   Sse2Cvtdq2pd(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Cvtdq2pd(out, mem(p));
+    cvtdq2pd:        Sse2Cvtdq2pd(x)                      => Cvtdq2pd(out, x);
+    cvtps2pd_load:   Sse2Cvtps2pd(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Cvtps2pd(out, mem(p));
+    cvtps2pd:        Sse2Cvtps2pd(x)                      => Cvtps2pd(out, x);
+    pmovsxbd_load:   Sse41Pmovsxbd(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I32X4)) => Pmovsxbd(out, mem(p));
+    pmovsxbd:        Sse41Pmovsxbd(x)                     => Pmovsxbd(out, x);
+    pmovsxbq:        Sse41Pmovsxbq(x)                     => Pmovsxbq(out, x);
+    pmovsxbw_load:   Sse41Pmovsxbw(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Pmovsxbw(out, mem(p));
+    pmovsxbw:        Sse41Pmovsxbw(x)                     => Pmovsxbw(out, x);
+    pmovsxdq_load:   Sse41Pmovsxdq(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Pmovsxdq(out, mem(p));
+    pmovsxdq:        Sse41Pmovsxdq(x)                     => Pmovsxdq(out, x);
+    pmovsxwd_load:   Sse41Pmovsxwd(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Pmovsxwd(out, mem(p));
+    pmovsxwd:        Sse41Pmovsxwd(x)                     => Pmovsxwd(out, x);
+    pmovsxwq_load:   Sse41Pmovsxwq(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I32X4)) => Pmovsxwq(out, mem(p));
+    pmovsxwq:        Sse41Pmovsxwq(x)                     => Pmovsxwq(out, x);
+    pmovzxbd_load:   Sse41Pmovzxbd(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I32X4)) => Pmovzxbd(out, mem(p));
+    pmovzxbd:        Sse41Pmovzxbd(x)                     => Pmovzxbd(out, x);
+    pmovzxbq:        Sse41Pmovzxbq(x)                     => Pmovzxbq(out, x);
+    pmovzxbw_load:   Sse41Pmovzxbw(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Pmovzxbw(out, mem(p));
+    pmovzxbw:        Sse41Pmovzxbw(x)                     => Pmovzxbw(out, x);
+    pmovzxdq_load:   Sse41Pmovzxdq(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Pmovzxdq(out, mem(p));
+    pmovzxdq:        Sse41Pmovzxdq(x)                     => Pmovzxdq(out, x);
+    pmovzxwd_load:   Sse41Pmovzxwd(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I64X2)) => Pmovzxwd(out, mem(p));
+    pmovzxwd:        Sse41Pmovzxwd(x)                     => Pmovzxwd(out, x);
+    pmovzxwq_load:   Sse41Pmovzxwq(Bitcast(InsertElement(_ @ Undefined, Load(p), Const(0)): I32X4)) => Pmovzxwq(out, mem(p));
+    pmovzxwq:        Sse41Pmovzxwq(x)                     => Pmovzxwq(out, x);
 }

@@ -27,7 +27,8 @@ legality! {
     SMin SMax                                        [I16X8]                           => Legal;
     SMin SMax UMin UMax                              [I8X16 I16X8 I32X4] if SSE41      => Legal;
     Abs                                              [I8X16 I16X8 I32X4] if SSSE3      => Legal;
-    Ctpop Ctlz Cttz BSwap BitReverse                 [I8X16 I16X8 I32X4]               => Expand;
+    BSwap                                            [I16X8 I32X4 I64X2]               => Custom;
+    Ctpop Ctlz Cttz BitReverse                       [I8X16 I16X8 I32X4]               => Expand;
     ICmp                                             [V128] when BASIC                 => Legal;
     ICmp                                             [V128]                            => Expand;
 
@@ -46,6 +47,7 @@ pub fn custom(cursor: &mut Cursor<'_>) {
     match cursor.inst().opcode {
         Opcode::ShuffleVector => super::shuffles::legalise(cursor),
         Opcode::InsertElement => insert_byte(cursor),
+        Opcode::BSwap => super::shuffles::swap_bytes(cursor),
         _ => shift(cursor),
     }
 }
@@ -56,7 +58,18 @@ fn call(cursor: &mut Cursor<'_>, intrinsic: &Facts, ty: Type, arguments: &[Value
     cursor.emit_with_list(Inst::new(Opcode::Intrinsic, ty, [0, intrinsic.id.0, 0]), arguments)
 }
 
+/// What a mask says to be negative. The instructions that gather a mask read only signs, so they need no compare.
+fn tested_for_sign(cursor: &Cursor<'_>, mask: Value) -> Option<Value> {
+    let f = cursor.function();
+    let compare =
+        (f[mask].opcode == Opcode::SExt).then(|| &f[f[mask].arg(0)]).filter(|it| it.opcode == Opcode::ICmp)?;
+    let tested = [IntCond::Slt, IntCond::Sgt].iter().position(|&condition| condition == compare.int_cond())?;
+    let is_with_zero = cursor.small_const(compare.arg(1 - tested)) == Some(0);
+    (is_with_zero && cursor.ty(compare.arg(tested)) == cursor.ty(mask)).then(|| compare.arg(tested))
+}
+
 pub fn lane_signs(cursor: &mut Cursor<'_>, mut mask: Value) -> Value {
+    mask = tested_for_sign(cursor, mask).unwrap_or(mask);
     let (intrinsic, view) = match cursor.ty(mask) {
         Type::I64X2 => (&Sse2MovmskPd, Type::F64X2),
         Type::I32X4 => (&SseMovmskPs, Type::F32X4),

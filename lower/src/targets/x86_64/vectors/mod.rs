@@ -1,6 +1,7 @@
 //! 128-bit vectors in SSE registers, and the `llvm.x86` intrinsics.
 
 mod hooks;
+pub(super) mod idioms;
 mod intrinsics;
 pub(super) mod legality;
 mod rules;
@@ -31,6 +32,7 @@ mod pattern {
 
 selection! {
     pub(super) const RULES for super::calls::SYSTEM_V:
-    [rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS],
+    [rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS,
+     intrinsics::WIDENING],
     hooks hooks::HOOKS;
 }

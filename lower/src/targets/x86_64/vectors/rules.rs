@@ -15,6 +15,9 @@ rules! { pub(super) ARITHMETIC;
     sub:        Sub(x, y): Ints                         => Psub(out, x, y);
     and_not:    And(Xor(x, Each({-1})), y): Ints        => Pandn(out, x, y);
     and:        And(x, y): Ints                         => Pand(out, x, y);
+    blend_k:    Or(And(m, x @ Each(_)), And(Xor(m, Each({-1})), y)): Ints => Pxor(a, y, x), Pandn(b, m, a), Pxor(out, b, x);
+    // It overwrites neither the mask nor, until the end, the value that a loop carries.
+    blend:      Or(And(m, x), And(Xor(m, Each({-1})), y)): Ints => Pxor(a, x, y), Pand(b, a, m), Pxor(out, y, b);
     or:         Or(x, y): Ints                          => Por(out, x, y);
     xor:        Xor(x, y): Ints                         => Pxor(out, x, y);
     shl:        Shl(x, Each(k)): Ints                   => PsllI(out, x, bounded(k));
@@ -26,7 +29,6 @@ rules! { pub(super) ARITHMETIC;
     mul_pairs:  Mul(x, y): I32X4
         => Pshufd(a, x, 0xf5), Pshufd(b, y, 0xf5), Pmuludq.PX(odd, a, b), Pmuludq.PX(even, x, y),
            Shuf.PS(both, even, odd, 0x88), Pshufd(out, both, 0xd8);
-    mul_halves: Mul(And(x, Each({u32::MAX})), And(y, Each({u32::MAX}))): I64X2 => Pmuludq(out, x, y);
     mul_64:     Mul(x, y): I64X2
         => Pshufd(a, x, 0xf5), Pshufd(b, y, 0xf5), Pmuludq(c, a, y), Pmuludq(d, b, x), Padd(cross, c, d),
            PsllI(high, cross, 32), Pmuludq(low, x, y), Padd(out, low, high);
@@ -97,9 +99,14 @@ rules! { pub(super) LANES;
 
     load_32:    InsertElement(_ @ Undefined, Load(p), Lane(0)): I32X4 => MovsRm.S(out, mem(p));
     load_64:    InsertElement(_ @ Undefined, Load(p), Lane(0)): I64X2 => MovsRm.D(out, mem(p));
+    only_32:    InsertElement(Each(0), Load(p), Lane(0)): I32X4       => MovsRm.S(out, mem(p));
+    only_64:    InsertElement(Each(0), Load(p), Lane(0)): I64X2       => MovsRm.D(out, mem(p));
     first:      InsertElement(_ @ Undefined, x, Lane(0)): Floats      => Movaps(out, x);
     first_64:   InsertElement(_ @ Undefined, x, Lane(0)): I64X2       => MovdToXmm.X(out, x);
     first_32:   InsertElement(_ @ Undefined, x, Lane(0)): Ints        => MovdToXmm.W(out, x);
+    second:     InsertElement(InsertElement(_ @ Undefined, x, Lane(0)), y, Lane(1)): F32X4 => Unpckl(out, x, y);
+    load_8:     InsertElement(v, Load(p), Lane(k)): I8X16 => Pinsrb(out, v, mem(p), k);
+    load_16:    InsertElement(v, Load(p), Lane(k)): I16X8 => Pinsrw(out, v, mem(p), k);
     pinsrb:     InsertElement(v, x, Lane(k)): I8X16     => Pinsrb(out, v, x, k);
     pinsrw:     InsertElement(v, x, Lane(k)): I16X8     => Pinsrw(out, v, x, k);
     pinsrd:     InsertElement(v, x, Lane(k)): I32X4     => Pinsrd(out, v, x, k);
@@ -144,22 +151,29 @@ rules! { pub(super) SHUFFLES;
     pshuflw:    ShuffleVector(x): V128                  => Pshuflw(out, x, words(it, 0));
     pshufhw:    ShuffleVector(x): V128                  => Pshufhw(out, x, words(it, 1));
     psrldq:     ShuffleVector(x): V128                  => Psrldq(out, x, shift(it));
+    pslldq:     ShuffleVector(x): V128                  => Pslldq(out, x, shift_up(it));
     movss:      ShuffleVector(x, y): V128 where is(blend(it, 4), 1) => MovsRr.S(out, x, y);
     palignr:    ShuffleVector(x, y): V128               => Palignr(out, y, x, run(it));
     pblendw:    ShuffleVector(x, y): V128               => Pblendw(out, x, y, blend(it, 2));
     pshufb:     ShuffleVector(x): V128                  => Pshufb(out, x, table(it));
+    run:        ShuffleVector(x, y): V128
+        => Psrldq(a, x, run(it)), Pslldq(b, y, minus(16, run(it))), Por(out, a, b);
 
     // The packs saturate, so each lane is first made to fit.
     even_8_one: ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 1, 0)
         => Pand(a, x, low_bytes()), Packuswb.PB(out, a, a);
     even_8:     ShuffleVector(x, y): V128 where alternates(it, 1, 0)
         => Pand(a, x, low_bytes()), Pand(b, y, low_bytes()), Packuswb.PB(out, a, b);
+    odd_8_one:  ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 1, 1)
+        => PsrlI.PH(a, x, 8), Packuswb.PB(out, a, a);
     odd_8:      ShuffleVector(x, y): V128 where alternates(it, 1, 1)
         => PsrlI.PH(a, x, 8), PsrlI.PH(b, y, 8), Packuswb.PB(out, a, b);
     even_16_one: ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 2, 0)
         => Pshuflw(a, x, 8), Pshufhw(b, a, 8), Pshufd(out, b, 8);
     even_16:    ShuffleVector(x, y): V128 where alternates(it, 2, 0)
         => PsllI.PW(c, x, 16), PsraI.PW(a, c, 16), PsllI.PW(d, y, 16), PsraI.PW(b, d, 16), Packssdw.PH(out, a, b);
+    odd_16_one: ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 2, 1)
+        => PsraI.PW(a, x, 16), Packssdw.PH(out, a, a);
     odd_16:     ShuffleVector(x, y): V128 where alternates(it, 2, 1)
         => PsraI.PW(a, x, 16), PsraI.PW(b, y, 16), Packssdw.PH(out, a, b);
 }

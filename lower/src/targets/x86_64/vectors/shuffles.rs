@@ -1,7 +1,7 @@
 //! Shuffles as masks of bytes: which of them are one instruction or a fixed few, and how the rest break into those.
 
 use crate::ir::{Bytes, Function, Inst, Opcode, Type, Value};
-use crate::isa::x86_64::Features;
+use crate::isa::x86_64::{Features, intrinsics::Sse2Packuswb128};
 use crate::passes::legalise::Cursor;
 use core::array;
 
@@ -85,6 +85,16 @@ impl Mask {
         self.run().filter(|_| self.has_one_source())
     }
 
+    /// The immediate of `pslldq`.
+    pub(super) fn shift_up(&self) -> Option<u8> {
+        Some(16 - self.swapped().run().filter(|_| self.has_one_source())?)
+    }
+
+    /// The same shuffle of the sources the other way round.
+    fn swapped(&self) -> Mask {
+        Mask::new(|byte| Some(self.at(byte)? ^ 16))
+    }
+
     /// A bit for each lane that is the second source's, if no lane moves.
     pub(super) fn blend(&self, size: u8) -> Option<u16> {
         let is_second = |lane: u8| self.lane(size, lane).is_some_and(|from| from >= 16 / size);
@@ -102,11 +112,13 @@ impl Mask {
         let is_unpack = |size| {
             [(0, 0), (0, 16), (1, 0), (1, 16)].iter().any(|&(half, second)| self.interleaves(size, half, second))
         };
-        [self.dwords(), self.two_from_each(), self.words(0), self.words(1), self.shift()].iter().any(Option::is_some)
+        [self.dwords(), self.two_from_each(), self.words(0), self.words(1), self.run(), self.shift_up()]
+            .iter()
+            .any(Option::is_some)
             || [1, 2, 4].into_iter().any(is_unpack)
             || [(1, 0), (1, 1), (2, 0), (2, 1)].iter().any(|&(size, first)| self.alternates(size, first))
             || self.blend(4) == Some(1)
-            || features.contains(Features::SSSE3) && (self.has_one_source() || self.run().is_some())
+            || features.contains(Features::SSSE3) && self.has_one_source()
             || features.contains(Features::SSE41) && self.blend(2).is_some()
     }
 }
@@ -125,11 +137,13 @@ pub(super) fn legalise(cursor: &mut Cursor<'_>) {
     if mask.has_rule(features) {
         return;
     }
-    let (swapped, none) = (Mask::new(|byte| Some(mask.at(byte)? ^ 16)), cursor.undef(inst.ty));
+    let (swapped, none) = (mask.swapped(), cursor.undef(inst.ty));
     let value = if !mask.has_one_source() && first == second {
         shuffle(cursor, [first, none], Mask::new(|byte| Some(mask.at(byte)? % 16)))
     } else if swapped.has_rule(features) || swapped.has_one_source() {
         shuffle(cursor, [second, first], swapped)
+    } else if mask.moves_whole(4) {
+        by_two_shufps(cursor, [first, second], mask)
     } else if let Some(bits) = mask.blend(1) {
         let taken = cursor.pattern(Type::I128, &|bit| bits >> (bit / 8) & 1 != 0);
         let [first, second, taken] =
@@ -137,17 +151,61 @@ pub(super) fn legalise(cursor: &mut Cursor<'_>) {
         let differing = cursor.binary(Opcode::Xor, first, second);
         let changed = cursor.binary(Opcode::And, differing, taken);
         cursor.binary(Opcode::Xor, first, changed)
-    } else if !mask.has_one_source() && (features.contains(Features::SSSE3) || mask.moves_whole(2)) {
+    } else if !mask.has_one_source() {
         let placed = [(first, mask), (second, swapped)].map(|(source, mask)| {
             shuffle(cursor, [source, none], Mask::new(|byte| mask.at(byte).filter(|&pick| pick < 16)))
         });
         shuffle(cursor, placed, Mask::new(|byte| Some(byte | mask.at(byte)? & 16)))
     } else if let Some(steps) = in_steps(mask) {
         steps.into_iter().fold(first, |source, step| shuffle(cursor, [source, none], step))
+    } else if !mask.moves_whole(2) {
+        bytes_as_words(cursor, first, mask)
     } else {
         return cursor.scalarise();
     };
     let value = cursor.cast(Opcode::Bitcast, inst.ty, value);
+    cursor.finish(value);
+}
+
+/// Doublewords of two sources. Each half of `shufps` draws on one register, so a first one gathers what a half needs of both.
+fn by_two_shufps(cursor: &mut Cursor<'_>, sources: [Value; 2], mask: Mask) -> Value {
+    let drawn = |half: u8, source: u8| {
+        (2 * half..2 * half + 2).find_map(|lane| mask.lane(4, lane).filter(|it| it / 4 == source))
+    };
+    let is_mixed = |half: u8| drawn(half, 0).is_some() && drawn(half, 1).is_some();
+    let gathered = shuffle(cursor, sources, Mask::new(|byte| Some(drawn(byte / 4 % 2, byte / 8)? * 4 + byte % 4)));
+    let halves =
+        [0, 1].map(|half| if is_mixed(half) { gathered } else { sources[usize::from(drawn(half, 1).is_some())] });
+    let placed = Mask::new(|byte| {
+        let (half, pick) = (byte / 8, mask.lane(4, byte / 4)?);
+        Some(16 * half + 4 * if is_mixed(half) { pick / 4 * 2 + half } else { pick % 4 } + byte % 4)
+    });
+    shuffle(cursor, halves, placed)
+}
+
+/// Bytes of one source. SSE2 moves nothing less than a word, so they are extended, moved and packed again.
+fn bytes_as_words(cursor: &mut Cursor<'_>, source: Value, mask: Mask) -> Value {
+    let zero = cursor.int(Type::I8X16, 0);
+    let words =
+        [0, 8].map(|half| shuffle(cursor, [source, zero], Mask::new(|byte| Some(half + byte / 2 + byte % 2 * 16))));
+    let [low, high] = [0, 8].map(|half| Mask::new(|byte| Some(2 * mask.at(half + byte / 2)? + byte % 2)));
+    let low = shuffle(cursor, words, low);
+    let high = if high.0 == [None; 16] { low } else { shuffle(cursor, words, high) };
+    cursor.intrinsic(&Sse2Packuswb128, Type::I8X16, &[low, high])
+}
+
+/// A `bswap`: one shuffle of bytes, or else one of words, whose bytes then trade places.
+pub(super) fn swap_bytes(cursor: &mut Cursor<'_>) {
+    let (inst, features) = (cursor.inst(), Features::from_bits_retain(cursor.features()));
+    let (sources, last) = ([inst.arg(0), cursor.undef(inst.ty)], inst.ty.lane_bits() as u8 / 8 - 1);
+    let swapped = if features.contains(Features::SSSE3) {
+        shuffle(cursor, sources, Mask::new(|byte| Some(byte ^ last)))
+    } else {
+        let words = shuffle(cursor, sources, Mask::new(|byte| Some(byte ^ last ^ 1)));
+        let [up, down] = [Opcode::Shl, Opcode::LShr].map(|shift| cursor.binary_int(shift, words, 8));
+        cursor.binary(Opcode::Or, up, down)
+    };
+    let value = cursor.cast(Opcode::Bitcast, inst.ty, swapped);
     cursor.finish(value);
 }
 

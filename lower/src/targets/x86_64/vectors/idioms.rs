@@ -1,0 +1,44 @@
+//! The SSE instructions that do several generic operations at once.
+
+use crate::ir::Opcode::{FpExt, FpToSi, FpTrunc, SExt, SiToFp, ZExt};
+use crate::isa::x86_64::{Features, intrinsics::*};
+use crate::passes::legalise::vectors::idioms::idioms;
+
+idioms! {
+    pub static IDIOMS;
+
+    RoundedAverage(Unsigned)       [I8X16 => I8X16]             => Sse2PavgB;
+    RoundedAverage(Unsigned)       [I16X8 => I16X8]             => Sse2PavgW;
+    EvenProduct(Unsigned)          [I32X4 => I64X2]             => Sse2PmuluDq;
+    EvenProduct(Signed)            [I32X4 => I64X2] if SSE41    => Sse41Pmuldq;
+    PairProducts                   [I16X8 => I32X4]             => Sse2PmaddWd;
+    SummedDistances                [I8X16 => I64X2]             => Sse2PsadBw;
+    Lesser                         [F32X4 => F32X4]             => SseMinPs;
+    Lesser                         [F64X2 => F64X2]             => Sse2MinPd;
+    Greater                        [F32X4 => F32X4]             => SseMaxPs;
+    Greater                        [F64X2 => F64X2]             => Sse2MaxPd;
+    Blend                          [I8X16 => I8X16] if SSE41    => Sse41Pblendvb;
+    SwizzleLowBits                 [I8X16 => I8X16] if SSSE3    => Ssse3PshufB128;
+
+    Saturate(Signed, Signed)       [I16X8 => I8X16]             => Sse2Packsswb128;
+    Saturate(Signed, Signed)       [I32X4 => I16X8]             => Sse2Packssdw128;
+    Saturate(Signed, Unsigned)     [I16X8 => I8X16]             => Sse2Packuswb128;
+    Saturate(Signed, Unsigned)     [I32X4 => I16X8] if SSE41    => Sse41Packusdw;
+
+    Convert(FpExt)                 [F32X4 => F64X2]             => Sse2Cvtps2pd;
+    Convert(FpTrunc)               [F64X2 => F32X4]             => Sse2Cvtpd2ps;
+    Convert(SiToFp)                [I32X4 => F64X2]             => Sse2Cvtdq2pd;
+    Convert(FpToSi)                [F64X2 => I32X4]             => Sse2Cvttpd2dq;
+    Convert(SExt)                  [I8X16 => I16X8] if SSE41    => Sse41Pmovsxbw;
+    Convert(SExt)                  [I8X16 => I32X4] if SSE41    => Sse41Pmovsxbd;
+    Convert(SExt)                  [I8X16 => I64X2] if SSE41    => Sse41Pmovsxbq;
+    Convert(SExt)                  [I16X8 => I32X4] if SSE41    => Sse41Pmovsxwd;
+    Convert(SExt)                  [I16X8 => I64X2] if SSE41    => Sse41Pmovsxwq;
+    Convert(SExt)                  [I32X4 => I64X2] if SSE41    => Sse41Pmovsxdq;
+    Convert(ZExt)                  [I8X16 => I16X8] if SSE41    => Sse41Pmovzxbw;
+    Convert(ZExt)                  [I8X16 => I32X4] if SSE41    => Sse41Pmovzxbd;
+    Convert(ZExt)                  [I8X16 => I64X2] if SSE41    => Sse41Pmovzxbq;
+    Convert(ZExt)                  [I16X8 => I32X4] if SSE41    => Sse41Pmovzxwd;
+    Convert(ZExt)                  [I16X8 => I64X2] if SSE41    => Sse41Pmovzxwq;
+    Convert(ZExt)                  [I32X4 => I64X2] if SSE41    => Sse41Pmovzxdq;
+}
