@@ -10,7 +10,7 @@ use core::fmt;
 #[repr(transparent)]
 pub struct Type(u16);
 
-/// A bit for each [`Type::index`]. There is room for wider vectors, except in builds that lower none.
+/// A bit for each [`Type::index`]. Builds that lower no vectors need fewer.
 #[doc(hidden)]
 #[cfg(feature = "vectors")]
 pub type TypeBits = u64;
@@ -27,7 +27,25 @@ const ODD_INT: u16 = 0x4000;
 /// `ODD_VECTOR | (lanes - 1) << 7 | lane`, where `lane` is a short code, or `32 + bits` for an odd integer.
 const ODD_VECTOR: u16 = 0x8000;
 
+/// Declares the types that have small codes. A build that lowers no vectors has no room for the `wide` ones in a set, so
+/// there they are odd vectors.
 macro_rules! short_types {
+    ($($code:literal $name:ident $lane:ident $lanes:literal $bits:literal $doc:literal;)* wide { $($wide:tt)* }) => {
+        #[cfg(feature = "vectors")]
+        short_types! { $($code $name $lane $lanes $bits $doc;)* $($wide)* }
+        #[cfg(not(feature = "vectors"))]
+        short_types! { $($code $name $lane $lanes $bits $doc;)* }
+        #[cfg(not(feature = "vectors"))]
+        short_types! { odd $($wide)* }
+    };
+    (odd $($code:literal $name:ident $lane:ident $lanes:literal $bits:literal $doc:literal;)*) => {
+        impl Type {
+            $(#[doc = $doc] pub const $name: Type = Type::vector(Type::$lane, $lanes).unwrap();)*
+        }
+        impl TypeSet {
+            $(#[doc = $doc] pub const $name: TypeSet = TypeSet::EMPTY;)*
+        }
+    };
     ($($code:literal $name:ident $lane:ident $lanes:literal $bits:literal $doc:literal;)*) => {
         impl Type {
             $(#[doc = $doc] pub const $name: Type = Type($code);)*
@@ -73,6 +91,14 @@ short_types! {
     24 F16X8 F16  8  16 "Eight `f16` lanes.";
     25 F32X4 F32  4  32 "Four `f32` lanes.";
     26 F64X2 F64  2  64 "Two `f64` lanes.";
+    wide {
+        27 I8X32  I8  32  8 "Thirty-two `i8` lanes.";
+        28 I16X16 I16 16 16 "Sixteen `i16` lanes.";
+        29 I32X8  I32  8 32 "Eight `i32` lanes.";
+        30 I64X4  I64  4 64 "Four `i64` lanes.";
+        31 F32X8  F32  8 32 "Eight `f32` lanes.";
+        32 F64X4  F64  4 64 "Four `f64` lanes.";
+    }
 }
 
 impl Type {
@@ -267,7 +293,7 @@ impl TypeSet {
     pub const EMPTY: TypeSet = TypeSet(0);
     /// Every integer whose width is not 1, 8, 16, 32, 64 or 128.
     pub const ODD_INT: TypeSet = TypeSet(1 << SHORT);
-    /// Every vector that is not in [`TypeSet::V64`] or [`TypeSet::V128`].
+    /// Every vector that is not in [`TypeSet::V64`], [`TypeSet::V128`] or [`TypeSet::V256`].
     pub const ODD_VECTOR: TypeSet = TypeSet(2 << SHORT);
     /// Scalar integers.
     pub const INT: TypeSet = TypeSet::span(Type::I1, Type::I128).or(TypeSet::ODD_INT);
@@ -277,8 +303,10 @@ impl TypeSet {
     pub const V64: TypeSet = TypeSet::span(Type::I8X8, Type::F64X1);
     /// 128-bit vectors of 8- to 64-bit numbers.
     pub const V128: TypeSet = TypeSet::span(Type::I8X16, Type::F64X2);
+    /// 256-bit vectors of 8- to 64-bit integers, of `f32` and of `f64`. It is empty without the Cargo feature `vectors`.
+    pub const V256: TypeSet = TypeSet((1 << SHORT) - (2 << Type::F64X2.0));
     /// Vectors.
-    pub const VECTOR: TypeSet = TypeSet::V64.or(TypeSet::V128).or(TypeSet::ODD_VECTOR);
+    pub const VECTOR: TypeSet = TypeSet::V64.or(TypeSet::V128).or(TypeSet::V256).or(TypeSet::ODD_VECTOR);
     /// Every type, `void` too.
     pub const ALL: TypeSet = TypeSet((4 << SHORT) - 1);
 

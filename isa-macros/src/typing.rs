@@ -97,7 +97,7 @@ pub mod prelude {
 
     words! {
         fixed: I1 I8 I16 I32 I64 I128 PTR F16 F32 F64 I8X8 I16X4 I32X2 I64X1 F16X4 F32X2 F64X1
-               I8X16 I16X8 I32X4 I64X2 F16X8 F32X4 F64X2;
+               I8X16 I16X8 I32X4 I64X2 F16X8 F32X4 F64X2 I8X32 I16X16 I32X8 I64X4 F32X8 F64X4;
         derived:
             lane   Lane   "A variable's lane type."
             bool   Bool   "A variable's shape, with `i1` lanes."

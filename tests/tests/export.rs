@@ -117,6 +117,9 @@ impl Reading<'_> {
             8 => i64::from(slots[0]) | i64::from(slots[1]) << 32,
             _ => i64::from(slots[0] as i32),
         });
+        if operand("immediate").is_some_and(|(kind, _)| kind["class"] == "register") {
+            immediate <<= 4;
+        }
         match ["opcode_for_byte", "opcode_for_accumulator", "opcode_for_one"].map(byte) {
             [Some(short), ..] if i8::try_from(immediate).is_ok() => (opcode, length) = (short, 1),
             [_, Some(short), _] if operand("rm").unwrap().1[0] == 0 => (opcode, modrm) = (short, None),
@@ -151,7 +154,11 @@ impl Reading<'_> {
             let prefix =
                 [&[][..], &[0x66], &[0xf3], &[0xf2]].iter().position(|it: &&[u8]| **it == prefixes[..]).unwrap();
             let extra = operand("vvvv").map_or(0, |(_, slots)| slots[0] as u8);
-            code.extend([0xc4, !rex << 5 | (map as u8 + 1), (rex & 8) << 4 | (!extra & 15) << 3 | prefix as u8]);
+            let last = (!extra & 15) << 3 | u8::from(encoding["vex_l"] == true) << 2 | prefix as u8;
+            match (map, rex) {
+                (0, 0 | 4) => code.extend([0xc5, (!rex & 4) << 5 | last]),
+                _ => code.extend([0xc4, !rex << 5 | (map as u8 + 1), (rex & 8) << 4 | last]),
+            }
         } else {
             code.extend(prefixes.into_iter().chain((rex != 0 || needs_rex).then_some(0x40 | rex)).chain(escapes));
         }
@@ -227,7 +234,7 @@ fn memory(slots: &[u32]) -> (u8, u8, Vec<u8>) {
     let (base, index) = (base.unwrap_or(5), index.unwrap_or(4));
     let sib = has_sib.then_some(slots[2] as u8 % 4 * 64 + index % 8 * 8 + base % 8);
     let after = sib.into_iter().chain(displacement.to_le_bytes().into_iter().take(length));
-    (mode | if has_sib { 4 } else { base % 8 }, index / 8 * 2 + base / 8, after.collect())
+    (mode | if has_sib { 4 } else { base % 8 }, index / 8 % 2 * 2 + base / 8, after.collect())
 }
 
 fn check<S: InstructionSet>(platform: &Platform) {

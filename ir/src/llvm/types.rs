@@ -182,7 +182,7 @@ impl<'a> Types<'a> {
     #[inline(always)]
     pub fn known_layout(&self, ty: Ty) -> Option<Layout> {
         match ty.simple() {
-            Some(simple) => self.common[simple.index() & 31],
+            Some(simple) => self.common[simple.index() % self.common.len()],
             None => self.compounds.get(ty.compound()).and_then(|compound| compound.layout),
         }
     }

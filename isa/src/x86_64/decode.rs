@@ -8,9 +8,9 @@ use tablature_isa_macros::prelude::*;
 
 use super::operands::{KINDS, SEGMENTS};
 use super::pattern::{ENTRIES, Entry, ModRm, Standing, rex};
-use super::{AH, DECLARED, RIP, ROLES, ROW_COUNT};
+use super::{AH, DECLARED, RIP, ROLES, ROW_COUNT, XMM0};
 
-/// The prefixes that are part of a row, and W and VEX, as bits of a set.
+/// The prefixes that are part of a row, and W, VEX and L, as bits of a set.
 const fn prefix_bit(byte: u8) -> u8 {
     match byte {
         0x66 => 1,
@@ -23,10 +23,12 @@ const fn prefix_bit(byte: u8) -> u8 {
 }
 const WIDE: u8 = 32;
 const VEX: u8 = 64;
+const LONG: u8 = 128;
 
 const fn prefix_set(entry: &Entry) -> u8 {
     let (wide, vex) = (entry.head & rex::W != 0, entry.vex != Entry::LEGACY);
-    prefix_bit(entry.prefixes[0]) | prefix_bit(entry.prefixes[1]) | (WIDE * wide as u8) | (VEX * vex as u8)
+    let bits = (WIDE * wide as u8) | (VEX * vex as u8) | (LONG * entry.is_long as u8);
+    prefix_bit(entry.prefixes[0]) | prefix_bit(entry.prefixes[1]) | bits
 }
 
 /// One opcode of one row.
@@ -155,9 +157,14 @@ impl<'a> Start<'a> {
             }
             bytes = rest;
         }
-        if let [0xc4, first, second, rest @ ..] = bytes {
-            (start.prefixes == 0 && second & 4 == 0 && matches!(first & 31, 1..=3)).then_some(())?;
-            start.prefixes = VEX | [0, 1, 2, 4][*second as usize & 3];
+        let vex = match bytes {
+            [0xc4, first, second, rest @ ..] => Some((*first, *second, rest)),
+            [0xc5, only, rest @ ..] => Some((only & 0x80 | 0x61, only & 0x7f, rest)),
+            _ => None,
+        };
+        if let Some((first, second, rest)) = vex {
+            (start.prefixes == 0 && matches!(first & 31, 1..=3)).then_some(())?;
+            start.prefixes = VEX | [0, 1, 2, 4][second as usize & 3] | if second & 4 != 0 { LONG } else { 0 };
             (start.rex, start.vex_register) = (!first >> 5 | second >> 4 & 8, !second >> 3 & 15);
             (start.map, bytes) = (first & 3, rest);
         } else {
@@ -181,15 +188,16 @@ impl<'a> Start<'a> {
         u32::from(bits & 7) | if u16::from(self.rex) << 8 & extension != 0 { 8 } else { 0 }
     }
 
-    /// Base, index, scale and displacement.
-    fn memory(&self, modrm: u8, rest: &mut &[u8]) -> Option<[u32; 4]> {
+    /// Base, index, scale and displacement. The index of a gather is a vector, and is always there.
+    fn memory(&self, modrm: u8, gathers: bool, rest: &mut &[u8]) -> Option<[u32; 4]> {
         let (mut base, mut index, mut scale) = (self.extend(modrm, rex::B), Reg::NONE.slot(), 0);
         let mut length = [0, 1, 4][modrm as usize >> 6];
         if modrm & 7 == 4 {
             let sib = *rest.split_off_first()?;
             base = self.extend(sib, rex::B);
-            if self.extend(sib >> 3, rex::X) != 4 {
-                (index, scale) = (self.extend(sib >> 3, rex::X), u32::from(sib >> 6));
+            let number = self.extend(sib >> 3, rex::X) + if gathers { XMM0.slot() } else { 0 };
+            if number != 4 {
+                (index, scale) = (number, u32::from(sib >> 6));
             }
         }
         if length == 0 && base & 7 == 5 {
@@ -225,7 +233,8 @@ impl<'a> Start<'a> {
             }
         };
         if modrm == ModRm::Memory {
-            slots[entry.rm as usize..][..4].copy_from_slice(&self.memory(byte, &mut rest)?);
+            let gathers = KINDS[roles.kinds[entry.rm as usize + 1] as usize].has(XMM0);
+            slots[entry.rm as usize..][..4].copy_from_slice(&self.memory(byte, gathers, &mut rest)?);
         } else if self.segment != 0 {
             return None;
         } else if entry.rm_mask != 0 {
@@ -242,7 +251,9 @@ impl<'a> Start<'a> {
             Entry::VEX_ALONE => (self.vex_register == 0).then_some(())?,
             at => register(&mut slots, at, self.vex_register.into()),
         }
-        if length != 0 {
+        if entry.immediate_shift != 0 {
+            register(&mut slots, entry.immediate, (rest.split_off_first()? >> entry.immediate_shift).into());
+        } else if length != 0 {
             let (at, value) = (entry.immediate as usize, signed(&mut rest, length.into())?);
             let kind = &KINDS[roles.kinds[at] as usize];
             let value = if kind.field.signed { value } else { value & !(-1 << (8 * length)) };

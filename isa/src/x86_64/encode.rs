@@ -6,7 +6,7 @@ use tablature_isa_macros::prelude::*;
 
 use super::operands::{KINDS, SEGMENTS, W};
 use super::pattern::{ENTRIES, Entry, ModRm, rex};
-use super::{AH, BH, DECLARED, RAX, RIP, ROW_COUNT, rows};
+use super::{AH, BH, DECLARED, RAX, RIP, ROW_COUNT, XMM0, XMM15, rows};
 
 /// For each register number: its three bits in both ModRM fields, and each REX bit that it could need.
 static FIELDS: [u16; 256] = {
@@ -63,11 +63,14 @@ fn start(entry: &Entry, head: u16, opcode: u8, slots: &Slots, bytes: &mut [u8; 1
             at += entry.escape_count as usize % 4;
         }
     } else {
-        // Every VEX row is in a map that the two-byte prefix cannot name.
         let register = slots.get(entry.vex as usize).map_or(0, |&slot| slot as u8);
         let prefix = [0, 0x66, 0xf3, 0xf2].iter().position(|&known| known == entry.prefixes[0]).unwrap_or(0) as u8;
-        bytes[..3].copy_from_slice(&[0xc4, !rex << 5 | entry.map(), (rex & 8) << 4 | (!register & 15) << 3 | prefix]);
-        at = 3;
+        let last = (!register & 15) << 3 | u8::from(entry.is_long) << 2 | prefix;
+        // The two-byte prefix has only the first map, and of REX only R.
+        let is_short = entry.map() == 1 && head & (rex::W | rex::X | rex::B) == 0;
+        let (short, long) = ([0xc5, (!rex & 4) << 5 | last, 0], [0xc4, !rex << 5 | entry.map(), (rex & 8) << 4 | last]);
+        bytes[..3].copy_from_slice(if is_short { &short } else { &long });
+        at = 3 - usize::from(is_short);
     }
     (bytes[at], bytes[at + 1]) = (opcode, modrm);
     at + 1
@@ -133,7 +136,7 @@ pub(super) fn encode_entry(entry: &Entry, slots: &Slots, bytes: &mut [u8; 16]) -
     let end = at + length as usize;
     if entry.immediate_bytes != 0 {
         let value = slot(slots, entry.immediate).wrapping_sub(if entry.is_label { end as u32 } else { 0 });
-        bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+        bytes[at..at + 4].copy_from_slice(&value.wrapping_shl(entry.immediate_shift.into()).to_le_bytes());
         if entry.immediate_bytes == 8 {
             bytes[at + 4..end].copy_from_slice(&slot(slots, entry.immediate + 1).to_le_bytes());
         }
@@ -154,6 +157,16 @@ impl Encoder {
     /// The first slot of the memory operand, if it has one.
     pub const fn memory_slot(&self) -> Option<usize> {
         if matches!(self.0.modrm, ModRm::Memory) { Some(self.0.rm as usize) } else { None }
+    }
+
+    /// Whether it has a VEX prefix.
+    pub const fn is_vex(&self) -> bool {
+        self.0.vex != Entry::LEGACY
+    }
+
+    /// Whether that has its L bit set.
+    pub const fn is_long(&self) -> bool {
+        self.0.is_long
     }
 
     /// As [`encode`].
@@ -208,7 +221,8 @@ pub fn memory_operand(row: u16) -> Option<MemoryOperand> {
     MEMORY.get(row as usize).copied().filter(|operand| operand.row != u16::MAX)
 }
 
-/// A REX prefix hides `ah` to `bh`; `rip` takes no index or segment; and no index takes no scale.
+/// A REX prefix hides `ah` to `bh`; `rip` takes no index or segment; no index takes no scale; and the three vectors of a
+/// gather differ.
 pub(super) fn allows(entry: &Entry, roles: &Roles, row: u16, slots: &Slots) -> bool {
     let mut head =
         entry.head | field(slot(slots, entry.reg)) & entry.reg_mask | field(slot(slots, entry.rm)) & entry.rm_mask;
@@ -216,6 +230,10 @@ pub(super) fn allows(entry: &Entry, roles: &Roles, row: u16, slots: &Slots) -> b
         let [base, index, scale] = [0, 1, 2].map(|part| slot(slots, entry.rm + part));
         let (is_rip, indexed) = (Reg::of(base) == RIP, Reg::of(index) != Reg::NONE);
         if is_rip && (indexed || scale != 0) || !indexed && scale & 3 != 0 {
+            return false;
+        }
+        let [result, mask] = [entry.reg, entry.vex].map(|at| Reg::of(slot(slots, at)));
+        if (XMM0..=XMM15).contains(&Reg::of(index)) && (result == mask || [result, mask].contains(&Reg::of(index))) {
             return false;
         }
         head |= field(base) & rex::B | field(index) & rex::X;

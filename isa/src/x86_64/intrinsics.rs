@@ -1,4 +1,5 @@
-//! The intrinsics of SSE to SSE4.2, BMI, CRC32 and the time-stamp counter, under LLVM's names and in their order.
+//! The intrinsics of SSE to SSE4.2, AVX, AVX2, FMA, BMI, CRC32 and the time-stamp counter, under LLVM's names and in
+//! their order.
 //!
 //! Those that C headers write with plain vector operators need no row. The widening conversions and products have one
 //! all the same, under the name that LLVM once had for them, as the legaliser calls them.
@@ -8,6 +9,298 @@ tablature_isa_macros::intrinsics! {
 
     Addcarry32           "llvm.x86.addcarry.32"            [] (I8, I32, I32) -> (I8, I32) [];
     Addcarry64           "llvm.x86.addcarry.64"            [] (I8, I64, I64) -> (I8, I64) [];
+    AvxAddsubPd256       "llvm.x86.avx.addsub.pd.256"       [] (F64X4, F64X4) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_addsubpd256");
+    AvxAddsubPs256       "llvm.x86.avx.addsub.ps.256"       [] (F32X8, F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_addsubps256");
+    AvxBlendvPd256       "llvm.x86.avx.blendv.pd.256"       [] (F64X4, F64X4, F64X4) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_blendvpd256");
+    AvxBlendvPs256       "llvm.x86.avx.blendv.ps.256"       [] (F32X8, F32X8, F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_blendvps256");
+    AvxCmpPd256          "llvm.x86.avx.cmp.pd.256"          [] (F64X4, F64X4, I8.range(0, 31)) -> (F64X4)
+                         [] feature("avx");
+    AvxCmpPs256          "llvm.x86.avx.cmp.ps.256"          [] (F32X8, F32X8, I8.range(0, 31)) -> (F32X8)
+                         [] feature("avx");
+    AvxCvtPd2Ps256       "llvm.x86.avx.cvt.pd2.ps.256"      [] (F64X4) -> (F32X4)
+                         [] feature("avx") gcc("__builtin_ia32_cvtpd2ps256");
+    AvxCvtPd2dq256       "llvm.x86.avx.cvt.pd2dq.256"       [] (F64X4) -> (I32X4)
+                         [] feature("avx") gcc("__builtin_ia32_cvtpd2dq256");
+    AvxCvtPs2dq256       "llvm.x86.avx.cvt.ps2dq.256"       [] (F32X8) -> (I32X8)
+                         [] feature("avx") gcc("__builtin_ia32_cvtps2dq256");
+    AvxCvttPd2dq256      "llvm.x86.avx.cvtt.pd2dq.256"      [] (F64X4) -> (I32X4)
+                         [] feature("avx") gcc("__builtin_ia32_cvttpd2dq256");
+    AvxCvttPs2dq256      "llvm.x86.avx.cvtt.ps2dq.256"      [] (F32X8) -> (I32X8)
+                         [] feature("avx") gcc("__builtin_ia32_cvttps2dq256");
+    AvxDpPs256           "llvm.x86.avx.dp.ps.256"           [] (F32X8, F32X8, I8.constant()) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_dpps256");
+    AvxHaddPd256         "llvm.x86.avx.hadd.pd.256"         [] (F64X4, F64X4) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_haddpd256");
+    AvxHaddPs256         "llvm.x86.avx.hadd.ps.256"         [] (F32X8, F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_haddps256");
+    AvxHsubPd256         "llvm.x86.avx.hsub.pd.256"         [] (F64X4, F64X4) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_hsubpd256");
+    AvxHsubPs256         "llvm.x86.avx.hsub.ps.256"         [] (F32X8, F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_hsubps256");
+    AvxLduDq256          "llvm.x86.avx.ldu.dq.256"          [] (PTR.no_capture().read_only()) -> (I8X32)
+                         [] reads(ARGUMENT) feature("avx") gcc("__builtin_ia32_lddqu256");
+    AvxMaskloadPd        "llvm.x86.avx.maskload.pd"         [] (PTR.no_capture().read_only(), I64X2) -> (F64X2)
+                         [] reads(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskloadpd");
+    AvxMaskloadPd256     "llvm.x86.avx.maskload.pd.256"     [] (PTR.no_capture().read_only(), I64X4) -> (F64X4)
+                         [] reads(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskloadpd256");
+    AvxMaskloadPs        "llvm.x86.avx.maskload.ps"         [] (PTR.no_capture().read_only(), I32X4) -> (F32X4)
+                         [] reads(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskloadps");
+    AvxMaskloadPs256     "llvm.x86.avx.maskload.ps.256"     [] (PTR.no_capture().read_only(), I32X8) -> (F32X8)
+                         [] reads(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskloadps256");
+    AvxMaskstorePd       "llvm.x86.avx.maskstore.pd"        [] (PTR.no_capture(), I64X2, F64X2) -> ()
+                         [] updates(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskstorepd");
+    AvxMaskstorePd256    "llvm.x86.avx.maskstore.pd.256"    [] (PTR.no_capture(), I64X4, F64X4) -> ()
+                         [] updates(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskstorepd256");
+    AvxMaskstorePs       "llvm.x86.avx.maskstore.ps"        [] (PTR.no_capture(), I32X4, F32X4) -> ()
+                         [] updates(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskstoreps");
+    AvxMaskstorePs256    "llvm.x86.avx.maskstore.ps.256"    [] (PTR.no_capture(), I32X8, F32X8) -> ()
+                         [] updates(ARGUMENT) feature("avx") gcc("__builtin_ia32_maskstoreps256");
+    AvxMaxPd256          "llvm.x86.avx.max.pd.256"          [] (F64X4, F64X4) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_maxpd256");
+    AvxMaxPs256          "llvm.x86.avx.max.ps.256"          [] (F32X8, F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_maxps256");
+    AvxMinPd256          "llvm.x86.avx.min.pd.256"          [] (F64X4, F64X4) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_minpd256");
+    AvxMinPs256          "llvm.x86.avx.min.ps.256"          [] (F32X8, F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_minps256");
+    AvxMovmskPd256       "llvm.x86.avx.movmsk.pd.256"       [] (F64X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_movmskpd256");
+    AvxMovmskPs256       "llvm.x86.avx.movmsk.ps.256"       [] (F32X8) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_movmskps256");
+    AvxPtestc256         "llvm.x86.avx.ptestc.256"          [] (I64X4, I64X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_ptestc256");
+    AvxPtestnzc256       "llvm.x86.avx.ptestnzc.256"        [] (I64X4, I64X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_ptestnzc256");
+    AvxPtestz256         "llvm.x86.avx.ptestz.256"          [] (I64X4, I64X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_ptestz256");
+    AvxRcpPs256          "llvm.x86.avx.rcp.ps.256"          [] (F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_rcpps256");
+    AvxRoundPd256        "llvm.x86.avx.round.pd.256"        [] (F64X4, I32.range(0, 15)) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_roundpd256");
+    AvxRoundPs256        "llvm.x86.avx.round.ps.256"        [] (F32X8, I32.range(0, 15)) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_roundps256");
+    AvxRsqrtPs256        "llvm.x86.avx.rsqrt.ps.256"        [] (F32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_rsqrtps256");
+    AvxVpermilvarPd      "llvm.x86.avx.vpermilvar.pd"       [] (F64X2, I64X2) -> (F64X2)
+                         [] feature("avx") gcc("__builtin_ia32_vpermilvarpd");
+    AvxVpermilvarPd256   "llvm.x86.avx.vpermilvar.pd.256"   [] (F64X4, I64X4) -> (F64X4)
+                         [] feature("avx") gcc("__builtin_ia32_vpermilvarpd256");
+    AvxVpermilvarPs      "llvm.x86.avx.vpermilvar.ps"       [] (F32X4, I32X4) -> (F32X4)
+                         [] feature("avx") gcc("__builtin_ia32_vpermilvarps");
+    AvxVpermilvarPs256   "llvm.x86.avx.vpermilvar.ps.256"   [] (F32X8, I32X8) -> (F32X8)
+                         [] feature("avx") gcc("__builtin_ia32_vpermilvarps256");
+    AvxVtestcPd          "llvm.x86.avx.vtestc.pd"           [] (F64X2, F64X2) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestcpd");
+    AvxVtestcPd256       "llvm.x86.avx.vtestc.pd.256"       [] (F64X4, F64X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestcpd256");
+    AvxVtestcPs          "llvm.x86.avx.vtestc.ps"           [] (F32X4, F32X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestcps");
+    AvxVtestcPs256       "llvm.x86.avx.vtestc.ps.256"       [] (F32X8, F32X8) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestcps256");
+    AvxVtestnzcPd        "llvm.x86.avx.vtestnzc.pd"         [] (F64X2, F64X2) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestnzcpd");
+    AvxVtestnzcPd256     "llvm.x86.avx.vtestnzc.pd.256"     [] (F64X4, F64X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestnzcpd256");
+    AvxVtestnzcPs        "llvm.x86.avx.vtestnzc.ps"         [] (F32X4, F32X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestnzcps");
+    AvxVtestnzcPs256     "llvm.x86.avx.vtestnzc.ps.256"     [] (F32X8, F32X8) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestnzcps256");
+    AvxVtestzPd          "llvm.x86.avx.vtestz.pd"           [] (F64X2, F64X2) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestzpd");
+    AvxVtestzPd256       "llvm.x86.avx.vtestz.pd.256"       [] (F64X4, F64X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestzpd256");
+    AvxVtestzPs          "llvm.x86.avx.vtestz.ps"           [] (F32X4, F32X4) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestzps");
+    AvxVtestzPs256       "llvm.x86.avx.vtestz.ps.256"       [] (F32X8, F32X8) -> (I32)
+                         [] feature("avx") gcc("__builtin_ia32_vtestzps256");
+    AvxVzeroall          "llvm.x86.avx.vzeroall"            [] () -> ()
+                         [SIDE_EFFECTS] updates(ANYWHERE) feature("avx") gcc("__builtin_ia32_vzeroall");
+    AvxVzeroupper        "llvm.x86.avx.vzeroupper"          [] () -> ()
+                         [SIDE_EFFECTS] updates(ANYWHERE) feature("avx") gcc("__builtin_ia32_vzeroupper");
+    Avx2GatherDD         "llvm.x86.avx2.gather.d.d"
+                         [] (I32X4, PTR.read_only(), I32X4, I32X4, I8.range(1, 8)) -> (I32X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_d");
+    Avx2GatherDD256      "llvm.x86.avx2.gather.d.d.256"
+                         [] (I32X8, PTR.read_only(), I32X8, I32X8, I8.range(1, 8)) -> (I32X8)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_d256");
+    Avx2GatherDPd        "llvm.x86.avx2.gather.d.pd"
+                         [] (F64X2, PTR.read_only(), I32X4, F64X2, I8.range(1, 8)) -> (F64X2)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_pd");
+    Avx2GatherDPd256     "llvm.x86.avx2.gather.d.pd.256"
+                         [] (F64X4, PTR.read_only(), I32X4, F64X4, I8.range(1, 8)) -> (F64X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_pd256");
+    Avx2GatherDPs        "llvm.x86.avx2.gather.d.ps"
+                         [] (F32X4, PTR.read_only(), I32X4, F32X4, I8.range(1, 8)) -> (F32X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_ps");
+    Avx2GatherDPs256     "llvm.x86.avx2.gather.d.ps.256"
+                         [] (F32X8, PTR.read_only(), I32X8, F32X8, I8.range(1, 8)) -> (F32X8)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_ps256");
+    Avx2GatherDQ         "llvm.x86.avx2.gather.d.q"
+                         [] (I64X2, PTR.read_only(), I32X4, I64X2, I8.range(1, 8)) -> (I64X2)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_q");
+    Avx2GatherDQ256      "llvm.x86.avx2.gather.d.q.256"
+                         [] (I64X4, PTR.read_only(), I32X4, I64X4, I8.range(1, 8)) -> (I64X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherd_q256");
+    Avx2GatherQD         "llvm.x86.avx2.gather.q.d"
+                         [] (I32X4, PTR.read_only(), I64X2, I32X4, I8.range(1, 8)) -> (I32X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_d");
+    Avx2GatherQD256      "llvm.x86.avx2.gather.q.d.256"
+                         [] (I32X4, PTR.read_only(), I64X4, I32X4, I8.range(1, 8)) -> (I32X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_d256");
+    Avx2GatherQPd        "llvm.x86.avx2.gather.q.pd"
+                         [] (F64X2, PTR.read_only(), I64X2, F64X2, I8.range(1, 8)) -> (F64X2)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_pd");
+    Avx2GatherQPd256     "llvm.x86.avx2.gather.q.pd.256"
+                         [] (F64X4, PTR.read_only(), I64X4, F64X4, I8.range(1, 8)) -> (F64X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_pd256");
+    Avx2GatherQPs        "llvm.x86.avx2.gather.q.ps"
+                         [] (F32X4, PTR.read_only(), I64X2, F32X4, I8.range(1, 8)) -> (F32X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_ps");
+    Avx2GatherQPs256     "llvm.x86.avx2.gather.q.ps.256"
+                         [] (F32X4, PTR.read_only(), I64X4, F32X4, I8.range(1, 8)) -> (F32X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_ps256");
+    Avx2GatherQQ         "llvm.x86.avx2.gather.q.q"
+                         [] (I64X2, PTR.read_only(), I64X2, I64X2, I8.range(1, 8)) -> (I64X2)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_q");
+    Avx2GatherQQ256      "llvm.x86.avx2.gather.q.q.256"
+                         [] (I64X4, PTR.read_only(), I64X4, I64X4, I8.range(1, 8)) -> (I64X4)
+                         [] reads(ANYWHERE) feature("avx2") gcc("__builtin_ia32_gatherq_q256");
+    Avx2MaskloadD        "llvm.x86.avx2.maskload.d"         [] (PTR.no_capture().read_only(), I32X4) -> (I32X4)
+                         [] reads(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskloadd");
+    Avx2MaskloadD256     "llvm.x86.avx2.maskload.d.256"     [] (PTR.no_capture().read_only(), I32X8) -> (I32X8)
+                         [] reads(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskloadd256");
+    Avx2MaskloadQ        "llvm.x86.avx2.maskload.q"         [] (PTR.no_capture().read_only(), I64X2) -> (I64X2)
+                         [] reads(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskloadq");
+    Avx2MaskloadQ256     "llvm.x86.avx2.maskload.q.256"     [] (PTR.no_capture().read_only(), I64X4) -> (I64X4)
+                         [] reads(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskloadq256");
+    Avx2MaskstoreD       "llvm.x86.avx2.maskstore.d"        [] (PTR.no_capture(), I32X4, I32X4) -> ()
+                         [] updates(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskstored");
+    Avx2MaskstoreD256    "llvm.x86.avx2.maskstore.d.256"    [] (PTR.no_capture(), I32X8, I32X8) -> ()
+                         [] updates(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskstored256");
+    Avx2MaskstoreQ       "llvm.x86.avx2.maskstore.q"        [] (PTR.no_capture(), I64X2, I64X2) -> ()
+                         [] updates(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskstoreq");
+    Avx2MaskstoreQ256    "llvm.x86.avx2.maskstore.q.256"    [] (PTR.no_capture(), I64X4, I64X4) -> ()
+                         [] updates(ARGUMENT) feature("avx2") gcc("__builtin_ia32_maskstoreq256");
+    Avx2Mpsadbw          "llvm.x86.avx2.mpsadbw"            [] (I8X32, I8X32, I8.constant()) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_mpsadbw256");
+    Avx2Packssdw         "llvm.x86.avx2.packssdw"           [] (I32X8, I32X8) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_packssdw256");
+    Avx2Packsswb         "llvm.x86.avx2.packsswb"           [] (I16X16, I16X16) -> (I8X32)
+                         [] feature("avx2") gcc("__builtin_ia32_packsswb256");
+    Avx2Packusdw         "llvm.x86.avx2.packusdw"           [] (I32X8, I32X8) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_packusdw256");
+    Avx2Packuswb         "llvm.x86.avx2.packuswb"           [] (I16X16, I16X16) -> (I8X32)
+                         [] feature("avx2") gcc("__builtin_ia32_packuswb256");
+    Avx2PavgB            "llvm.x86.avx2.pavg.b"             [] (I8X32, I8X32) -> (I8X32)
+                         [COMMUTATIVE] feature("avx2") gcc("__builtin_ia32_pavgb256");
+    Avx2PavgW            "llvm.x86.avx2.pavg.w"             [] (I16X16, I16X16) -> (I16X16)
+                         [COMMUTATIVE] feature("avx2") gcc("__builtin_ia32_pavgw256");
+    Avx2Pblendvb         "llvm.x86.avx2.pblendvb"           [] (I8X32, I8X32, I8X32) -> (I8X32)
+                         [] feature("avx2") gcc("__builtin_ia32_pblendvb256");
+    Avx2Permd            "llvm.x86.avx2.permd"              [] (I32X8, I32X8) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_permvarsi256");
+    Avx2Permps           "llvm.x86.avx2.permps"             [] (F32X8, I32X8) -> (F32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_permvarsf256");
+    Avx2PhaddD           "llvm.x86.avx2.phadd.d"            [] (I32X8, I32X8) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_phaddd256");
+    Avx2PhaddSw          "llvm.x86.avx2.phadd.sw"           [] (I16X16, I16X16) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_phaddsw256");
+    Avx2PhaddW           "llvm.x86.avx2.phadd.w"            [] (I16X16, I16X16) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_phaddw256");
+    Avx2PhsubD           "llvm.x86.avx2.phsub.d"            [] (I32X8, I32X8) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_phsubd256");
+    Avx2PhsubSw          "llvm.x86.avx2.phsub.sw"           [] (I16X16, I16X16) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_phsubsw256");
+    Avx2PhsubW           "llvm.x86.avx2.phsub.w"            [] (I16X16, I16X16) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_phsubw256");
+    Avx2PmaddUbSw        "llvm.x86.avx2.pmadd.ub.sw"        [] (I8X32, I8X32) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_pmaddubsw256");
+    Avx2PmaddWd          "llvm.x86.avx2.pmadd.wd"           [] (I16X16, I16X16) -> (I32X8)
+                         [COMMUTATIVE] feature("avx2") gcc("__builtin_ia32_pmaddwd256");
+    Avx2Pmovmskb         "llvm.x86.avx2.pmovmskb"           [] (I8X32) -> (I32)
+                         [] feature("avx2") gcc("__builtin_ia32_pmovmskb256");
+    Avx2Pmovsxbd         "llvm.x86.avx2.pmovsxbd"             [] (I8X16) -> (I32X8) [] feature("avx2");
+    Avx2Pmovsxbq         "llvm.x86.avx2.pmovsxbq"             [] (I8X16) -> (I64X4) [] feature("avx2");
+    Avx2Pmovsxwq         "llvm.x86.avx2.pmovsxwq"             [] (I16X8) -> (I64X4) [] feature("avx2");
+    Avx2Pmovzxbd         "llvm.x86.avx2.pmovzxbd"             [] (I8X16) -> (I32X8) [] feature("avx2");
+    Avx2Pmovzxbq         "llvm.x86.avx2.pmovzxbq"             [] (I8X16) -> (I64X4) [] feature("avx2");
+    Avx2Pmovzxwq         "llvm.x86.avx2.pmovzxwq"             [] (I16X8) -> (I64X4) [] feature("avx2");
+    Avx2PmulDq           "llvm.x86.avx2.pmul.dq"              [] (I32X8, I32X8) -> (I64X4)
+                         [COMMUTATIVE] feature("avx2");
+    Avx2PmulHrSw         "llvm.x86.avx2.pmul.hr.sw"         [] (I16X16, I16X16) -> (I16X16)
+                         [COMMUTATIVE] feature("avx2") gcc("__builtin_ia32_pmulhrsw256");
+    Avx2PmulhW           "llvm.x86.avx2.pmulh.w"            [] (I16X16, I16X16) -> (I16X16)
+                         [COMMUTATIVE] feature("avx2") gcc("__builtin_ia32_pmulhw256");
+    Avx2PmulhuW          "llvm.x86.avx2.pmulhu.w"           [] (I16X16, I16X16) -> (I16X16)
+                         [COMMUTATIVE] feature("avx2") gcc("__builtin_ia32_pmulhuw256");
+    Avx2PmuluDq          "llvm.x86.avx2.pmulu.dq"             [] (I32X8, I32X8) -> (I64X4)
+                         [COMMUTATIVE] feature("avx2");
+    Avx2PsadBw           "llvm.x86.avx2.psad.bw"            [] (I8X32, I8X32) -> (I64X4)
+                         [COMMUTATIVE] feature("avx2") gcc("__builtin_ia32_psadbw256");
+    Avx2PshufB           "llvm.x86.avx2.pshuf.b"            [] (I8X32, I8X32) -> (I8X32)
+                         [] feature("avx2") gcc("__builtin_ia32_pshufb256");
+    Avx2PsignB           "llvm.x86.avx2.psign.b"            [] (I8X32, I8X32) -> (I8X32)
+                         [] feature("avx2") gcc("__builtin_ia32_psignb256");
+    Avx2PsignD           "llvm.x86.avx2.psign.d"            [] (I32X8, I32X8) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psignd256");
+    Avx2PsignW           "llvm.x86.avx2.psign.w"            [] (I16X16, I16X16) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_psignw256");
+    Avx2PsllD            "llvm.x86.avx2.psll.d"             [] (I32X8, I32X4) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_pslld256");
+    Avx2PsllQ            "llvm.x86.avx2.psll.q"             [] (I64X4, I64X2) -> (I64X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psllq256");
+    Avx2PsllW            "llvm.x86.avx2.psll.w"             [] (I16X16, I16X8) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_psllw256");
+    Avx2PslliD           "llvm.x86.avx2.pslli.d"            [] (I32X8, I32) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_pslldi256");
+    Avx2PslliQ           "llvm.x86.avx2.pslli.q"            [] (I64X4, I32) -> (I64X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psllqi256");
+    Avx2PslliW           "llvm.x86.avx2.pslli.w"            [] (I16X16, I32) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_psllwi256");
+    Avx2PsllvD           "llvm.x86.avx2.psllv.d"            [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psllv4si");
+    Avx2PsllvD256        "llvm.x86.avx2.psllv.d.256"        [] (I32X8, I32X8) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psllv8si");
+    Avx2PsllvQ           "llvm.x86.avx2.psllv.q"            [] (I64X2, I64X2) -> (I64X2)
+                         [] feature("avx2") gcc("__builtin_ia32_psllv2di");
+    Avx2PsllvQ256        "llvm.x86.avx2.psllv.q.256"        [] (I64X4, I64X4) -> (I64X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psllv4di");
+    Avx2PsraD            "llvm.x86.avx2.psra.d"             [] (I32X8, I32X4) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psrad256");
+    Avx2PsraW            "llvm.x86.avx2.psra.w"             [] (I16X16, I16X8) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_psraw256");
+    Avx2PsraiD           "llvm.x86.avx2.psrai.d"            [] (I32X8, I32) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psradi256");
+    Avx2PsraiW           "llvm.x86.avx2.psrai.w"            [] (I16X16, I32) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_psrawi256");
+    Avx2PsravD           "llvm.x86.avx2.psrav.d"            [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psrav4si");
+    Avx2PsravD256        "llvm.x86.avx2.psrav.d.256"        [] (I32X8, I32X8) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psrav8si");
+    Avx2PsrlD            "llvm.x86.avx2.psrl.d"             [] (I32X8, I32X4) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psrld256");
+    Avx2PsrlQ            "llvm.x86.avx2.psrl.q"             [] (I64X4, I64X2) -> (I64X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlq256");
+    Avx2PsrlW            "llvm.x86.avx2.psrl.w"             [] (I16X16, I16X8) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlw256");
+    Avx2PsrliD           "llvm.x86.avx2.psrli.d"            [] (I32X8, I32) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psrldi256");
+    Avx2PsrliQ           "llvm.x86.avx2.psrli.q"            [] (I64X4, I32) -> (I64X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlqi256");
+    Avx2PsrliW           "llvm.x86.avx2.psrli.w"            [] (I16X16, I32) -> (I16X16)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlwi256");
+    Avx2PsrlvD           "llvm.x86.avx2.psrlv.d"            [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlv4si");
+    Avx2PsrlvD256        "llvm.x86.avx2.psrlv.d.256"        [] (I32X8, I32X8) -> (I32X8)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlv8si");
+    Avx2PsrlvQ           "llvm.x86.avx2.psrlv.q"            [] (I64X2, I64X2) -> (I64X2)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlv2di");
+    Avx2PsrlvQ256        "llvm.x86.avx2.psrlv.q.256"        [] (I64X4, I64X4) -> (I64X4)
+                         [] feature("avx2") gcc("__builtin_ia32_psrlv4di");
     BmiBextr32           "llvm.x86.bmi.bextr.32"           [] (I32, I32) -> (I32)
                          [] feature("bmi") gcc("__builtin_ia32_bextr_u32");
     BmiBextr64           "llvm.x86.bmi.bextr.64"           [] (I64, I64) -> (I64)
@@ -24,10 +317,18 @@ tablature_isa_macros::intrinsics! {
                          [] feature("bmi2") gcc("__builtin_ia32_pext_si");
     BmiPext64            "llvm.x86.bmi.pext.64"            [] (I64, I64) -> (I64)
                          [] feature("bmi2") gcc("__builtin_ia32_pext_di");
+    FmaVfmaddsubPd       "llvm.x86.fma.vfmaddsub.pd"        [] (F64X2, F64X2, F64X2) -> (F64X2)
+                         [] feature("fma") gcc("__builtin_ia32_vfmaddsubpd");
+    FmaVfmaddsubPd256    "llvm.x86.fma.vfmaddsub.pd.256"    [] (F64X4, F64X4, F64X4) -> (F64X4)
+                         [] feature("fma") gcc("__builtin_ia32_vfmaddsubpd256");
+    FmaVfmaddsubPs       "llvm.x86.fma.vfmaddsub.ps"        [] (F32X4, F32X4, F32X4) -> (F32X4)
+                         [] feature("fma") gcc("__builtin_ia32_vfmaddsubps");
+    FmaVfmaddsubPs256    "llvm.x86.fma.vfmaddsub.ps.256"    [] (F32X8, F32X8, F32X8) -> (F32X8)
+                         [] feature("fma") gcc("__builtin_ia32_vfmaddsubps256");
     Rdtsc                "llvm.x86.rdtsc"                  [] () -> (I64) [SIDE_EFFECTS] gcc("__builtin_ia32_rdtsc");
     Rdtscp               "llvm.x86.rdtscp"                 [] () -> (I64, I32) [SIDE_EFFECTS];
-    SseCmpPs             "llvm.x86.sse.cmp.ps"             [] (F32X4, F32X4, I8.range(0, 7)) -> (F32X4) [];
-    SseCmpSs             "llvm.x86.sse.cmp.ss"             [] (F32X4, F32X4, I8.range(0, 7)) -> (F32X4)
+    SseCmpPs             "llvm.x86.sse.cmp.ps"             [] (F32X4, F32X4, I8.range(0, 31)) -> (F32X4) [];
+    SseCmpSs             "llvm.x86.sse.cmp.ss"             [] (F32X4, F32X4, I8.range(0, 31)) -> (F32X4)
                          [] gcc("__builtin_ia32_cmpss");
     SseComieqSs          "llvm.x86.sse.comieq.ss"          [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comieq");
     SseComigeSs          "llvm.x86.sse.comige.ss"          [] (F32X4, F32X4) -> (I32) [] gcc("__builtin_ia32_comige");
@@ -61,8 +362,8 @@ tablature_isa_macros::intrinsics! {
                          [] gcc("__builtin_ia32_ucomineq");
     Sse2Clflush          "llvm.x86.sse2.clflush"           [] (PTR) -> ()
                          [SIDE_EFFECTS] updates(ANYWHERE) gcc("__builtin_ia32_clflush");
-    Sse2CmpPd            "llvm.x86.sse2.cmp.pd"            [] (F64X2, F64X2, I8.range(0, 7)) -> (F64X2) [];
-    Sse2CmpSd            "llvm.x86.sse2.cmp.sd"            [] (F64X2, F64X2, I8.range(0, 7)) -> (F64X2)
+    Sse2CmpPd            "llvm.x86.sse2.cmp.pd"            [] (F64X2, F64X2, I8.range(0, 31)) -> (F64X2) [];
+    Sse2CmpSd            "llvm.x86.sse2.cmp.sd"            [] (F64X2, F64X2, I8.range(0, 31)) -> (F64X2)
                          [] gcc("__builtin_ia32_cmpsd");
     Sse2ComieqSd         "llvm.x86.sse2.comieq.sd"         [] (F64X2, F64X2) -> (I32)
                          [] gcc("__builtin_ia32_comisdeq");

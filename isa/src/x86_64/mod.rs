@@ -1,27 +1,30 @@
-//! x86-64: the general instructions, x87, SSE to SSE4.2, BMI and 128-bit FMA, in Intel syntax. The rows
-//! for ciphers and for the system are there for the assembler's sake, and need no feature.
+//! x86-64: the general instructions, x87, SSE to SSE4.2, AVX, AVX2, BMI and FMA, in Intel syntax. The rows
+//! for ciphers, for F16C and for the system are there for the assembler's sake, and need no feature.
 //!
 //! A row's name ends in the shape of its operands where it has several: `Rm` is register from register or memory,
-//! `Mr` the other way, and `Mi` register or memory with an immediate. Its pattern is written as in Intel's manual:
+//! `Mr` the other way, and `Mi` register or memory with an immediate. An SSE row is followed by its *twins*, whose
+//! names add `Vex` for the form with a VEX prefix and `Ymm` for that of 256 bits. A pattern is written as in Intel's manual:
 //!
 //! | Word | Meaning |
 //! |---|---|
 //! | `66`, `F3`, `0F`, `B8` | Prefixes, escapes, the opcode, and then perhaps a fixed ModRM byte. |
 //! | `OSZ` | `66` at size `H`, and `REX.W` at size `X`. |
 //! | `SSE` | `F3` at size `S`, `F2` at `D`, nothing at `PS`, and `66` at `PD`. |
-//! | `REX.W`, `VEX` | The W bit; a VEX prefix, whose extra register is the operand named `v`. |
+//! | `REX.W`, `VEX`, `VEX.256` | The W bit; a VEX prefix, whose extra register is the operand named `v`; one with L set. |
 //! | `+w`, `+8w` | Add 1, or 8, to the opcode unless the size is `B`. |
 //! | `+s` | Add 1 to the opcode for a scalar, and set W for doubles. |
 //! | `+r`, `+cc` | Add the register, or the condition, to the opcode. |
 //! | `/r`, `/m` | ModRM. The `Rm` or memory operand goes in r/m; with neither, the second register does, or the first. |
 //! | `/0` to `/7`, `/d` | ModRM with this number in its reg field; with the one register in both fields. |
 //! | `ib`, `iw`, `id`, `io`, `iz` | An immediate or label of 1, 2, 4 or 8 bytes, or as the size says but at most 4. |
+//! | `is4` | A byte whose upper half names a register. |
 //! | `s8: 83` | A shorter opcode, for an immediate that a signed byte holds. |
 //! | `ax: 04+w` | A shorter opcode without ModRM, for the accumulator. |
 //! | `one: D0+w` | A shorter opcode without the immediate, when that is 1. |
 //! | `{F3\|F2}` | One choice for each of the row's sizes. |
 //! | `alias`, `synonym` | Another row has the same bytes; the decoder prefers this one, or never gives it. |
 
+mod avx;
 mod ciphers;
 mod decode;
 mod encode;
@@ -30,12 +33,14 @@ mod idioms;
 mod integer;
 pub mod intrinsics;
 mod length;
+mod moves;
 mod operands;
 mod overlay;
 mod pattern;
 mod privileged;
 mod syntax;
 mod system;
+mod twins;
 mod vector;
 mod x87;
 
@@ -53,6 +58,8 @@ pub use overlay::{Added, Overlay};
 #[doc(hidden)]
 pub use tablature_isa_macros::encodings::Facts;
 use tablature_isa_macros::prelude::*;
+#[doc(hidden)]
+pub use twins::{TWINS, Twins};
 
 // A register's encoding is the low four bits of its number.
 registers! {
@@ -77,12 +84,15 @@ features! {
     MOVBE = "movbe";
     CX16 = "cx16";
     AVX = "avx" + SSE42;
+    AVX2 = "avx2" + AVX;
+    AVX_ABI = "avx-abi";
+    AVX512_ABI = "avx512-abi";
 }
 
 instruction_set! {
     pub struct X86_64: "x86-64";
     strict;
-    files: integer, system, float, vector, x87, #[doc(hidden)] idioms, ciphers, privileged;
+    files: integer, system, moves, float, vector, avx, x87, #[doc(hidden)] idioms, ciphers, privileged;
 }
 
 /// One x86-64 instruction.
@@ -118,6 +128,7 @@ pub mod names {
         ax cx dx bx sp bp si di r8w r9w r10w r11w r12w r13w r14w r15w
         al cl dl bl spl bpl sil dil r8b r9b r10b r11b r12b r13b r14b r15b ah ch dh bh
         xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 xmm8 xmm9 xmm10 xmm11 xmm12 xmm13 xmm14 xmm15
+        ymm0 ymm1 ymm2 ymm3 ymm4 ymm5 ymm6 ymm7 ymm8 ymm9 ymm10 ymm11 ymm12 ymm13 ymm14 ymm15
         st0 st1 st2 st3 st4 st5 st6 st7
     }
 }

@@ -46,12 +46,16 @@ pub(super) struct Entry {
     pub immediate: u8,
     pub immediate_bytes: u8,
     pub is_label: bool,
+    /// How far up its byte the immediate lies: 4 for a register, and else 0.
+    pub immediate_shift: u8,
     /// The shorter opcodes.
     pub for_byte: u8,
     pub for_accumulator: u8,
     pub for_one: u8,
     /// With a VEX prefix, the slot of its register, or [`Entry::VEX_ALONE`]; else [`Entry::LEGACY`].
     pub vex: u8,
+    /// The L bit of that prefix.
+    pub is_long: bool,
     pub standing: Standing,
 }
 
@@ -86,10 +90,12 @@ impl Entry {
         immediate: 0,
         immediate_bytes: 0,
         is_label: false,
+        immediate_shift: 0,
         for_byte: 0,
         for_accumulator: 0,
         for_one: 0,
         vex: Entry::LEGACY,
+        is_long: false,
         standing: Standing::Synonym,
     };
 
@@ -116,6 +122,7 @@ impl Entry {
         note("opcode", Fact::Number(Some(self.opcode)));
         note("rex_w", Fact::Flag(self.head & rex::W != 0));
         note("vex", Fact::Flag(self.vex != Entry::LEGACY));
+        note("vex_l", Fact::Flag(self.is_long));
         note("vvvv", Fact::Operand((self.vex < Entry::VEX_ALONE).then_some(self.vex)));
         note("in_opcode", Fact::Operand((self.plus_mask != 0).then_some(self.plus)));
         note("modrm", Fact::Number(has_modrm.then_some(self.head as u8)));
@@ -210,6 +217,7 @@ const fn read(instance: &Instance, entry: &mut Entry) -> Result<Places, Error> {
                 };
                 rest
             }
+            [b'i', b's', b'4', rest @ ..] => ((entry.immediate_bytes, entry.immediate_shift) = (1, 4), rest).1,
             [b'i', width @ (b'b' | b'w' | b'd' | b'o' | b'z'), rest @ ..] => {
                 entry.immediate_bytes = match width {
                     b'b' => 1,
@@ -231,6 +239,7 @@ const fn read(instance: &Instance, entry: &mut Entry) -> Result<Places, Error> {
             [b'+', b'r', rest @ ..] => (places = Places::Opcode, rest).1,
             [b'+', b'c', b'c', rest @ ..] => (entry.plus_mask = 15, rest).1,
             [b'R', b'E', b'X', b'.', b'W', rest @ ..] => (entry.head |= rex::W, rest).1,
+            [b'.', b'2', b'5', b'6', rest @ ..] => (entry.is_long = true, rest).1,
             [b'V', b'E', b'X', rest @ ..] => (entry.vex = Entry::VEX_ALONE, rest).1,
             [b's', b'8', b':', rest @ ..] => (which = 1, rest).1,
             [b'a', b'x', b':', rest @ ..] => (which = 2, rest).1,
@@ -289,6 +298,9 @@ pub(super) const fn parse(instance: &Instance) -> Result<Entry, Error> {
             }
             Class::Register if wants_reg => {
                 (entry.reg, entry.reg_mask, wants_reg) = (slot, rex::R | empty | 7 << 3, false)
+            }
+            Class::Register if wants_immediate && entry.immediate_shift != 0 => {
+                (entry.immediate, wants_immediate) = (slot, false)
             }
             Class::Imm if wants_condition => (entry.plus, wants_condition) = (slot, false),
             Class::Imm | Class::Wide | Class::Label

@@ -27,13 +27,16 @@ pub struct Oracle {
     pub respell: fn(String) -> String,
     /// Texts for which LLVM assembles another instruction that does the same.
     pub rewritten: &'static [&'static str],
+    /// The same for a text that LLVM may assemble with its operands in another order.
+    pub commute: fn(&str) -> Option<String>,
     /// The rows whose text LLVM gets wrong.
     pub misread: &'static [&'static str],
 }
 
 impl Oracle {
     pub fn new(triple: &'static str, features: &'static str) -> Oracle {
-        Oracle { triple, features, preamble: "", dump: "-d", respell: |text| text, rewritten: &[], misread: &[] }
+        let (respell, commute) = (|text| text, |_: &str| None);
+        Oracle { triple, features, preamble: "", dump: "-d", respell, rewritten: &[], commute, misread: &[] }
     }
 
     /// The text of the first instruction in each cell.
@@ -45,7 +48,10 @@ impl Oracle {
         let mut lines = listing.lines();
         let mut cells = Vec::new();
         while lines.any(|line| line.contains(" <cell_") && line.ends_with(">:")) {
-            let mut next = || lines.next().unwrap().split_once('\t').unwrap().1.trim().replace('\t', " ");
+            let mut next = || {
+                let text = lines.next().unwrap().split_once('\t').unwrap().1;
+                text.split(" # ").next().unwrap().trim().replace('\t', " ")
+            };
             // A prefix gets a line of its own.
             let first = next();
             cells.push(if first == "lock" { format!("lock {}", next()) } else { first });
@@ -106,6 +112,9 @@ pub fn faults<S: InstructionSet>(oracle: &Oracle, mut samples: Vec<Instruction<S
         let expected = &cell[..if whole { cell[CELL - 1].into() } else { bytes.len() }];
         let parsed = Instruction::<S>::parse(&text).and_then(|parsed| parsed.encode());
         let decoded = Instruction::<S>::decode(&bytes).map_or(String::new(), |(decoded, _)| decoded.to_string());
+        let commuted = (oracle.commute)(&text).and_then(|text| Instruction::<S>::parse(&text).ok()?.encode().ok());
+        let is_commuted = commuted.is_some_and(|it| *it == *expected && it.len() < bytes.len());
+        let expected = if is_commuted { &bytes } else { expected };
         let fault = if parsed.as_deref() != Ok(expected) {
             format!("is read as {parsed:02x?}, not {expected:02x?}")
         } else if *bytes != *expected && read_ours[n] != read_theirs[n] && read_ours[n] != text {

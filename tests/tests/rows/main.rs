@@ -55,6 +55,12 @@ fn x86_oracle() -> Oracle {
         preamble: ".intel_syntax noprefix",
         dump: "-Mintel",
         rewritten: &["int 3", "xchg rax, rax", "xchg r13w, ax"],
+        // This may shorten a VEX prefix.
+        commute: |text| {
+            let mut operands: Vec<_> = text.split(", ").collect();
+            (operands.len() >= 3).then(|| operands.swap(1, 2))?;
+            Some(operands.join(", "))
+        },
         // LLVM reads these at another size than they have. They are held to GNU as.
         misread: &["MovFromSegment", "PushFs", "PushGs", "PopFs", "PopGs"],
         ..Oracle::new("x86_64", "")

@@ -71,11 +71,13 @@ macro_rules! meanings {
 /// operands are not its meaning's. Pseudo rows need neither.
 #[macro_export]
 macro_rules! meaning_table {
-    ($($isa:ident)::+: $($list:path),+ $(,)?) => {{
+    ($($isa:ident)::+: $($list:path),+ $(,)?) => { $crate::meaning_table!(@models &[]; $($isa)::+: $($list),+) };
+    // A row that no list names has the meaning of its model, if it has one.
+    (@models $models:expr; $($isa:ident)::+: $($list:path),+ $(,)?) => {{
         use $($isa)::+::{DECLARED, ROW_COUNT};
         type Joined = ([Option<&'static $crate::private::Meaning>; ROW_COUNT], Option<$crate::private::Fault>);
         #[allow(long_running_const_eval)]
-        static JOINED: Joined = $crate::private::join(&[$($list),+], &DECLARED);
+        static JOINED: Joined = $crate::private::join(&[$($list),+], $models, &DECLARED);
         const _: () = if let Some(fault) = &JOINED.1 {
             panic!("{}", fault.text())
         };
@@ -171,6 +173,7 @@ const fn mismatch(meaning: &Meaning, family: &Family) -> Option<&'static str> {
 
 pub const fn join<const N: usize>(
     mut lists: &[List],
+    models: &[u16],
     declared: &Declared,
 ) -> ([Option<&'static Meaning>; N], Option<Fault>) {
     let mut table = [None; N];
@@ -204,6 +207,9 @@ pub const fn join<const N: usize>(
     }
     let (mut fault, mut row, mut last) = (None, 0, "");
     while row < N {
+        if table[row].is_none() && row < models.len() && (models[row] as usize) < row {
+            table[row] = table[models[row] as usize];
+        }
         if table[row].is_none() {
             let instance = declared.instance(row);
             if !instance.roles.effects.contains(Effects::PSEUDO) && !instance.row.name.eq_ignore_ascii_case(last) {

@@ -229,7 +229,7 @@ impl Meanings {
         let lifter = Lifter {
             meanings: self,
             fetched,
-            instance,
+            operands: Cell::new(Operands { instance, slots: fetched.slots, offset: 0 }),
             size,
             environment: RefCell::new(environment),
             guard: Cell::new(None),
@@ -250,11 +250,20 @@ impl Meanings {
     }
 }
 
+/// Where a meaning's operands are.
+#[derive(Clone, Copy)]
+struct Operands {
+    instance: &'static Instance,
+    slots: Slots,
+    /// How far past its address a memory operand starts.
+    offset: u32,
+}
+
 /// What a meaning works with.
 pub struct Lifter<'l> {
     meanings: &'l Meanings,
     fetched: &'l Fetched,
-    instance: &'static Instance,
+    operands: Cell<Operands>,
     size: Type,
     environment: RefCell<&'l mut (dyn Environment + 'l)>,
     guard: Cell<Option<Value>>,
@@ -275,7 +284,8 @@ impl<'l> Lifter<'l> {
 
     /// Whether the row is at this size.
     pub fn is_at(&self, size: Size) -> bool {
-        self.instance.row.sizes.get(usize::from(self.instance.size)).is_some_and(|own| own.id == size.id)
+        let instance = self.operands.get().instance;
+        instance.row.sizes.get(usize::from(instance.size)).is_some_and(|own| own.id == size.id)
     }
 
     /// The IR's type for one of a meaning's.
@@ -443,21 +453,33 @@ impl<'l> Lifter<'l> {
         Type::int(self.ty::<X>().bits()).unwrap_or(Type::I8)
     }
 
+    /// Applies the meaning of another row of the same size to these slots, with any memory operand some bytes on.
+    #[cfg(feature = "x86-64")]
+    pub(crate) fn with_operands(&self, row: u16, slots: Slots, offset: u32, meaning: &dyn Fn()) {
+        let instance = self.meanings.table.declared.instance(row.into());
+        let own = self.operands.replace(Operands { instance, slots, offset });
+        meaning();
+        self.operands.set(own);
+        self.loaded.take();
+    }
+
     /// An operand's first slot and its kind.
     fn place(&self, index: usize) -> (usize, &'static Kind) {
-        let slot = usize::from(self.instance.slots[index]);
-        (slot, &self.meanings.table.declared.kinds[usize::from(self.instance.roles.kinds[slot])])
+        let instance = self.operands.get().instance;
+        let slot = usize::from(instance.slots[index]);
+        (slot, &self.meanings.table.declared.kinds[usize::from(instance.roles.kinds[slot])])
     }
 
     pub(crate) fn number(&self, index: usize) -> i64 {
         let (slot, kind) = self.place(index);
-        kind.value(&self.fetched.slots, slot)
+        kind.value(&self.operands.get().slots, slot)
     }
 
     pub(crate) fn operand_address(&'l self, index: usize) -> Option<Value> {
-        let (slot, kind) = self.place(index);
-        let slots = self.fetched.slots[slot..].first_chunk().filter(|_| kind.class == Class::Memory)?;
-        Some((self.meanings.address)(self, *slots))
+        let ((slot, kind), Operands { slots, offset, .. }) = (self.place(index), self.operands.get());
+        let address =
+            (self.meanings.address)(self, *slots[slot..].first_chunk().filter(|_| kind.class == Class::Memory)?);
+        Some(if offset == 0 { address } else { self.with_builder(|b| b.add(address, offset)) })
     }
 
     pub(crate) fn is_memory(&self, index: usize) -> bool {
@@ -467,7 +489,10 @@ impl<'l> Lifter<'l> {
     pub(crate) fn read_operand<X: Ty>(&'l self, index: usize) -> Value {
         let ((slot, kind), guard, ty) = (self.place(index), self.guard.get(), self.integer::<X>());
         if kind.class == Class::Register {
-            return self.get(State::<X>::new(Reg::of(self.fetched.slots[slot]))).value();
+            // The input of a tied pair, which is another register where the meaning is lent to a row that ties none.
+            let Operands { instance, slots, .. } = self.operands.get();
+            let input = slots[slot + usize::from(instance.roles.tied >> slot & 1)];
+            return self.get(State::<X>::new(Reg::of(input))).value();
         }
         let is_it = |it: &&(usize, Option<Value>, Value)| it.0 == index && (it.1.is_none() || it.1 == guard);
         let earlier = self.loaded.borrow().iter().find(is_it).map(|it| it.2);
@@ -484,10 +509,11 @@ impl<'l> Lifter<'l> {
 
     pub(crate) fn write_operand<X: Ty>(&'l self, index: usize, value: Val<'l, X>) {
         let ((slot, kind), bits) = (self.place(index), value.bits_value());
+        let Operands { instance, slots, .. } = self.operands.get();
         match self.operand_address(index) {
             Some(address) => self.environment.borrow_mut().store(bits, address, self.guard.get()),
-            None if kind.class == Class::Register && self.instance.roles.defs >> slot & 1 != 0 => {
-                (self.meanings.write)(self, Reg::of(self.fetched.slots[slot]), bits)
+            None if kind.class == Class::Register && instance.roles.defs >> slot & 1 != 0 => {
+                (self.meanings.write)(self, Reg::of(slots[slot]), bits)
             }
             None => _ = self.refuse("writes an operand that its row only reads"),
         }

@@ -113,6 +113,8 @@ derived! {
     Lane: Int, I1, |of| Some(of.lane());
     /// The 128-bit vector with the same lanes.
     V128: Int, Mask<Self>, |of| Type::vector(of.lane(), 128 / of.lane_bits());
+    /// The 256-bit vector with the same lanes.
+    V256: Int, Mask<Self>, |of| Type::vector(of.lane(), 256 / of.lane_bits());
     /// The 64-bit vector with the same lanes.
     V64: Int, Mask<Self>, |of| Type::vector(of.lane(), 64 / of.lane_bits());
 }
@@ -146,6 +148,10 @@ impl Vector for Any {
 }
 
 impl<X: Int> Vector for V128<X> {
+    type Lane = Lane<X>;
+}
+
+impl<X: Int> Vector for V256<X> {
     type Lane = Lane<X>;
 }
 

@@ -67,7 +67,8 @@ fn pieces(param: &Param, carriers: &[(Type, Type)], word: Type, parts: &mut Part
     let (mut pieces, mut from) = (Vec::new(), 0);
     while from < ty.bits() {
         let (part, place) = parts.next().ok_or_else(odd_signature)?;
-        if part.is_vector() && (!ty.is_vector() || part.lane_bits() < ty.lane_bits()) {
+        // A register of over 128 bits is several cells.
+        if part.is_vector() && (!ty.is_vector() || part.lane_bits() < ty.lane_bits() || part.bits() > 128) {
             return Err(odd_signature());
         }
         for lane in 0..part.lanes().min((ty.bits() - from).div_ceil(ty.lane_bits())) {

@@ -36,7 +36,7 @@ meanings! { pub static ALL(l) for Float<Any>;
         a.set(keep_lanes(if a.lanes() == 2 { pairs } else { pairs.fadd(pairs.shuffle(pairs, |i| i ^ 2)) }, i))
     };
 
-    Fcmp | FcmpI (a, b, c: u32) => a.view::<Any>().set(a.fcmp(PREDICATES[c as usize % 8], b).sext());
+    Fcmp | FcmpI (a, b, c: u32) => a.view::<Any>().set(a.fcmp(predicate(l, c), b).sext());
     Ucomis | Comis (a: Float<T>, b: Float<T>) => set_and_clear(l, &relation([ZF, PF, CF], a, b));
 
     Cvtss2sd  (a: F64, b: F32)                    => a.set(b.fpext());
@@ -70,10 +70,12 @@ meanings! { pub static ALL(l) for Float<Any>;
     Fnmsub231 (a, v, b) => a.set(v.fneg().fma(b, a.fneg()));
 }
 
-const PREDICATES: [FloatCond; 8] = {
+/// The second eight need a VEX prefix. The fifth bit only says whether a NaN raises an exception.
+fn predicate(l: &Lifter<'_>, number: u32) -> FloatCond {
     use FloatCond::*;
-    [Oeq, Olt, Ole, Uno, Une, Uge, Ugt, Ord]
-};
+    let count = if isa::Encoder::of(l.fetched().row).is_vex() { 16 } else { 8 };
+    [Oeq, Olt, Ole, Uno, Une, Uge, Ugt, Ord, Ueq, Ult, Ule, False, One, Oge, Ogt, True][number as usize % count]
+}
 
 /// Rounds towards zero. A NaN, or a float that is out of range, gives the lowest integer.
 pub fn to_integer<'l, X: Real, Y: Int<Bool = X::Bool>>(float: Val<'l, X>) -> Val<'l, Y> {

@@ -1,36 +1,44 @@
 //! x86-64 in user mode, with the control registers of SSE and x87 as a program starts with them: rounding to nearest, full
 //! precision, and no traps. The rows that read or change those registers have no meaning.
 //!
-//! The state is the general and `xmm` registers, the six status flags, the bases of `fs` and `gs`, and the x87 stack with
+//! The state is the general and `xmm` registers, the upper half of each `ymm` register, the six status flags, the bases of `fs` and `gs`, and the x87 stack with
 //! its condition codes `c0`, `c2` and `c3`. A meaning is that of one thread, so a `lock` prefix and a fence add nothing to it.
 //!
 //! The x87 stack has no tags, so its overflow is not modelled, and a cell that a pop empties is unspecified. So are the
 //! other bits of the status word, such as the exception flags.
 
+mod avx;
 mod flags;
 mod float;
 mod integer;
 mod omitted;
 mod system;
+mod twins;
 mod vector;
 mod x87;
 
 use crate::ir::Value;
 use crate::prelude::*;
-use tablature_lower::authoring::macros::machine::Family;
+use tablature_lower::authoring::macros::machine::{Family, Size};
 use tablature_lower::isa::x86_64::{self as isa, self as sizes, AH, BH, RAX, RIP, RSP, ST0, XMM0, rows};
 
 const FS_BASE: State<I64> = State::new(Reg(136));
 const GS_BASE: State<I64> = State::new(Reg(137));
+const UPPER_HALVES: Reg = Reg(144);
+
+type I256 = Double<I128>;
 
 /// The meanings of x86-64.
 pub static MEANINGS: Meanings = Meanings {
     read,
     write,
     address,
-    around: check_alignment,
+    around: |l, meaning| check_alignment(l, &|| twins::apply(l, meaning)),
     ..Meanings::new::<isa::X86_64>(
-        meaning_table!(isa: integer::ALL, system::ALL, float::ALL, vector::ALL, x87::ALL, omitted::ALL),
+        meaning_table!(
+            @models &twins::MODELS;
+            isa: integer::ALL, system::ALL, float::ALL, vector::ALL, avx::ALL, x87::ALL, omitted::ALL
+        ),
         Type::I64,
         &[
             Bank::new(RAX, Type::I64, "rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15"),
@@ -43,6 +51,11 @@ pub static MEANINGS: Meanings = Meanings {
             Bank::new(FS_BASE.0, Type::I64, "fs_base gs_base"),
             Bank::new(ST0, Type::int(80).unwrap(), "st0 st1 st2 st3 st4 st5 st6 st7"),
             Bank::new(x87::C0.0, Type::I1, "c0 c2 c3"),
+            Bank::new(
+                UPPER_HALVES,
+                Type::I128,
+                "ymm0h ymm1h ymm2h ymm3h ymm4h ymm5h ymm6h ymm7h ymm8h ymm9h ymm10h ymm11h ymm12h ymm13h ymm14h ymm15h",
+            ),
         ],
         &[
             (sizes::B, Type::I8),
@@ -67,21 +80,40 @@ fn owner_of_high_byte(reg: Reg) -> Option<Reg> {
     (AH..=BH).contains(&reg).then(|| Reg(reg.0 - AH.0))
 }
 
+fn upper_half(vector: Reg) -> State<I128> {
+    State::new(Reg(UPPER_HALVES.0 + vector.0 % 16))
+}
+
+/// The half that the lowest bit of a number names.
+fn half(whole: Val<'_, I256>, number: u32) -> Val<'_, I128> {
+    whole.lshr(number % 2 * 128).trunc()
+}
+
+fn join([low, high]: [Val<'_, I128>; 2]) -> Val<'_, I256> {
+    low.zext::<I256>() | high.zext::<I256>() << 128
+}
+
 fn read<'l>(l: &'l Lifter<'l>, reg: Reg, ty: Type) -> Value {
     match owner_of_high_byte(reg) {
         Some(whole) => l.get(State::<I16>::new(whole)).lshr(8).trunc::<I8>().value(),
+        None if ty.bits() == 256 => join([State::new(reg), upper_half(reg)].map(|cell| l.get(cell))).value(),
         None => l.read_cells(reg, ty),
     }
 }
 
 /// A narrow write keeps the rest of its register, but for 32 bits of a general one.
 fn write<'l>(l: &'l Lifter<'l>, reg: Reg, value: Value) {
+    let ty = l.with_builder(|b| b.type_of(value));
     match owner_of_high_byte(reg) {
         Some(whole) => {
             let (old, byte) = (l.written(whole), l.build::<I8>(|_| value));
             l.set(State::new(whole), l.build::<I64>(|_| old) & !0xff00 | byte.zext::<I64>() << 8)
         }
-        None => l.write_cells(reg, value, reg >= XMM0 || l.with_builder(|b| b.type_of(value)) != Type::I32),
+        None if ty.bits() == 256 => {
+            l.set(State::new(reg), half(l.build(|_| value), 0));
+            l.set(upper_half(reg), half(l.build(|_| value), 1))
+        }
+        None => l.write_cells(reg, value, reg >= XMM0 || ty != Type::I32),
     }
 }
 
@@ -108,18 +140,24 @@ fn address<'l>(l: &'l Lifter<'l>, [base, index, scale, displacement]: [u32; 4]) 
     .value()
 }
 
-/// An operand of 16 bytes faults unless it is aligned, but in the unaligned moves and under a VEX prefix.
+/// An operand of 16 bytes or more faults unless it is aligned. The unaligned moves are exempt, and under a VEX prefix so
+/// is all but the aligned moves.
 fn check_alignment<'l>(l: &'l Lifter<'l>, meaning: &dyn Fn()) {
-    use rows::{Lddqu, Movdqu, MovdquMr, Movupd, MovupdMr, Movups, MovupsMr};
+    use rows::*;
     let (row, slots) = (l.fetched().row, &l.fetched().slots);
-    let operand = isa::memory_operand(row).filter(|it| it.row == row && it.bytes == 16).filter(|_| {
-        let unaligned = [&Movups, &MovupsMr, &Movupd, &MovupdMr, &Movdqu, &MovdquMr, &Lddqu];
-        isa::DECLARED.instance(row.into()).row.features & isa::Features::FMA.bits() == 0
-            && !unaligned.iter().any(|it| is_memory_form(l, it))
+    let is_among = |row, families: &[&Family]| families.iter().any(|it| it.memory.unwrap_or(it).has(row));
+    let operand = isa::memory_operand(row).filter(|it| it.row == row && it.bytes >= 16).filter(|_| {
+        let aligned = [&Movaps, &MovapsMr, &Movapd, &MovapdMr, &Movdqa, &MovdqaMr, &Movntdqa, &Movntdq, &Movntp];
+        match isa::Encoder::of(row).is_vex() {
+            true => is_among(isa::TWINS[usize::from(row)].model, &aligned),
+            false => !is_among(row, &[&Movups, &MovupsMr, &Movupd, &MovupdMr, &Movdqu, &MovdquMr, &Lddqu]),
+        }
     });
-    let Some(slots) = operand.and_then(|it| slots[it.slot.into()..].first_chunk()) else { return meaning() };
+    let Some((bytes, slots)) = operand.and_then(|it| Some((it.bytes, slots[it.slot.into()..].first_chunk()?))) else {
+        return meaning();
+    };
     let address = address(l, *slots);
-    unless_faulting((l.build::<I64>(|_| address) & 15).ne(0), meaning)
+    unless_faulting((l.build::<I64>(|_| address) & (u32::from(bytes) - 1)).ne(0), meaning)
 }
 
 /// An instruction that faults changes nothing.

@@ -110,7 +110,7 @@ pub fn odds<'l, X: Vector>(a: Val<'l, X>, b: Val<'l, X>) -> Val<'l, X> {
 }
 
 /// The lanes of `b` whose bits are set, and the others of `a`.
-fn blend<'l, X: Vector>(a: Val<'l, X>, b: Val<'l, X>, bits: u32) -> Val<'l, X> {
+pub fn blend<'l, X: Vector>(a: Val<'l, X>, b: Val<'l, X>, bits: u32) -> Val<'l, X> {
     a.shuffle(b, |i| i + (bits >> i & 1) * a.lanes())
 }
 
@@ -125,7 +125,7 @@ fn pick(fields: u32, index: u32) -> u32 {
 }
 
 /// The sign of each lane, as a bit.
-fn signs<X: Vector<Lane: Int>>(a: Val<'_, X>) -> Val<'_, I32> {
+pub fn signs<X: Vector<Lane: Int>>(a: Val<'_, X>) -> Val<'_, I32> {
     (0..a.lanes()).fold(a.lifter().int(0), |all, i| all | a.lane(i).slt(0).zext::<I32>() << i)
 }
 

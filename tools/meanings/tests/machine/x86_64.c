@@ -10,8 +10,11 @@ struct __attribute__((packed)) Cells {
     uint64_t general[16];
     uint8_t xmm[16][16], flags[6];
     uint64_t fs_base, gs_base;
-    uint8_t st[8][10], codes[3];
+    uint8_t st[8][10], codes[3], upper_halves[16][16];
 };
+
+/* In the area that `xsave` writes: the bits of the parts that are not all zeros, and the part with the upper halves. */
+enum { PARTS = 512, UPPER_HALVES = 576, HAS_XMM = 2, HAS_UPPER_HALVES = 4 };
 
 static const int GENERAL[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
                               REG_R8,  REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15};
@@ -33,7 +36,10 @@ __attribute__((no_stack_protector)) static void swap(int signal, siginfo_t *info
     mcontext_t *machine = &((ucontext_t *)context)->uc_mcontext;
     greg_t *registers = machine->gregs;
     struct Cells *cells = (struct Cells *)current->cells;
+    uint8_t *saved = (uint8_t *)machine->fpregs;
     if ((is_inside ^= 1)) {
+        saved[PARTS] |= HAS_XMM | HAS_UPPER_HALVES;
+        memcpy(saved + UPPER_HALVES, cells->upper_halves, sizeof cells->upper_halves);
         memcpy(outside, registers, sizeof outside);
         memcpy(machine->fpregs->_xmm, cells->xmm, sizeof cells->xmm);
         for (int at = 0; at < 16; at++) registers[GENERAL[at]] = cells->general[at];
@@ -49,6 +55,8 @@ __attribute__((no_stack_protector)) static void swap(int signal, siginfo_t *info
     }
     arch_control(ARCH_SET_FS, own_fs_base);
     memcpy(cells->xmm, machine->fpregs->_xmm, sizeof cells->xmm);
+    memcpy(cells->upper_halves, saved + UPPER_HALVES, sizeof cells->upper_halves);
+    if (!(saved[PARTS] & HAS_UPPER_HALVES)) memset(cells->upper_halves, 0, sizeof cells->upper_halves);
     for (int at = 0; at < 16; at++) cells->general[at] = registers[GENERAL[at]];
     for (int at = 0; at < 6; at++) cells->flags[at] = registers[REG_EFL] >> FLAG_BITS[at] & 1;
     for (int at = 0; at < 8; at++) memcpy(cells->st[at], &machine->fpregs->_st[at], sizeof cells->st[at]);

@@ -39,7 +39,7 @@ fn memory(row: u16) -> Option<(usize, u8)> {
 
 /// Steers a misaligned operand into the window too, so that the machine has no other reason to fault.
 fn touch_vector_operand<'l>(l: &'l Lifter<'l>, meaning: &dyn Fn()) {
-    if let Some((at, 16)) = memory(l.fetched().row) {
+    if let Some((at, 16 | 32)) = memory(l.fetched().row) {
         let address = (MEANINGS.address)(l, *l.fetched().slots[at..].first_chunk().unwrap());
         l.load::<I128>(l.build::<I64>(|_| address));
     }
@@ -59,6 +59,10 @@ fn prepare(case: &mut Case<X86_64>) -> bool {
     // A kernel may slow or stop a process whose locked access spans two cache lines.
     if ["Lock", "Xchg"].iter().any(|start| case.instruction.name().starts_with(start)) {
         case.alignment = 8;
+    }
+    // Only then does an aligned move of 32 bytes often run.
+    if memory(row).is_some_and(|it| it.1 == 32) && case.seed.is_multiple_of(2) {
+        case.alignment = 32;
     }
     // An address that is an immediate cannot be steered.
     if let Some(at) = [&rows::MovabsStore, &rows::MovabsLoad].iter().position(|family| family.has(row)) {
@@ -99,7 +103,7 @@ fn prepare_x87(case: &mut Case<X86_64>) -> bool {
 
 /// A masked store may fault on a bad address even if its mask is empty.
 fn accepts(case: &Case<X86_64>, outcome: &Outcome) -> bool {
-    !rows::Maskmovdqu.has(case.instruction.row()) || !outcome.accesses.is_empty()
+    !case.instruction.name().starts_with("Maskmovdqu") || !outcome.accesses.is_empty()
 }
 
 #[test]
