@@ -309,6 +309,8 @@ impl Convention {
                 (held, has_doubles) =
                     self.back_fill(group, if floats_overflowed { &[] } else { registers }, &mut used, put);
                 (floats_overflowed, align) = (held == 0, if has_doubles { 2 * word } else { align });
+            } else if side == Side::Params && signature.named.is_some() && TypeSet::V256.contains(first.ty) {
+                // A variadic function saves only 128 bits of each register, so LLVM gives it none that is wider.
             } else if !is_copy || self.copies_take_registers {
                 let starts_pair = |it: &Param| (FLOATS || RARE) && bank == 0 && u32::from(it.align_log2) > word.ilog2();
                 let is_even = starts_pair(first)

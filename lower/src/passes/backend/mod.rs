@@ -97,12 +97,21 @@ pub struct Rules {
     pub conditions: &'static Table,
     /// Their hooks, from [`hooks!`](macro@crate::authoring::select::hooks); [`SHARED`](crate::passes::select::hooks::SHARED) if they have none of their own.
     pub hooks: &'static [HookFn],
+    /// What must see a whole function once it is selected, for these rules to be right.
+    #[cfg(feature = "vectors")]
+    pub(crate) finish: Option<fn(&mut Selector<'_>) -> Result<()>>,
 }
 
 impl Rules {
     /// Two tables from `rule_table!`, and their hooks.
     pub const fn new(instructions: &'static Table, conditions: &'static Table, hooks: &'static [HookFn]) -> Rules {
-        Rules { instructions, conditions, hooks }
+        Rules {
+            instructions,
+            conditions,
+            hooks,
+            #[cfg(feature = "vectors")]
+            finish: None,
+        }
     }
 
     /// These rules and then a back end's own. `N` is one more than the length of its `rules`.

@@ -1,7 +1,7 @@
 //! Looks up what the target's rows say of an instruction.
 
 use super::{Action, Cursor, When};
-use crate::ir::{Flags, FloatCond, IntCond, Mem, Opcode, Ordering, RmwOp, Traits, Type};
+use crate::ir::{Flags, FloatCond, IntCond, Mem, Opcode, Ordering, RmwOp, Traits, Type, TypeSet};
 use crate::records::features::{FLOATS, MORE, RARE};
 
 impl Cursor<'_> {
@@ -10,6 +10,7 @@ impl Cursor<'_> {
         match rows.find(|row| row.covers(ty, source) && row.facts & !facts.bits() == 0 && row.is_enabled(self.features))
         {
             Some(row) => row.action,
+            None if TypeSet::V256.contains(ty) => Action::Halve,
             None if ty.is_vector() => Action::Scalarise,
             None => Action::Legal,
         }

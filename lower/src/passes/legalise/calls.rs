@@ -38,10 +38,45 @@ impl Cursor<'_> {
         carriers.iter().find(|carried| carried.0 == ty).map(|carried| carried.1)
     }
 
+    pub(super) fn has_wide_registers(&self) -> bool {
+        !self.registers.and(TypeSet::V256).is_empty()
+    }
+
+    /// The register types that travel as their halves.
+    fn halved(&self) -> TypeSet {
+        #[cfg(feature = "vectors")]
+        if self.target.wide_passing.0 & !self.features != 0 {
+            return self.registers.and(TypeSet::V256);
+        }
+        TypeSet::EMPTY
+    }
+
+    /// The vector whose registers travel for a value, if each does so as its halves.
+    fn passed_in_halves(&self, ty: Type) -> Option<Type> {
+        (!self.halved().is_empty() && ty.is_vector()).then_some(())?;
+        let held = if ty.lane() == Type::I1 { self.shape(ty).0 } else { ty };
+        self.halved().contains(self.shape(held).0).then_some(held)
+    }
+
+    /// Whether a call may put a vector of 256 bits on the stack.
+    pub(super) fn stacks_wide_vector(&self, _sig: Sig) -> bool {
+        #[cfg(feature = "vectors")]
+        if self.has_wide_registers() {
+            let Signature { params, named, .. } = self.f.signature(_sig);
+            let parts = || params.iter().map(|param| self.passed_as(param.ty, true));
+            let taken: u32 = parts().filter(|it| it.0.is_float() || it.0.is_vector()).map(|it| it.1).sum();
+            return (named.is_some() || taken > self.target.wide_passing.1.into())
+                && parts().any(|it| TypeSet::V256.contains(it.0));
+        }
+        false
+    }
+
     /// The type that each register of a value has in a call, and their count.
     fn passed_as(&self, ty: Type, hard_float: bool) -> (Type, u32) {
         if let Some(carrier) = self.carrier(ty) {
             return self.passed_as(carrier, hard_float);
+        } else if let Some(held) = self.passed_in_halves(ty) {
+            return (Type::vector(held.lane(), 128 / held.lane_bits()).unwrap_or(held), held.bits().div_ceil(128));
         }
         let (part, count) = self.shape(ty);
         let (part, each) = self.shape(self.softened(part, hard_float));
@@ -91,7 +126,7 @@ impl Cursor<'_> {
         for param in signature.params.iter().chain(signature.results) {
             types |= 1 << param.ty.index();
         }
-        types & !self.registers.bits() != 0
+        types & !self.registers.without(self.halved()).bits() != 0
             || types & TypeSet::FLOAT.bits() != 0 && !(self.target.hard_float)(self.features, &signature)
             || signature.results.len() > 1 && self.is_demoted(sig)
     }
@@ -99,7 +134,9 @@ impl Cursor<'_> {
     /// Whether a `return` is still that of the function's old signature, whatever its types.
     pub(super) fn is_unfit_return(&self, inst: &Inst) -> bool {
         let is_soft = |&value: &Value| self.ty(value).is_float() && !self.is_hard_float(self.signature);
-        self.f.list(inst).iter().any(|value| self.result_pointer != Value::NONE || is_soft(value))
+        self.f.list(inst).iter().any(|value| {
+            self.result_pointer != Value::NONE || is_soft(value) || self.halved().contains(self.ty(*value))
+        })
     }
 
     /// Whether some signature needs work, though all the types that are `passed` fit registers.
@@ -107,7 +144,7 @@ impl Cursor<'_> {
         if !super::FLOATS {
             return self.f.most_results() > self.target.result_registers[0].into();
         }
-        (!passed.and(TypeSet::FLOAT).is_empty() || self.f.most_results() > 1)
+        (!passed.and(TypeSet::FLOAT.or(TypeSet::V256)).is_empty() || self.f.most_results() > 1)
             && (0..self.f.sig_count() as u32).any(|sig| self.is_unfit_signature(Sig(sig)))
     }
 
@@ -188,7 +225,8 @@ impl Cursor<'_> {
         }
         if let Some(carrier) = self.carrier(param.ty) {
             // A new value has no parts yet, so one for several registers goes through memory.
-            if let (part, count @ 2..) = self.shape(carrier) {
+            if self.shape(carrier).1 > 1 {
+                let (part, count) = self.passed_as(carrier, hard_float);
                 let (slot, mem) = self.temporary(self.bytes(carrier));
                 self.store(value, slot, 0, mem);
                 for index in 0..count {
@@ -203,6 +241,16 @@ impl Cursor<'_> {
         }
         let (ty, count) = self.passed_as(param.ty, hard_float);
         let outer = self.parts(value);
+        #[cfg(feature = "vectors")]
+        if let Some(held) = self.passed_in_halves(param.ty) {
+            let chunks = if held == param.ty { outer } else { self.parts(self.part(outer, 0)) };
+            for index in 0..count {
+                let half = self.half(self.part(chunks, index / 2), index % 2);
+                self.set_part(list, *next + index, half);
+            }
+            *next += count;
+            return;
+        }
         let (each, mut bits) = ((count / outer.count().max(1)).max(1), value);
         for index in 0..count {
             let whole = self.part(outer, index / each);
@@ -238,6 +286,18 @@ impl Cursor<'_> {
         if let Some(carrier) = self.carrier(ty) {
             let carried = self.receive(carrier, hard_float, list, next);
             return self.cast(if carrier.bits() == ty.bits() { Bitcast } else { Trunc }, ty, carried);
+        }
+        #[cfg(feature = "vectors")]
+        if let Some(held) = self.passed_in_halves(ty) {
+            let ((half, count), first) = (self.passed_as(ty, hard_float), *next);
+            let chunks = self.build(count.div_ceil(2), &mut |c, index| {
+                let high = if 2 * index + 1 < count { c.part(list, first + 2 * index + 1) } else { c.undef(half) };
+                c.join_halves([c.part(list, first + 2 * index), high])
+            });
+            let whole = self.assemble(held, chunks);
+            let parts = self.list(&[whole]);
+            *next += count;
+            return if held == ty { whole } else { self.assemble(ty, parts) };
         }
         let (outer, count) = self.shape(ty);
         let soft = self.softened(outer, hard_float);

@@ -157,7 +157,8 @@ impl Legaliser {
         for param in cursor.f.all_params() {
             (passed, passing) = (passed | 1 << param.ty.index(), passing | param.passing);
         }
-        if RARE && passing.contains(Passing::BY_VALUE) {
+        let passes_wide = passed & (TypeSet::V256.or(TypeSet::ODD_VECTOR)).bits() != 0 && cursor.has_wide_registers();
+        if RARE && (passing.contains(Passing::BY_VALUE) || passes_wide) {
             cursor.copy_by_value_arguments();
         }
         if RARE && passing.intersects(Passing::NEST | Passing::STRUCT_RETURN) {
@@ -384,8 +385,10 @@ impl Cursor<'_> {
             Action::Expand | Action::Promote => self.expand(),
             #[cfg(feature = "vectors")]
             Action::Scalarise => self.scalarise(),
+            #[cfg(feature = "vectors")]
+            Action::Halve => self.halve(),
             #[cfg(not(feature = "vectors"))]
-            Action::Scalarise => self.refuse(),
+            Action::Scalarise | Action::Halve => self.refuse(),
             Action::Legal => {}
         }
     }

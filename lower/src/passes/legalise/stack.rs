@@ -105,12 +105,13 @@ impl Cursor<'_> {
         }
     }
 
-    /// Lowers the stack for a call whose by-value arguments are more aligned than it is, and gives the mark to restore.
+    /// Lowers the stack for a call whose arguments there are more aligned than it is, and gives the mark to restore.
     fn align_arguments(&mut self) -> Option<Value> {
         let call = self.f.view(self.at).cast::<views::Call>()?;
         let copies = call.signature().params.iter().filter(|param| param.passing.contains(Passing::BY_VALUE));
-        let (align, most) =
-            (1 << copies.map(|param| param.align_log2).max()?.min(15), i64::from(self.target.stack_align));
+        let aligns =
+            copies.map(|param| param.align_log2).chain(self.stacks_wide_vector(sig_of(&self.inst)).then_some(5));
+        let (align, most) = (1 << aligns.max()?.min(15), i64::from(self.target.stack_align));
         (align > most && !call.is_of_kind(CallKind::MustTail)).then_some(())?;
         let mark = self.emit(Inst::new(StackSave, Type::PTR, [0; 3]));
         let address = self.as_word(mark);

@@ -23,6 +23,8 @@ pub enum Action {
     Helper,
     /// Do it lane by lane.
     Scalarise,
+    /// Do it on each half of a vector. This is the default for those of 256 bits.
+    Halve,
     /// Load, store or select the integer of the same size.
     AsInteger,
     /// Make an atomic access relaxed, with fences around it.
@@ -92,6 +94,10 @@ pub struct Legality {
     /// Vectors that fit no register, each with the type that it travels as in a call: one of the same size, or one
     /// with as many lanes that are wider.
     pub carriers: &'static [(Type, Type)],
+    /// The features with which a register of 256 bits passes a whole vector, and how many registers pass vectors. Without
+    /// those features, such a vector travels as its halves.
+    #[cfg(feature = "vectors")]
+    pub wide_passing: (u32, u8),
     /// If an `f80` is passed in memory and returned on a stack of float registers: pushes one from an address, for
     /// `Load`, or pops one to an address, for `Store`.
     pub float_stack: Option<fn(&mut Cursor<'_>, Opcode, Value)>,
@@ -131,6 +137,8 @@ impl Legality {
             hard_float: |_, _| true,
             result_registers: [2, 2],
             carriers: &[],
+            #[cfg(feature = "vectors")]
+            wide_passing: (0, 0),
             float_stack: None,
             copy_type: pointer,
             inline_stores: [8, 4],

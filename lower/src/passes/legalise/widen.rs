@@ -6,7 +6,7 @@ use Opcode::*;
 
 impl Cursor<'_> {
     /// Widens the lanes to `lane`. An integer operation that has no wider equal is expanded.
-    pub(super) fn widen(&mut self, lane: Type) {
+    pub(crate) fn widen(&mut self, lane: Type) {
         if FLOATS && lane.is_float() {
             return self.widen_float(lane);
         }

@@ -71,6 +71,9 @@ use matcher::Goal;
 /// The types that live in the second bank of registers.
 pub(crate) const FLOAT_BANK: TypeSet = TypeSet::FLOAT.or(TypeSet::VECTOR);
 
+/// The most bytes in a register.
+const WIDEST: usize = if TypeSet::V256.is_empty() { 16 } else { 32 };
+
 /// The selector's reusable buffers.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -81,6 +84,9 @@ pub(crate) struct Scratch {
     extra_params: Buffer<u32>,
     /// For each IR block, the last block with phis that it was seen to lead to, and where that edge's arguments start.
     edge_from: Buffer<(u32, u32)>,
+    /// See [`Selector::with_notes`].
+    #[cfg(feature = "x86-64")]
+    notes: Buffer<u32>,
     #[cfg(feature = "speed")]
     dispatch: shortcuts::Dispatch,
     /// The rule that took each IR instruction: the place of its table, and its number there.
@@ -169,7 +175,10 @@ pub(crate) fn run(
     for number in (0..selector.body.blocks.len()).rev() {
         selector.block(number)?;
     }
-    selector.finish()
+    selector.finish()?;
+    #[cfg(feature = "vectors")]
+    target.backend.rules.iter().filter_map(|rules| rules.finish).try_for_each(|finish| finish(&mut selector))?;
+    Ok(())
 }
 
 impl Selector<'_> {
@@ -324,10 +333,17 @@ impl Selector<'_> {
         }
     }
 
+    /// The function and its body, with so many zeros for a pass over them to count and link with.
+    #[cfg(feature = "x86-64")]
+    pub(crate) fn with_notes(&mut self, count: usize) -> Result<(&Function, &mut Body, &mut [u32])> {
+        self.scratch.notes.reset(count, 0)?;
+        Ok((self.func, self.body, &mut self.scratch.notes))
+    }
+
     fn zero(&mut self, ty: Type) -> Result<Inst> {
         Ok(match ty.bytes(self.target.backend.word) as usize {
             bytes if WIDE_TYPES && (ty.is_vector() || bytes > 8) => {
-                Inst::new(Opcode::WideConst, ty, [self.func.add_bytes(&[0; 16][..bytes.min(16)])?.0, 0, 0])
+                Inst::new(Opcode::WideConst, ty, [self.func.add_bytes(&[0; WIDEST][..bytes.min(WIDEST)])?.0, 0, 0])
             }
             _ => Inst::new(if FLOATS && ty.is_float() { Opcode::FConst } else { Opcode::Const }, ty, [0; 3]),
         })

@@ -23,6 +23,7 @@ impl Cursor<'_> {
             }
             _ if self.form(from) != Form::Chunks => return self.scalarise(),
             _ if bits == from_bits => return self.by_chunks(),
+            _ if let Some(value) = self.cast_by_halves(256) => value,
             FpToSi | FpToUi if bits < from_bits => {
                 let wide = self.int_type(ty, from_bits);
                 let wide = self.cast(FpToSi, wide, source);
@@ -33,7 +34,7 @@ impl Cursor<'_> {
                 let between = self.cast(inst.opcode, between, source);
                 self.cast(inst.opcode, ty, between)
             }
-            _ if let Some(value) = self.cast_by_halves() => value,
+            _ if let Some(value) = self.cast_by_halves(128) => value,
             Trunc | ZExt | SExt | AnyExt if ty.lanes() <= Type::MAX_LANES / 2 => self.resize_by_shuffle(),
             _ => return self.scalarise(),
         };
@@ -47,9 +48,11 @@ impl Cursor<'_> {
         self.action(SiToFp, chunk, ints, When::empty()) == Action::Legal
     }
 
-    fn cast_by_halves(&mut self) -> Option<Value> {
+    /// Converts by an instruction between a register of `width` bits and one of half that.
+    fn cast_by_halves(&mut self, width: u32) -> Option<Value> {
         let (inst, from) = (self.inst, self.ty(self.inst.arg(0)));
-        let lanes = 128 / inst.ty.lane_bits().max(from.lane_bits()).max(1);
+        (width == 128 || inst.ty.bits().max(from.bits()) > 128).then_some(())?;
+        let lanes = width / inst.ty.lane_bits().max(from.lane_bits()).max(1);
         let [to, half] = [inst.ty, from].map(|ty| self.register_of(ty.lane(), lanes * ty.lane_bits()));
         let (to, half) = (to?, half?);
         // Two registers are narrowed into one by a single shuffle.

@@ -15,8 +15,9 @@ use crate::ir::{Inst, Opcode, Type, TypeSet, Value};
 use arrayvec::ArrayVec;
 use tablature_isa_macros::intrinsics::Facts;
 
-/// What an intrinsic does. Its lanes must keep their order across the whole register. Where the operands or the result
-/// have more lanes than the other side needs, the lowest count.
+/// What an intrinsic does. Its lanes must keep their order across the whole register, but one that takes two registers
+/// of 256 bits end to end does so in each half. Where the operands or the result have more lanes than the other side
+/// needs, the lowest count.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Idiom {
     /// `(a + b) >> 1`, without overflow.
@@ -137,7 +138,13 @@ impl Cursor<'_> {
                     arguments.push(spare.unwrap_or_else(|| c.cut(offer.from, operand, first, offer.step)));
                 }
             }
-            c.intrinsic(offer.intrinsic, offer.to, &arguments)
+            let result = c.intrinsic(offer.intrinsic, offer.to, &arguments);
+            if offer.registers == 1 || offer.to.bits() <= 128 {
+                return result;
+            }
+            let (quarter, none) = (offer.to.lanes() / 4, c.undef(offer.to));
+            let place = |lane: u32| [0, 2, 1, 3][(lane / quarter) as usize] * quarter + lane % quarter;
+            c.shuffle(offer.to, [result, none], &|lane| Some(place(lane)))
         });
         let ty = self.vector_type(offer.to.lane(), lanes.div_ceil(offer.group));
         self.concatenate(ty, results, offer.step / offer.group)

@@ -56,10 +56,12 @@ impl Cursor<'_> {
             && !self.has_halves(ty)
             && ty.lanes() <= Type::MAX_LANES / 2
         {
-            if ty.lane_bits() >= from.lane_bits() {
+            if ty.lane_bits() < from.lane_bits() {
+                if let Some(packed) = self.saturate(ty, natural, Sign::Signed, Sign::Signed) {
+                    return packed;
+                }
+            } else if self.shape(ty).0.bits() <= 128 {
                 return self.spread(ty, natural);
-            } else if let Some(packed) = self.saturate(ty, natural, Sign::Signed, Sign::Signed) {
-                return packed;
             }
         }
         self.resize(SExt, ty, natural)
@@ -91,10 +93,13 @@ impl Cursor<'_> {
         match action {
             _ if form != Form::Chunks => self.scalarise(),
             Action::Legal if self.is_native_compare(self.at) => {}
-            Action::Legal => {
+            Action::Legal | Action::Halve => {
                 let [a, b, _] = self.operand_parts();
                 let (flags, wide) = (self.int_type(chunk, 1), self.same_size_int(chunk));
                 let parts = self.build(count, &mut |c, index| {
+                    if action == Action::Halve {
+                        return c.compare_halves([a, b].map(|parts| c.part(parts, index)));
+                    }
                     let compare = c.emit(
                         Inst::binary(inst.opcode, flags, c.part(a, index), c.part(b, index)).with_small(inst.small),
                     );
@@ -160,6 +165,7 @@ impl Cursor<'_> {
         if let Some(bytes) = Type::vector(Type::I8, int.bits() / 8).filter(|_| self.form(int) == Form::Chunks)
             && !(is_plain(1) || is_plain(2))
             && let Some(offer) = self.offer(Idiom::Blend, bytes, Type::I8)
+            && offer.from == self.shape(bytes).0
         {
             let operands = [inst.arg(2), inst.arg(1), taken].map(|operand| self.cast(Bitcast, bytes, operand));
             let blended = self.apply(offer, &operands);

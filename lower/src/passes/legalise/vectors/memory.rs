@@ -2,7 +2,7 @@
 
 use super::super::Cursor;
 use super::Form;
-use crate::ir::{Inst, IntCond, Opcode, Type, Value};
+use crate::ir::{Inst, IntCond, Opcode, Type, TypeSet, Value};
 use Opcode::*;
 
 impl Cursor<'_> {
@@ -43,6 +43,17 @@ impl Cursor<'_> {
     /// Accesses the rest of the vector, which is the start of a chunk.
     fn access_start(&mut self, ty: Type, value: Option<Value>, start: u32) -> Value {
         let (length, mut done) = (self.bytes(self.controlling) - start, 0);
+        if TypeSet::V256.contains(ty) {
+            let half = self.half_type(ty);
+            let halves = [0, 1].map(|index| match length.saturating_sub(16 * index) {
+                0 => self.undef(half),
+                left => {
+                    let (value, start) = (value.map(|value| self.half(value, index)), start + 16 * index);
+                    if left < 16 { self.access_start(half, value, start) } else { self.access_at(half, value, start) }
+                }
+            });
+            return value.unwrap_or_else(|| self.join_halves(halves));
+        }
         let mut chunk = value.unwrap_or_else(|| self.undef(ty));
         while done < length {
             let size = 1 << (length - done).ilog2();

@@ -14,6 +14,7 @@
 mod casts;
 mod combine;
 mod gathers;
+mod halves;
 pub(crate) mod idioms;
 mod lanes;
 mod masks;
@@ -69,7 +70,8 @@ impl Cursor<'_> {
                 return (Form::Mask, wide, 1);
             }
             let half = self.register_of(lane, 64).filter(|_| ty.bits() <= 64);
-            if let Some(chunk) = half.or_else(|| self.register_of(lane, 128)) {
+            let wide = self.register_of(lane, 256).filter(|_| ty.bits() > 128);
+            if let Some(chunk) = half.or(wide).or_else(|| self.register_of(lane, 128)) {
                 return (Form::Chunks, chunk, lanes.div_ceil(chunk.lanes()));
             }
         }

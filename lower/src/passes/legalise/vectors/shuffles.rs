@@ -8,7 +8,7 @@ use Opcode::*;
 use arrayvec::ArrayVec;
 
 /// For each lane of a register, the register and the lane that it comes from.
-type Picks = ArrayVec<Option<(Value, u32)>, 16>;
+type Picks = ArrayVec<Option<(Value, u32)>, 32>;
 
 impl Cursor<'_> {
     /// The lane of its sources, end to end, that a lane of the `shufflevector` takes.
@@ -90,7 +90,7 @@ impl Cursor<'_> {
         };
         if from.lanes() < ty.lanes() {
             // Halves are joined in pairs first.
-            let mut joined = ArrayVec::<Value, 16>::new();
+            let mut joined = ArrayVec::<Value, 32>::new();
             while let Some(low) = other(&picks, &joined).filter(|_| !joined.is_full()) {
                 let is_half = |source: &Value| *source != low && !joined.contains(source);
                 let high = picks.iter().flatten().map(|pick| pick.0).find(is_half).unwrap_or_else(|| self.undef(from));
