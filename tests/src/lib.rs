@@ -11,7 +11,7 @@ pub mod samples;
 pub mod text;
 mod variants;
 
-pub use boards::{BOARDS, Board, Variant, lua_sources, run_tool};
+pub use boards::{BOARDS, Board, SANDY_BRIDGE, Variant, lua_sources, run_tool};
 pub use tablature_harness::private::{Dice, Scratch, Unit, expectations};
 pub use tablature_harness::{Call, Failure, Program, Syntax, values};
 pub use variants::{compare, report};

@@ -43,8 +43,8 @@ impl Variant {
     fn mixed_target(self, mut dice: Dice) -> Target {
         let names = &self.board.machine().platform.features;
         let entry = |&name: &&str| match names.policies.split_whitespace().any(|policy| policy == name) {
-            // This one only refuses wide vectors in calls.
-            true if name == "avx" => None,
+            // Functions that call each other must agree on these.
+            true if name.ends_with("-abi") => None,
             true => dice.one_in(4).then(|| format!("+{name}")),
             false => dice.one_in(3).then(|| format!("-{name}")),
         };

@@ -29,6 +29,8 @@ pub struct Layout {
     pub integers: u16,
     /// The bytes of floats and vectors, but for those past the eighth of one.
     pub floats: u16,
+    /// The offset of its last scalar or vector, or of one past its sixteenth byte.
+    pub(crate) last: u32,
     /// Whether it holds an `f80`.
     pub has_extended: bool,
     /// If it is all of one float type, or all vectors of one size, with no padding: such a member.

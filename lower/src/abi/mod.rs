@@ -87,6 +87,7 @@ impl CAbi {
     /// A scalar or a vector. An integer narrower than `int` needs [`CAbi::signed`] or [`CAbi::unsigned`].
     ///
     /// A signature may hold the scalars that the target's C has, and vectors of 64 or 128 bits with two lanes or more.
+    /// On x86-64 with `avx-abi`, it may also hold those of 256 bits.
     pub fn scalar(&self, ty: Type) -> CType {
         const COMMON: TypeSet =
             TypeSet::span(Type::I1, Type::I64).or(TypeSet::of(&[Type::PTR, Type::F16, Type::F32, Type::F64]));
@@ -94,15 +95,16 @@ impl CAbi {
         let (is_float, bytes) = (ty.is_float() || ty.is_vector(), ((1u32 << size.min(16)) - 1) as u16);
         let layout = Layout {
             size,
-            align: size.min(self.most_align),
+            align: if self.wide.and(TypeSet::V256).contains(ty) { size } else { size.min(self.most_align) },
+            last: 0,
             scalar: Some(Param::new(ty)),
             integers: if is_float { 0 } else { bytes },
             floats: if is_float { bytes & 0xff } else { 0 },
             has_extended: ty == Type::F80,
             uniform: if ty.is_vector() { Type::vector(Type::I8, size) } else { is_float.then_some(ty) },
         };
-        let known = if ty.lanes() > 1 { TypeSet::V64.or(TypeSet::V128) } else { COMMON.or(self.wide) };
-        CType { layout, is_defined: known.contains(ty) }
+        let known = if ty.lanes() > 1 { TypeSet::V64.or(TypeSet::V128) } else { COMMON };
+        CType { layout, is_defined: known.or(self.wide).contains(ty) }
     }
 
     /// The type of `int`: `i16` where pointers have 16 bits, and else `i32`.
@@ -175,8 +177,16 @@ impl CType {
     }
 
     fn record(members: impl Iterator<Item = (CType, u32)>) -> CType {
-        let mut whole =
-            Layout { size: 0, align: 1, scalar: None, integers: 0, floats: 0, has_extended: false, uniform: None };
+        let mut whole = Layout {
+            size: 0,
+            align: 1,
+            scalar: None,
+            integers: 0,
+            floats: 0,
+            last: 0,
+            has_extended: false,
+            uniform: None,
+        };
         let (mut end, mut all_defined) = (0, true);
         for (CType { layout: member, is_defined }, offset) in members {
             all_defined &= is_defined;
@@ -185,6 +195,7 @@ impl CType {
                 whole.uniform = member.uniform.filter(|_| end == 0 || whole.uniform == member.uniform && offset <= end);
                 whole.integers |= member.integers.unbounded_shl(offset);
                 whole.floats |= member.floats.unbounded_shl(offset);
+                whole.last = whole.last.max(offset.saturating_add(member.last));
                 whole.has_extended |= member.has_extended;
                 end = end.max(offset.saturating_add(member.size));
             }

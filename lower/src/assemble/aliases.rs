@@ -149,7 +149,7 @@ impl Form {
 
 /// The mnemonic that starts `text`, with any suffixes and in lower case, and the rest.
 pub(crate) fn split_mnemonic(text: &str) -> (String, &str) {
-    let end = text.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.').unwrap_or(text.len());
+    let end = text.find(|letter: char| !letter.is_ascii_alphanumeric() && !"._".contains(letter)).unwrap_or(text.len());
     (text[..end].to_ascii_lowercase(), text[end..].trim_ascii_start())
 }
 

@@ -44,7 +44,7 @@ pub(super) fn palette(dice: &mut Dice, pointer: Type) -> Vec<Type> {
         3..5 => vec![T::I1, T::I8, T::I8, T::I16, T::I16, T::I64],
         5 => vec![T::I64, T::I128, odd(3), odd(12), odd(24), odd(40), odd(65), odd(136)],
         6 | 7 => vec![T::F32, T::F64, T::F32, T::F64, T::I64, T::I8],
-        8 => vec![T::I8X16, T::I16X8, T::I32X4, T::I64X2, T::F32X4, T::F64X2, T::I16X4, T::F32],
+        8 => vec![T::I8X16, T::I16X8, T::I32X4, T::I64X2, T::F32X4, T::F64X2, T::I16X4, T::F32, T::I32X8, T::F64X4],
         9 => {
             let shapes = [(odd(24), 4), (odd(12), 2), (T::I8, 17), (T::I16, 1), (T::I64, 3), (T::I128, 2), (T::F32, 5)];
             shapes.map(|(lane, count)| lanes(lane, count)).to_vec()

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 use tablature_lower::abi::{CAbi, CSignature, CType, Error};
 use tablature_lower::ir::{Builder, Module, SymbolKind, Type, text};
-use tablature_tests::{Board, Dice, Scratch, Syntax, Unit, Variant, on_each_target, seeds};
+use tablature_tests::{Board, Dice, SANDY_BRIDGE, Scratch, Syntax, Unit, Variant, on_each_target, seeds};
 
 /// A type, with its name in C and the path to each scalar in it.
 #[derive(Clone)]
@@ -20,6 +20,7 @@ struct Writer {
     abi: CAbi,
     pointer: Type,
     long_double: Type,
+    has_wide_vectors: bool,
     dice: Dice,
     c: String,
 }
@@ -42,6 +43,7 @@ impl Writer {
             ("__int128", c.signed(Type::I128)),
         ];
         let (name, ty) = match self.dice.below(if is_float { 4 } else { 3 }) {
+            0 if self.has_wide_vectors && self.dice.one_in(2) => ("wide", c.scalar(Type::F32X8)),
             0 if is_float => scalars[7 + self.dice.below(3)],
             _ if is_float => scalars[self.dice.below(2)],
             0 => scalars[self.dice.below(if self.pointer == Type::I64 { scalars.len() } else { 10 })],
@@ -78,7 +80,9 @@ impl Writer {
         // Many floats leave no register for the last.
         let (count, is_float) = self.dice.pick(&[(1, false), (2, false), (4, false), (9, false), (12, true)]);
         let params: Vec<_> = (0..count).map(|_| self.shape(0, is_float)).collect();
-        let is_variadic = self.dice.one_in(4);
+        // GCC crashes on a `va_arg` of some aggregates that hold one wide vector.
+        let crashes = |it: &Shape| self.has_wide_vectors && it.ty.size() == 32 && it.name != "wide";
+        let is_variadic = self.dice.one_in(4) && !params.iter().any(crashes);
         let [mut globals, mut fill, mut declared, mut taken, mut checks, mut passed] = [const { String::new() }; 6];
         let check = |shape: &Shape, got: &str, given: &str| -> String {
             shape.leaves.iter().map(|leaf| format!("SAME({got}{leaf}, {given}{leaf}) ")).collect()
@@ -143,18 +147,22 @@ static void fill(unsigned char *to, unsigned size) { while (size--) *to++ = 0x81
 #define SAME(got, given) if (memcmp(&got, &given, _Generic(got, long double: sizeof got > 8 ? 10 : 8, default: sizeof got))) \
     printf("%s: %s\n", __func__, #got);
 typedef float floats __attribute__((vector_size(16)));
+typedef float wide __attribute__((vector_size(32)));
 typedef int pair __attribute__((vector_size(8)));
 typedef char bytes __attribute__((vector_size(8)));
 "#;
 
 fn run(target: &str) {
-    for (index, board) in (0..).zip(Board::of(target)) {
+    for (index, board) in
+        (0..).zip(Board::of(target).chain([&SANDY_BRIDGE].into_iter().filter(|it| it.target == target)))
+    {
         let (machine, seeds) = (board.machine(), seeds(index * 80..index * 80 + 80));
         let long_double = if machine.platform.data_layout.contains("f80") { Type::F80 } else { Type::F128 };
         let mut writer = Writer {
             abi: machine.c_abi().unwrap(),
             pointer: machine.pointer(),
             long_double,
+            has_wide_vectors: machine.has_feature("avx-abi"),
             dice: Dice(0),
             c: PRELUDE.into(),
         };

@@ -4,7 +4,8 @@ use tablature_lower::driver::{self, Options};
 
 /// The mnemonics of a function of LLVM IR on `TRIPLE CPU`, but for plain moves and the frame.
 fn mnemonics(machine: &str, function: &str) -> String {
-    const DULL: &str = "mov movs mov.w movzx movaps movups movd movq fmov ldp stp push pop push.w pop.w ret bx";
+    const DULL: &str =
+        "mov movs mov.w movzx movaps movups movd movq vmovaps vmovups fmov ldp stp push pop push.w pop.w ret bx";
     let (mut options, (triple, cpu)) = (Options::default(), machine.split_once(' ').unwrap());
     (options.choice.triple, options.choice.cpu) = (Some(triple.into()), Some(cpu.into()));
     let compiled = driver::compile(format!("define {function}\n{DECLARED}").as_bytes(), &options);
@@ -76,7 +77,7 @@ fn a_shuffle_is_one_instruction_where_there_is_one() {
         }
         for body in [shuffle, chain] {
             let function = format!("<4 x i32> @f(<4 x i32> %a, <4 x i32> %b) {{ {body} ret <4 x i32> %r4 }}");
-            check(&function, &[(A64, aarch64), (X86_V3, x86)][..if x86.is_empty() { 1 } else { 2 }]);
+            check(&function, &[(A64, aarch64), (X86_V3, &format!("v{x86}"))][..if x86.is_empty() { 1 } else { 2 }]);
         }
     }
 }

@@ -9,14 +9,17 @@ use tablature_isa_macros::typing::{Bindings, TypeExpr};
 use tablature_lower::ir::interpret::Datum;
 use tablature_lower::ir::{FloatCond, IntCond, Opcode, RmwOp, Traits, Type};
 use tablature_tests::values::{edges, from_bits, inputs, int, literal, vector};
-use tablature_tests::{BOARDS, Board, Call, Program, Unit, Variant, compare, is_wanted, on_each_target, report};
+use tablature_tests::{
+    BOARDS, Board, Call, Program, SANDY_BRIDGE, Unit, Variant, compare, is_wanted, on_each_target, report,
+};
 
 fn types(target: &str) -> Vec<Type> {
     let odd = |bits| Type::int(bits).unwrap();
     let vectors = [(Type::I1, 4), (Type::I1, 16), (Type::I8, 4), (Type::I32, 3), (Type::I32, 8), (Type::F32, 8)];
     let vectors = vectors.map(|(lane, lanes)| Type::vector(lane, lanes).unwrap());
-    let short =
-        (1..).map_while(Type::from_index).filter(|&ty| ty != Type::PTR && (ty != Type::F80 || target == "x86_64"));
+    let is_of_x86 = |ty: Type| ty == Type::F80 || ty.bits() == 256;
+    let is_short = |&ty: &Type| ty != Type::PTR && !vectors.contains(&ty) && (!is_of_x86(ty) || target == "x86_64");
+    let short = (1..).map_while(Type::from_index).filter(is_short);
     // A target without vector registers treats all vectors alike, and its C library has no `f128`.
     let is_typical =
         |ty: &Type| target != "thumb" || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64);
@@ -290,3 +293,11 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+
+#[test]
+#[ignore = "needs gcc"]
+fn x86_64_without_avx2() {
+    let is_wide = |name: &str| ["i16x16", "i32x8", "f32x8"].iter().any(|ty| name.ends_with(ty)) && is_wanted(name);
+    let programs = programs(&SANDY_BRIDGE, is_wide);
+    report(&programs, &compare(&programs, &[Variant { board: &SANDY_BRIDGE, is_cramped: false }]));
+}

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tablature_lower::driver::{self, Compiled, Options};
-use tablature_tests::{BOARDS, Board, Scratch, run_tool};
+use tablature_tests::{BOARDS, Board, SANDY_BRIDGE, Scratch, run_tool};
 
 fn source(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run/programs").join(name)
@@ -58,9 +58,10 @@ fn thunks_pass_on_their_arguments() {
 #[test]
 #[ignore = "needs clang-22, the cross compilers and QEMU"]
 fn vectors_and_halves_are_passed_as_clang_passes_them() {
-    for board in hosted().chain(cortex_m()) {
+    let with_avx = [(&BOARDS[1], "-march=x86-64-v3"), (&SANDY_BRIDGE, "-mavx")];
+    for (board, option) in hosted().chain(cortex_m()).map(|board| (board, "-w")).chain(with_avx) {
         let scratch = Scratch::default();
-        let text = scratch.write("clangs.ll", board.emit_llvm(&source("passing.c"), &["-O1"]));
+        let text = scratch.write("clangs.ll", board.emit_llvm(&source("passing.c"), &["-O1", option]));
         let mut llc = Command::new("llc-22");
         llc.args([
             "-O1",
@@ -68,7 +69,15 @@ fn vectors_and_halves_are_passed_as_clang_passes_them() {
             if board.pic { "-relocation-model=pic" } else { "-relocation-model=static" },
         ]);
         run_tool(llc.arg(text).arg("-o").arg(scratch.path("clangs.o"))).unwrap();
-        run(board, &board.emit_llvm(&source("passing.c"), &["-O1", "-DOURS"]), &[scratch.path("clangs.o")]);
+        run(board, &board.emit_llvm(&source("passing.c"), &["-O1", "-DOURS", option]), &[scratch.path("clangs.o")]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22 and gcc"]
+fn avx_code_leaves_no_upper_half_in_use() {
+    for level in ["-O0", "-O3"] {
+        run(&BOARDS[1], &BOARDS[1].emit_llvm(&source("avx.c"), &[level, "-march=x86-64-v3"]), &[]);
     }
 }
 

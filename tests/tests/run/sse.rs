@@ -17,11 +17,11 @@ static unsigned long long state;
 static unsigned roll(void) { return (state = state * 6364136223846793005 + 1442695040888963407) >> 32; }
 static void check(const char *name, Case *ours, Case *clangs) {
     for (int round = 0; round < 400; round++) {
-        unsigned in[20], out[2][12];
-        for (int at = 0; at < 20; at++) in[at] = roll() % 4 < round % 5 ? EDGES[roll() % 12] : roll();
-        if (round % 7 == 0) memcpy(in + 4, in, 16);
-        if (round % 7 == 1) in[4] = roll() % 70, in[5] = 0;
-        for (int at = 0; at < 12; at++) out[0][at] = out[1][at] = 0x1f80;
+        unsigned in[40], out[2][16];
+        for (int at = 0; at < 40; at++) in[at] = roll() % 4 < round % 5 ? EDGES[roll() % 12] : roll();
+        if (round % 7 == 0) memcpy(in + 8, in, 32);
+        if (round % 7 == 1) in[8] = roll() % 70, in[9] = 0;
+        for (int at = 0; at < 16; at++) out[0][at] = out[1][at] = 0x1f80;
         __builtin_ia32_ldmxcsr(0x1f80), ours(in, out[0]);
         __builtin_ia32_ldmxcsr(0x1f80), clangs(in, out[1]);
         if (memcmp(out[0], out[1], sizeof out[0])) return (void)printf("%s differs\n", name);
@@ -47,12 +47,20 @@ fn case(intrinsic: Intrinsic, name: &str, choice: usize) -> String {
         let argument = match param.immediate {
             Some(Immediate::Range(low, high)) => [low.into(), high.into(), i32::from(high) / 2][choice].to_string(),
             Some(_) => [0, 0x7f, 0x1d][choice].to_string(),
+            None if ty == "ptr" && (name.contains("Gather") || name.contains("Maskload")) => "%in".into(),
             None if ty == "ptr" => "%spare".into(),
             None if ty.starts_with('i') && choice == 2 => "5".into(),
             None => {
-                writeln!(body, "  %p{at} = getelementptr i8, ptr %in, i64 {}", 16 * at).unwrap();
+                writeln!(body, "  %p{at} = getelementptr i8, ptr %in, i64 {}", 32 * at).unwrap();
                 writeln!(body, "  %a{at} = load {ty}, ptr %p{at}, align 4").unwrap();
-                format!("%a{at}")
+                // A gather's indices must stay within the input.
+                let lane = if ty.contains("i32") { "i32" } else { "i64" };
+                match at == 2 && name.contains("Gather") {
+                    true => {
+                        writeln!(body, "  %index = and {ty} %a2, splat ({lane} 15)").map(|()| "%index".into()).unwrap()
+                    }
+                    false => format!("%a{at}"),
+                }
             }
         };
         arguments.push(format!("{ty} {argument}"));

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use tablature_lower::ir::Type;
 use tablature_tests::values::{edges, int, vector};
-use tablature_tests::{Call, Dice, Program, Variant, compare, on_each_target, report, seeds};
+use tablature_tests::{Call, Dice, Program, SANDY_BRIDGE, Variant, compare, on_each_target, report, seeds};
 
 const FUNCTIONS: usize = 40;
 
@@ -237,7 +237,8 @@ fn program(seed: u64) -> Program {
 
 fn run(target: &str) {
     let programs: Vec<_> = seeds(0..6).into_iter().map(program).collect();
-    report(&programs, &compare(&programs, &Variant::all(target)));
+    let without_avx2 = (target == SANDY_BRIDGE.target).then_some(Variant { board: &SANDY_BRIDGE, is_cramped: false });
+    report(&programs, &compare(&programs, &[&Variant::all(target), without_avx2.as_slice()].concat()));
 }
 
 on_each_target!(run; x86_64 "needs gcc", aarch64 "needs aarch64-linux-gnu-gcc and qemu-user");

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use tablature_lower::ir::Type;
 use tablature_tests::values::from_bits;
-use tablature_tests::{Call, Dice, Program, Variant, compare, on_each_target, report, seeds};
+use tablature_tests::{Call, Dice, Program, SANDY_BRIDGE, Variant, compare, on_each_target, report, seeds};
 
 /// A mask of one of the shapes that machines have instructions for, or of none, in groups of lanes.
 fn mask(dice: &mut Dice, lanes: usize) -> String {
@@ -22,6 +22,7 @@ fn mask(dice: &mut Dice, lanes: usize) -> String {
             6 => at,
             7 => dice.below(count) + at * 2 / count * count,
             8 => at + usize::from(at == 0) * count,
+            9 => (at * 4 + start) % (2 * count),
             _ => dice.below(2 * count),
         })
         .map(|pick| (pick % (sources * count) + usize::from(swap) * count) % (2 * count))
@@ -50,7 +51,7 @@ fn program(ty: Type, seed: u64) -> Program {
     let (mut text, mut calls) = (String::from("tir 1\n"), Vec::new());
     for (index, body) in bodies.iter().enumerate() {
         writeln!(text, "function @f{index}(%a: {ty}, %b: {ty}) -> {ty} {{\n{body}\nreturn %r\n}}").unwrap();
-        let args = [0; 2].map(|_| [dice.roll(), dice.roll()]);
+        let args = [0; 2].map(|_| [0; 4].map(|_| dice.roll()));
         let args = args.map(|words| from_bits(ty, |bit| words[bit as usize / 64] >> (bit % 64) & 1 != 0));
         calls.push(Call::new(format!("f{index}"), args.into()));
     }
@@ -61,6 +62,15 @@ fn run(target: &str) {
     let types = [Type::I8X16, Type::I16X8, Type::I32X4, Type::I64X2, Type::F32X4, Type::F64X2, Type::I8X8, Type::I16X4];
     let programs: Vec<_> = seeds(0..2).into_iter().flat_map(|seed| types.map(|ty| program(ty, seed))).collect();
     report(&programs, &compare(&programs, &Variant::all(target)));
+}
+
+#[test]
+#[ignore = "needs gcc"]
+fn x86_64_at_256_bits() {
+    let types = [Type::I8X32, Type::I16X16, Type::I32X8, Type::I64X4, Type::F32X8, Type::F64X4];
+    let programs: Vec<_> = seeds(0..1).into_iter().flat_map(|seed| types.map(|ty| program(ty, seed))).collect();
+    let variants = [&Variant::all("x86_64")[1..], &[Variant { board: &SANDY_BRIDGE, is_cramped: false }]].concat();
+    report(&programs, &compare(&programs, &variants));
 }
 
 on_each_target!(run; x86_64 "needs gcc", aarch64 "needs aarch64-linux-gnu-gcc and qemu-user");

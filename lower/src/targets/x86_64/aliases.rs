@@ -26,6 +26,10 @@ aliases! {
         "pclmulhqlqdq A, B"                              => "pclmulqdq A, B, 0x01";
         "pclmullqhqdq A, B"                              => "pclmulqdq A, B, 0x10";
         "pclmulhqhqdq A, B"                              => "pclmulqdq A, B, 0x11";
+        "vpclmullqlqdq A, B, C"                          => "vpclmulqdq A, B, C, 0x00";
+        "vpclmulhqlqdq A, B, C"                          => "vpclmulqdq A, B, C, 0x01";
+        "vpclmullqhqdq A, B, C"                          => "vpclmulqdq A, B, C, 0x10";
+        "vpclmulhqhqdq A, B, C"                          => "vpclmulqdq A, B, C, 0x11";
 
         // Operands that may be left out, or added.
         "shld|shrd A, B"        => "= A, B, cl";

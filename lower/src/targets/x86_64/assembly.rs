@@ -73,7 +73,8 @@ const PREFIXES: &[(&str, u8)] = &[
 
 /// The x87 instructions that are `wait` and then the one with an `n` after the `f`.
 const WAITING: &str = "finit fclex fsave fstenv fstcw fstcww fstsw fstsww";
-/// Those that ignore the upper half of a general register, or clear it, and so take it by its 64-bit name too.
+/// Those that ignore the upper half of a general register, or clear it, and so take it by its 64-bit name too. So do
+/// their VEX forms.
 const NARROWING: &str = "pmovmskb movmskps movmskpd pextrb pextrw pinsrb pinsrw extractps";
 const STRINGS: &str = "movs stos lods scas cmps ins outs";
 /// For each size: its accumulator, its name in Intel syntax, and the last letters of a string instruction.
@@ -86,7 +87,7 @@ fn kind(spec: Spec) -> &'static Kind {
 
 /// The kind of general, vector or x87 register that `name` names, if any.
 pub(super) fn register(name: &str) -> Option<&'static Kind> {
-    [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, St].into_iter().map(kind).find(|kind| kind.names.whole(name).is_some())
+    [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, Ymm, St].into_iter().map(kind).find(|kind| kind.names.whole(name).is_some())
 }
 
 pub(super) fn is_register(name: &str) -> bool {
@@ -169,7 +170,8 @@ fn respell(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result
         let is_move = mnemonic == "mov" && list.iter().any(|operand| kind(Segment).names.whole(operand).is_some());
         let is_to_segment = is_move && kind(Segment).names.whole(&list[0]).is_some();
         for operand in &mut list {
-            let narrow = resized(operand, Gpr64, Gpr32).filter(|_| is_move || among(NARROWING, &mnemonic));
+            let narrow = resized(operand, Gpr64, Gpr32)
+                .filter(|_| is_move || among(NARROWING, mnemonic.strip_prefix('v').unwrap_or(&mnemonic)));
             let narrow = narrow.or_else(|| resized(operand, Gpr16, Gpr32).filter(|_| is_to_segment));
             *operand = narrow.unwrap_or_else(|| take_prefixes(operand, &mut prefixes));
         }

@@ -17,6 +17,8 @@ const X87_FLOAT: Suffixes = &[("s", "dword"), ("l", "qword"), ("t", "tbyte")];
 /// Those that work on 64 bits unless a register says otherwise.
 const WIDE_ANYWAY: &str = "push pop pushf popf ret call jmp leave loop loope loopne";
 
+const NARROW_DOUBLES: &str = "vcvtpd2ps vcvtpd2dq vcvttpd2dq";
+
 /// An operand in Intel syntax.
 enum Operand {
     Register(String),
@@ -110,6 +112,14 @@ pub(super) fn to_intel(mnemonic: &str, list: &[&str]) -> Result<Vec<(String, Vec
         );
     } else {
         add(mnemonic, "");
+        // These narrow either width into an `xmm` register.
+        for (suffix, size) in [('x', "xmmword"), ('y', "ymmword")] {
+            mnemonic
+                .strip_suffix(suffix)
+                .filter(|stem| among(NARROW_DOUBLES, stem))
+                .into_iter()
+                .for_each(|stem| add(stem, size));
+        }
         let suffixes = if mnemonic.starts_with("fi") {
             X87_INTEGER
         } else if mnemonic.starts_with('f') {

@@ -1,6 +1,7 @@
 //! The System V calling convention.
 
 use super::hooks::address;
+use super::vex::has_avx;
 use crate::abi::common::fill_list;
 use crate::authoring::backend::conventions;
 use crate::ir::{Attributes, Buffer, Inst, Mem, ModuleFlags, Opcode, Passing, Sig, Signature, Type, TypeSet, Value};
@@ -35,11 +36,13 @@ pub(super) fn place(
 #[inline(never)]
 fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
     let list = if side == Side::Params { signature.params } else { signature.results };
-    // With AVX, other compilers pass the parts of a wide vector in one register.
-    if target.features & Features::AVX.bits() != 0
-        && list.iter().any(|param| param.ty.is_vector() && param.passing.contains(Passing::JOINED))
-    {
-        return Err(Cause::Unsupported("with AVX, passing a vector of over 128 bits").refusal());
+    // Other compilers pass the parts of such a vector in one register, which is not there to be used.
+    if list.iter().any(|param| param.ty.is_vector() && param.passing.contains(Passing::JOINED)) {
+        if target.has(Features::AVX_ABI.bits()) && !has_avx(target) {
+            return Err(Cause::Unsupported("with `avx-abi` and no `avx`, passing a vector of over 128 bits").refusal());
+        } else if target.has(Features::AVX512_ABI.bits()) {
+            return Err(Cause::Unsupported("with AVX-512, passing a vector of over 256 bits").refusal());
+        }
     }
     SYSTEM_V.place(signature, side, places)
 }
@@ -47,7 +50,8 @@ fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
 pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
     if call.forwards {
         let uses_floats = !s.body.attributes.contains(Attributes::NO_IMPLICIT_FLOAT);
-        SYSTEM_V.forward(s, call, uses_floats.then_some(Type::F128))?;
+        let is_wide = s.target.has((Features::AVX | Features::AVX_ABI).bits());
+        SYSTEM_V.forward(s, call, uses_floats.then_some(if is_wide { Type::I8X32 } else { Type::F128 }))?;
         // The caller's count of the float registers.
         s.forward(RAX, Type::I64)?;
     } else if call.is_variadic {

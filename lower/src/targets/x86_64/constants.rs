@@ -1,7 +1,8 @@
 //! Makes constants and addresses in registers, each by its shortest instruction.
 
-use super::emit::{FROM_RIP, put_known, put_slots, relative};
+use super::emit::{FROM_RIP, put_known, put_slots, put_vector, relative};
 use super::moves::copy;
+use super::vex::has_avx;
 use crate::authoring::emit::{Memory, Purpose, Relocated, expansions};
 use crate::ir::{Module, Symbol, SymbolData, SymbolFlags, SymbolKind, Type, Value};
 use crate::isa::x86_64::*;
@@ -23,8 +24,6 @@ expansions! {
     do offset(d, n, k: i32) => case (k == 0), do copy(Type::PTR, d, n) | Lea.X(d, Memory::at(n, k));
     do address(d, to: Relocated) => Lea.X(d, FROM_RIP), do relative(0, to);
     do from_table(d, s: Symbol) => MovRm.memory.X(d, FROM_RIP), do relative(0, Relocated::to(Purpose::GotLoad, s));
-    do pooled(ty: Type, d)
-        => case (ty == Type::F64), MovsRm.D(d, FROM_RIP) | case (ty == Type::F128), Movaps.memory(d, FROM_RIP) | MovsRm.S(d, FROM_RIP);
 }
 
 expansions! {
@@ -36,14 +35,9 @@ expansions! {
     do other(ty: Type, d, constant: &Constant<'_>)
         => let (Constant::Frame(base, k)) = (*constant), let (n, k) = (e.address(base, k)), do offset(d, n, k)
         |  let (Constant::Symbol(s, k)) = (*constant), do symbol(d, s, k)
-        |  let (Constant::Float(bits)) = (*constant), do vector(ty, d, &bits.to_le_bytes()[..if ty == Type::F64 { 8 } else { 4 }])
-        |  let (Constant::Wide(bytes)) = (*constant), do vector(Type::F128, d, bytes)
+        |  let (Constant::Float(bits)) = (*constant), do vector(d, &bits.to_le_bytes()[..if ty == Type::F64 { 8 } else { 4 }])
+        |  let (Constant::Wide(bytes)) = (*constant), do vector(d, bytes)
         |  if (*constant == Constant::Undefined);
-    do vector(ty: Type, d, bytes: &[u8])
-        => case (bytes.iter().all(|&byte| byte == 0)), do clear(d)
-        |  case (ty == Type::F128 && bytes.iter().all(|&byte| byte == 0xff)), OnesXmm(d)
-        |  let at = (e.pool(bytes)?), do pooled(ty, d), do relative(0, Relocated::new(Purpose::Distance, Referent::Data, at.into()));
-    do clear(d) => ZeroXmm(d);
     do symbol(d, s: Symbol, k: i64)
         => case (!is_direct(e.target, e.module, s)), do from_table(d, s), do step(d, k)
         |  case (k.unsigned_abs() < 1 << 24), do address(d, Relocated::new(Purpose::Distance, Referent::Symbol(s), k))
@@ -53,6 +47,33 @@ expansions! {
         => case (k == 0) | let (Ok(k)) = (i32::try_from(k)), Lea.X(d, Memory::at(d, k))
         |  let t = (if d == RAX { RCX } else { RAX }), Lea.X(RSP, Memory::at(RSP, -128)), Push(t), Movabs(t, k),
            Lea.X(d, Memory::at(d, 0).indexed(t, 0)), Pop(t), Lea.X(RSP, Memory::at(RSP, 128));
+}
+
+expansions! {
+    (e) by put_vector;
+
+    do vector(d, bytes: &[u8])
+        => case (bytes.iter().all(|&byte| byte == 0)), do clear(d)
+        |  case (bytes == [0xff; 16] && !has_avx(e.target)), OnesXmm(d)
+        |  case (bytes == [0xff; 16]), PcmpeqVex.PW(d, d, d)
+        |  case (bytes == [0xff; 32] && e.target.has(Features::AVX2.bits())), PcmpeqYmm.PW(d, d, d)
+        |  let unit = (repeated(e, bytes)), let at = (e.pool(unit)?),
+           do pooled(d, unit.len(), bytes.len()), do relative(0, Relocated::new(Purpose::Distance, Referent::Data, at.into()));
+    do clear(d) => case (has_avx(e.target)), XorpsVex(d, d, d) | ZeroXmm(d);
+    /// Fills so many bytes of a register with copies of a constant.
+    do pooled(d, unit: usize, whole: usize)
+        => case (whole == 4), MovsRm.S(d, FROM_RIP) | case (whole == 8), MovsRm.D(d, FROM_RIP)
+        |  case ((unit, whole) == (4, 16)), VbroadcastssM(d, FROM_RIP)    | case ((unit, whole) == (8, 16)), Movddup.memory(d, FROM_RIP)
+        |  case ((unit, whole) == (4, 32)), VbroadcastssMYmm(d, FROM_RIP) | case ((unit, whole) == (8, 32)), VbroadcastsdM(d, FROM_RIP)
+        |  case ((unit, whole) == (16, 32)), Vbroadcastf128(d, FROM_RIP)
+        |  case (whole == 32), MovupsYmm.memory(d, FROM_RIP) | Movaps.memory(d, FROM_RIP);
+}
+
+/// The shortest start of a constant that a load can repeat to give all of it.
+fn repeated<'a>(e: &Emitter<'_>, bytes: &'a [u8]) -> &'a [u8] {
+    let repeats = |&unit: &usize| unit < bytes.len() && bytes[unit..] == bytes[..bytes.len() - unit];
+    let unit = [4, 8, 16].into_iter().filter(|_| has_avx(e.target) && bytes.len() >= 16).find(repeats);
+    &bytes[..unit.unwrap_or(bytes.len())]
 }
 
 pub(super) fn is_costly(_: Type, constant: &Constant<'_>) -> bool {

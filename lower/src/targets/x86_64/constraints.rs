@@ -79,6 +79,8 @@ fn print(operand: &Operand, modifier: Option<char>, is_intel: bool) -> Option<St
     Some(match (operand, modifier) {
         (&Operand::Register(reg, ty), _) => {
             let text = match (modifier, ty) {
+                (None, _) if reg >= XMM0 && super::vex::is_wide(ty) => name(Ymm, reg),
+                (Some('t'), _) if reg >= XMM0 => name(Ymm, reg),
                 (None | Some('x'), _) if reg >= XMM0 => name(Xmm, reg),
                 (Some('h'), _) if reg <= RBX => name(Gpr8, Reg(AH.0 + reg.0)),
                 (Some('b'), _) | (None, Type::I1 | Type::I8) => name(Gpr8, reg),

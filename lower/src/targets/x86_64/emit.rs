@@ -2,6 +2,8 @@
 
 use super::expansions::{call_symbol, expand, is_pseudo};
 use super::hooks::POOL;
+use super::upper_halves::{CLEARS, is_transfer};
+use super::vex::{self, has_avx};
 use super::{constants, moves};
 use crate::authoring::emit::{Memory, Purpose, Relocated};
 use crate::ir::{Symbol, Value};
@@ -32,6 +34,13 @@ fn put_encoded(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     e.encode(|bytes| encode(row, slots, bytes))
 }
 
+/// The same for an SSE row, or for its twin if there is AVX.
+#[inline(never)]
+pub(super) fn put_vector(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+    let (row, slots) = if has_avx(e.target) { vex::encoded(row, *slots) } else { (row, *slots) };
+    put_encoded(e, row, &slots)
+}
+
 /// Emits a row that is a constant, whose encoder is made on the spot, if the code has room. Says whether it has.
 #[inline(always)]
 fn put_in_room<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> bool {
@@ -47,6 +56,7 @@ fn put_in_room<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> bool {
 #[inline(always)]
 fn put_own<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> Result<()> {
     match const { Encoder::of(ROW).memory_slot() } {
+        _ if ROW == rows::CallSymbol.first && slots[CLEARS] != 0 => put_any(e, ROW, slots),
         _ if ROW == rows::CallSymbol.first => call_symbol(e, Symbol(slots[0])),
         _ if ROW == rows::Marker.first => Ok(()),
         Some(at) if Reg::of(slots[at]).0 >= 16 => with_memory(e, ROW, slots, at),
@@ -90,12 +100,28 @@ fn sum(e: &mut Emitter<'_>, lea: &MachineInst) -> Result<()> {
 
 #[inline(never)]
 fn put_any(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
+    if has_avx(e.target) { put_with_avx(e, row, *slots) } else { put_as_it_is(e, row, slots) }
+}
+
+#[inline(never)]
+fn put_with_avx(e: &mut Emitter<'_>, row: u16, mut slots: Slots) -> Result<()> {
+    if slots[CLEARS] != 0 && is_transfer(row) {
+        slots[CLEARS] = 0;
+        put_encoded(e, rows::Vzeroupper.first, &[0; 8])?;
+    }
+    let (row, slots) = vex::encoded(row, slots);
+    put_as_it_is(e, row, &slots)
+}
+
+#[inline(always)]
+fn put_as_it_is(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
     match memory_operand(row) {
         Some(operand) if operand.row == row => with_memory(e, row, slots, operand.slot.into()),
         None if is_pseudo(row) => expand(e, &MachineInst::new(row, *slots)),
         _ => {
             // These write only the low lane, and would wait for whatever wrote the rest.
-            if (rows::Cvtsi32.has(row) || rows::Cvtsi64.has(row)) && !e.prefers_size() {
+            let conversions = [&rows::Cvtsi32, &rows::Cvtsi64, &rows::Cvtsi32Vex, &rows::Cvtsi64Vex];
+            if conversions.iter().any(|it| it.has(row)) && !e.prefers_size() {
                 constants::clear(e, Reg::of(slots[0]))?;
             }
             put_encoded(e, row, slots)

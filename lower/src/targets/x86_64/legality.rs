@@ -1,7 +1,7 @@
 //! What x86-64 selects as it is, and what the legaliser does about the rest.
 
 use super::long_double;
-use super::vectors::legality as vectors;
+use super::vectors::{avx, legality as vectors};
 use crate::isa::generic::intrinsics::GetRounding;
 use crate::isa::x86_64::Features;
 use crate::isa::x86_64::intrinsics::{AtomicLoad, Canary, CmpXchgPair, SseStmxcsr};
@@ -56,7 +56,11 @@ pub(super) const TLS_GET_ADDR: Helper = Helper::new(Opcode::ThreadLocalAddr, Typ
 
 /// x86-64 under the System V ABI.
 pub static LEGALITY: Legality = Legality {
-    registers: &[(0, TypeSet::of(&[Type::F32, Type::F64, Type::F128])), (0, TypeSet::V128.without(TypeSet::F16X8))],
+    registers: &[
+        (0, TypeSet::of(&[Type::F32, Type::F64, Type::F128])),
+        (0, TypeSet::V128.without(TypeSet::F16X8)),
+        (Features::AVX.bits(), TypeSet::V256),
+    ],
     helpers: &[TLS_GET_ADDR],
     long_double: Type::F80,
     result_registers: [3, 4],
@@ -67,6 +71,7 @@ pub static LEGALITY: Legality = Legality {
         (Type::vector(Type::F16, 16).unwrap(), Type::vector(Type::I16, 16).unwrap()),
         (Type::vector(Type::F16, 32).unwrap(), Type::vector(Type::I16, 32).unwrap()),
     ],
+    wide_passing: (Features::AVX_ABI.bits(), super::calls::SYSTEM_V.floats.len() as u8),
     copy_type: Type::F128,
     va_list_bytes: 24,
     canary: |cursor| cursor.intrinsic(&Canary, Type::PTR, &[]),
@@ -74,7 +79,7 @@ pub static LEGALITY: Legality = Legality {
     idioms: super::vectors::idioms::IDIOMS,
     float_stack: Some(long_double::transfer),
     custom,
-    ..Legality::new(legality_table!(ROWS, vectors::ROWS, BASE), super::calls::SYSTEM_V.word)
+    ..Legality::new(legality_table!(ROWS, avx::ROWS, vectors::ROWS, avx::WIDE_ROWS, BASE), super::calls::SYSTEM_V.word)
 };
 
 fn custom(cursor: &mut Cursor<'_>) {
@@ -85,6 +90,7 @@ fn custom(cursor: &mut Cursor<'_>) {
         Opcode::InlineAsm => {}
         Opcode::Intrinsic if cursor.inst().words[1] == GetRounding.id.0 => rounding(cursor),
         Opcode::Intrinsic => {}
+        Opcode::Unmerge => avx::unmerge(cursor),
         _ if cursor.inst().ty.is_vector() => vectors::custom(cursor),
         _ => long_double::compute(cursor),
     }
@@ -119,6 +125,14 @@ fn rounding(cursor: &mut Cursor<'_>) {
 fn next_argument(cursor: &mut Cursor<'_>) {
     let (list, ty, mem) = (cursor.inst().arg(0), cursor.inst().ty, Mem::aligned(8));
     let (on_stack, size) = (cursor.offset(list, 8), ty.bytes(Type::I64).next_multiple_of(8));
+    if ty.is_vector() && size > 16 {
+        if cursor.features() & Features::AVX_ABI.bits() == 0 {
+            return cursor.refuse();
+        }
+        let address = cursor.load(Type::PTR, on_stack, 0, mem);
+        let address = cursor.round_up(address, 32);
+        cursor.store(address, on_stack, 0, mem);
+    }
     if ty == Type::F80 || size > 16 {
         let value = cursor.next_stack_argument(on_stack, ty);
         return cursor.finish(value);

@@ -20,9 +20,10 @@ mod overlay;
 mod platform;
 mod rules;
 mod stack_operands;
+mod upper_halves;
 mod vectors;
+mod vex;
 
-use abi::C_ABI;
 pub use hooks::{HOOKS, names::mem};
 use legality::LEGALITY;
 pub use overlay::{emit_overlaid, overlaid_dialect};
@@ -54,7 +55,8 @@ pub static BACKEND: Backend = Backend {
         ..Extras::NONE
     },
     ..backend! {
-        frames: frame::FRAMES, legality: LEGALITY, rules: [rules::SCALAR, vectors::RULES], integers: GPR,
+        frames: frame::FRAMES, legality: LEGALITY,
+        rules: [rules::SCALAR, Rules { finish: Some(vex::rewrite), ..vectors::RULES }], integers: GPR,
         unit: 1, jump: Jmp, invert: |branch| branch.slots[0] ^= 1, relocations: platform::ELF, prologue: frame::prologue,
     }
 };

@@ -1,6 +1,7 @@
 //! Copies, spills and reloads, and sums as the shorter instructions that they may be. Narrow integers move as 32 bits.
 
-use super::emit::{put_known, put_slots};
+use super::emit::{put_known, put_slots, put_vector};
+use super::vex::{has_avx, is_aligned_move, is_wide};
 use crate::authoring::emit::{Memory, expansions};
 use crate::ir::Type;
 use crate::isa::x86_64::*;
@@ -11,7 +12,7 @@ expansions! {
     (e) by const put_known;
 
     do copy(ty: Type, d, n)
-        => case (is_long(ty)), MovMr.X(d, n) | case (ty <= Type::I32), MovMr.W(d, n) | do copy_float(d, n);
+        => case (is_long(ty)), MovMr.X(d, n) | case (ty <= Type::I32), MovMr.W(d, n) | do copy_float(ty, d, n);
     do load(ty: Type, t, at: (Reg, i32))
         => case (is_long(ty)), MovRm.memory.X(t, place(at)) | case (ty <= Type::I32), MovRm.memory.W(t, place(at))
         |  do load_float(ty, t, at);
@@ -21,16 +22,25 @@ expansions! {
 }
 
 expansions! {
-    (e) by put_slots;
+    (e) by put_vector;
 
+    // A VEX prefix of two bytes reaches the upper eight registers only in the reg field.
     #[inline(never)]
-    do copy_float(d, n) => MovapsMr(d, n);
+    do copy_float(ty: Type, d, n)
+        => case (is_wide(ty) && n < XMM8), MovapsYmm(d, n) | case (is_wide(ty)), MovapsMrYmm(d, n)
+        |  case (has_avx(e.target) && n < XMM8), MovapsVex(d, n) | MovapsMr(d, n);
     #[inline(never)]
     do load_float(ty: Type, t, at: (Reg, i32))
-        => case (ty == Type::F32), MovsRm.S(t, place(at)) | case (ty == Type::F64), MovsRm.D(t, place(at)) | Movups.memory(t, place(at));
+        => case (ty == Type::F32), MovsRm.S(t, place(at)) | case (ty == Type::F64), MovsRm.D(t, place(at))
+        |  case (is_wide(ty)), MovupsYmm.memory(t, place(at)) | Movups.memory(t, place(at));
     #[inline(never)]
     do store_float(ty: Type, t, at: (Reg, i32))
-        => case (ty == Type::F32), MovsMr.S(place(at), t) | case (ty == Type::F64), MovsMr.D(place(at), t) | MovupsMr.memory(place(at), t);
+        => case (ty == Type::F32), MovsMr.S(place(at), t) | case (ty == Type::F64), MovsMr.D(place(at), t)
+        |  case (is_wide(ty)), MovupsMrYmm.memory(place(at), t) | MovupsMr.memory(place(at), t);
+}
+
+expansions! {
+    (e) by put_slots;
 
     /// A `lea` whose flags are dead and whose index has no scale.
     #[inline(always)]
@@ -59,6 +69,10 @@ pub(super) fn fold_spill(inst: &mut MachineInst, slot: usize, ty: Type, base: u3
     let stored = ty.bytes(Type::I64).max(4);
     let fits = |it: &MemoryOperand| it.row != inst.row && it.slot as usize == slot && it.bytes as u32 <= stored;
     let Some(operand) = memory_operand(inst.row).filter(fits) else { return false };
+    // A slot is aligned to 16 bytes at most.
+    if operand.bytes > 16 && is_aligned_move(inst.row) {
+        return false;
+    }
     inst.row = operand.row;
     inst.slots[slot..slot + 4].copy_from_slice(&[base, Reg::NONE.slot(), 0, 0]);
     true

@@ -60,11 +60,14 @@ const CPUS: &[(&str, &str)] = &[
     ("btver2", "+avx,+cx16,+popcnt,+lzcnt,+bmi,+movbe"),
     ("bdver2 bdver3", "+avx,+fma,+cx16,+popcnt,+lzcnt,+bmi"),
     (
-        "x86-64-v3 x86-64-v4 haswell core-avx2 broadwell skylake skylake-avx512 skx cascadelake cooperlake cannonlake
-         icelake-client icelake-server tigerlake rocketlake alderlake raptorlake meteorlake arrowlake arrowlake-s
-         lunarlake pantherlake wildcatlake novalake gracemont sierraforest grandridge clearwaterforest sapphirerapids
-         emeraldrapids graniterapids graniterapids-d diamondrapids knl knm bdver4 znver1 znver2 znver3 znver4 znver5",
-        "+avx,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
+        "x86-64-v3 haswell core-avx2 broadwell skylake alderlake raptorlake meteorlake arrowlake arrowlake-s lunarlake
+         pantherlake wildcatlake gracemont sierraforest grandridge clearwaterforest bdver4 znver1 znver2 znver3",
+        "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
+    ),
+    (
+        "x86-64-v4 skylake-avx512 skx cascadelake cooperlake cannonlake icelake-client icelake-server tigerlake rocketlake
+         novalake sapphirerapids emeraldrapids graniterapids graniterapids-d diamondrapids knl knm znver4 znver5",
+        "+avx512f,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
     ),
 ];
 
@@ -76,11 +79,17 @@ pub static PLATFORM: Platform = Platform {
     triples: &[LINUX, Triple { names: "x86_64-unknown-linux-musl", ..LINUX }],
     cpus: CPUS,
     features: FeatureNames {
-        synonyms: &[("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""), ("+avx2 +avx512f", "+avx"), ("-avx", "-fma")],
+        synonyms: &[
+            ("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""),
+            ("+avx +avx2", "+avx-abi"),
+            ("+avx512f", "+avx2,+avx-abi,+avx512-abi"),
+            ("-avx", "-fma,-avx-abi,-avx512-abi"),
+            ("-avx2 -avx512f", "-avx512-abi"),
+        ],
         refused: "-sse -sse2 +soft-float +16bit-mode +32bit-mode +retpoline +retpoline-indirect-calls
                   +retpoline-indirect-branches +retpoline-external-thunk +lvi-cfi +lvi-load-hardening +seses
                   +harden-sls-ret +harden-sls-ijmp +tagged-globals",
-        policies: "avx",
+        policies: "avx-abi avx512-abi",
         ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
     },
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
@@ -91,13 +100,14 @@ pub static PLATFORM: Platform = Platform {
     unwinding: Unwinding { pushed: 8, ..Unwinding::new(dwarf_number, RSP, 16) },
     far_jump,
     extras: Extras {
-        c_abi: Some(|_| super::C_ABI),
+        c_abi: Some(super::abi::c_abi),
         relatives: &[
             ("i386 i486 i586 i686 x86- pentium", "32-bit x86"),
             ("x86_64-unknown-linux-gnux32 x86_64-pc-linux-gnux32", "the x32 ABI"),
         ],
         host: host!("x86_64", is_x86_feature_detected:
-            "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "lzcnt", "bmi1" = "bmi", "bmi2", "fma", "movbe", "cmpxchg16b" = "cx16"),
+            "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "lzcnt", "bmi1" = "bmi", "bmi2", "fma", "movbe", "cmpxchg16b" = "cx16",
+            "avx", "avx2"),
         indirect_jump: Some(indirect_jump),
         is_coherent: true,
         ..Extras::NONE
@@ -171,10 +181,11 @@ mod tests {
 
     #[test]
     fn only_the_module_says_whether_vectors_are_passed_as_with_avx() {
-        let has_avx = |module, cpu| features(module, cpu, "").unwrap().contains(Features::AVX);
+        let has_avx = |module, cpu| features(module, cpu, "").unwrap().contains(Features::AVX_ABI);
         assert!(has_avx(["haswell", ""], None) && has_avx(["haswell", ""], Some("k8")));
         assert!(!has_avx(["", ""], Some("haswell")) && !has_avx(["haswell", "-avx"], Some("haswell")));
-        assert_eq!(features(["", "+avx2"], Some("k8"), ""), Ok(Features::AVX));
+        assert_eq!(features(["", "+avx2"], Some("k8"), ""), Ok(Features::AVX_ABI));
+        assert!(features(["", ""], Some("haswell"), "").unwrap().contains(Features::AVX | Features::AVX2));
     }
 
     #[test]

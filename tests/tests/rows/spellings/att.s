@@ -311,3 +311,13 @@ cqto
 push %gs
 pop %fs
 mov %gs, %r15w
+vpaddd 32(%rdi,%rax,4), %ymm1, %ymm10
+vcvtpd2psx (%rax), %xmm1
+vcvttpd2dqy (%rax), %xmm1
+vcvtsi2sdq (%rax), %xmm2, %xmm1
+vpextrb $1, %xmm1, %rax
+vcmpge_oqps %ymm1, %ymm2, %ymm3
+vcmplt_osps %ymm1, %ymm2, %ymm3
+vpgatherdd %ymm2, 8(%rdi,%ymm4,4), %ymm0
+vpclmulhqlqdq %xmm1, %xmm2, %xmm3
+vblendvps %ymm12, (%rsi), %ymm1, %ymm0

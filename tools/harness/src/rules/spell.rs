@@ -58,21 +58,47 @@ struct Speller {
     count: usize,
     extends: bool,
     is_bare: bool,
+    /// Whether vectors may have 256 bits.
+    is_wide: bool,
     forced: Option<(usize, i128)>,
     shape: String,
     numbers: Vec<u32>,
 }
 
-fn candidates() -> impl Iterator<Item = Type> {
-    let masks = [2, 4, 8, 16].into_iter().filter_map(|lanes| Type::vector(Type::I1, lanes));
-    (1..).map_while(Type::from_index).filter(|&ty| !matches!(ty, Type::I128 | Type::F80)).chain(masks)
+/// Whether a pattern names a vector of 256 bits.
+fn has_wide(term: &Term) -> bool {
+    let names_wide = term.types != TypeSet::ALL && !term.types.and(TypeSet::V256).is_empty();
+    names_wide || term.arguments.iter().any(has_wide)
 }
 
 impl Speller {
     fn new(mut dice: Dice, pointer: Type) -> Speller {
         let theme = [dice.pick(&[8, 16, 32]), 1 + dice.below(31) as u32, 1 + dice.below(4) as u32][dice.below(3)];
         let (params, body, bound, results, count, extends, is_bare, forced, shape, numbers) = Default::default();
-        Speller { dice, pointer, params, body, bound, results, theme, count, extends, is_bare, forced, shape, numbers }
+        let is_wide = false;
+        Speller {
+            dice,
+            pointer,
+            params,
+            body,
+            bound,
+            results,
+            theme,
+            count,
+            extends,
+            is_bare,
+            is_wide,
+            forced,
+            shape,
+            numbers,
+        }
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = Type> + use<> {
+        let (counts, omitted) = if self.is_wide { (5, TypeSet::EMPTY) } else { (4, TypeSet::V256) };
+        let masks = (1..=counts).filter_map(|log| Type::vector(Type::I1, 1 << log));
+        let omitted = omitted.or(TypeSet::I128).or(TypeSet::F80);
+        (1..).map_while(Type::from_index).filter(move |&ty| !omitted.contains(ty)).chain(masks)
     }
 
     /// A number that was free to choose, unless another is forced in its place.
@@ -89,6 +115,7 @@ impl Speller {
 
     /// A module whose function `@f` holds the pattern, and returns all that it gives or stores.
     fn function(&mut self, pattern: &Term, is_condition: bool) -> Option<String> {
+        self.is_wide = has_wide(pattern);
         let root = self.term(pattern, is_condition.then_some(Type::I1))?;
         let mut condition =
             (root.1 == Type::I1 && (is_condition || !self.extends && self.dice.one_in(3))).then(|| root.0.clone());
@@ -195,7 +222,7 @@ impl Speller {
 
     /// An address in the area, in one of the shapes that address modes take.
     fn address(&mut self) -> String {
-        let (offset, pointer) = (16 * self.dice.below(3) as i64, self.pointer);
+        let (offset, pointer) = (16 * self.dice.below(3 - usize::from(self.is_wide)) as i64, self.pointer);
         if self.dice.one_in(6) {
             return format!("@area+{offset}");
         }
@@ -259,7 +286,7 @@ impl Speller {
             let opcode = self.dice.pick(&opcodes(term));
             self.node(opcode, term, wanted)?
         } else {
-            let allowed: Vec<Type> = candidates().filter(|&ty| term.types.contains(ty)).collect();
+            let allowed: Vec<Type> = self.candidates().filter(|&ty| term.types.contains(ty)).collect();
             let ty = wanted.unwrap_or_else(|| self.dice.pick(&allowed));
             write!(self.shape, " {ty}").unwrap();
             match term.head {
@@ -299,7 +326,10 @@ impl Speller {
                 return vec![Type::VOID];
             };
             let is_native = |ty: &Type| ty.is_vector() || !ty.is_int() || ty.bits() <= self.pointer.bits();
-            candidates().filter(|&ty| domain.contains(ty, t.unwrap_or(ty), self.pointer)).filter(is_native).collect()
+            self.candidates()
+                .filter(|&ty| domain.contains(ty, t.unwrap_or(ty), self.pointer))
+                .filter(is_native)
+                .collect()
         };
         let pairs = members(0, None).into_iter().flat_map(|t| members(1, Some(t)).into_iter().map(move |u| (t, u)));
         let suited = pairs.filter_map(|(t, u)| {

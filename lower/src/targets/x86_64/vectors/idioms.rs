@@ -1,4 +1,4 @@
-//! The SSE instructions that do several generic operations at once.
+//! The SSE and AVX instructions that do several generic operations at once.
 
 use crate::ir::Opcode::{FpExt, FpToSi, FpTrunc, SExt, SiToFp, ZExt};
 use crate::isa::x86_64::{Features, intrinsics::*};
@@ -41,4 +41,26 @@ idioms! {
     Convert(ZExt)                  [I16X8 => I32X4] if SSE41    => Sse41Pmovzxwd;
     Convert(ZExt)                  [I16X8 => I64X2] if SSE41    => Sse41Pmovzxwq;
     Convert(ZExt)                  [I32X4 => I64X2] if SSE41    => Sse41Pmovzxdq;
+
+    RoundedAverage(Unsigned)       [I8X32 => I8X32] if AVX2     => Avx2PavgB;
+    RoundedAverage(Unsigned)       [I16X16 => I16X16] if AVX2   => Avx2PavgW;
+    EvenProduct(Unsigned)          [I32X8 => I64X4] if AVX2     => Avx2PmuluDq;
+    EvenProduct(Signed)            [I32X8 => I64X4] if AVX2     => Avx2PmulDq;
+    PairProducts                   [I16X16 => I32X8] if AVX2    => Avx2PmaddWd;
+    SummedDistances                [I8X32 => I64X4] if AVX2     => Avx2PsadBw;
+    Lesser                         [F32X8 => F32X8] if AVX      => AvxMinPs256;
+    Lesser                         [F64X4 => F64X4] if AVX      => AvxMinPd256;
+    Greater                        [F32X8 => F32X8] if AVX      => AvxMaxPs256;
+    Greater                        [F64X4 => F64X4] if AVX      => AvxMaxPd256;
+    Blend                          [I8X32 => I8X32] if AVX2     => Avx2Pblendvb;
+    Saturate(Signed, Signed)       [I16X16 => I8X32] if AVX2    => Avx2Packsswb;
+    Saturate(Signed, Signed)       [I32X8 => I16X16] if AVX2    => Avx2Packssdw;
+    Saturate(Signed, Unsigned)     [I16X16 => I8X32] if AVX2    => Avx2Packuswb;
+    Saturate(Signed, Unsigned)     [I32X8 => I16X16] if AVX2    => Avx2Packusdw;
+    Convert(SExt)                  [I8X16 => I32X8] if AVX2     => Avx2Pmovsxbd;
+    Convert(SExt)                  [I8X16 => I64X4] if AVX2     => Avx2Pmovsxbq;
+    Convert(SExt)                  [I16X8 => I64X4] if AVX2     => Avx2Pmovsxwq;
+    Convert(ZExt)                  [I8X16 => I32X8] if AVX2     => Avx2Pmovzxbd;
+    Convert(ZExt)                  [I8X16 => I64X4] if AVX2     => Avx2Pmovzxbq;
+    Convert(ZExt)                  [I16X8 => I64X4] if AVX2     => Avx2Pmovzxwq;
 }

@@ -42,10 +42,10 @@ rules! { pub(super) GENERAL;
 }
 
 rules! { pub(super) FLOATS;
-    cmp_ps:          SseCmpPs(x, y, Const(k))             => FcmpI.PS(out, x, y, k);
+    cmp_ps:          SseCmpPs(x, y, Const(k))             => Fcmp.PS(out, x, y, k);
     max_ps:          SseMaxPs(x, y)                       => Fmax.PS(out, x, y);
     min_ps:          SseMinPs(x, y)                       => Fmin.PS(out, x, y);
-    cmp_ss:          SseCmpSs(x, y, Const(k))             => FcmpI.S(out, x, y, k);
+    cmp_ss:          SseCmpSs(x, y, Const(k))             => Fcmp.S(out, x, y, k);
     max_ss:          SseMaxSs(x, y)                       => Fmax.S(out, x, y);
     min_ss:          SseMinSs(x, y)                       => Fmin.S(out, x, y);
     comieq_ss:       SseComieqSs(x, y)
@@ -78,10 +78,10 @@ rules! { pub(super) FLOATS;
     dpps:            Sse41Dpps(x, y, Const(k))            => Dp(out, x, y, k);
     round_ps:        Sse41RoundPs(x, Const(k))            => Round(out, x, k);
     round_ss:        Sse41RoundSs(x, y, Const(k))         => Round.S(low, y, k), MovsRr.S(out, x, low);
-    cmp_pd:          Sse2CmpPd(x, y, Const(k))            => FcmpI.PD(out, x, y, k);
+    cmp_pd:          Sse2CmpPd(x, y, Const(k))            => Fcmp.PD(out, x, y, k);
     max_pd:          Sse2MaxPd(x, y)                      => Fmax.PD(out, x, y);
     min_pd:          Sse2MinPd(x, y)                      => Fmin.PD(out, x, y);
-    cmp_sd:          Sse2CmpSd(x, y, Const(k))            => FcmpI.D(out, x, y, k);
+    cmp_sd:          Sse2CmpSd(x, y, Const(k))            => Fcmp.D(out, x, y, k);
     max_sd:          Sse2MaxSd(x, y)                      => Fmax.D(out, x, y);
     min_sd:          Sse2MinSd(x, y)                      => Fmin.D(out, x, y);
     comieq_sd:       Sse2ComieqSd(x, y)

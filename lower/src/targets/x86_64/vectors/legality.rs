@@ -1,5 +1,6 @@
 //! The vector operations that SSE has, and the legaliser's part in those that it nearly has.
 
+use super::super::vex::is_wide;
 use crate::isa::x86_64::{Features, intrinsics::*};
 use crate::passes::legalise::prelude::*;
 use tablature_isa_macros::intrinsics::Facts;
@@ -45,6 +46,7 @@ legality! {
 
 pub fn custom(cursor: &mut Cursor<'_>) {
     match cursor.inst().opcode {
+        Opcode::ShuffleVector if is_wide(cursor.inst().ty) => super::permutes::legalise(cursor),
         Opcode::ShuffleVector => super::shuffles::legalise(cursor),
         Opcode::InsertElement => insert_byte(cursor),
         Opcode::BSwap => super::shuffles::swap_bytes(cursor),
@@ -71,6 +73,7 @@ fn tested_for_sign(cursor: &Cursor<'_>, mask: Value) -> Option<Value> {
 pub fn lane_signs(cursor: &mut Cursor<'_>, mut mask: Value) -> Value {
     mask = tested_for_sign(cursor, mask).unwrap_or(mask);
     let (intrinsic, view) = match cursor.ty(mask) {
+        ty if is_wide(ty) => return super::avx::lane_signs(cursor, mask),
         Type::I64X2 => (&Sse2MovmskPd, Type::F64X2),
         Type::I32X4 => (&SseMovmskPs, Type::F32X4),
         _ => (&Sse2Pmovmskb128, Type::I8X16),
@@ -98,14 +101,18 @@ fn insert_byte(cursor: &mut Cursor<'_>) {
     cursor.finish(value);
 }
 
-/// SSE shifts all lanes by one amount, and has no shift of bytes and no signed one of quadwords.
+/// SSE shifts all lanes by one amount, and AVX2 each doubleword or quadword by its own. Neither has a shift of bytes, or a
+/// signed one of quadwords.
 fn shift(cursor: &mut Cursor<'_>) {
     let inst = cursor.inst();
     let (opcode, ty, source, amount) = (inst.opcode, inst.ty, inst.arg(0), inst.arg(1));
     let (known, splat) = (cursor.small_const(amount), cursor.function()[amount]);
-    let value = if known.is_none() && splat.opcode != Opcode::Splat {
+    let (is_uniform, bits) = (known.is_some() || splat.opcode == Opcode::Splat, ty.lane_bits());
+    let value = if !is_uniform && cursor.features() & Features::AVX2.bits() == 0 {
         return cursor.scalarise();
-    } else if opcode == Opcode::AShr && matches!(ty, Type::I8X16 | Type::I64X2) {
+    } else if !is_uniform && bits < 32 {
+        return cursor.widen(Type::I32);
+    } else if opcode == Opcode::AShr && matches!(bits, 8 | 64) {
         // Flipping and subtracting the moved sign bit extends it.
         let sign = match known {
             Some(known) => cursor.pattern(ty, &|bit| i64::from(ty.lane_bits() - 1 - bit) == known),
@@ -117,17 +124,21 @@ fn shift(cursor: &mut Cursor<'_>) {
         let moved = cursor.binary(Opcode::LShr, source, amount);
         let flipped = cursor.binary(Opcode::Xor, moved, sign);
         cursor.binary(Opcode::Sub, flipped, sign)
-    } else if ty == Type::I8X16 {
+    } else if bits == 8 {
+        let pairs = if is_wide(ty) { Type::I16X16 } else { Type::I16X8 };
         let count = cursor.lane(amount, 0);
         let (ones, wide) = (cursor.int(Type::I8, -1), cursor.cast(Opcode::ZExt, Type::I16, count));
         let kept = cursor.binary(opcode, ones, count);
-        let (kept, wide) = (cursor.splat(ty, kept), cursor.splat(Type::I16X8, wide));
-        let words = cursor.cast(Opcode::Bitcast, Type::I16X8, source);
+        let (kept, wide) = (cursor.splat(ty, kept), cursor.splat(pairs, wide));
+        let words = cursor.cast(Opcode::Bitcast, pairs, source);
         let moved = cursor.binary(opcode, words, wide);
         let moved = cursor.cast(Opcode::Bitcast, ty, moved);
         cursor.binary(Opcode::And, moved, kept)
     } else {
         let by_width = match opcode {
+            Opcode::Shl if is_wide(ty) => [&Avx2PslliW; 3],
+            Opcode::LShr if is_wide(ty) => [&Avx2PsrliW; 3],
+            _ if is_wide(ty) => [&Avx2PsraiW; 3],
             Opcode::Shl => [&Sse2PslliW, &Sse2PslliD, &Sse2PslliQ],
             Opcode::LShr => [&Sse2PsrliW, &Sse2PsrliD, &Sse2PsrliQ],
             _ => [&Sse2PsraiW, &Sse2PsraiD, &Sse2PsraiD],

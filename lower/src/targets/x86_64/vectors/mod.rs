@@ -1,9 +1,12 @@
-//! 128-bit vectors in SSE registers, and the `llvm.x86` intrinsics.
+//! Vectors in the registers of SSE and AVX, and the `llvm.x86` intrinsics.
 
+pub(super) mod avx;
+mod avx_intrinsics;
 mod hooks;
 pub(super) mod idioms;
 mod intrinsics;
 pub(super) mod legality;
+mod permutes;
 mod rules;
 mod shuffles;
 
@@ -15,7 +18,7 @@ mod pattern {
 
     pub use super::hooks::names::*;
     pub use crate::authoring::select::prelude::*;
-    use crate::ir::TypeSet;
+    use crate::ir::{Opcode, TypeSet};
     pub use crate::isa::generic::intrinsics::Readcyclecounter;
     pub use crate::isa::x86_64::intrinsics::*;
 
@@ -25,14 +28,36 @@ mod pattern {
     pub const I64X2: TypeSet = TypeSet::I64X2;
     pub const F32X4: TypeSet = TypeSet::F32X4;
     pub const F64X2: TypeSet = TypeSet::F64X2;
-    pub const Ints: TypeSet = I8X16.or(I16X8).or(I32X4).or(I64X2);
-    pub const Floats: TypeSet = F32X4.or(F64X2);
-    pub const Xmm: TypeSet = V128.or(F128);
+    pub const I16X16: TypeSet = TypeSet::I16X16;
+    pub const I32X8: TypeSet = TypeSet::I32X8;
+    pub const I64X4: TypeSet = TypeSet::I64X4;
+    pub const F64X4: TypeSet = TypeSet::F64X4;
+    pub const V256: TypeSet = TypeSet::V256;
+
+    // These have both widths.
+    pub const Bytes: TypeSet = I8X16.or(TypeSet::I8X32);
+    pub const Words: TypeSet = I16X8.or(I16X16);
+    pub const Dwords: TypeSet = I32X4.or(I32X8);
+    pub const Qwords: TypeSet = I64X2.or(I64X4);
+    pub const Singles: TypeSet = F32X4.or(TypeSet::F32X8);
+    pub const Doubles: TypeSet = F64X2.or(F64X4);
+    pub const Ints: TypeSet = Bytes.or(Words).or(Dwords).or(Qwords);
+    pub const Floats: TypeSet = Singles.or(Doubles);
+    pub const Vectors: TypeSet = V128.or(V256);
+    pub const Xmm: TypeSet = Vectors.or(F128);
+
+    tablature_isa_macros::class_sets! {
+        /// An extension that may fill with zeros.
+        ZeroOrAnyExt = [ZExt AnyExt];
+    }
 }
 
 selection! {
     pub(super) const RULES for super::calls::SYSTEM_V:
-    [rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS,
-     intrinsics::WIDENING],
+    [
+        avx::FIRST, rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, avx::LAST,
+        intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS, intrinsics::WIDENING,
+        avx_intrinsics::AVX, avx_intrinsics::AVX2,
+    ],
     hooks hooks::HOOKS;
 }

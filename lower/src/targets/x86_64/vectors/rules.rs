@@ -1,4 +1,5 @@
-//! The rules for vectors. Where a later extension has one instruction, its rule stands before SSE2's sequence.
+//! The rules for vectors. Where a later extension has one instruction, its rule stands before SSE2's sequence. With AVX,
+//! each row stands for its twin, so a rule serves 256 bits too if its types say so.
 
 use super::pattern;
 use crate::ir::IntCond;
@@ -6,8 +7,8 @@ use crate::isa::x86_64::rows;
 use tablature_isa_macros::rules;
 
 rules! { pub(super) ARITHMETIC;
-    load:       Load(p): V128                           => Movups(out, mem(p));
-    store:      Store(x, p): V128                       => MovupsMr(mem(p), x);
+    load:       Load(p): Vectors                        => Movups(out, mem(p));
+    store:      Store(x, p): Vectors                    => MovupsMr(mem(p), x);
     bitcast:    Bitcast(x: Xmm): Xmm                    => Same(x);
 
     add_load:   Add(x, Load(p, _ @ Aligned)): Ints      => Padd(out, x, mem(p));
@@ -24,17 +25,17 @@ rules! { pub(super) ARITHMETIC;
     lshr:       LShr(x, Each(k)): Ints                  => PsrlI(out, x, bounded(k));
     ashr:       AShr(x, Each(k)): Ints                  => PsraI(out, x, bounded(k));
 
-    mul_16:     Mul(x, y): I16X8                        => Pmullw(out, x, y);
-    mul_32:     Mul(x, y): I32X4                        => Pmulld(out, x, y);
+    mul_16:     Mul(x, y): Words                        => Pmullw(out, x, y);
+    mul_32:     Mul(x, y): Dwords                       => Pmulld(out, x, y);
     mul_pairs:  Mul(x, y): I32X4
         => Pshufd(a, x, 0xf5), Pshufd(b, y, 0xf5), Pmuludq.PX(odd, a, b), Pmuludq.PX(even, x, y),
            Shuf.PS(both, even, odd, 0x88), Pshufd(out, both, 0xd8);
-    mul_64:     Mul(x, y): I64X2
+    mul_64:     Mul(x, y): Qwords
         => Pshufd(a, x, 0xf5), Pshufd(b, y, 0xf5), Pmuludq(c, a, y), Pmuludq(d, b, x), Padd(cross, c, d),
            PsllI(high, cross, 32), Pmuludq(low, x, y), Padd(out, low, high);
-    smulh:      SMulH(x, y): I16X8                      => Pmulhw(out, x, y);
-    umulh:      UMulH(x, y): I16X8                      => Pmulhuw(out, x, y);
-    umulh_32:   UMulH(x, y): I32X4
+    smulh:      SMulH(x, y): Words                      => Pmulhw(out, x, y);
+    umulh:      UMulH(x, y): Words                      => Pmulhuw(out, x, y);
+    umulh_32:   UMulH(x, y): Dwords
         => Pshufd(a, x, 0xf5), Pshufd(b, y, 0xf5), Pmuludq.PX(odd, a, b), Pmuludq.PX(even, x, y),
            Shuf.PS(both, even, odd, 0xdd), Pshufd(out, both, 0xd8);
 
@@ -42,20 +43,20 @@ rules! { pub(super) ARITHMETIC;
     uaddsat:    UAddSat(x, y): Ints                     => Paddus(out, x, y);
     ssubsat:    SSubSat(x, y): Ints                     => Psubs(out, x, y);
     usubsat:    USubSat(x, y): Ints                     => Psubus(out, x, y);
-    umin_8:     UMin(x, y): I8X16                       => Pminub(out, x, y);
-    umax_8:     UMax(x, y): I8X16                       => Pmaxub(out, x, y);
-    smin_16:    SMin(x, y): I16X8                       => Pminsw(out, x, y);
-    smax_16:    SMax(x, y): I16X8                       => Pmaxsw(out, x, y);
+    umin_8:     UMin(x, y): Bytes                       => Pminub(out, x, y);
+    umax_8:     UMax(x, y): Bytes                       => Pmaxub(out, x, y);
+    smin_16:    SMin(x, y): Words                       => Pminsw(out, x, y);
+    smax_16:    SMax(x, y): Words                       => Pmaxsw(out, x, y);
     umin:       UMin(x, y): Ints                        => Pminu(out, x, y);
     umax:       UMax(x, y): Ints                        => Pmaxu(out, x, y);
     smin:       SMin(x, y): Ints                        => Pmins(out, x, y);
     smax:       SMax(x, y): Ints                        => Pmaxs(out, x, y);
     abs:        Abs(x): Ints                            => Pabs(out, x);
 
-    eq_64:      SExt(ICmp(x, y, {IntCond::Eq})): I64X2  => Pcmpeqq(out, x, y);
+    eq_64:      SExt(ICmp(x, y, {IntCond::Eq})): Qwords => Pcmpeqq(out, x, y);
     eq_halves:  SExt(ICmp(x, y, {IntCond::Eq})): I64X2  => Pcmpeq.PW(a, x, y), Pshufd(b, a, 0xb1), Pand(out, a, b);
     eq:         SExt(ICmp(x, y, {IntCond::Eq})): Ints   => Pcmpeq(out, x, y);
-    gt_64:      SExt(ICmp(x, y, {IntCond::Sgt})): I64X2 => Pcmpgtq(out, x, y);
+    gt_64:      SExt(ICmp(x, y, {IntCond::Sgt})): Qwords => Pcmpgtq(out, x, y);
     // Where the high halves are equal, the borrow out of the low ones decides.
     gt_halves:  SExt(ICmp(x, y, {IntCond::Sgt})): I64X2
         => Pcmpeq.PW(same, x, y), Psub(borrow, y, x), Pand(low, same, borrow), Pcmpgt.PW(high, x, y),
@@ -78,8 +79,8 @@ rules! { pub(super) ARITHMETIC;
     ceil:       FCeil(x): Floats                        => Round(out, x, 10);
     ftrunc:     FTrunc(x): Floats                       => Round(out, x, 11);
     rint:       FRint(x): Floats                        => Round(out, x, 4);
-    to_float:   SiToFp(x: I32X4): F32X4                 => Cvtdq2ps(out, x);
-    to_int:     FpToSi(x: F32X4): I32X4                 => Cvttps2dq(out, x);
+    to_float:   SiToFp(x: Dwords): Singles              => Cvtdq2ps(out, x);
+    to_int:     FpToSi(x: Singles): Dwords              => Cvttps2dq(out, x);
 }
 
 rules! { pub(super) LANES;
@@ -138,42 +139,42 @@ rules! { pub(super) LANES;
 }
 
 rules! { pub(super) SHUFFLES;
-    pshufd:     ShuffleVector(x): V128                  => Pshufd(out, x, dwords(it));
-    low_8:      ShuffleVector(x): V128                  => Punpckl.PB(out, x, paired(it, 1, 0));
-    low_16:     ShuffleVector(x): V128                  => Punpckl.PH(out, x, paired(it, 2, 0));
-    low_32:     ShuffleVector(x): V128                  => Punpckl.PW(out, x, paired(it, 4, 0));
-    low_64:     ShuffleVector(x): V128                  => Punpckl.PX(out, x, paired(it, 8, 0));
-    high_8:     ShuffleVector(x): V128                  => Punpckh.PB(out, x, paired(it, 1, 1));
-    high_16:    ShuffleVector(x): V128                  => Punpckh.PH(out, x, paired(it, 2, 1));
-    high_32:    ShuffleVector(x): V128                  => Punpckh.PW(out, x, paired(it, 4, 1));
-    high_64:    ShuffleVector(x): V128                  => Punpckh.PX(out, x, paired(it, 8, 1));
-    shufps:     ShuffleVector(x, y): V128               => Shuf.PS(out, x, y, two_from_each(it));
-    pshuflw:    ShuffleVector(x): V128                  => Pshuflw(out, x, words(it, 0));
-    pshufhw:    ShuffleVector(x): V128                  => Pshufhw(out, x, words(it, 1));
-    psrldq:     ShuffleVector(x): V128                  => Psrldq(out, x, shift(it));
-    pslldq:     ShuffleVector(x): V128                  => Pslldq(out, x, shift_up(it));
+    pshufd:     ShuffleVector(x): Vectors               => Pshufd(out, x, dwords(it));
+    low_8:      ShuffleVector(x): Vectors               => Punpckl.PB(out, x, paired(it, 1, 0));
+    low_16:     ShuffleVector(x): Vectors               => Punpckl.PH(out, x, paired(it, 2, 0));
+    low_32:     ShuffleVector(x): Vectors               => Punpckl.PW(out, x, paired(it, 4, 0));
+    low_64:     ShuffleVector(x): Vectors               => Punpckl.PX(out, x, paired(it, 8, 0));
+    high_8:     ShuffleVector(x): Vectors               => Punpckh.PB(out, x, paired(it, 1, 1));
+    high_16:    ShuffleVector(x): Vectors               => Punpckh.PH(out, x, paired(it, 2, 1));
+    high_32:    ShuffleVector(x): Vectors               => Punpckh.PW(out, x, paired(it, 4, 1));
+    high_64:    ShuffleVector(x): Vectors               => Punpckh.PX(out, x, paired(it, 8, 1));
+    shufps:     ShuffleVector(x, y): Vectors            => Shuf.PS(out, x, y, two_from_each(it));
+    pshuflw:    ShuffleVector(x): Vectors               => Pshuflw(out, x, words(it, 0));
+    pshufhw:    ShuffleVector(x): Vectors               => Pshufhw(out, x, words(it, 1));
+    psrldq:     ShuffleVector(x): Vectors               => Psrldq(out, x, shift(it));
+    pslldq:     ShuffleVector(x): Vectors               => Pslldq(out, x, shift_up(it));
     movss:      ShuffleVector(x, y): V128 where is(blend(it, 4), 1) => MovsRr.S(out, x, y);
-    palignr:    ShuffleVector(x, y): V128               => Palignr(out, y, x, run(it));
-    pblendw:    ShuffleVector(x, y): V128               => Pblendw(out, x, y, blend(it, 2));
-    pshufb:     ShuffleVector(x): V128                  => Pshufb(out, x, table(it));
+    palignr:    ShuffleVector(x, y): Vectors            => Palignr(out, y, x, run(it));
+    pblendw:    ShuffleVector(x, y): Vectors            => Pblendw(out, x, y, blend(it, 2));
+    pshufb:     ShuffleVector(x): Vectors               => Pshufb(out, x, table(it));
     run:        ShuffleVector(x, y): V128
         => Psrldq(a, x, run(it)), Pslldq(b, y, minus(16, run(it))), Por(out, a, b);
 
     // The packs saturate, so each lane is first made to fit.
-    even_8_one: ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 1, 0)
+    even_8_one: ShuffleVector(x, _ @ Undefined): Vectors where alternates(it, 1, 0)
         => Pand(a, x, low_bytes()), Packuswb.PB(out, a, a);
-    even_8:     ShuffleVector(x, y): V128 where alternates(it, 1, 0)
+    even_8:     ShuffleVector(x, y): Vectors where alternates(it, 1, 0)
         => Pand(a, x, low_bytes()), Pand(b, y, low_bytes()), Packuswb.PB(out, a, b);
-    odd_8_one:  ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 1, 1)
+    odd_8_one:  ShuffleVector(x, _ @ Undefined): Vectors where alternates(it, 1, 1)
         => PsrlI.PH(a, x, 8), Packuswb.PB(out, a, a);
-    odd_8:      ShuffleVector(x, y): V128 where alternates(it, 1, 1)
+    odd_8:      ShuffleVector(x, y): Vectors where alternates(it, 1, 1)
         => PsrlI.PH(a, x, 8), PsrlI.PH(b, y, 8), Packuswb.PB(out, a, b);
-    even_16_one: ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 2, 0)
+    even_16_one: ShuffleVector(x, _ @ Undefined): Vectors where alternates(it, 2, 0)
         => Pshuflw(a, x, 8), Pshufhw(b, a, 8), Pshufd(out, b, 8);
-    even_16:    ShuffleVector(x, y): V128 where alternates(it, 2, 0)
+    even_16:    ShuffleVector(x, y): Vectors where alternates(it, 2, 0)
         => PsllI.PW(c, x, 16), PsraI.PW(a, c, 16), PsllI.PW(d, y, 16), PsraI.PW(b, d, 16), Packssdw.PH(out, a, b);
-    odd_16_one: ShuffleVector(x, _ @ Undefined): V128 where alternates(it, 2, 1)
+    odd_16_one: ShuffleVector(x, _ @ Undefined): Vectors where alternates(it, 2, 1)
         => PsraI.PW(a, x, 16), Packssdw.PH(out, a, a);
-    odd_16:     ShuffleVector(x, y): V128 where alternates(it, 2, 1)
+    odd_16:     ShuffleVector(x, y): Vectors where alternates(it, 2, 1)
         => PsraI.PW(a, x, 16), PsraI.PW(b, y, 16), Packssdw.PH(out, a, b);
 }

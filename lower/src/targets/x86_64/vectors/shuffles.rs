@@ -108,7 +108,7 @@ impl Mask {
     }
 
     /// Whether a rule takes it.
-    fn has_rule(&self, features: Features) -> bool {
+    pub(super) fn has_rule(&self, features: Features) -> bool {
         let is_unpack = |size| {
             [(0, 0), (0, 16), (1, 0), (1, 16)].iter().any(|&(half, second)| self.interleaves(size, half, second))
         };
@@ -199,7 +199,9 @@ pub(super) fn swap_bytes(cursor: &mut Cursor<'_>) {
     let (inst, features) = (cursor.inst(), Features::from_bits_retain(cursor.features()));
     let (sources, last) = ([inst.arg(0), cursor.undef(inst.ty)], inst.ty.lane_bits() as u8 / 8 - 1);
     let swapped = if features.contains(Features::SSSE3) {
-        shuffle(cursor, sources, Mask::new(|byte| Some(byte ^ last)))
+        let view = if inst.ty.bits() > 128 { Type::I8X32 } else { Type::I8X16 };
+        let bytes = [cursor.cast(Opcode::Bitcast, view, sources[0]), cursor.undef(view)];
+        cursor.shuffle(view, bytes, &|byte| Some(byte ^ u32::from(last)))
     } else {
         let words = shuffle(cursor, sources, Mask::new(|byte| Some(byte ^ last ^ 1)));
         let [up, down] = [Opcode::Shl, Opcode::LShr].map(|shift| cursor.binary_int(shift, words, 8));
