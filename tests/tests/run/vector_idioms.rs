@@ -97,7 +97,7 @@ impl Writer<'_> {
     fn value(&mut self, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1).filter(|_| !self.dice.one_in(8)) else { return self.leaf() };
         let (narrow, shift) = (self.narrow, self.dice.word("lshr ashr"));
-        let operation = match self.dice.below(11) {
+        let operation = match self.dice.below(12) {
             0 => {
                 let (a, b, amount) =
                     (self.value(depth), self.value(depth), self.dice.pick(&[1, 1, 1, 2, narrow - 1, narrow]));
@@ -127,6 +127,19 @@ impl Writer<'_> {
                 self.value(depth),
                 1 + self.dice.below(self.wide as usize - 1)
             ),
+            9 => {
+                let (opcode, limit) = (self.dice.word("shl lshr ashr"), self.dice.pick(&[narrow, self.wide]));
+                let (ty, lane) = (self.ty(self.wide), self.emit_in(0, "extractelement %a, i32 0".into()));
+                let lane = self.emit_in(0, format!("zext.i{} {lane}", self.wide));
+                let lane = self.emit_in(0, format!("and {lane}, {}", limit - 1));
+                let amounts = if self.dice.one_in(2) {
+                    self.emit_in(0, format!("splat.{ty} {lane}"))
+                } else {
+                    let any = self.leaf();
+                    self.emit(format!("and {any}, {}", limit - 1))
+                };
+                format!("{opcode} {}, {amounts}", self.value(depth))
+            }
             _ => {
                 let opcode = self.dice.word("add add sub sub and or xor smin smax umin umax");
                 return self.binary(opcode, depth);

@@ -66,6 +66,8 @@ pub static LEGALITY: Legality = Legality {
     custom: |cursor| match cursor.inst().opcode {
         #[cfg(feature = "neon")]
         Opcode::Unmerge => super::vectors::legality::unmerge(cursor),
+        #[cfg(feature = "neon")]
+        Opcode::Mul => super::vectors::legality::multiply(cursor),
         Opcode::VaArg => next_argument(cursor),
         Opcode::Load if cursor.features() & Features::LSE2.bits() != 0 => {
             cursor.load_pair(&crate::isa::aarch64::intrinsics::LoadPair)

@@ -12,6 +12,7 @@
 
 use super::super::{Action, Cursor, When};
 use super::idioms::Idiom;
+use super::ranges::{ORDERS, Range};
 use super::{Form, Sign};
 use crate::ir::{Block, Flags, FloatCond, Inst, IntCond, Opcode, Type, TypeSet, Value};
 use Opcode::*;
@@ -86,7 +87,9 @@ impl Cursor<'_> {
             Trunc => self.truncated(),
             Mul => self.widening_product(),
             Add | Sub => self.sum_of_pairs().or_else(|| self.sum_of_products()).or_else(|| self.sum_with_mask()),
-            ICmp => self.narrower_compare(),
+            Shl | LShr | AShr => self.shift_by_splat(),
+            FMinNum | FMaxNum => self.extreme_number(),
+            ICmp => self.narrower_compare().or_else(|| self.signed_compare()),
             InsertElement => self.gathered(),
             Select => self.simpler_select(),
             ShuffleVector => self.shuffle_in_stages(),
@@ -126,9 +129,15 @@ impl Cursor<'_> {
         self.f.block_of(value) != self.f.block_of(self.at)
     }
 
-    /// Whether the selector takes an operation on the chunks of `ty`, at least with a constant.
+    /// Whether the selector takes an operation on the chunks of `ty`, perhaps only with a constant.
     pub(super) fn has(&self, opcode: Opcode, ty: Type) -> bool {
-        self.is_legal(opcode, self.shape(ty).0, When::CONSTANT)
+        [When::empty(), When::CONSTANT].into_iter().any(|facts| self.is_legal(opcode, self.shape(ty).0, facts))
+    }
+
+    /// Whether one instruction loads narrow lanes and extends them to all of `ty`. Then there is little to save in them.
+    pub(super) fn extends_at_once(&self, ty: Type) -> bool {
+        let offer = self.with_lane_bits(ty, 8).and_then(|bytes| self.offer(Idiom::Convert(ZExt), bytes, ty.lane()));
+        offer.is_some_and(|offer| offer.step >= ty.lanes())
     }
 
     /// The terms of a sum, through the sums in its block that nothing else uses.
@@ -236,6 +245,46 @@ impl Cursor<'_> {
         })
     }
 
+    /// Machines order signed lanes more readily, and the two orders agree on those that are not negative.
+    fn signed_compare(&mut self) -> Option<Value> {
+        let (a, b) = (self.inst.arg(0), self.inst.arg(1));
+        let (signed, _) = ORDERS.into_iter().find(|&(_, unsigned)| unsigned == self.inst.int_cond())?;
+        (self.range(a).0 >= 0 && self.range(b).0 >= 0).then(|| self.compare(signed, a, b))
+    }
+
+    /// A shift by an amount from outside the block, which is put into the machine's form there.
+    fn shift_by_splat(&mut self) -> Option<Value> {
+        let (Inst { opcode, ty, .. }, source, amount) = (self.inst, self.inst.arg(0), self.inst.arg(1));
+        (self.f[amount].opcode == Splat && self.is_outside(amount)).then_some(())?;
+        let (count, chunk) = (self.source(amount, 0), self.shape(ty).0);
+        self.f.as_const(count).is_none().then_some(())?;
+        let whole = |idiom| self.offer(idiom, ty, ty.lane()).filter(|offer| offer.from == chunk);
+        let sign = if opcode == AShr { Sign::Signed } else { Sign::Unsigned };
+        if let Some(offer) = whole(Idiom::ShiftEitherWay(sign)).filter(|_| opcode != Shl) {
+            let negated = self.hoisted(&[amount], &mut |c| {
+                let negated = c.negate(count);
+                c.splat(ty, negated)
+            });
+            return Some(self.apply(offer, &[source, negated]));
+        }
+        let offer = whole(Idiom::ShiftAll(opcode)).filter(|_| ty.bits().is_multiple_of(128))?;
+        let counts = self.hoisted(&[amount], &mut |c| {
+            let (count, longs) = (c.cast(ZExt, Type::I64, count), c.vector_type(Type::I64, ty.bits() / 64));
+            let counts = c.splat(longs, count);
+            c.cast(Bitcast, ty, counts)
+        });
+        Some(self.apply(offer, &[source, counts]))
+    }
+
+    /// An `fminnum` or `fmaxnum` by an idiom that gives its second operand if either is a NaN.
+    fn extreme_number(&mut self) -> Option<Value> {
+        let (a, b) = (self.inst.arg(0), self.inst.arg(1));
+        let extreme =
+            self.try_idiom(if self.inst.opcode == FMinNum { Idiom::Lesser } else { Idiom::Greater }, &[b, a])?;
+        let is_nan = self.compare_floats(FloatCond::Uno, a, a);
+        Some(self.select(is_nan, b, extreme))
+    }
+
     /// A select of one of the two floats that its condition compares.
     fn float_extreme(&mut self) -> Option<Value> {
         let [mask, if_true, if_false] = self.inst.words.map(Value);
@@ -281,7 +330,7 @@ impl Cursor<'_> {
                 Some(self.emit(Inst::unary(Trunc, ty, wide).with_flags(promise)))
             }
             FpToSiSat | FpToUiSat if bits < 32 && from_bits == 32 && converts(FpToSi, words, from) => {
-                let (wide, bounds) = (self.cast(FpToSiSat, words, source), super::ranges::Range::of(sign, bits));
+                let (wide, bounds) = (self.cast(FpToSiSat, words, source), Range::of(sign, bits));
                 let raised = self.binary_int(SMax, wide, bounds.0 as i64);
                 let clamped = self.binary_int(SMin, raised, bounds.1 as i64);
                 Some(self.cast(Trunc, ty, clamped))

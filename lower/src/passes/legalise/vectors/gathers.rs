@@ -55,8 +55,22 @@ impl Cursor<'_> {
             (is_new && !matches!(self.f[element].opcode, Const | FConst | ExtractElement)).then_some(())?;
             (lanes[lane as usize], link) = (element, earlier);
         }
-        let lanes = self.list(&lanes[..ty.lanes() as usize]);
-        Some(self.emit_with_list(Inst::new(BuildVector, ty, [0; 3]), lanes))
+        let lanes = &mut lanes[..ty.lanes() as usize];
+        // As floats, integers are loaded straight into vector registers.
+        let floats = [Type::F32, Type::F64]
+            .into_iter()
+            .find(|float| float.bits() == ty.lane_bits())
+            .and_then(|it| ty.with_lane(it));
+        let is_loaded =
+            ty.lane().is_int() && lanes.iter().all(|&lane| self.is_simple_load(lane) && self.is_used_once(lane));
+        let view = floats.filter(|&floats| is_loaded && self.has(BuildVector, floats)).unwrap_or(ty);
+        for lane in lanes.iter_mut().filter(|_| view != ty) {
+            let load = *lane;
+            *lane = self.before(load, &mut |c| c.load(view.lane(), c.source(load, 0), 0, c.f[load].mem()));
+        }
+        let lanes = self.list(lanes);
+        let built = self.emit_with_list(Inst::new(BuildVector, view, [0; 3]), lanes);
+        Some(self.cast(Bitcast, ty, built))
     }
 
     /// Moves a load down to the instruction, its one user. The loads of all lanes come first, and would each hold a register.

@@ -42,6 +42,10 @@ pub enum Idiom {
     Saturate(Sign, Sign),
     /// A cast that changes the width of the lanes.
     Convert(Opcode),
+    /// A shift of all lanes by the number in the low 64 bits of the second operand.
+    ShiftAll(Opcode),
+    /// A shift of each lane to the left, or to the right if its amount is negative.
+    ShiftEitherWay(Sign),
     /// `a < b ? a : b`, of floats.
     Lesser,
     /// `a > b ? a : b`, of floats.
@@ -58,7 +62,7 @@ pub enum Idiom {
     StoreFields(u32),
 }
 
-/// One line of [`idioms!`].
+/// One line of `idioms!`.
 #[derive(Debug)]
 pub struct IdiomRow {
     pub(crate) idiom: Idiom,

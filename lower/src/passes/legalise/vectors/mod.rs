@@ -32,7 +32,7 @@ pub use ranges::Sign;
 
 use super::{Action, Cursor, When};
 use crate::ir::classes::reduced_by;
-use crate::ir::{Inst, Opcode, Type, TypeSet, Value};
+use crate::ir::{Inst, IntCond, Opcode, Type, TypeSet, Value};
 use Opcode::*;
 
 /// How a vector is held. A register type is one chunk.
@@ -191,6 +191,13 @@ impl Cursor<'_> {
                 let excess = self.binary(USubSat, a, b);
                 if opcode == UMin { self.binary(Sub, a, excess) } else { self.binary(Add, excess, b) }
             }
+            USubSat if !has(UMax) => {
+                let (is_more, difference) = (self.compare(IntCond::Ugt, a, b), self.binary(Sub, a, b));
+                let zero = self.int(ty, 0);
+                self.select(is_more, difference, zero)
+            }
+            RotL | RotR => return self.rotation_by_shuffle(b),
+            FShl | FShr if a == b => return self.rotation_by_shuffle(self.inst.arg(2)),
             // Read as unsigned, a negative factor adds the other to the high half.
             SMulH if has(UMulH) => [(a, b), (b, a)].into_iter().fold(self.binary(UMulH, a, b), |high, (a, b)| {
                 let sign = match self.small_const(a) {

@@ -9,11 +9,11 @@
 //! trunc.i8x16 (umin (add (zext.i32x16 a), (zext.i32x16 b)), 255)  =>  uaddsat a, b
 //! ```
 
-use super::super::Cursor;
+use super::super::{Cursor, When};
 use super::idioms::Idiom;
-use super::ranges::Range;
+use super::ranges::{ORDERS, Range};
 use super::{Form, Sign};
-use crate::ir::{Flags, IntCond, Opcode, Type, Value};
+use crate::ir::{Flags, Opcode, Type, Value};
 use Opcode::*;
 
 /// How many instructions deep a value is narrowed.
@@ -58,22 +58,29 @@ impl Cursor<'_> {
         let binary = |opcode, operands| self.has(opcode, ty).then_some(Narrowing::Binary(opcode, operands));
         let inner = |value, opcodes| self.operands_of(value, opcodes).filter(|_| self.is_used_once(value));
         let operands = || [0, 1].map(|index| self.source(value, index));
+        // An amount for each lane may be more than narrow lanes have an instruction for.
+        let is_short_shift = || {
+            let amount = self.source(value, 1);
+            let is_uniform = self.f[amount].opcode == Splat || self.small_const(amount).is_some();
+            (is_uniform || self.is_legal(opcode, self.shape(ty).0, When::empty()))
+                && self.all_fit(&[amount], Sign::Unsigned, bits.ilog2())
+        };
         match opcode {
             WideConst | Splat => Some(Narrowing::Leaf),
             ZExt | SExt => (self.extended_bits(value)? <= bits).then_some(Narrowing::Leaf),
             Add | Sub | Mul | And | Or | Xor => binary(opcode, operands()),
-            Shl if self.shift_amount(value)? < bits => binary(opcode, operands()),
+            Shl if is_short_shift() => binary(opcode, operands()),
             // The two shifts differ only above the bits that are wanted.
             LShr | AShr => {
-                let (amount, shifted) = (self.shift_amount(value)?, self.source(value, 0));
+                let (amount, shifted) = (self.shift_amount(value), self.source(value, 0));
                 Sign::BOTH.into_iter().find_map(|sign| {
-                    if amount < bits && self.all_fit(&[shifted], sign, bits) {
+                    if is_short_shift() && self.all_fit(&[shifted], sign, bits) {
                         binary(sign.pick(AShr, LShr), operands())
-                    } else if amount == bits {
+                    } else if amount == Some(bits) {
                         let factors = inner(shifted, &[Mul]).filter(|factors| self.all_fit(factors, sign, bits))?;
                         binary(sign.pick(SMulH, UMulH), factors)
                     } else {
-                        (amount == 1 && self.is_used_once(shifted)).then(|| self.average(shifted, sign, bits))?
+                        (amount == Some(1) && self.is_used_once(shifted)).then(|| self.average(shifted, sign, bits))?
                     }
                 })
             }
@@ -201,7 +208,7 @@ impl Cursor<'_> {
         let (value, ty) = (self.at, self.inst.ty);
         // Within one register, a cheap operation saves less than the extension may cost.
         let is_dear = matches!(self.inst.opcode, Mul | Abs | SMin | SMax | UMin | UMax);
-        (ty == self.controlling && (is_dear || self.shape(ty).1 > 1)).then_some(())?;
+        (ty == self.controlling && (is_dear || self.shape(ty).1 > 1) && !self.extends_at_once(ty)).then_some(())?;
         let (bits, sign) = widths(8, ty).find_map(|bits| {
             self.can_follow(self.narrowing(value, bits)?, bits, DEPTH).then_some(())?;
             Some((bits, Sign::BOTH.into_iter().find(|&sign| self.all_fit(&[value], sign, bits))?))
@@ -217,13 +224,8 @@ impl Cursor<'_> {
         let (bits, sign) = widths(8, ty).filter(|&bits| self.are_narrowable(&operands, bits)).find_map(|bits| {
             Some((bits, [Sign::Signed, Sign::Unsigned].into_iter().find(|&sign| self.all_fit(&operands, sign, bits))?))
         })?;
-        let condition = match (sign, self.inst.int_cond()) {
-            (Sign::Unsigned, IntCond::Slt) => IntCond::Ult,
-            (Sign::Unsigned, IntCond::Sle) => IntCond::Ule,
-            (Sign::Unsigned, IntCond::Sgt) => IntCond::Ugt,
-            (Sign::Unsigned, IntCond::Sge) => IntCond::Uge,
-            (_, condition) => condition,
-        };
+        let order = ORDERS.into_iter().find(|&(signed, _)| sign == Sign::Unsigned && signed == self.inst.int_cond());
+        let condition = order.map_or(self.inst.int_cond(), |(_, unsigned)| unsigned);
         let [a, b] = self.narrow_both(operands, bits);
         Some(self.compare(condition, a, b))
     }

@@ -1,6 +1,6 @@
 //! Products of factors that fit half their lanes, and sums of neighbouring lanes or of such products.
 
-use super::super::Cursor;
+use super::super::{Cursor, When};
 use super::Sign;
 use super::idioms::{Idiom, Offer};
 use crate::ir::{Opcode, Type, Value};
@@ -32,6 +32,7 @@ impl Cursor<'_> {
         let half = self.with_lane_bits(ty, bits)?;
         if let Some(offer) = self.offer(Idiom::PairProducts, halves, ty.lane())
             && let Some(factors @ [a, b]) = self.half_factors(product, Sign::Signed)
+            && self.is_worth_clearing(factors)
             // Two long vectors cost more to extend than their low and high products do to interleave.
             && (a == b || self.shape(ty).1 == 1 || self.is_outside(a) || self.is_outside(b) || !self.are_narrowable(&factors, bits))
         {
@@ -55,13 +56,38 @@ impl Cursor<'_> {
                 });
                 Some(self.apply(offer, &factors))
             } else {
-                (is_cheap && self.has(high, half) && self.has(Mul, half)).then_some(())?;
+                (is_cheap && self.has(high, half) && self.has(Mul, half) && !self.extends_at_once(ty)).then_some(())?;
                 let [a, b] = self.narrow_both(factors, bits);
                 let parts = [Mul, high].map(|opcode| self.binary(opcode, a, b));
                 let pairs = self.interleave(parts);
                 Some(self.cast(Bitcast, ty, pairs))
             }
         })
+    }
+
+    /// Whether a factor gets zeros in its high halves for nothing, or a plain `mul` is more than one instruction.
+    fn is_worth_clearing(&self, factors: [Value; 2]) -> bool {
+        let ty = self.inst.ty;
+        let is_free = |&factor: &Value| {
+            self.range(factor).0 >= 0
+                || self.is_outside(factor)
+                || self.extended_bits(factor) == Some(ty.lane_bits() / 2)
+        };
+        factors.iter().any(is_free) || !self.is_legal(Mul, self.shape(ty).0, When::CONSTANT)
+    }
+
+    /// A `mul` by a power of two, or by a sum or difference of two, as shifts.
+    pub(crate) fn product_by_shifts(&mut self) -> Option<Value> {
+        let (source, bits) = (self.inst.arg(0), self.inst.ty.lane_bits());
+        let factor = self.small_const(self.inst.arg(1)).filter(|&factor| factor > 0)? as u64;
+        let low = 1 << factor.trailing_zeros();
+        let (opcode, high) =
+            [(Add, factor - low), (Sub, factor + low)].into_iter().find(|it| it.1.count_ones() <= 1)?;
+        let [high, low] = [high, low].map(|power| match power.checked_ilog2().filter(|&amount| amount < bits) {
+            Some(amount) => self.binary_int(Shl, source, amount.into()),
+            None => self.int(self.inst.ty, 0),
+        });
+        Some(if opcode == Add { self.binary(Add, low, high) } else { self.binary(Sub, high, low) })
     }
 
     /// A product as the sum of a pair, whose second is 0 because one factor has zeros in its high halves.

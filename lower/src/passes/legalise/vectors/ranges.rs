@@ -1,7 +1,7 @@
 //! The numbers that an integer's lanes may be, from a bounded look at how it is made. No flag is relied on.
 
 use super::super::Cursor;
-use crate::ir::{Opcode, Value};
+use crate::ir::{IntCond, Opcode, Value};
 use Opcode::*;
 
 /// How many instructions deep a range is looked for.
@@ -24,6 +24,12 @@ impl Sign {
         if self == Sign::Signed { signed } else { unsigned }
     }
 }
+
+/// Each signed order, and the unsigned one like it.
+pub(super) const ORDERS: [(IntCond, IntCond); 4] = {
+    use IntCond::*;
+    [(Slt, Ult), (Sle, Ule), (Sgt, Ugt), (Sge, Uge)]
+};
 
 /// The least and the greatest of some numbers.
 #[derive(Clone, Copy)]

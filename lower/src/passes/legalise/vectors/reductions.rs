@@ -63,6 +63,11 @@ impl Cursor<'_> {
         let (term, ty) = (self.at, self.inst.ty);
         (self.is_summed(term) && matches!(self.inst.opcode, Mul | Abs | ZExt | SExt)).then_some(())?;
         (ty.lanes() >= 4 && ty.lanes().is_power_of_two()).then_some(())?;
+        // What is only extended, or is extended in two steps, is better loaded wide.
+        let is_loaded_as_is =
+            |factors: [Value; 2]| factors.iter().all(|&it| self.extended_bits(it) == Some(ty.lane_bits() / 2));
+        let is_worthwhile = self.inst.opcode == Abs || self.operands_of(term, &[Mul]).is_some_and(is_loaded_as_is);
+        (is_worthwhile || !self.extends_at_once(ty)).then_some(())?;
         let sums = self.summed_distances().or_else(|| self.pair_products(term, true)).or_else(|| {
             // One doubling of half a register is no better than a widening sum.
             let bits = self.extended_bits(term)?;

@@ -1,7 +1,7 @@
 //! Shuffles: each chunk of a result is gathered from the chunks that it draws on, and chains of lane moves are recovered.
 
-use super::super::{Cursor, Parts};
-use super::Form;
+use super::super::{Action, Cursor, Parts, When};
+use super::{Form, Idiom};
 use crate::ir::classes::{ExtractVectorElement, InsertVectorElement};
 use crate::ir::{Block, Bytes, Inst, Opcode, Type, Value};
 use Opcode::*;
@@ -124,6 +124,22 @@ impl Cursor<'_> {
             }
         }
         if wide == ty { total } else { self.emit(Inst::unary(Unmerge, ty, total)) }
+    }
+
+    /// A rotation by whole bytes, where the target shuffles those at will, or else by half of a wide lane.
+    pub(super) fn rotation_by_shuffle(&mut self, amount: Value) -> Option<Value> {
+        let (Inst { opcode, ty, .. }, bits) = (self.inst, self.inst.ty.lane_bits());
+        let amount = self.small_const(amount).filter(|_| self.fits(ty))? as u32 % bits;
+        let has_swizzle = [Idiom::Swizzle, Idiom::SwizzleLowBits].map(|idiom| self.offer(idiom, Type::I8X16, Type::I8));
+        let unit =
+            if 2 * amount == bits && bits > 16 { amount } else { has_swizzle.iter().flatten().next().map(|_| 8)? };
+        let view =
+            self.register_of(Type::int(unit)?, ty.bits()).filter(|_| amount > 0 && amount.is_multiple_of(unit))?;
+        (self.action(ShuffleVector, view, view, When::empty()) != Action::Scalarise).then_some(())?;
+        let (each, down) = (bits / unit, if matches!(opcode, RotR | FShr) { amount } else { bits - amount } / unit);
+        let sources = [self.cast(Bitcast, view, self.inst.arg(0)), self.undef(view)];
+        let rotated = self.shuffle(view, sources, &|lane| Some(lane - lane % each + (lane + down) % each));
+        Some(self.cast(Bitcast, ty, rotated))
     }
 
     /// Makes one shuffle of each chain of inserts that extracts feed, and a `splat` of each shuffle that is one.

@@ -63,13 +63,10 @@ impl Cursor<'_> {
     /// Rewrites a load or store of records, or a swizzle.
     pub(super) fn combine_access(&mut self) {
         let (inst, ty) = (self.inst, self.controlling);
-        if inst.opcode == Intrinsic {
-            return if inst.words[1] == Swizzle.id.0 {
-                self.swizzle()
-            } else {
-            };
-        }
-        if ty.is_vector() && inst.mem().is_simple() && inst.mem().align() >= self.bytes(ty.lane()) {
+        let is_plain = || inst.mem().is_simple() && inst.mem().align() >= self.bytes(ty.lane());
+        if inst.opcode == Intrinsic && inst.words[1] == Swizzle.id.0 {
+            self.swizzle();
+        } else if inst.opcode != Intrinsic && ty.is_vector() && is_plain() {
             if inst.opcode == Load {
                 self.load_fields()
             } else {

@@ -20,6 +20,8 @@ idioms! {
     Saturate(Signed, Signed)     [V128 => V64]                                     if NEON => Sqxtn;
     Saturate(Signed, Unsigned)   [V128 => V64]                                     if NEON => Sqxtun;
     Saturate(Unsigned, Unsigned) [V128 => V64]                                     if NEON => Uqxtn;
+    ShiftEitherWay(Signed)       [V64 V128 => V64 V128]                            if NEON => Sshl;
+    ShiftEitherWay(Unsigned)     [V64 V128 => V64 V128]                            if NEON => Ushl;
     Swizzle                      [I8X16 => I8X16]                                  if NEON => Tbl1;
 
     LoadFields(2)                [V64 V128 => V64 V128]                            if NEON => Ld2;

@@ -9,6 +9,7 @@ legality! {
     Add Sub And Or Xor Shl LShr AShr Abs           [V64 V128]                                      => Legal;
     SAddSat UAddSat SSubSat USubSat                [V64 V128]                                      => Legal;
     Mul SMin SMax UMin UMax Ctlz                   [I8X8 I8X16 I16X4 I16X8 I32X2 I32X4]            => Legal;
+    Mul                                            [I64X2] when CONSTANT                           => Custom;
     ICmp                                           [I8X8 I8X16 I16X4 I16X8 I32X2 I32X4 I64X2]      => Legal;
     SMulH UMulH                                    [I8X16 I16X8 I32X4]                             => Legal;
     Ctpop BitReverse                               [I8X8 I8X16]                                    => Legal;
@@ -42,6 +43,14 @@ legality! {
     ReduceUMax ReduceUMin                          [I8X8 I8X16 I16X4 I16X8 I32X4]                  => Legal;
     ReduceAdd                                      [I64X2]                                         => Legal;
     ReduceFMax ReduceFMin ReduceFMaximum ReduceFMinimum [F32X4]                                    => Legal;
+}
+
+/// No instruction multiplies 64-bit lanes.
+pub(in super::super) fn multiply(cursor: &mut Cursor<'_>) {
+    match cursor.product_by_shifts() {
+        Some(product) => cursor.finish(product),
+        None => cursor.scalarise(),
+    }
 }
 
 /// An `unmerge` stays if it gives two halves.

@@ -3,7 +3,7 @@
 use super::hooks::HOOKS;
 use super::shuffles::Shape::*;
 use crate::authoring::backend::selection;
-use crate::ir::{FloatCond, IntCond};
+use crate::ir::{FloatCond, IntCond, Opcode};
 use crate::isa::aarch64::{KINDS, ROLES, rows};
 use tablature_isa_macros::rules;
 
@@ -65,6 +65,7 @@ rules! { INTEGERS;
     mla:          Add(a, Mul(x, y)): Lanes                             => Vmla(out, a, x, y);
     mls:          Sub(a, Mul(x, y)): Lanes                             => Vmls(out, a, x, y);
     usra:         Add(a, LShr(x, Each(k))): Lanes                      => VusraI(out, a, x, k);
+    usra_or:      Or(a, LShr(x, Each(k))): Lanes where Disjoint(it)    => VusraI(out, a, x, k);
     ssra:         Add(a, AShr(x, Each(k))): Lanes                      => VssraI(out, a, x, k);
     neg:          Sub(Each(0), x): Lanes                               => Vneg(out, x);
     add:          Add(x, y): Lanes                                     => Vadd(out, x, y);
@@ -92,6 +93,12 @@ rules! { INTEGERS;
     umulh_s:      UMulH(x, y): I32X4
         => Vumull.V2s(low, x, y), Vumull(high, x, y), Vuzp2(out, low, high);
 
+    // What a loop carries stays in its register, and so does a constant mask.
+    bit:          Or(And(m, x), And(Xor(m, Each({-1})), y)): Vector where is(opcode(y), {Opcode::Phi})
+        => Vbit.V16b(out, y, x, m);
+    bif:          Or(And(m, x), And(Xor(m, Each({-1})), y)): Vector where is(opcode(x), {Opcode::Phi})
+        => Vbif.V16b(out, x, y, m);
+    bif_k:        Or(And(x, m @ Each(k)), And(y, Each(j))): Vector where is(not(k), j) => Vbif.V16b(out, x, y, m);
     bsl:          Or(And(m, x), And(Xor(m, Each({-1})), y)): Vector    => Vbsl.V16b(out, m, x, y);
     bic:          And(x, Xor(y, Each({-1}))): Vector                   => Vbic.V16b(out, x, y);
     orn:          Or(x, Xor(y, Each({-1}))): Vector                    => Vorn.V16b(out, x, y);

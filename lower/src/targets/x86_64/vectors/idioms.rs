@@ -1,6 +1,6 @@
 //! The SSE and AVX instructions that do several generic operations at once.
 
-use crate::ir::Opcode::{FpExt, FpToSi, FpTrunc, SExt, SiToFp, ZExt};
+use crate::ir::Opcode::{AShr, FpExt, FpToSi, FpTrunc, LShr, SExt, Shl, SiToFp, ZExt};
 use crate::isa::x86_64::{Features, intrinsics::*};
 use crate::passes::legalise::vectors::idioms::idioms;
 
@@ -19,6 +19,15 @@ idioms! {
     Greater                        [F64X2 => F64X2]             => Sse2MaxPd;
     Blend                          [I8X16 => I8X16] if SSE41    => Sse41Pblendvb;
     SwizzleLowBits                 [I8X16 => I8X16] if SSSE3    => Ssse3PshufB128;
+
+    ShiftAll(Shl)                  [I16X8 => I16X8]             => Sse2PsllW;
+    ShiftAll(Shl)                  [I32X4 => I32X4]             => Sse2PsllD;
+    ShiftAll(Shl)                  [I64X2 => I64X2]             => Sse2PsllQ;
+    ShiftAll(LShr)                 [I16X8 => I16X8]             => Sse2PsrlW;
+    ShiftAll(LShr)                 [I32X4 => I32X4]             => Sse2PsrlD;
+    ShiftAll(LShr)                 [I64X2 => I64X2]             => Sse2PsrlQ;
+    ShiftAll(AShr)                 [I16X8 => I16X8]             => Sse2PsraW;
+    ShiftAll(AShr)                 [I32X4 => I32X4]             => Sse2PsraD;
 
     Saturate(Signed, Signed)       [I16X8 => I8X16]             => Sse2Packsswb128;
     Saturate(Signed, Signed)       [I32X4 => I16X8]             => Sse2Packssdw128;

@@ -12,13 +12,17 @@ legality! {
     Add Sub And Or Xor Splat                         [V128]                            => Legal;
     InsertElement                                    [I8X16] when CONSTANT unless SSE41 => Custom;
     InsertElement                                    [V128] when CONSTANT              => Legal;
-    BuildVector                                      [I32X4 I64X2 F32X4 F64X2]         => Legal;
+    BuildVector                                      [I64X2 F64X2]                     => Legal;
+    BuildVector                                      [I32X4 F32X4] unless SSE41        => Legal;
     ShuffleVector                                    [V128]                            => Custom;
 
     Mul                                              [I8X16]                           => Widen(I16);
+    Mul                                              [I32X4] when CONSTANT unless SSE41 => Custom;
+    Mul                                              [I64X2] when CONSTANT             => Custom;
     Mul                                              [I16X8 I32X4 I64X2]               => Legal;
     SMulH UMulH                                      [I16X8]                           => Legal;
     UMulH                                            [I32X4]                           => Legal;
+    SMulH                                            [I32X4] if SSE41                  => Legal;
     SMulH UMulH                                      [I8X16 I32X4]                     => Expand;
     Shl LShr                                         [I16X8 I32X4 I64X2] when CONSTANT => Legal;
     AShr                                             [I16X8 I32X4] when CONSTANT       => Legal;
@@ -50,6 +54,7 @@ pub fn custom(cursor: &mut Cursor<'_>) {
         Opcode::ShuffleVector => super::shuffles::legalise(cursor),
         Opcode::InsertElement => insert_byte(cursor),
         Opcode::BSwap => super::shuffles::swap_bytes(cursor),
+        Opcode::Mul => cursor.product_by_shifts().into_iter().for_each(|product| cursor.finish(product)),
         _ => shift(cursor),
     }
 }
@@ -109,7 +114,8 @@ fn shift(cursor: &mut Cursor<'_>) {
     let (known, splat) = (cursor.small_const(amount), cursor.function()[amount]);
     let (is_uniform, bits) = (known.is_some() || splat.opcode == Opcode::Splat, ty.lane_bits());
     let value = if !is_uniform && cursor.features() & Features::AVX2.bits() == 0 {
-        return cursor.scalarise();
+        let Some(value) = shift_each_lane(cursor) else { return cursor.scalarise() };
+        value
     } else if !is_uniform && bits < 32 {
         return cursor.widen(Type::I32);
     } else if opcode == Opcode::AShr && matches!(bits, 8 | 64) {
@@ -147,4 +153,42 @@ fn shift(cursor: &mut Cursor<'_>) {
         call(cursor, by_width[ty.lane_bits() as usize / 32], ty, &[source, count])
     };
     cursor.finish(value);
+}
+
+/// A shift by an amount for each lane: to the left as a product, or else as one shift of the register for each lane.
+fn shift_each_lane(cursor: &mut Cursor<'_>) -> Option<Value> {
+    let inst = cursor.inst();
+    let (ty, source, amounts) = (inst.ty, inst.arg(0), inst.arg(1));
+    let intrinsic = match (inst.opcode, ty) {
+        (Opcode::Shl, Type::I32X4) => {
+            // The amount becomes the exponent of 1.0. Where that overflows, the conversion gives 2^31 all the same.
+            let exponents = cursor.binary_int(Opcode::Shl, amounts, 23);
+            let powers = cursor.binary_int(Opcode::Add, exponents, 1f32.to_bits().into());
+            let powers = cursor.cast(Opcode::Bitcast, Type::F32X4, powers);
+            let powers = call(cursor, &Sse2Cvttps2dq, ty, &[powers]);
+            return Some(cursor.binary(Opcode::Mul, source, powers));
+        }
+        (Opcode::LShr, Type::I32X4) => &Sse2PsrlD,
+        (Opcode::AShr, Type::I32X4) => &Sse2PsraD,
+        (Opcode::Shl, Type::I64X2) => &Sse2PsllQ,
+        (Opcode::LShr, Type::I64X2) => &Sse2PsrlQ,
+        _ => return None,
+    };
+    let (zero, none) = (cursor.int(ty, 0), cursor.undef(ty));
+    // The shifts by the two amounts of a pair of quadwords, each with its own lane kept.
+    let by_both = |cursor: &mut Cursor<'_>, counts: Value, first: u32| {
+        let second =
+            cursor.shuffle(ty, [counts, none], &|lane| Some(lane + ty.lanes() / 2).filter(|&it| it < ty.lanes()));
+        let shifted = [counts, second].map(|count| call(cursor, intrinsic, ty, &[source, count]));
+        let each = ty.lanes() / 2;
+        cursor.shuffle(ty, shifted, &|lane| (lane % each == 0).then_some(first + lane / each * (ty.lanes() + 1)))
+    };
+    if ty == Type::I64X2 {
+        return Some(by_both(cursor, amounts, 0));
+    }
+    let halves = [0, 2].map(|first| {
+        let counts = cursor.shuffle(ty, [amounts, zero], &|lane| Some(first + lane / 2 + lane % 2 * 4));
+        by_both(cursor, counts, first)
+    });
+    Some(cursor.shuffle(ty, halves, &|lane| Some(2 * lane)))
 }

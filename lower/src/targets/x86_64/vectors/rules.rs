@@ -35,6 +35,9 @@ rules! { pub(super) ARITHMETIC;
            PsllI(high, cross, 32), Pmuludq(low, x, y), Padd(out, low, high);
     smulh:      SMulH(x, y): Words                      => Pmulhw(out, x, y);
     umulh:      UMulH(x, y): Words                      => Pmulhuw(out, x, y);
+    smulh_32:   SMulH(x, y): Dwords
+        => Pshufd(a, x, 0xf5), Pshufd(b, y, 0xf5), Pmuldq.PX(odd, a, b), Pmuldq.PX(even, x, y),
+           Shuf.PS(both, even, odd, 0xdd), Pshufd(out, both, 0xd8);
     umulh_32:   UMulH(x, y): Dwords
         => Pshufd(a, x, 0xf5), Pshufd(b, y, 0xf5), Pmuludq.PX(odd, a, b), Pmuludq.PX(even, x, y),
            Shuf.PS(both, even, odd, 0xdd), Pshufd(out, both, 0xd8);
@@ -106,8 +109,10 @@ rules! { pub(super) LANES;
     first_64:   InsertElement(_ @ Undefined, x, Lane(0)): I64X2       => MovdToXmm.X(out, x);
     first_32:   InsertElement(_ @ Undefined, x, Lane(0)): Ints        => MovdToXmm.W(out, x);
     second:     InsertElement(InsertElement(_ @ Undefined, x, Lane(0)), y, Lane(1)): F32X4 => Unpckl(out, x, y);
-    load_8:     InsertElement(v, Load(p), Lane(k)): I8X16 => Pinsrb(out, v, mem(p), k);
-    load_16:    InsertElement(v, Load(p), Lane(k)): I16X8 => Pinsrw(out, v, mem(p), k);
+    pinsrb_load: InsertElement(v, Load(p), Lane(k)): I8X16 => Pinsrb(out, v, mem(p), k);
+    pinsrw_load: InsertElement(v, Load(p), Lane(k)): I16X8 => Pinsrw(out, v, mem(p), k);
+    pinsrd_load: InsertElement(v, Load(p), Lane(k)): I32X4 => Pinsrd(out, v, mem(p), k);
+    insertps_load: InsertElement(v, Load(p), Lane(k)): F32X4 => InsertpsM(out, v, mem(p), times(k, 16));
     pinsrb:     InsertElement(v, x, Lane(k)): I8X16     => Pinsrb(out, v, x, k);
     pinsrw:     InsertElement(v, x, Lane(k)): I16X8     => Pinsrw(out, v, x, k);
     pinsrd:     InsertElement(v, x, Lane(k)): I32X4     => Pinsrd(out, v, x, k);
