@@ -159,7 +159,7 @@ impl Plan {
     fn crossing_last(whole: Permutation, size: u8) -> Option<Plan> {
         let (mut within, mut after, mut made) = ([None; 32], [None; 32], [[None; 4]; 2]);
         for (byte, pick) in (0..32).filter_map(|byte| Some((byte, whole.at(byte)?))) {
-            let half = whole.lane(size, byte / size) * size & 16;
+            let half = (whole.lane(size, byte / size) * size) & 16;
             let lane = place_in(&mut made[usize::from(half / 16)][..usize::from(16 / size)], byte / size)?;
             let place = half + lane * size + byte % size;
             (pick & 16 == half).then_some(())?;
