@@ -56,7 +56,9 @@ impl Cursor<'_> {
                 });
                 Some(self.apply(offer, &factors))
             } else {
-                (is_cheap && self.has(high, half) && self.has(Mul, half) && !self.extends_at_once(ty)).then_some(())?;
+                // Interleaving across the halves of a wider register costs more than the narrow products save.
+                let is_short = self.shape(ty).0.bits() <= 128 && !self.extends_at_once(ty);
+                (is_cheap && is_short && self.has(high, half) && self.has(Mul, half)).then_some(())?;
                 let [a, b] = self.narrow_both(factors, bits);
                 let parts = [Mul, high].map(|opcode| self.binary(opcode, a, b));
                 let pairs = self.interleave(parts);
