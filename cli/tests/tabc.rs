@@ -78,6 +78,17 @@ fn printed_ir_compiles_to_the_same_object() {
 }
 
 #[test]
+fn printed_ir_passes_vectors_as_its_source_did() {
+    let folder = Folder::with(&[("a.tir", "tir 1\nfunction @f(%a: i32x8, %b: i32x8) -> i32x8 {\nreturn %b\n}\n")]);
+    for choice in ["--cpu haswell", "--features +avx2"] {
+        folder.passes(&format!("compile a.tir --target x86_64-linux-gnu {choice} --emit ir -o b.tir"));
+        folder.passes(&format!("compile a.tir --target x86_64-linux-gnu {choice}"));
+        folder.passes("compile b.tir");
+        assert_eq!(folder.read("a.o"), folder.read("b.o"));
+    }
+}
+
+#[test]
 fn bad_input_is_shown_and_leaves_the_output() {
     let folder = Folder::with(&[("a.ll", &TWICE.replace("%x, %x", "%x, %z")), ("a.o", "old")]);
     for line in ["compile a.ll", "compile a.ll -j 2", "check a.ll", "run a.ll"] {

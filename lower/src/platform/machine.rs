@@ -272,13 +272,19 @@ impl Choice {
     /// The feature list that gives a machine's features, when a module names it with the machine's triple and CPU.
     #[cfg(feature = "driver")]
     pub(crate) fn feature_list(&self, machine: &Machine) -> Result<String> {
-        let (triple, cpu) = (Some(machine.triple.name().into()), Some(machine.cpu.into()));
-        let plain = Choice { triple, cpu, features: None, ..*self }.machine(&Module::new())?.features;
-        let changes = [('+', machine.features & !plain), ('-', plain & !machine.features)].map(|(sign, bits)| {
-            let names = machine.platform.features.names.iter().enumerate();
-            names.filter(move |(bit, _)| bits >> bit & 1 != 0).map(move |(_, name)| format!("{sign}{name}"))
-        });
-        Ok(changes.into_iter().flatten().collect::<Vec<_>>().join(","))
+        let (mut set, mut list) = (FeatureSet { platform: machine.platform, bits: 0 }, Vec::new());
+        set.apply(find_cpu(machine.platform, machine.triple, machine.cpu)?.1, Unknown::Skip)?;
+        set.apply(machine.triple.features, Unknown::Skip)?;
+        // A feature may bring a policy with it, and take one away.
+        for sign in ['+', '-', '+'] {
+            let bits = if sign == '+' { machine.features & !set.bits } else { set.bits & !machine.features };
+            for (_, name) in machine.platform.features.names.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0)
+            {
+                list.push(format!("{sign}{name}"));
+                set.apply(&list[list.len() - 1], Unknown::Skip)?;
+            }
+        }
+        Ok(list.join(","))
     }
 
     fn triples(&self) -> impl Iterator<Item = (&'static Platform, &'static Triple)> {

@@ -40,7 +40,11 @@ impl Cursor<'_> {
     pub(crate) fn loaded_halves(&mut self, vector: Value) -> Option<[Value; 2]> {
         let load = Some(self.resolve(vector)).filter(|&it| self.is_simple_load(it) && !self.is_outside(it))?;
         let (ty, mem) = (self.half_type(self.ty(load)), self.f[load].mem());
-        Some([0, 16].map(|offset| self.before(load, &mut |c| c.load(ty, c.source(load, 0), offset, mem))))
+        // They are legal, and the walk must not go back to them.
+        let first_new = self.first_new;
+        let halves = [0, 16].map(|offset| self.before(load, &mut |c| c.load(ty, c.source(load, 0), offset, mem)));
+        self.first_new = first_new;
+        Some(halves)
     }
 
     /// The register that has these halves.

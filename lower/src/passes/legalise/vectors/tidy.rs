@@ -111,7 +111,8 @@ impl Cursor<'_> {
                 match [a, b].map(|term| self.small_const(term)) {
                     [_, Some(0)] => return Some(a),
                     [Some(0), _] if inst.opcode == Add => return Some(b),
-                    _ => [a, b].into_iter().for_each(|term| self.sink_idiom(term, value)),
+                    // A value that stands for another has more users than it counts.
+                    _ => (0..2).for_each(|index| self.sink_idiom(inst.arg(index), value)),
                 }
             }
             ConcatVectors => self.sink_idiom(*self.f.list(&inst).last()?, value),
