@@ -243,11 +243,13 @@ impl Fixup {
     /// Puts an addend in its place, for a format whose relocations hold none. A linker reads it as signed.
     #[must_use]
     pub fn store_addend(&self, place: &mut [u8], addend: i64) -> Option<()> {
-        let (addend, bits) = match self.low() {
-            Some(_) => (addend.wrapping_add(self.round.into()) >> self.shift, self.top() + self.shift),
-            None => (addend, self.top()),
+        let (addend, shift) = match self.low() {
+            Some(_) => (addend.wrapping_add(self.round.into()) >> self.shift, self.shift),
+            None => (addend, 0),
         };
-        let fits = bits >= 32 || self.is_low() || matches!(addend >> self.top().saturating_sub(1), 0 | -1);
+        let holds = |top: u8| top + shift >= 32 || matches!(addend >> top.saturating_sub(1), 0 | -1);
+        // The first field alone holds most.
+        let fits = self.is_low() || holds(self.fields[0][0] + self.fields[0][1]) || holds(self.top());
         let fits = fits && addend.trailing_zeros() >= self.aligned.into();
         if fits { self.insert(place, addend) } else { None }
     }

@@ -52,8 +52,13 @@ impl Cursor<'_> {
     }
 
     /// The vector whose registers travel for a value, if each does so as its halves.
+    #[inline(always)]
     fn passed_in_halves(&self, ty: Type) -> Option<Type> {
-        (!self.halved().is_empty() && ty.is_vector()).then_some(())?;
+        if ty.is_vector() && !self.halved().is_empty() { self.held_in_halves(ty) } else { None }
+    }
+
+    #[inline(never)]
+    fn held_in_halves(&self, ty: Type) -> Option<Type> {
         let held = if ty.lane() == Type::I1 { self.shape(ty).0 } else { ty };
         self.halved().contains(self.shape(held).0).then_some(held)
     }
