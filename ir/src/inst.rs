@@ -9,6 +9,7 @@
 
 use crate::entities::{Block, Value};
 use tablature_isa::Type;
+use tablature_isa::generic::intrinsics::{LifetimeEnd, LifetimeStart, Prefetch};
 use tablature_isa::generic::{Flags, FloatCond, IntCond, Mem, Opcode};
 use tablature_isa_macros::formats::{Field, FieldKind, Packed};
 
@@ -37,6 +38,18 @@ static_assertions::assert_eq_size!(Inst, [u8; 20]);
 
 #[doc(hidden)]
 impl Inst {
+    /// Whether it starts or ends a slot's lifetime.
+    #[inline]
+    pub fn is_lifetime_marker(&self) -> bool {
+        self.opcode == Opcode::IntrinsicEffects && [LifetimeStart.id.0, LifetimeEnd.id.0].contains(&self.words[1])
+    }
+
+    /// Whether it is an intrinsic that may be left out.
+    #[inline]
+    pub fn is_hint(&self) -> bool {
+        self.is_lifetime_marker() || self.opcode == Opcode::IntrinsicEffects && self.words[1] == Prefetch.id.0
+    }
+
     #[cfg_attr(feature = "speed", inline(always))]
     pub const fn new(opcode: Opcode, ty: Type, words: [u32; 3]) -> Inst {
         Inst { opcode, flags: Flags::empty(), ty, words, small: 0, uses: 0 }

@@ -28,7 +28,7 @@ pub mod backend {
     #[doc(hidden)]
     pub use crate::passes::backend::list_registers;
     pub use crate::passes::backend::{
-        Backend, Call, Extras, FoldSpill, Place, Placement, Reach, Registers, Rules, Side,
+        Backend, Call, Extras, FoldSpill, Place, Placement, Reach, Registers, Rules, Side, Tuning,
     };
     pub use crate::passes::backend::{Convention, Frames, Last, Members, Overflow, Pairs, Save, Saves};
     #[doc(inline)]

@@ -98,9 +98,33 @@ impl Builder {
             let mut types = intrinsic.results().iter().map(|expr| expr.resolve(&bindings).unwrap_or_default());
             require(types.clone().all(|ty| ty != Type::VOID), "needs the types of its results")?;
             let words = [b.function.add_values(arguments)?.0, intrinsic.id.0, 0];
-            b.append_all(Inst::new(opcode, types.next().unwrap_or_default(), words), &mut types)
+            let inst = Inst::new(opcode, types.next().unwrap_or_default(), words);
+            let results = b.append_all(inst, &mut types)?;
+            if let Some(marker) = b.function.last(b.block).filter(|_| inst.is_lifetime_marker()) {
+                b.function.markers.push(marker)?;
+            }
+            Ok(results)
         });
         built.unwrap_or(Results::NONE)
+    }
+
+    /// Starts a slot's lifetime, with unspecified contents. Slots that are never live together may share their space.
+    ///
+    /// A slot that is never started is always live. Any other must not be used before its start or after its end.
+    pub fn start_lifetime(&mut self, slot: StackSlot) {
+        self.mark_lifetime(&intrinsics::LifetimeStart, slot);
+    }
+
+    /// Ends a slot's lifetime, until it is started again.
+    pub fn end_lifetime(&mut self, slot: StackSlot) {
+        self.mark_lifetime(&intrinsics::LifetimeEnd, slot);
+    }
+
+    fn mark_lifetime(&mut self, marker: &Facts, slot: StackSlot) {
+        let subject = Subject::Opcode(Opcode::IntrinsicEffects);
+        if let Some(address) = self.attempt(&subject, |b| b.operand(Part::Argument(0), slot.into(), Type::PTR)) {
+            self.intrinsic(marker, &[address], &[]);
+        }
     }
 
     fn check_values(&self, values: &[Value]) -> Outcome<()> {

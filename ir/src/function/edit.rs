@@ -41,6 +41,7 @@ impl Function {
         self.params.clear();
         self.slots.clear();
         self.canary = StackSlot::NONE;
+        self.markers.clear();
         self.labels.clear();
         self.selectors.clear();
         self.locations.clear();

@@ -63,6 +63,9 @@ pub struct Function {
     pub params: Buffer<Value>,
     #[doc(hidden)]
     pub slots: Buffer<SlotLayout>,
+    /// Its lifetime markers. Those of one block are in their order.
+    #[doc(hidden)]
+    pub markers: Buffer<Value>,
     /// The slot of the stack protector's canary, once the lowerer has added it.
     #[doc(hidden)]
     pub canary: StackSlot,
@@ -119,6 +122,7 @@ impl Function {
             sig: Sig::NONE,
             params: Buffer::new(),
             slots: Buffer::new(),
+            markers: Buffer::new(),
             canary: StackSlot::NONE,
             labels: Buffer::new(),
             personality: None,

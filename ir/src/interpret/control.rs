@@ -152,7 +152,7 @@ impl<'a> Run<'_, 'a> {
             Result | Fence | Breakpoint | FakeUse | FakeKill | BundleLock | BundleUnlock => {}
             InlineAsm if ty == Type::VOID && function.bytes(Bytes(inst.words[1])).trim_ascii().is_empty() => {}
             InlineAsm => return Err(Stop::Unsupported("inline assembly")),
-            IntrinsicEffects if inst.words[1] == crate::intrinsics::Prefetch.id.0 => {}
+            IntrinsicEffects if inst.is_hint() => {}
             Intrinsic if inst.words[1] == crate::intrinsics::Swizzle.id.0 => {
                 self.results.push(pure::swizzle(&self.args[0], &self.args[1]))
             }

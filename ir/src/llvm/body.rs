@@ -52,6 +52,8 @@ pub(super) struct Body<'a> {
     pub needs: Protect,
     /// The slots that hold arrays, in order.
     pub arrays: Vec<u32>,
+    /// Whether lifetime markers are kept. The first decides for all.
+    pub keeps_lifetimes: Option<bool>,
     /// Whether its instructions get source locations.
     pub has_source: bool,
     pub scratch: Scratch,
@@ -69,6 +71,7 @@ impl Body<'_> {
             taken_over: Vec::new(),
             needs: Protect::Always,
             arrays: Vec::new(),
+            keeps_lifetimes: None,
             has_source: false,
             scratch: Scratch::default(),
         }
@@ -81,6 +84,7 @@ impl Body<'_> {
         self.places.clear();
         self.taken_over.clear();
         self.arrays.clear();
+        self.keeps_lifetimes = None;
         self.needs = Protect::Always;
     }
 

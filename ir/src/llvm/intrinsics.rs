@@ -57,7 +57,8 @@ impl Parser<'_> {
             Builtin::Unknown => return self.src.unsupported(at, "intrinsic"),
         };
         let facts = intrinsic.facts();
-        if facts.becomes == Becomes::Nothing {
+        let is_marker = [row::LifetimeStart.id, row::LifetimeEnd.id].contains(&facts.id) && self.keeps_lifetimes();
+        if facts.becomes == Becomes::Nothing && !is_marker {
             self.skip_call()?;
             return if result == Ty::VOID {
                 Ok(Typed::VOID)
@@ -130,6 +131,7 @@ impl Parser<'_> {
         match (facts.becomes, Opcode::replacing(facts), site.result.simple()) {
             // The verifier checks these against their rows.
             (Becomes::Itself, ..) => self.as_itself(facts, site),
+            (Becomes::Nothing, ..) => self.lifetime_marker(facts, site),
             _ if site.args.len() < facts.params().len() => self.misused(),
             (_, Some(opcode), _) => self.as_opcode(opcode, site),
             (Becomes::Argument, _, Some(ty)) if let Some(index) = facts.returned() => {

@@ -4,14 +4,39 @@ use super::Parser;
 use super::attributes::Protect;
 use super::body::Typed;
 use super::error::Result;
+use super::intrinsics::Site;
 use super::types::Ty;
 use crate::{Block, Flags, Inst, Mem, Opcode, SlotLayout, Type, Value};
 use alloc::vec::Vec;
+use tablature_isa_macros::intrinsics::Facts;
 
 /// The most bytes in a frame.
 const MAX_FRAME: u64 = 1 << 30;
+/// The lifetimes of slots of up to so many bytes are dropped. They are the commonest, and gain the least.
+const MOST_UNSHARED: u32 = 8;
 
 impl Parser<'_> {
+    /// Whether there are slots that could share their space.
+    pub(super) fn keeps_lifetimes(&mut self) -> bool {
+        let mut large = self.f.slots.iter().filter(|slot| slot.size > MOST_UNSHARED);
+        *self.body.keeps_lifetimes.get_or_insert_with(|| large.nth(1).is_some())
+    }
+
+    /// Keeps a lifetime marker. Before LLVM 22, a size comes before its pointer.
+    pub(super) fn lifetime_marker(&mut self, facts: &Facts, site: &Site) -> Result<Typed> {
+        let Some(&pointer) = site.args.last().filter(|_| site.result == Ty::VOID) else { return self.misused() };
+        match self.f[pointer] {
+            Inst { opcode: Opcode::StackAddr, words: [slot, ..], .. }
+                if self.f.slots[slot as usize].size <= MOST_UNSHARED => {}
+            _ => {
+                let words = [self.f.add_values(&[pointer])?.0, facts.id.0, 0];
+                let marker = self.emit(Inst::new(Opcode::IntrinsicEffects, Type::VOID, words))?;
+                self.f.markers.push(marker)?;
+            }
+        }
+        Ok(Typed::VOID)
+    }
+
     pub(super) fn alloca(&mut self) -> Result<Typed> {
         let ty = self.ty()?;
         let layout = self.layout(ty)?;

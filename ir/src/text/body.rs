@@ -182,6 +182,9 @@ impl<'a> Body<'_, 'a> {
         };
         if !inst.opcode.traits().contains(Traits::FLOATS) {
             self.function.link(value, self.block, Value::NONE);
+            if inst.is_lifetime_marker() {
+                self.function.markers.push(value)?;
+            }
         }
         self.values.extend(name.map(|name| (name, (value, None))));
         self.reader.offsets.resize(self.function.value_count(), 0);

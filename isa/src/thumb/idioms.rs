@@ -11,6 +11,8 @@ encodings! {
     Choose            (d: Def Gpr, a: Maybe, i: Word, b: Maybe, j: Word, c: Cond) "choose{c} {d}, {a}, {i}, {b}, {j}" => READS_FLAGS;
     ChooseFloat [S D] (d: Def, a: Use, b: Use, c: Cond)                           "choose{c} {d}, {a}, {b}"           if FP => READS_FLAGS;
     Magnitude         (d: Def Gpr, m: Gpr)                                        "abs {d}, {m}"                      => WRITES_FLAGS;
+    // Does the row `o` on a register and a number, if the condition holds.
+    Adjust (d: Tied Gpr, o: U16, i: U8, c: Cond) "adjust{c} {d}, {o}, {i}" => READS_FLAGS;
 
     // Loops of exclusive accesses. `Update` does the row `o` on the old value and `m`; `Exchange` succeeds with `eq`.
     Update   [B H W] (d: Early Def Gpr, s: Early Def Gpr, t: Early Def Gpr, n: Gpr, m: Gpr, o: U16) "update {d}, {s}, {t}, [{n}], {m}, {o}" => LOADS | STORES | WRITES_FLAGS;

@@ -33,7 +33,11 @@ pub enum Pass {
 /// Lowers functions, one after another. It owns every buffer, so once it is warm it allocates nothing.
 #[derive(Default)]
 pub struct Context {
+    #[cfg(feature = "rare-operations")]
+    lifetimes: super::lifetimes::Lifetimes,
     legaliser: Legaliser,
+    #[cfg(feature = "optimise")]
+    loops: super::loops::Scratch,
     pub(crate) orderer: order::Orderer,
     select: select::Scratch,
     pub(crate) liveness: liveness::Scratch,
@@ -120,6 +124,14 @@ impl Context {
         if MORE && legality.pointer != target.backend.word {
             return Err(crate::Cause::Unsupported("a legality whose word is not its back end's").into());
         }
+        #[cfg(feature = "rare-operations")]
+        if !func.markers.is_empty() {
+            self.lifetimes.run(func)?;
+        }
+        #[cfg(feature = "optimise")]
+        {
+            self.legaliser.combines = target.tuning().is_some() && !target.has_exact_locations;
+        }
         self.legaliser.run(legality, target.features, func)?;
         let lowered = self.lower(target, module, func, after);
         self.enter(func, Stage::Done);
@@ -180,6 +192,10 @@ impl Context {
         self.enter(func, Stage::Order);
         let body = &mut self.allocator.body;
         self.orderer.run(func, body)?;
+        #[cfg(feature = "optimise")]
+        if let Some(tuning) = target.tuning().filter(|_| !body.loops.is_empty()) {
+            super::loops::run(tuning, func, body, &mut self.loops)?;
+        }
         after(Pass::Order, func, body)?;
         select::run(target, module, func, body, &mut self.select)?;
         after(Pass::Select, func, body)?;
@@ -191,7 +207,7 @@ impl Context {
         self.allocator.run(target, func)?;
         after(Pass::Allocate, func, &self.allocator.body)?;
         self.enter(func, Stage::Frame);
-        frame::run(backend, func, &mut self.allocator.body, &mut self.frame)?;
+        frame::run(target, func, &mut self.allocator.body, &mut self.frame)?;
         self.enter(func, Stage::Emit);
         let body = &mut self.allocator.body;
         #[cfg(feature = "assembler")]

@@ -2,13 +2,13 @@
 //!
 //! A value is stored either at each place where the allocator gave up its register, or once at its definition,
 //! whichever costs less. Spill slots are shared by values whose ranges are apart, and the most used lie lowest, where
-//! offsets are shortest. The IR's own slots follow, the smallest first.
+//! offsets are shortest. The IR's own slots follow, the smallest first. In a frame that grows, all lie the other way up.
 
-use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
-use crate::passes::backend::Backend;
+use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Type, Value};
+use crate::passes::backend::Target;
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
-use crate::records::features::{FLOATS, LARGE, RARE};
+use crate::records::features::{FLOATS, LARGE, OPTIMISE, RARE};
 
 /// The most bytes of slots and outgoing arguments in a frame.
 pub(crate) const MOST_BYTES: u64 = 1 << 30;
@@ -29,20 +29,19 @@ pub(crate) struct Scratch {
 }
 
 #[inline(never)]
-pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
+pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
+    let backend = target.backend;
     body.spilled.clear();
     if !LARGE && (body.virtuals.len() > MOST_SHORT_VALUES || body.edits.len() > crate::ir::Short::MOST) {
         return Err(crate::records::error::Refusal::lacking(&crate::records::features::NEEDS_LARGE));
     }
     let has_spills = body.edits.iter().any(|edit| edit.kind.touches_slot());
-    // A store also costs its bytes, however seldom it runs.
-    let for_size = body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);
-    let bytes = if for_size { ONCE * 4 } else { ONCE / 4 };
+    let bytes = body.cost_of_bytes();
     let mut spills = 0;
     if has_spills {
         count_references(body, bytes)?;
         place_stores(func, body, bytes);
-        spills = share_slots(backend, body, scratch)?;
+        spills = share_slots(target, body, scratch)?;
     }
 
     scratch.order.clear();
@@ -57,15 +56,29 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
             (func.slots[slot as usize].size as u64) << 32 | slot as u64
         });
     }
-    let mut offset = spills as u64;
+    // From a frame pointer, the shortest offsets are at the top.
+    let is_reversed = OPTIMISE && body.needs_frame_pointer && !body.attributes.contains(Attributes::STACK_PROTECTOR);
+    let mut offset = if is_reversed { 0 } else { spills as u64 };
+    if is_reversed {
+        scratch.order.reverse();
+    }
     for &slot in scratch.order.iter() {
         let layout = func.slots[slot as usize];
         offset += offset.wrapping_neg() & u64::from(layout.align.max(1) - 1);
         body.slot_offsets[slot as usize] = offset as u32;
         offset += layout.size as u64;
     }
+    if is_reversed && has_spills {
+        offset = (offset + u64::from(spills))
+            .next_multiple_of(scratch.slots.iter().map(|it| it.size).max().unwrap_or(1).into());
+    }
     if offset + u64::from(body.outgoing) > MOST_BYTES {
         return Err(TOO_LARGE.refusal());
+    }
+    for &value in body.spilled.iter() {
+        let it = &mut body.virtuals[value as usize];
+        let Slot { end: start, size, .. } = scratch.slots[it.link.index()];
+        it.link = (if is_reversed { offset as u32 - start - size } else { start }).into();
     }
     body.locals = (offset as u32).next_multiple_of(backend.word.bits() / 8);
     Ok(())
@@ -142,19 +155,24 @@ fn place_stores(func: &Function, body: &mut Body, bytes: u32) {
     }
 }
 
-/// Gives each spilled value its offset, and returns the bytes that they all take.
-fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Result<u32> {
+/// Gives each spilled value a slot, in its `link`, and each of those its offset. It returns the bytes that they all take.
+fn share_slots(target: &Target, body: &mut Body, scratch: &mut Scratch) -> Result<u32> {
     let Body { spilled, virtuals, returns_twice, .. } = body;
-    let (slots, word) = (&mut scratch.slots, backend.word);
+    let (slots, word) = (&mut scratch.slots, target.backend.word);
     slots.clear();
     crate::records::sort::by_distinct_key(spilled, |&value| {
         (virtuals[value as usize].def.get() as u64) << 32 | value as u64
     });
     // The search for a free slot is bounded, and goes on from where the last one ended.
-    let (mut cursor, least) = (0, word.bytes(word));
+    let (mut cursor, least) =
+        (0, if target.tuning().is_some_and(|it| it.spills_32_bits) { 4 } else { word.bytes(word) });
     for &value in spilled.iter() {
         let it = &mut virtuals[value as usize];
-        let size = if !FLOATS || it.ty <= word { least } else { it.ty.bytes(word).max(least).next_power_of_two() };
+        let size = if !FLOATS || it.ty <= word.min(Type::I32) {
+            least
+        } else {
+            it.ty.bytes(word).max(least).next_power_of_two()
+        };
         let (mut tries, count) = (if RARE && *returns_twice { 0 } else { slots.len().min(64) }, slots.len());
         while tries > 0 && !(it.def > slots[cursor].end && slots[cursor].size == size) {
             (cursor, tries) = (if cursor + 1 == count { 0 } else { cursor + 1 }, tries - 1);
@@ -178,10 +196,6 @@ fn share_slots(backend: &Backend, body: &mut Body, scratch: &mut Scratch) -> Res
         let slot = &mut slots[slot as usize];
         slot.end = offset.next_multiple_of(slot.size);
         offset = slot.end + slot.size;
-    }
-    for &value in spilled.iter() {
-        let it = &mut virtuals[value as usize];
-        it.link = slots[it.link.index()].end.into();
     }
     Ok(offset)
 }

@@ -1,7 +1,7 @@
 //! What the Cargo features leave out of this build, as constants, so that the code that they guard is not linked.
 //!
 //! A feature only adds operations. The legaliser refuses a function that has an omitted opcode, type or attribute, so
-//! no later pass meets one, and a function that compiles gives the same bytes in every build.
+//! no later pass meets one, and a function that compiles gives the same bytes in every build that agrees on [`OPTIMISE`].
 
 use crate::Cause;
 use crate::ir::Opcode::{self, *};
@@ -10,6 +10,8 @@ use tablature_isa_macros::legality::Scope;
 
 /// Whether fast paths, and the tables that they need, are built.
 pub(crate) const SPEED: bool = cfg!(feature = "speed");
+/// Whether the passes and rules that only make the code better are built.
+pub(crate) const OPTIMISE: bool = cfg!(feature = "optimise");
 /// Whether ids take 32 bits. Any user of the IR may have asked for that.
 pub(crate) const LARGE: bool = Short::MOST > u16::MAX as usize;
 /// Whether floats may be in registers.

@@ -24,7 +24,8 @@ fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
         let text = run_tool(Command::new("llvm-objdump-22").args(options.split(' ')).arg(&program)).unwrap();
         let text = String::from_utf8_lossy(&text).into_owned();
         // The names of local symbols differ, and so do the marks around padding.
-        let lines = text.lines().filter(|line| !line.contains(".short") && !line.contains("udf"));
+        let word = if board.target == "aarch64" { ".word\t0x00000000" } else { ".short" };
+        let lines = text.lines().filter(|line| !line.contains(word) && !line.contains("udf"));
         lines
             .map(|line| without_repeat(line.split(['<', '@']).next().unwrap()) + "\n")
             .filter(|line| line.starts_with(' '))

@@ -24,5 +24,6 @@ mod selection;
 mod shapes;
 mod sse;
 mod text;
+mod tuned;
 mod vector_idioms;
 mod vectors;

@@ -9,9 +9,7 @@ use crate::pure::{self, plain, unmodelled};
 use crate::term::{Op, Term, Terms};
 use crate::{Reason, Result, integer};
 use tablature_lower::ir::Opcode::*;
-use tablature_lower::ir::{
-    Block, Blocks, Bytes, Cases, Function, Inst, IntCond, RmwOp, Symbol, TrapCode, Type, Value, intrinsics,
-};
+use tablature_lower::ir::{Block, Blocks, Bytes, Cases, Function, Inst, IntCond, RmwOp, Symbol, TrapCode, Type, Value};
 
 /// The longest `memcopy`, `memmove` or `memset`.
 const MOST_COPIED: u128 = 256;
@@ -292,7 +290,7 @@ impl<'t> Run<'t, '_> {
             Unreachable => self.assume(!always),
             Breakpoint => self.source.has_breakpoint = true,
             Fence | FakeUse | FakeKill | BundleLock | BundleUnlock => {}
-            IntrinsicEffects if inst.words[1] == intrinsics::Prefetch.id.0 => {}
+            IntrinsicEffects if inst.is_hint() => {}
             Load | ZExtLoad | SExtLoad => {
                 let datum = self.extending_load(inst, ty, args[0])?;
                 // A machine may have only a compare-and-swap for this, which writes back what it finds.

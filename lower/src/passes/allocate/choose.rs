@@ -1,9 +1,10 @@
 //! Which register a value takes, and which value gives up its own.
 
 use super::{Allocator, bit, narrow};
+use crate::ir::Short;
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
-use crate::records::features::{FLOATS, SPEED};
+use crate::records::features::{FLOATS, OPTIMISE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -14,13 +15,19 @@ impl<const UNITS: bool> Allocator<UNITS> {
         if self.soft & bit(reg) != 0 {
             return (it.next <= self.block_end) as u32;
         }
-        if it.next <= self.block_end {
+        // In a state machine, most arguments only go on in their webs, and need no register.
+        if it.next <= self.block_end - u32::from(OPTIMISE && self.body.has_exact_webs && self.body.is_irreducible) {
             return u32::MAX - it.next.get().saturating_sub(self.position);
         }
         self.weight_of(it, self.dirty & bit(reg) != 0)
     }
 
-    /// The same, whatever the distance to its next use.
+    /// About how many instructions lie before a position.
+    fn until(&self, position: Short) -> u32 {
+        position.get().saturating_sub(self.position) / 2
+    }
+
+    /// As [`Allocator::worth`], whatever the distance to its next use.
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn weight_of(&self, it: &Virtual, is_dirty: bool) -> u32 {
         let weight = it.weight.min(1 << 29);
@@ -72,6 +79,9 @@ impl<const UNITS: bool> Allocator<UNITS> {
             return hint.0 as usize;
         }
         free = narrow(narrow(free, width.starts(self.cheap())), width.starts(also));
+        if OPTIMISE {
+            free = narrow(free, !self.body.contested);
+        }
         if !wants_saved {
             free = narrow(free, width.starts(!self.registers.saved));
         }
@@ -80,7 +90,10 @@ impl<const UNITS: bool> Allocator<UNITS> {
             // Beside another narrow value, it leaves a run free for a wide one.
             free = narrow(free, self.body.around(self.occupied & !self.soft));
         }
-        free = narrow(free, self.registers.preferred);
+        // The short encodings are left to values that will soon use them.
+        let (it, preferred) = (self.value(value), self.registers.preferred);
+        let is_idle = || self.until(it.end) > 32 && self.until(it.next) > 8 && it.weight <= 2 * self.frequency;
+        free = narrow(free, if OPTIMISE && self.body.is_for_size() && is_idle() { !preferred } else { preferred });
         free.lowest() as usize
     }
 
@@ -123,7 +136,12 @@ impl<const UNITS: bool> Allocator<UNITS> {
 
     #[inline(never)]
     fn make_room(&mut self, value: u32, allowed: RegSet) -> Result<usize> {
-        let worth = |&reg: &usize| self.costliest(value, reg, |unit| self.worth(unit));
+        // A value that dies soon would rather have a register with short encodings, so those seem to be needed later.
+        let is_brief = OPTIMISE && self.body.is_for_size() && self.until(self.value(value).end) < 12;
+        let worth = |&reg: &usize| match self.costliest(value, reg, |unit| self.worth(unit)) {
+            worth if is_brief && worth > u32::MAX / 2 && self.registers.preferred & bit(reg) == 0 => !(!worth / 3),
+            worth => worth,
+        };
         let reg = Bits(self.starts(value, allowed)).min_by_key(worth).ok_or(&Cause::OutOfRegisters)?;
         self.evict_for(value, reg)?;
         Ok(reg)

@@ -7,7 +7,7 @@
 use super::{Allocator, bit};
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
-use crate::records::features::{FLOATS, RARE, SPEED};
+use crate::records::features::{FLOATS, OPTIMISE, RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Effects, Reg, RegSet, Roles};
 
@@ -56,6 +56,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
         let is_call = marks.contains(Marks::CALLS);
         if is_call {
             self.body.calls.pop();
+            self.is_bare = false;
         } else {
             self.body.used |= extra.clobbers;
         }
@@ -242,7 +243,9 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 self.evict(reg)?;
                 continue;
             }
-            let to = self.prefer(value, free, 0);
+            // In a source's register, it would close a cycle.
+            let apart = if OPTIMISE { self.runs(value, free & self.cheap() & !self.moves.sources) } else { 0 };
+            let to = self.prefer(value, if apart != 0 { apart } else { free }, 0);
             self.release(self.whole(self.span(value, to)));
             self.add_move(to, value, span);
             (moved[count], targets) = ((reg as u8, to as u8, value), targets | self.span(value, to));

@@ -5,7 +5,7 @@ use super::{Allocator, bit};
 use crate::ir::{OutOfMemory, Short};
 use crate::records::body::*;
 use crate::records::error::Result;
-use crate::records::features::{RARE, SPEED};
+use crate::records::features::{OPTIMISE, RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -139,6 +139,10 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 continue;
             }
             filled |= self.span(phi.value, reg);
+            if OPTIMISE && goal.dirty & bit(reg) == 0 {
+                cold_path();
+                stored |= self.plan_spilled_phi(at, phi.value, value)?;
+            }
             if state.occupied & bit(reg) != 0 && self.held(&state, reg) == value {
                 kept |= self.span(value, reg);
             } else if value != NONE {

@@ -5,11 +5,13 @@ use super::{Allocator, bit};
 use crate::ir::OutOfMemory;
 use crate::records::body::*;
 use crate::records::error::Result;
-use crate::records::features::FLOATS;
+use crate::records::features::{FLOATS, OPTIMISE};
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 /// In a candidate's id: the rest is a place among the phis, and not a value.
 const PHI: u32 = 1 << 31;
+/// The most instructions of a loop in which a value's uses are looked for.
+const MOST_SEARCHED: usize = 64;
 
 /// What may get a register.
 #[derive(Clone, Copy)]
@@ -76,6 +78,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 }
                 if it.id & PHI != 0 {
                     self.place_phi((it.id & !PHI) as usize, Some(reg))?;
+                    self.pin_web(value, reg);
                     continue;
                 }
                 self.assign(value, reg);
@@ -105,13 +108,19 @@ impl<const UNITS: bool> Allocator<UNITS> {
         self.ranked.push(Candidate { id, rank: !weight, from: Reg(holder.lowest() as u8), needs_saved: false })
     }
 
-    fn list_candidates(&mut self, number: u32, hottest: u32) -> Result<(), OutOfMemory> {
+    fn list_candidates(&mut self, number: u32, hottest: u32) -> Result<()> {
         let BlockInfo { phis, within, live_in, .. } = self.body.blocks[number as usize];
         self.ranked.clear();
         for (index, at) in phis.range().enumerate() {
             if self.is_live_phi(at) {
-                let weight = self.value(self.body.phis[at].value).weight.saturating_add(2 * self.frequency);
-                self.propose(at as u32 | PHI, weight, self.argument_holder(hottest, index))?;
+                let it = self.value(self.body.phis[at].value);
+                let weight = it.weight.saturating_add(2 * self.writes(it).min(self.frequency));
+                let holder = self.argument_holder(hottest, index);
+                if holder == 0 && (weight < self.frequency / 8 || !self.may_read(within, self.body.phis[at].value)) {
+                    self.place_phi(at, None)?;
+                } else {
+                    self.propose(at as u32 | PHI, weight, holder)?;
+                }
             }
         }
         let mut listed = 0;
@@ -121,7 +130,9 @@ impl<const UNITS: bool> Allocator<UNITS> {
             listed |= holder;
             if it.is(Facts::REMADE) {
                 self.propose(value, weight / 2, holder)?;
-            } else if it.is_live(self.position, live_in) && (weight >= self.frequency / 8 || holder != 0) {
+            } else if it.is_live(self.position, live_in)
+                && (holder != 0 || weight >= self.frequency / 8 && self.may_read(within, value))
+            {
                 self.propose(value, weight, holder)?;
             }
         }
@@ -131,6 +142,18 @@ impl<const UNITS: bool> Allocator<UNITS> {
             self.propose(self.holds[reg], weight, bit(reg))?;
         }
         Ok(())
+    }
+
+    /// Whether a loop may do more with a value than hand it to a phi, which can have it in the same slot.
+    #[cfg_attr(feature = "speed", inline(always))]
+    fn may_read(&self, within: u32, value: u32) -> bool {
+        if !OPTIMISE || !self.body.has_exact_webs {
+            return true;
+        }
+        let Loop { header, last, .. } = self.body.loops[within as usize];
+        let insts = Run(self.body.blocks[header as usize].insts.0, self.body.blocks[last as usize].insts.1);
+        let reads = |inst: &MachineInst| inst.slots.iter().any(|&slot| slot >> 8 == value);
+        insts.len() > MOST_SEARCHED || self.body.insts[insts.range()].iter().any(reads)
     }
 
     /// Keeps the candidates for which there is room, and says which of them need saved registers.
@@ -150,13 +173,25 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 let each = self.widest_in(bank).units();
                 let outer = all.saturating_sub(pressure[bank] * each).max(all / 3);
                 let outer_saved = saved.saturating_sub(across_calls[bank] * each).max(saved / 2);
-                Room { all: all.saturating_sub(2 * each), saved, outer, outer_saved }
+                let spare = all.saturating_sub((pressure[bank] + 1) * each);
+                Room {
+                    all: all.saturating_sub(2 * each),
+                    saved,
+                    outer,
+                    outer_saved,
+                    crowding: outer - spare.min(outer),
+                }
             });
             let crosses = calls > 0 && (!is_phi || it.is(Facts::CROSSES));
             let can_save = self.saved_for(it) != 0 && room.saved >= units && (is_phi || room.outer_saved >= units);
             // Without a saved register, it must be read more often than calls would lose it.
             let is_worthwhile = !crosses || can_save || !has_hot_calls && (is_phi || !candidate.rank / 2 > calls);
-            if !is_worthwhile || room.all < units || !is_phi && room.outer < units {
+            let is_cheap = OPTIMISE && candidate.rank == u32::MAX && it.is(Facts::REMADE);
+            if !is_worthwhile
+                || is_cheap && room.outer < room.crowding + units
+                || room.all < units
+                || !is_phi && room.outer < units
+            {
                 if is_phi {
                     self.place_phi((candidate.id & !PHI) as usize, None)?;
                 }
@@ -182,4 +217,6 @@ struct Room {
     saved: u32,
     outer: u32,
     outer_saved: u32,
+    /// How many of the `outer` the loop's own values would miss.
+    crowding: u32,
 }

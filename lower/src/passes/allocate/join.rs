@@ -3,7 +3,7 @@
 use super::{Allocator, bit};
 use crate::records::body::*;
 use crate::records::error::Result;
-use crate::records::features::{RARE, SPEED};
+use crate::records::features::{OPTIMISE, RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -55,11 +55,13 @@ impl<const UNITS: bool> Allocator<UNITS> {
         if is_header {
             self.release(self.soft);
             unchanged = self.fill_header(number, hottest, barred)?;
+            self.settle_phis(number, total);
             let state = self.snapshot()?;
             (self.body.loops[within as usize].state, self.loop_regs) = (state, self.occupied);
             start = self.body.snapshots[state as usize].start;
         } else if !phis.is_empty() {
             unchanged &= !self.place_phis(number, hottest, barred)?;
+            self.settle_phis(number, total);
         }
 
         let goal = Snapshot { occupied: self.occupied, dirty: self.dirty, start };
@@ -72,6 +74,13 @@ impl<const UNITS: bool> Allocator<UNITS> {
             edge = next;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn settle_phis(&mut self, number: u32, total: u32) {
+        if OPTIMISE && self.body.has_exact_webs {
+            self.keep_phis_stored(number, total);
+        }
     }
 
     /// Keeps in registers only the values that most of the other predecessors have in one too, and notes on each edge
@@ -109,7 +118,13 @@ impl<const UNITS: bool> Allocator<UNITS> {
             let (it, next_call) = (self.value(self.holds[reg]), self.body.calls.last().copied().unwrap_or(NONE));
             let is_lost = next_call <= self.block_end && it.next > next_call && self.registers.saved & bit(reg) == 0;
             let is_wanted = it.next <= self.loop_end || self.loop_regs & bit(reg) != 0;
-            let limit = if is_wanted { total / 2 } else { total / 16 };
+            let limit = if is_wanted {
+                total / 2
+            } else if OPTIMISE && self.body.is_for_size() {
+                0
+            } else {
+                total / 16
+            };
             if self.soft & bit(reg) != 0 || is_lost || self.absent[reg] > limit {
                 self.release(Self::span_of(it, reg));
             }
@@ -144,6 +159,34 @@ impl<const UNITS: bool> Allocator<UNITS> {
         self.value(self.body.phis[at].value).end != 0
     }
 
+    /// Whether a phi costs less in its slot than in a register, in time and in bytes.
+    #[inline(never)]
+    fn is_cheaper_spilled(&self, number: u32, index: usize) -> bool {
+        let BlockInfo { phis, entry: mut edge, .. } = self.body.blocks[number as usize];
+        let (it, bytes) = (self.value(self.body.phis[phis.0 as usize + index].value), self.body.cost_of_bytes());
+        let (mut loads, mut stores) = (0, u64::from(it.weight.min(self.frequency)));
+        while let Some(&Edge { frequency, arguments, state, next, .. }) = self.body.edges.get(edge as usize) {
+            if let Some(from) = self.body.virtuals.get(self.body.arguments[arguments as usize + index] as usize) {
+                let (holder, cost) = (self.argument_holder(edge, index), u64::from(frequency + bytes));
+                let is_member = from.is(Facts::SHARES_SLOT) && from.web == it.web;
+                match (is_member, holder) {
+                    (true, 0) => loads += cost,
+                    // Its value is often stored once, where it is made.
+                    (true, _) if holder & self.body.snapshots[state as usize].dirty != 0 => stores += cost / 2,
+                    (true, _) => {}
+                    (false, _) => stores += cost / 2,
+                }
+            }
+            edge = next;
+        }
+        loads > stores + u64::from(if it.next < self.block_end { bytes } else { 0 })
+    }
+
+    #[inline(always)]
+    fn is_better_spilled(&self, number: u32, index: usize) -> bool {
+        OPTIMISE && self.body.has_exact_webs && self.is_cheaper_spilled(number, index)
+    }
+
     /// Gives the phis of a block that is no header their registers, and returns those.
     #[inline(never)]
     fn place_phis(&mut self, number: u32, hottest: u32, barred: RegSet) -> Result<RegSet> {
@@ -157,7 +200,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
             {
                 free &= self.registers.saved;
             }
-            free = width.runs(free);
+            free = if self.is_better_spilled(number, index) { 0 } else { width.runs(free) };
             if free != 0 && self.is_live_phi(at) {
                 self.place_phi(at, Some(free.lowest() as usize))?;
                 taken |= free;
@@ -180,7 +223,9 @@ impl<const UNITS: bool> Allocator<UNITS> {
             let is_spilled = argument != NONE
                 && self.value(argument).is(Facts::SHARES_SLOT)
                 && self.argument_holder(hottest, index) == 0;
-            if is_spilled && (it.next >= self.block_end || self.body.calls.last().is_some_and(|&call| it.next > call)) {
+            if is_spilled && (it.next >= self.block_end || self.body.calls.last().is_some_and(|&call| it.next > call))
+                || self.is_better_spilled(number, index)
+            {
                 free = 0;
             }
             let reg = (free != 0).then(|| self.prefer(value, free, 0));

@@ -24,7 +24,7 @@ use crate::ir::{Buffer, Function, Short, Type};
 use crate::passes::backend::{FoldSpill, Registers, Target};
 use crate::records::body::*;
 use crate::records::error::Result;
-use crate::records::features::{FLOATS, SPEED};
+use crate::records::features::{FLOATS, OPTIMISE, SPEED};
 use core::hint::cold_path;
 use core::ops::{Index, IndexMut};
 use tablature_isa_macros::machine::{Reg, RegSet, RoleTable};
@@ -103,6 +103,8 @@ pub(crate) struct Allocator<const UNITS: bool = { FLOATS && !SPEED }> {
     registers: Registers,
     /// The widest type of each bank.
     widest: [Type; 2],
+    /// Whether that takes this function's vectors into account, which few functions need.
+    knows_vectors: bool,
     /// What each occupied register holds.
     holds: ByRegister<u32>,
     /// At a join: how often each register's value comes in none.
@@ -122,6 +124,8 @@ pub(crate) struct Allocator<const UNITS: bool = { FLOATS && !SPEED }> {
     /// The registers that parameters and results have arrived in since control last forked.
     arrived: RegSet,
 
+    /// Whether the code so far may come before the prologue.
+    is_bare: bool,
     block: u32,
     /// The snapshot at the end of the block before, if it has one.
     latest: u32,
@@ -158,12 +162,14 @@ impl<const UNITS: bool> Allocator<UNITS> {
         body.held.reserve_ahead(32 * body.blocks.len())?;
         self.registers = (backend.registers)(target, body);
         self.registers.banks = self.registers.banks.map(|bank| bank & !target.reserved);
+        self.registers.preferred &= !body.contested;
         (body.registers, body.used) = (self.registers, 0);
         (self.roles, self.fold_spill) = (backend.roles, backend.extras.fold_spill);
         self.register_sets.set(backend.register_sets);
+        self.is_bare = target.tuning().is_some_and(|it| it.unsaved != 0);
         self.widest = [backend.word, (backend.widest_float)(target)];
         if const { FLOATS } {
-            (body.widest, body.overlapping) = (Width::ONE, 0);
+            (body.widest, body.overlapping, self.knows_vectors) = (Width::ONE, 0, false);
             if let Some(unit) = self.registers.float_unit.filter(|&unit| unit != self.widest[1]) {
                 self.measure(backend, func, unit)?;
                 if const { !UNITS } && self.body.overlapping != 0 {
@@ -214,7 +220,15 @@ impl<const UNITS: bool> Allocator<UNITS> {
             self.index = index;
             if index == fork && self.arrived != 0 && !self.body.insts[index as usize].marks.contains(Marks::LOCKED) {
                 cold_path();
-                self.save_early()?;
+                // On the way to an early exit, a saved register would need the prologue.
+                if !(OPTIMISE
+                    && self.is_bare
+                    && self.body.used & self.registers.saved == 0
+                    && self.body.early_exit(number).is_some())
+                {
+                    self.is_bare = false;
+                    self.save_early()?;
+                }
             }
             self.inst(index).map_err(|error| error.at(self.body.insts[self.index as usize].origin))?;
             self.position += 2;

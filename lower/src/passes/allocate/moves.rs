@@ -8,7 +8,7 @@
 //! `d0` with `s2` and `s3`, the double is set aside: `d2 = d0; s0 = s2; s1 = s3; d1 = d2`.
 
 use super::{Allocator, ByRegister, bit};
-use crate::ir::{Buffer, OutOfMemory, Short};
+use crate::ir::{Buffer, OutOfMemory, Short, TypeSet};
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
 use crate::records::features::SPEED;
@@ -168,6 +168,10 @@ impl<const UNITS: bool> Allocator<UNITS> {
         let any = Bits(self.widest_in(bank).starts(self.registers.banks[bank])).next();
         let (reg, mut saved) = (spare.or(any).ok_or(&Cause::OutOfRegisters)?, NONE);
         if spare.is_none() {
+            if cfg!(feature = "vectors") && !core::mem::replace(&mut self.knows_vectors, true) {
+                let long = self.body.virtuals.iter().find(|it| it.is(Facts::FLOAT) && TypeSet::V256.contains(it.ty));
+                self.widest[1] = long.map_or(self.widest[1], |it| it.ty);
+            }
             saved = self.body.add_home(to, self.position)?;
             self.body.virtuals[saved as usize].ty = self.widest[bank];
             if UNITS && bank == 1 {

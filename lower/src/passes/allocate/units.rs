@@ -53,10 +53,19 @@ impl<const UNITS: bool> Allocator<UNITS> {
     /// Lends the function and the buffers to the pass that knows of units.
     #[inline(never)]
     pub(super) fn blocks_with_units(&mut self) -> Result<()> {
-        let Allocator { roles, fold_spill, registers, widest, .. } = *self;
+        let Allocator { roles, fold_spill, registers, widest, is_bare, .. } = *self;
         let (body, moves, ranked) = (take(&mut self.body), take(&mut self.moves), take(&mut self.ranked));
-        let mut pass =
-            Allocator::<true> { body, moves, ranked, roles, fold_spill, registers, widest, ..Default::default() };
+        let mut pass = Allocator::<true> {
+            body,
+            moves,
+            ranked,
+            roles,
+            fold_spill,
+            registers,
+            widest,
+            is_bare,
+            ..Default::default()
+        };
         pass.register_sets.set(self.register_sets.sets);
         let done = pass.blocks();
         (self.body, self.moves, self.ranked) = (pass.body, pass.moves, pass.ranked);

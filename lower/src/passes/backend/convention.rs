@@ -243,12 +243,12 @@ impl Convention {
         if has_home { self.word_bytes() * self.integers.len() as u32 } else { 0 }
     }
 
-    /// As [`Backend::place`](super::Backend::place), for a list of plain integers that all get registers. Nearly all are.
+    /// As [`Backend::place`](super::Backend::place), for a list of plain integers. Nearly all are.
     #[inline(always)]
     pub fn place_plain(&self, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Option<Placement> {
         match side {
-            Side::Params => Placement::plain(signature.params, self.integers, places),
-            Side::Results => Placement::plain(signature.results, self.integer_results, places),
+            Side::Params => Placement::plain(signature.params, self.integers, self.word_bytes(), places),
+            Side::Results => Placement::plain(signature.results, self.integer_results, self.word_bytes(), places),
         }
     }
 

@@ -4,12 +4,14 @@ pub(crate) mod audit;
 mod convention;
 mod declare;
 mod frames;
+mod tuning;
 
 pub use crate::records::Base;
 pub use crate::records::body::Registers;
 pub use convention::{Convention, Members, Overflow, Pairs, list_registers};
 pub use frames::{Frames, Last, Save, Saves};
 pub(crate) use frames::{MOST_SHORT_FRAME, SHORT_FRAME_LIMIT};
+pub use tuning::Tuning;
 
 use crate::ir::{Buffer, Param, Passing, Signature, Type, Value};
 use crate::passes::emit::{Constant, Emitter};
@@ -156,16 +158,18 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// Places a list of plain integers and pointers in these registers, if it is one and they suffice. Nearly all are.
+    /// Places a list of plain integers and pointers in these registers and then in words, if it is one. Nearly all are.
     #[cfg_attr(feature = "speed", inline(always))]
-    pub(crate) fn plain(list: &[Param], registers: &[Reg], places: &mut Buffer<Place>) -> Option<Placement> {
+    pub(crate) fn plain(list: &[Param], registers: &[Reg], word: u32, places: &mut Buffer<Place>) -> Option<Placement> {
         let special = (Passing::SIGN_EXT | Passing::ZERO_EXT).complement();
         let is_plain = |it: &Param| it.ty <= Type::PTR && !it.passing.intersects(special) && it.align_log2 == 0;
-        let registers =
-            registers.get(..list.len()).filter(|_| crate::records::features::SPEED && list.iter().all(is_plain))?;
+        (crate::records::features::SPEED && list.len() < 256 && list.iter().all(is_plain)).then_some(())?;
         places.reserve(list.len()).ok()?;
-        registers.iter().try_for_each(|&reg| places.push(Place::Reg(reg))).ok()?;
-        Some(Placement { registers: [list.len() as u8, 0], ..Placement::default() })
+        let held = list.len().min(registers.len());
+        registers[..held].iter().try_for_each(|&reg| places.push(Place::Reg(reg))).ok()?;
+        let stacked = (list.len() - held) as u32;
+        (0..stacked).try_for_each(|at| places.push(Place::Stack(at * word))).ok()?;
+        Some(Placement { registers: [held as u8, 0], stack: stacked * word, ..Placement::default() })
     }
 }
 
@@ -295,6 +299,8 @@ pub struct Extras {
     pub peephole: Option<fn(&Target, &mut [MachineInst])>,
     /// Makes an instruction read this slot's value, of this type, from the frame, if it can. The new base is given.
     pub fold_spill: Option<FoldSpill>,
+    /// What the feature `optimise` may assume. Without it, most of that feature does nothing.
+    pub tuning: Option<&'static Tuning>,
     /// Emits what follows the last block, such as literals.
     pub finish: Option<fn(&mut Emitter<'_>) -> Result<()>>,
     /// Marks a place that an indirect branch may reach. Without it, a module that asks for control-flow protection is
@@ -315,6 +321,7 @@ impl Extras {
         index: None,
         peephole: None,
         fold_spill: None,
+        tuning: None,
         finish: None,
         landing: None,
         relocations: Numbers::NONE,

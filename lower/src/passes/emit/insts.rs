@@ -5,7 +5,7 @@ use crate::ir::{Opcode, Value};
 use crate::records::body::*;
 use crate::records::code::CallSite;
 use crate::records::error::{Cause, Result};
-use crate::records::features::{MORE, RARE, SPEED};
+use crate::records::features::{MORE, OPTIMISE, RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::machine::Reg;
 
@@ -72,16 +72,12 @@ impl Emitter<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn insts(&mut self, number: u32) -> Result<()> {
         let (body, block) = (self.body, &self.body.blocks[number as usize]);
-        self.block = number;
-        if block.stores_phi {
-            cold_path();
-            self.store_phis(block)?;
-        }
+        self.start_block(number)?;
         let end = block.insts.1 - (block.exit == Exit::Branch) as u32;
         let hoisted = self.scratch.layout.places[number as usize].hoisted;
         if !SPEED || self.has_locations || hoisted.0 != NONE {
             cold_path();
-            return self.careful_insts(block, end, hoisted);
+            return self.careful_insts(block, end, hoisted, |_, _| Ok(false)).map(drop);
         }
         let mut from = block.insts.0;
         for edit in &body.edits[block.edits.range()] {
@@ -93,14 +89,35 @@ impl Emitter<'_> {
         self.run(Run(from, end))
     }
 
-    /// The same, with source locations and the edits of an edge.
-    #[inline(never)]
-    fn careful_insts(&mut self, block: &BlockInfo, end: u32, hoisted: (u32, Run)) -> Result<()> {
+    #[inline(always)]
+    pub(super) fn start_block(&mut self, number: u32) -> Result<()> {
+        let block = &self.body.blocks[number as usize];
+        self.block = number;
+        if block.stores_phi {
+            cold_path();
+            self.store_phis(block)?;
+        }
+        Ok(())
+    }
+
+    /// As [`Emitter::insts`], with source locations and the edits of an edge. Before each step of a block that shares its tail,
+    /// `leaves` may end it, and then this says so.
+    pub(super) fn careful_insts(
+        &mut self,
+        block: &BlockInfo,
+        end: u32,
+        hoisted: (u32, Run),
+        mut leaves: impl FnMut(&mut Self, u32) -> Result<bool>,
+    ) -> Result<bool> {
         let mut edits = &self.body.edits[block.edits.range()];
         for index in block.insts.0..block.insts.1 {
             let inst = &self.body.insts[index as usize];
             let call_location = if MORE && self.has_locations { self.locate(inst)? } else { None };
-            while let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) {
+            loop {
+                if OPTIMISE && leaves(self, index + block.edits.1 - edits.len() as u32)? {
+                    return Ok(true);
+                }
+                let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) else { break };
                 self.edit_before(edit)?;
                 edits = rest;
             }
@@ -113,7 +130,7 @@ impl Emitter<'_> {
                 call_location.map_or(Ok(()), |location| self.note_location(start + 1, location))?;
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     #[cfg_attr(feature = "speed", inline(always))]

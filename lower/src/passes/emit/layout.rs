@@ -5,19 +5,22 @@
 //! for a gap in the code, and serves all edges with the same edits. Blocks that do nothing are passed over, and a short block that ends
 //! by an indirect jump, or is a bare return, is copied in place of a hot jump to it.
 
+use super::early::{Exits, own_blocks};
 use super::{Emitter, Label};
 use crate::ir::classes::Intrinsic;
-use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Value};
+use crate::ir::{Buffer, Function, Opcode, OutOfMemory, Value};
 use crate::passes::backend::Backend;
 use crate::records::body::*;
 use crate::records::error::Result;
-use crate::records::features::{RARE, SPEED};
+use crate::records::features::{OPTIMISE, RARE, SPEED};
 use core::hint::cold_path;
 use tablature_isa_macros::intrinsics::Properties;
 use tablature_isa_macros::machine::RegSet;
 
 /// The most instructions in a block that is copied.
 const MOST_COPIED: usize = 6;
+/// The most instructions in a loop that is aligned.
+const MOST_ALIGNED: u32 = 16;
 /// How many stubs an edge is compared with.
 const MOST_COMPARED: usize = 8;
 
@@ -48,6 +51,23 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
+    /// Whether a block that has one way out, or none, needs no jump there. `None` if it is passed over.
+    #[cfg(feature = "optimise")]
+    #[inline(always)]
+    pub fn falls(&self, func: &Function, body: &Body, number: u32) -> Option<bool> {
+        let (place, block) = (&self.places[number as usize], &body.blocks[number as usize]);
+        (!place.is_emitted).then_some(())?;
+        let Some(edge) = body.edges[block.edges.range()].first() else { return Some(false) };
+        // An indirect jump is copied in the place of a jump to it.
+        let to = &body.blocks[edge.to as usize];
+        let is_copied = to.exit == Exit::Away
+            && !to.edges.is_empty()
+            && func.last(to.ir).is_some_and(|last| func[last].opcode == Opcode::BranchIndirect)
+            && !body.is_for_size();
+        (place.forward == 0 && !is_copied)
+            .then_some(edge.state == place.next || edge.state == body.blocks.count() + block.edges.0)
+    }
+
     /// The label that stands for a block. One that is not yet settled is a header, which stays.
     pub fn label(&self, block: u32) -> u32 {
         block.wrapping_add(self.places[block as usize].forward)
@@ -55,14 +75,28 @@ impl Scratch {
 }
 
 /// Drops the edits that emit nothing, hoists what it can, orders the blocks, and makes each edge's `state` its label.
-pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
+pub(super) fn prepare(
+    backend: &Backend,
+    func: &Function,
+    body: &mut Body,
+    exits: &Exits,
+    scratch: &mut Scratch,
+) -> Result<()> {
     let blank =
         Place { forward: 0, hoisted: (NONE, Run(0, 0)), stub: NONE, stubs: NONE, next: NONE, is_emitted: false };
     scratch.places.reset(body.blocks.len(), blank)?;
     scratch.waiting.clear();
     scratch.stubs.clear();
     let mut firsts = [NONE; 2];
+    if OPTIMISE && !exits.is_empty() {
+        own_blocks(body, exits).for_each(|block| scratch.places[block as usize].is_emitted = true);
+    }
     for number in (0..body.blocks.count()).rev() {
+        if OPTIMISE && scratch.places[number as usize].is_emitted {
+            // Only the entry's is looked at.
+            scratch.places[number as usize].next = firsts[0];
+            continue;
+        }
         let (edges, mut has_edits) = (body.blocks[number as usize].edges, false);
         for edge in &mut body.edges[edges.range()] {
             edge.state = scratch.label(edge.to);
@@ -80,7 +114,9 @@ pub(super) fn prepare(backend: &Backend, func: &Function, body: &mut Body, scrat
         {
             place.forward = body.edges[edges.0 as usize].state.wrapping_sub(number);
         } else {
-            place.next = core::mem::replace(&mut firsts[block.is_cold as usize], number);
+            // Branches to the end of a function are often long ones.
+            let goes_last = block.is_cold && !(OPTIMISE && body.is_for_size());
+            place.next = core::mem::replace(&mut firsts[goes_last as usize], number);
         }
     }
     scratch.first_cold = firsts[1];
@@ -107,8 +143,7 @@ fn lone_stub(body: &mut Body, scratch: &mut Scratch, number: u32) -> Result<bool
 /// Whether there is a stub that an edge could share. Sharing can cost a jump.
 #[cfg_attr(feature = "speed", inline(always))]
 fn may_share(body: &Body, scratch: &Scratch, edge: &Edge) -> bool {
-    scratch.places[edge.to as usize].stubs != NONE
-        && (edge.frequency <= ONCE || body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE))
+    scratch.places[edge.to as usize].stubs != NONE && (edge.frequency <= ONCE || body.is_for_size())
 }
 
 /// Decides where the edits of a block's edges go, and says whether any has a stub of its own.
@@ -152,21 +187,29 @@ fn place_edits(
     Ok(true)
 }
 
+/// Whether two edits emit the same code.
+#[inline(always)]
+pub(super) fn is_same_edit(func: &Function, body: &Body, a: &Edit, b: &Edit) -> bool {
+    let [first, second] = [&body.virtuals[a.value.index()], &body.virtuals[b.value.index()]];
+    let is_equal = || {
+        let (a, b) = (&func[Value(a.value.get())], &func[Value(b.value.get())]);
+        (a.opcode, a.ty, a.words) == (b.opcode, b.ty, b.words)
+    };
+    let slot = |edit: &Edit| {
+        let (it, home) = (&body.virtuals[edit.value.index()], &body.virtuals[body.home(edit.value.get()) as usize]);
+        (it.ty, edit.kind == EditKind::Spill && it.is(Facts::STORED_AT_DEF), home.ty, home.link)
+    };
+    (a.kind, a.reg, a.from) == (b.kind, b.reg, b.from)
+        && (a.value == b.value
+            || a.kind == EditKind::Copy && first.ty == second.ty
+            || first.is(Facts::REMADE) && second.is(Facts::REMADE) && !a.kind.touches_slot() && is_equal()
+            || OPTIMISE && a.kind.touches_slot() && slot(a) == slot(b))
+}
+
 /// An edge to the same block with the same edits, whose stub this one can share; else this one.
 #[inline(never)]
 fn twin(func: &Function, body: &Body, scratch: &Scratch, at: u32) -> u32 {
     let edge = &body.edges[at as usize];
-    let is_same = |(a, b): (&Edit, &Edit)| {
-        let [first, second] = [&body.virtuals[a.value.index()], &body.virtuals[b.value.index()]];
-        let is_equal = || {
-            let (a, b) = (&func[Value(a.value.get())], &func[Value(b.value.get())]);
-            (a.opcode, a.ty, a.words) == (b.opcode, b.ty, b.words)
-        };
-        (a.kind, a.reg, a.from) == (b.kind, b.reg, b.from)
-            && (a.value == b.value
-                || a.kind == EditKind::Copy && first.ty == second.ty
-                || first.is(Facts::REMADE) && second.is(Facts::REMADE) && is_equal())
-    };
     let edits = &body.edits[edge.edits.range()];
     let stubs = &scratch.stubs;
     let latest = stubs.get(scratch.places[edge.to as usize].stubs as usize);
@@ -175,7 +218,7 @@ fn twin(func: &Function, body: &Body, scratch: &Scratch, at: u32) -> u32 {
         let other = &body.edges[other as usize];
         other.edits.len() == edits.len()
             && (!body.blocks[other.from as usize].is_cold || body.blocks[edge.from as usize].is_cold)
-            && edits.iter().zip(&body.edits[other.edits.range()]).all(is_same)
+            && edits.iter().zip(&body.edits[other.edits.range()]).all(|(a, b)| is_same_edit(func, body, a, b))
     };
     others.find(matches).unwrap_or(at)
 }
@@ -231,9 +274,19 @@ fn hoist(backend: &Backend, body: &mut Body, number: u32) -> (u32, Run) {
 
 impl Emitter<'_> {
     #[inline(never)]
-    pub(super) fn blocks(&mut self) -> Result<()> {
+    pub(super) fn blocks(&mut self, exits: &Exits) -> Result<()> {
         // The entry block is never cold, nor passed over.
         let (mut number, mut falls, mut cold) = (0, true, self.scratch.layout.first_cold);
+        if OPTIMISE && !exits.is_empty() {
+            let Edge { to, frequency, .. } = self.body.edges[self.exit_early(exits)? as usize];
+            number = self.scratch.layout.places[0].next;
+            if number == NONE {
+                number = core::mem::replace(&mut cold, NONE);
+            }
+            falls = self.go(self.scratch.layout.label(to), number, frequency)?;
+        } else {
+            (self.backend.prologue)(self)?;
+        }
         while number != NONE {
             let place = &mut self.scratch.layout.places[number as usize];
             let (stub, next) =
@@ -248,6 +301,9 @@ impl Emitter<'_> {
                 _ if falls => self.scratch.layout.waiting.push(stub)?,
                 _ => _ = self.stub(stub, number)?,
             }
+            if OPTIMISE && self.body.blocks[number as usize].is_header {
+                self.align_loop(number)?;
+            }
             self.enter(Label(number))?;
             (falls, number) = (self.block(number, next)?, next);
         }
@@ -261,6 +317,17 @@ impl Emitter<'_> {
             self.stub(edge, NONE)?;
         }
         Ok(())
+    }
+
+    /// Aligns a loop that is small enough to gain by being fetched at once.
+    #[inline(never)]
+    fn align_loop(&mut self, header: u32) -> Result<()> {
+        let block = &self.body.blocks[header as usize];
+        let (it, log2) =
+            (&self.body.loops[block.within as usize], self.target.tuning().map_or(0, |it| it.loop_align_log2));
+        let is_small = self.body.blocks[it.last as usize].insts.1 - block.insts.0 <= MOST_ALIGNED && it.calls == 0;
+        let is_wanted = log2 != 0 && self.target.bundle_log2 == 0 && !self.prefers_size();
+        if is_wanted && is_small && block.frequency >= 4 * ONCE { self.align(log2) } else { Ok(()) }
     }
 
     /// The label that an edge leads to, after its edits.
@@ -348,6 +415,13 @@ impl Emitter<'_> {
     /// Emits a block and its way out. Says whether control falls through to `next`.
     #[cfg_attr(feature = "speed", inline(always))]
     fn block(&mut self, number: u32, next: u32) -> Result<bool> {
+        #[cfg(feature = "optimise")]
+        if !self.scratch.tails.has_cut(number) {
+            self.insts(number)?;
+        } else if self.cut_block(number)? {
+            return Ok(false);
+        }
+        #[cfg(not(feature = "optimise"))]
         self.insts(number)?;
         let body = self.body;
         let BlockInfo { exit, edges, insts, .. } = body.blocks[number as usize];

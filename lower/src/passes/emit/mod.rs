@@ -8,6 +8,7 @@ pub(crate) mod branches;
 mod by_row;
 mod constant;
 mod data;
+mod early;
 mod expansions;
 mod insts;
 mod landings;
@@ -18,6 +19,8 @@ mod neighbours;
 mod relax;
 mod relocate;
 pub(crate) mod steps;
+#[cfg(feature = "optimise")]
+mod tails;
 
 #[cfg(feature = "speed")]
 #[allow(unused_imports)]
@@ -70,6 +73,8 @@ pub struct Label(u32);
 pub(crate) struct Scratch {
     pub layout: layout::Scratch,
     pub relax: relax::Scratch,
+    #[cfg(feature = "optimise")]
+    tails: tails::Tails,
     pub waiting: literals::Waiting,
     /// What the prologue has saved, for the epilogues.
     saves: Buffer<Save>,
@@ -140,12 +145,16 @@ pub(crate) fn run(
     scratch.pooled.clear();
     scratch.saves.clear();
     scratch.waiting.clear();
-    scratch.relax.start(body.blocks.len() + body.edges.len())?;
-    layout::prepare(target.backend, func, body, &mut scratch.layout)?;
+    let exits = early::find(target, func, body);
+    layout::prepare(target.backend, func, body, &exits, &mut scratch.layout)?;
+    #[cfg(feature = "optimise")]
+    let tails = scratch.tails.find(target, func, body, |block| scratch.layout.falls(func, body, block))?;
+    #[cfg(not(feature = "optimise"))]
+    let tails = 0;
+    scratch.relax.start(body.blocks.len() + body.edges.len() + tails)?;
     let mut emitter = Emitter::new(target, module, func, body, scratch, code);
     emitter.start_protection()?;
-    (target.backend.prologue)(&mut emitter)?;
-    emitter.blocks()?;
+    emitter.blocks(&exits)?;
     if emitter.offset() == 0 {
         // No two functions may have one address.
         (target.backend.pad)(&mut emitter, 1 << target.backend.unit_log2)?;

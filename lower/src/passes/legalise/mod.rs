@@ -20,6 +20,8 @@ mod assembly;
 mod atomics;
 mod branches;
 mod calls;
+#[cfg(feature = "optimise")]
+mod combine;
 mod convert;
 mod cursor;
 #[allow(clippy::unnecessary_cast, clippy::useless_conversion)]
@@ -91,6 +93,11 @@ pub struct Legaliser {
     /// The result types at which the scan looks closer: first for a function that may have no vectors, then for one that has.
     #[cfg(feature = "speed")]
     suspects: [Buffer<TypeSet>; 2],
+    /// Whether neighbouring accesses may become one.
+    #[cfg(feature = "optimise")]
+    pub(crate) combines: bool,
+    #[cfg(feature = "optimise")]
+    combinable: Buffer<Value>,
     /// The instructions that the scan picked.
     work: Buffer<Value>,
     /// Instructions that wait for their operands' parts.
@@ -166,6 +173,12 @@ impl Legaliser {
         }
         let passed = TypeSet::from_bits(passed);
         let seen = cursor.scan(false)?.or(passed);
+        #[cfg(feature = "optimise")]
+        let seen = if cursor.s.combines && !cursor.s.combinable.is_empty() {
+            seen.or(cursor.combine_accesses()?)
+        } else {
+            seen
+        };
         #[cfg(feature = "vectors")]
         let has_vectors = !seen.and(TypeSet::VECTOR).is_empty();
         #[cfg(feature = "vectors")]

@@ -22,7 +22,8 @@ impl Legaliser {
             let attention = target.attention(opcode, features, registers);
             self.attention[opcode as usize] = attention;
             for (suspects, types) in self.suspects.iter_mut().zip([plain, registers]) {
-                let is_indirect = opcode.traits().contains(Traits::BY_OPERAND) && !attention.and(types).is_empty();
+                let is_indirect = opcode.traits().contains(Traits::BY_OPERAND) && !attention.and(types).is_empty()
+                    || super::OPTIMISE && matches!(opcode, Opcode::Or | Opcode::Store);
                 suspects[opcode as usize] =
                     TypeSet::ALL.without(if is_indirect { TypeSet::EMPTY } else { plain.without(attention) });
             }
@@ -41,7 +42,19 @@ impl Cursor<'_> {
     /// Lists the instructions that may need work, and gives the values' types that are vectors or fit no register.
     #[cfg(feature = "speed")]
     pub(super) fn scan(&mut self, has_vectors: bool) -> Result<TypeSet, OutOfMemory> {
-        let (Legaliser { suspects, attention, work, .. }, f) = (&mut *self.s, &*self.f);
+        let (
+            Legaliser {
+                suspects,
+                attention,
+                work,
+                #[cfg(feature = "optimise")]
+                combinable,
+                ..
+            },
+            f,
+        ) = (&mut *self.s, &*self.f);
+        #[cfg(feature = "optimise")]
+        combinable.clear();
         let Some(suspects) = suspects[usize::from(has_vectors)].first_chunk::<{ Opcode::COUNT }>() else {
             return Ok(TypeSet::ALL);
         };
@@ -55,6 +68,10 @@ impl Cursor<'_> {
             if needs_look(attention[inst.opcode as usize], f, inst) {
                 work.push(f.id_of(inst))?;
             }
+            #[cfg(feature = "optimise")]
+            if super::combine::may_combine(f, inst) {
+                combinable.push(f.id_of(inst))?;
+            }
         }
         Ok(TypeSet::from_bits(seen))
     }
@@ -63,11 +80,17 @@ impl Cursor<'_> {
     #[cfg(not(feature = "speed"))]
     pub(super) fn scan(&mut self, _: bool) -> Result<TypeSet, OutOfMemory> {
         self.s.work.clear();
+        #[cfg(feature = "optimise")]
+        self.s.combinable.clear();
         let mut seen = 0;
         for (index, inst) in self.f.all_insts().enumerate() {
             seen |= 1 << inst.ty.index();
             if self.needs_look(inst) {
                 self.s.work.push(crate::ir::Value(index as u32))?;
+            }
+            #[cfg(feature = "optimise")]
+            if super::combine::may_combine(self.f, inst) {
+                self.s.combinable.push(crate::ir::Value(index as u32))?;
             }
         }
         Ok(TypeSet::from_bits(seen))

@@ -3,6 +3,7 @@
 use super::Pass;
 use crate::ir::{OutOfMemory, Short};
 use crate::records::body::*;
+use crate::records::features::OPTIMISE;
 use core::hint::cold_path;
 use tablature_isa_macros::machine::Reg;
 
@@ -18,6 +19,7 @@ impl Pass<'_> {
                 continue;
             } else if allowed.is_power_of_two() {
                 body.virtuals[operand as usize >> 8].hint = Reg(allowed.trailing_zeros() as u8);
+                body.contested |= if OPTIMISE && self.within != NONE { allowed } else { 0 };
             } else if roles.tied << 1 >> slot & 1 != 0 && Reg::of(output) == VIRTUAL {
                 inherit(body, operand >> 8, output >> 8, position);
             }
@@ -59,6 +61,7 @@ pub(super) fn join(body: &mut Body, phi: u32, value: u32) -> Result<(), OutOfMem
                 parent: web.into(),
                 owner: Short::NONE,
                 active: [Short::NONE; 3],
+                pinned: Short::new(0),
                 hint: Reg::NONE,
             })?;
         }

@@ -6,6 +6,10 @@
 //! its range alone decides, which errs on the side of live. Backward edges are not followed: a range is stretched to
 //! the end of the outermost loop that holds a use but not the definition, and each loop has a word of its own.
 
+#[cfg(feature = "optimise")]
+mod coalesce;
+#[cfg(feature = "optimise")]
+mod exact;
 mod hints;
 
 use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Short, Type, Value};
@@ -14,7 +18,7 @@ use crate::passes::emit::Constant;
 use crate::passes::select::FLOAT_BANK;
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
-use crate::records::features::{FLOATS, RARE, SPEED};
+use crate::records::features::{FLOATS, OPTIMISE, RARE, SPEED};
 use core::hint::cold_path;
 use hints::{inherit, join};
 use tablature_isa_macros::machine::{Effects, Reg, RoleTable};
@@ -22,13 +26,17 @@ use tablature_isa_macros::machine::{Effects, Reg, RoleTable};
 const SHARED: u64 = 1 << Virtual::SHARED_BIT;
 /// How many loops one edge may enter before all values count as live on it.
 const MOST_ENTERED: usize = 8;
+/// In the place of a constant's weight: it is wanted in a loop only where a register is free.
+const CHEAP: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
     /// The loops around the current block, outermost first.
     open: Buffer<u32>,
-    /// Costly constants used in the open loops, each with the loop and its weight before that.
+    /// Constants used in the open loops, each with the loop and its weight before that.
     pub constants: Buffer<(u32, u32, u32)>,
+    #[cfg(feature = "optimise")]
+    refiner: exact::Refiner,
 }
 
 struct Pass<'a> {
@@ -42,6 +50,8 @@ struct Pass<'a> {
     /// The bits that were live at a call since they were taken.
     crossed: u64,
     next_call: u32,
+    /// Whether a value has found no bit.
+    is_crowded: bool,
     /// How many values have been read and not yet defined.
     undefined: u32,
     block: u32,
@@ -60,6 +70,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     body.calls.clear();
     body.wanted.clear();
     body.webs.clear();
+    (body.has_exact_webs, body.contested) = (false, 0);
     scratch.open.clear();
     scratch.constants.clear();
     let mut pass = Pass {
@@ -72,6 +83,7 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
         live: 0,
         crossed: 0,
         next_call: NONE,
+        is_crowded: false,
         undefined: 0,
         block: 0,
         ir: Block(0),
@@ -86,7 +98,17 @@ pub(crate) fn run(backend: &Backend, func: &Function, body: &mut Body, scratch: 
     body.insts = insts;
     done?;
     // A rule that forgot a result would otherwise give wrong code.
-    if pass.undefined == 0 { Ok(()) } else { Err(Cause::Invalid("each value that is read is defined once").refusal()) }
+    if pass.undefined != 0 {
+        return Err(Cause::Invalid("each value that is read is defined once").refusal());
+    }
+    #[cfg(feature = "optimise")]
+    if let doubts @ 1.. = usize::from(pass.is_crowded) + usize::from(body.is_irreducible)
+        && 2 * body.arguments.len() >= (4 - doubts) * body.insts.len()
+        && !body.returns_twice
+    {
+        scratch.refiner.run(backend.roles, body)?;
+    }
+    Ok(())
 }
 
 // The body is a parameter and not a member, so that stores into its arrays are known to leave their addresses alone.
@@ -181,7 +203,11 @@ impl Pass<'_> {
             }
         }
         while let Some(&(value, _, before)) = self.scratch.constants.last().filter(|it| it.1 == within) {
-            body.wanted.push((value, body.virtuals[value as usize].weight.wrapping_sub(before)))?;
+            if !OPTIMISE || before != CHEAP {
+                body.wanted.push((value, body.virtuals[value as usize].weight.wrapping_sub(before)))?;
+            } else if self.next_call > end {
+                body.wanted.push((value, 0))?;
+            }
             self.scratch.constants.pop();
         }
         let it = &mut body.loops[within as usize];
@@ -367,6 +393,8 @@ impl Pass<'_> {
         let is_costly = |constant| (self.backend.is_costly)(self.func[Value(value)].ty, &constant);
         if Constant::of(self.func, Value(value)).is_none_or(is_costly) {
             return self.scratch.constants.push((value, self.within, it.weight));
+        } else if OPTIMISE && self.func[Value(value)].opcode != Opcode::ImplicitDef {
+            return self.scratch.constants.push((value, self.within, CHEAP));
         }
         it.facts.remove(Facts::COSTLY);
         Ok(())
@@ -414,6 +442,8 @@ impl Pass<'_> {
             (self.taken, self.live, self.crossed) =
                 (self.taken | 1 << bit, self.live | 1 << bit, self.crossed & !(1 << bit));
             (self.owners[bit as usize % 64], it.bit) = (value, bit as u8);
+        } else if OPTIMISE && home != self.block {
+            self.is_crowded = true;
         }
         if let Some(around) = body.blocks.get(home as usize).and_then(|it| body.loops.get_mut(it.within as usize)) {
             self.count(around, bank);

@@ -11,7 +11,7 @@ mod frequency;
 use crate::ir::{Block, Buffer, Function, Opcode, OutOfMemory, Value};
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
-use crate::records::features::RARE;
+use crate::records::features::{OPTIMISE, RARE};
 use core::hint::cold_path;
 use exits::{after_call, decide};
 use frequency::{WHOLE, guess, spread_cold, weigh};
@@ -89,7 +89,7 @@ impl Orderer {
         self.stack.clear();
         self.post.clear();
         self.has_cold = false;
-        body.has_invokes = false;
+        (body.has_invokes, body.is_irreducible) = (false, false);
         body.edges.clear();
         self.post.reserve_ahead(func.block_count())?;
         body.edges.reserve_ahead(2 * func.block_count())?;
@@ -202,7 +202,7 @@ impl Orderer {
         block
     }
 
-    fn find_headers(&mut self, body: &Body) -> Result<()> {
+    fn find_headers(&mut self, body: &mut Body) -> Result<()> {
         for &block in self.post.iter() {
             self.nodes[block as usize].mark = block;
         }
@@ -221,6 +221,8 @@ impl Orderer {
                         (node.mark, node.header) = (header, header);
                         self.nodes[header as usize].size += self.nodes[member as usize].size;
                         self.stack.push(member)?;
+                    } else if OPTIMISE && member != header && block != header {
+                        body.is_irreducible = true;
                     }
                 }
             }

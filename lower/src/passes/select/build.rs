@@ -44,6 +44,13 @@ impl Selector<'_> {
         Ok(self.scratch.aliases.push(value.0)?)
     }
 
+    /// Makes an earlier instruction of the root's block, which nothing has read since, another name for a temporary.
+    #[cfg(feature = "thumb")]
+    pub(crate) fn take_over(&mut self, value: Value, temporary: Value) -> Result<()> {
+        self.body.virtuals[value.index()].facts.remove(Facts::NEEDED);
+        self.same(value, temporary)
+    }
+
     /// A temporary is in no block. Under another name it may outlive the root's, so liveness must know where it starts.
     #[cold]
     fn give_block(&mut self, temporary: Value) -> Result<()> {

@@ -169,6 +169,7 @@ pub const fn joined<const N: usize>(first: &[HookFn], second: &[HookFn]) -> [Hoo
 __hooks! { @after &[]; pub(super) static BASIC;
     /// Leaves an `i1` in the flags, by the table of conditions, and gives the machine's condition for true.
     flags(s, value: Value) -> (condition: i64) {
+        s.conditions += 1;
         s.select(value, Goal::Condition)
     }
     /// Asks for a value's instruction, though no register is read.

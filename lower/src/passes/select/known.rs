@@ -9,13 +9,15 @@
 
 use super::Selector;
 use crate::ir::{CallKind, Inst, Opcode, Passing, Sig, Traits, Type, Value};
-use crate::records::features::{MORE, RARE, WIDE_TYPES};
+use crate::records::features::{MORE, OPTIMISE, RARE, WIDE_TYPES};
 use tablature_isa_macros::rules::Known;
 
 /// How many levels of operands are followed.
 const DEPTH: u32 = 2;
 /// The most inputs of a phi that are looked at.
 const MOST_INPUTS: usize = 4;
+/// The most phis that are followed from one.
+const MOST_PHIS: usize = 6;
 
 impl Selector<'_> {
     /// Whether a narrow integer's register is known to hold it widened to 32 bits. Follows `depth` levels of operands.
@@ -58,12 +60,29 @@ impl Selector<'_> {
         if known == Known::VACUOUS || WIDE_TYPES && ty.is_vector() { Known::NOTHING } else { known }
     }
 
+    /// Whether something holds of each value that reaches a phi, through other phis too, and so round loops.
+    fn all_sources(&self, phi: Value, holds: impl Fn(Value) -> bool) -> bool {
+        let (mut phis, mut done) = (arrayvec::ArrayVec::<Value, MOST_PHIS>::from_iter([phi]), 0);
+        while let Some(inputs) = phis.get(done).map(|&phi| self.func.list(&self.func[phi])) {
+            let mut passes = |&input: &Value| match self.func[input].opcode {
+                Opcode::Phi => phis.contains(&input) || phis.try_push(input).is_ok(),
+                _ => holds(input),
+            };
+            if inputs.len() > 2 * MOST_INPUTS || !inputs.iter().all(&mut passes) {
+                return false;
+            }
+            done += 1;
+        }
+        true
+    }
+
     /// Whether there are zeros up to bit 32, and if `is_long`, above that too.
     fn has_zeros(&self, value: Value, is_long: bool, depth: u32) -> bool {
         let (func, inst) = (&*self.func, &self.func[value]);
         let deeper = |value: Value| depth > 0 && self.has_zeros(value, is_long, depth - 1);
         let mut known = match inst.opcode {
             Opcode::Const => return !is_long || inst.ty < Type::I32 || inst.int(0) >= 0,
+            Opcode::Phi if OPTIMISE => return depth > 0 && self.all_sources(value, deeper),
             Opcode::Phi => return func.list(inst).len() <= MOST_INPUTS && func.list(inst).iter().all(|&it| deeper(it)),
             Opcode::Param | Opcode::Call => return !is_long && self.is_passed(inst, Passing::ZERO_EXT),
             // An `i1` in memory is right only in bit 0.

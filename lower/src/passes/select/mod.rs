@@ -7,6 +7,8 @@
 //! In a register, the bits above a narrow integer's are unspecified, an `i1`'s too. But a narrow load, and a narrow
 //! constant, fill 32 bits with zeros, and rules may declare more; see `known`.
 
+#[cfg(any(all(feature = "optimise", feature = "thumb"), feature = "aarch64"))]
+mod anchors;
 mod build;
 mod calls;
 pub mod hooks;
@@ -16,6 +18,7 @@ mod marks;
 mod matcher;
 mod operations;
 mod phis;
+mod repeats;
 #[cfg(feature = "speed")]
 mod shortcuts;
 mod tail;
@@ -60,7 +63,6 @@ macro_rules! __shortcuts {
 pub enum Shortcuts {}
 
 use crate::ir::{Block, Buffer, Function, Inst, Module, Opcode, Traits, Type, TypeSet, Value};
-use crate::isa::generic::intrinsics::Prefetch;
 use crate::passes::backend::{Place, Target};
 use crate::records::body::*;
 use crate::records::error::{Cause, Refusal, Result};
@@ -110,6 +112,10 @@ pub struct Selector<'a> {
     block: Block,
     /// The marks of the instructions being selected.
     marks: Marks,
+    #[cfg(any(all(feature = "optimise", feature = "thumb"), feature = "aarch64"))]
+    anchors: [anchors::Anchor; 4],
+    /// How many conditions the block has put in the flags.
+    conditions: u32,
     /// Where the fixed uses of the instruction being built start.
     fixed_start: u32,
     /// Whether a tail call passes arguments on the stack, in the place of this function's own.
@@ -166,6 +172,9 @@ pub(crate) fn run(
         scratch,
         block,
         marks,
+        #[cfg(any(all(feature = "optimise", feature = "thumb"), feature = "aarch64"))]
+        anchors: [(Value::NONE, 0, Value::NONE); _],
+        conditions: 0,
         fixed_start: 0,
         overwrites_arguments: false,
         ends: false,
@@ -203,6 +212,10 @@ impl Selector<'_> {
         if number == 0 {
             cold_path();
             self.entry()?;
+        }
+        if core::mem::take(&mut self.conditions) > 1 {
+            cold_path();
+            self.drop_repeated_tests(start as usize);
         }
         if let Some(peephole) = self.target.backend.extras.peephole {
             peephole(self.target, &mut self.body.insts[start as usize..]);
@@ -328,7 +341,7 @@ impl Selector<'_> {
         match self.error.take() {
             None if inst.opcode == Opcode::Result => Ok(()),
             // A target may ignore a hint.
-            None if RARE && inst.opcode == Opcode::IntrinsicEffects && inst.words[1] == Prefetch.id.0 => Ok(()),
+            None if RARE && inst.is_hint() => Ok(()),
             error => Err(error.unwrap_or(Refusal::NO_LOWERING.at(value))),
         }
     }

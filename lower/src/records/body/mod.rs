@@ -215,6 +215,12 @@ pub struct Body {
     pub(crate) returns_twice: bool,
     /// Whether a block ends in [`Exit::Invoke`].
     pub(crate) has_invokes: bool,
+    /// The registers that instructions other than calls need their inputs in.
+    pub(crate) contested: RegSet,
+    /// Whether a loop has more than one way in.
+    pub(crate) is_irreducible: bool,
+    /// Whether no two members of a web are ever live together.
+    pub(crate) has_exact_webs: bool,
 
     pub(crate) blocks: Buffer<BlockInfo>,
     /// The number of each IR block; `NONE` if it is unreachable.
@@ -236,6 +242,8 @@ pub struct Body {
     pub(crate) slot_offsets: Buffer<u32>,
 
     pub(crate) webs: Buffer<Web>,
+    /// If the webs are exact: how often each gets a new value.
+    pub(crate) web_writes: Buffer<u32>,
     /// For each operand, last first, the position of its value's next use after it.
     pub(crate) nexts: Buffer<Short>,
     /// The positions of calls, last first.
@@ -269,6 +277,39 @@ impl Body {
     pub(crate) fn unwinds(&self, edge: u32) -> bool {
         let source = &self.blocks[self.edges[edge as usize].from as usize];
         source.exit == Exit::Invoke && edge != source.edges.0
+    }
+
+    /// Whether the function prefers small code.
+    pub(crate) fn is_for_size(&self) -> bool {
+        self.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE)
+    }
+
+    /// What an edit costs for its bytes, however seldom it runs, as a frequency.
+    pub(crate) fn cost_of_bytes(&self) -> u32 {
+        if self.is_for_size() { ONCE * 4 } else { ONCE / 4 }
+    }
+
+    /// An edge, and those of the few jumps that follow it.
+    pub(crate) fn way_out(&self, edge: u32) -> impl Iterator<Item = &Edge> {
+        let next = |edge: &&Edge| Some(&self.blocks[edge.to as usize]).filter(|to| to.exit == Exit::Jump);
+        core::iter::successors(Some(&self.edges[edge as usize]), move |edge| {
+            Some(&self.edges[next(edge)?.edges.0 as usize])
+        })
+        .take(3)
+    }
+
+    /// The edge of a block's branch that leaves the function soon, with no call.
+    pub(crate) fn early_exit(&self, block: u32) -> Option<u32> {
+        let block = Some(&self.blocks[block as usize]).filter(|it| it.exit == Exit::Branch && it.within == NONE)?;
+        let is_plain = |to: &&BlockInfo| {
+            to.insts.len() <= 24 && !self.insts[to.insts.range()].iter().any(|inst| inst.marks.contains(Marks::CALLS))
+        };
+        (block.edges.0..block.edges.1).find(|&edge| {
+            self.way_out(edge)
+                .map(|edge| &self.blocks[edge.to as usize])
+                .take_while(is_plain)
+                .any(|to| to.edges.is_empty() && !to.is_cold)
+        })
     }
 
     /// A set of units, with all those that a value in one of them may also take.

@@ -121,7 +121,7 @@ impl Virtual {
         self.next = next;
         // A loop will come round to the uses that are passed.
         if self.end.get() & 1 == 0 {
-            self.weight = self.weight.wrapping_sub(frequency);
+            self.weight = self.weight.saturating_sub(frequency);
         }
     }
 
@@ -152,5 +152,7 @@ pub(crate) struct Web {
     pub owner: Short,
     /// The sharing members whose ranges may not be over.
     pub active: [Short; 3],
+    /// The end of the loop whose header has fixed its hint.
+    pub pinned: Short,
     pub hint: Reg,
 }

@@ -7,8 +7,7 @@ use crate::ir::{Opcode, Ordering, Symbol, Type, Value};
 use crate::isa::aarch64::*;
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::Address;
-use crate::records::body::MachineInst;
-use crate::records::body::Marks;
+use crate::records::body::{MachineInst, Marks, VIRTUAL};
 use tablature_isa_macros::machine::{Effects, Family, Reg};
 
 const NO_REGISTER: u32 = Reg::NONE.slot();
@@ -45,6 +44,23 @@ pub(super) fn of(s: &Selector<'_>, access: Value) -> Option<Address> {
         Some((base, offset)) => Some(Address([Selector::slot(base), NO_REGISTER, 0, offset as u32])),
         None => of_any(s, access),
     }
+}
+
+/// The same address, from a pointer that it shares with its neighbours if no offset reaches it.
+#[inline(always)]
+pub(super) fn nearer(s: &mut Selector<'_>, access: Value, address: Address) -> Option<Address> {
+    let Address([base, _, mode, offset]) = address;
+    let is_far = (4096..1 << 24).contains(&offset) && Reg::of(base) == VIRTUAL && s.target.tuning().is_some();
+    if !is_far {
+        return Some(address);
+    }
+    let (ty, offset) = (s.func.controlling_type(&s.func[access]), i64::from(offset));
+    let reaches = |rest| (super::tuning::TUNING.has_mode)(ty, 0, rest);
+    // One `add` takes the upper twelve bits.
+    let rounded = if reaches(offset & 0xfff) { offset & !0xfff } else { offset };
+    let found =
+        if reaches(offset) { None } else { s.try_to(|s| s.anchor(Value(base >> 8), offset, rounded, reaches))? };
+    Some(found.map_or(address, |(anchor, rest)| Address([Selector::slot(anchor), NO_REGISTER, mode, rest as u32])))
 }
 
 #[inline(never)]

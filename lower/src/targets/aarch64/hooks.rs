@@ -15,7 +15,9 @@ fn word_of(s: &Selector<'_>, value: Value, opcode: Opcode) -> Option<Value> {
     match s.func.as_const(value) {
         Some(k) if opcode == Opcode::SExt => i32::try_from(k).ok().map(|_| value),
         Some(k) => u32::try_from(k).ok().map(|_| value),
-        None => (inst.opcode == opcode && s.func[inst.arg(0)].ty == Type::I32 && s.is_near(value)).then(|| inst.arg(0)),
+        // An extension that is made anyway has the word in its low half.
+        None if inst.opcode != opcode => None,
+        None => Some(if s.func[inst.arg(0)].ty == Type::I32 && s.is_near(value) { inst.arg(0) } else { value }),
     }
 }
 
@@ -38,7 +40,7 @@ crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
         operation(RmwOp): Add => rows::Add.at(X), Sub => rows::Sub.at(X), And => rows::And.at(X), Or => rows::Orr.at(X), Xor => rows::Eor.at(X);
     }
     /// The address mode of a load or store that is not ordered.
-    at(s, access: Value) -> (m: Address) { address::of(s, access) }
+    at(s, access: Value) -> (m: Address) { address::of(s, access).and_then(|it| address::nearer(s, access, it)) }
     /// The bytes that an extending load reads.
     Bytes(_, mem: i64) -> (bytes: i64) { Mem::from_field(mem as u32).narrow_bytes().map(i64::from) }
     /// A value's register, or the zero register for a zero.

@@ -21,6 +21,7 @@ mod pattern;
 mod platform;
 mod rules;
 mod tables;
+mod tuning;
 #[cfg(feature = "neon")]
 mod vectors;
 
@@ -31,6 +32,7 @@ pub use platform::PLATFORM;
 use crate::authoring::backend::{Backend, Extras, backend};
 use crate::isa::aarch64::{Features, GPR, REGISTER_SETS, ROLES, STACK, fits, rows};
 use crate::passes::backend::Target;
+use crate::records::features::OPTIMISE;
 use calls::call;
 use constants::{constant, is_costly};
 use emit::emit;
@@ -48,6 +50,7 @@ pub static BACKEND: Backend = Backend {
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         index: Some(|s| s.form_indexed(|_, offset| (-256..256).contains(&offset))),
+        tuning: if OPTIMISE { Some(&tuning::TUNING) } else { None },
         peephole: Some(address::pair),
         relocations: platform::ELF.numbers(),
         ..Extras::NONE

@@ -16,6 +16,7 @@ selection! {
 
 const ZERO: u8 = ZR.0;
 const LSL: u8 = 0;
+const ROR: u8 = 3;
 
 rules! { ARITHMETIC;
     add_i:        Sum(x, Const(k)): Int                                => AddI(out, x, k);
@@ -101,6 +102,8 @@ rules! { BITS;
     not:          Xor(x, Const({-1})): Int                             => Mvn(out, x) gives Both;
     xor_i:        Xor(x, Const(k)): Gpr                                => EorI(out, x, unsigned(k, x)) gives Both;
     xor_shift:    Xor(x, m @ Shift(y, Const(k))): Int                  => EorRs(out, x, y, shift(m), k) gives Both;
+    xor_rotr:     Xor(x, RotR(y, Const(k))): Full                      => EorRs(out, x, y, {ROR}, modulo(k, y)) gives Both;
+    xor_rotl:     Xor(x, RotL(y, Const(k))): Full                      => EorRs(out, x, y, {ROR}, modulo(neg(k), y)) gives Both;
     xor:          Xor(x, y): Gpr                                       => Eor(out, x, y) gives Both;
 
     ubfiz:        Shl(And(x, LowMask(w)), Amount(k)): Int              => Ubfiz(out, x, k, within(it, k, w));

@@ -10,7 +10,7 @@ use crate::isa::thumb::immediates::then;
 use crate::isa::thumb::*;
 use crate::passes::backend::Save;
 use crate::passes::emit::Emitter;
-use crate::records::features::{FLOATS, RARE};
+use crate::records::features::{FLOATS, OPTIMISE, RARE};
 use crate::targets::arm::cc::{EQ, MI, NE};
 use tablature_isa_macros::machine::Reg;
 
@@ -34,6 +34,7 @@ expansions! {
         |  case (b == d), It(c, then(0, 0)), Vmov(d, a)
         |  case (a == d), It(c ^ 1, then(0, 0)), Vmov(d, b)
         |  It(c, then(1, 1)), Vmov(d, a), Vmov(d, b);
+    Adjust(d, row: u32, i: u32, c: u32) => if (OPTIMISE), It(c, then(0, 0)), do adjust(row as u16, d, i);
     Magnitude(d, m)            => SubsI(d, m, 0), It(MI, then(0, 0)), RsbI(d, d, 0);
     Call(m, s: Symbol, h: u32) => do calls::call_out(m, s, h);
     TailCall(m, s: Symbol, h: u32) => if (RARE), do calls::tail_call(m, s, h);
@@ -75,6 +76,7 @@ expansions! {
 expansions! {
     (e) by put_in_block;
 
+    do adjust(row: u16, d, k: u32) => AddI[row](d, d, k);
     do side(d, m, k: u32) => case (m != Reg::NONE), MovN(d, m) | MovI(d, k) | MvnI(d, !k) | Movw(d, k);
 }
 

@@ -2,6 +2,7 @@
 
 use super::calls::{AAPCS, HOME, assign, call_inst};
 use super::constants::is_one_move;
+use super::dsp;
 use super::legality::THREAD_POINTER;
 use crate::ir::{Inst, IntCond, Mem, Opcode, RmwOp, Type, Value};
 use crate::isa::thumb::{B, H, LR, R0, R7, Sb, Sh, W, immediates, rows};
@@ -18,7 +19,7 @@ pub(super) const NONE: u32 = Reg::NONE.slot();
 
 /// Whether one instruction takes this offset, for a register of this bank.
 #[inline]
-fn is_near(is_float: bool, offset: i64) -> bool {
+pub(super) fn is_near(is_float: bool, offset: i64) -> bool {
     if is_float { offset % 4 == 0 && offset.unsigned_abs() <= 1020 } else { (-255..4096).contains(&offset) }
 }
 
@@ -46,6 +47,14 @@ fn any_address(s: &mut Selector<'_>, pointer: Value, is_float: bool) -> Result<A
     if inst.opcode == Opcode::SymbolAddr && inst.int(1) > 0 && is_near(is_float, inst.int(1).wrapping_add(offset)) {
         let start = s.constant(Inst::new(Opcode::SymbolAddr, Type::PTR, [inst.words[0], 0, 0]))?;
         return Ok(displaced(start, inst.int(1) + offset));
+    }
+    #[cfg(feature = "optimise")]
+    if offset >= 1024 && !is_near(is_float, offset) && !s.is_needed(pointer) {
+        // One `add` takes eight bits.
+        let rounded = offset & 0xff << (offset.ilog2() - 7);
+        if let Some((anchor, rest)) = s.anchor(base, offset, rounded, |rest| is_near(is_float, rest))? {
+            return Ok(displaced(anchor, rest));
+        }
     }
     Ok(match offset {
         0 if inst.opcode == Opcode::PtrAdd && !is_float && s.is_near(base) && !s.is_needed(base) => {
@@ -160,8 +169,6 @@ crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
     lsr(_, amount: i64) -> (shift: i64) { (1..32).contains(&amount).then(|| immediates::lsr(amount as u32).into()) }
     /// That of `asr`.
     asr(_, amount: i64) -> (shift: i64) { (1..32).contains(&amount).then(|| immediates::asr(amount as u32).into()) }
-    /// That of `ror`.
-    ror(_, amount: i64) -> (shift: i64) { (1..32).contains(&amount).then(|| immediates::ror(amount as u32).into()) }
     /// How many of `count` bits from bit `first` on a value has.
     field(s, of: Value, first: i64, count: i64) -> (count: i64) { Some(count.min(i64::from(s.bits(of)).checked_sub(first)?)) }
     /// The logarithm of a power of two.
@@ -234,6 +241,38 @@ crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
         s.try_to(|s| s.push(MachineInst::new(rows::Branch.first, [code])))
     }
 
+    /// A signed half of a register that would take an instruction to extract: the register, and 1 for its top.
+    Half(s, value: Value) -> (source: Value, top: i64) { dsp::half(s.func, value) }
+    /// The same, or a value that is its own bottom half.
+    AnyHalf(s, value: Value) -> (source: Value, top: i64) { dsp::any_half(s.func, value) }
+    /// The width of the signed integers that have these extremes.
+    saturation(_, least: i64, most: i64) -> (bits: i64) {
+        (least == !most && most >= 0 && most & most.wrapping_add(1) == 0).then(|| i64::from(most.count_ones()) + 1)
+    }
+    /// An amount modulo 32.
+    Within(s, amount: Value) -> (reduced: Value) {
+        let inst = s.func[amount];
+        if inst.opcode == Opcode::And && s.func.as_const(inst.arg(1)) == Some(31) {
+            return Some(amount);
+        }
+        s.try_to(|s| s.int(Type::I32, 31).and_then(|mask| s.insert(s.root, Inst::binary(Opcode::And, Type::I32, amount, mask))))
+    }
+    /// The `Halves` operand.
+    halves(_, first: i64, second: i64) -> (both: i64) { Some(2 * first + second) }
+    /// A rotation by a constant that nothing has needed in a register so far.
+    Rotated(s, value: Value) for RotR -> (source: Value, shift: i64) {
+        let inst = Some(&s.func[value]).filter(|it| it.opcode == Opcode::RotR && s.is_near(value) && !s.is_needed(value))?;
+        let amount = s.func.as_const(inst.arg(1)).filter(|amount| (1..32).contains(amount))?;
+        Some((inst.arg(0), immediates::ror(amount as u32).into()))
+    }
+    /// The carry of a two-word sum with a product whose high half has this opcode: the other addend's words, and the factors.
+    Product(s, carry: Value) -> (opcode: i64, low: Value, high: Value, a: Value, b: Value) {
+        dsp::accumulation(s, s.root, carry).map(|it| (it.opcode as i64, it.addend[0], it.addend[1], it.factors[0], it.factors[1]))
+    }
+    /// The same, for an unsigned product and two words.
+    ProductAndWords(s, carry: Value) -> (first: Value, second: Value, a: Value, b: Value) { dsp::double_accumulation(s, carry) }
+    /// Gives the low word of the root's sum, which need not be selected then.
+    low_word(s, temporary: Value) -> () { s.try_to(|s| s.take_over(s.func[s.func[s.root].arg(2)].arg(0), temporary)) }
     /// The thread pointer.
     thread_pointer(s) -> (pointer: Value) { s.try_to(|s| call_for_thread_pointer(s)) }
     /// The address of the first variadic argument. Those in registers are pushed just below those on the stack.

@@ -17,7 +17,10 @@ legality! {
     SMulH UMulH Ctlz Cttz BSwap BitReverse RotR      [I32]                             => Legal;
     SMin SMax UMin UMax Abs                          [I32]                             => Legal;
     UAddO SAddO USubO SSubO UAddE SAddE USubE SSubE  [I32]                             => Legal;
-    SAddSat SSubSat                                  [I32] if DSP                      => Legal;
+    UAddSat USubSat [I32] => Legal;
+    FShl FShr [I32] when CONSTANT => Expand;
+    FShl FShr [I32] => Legal;
+    SAddSat SSubSat [I32] if DSP                      => Legal;
     BSwap                                            [I16]                             => Legal;
 
     // Floats

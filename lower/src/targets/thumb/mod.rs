@@ -9,6 +9,8 @@ mod constants;
 mod constraints;
 #[cfg(feature = "assembler")]
 mod directives;
+#[cfg_attr(not(feature = "optimise"), allow(dead_code))]
+mod dsp;
 mod emit;
 mod expansions;
 mod frame;
@@ -24,6 +26,7 @@ mod peephole;
 mod platform;
 mod rules;
 mod tables;
+mod tuning;
 mod unwind;
 
 use abi::c_abi;
@@ -33,6 +36,7 @@ pub use platform::PLATFORM;
 use crate::authoring::backend::{Backend, Extras, backend};
 use crate::isa::thumb::{Features, REGISTER_SETS, ROLES, fits, rows};
 use crate::passes::backend::Target;
+use crate::records::features::OPTIMISE;
 use calls::call;
 use constants::{constant, is_costly};
 use emit::emit;
@@ -56,6 +60,8 @@ pub static BACKEND: Backend = Backend {
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         extends_results: true,
+        tuning: if OPTIMISE { Some(&tuning::TUNING) } else { None },
+        index: if OPTIMISE { Some(|s| s.form_indexed(tuning::TUNING.writes_back)) } else { None },
         peephole: Some(peephole::run),
         finish: Some(emit::finish),
         relocations: platform::ELF.numbers(),

@@ -12,11 +12,14 @@ use crate::ir::Type;
 use crate::isa::thumb::*;
 use crate::passes::emit::Emitter;
 use crate::records::error::Result;
-use crate::records::features::FLOATS;
+use crate::records::features::{FLOATS, OPTIMISE};
 use tablature_isa_macros::machine::Reg;
 
 /// The place in the emitter's state of the bytes that are ever pushed below the frame.
 pub const BORROWED: usize = 0;
+
+/// That of the registers in the last `ldm` or `stm`, or in the pair that may become one.
+const LIST: usize = 11;
 
 type Access = fn(&mut Emitter<'_>, u16, Reg, Reg, i32) -> Result<()>;
 
@@ -49,11 +52,14 @@ expansions! {
     #[cfg_attr(feature = "speed", inline(always))]
     do load_word(t, n, k: i32)
         => let (Some((low, high, at))) = (e.loaded_beside(LOAD, 4, t, n, k)), if (low != n),
-           do Emitter::retract_access(), Ldrd(low, high, n, at)
+           do Emitter::retract_access(), do note_list(LOADS, low, high, n, at), Ldrd(low, high, n, at)
+        | let (Some(list)) = (longer_list(e, LOADS, t, n, k)), do Emitter::retract_access(), do note_run(LOADS, list, t, n, k), Ldm(n, list)
         |  do Emitter::note_access(LOAD, t, n, k), do load_alone(LOAD, t, n, k);
     #[cfg_attr(feature = "speed", inline(always))]
     do store_word(t, n, k: i32)
-        => let (Some((low, high, at))) = (e.stored_beside(STORE, 4, t, n, k)), do Emitter::retract_access(), Strd(low, high, n, at)
+        => let (Some((low, high, at))) = (e.stored_beside(STORE, 4, t, n, k)), do Emitter::retract_access(),
+           do note_list(STORES, low, high, n, at), Strd(low, high, n, at)
+        | let (Some(list)) = (longer_list(e, STORES, t, n, k)), do Emitter::retract_access(), do note_run(STORES, list, t, n, k), Stm(n, list)
         |  do Emitter::note_access(STORE, t, n, k), do store_alone(STORE, t, n, k);
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -86,6 +92,27 @@ expansions! {
 
 const LOAD: u16 = rows::Load.at(W);
 const STORE: u16 = rows::Store.at(W);
+
+const LOADS: u16 = rows::Ldm.first;
+const STORES: u16 = rows::Stm.first;
+
+/// Notes a pair that may start an `ldm` or `stm`.
+fn note_list(e: &mut Emitter<'_>, row: u16, low: Reg, high: Reg, base: Reg, offset: i32) -> Result<()> {
+    let is_start = OPTIMISE && offset == 0 && low < high && ![low, high].contains(&base);
+    if is_start { note_run(e, row, 1 << low.0 | 1 << high.0, high, base, 4) } else { Ok(()) }
+}
+
+fn note_run(e: &mut Emitter<'_>, row: u16, list: u32, last: Reg, base: Reg, offset: i32) -> Result<()> {
+    e.state[LIST] = list;
+    e.note_access(row, last, base, offset)
+}
+
+/// The registers of the noted list and one more, if that continues it.
+fn longer_list(e: &Emitter<'_>, row: u16, value: Reg, base: Reg, offset: i32) -> Option<u32> {
+    let (low, high, _) = e.stored_beside(row, 4, value, base, offset).filter(|_| OPTIMISE)?;
+    (low < high && high == value && value != base && e.state[LIST] >> value.0 == 0)
+        .then(|| e.state[LIST] | 1 << value.0)
+}
 
 /// A register that the function may change, and has no use for.
 fn unused(e: &Emitter<'_>) -> Option<Reg> {

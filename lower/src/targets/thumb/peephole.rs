@@ -2,9 +2,11 @@
 //!
 //! It sees a block last first, and looks back a few instructions at most.
 
-use crate::isa::thumb::rows::*;
+use super::hooks::NONE;
+use crate::isa::thumb::{W, rows::*};
 use crate::passes::backend::Target;
 use crate::records::body::{MachineInst, Marks};
+use crate::records::features::OPTIMISE;
 use tablature_isa_macros::machine::Family;
 
 const LOOK_BACK: usize = 5;
@@ -30,7 +32,7 @@ static SETTING: [[u16; 2]; 12] = {
     ]
 };
 
-pub fn run(_: &Target, insts: &mut [MachineInst]) {
+pub fn run(target: &Target, insts: &mut [MachineInst]) {
     if let [branch, before @ ..] = insts
         && branch.row == BranchZero.first
     {
@@ -42,20 +44,9 @@ pub fn run(_: &Target, insts: &mut [MachineInst]) {
         if row == Umull.first || row == Smull.first {
             let (later, before) = insts.split_at_mut(at);
             join_products(&mut later[at - 1], before);
-        } else if row == Choose.first {
-            reuse_comparison(&mut insts[at..]);
+        } else if OPTIMISE && row == const { Load.at(W) } && !target.has_exact_locations {
+            gather_loads(&mut insts[at - 1..]);
         }
-    }
-}
-
-/// Drops the comparison before a choice if the choice before that had the same, as the halves of an `i64` do.
-fn reuse_comparison(before: &mut [MachineInst]) {
-    if let [compare, choice, earlier, ..] = before
-        && choice.row == Choose.first
-        && (compare.row == Cmp.first || compare.row == CmpI.first)
-        && (compare.row, compare.slots) == (earlier.row, earlier.slots)
-    {
-        compare.marks |= Marks::DEAD;
     }
 }
 
@@ -68,6 +59,24 @@ fn branch_on_flags(branch: &mut MachineInst, before: &mut [MachineInst]) {
         && let Some(&[_, setting]) = SETTING.iter().find(|pair| pair[0] == producer.row)
     {
         (producer.row, branch.row) = (setting, Branch.first);
+    }
+}
+
+/// Moves a load of a word up to that of its neighbour, where the emitter can join the two.
+fn gather_loads(insts: &mut [MachineInst]) {
+    let [_, base, index, _, offset, pairs, ..] = insts[0].slots;
+    let is_neighbour = |it: &MachineInst| {
+        it.row == insts[0].row
+            && it.slots[1..3] == [base, index]
+            && it.slots[5] == 1
+            && it.slots[4].wrapping_add(4) == offset
+    };
+    let is_barrier = |it: &MachineInst| it.marks.contains(Marks::KEEP) || it.slots[0] == base;
+    if (index, pairs) == (NONE, 1)
+        && let Some(at @ 1..) = insts[1..].iter().take(LOOK_BACK).position(|it| is_neighbour(it) || is_barrier(it))
+        && !is_barrier(&insts[at + 1])
+    {
+        insts[..=at].rotate_left(1);
     }
 }
 

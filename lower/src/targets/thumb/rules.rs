@@ -8,6 +8,8 @@ use super::hooks::NONE;
 use super::intrinsics::INTRINSICS;
 use crate::authoring::backend::selection;
 use crate::ir::IntCond;
+#[cfg(feature = "optimise")]
+use crate::ir::Opcode;
 #[cfg(feature = "rare-operations")]
 use crate::isa::thumb::SP;
 use crate::isa::thumb::{KINDS, ROLES, rows};
@@ -30,7 +32,7 @@ pub(super) mod pattern {
 }
 
 selection! {
-    pub(super) const SCALAR for super::calls::AAPCS: [MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS],
+    pub(super) const SCALAR for super::calls::AAPCS: [BETTER, MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS],
     conditions [CARRIES, COMPARES, FLOAT_COMPARES], hooks &HOOKS;
 }
 static HOOKS: [HookFn; super::hooks::HOOKS.len()] = super::tables::hooks_of([&INSTRUCTIONS, &CONDITIONS]);
@@ -43,11 +45,46 @@ macro_rules! optional {
     )+)*};
 }
 
-optional! { "floats": FLOATS FLOAT_COMPARES; "more-operations": MORE CARRIES; "rare-operations": RARE INTRINSICS; }
+optional! { "floats": FLOATS FLOAT_COMPARES; "more-operations": MORE CARRIES; "rare-operations": RARE INTRINSICS; "optimise": BETTER; }
 
 /// The barrier's option for the whole system, which is the only one that these cores have.
 #[cfg(feature = "rare-operations")]
 pub(super) const SYSTEM: u32 = 15;
+
+#[cfg(feature = "optimise")]
+rules! { BETTER;
+    smlaxy:      Add(z, Mul(Half(x, i), AnyHalf(y, j))): I32 => Smlaxy(out, x, y, z, halves(i, j));
+    smulxy:      Mul(Half(x, i), AnyHalf(y, j)): I32         => Smulxy(out, x, y, halves(i, j));
+    smlaw:       Add(z, Or(Shl(SMulH(x, y @ AnyHalf(h, i)), Const(16)), LShr(Mul(x, y), Const(16)))): I32
+        => Smlaw(out, x, h, z, i);
+    smulw:       Or(Shl(SMulH(x, y @ AnyHalf(h, i)), Const(16)), LShr(Mul(x, y), Const(16))): I32
+        => Smulw(out, x, h, i);
+    umaal:       UAddE(_, _, ProductAndWords(p, q, x, y)): I32
+        => Umaal(low, p, out, q, x, y), Run(low_word(low));
+    umlal:       UAddE(_, _, Product({Opcode::UMulH}, p, q, x, y)): I32
+        => Umlal(low, p, out, q, x, y), Run(low_word(low));
+    smlal:       UAddE(_, _, Product({Opcode::SMulH}, p, q, x, y)): I32
+        => Smlal(low, p, out, q, x, y), Run(low_word(low));
+    smlalxy:     UAddE(_, _, Product({Opcode::AShr}, p, q, AnyHalf(x, i), AnyHalf(y, j))): I32
+        => Smlalxy(low, p, out, q, x, y, halves(i, j)), Run(low_word(low));
+
+    usat_asr:    SMin(SMax(AShr(x, Amount(n)), Const(0)), LowMask(k)): I32 => UsatAsr(out, k, x, n);
+    usat:        SMin(SMax(x, Const(0)), LowMask(k)): I32                  => Usat(out, k, x, 0);
+    usat_plus:   UMin(SMax(x, Const(0)), LowMask(k)): I32                  => Usat(out, k, x, 0);
+    usat_max:    SMax(SMin(x, LowMask(k)), Const(0)): I32                  => Usat(out, k, x, 0);
+    ssat_asr:    SMin(SMax(AShr(x, Amount(n)), Const(least)), Const(most)): I32
+        => SsatAsr(out, saturation(least, most), x, n);
+    ssat:        SMin(SMax(x, Const(least)), Const(most)): I32 => Ssat(out, saturation(least, most), x, 0);
+    ssat_max:    SMax(SMin(x, Const(most)), Const(least)): I32 => Ssat(out, saturation(least, most), x, 0);
+
+    abs_sub:     Abs(Sub(x, y)): I32            => Subs(rest, x, y, 0), Adjust(out, rest, {rows::RsbI.first}, 0, {MI});
+    count_up:    Add(x, ZExt(c @ Tested)): Int  => Adjust(out, x, {rows::AddI.first}, 1, flags(c));
+    count_down:  Add(x, SExt(c @ Tested)): Int  => Adjust(out, x, {rows::SubI.first}, 1, flags(c));
+    add_ror:     Add(x, Rotated(y, by)): I32    => Add(out, x, y, by);
+    xor_ror:     Xor(x, Rotated(y, by)): I32    => Eor(out, x, y, by);
+    add_byte:    Add(x, And(y, Const(0xff))): I32   => Uxtab(out, x, y, 0);
+    add_half:    Add(x, And(y, Const(0xffff))): I32 => Uxtah(out, x, y, 0);
+}
 
 rules! { MEMORY;
     load:        Load(p, m): Full                      => Load.W(out, mem(p), pairs(m));
@@ -117,7 +154,6 @@ rules! { BITS;
     xor_k:       Xor(x, Const(k)): Short               => EorI(out, x, unsigned(k, x)) gives Both;
     xor_shl:     Xor(x, Shl(y, Const(k))): Int         => Eor(out, x, y, lsl(k)) gives Both;
     xor_lshr:    Xor(x, LShr(y, Const(k))): I32        => Eor(out, x, y, lsr(k));
-    xor_ror:     Xor(x, RotR(y, Const(k))): I32        => Eor(out, x, y, ror(k));
     xor:         Xor(x, y): Short                      => Eor(out, x, y, 0) gives Both;
 
     // A shift reads the low byte of its amount, so a narrow amount needs no extension.
@@ -220,6 +256,11 @@ rules! { FLOATS;
 rules! { MORE;
     add_sat:     SAddSat(x, y): I32                    => Qadd(out, x, y);
     sub_sat:     SSubSat(x, y): I32                    => Qsub(out, x, y);
+    uadd_sat:    UAddSat(x, y): I32 => Adds(sum, x, y, 0), Choose(out, {NONE}, {-1}, sum, 0, {HS});
+    usub_sat:    USubSat(x, y): I32 => Subs(rest, x, y, 0), Choose(out, {NONE}, 0, rest, 0, {LO});
+    // A shift by 32 gives zero.
+    fshl:        FShl(x, y, Within(n)): I32 => Lsl(high, x, n), RsbI(back, n, 32), Lsr(low, y, back), Orr(out, high, low, 0);
+    fshr:        FShr(x, y, Within(n)): I32 => Lsr(low, y, n), RsbI(back, n, 32), Lsl(high, x, back), Orr(out, high, low, 0);
     rotr_k:      RotR(x, Const(k)): I32                => RorI(out, x, k);
     rotr:        RotR(x, n): I32                       => Ror(out, x, n);
     bswap:       BSwap(x): I32                         => Rev(out, x);

@@ -51,6 +51,12 @@ expansions! {
     do jump_to_r11(row: u16) => JmpM[row](R11);
     do landing()             => Endbr64();
     do nop()                 => Nop();
+    // Only forms whose text assembles to the same length.
+    do long_nop(bytes: u32)
+        => case (bytes == 1), Nop() | case (bytes == 2), Nop(), Nop() | case (bytes == 3), NopM.memory.W(Memory::at(RAX, 0))
+        | case (bytes == 4), NopM.memory.W(Memory::at(RAX, 1)) | case (bytes == 7), NopM.memory.W(Memory::at(RAX, 1 << 8))
+        | case (bytes == 6), NopM.memory.H(Memory::at(RAX, 1).indexed(RAX, 0))
+        | NopM.memory.W(Memory::at(RAX, if bytes < 7 { 1 } else { 1 << 8 }).indexed(RAX, 0));
     do parent(a)             => MovRm.memory.X(a, Memory::at(a, 0));
     do save(save: Save)      => Push(save.first());
     do restore(save: Save)   => Pop(save.first());
@@ -99,6 +105,12 @@ const fn length(row: u16) -> u8 {
     } else {
         2
     }
+}
+
+/// A bundle's padding may cross its end, so that is made of single bytes.
+pub(super) fn pad(e: &mut Emitter<'_>, bytes: u32) -> Result<()> {
+    let most = if e.target.bundle_log2 == 0 { 8 } else { 1 };
+    (0..bytes).step_by(most as usize).try_for_each(|done| long_nop(e, most.min(bytes - done)))
 }
 
 const fn in_thread(offset: u32) -> Memory {

@@ -1,7 +1,7 @@
 //! What the rules ask of Rust: address modes, condition codes and the like.
 
 use crate::abi::common::{ThreadModel, in_fixed_registers};
-use crate::ir::{FloatCond, IntCond, ModuleFlags, Opcode, Symbol, Type, Value};
+use crate::ir::{Flags, FloatCond, IntCond, ModuleFlags, Opcode, Symbol, Type, Value};
 use crate::isa::x86_64::{RAX, RBX, RCX, RDX, RIP, RSI, rows};
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::{Address, low_bits};
@@ -50,8 +50,9 @@ fn scaled(s: &Selector<'_>, mut index: Value) -> (Value, u32, i64) {
         (index, scale) = (inst.arg(0), amount as u32);
     }
     let inst = &s.func[index];
-    match (inst.opcode == Opcode::Add).then(|| s.func.as_const(inst.arg(1))).flatten() {
-        Some(term) if term.unsigned_abs() < 1 << 24 && s.can_fold(index) => (inst.arg(0), scale, term << scale),
+    let is_sum = inst.opcode == Opcode::Add || inst.opcode == Opcode::Or && inst.flags.contains(Flags::DISJOINT);
+    match is_sum.then(|| s.func.as_const(inst.arg(1))).flatten() {
+        Some(term) if term.unsigned_abs() < 1 << 24 && is_spare(s, index) => (inst.arg(0), scale, term << scale),
         _ => (index, scale, 0),
     }
 }
@@ -175,6 +176,13 @@ crate::hooks! { pub static HOOKS;
         let inst = &s.func[amount];
         let is_extension = inst.opcode == Opcode::ZExt && s.bits(inst.arg(0)) >= 8 && s.can_fold(amount);
         Some(if is_extension { inst.arg(0) } else { amount })
+    }
+    /// So many set bits, from a bit on.
+    mask(_, count: i64, first: i64) -> (bits: i64) { low_bits(count as u32).checked_shl(first.try_into().ok()?) }
+    /// A product of values that live on anyway, made some way before the root. Making it there instead saves a register.
+    Distant(s, product: Value) -> () {
+        let lives_on = |at| s.func[s.func[product].arg(at)].uses() > 1 && s.func.as_const(s.func[product].arg(at)).is_none();
+        (s.func.prev(s.root) != Some(product) && lives_on(0) && lives_on(1)).then_some(())
     }
     /// A float constant.
     Pooled(s, value: Value) for FConst -> () { (s.func[value].opcode == Opcode::FConst && s.func[value].int(0) != 0).then_some(()) }

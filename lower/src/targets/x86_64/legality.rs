@@ -14,7 +14,8 @@ legality! {
     SDiv UDiv SRem URem                              [I8 I16]                          => Widen(I32);
     SMulH UMulH SMulO UMulO UAddE SAddE USubE SSubE  [I64]                             => Legal;
     UAddO SAddO USubO SSubO                          [I32 I64]                         => Legal;
-    SMulO                                            [I32]                             => Legal;
+    UAddSat USubSat [I32 I64] => Legal;
+    SMulO [I32] => Legal;
     RotL RotR                                        [I8 I16 I32 I64]                  => Legal;
     FShl FShr BSwap                                  [I32 I64]                         => Legal;
     Ctlz Cttz                                        [I32 I64] when NONZERO            => Legal;

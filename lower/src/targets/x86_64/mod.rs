@@ -17,9 +17,11 @@ mod legality;
 mod long_double;
 mod moves;
 mod overlay;
+mod peephole;
 mod platform;
 mod rules;
 mod stack_operands;
+mod tuning;
 mod upper_halves;
 mod vectors;
 mod vex;
@@ -32,6 +34,7 @@ pub use platform::PLATFORM;
 use crate::authoring::backend::{Backend, Extras, backend};
 use crate::isa::x86_64::{GPR, RAX, REGISTER_SETS, ROLES, fits, rows};
 use crate::passes::backend::Target;
+use crate::records::features::OPTIMISE;
 use calls::call;
 use constants::{constant, is_costly};
 use emit::emit;
@@ -46,10 +49,13 @@ pub const fn target() -> Target {
 /// The tables and conventions of x86-64.
 pub static BACKEND: Backend = Backend {
     place: calls::place,
+    pad: expansions::pad,
     extras: Extras {
         shortcuts: crate::shortcuts!(BACKEND, rules::SCALAR),
         struct_return: Some(RAX),
         fold_spill: Some(moves::fold_spill),
+        tuning: if OPTIMISE { Some(&tuning::TUNING) } else { None },
+        peephole: Some(peephole::run),
         landing: Some(expansions::landing),
         relocations: platform::ELF.numbers(),
         ..Extras::NONE

@@ -81,6 +81,7 @@ rules! { INTEGERS;
     step:       PtrAdd(_, _): Ptr                     => Lea(out, mem(it));
     add_128:    Add(x, Const({0x8000_0000u32})): I64  => SubMi(out, x, {i32::MIN});
     add_k:      Add(x, y @ Const(_)): Int             => Lea(out, summed(x, y));
+    add_product: Add(x, m @ Mul(y, z)): Full where Distant(m) => ImulRm(product, y, z), AddRm(out, product, x);
     add_load:   Add(x, Load(p)): Full                 => AddRm(out, x, mem(p));
     add:        Add(x, y): Int                        => Lea(out, summed(x, y));
     add_far:    Add(x, y): I64                        => AddRm(out, x, y);
@@ -135,6 +136,8 @@ rules! { INTEGERS;
     xor_32:     Xor(x, y): Short                      => XorRm.W(out, x, y) gives Both;
     xor:        Xor(x, y): I64                        => XorRm(out, x, y);
 
+    shl_field: Shl(ZExt(And(LShr(x, Amount(down)), LowMask(n)): I32), Const(up)): I64 where less(up, down), less(plus(n, up), 32)
+        => ShrMi.W(moved, x, minus(down, up)), AndMi.W(out, moved, mask(n, up));
     double:     Shl(x, Const(1)): Int                 => Lea(out, indexed(x, x, 0));
     shl_k_32:   Shl(x, Amount(k)): Short              => ShlMi.W(out, x, k);
     shl_k:      Shl(x, Amount(k)): I64                => ShlMi(out, x, k);
@@ -165,6 +168,8 @@ rules! { INTEGERS;
     // Of a zero, `bsf` leaves all 64 bits as they were. Through a temporary, the result is not taken to be zero-extended.
     bsf:        Cttz(x): Full where NotNegative(it) => Bsf(low, x), Same(low);
 
+    uaddsat:   UAddSat(x, y): Full => AddRm(sum, x, y), Cmov(out, sum, constant({-1}, x), {cc::B});
+    usubsat:   USubSat(x, y): Full => SubRm(rest, x, y), Cmov(out, rest, constant(0, x), {cc::B});
     addo_k:     AddCarryOut(x, Const(k)): Full        => AddMi(out, x, k);
     addo:       AddCarryOut(x, y): Full               => AddRm(out, x, y);
     subo_k:     SubCarryOut(x, Const(k)): Full        => SubMi(out, x, k);
