@@ -3,7 +3,9 @@
 #define SELF(name) expected_##name
 #include "kernels.c"
 
-#define KERNELS(X) X(checksum) X(shell_sort) X(matrix) X(filter) X(bytecode) X(wide_hash) X(recursion)
+#define KERNELS(X) \
+    X(checksum) X(shell_sort) X(matrix) X(filter) X(bytecode) X(wide_hash) X(recursion) \
+    X(dot_product) X(amplify) X(long_product) X(difference) X(blend)
 #define DECLARE(name) uint32_t name(uint32_t *);
 KERNELS(DECLARE)
 

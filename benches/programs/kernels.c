@@ -84,3 +84,45 @@ KERNEL(recursion) {
     uint32_t left = SELF(recursion)(words), right = SELF(recursion)(words);
     return left * 3 + right + words[--words[0] % 16 + 2];
 }
+
+typedef int16_t __attribute__((may_alias)) sample;
+
+KERNEL(dot_product) {
+    const sample *samples = (const sample *)words;
+    int64_t sum = 0;
+    for (int at = 0; at < COUNT; at++) sum += samples[at] * samples[COUNT + at];
+    return (uint32_t)(sum >> 16);
+}
+
+KERNEL(amplify) {
+    sample *samples = (sample *)words;
+    int16_t gain = samples[3] / 4;
+    for (int at = 0; at < 2 * COUNT; at++) {
+        int32_t louder = samples[at] * gain >> 10;
+        samples[at] = louder > INT16_MAX ? INT16_MAX : louder < INT16_MIN ? INT16_MIN : louder;
+    }
+    return words[100] ^ words[900];
+}
+
+KERNEL(long_product) {
+    uint32_t carry = 0;
+    for (int at = 0; at < COUNT / 2; at++) {
+        uint64_t digits = (uint64_t)words[COUNT / 2 + at] * 0x9e3779b9 + words[at] + carry;
+        words[at] = (uint32_t)digits;
+        carry = digits >> 32;
+    }
+    return carry ^ words[100];
+}
+
+KERNEL(difference) {
+    const uint8_t *pixels = (const uint8_t *)words;
+    uint32_t sum = 0;
+    for (int at = 0; at < 2 * COUNT; at++) sum += __builtin_abs(pixels[at] - pixels[2 * COUNT + at]);
+    return sum;
+}
+
+KERNEL(blend) {
+    uint8_t *pixels = (uint8_t *)words;
+    for (int at = 0; at < 2 * COUNT; at++) pixels[at] = (pixels[at] + pixels[2 * COUNT + at] + 1) >> 1;
+    return words[100] ^ words[400];
+}

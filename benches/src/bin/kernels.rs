@@ -8,12 +8,19 @@ use std::process::Command;
 use tablature_benches::{board, emit_llvm, programs};
 use tablature_emulator::{Emulator, Image, Profile};
 use tablature_lower::driver::{self, Options};
-use tablature_tests::{Scratch, run_tool};
+use tablature_tests::{Board, Scratch, run_tool};
 
 fn main() {
-    for target in ["x86_64", "thumb"] {
-        let (board, scratch) = (board(target), Scratch::default());
-        let text = emit_llvm(board, "kernels.c", &programs(), &[]);
+    let with_avx2 = Board::of("x86_64").find(|board| board.name == "x86-64-v3").unwrap();
+    let vectorised: &[&str] = &["-fvectorize", "-fslp-vectorize"];
+    let builds = [
+        ("x86_64", board("x86_64"), &[][..]),
+        ("sse2", board("x86_64"), vectorised),
+        ("avx2", with_avx2, vectorised),
+        ("thumb", board("thumb"), &[]),
+    ];
+    for (target, board, options) in builds {
+        let (text, scratch) = (emit_llvm(board, "kernels.c", &programs(), options), Scratch::default());
         let compiled = driver::compile(text.as_bytes(), &Options::default()).unwrap();
         let mut kernels = Vec::new();
         for function in &compiled.statistics {
