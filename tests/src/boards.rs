@@ -26,8 +26,6 @@ pub struct Board {
     pub triple: &'static str,
     /// The CPU, as Clang also names it.
     pub cpu: &'static str,
-    /// Features to add to the CPU's.
-    pub features: &'static str,
     /// Whether its code is position-independent.
     pub pic: bool,
     /// Whether each function gets its own choice among the CPU's features and the target's policies.
@@ -88,7 +86,6 @@ const X86_64: Board = Board {
     header: include_str!("native/x86_64.h"),
     triple: "x86_64-unknown-linux-gnu",
     cpu: "x86-64",
-    features: "",
     pic: true,
     mixes_features: false,
     cramped: 0xf_0047,
@@ -131,7 +128,7 @@ pub static BOARDS: &[Board] = &[
 
 /// AVX without AVX2, where calls pass vectors of 256 bits whole. Only the tests of such vectors use it.
 pub static SANDY_BRIDGE: Board =
-    Board { name: "sandybridge", cpu: "sandybridge", features: "+avx-abi", gcc: "gcc -no-pie -mavx", ..BOARDS[1] };
+    Board { name: "sandybridge", cpu: "sandybridge", gcc: "gcc -no-pie -mavx", ..BOARDS[1] };
 
 /// A board for each target whose functions have differing features. Floats are passed in integer registers on Thumb-2,
 /// so that a function may do without the unit.
@@ -219,7 +216,9 @@ impl Board {
 
     /// The machine to compile for.
     pub fn machine(&self) -> Machine {
-        self.machine_with(self.features).unwrap_or_else(|error| panic!("{}: {error}", self.name))
+        // It passes vectors as its C compiler does.
+        let features = if self.gcc.ends_with("-mavx") { "+avx-abi" } else { "" };
+        self.machine_with(features).unwrap_or_else(|error| panic!("{}: {error}", self.name))
     }
 
     /// The same, with a list of features to add and remove.
