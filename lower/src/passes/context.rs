@@ -191,6 +191,7 @@ impl Context {
         after(Pass::Legalise, func, &self.allocator.body)?;
         self.enter(func, Stage::Order);
         let body = &mut self.allocator.body;
+        body.attributes = func.attributes();
         self.orderer.run(func, body)?;
         #[cfg(feature = "optimise")]
         if let Some(tuning) = target.tuning().filter(|_| !body.loops.is_empty()) {

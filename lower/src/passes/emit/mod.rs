@@ -31,7 +31,7 @@ pub use constant::Constant;
 pub use literals::Literal;
 pub use relocate::Relocated;
 
-use crate::ir::{Attributes, Buffer, Function, Module, Opcode, Room, Symbol, Value};
+use crate::ir::{Buffer, Function, Module, Opcode, Room, Symbol, Value};
 use crate::passes::backend::{Backend, Save, Target};
 use crate::records::body::*;
 use crate::records::code::{Code, Referent, Relocation, Unwind};
@@ -255,7 +255,7 @@ impl<'a> Emitter<'a> {
     /// Whether the function asks for small code.
     #[inline]
     pub fn prefers_size(&self) -> bool {
-        self.body.attributes.intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE)
+        self.body.is_for_size()
     }
 
     /// Whether a symbol's address needs no indirection.

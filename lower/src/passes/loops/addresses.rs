@@ -1,7 +1,7 @@
 //! Gives addresses that are linear in a counter a pointer of their own. Those that differ by a constant share one.
 
 use super::{Reducer, Result};
-use crate::ir::{Attributes, Buffer, Flags, Inst, Mem, Opcode, Type, Value};
+use crate::ir::{Buffer, Flags, Inst, Mem, Opcode, Type, Value};
 use arrayvec::ArrayVec;
 
 /// The most pointers that a loop gains.
@@ -160,9 +160,8 @@ impl Reducer<'_> {
     /// Whether a group's first access can step its pointer. It must run once in each round, and before the others.
     fn writes_back(&self, group: &Group) -> bool {
         let (first, block) = (&self.func[group.first], self.func.block_of(group.first));
-        let for_size = self.func.attributes().intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE);
         (block == self.header() || block == self.latch && group.count == 1)
-            && (group.count == 1 || !for_size)
+            && (group.count == 1 || !self.body.is_for_size())
             && (self.tuning.extends_signs || self.sign_extension(group.first).is_none())
             && first.mem().is_simple()
             && (self.tuning.writes_back)(self.func.controlling_type(first), self.stride(group))

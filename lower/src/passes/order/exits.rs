@@ -14,7 +14,7 @@ pub(super) fn decide(func: &mut Function, branch: Value) -> u32 {
 
 /// Says whether the call before a terminator is cold. Makes a jump from a tail call to a bare return a return.
 #[inline(never)]
-pub(super) fn after_call(func: &mut Function, last: Value) -> Result<bool, OutOfMemory> {
+pub(super) fn after_call(func: &mut Function, last: Value, is_for_size: bool) -> Result<bool, OutOfMemory> {
     let (inst, Some(call)) = (func[last], func.prev(last)) else { return Ok(false) };
     let is_cold = func.signature(Sig(func[call].words[2])).attributes.contains(Attributes::COLD);
     if RARE
@@ -22,7 +22,7 @@ pub(super) fn after_call(func: &mut Function, last: Value) -> Result<bool, OutOf
         && func[call].small == CallKind::Tail as u16
         && let (Some(first), Some(end)) = (func.first(inst.target(0)), func.last(inst.target(0)))
         && func[end].opcode == Opcode::Return
-        && !func.attributes().intersects(Attributes::OPT_SIZE | Attributes::MIN_SIZE)
+        && !is_for_size
     {
         let results: &[_] = match func.list(&func[end]) {
             [] if first == end => &[],

@@ -129,7 +129,7 @@ impl Orderer {
         let mut is_cold = false;
         if follows_call {
             cold_path();
-            is_cold = after_call(func, last)?;
+            is_cold = after_call(func, last, body.is_for_size())?;
         }
         let inst = &func[last];
         let (exit, first) = match inst.opcode {
@@ -203,8 +203,8 @@ impl Orderer {
     }
 
     fn find_headers(&mut self, body: &mut Body) -> Result<()> {
-        for &block in self.post.iter() {
-            self.nodes[block as usize].mark = block;
+        for (node, block) in self.nodes.iter_mut().zip(0..) {
+            node.mark = block;
         }
         // In post-order, a loop comes before those that hold it.
         for at in 0..self.post.len() {
@@ -252,23 +252,23 @@ impl Orderer {
         };
         body.blocks.reset(self.post.len(), blank)?;
         body.numbers.reset(self.nodes.len(), NONE)?;
-        let mut outside = 0;
+        let (mut outside, nodes, numbers, blocks) = (0, &mut *self.nodes, &mut *body.numbers, &mut *body.blocks);
         for &block in self.post.iter().rev() {
-            let Node { edges, entry, header, size, exit, is_cold, is_guessed, .. } = self.nodes[block as usize];
-            let cursor = self.nodes.get_mut(header as usize).map_or(&mut outside, |header| &mut header.size);
+            let Node { edges, entry, header, size, exit, is_cold, is_guessed, .. } = nodes[block as usize];
+            let cursor = nodes.get_mut(header as usize).map_or(&mut outside, |header| &mut header.size);
             let number = *cursor;
             *cursor += size;
-            self.nodes[block as usize].size = number + 1;
-            body.numbers[block as usize] = number;
-            let info = &mut body.blocks[number as usize];
+            nodes[block as usize].size = number + 1;
+            numbers[block as usize] = number;
+            let info = &mut blocks[number as usize];
             (info.ir, info.edges, info.entry) = (Block(block), edges, entry);
             (info.exit, info.is_cold, info.is_guessed) = (exit, is_cold, is_guessed);
         }
         for edge in body.edges.iter_mut() {
-            (edge.from, edge.to) = (body.numbers[edge.from as usize], body.numbers[edge.to as usize]);
+            (edge.from, edge.to) = (numbers[edge.from as usize], numbers[edge.to as usize]);
             if edge.to <= edge.from {
                 cold_path();
-                let header = &mut body.blocks[edge.to as usize];
+                let header = &mut blocks[edge.to as usize];
                 header.within = if header.is_header { header.within.max(edge.from) } else { edge.from };
                 header.is_header = true;
             }
@@ -287,8 +287,8 @@ fn stops(terminator: Opcode) -> bool {
 
 /// Reads the loops off the order. It starts from the last block that leads back to each, in its `within`.
 fn nest(body: &mut Body) -> Result<()> {
-    let (mut open, mut end) = (NONE, NONE);
-    for number in 0..=body.blocks.count() {
+    let (mut open, mut end, blocks) = (NONE, NONE, &mut *body.blocks);
+    for number in 0..blocks.len() as u32 + 1 {
         while end < number {
             cold_path();
             let Loop { last, parent, .. } = body.loops[open as usize];
@@ -298,7 +298,7 @@ fn nest(body: &mut Body) -> Result<()> {
                 end = outer.last;
             }
         }
-        let Some(block) = body.blocks.get_mut(number as usize) else { break };
+        let Some(block) = blocks.get_mut(number as usize) else { break };
         if block.is_header {
             cold_path();
             let depth = body.loops.get(open as usize).map_or(0, |outer| outer.depth + 1);

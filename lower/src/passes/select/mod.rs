@@ -142,7 +142,6 @@ pub(crate) fn run(
     scratch: &mut Scratch,
 ) -> Result<()> {
     (body.has_calls, body.needs_frame_pointer, body.returns_twice, body.outgoing) = (false, false, false, 0);
-    body.attributes = func.attributes();
     body.insts.clear();
     body.extras.clear();
     if RARE {

@@ -8,9 +8,12 @@ mod neighbours;
 
 use std::fmt::Write;
 use tablature_harness::private::checksum;
-use tablature_lower::ir::Type;
+use tablature_lower::Context;
+use tablature_lower::ir::{Attributes, Function, Type};
 use tablature_tests::values::int;
-use tablature_tests::{Call, Dice, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds};
+use tablature_tests::{
+    BOARDS, Call, Dice, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds,
+};
 
 const FUNCTIONS: usize = 40;
 /// The size of `@memory`.
@@ -85,3 +88,22 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+
+#[test]
+fn code_does_not_depend_on_the_function_before() {
+    for board in BOARDS {
+        let (target, platform) = (Variant { board, is_cramped: false }.target(), board.machine().platform);
+        let program = program(0);
+        let unit = Unit::read(program.syntax, &program.text, platform).unwrap();
+        let is_for_size = |it: &&Function| it.attributes().contains(Attributes::OPT_SIZE);
+        let befores = [true, false].map(|size| unit.functions.iter().find(|it| is_for_size(it) == size).unwrap());
+        for (index, function) in unit.functions.iter().enumerate() {
+            let [first, second] = befores.map(|before| {
+                let mut context = Context::new();
+                context.compile(&target, &unit.module, &mut before.clone()).unwrap();
+                context.compile(&target, &unit.module, &mut function.clone()).unwrap().bytes.clone()
+            });
+            assert_eq!(first, second, "function {index} on {}", board.name);
+        }
+    }
+}
