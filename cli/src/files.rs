@@ -66,7 +66,10 @@ impl Input {
 
 fn write_runs<'a>(to: impl Write, runs: impl IntoIterator<Item = &'a [u8]>) -> io::Result<()> {
     let mut to = BufWriter::with_capacity(1 << 16, to);
-    runs.into_iter().try_for_each(|run| to.write_all(run))?;
+    for run in runs {
+        // A long run is worth a system call of its own, and is not copied.
+        if run.len() < 1 << 12 { to.write_all(run)? } else { to.flush().and_then(|()| to.get_mut().write_all(run))? }
+    }
     to.flush()
 }
 

@@ -174,8 +174,9 @@ fn lower(text: &[u8], options: &Options, prepare: fn(&mut Module)) -> Result<Com
     let open = || -> Result<(Source<'_>, Lowered)> {
         let mut source = Source::open(text, &options.choice)?;
         prepare(source.module_mut());
-        let lowered = Lowered { object: Object::new(source.machine, options.split), statistics: Vec::new() };
-        Ok((source, lowered))
+        let mut object = Object::new(source.machine, options.split);
+        object.expected_code = (text.len() / 16).min(1 << 20);
+        Ok((source, Lowered { object, statistics: Vec::new() }))
     };
     // Only a reader that has just read a function knows its places, so one thread finds any error again.
     if options.jobs.get() > 1 {

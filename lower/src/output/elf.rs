@@ -9,7 +9,7 @@ use super::object::aliased;
 use super::pairs;
 use super::{Content, Fault, Object, Place, Reference, Result, Section, SectionFlags, SectionId, SectionKind, To};
 use crate::ir::{Buffer, Linkage, Module, OutOfMemory, Symbol, SymbolFlags, SymbolKind, Visibility};
-use crate::platform::{Fixup, Formula};
+use crate::platform::{Fixup, Format, Formula};
 use alloc::vec::Vec;
 use core::mem::take;
 use object::write::WritableBuffer;
@@ -154,14 +154,15 @@ impl Writer<'_> {
         for id in self.object.section_ids() {
             let mut references = take(&mut self.object[id].references);
             let mut kept = 0;
-            for at in 0..references.len() {
-                let Some(reference) = self.settle(id, references[at])? else { continue };
+            let all = &mut *references;
+            for at in 0..all.len() {
+                let Some(reference) = self.settle(format, id, all[at])? else { continue };
                 let noted = match reference.to {
                     To::Symbol(symbol) => self.symbols.of_symbol.get_mut(symbol.index()),
                     To::Section(section) => self.symbols.of_section.get_mut(section.0 as usize),
                 };
                 noted.into_iter().for_each(|noted| *noted = 1);
-                references[kept] = reference;
+                all[kept] = reference;
                 kept += 1;
             }
             references.truncate(kept);
@@ -175,9 +176,8 @@ impl Writer<'_> {
 
     /// The relocation that a reference becomes, if it needs one.
     #[inline]
-    fn settle(&mut self, id: SectionId, mut reference: Reference) -> Result<Option<Reference>> {
+    fn settle(&mut self, format: &Format, id: SectionId, mut reference: Reference) -> Result<Option<Reference>> {
         let (object, module) = (&mut self.object, self.module);
-        let format = object.machine.format();
         let Reference { offset, kind, to, addend } = reference;
         let (local, symbol) = match to {
             To::Section(section) => (Some(Place { section, offset: 0, size: 0 }), None),

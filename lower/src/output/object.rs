@@ -78,6 +78,8 @@ pub struct Object {
     /// The section that was last asked for by name.
     latest: SectionId,
     usual: [Option<SectionId>; USUAL.len()],
+    /// About how many bytes of code there will be, if that is known.
+    pub(crate) expected_code: usize,
     places: Buffer<Option<Place>>,
     pub(super) frames: Frames,
     #[cfg(feature = "elf")]
@@ -100,6 +102,7 @@ impl Object {
             hasher: DefaultHashBuilder::default(),
             latest: SectionId(u32::MAX),
             usual: [None; USUAL.len()],
+            expected_code: 0,
             places: Buffer::new(),
             frames: Frames::default(),
             #[cfg(feature = "elf")]
@@ -260,6 +263,12 @@ impl Object {
         }
         let (name, kind) = USUAL[usual as usize];
         let id = self.section(&[name.as_bytes()], kind, None)?;
+        if usual == Usual::Text {
+            // Growing by steps would copy it several times.
+            let bytes = self.expected_code;
+            self[id].bytes.reserve_ahead(bytes)?;
+            self[id].references.reserve_ahead(bytes / 32)?;
+        }
         Ok(*self.usual[usual as usize].insert(id))
     }
 

@@ -87,38 +87,41 @@ pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &m
 /// Lists the slots in use. Afterwards a slot's `next` counts its references, and a value's `weight` is the cost of its
 /// scattered stores.
 fn count_references(body: &mut Body, bytes: u32) -> Result<(), OutOfMemory> {
-    for number in 0..body.blocks.len() {
-        let BlockInfo { edits, frequency, .. } = body.blocks[number];
-        count_run(body, edits, frequency + bytes)?;
+    let Body { blocks, edges, edits, virtuals, webs, spilled, .. } = body;
+    let (edits, virtuals) = (&**edits, &mut **virtuals);
+    for block in blocks.iter().filter(|it| !it.edits.is_empty()) {
+        count_run(&edits[block.edits.range()], block.frequency + bytes, virtuals, webs, spilled)?;
     }
-    for edge in 0..body.edges.len() {
-        let Edge { edits, frequency, .. } = body.edges[edge];
-        if edits.0 != edits.1 {
-            count_run(body, edits, frequency + bytes)?;
-        }
+    for edge in edges.iter().filter(|it| !it.edits.is_empty()) {
+        count_run(&edits[edge.edits.range()], edge.frequency + bytes, virtuals, webs, spilled)?;
     }
     Ok(())
 }
 
 #[cfg_attr(feature = "speed", inline(always))]
-fn count_run(body: &mut Body, edits: Run, cost: u32) -> Result<(), OutOfMemory> {
-    for at in edits.range() {
-        let (kind, value) = (body.edits[at].kind, body.edits[at].value.get());
-        if !kind.touches_slot() {
+fn count_run(
+    edits: &[Edit],
+    cost: u32,
+    virtuals: &mut [Virtual],
+    webs: &[Web],
+    spilled: &mut Buffer<u32>,
+) -> Result<(), OutOfMemory> {
+    for edit in edits {
+        if !edit.kind.touches_slot() {
             continue;
         }
-        if kind == EditKind::Spill {
-            let it = &mut body.virtuals[value as usize];
+        let it = &mut virtuals[edit.value.index()];
+        if edit.kind == EditKind::Spill {
             let so_far = if it.is(Facts::HAS_STORES) { it.weight } else { 0 };
             (it.weight, it.facts) = (so_far.saturating_add(cost), it.facts | Facts::HAS_STORES);
         }
-        let home = body.home(value);
-        let it = &mut body.virtuals[home as usize];
+        let home = it.home(edit.value.get(), webs);
+        let it = &mut virtuals[home as usize];
         if it.is(Facts::SPILLED) {
             it.next = (it.next.get() + 1).into();
         } else {
             (it.next, it.facts) = (1.into(), it.facts | Facts::SPILLED);
-            body.spilled.push(home)?;
+            spilled.push(home)?;
         }
     }
     Ok(())

@@ -48,7 +48,15 @@ impl Lifetimes {
         // A second return is an edge that is not seen, and a canary needs the slots in their order.
         let keeps_apart = func.all_attributes().contains(Attributes::RETURNS_TWICE)
             || func.attributes().contains(Attributes::STACK_PROTECTOR);
-        if self.cut_blocks(func)? && !keeps_apart { self.share(func) } else { Ok(()) }
+        let may_share = self.cut_blocks(func)? && !keeps_apart && self.may_follow();
+        if may_share { self.share(func) } else { Ok(()) }
+    }
+
+    /// Whether a slot may start after another has ended: there are two, and not all start in the entry block before any end.
+    fn may_follow(&self) -> bool {
+        let after = |segment: &&Segment| self.segments.get(segment.next as usize).filter(|_| segment.ends == NONE);
+        let early = core::iter::successors(self.segments.first(), after).count() - 1;
+        early < self.starts.len() && self.starts.iter().any(|it| it.0 != self.starts[0].0)
     }
 
     /// Turns the markers into segments. Says whether the slot of each is known.
@@ -117,6 +125,7 @@ impl Lifetimes {
         Ok(())
     }
 
+    #[inline(always)]
     fn reach(&mut self, segment: u32, slot: u32) -> Result<(), OutOfMemory> {
         let is_new = core::mem::replace(&mut self.segments[segment as usize].live, slot) != slot;
         if is_new { self.reached.push(segment) } else { Ok(()) }
@@ -130,12 +139,14 @@ impl Lifetimes {
             if next != NONE && ends != slot {
                 self.reach(next, slot)?;
             }
-            // A call may unwind from any segment of its block.
-            if let Some(last) = func.last(block).filter(|&last| next == NONE || func[last].opcode == Opcode::Invoked) {
-                for target in func.targets(&func[last]).skip(usize::from(next != NONE)) {
-                    self.reach(target.0, slot)?;
+            match func.last(block).map(|last| &func[last]) {
+                Some(last) if next == NONE => func.targets(last).try_for_each(|target| {
                     *budget = budget.saturating_sub(1);
-                }
+                    self.reach(target.0, slot)
+                })?,
+                // A call may unwind from any segment of its block.
+                Some(last) if last.opcode == Opcode::Invoked => self.reach(last.target(1).0, slot)?,
+                _ => {}
             }
             (taken, done, *budget) = (taken | here, done + 1, budget.saturating_sub(1));
         }

@@ -49,7 +49,8 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 return Self::span_of(it, it.reg.into());
             }
         }
-        Bits(state.occupied).find(|&reg| self.held(state, reg) == value).map_or(0, |reg| self.span(value, reg))
+        let held = &self.body.held[state.start as usize..];
+        Bits(state.occupied).find(|&reg| held[reg] == value).map_or(0, |reg| self.span(value, reg))
     }
 
     /// Takes up a snapshot, less the values that are not live into the current block.
@@ -104,10 +105,8 @@ impl<const UNITS: bool> Allocator<UNITS> {
             let Edge { to, arguments, .. } = *edge;
             if has_arguments {
                 let Body { blocks, arguments: all, virtuals, nexts, .. } = &mut self.body;
-                for &value in all[Run(arguments, arguments + blocks[to as usize].phis.len() as u32).range()]
-                    .iter()
-                    .filter(|&&it| it != NONE)
-                {
+                let (own, virtuals) = (&all[arguments as usize..][..blocks[to as usize].phis.len()], &mut **virtuals);
+                for &value in own.iter().filter(|&&it| it != NONE) {
                     virtuals[value as usize].pass_use(nexts.pop().unwrap_or(Short::NONE), self.frequency);
                 }
             }
@@ -126,11 +125,12 @@ impl<const UNITS: bool> Allocator<UNITS> {
     pub(super) fn resolve(&mut self, at: usize, goal: &Snapshot, same: RegSet) -> Result<()> {
         let Edge { to, state, arguments, .. } = self.body.edges[at];
         let state = self.body.snapshots[state as usize];
+        let (BlockInfo { phis, live_in, .. }, entry) = (self.body.blocks[to as usize], self.body.start_of(to));
         self.moves.clear();
 
         // `kept` hold what they should, `filled` get arguments, and `stored` have values that must reach their slots.
         let (mut kept, mut filled, mut stored) = (same, 0, same & !goal.dirty);
-        for (phi, argument) in self.body.blocks[to as usize].phis.range().zip(arguments as usize..) {
+        for (phi, argument) in phis.range().zip(arguments as usize..) {
             let (phi, value) = (self.body.phis[phi], self.body.arguments[argument]);
             let reg = usize::from(phi.reg.0);
             if phi.reg == Reg::NONE {
@@ -164,9 +164,10 @@ impl<const UNITS: bool> Allocator<UNITS> {
             placed |= holder;
             stored |= if goal.dirty & bit(reg) == 0 { holder } else { 0 };
         }
+        let held = &self.body.held[state.start as usize..];
         for reg in Bits(state.dirty & !placed) {
-            let (it, entry) = (self.value(self.held(&state, reg)), self.body.start_of(to));
-            if it.is_live(entry, self.body.blocks[to as usize].live_in) && it.def < entry && it.link != to {
+            let it = self.value(held[reg]);
+            if it.is_live(entry, live_in) && it.def < entry && it.link != to {
                 stored |= bit(reg);
             }
         }

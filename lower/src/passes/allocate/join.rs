@@ -95,9 +95,9 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 continue;
             }
             let state = self.body.snapshots[state as usize];
-            let mut same = self.occupied & state.occupied;
+            let (mut same, held) = (self.occupied & state.occupied, &self.body.held[state.start as usize..]);
             for reg in Bits(same) {
-                if self.held(&state, reg) != self.holds[reg] {
+                if held[reg] != self.holds[reg] {
                     cold_path();
                     same &= !bit(reg);
                 }

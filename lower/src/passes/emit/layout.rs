@@ -70,8 +70,13 @@ impl Scratch {
 
     /// The label that stands for a block. One that is not yet settled is a header, which stays.
     pub fn label(&self, block: u32) -> u32 {
-        block.wrapping_add(self.places[block as usize].forward)
+        label(&self.places, block)
     }
+}
+
+#[inline(always)]
+fn label(places: &[Place], block: u32) -> u32 {
+    block.wrapping_add(places[block as usize].forward)
 }
 
 /// Drops the edits that emit nothing, hoists what it can, orders the blocks, and makes each edge's `state` its label.
@@ -97,13 +102,13 @@ pub(super) fn prepare(
             scratch.places[number as usize].next = firsts[0];
             continue;
         }
-        let (edges, mut has_edits) = (body.blocks[number as usize].edges, false);
+        let (edges, places, mut edits) = (body.blocks[number as usize].edges, &*scratch.places, 0);
         for edge in &mut body.edges[edges.range()] {
-            edge.state = scratch.label(edge.to);
-            has_edits |= !edge.edits.is_empty();
+            edge.state = label(places, edge.to);
+            edits |= edge.edits.0 ^ edge.edits.1;
         }
         let has_stub =
-            has_edits && (lone_stub(body, scratch, number)? || place_edits(backend, func, body, scratch, number)?);
+            edits != 0 && (lone_stub(body, scratch, number)? || place_edits(backend, func, body, scratch, number)?);
         let (block, place) = (&body.blocks[number as usize], &mut scratch.places[number as usize]);
         if block.exit == Exit::Jump
             && !has_stub

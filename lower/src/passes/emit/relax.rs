@@ -75,6 +75,25 @@ pub(crate) struct Scratch {
     is_lent: bool,
 }
 
+/// The distance from an item to a label, in a round that has come to it, and has moved it by `growth`.
+#[cfg_attr(feature = "speed", inline(always))]
+fn distance(items: &[Item], at: usize, Spot { offset, before }: Spot, growth: u32) -> i32 {
+    debug_assert!(offset != NONE);
+    let place =
+        offset.wrapping_add(items[before as usize].shift).wrapping_add(if before as usize > at { growth } else { 0 });
+    place.wrapping_sub(items[at].offset).wrapping_sub(items[at].shift) as i32
+}
+
+/// Moves items by `growth`, up to the first that does not reach its label, and gives that one.
+#[cfg_attr(feature = "speed", inline(always))]
+fn next_unfit(items: &mut [Item], labels: &[Spot], from: usize, growth: u32, takes_longest: bool) -> Option<usize> {
+    (from..items.len()).find(|&at| {
+        items[at].shift = items[at].shift.wrapping_add(growth);
+        let Item { least, most, target, .. } = items[at];
+        takes_longest || !(least..=most).contains(&distance(items, at, labels[target as usize], growth))
+    })
+}
+
 impl Scratch {
     /// Gives the code the draft's buffer. Each buffer keeps one job, and so grows only to what that needs.
     pub fn lend_draft(&mut self, bytes: &mut Buffer<u8>) {
@@ -98,14 +117,6 @@ impl Scratch {
         let Spot { offset, before } = self.labels[label as usize];
         debug_assert!(offset != NONE);
         offset.wrapping_add(self.items[before as usize].shift)
-    }
-
-    /// The distance from an item to a label, in a round that has come to it, and has moved it by `growth`.
-    #[cfg_attr(feature = "speed", inline(always))]
-    fn distance(&self, at: usize, label: u32, growth: u32) -> i32 {
-        let (item, is_ahead) = (&self.items[at], self.labels[label as usize].before as usize > at);
-        let place = self.place(label).wrapping_add(if is_ahead { growth } else { 0 });
-        place.wrapping_sub(item.offset).wrapping_sub(item.shift) as i32
     }
 
     /// Gives an item the first form from its own on that reaches, and returns its size.
@@ -132,7 +143,8 @@ impl Scratch {
             let size = (u32::from(reach.size) + u32::from(reach.entry) * labels.len() as u32 + unit) & !unit;
             // What lies ahead moves with this item's own growth.
             let growth = growth.wrapping_add(size).wrapping_sub(item.size);
-            if labels.iter().all(|&label| (reach.least..=reach.most).contains(&self.distance(at, label, growth))) {
+            let distance = |label: u32| distance(&self.items, at, self.labels[label as usize], growth);
+            if labels.iter().all(|&label| (reach.least..=reach.most).contains(&distance(label))) {
                 break (reach, size);
             }
             form += 1;
@@ -259,26 +271,22 @@ impl Emitter<'_> {
     #[inline(never)]
     fn round(&mut self, takes_longest: bool) -> Result<bool> {
         let (scratch, mut growth, mut changed) = (&mut self.scratch.relax, 0u32, false);
-        for at in 0..scratch.items.len() {
-            let item = &mut scratch.items[at];
-            item.shift = item.shift.wrapping_add(growth);
-            let Item { least, most, target, size, .. } = *item;
-            if takes_longest || !(least..=most).contains(&scratch.distance(at, target, growth)) {
-                cold_path();
-                let new = match scratch.items[at] {
-                    // The next round will try the next form.
-                    Item { kind: Kind::Branch, form, ref inst, .. } if !takes_longest => {
-                        let reach = (self.backend.reaches)(inst).get(usize::from(form) + 1).ok_or(&OUT_OF_REACH)?;
-                        let item = &mut scratch.items[at];
-                        (item.form, item.size, item.least, item.most) =
-                            (form + 1, reach.size.into(), reach.least, reach.most);
-                        changed = true;
-                        item.size
-                    }
-                    _ => scratch.resize(self.backend, at, growth, takes_longest)?,
-                };
-                (growth, changed) = (growth.wrapping_add(new).wrapping_sub(size), changed || new != size);
-            }
+        let mut from = 0;
+        while let Some(at) = next_unfit(&mut scratch.items, &scratch.labels, from, growth, takes_longest) {
+            let size = scratch.items[at].size;
+            let new = match scratch.items[at] {
+                // The next round will try the next form.
+                Item { kind: Kind::Branch, form, ref inst, .. } if !takes_longest => {
+                    let reach = (self.backend.reaches)(inst).get(usize::from(form) + 1).ok_or(&OUT_OF_REACH)?;
+                    let item = &mut scratch.items[at];
+                    (item.form, item.size, item.least, item.most) =
+                        (form + 1, reach.size.into(), reach.least, reach.most);
+                    changed = true;
+                    item.size
+                }
+                _ => scratch.resize(self.backend, at, growth, takes_longest)?,
+            };
+            (growth, changed, from) = (growth.wrapping_add(new).wrapping_sub(size), changed || new != size, at + 1);
         }
         Ok(changed)
     }

@@ -114,13 +114,14 @@ impl Tails {
         let for_size = body.is_for_size();
         self.blocks.reset(body.blocks.len(), (NONE, NONE))?;
         self.latest.reset(labels as usize + 1, NONE)?;
-        for number in (1..body.blocks.count()).rev() {
-            let block = &body.blocks[number as usize];
+        let mut blocks = &body.blocks[1..];
+        while let Some(at) = blocks.iter().rposition(|block| block.exit != Exit::Branch) {
+            let (number, block) = (at as u32 + 1, &blocks[at]);
+            blocks = &blocks[..at];
             let stops = || func.last(block.ir).is_some_and(|last| func[last].opcode == Opcode::Unreachable);
             let (label, least) = match block.exit {
-                _ if block.insts.is_empty() => continue,
-                Exit::Jump => (body.edges[block.edges.0 as usize].state, 1),
-                Exit::Away if block.is_cold && stops() => (labels, 3),
+                Exit::Jump if !block.insts.is_empty() => (body.edges[block.edges.0 as usize].state, 1),
+                Exit::Away if block.is_cold && !block.insts.is_empty() && stops() => (labels, 3),
                 _ => continue,
             };
             let Some(has_no_jump) = falls(number) else { continue };

@@ -11,13 +11,12 @@ const MOST_INPUTS: usize = 64;
 
 impl Cursor<'_> {
     pub(super) fn split_branches(&mut self) -> Result<(), OutOfMemory> {
-        for block in self.f.blocks() {
-            if let Some(last) = self.f.last(block)
-                && self.f[last].opcode == Branch
-                && self.f[self.f[last].arg(0)].opcode != ICmp
-            {
-                self.split_all(block, last)?;
-            }
+        let mut blocks = self.f.blocks();
+        while let Some((block, branch)) = blocks.find_map(|block| {
+            let last = self.f.last(block)?;
+            (self.f[last].opcode == Branch && self.f[self.f[last].arg(0)].opcode != ICmp).then_some((block, last))
+        }) {
+            self.split_all(block, branch)?;
         }
         Ok(())
     }

@@ -35,8 +35,15 @@ pub(super) fn may_combine(f: &Function, inst: &Inst) -> bool {
     match inst.opcode {
         Or => matches!([0, 1].map(|at| f[inst.arg(at)].opcode), [ZExt | Shl, _] | [_, ZExt | Shl] | [Or, Or]),
         Store if is_piece(inst) => {
-            let before = core::iter::successors(f.prev(f.id_of(inst)), |&at| f.prev(at));
-            before.take(SPREAD * 3 / 4).any(|at| is_piece(&f[at]))
+            let mut at = f.prev(f.id_of(inst)).unwrap_or(Value::NONE);
+            for _ in 0..SPREAD * 3 / 4 {
+                match f.with_prev(at) {
+                    Some((inst, _)) if is_piece(inst) => return true,
+                    Some((_, before)) => at = before,
+                    None => break,
+                }
+            }
+            false
         }
         _ => false,
     }

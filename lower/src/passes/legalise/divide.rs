@@ -8,6 +8,11 @@ use Opcode::*;
 
 /// The low bits of `2^power / divisor`, and the remainder. Long division keeps 128-bit helpers out of firmware.
 fn divide_power(power: u32, divisor: Unsigned) -> (Unsigned, Unsigned) {
+    // A small build links no wide division.
+    if crate::records::features::SPEED && power < u128::BITS && divisor > 1 {
+        let (dividend, divisor) = (1u128 << power, u128::from(divisor));
+        return ((dividend / divisor) as Unsigned, (dividend % divisor) as Unsigned);
+    }
     (0..power).fold((0, 1), |(quotient, rest): (Unsigned, Unsigned), _| {
         let fits = rest >= divisor - rest;
         (quotient << 1 | Unsigned::from(fits), if fits { rest - (divisor - rest) } else { rest * 2 })

@@ -64,7 +64,6 @@ impl Cursor<'_> {
         while let Some(inst) =
             insts.find(|inst| suspects[inst.opcode as usize].has_or_is_odd(inst.ty) || inst.mem().is_atomic())
         {
-            seen |= 1 << inst.ty.index();
             if needs_look(attention[inst.opcode as usize], f, inst) {
                 work.push(f.id_of(inst))?;
             }
@@ -72,6 +71,8 @@ impl Cursor<'_> {
             if super::combine::may_combine(f, inst) {
                 combinable.push(f.id_of(inst))?;
             }
+            // Left to itself, the compiler would hoist this into the search.
+            seen |= 1 << core::hint::black_box(inst).ty.index();
         }
         Ok(TypeSet::from_bits(seen))
     }

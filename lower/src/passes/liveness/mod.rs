@@ -232,10 +232,13 @@ impl Pass<'_> {
             let mut at = arguments as usize + phis.len();
             for phi in phis.range().rev() {
                 at -= 1;
-                let mut value = body.arguments[at];
+                let (mut value, first) = (body.arguments[at], body.arguments[at]);
                 if value != NONE {
                     self.read(body, value, self.block_end, |named| value = named)?;
-                    body.arguments[at] = value;
+                    if value != first {
+                        cold_path();
+                        body.arguments[at] = value;
+                    }
                     join(body, body.phis[phi].value, value)?;
                 }
             }
@@ -286,15 +289,14 @@ impl Pass<'_> {
                 self.read(body, *operand >> 8, position, |named| *operand = named << 8 | VIRTUAL.slot())?;
             }
         });
-        if roles.tied != 0 || roles.effects.contains(Effects::CONSTRAINS) {
+        if roles.effects.contains(Effects::CONSTRAINS) {
+            cold_path();
+            if RARE {
+                self.hint(body, inst, roles.uses, position);
+            }
+            inst.marks |= Marks::CONSTRAINED;
+        } else if roles.tied != 0 {
             match inst.slots {
-                _ if roles.effects.contains(Effects::CONSTRAINS) => {
-                    cold_path();
-                    if RARE {
-                        self.hint(body, inst, roles.uses, position);
-                    }
-                    inst.marks |= Marks::CONSTRAINED;
-                }
                 [output, input, ..]
                     if SPEED && roles.tied == 1 && Reg::of(output) == VIRTUAL && Reg::of(input) == VIRTUAL =>
                 {

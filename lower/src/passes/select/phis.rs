@@ -31,13 +31,14 @@ impl Selector<'_> {
                 at = edge.next;
             }
             body.arguments.resize(end, NONE)?;
+            let (all, edge_from) = (&mut *body.arguments, &**edge_from);
             for (index, phi) in body.phis[phis.range()].iter().enumerate() {
                 let inst = &func[Value(phi.value)];
                 for (&value, block) in func.list(inst).iter().zip(func.block_list(Blocks(inst.words[1]))) {
                     // A predecessor may be unreachable, or have lost its edge to a simpler terminator.
                     let (to, arguments) = edge_from.get(block.index()).copied().unwrap_or((NONE, 0));
                     if to == number && func[value].opcode != Opcode::ImplicitDef {
-                        body.arguments[arguments as usize + index] = value.0;
+                        all[arguments as usize + index] = value.0;
                     }
                 }
             }
@@ -48,17 +49,21 @@ impl Selector<'_> {
     /// Asks for the arguments of the live phis after a block. A later block's uses are all known by now.
     pub(super) fn need_arguments(&mut self, number: usize) {
         let Body { blocks, edges, phis, arguments, virtuals, .. } = &mut *self.body;
+        let virtuals = &mut **virtuals;
         for edge in &edges[blocks[number].edges.range()] {
             let run = blocks[edge.to as usize].phis;
-            for (phi, at) in phis[run.range()].iter().zip(edge.arguments as usize..) {
+            if run.is_empty() {
+                continue;
+            }
+            for (phi, argument) in phis[run.range()].iter().zip(&mut arguments[edge.arguments as usize..]) {
                 let is_live = match edge.to as usize > number {
                     true => virtuals[phi.value as usize].is(Facts::NEEDED),
                     false => self.func[Value(phi.value)].uses() > 0,
                 };
-                match arguments[at] {
+                match *argument {
                     NONE => {}
-                    argument if is_live => virtuals[argument as usize].facts |= Facts::NEEDED,
-                    _ => arguments[at] = NONE,
+                    value if is_live => virtuals[value as usize].facts |= Facts::NEEDED,
+                    _ => *argument = NONE,
                 }
             }
         }

@@ -44,9 +44,9 @@ impl Shortcuts {
             tables: [S::RULES.instructions, S::RULES.conditions],
             functions: [
                 const {
-                    functions!(S, Instruction: Load Store PtrAdd Add Sub And Or Xor Mul Shl LShr AShr ZExt SExt Trunc ICmp Select Branch)
+                    functions!(S, Instruction: Load Store PtrAdd Add Sub And Or Xor Mul Shl LShr AShr ZExt SExt Trunc ICmp Select Branch UMin)
                 },
-                const { functions!(S, Condition: ICmp) },
+                const { functions!(S, Condition: ICmp And Or Select) },
             ],
         }
     }

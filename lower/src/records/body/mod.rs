@@ -337,8 +337,7 @@ impl Body {
     /// The virtual register that stands for a value's spill slot.
     #[inline]
     pub(crate) fn home(&self, value: u32) -> u32 {
-        let it = &self.virtuals[value as usize];
-        if it.is(Facts::SHARES_SLOT) { self.webs[it.web.index()].owner.get() } else { value }
+        self.virtuals[value as usize].home(value, &self.webs)
     }
 
     /// A virtual register with no IR node, which stands for a spill slot.

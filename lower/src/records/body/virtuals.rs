@@ -107,6 +107,12 @@ impl Virtual {
         bits.ok().map(|bits| self.facts |= Facts::from_bits_retain(bits))
     }
 
+    /// The virtual register that stands for its spill slot, given its own id.
+    #[cfg_attr(feature = "speed", inline(always))]
+    pub fn home(&self, id: u32, webs: &[Web]) -> u32 {
+        if self.is(Facts::SHARES_SLOT) { webs[self.web.index()].owner.get() } else { id }
+    }
+
     /// Makes moves keep all the bits of another type too.
     #[inline(never)]
     pub fn widen(&mut self, ty: Type, word: Type) {
@@ -146,6 +152,7 @@ impl Virtual {
 
 /// Values that phis join. They aim for one register, and those that are never live together share a spill slot.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "speed", repr(align(8)))]
 pub(crate) struct Web {
     pub parent: Short,
     /// The virtual register that stands for the shared slot.

@@ -16,6 +16,8 @@ by_row! {
     Ldr [B H W X]   Str [B H W X]   LdrR [B W X]    StrR [B]    LdrRs [W X] Ldp [W X]   Stp [W X]   Ldur [W X]
     Add [W X]   AddI [W X]  AddRs [X]   Sub [W X]   SubI [W X]  Cmp [W X]   CmpI [W X]  CmnI [W]    Csel [W X]
     And [W]     AndI [W X]  Orr [W]     Eor [W]     Movk [W X]  Movn [W X]  CcmpI [W X] Ccmp [W X]  TstI [W]
+    LsrI [W X]  LslI [W X]  Ubfx [W]    Cset [W]    Mul [W]     Lsl [W X]   Lsr [W X]   CmpRe [W]   MovzI [W]
+    MovnI [W]   CmpMinus [W]    AddMinus [W X]      StpPre [X]  LdpPost [X]
 }
 
 #[inline(never)]

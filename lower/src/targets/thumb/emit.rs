@@ -16,6 +16,7 @@ by_row! {
     And [_]   AndI [_]  Orr [_]   OrrI [_]  Eor [_]   BicI [_]  LslI [_]  LsrI [_]  AsrI [_]
     Cmp [_]   CmpI [_]  CmnI [_]  TstI [_]  BCondN [_] BCond [_] JumpN [_] Jump [_] LdrPc [_]
     Ldr [B H W]   Str [B H W]   LdrR [B H W]   StrR [B H W]   Ldrd [_]  Strd [_]  Bl [_]
+    Cbz [_]   Cbnz [_]  CmpI8 [_] Push [_]  Pop [_]   PushN [_] PopN [_]  Lsl [_]   Lsr [_]   LslsI [_]
 }
 
 #[cfg(feature = "speed")]

@@ -26,6 +26,7 @@ by_row! {
     AddRm [W X] [W X] AddMi [W X]             SubRm [W X]         SubMi [X]        Inc [W X]       Dec [W X]
     AndRm [W]         AndMi [W]               OrRm [W]            XorRm [W X]      ShlMi [W X]     ShrMi [W X]
     Jcc8 [_]          Jcc [_]                 Jmp8 [_]          Jmp [_]          Push [_]        Pop [_]   Ret [_]
+    OrMi [W]          AddMr [] [W X]          ShlCl [W X]         ShrCl [W X]      ImulRmi [W]     Neg [W]
 }
 
 /// Emits a row that has an encoding, and whose operands are all resolved.
