@@ -38,4 +38,5 @@ encodings! {
     Marker          ()            "marker" => ACTS | LOADS | STORES | WRITES_FLAGS;
     FakeDef [W S D] (d: Def Held) "fakedef {d}";
     FakeUse [W S D] (m: Use Held) "fakeuse {m}" => ACTS;
+    Landing         (exception: Def OnlyR0, selector: Def OnlyR1) "landing" => ACTS;
 }

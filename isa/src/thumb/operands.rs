@@ -45,6 +45,8 @@ kinds! {
     #[doc(hidden)]
     Address = Kind::memory(CORE_REGISTER.without(PC), Maybe, U2, Word);
     OnlySp = Kind::fixed(SP, CORE_NAMES);
+    OnlyR0 = Kind::fixed(R0, CORE_NAMES);
+    OnlyR1 = Kind::fixed(R1, CORE_NAMES);
     Single = Kind::register(SINGLES, SINGLE_NAMES, 5);
     NotLast = Kind::register(SINGLES, SINGLE_NAMES, 5).without(S31);
     Double = Kind::register(DOUBLES, DOUBLE_NAMES, 5);

@@ -3,6 +3,7 @@
 //! An [`Object`] gathers a module's code and data into sections, and becomes an ELF file, a flat image or assembly
 //! text. [`Code::place`](crate::Code::place) puts one function into memory with no more ado.
 
+mod call_sites;
 mod data;
 #[cfg(feature = "elf")]
 mod debug;
@@ -21,6 +22,7 @@ mod place;
 mod section;
 mod unwind;
 
+pub(crate) use call_sites::TypeNames;
 #[cfg(feature = "jit")]
 pub(crate) use data::Commons;
 #[cfg(feature = "assembler")]

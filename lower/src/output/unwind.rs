@@ -1,11 +1,11 @@
-//! `.eh_frame` and `.gcc_except_table`.
+//! `.eh_frame`.
 //!
 //! A function's unwinding rules are encoded as it is added, at a few bytes each. Its entry is framed when the object
 //! is finished, under one common entry for each personality routine.
 
 use super::object::Usual;
-use super::{Fault, Object, Place, Result, Section, SectionId, SectionKind, To};
-use crate::ir::{Attributes, Buffer, Function, Module, Opcode, OutOfMemory, Symbol, Type, Value};
+use super::{Fault, Object, Place, Result, Section, SectionId, SectionKind, To, TypeNames};
+use crate::ir::{Attributes, Buffer, Function, Module, OutOfMemory, Symbol, Type};
 use crate::platform::{Formula, Platform, Unwinding};
 use crate::{Code, Unwind};
 use arrayvec::ArrayString;
@@ -15,7 +15,7 @@ use hashbrown::HashMap;
 
 const RELATIVE: u8 = DW_EH_PE_pcrel.0 | DW_EH_PE_sdata4.0;
 /// Relative to a pointer that the loader fills in, which keeps the tables themselves read-only.
-const INDIRECT: u8 = DW_EH_PE_indirect.0 | RELATIVE;
+pub(super) const INDIRECT: u8 = DW_EH_PE_indirect.0 | RELATIVE;
 
 /// One function's entry.
 #[derive(Clone, Copy, Debug)]
@@ -175,13 +175,13 @@ impl Object {
         if !code.call_sites.is_empty() {
             let personality = function.personality.ok_or(Fault::Unsupported("a landing pad with no personality"))?;
             let section = self.section_beside(module, function.symbol, place.section, Usual::Exceptions)?;
-            handler = Some((personality, section, self.add_call_sites(section, function, code)?));
+            handler = Some((personality, section, self.add_call_sites(section, function, code, TypeNames::Indirect)?));
         }
         Ok(self.frames.frames.push(Frame { code: place, end: self.frames.rules.count(), handler })?)
     }
 
     /// Appends a relative address of a pointer to `symbol`, which lies in the section `pointers`.
-    fn refer_indirectly(&mut self, from: SectionId, pointers: SectionId, symbol: Symbol) -> Result<()> {
+    pub(super) fn refer_indirectly(&mut self, from: SectionId, pointers: SectionId, symbol: Symbol) -> Result<()> {
         let size = self.machine.platform.pointer_bytes();
         let offset = match self.frames.pointers.get(&(pointers, symbol)) {
             Some(&offset) => offset,
@@ -195,52 +195,6 @@ impl Object {
         };
         let kind = self.data_relocation(Formula::Relative, 4)?;
         self[from].refer(kind, 4, To::Section(pointers), offset.into())
-    }
-
-    /// Appends the table that a personality routine reads, and gives its offset.
-    fn add_call_sites(&mut self, section: SectionId, function: &Function, code: &Code) -> Result<u32> {
-        let mut actions = Actions::default();
-        function.selectors.iter().try_for_each(|&caught| actions.add_type(caught).map(drop))?;
-        let mut sites = Buffer::new();
-        let mut site = |start: u32, end: u32, pad: u32, action: u32| {
-            let fields = [start, end - start, pad, action];
-            fields.into_iter().filter(|_| start < end).try_for_each(|field| unsigned(&mut sites, field.into()))
-        };
-        // A routine ends the program at a call that no entry covers, so the gaps get entries with no pad.
-        let mut covered = 0;
-        for call in code.call_sites.iter() {
-            site(covered, call.end - 1, 0, 0)?;
-            site(call.end - 1, call.end, call.pad, actions.of(function, call.landing)?)?;
-            covered = call.end;
-        }
-        site(covered, code.bytes.count(), 0, 0)?;
-
-        let mut body = Buffer::new();
-        body.push(DW_EH_PE_uleb128.0)?;
-        unsigned(&mut body, sites.len() as u64)?;
-        body.extend(&sites)?;
-        body.extend(&actions.records)?;
-        let (start, out) = (self[section].end(), &mut self[section].bytes);
-        if actions.records.is_empty() && actions.types.is_empty() {
-            out.extend(&[DW_EH_PE_omit.0, DW_EH_PE_omit.0])?;
-        } else {
-            out.extend(&[DW_EH_PE_omit.0, INDIRECT])?;
-            unsigned(out, (body.len() + 4 * actions.types.len()) as u64)?;
-        }
-        out.extend(&body)?;
-        for &caught in actions.types.iter().rev() {
-            match caught {
-                Some(symbol) => {
-                    let pointers = self.usual(Usual::Relocated)?;
-                    self.refer_indirectly(section, pointers, symbol)?
-                }
-                None => _ = self[section].grow(4, 0)?,
-            }
-        }
-        // The first filter is empty, and lets nothing through.
-        self[section].bytes.push(0)?;
-        self[section].bytes.extend(&actions.filters)?;
-        Ok(start)
     }
 
     /// Adds `.eh_frame`, if any function has an entry.
@@ -320,76 +274,4 @@ pub(super) fn end_entry(section: &mut Section, start: u32) -> Result<()> {
     let length = section.align(section.align_log2, DW_CFA_nop.0)? as u32 - start - 4;
     section.at_mut(start.into())[..4].copy_from_slice(&length.to_le_bytes());
     Ok(())
-}
-
-/// What a landing pad does besides catching: it cleans up, or takes all that its catches leave.
-const CLEANUP: u32 = 1;
-const FILTER: u32 = 2;
-
-/// What a function's landing pads catch.
-#[derive(Default)]
-struct Actions {
-    /// Chains of records: a selector, and the distance to the next.
-    records: Buffer<u8>,
-    /// The type of each selector, from 1 on; `None` catches all.
-    types: Buffer<Option<Symbol>>,
-    /// The first selector of each type.
-    selectors: HashMap<Option<Symbol>, u32>,
-    /// The selectors that each filter but the empty one lets through, and then 0.
-    filters: Buffer<u8>,
-    chains: HashMap<Value, u32>,
-}
-
-impl Actions {
-    fn selector(&mut self, function: &Function, caught: Value) -> Result<i64> {
-        let caught = (function[caught].opcode == Opcode::SymbolAddr).then_some(Symbol(function[caught].words[0]));
-        let known = self.selectors.get(&caught).copied();
-        Ok(known.map_or_else(|| self.add_type(caught), Ok)?.into())
-    }
-
-    fn add_type(&mut self, caught: Option<Symbol>) -> Result<u32> {
-        self.types.push(caught)?;
-        self.selectors.try_reserve(1).map_err(|_| OutOfMemory)?;
-        Ok(*self.selectors.entry(caught).or_insert(self.types.count()))
-    }
-
-    /// One more than the offset of a pad's chain, or 0 if it only cleans up.
-    fn of(&mut self, function: &Function, landing: Value) -> Result<u32> {
-        let pad = &function[landing];
-        let catches = function.list(pad);
-        if catches.is_empty() && pad.words[1] & FILTER == 0 {
-            return Ok(0);
-        }
-        if let Some(&chain) = self.chains.get(&landing) {
-            return Ok(chain);
-        }
-        let chain = self.records.count() + 1;
-        let mut clauses = catches.iter();
-        while let Some(&clause) = clauses.next() {
-            let selector = match function.as_const(clause) {
-                Some(count @ 1..) => {
-                    let start = self.filters.len() as i64;
-                    for &allowed in clauses.by_ref().take(count.try_into().unwrap_or(usize::MAX)) {
-                        let selector = self.selector(function, allowed)?;
-                        unsigned(&mut self.filters, selector as u64)?;
-                    }
-                    self.filters.push(0)?;
-                    -2 - start
-                }
-                _ => self.selector(function, clause)?,
-            };
-            signed(&mut self.records, selector)?;
-            self.records.push(1)?;
-        }
-        for (kind, selector) in [(FILTER, -1), (CLEANUP, 0)] {
-            if pad.words[1] & kind != 0 {
-                signed(&mut self.records, selector)?;
-                self.records.push(1)?;
-            }
-        }
-        self.records.pop();
-        self.records.push(0)?;
-        self.chains.try_reserve(1).map_err(|_| OutOfMemory)?;
-        Ok(*self.chains.entry(landing).or_insert(chain))
-    }
 }

@@ -93,6 +93,20 @@ fn exceptions_cross_our_frames() {
     }
 }
 
+/// Linux's C++ library stands in for a firmware's, which has the same personality routine and is fifty times the size.
+#[test]
+#[ignore = "needs clang-22, arm-linux-gnueabihf-gcc, its libstdc++ and qemu-user"]
+fn exceptions_cross_the_frames_of_cortex_m() {
+    for (board, level) in Board::of("thumb").flat_map(|board| [(board, "-O0"), (board, "-O2")]) {
+        let (scratch, text) = (Scratch::default(), emit_llvm(board, "exceptions.cpp", &["-std=c++14", level]));
+        let own = object(board, &text, if level == "-O0" { Split::FUNCTIONS } else { Split::empty() });
+        assert!(has(&own, "__cxa_end_cleanup") && !has(&own, "_Unwind_Resume"));
+        let gcc = "arm-linux-gnueabihf-gcc -static -Wl,--no-warn-mismatch";
+        let linux = Board { gcc, libraries: "-lsupc++", runner: "qemu-arm", ..*board };
+        run(&linux, &scratch, &[&[scratch.write("own.o", own)]]);
+    }
+}
+
 #[test]
 #[ignore = "needs arm-none-eabi-gcc and llvm-22"]
 fn a_linker_puts_no_data_in_the_veneers_of_execute_only_code() {

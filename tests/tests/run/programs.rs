@@ -170,11 +170,14 @@ fn an_inline_copy_is_never_a_call() {
 }
 
 #[test]
-fn a_landing_pad_is_refused_on_cortex_m() {
-    let mut options = Options::default();
-    options.choice.triple = cortex_m().next().map(|board| board.triple.into());
-    let error = driver::compile(include_bytes!("../../text/calls/unwinding.ll"), &options).unwrap_err();
-    assert!(error.to_string().contains("a landing pad is not supported on this target"), "{error}");
+#[ignore = "needs clang-22, the cross compilers and QEMU"]
+fn forced_unwinding_runs_cleanups() {
+    let script = ["-Tpicolibcpp.ld".into()];
+    for (board, level) in hosted().chain(cortex_m()).flat_map(|board| [(board, "-O0"), (board, "-O2")]) {
+        let text = board.emit_llvm(&source("cleanups.c"), &[level, "-fexceptions"]);
+        assert!(text.contains("landingpad"));
+        run(board, &text, if board.triple.contains("-none-") { &script } else { &[] });
+    }
 }
 
 /// Clang's coverage counters are in such groups.

@@ -1,6 +1,6 @@
 //! Emits one block's instructions, with the allocator's edits among them.
 
-use super::{Constant, Emitter};
+use super::{Constant, Emitter, Label};
 use crate::ir::{Opcode, Value};
 use crate::records::body::*;
 use crate::records::code::CallSite;
@@ -172,6 +172,33 @@ impl Emitter<'_> {
         Ok(())
     }
 
+    /// Notes that the call just emitted unwinds to its block's landing pad, or by way of a stub. Gives the pad's label.
+    fn note_call_site(&mut self, stub: Option<Label>) -> Result<Label> {
+        let edge = &self.body.edges[self.body.blocks[self.block as usize].edges.0 as usize + 1];
+        let mut insts = self.func.insts(self.body.blocks[edge.to as usize].ir);
+        let landing = insts.find(|&it| self.func[it].opcode == Opcode::LandingPad);
+        let landing = landing.ok_or(&Cause::Invalid("a landing pad starts with `landingpad`"))?;
+        self.code.call_sites.push(CallSite { end: self.offset(), pad: stub.map_or(edge.state, |it| it.0), landing })?;
+        (self.barrier, self.invokes) = (self.offset(), false);
+        Ok(Label(edge.state))
+    }
+
+    /// Right after a call: emits what must follow it, both where it returns and on the way to its landing pad.
+    #[allow(dead_code, reason = "only some targets move the stack pointer for a call")]
+    pub(crate) fn on_return_and_landing(&mut self, follow: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+        if RARE && self.invokes {
+            let (stub, past) = (self.label()?, self.label()?);
+            let pad = self.note_call_site(Some(stub))?;
+            self.branch(&self.backend.jump, past)?;
+            self.bind(stub);
+            self.mark_landing()?;
+            follow(self)?;
+            self.branch(&self.backend.jump, pad)?;
+            self.bind(past);
+        }
+        follow(self)
+    }
+
     /// Emits an instruction that has more to it: notes a call's landing pad, and stores results that are stored at once.
     #[inline(never)]
     fn marked(&mut self, inst: &MachineInst) -> Result<()> {
@@ -180,6 +207,9 @@ impl Emitter<'_> {
             return Ok(());
         }
         self.flags_live = inst.marks.contains(Marks::FLAGS_AFTER);
+        if RARE {
+            self.invokes = inst.marks.contains(Marks::INVOKES);
+        }
         if RARE && inst.marks.contains(Marks::ASSEMBLY) {
             self.assembly(inst)
         } else {
@@ -190,13 +220,8 @@ impl Emitter<'_> {
         if RARE && inst.marks.intersects(Marks::LOCKS | Marks::UNLOCKS) {
             return self.bundle(inst);
         }
-        if RARE && inst.marks.contains(Marks::INVOKES) {
-            let edge = &body.edges[body.blocks[self.block as usize].edges.0 as usize + 1];
-            let mut insts = self.func.insts(body.blocks[edge.to as usize].ir);
-            let landing = insts.find(|&it| self.func[it].opcode == Opcode::LandingPad);
-            let landing = landing.ok_or(&Cause::Invalid("a landing pad starts with `landingpad`"))?;
-            self.code.call_sites.push(CallSite { end: self.offset(), pad: edge.state, landing })?;
-            self.barrier = self.offset();
+        if RARE && self.invokes {
+            self.note_call_site(None)?;
         }
         if RARE && inst.marks.contains(Marks::RETURNS_TWICE) {
             self.mark_landing()?;

@@ -121,6 +121,8 @@ pub struct Emitter<'a> {
     scratch: &'a mut Scratch,
     block: u32,
     has_locations: bool,
+    /// Whether the call that is being emitted has a landing pad, and has yet to be noted.
+    invokes: bool,
     noted: neighbours::Noted,
     relocations: Numbers,
 }
@@ -208,6 +210,7 @@ impl<'a> Emitter<'a> {
             noted: neighbours::Noted::NONE,
             relocations: target.relocations.unwrap_or(target.backend.extras.relocations),
             block: 0,
+            invokes: false,
             has_locations: !func.locations.is_empty(),
         }
     }

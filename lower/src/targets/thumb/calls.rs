@@ -22,7 +22,7 @@ conventions! {
         integers: [R0..R3], integer_results: [R0..R3], floats: [S0..S15], float_results: [S0..S15], chain: Some(R12),
         pairs: Pairs::Even, overflow: Overflow::SplitIfFirst, back_fills: true, copies_take_registers: true,
         general: {R0..R12 LR}, vector: {S0..S31}, float_unit: Some(Type::F32),
-        saved: {R4..R11 S16..S31}, preferred: {R0..R7},
+        saved: {R4..R11 S16..S31}, preferred: {R0..R7}, exception: {R0 R1},
     }
 }
 
@@ -82,8 +82,12 @@ pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> 
         AAPCS.forward(s, call, None)?;
     }
     let homed = if RARE { call.placement.homed } else { 0 };
+    if RARE && s.func.personality.is_some() {
+        super::unwind::choose_resumption(s, call.callee);
+    }
     // The stack pointer passes the home area for the call, and an `.ARM.exidx` entry holds for a whole function.
-    s.body.needs_frame_pointer |= homed != 0 && !call.is_tail && super::unwind::is_described(s.body.attributes);
+    s.body.needs_frame_pointer |=
+        homed != 0 && !call.is_tail && super::unwind::is_described(s.body.attributes, s.body.has_invokes);
     let (callee, symbol) = match s.func[call.callee] {
         Inst { opcode: Opcode::SymbolAddr, words: [symbol, 0, 0], .. } if !has(s.target, Features::LONG_CALLS) => {
             (Reg::NONE.slot(), Symbol(symbol))
@@ -108,10 +112,12 @@ expansions! {
     do call_out(callee, symbol: Symbol, homed: u32)
         => case (!RARE || homed == 0), do link(callee, symbol)
         |  case (e.frame.has_pointer),
-           do load_home(homed, (SP, 0)), AddI(SP, SP, HOME), do link(callee, symbol), SubI(SP, SP, HOME)
+           do load_home(homed, (SP, 0)), AddI(SP, SP, HOME), do link(callee, symbol),
+           do Emitter::on_return_and_landing(lower_to_home)
         |  do load_home(homed, (SP, 0)), AddI(SP, SP, HOME),
            do Emitter::unwind(Unwind::Remember), do Emitter::unwind(Unwind::Frame(SP, e.code.frame_size - HOME)),
            do link(callee, symbol), SubI(SP, SP, HOME), do Emitter::unwind(Unwind::Restore);
+    do lower_to_home() => SubI(SP, SP, HOME);
     do tail_call(callee, symbol: Symbol, homed: u32)
         => do load_home(homed, e.frame.incoming), do leave(false, &|e| jump(e, callee, symbol));
 

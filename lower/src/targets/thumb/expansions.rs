@@ -46,6 +46,7 @@ expansions! {
     Marker                     => ;
     FakeDef                    => ;
     FakeUse                    => ;
+    Landing                    => ;
 
     Update(old, status, new, n, m, row: u32)
         => if (RARE), let new = (if row == rows::Mov.first.into() { m } else { new }),

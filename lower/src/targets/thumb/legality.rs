@@ -1,7 +1,6 @@
 //! What Thumb-2 selects as it is, and what the legaliser does about the rest.
 
 use super::calls::is_hard_float;
-use crate::Cause;
 use crate::isa::thumb::Features;
 use crate::passes::legalise::prelude::*;
 use crate::records::features::MORE;
@@ -44,7 +43,6 @@ legality! {
     IndexedZExtLoad IndexedSExtLoad                  [I16 I32]                         => Legal;
 
     Intrinsic IntrinsicEffects                       [I64]                             => Custom;
-    LandingPad Invoked                               [ALL]                             => Custom;
 }
 
 /// Gives the thread pointer, and changes no register but r0, r12 and lr.
@@ -55,6 +53,9 @@ pub(super) const PERSONALITIES: [Helper; 2] = [
     Helper::new(LandingPad, Type::I64, "__aeabi_unwind_cpp_pr1"),
 ];
 
+/// What C++ calls at the end of a cleanup, in the place of `_Unwind_Resume`.
+pub(super) const END_CLEANUP: Helper = Helper::new(Resume, Type::PTR, "__cxa_end_cleanup");
+
 /// The run-time ABI's helpers take floats in core registers, whatever the convention around them.
 macro_rules! helpers {
     ($($make:ident($($argument:expr),*) $name:literal $(.$method:ident)?;)*) => {
@@ -62,7 +63,7 @@ macro_rules! helpers {
             $(Helper::$make($($argument,)* $name).soft_float()$(.$method())?,)*
             // Embedded C libraries lack `roundeven`, and in the default rounding mode these do the same.
             Helper::new(FRoundEven, Type::F32, "rintf"), Helper::new(FRoundEven, Type::F64, "rint"),
-            THREAD_POINTER, PERSONALITIES[0], PERSONALITIES[1],
+            THREAD_POINTER, END_CLEANUP, PERSONALITIES[0], PERSONALITIES[1],
         ]
     };
 }
@@ -112,7 +113,6 @@ pub static LEGALITY: Legality = Legality {
     hard_float: is_hard_float,
     result_registers: [4, 16],
     custom: |cursor| match cursor.inst().opcode {
-        LandingPad | Invoked => cursor.fail(Cause::Unsupported("a landing pad")),
         #[cfg(feature = "rare-operations")]
         Intrinsic | IntrinsicEffects => super::intrinsics::split(cursor),
         _ => cursor.refuse(),

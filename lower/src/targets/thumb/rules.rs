@@ -310,6 +310,7 @@ rules! { RARE;
 
     goto:        BranchIndirect(to)                    => Bx(to);
     fake_use:    FakeUse(x): Gpr                       => FakeUse.W(x);
+    landing:     LandingPad()                          => Landing(out, out1);
 }
 
 rules! { CONTROL;

@@ -1,10 +1,14 @@
 //! `.ARM.exidx` and `.ARM.extab`: for each function, the steps that undo its prologue, or that there are none.
+//!
+//! The entry of a function with landing pads names its personality routine, and ends in its table of call sites.
 
-use super::legality::PERSONALITIES;
-use super::platform::{NONE, PREL31};
-use crate::ir::{Attributes, Buffer, Function};
+use super::legality::{END_CLEANUP, PERSONALITIES};
+use super::platform::{NONE, PREL31, TARGET2};
+use crate::ir::{Attributes, Buffer, Function, Inst, Opcode, Type, Value};
 use crate::isa::thumb::SP;
-use crate::output::{Fault, Object, Place, Reference, Result, SectionFlags, SectionId, SectionKind, To};
+use crate::output::{Fault, Object, Place, Reference, Result, SectionFlags, SectionId, SectionKind, To, TypeNames};
+use crate::passes::legalise::Helper;
+use crate::passes::select::Selector;
 use crate::{Code, Unwind};
 use arrayvec::ArrayVec;
 
@@ -73,8 +77,20 @@ fn beside(object: &mut Object, start: &[u8], kind: SectionKind, code: SectionId)
 }
 
 /// Whether a function gets an entry that unwinds it.
-pub fn is_described(attributes: Attributes) -> bool {
-    attributes.contains(Attributes::UNWIND_TABLE) || !attributes.contains(Attributes::NO_UNWIND)
+pub fn is_described(attributes: Attributes, has_pads: bool) -> bool {
+    has_pads || attributes.contains(Attributes::UNWIND_TABLE) || !attributes.contains(Attributes::NO_UNWIND)
+}
+
+/// Makes a call that resumes unwinding end the cleanup instead, if the personality routine is C++'s, which has begun one.
+pub fn choose_resumption(s: &mut Selector<'_>, callee: Value) {
+    let resume = Helper::new(Opcode::Resume, Type::VOID, "").symbol();
+    if matches!(s.func[callee], Inst { opcode: Opcode::SymbolAddr, words: [symbol, ..], .. } if symbol == resume.0)
+        && s.func
+            .personality
+            .is_some_and(|it| s.module.get(it).is_some() && s.module.name(it) == b"__gxx_personality_v0")
+    {
+        s.func.replace(callee, Inst::new(Opcode::SymbolAddr, Type::PTR, [END_CLEANUP.symbol().0, 0, 0]));
+    }
 }
 
 pub fn describe(object: &mut Object, place: Place, function: &Function, code: &Code) -> Result<()> {
@@ -82,29 +98,42 @@ pub fn describe(object: &mut Object, place: Place, function: &Function, code: &C
     let offset = object[index].size() as u32;
     object[index].link = Some(place.section);
     object[index].refer(PREL31, 4, To::Section(place.section), place.offset as i64)?;
-    if !is_described(function.attributes()) {
+    let has_pads = !code.call_sites.is_empty();
+    if !is_described(function.attributes(), has_pads) {
         return object[index].append(&CANNOT_UNWIND.to_le_bytes());
     }
 
     let steps = steps(code).ok_or(Fault::Unsupported("unwinding through this frame"))?;
-    let is_long = steps.len() > 3;
+    let is_long = has_pads || steps.len() > 3;
     // The entry names its routine only by number, so this makes the linker bring it in, and the unwinder with it. A
     // firmware's linker script may not provide for that, and a program that does unwind has both anyway.
-    if function.attributes().contains(Attributes::UNWIND_TABLE) || function.personality.is_some() {
+    if !has_pads && (function.attributes().contains(Attributes::UNWIND_TABLE) || function.personality.is_some()) {
         let to = To::Symbol(PERSONALITIES[usize::from(is_long)].symbol());
         object[index].references.push(Reference { offset, kind: NONE, to, addend: 0 })?;
     }
-    let (mut table, more_words) = (index, (steps.len() as u8 + 1) / 4);
+    let (mut table, more_words) = (index, (steps.len() as u8 + 1 - u8::from(has_pads)) / 4);
     if is_long {
         table = beside(object, b".ARM.extab", SectionKind::RODATA, place.section)?;
         let start = object[table].size() as i64;
         object[index].refer(PREL31, 4, To::Section(table), start)?;
     }
-    let header: &[u8] = if is_long { &[0x81, more_words] } else { &[0x80] };
+    let header: &[u8] = if has_pads {
+        let personality = function.personality.ok_or(Fault::Unsupported("a landing pad with no personality"))?;
+        object[table].refer(PREL31, 4, To::Symbol(personality), 0)?;
+        &[more_words]
+    } else if is_long {
+        &[0x81, more_words]
+    } else {
+        &[0x80]
+    };
     let mut bytes = header.iter().chain(&steps).copied();
     for _ in 0..=if is_long { more_words } else { 0 } {
         let word = [(); 4].map(|()| bytes.next().unwrap_or(FINISH));
         object[table].append(&u32::from_be_bytes(word).to_le_bytes())?;
+    }
+    if has_pads {
+        object.add_call_sites(table, function, code, TypeNames::Words(TARGET2))?;
+        return object[table].align(2, 0).map(drop);
     }
     // A long entry goes on with a list of handlers, which is empty.
     object[table].grow(4 * u64::from(is_long), 0).map(drop)
