@@ -24,6 +24,8 @@ fn rank(section: &Section) -> Option<Rank> {
     let is_table = [&b".eh_frame"[..], b".gcc_except_table", b".data.rel.ro"];
     Some(match () {
         _ if !flags.contains(SectionFlags::ALLOC) || flags.contains(SectionFlags::LINK_ORDER) => return None,
+        // Only its index, which is left out too, leads to it.
+        _ if section.name.starts_with(b".ARM.extab") => return None,
         _ if !section.has_bits() => Rank::Zeros,
         _ if is_table.iter().any(|name| section.name.starts_with(name)) => Rank::ReadOnly,
         _ if flags.contains(SectionFlags::WRITE) => Rank::Data,

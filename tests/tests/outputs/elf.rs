@@ -93,7 +93,7 @@ fn exceptions_cross_our_frames() {
     }
 }
 
-/// Linux's C++ library stands in for a firmware's, which has the same personality routine and is fifty times the size.
+/// Linux's C++ library has the same personality routine as picolibc's, whose package takes a gigabyte.
 #[test]
 #[ignore = "needs clang-22, arm-linux-gnueabihf-gcc, its libstdc++ and qemu-user"]
 fn exceptions_cross_the_frames_of_cortex_m() {

@@ -179,3 +179,25 @@ fn an_undefined_internal_symbol_is_never_an_import() {
         }
     }
 }
+
+#[test]
+fn no_unwinding_table_comes_before_the_vectors() {
+    let text = r#"@vectors = constant [2 x i32] [i32 u0x11111111, i32 u0x22222222], section ".isr_vector"
+        @type = external global ptr
+        declare i32 @__gxx_personality_v0(...)
+        define void @long_entry(i32 %n) {
+            %room = alloca i8, i32 %n
+            call void asm sideeffect "", "r,~{r8},~{r10}"(ptr %room)
+            ret void
+        }
+        define void @catches() personality ptr @__gxx_personality_v0 {
+            invoke void @long_entry(i32 8) to label %done unwind label %pad
+        pad:
+            %both = landingpad { ptr, i32 } catch ptr @type
+            br label %done
+        done:
+            ret void
+        }"#;
+    let image = compile(Board::of("thumb").next().unwrap(), text, Split::empty()).into_image(0, &mut |_| None).unwrap();
+    assert_eq!(image[..8], *b"\x11\x11\x11\x11\x22\x22\x22\x22");
+}
