@@ -152,6 +152,10 @@ impl Walk<'_> {
     fn slot(&self, value: u32) -> Result<Place> {
         let home = &self.body.virtuals[self.body.home(value) as usize];
         require!(home.is(Facts::SPILLED), "a value that has no spill slot is loaded or stored")?;
+        #[cfg(feature = "optimise")]
+        if let Some(reg) = self.body.spill_register(value) {
+            return Ok(Place::Reg(reg));
+        }
         Ok(Place::Slot(home.link.get()))
     }
 

@@ -3,6 +3,8 @@
 //! A value is stored either at each place where the allocator gave up its register, or once at its definition,
 //! whichever costs less. Spill slots are shared by values whose ranges are apart, and the most used lie lowest, where
 //! offsets are shortest. The IR's own slots follow, the smallest first. In a frame that grows, all lie the other way up.
+//!
+//! A target may have registers that its instructions cannot compute in. Those take the place of the hottest spill slots.
 
 use crate::ir::{Attributes, Buffer, Function, Opcode, OutOfMemory, Type, Value};
 use crate::passes::backend::Target;
@@ -32,6 +34,10 @@ pub(crate) struct Scratch {
 pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &mut Scratch) -> Result<()> {
     let backend = target.backend;
     body.spilled.clear();
+    #[cfg(feature = "optimise")]
+    {
+        body.has_spill_registers = false;
+    }
     if !LARGE && (body.virtuals.len() > MOST_SHORT_VALUES || body.edits.len() > crate::ir::Short::MOST) {
         return Err(crate::records::error::Refusal::lacking(&crate::records::features::NEEDS_LARGE));
     }
@@ -78,6 +84,11 @@ pub(crate) fn run(target: &Target, func: &Function, body: &mut Body, scratch: &m
     for &value in body.spilled.iter() {
         let it = &mut body.virtuals[value as usize];
         let Slot { end: start, size, .. } = scratch.slots[it.link.index()];
+        #[cfg(feature = "optimise")]
+        if start & Body::IN_REGISTER != 0 {
+            it.link = start.into();
+            continue;
+        }
         it.link = (if is_reversed { offset as u32 - start - size } else { start }).into();
     }
     body.locals = (offset as u32).next_multiple_of(backend.word.bits() / 8);
@@ -191,6 +202,10 @@ fn share_slots(target: &Target, body: &mut Body, scratch: &mut Scratch) -> Resul
     (0..slots.count()).try_for_each(|slot| scratch.order.push(slot))?;
     let rank = |slot: &Slot| (slot.size as u64) << 56 | (!slot.references as u64 & 0xff_ffff) << 32;
     crate::records::sort::by_key(&mut scratch.order, |&slot| rank(&slots[slot as usize]) | slot as u64);
+    #[cfg(feature = "optimise")]
+    if let Some(spare @ 1..) = target.tuning().map(|it| (it.spill_registers)(target)) {
+        move_to_registers(target, spare, body, slots, &mut scratch.order);
+    }
     let mut offset = 0u32;
     for &slot in scratch.order.iter() {
         let slot = &mut slots[slot as usize];
@@ -198,4 +213,36 @@ fn share_slots(target: &Target, body: &mut Body, scratch: &mut Scratch) -> Resul
         offset = slot.end + slot.size;
     }
     Ok(offset)
+}
+
+/// Gives the hottest slots of a word one of the `spare` registers each, and takes them out of the `order`.
+#[cfg(feature = "optimise")]
+#[inline(never)]
+fn move_to_registers(target: &Target, mut spare: u64, body: &mut Body, slots: &mut [Slot], order: &mut Buffer<u32>) {
+    /// How often a slot must be used to be worth saving a register for. Each use gains about a cycle.
+    const WORTH_SAVING: u32 = 64 * ONCE;
+    let (saved, word) = (body.registers.saved, target.backend.word);
+    // Inline assembly may name any register, and a second return finds the saved ones as they were at the first.
+    if body.returns_twice || !body.assembly.is_empty() {
+        return;
+    }
+    spare &= !(body.used | target.reserved | if body.has_calls { !saved } else { 0 });
+    spare &= if body.is_for_size() { !saved } else { !0 };
+    slots.iter_mut().for_each(|slot| slot.references = 0);
+    let runs = body.blocks.iter().map(|it| (it.edits, it.frequency));
+    for (edits, frequency) in runs.chain(body.edges.iter().map(|it| (it.edits, it.frequency))) {
+        for edit in body.edits[edits.range()].iter().filter(|edit| edit.kind.touches_slot()) {
+            let home = &body.virtuals[body.home(edit.value.get()) as usize];
+            let uses = &mut slots[home.link.index()].references;
+            *uses = uses.saturating_add(if home.is(Facts::FLOAT) { 0 } else { frequency });
+        }
+    }
+    for reg in Bits(spare & !saved).chain(Bits(spare & saved)) {
+        let least = if saved >> reg & 1 != 0 { WORTH_SAVING } else { 1 };
+        let fitting = slots.iter_mut().filter(|slot| slot.references >= least && slot.size <= word.bytes(word));
+        let Some(slot) = fitting.max_by_key(|slot| slot.references) else { break };
+        (slot.end, slot.references) = (Body::IN_REGISTER | reg as u32, 0);
+        (body.used, body.has_spill_registers) = (body.used | 1 << reg, true);
+    }
+    order.retain(|&slot| slots[slot as usize].end & Body::IN_REGISTER == 0);
 }

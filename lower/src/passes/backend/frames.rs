@@ -78,6 +78,8 @@ pub struct Frames {
     pub link: Option<Reg>,
     /// The registers that a function with a frame pointer saves first, next to each other, if it saves them at all.
     pub record: RegSet,
+    /// Whether any other function does so too, since no instruction saves both those and the rest.
+    pub parts_record: bool,
     /// The alignment of the stack pointer at a call.
     pub align: u32,
     /// The bytes below the stack pointer that a function which calls nothing may use.
@@ -166,6 +168,7 @@ impl Frames {
         pointer: Reg::NONE,
         link: None,
         record: 0,
+        parts_record: false,
         align: 16,
         red_zone: 0,
         saves: Saves::Block,
@@ -224,8 +227,8 @@ impl Frames {
     /// The registers of the next save, among those that are left.
     #[inline(always)]
     fn next_save(&self, left: RegSet, has_pointer: bool) -> RegSet {
-        let (record, floats) =
-            (if has_pointer { self.record } else { 0 }, if FLOATS { self.convention.vector } else { 0 });
+        let record = if has_pointer || RARE && self.parts_record { self.record } else { 0 };
+        let floats = if FLOATS { self.convention.vector } else { 0 };
         let mut part = left;
         for earlier in [!floats, record, self.arguments()] {
             part = if left & earlier != 0 { left & earlier } else { part };

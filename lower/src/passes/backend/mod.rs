@@ -293,6 +293,8 @@ pub struct Extras {
     pub struct_return: Option<Reg>,
     /// Whether a callee widens a narrow result to 32 bits, as its signature asks, so that callers can rely on it.
     pub extends_results: bool,
+    /// Whether a `tail` call stays a call, since a jump would cost more. A `musttail` one is still a jump.
+    pub avoids_tail_calls: bool,
     /// Sees each load, store and `ptradd` whose pointer has other uses before the rules do, to call [`Selector::form_indexed`].
     pub index: Option<fn(&mut Selector<'_>) -> bool>,
     /// Sees a block's instructions, last first, once they are selected. It may rewrite them, or mark them dead.
@@ -318,6 +320,7 @@ impl Extras {
         shortcuts: None,
         struct_return: None,
         extends_results: false,
+        avoids_tail_calls: false,
         index: None,
         peephole: None,
         fold_spill: None,

@@ -25,6 +25,9 @@ pub struct Tuning {
     pub spills_32_bits: bool,
     /// The registers that code may use before the prologue, which leaves them alone. With any, early exits skip it.
     pub unsaved: RegSet,
+    /// Registers that are never allocated, and that may take the place of the hottest spill slots. The back end's `copy`
+    /// must reach them, and it must fold no spill.
+    pub spill_registers: fn(&Target) -> RegSet,
     /// The logarithm of the alignment of small, hot loops.
     pub loop_align_log2: u8,
     #[doc(hidden)]
@@ -42,6 +45,7 @@ impl Tuning {
             shares_tails: false,
             spills_32_bits: false,
             unsaved: 0,
+            spill_registers: |_| 0,
             loop_align_log2: 0,
             _base: Base,
         }

@@ -29,6 +29,10 @@ impl Emitter<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     fn spill(&mut self, value: u32, reg: Reg) -> Result<()> {
         let ty = self.body.virtuals[self.body.home(value) as usize].ty;
+        #[cfg(feature = "optimise")]
+        if let Some(home) = self.body.spill_register(value) {
+            return (self.backend.copy)(self, ty, home, reg);
+        }
         (self.backend.store)(self, ty, reg, self.slot_of(value))
     }
 
@@ -56,6 +60,10 @@ impl Emitter<'_> {
                     self.address(INCOMING << 8 | LOCAL.slot(), it.link.get() as i32),
                 ),
             },
+            #[cfg(feature = "optimise")]
+            EditKind::Load if let Some(home) = self.body.spill_register(edit.value.get()) => {
+                (backend.copy)(self, it.ty, edit.reg, home)
+            }
             EditKind::Load => (backend.load)(self, it.ty, edit.reg, self.slot_of(edit.value.get())),
             EditKind::Spill if it.is(Facts::STORED_AT_DEF) => Ok(()),
             EditKind::Spill | EditKind::Store => self.spill(edit.value.get(), edit.reg),

@@ -71,6 +71,32 @@ impl Emitter<'_> {
         if self.offset() < self.scratch.waiting.due { Ok(()) } else { self.place_literals() }
     }
 
+    /// Whether a load may miss its literal, if that must lie within `reach` bytes and is not placed now.
+    #[allow(dead_code, reason = "only a target with no long load asks")]
+    #[inline]
+    pub(crate) fn are_literals_urgent(&self, reach: u32) -> bool {
+        let Waiting { literals, due } = &self.scratch.waiting;
+        let (first, count) = (due - PATIENCE, literals.count());
+        // A branch has one byte so far, and will have about three. Each literal is two bytes farther than the one before.
+        count != 0
+            && 3 * (self.offset() - first) + 2 * count > reach
+            && self.offset() - first + 2 * (self.scratch.relax.items_since(first) + count) > reach
+    }
+
+    /// Emits a literal of 4 bytes at the next multiple of 4, within `room` bytes of data. The code must have its final offsets,
+    /// so this is for the longest form of a load.
+    #[allow(dead_code, reason = "only a target with no long load asks")]
+    pub(crate) fn inline_literal(&mut self, Literal { bits, symbol, kind, .. }: Literal, room: u32) -> Result<()> {
+        let (start, is_address) = (self.offset(), symbol != Symbol::NONE);
+        self.code.bytes.resize(start.next_multiple_of(4) as usize, 0)?;
+        if is_address {
+            self.relocate(self.offset(), kind, Referent::Symbol(symbol), bits as i64)?;
+        }
+        self.code.bytes.extend(&(if is_address { 0 } else { bits as u32 }).to_le_bytes())?;
+        self.code.bytes.resize((start + room) as usize, 0)?;
+        Ok(self.code.islands.push((start, start + room))?)
+    }
+
     /// Places the literals that wait. Control must not fall through to them.
     pub fn place_literals(&mut self) -> Result<()> {
         if self.scratch.waiting.literals.is_empty() {

@@ -284,11 +284,17 @@ impl<'a> Emitter<'a> {
 
     /// Emits a table in line. Each entry has so many bytes, and counts the code's units from a distance.
     pub fn inline_table(&mut self, distances: &[i32], from: i32, bytes: usize) -> Result<()> {
-        let (start, shift) = (self.offset(), self.backend.unit_log2);
+        self.shifted_table(distances, from, bytes, self.backend.unit_log2)
+    }
+
+    /// The same, with entries that are shifted right by this much.
+    #[inline(always)]
+    pub(crate) fn shifted_table(&mut self, distances: &[i32], from: i32, bytes: usize, shift: u8) -> Result<()> {
+        let (start, unit) = (self.offset(), 1 << self.backend.unit_log2);
         for distance in distances {
             self.code.bytes.extend(&(distance.wrapping_sub(from) >> shift).to_le_bytes()[..bytes.min(4)])?;
         }
-        self.code.bytes.resize(start as usize + (distances.len() * bytes.min(4)).next_multiple_of(1 << shift), 0)?;
+        self.code.bytes.resize(start as usize + (distances.len() * bytes.min(4)).next_multiple_of(unit), 0)?;
         Ok(self.code.islands.push((start, self.offset()))?)
     }
 

@@ -92,6 +92,11 @@ impl Scratch {
         self.labels.reset(labels, UNBOUND)
     }
 
+    /// How many branches and alignments lie at or after an offset.
+    pub fn items_since(&self, offset: u32) -> u32 {
+        (self.items.len() - self.items.partition_point(|item| item.offset < offset)) as u32
+    }
+
     /// The final offset of a label. The last item stands past all code.
     #[cfg_attr(feature = "speed", inline(always))]
     fn place(&self, label: u32) -> u32 {

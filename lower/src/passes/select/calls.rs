@@ -162,7 +162,7 @@ impl Selector<'_> {
         let func = &*self.func;
         let call = views::Call::before(func, ret)?;
         let must = call.is_of_kind(CallKind::MustTail);
-        if !must && !call.is_of_kind(CallKind::Tail) {
+        if !must && (!call.is_of_kind(CallKind::Tail) || self.target.backend.extras.avoids_tail_calls) {
             return None;
         }
         let (own, theirs, call) = (func.signature(func.sig), call.signature(), call.result());

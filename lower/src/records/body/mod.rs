@@ -221,6 +221,9 @@ pub struct Body {
     pub(crate) is_irreducible: bool,
     /// Whether no two members of a web are ever live together.
     pub(crate) has_exact_webs: bool,
+    /// Whether a register takes the place of a spill slot.
+    #[cfg(feature = "optimise")]
+    pub(crate) has_spill_registers: bool,
 
     pub(crate) blocks: Buffer<BlockInfo>,
     /// The number of each IR block; `NONE` if it is unreachable.
@@ -260,6 +263,9 @@ pub struct Body {
 
 impl Body {
     pub(crate) const PINNED: u32 = 1 << 31;
+    /// In the offset of a spill slot: the rest is the number of a register that takes its place.
+    #[cfg(feature = "optimise")]
+    pub(crate) const IN_REGISTER: u32 = 1 << 31;
 
     /// The position of a block's first instruction, and of its phis.
     #[cfg_attr(feature = "speed", inline(always))]
@@ -339,6 +345,14 @@ impl Body {
     pub(crate) fn home(&self, value: u32) -> u32 {
         let it = &self.virtuals[value as usize];
         if it.is(Facts::SHARES_SLOT) { self.webs[it.web.index()].owner.get() } else { value }
+    }
+
+    /// The register that takes the place of a value's spill slot, if one does.
+    #[cfg(feature = "optimise")]
+    #[inline]
+    pub(crate) fn spill_register(&self, value: u32) -> Option<Reg> {
+        let offset = self.has_spill_registers.then(|| self.virtuals[self.home(value) as usize].link.get())?;
+        (offset & Body::IN_REGISTER != 0).then_some(Reg(offset as u8))
     }
 
     /// A virtual register with no IR node, which stands for a spill slot.
