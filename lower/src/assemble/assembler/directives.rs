@@ -47,7 +47,9 @@ impl Unit {
             (".reloc", [_, _] | [_, _, _]) => return self.request_relocation(list),
             (_, [symbol]) if let Some(fixup) = self.marked_by(name) => return self.mark(fixup, symbol),
             (".unreq", [alias]) => return self.forget_register(alias),
-            (".arch" | ".arch_extension" | ".cpu" | ".fpu", _) => self.features = u32::MAX,
+            (".arch" | ".arch_extension" | ".cpu" | ".fpu", _) => {
+                self.features = (self.dialect.extension.admitted)(self.state)
+            }
             (".end", _) => input.end(),
             (".error" | ".err" | ".abort", _) => return Err(message()),
             (".warning", _) => return self.warn(message()),

@@ -33,6 +33,10 @@ pub struct Extension {
     pub(crate) starters: &'static [u8],
     /// Steps the dialect's state past an instruction that is given by its bits.
     pub(crate) step: fn(&mut u32),
+    /// The dialect's state at the start of a text, given the machine's features.
+    pub(crate) start: fn(u32) -> u32,
+    /// The features that a directive such as `.arch` lets in, given the state that it leaves.
+    pub(crate) admitted: fn(u32) -> u32,
 }
 
 impl Extension {
@@ -45,5 +49,7 @@ impl Extension {
         usual_align_log2: 0,
         starters: b"",
         step: |_| {},
+        start: |_| 0,
+        admitted: |_| u32::MAX,
     };
 }

@@ -231,7 +231,8 @@ impl Unit {
     }
 
     fn restart(&mut self, features: u32) {
-        (self.run, self.origin, self.state, self.expanded) = (self.run + 1, 0, 0, 0);
+        (self.run, self.origin, self.expanded) = (self.run + 1, 0, 0);
+        self.state = (self.dialect.extension.start)(features);
         self.features = if self.dialect.checks_features { features } else { u32::MAX };
         (self.literals.used, self.lengths.next) = (0, 0);
         (self.registers, self.lines, self.build_attributes, self.remarks, self.first_error) = Default::default();
