@@ -46,7 +46,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     ..Dialect::of::<Thumb>()
 };
 
-pub(super) const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
+pub(crate) const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
 /// Those whose 16-bit forms set the flags outside an IT block, and do not inside one.
 const SETTING: &str = "mov lsl lsr asr ror add sub adc sbc rsb and orr eor bic mvn mul";
 /// Those that may have a suffix for their registers' size, which says nothing more than the registers do.
@@ -56,11 +56,11 @@ const BLOCK: u32 = 0xff;
 /// In the state: the syntax is the old one, in which a 16-bit form that sets the flags has no `s`.
 const DIVIDED: u32 = 1 << 8;
 /// In the state: the text is for a core without Thumb-2, so only the few 32-bit instructions that it has are chosen.
-const NARROW: u32 = 1 << 9;
+pub(crate) const NARROW: u32 = 1 << 9;
 const NARROW_MACHINES: &str = "armv4t armv5t armv5te armv6 armv6-m armv6s-m cortex-m0 cortex-m0plus cortex-m1 sc000";
 const NARROW_EXTRAS: &str = "bl mrs msr dmb dsb isb";
 /// In the state, with [`NARROW`]: the core is of Armv8-M Baseline, which has some more.
-const BASELINE: u32 = 1 << 10;
+pub(crate) const BASELINE: u32 = 1 << 10;
 const BASELINE_MACHINES: &str = "armv8-m.base cortex-m23";
 const BASELINE_EXTRAS: &str = "b movw movt sdiv udiv clrex sg tt ttt tta ttat ldrex ldrexb ldrexh strex strexb strexh \
                                lda ldab ldah ldaex ldaexb ldaexh stl stlb stlh stlex stlexb stlexh";

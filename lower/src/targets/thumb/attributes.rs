@@ -109,6 +109,11 @@ pub(super) fn set_attribute(unit: &mut Unit, tag: &str, values: &[&str]) -> Resu
 /// Writes `.ARM.attributes`, by which a linker refuses to mix conventions and a disassembler picks its instructions,
 /// and marks execute-only code.
 pub(super) fn add_attributes(object: &mut Object, module: &Module) -> output::Result<()> {
+    add_attributes_of(object, module, least_machine(Features::from_bits_retain(object.machine.features)).0)
+}
+
+/// The same, for the architecture of this name.
+pub(crate) fn add_attributes_of(object: &mut Object, module: &Module, architecture: &str) -> output::Result<()> {
     const SECTION_TYPE: u32 = 0x7000_0003;
     const CONFORMANCE: u8 = 67;
     let features = Features::from_bits_retain(object.machine.features);
@@ -117,12 +122,12 @@ pub(super) fn add_attributes(object: &mut Object, module: &Module) -> output::Re
         object[id].kind.flags.set(output::SectionFlags::PURE_CODE, is_pure);
     }
     let has = |feature| u8::from(features.contains(feature));
-    let (is_v8, (architecture, (_, unit, is_single))) = (has(Features::V8), least_machine(features));
+    let (is_v8, (_, (_, unit, is_single))) = (has(Features::V8), least_machine(features));
     let tags = [
         // The architecture, its profile, and the instruction set.
         [6, ARCHITECTURES.whole(architecture).unwrap_or(0) as u8],
         [7, b'M'],
-        [9, 2 + is_v8],
+        [9, 2 + is_v8 - u8::from(architecture == "armv6s-m")],
         [10, unit],
         // Whether r9 is left alone.
         [14, 3 * has(Features::RESERVE_R9)],

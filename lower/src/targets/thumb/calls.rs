@@ -2,7 +2,6 @@
 
 use super::emit::put_slots;
 use super::frame::leave;
-use super::moves;
 use crate::authoring::backend::conventions;
 use crate::authoring::emit::{Relocated, expansions};
 use crate::ir::{Buffer, Convention, Inst, Opcode, Passing, Sig, Signature, Symbol, SymbolData, Type};
@@ -125,6 +124,7 @@ expansions! {
 }
 
 /// Loads the argument registers that hold parts of by-value aggregates.
-fn load_home(e: &mut Emitter<'_>, homed: u32, (base, start): (Reg, i32)) -> Result<()> {
-    Bits(homed.into()).try_for_each(|reg| moves::load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32)))
+pub(crate) fn load_home(e: &mut Emitter<'_>, homed: u32, (base, start): (Reg, i32)) -> Result<()> {
+    let load = e.target.backend.load;
+    Bits(homed.into()).try_for_each(|reg| load(e, Type::I32, Reg(reg as u8), (base, start + 4 * reg as i32)))
 }

@@ -15,7 +15,7 @@ use crate::records::features::MORE;
 use crate::targets::arm::{self, cc::*};
 use tablature_isa_macros::machine::{Family, Reg, Size};
 
-pub(super) const NONE: u32 = Reg::NONE.slot();
+pub(crate) const NONE: u32 = Reg::NONE.slot();
 
 /// Whether one instruction takes this offset, for a register of this bank.
 #[inline]
@@ -141,7 +141,7 @@ fn unflipped(s: &mut Selector<'_>, value: Value) -> Option<Value> {
     (inst.opcode == Opcode::Xor && s.func.as_const(inst.arg(1)) == Some(i32::MIN.into())).then(|| inst.arg(0))
 }
 
-crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
+crate::hooks! { pub(crate) static HOOKS after arm::HOOKS;
     maps {
         /// The condition after a bit is shifted into the sign, for a comparison of the bit with zero.
         bit_code(IntCond): Eq => PL, Ne => MI;

@@ -2,28 +2,28 @@
 
 mod abi;
 mod aliases;
-mod assembly;
-mod attributes;
-mod calls;
-mod constants;
+pub(crate) mod assembly;
+pub(crate) mod attributes;
+pub(crate) mod calls;
+pub(crate) mod constants;
 mod constraints;
 #[cfg(feature = "assembler")]
 mod directives;
 #[cfg_attr(not(feature = "optimise"), allow(dead_code))]
 mod dsp;
-mod emit;
+pub(crate) mod emit;
 mod expansions;
 mod frame;
 #[cfg_attr(not(all(feature = "floats", feature = "rare-operations")), allow(dead_code))]
-mod hooks;
+pub(crate) mod hooks;
 #[cfg(feature = "rare-operations")]
 mod intrinsics;
 mod jump_tables;
-mod legality;
+pub(crate) mod legality;
 mod moves;
 mod narrow;
 mod peephole;
-mod platform;
+pub(crate) mod platform;
 mod rules;
 mod tables;
 mod tuning;

@@ -99,7 +99,14 @@ pub static PLATFORM: Platform = Platform {
     extras: Extras {
         c_abi: Some(|machine| super::c_abi(Features::from_bits_retain(machine.features))),
         relatives: &[
-            ("thumbv6m armv6m thumbv8m.base cortex-m0 cortex-m1 cortex-m23 sc000", "Cortex-M0 and its kin"),
+            (
+                "thumbv6m armv6m thumbv8m.base cortex-m0 cortex-m1 cortex-m23 sc000",
+                if cfg!(feature = "thumb1") {
+                    "with a Thumb-2 triple, this core"
+                } else {
+                    "without `thumb1`, Cortex-M0"
+                },
+            ),
             (
                 "arm- armv4 armv5 armv6- armv7- armv7a armv7r armv8a armv8r armeb thumbv7- thumbv7a thumbv7neon",
                 "Arm's A32 mode",
