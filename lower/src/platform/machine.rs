@@ -413,7 +413,8 @@ impl FeatureSet {
                 }
             }
             if !known && unknown == Unknown::Refuse {
-                let (name, known) = (entry[1..].escape_debug(), join(names.iter().copied()));
+                let (name, known) =
+                    (entry[1..].escape_debug(), join(names.iter().copied().filter(|it| !it.is_empty())));
                 return Err(MachineError(format!(
                     "unknown feature `{name}` for {target}; the known ones are: {known}"
                 )));

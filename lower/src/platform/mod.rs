@@ -26,6 +26,8 @@ pub static PLATFORMS: &[&Platform] = &[
     &crate::targets::aarch64::PLATFORM,
     #[cfg(feature = "thumb")]
     &crate::targets::thumb::PLATFORM,
+    #[cfg(feature = "thumb1")]
+    &crate::targets::thumb1::PLATFORM,
 ];
 
 /// All that the outputs and the command line know of one target. It gains no field: what is new goes among the
@@ -150,7 +152,7 @@ impl Triple {
 /// never emitted, and is skipped.
 #[derive(Clone, Copy, Debug)]
 pub struct FeatureNames {
-    /// The name of each bit.
+    /// The name of each bit, which is empty if the target never has that.
     pub names: &'static [&'static str],
     /// The bit of such a name, and the bits that it implies.
     pub bits: fn(&str) -> Option<u32>,

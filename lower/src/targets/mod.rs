@@ -6,5 +6,7 @@ pub mod aarch64;
 mod arm;
 #[cfg(feature = "thumb")]
 pub mod thumb;
+#[cfg(feature = "thumb1")]
+pub mod thumb1;
 #[cfg(feature = "x86-64")]
 pub mod x86_64;
