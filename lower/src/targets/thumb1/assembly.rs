@@ -81,11 +81,9 @@ pub(super) static DIALECT: Dialect = Dialect {
 /// These cores also lack two of the special registers.
 fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
     let (mnemonic, rest) = split_mnemonic(text);
-    let is_absent = |name: &&str| match (&*mnemonic, name.to_ascii_lowercase()) {
-        ("mrs" | "msr", name) => among("basepri basepri_max faultmask", name.trim_end_matches("_ns")),
-        (_, masks) => masks.contains('f'),
-    };
-    if *state & NARROW != 0 && among("mrs msr cpsid cpsie", &mnemonic) && operands(rest).iter().any(is_absent) {
+    let is_absent =
+        |name: &&str| among("basepri basepri_max faultmask", name.to_ascii_lowercase().trim_end_matches("_ns"));
+    if *state & NARROW != 0 && among("mrs msr", &mnemonic) && operands(rest).iter().any(is_absent) {
         return Err("this core has neither `basepri` nor `faultmask`");
     }
     (THUMB.respell)(state, text, spellings)

@@ -11,7 +11,7 @@ use crate::passes::backend::{Saves, Side};
 use crate::passes::emit::Emitter;
 use crate::records::body::{Bits, Body};
 use crate::records::error::{Cause, Result};
-use crate::targets::thumb::calls::{AAPCS, assign, reserved};
+use crate::targets::thumb::calls::{AAPCS, assign};
 use crate::targets::thumb::emit::put_slots;
 use arrayvec::ArrayVec;
 use tablature_isa_macros::machine::{Reg, RegSet};
@@ -31,7 +31,7 @@ const MOST_STEPS: usize = 80;
 
 /// r4 is the temporary of the prologue and the epilogue. With lr among the pushed registers, the pop returns.
 fn widen(e: &Emitter<'_>, saved: RegSet) -> RegSet {
-    let (body, saved) = (e.body, saved & !(reserved(e.target) & !LOW));
+    let body = e.body;
     let needs_temporary = saved & AAPCS.saved & !LOW != 0
         || body.needs_frame_pointer
         || body.attributes.intersects(FRAMES.realigns)

@@ -77,6 +77,4 @@ crate::hooks! { pub(super) static HOOKS after thumb::HOOKS;
             Ok(())
         })
     }
-    /// The number of a special register, unless it is `basepri` or `faultmask`, which these cores lack.
-    special(_, number: i64) -> (same: i64) { (!matches!(number & 0x7f, 17..=19)).then_some(number) }
 }

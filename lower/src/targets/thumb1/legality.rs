@@ -2,7 +2,9 @@
 
 use crate::ir::Flags;
 use crate::isa::thumb::Features;
+use crate::isa::thumb::intrinsics::{Clrex, Ldrex, Mrs, Msr, Strex};
 use crate::passes::legalise::prelude::*;
+use crate::records::error::Cause;
 use crate::targets::thumb::legality::LEGALITY as THUMB;
 use Opcode::*;
 
@@ -31,7 +33,8 @@ legality! {
     AtomicRmw                    [I8 I16 I32] when BITWISE                     => Legal;
     Load Store                   [I16 I32 PTR] when MISALIGNED                 => Expand;
     ZExtLoad SExtLoad            [INT]                                         => Expand;
-    Intrinsic IntrinsicEffects   [I64]                                         => Custom;
+    Intrinsic                    [I64]                                         => Custom;
+    IntrinsicEffects             [ALL]                                         => Custom;
     LandingPad Invoked           [ALL]                                         => Custom;
 }
 
@@ -62,6 +65,22 @@ fn divide_by_constant(cursor: &mut Cursor<'_>) {
     }
 }
 
+/// Refuses the intrinsics that every core with Thumb-2 has, and so name no feature.
+fn check_intrinsic(cursor: &mut Cursor<'_>) {
+    let inst = cursor.inst();
+    let is_among = |ids: &[u32]| ids.contains(&inst.words[1]);
+    if is_among(&[Clrex.id.0, Ldrex.id.0, Strex.id.0]) && cursor.features() & Features::V8.bits() == 0 {
+        cursor.fail(Cause::Unsupported("an exclusive access on Armv6-M"));
+    } else if is_among(&[Mrs.id.0, Msr.id.0]) {
+        let number = cursor.small_const(cursor.function().list(&inst)[0]);
+        if number.is_some_and(|number| matches!(number & 0x7f, 17..=19)) {
+            cursor.fail(Cause::Unsupported("`basepri` or `faultmask` on a core without Thumb-2"));
+        }
+    } else if inst.ty == Type::I64 {
+        (THUMB.custom)(cursor);
+    }
+}
+
 /// Thumb-1 under the AAPCS.
 pub static LEGALITY: Legality = Legality {
     table: legality_table!(ROWS, BASE; SCOPE),
@@ -69,6 +88,7 @@ pub static LEGALITY: Legality = Legality {
     helpers: &HELPERS,
     custom: |cursor| match cursor.inst().opcode {
         SDiv | UDiv | SRem | URem => divide_by_constant(cursor),
+        IntrinsicEffects => check_intrinsic(cursor),
         _ => (THUMB.custom)(cursor),
     },
     ..THUMB
