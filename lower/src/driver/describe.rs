@@ -36,7 +36,9 @@ pub fn describe_in(name: &str, platforms: &[&Platform]) -> Result<String> {
         }
     }
     builtins::declarations(&mut |found| entries.extend(is_named(&[&found.name]).then(|| declaration(&found))));
-    for platform in platforms {
+    // Targets that share their rows have them described once.
+    let mut sets = BTreeSet::new();
+    for platform in platforms.iter().filter(|platform| sets.insert(platform.assembly.set.details.name)) {
         entries.extend(search.rows(platform).into_iter().map(|row| instruction(platform, row)));
     }
     if entries.is_empty() {

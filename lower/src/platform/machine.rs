@@ -8,13 +8,11 @@ use crate::Target;
 use crate::assemble::{Assembler, Line};
 use crate::ir::{Function, Module, Rules, Symbol, Text, Type, Verifier, VerifyError};
 use alloc::borrow::Cow;
-use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use arrayvec::ArrayString;
 use core::fmt;
-use once_cell::race::OnceBox;
 
 /// What the user asks for. Whatever is left out comes from the module, or else from the host.
 #[derive(Clone, Debug)]
@@ -343,12 +341,14 @@ fn without_vendor(triple: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A CPU's name and feature list.
+#[cfg_attr(not(target_has_atomic = "ptr"), allow(unused_variables))]
 fn find_cpu(platform: &Platform, triple: &Triple, name: &str) -> Result<(&'static str, &'static str)> {
-    static HOST: OnceBox<String> = OnceBox::new();
+    #[cfg(target_has_atomic = "ptr")]
     if name == "native" {
+        static HOST: once_cell::race::OnceBox<String> = once_cell::race::OnceBox::new();
         let wrong = || MachineError(format!("the CPU `native` is the host's, which is not {}", platform.name));
         let detect = platform.extras.host.ok_or_else(wrong)?;
-        return Ok((triple.cpu, HOST.get_or_init(|| Box::new(detect()))));
+        return Ok((triple.cpu, HOST.get_or_init(|| detect().into())));
     }
     let cpus =
         || platform.cpus.iter().flat_map(|&(names, list)| names.split_ascii_whitespace().map(move |name| (name, list)));
