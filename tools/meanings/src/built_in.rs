@@ -10,6 +10,8 @@ static BUILT_IN: &[(&Platform, &Meanings)] = &[
     (&tablature_lower::aarch64::PLATFORM, &crate::aarch64::MEANINGS),
     #[cfg(feature = "thumb")]
     (&tablature_lower::thumb::PLATFORM, &crate::thumb::MEANINGS),
+    #[cfg(feature = "thumb1")]
+    (&tablature_lower::thumb1::PLATFORM, &crate::thumb::MEANINGS),
 ];
 
 /// The meanings of a built-in target, if this crate's features include it.
