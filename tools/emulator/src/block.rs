@@ -73,6 +73,8 @@ pub struct Access<S = Slot> {
     pub address: S,
     pub stored: Option<S>,
     pub guard: Option<S>,
+    /// The bits of the address that must be clear.
+    pub zeros: u64,
     /// The window that it last went to.
     pub window: usize,
     pub instruction: usize,
@@ -198,6 +200,7 @@ impl Environment for Lifting<'_> {
 
     fn load(&mut self, ty: Type, address: Value, guard: Option<Value>) -> Value {
         let fixed = self.constant(address).filter(|&at| ty.bits() <= 64 && !self.memory.may_change(at, size(ty)));
+        let fixed = fixed.filter(|at| at & self.zeros(ty) == 0);
         match fixed.and_then(|address| self.memory.read_number(address, size(ty)).ok()) {
             Some(bits) => constant(&mut self.b, ty, bits & ones(ty)),
             None => self.access(ty, address, None, guard),
@@ -270,9 +273,14 @@ impl<'a> Lifting<'a> {
         self.set(LOWEST, lowest);
     }
 
+    /// The bits that must be clear in the address of an access.
+    fn zeros(&self, ty: Type) -> u64 {
+        if self.processor.needs_alignment { size(ty).next_power_of_two() - 1 } else { 0 }
+    }
+
     fn access(&mut self, ty: Type, address: Value, stored: Option<Value>, guard: Option<Value>) -> Value {
-        let instruction = self.addresses.len() - 1;
-        self.placeholder(ty, Placeholder::Access(Access { address, stored, guard, window: 0, instruction }))
+        let (zeros, instruction) = (self.zeros(ty), self.addresses.len() - 1);
+        self.placeholder(ty, Placeholder::Access(Access { address, stored, guard, zeros, window: 0, instruction }))
     }
 
     fn lift(&mut self, start: Place, end: u64, most: u64) -> Result<Block, Cause> {
@@ -285,6 +293,9 @@ impl<'a> Lifting<'a> {
             self.addresses.push(address);
             self.b.set_location(ir::Location(self.addresses.len() as u32));
             let mut fetched = self.processor.meanings.fetch(rest, address).ok_or_else(|| unknown(address, rest))?;
+            if !(self.processor.has_row)(fetched.row) {
+                return Err(refused("this core lacks it"));
+            }
             let length = u64::from(fetched.length);
             let may_change = self.memory.may_change(address, length);
             if may_change && self.has_stored {
@@ -347,10 +358,10 @@ impl<'a> Lifting<'a> {
             }
             let action = match self.placeholders.get(&value) {
                 Some(&Placeholder::Read(cell)) => Action::Read(cell),
-                Some(&Placeholder::Access(Access { address, stored, guard, window, instruction })) => {
+                Some(&Placeholder::Access(Access { address, stored, guard, zeros, window, instruction })) => {
                     let (address, stored, guard) = (steps.address(address)?, steps.maybe(stored)?, steps.maybe(guard)?);
                     Some(()).filter(|()| inst.ty.is_int() && inst.ty.bits().is_multiple_of(8))?;
-                    Action::Access(Access { address, stored, guard, window, instruction })
+                    Action::Access(Access { address, stored, guard, zeros, window, instruction })
                 }
                 None => steps.compute(value, block.addresses.len())?,
             };

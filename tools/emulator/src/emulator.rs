@@ -339,6 +339,7 @@ impl Emulator {
     fn fail(&mut self, block: usize, step: usize) -> Error {
         let address = self.cells[ADDRESS] as u64;
         let (cause, instruction) = match &self.translations.all[block].block.steps[step].action {
+            Action::Access(access) if address & access.zeros != 0 => (Cause::Misaligned(address), access.instruction),
             Action::Access(access) if access.stored.is_some() => (Cause::Write(address), access.instruction),
             Action::Access(access) => (Cause::Read(address), access.instruction),
             Action::Compute(operation) => (Cause::Event(Event::Fault), operation.instruction),

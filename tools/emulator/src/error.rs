@@ -25,6 +25,8 @@ pub enum Cause {
     Read(u64),
     /// It wrote at this address, where there is none that can be written.
     Write(u64),
+    /// It read or wrote at this address, which is less aligned than the processor needs.
+    Misaligned(u64),
     /// It went on at this address, where there is none.
     Fetch(u64),
     /// It reached bytes that are no instruction, or one without a meaning.
@@ -61,6 +63,7 @@ impl fmt::Display for Cause {
             Cause::Input(message) | Cause::Instruction(message) => f.write_str(message),
             Cause::Read(address) => write!(f, "a read of {address:#x} is outside memory"),
             Cause::Write(address) => write!(f, "a write to {address:#x} is outside writable memory"),
+            Cause::Misaligned(address) => write!(f, "an access of {address:#x} is not aligned"),
             Cause::Fetch(address) => write!(f, "control goes to {address:#x}, which is outside memory"),
             Cause::Event(Event::Breakpoint(number)) => write!(f, "the program reached breakpoint {number:#x}"),
             Cause::Event(Event::Supervisor(number)) => write!(f, "supervisor call {number:#x} has no handler"),

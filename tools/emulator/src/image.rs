@@ -21,6 +21,8 @@ pub struct Image {
     entry: u64,
     pub(crate) segments: Vec<Segment>,
     pub(crate) symbols: Vec<Symbol>,
+    /// Its section of build attributes, if it has one.
+    attributes: Vec<u8>,
 }
 
 #[derive(Clone, Debug)]
@@ -90,12 +92,14 @@ impl Image {
             Segment { physical: base, used: base..middle, bytes, is_writable: false },
             Segment { physical: middle, used: middle..used.end, bytes: data, is_writable: true },
         ];
-        Ok(Image { machine: machine.format().machine, entry: base, segments, symbols })
+        Ok(Image { machine: machine.format().machine, entry: base, segments, symbols, attributes: Vec::new() })
     }
 
-    /// The built-in processor that it is for.
+    /// The built-in processor that it is for. Only the build attributes of an ELF file tell the cores of one machine apart;
+    /// without those, it is the one that has the most.
     pub fn processor(&self) -> Result<&'static Processor, Error> {
-        let found = PROCESSORS.iter().copied().find(|processor| processor.elf_machine == self.machine);
+        let found =
+            PROCESSORS.iter().copied().find(|it| it.elf_machine == self.machine && (it.suits)(&self.attributes));
         found
             .ok_or_else(|| Error::input(format_args!("the emulator has no processor for ELF machine {}", self.machine)))
     }
@@ -173,7 +177,15 @@ fn read<H: FileHeader<Endian = Endianness>>(data: &[u8]) -> Result<Image, Error>
         let name = spell(symbol.name_bytes().ok()?);
         (!name.is_empty()).then(|| Symbol { name, address: symbol.address(), code, is_local: symbol.is_local() })
     });
-    Ok(Image { machine: header.e_machine(endian).0, entry: file.entry(), segments, symbols: symbols.collect() })
+    let attributes = file.sections().find(|it| it.name().is_ok_and(|name| name.ends_with(".attributes")));
+    let attributes = attributes.and_then(|section| section.data().ok()).unwrap_or_default().into();
+    Ok(Image {
+        machine: header.e_machine(endian).0,
+        entry: file.entry(),
+        segments,
+        symbols: symbols.collect(),
+        attributes,
+    })
 }
 
 /// The functions, in the order of their addresses. They do not overlap, and the first stands for all other code.

@@ -1,6 +1,7 @@
 //! Runs a block step by step. The common opcodes are done here on the host's numbers, and all the others by the IR's own
 //! interpreter, which is far slower.
 
+use crate::Cause;
 use crate::block::{ADDRESS, Action, Block, Cells, Destination, Operation, Outcome, Step, make_result, ones, size};
 use crate::memory::Memory;
 use tablature_lower::ir::interpret::{Datum, Interpreter, NoHost, Options};
@@ -34,6 +35,7 @@ pub fn run(block: &mut Block, cells: &mut Cells, memory: &mut Memory, values: &m
             Action::Access(access) => {
                 let (address, size) = (values[access.address] as u64, size(ty));
                 let done = match access.stored {
+                    _ if address & access.zeros != 0 => Err(Cause::Misaligned(address)),
                     Some(slot) => memory.write(address, &values[slot].to_le_bytes()[..size as usize]).map(|()| 0),
                     None => memory.read_number(address, size),
                 };

@@ -324,6 +324,14 @@ impl<'a> Region<'a> {
         // The check and the access must see one address, even if a meaning has left it unspecified.
         let address = self.b.freeze(values[access.address]);
         let (address, windows) = (self.resize(address, Type::I64), self.memory.windows(access.stored.is_some()));
+        if access.zeros != 0 {
+            let low = self.b.and(address, access.zeros as i64);
+            let is_aligned = self.b.icmp(low, 0, IntCond::Eq);
+            self.unless(is_aligned, USUALLY, |this| {
+                this.write(ADDRESS, address);
+                this.leave(failed);
+            });
+        }
         if let Some(window) = windows.get(access.window).filter(|window| window.length >= size(ty)) {
             let (offset, host) = (self.b.sub(address, window.start as i64), self.pointer(window.host));
             let (guess, search) = (self.b.ptradd(host, offset), self.b.block());

@@ -38,8 +38,12 @@ pub use profile::{Call, Function, Profile};
 #[cfg(feature = "harness")]
 pub use runner::Emulated;
 
-/// The built-in processors.
+/// The built-in processors. An image gets the first that suits it.
 static PROCESSORS: &[&Processor] = &[
+    #[cfg(feature = "thumb1")]
+    &thumb::CORTEX_M0,
+    #[cfg(feature = "thumb1")]
+    &thumb::CORTEX_M23,
     #[cfg(feature = "thumb")]
     &thumb::CORTEX_M,
 ];

@@ -25,6 +25,12 @@ pub struct Processor {
     pub semihosting: Option<Semihosting>,
     /// How [`Emulator::call`] calls a function.
     pub calling: Option<Calling>,
+    /// Whether it has the row of this number. Any other is an error when it is reached.
+    pub has_row: fn(u16) -> bool,
+    /// Whether an access faults unless its address is a multiple of its size.
+    pub needs_alignment: bool,
+    /// Whether it is for an image with these build attributes.
+    pub(crate) suits: fn(&[u8]) -> bool,
 }
 
 impl Processor {
@@ -40,6 +46,9 @@ impl Processor {
             devices: &[],
             semihosting: None,
             calling: None,
+            has_row: |_| true,
+            needs_alignment: false,
+            suits: |_| true,
         }
     }
 

@@ -1,12 +1,20 @@
 //! Cortex-M.
 
+#[cfg(feature = "thumb1")]
+mod baseline;
+
+#[cfg(feature = "thumb1")]
+pub use baseline::{CORTEX_M0, CORTEX_M23};
+
 use crate::{Calling, Emulator, Processor, Semihosting};
 use tablature_lower::isa::thumb::{LR, R0, R1, R2, R3, SP};
 use tablature_meanings::Event;
 use tablature_meanings::thumb::MEANINGS;
 
-/// Armv6-M, Armv7-M and Armv8-M Mainline, with every extension that has meanings.
-pub static CORTEX_M: Processor = {
+/// Armv7-M and Armv8-M Mainline, with every extension that has meanings. It runs the code of any lesser core too.
+pub static CORTEX_M: Processor = MAINLINE;
+
+const MAINLINE: Processor = {
     let mut processor = Processor::new(&MEANINGS, object::elf::EM_ARM.0, SP);
     processor.code_bit = 1;
     processor.reset = reset;
