@@ -115,7 +115,6 @@ fn targets_are_refused_by_name() {
     let folder = Folder::with(&[("a.ll", TWICE), ("b.ll", &layout), ("c.ll", "\ntarget triple = \"vax-dec-bsd\"")]);
     for (target, name) in [
         ("i686-unknown-linux-gnu", "32-bit x86"),
-        ("thumbv6m-none-eabi", "Cortex-M0"),
         ("armv7-unknown-linux-gnueabihf", "A32"),
         ("arm64-apple-darwin", "macOS"),
         ("x86_64-pc-windows-msvc", "Windows"),
@@ -123,6 +122,7 @@ fn targets_are_refused_by_name() {
     ] {
         assert!(folder.fails(&format!("check a.ll --target {target}"), name).contains("aarch64-unknown-linux-gnu"));
     }
+    folder.fails("check a.ll --target thumbv7m-none-eabi --cpu cortex-m0", "with a Thumb-2 triple");
     folder.fails("check a.ll --target thumbv7m-none-eabi --cpu z80", "cortex-m3");
     folder.fails(&format!("check b.ll {X86}"), "contradicts");
     folder.fails("check c.ll", "c.ll:2:18: unknown target");

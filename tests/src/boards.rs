@@ -7,7 +7,7 @@ use tablature_lower::authoring::backend::Backend;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Module;
 use tablature_lower::{Choice, Machine, MachineError};
-use tablature_lower::{aarch64, thumb, x86_64};
+use tablature_lower::{aarch64, thumb, thumb1, x86_64};
 
 /// A CPU and an ABI that programs can be run on.
 #[derive(Clone, Copy)]
@@ -126,6 +126,22 @@ pub static BOARDS: &[Board] = &[
     cortex_m!("cortex-m7", "thumbv7em-none-eabihf", "hard", "mps2-an500", "0x60000000"),
 ];
 
+/// The cores without Thumb-2. Tests that go through [`BOARDS`] leave them out, to save time. QEMU has no Cortex-M23, so a
+/// Cortex-M3 runs its code.
+static THUMB1: [Board; 2] = {
+    let header = concat!(include_str!("native/thumb.h"), include_str!("native/thumb1.h"));
+    let (target, platforms): (_, &[&Platform]) = ("thumb1", const { &[&thumb1::PLATFORM] });
+    let m0 = cortex_m!(
+        "cortex-m0",
+        "thumbv6m-none-eabi",
+        "soft",
+        "microbit -global nrf51-soc.flash-size=4194304 -global nrf51-soc.sram-size=16777216",
+        "0x20000000"
+    );
+    let m23 = cortex_m!("cortex-m23", "thumbv8m.base-none-eabi", "soft", "mps2-an385", "0x21000000");
+    [Board { target, platforms, header, ..m0 }, Board { target, platforms, header, ..m23 }]
+};
+
 /// AVX without AVX2, where calls pass vectors of 256 bits whole. Only the tests of such vectors use it.
 pub static SANDY_BRIDGE: Board =
     Board { name: "sandybridge", cpu: "sandybridge", gcc: "gcc -no-pie -mavx", ..BOARDS[1] };
@@ -211,7 +227,7 @@ impl std::fmt::Debug for Board {
 impl Board {
     /// A target's boards.
     pub fn of(target: &str) -> impl Iterator<Item = &'static Board> {
-        BOARDS.iter().filter(move |board| board.target == target)
+        BOARDS.iter().chain(&THUMB1).filter(move |board| board.target == target)
     }
 
     /// The machine to compile for.

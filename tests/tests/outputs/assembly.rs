@@ -33,9 +33,9 @@ fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
     };
     // On Thumb, an assembler may pad the end of the code, and the linker ends the index with that address.
     let mut code = dump(&format!("-dz --no-show-raw-insn --mcpu={} -j.text", board.cpu));
-    let mut index = if board.target == "thumb" { dump("-s -j.ARM.exidx") } else { String::new() };
+    let mut index = if board.target.starts_with("thumb") { dump("-s -j.ARM.exidx") } else { String::new() };
     let drop_last_line = |text: &mut String| text.truncate(text.trim_end().rfind('\n').map_or(0, |end| end + 1));
-    if code.ends_with("\tnop\n") {
+    if code.ends_with("\tnop\n") || code.ends_with("\tmov\tr8, r8\n") {
         drop_last_line(&mut code);
     }
     drop_last_line(&mut index);
@@ -51,8 +51,11 @@ fn without_repeat(line: &str) -> String {
 
 /// GNU as with no options, up to the name of its output.
 fn gnu_as(target: &str) -> Command {
-    let mut command =
-        Command::new(if target == "thumb" { "arm-none-eabi-as".into() } else { format!("{target}-linux-gnu-as") });
+    let mut command = Command::new(if target.starts_with("thumb") {
+        "arm-none-eabi-as".into()
+    } else {
+        format!("{target}-linux-gnu-as")
+    });
     command.arg("-o");
     command
 }
@@ -100,3 +103,4 @@ fn a_padded_call_that_the_linker_rewrites_stays_an_instruction() {
 
 on_each_target!(test; x86_64 "needs clang-22, llvm-22, lld-22 and binutils",
     aarch64 "needs clang-22, llvm-22, lld-22 and binutils", thumb "needs clang-22, llvm-22, lld-22, binutils and picolibc");
+on_each_target!(test; thumb1 "needs clang-22, llvm-22, lld-22, binutils and picolibc");

@@ -95,7 +95,8 @@ fn no_wide_multiply_accumulate_follows_an_access_on_a_faulty_cortex_a53() {
 #[test]
 #[ignore = "needs clang-22 and llvm-22"]
 fn build_attributes_are_those_of_llc() {
-    for (board, sizes) in Board::of("thumb").zip(["-fshort-enums", "-fno-short-enums", "-fshort-wchar"]) {
+    let boards = Board::of("thumb").chain(Board::of("thumb1"));
+    for (board, sizes) in boards.zip(["-fshort-enums", "-fno-short-enums", "-fshort-wchar"].into_iter().cycle()) {
         let scratch = Scratch::default();
         let text = board.emit_llvm(&scratch.write("own.c", "int f(void) { return 1; }"), &["-O1", sizes]);
         let mut llc = Command::new("llc-22");

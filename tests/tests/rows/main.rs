@@ -12,6 +12,7 @@ mod logical_immediates;
 mod overlay;
 mod relocations;
 mod round_trip;
+mod thumb1;
 
 use llvm::Oracle;
 use tablature_tests::samples;

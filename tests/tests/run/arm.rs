@@ -18,7 +18,9 @@ static unsigned long long state;
 static unsigned roll(void) { return (state = state * 6364136223846793005 + 1442695040888963407) >> 32; }
 static void call(Case *function, const unsigned *in, unsigned *out) {
     unsigned long first = in[7], second = in[7] & 0x07c00000;
-#ifdef __arm__
+#ifndef __ARM_FP
+    function(in, out);
+#elif defined __arm__
     asm volatile("msr apsr_nzcvqg, %0; vmsr fpscr, %1" : : "r"(first), "r"(second) : "cc");
     function(in, out);
     asm volatile("mrs %0, apsr; vmrs %1, fpscr; vmsr fpscr, %2" : "=&r"(first), "=&r"(second) : "r"(0));
@@ -113,11 +115,15 @@ fn first_mnemonic(listing: &str, name: &str) -> String {
     code.split_whitespace().next().unwrap().into()
 }
 
+/// The intrinsics of Armv8-M Baseline.
+const BASELINE: [&str; 9] = ["Clrex", "Dmb", "Dsb", "Hint", "Isb", "Ldaex", "Ldrex", "Stlex", "Strex"];
+
 fn check(board: &'static Board, writer: &Writer, least: usize) {
     let (mut module, mut checks, mut silent) = (String::new(), String::new(), Vec::new());
     let is_own =
         |it: &Intrinsic| it.prefix() == writer.prefix && it.name().starts_with("llvm.") && it.feature() != Some("neon");
-    for intrinsic in INTRINSICS.iter().filter(is_own) {
+    let is_there = |it: &Intrinsic| board.target != "thumb1" || BASELINE.contains(&it.enum_name());
+    for intrinsic in INTRINSICS.iter().filter(is_own).filter(is_there) {
         module += &writer.declaration(intrinsic);
         for (index, body) in writer.bodies(intrinsic).into_iter().enumerate() {
             let name = format!("{}_{index}", intrinsic.enum_name());
@@ -160,6 +166,15 @@ fn cortex_m_agrees_with_llvm() {
     let (gcc, runner) = (gcc.replace("0x21000000", "0x80000000").leak(), m4.runner.replace("an386", "an505").leak());
     let m33 = Board { name: "cortex-m33", cpu: "cortex-m33", triple: "thumbv8m.main-none-eabihf", gcc, runner, ..*m4 };
     check(Box::leak(m33.into()), &Writer { word: "i32", prefix: "arm", load: "ldrex" }, 120);
+}
+
+#[test]
+#[ignore = "needs llvm-22, arm-none-eabi-gcc, picolibc and qemu-system-arm"]
+fn cortex_m23_agrees_with_llvm() {
+    let m23 = Board::of("thumb1").find(|board| board.name == "cortex-m23").unwrap();
+    let gcc = m23.gcc.replace("flash=0", "flash=0x10000000").replace("0x21000000", "0x80000000").leak();
+    let on_m33 = Board { gcc, runner: m23.runner.replace("an385", "an505").leak(), ..*m23 };
+    check(Box::leak(on_m33.into()), &Writer { word: "i32", prefix: "arm", load: "ldrex" }, 30);
 }
 
 #[test]

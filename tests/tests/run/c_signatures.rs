@@ -180,6 +180,7 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; thumb1 "needs arm-none-eabi-gcc, picolibc and qemu-system-arm");
 
 #[test]
 fn what_no_convention_defines_is_refused() {

@@ -84,7 +84,7 @@ fn each_allocation_may_fail() {
 
 #[test]
 fn a_warm_context_allocates_nothing() {
-    for board in BOARDS {
+    for board in BOARDS.iter().chain(Board::of("thumb1").take(1)) {
         let (target, mut context) = (Variant { board, is_cramped: false }.target(), Context::new());
         let (pointer, mut function) = (board.machine().platform.pointer, Function::new());
         for seed in 0..8 {

@@ -24,6 +24,7 @@ mod selection;
 mod shapes;
 mod sse;
 mod text;
+mod thumb1;
 mod tuned;
 mod vector_idioms;
 mod vectors;

@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 use tablature_lower::ir::Type;
-use tablature_tests::{BOARDS, Dice, Syntax, Unit, Variant, seeds};
+use tablature_tests::{BOARDS, Board, Dice, Syntax, Unit, Variant, seeds};
 
 struct Writer {
     dice: Dice,
@@ -129,8 +129,9 @@ fn module(seed: u64) -> String {
 #[test]
 fn are_lowered() {
     let mut failures = Vec::new();
+    let boards = Vec::from_iter(BOARDS.iter().chain(Board::of("thumb1")));
     for seed in seeds(0..2000) {
-        let (board, text) = (&BOARDS[seed as usize % BOARDS.len()], module(seed));
+        let (board, text) = (boards[seed as usize % boards.len()], module(seed));
         let platform = board.machine().platform;
         let unit = Unit::read(Syntax::Tir, &text, platform).unwrap_or_else(|error| panic!("{error}\n{text}"));
         let error = unit.lower(Variant { board, is_cramped: seed % 4 == 0 }).err();

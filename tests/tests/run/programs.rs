@@ -33,7 +33,7 @@ fn hosted() -> impl Iterator<Item = &'static Board> {
 }
 
 fn cortex_m() -> impl Iterator<Item = &'static Board> {
-    Board::of("thumb")
+    Board::of("thumb").chain(Board::of("thumb1").take(1))
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn the_unwinder_walks_every_shape_of_frame() {
     for board in hosted().chain(cortex_m()) {
         for pointer in ["-fomit-frame-pointer", "-fno-omit-frame-pointer"] {
             let text = board.emit_llvm(&source("backtrace.c"), &["-O2", "-funwind-tables", pointer]);
-            run(board, &text, if board.target == "thumb" { &script } else { &[] });
+            run(board, &text, if board.target.starts_with("thumb") { &script } else { &[] });
         }
     }
 }

@@ -72,6 +72,7 @@ mod rules {
     }
 
     on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
+    on_each_target!(run; thumb1 "needs z3");
 }
 
 /// The type of each value that a function takes or makes.
@@ -409,7 +410,7 @@ fn branches_tables_traps_and_stack_arguments_are_followed() {
             return 9
         }\n";
     let mut prover = prover(60.0);
-    for board in BOARDS {
+    for board in BOARDS.iter().chain(Board::of("thumb1")) {
         assert_eq!(verdict(&subject(board), &mut prover, text), Verdict::Proved, "{board:?}");
     }
 }

@@ -17,3 +17,4 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; thumb1 "needs arm-none-eabi-gcc, picolibc and qemu-system-arm");

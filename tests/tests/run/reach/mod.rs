@@ -2,6 +2,7 @@
 
 mod aarch64;
 mod thumb;
+mod thumb1;
 
 use tablature_lower::Context;
 use tablature_lower::ir::Type;
