@@ -1,4 +1,4 @@
-/* Arm's MPS2 board with the AN386 image, a Cortex-M4F. */
+/* Arm's MPS2 board with the AN386 image, a Cortex-M4F. QEMU's micro:bit is told to have the same. */
 MEMORY
 {
   FLASH : ORIGIN = 0x00000000, LENGTH = 4M

@@ -1,16 +1,35 @@
-//! The MPS2 board as QEMU has it: a way in for files, and gauges for instructions, stack and flash.
+//! The MPS2 board or the micro:bit, as QEMU has them: a way in for files, and gauges for instructions, stack and flash.
 
 use core::ffi::CStr;
 use core::ptr;
 use cortex_m_semihosting::{hprint, nr, syscall};
 
 /// What some work gives, and the instructions that it takes, to the nearest 40.
+#[cfg(target_has_atomic = "32")]
 pub fn count<T>(work: impl FnOnce() -> T) -> (T, usize) {
     // SAFETY: this is the board's free-running counter.
     let ticks = || unsafe { ptr::read_volatile(0x4002_8018 as *const u32) };
     let start = ticks();
     let result = work();
     (result, ticks().wrapping_sub(start) as usize * 40)
+}
+
+/// What some work gives, and the instructions that it takes, to the nearest 1,000.
+#[cfg(not(target_has_atomic = "32"))]
+pub fn count<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    let register = |offset: usize| (0x4000_8000 + offset) as *mut u32;
+    // The nRF51's first timer is stopped, cleared, made to count 32 bits at 1 MHz, and started.
+    for (offset, bits) in [(4, 1), (0xc, 1), (0x508, 3), (0x510, 4), (0, 1)] {
+        // SAFETY: these are its registers.
+        unsafe { ptr::write_volatile(register(offset), bits) };
+    }
+    let result = work();
+    // SAFETY: the first register captures the count in the second.
+    let ticks = unsafe {
+        ptr::write_volatile(register(0x40), 1);
+        ptr::read_volatile(register(0x540))
+    };
+    (result, ticks as usize * 1000)
 }
 
 /// The bytes of stack that some work takes.

@@ -6,11 +6,18 @@ use tablature_lower::Linking;
 use tablature_lower::ir::{Builder, Module, Symbol, Type};
 use tablature_lower::isa::thumb::Features;
 use tablature_lower::output::Fault;
-use tablature_lower::{Cause, Code, Context, Target, thumb};
+use tablature_lower::{Cause, Code, Context, Target};
 
-const TARGET: Target = thumb::target(Features::DSP.union(Features::FP).union(Features::HARD_FLOAT));
+// Of the two cores, only the Cortex-M4 has compare-and-swap.
+#[cfg(target_has_atomic = "32")]
+use tablature_lower::thumb as own;
+#[cfg(not(target_has_atomic = "32"))]
+use tablature_lower::thumb1 as own;
+
+/// A Cortex-M0's target drops these features.
+const TARGET: Target = own::target(Features::DSP.union(Features::FP).union(Features::HARD_FLOAT));
 // A constant, so that the rest of the platform, with its names, stays out of the image.
-const LINKING: Linking = thumb::PLATFORM.linking();
+const LINKING: Linking = own::PLATFORM.linking();
 
 /// Room for code.
 #[repr(align(4))]

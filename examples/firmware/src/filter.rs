@@ -131,7 +131,9 @@ pub extern "C" fn emit(value: i32) {
 
 /// A checksum of what has been emitted since the last call.
 pub fn take_emitted() -> i32 {
-    EMITTED.swap(0, Relaxed)
+    let emitted = EMITTED.load(Relaxed);
+    EMITTED.store(0, Relaxed);
+    emitted
 }
 
 /// Noise to filter.

@@ -9,7 +9,11 @@ use core::ptr;
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 /// Enough to measure by how much a budget is missed.
-const BYTES: usize = if cfg!(feature = "peer") { 3 << 20 } else { 64 << 10 };
+const BYTES: usize = match (cfg!(feature = "peer"), cfg!(target_has_atomic = "32")) {
+    (true, _) => 3 << 20,
+    (false, true) => 64 << 10,
+    (false, false) => 128 << 10,
+};
 const GRAIN: usize = 8;
 const GRAINS: usize = BYTES / GRAIN;
 
@@ -20,7 +24,7 @@ pub static FAILING: AtomicUsize = AtomicUsize::new(usize::MAX);
 /// The bytes of heap that have been needed, gaps included.
 pub static PEAK: AtomicUsize = AtomicUsize::new(0);
 
-/// Which grains are taken. There is one core, and no interrupt is enabled.
+/// Which grains are taken. There is one core, and no interrupt is enabled, so a load and a store make an update.
 struct Heap([AtomicU32; GRAINS / 32]);
 
 #[global_allocator]
@@ -41,7 +45,8 @@ impl Heap {
     fn flip(&self, Range { mut start, end }: Range<usize>) {
         while start < end {
             let count = (32 - start % 32).min(end - start);
-            self.0[start / 32].fetch_xor(u32::MAX >> (32 - count) << (start % 32), Relaxed);
+            let word = &self.0[start / 32];
+            word.store(word.load(Relaxed) ^ u32::MAX >> (32 - count) << (start % 32), Relaxed);
             start += count;
         }
     }
@@ -59,7 +64,8 @@ impl Heap {
 
     /// Takes the gap around `old` if that holds a block, and else the smallest that does.
     fn take(&self, old: *mut u8, size: usize, align: usize) -> *mut u8 {
-        let is_failing = ALLOCATIONS.fetch_add(1, Relaxed) == FAILING.load(Relaxed);
+        let is_failing = ALLOCATIONS.load(Relaxed) == FAILING.load(Relaxed);
+        ALLOCATIONS.store(ALLOCATIONS.load(Relaxed) + 1, Relaxed);
         let (mut best, mut least, mut end) = (ptr::null_mut(), usize::MAX, 0);
         while end < GRAINS && !is_failing {
             let first = self.skip(end, u32::MAX);
@@ -71,7 +77,7 @@ impl Heap {
             }
         }
         if !best.is_null() {
-            PEAK.fetch_max(grains(best, size).end * GRAIN, Relaxed);
+            PEAK.store(PEAK.load(Relaxed).max(grains(best, size).end * GRAIN), Relaxed);
             self.flip(grains(best, size));
         }
         best
