@@ -18,6 +18,7 @@ fn main() {
         ("sse2", board("x86_64"), vectorised),
         ("avx2", with_avx2, vectorised),
         ("thumb", board("thumb"), &[]),
+        ("thumb1", board("thumb1"), &[]),
     ];
     for (target, board, options) in builds {
         let (text, scratch) = (emit_llvm(board, "kernels.c", &programs(), options), Scratch::default());
