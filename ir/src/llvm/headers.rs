@@ -181,7 +181,7 @@ impl Parser<'_> {
             pending.aliases.push((symbol, at));
         } else if !header.declared {
             let layout = self.layout(ty)?;
-            header.align_log2 = Some(layout.align_log2);
+            header.align_log2 = Some(self.variable_align_log2(ty, layout));
             let pieces = self.initialiser(symbol, ty)?;
             if !header.elsewhere {
                 self.module.define_data(symbol, layout.size, &pieces)?;

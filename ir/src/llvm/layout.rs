@@ -11,12 +11,20 @@ pub(super) struct DataLayout {
     pub struct_align: u64,
     /// A letter of the string, a width in bits, and the alignment in bytes. Later entries win.
     aligns: Vec<(u8, u64, u64)>,
+    /// The same for preferred alignments. That of structs has the letter `a` and no width.
+    preferred: Vec<(u8, u64, u64)>,
 }
 
 impl Default for DataLayout {
     fn default() -> DataLayout {
         let aligns = vec![(b'i', 1, 1), (b'i', 8, 1), (b'i', 16, 2), (b'i', 32, 4), (b'i', 64, 4)];
-        DataLayout { pointer: Type::I64, pointer_align: 8, struct_align: 1, aligns }
+        DataLayout {
+            pointer: Type::I64,
+            pointer_align: 8,
+            struct_align: 1,
+            aligns,
+            preferred: vec![(b'i', 64, 8), (b'a', 0, 8)],
+        }
     }
 }
 
@@ -52,8 +60,14 @@ impl DataLayout {
                 {
                     return Err("flags and names of address space 0 are not supported");
                 }
-                b'i' | b'f' | b'v' => layout.aligns.push((letter, next()?, align(next()?)?)),
-                b'a' => layout.struct_align = next().and_then(|_| align(next()?))?,
+                b'i' | b'f' | b'v' | b'a' => {
+                    let (bits, least) = (next()?, align(next()?)?);
+                    match letter {
+                        b'a' => layout.struct_align = least,
+                        _ => layout.aligns.push((letter, bits, least)),
+                    }
+                    layout.preferred.push((letter, bits, next().map_or(Ok(least), align)?));
+                }
                 b'A' | b'P' | b'G' if next()? != 0 => return Err("address spaces other than 0 are not supported"),
                 b'e' | b'p' | b'm' | b'n' | b'S' | b'F' | b'A' | b'P' | b'G' => {}
                 _ => return Err(MALFORMED),
@@ -64,6 +78,19 @@ impl DataLayout {
 
     fn stated(&self, letter: u8, bits: u64) -> Option<u64> {
         self.aligns.iter().rev().find(|entry| (entry.0, entry.1) == (letter, bits)).map(|entry| entry.2)
+    }
+
+    /// What is preferred for a scalar or a vector, or with `None` for a struct. It may be less than the type needs.
+    pub fn preferred_align(&self, ty: Option<Type>) -> u64 {
+        let key = ty.map_or((b'a', 0), |ty| {
+            let bits = u64::from(self.bits(ty.lane())) * ty.lanes() as u64;
+            match ty {
+                _ if ty.is_vector() => (b'v', bits),
+                _ if ty.is_int() => (b'i', bits.next_power_of_two().max(8)),
+                _ => (if ty == Type::PTR { b'p' } else { b'f' }, bits),
+            }
+        });
+        self.preferred.iter().rev().find(|entry| (entry.0, entry.1) == key).map_or(1, |entry| entry.2)
     }
 
     /// C's `long double` on the targets that have such a layout.

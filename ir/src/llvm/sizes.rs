@@ -19,6 +19,15 @@ impl Parser<'_> {
         self.types.known_layout(ty).map_or_else(|| self.nested(|parser| parser.lay_out(ty)), Ok)
     }
 
+    /// The alignment of a variable that is defined with none. LLVM's optimiser relies on it.
+    pub(super) fn variable_align_log2(&self, mut ty: Ty, layout: Layout) -> u8 {
+        while let Some(Shape::Array { element, .. }) = self.types.shape(ty) {
+            ty = element;
+        }
+        let preferred = self.types.data.preferred_align(ty.simple()).max(if layout.size > 16 { 16 } else { 1 });
+        layout.align_log2.max(preferred.ilog2() as u8)
+    }
+
     #[inline(never)]
     fn lay_out(&mut self, ty: Ty) -> Result<Layout> {
         if let Some(simple) = ty.simple().filter(|&simple| simple != Type::VOID) {

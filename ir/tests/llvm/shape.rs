@@ -182,3 +182,18 @@ fn a_guarded_function_has_its_arrays_last() {
     assert_eq!(functions[0].slots.iter().map(|slot| slot.size).collect::<Vec<_>>(), [4, 24, 3, 40]);
     holds(source, &["return $3"]);
 }
+
+/// The figures are those of `llc`.
+#[test]
+fn a_variable_without_an_alignment_gets_the_preferred_one() {
+    let types = ["i1", "[2 x i16]", "{ i8, i8 }", "[16 x i8]", "[17 x i8]"];
+    for (layout, expected) in
+        [("e", [1, 2, 8, 1, 16]), ("e-p:32:32-a:0:32", [1, 2, 4, 1, 16]), ("e-i8:8:32-i16:16:32", [4, 4, 8, 4, 16])]
+    {
+        let align = |ty| {
+            let (module, _) = crate::read(&format!("target datalayout = \"{layout}\"\n@v = global {ty} undef"));
+            1 << module[module.symbols().next().unwrap()].align_log2
+        };
+        assert_eq!(types.map(align), expected, "{layout}");
+    }
+}
