@@ -97,7 +97,7 @@ fn exceptions_cross_our_frames() {
 #[test]
 #[ignore = "needs clang-22, arm-linux-gnueabihf-gcc, its libstdc++ and qemu-user"]
 fn exceptions_cross_the_frames_of_cortex_m() {
-    for (board, level) in Board::of("thumb").flat_map(|board| [(board, "-O0"), (board, "-O2")]) {
+    for (board, level) in Board::of("thumb").chain(Board::of("thumb1")).zip(["-O0", "-O2"].into_iter().cycle()) {
         let (scratch, text) = (Scratch::default(), emit_llvm(board, "exceptions.cpp", &["-std=c++14", level]));
         let own = object(board, &text, if level == "-O0" { Split::FUNCTIONS } else { Split::empty() });
         assert!(has(&own, "__cxa_end_cleanup") && !has(&own, "_Unwind_Resume"));

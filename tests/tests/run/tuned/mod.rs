@@ -88,6 +88,7 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; thumb1 "needs arm-none-eabi-gcc, picolibc and qemu-system-arm");
 
 #[test]
 fn code_does_not_depend_on_the_function_before() {
