@@ -48,6 +48,9 @@ bitflags::bitflags! {
         const JOINED = 1 << 4;
         /// It is the static chain of a nested function.
         const NEST = 1 << 5;
+        /// It goes in a register, where the convention would put it on a stack: LLVM's `inreg`. A target whose
+        /// conventions start with registers refuses it.
+        const IN_REGISTER = 1 << 6;
     }
 }
 
@@ -103,6 +106,15 @@ pub enum Convention {
     SoftFloat,
     /// The C convention with floats in float registers, where the target has such a variant.
     HardFloat,
+    /// The C convention in which the callee pops its arguments, where the target has such a variant.
+    #[cfg_attr(feature = "text", strum(serialize = "stdcall"))]
+    StdCall,
+    /// As `StdCall`, with other registers for what is passed [`Passing::IN_REGISTER`].
+    #[cfg_attr(feature = "text", strum(serialize = "fastcall"))]
+    FastCall,
+    /// As `StdCall`, with the first integer or pointer in a register.
+    #[cfg_attr(feature = "text", strum(serialize = "thiscall"))]
+    ThisCall,
 }
 
 bitflags::bitflags! {

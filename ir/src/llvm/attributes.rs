@@ -149,9 +149,10 @@ keywords! {
         "sret" => OfParam::Passed(Passing::STRUCT_RETURN),
         "byval" => OfParam::Passed(Passing::BY_VALUE),
         "nest" => OfParam::Passed(Passing::NEST),
+        "inreg" => OfParam::Passed(Passing::IN_REGISTER),
         "align" => OfParam::Align,
         "alignstack" => OfParam::StackAlign,
-        "inreg" | "byref" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror" => OfParam::Refused,
+        "byref" | "inalloca" | "preallocated" | "swiftself" | "swiftasync" | "swifterror" => OfParam::Refused,
     };
 
     static OF_FUNCTION: OfFunction = {
@@ -219,10 +220,13 @@ keywords! {
         "coldcc" => Named::Is(Convention::Cold),
         "arm_aapcscc" => Named::Is(Convention::SoftFloat),
         "arm_aapcs_vfpcc" => Named::Is(Convention::HardFloat),
+        "x86_stdcallcc" => Named::Is(Convention::StdCall),
+        "x86_fastcallcc" => Named::Is(Convention::FastCall),
+        "x86_thiscallcc" => Named::Is(Convention::ThisCall),
         "preserve_mostcc" | "preserve_allcc" => Named::SavesMore,
         "cc" | "tailcc" | "ghccc" | "anyregcc" | "swiftcc" | "swifttailcc" | "cxx_fast_tlscc" | "graalcc"
         | "preserve_nonecc" | "win64cc" | "x86_intrcc" | "x86_regcallcc"
-        | "x86_stdcallcc" | "x86_fastcallcc" | "x86_thiscallcc" | "x86_vectorcallcc" | "arm_apcscc"
+        | "x86_vectorcallcc" | "arm_apcscc"
         | "aarch64_vector_pcs" | "aarch64_sve_vector_pcs" | "msp430_intrcc" | "avr_intrcc" | "avr_signalcc"
         | "m68k_rtdcc" | "riscv_vector_cc" => Named::Refused,
     };

@@ -33,7 +33,7 @@ keywords! {
         "stack-protector-guard" | "stack-protector-guard-reg" | "stack-protector-guard-symbol"
         | "stack-protector-guard-offset" | "override-stack-alignment" | "branch-target-enforcement"
         | "sign-return-address" | "guarded-control-stack" | "ptrauth-elf-got" | "ptrauth-sign-personality"
-        | "aarch64-elf-pauthabi-platform" | "kcfi" => Meaning::Refused,
+        | "aarch64-elf-pauthabi-platform" | "kcfi" | "NumRegisterParameters" => Meaning::Refused,
     };
 }
 

@@ -45,7 +45,7 @@ fn faults_in_a_body() {
         ("¦%2 = alloca i64, i64 2305843009213693953\n  ret void", "a frame has at most 1 GiB"),
         ("br label %2\n2:\n  ¦%3 = alloca [4294967304 x i8], i32 %0\n  ret void", "a frame has at most 1 GiB"),
         ("call ¦swiftcc void @f(i32 0)\n  ret void", "calling convention"),
-        ("call void @f(i32 ¦inreg 0)\n  ret void", "the attribute `inreg` is not supported"),
+        ("call void @f(i32 ¦swiftself 0)\n  ret void", "the attribute `swiftself` is not supported"),
         ("call void @f(i32 0) ¦novel\n  ret void", "`novel` is not supported"),
         ("call void @f(i32 0) ¦#7\n  ret void", "`#7` is not defined"),
         ("call void @f(i32 0) ¦[ \"deopt\"() ]\n  ret void", "operand bundles"),
