@@ -11,7 +11,7 @@ impl CAbi {
     /// For a target: the integer type as wide as a pointer, the greatest alignment that a scalar or vector has of
     /// itself, the scalars of over 64 bits that its C has, and how each value is passed.
     pub const fn new(pointer: Type, most_align: u32, wide: TypeSet, classify: Classify) -> CAbi {
-        CAbi { pointer, most_align, wide, classify }
+        CAbi { pointer, most_align, wide, classify, self_aligned: wide.and(TypeSet::V256), lacking: TypeSet::EMPTY }
     }
 }
 

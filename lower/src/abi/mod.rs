@@ -41,6 +41,10 @@ pub struct CAbi {
     most_align: u32,
     wide: TypeSet,
     classify: Classify,
+    /// The types that are aligned to their size, whatever `most_align` is.
+    pub(crate) self_aligned: TypeSet,
+    /// The vectors that its C passes in a way that is not built.
+    pub(crate) lacking: TypeSet,
 }
 
 /// A C type, as a [`CAbi`] made it.
@@ -91,11 +95,13 @@ impl CAbi {
     pub fn scalar(&self, ty: Type) -> CType {
         const COMMON: TypeSet =
             TypeSet::span(Type::I1, Type::I64).or(TypeSet::of(&[Type::PTR, Type::F16, Type::F32, Type::F64]));
-        let size = ty.bytes(self.pointer).next_power_of_two();
+        let whole = ty.bytes(self.pointer).next_power_of_two();
+        let align = if self.self_aligned.contains(ty) { whole } else { whole.min(self.most_align) };
+        let size = if ty == Type::F80 { ty.bytes(self.pointer).next_multiple_of(align) } else { whole };
         let (is_float, bytes) = (ty.is_float() || ty.is_vector(), ((1u32 << size.min(16)) - 1) as u16);
         let layout = Layout {
             size,
-            align: if self.wide.and(TypeSet::V256).contains(ty) { size } else { size.min(self.most_align) },
+            align,
             last: 0,
             scalar: Some(Param::new(ty)),
             integers: if is_float { 0 } else { bytes },
@@ -104,7 +110,7 @@ impl CAbi {
             uniform: if ty.is_vector() { Type::vector(Type::I8, size) } else { is_float.then_some(ty) },
         };
         let known = if ty.lanes() > 1 { TypeSet::V64.or(TypeSet::V128) } else { COMMON };
-        CType { layout, is_defined: known.or(self.wide).contains(ty) }
+        CType { layout, is_defined: known.or(self.wide).without(self.lacking).contains(ty) }
     }
 
     /// The type of `int`: `i16` where pointers have 16 bits, and else `i32`.

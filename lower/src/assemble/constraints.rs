@@ -73,6 +73,8 @@ pub struct Constraints {
     /// Whether every instruction that takes memory takes [`Operand::Displaced`] and [`Operand::Global`]. If not, an
     /// address is in a register for as long as any is left.
     pub prefers_addresses: bool,
+    /// The registers that can hold a byte, or take a condition.
+    pub bytes: RegSet,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -91,6 +93,7 @@ impl Constraints {
         frame_pointer: Reg::NONE,
         link: 0,
         prefers_addresses: false,
+        bytes: RegSet::MAX,
         _base: Base,
     };
 }

@@ -120,6 +120,9 @@ pub struct Site<'a> {
     pub is_marked: bool,
     /// Whether no stub can stand for it: its symbol is local, or a number is added to that.
     pub is_direct: bool,
+    /// Whether its symbol is `_GLOBAL_OFFSET_TABLE_`.
+    #[cfg_attr(not(feature = "i686"), allow(dead_code))]
+    pub(crate) is_table: bool,
     pub(crate) format: &'static Format,
 }
 

@@ -395,8 +395,19 @@ impl Listing<'_> {
             let is_displacement = slot.checked_sub(3).is_some_and(|base| set.kind(row, base).class == Class::Memory);
             let is_immediate = class != Class::Label && !is_displacement;
             let (length, is_marked, format) = (at.len(), is_immediate, self.object.machine.format());
-            let site =
-                Site { row, slots: &slots, length, slot, kind, operator: &lower, is_marked, is_direct: false, format };
+            let (is_direct, is_table) = (false, self.fixup(reference.kind).ok()?.0.formula == Formula::ToGot);
+            let site = Site {
+                row,
+                slots: &slots,
+                length,
+                slot,
+                kind,
+                operator: &lower,
+                is_marked,
+                is_direct,
+                is_table,
+                format,
+            };
             let patch =
                 (self.dialect.relocate)(&site).filter(|patch| at.start + patch.offset == reference.offset as usize)?;
             let text = self.expression(operator, reference.to, reference.addend.wrapping_sub(patch.bias));

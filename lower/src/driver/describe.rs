@@ -10,10 +10,10 @@ use std::collections::BTreeSet;
 use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
-use tablature_isa_macros::encodings::{Class as Sort, Kind, Tables};
+use tablature_isa_macros::encodings::{Class as Sort, Fact, Kind, Tables};
 use tablature_isa_macros::formats::Format;
 use tablature_isa_macros::intrinsics::{Becomes, Immediate, Intrinsic};
-use tablature_isa_macros::machine::Roles;
+use tablature_isa_macros::machine::{Effects, Roles};
 use tablature_isa_macros::typing::{TypeExpr, Typing};
 
 /// Describes everything of this name, in any letter case. The error suggests near names.
@@ -61,6 +61,17 @@ pub fn mnemonic(tables: &Tables, row: u16) -> String {
     tables.outline(row).to_string().split([' ', '<', '[']).next().unwrap_or_default().trim_end_matches('.').into()
 }
 
+/// Whether a row is only for another mode of the machine.
+fn is_lacking(platform: &Platform, row: u16) -> bool {
+    let (set, mut is_lacking) = (&platform.assembly.set, false);
+    if !(set.roles)()[row as usize].effects.contains(Effects::PSEUDO) {
+        (set.details.encoding)(row, &mut |key, fact| {
+            is_lacking |= matches!((key, fact), ("scheme", Fact::Word("none")))
+        });
+    }
+    is_lacking
+}
+
 /// A name that is looked for, and all that it has been compared with.
 struct Search<'a> {
     name: &'a str,
@@ -75,7 +86,8 @@ impl Search<'_> {
 
     fn rows(&mut self, platform: &Platform) -> Vec<u16> {
         let (tables, count) = ((platform.assembly.set.tables)(), (platform.assembly.set.roles)().len());
-        (0..count as u16).filter(|&row| self.is_among(&[tables.name(row), &mnemonic(&tables, row)])).collect()
+        let named = (0..count as u16).filter(|&row| self.is_among(&[tables.name(row), &mnemonic(&tables, row)]));
+        named.filter(|&row| !is_lacking(platform, row)).collect()
     }
 
     fn failure(&self, sought: &str) -> Diagnostic {

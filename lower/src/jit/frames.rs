@@ -56,7 +56,7 @@ pub(super) fn check(batch: &[u8], start: usize) -> Option<()> {
             distance => {
                 commons.binary_search(&(offset + 4).checked_sub(distance as usize)?).ok()?;
                 let first = (offset + 8).checked_add_signed(take_word(&mut entry)? as i32 as isize)?;
-                let code: Range<usize> = first..first + take_word(&mut entry)? as usize;
+                let code: Range<usize> = first..first.checked_add(take_word(&mut entry)? as usize)?;
                 batch.get(code)?;
             }
         }
@@ -80,7 +80,8 @@ fn check_common_entry(mut entry: &[u8]) -> Option<()> {
                 let size = match encoding.format().0 {
                     0x2 | 0xa => 2,
                     0x3 | 0xb => 4,
-                    0x0 | 0x4 | 0xc => 8,
+                    0x4 | 0xc => 8,
+                    0x0 => size_of::<usize>(),
                     _ => return None,
                 };
                 entry.split_off(..size)?;

@@ -122,7 +122,7 @@ impl Jit {
             awaited: Vec::new(),
             seen: 0,
             bindings: HashMap::new(),
-            stubs: machine.platform.extras.indirect_jump.map(Stubs::new),
+            stubs: Stubs::new(&machine.platform.extras),
             searches_process: true,
             keeps_old_code: false,
             perf_map: None,

@@ -5,6 +5,7 @@
 //! ever changes its contents or its protection.
 
 use super::pages::Pages;
+use crate::platform::Extras;
 use core::ops::Range;
 use core::sync::atomic::{AtomicUsize, Ordering};
 use std::io;
@@ -21,23 +22,31 @@ pub(super) struct Stub {
 
 #[derive(Clone, Debug)]
 pub(super) struct Stubs {
-    jump: fn(i32) -> [u8; 8],
+    platform: &'static Extras,
     /// The stubs that are written and not handed out.
     unused: Range<usize>,
 }
 
 impl Stubs {
-    /// `jump` is the platform's [`indirect_jump`](crate::platform::Extras::indirect_jump).
-    pub fn new(jump: fn(i32) -> [u8; 8]) -> Stubs {
-        Stubs { jump, unused: 0..0 }
+    /// None for a platform that has no jump through a pointer.
+    pub fn new(platform: &'static Extras) -> Option<Stubs> {
+        (platform.indirect_jump.is_some() || platform.absolute_jump.is_some())
+            .then_some(Stubs { platform, unused: 0..0 })
     }
 
     /// A new stub, which jumps to null.
     pub fn take(&mut self, pages: &mut Pages) -> io::Result<Stub> {
         let page = pages.page;
         if self.unused.is_empty() {
-            let (both, jump) = (pages.take(2 * page, 1)?, (self.jump)(page as i32));
-            let write = |bytes: &mut [u8]| bytes[..page].as_chunks_mut().0.fill(jump);
+            let (both, relative) =
+                (pages.take(2 * page, 1)?, self.platform.indirect_jump.map(|jump| jump(page as i32)));
+            let write = |bytes: &mut [u8]| {
+                for (stub, pointer) in bytes[..page].as_chunks_mut().0.iter_mut().zip((both.start + page..).step_by(8))
+                {
+                    *stub =
+                        relative.or(self.platform.absolute_jump.map(|jump| jump(pointer as u64))).unwrap_or_default();
+                }
+            };
             pages.fill(both.clone(), page, write).inspect_err(|_| pages.release(both.clone()))?;
             self.unused = both.start..both.start + page;
         }

@@ -174,6 +174,7 @@ impl Image {
             return Err(Fault::Misaligned(self.align).into());
         }
         let mut memory = Memory { linking: &self.object.machine.linking(), bytes, base };
+        let to_table = memory.linking.fixups.iter().find(|it| it.formula == Formula::ToGot).map(Fixup::kind);
         for (section, start) in self.object.sections.iter().zip(self.offsets.iter()) {
             let Some(start) = start.map(|start| start as usize) else { continue };
             for (offset, run) in section.runs() {
@@ -182,6 +183,7 @@ impl Image {
             for &Reference { offset, kind, to, addend } in section.references.iter() {
                 let (address, symbol) = match to {
                     To::Section(section) => (self.section_offset(section).map(|offset| base + offset), None),
+                    To::Symbol(_) if Some(kind) == to_table => (Some(0), None),
                     To::Symbol(symbol) => {
                         let is_weak = module.get(symbol).is_some_and(|data| data.linkage == Linkage::Weak);
                         let details = self.object.details(symbol);

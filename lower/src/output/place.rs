@@ -110,6 +110,7 @@ impl Code {
                 let (address, symbol) = match referent {
                     Referent::Code => (base, None),
                     Referent::Data => (base.wrapping_add(data as u64), None),
+                    Referent::Symbol(crate::records::code::OFFSET_TABLE) if RARE => (0, None),
                     Referent::Symbol(symbol) => {
                         let label = self.labels.iter().find(|&&(label, _)| RARE && label == symbol);
                         let label = label.map(|&(_, at)| base.wrapping_add(at.into()) | u64::from(linking.code_bit));

@@ -21,8 +21,13 @@ pub enum Formula {
     GotPage,
     /// A part of a thread-local access, which only a system's linker can compute.
     ThreadLocal,
-    /// Anything else that only a system's linker can compute, such as an offset from the global offset table.
+    /// Anything else that only a system's linker can compute, such as a symbol's size.
     Opaque,
+    /// `GOT + A - P`, whatever its symbol is. Outside an object file the table counts as being at address 0, so that
+    /// an entry's offset in it is `Got`.
+    ToGot,
+    /// `S + A - GOT`.
+    FromGot,
 }
 
 impl Formula {
@@ -34,8 +39,8 @@ impl Formula {
     /// Its value, given `S + A` or `G + A`.
     pub(crate) fn value(self, address: u64, place: u64) -> Option<i64> {
         let value = match self {
-            Formula::Absolute | Formula::Got => address,
-            Formula::Relative | Formula::Call | Formula::GotRelative => address.wrapping_sub(place),
+            Formula::Absolute | Formula::Got | Formula::FromGot => address,
+            Formula::Relative | Formula::Call | Formula::GotRelative | Formula::ToGot => address.wrapping_sub(place),
             Formula::Page | Formula::GotPage => (address & !0xfff).wrapping_sub(place & !0xfff),
             Formula::ThreadLocal | Formula::Opaque => return None,
         };

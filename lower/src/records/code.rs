@@ -15,6 +15,9 @@ pub enum Referent {
     Data,
 }
 
+/// The run-time helper that stands for the global offset table.
+pub(crate) const OFFSET_TABLE: Symbol = Symbol(1 << 31 | (crate::ir::Opcode::SymbolAddr as u32) << 16);
+
 /// A place in the code or data that needs an address.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]

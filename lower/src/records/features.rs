@@ -49,7 +49,7 @@ pub(crate) const RARE_ATTRIBUTES: Attributes = Attributes::RETURNS_TWICE
     .union(Attributes::STACK_PROTECTOR)
     .union(Attributes::REALIGN_STACK);
 
-pub(crate) const RARE_PASSING: Passing = Passing::BY_VALUE.union(Passing::NEST);
+pub(crate) const RARE_PASSING: Passing = Passing::BY_VALUE.union(Passing::NEST).union(Passing::IN_REGISTER);
 
 /// The types and opcodes that this build lowers. Legality rows for no others need be kept.
 pub const SCOPE: Scope = {

@@ -52,6 +52,10 @@ pub enum Purpose {
     DescriptorLow,
     /// The mark on the call through that descriptor.
     DescriptorCall,
+    /// The distance from the place to the global offset table.
+    GotBase,
+    /// The address's offset from that table.
+    GotOffset,
 }
 
 /// The relocation for one purpose in one row.

@@ -320,7 +320,9 @@ impl Operands<'_> {
             let is_local = |id: Id| !self.unit.symbols[id].is_exported() && self.unit.symbols.place(id).is_some();
             let is_direct = term.value.offset != 0 || term.value.symbol.is_some_and(is_local);
             let (length, is_marked) = (bytes.len(), term.is_marked);
-            let site = Site { row, slots: &slots, length, slot, kind, operator, is_marked, is_direct, format };
+            let is_table = term.value.symbol.is_some_and(|id| *self.unit.symbols[id].name == *b"_GLOBAL_OFFSET_TABLE_");
+            let site =
+                Site { row, slots: &slots, length, slot, kind, operator, is_marked, is_direct, is_table, format };
             let patch = (dialect.relocate)(&site).filter(|_| from != Some(None));
             let Some((patch, fixup)) = patch.and_then(|patch| Some((patch, Fixup::find(format.fixups, patch.kind)?)))
             else {

@@ -308,6 +308,10 @@ pub struct Extras {
     pub landing: Option<fn(&mut Emitter<'_>) -> Result<()>>,
     /// The relocations for a copy of this back end whose own prologue does not call [`Emitter::use_relocations`].
     pub relocations: Numbers,
+    /// Whether a call whose results the function returns at once may be a jump, where the target has conditions of its own.
+    #[cfg(feature = "rare-operations")]
+    #[doc(hidden)]
+    pub may_jump: Option<fn(&Selector<'_>, Value) -> bool>,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -325,6 +329,8 @@ impl Extras {
         finish: None,
         landing: None,
         relocations: Numbers::NONE,
+        #[cfg(feature = "rare-operations")]
+        may_jump: None,
         _base: Base,
     };
 }

@@ -195,7 +195,8 @@ impl Emitter<'_> {
             let mut insts = self.func.insts(body.blocks[edge.to as usize].ir);
             let landing = insts.find(|&it| self.func[it].opcode == Opcode::LandingPad);
             let landing = landing.ok_or(&Cause::Invalid("a landing pad starts with `landingpad`"))?;
-            self.code.call_sites.push(CallSite { end: self.offset(), pad: edge.state, landing })?;
+            let end = self.offset() - u32::from(self.after_return);
+            self.code.call_sites.push(CallSite { end, pad: edge.state, landing })?;
             self.barrier = self.offset();
         }
         if RARE && inst.marks.contains(Marks::RETURNS_TWICE) {

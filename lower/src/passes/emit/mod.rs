@@ -117,6 +117,8 @@ pub struct Emitter<'a> {
     pub barrier: u32,
     /// The target's own, for what it carries from one instruction to the next. Zeros at the start of a function.
     pub state: [u32; 12],
+    /// The bytes that the latest call has emitted after its return address.
+    pub(crate) after_return: u8,
     backend: &'a Backend,
     scratch: &'a mut Scratch,
     block: u32,
@@ -203,6 +205,7 @@ impl<'a> Emitter<'a> {
             flags_live: false,
             barrier: 0,
             state: [0; 12],
+            after_return: 0,
             backend: target.backend,
             scratch,
             noted: neighbours::Noted::NONE,

@@ -100,7 +100,7 @@ impl Cursor<'_> {
             }
             let (ty, count) = self.passed_as(result.ty, hard_float);
             let is_integer = !hard_float || ty.is_int() || ty == Type::PTR;
-            let is_whole = !is_integer && (!super::FLOATS || self.word != Type::I32);
+            let is_whole = !is_integer && (!super::FLOATS || self.word != Type::I32 || self.target.stacks_arguments);
             let each = if is_whole { 1 } else { self.bytes(ty).div_ceil(self.bytes(self.word)) };
             used[usize::from(!is_integer)] += count * each;
         }
@@ -117,7 +117,13 @@ impl Cursor<'_> {
             let count = |passing| params.iter().filter(|it| it.passing.contains(passing)).count();
             let is_word = |it: &Param| it.ty == Type::PTR || it.ty.is_int() && self.fits(it.ty);
             let is_odd_chain = params.iter().any(|it| it.passing.contains(Passing::NEST) && !is_word(it));
-            if is_odd_chain || count(Passing::NEST) > 1 || results.iter().any(|it| it.passing.contains(Passing::NEST)) {
+            let asks_register = params.iter().chain(results).any(|it| it.passing.contains(Passing::IN_REGISTER));
+            if asks_register && !self.target.stacks_arguments {
+                self.fail(Cause::Unsupported("on this target, `inreg`"));
+            } else if is_odd_chain
+                || count(Passing::NEST) > 1
+                || results.iter().any(|it| it.passing.contains(Passing::NEST))
+            {
                 self.fail(Cause::Unsupported("`nest` on anything but one parameter of at most a word"));
             } else if count(Passing::STRUCT_RETURN) + usize::from(!results.is_empty() && self.is_demoted(sig)) > 1 {
                 self.fail(Cause::Unsupported("a second pointer to the results"));
@@ -165,7 +171,8 @@ impl Cursor<'_> {
     fn retype_param(&mut self, mut param: Param, hard_float: bool) {
         let ((ty, count), whole) = (self.passed_as(param.ty, hard_float), param.ty);
         if self.is_stacked(whole) {
-            (param.ty, param.passing, param.size, param.align_log2) = (Type::PTR, Passing::BY_VALUE, 16, 4);
+            (param.size, param.align_log2) = if self.word == Type::I64 { (16, 4) } else { (12, 2) };
+            (param.ty, param.passing) = (Type::PTR, Passing::BY_VALUE);
             return self.push_param(param);
         } else if whole.lane() == Type::F80 && !self.fits(Type::F80) {
             self.fail(Cause::Unsupported("passing an `f80`"));
@@ -206,7 +213,11 @@ impl Cursor<'_> {
         }
         let params = self.s.params.len();
         for index in 0..results {
-            let result = self.f.signature(sig).results[index];
+            let mut result = self.f.signature(sig).results[index];
+            // The `f32` that carries a half is no number for the stack of floats.
+            if self.target.stacks_arguments && result.ty.lane() == Type::F16 {
+                result.passing |= Passing::IN_REGISTER;
+            }
             if !self.is_stacked(result.ty) {
                 self.retype_param(result, hard_float);
             }
@@ -230,7 +241,7 @@ impl Cursor<'_> {
         }
         if let Some(carrier) = self.carrier(param.ty) {
             // A new value has no parts yet, so one for several registers goes through memory.
-            if self.shape(carrier).1 > 1 {
+            if self.shape(carrier).1 > 1 || carrier.lanes() > param.ty.lanes() {
                 let (part, count) = self.passed_as(carrier, hard_float);
                 let (slot, mem) = self.temporary(self.bytes(carrier));
                 self.store(value, slot, 0, mem);
@@ -290,6 +301,10 @@ impl Cursor<'_> {
         }
         if let Some(carrier) = self.carrier(ty) {
             let carried = self.receive(carrier, hard_float, list, next);
+            if carrier.lanes() > ty.lanes() {
+                let slot = self.spill(carried);
+                return self.load(ty, slot, 0, Mem::aligned(8));
+            }
             return self.cast(if carrier.bits() == ty.bits() { Bitcast } else { Trunc }, ty, carried);
         }
         #[cfg(feature = "vectors")]

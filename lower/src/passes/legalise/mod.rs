@@ -168,7 +168,7 @@ impl Legaliser {
         if RARE && (passing.contains(Passing::BY_VALUE) || passes_wide) {
             cursor.copy_by_value_arguments();
         }
-        if RARE && passing.intersects(Passing::NEST | Passing::STRUCT_RETURN) {
+        if RARE && passing.intersects(Passing::NEST | Passing::STRUCT_RETURN | Passing::IN_REGISTER) {
             cursor.refuse_shared_registers();
         }
         let passed = TypeSet::from_bits(passed);

@@ -92,6 +92,8 @@ impl Cursor<'_> {
                 let copy = self.slot(SlotLayout { size: param.size, align: held });
                 let (source, length) = (self.f.list(&self.inst)[index], self.int(self.word, param.size.into()));
                 let mem = Mem::aligned(align.min(self.bytes(self.word)).into());
+                // The arguments of `memcpy` would lie over the copies.
+                let mem = if self.target.stacks_arguments { mem.inline() } else { mem };
                 self.emit(Inst::new(MemCopy, Type::VOID, [copy.0, source.0, length.0]).with_small(mem.to_field()));
                 self.f.set_operand(call, 1 + index, copy);
                 if self.inst.small == CallKind::Tail as u16 {

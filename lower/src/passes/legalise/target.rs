@@ -91,8 +91,8 @@ pub struct Legality {
     /// How many integer registers, and how many others, can hold results. More go through a hidden pointer. Where a word
     /// has 32 bits, an `f64` counts as two.
     pub result_registers: [u8; 2],
-    /// Vectors that fit no register, each with the type that it travels as in a call: one of the same size, or one
-    /// with as many lanes that are wider.
+    /// Vectors that fit no register, each with the type that it travels as in a call: one of the same size, one
+    /// with as many lanes that are wider, or one with more lanes.
     pub carriers: &'static [(Type, Type)],
     /// The features with which a register of 256 bits passes a whole vector, and how many registers pass vectors. Without
     /// those features, such a vector travels as its halves.
@@ -101,6 +101,9 @@ pub struct Legality {
     /// If an `f80` is passed in memory and returned on a stack of float registers: pushes one from an address, for
     /// `Load`, or pops one to an address, for `Store`.
     pub float_stack: Option<fn(&mut Cursor<'_>, Opcode, Value)>,
+    /// Whether arguments go on the stack unless they are passed `inregister`, and float results on the stack of floats.
+    #[doc(hidden)]
+    pub stacks_arguments: bool,
     /// The type that copies memory best, if the features give it; else a word does.
     pub copy_type: Type,
     /// The most stores that a copy or fill becomes: usually, and in a function that prefers small code.
@@ -140,6 +143,7 @@ impl Legality {
             #[cfg(feature = "vectors")]
             wide_passing: (0, 0),
             float_stack: None,
+            stacks_arguments: false,
             copy_type: pointer,
             inline_stores: [8, 4],
             stack_align: c_types::most_align(pointer) as u8,

@@ -177,6 +177,8 @@ impl Selector<'_> {
         {
             return None;
         }
+        #[cfg(feature = "rare-operations")]
+        self.target.backend.extras.may_jump.is_none_or(|may_jump| may_jump(self, call)).then_some(())?;
         let results = func.list(inst);
         let same_results = results.iter().enumerate().all(|(at, &it)| func.result(call, at as u32) == Some(it));
         let same_passing = own.results == theirs.results && own.convention == theirs.convention;

@@ -302,6 +302,9 @@ impl Planner<'_, '_> {
         }
         let integers = self.s.target.backend.integer_registers;
         let choices = allowed.registers & (integers & !taken | width.starts(self.nameable & !taken));
+        let is_byte = matches!(ty, Type::I1 | Type::I8) || condition(entry.code).is_some();
+        let choices =
+            if is_byte && !allowed.registers.is_power_of_two() { choices & self.rules.bytes } else { choices };
         let other_bank = self.free[!FLOAT_BANK.contains(ty) as usize];
         let best = Bits(choices).min_by_key(|&reg| (other_bank >> reg & 1, self.saved >> reg & 1));
         let reg = Reg(best.ok_or_else(|| format!("no register is left for the constraint `{}`", entry.code))? as u8);

@@ -26,6 +26,7 @@ mod reductions;
 mod shuffles;
 mod strides;
 mod tidy;
+mod wide_lanes;
 
 pub use idioms::{Idiom, IdiomRow};
 pub use ranges::Sign;
@@ -105,6 +106,7 @@ impl Cursor<'_> {
             Call | InlineAsm | Phi | Copy | FakeDef | FakeUse | FakeKill => return self.split(),
             ICmp | FCmp => return self.compare_vectors(action),
             SExt if self.is_native_compare(inst.arg(0)) => return,
+            _ if let Some(value) = self.lanes_by_words() => value,
             Load | Store => return self.access_vector(),
             IndexedLoad | IndexedStore | AtomicRmw => return self.expand(),
             VaArg if self.form(ty) != Form::Lanes && self.shape(ty).1 > 1 => return self.refuse(),
