@@ -169,6 +169,11 @@ impl Encoder {
         self.0.is_long
     }
 
+    /// Whether it has a REX prefix whatever its operands are.
+    pub const fn needs_rex(&self) -> bool {
+        !self.is_vex() && self.0.head & rex::W != 0
+    }
+
     /// As [`encode`].
     #[inline(always)]
     pub fn encode(&self, slots: &Slots, bytes: &mut [u8; 16]) -> usize {

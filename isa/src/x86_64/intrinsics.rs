@@ -598,6 +598,11 @@ tablature_isa_macros::intrinsics! {
     /// A sequentially consistent `cmpxchg` of 128 bits, in halves. It gives what it found.
     CmpXchgPair          "tablature.x86.cmpxchg.pair"      [] (PTR, I64, I64, I64, I64) -> (I64, I64)
                          [SIDE_EFFECTS] updates(ANYWHERE) feature("cx16");
+    /// The same of 64 bits, for 32-bit mode.
+    CmpXchgWords         "tablature.x86.cmpxchg.words"     [] (PTR, I32, I32, I32, I32) -> (I32, I32)
+                         [SIDE_EFFECTS] updates(ANYWHERE);
+    /// The halves of the time-stamp counter, for 32-bit mode.
+    RdtscWords           "tablature.x86.rdtsc.words"       [] () -> (I32, I32) [SIDE_EFFECTS];
     /// Adds the `f80` 16 bytes past an address to the one there.
     X87Add               "tablature.x86.x87.add"           [] (PTR.no_capture()) -> () [] updates(EITHER);
     /// Compares the same two, and leaves the status word in place of the first.
@@ -624,4 +629,6 @@ tablature_isa_macros::intrinsics! {
     X87ToF32             "tablature.x86.x87.to.f32"        [] (PTR.no_capture()) -> () [] updates(EITHER);
     /// The same for an `f64`.
     X87ToF64             "tablature.x86.x87.to.f64"        [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// Makes the `f80` at an address an `i64`, for 32-bit mode. It may write the 16 bytes there.
+    X87ToI64             "tablature.x86.x87.to.i64"        [] (PTR.no_capture()) -> () [] updates(EITHER);
 }

@@ -12,8 +12,8 @@ pub(super) const SEGMENTS: [(&str, u8); 3] = [("fs", 0x64), ("gs", 0x65), ("cs",
 
 const NAMES_8: &str = "al cl dl bl spl bpl sil dil r8..15b 68: ah ch dh bh";
 const NAMES_16: &str = "ax cx dx bx sp bp si di r8..15w";
-const NAMES_32: &str = "eax ecx edx ebx esp ebp esi edi r8..15d";
-pub(super) const NAMES_64: &str = "rax rcx rdx rbx rsp rbp rsi rdi r8..15 101: rip";
+pub(crate) const NAMES_32: &str = "eax ecx edx ebx esp ebp esi edi r8..15d";
+pub(crate) const NAMES_64: &str = "rax rcx rdx rbx rsp rbp rsi rdi r8..15 101: rip";
 const NAMES_XMM: &str = "16: xmm0..15";
 const NAMES_YMM: &str = "16: ymm0..15";
 const NAMES_X87: &str = "80: st(0..7) 80: st0..7 80: st";

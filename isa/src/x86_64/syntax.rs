@@ -4,7 +4,7 @@ use core::fmt;
 
 use tablature_isa_macros::prelude::*;
 
-use super::operands::{NAMES_64, SEGMENTS};
+use super::operands::SEGMENTS;
 use super::{RIP, RSP};
 
 const SIZES: Names =
@@ -41,10 +41,10 @@ pub(super) fn print_memory(out: &mut Printer<'_>, slots: &Slots, at: usize) -> f
     }
 }
 
-/// The register of a term such as `rax` or `4*rax`, and the logarithm of its scale if it has one. It is a general
-/// register, or one that `index` names.
-fn register_term(term: &str, index: Names) -> Option<(Reg, Option<u32>)> {
-    let register = |text: &str| [Names(NAMES_64), index].iter().find_map(|names| names.whole(text.trim_ascii()));
+/// The register of a term such as `rax` or `4*rax`, and the logarithm of its scale if it has one. `names` are those
+/// of the bases and of the indices.
+fn register_term(term: &str, names: [Names; 2]) -> Option<(Reg, Option<u32>)> {
+    let register = |text: &str| names.iter().find_map(|names| names.whole(text.trim_ascii()));
     let term = term.strip_prefix('+').unwrap_or(term);
     let Some((left, right)) = term.split_once('*') else { return Some((Reg::of(register(term)?), None)) };
     let scaled =
@@ -65,11 +65,11 @@ fn term_length(text: &str) -> usize {
 }
 
 /// The length of the terms that start `text` and are no registers.
-fn expression_length(text: &str, index: Names) -> usize {
+fn expression_length(text: &str, names: [Names; 2]) -> usize {
     let mut end = 0;
     loop {
         match term_length(&text[end..]) {
-            length @ 1.. if register_term(&text[end..end + length], index).is_none() => end += length,
+            length @ 1.. if register_term(&text[end..end + length], names).is_none() => end += length,
             _ => return end,
         }
     }
@@ -77,7 +77,7 @@ fn expression_length(text: &str, index: Names) -> usize {
 
 pub(super) fn parse_memory(cursor: &mut Cursor<'_>, slots: &mut Slots, at: usize) -> Option<()> {
     let (mut base, mut index, mut scale, mut displacement) = (Reg::NONE, Reg::NONE, 0, 0i64);
-    let (mut marked, indices) = (false, cursor.kind(at + 1).names);
+    let (mut marked, names) = (false, [at, at + 1].map(|at| cursor.kind(at).names));
     if let Some((bytes, length)) = SIZES.find(cursor.rest(), |_| true)
         && cursor.rest()[length..].starts_with([' ', '\t'])
     {
@@ -95,7 +95,7 @@ pub(super) fn parse_memory(cursor: &mut Cursor<'_>, slots: &mut Slots, at: usize
         }
     }
     // Without brackets, only a size or a segment tells an address from an immediate.
-    if let length @ 1.. = expression_length(cursor.rest(), indices) {
+    if let length @ 1.. = expression_length(cursor.rest(), names) {
         (marked || cursor.rest()[length..].starts_with('[')).then_some(())?;
         displacement = cursor.number_of(length, at + 3)?;
     } else if !cursor.rest().starts_with('[') {
@@ -104,7 +104,7 @@ pub(super) fn parse_memory(cursor: &mut Cursor<'_>, slots: &mut Slots, at: usize
     if cursor.eat("[").is_some() {
         loop {
             let length = term_length(cursor.rest());
-            if let Some(term) = register_term(&cursor.rest()[..length], indices) {
+            if let Some(term) = register_term(&cursor.rest()[..length], names) {
                 match term {
                     (register, None) if base == Reg::NONE && cursor.kind(at).has(register) => base = register,
                     (RSP, None) if index == Reg::NONE => (base, index) = (RSP, base),
@@ -113,7 +113,7 @@ pub(super) fn parse_memory(cursor: &mut Cursor<'_>, slots: &mut Slots, at: usize
                 }
                 cursor.advance(length);
             } else {
-                let length = Some(expression_length(cursor.rest(), indices)).filter(|&length| length > 0)?;
+                let length = Some(expression_length(cursor.rest(), names)).filter(|&length| length > 0)?;
                 displacement = displacement.checked_add(cursor.number_of(length, at + 3)?)?;
             }
             if cursor.eat("]").is_some() {

@@ -2,7 +2,7 @@
 
 use super::aliases::ALIASES;
 use super::att;
-use crate::assemble::aliases::{among, split_mnemonic};
+use crate::assemble::aliases::{Aliases, among, split_mnemonic};
 use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
 use crate::isa::x86_64::*;
 use alloc::format;
@@ -11,7 +11,19 @@ use alloc::vec::Vec;
 use tablature_isa_macros::encodings::{Kind, Names, Spec};
 use tablature_isa_macros::machine::Reg;
 
-pub(super) static DIALECT: Dialect = Dialect {
+/// What the language makes of the processor's mode.
+pub(crate) trait Mode: Overlaid {
+    /// Whether addresses have 64 bits, and not 32.
+    const IS_LONG: bool;
+    /// The aliases that only this mode has.
+    const ALIASES: Option<&Aliases> = None;
+}
+
+impl Mode for X86_64 {
+    const IS_LONG: bool = true;
+}
+
+pub(crate) static DIALECT: Dialect = Dialect {
     style: Style {
         preamble: "\t.intel_syntax noprefix\n",
         long_branch: ("{disp32} ", LONG_BRANCH),
@@ -31,12 +43,12 @@ pub(super) static DIALECT: Dialect = Dialect {
     checks_features: false,
     registers: Names("rax rcx rdx rbx rsp rbp rsi rdi r8..15 xmm0..15"),
     pad,
-    directive,
+    directive: directive::<X86_64>,
     // Only the assembler calls it, and it takes long to build.
-    respell: if cfg!(feature = "assembler") { respell } else { |_, _, _| Ok(()) },
+    respell: if cfg!(feature = "assembler") { respell::<X86_64> } else { |_, _, _| Ok(()) },
     is_reserved: is_register,
     binds_exported: |row, _| [rows::Jmp, rows::Jmp8, rows::Jcc, rows::Jcc8].iter().any(|jump| jump.first == row),
-    skip: Some(length),
+    skip: Some(length::<true>),
     relocate: relocate::<X86_64>,
     constraints: &super::constraints::CONSTRAINTS,
     #[cfg(feature = "assembler")]
@@ -55,7 +67,7 @@ const GNU_KEYWORDS: Names = Names(
 const LONG_BRANCH: usize = 5;
 
 /// The state in which the text is in Intel syntax.
-pub(super) const INTEL: u32 = 1;
+pub(crate) const INTEL: u32 = 1;
 
 const WAIT: u8 = 0x9b;
 const ADDRESS_32: u8 = 0x67;
@@ -90,7 +102,7 @@ pub(super) fn register(name: &str) -> Option<&'static Kind> {
     [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, Ymm, St].into_iter().map(kind).find(|kind| kind.names.whole(name).is_some())
 }
 
-pub(super) fn is_register(name: &str) -> bool {
+pub(crate) fn is_register(name: &str) -> bool {
     register(name).is_some() || [Segment, Control, Watch].into_iter().any(|spec| kind(spec).names.whole(name).is_some())
 }
 
@@ -124,18 +136,20 @@ fn pad(mut gap: &mut [u8]) {
     gap.chunks_mut(NOPS.len()).for_each(|part| part.copy_from_slice(NOPS[part.len() - 1]));
 }
 
-fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {
+pub(crate) fn directive<S: Mode>(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'static str>> {
     match (name, rest) {
         (".intel_syntax", "" | "noprefix") => *state = INTEL,
         (".att_syntax", "" | "prefix") => *state = 0,
-        (".code64", "") => {}
-        (".code16" | ".code32", _) => return Some(Err("16- and 32-bit x86 are not supported")),
+        (".code32" | ".code64", "") if S::IS_LONG == (name == ".code64") => {}
+        (".code32", _) => return Some(Err("32-bit x86 needs an object of its own, for the target i686")),
+        (".code64", _) => return Some(Err("x86-64 needs an object of its own")),
+        (".code16", _) => return Some(Err("16-bit x86 is not supported")),
         _ => return None,
     }
     Some(Ok(()))
 }
 
-fn respell(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
+pub(crate) fn respell<S: Mode>(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
     if let Some((_, branch)) = text.split_at_checked(8).filter(|(mark, _)| mark.eq_ignore_ascii_case("{disp32}")) {
         (text, spellings.least_length) = (branch.trim_ascii_start(), LONG_BRANCH);
         text.starts_with(['j', 'J']).then_some(()).ok_or("only a jump takes `{disp32}`")?;
@@ -153,15 +167,15 @@ fn respell(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result
     if among(WAITING, &mnemonic) {
         add_prefix(spellings, WAIT)?;
         mnemonic = format!("fn{}", mnemonic[1..].replace("ww", "w"));
-    } else if mnemonic == "jecxz" {
+    } else if mnemonic == if S::IS_LONG { "jecxz" } else { "jcxz" } {
         add_prefix(spellings, ADDRESS_32)?;
-        mnemonic = "jrcxz".into();
+        mnemonic = if S::IS_LONG { "jrcxz" } else { "jecxz" }.into();
     }
     let list = operands(rest);
-    let forms = match string_instruction(&mnemonic, &list) {
+    let forms = match string_instruction(&mnemonic, &list, S::IS_LONG) {
         Some(mnemonic) => [(mnemonic, Vec::new())].into(),
         None if *state == INTEL => [(mnemonic, list.into_iter().map(plain_operand).collect())].into(),
-        None => att::to_intel(&mnemonic, &list)?,
+        None => att::to_intel(&mnemonic, &list, S::IS_LONG)?,
     };
     // The forms differ only in their mnemonics and sizes, so all need the same prefixes.
     let mut prefixes = Vec::new();
@@ -170,17 +184,22 @@ fn respell(state: &mut u32, mut text: &str, spellings: &mut Spellings) -> Result
         let is_move = mnemonic == "mov" && list.iter().any(|operand| kind(Segment).names.whole(operand).is_some());
         let is_to_segment = is_move && kind(Segment).names.whole(&list[0]).is_some();
         for operand in &mut list {
-            let narrow = resized(operand, Gpr64, Gpr32)
-                .filter(|_| is_move || among(NARROWING, mnemonic.strip_prefix('v').unwrap_or(&mnemonic)));
+            let narrow = resized(operand, Gpr64, Gpr32).filter(|_| {
+                S::IS_LONG && (is_move || among(NARROWING, mnemonic.strip_prefix('v').unwrap_or(&mnemonic)))
+            });
             let narrow = narrow.or_else(|| resized(operand, Gpr16, Gpr32).filter(|_| is_to_segment));
-            *operand = narrow.unwrap_or_else(|| take_prefixes(operand, &mut prefixes));
+            *operand = narrow.unwrap_or_else(|| take_prefixes(operand, &mut prefixes, S::IS_LONG));
         }
         let text = list.join(", ");
-        spellings.texts.extend(ALIASES.expand(&mnemonic, &text).iter().map(|form| form.spelt(&form.mnemonic, None)));
+        for aliases in [&ALIASES].into_iter().chain(S::ALIASES) {
+            spellings
+                .texts
+                .extend(aliases.expand(&mnemonic, &text).iter().map(|form| form.spelt(&form.mnemonic, None)));
+        }
         // Where only 32 bits of an address count, its displacement may be written without a sign.
         let wraps = prefixes.contains(&ADDRESS_32)
             || mnemonic == "lea" && !list.iter().any(|it| kind(Gpr64).names.whole(it).is_some());
-        if let Some((address, rest)) = text.rsplit_once(']').filter(|_| wraps) {
+        if let Some((address, rest)) = text.rsplit_once(']').filter(|_| wraps && S::IS_LONG) {
             spellings.add(format!("{mnemonic} {address} - 0x100000000]{rest}"), None);
         }
     }
@@ -199,7 +218,7 @@ fn add_prefix(spellings: &mut Spellings, byte: u8) -> Result<(), &'static str> {
 }
 
 /// The rows' mnemonic for a string instruction whose operands, in either syntax, are the ones that it implies.
-fn string_instruction(mnemonic: &str, list: &[&str]) -> Option<String> {
+fn string_instruction(mnemonic: &str, list: &[&str], is_long: bool) -> Option<String> {
     let (stem, ending) = STRINGS.split(' ').find_map(|stem| Some((stem, mnemonic.strip_prefix(stem)?)))?;
     let mut size = STRING_SIZES.iter().find(|size| ending.len() == 1 && size.2.contains(ending));
     (size.is_some() || ending.is_empty()).then_some(())?;
@@ -209,7 +228,8 @@ fn string_instruction(mnemonic: &str, list: &[&str]) -> Option<String> {
         let operand = operand.to_ascii_lowercase().replace([' ', '\t', '%'], "");
         let (word, place) = operand.split_once("ptr").unwrap_or(("", &operand));
         let named = STRING_SIZES.iter().find(|size| size.1 == word || has_accumulator && size.0 == place);
-        let is_implied = among("es:(rdi) (rdi) ds:(rsi) (rsi) es:[rdi] [rdi] ds:[rsi] [rsi] dx (dx)", place);
+        let implied = "es:(?di) (?di) ds:(?si) (?si) es:[?di] [?di] ds:[?si] [?si] dx (dx)";
+        let is_implied = among(&implied.replace('?', if is_long { "r" } else { "e" }), place);
         let is_size = named.is_some_and(|named| named.0 == place);
         ((is_implied || is_size) && named.zip(size).is_none_or(|(named, size)| named == size)).then_some(())?;
         size = size.or(named);
@@ -232,7 +252,7 @@ fn plain_operand(text: &str) -> String {
     let text = after(text, "short").or_else(|| after(after(text, "near")?, "ptr")).unwrap_or(text);
     // GCC writes `[QWORD PTR 8[rax]]` for a branch.
     let inner = text.strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
-    let text = inner.filter(|inner| after(inner, "qword").is_some()).unwrap_or(text);
+    let text = inner.filter(|inner| after(inner, "qword").or(after(inner, "dword")).is_some()).unwrap_or(text);
     match text.rsplit_once(']').filter(|_| !text.contains('"')) {
         Some((address, terms)) => format!("{}{terms}]", address.replace("][", "+")),
         None => text.into(),
@@ -240,7 +260,7 @@ fn plain_operand(text: &str) -> String {
 }
 
 /// An operand without what prefixes stand for, if it is an address: its segment, and the size of its registers.
-fn take_prefixes(text: &str, prefixes: &mut Vec<u8>) -> String {
+fn take_prefixes(text: &str, prefixes: &mut Vec<u8>, is_long: bool) -> String {
     let name = |before: &str| before.trim_ascii_end().len().checked_sub(2);
     let segment = text.split_once(':').filter(|(before, _)| !before.contains('"')).and_then(|(before, rest)| {
         let (before, name) = before.split_at_checked(name(before)?)?;
@@ -255,13 +275,17 @@ fn take_prefixes(text: &str, prefixes: &mut Vec<u8>) -> String {
     for part in text.split_inclusive(|letter: char| !letter.is_ascii_alphanumeric() && !"_.$@".contains(letter)) {
         let word = part.trim_end_matches(|letter: char| !letter.is_ascii_alphanumeric() && !"_.$@".contains(letter));
         let is_term = is_inside && depth == 0 && !is_quoted;
-        let wide = resized(word, Gpr32, Gpr64).filter(|_| is_term);
+        let wide = resized(word, Gpr32, Gpr64).filter(|_| is_term && is_long);
         if wide.is_some() && !prefixes.contains(&ADDRESS_32) {
             prefixes.push(ADDRESS_32);
         }
         has_wide |= is_term && kind(Gpr64).names.whole(word).is_some();
         let (word, end) = (wide.as_deref().unwrap_or(word), &part[word.len()..]);
-        base = base.or(kind(Gpr64).names.whole(word).filter(|_| is_term && end != "*").map(Reg::of));
+        base = base.or(kind(if is_long { Gpr64 } else { Gpr32 })
+            .names
+            .whole(word)
+            .filter(|_| is_term && end != "*")
+            .map(Reg::of));
         match end {
             "\"" if !plain.ends_with('\\') || !word.is_empty() => is_quoted = !is_quoted,
             "[" if !is_quoted => is_inside = true,
@@ -282,6 +306,12 @@ fn take_prefixes(text: &str, prefixes: &mut Vec<u8>) -> String {
 
 /// Finds the operand's bytes, which are a plain number. Its size and operator then give the relocation.
 pub(super) fn relocate<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
+    let is_stub = site.kind == Rel32.id() && !site.is_direct && site.operator == "{}";
+    find_patch::<S>(&Site { operator: if is_stub { "{}@plt" } else { site.operator }, ..*site })
+}
+
+/// The same, where a branch goes by way of the PLT only if it says so.
+pub(crate) fn find_patch<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
     let immediate = S::OVERLAY.has(site.row).then(|| S::OVERLAY.immediate_bytes(site.row, site.slots))?;
     let memory = S::OVERLAY.memory_slot(site.row).filter(|base| base + 3 == site.slot);
     let spec = [Rel32, Simm32, Imm8, Imm16, Imm32, Imm64].into_iter().find(|spec| spec.id() == site.kind)?;
@@ -297,8 +327,7 @@ pub(super) fn relocate<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
         memory.is_some() || site.is_marked || is_absolute
     };
     (is_meant && 8 * bytes == usize::from(kind(spec).field.bits)).then_some(())?;
-    let operator = if is_label && !site.is_direct && site.operator == "{}" { "{}@plt" } else { site.operator };
-    let kind = Site { operator, ..*site }.plain_number(bytes, is_relative, site.kind == Simm32.id())?;
+    let kind = site.plain_number(bytes, is_relative, site.kind == Simm32.id())?;
     let bias = if is_relative { -(from_end as i64) } else { 0 };
     Some(Patch { offset: site.length - from_end, bias, ..Patch::new(kind) })
 }

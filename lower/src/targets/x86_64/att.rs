@@ -14,7 +14,7 @@ const INTEGER: Suffixes = &[("b", "byte"), ("w", "word"), ("l", "dword"), ("q", 
 const X87_INTEGER: Suffixes = &[("s", "word"), ("ll", "qword"), ("l", "dword"), ("q", "qword")];
 const X87_FLOAT: Suffixes = &[("s", "dword"), ("l", "qword"), ("t", "tbyte")];
 
-/// Those that work on 64 bits unless a register says otherwise.
+/// Those that work on the width of an address unless a register says otherwise.
 const WIDE_ANYWAY: &str = "push pop pushf popf ret call jmp leave loop loope loopne";
 
 const NARROW_DOUBLES: &str = "vcvtpd2ps vcvtpd2dq vcvttpd2dq";
@@ -71,7 +71,11 @@ fn att_operand(mnemonic: &str, text: &str) -> Option<Operand> {
 }
 
 /// The mnemonics and operands that an instruction may have in Intel syntax.
-pub(super) fn to_intel(mnemonic: &str, list: &[&str]) -> Result<Vec<(String, Vec<String>)>, &'static str> {
+pub(super) fn to_intel(
+    mnemonic: &str,
+    list: &[&str],
+    is_long: bool,
+) -> Result<Vec<(String, Vec<String>)>, &'static str> {
     let list = list.iter().rev().map(|text| att_operand(mnemonic, text));
     let list: Vec<_> = list.collect::<Option<_>>().ok_or("an operand names no register, or is no address")?;
     let mut all = Vec::new();
@@ -133,7 +137,7 @@ pub(super) fn to_intel(mnemonic: &str, list: &[&str]) -> Result<Vec<(String, Vec
             suffixes.iter().filter_map(|&(suffix, size)| Some((mnemonic.strip_suffix(suffix)?, suffix, size)))
         {
             // With no operand to show the size, a suffix may only repeat the one that the instruction has anyway.
-            let is_usual = suffix == "q" && among(WIDE_ANYWAY, stem);
+            let is_usual = suffix == if is_long { "q" } else { "l" } && among(WIDE_ANYWAY, stem);
             if is_usual && !has_registers || list.iter().any(|operand| has_size(operand, suffix)) {
                 add(stem, if stem.ends_with("2si") { "" } else { size });
             }

@@ -35,6 +35,11 @@ pub(super) fn place(
 
 #[inline(never)]
 fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mut Buffer<Place>) -> Result<Placement> {
+    refuse_split_vectors(target, signature, side)?;
+    SYSTEM_V.place(signature, side, places)
+}
+
+pub(crate) fn refuse_split_vectors(target: &Target, signature: &Signature<'_>, side: Side) -> Result<()> {
     let list = if side == Side::Params { signature.params } else { signature.results };
     // Other compilers pass the parts of such a vector in one register, which is not there to be used.
     if list.iter().any(|param| param.ty.is_vector() && param.passing.contains(Passing::JOINED)) {
@@ -44,7 +49,7 @@ fn place_any(target: &Target, signature: &Signature<'_>, side: Side, places: &mu
             return Err(Cause::Unsupported("with AVX-512, passing a vector of over 256 bits").refusal());
         }
     }
-    SYSTEM_V.place(signature, side, places)
+    Ok(())
 }
 
 pub(super) fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {

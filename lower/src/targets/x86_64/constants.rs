@@ -53,30 +53,37 @@ expansions! {
     (e) by put_vector;
 
     do vector(d, bytes: &[u8])
-        => case (bytes.iter().all(|&byte| byte == 0)), do clear(d)
-        |  case (bytes == [0xff; 16] && !has_avx(e.target)), OnesXmm(d)
-        |  case (bytes == [0xff; 16]), PcmpeqVex.PW(d, d, d)
-        |  case (bytes == [0xff; 32] && e.target.has(Features::AVX2.bits())), PcmpeqYmm.PW(d, d, d)
-        |  let unit = (repeated(e, bytes)), let at = (e.pool(unit)?),
-           do pooled(d, unit.len(), bytes.len()), do relative(0, Relocated::new(Purpose::Distance, Referent::Data, at.into()));
+        => case (!is_pooled(e.target, bytes)), do uniform(d, bytes)
+        | let unit = (repeated(e, bytes)), let at = (e.pool(unit)?),
+          do pooled(d, unit.len(), bytes.len(), FROM_RIP), do relative(0, Relocated::new(Purpose::Distance, Referent::Data, at.into()));
+    /// Makes all zeros, or all ones.
+    do uniform(d, bytes: &[u8])
+        => case (bytes[0] == 0), do clear(d) | case (bytes.len() == 32), PcmpeqYmm.PW(d, d, d)
+        | case (has_avx(e.target)), PcmpeqVex.PW(d, d, d) | OnesXmm(d);
     do clear(d) => case (has_avx(e.target)), XorpsVex(d, d, d) | ZeroXmm(d);
     /// Fills so many bytes of a register with copies of a constant.
-    do pooled(d, unit: usize, whole: usize)
-        => case (whole == 4), MovsRm.S(d, FROM_RIP) | case (whole == 8), MovsRm.D(d, FROM_RIP)
-        |  case ((unit, whole) == (4, 16)), VbroadcastssM(d, FROM_RIP)    | case ((unit, whole) == (8, 16)), Movddup.memory(d, FROM_RIP)
-        |  case ((unit, whole) == (4, 32)), VbroadcastssMYmm(d, FROM_RIP) | case ((unit, whole) == (8, 32)), VbroadcastsdM(d, FROM_RIP)
-        |  case ((unit, whole) == (16, 32)), Vbroadcastf128(d, FROM_RIP)
-        |  case (whole == 32), MovupsYmm.memory(d, FROM_RIP) | Movaps.memory(d, FROM_RIP);
+    do pooled(d, unit: usize, whole: usize, at: Memory)
+        => case (whole == 4), MovsRm.S(d, at) | case (whole == 8), MovsRm.D(d, at)
+        | case ((unit, whole) == (4, 16)), VbroadcastssM(d, at) | case ((unit, whole) == (8, 16)), Movddup.memory(d, at)
+        | case ((unit, whole) == (4, 32)), VbroadcastssMYmm(d, at) | case ((unit, whole) == (8, 32)), VbroadcastsdM(d, at)
+        | case ((unit, whole) == (16, 32)), Vbroadcastf128(d, at)
+        | case (whole == 32), MovupsYmm.memory(d, at) | Movaps.memory(d, at);
+}
+
+/// Whether a constant must be loaded.
+pub(crate) fn is_pooled(target: &Target, bytes: &[u8]) -> bool {
+    let is_ones = bytes == [0xff; 16] || bytes == [0xff; 32] && target.has(Features::AVX2.bits());
+    !is_ones && bytes.iter().any(|&byte| byte != 0)
 }
 
 /// The shortest start of a constant that a load can repeat to give all of it.
-fn repeated<'a>(e: &Emitter<'_>, bytes: &'a [u8]) -> &'a [u8] {
+pub(crate) fn repeated<'a>(e: &Emitter<'_>, bytes: &'a [u8]) -> &'a [u8] {
     let repeats = |&unit: &usize| unit < bytes.len() && bytes[unit..] == bytes[..bytes.len() - unit];
     let unit = [4, 8, 16].into_iter().filter(|_| has_avx(e.target) && bytes.len() >= 16).find(repeats);
     &bytes[..unit.unwrap_or(bytes.len())]
 }
 
-pub(super) fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
+pub(crate) fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
     match *constant {
         Constant::Int(bits) => bits as u32 as i64 != bits && bits as i32 as i64 != bits,
         Constant::Frame(..) | Constant::Undefined => false,
@@ -87,7 +94,7 @@ pub(super) fn is_costly(_: Type, constant: &Constant<'_>) -> bool {
 /// Whether a symbol's address is its distance from `rip`. That of an imported function is not, even in static code: GNU
 /// ld would give a PLT entry, and not tell the function's library to use the same.
 #[inline]
-pub(super) fn is_direct(target: &Target, module: &Module, symbol: Symbol) -> bool {
+pub(crate) fn is_direct(target: &Target, module: &Module, symbol: Symbol) -> bool {
     let is_imported_function = |it: &SymbolData| {
         !it.flags.contains(SymbolFlags::DEFINED) && it.kind == SymbolKind::Function && it.is_exported()
     };
@@ -95,7 +102,7 @@ pub(super) fn is_direct(target: &Target, module: &Module, symbol: Symbol) -> boo
 }
 
 /// The offset of a float or wide constant in the read-only data.
-pub(super) fn pool(e: &mut Emitter<'_>, value: Value) -> Result<u32> {
+pub(crate) fn pool(e: &mut Emitter<'_>, value: Value) -> Result<u32> {
     let func = e.func;
     match Constant::of(func, value) {
         Some(Constant::Float(bits)) => e.pool(&bits.to_le_bytes()[..func[value].ty.bits() as usize / 8]),

@@ -1,6 +1,6 @@
 //! The constraints and operand modifiers of inline assembly.
 
-use super::assembly::register;
+use super::assembly::{Mode, register};
 use crate::assemble::{Constraints, Letter, Operand};
 use crate::ir::Type;
 use crate::isa::x86_64::*;
@@ -9,15 +9,15 @@ use alloc::string::String;
 use tablature_isa_macros::encodings::{Names, Spec};
 use tablature_isa_macros::machine::{Reg, RegSet};
 
-pub(super) static CONSTRAINTS: Constraints = Constraints {
+pub(crate) static CONSTRAINTS: Constraints = Constraints {
     letter,
     named,
-    print,
+    print: print::<X86_64>,
     test_flags: |condition, reg| {
-        let [byte, word] = [Gpr8, Gpr32].map(|kind| name(kind, reg));
+        let [byte, word] = [Gpr8, Gpr32].map(|kind| name_in::<X86_64>(kind, reg));
         Some(format!(".intel_syntax\nset{condition} {}\nmovzx {}, {0}", byte?, word?))
     },
-    set: |reg, number| format!(".intel_syntax\nmov {}, {number}", name(Gpr32, reg).unwrap_or_default()),
+    set: |reg, number| format!(".intel_syntax\nmov {}, {number}", name_in::<X86_64>(Gpr32, reg).unwrap_or_default()),
     transfer: |name, operand| {
         [format!(".att_syntax\nmov {operand}, %{name}"), format!(".att_syntax\nmov %{name}, {operand}")]
     },
@@ -32,7 +32,7 @@ pub(super) static CONSTRAINTS: Constraints = Constraints {
 const OTHERS: Names =
     Names("flags eflags dirflag fpsr fpcr fpsw st st(0..7) mm0..7 k0..7 tmm0..7 xmm16..31 ymm16..31 zmm16..31");
 
-fn letter(letter: char) -> Option<Letter> {
+pub(crate) fn letter(letter: char) -> Option<Letter> {
     let one = |reg: Reg| Letter::Registers(1 << reg.0);
     Some(match letter {
         'a' => one(RAX),
@@ -69,11 +69,12 @@ fn named(name: &str) -> Option<(Reg, RegSet)> {
     Some((reg, 1u64.unbounded_shl(if reg >= AH && reg <= BH { reg.0 - AH.0 } else { reg.0 }.into())))
 }
 
-fn name(kind: Spec, reg: Reg) -> Option<String> {
-    KINDS[kind.id() as usize].names.of(reg.slot()).map(|name| format!("{name}"))
+fn name_in<S: Mode>(kind: Spec, reg: Reg) -> Option<String> {
+    S::kinds()[kind.id() as usize].names.of(reg.slot()).map(|name| format!("{name}"))
 }
 
-fn print(operand: &Operand, modifier: Option<char>, is_intel: bool) -> Option<String> {
+pub(crate) fn print<S: Mode>(operand: &Operand, modifier: Option<char>, is_intel: bool) -> Option<String> {
+    let (name, print) = (name_in::<S>, print::<S>);
     let (percent, dollar) = if is_intel { ("", "") } else { ("%", "$") };
     let is_memory = matches!(operand, Operand::Memory(_) | Operand::Displaced(..) | Operand::Global(_));
     Some(match (operand, modifier) {
@@ -104,6 +105,9 @@ fn print(operand: &Operand, modifier: Option<char>, is_intel: bool) -> Option<St
         (Operand::Number(number), Some('P' | 'a')) => format!("{number}"),
         (Operand::Number(number), None | Some('b' | 'w' | 'k' | 'q')) => format!("{dollar}{number}"),
         (Operand::Symbol(name), Some('P')) => name.clone(),
+        (Operand::Symbol(name), Some('a')) if !S::IS_LONG => name.clone(),
+        // Position-independent code could not name it without a register.
+        (Operand::Global(_), _) if !S::IS_LONG => return None,
         (Operand::Symbol(name), Some('a')) | (Operand::Global(name), None) => {
             if is_intel {
                 format!("[rip + {name}]")

@@ -4,7 +4,7 @@ use super::assembly::{INTEL, register};
 use crate::assemble::assembler::Extension;
 use tablature_isa_macros::encodings::Names;
 
-pub(super) static EXTENSION: Extension = Extension {
+pub(crate) static EXTENSION: Extension = Extension {
     starters: b"-*",
     dwarf_registers: Names(
         "16: rip 41: mm0..7 rflags es cs ss ds fs gs 49: eflags 58: fs.base gs.base 64: mxcsr fcw fsw",

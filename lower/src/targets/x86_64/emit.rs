@@ -16,10 +16,10 @@ use crate::records::features::SPEED;
 use tablature_isa_macros::machine::{Reg, Slots};
 
 /// An address at a distance from `rip` that a relocation fills in.
-pub(super) const FROM_RIP: Memory = Memory::at(RIP, 0);
+pub(crate) const FROM_RIP: Memory = Memory::at(RIP, 0);
 
 by_row! {
-    pub(super) fn put_slots(slots: &Slots) = put_own or put_any;
+    pub(crate) fn put_slots(slots: &Slots) = put_own or put_any;
     MovRm [W] [W X]   MovMr [W X] [B H W X]   MovMi [X] [B W X]   Lea [W X]   Movups [] [_]   MovupsMr [] [_]
     Movzx8 [W] [W]    Movzx16 [W] [W]         Movsxd [_] [_]      Movsx8 [] [W]    CallSymbol [_]  Marker [_]
     CmpRm [W X] [W X] CmpMi [B W X] [B W X]   TestMr [B W X]      TestMi [B] [B]   Cmov [W X]      Set [B]
@@ -83,7 +83,7 @@ pub(super) fn put_known<const ROW: u16>(e: &mut Emitter<'_>, slots: &Slots) -> R
 /// Relocates the 32 bits that end the last instruction, or come before an immediate of so many bytes, as a distance from
 /// that end.
 #[inline(always)]
-pub(super) fn relative(e: &mut Emitter<'_>, immediate: usize, to: Relocated) -> Result<()> {
+pub(crate) fn relative(e: &mut Emitter<'_>, immediate: usize, to: Relocated) -> Result<()> {
     let back = 4 + immediate as u32;
     e.relocate_number(e.offset() - back, 4, to.plus(-i64::from(back)))
 }

@@ -16,7 +16,7 @@ use crate::records::error::{Cause, Result};
 use tablature_isa_macros::machine::Reg;
 
 /// The stack is touched at least once in so many bytes, so that no guard page is stepped over.
-const PAGE: i32 = 4096;
+pub(crate) const PAGE: i32 = 4096;
 
 expansions! {
     pub(super) expand(e, it, size) by put_slots;
@@ -26,9 +26,9 @@ expansions! {
     TailSymbol(callee: Symbol) => do leave(false, &|e| jump(e, callee));
     TailR11(row: u32)          => do leave(false, &|e| jump_to_r11(e, row as u16));
     Trap(code: u32)            => do Emitter::trap(code), Ud2();
-    FrameAddr(a, depth: u32)   => MovMr.X(a, RBP), do climb(a, depth);
+    FrameAddr(a, depth: u32)   => MovMr.X(a, RBP), do climb(a, depth, parent);
     TableAddr(a)               => let table = (e.distance_table(0)?), do address(a, Relocated::new(Purpose::Distance, Referent::Data, table.into()));
-    Alloca(a, t)               => Lea.X(t, Memory::at(RSP, PAGE)), SubRm.X(t, a), do probe(t),
+    Alloca(a, t)               => Lea.X(t, Memory::at(RSP, PAGE)), SubRm.X(t, a), do probe(rows::Lea.at(X), t),
                                   Lea.X(a, Memory::at(RSP, e.body.outgoing.next_multiple_of(16) as i32));
     Marker                     => ;
     Keep                       => ;
@@ -65,14 +65,14 @@ expansions! {
     do grow(bytes: i32)
         => case (bytes == 8), Push(RAX)
         |  case (bytes < PAGE), SubMi.X(RSP, bytes)
-        |  Lea.X(R11, Memory::at(RSP, PAGE - bytes)), do Emitter::note_base(R11, bytes - PAGE), do probe(R11);
+        |  Lea.X(R11, Memory::at(RSP, PAGE - bytes)), do Emitter::note_base(R11, bytes - PAGE), do probe(rows::Lea.at(X), R11);
     // No result is in rsi.
     do shrink(bytes: i32, returns: bool) => case (bytes == 8 && returns), Pop(RSI) | AddMi.X(RSP, bytes);
     /// Lowers `rsp` to a page below the address in `last`, and never further. Reads each page on the way.
-    do probe(last)
-        => again:, TestMr.memory.W(Memory::at(RSP, 0), RAX), CmpRm.X(RSP, last), Jcc(cc::BE) -> done,
-           SubMi.X(RSP, PAGE), Jmp() -> again,
-           done:, Lea.X(RSP, Memory::at(last, -PAGE)), TestMr.memory.W(Memory::at(RSP, 0), RAX);
+    do probe[row: Lea](last)
+        => again:, TestMr.memory.W(Memory::at(RSP, 0), RAX), CmpRm(RSP, last), Jcc(cc::BE) -> done,
+           SubMi(RSP, PAGE), Jmp() -> again,
+           done:, Lea(RSP, Memory::at(last, -PAGE)), TestMr.memory.W(Memory::at(RSP, 0), RAX);
 }
 
 expansions! {
@@ -108,7 +108,7 @@ const fn length(row: u16) -> u8 {
 }
 
 /// A bundle's padding may cross its end, so that is made of single bytes.
-pub(super) fn pad(e: &mut Emitter<'_>, bytes: u32) -> Result<()> {
+pub(crate) fn pad(e: &mut Emitter<'_>, bytes: u32) -> Result<()> {
     let most = if e.target.bundle_log2 == 0 { 8 } else { 1 };
     (0..bytes).step_by(most as usize).try_for_each(|done| long_nop(e, most.min(bytes - done)))
 }
@@ -122,7 +122,12 @@ fn prefixes(e: &mut Emitter<'_>, bytes: &[u8]) -> Result<()> {
 }
 
 /// Follows the chain of frame pointers.
-fn climb(e: &mut Emitter<'_>, reg: Reg, depth: u32) -> Result<()> {
+pub(crate) fn climb(
+    e: &mut Emitter<'_>,
+    reg: Reg,
+    depth: u32,
+    parent: fn(&mut Emitter<'_>, Reg) -> Result<()>,
+) -> Result<()> {
     if depth > 1024 {
         return Err(Cause::Limit("a frame's address is at most 1,024 calls up").refusal());
     }

@@ -10,7 +10,7 @@ use crate::passes::emit::Emitter;
 use crate::records::error::Result;
 
 frames! {
-    pub(super) FRAMES {
+    pub(crate) FRAMES {
         convention: SYSTEM_V, stack: RSP, pointer: RBP, record: {RBP}, align: 16, red_zone: 128, saves: Saves::Pushes,
         // `vastart` saves the unnamed arguments, and `rbp` as a base saves a byte.
         saves_unnamed: false, prefers_pointer: true, realigns: Attributes::REALIGN_STACK,
@@ -18,10 +18,14 @@ frames! {
     }
 }
 
-pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
+pub(crate) fn align_code(e: &mut Emitter<'_>) {
     if !e.prefers_size() {
         e.code.align_log2 = 4;
     }
+}
+
+pub(super) fn prologue(e: &mut Emitter<'_>) -> Result<()> {
+    align_code(e);
     FRAMES.prologue(e, |_| Placement::default())
 }
 

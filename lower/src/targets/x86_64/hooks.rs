@@ -10,7 +10,7 @@ use cc::*;
 use tablature_isa_macros::machine::Reg;
 
 /// As a base: the constant whose id is in the scale slot, in the read-only data.
-pub(super) const POOL: Reg = Reg(0xf3);
+pub(crate) const POOL: Reg = Reg(0xf3);
 const NO_REGISTER: u32 = Reg::NONE.slot();
 
 /// The hardware's numbers of conditions.
@@ -59,7 +59,7 @@ fn scaled(s: &Selector<'_>, mut index: Value) -> (Value, u32, i64) {
 
 /// The address mode that does the most of a pointer's arithmetic.
 #[inline(always)]
-pub(super) fn address(s: &Selector<'_>, pointer: Value) -> Address {
+pub(crate) fn address(s: &Selector<'_>, pointer: Value) -> Address {
     match s.plain_address(pointer) {
         Some((base, offset)) => Address([Selector::slot(base), NO_REGISTER, 0, offset as u32]),
         None => any_address(s, pointer),
@@ -199,6 +199,8 @@ crate::hooks! { pub static HOOKS;
     }
     /// Starts a `va_list`.
     start_arguments(s, list: Value) -> () { s.try_to(|s| super::calls::start_arguments(s, list)) }
+    /// Holds in 64-bit mode. Otherwise a row of size `X` stands for the one of size `W`, which suits only pointers.
+    long_mode(s) -> () { (s.target.backend.word == Type::I64).then_some(()) }
     /// Holds if the module protects indirect branches.
     protected(s) -> () { s.module.flags.contains(ModuleFlags::PROTECT_BRANCHES).then_some(()) }
     /// `lock cmpxchg16b`, which has more fixed registers than a row has slots.

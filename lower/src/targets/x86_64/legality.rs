@@ -8,7 +8,7 @@ use crate::isa::x86_64::intrinsics::{AtomicLoad, Canary, CmpXchgPair, SseStmxcsr
 use crate::passes::legalise::prelude::*;
 
 legality! {
-    const ROWS;
+    pub(crate) const ROWS;
 
     // Integers
     SDiv UDiv SRem URem                              [I8 I16]                          => Widen(I32);
@@ -83,7 +83,7 @@ pub static LEGALITY: Legality = Legality {
     ..Legality::new(legality_table!(ROWS, avx::ROWS, vectors::ROWS, avx::WIDE_ROWS, BASE), super::calls::SYSTEM_V.word)
 };
 
-fn custom(cursor: &mut Cursor<'_>) {
+pub(crate) fn custom(cursor: &mut Cursor<'_>) {
     match cursor.inst().opcode {
         Opcode::VaArg => next_argument(cursor),
         Opcode::Load | Opcode::Store | Opcode::CmpXchg if cursor.inst().mem().is_atomic() => atomic_pair(cursor),

@@ -2,29 +2,29 @@
 
 mod abi;
 mod aliases;
-mod assembly;
+pub(super) mod assembly;
 mod att;
-mod calls;
-mod constants;
-mod constraints;
+pub(super) mod calls;
+pub(super) mod constants;
+pub(super) mod constraints;
 #[cfg(feature = "assembler")]
-mod directives;
-mod emit;
-mod expansions;
-mod frame;
-mod hooks;
-mod legality;
+pub(super) mod directives;
+pub(super) mod emit;
+pub(super) mod expansions;
+pub(super) mod frame;
+pub(super) mod hooks;
+pub(super) mod legality;
 mod long_double;
-mod moves;
+pub(super) mod moves;
 mod overlay;
-mod peephole;
-mod platform;
-mod rules;
+pub(super) mod peephole;
+pub(super) mod platform;
+pub(super) mod rules;
 mod stack_operands;
-mod tuning;
-mod upper_halves;
-mod vectors;
-mod vex;
+pub(super) mod tuning;
+pub(super) mod upper_halves;
+pub(super) mod vectors;
+pub(super) mod vex;
 
 pub use hooks::{HOOKS, names::mem};
 use legality::LEGALITY;

@@ -64,7 +64,7 @@ fn place((base, offset): (Reg, i32)) -> Memory {
     Memory::at(Reg(base.0 % 16), offset)
 }
 
-pub(super) fn fold_spill(inst: &mut MachineInst, slot: usize, ty: Type, base: u32) -> bool {
+pub(crate) fn fold_spill(inst: &mut MachineInst, slot: usize, ty: Type, base: u32) -> bool {
     // The row must read no more than the spill stored.
     let stored = ty.bytes(Type::I64).max(4);
     let fits = |it: &MemoryOperand| it.row != inst.row && it.slot as usize == slot && it.bytes as u32 <= stored;

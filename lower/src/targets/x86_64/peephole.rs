@@ -9,7 +9,7 @@ use tablature_isa_macros::machine::{Effects, Reg};
 const LOOK_BACK: usize = 6;
 
 /// Sees a block last first.
-pub(super) fn run(_: &Target, insts: &mut [MachineInst]) {
+pub(crate) fn run(_: &Target, insts: &mut [MachineInst]) {
     if let [branch, test, before @ ..] = insts
         && TestMr.has(test.row)
         && branch.row == Jcc.first

@@ -4,7 +4,7 @@ use crate::authoring::platform::fixups;
 use crate::ir::{Module, ModuleFlags};
 use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
 use crate::output::{self, Object, SectionKind};
-use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding, host};
+use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
 
@@ -44,7 +44,7 @@ fixups! {
 const LINUX: Triple =
     Triple { pic: true, ..Triple::new("x86_64-unknown-linux-gnu x86_64-linux x86_64 x86-64", "x86-64") };
 
-const CPUS: &[(&str, &str)] = &[
+pub(crate) const CPUS: &[(&str, &str)] = &[
     ("x86-64 generic k8 opteron athlon64", ""),
     ("k8-sse3 opteron-sse3 athlon64-sse3", "+sse3"),
     ("nocona", "+sse3,+cx16"),
@@ -70,6 +70,17 @@ const CPUS: &[(&str, &str)] = &[
         "+avx512f,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
     ),
 ];
+
+/// Finds the features of the host, if it has this architecture.
+macro_rules! host_features {
+    ($architecture:tt) => {
+        $crate::platform::host!($architecture, is_x86_feature_detected:
+            "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "lzcnt", "bmi1" = "bmi", "bmi2", "fma", "movbe", "cmpxchg16b" = "cx16",
+            "avx", "avx2")
+    };
+}
+#[cfg(feature = "i686")]
+pub(crate) use host_features;
 
 /// x86-64, outside the lowerer.
 pub static PLATFORM: Platform = Platform {
@@ -102,12 +113,11 @@ pub static PLATFORM: Platform = Platform {
     extras: Extras {
         c_abi: Some(super::abi::c_abi),
         relatives: &[
-            ("i386 i486 i586 i686 x86- pentium", "32-bit x86"),
+            ("i486 i586", "x86 without SSE2"),
+            ("i386 i686 x86- pentium", "32-bit x86"),
             ("x86_64-unknown-linux-gnux32 x86_64-pc-linux-gnux32", "the x32 ABI"),
         ],
-        host: host!("x86_64", is_x86_feature_detected:
-            "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "lzcnt", "bmi1" = "bmi", "bmi2", "fma", "movbe", "cmpxchg16b" = "cx16",
-            "avx", "avx2"),
+        host: host_features!("x86_64"),
         indirect_jump: Some(indirect_jump),
         is_coherent: true,
         ..Extras::NONE
@@ -115,7 +125,7 @@ pub static PLATFORM: Platform = Platform {
 };
 
 /// Writes `.note.gnu.property`. A linker marks its output as protected only if each object says that it is.
-fn add_properties(object: &mut Object, module: &Module) -> output::Result<()> {
+pub(crate) fn add_properties(object: &mut Object, module: &Module) -> output::Result<()> {
     const NT_GNU_PROPERTY_TYPE_0: u32 = 5;
     const GNU_PROPERTY_X86_FEATURE_1_AND: u32 = 0xc000_0002;
     let [ibt, shstk] =
@@ -124,10 +134,11 @@ fn add_properties(object: &mut Object, module: &Module) -> output::Result<()> {
         return Ok(());
     }
     let id = object.section(&[b".note.gnu.property"], SectionKind::RODATA.typed(SectionKind::NOTE), None)?;
-    object[id].align(3, 0)?;
+    let word = u32::from(object.machine.platform.pointer_bytes());
+    object[id].align(word.ilog2() as u8, 0)?;
     let (owner, features) = (u32::from_le_bytes(*b"GNU\0"), u32::from(ibt) | u32::from(shstk) << 1);
-    let words = [4, 16, NT_GNU_PROPERTY_TYPE_0, owner, GNU_PROPERTY_X86_FEATURE_1_AND, 4, features, 0];
-    object[id].append(words.map(u32::to_le_bytes).as_flattened())
+    let words = [4, 8 + word, NT_GNU_PROPERTY_TYPE_0, owner, GNU_PROPERTY_X86_FEATURE_1_AND, 4, features, 0];
+    object[id].append(&words.map(u32::to_le_bytes).as_flattened()[..24 + word as usize])
 }
 
 fn dwarf_number(register: Reg) -> u16 {

@@ -10,7 +10,7 @@ use crate::ir::{FloatCond, Ordering};
 use crate::isa::x86_64::{KINDS, ROLES, RSP, rows};
 use tablature_isa_macros::rules;
 
-pub(super) mod pattern {
+pub(crate) mod pattern {
     pub use super::super::hooks::names::*;
     pub use crate::authoring::select::prelude::*;
     pub use crate::isa::generic::intrinsics::{Prefetch, ThreadPointer};
@@ -18,7 +18,7 @@ pub(super) mod pattern {
 }
 
 selection! {
-    pub(super) const SCALAR for super::calls::SYSTEM_V: [MEMORY, INTEGERS, CASTS, FLOATS, CONTROL, INTRINSICS, X87],
+    pub(crate) const SCALAR for super::calls::SYSTEM_V: [MEMORY, INTEGERS, CASTS, FLOATS, CONTROL, INTRINSICS, X87],
     conditions [COMPARES], hooks HOOKS;
 }
 
@@ -47,7 +47,7 @@ rules! { MEMORY;
     store_bit:  Store(Const(k), p): I1                => MovMi(mem(p), neg(k));
     store_k:    Store(Const(k), p): Int               => MovMi(mem(p), k);
     store_f32k: Store(FConst(k), p): F32              => MovMi.W(mem(p), k);
-    store_f64k: Store(FConst(k), p): F64              => MovMi.X(mem(p), k);
+    store_f64k: Store(FConst(k), p): F64 where long_mode() => MovMi.X(mem(p), k);
     store_low_32: Store(ExtractElement(v, Const(0)), p): I32 => MovsMr.S(mem(p), v);
     store_low_64: Store(ExtractElement(v, Const(0)), p): I64 => MovsMr.D(mem(p), v);
     store:      Store(x, p): Gpr                      => MovMr(mem(p), x);

@@ -3,7 +3,7 @@
 use crate::isa::x86_64::{R11, RSP};
 use crate::passes::backend::Tuning;
 
-pub(super) static TUNING: Tuning = Tuning {
+pub(crate) static TUNING: Tuning = Tuning {
     has_mode: |_, scale, _| matches!(scale, 0 | 1 | 2 | 4 | 8),
     shares_tails: true,
     spills_32_bits: true,

@@ -15,10 +15,10 @@ use crate::records::body::{Body, MachineInst, Marks, NONE, Run};
 use crate::records::error::Result;
 
 /// The slot of a call or a return that is 1 if `vzeroupper` comes first. None has an operand there.
-pub(super) const CLEARS: usize = 6;
+pub(crate) const CLEARS: usize = 6;
 
 /// Whether a row hands control to another function.
-pub(super) fn is_transfer(row: u16) -> bool {
+pub(crate) fn is_transfer(row: u16) -> bool {
     use rows::*;
     const ROWS: &[u16] = &[
         Return.first,

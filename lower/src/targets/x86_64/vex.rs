@@ -32,15 +32,15 @@ const BITWISE: [(u16, u16); 4] = [
     (rows::Pxor.first, rows::XorpsYmm.first),
 ];
 
-pub(super) fn has_avx(target: &Target) -> bool {
+pub(crate) fn has_avx(target: &Target) -> bool {
     target.has(Features::AVX.bits())
 }
 
-pub(super) fn is_wide(ty: Type) -> bool {
+pub(crate) fn is_wide(ty: Type) -> bool {
     TypeSet::V256.contains(ty)
 }
 
-pub(super) fn rewrite(s: &mut Selector<'_>) -> Result<()> {
+pub(crate) fn rewrite(s: &mut Selector<'_>) -> Result<()> {
     if !has_avx(s.target) {
         return Ok(());
     }
@@ -111,7 +111,7 @@ fn take_twin(s: &mut Selector<'_>, index: usize) -> Result<u16> {
 
 /// The row and slots that the emitter gives an SSE row with AVX. An operand that only the twin has supplies lanes that
 /// nothing reads, so it is a register that the instruction waits for anyway, or else its result.
-pub(super) fn encoded(row: u16, mut slots: Slots) -> (u16, Slots) {
+pub(crate) fn encoded(row: u16, mut slots: Slots) -> (u16, Slots) {
     let twin = TWINS[usize::from(row)].vex;
     if twin == Twins::NONE {
         return (row, slots);
@@ -147,7 +147,7 @@ fn is_pooled(func: &Function, value: Value) -> bool {
 }
 
 /// The value that a virtual register names in the end.
-fn named(body: &Body, value: u32) -> u32 {
+pub(crate) fn named(body: &Body, value: u32) -> u32 {
     let it = &body.virtuals[value as usize];
     if it.is(Facts::ALIAS) { it.link.get() } else { value }
 }

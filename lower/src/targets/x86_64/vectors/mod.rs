@@ -1,11 +1,11 @@
 //! Vectors in the registers of SSE and AVX, and the `llvm.x86` intrinsics.
 
-pub(super) mod avx;
+pub(crate) mod avx;
 mod avx_intrinsics;
 mod hooks;
 pub(super) mod idioms;
 mod intrinsics;
-pub(super) mod legality;
+pub(crate) mod legality;
 mod permutes;
 mod rules;
 mod shuffles;
@@ -53,7 +53,7 @@ mod pattern {
 }
 
 selection! {
-    pub(super) const RULES for super::calls::SYSTEM_V:
+    pub(crate) const RULES for super::calls::SYSTEM_V:
     [
         avx::FIRST, rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, avx::LAST,
         intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS, intrinsics::WIDENING,
