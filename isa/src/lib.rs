@@ -43,6 +43,8 @@ pub mod aarch64;
 #[doc(hidden)]
 pub mod builtins;
 pub mod generic;
+#[cfg(feature = "i686")]
+pub mod i686;
 #[cfg(feature = "thumb")]
 pub mod thumb;
 #[cfg(feature = "x86-64")]

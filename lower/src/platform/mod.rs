@@ -22,6 +22,8 @@ use tablature_isa_macros::machine::Reg;
 pub static PLATFORMS: &[&Platform] = &[
     #[cfg(feature = "x86-64")]
     &crate::targets::x86_64::PLATFORM,
+    #[cfg(feature = "i686")]
+    &crate::targets::i686::PLATFORM,
     #[cfg(feature = "aarch64")]
     &crate::targets::aarch64::PLATFORM,
     #[cfg(feature = "thumb")]
@@ -76,6 +78,8 @@ pub struct Extras {
     /// Writes 8 bytes that jump through the pointer at this distance from their first, and keep every register that a
     /// call passes. Without it, a JIT cannot replace functions.
     pub indirect_jump: Option<fn(i32) -> [u8; 8]>,
+    /// The same through the pointer at this address, for a machine that cannot count from an instruction.
+    pub absolute_jump: Option<fn(u64) -> [u8; 8]>,
     /// Whether its cores see each other's stores in order, and fetch new code once it is executable. If not, a JIT
     /// interrupts them all for that.
     pub is_coherent: bool,
@@ -85,8 +89,15 @@ pub struct Extras {
 
 impl Extras {
     /// None of them.
-    pub const NONE: Extras =
-        Extras { c_abi: None, relatives: &[], host: None, indirect_jump: None, is_coherent: false, _base: Base };
+    pub const NONE: Extras = Extras {
+        c_abi: None,
+        relatives: &[],
+        host: None,
+        indirect_jump: None,
+        absolute_jump: None,
+        is_coherent: false,
+        _base: Base,
+    };
 }
 
 /// An [`Extras::host`] for this architecture, from the features that `std::arch` detects, with LLVM's names after `=`

@@ -4,6 +4,8 @@
 pub mod aarch64;
 #[cfg(any(feature = "aarch64", feature = "thumb"))]
 mod arm;
+#[cfg(feature = "i686")]
+pub mod i686;
 #[cfg(feature = "thumb")]
 pub mod thumb;
 #[cfg(feature = "x86-64")]
