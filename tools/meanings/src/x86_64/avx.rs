@@ -9,8 +9,8 @@ type Wide = V256<V>;
 type Doubles = Float<V256<I64>>;
 
 meanings! { pub static ALL(l) for V;
-    Vzeroupper () => each_vector().for_each(|reg| l.set(upper_half(reg), 0));
-    Vzeroall ()   => each_vector().for_each(|reg| l.set(State::<I256>::new(reg), 0));
+    Vzeroupper () => each_vector(l).for_each(|reg| l.set(upper_half(reg), 0));
+    Vzeroall ()   => each_vector(l).for_each(|reg| l.set(State::<I256>::new(reg), 0));
     VmovsReversed (a: I128, v: I128, b: T) => { a.set(v); a.view().set(b) };
 
     Vpbroadcast | Vbroadcastss | VbroadcastssM (a, b: Lane<V>) => a.set(b.splat());
@@ -60,8 +60,8 @@ meanings! { pub static ALL(l) for V;
     Fmsubadd231 (a: Float<V>, v: Float<V>, b: Float<V>) => a.set(v.fma(b, blend(a, a.fneg(), 0b1010)));
 }
 
-fn each_vector() -> impl Iterator<Item = Reg> {
-    (XMM0.0..=isa::XMM15.0).map(Reg)
+fn each_vector(l: &Lifter<'_>) -> impl Iterator<Item = Reg> + use<> {
+    (XMM0.0..=if l.word() == Type::I32 { isa::XMM7 } else { isa::XMM15 }.0).map(Reg)
 }
 
 /// For each lane of `indices`, the lane of `table` that has its number.

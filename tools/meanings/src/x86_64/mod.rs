@@ -8,23 +8,24 @@
 //! other bits of the status word, such as the exception flags.
 
 mod avx;
-mod flags;
+pub(crate) mod flags;
 mod float;
 mod integer;
 mod omitted;
-mod system;
+pub(crate) mod system;
 mod twins;
 mod vector;
-mod x87;
+pub(crate) mod x87;
 
 use crate::ir::Value;
+use crate::lifter::resize;
 use crate::prelude::*;
 use tablature_lower::authoring::macros::machine::{Family, Size};
 use tablature_lower::isa::x86_64::{self as isa, self as sizes, AH, BH, RAX, RIP, RSP, ST0, XMM0, rows};
 
-const FS_BASE: State<I64> = State::new(Reg(136));
+pub(crate) const FS_BASE: State<I64> = State::new(Reg(136));
 const GS_BASE: State<I64> = State::new(Reg(137));
-const UPPER_HALVES: Reg = Reg(144);
+pub(crate) const UPPER_HALVES: Reg = Reg(144);
 
 type I256 = Double<I128>;
 
@@ -107,7 +108,7 @@ fn write<'l>(l: &'l Lifter<'l>, reg: Reg, value: Value) {
     match owner_of_high_byte(reg) {
         Some(whole) => {
             let (old, byte) = (l.written(whole), l.build::<I8>(|_| value));
-            l.set(State::new(whole), l.build::<I64>(|_| old) & !0xff00 | byte.zext::<I64>() << 8)
+            l.set(State::new(whole), l.build::<I64>(|b| resize(b, old, Type::I64)) & !0xff00 | byte.zext::<I64>() << 8)
         }
         None if ty.bits() == 256 => {
             l.set(State::new(reg), half(l.build(|_| value), 0));
@@ -118,7 +119,7 @@ fn write<'l>(l: &'l Lifter<'l>, reg: Reg, value: Value) {
 }
 
 /// Whether the instruction is the memory form of a family.
-fn is_memory_form(l: &Lifter<'_>, family: &Family) -> bool {
+pub(crate) fn is_memory_form(l: &Lifter<'_>, family: &Family) -> bool {
     family.memory.unwrap_or(family).has(l.fetched().row)
 }
 

@@ -13,14 +13,14 @@ meanings! { pub static ALL(l) for I64;
     JmpM | JmpNotrack (to)       => l.jump(to, Transfer::Plain);
     Call (to: i64)               => call(l.relative(to));
     CallM | CallNotrack (to)     => call(to);
-    Ret  ()                      => l.jump(pop::<I64>(l, l.get(STACK)), Transfer::Return);
-    RetI (i: u32)                => { l.jump(l.load::<I64>(l.get(STACK)), Transfer::Return); l.set(STACK, l.get(STACK) + (8 + i)) };
+    Ret  ()                      => l.jump(pop_word(l, l.get(STACK)), Transfer::Return);
+    RetI (i: u32)                => { l.jump(pop_word(l, l.get(STACK)), Transfer::Return); l.set(STACK, l.get(STACK) + (l.word().bits() / 8 + i)) };
 
-    Push | PushM | PushI (a) => push(a);
+    Push | PushM | PushI (a) => push_word(a);
     Push16 (a: I16)          => push(a);
     Pop | PopM (a)           => a.set(pop(l, l.get(STACK)));
     Pop16 (a: I16)           => a.set(pop(l, l.get(STACK)));
-    Leave ()                 => l.set(FRAME, pop(l, l.get(FRAME)));
+    Leave ()                 => l.set(FRAME, pop_word(l, l.get(FRAME)));
 
     Clc ()       => l.set(CF, false);
     Stc ()       => l.set(CF, true);
@@ -38,30 +38,39 @@ meanings! { pub static ALL(l) for I64;
     Int3 ()    => l.raise(Event::Breakpoint(3));
 }
 
-const STACK: State<I64> = State::new(RSP);
+pub(crate) const STACK: State<I64> = State::new(RSP);
 const FRAME: State<I64> = State::new(isa::RBP);
 const FLAG_BYTE: State<I8> = State::new(AH);
 const IN_BYTE: [(State<I1>, u32); 5] = [(CF, 0), (PF, 2), (AF, 4), (ZF, 6), (SF, 7)];
 
-fn branch(condition: Val<'_, I1>, distance: i64) {
+pub(crate) fn branch(condition: Val<'_, I1>, distance: i64) {
     let l = condition.lifter();
     l.when(condition, || l.jump(l.relative::<I64>(distance), Transfer::Plain))
 }
 
 /// The target is read first, since it may be where the return address goes.
-fn call(to: Val<'_, I64>) {
+pub(crate) fn call(to: Val<'_, I64>) {
     to.lifter().jump(to, Transfer::Call);
-    push(to.lifter().next::<I64>())
+    push_word(to.lifter().next())
 }
 
-fn push<X: Int>(value: Val<'_, X>) {
+pub(crate) fn push<X: Int>(value: Val<'_, X>) {
     let l = value.lifter();
     let top = l.get(STACK) - value.width() / 8;
     l.store(top, value);
     l.set(STACK, top)
 }
 
-fn pop<'l, X: Int>(l: &'l Lifter<'l>, top: Val<'l, I64>) -> Val<'l, X> {
+pub(crate) fn pop<'l, X: Int>(l: &'l Lifter<'l>, top: Val<'l, I64>) -> Val<'l, X> {
     l.set(STACK, top + l.ty::<X>().bits() / 8);
     l.load(top)
+}
+
+/// In 32-bit mode, the stack holds the low half.
+fn push_word(value: Val<'_, I64>) {
+    if value.lifter().word() == Type::I32 { push(value.trunc::<I32>()) } else { push(value) }
+}
+
+fn pop_word<'l>(l: &'l Lifter<'l>, top: Val<'l, I64>) -> Val<'l, I64> {
+    if l.word() == Type::I32 { pop::<I32>(l, top).zext() } else { pop(l, top) }
 }

@@ -5,7 +5,8 @@ use crate::cases::Case;
 use crate::predict::Outcome;
 use crate::rules::rows_without_meaning;
 use std::sync::LazyLock;
-use tablature_lower::isa::x86_64::{Instruction, RIP, ST0, ST7, X86_64, memory_operand, rows};
+use tablature_lower::isa::x86_64::{RIP, ST0, ST7, X86_64, memory_operand, rows};
+use tablature_lower::isa::{Instruction, InstructionSet};
 use tablature_meanings::ir::interpret::Datum;
 use tablature_meanings::prelude::*;
 use tablature_meanings::x86_64::MEANINGS;
@@ -14,9 +15,9 @@ use tablature_tests::{Dice, values};
 /// Low enough for a displacement to reach.
 const WINDOW: u64 = 0x7655_0000;
 
-fn target() -> Target<X86_64> {
+pub fn target() -> Target<X86_64> {
     let mut meanings = MEANINGS;
-    meanings.around = touch_vector_operand;
+    meanings.around = |l, meaning| touch_vector_operand(&MEANINGS, l, meaning);
     let has_adx = std::fs::read_to_string("/proc/cpuinfo").is_ok_and(|text| text.contains(" adx"));
     Target {
         meanings,
@@ -38,15 +39,15 @@ fn memory(row: u16) -> Option<(usize, u8)> {
 }
 
 /// Steers a misaligned operand into the window too, so that the machine has no other reason to fault.
-fn touch_vector_operand<'l>(l: &'l Lifter<'l>, meaning: &dyn Fn()) {
+pub fn touch_vector_operand<'l>(meanings: &Meanings, l: &'l Lifter<'l>, meaning: &dyn Fn()) {
     if let Some((at, 16 | 32)) = memory(l.fetched().row) {
-        let address = (MEANINGS.address)(l, *l.fetched().slots[at..].first_chunk().unwrap());
+        let address = (meanings.address)(l, *l.fetched().slots[at..].first_chunk().unwrap());
         l.load::<I128>(l.build::<I64>(|_| address));
     }
-    (MEANINGS.around)(l, meaning)
+    (meanings.around)(l, meaning)
 }
 
-fn prepare(case: &mut Case<X86_64>) -> bool {
+pub fn prepare<S: InstructionSet>(case: &mut Case<S>) -> bool {
     // The kernel takes only a user's address as a segment's base.
     for (cell, ..) in MEANINGS.cells().filter(|cell| cell.1.ends_with("_base")) {
         case.set(cell, case.get(cell) % (1 << 46));
@@ -73,7 +74,7 @@ fn prepare(case: &mut Case<X86_64>) -> bool {
 }
 
 /// Puts edge values on the x87 stack, and keeps it from overflowing.
-fn prepare_x87(case: &mut Case<X86_64>) -> bool {
+fn prepare_x87<S: InstructionSet>(case: &mut Case<S>) -> bool {
     static EDGES: LazyLock<Vec<Datum>> = LazyLock::new(|| values::edges(Type::F80));
     /// The exponents at which the formats of floats and integers end.
     const LIMITS: [i32; 12] = [-16382, -1074, -1022, -149, -126, 0, 15, 31, 63, 127, 1023, 16383];
@@ -96,13 +97,13 @@ fn prepare_x87(case: &mut Case<X86_64>) -> bool {
         case.cells[place].copy_from_slice(&value.to_bytes());
     }
     if ["Fld", "Fild"].iter().any(|start| case.instruction.name().starts_with(start)) {
-        case.prelude = Instruction::parse("ffree st(7)").unwrap().encode().unwrap().to_vec();
+        case.prelude = Instruction::<S>::parse("ffree st(7)").unwrap().encode().unwrap().to_vec();
     }
     !rows::FldSt.has(case.instruction.row()) || Reg::of(case.instruction.slots()[0]) != ST7
 }
 
 /// A masked store may fault on a bad address even if its mask is empty.
-fn accepts(case: &Case<X86_64>, outcome: &Outcome) -> bool {
+pub fn accepts<S: InstructionSet>(case: &Case<S>, outcome: &Outcome) -> bool {
     !case.instruction.name().starts_with("Maskmovdqu") || !outcome.accesses.is_empty()
 }
 
