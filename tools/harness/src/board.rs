@@ -67,11 +67,12 @@ pub(crate) fn first_of(boards: &[Board]) -> io::Result<&Board> {
 /// run at all.
 pub fn compare(programs: &[Program], boards: &[Board]) -> io::Result<Vec<Failure>> {
     let platform = first_of(boards)?.machine.platform;
+    let may_quieten = (boards[0].target.backend.legality)(&boards[0].target).stacks_arguments;
     let (mut failures, mut ready) = (Vec::new(), Vec::new());
     for (index, program) in programs.iter().enumerate() {
         let prepared = Unit::read(program.syntax, &program.text, platform).and_then(|mut unit| {
             let calls = expectations(program, &unit, platform)?;
-            let calls = add_thunks(&mut unit, calls, platform.pointer)?;
+            let calls = add_thunks(&mut unit, calls, platform.pointer, may_quieten)?;
             Ok((index, unit, calls))
         });
         match prepared {

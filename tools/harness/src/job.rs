@@ -40,6 +40,8 @@ impl Job {
 pub struct Invocation {
     entry: Symbol,
     call: Call,
+    /// Whether float results pass over a stack of floats, which quietens a signalling NaN.
+    may_quieten: bool,
 }
 
 impl Invocation {
@@ -62,7 +64,13 @@ impl Invocation {
     /// A set bit for each bit of the results that the IR specifies.
     pub fn mask(&self) -> Vec<u8> {
         buffer(self.results(), |result| {
-            let inverse: Vec<u8> = result.unspecified_bytes().iter().map(|byte| !byte).collect();
+            let mut inverse: Vec<u8> = result.unspecified_bytes().iter().map(|byte| !byte).collect();
+            match result.ty() {
+                _ if !self.may_quieten => {}
+                Type::F32 if f32::from_bits(result.bits() as u32).is_nan() => inverse[2] &= !0x40,
+                Type::F64 if f64::from_bits(result.bits() as u64).is_nan() => inverse[6] &= !0x08,
+                _ => {}
+            }
             Datum::from_bytes(result.ty(), &inverse).to_bytes()
         })
     }
@@ -126,7 +134,12 @@ pub(crate) fn hide_symbols(unit: &mut Unit) {
 }
 
 /// Hides a unit's symbols, and gives it a thunk for each function that is called.
-pub(crate) fn add_thunks(unit: &mut Unit, calls: Vec<Call>, pointer: Type) -> Result<Vec<Invocation>, String> {
+pub(crate) fn add_thunks(
+    unit: &mut Unit,
+    calls: Vec<Call>,
+    pointer: Type,
+    may_quieten: bool,
+) -> Result<Vec<Invocation>, String> {
     hide_symbols(unit);
     let (mut thunks, mut invocations) = (HashMap::new(), Vec::new());
     for call in calls {
@@ -143,7 +156,7 @@ pub(crate) fn add_thunks(unit: &mut Unit, calls: Vec<Call>, pointer: Type) -> Re
         if !thunks.contains_key(&call.function) {
             thunks.insert(call.function.clone(), add_thunk(unit, &call, pointer).map_err(|error| error.to_string())?);
         }
-        invocations.push(Invocation { entry: thunks[&call.function], call });
+        invocations.push(Invocation { entry: thunks[&call.function], call, may_quieten });
     }
     Ok(invocations)
 }

@@ -6,6 +6,8 @@ use tablature_lower::authoring::platform::Platform;
 static BUILT_IN: &[(&Platform, &Meanings)] = &[
     #[cfg(feature = "x86-64")]
     (&tablature_lower::x86_64::PLATFORM, &crate::x86_64::MEANINGS),
+    #[cfg(feature = "i686")]
+    (&tablature_lower::i686::PLATFORM, &crate::i686::MEANINGS),
     #[cfg(feature = "aarch64")]
     (&tablature_lower::aarch64::PLATFORM, &crate::aarch64::MEANINGS),
     #[cfg(feature = "thumb")]

@@ -73,11 +73,13 @@ macro_rules! meanings {
 macro_rules! meaning_table {
     ($($isa:ident)::+: $($list:path),+ $(,)?) => { $crate::meaning_table!(@models &[]; $($isa)::+: $($list),+) };
     // A row that no list names has the meaning of its model, if it has one.
-    (@models $models:expr; $($isa:ident)::+: $($list:path),+ $(,)?) => {{
+    (@models $models:expr; $($rest:tt)*) => { $crate::meaning_table!(@over &[], $models; $($rest)*) };
+    // The first rows have the meanings of another table.
+    (@over $base:expr, $models:expr; $($isa:ident)::+: $($list:path),+ $(,)?) => {{
         use $($isa)::+::{DECLARED, ROW_COUNT};
         type Joined = ([Option<&'static $crate::private::Meaning>; ROW_COUNT], Option<$crate::private::Fault>);
         #[allow(long_running_const_eval)]
-        static JOINED: Joined = $crate::private::join(&[$($list),+], $models, &DECLARED);
+        static JOINED: Joined = $crate::private::join($base, &[$($list),+], $models, &DECLARED);
         const _: () = if let Some(fault) = &JOINED.1 {
             panic!("{}", fault.text())
         };
@@ -172,11 +174,13 @@ const fn mismatch(meaning: &Meaning, family: &Family) -> Option<&'static str> {
 }
 
 pub const fn join<const N: usize>(
+    base: &[Option<&'static Meaning>],
     mut lists: &[List],
     models: &[u16],
     declared: &Declared,
 ) -> ([Option<&'static Meaning>; N], Option<Fault>) {
     let mut table = [None; N];
+    table.split_at_mut(base.len()).0.copy_from_slice(base);
     while let [list, later @ ..] = lists {
         let mut meanings: List = list;
         while let [meaning, rest @ ..] = meanings {
@@ -205,7 +209,7 @@ pub const fn join<const N: usize>(
         }
         lists = later;
     }
-    let (mut fault, mut row, mut last) = (None, 0, "");
+    let (mut fault, mut row, mut last) = (None, base.len(), "");
     while row < N {
         if table[row].is_none() && row < models.len() && (models[row] as usize) < row {
             table[row] = table[models[row] as usize];

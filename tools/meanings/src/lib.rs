@@ -8,6 +8,8 @@
 pub mod aarch64;
 mod built_in;
 mod declare;
+#[cfg(feature = "i686")]
+pub mod i686;
 mod lift;
 mod lifter;
 mod operations;

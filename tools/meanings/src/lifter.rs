@@ -331,20 +331,20 @@ impl<'l> Lifter<'l> {
 
     /// Reads memory.
     pub fn load<X: Ty>(&'l self, address: Val<'l, impl Int>) -> Val<'l, X> {
-        let (ty, address) = (self.integer::<X>(), address.value());
+        let (ty, address) = (self.integer::<X>(), self.wrapped(address.value()));
         let loaded = self.environment.borrow_mut().load(ty, address, self.guard.get());
         Val::of_bits(self, loaded)
     }
 
     /// Writes it.
     pub fn store(&self, address: Val<'l, impl Int>, value: Val<'l, impl Ty>) {
-        let (address, value) = (address.value(), value.bits_value());
+        let (address, value) = (self.wrapped(address.value()), value.bits_value());
         self.environment.borrow_mut().store(value, address, self.guard.get());
     }
 
     /// Goes on at an address.
     pub fn jump(&self, target: Val<'l, impl Int>, transfer: Transfer) {
-        let exit = Exit::Jump(target.value(), transfer);
+        let exit = Exit::Jump(self.wrapped(target.value()), transfer);
         self.exits.borrow_mut().push((self.guard.get(), exit));
     }
 
@@ -463,6 +463,18 @@ impl<'l> Lifter<'l> {
         self.loaded.take();
     }
 
+    /// The type of addresses.
+    pub(crate) fn word(&self) -> Type {
+        self.meanings.word
+    }
+
+    /// An address that may have been worked out in more bits than it has.
+    fn wrapped(&self, address: Value) -> Value {
+        self.with_builder(|b| {
+            if b.type_of(address).bits() > self.word().bits() { b.trunc(self.word(), address) } else { address }
+        })
+    }
+
     /// An operand's first slot and its kind.
     fn place(&self, index: usize) -> (usize, &'static Kind) {
         let instance = self.operands.get().instance;
@@ -479,7 +491,7 @@ impl<'l> Lifter<'l> {
         let ((slot, kind), Operands { slots, offset, .. }) = (self.place(index), self.operands.get());
         let address =
             (self.meanings.address)(self, *slots[slot..].first_chunk().filter(|_| kind.class == Class::Memory)?);
-        Some(if offset == 0 { address } else { self.with_builder(|b| b.add(address, offset)) })
+        Some(self.wrapped(if offset == 0 { address } else { self.with_builder(|b| b.add(address, offset)) }))
     }
 
     pub(crate) fn is_memory(&self, index: usize) -> bool {

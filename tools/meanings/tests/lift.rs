@@ -41,6 +41,12 @@ fn every_row_of_x86_64_lifts_to_valid_ir() {
 }
 
 #[test]
+#[cfg(feature = "i686")]
+fn every_row_of_i686_lifts_to_valid_ir() {
+    lift_every_row::<tablature_lower::isa::i686::I686>(&tablature_lower::i686::PLATFORM, &[]);
+}
+
+#[test]
 fn every_row_of_aarch64_lifts_to_valid_ir() {
     lift_every_row::<AArch64>(&aarch64::PLATFORM, &["mrs x0, nzcv", "msr nzcv, x0"]);
 }

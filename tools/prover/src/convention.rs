@@ -13,9 +13,9 @@ use tablature_lower::authoring::backend::{Place, Side};
 use tablature_lower::authoring::body::Body;
 use tablature_lower::authoring::legalise::Legaliser;
 use tablature_lower::authoring::macros::machine::Reg;
-use tablature_lower::ir::{Attributes, Buffer, Function, Param, Passing, Type, c_types};
+use tablature_lower::ir::{self, Attributes, Buffer, Function, Param, Passing, Type, c_types};
 
-/// The bytes below the stack pointer that a function may use, where a call pushes its return address.
+/// The bytes below the stack pointer that a function may use, where a call pushes a return address of 64 bits.
 const RED_ZONE: u64 = 128;
 /// The bytes below a function's frame that hold no object of the program's.
 const MARGIN: u64 = 256;
@@ -42,6 +42,8 @@ pub struct Convention {
     pub returned_param: Option<usize>,
     /// The stack pointer before the call, from which a place on the stack counts.
     pub stack: u64,
+    /// How much higher the function leaves it.
+    pub popped: u64,
     /// The part of the stack that is the function's to use.
     pub frame: Range<u64>,
     /// How far below the stack pointer an interrupt or a signal leaves that alone.
@@ -98,6 +100,11 @@ impl Convention {
         {
             return Err(odd_signature());
         }
+        // There, a function of C's convention leaves a float result on a stack of floats, and pops the pointer to others.
+        let is_stacked = legality.stacks_arguments && legal.convention != ir::Convention::Fast;
+        if is_stacked && (legal.convention != ir::Convention::C || legal.results.iter().any(|it| it.ty.is_float())) {
+            return Err(odd_signature());
+        }
         let place = |side, list: &[Param]| -> Result<(Parts, u32)> {
             let mut places = Buffer::new();
             let placement = (target.backend.place)(target, &legal, side, &mut places).map_err(|_| odd_signature())?;
@@ -113,6 +120,9 @@ impl Convention {
         let (mut parts, arguments) = place(Side::Params, legal.params)?;
         let is_pointer = |it: &Param| it.passing.contains(Passing::STRUCT_RETURN);
         let is_demoted = legal.params.first().is_some_and(is_pointer) && !own.params.iter().any(is_pointer);
+        let pops = is_stacked
+            && legal.params.first().is_some_and(is_pointer)
+            && matches!(parts.peek(), Some((_, Place::Stack(_))));
         let hidden = parts.next_if(|_| is_demoted);
         let (mut end, params) = (arguments.next_multiple_of(16), take(own.params, parts)?);
         let area = end;
@@ -153,13 +163,14 @@ impl Convention {
             places.fold(0, |set, place| if let Place::Reg(reg @ Reg(..64)) = place { set | 1 << reg.0 } else { set });
         let withheld = usual.banks[0] & (!registers.banks[0] | target.reserved) & !passing;
         let saved = cells().filter(|cell| (registers.saved | withheld) >> cell.0.0 & 1 != 0 && Some(cell.0) != link);
-        let has_red_zone = unwinding.pushed != 0 && !own.attributes.contains(Attributes::NO_RED_ZONE);
+        let has_red_zone = unwinding.pushed == 8 && !own.attributes.contains(Attributes::NO_RED_ZONE);
         Ok(Convention {
             params,
             results,
             result_pointer: hidden.map(|(_, place)| (place, stack + u64::from(area))),
             returned_param: own.params.iter().position(is_pointer).filter(|_| own.results.is_empty()),
             stack,
+            popped: if pops { word.bytes(word).into() } else { 0 },
             frame: stack - below..stack + u64::from(end),
             red_zone: if has_red_zone { RED_ZONE } else { 0 },
             link,

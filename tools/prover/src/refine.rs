@@ -125,7 +125,8 @@ impl<'t> Execution<'t, '_> {
             }
         }
         let subject = self.subject;
-        let mut kept = vec![(subject.machine.platform.unwinding.stack_pointer, stack)];
+        let mut kept =
+            vec![(subject.machine.platform.unwinding.stack_pointer, self.word(convention.stack + convention.popped))];
         let hidden = convention.result_pointer.map(|(_, address)| self.word(address));
         let address = hidden.or(convention.returned_param.map(|at| args[at].bits));
         kept.extend(subject.target.backend.extras.struct_return.zip(address));

@@ -403,7 +403,7 @@ impl Speller {
                 operands.push(format!("{ordering} {}", self.dice.word(" singlethread")))
             }
             AtomicRmw | CmpXchg => operands.push(self.dice.word("monotonic acquire release acqrel seqcst").into()),
-            Load | Store if self.dice.one_in(5) => operands.push("seqcst".into()),
+            Load | Store if self.dice.one_in(5) && t.bits() <= 128 => operands.push("seqcst".into()),
             ShuffleVector => {
                 let (start, stride, jump) =
                     (self.dice.below(4), self.dice.below(3), self.dice.below(2) * t.lanes() as usize);
