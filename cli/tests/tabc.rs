@@ -114,7 +114,7 @@ fn targets_are_refused_by_name() {
     let layout = format!("target datalayout = \"e-m:e-p:32:32-i64:64-n32-S64\"\n{TWICE}");
     let folder = Folder::with(&[("a.ll", TWICE), ("b.ll", &layout), ("c.ll", "\ntarget triple = \"vax-dec-bsd\"")]);
     for (target, name) in [
-        ("i686-unknown-linux-gnu", "32-bit x86"),
+        ("i586-unknown-linux-gnu", "x86 without SSE2"),
         ("thumbv6m-none-eabi", "Cortex-M0"),
         ("armv7-unknown-linux-gnueabihf", "A32"),
         ("arm64-apple-darwin", "macOS"),

@@ -7,7 +7,7 @@ use tablature_lower::authoring::backend::Backend;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Module;
 use tablature_lower::{Choice, Machine, MachineError};
-use tablature_lower::{aarch64, thumb, x86_64};
+use tablature_lower::{aarch64, i686, thumb, x86_64};
 
 /// A CPU and an ABI that programs can be run on.
 #[derive(Clone, Copy)]
@@ -126,6 +126,33 @@ pub static BOARDS: &[Board] = &[
     cortex_m!("cortex-m7", "thumbv7em-none-eabihf", "hard", "mps2-an500", "0x60000000"),
 ];
 
+const PENTIUM_4: Board = Board {
+    name: "pentium4",
+    target: "i686",
+    platforms: &[&i686::PLATFORM],
+    header: include_str!("native/i686.h"),
+    triple: "i686-unknown-linux-gnu",
+    cpu: "pentium4",
+    cramped: 0xf_004f,
+    // Debian's Clang takes this CPU to lack SSE2.
+    clang: "-march=pentium4 -msse2",
+    gcc: "i686-linux-gnu-gcc -march=pentium4 -mfpmath=sse",
+    runner: "/usr/i686-linux-gnu/lib/ld-linux.so.2 --library-path /usr/i686-linux-gnu/lib",
+    ..X86_64
+};
+
+/// The boards of 32-bit x86. It shares most of its tables with x86-64, so only the tests that name it use them.
+static I686: &[Board] = &[
+    PENTIUM_4,
+    Board {
+        name: "haswell-32",
+        cpu: "haswell",
+        pic: false,
+        gcc: "i686-linux-gnu-gcc -march=pentium4 -mfpmath=sse -fno-pie -no-pie",
+        ..PENTIUM_4
+    },
+];
+
 /// AVX without AVX2, where calls pass vectors of 256 bits whole. Only the tests of such vectors use it.
 pub static SANDY_BRIDGE: Board =
     Board { name: "sandybridge", cpu: "sandybridge", gcc: "gcc -no-pie -mavx", ..BOARDS[1] };
@@ -211,7 +238,7 @@ impl std::fmt::Debug for Board {
 impl Board {
     /// A target's boards.
     pub fn of(target: &str) -> impl Iterator<Item = &'static Board> {
-        BOARDS.iter().filter(move |board| board.target == target)
+        BOARDS.iter().chain(I686).filter(move |board| board.target == target)
     }
 
     /// The machine to compile for.

@@ -1,6 +1,6 @@
 //! Instructions of every row, with boundary and random operands, made from the tables alone.
 
-use tablature_isa_macros::encodings::{Instruction, InstructionSet, Kind};
+use tablature_isa_macros::encodings::{Fact, Instruction, InstructionSet, Kind};
 use tablature_isa_macros::machine::{Effects, Reg, Slots};
 
 /// A small generator with a fixed sequence.
@@ -64,12 +64,24 @@ fn striped(kind: &Kind, turn: usize) -> Option<i64> {
     (!kind.is_register() && kind.limits.max > 0xff && kind.admits(value)).then(|| kind.limits.canonical(value))
 }
 
+/// Of the rows that 32-bit x86 takes from x86-64, one in eight is tried again, unless `WHOLE` is set. `SEEDS` picks others.
+fn is_in_share_of_x86(row: u16) -> bool {
+    let is_drawn = |seed: u64| crate::Dice(seed << 16 | u64::from(row)).one_in(8);
+    usize::from(row) >= tablature_lower::isa::x86_64::ROW_COUNT
+        || std::env::var_os("WHOLE").is_some()
+        || crate::seeds(0..1).into_iter().any(is_drawn)
+}
+
 /// Up to `count` instructions of each row that has an encoding, and at least one.
 pub fn of_every_row<S: InstructionSet>(count: usize) -> Vec<Instruction<S>> {
     let (mut random, mut all) = (Random(1), Vec::new());
     let values: Vec<_> = S::kinds().iter().map(|kind| values(kind, &mut random)).collect();
     for (roles, row) in S::roles().iter().zip(0..).filter(|(roles, _)| !roles.effects.contains(Effects::PSEUDO)) {
-        let first = all.len();
+        let (first, mut is_lacking) = (all.len(), false);
+        S::encoding_facts(row, &mut |key, fact| is_lacking |= matches!((key, fact), ("scheme", Fact::Word("none"))));
+        if is_lacking || S::NAME == "i686" && !is_in_share_of_x86(row) {
+            continue;
+        }
         for turn in 0..2000 {
             let mut slots = Slots::default();
             for (at, kind) in roles.kinds.into_iter().map(usize::from).enumerate() {

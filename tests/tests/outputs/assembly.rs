@@ -77,7 +77,8 @@ fn test(target: &str) {
             scratch.write("again.o", again.unwrap().into_elf().unwrap().to_vec());
             let own = linked(board, &scratch, "own.o");
             assert!(own.lines().count() > 100);
-            for name in ["theirs.o", "gnu.o", "again.o"] {
+            // To add the global offset table to `eax`, only LLVM takes the longer form.
+            for name in ["theirs.o", "gnu.o", "again.o"].into_iter().skip(usize::from(target == "i686" && board.pic)) {
                 let other = linked(board, &scratch, name);
                 let difference = own.lines().zip(other.lines()).find(|(own, other)| own != other);
                 assert_eq!((difference, own.len()), (None, other.len()), "{} {source} {name}", board.name);
@@ -98,5 +99,5 @@ fn a_padded_call_that_the_linker_rewrites_stays_an_instruction() {
     assert!(listing.contains("call qword ptr [rip + __tls_get_addr@GOTPCREL]"), "{listing}");
 }
 
-on_each_target!(test; x86_64 "needs clang-22, llvm-22, lld-22 and binutils",
+on_each_target!(test; x86_64 "needs clang-22, llvm-22, lld-22 and binutils", i686 "needs clang-22, llvm-22, lld-22 and binutils",
     aarch64 "needs clang-22, llvm-22, lld-22 and binutils", thumb "needs clang-22, llvm-22, lld-22, binutils and picolibc");

@@ -37,6 +37,7 @@ fn has(bytes: &[u8], text: &str) -> bool {
 mod every_kind_of_symbol_links {
     use super::*;
     on_each_target!(test);
+    on_each_target!(test; i686 "needs i686-linux-gnu-gcc");
 
     fn test(target: &str) {
         for board in Board::of(target).take(2) {
@@ -60,7 +61,7 @@ mod every_kind_of_symbol_links {
 
 mod shared_objects_link {
     use super::*;
-    on_each_target!(test; x86_64 "needs clang-22, lld-22 and gcc", aarch64 "needs clang-22, lld-22 and qemu-user");
+    on_each_target!(test; x86_64 "needs clang-22, lld-22 and gcc", i686 "needs i686-linux-gnu-gcc", aarch64 "needs clang-22, lld-22 and qemu-user");
 
     fn test(target: &str) {
         let (board, scratch) = (Board::of(target).next().unwrap(), Scratch::default());
@@ -79,7 +80,7 @@ mod shared_objects_link {
 #[test]
 #[ignore = "needs clang-22, lld-22, g++ and qemu-user"]
 fn exceptions_cross_our_frames() {
-    for board in Board::of("x86_64").chain(Board::of("aarch64")) {
+    for board in ["x86_64", "i686", "aarch64"].into_iter().flat_map(Board::of) {
         let scratch = Scratch::default();
         let copies = [("second.o", "-Dmain=other"), ("first.o", "-DFIRST")].map(|(name, option)| {
             scratch.write(

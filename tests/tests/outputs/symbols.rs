@@ -7,7 +7,7 @@ use tablature_lower::output::Split;
 use tablature_tests::{BOARDS, Board, Scratch, on_each_target, run_tool};
 
 fn hosted() -> impl Iterator<Item = &'static Board> {
-    Board::of("x86_64").chain(Board::of("aarch64"))
+    ["x86_64", "i686", "aarch64"].into_iter().flat_map(Board::of)
 }
 
 /// Our object of some C text.
@@ -111,10 +111,12 @@ fn thread_locals_take_their_models_in_a_loaded_library_with_or_without_a_plt() {
         });
         let listed =
             String::from_utf8(run_tool(Command::new("llvm-readelf-22").arg("-r").arg(&library)).unwrap()).unwrap();
-        let has =
-            |kind: &str, name: &str| listed.lines().any(|it| it.contains(kind) && it.contains(&format!(" {name} ")));
+        let has = |kind: &str, name: &str| {
+            listed.lines().any(|it| it.contains(kind) && it.split(' ').any(|word| word == name))
+        };
         let (models, calls) = match board.target {
             "x86_64" => (["TLSGD", "TLSLD", "GOTTPOFF"], "PLT32"),
+            "i686" => (["TLS_GD", "TLS_LDM", "TLS_GOTIE"], "PLT32"),
             _ => (["TLSDESC", "TLSDESC", "TLSIE"], "26"),
         };
         assert!(models.iter().zip(["general", "local", "initial"]).all(|(kind, name)| has(kind, name)), "{listed}");

@@ -38,7 +38,7 @@ fn sections(object: &Path) -> BTreeMap<usize, String> {
         } else if let Some(number) = current {
             // Whether a linker may rewrite the instruction is left to the assembler.
             *all.entry(number).or_default() +=
-                &line.replace("REX_GOTPCRELX", "GOTPCREL").replace("GOTPCRELX", "GOTPCREL");
+                &line.replace("REX_GOTPCRELX", "GOTPCREL").replace("GOTPCRELX", "GOTPCREL").replace("GOT32X", "GOT32");
         }
     }
     all.into_iter().map(|(number, text)| (number, text.split_whitespace().collect::<Vec<_>>().join(" "))).collect()
@@ -66,6 +66,7 @@ fn spellings_assemble_as_in_gnu_as() {
     let files = [
         ("att", X86, "", include_str!("spellings/att.s")),
         ("intel", X86, ".intel_syntax noprefix", include_str!("spellings/intel.s")),
+        ("i686", ("i686-linux", "i686-linux-gnu-as"), "", include_str!("spellings/i686.s")),
         ("aarch64", A64, ".arch armv8.5-a+crypto+sha3", include_str!("spellings/aarch64.s")),
         ("unified", THUMB, &format!("{thumb} unified"), include_str!("spellings/unified.s")),
         (

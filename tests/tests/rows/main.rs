@@ -47,6 +47,7 @@ macro_rules! rows {
 }
 
 rows!(x86: x86_64::X86_64, x86_oracle);
+rows!(x86_32: i686::I686, i686_oracle);
 rows!(a64: aarch64::AArch64, a64_oracle);
 rows!(t32: thumb::Thumb, t32_oracle);
 
@@ -64,6 +65,33 @@ fn x86_oracle() -> Oracle {
         // LLVM reads these at another size than they have. They are held to GNU as.
         misread: &["MovFromSegment", "PushFs", "PushGs", "PopFs", "PopGs"],
         ..Oracle::new("x86_64", "")
+    }
+}
+
+fn i686_oracle() -> Oracle {
+    Oracle {
+        triple: "i686",
+        rewritten: &["int 3", "xchg eax, eax"],
+        // LLVM also gives a suffix to those that load and store a table's register.
+        misread: &[
+            "MovFromSegment",
+            "PushFs",
+            "PushGs",
+            "PopFs",
+            "PopGs",
+            "PushEs",
+            "PushCs",
+            "PushSs",
+            "PushDs",
+            "PopEs",
+            "PopSs",
+            "PopDs",
+            "Sgdt",
+            "Sidt",
+            "Lgdt",
+            "Lidt",
+        ],
+        ..x86_oracle()
     }
 }
 

@@ -32,7 +32,8 @@ pub fn rows<S: InstructionSet>() {
 /// Bytes of which half are an instruction's with one bit changed, since most others are no instruction.
 pub fn random_bytes<S: InstructionSet>() {
     let (mut random, mut faults, mut decoded) = (Random(2), Vec::new(), 0);
-    for instruction in of_every_row::<S>(2) {
+    let samples = of_every_row::<S>(2);
+    for instruction in &samples {
         let noise: Vec<u8> = (0..random.below(20)).map(|_| random.next() as u8).collect();
         let mut near = instruction.encode().unwrap().to_vec();
         let bit = random.below(8 * near.len());
@@ -43,7 +44,7 @@ pub fn random_bytes<S: InstructionSet>() {
             decoded += 1;
         }
     }
-    assert!(decoded > S::roles().len() / 2);
+    assert!(decoded > samples.len() / 3);
     report(faults);
 }
 

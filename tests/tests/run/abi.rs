@@ -196,6 +196,7 @@ fn singles_and_doubles_share_registers() {
 }
 
 on_each_target!(run);
+on_each_target!(run; i686 "needs i686-linux-gnu-gcc");
 
 #[test]
 fn a_forced_tail_call_that_needs_more_stack_than_it_was_given_is_refused() {

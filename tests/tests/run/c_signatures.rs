@@ -21,6 +21,7 @@ struct Writer {
     pointer: Type,
     long_double: Type,
     has_wide_vectors: bool,
+    has_short_vectors: bool,
     dice: Dice,
     c: String,
 }
@@ -49,6 +50,8 @@ impl Writer {
             0 => scalars[self.dice.below(if self.pointer == Type::I64 { scalars.len() } else { 10 })],
             _ => scalars[self.dice.below(7)],
         };
+        let is_lacking = !self.has_short_vectors && matches!(name, "pair" | "bytes");
+        let (name, ty) = if is_lacking { scalars[10] } else { (name, ty) };
         Shape { ty, name: name.into(), leaves: vec![String::new()] }
     }
 
@@ -163,6 +166,7 @@ fn run(target: &str) {
             pointer: machine.pointer(),
             long_double,
             has_wide_vectors: machine.has_feature("avx-abi"),
+            has_short_vectors: target != "i686",
             dice: Dice(0),
             c: PRELUDE.into(),
         };
@@ -180,6 +184,7 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; i686 "needs i686-linux-gnu-gcc");
 
 #[test]
 fn what_no_convention_defines_is_refused() {

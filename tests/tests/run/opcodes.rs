@@ -3,6 +3,7 @@
 //! An opcode that is a function of its fixed operands needs nothing here: its row says what to call it with. Others
 //! have a template, or are left to the text tests. One that no program holds fails a test.
 
+use super::proofs::is_in_share;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use tablature_isa_macros::typing::{Bindings, TypeExpr};
@@ -18,7 +19,9 @@ fn types(target: &str) -> Vec<Type> {
     let vectors = [(Type::I1, 4), (Type::I1, 16), (Type::I8, 4), (Type::I32, 3), (Type::I32, 8), (Type::F32, 8)];
     let vectors = vectors.map(|(lane, lanes)| Type::vector(lane, lanes).unwrap());
     let is_of_x86 = |ty: Type| ty == Type::F80 || ty.bits() == 256;
-    let is_short = |&ty: &Type| ty != Type::PTR && !vectors.contains(&ty) && (!is_of_x86(ty) || target == "x86_64");
+    let is_short = |&ty: &Type| {
+        ty != Type::PTR && !vectors.contains(&ty) && (!is_of_x86(ty) || matches!(target, "x86_64" | "i686"))
+    };
     let short = (1..).map_while(Type::from_index).filter(is_short);
     // A target without vector registers treats all vectors alike, and its C library has no `f128`.
     let is_typical =
@@ -234,6 +237,10 @@ pub fn programs(board: &Board, is_wanted: impl Fn(&str) -> bool) -> Vec<Program>
             } else if matches!(opcode, Opcode::SCmp | Opcode::UCmp) {
                 seconds.retain(|u| matches!(u.lane(), Type::I8 | Type::I32));
             }
+            // The run-time library of 32-bit x86 converts its long floats only to and from 64 bits.
+            let lacks =
+                |float: Type, int: Type| matches!(float, Type::F80 | Type::F128) && int.is_int() && int.bits() > 64;
+            seconds.retain(|&u| board.target != "i686" || opcode == Opcode::Bitcast || !lacks(t, u) && !lacks(u, t));
             for u in seconds.into_iter().filter(|_| is_wanted(&name)) {
                 let mut bindings = Bindings::default();
                 bindings.learn(TypeExpr::Variable(0), t);
@@ -281,7 +288,8 @@ fn every_opcode_has_a_case() {
 fn run(target: &str) {
     let mut variants = Variant::all(target);
     variants.retain(|variant| !variant.is_cramped);
-    let programs = programs(variants[0].board, is_wanted);
+    let programs =
+        programs(variants[0].board, |name| if target == "i686" { is_in_share(name, 20) } else { is_wanted(name) });
     // Picolibc's `fma` rounds twice, so on Thumb-2 that opcode runs only on the board that has the instructions.
     let (fused, rest): (Vec<_>, Vec<_>) =
         programs.into_iter().partition(|program| target == "thumb" && program.name.starts_with("fma."));
@@ -293,6 +301,7 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; i686 "needs i686-linux-gnu-gcc");
 
 #[test]
 #[ignore = "needs gcc"]

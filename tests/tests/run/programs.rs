@@ -29,7 +29,7 @@ fn run(board: &Board, text: &str, more: &[PathBuf]) {
 
 /// The first board of each of the targets that have an operating system.
 fn hosted() -> impl Iterator<Item = &'static Board> {
-    ["x86_64", "aarch64"].into_iter().filter_map(|target| Board::of(target).next())
+    ["x86_64", "i686", "aarch64"].into_iter().filter_map(|target| Board::of(target).next())
 }
 
 fn cortex_m() -> impl Iterator<Item = &'static Board> {
@@ -39,8 +39,8 @@ fn cortex_m() -> impl Iterator<Item = &'static Board> {
 #[test]
 #[ignore = "needs clang-22, the cross compilers and QEMU"]
 fn builtins_work() {
-    for board in BOARDS {
-        let cpu = format!("-m{}={}", if board.target == "x86_64" { "arch" } else { "cpu" }, board.cpu);
+    for board in BOARDS.iter().chain(Board::of("i686")) {
+        let cpu = format!("-m{}={}", if board.target.contains("86") { "arch" } else { "cpu" }, board.cpu);
         run(board, &board.emit_llvm(&source("builtins.c"), &["-O3", "-g", "-fstack-protector-strong", &cpu]), &[]);
     }
 }
@@ -70,6 +70,15 @@ fn vectors_and_halves_are_passed_as_clang_passes_them() {
         ]);
         run_tool(llc.arg(text).arg("-o").arg(scratch.path("clangs.o"))).unwrap();
         run(board, &board.emit_llvm(&source("passing.c"), &["-O1", "-DOURS", option]), &[scratch.path("clangs.o")]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22 and i686-linux-gnu-gcc"]
+fn i686_keeps_each_convention_as_gcc_does() {
+    for (board, level) in Board::of("i686").flat_map(|board| [(board, "-O0"), (board, "-O2")]) {
+        let text = board.emit_llvm(&source("i686.c"), &[level, "-DOURS"]);
+        run(&Board { libraries: "", ..*board }, &text, &["-O2".into(), source("i686.c")]);
     }
 }
 
@@ -166,6 +175,16 @@ fn an_inline_copy_is_never_a_call() {
     for board in BOARDS {
         let elf = object(board, include_str!("../../text/memory/inline_copies.ll"));
         assert!(!elf.windows(6).any(|name| name == b"memcpy" || name == b"memset"), "{}", board.name);
+    }
+}
+
+#[test]
+fn only_i686_passes_an_argument_in_a_register_on_request() {
+    for target in ["x86_64", "i686", "aarch64", "thumb"] {
+        let mut options = Options::default();
+        options.choice.triple = Board::of(target).next().map(|board| board.triple.into());
+        let error = driver::compile(b"define i32 @f(i32 inreg %x) { ret i32 %x }", &options).err();
+        assert_eq!(error.is_some_and(|it| it.to_string().contains("`inreg`")), target != "i686", "{target}");
     }
 }
 

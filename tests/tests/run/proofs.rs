@@ -20,7 +20,7 @@ fn is_whole() -> bool {
 }
 
 /// Whether a name is among those to try, of which the usual share has one in so many. `SEEDS` picks other shares.
-fn is_in_share(name: &str, odds: usize) -> bool {
+pub fn is_in_share(name: &str, odds: usize) -> bool {
     let is_drawn = |seed| Dice(Dice::named(name.as_bytes()).0 ^ seed).one_in(odds);
     is_wanted(name) && (is_whole() || !is_wanted("") || seeds(0..1).into_iter().any(is_drawn))
 }
@@ -65,13 +65,14 @@ mod rules {
         println!("{target}: {report}");
         assert!(!report.outcomes.iter().any(|it| matches!(it.verdict, Some(Verdict::Refuted(_)))), "{report}");
         let holds = |(proved, all): (usize, usize), percent| proved > 0 && 100 * proved >= percent * all;
-        if is_whole() && is_wanted("") {
+        // Most of the rules that i686 takes from x86-64 cannot fire there, or give a float, which it returns on the x87 stack.
+        if is_whole() && is_wanted("") && target != "i686" {
             assert!(holds(report.share(Rule::is_integer), 97) && holds(report.share(|_| true), 90));
         }
         assert!(holds(report.share(|_| true), 0) || !is_wanted(""), "{report}");
     }
 
-    on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
+    on_each_target!(run; x86_64 "needs z3", i686 "needs z3", aarch64 "needs z3", thumb "needs z3");
 }
 
 /// The type of each value that a function takes or makes.
@@ -192,13 +193,14 @@ mod walk {
 
     fn run(target: &str) {
         let board = Board::of(target).last().unwrap();
+        let odds = if target == "i686" { 160 } else { 40 };
         let is_typical = |ty: &str| !is_wanted("") || is_among(TYPES, ty);
-        let is_chosen = |name: &str| name.split_once('.').is_some_and(|it| is_typical(it.1)) && is_in_share(name, 40);
+        let is_chosen = |name: &str| name.split_once('.').is_some_and(|it| is_typical(it.1)) && is_in_share(name, odds);
         let has_typical = |_: &Program, function: &Function| types_in(function).all(|ty| is_typical(&ty.to_string()));
         survey((target, &subject(board), &mut prover(0.5)), &opcodes::programs(board, is_chosen), has_typical);
     }
 
-    on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
+    on_each_target!(run; x86_64 "needs z3", i686 "needs z3", aarch64 "needs z3", thumb "needs z3");
 }
 
 /// The vector idioms, whose rules have intrinsics and so no cases of their own.

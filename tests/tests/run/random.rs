@@ -42,7 +42,7 @@ fn run(target: &str) {
     let variants = Variant::all_and_mixed(target);
     let pointer = variants[0].board.machine().platform.pointer;
     let (mut failed, mut found) = (Vec::new(), Vec::new());
-    for seeds in seeds(0..BATCH as u64).chunks(BATCH) {
+    for seeds in seeds(0..if target == "i686" { 40 } else { BATCH as u64 }).chunks(BATCH) {
         let program = |&seed: &u64| Plan::from_seed(seed).program(format!("seed {seed}"), pointer);
         let programs: Vec<Program> = seeds.iter().map(program).collect();
         let failures = compare(&programs, &variants);
@@ -66,3 +66,4 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; i686 "needs i686-linux-gnu-gcc");

@@ -3,7 +3,8 @@
 //! Most programs are made from the rules' own patterns. A rule that none of them fires needs a text test, or a case of
 //! the opcode walk. Rules for intrinsics are tested against Clang.
 
-use tablature_tests::{Board, Unit, on_each_target, rules, text};
+use tablature_harness::{Rule, test_rules};
+use tablature_tests::{Board, Unit, Variant, is_wanted, on_each_target, rules, text};
 
 fn run(target: &str) {
     rules::check(&Board::of(target).collect::<Vec<_>>(), |board, roots| {
@@ -17,3 +18,20 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+
+/// Its own rules lie over x86-64's. Of those it takes a share, and many cannot fire, since they are for `i64`.
+#[test]
+#[ignore = "needs i686-linux-gnu-gcc"]
+fn i686() {
+    let boards: Vec<_> = Board::of("i686").map(|board| Variant { board, is_cramped: false }.into()).collect();
+    let is_chosen =
+        |rule: &Rule| rule.layer() == 0 && is_wanted(rule.name()) || super::proofs::is_in_share(rule.name(), 20);
+    let mut report = test_rules(&boards, is_chosen).unwrap();
+    report.unfired.retain(|rule| rule.layer() == 0 && is_wanted(""));
+    for (board, ready) in Board::of("i686").zip(&boards).filter(|_| is_wanted("")) {
+        let files = text::files().into_iter().filter(|file| file.suits(board) && file.is_run());
+        files.for_each(|file| report.count(file.unit(ready.machine.platform), &ready.target));
+    }
+    assert!(report.is_clean(), "{report}");
+    println!("{report}");
+}

@@ -34,3 +34,4 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; i686 "needs i686-linux-gnu-gcc");

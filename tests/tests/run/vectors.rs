@@ -73,4 +73,4 @@ fn x86_64_at_256_bits() {
     report(&programs, &compare(&programs, &variants));
 }
 
-on_each_target!(run; x86_64 "needs gcc", aarch64 "needs aarch64-linux-gnu-gcc and qemu-user");
+on_each_target!(run; x86_64 "needs gcc", i686 "needs i686-linux-gnu-gcc", aarch64 "needs aarch64-linux-gnu-gcc and qemu-user");

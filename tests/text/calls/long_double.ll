@@ -1,5 +1,5 @@
 ; The x87's format is computed, passed, returned and handed on by a jump, in a frame with a canary.
-; only: x86_64
+; only: x86_64 i686
 ; run: @mixed(7, 2.0, 0.5) = 3.5, 1
 
 define internal x86_fp80 @halve(x86_fp80 %x, x86_fp80 %by) {

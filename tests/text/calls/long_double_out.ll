@@ -1,5 +1,5 @@
 ; A helper may write all 16 bytes of the `long double` that it is given to fill.
-; only: x86_64
+; only: x86_64 i686
 ; native
 ; run: @beside(2.0) = 1234
 

@@ -1,5 +1,5 @@
 ; A by-value argument keeps an alignment above the stack's own, at any depth of the caller's frame.
-; only: x86_64
+; only: x86_64 i686
 ; native
 ; run: @twice() = 0
 

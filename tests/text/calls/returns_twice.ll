@@ -1,5 +1,5 @@
 ; A value that is read only after the second return must keep its spill slot while later ones are spilled.
-; only: x86_64 aarch64
+; only: x86_64 i686 aarch64
 ; native
 ; run: @jump_back(6) = 42
 

@@ -1,5 +1,5 @@
 ; With protected branches, a `nocf_check` function's entry is not marked, so indirect calls of it are not checked.
-; only: x86_64
+; only: x86_64 i686
 ; run: @start(5) = 7
 ; asm x86-64 @next:
 ;|  lea eax, [rdi + 1]

@@ -22,6 +22,8 @@ KEEP unsigned char increment(unsigned char *byte) {
 
 #ifdef __x86_64__
 register char *stack_pointer __asm__("rsp");
+#elif defined __i386__
+register char *stack_pointer __asm__("esp");
 #else
 register char *stack_pointer __asm__("sp");
 #endif
@@ -38,7 +40,7 @@ int main(void) {
     CHECK(__builtin_readcyclecounter() <= __builtin_readcyclecounter());
 
     CHECK(FLT_ROUNDS == 1);
-#if defined __x86_64__ || defined __aarch64__
+#if defined __x86_64__ || defined __i386__ || defined __aarch64__
     const int modes[] = {FE_TOWARDZERO, FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
     for (int number = 0; number < 4; number++) CHECK(!fesetround(modes[number]) && FLT_ROUNDS == number);
 #elif defined __ARM_FP
