@@ -186,7 +186,8 @@ impl Emitter<'_> {
         let mut insts = self.func.insts(self.body.blocks[edge.to as usize].ir);
         let landing = insts.find(|&it| self.func[it].opcode == Opcode::LandingPad);
         let landing = landing.ok_or(&Cause::Invalid("a landing pad starts with `landingpad`"))?;
-        self.code.call_sites.push(CallSite { end: self.offset(), pad: stub.map_or(edge.state, |it| it.0), landing })?;
+        let end = self.offset() - u32::from(self.after_return);
+        self.code.call_sites.push(CallSite { end, pad: stub.map_or(edge.state, |it| it.0), landing })?;
         (self.barrier, self.invokes) = (self.offset(), false);
         Ok(Label(edge.state))
     }
