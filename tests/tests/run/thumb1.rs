@@ -34,6 +34,20 @@ fn high_registers_take_the_hottest_spills() {
 }
 
 #[test]
+fn clobbers_take_no_carrier_and_no_absent_register_is_saved() {
+    let outputs = "={r0},=&{r2},=&{r3},=&{r4},=&{r5},=&{r8},=&{r10},=&{r11},=&{r12},{r0},{r1},~{d8},~{d9},~{d10}";
+    let words = ["i32"; 9].join(", ");
+    let text = format!(
+        "define i32 @f(i32 %a, i32 %b) {{ %all = call {{ {words} }} asm sideeffect \"\", \"{outputs}\"(i32 %a, i32 %b)
+        %r = extractvalue {{ {words} }} %all, 0  ret i32 %r }}"
+    );
+    for (triple, saved) in [("thumbv6m", ", r11\n"), ("thumbv7m", "r11, lr}")] {
+        let code = listing(triple, "", &text).unwrap();
+        assert!(code.contains(saved) && !code.contains("vpush") && !code.contains(".byte"), "{code}");
+    }
+}
+
+#[test]
 fn what_a_core_lacks_is_refused_by_name() {
     let function = |body: &str| format!("tir 1\nfunction @f(%p: ptr) {{\n{body}\nreturn\n}}\n");
     for (features, body, expected) in [

@@ -25,7 +25,9 @@ frames! {
 
 /// With lr among the pushed registers, the pop returns. `vpush` takes a run of double registers, from d8 on.
 #[inline(always)]
-fn widen(_: &Emitter<'_>, saved: RegSet) -> RegSet {
+fn widen(e: &Emitter<'_>, saved: RegSet) -> RegSet {
+    // Inline assembly may name float registers that the core lacks.
+    let saved = if RARE && !has(e.target, Features::FP) { saved & AAPCS.general } else { saved };
     let last = (saved & AAPCS.vector).checked_ilog2().filter(|_| FLOATS);
     let floats = last.map_or(0, |last| RegSet::MAX >> (63 - (last | 1)) & AAPCS.vector & AAPCS.saved);
     saved | floats | RegSet::from(saved & AAPCS.general != 0) << LR.0

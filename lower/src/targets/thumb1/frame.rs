@@ -31,7 +31,8 @@ const MOST_STEPS: usize = 80;
 
 /// r4 is the temporary of the prologue and the epilogue. With lr among the pushed registers, the pop returns.
 fn widen(e: &Emitter<'_>, saved: RegSet) -> RegSet {
-    let body = e.body;
+    // Inline assembly may name float registers, which these cores lack.
+    let (body, saved) = (e.body, saved & AAPCS.general);
     let needs_temporary = saved & AAPCS.saved & !LOW != 0
         || body.needs_frame_pointer
         || body.attributes.intersects(FRAMES.realigns)

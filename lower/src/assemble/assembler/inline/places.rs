@@ -26,6 +26,13 @@ struct Allowed {
     symbol: bool,
 }
 
+impl Entry<'_> {
+    /// The number of the output whose place it takes.
+    fn tie(&self) -> Option<usize> {
+        self.code.split('|').next()?.parse().ok()
+    }
+}
+
 impl Planner<'_, '_> {
     fn named(&self, name: &str) -> Result<(Reg, RegSet)> {
         (self.rules.named)(&name.to_ascii_lowercase()).ok_or_else(|| format!("the register `{name}` is not supported"))
@@ -76,18 +83,21 @@ impl Planner<'_, '_> {
         }
         self.taken = [self.clobbers; 2];
         self.names_stack_pointer = self.clobbers & bit(self.stack_pointer) != 0;
-        entries.iter_mut().for_each(|entry| self.note_reserved(entry));
+        let tied: Vec<_> = entries.iter().filter_map(Entry::tie).collect();
+        entries.iter_mut().enumerate().for_each(|(at, entry)| self.note_reserved(entry, tied.contains(&at)));
         Ok((entries, labels))
     }
 
     /// If an entry is a word in the stack pointer or a reserved register, lets it take any register to carry that.
-    fn note_reserved(&mut self, entry: &mut Entry<'_>) {
+    fn note_reserved(&mut self, entry: &mut Entry<'_>, is_tied: bool) {
         let (backend, func) = (self.s.target.backend, &*self.s.func);
         let unallocated = backend.integer_registers & !self.nameable & !bit(self.rules.frame_pointer);
         let reserved = unallocated | bit(self.stack_pointer);
         let is_word = entry.value.is_none_or(|value| [backend.word, Type::PTR].contains(&func[value].ty));
+        // An output that nothing reads is only a clobber, and needs no carrier.
+        let is_clobber = entry.is_output && !is_tied && entry.value.is_none_or(|value| !self.s.is_needed(value));
         if let Some((reg, _)) = braced(entry.code).and_then(|name| self.named(name).ok())
-            && bit(reg) & reserved != 0
+            && bit(reg) & reserved & !(if is_clobber { self.rules.link } else { 0 }) != 0
             && is_word
             && entry.high.is_none()
             && !entry.is_indirect
@@ -138,10 +148,9 @@ impl Planner<'_, '_> {
 
     /// Gives every entry its operand: first those with the fewest registers to choose from.
     pub(super) fn place(&mut self, entries: &mut [Entry<'_>]) -> Result {
-        let tie = |entry: &Entry<'_>| entry.code.split('|').next().and_then(|code| code.parse::<usize>().ok());
         let mut order = Vec::new();
-        for (at, entry) in entries.iter().enumerate().filter(|(_, it)| tie(it).is_none() && it.operand.is_none()) {
-            order.push((at, self.allowed(entry)?, entries.iter().position(|other| tie(other) == Some(at))));
+        for (at, entry) in entries.iter().enumerate().filter(|(_, it)| it.tie().is_none() && it.operand.is_none()) {
+            order.push((at, self.allowed(entry)?, entries.iter().position(|other| other.tie() == Some(at))));
         }
         order.sort_by_key(|(at, allowed, _)| {
             // Memory that can do without a register comes last.
