@@ -17,6 +17,7 @@ fn main() {
         ("x86_64", board("x86_64"), &[][..]),
         ("sse2", board("x86_64"), vectorised),
         ("avx2", with_avx2, vectorised),
+        ("i686", board("i686"), &[]),
         ("thumb", board("thumb"), &[]),
         ("thumb1", board("thumb1"), &[]),
     ];
@@ -32,7 +33,7 @@ fn main() {
         let object = scratch.write("kernels.o", compiled.into_elf().unwrap().to_vec());
         let executable = scratch.path("kernels");
         board.link([object, programs().join("kernels-driver.c")], &executable).unwrap();
-        let profile = (!board.runner.is_empty()).then(|| emulate(&executable));
+        let profile = board.triple.contains("-none-").then(|| emulate(&executable));
         for name in kernels {
             let count = profile
                 .as_ref()

@@ -75,6 +75,8 @@ pub struct Constraints {
     pub prefers_addresses: bool,
     /// The registers that can hold a byte, or take a condition.
     pub bytes: RegSet,
+    /// Whether an operand of two words that names one register has the next one too. If not, it is refused.
+    pub names_pairs: bool,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -94,6 +96,7 @@ impl Constraints {
         link: 0,
         prefers_addresses: false,
         bytes: RegSet::MAX,
+        names_pairs: true,
         _base: Base,
     };
 }

@@ -190,6 +190,47 @@ fn forced_unwinding_runs_cleanups() {
 }
 
 #[test]
+fn x86_refuses_the_pairs_that_inline_assembly_could_not_name() {
+    let compile = |triple: &str, ty: &str, constraints: &str, arguments: &str| {
+        let text = format!(
+            r#"target triple = "{triple}" define void @f(i32 %w, {ty} %x) {{ call void asm "", "{constraints}"({arguments}{ty} %x) ret void }}"#
+        );
+        driver::compile(text.as_bytes(), &Options::default()).map(drop).map_err(|error| error.to_string())
+    };
+    for (triple, ty) in [("i686-linux-gnu", "i64"), ("x86_64-linux-gnu", "i128")] {
+        assert!(compile(triple, ty, "x", "").unwrap_err().contains("low half"));
+        assert!(compile(triple, ty, "{ax}", "").unwrap_err().contains("no pair"));
+    }
+    // A byte chooses before the words take all the registers that have one.
+    compile("i686-linux-gnu", "i8", "r,r,r,r,r", &"i32 %w, ".repeat(4)).unwrap();
+}
+
+#[test]
+#[ignore = "needs llvm-22 and i686-linux-gnu-gcc"]
+fn i686_returns_several_values_as_llvm_does() {
+    let (board, scratch) = (Board::of("i686").next().unwrap(), Scratch::default());
+    let (floats, mixed) = ("{ float, float, float }", "{ i32, i64, i32, double }");
+    let theirs = format!(
+        "define {floats} @floats() {{ ret {floats} {{ float 1.0, float 2.0, float 4.0 }} }}
+        define {mixed} @mixed() {{ ret {mixed} {{ i32 1, i64 2, i32 3, double 4.0 }} }}"
+    );
+    let mut llc = Command::new("llc-22");
+    llc.args(["-mtriple", board.triple, "-mcpu=pentium4", "-relocation-model=pic", "-filetype=obj"]);
+    run_tool(llc.arg(scratch.write("theirs.ll", theirs)).arg("-o").arg(scratch.path("theirs.o"))).unwrap();
+    let ours = format!(
+        "declare {floats} @floats()  declare {mixed} @mixed()
+        define i32 @main() {{
+            %floats = call {floats} @floats()  %single = extractvalue {floats} %floats, 2
+            %mixed = call {mixed} @mixed()  %double = extractvalue {mixed} %mixed, 3
+            %wide = fpext float %single to double  %sum = fadd double %wide, %double
+            %differs = fcmp une double %sum, 8.0  %status = zext i1 %differs to i32
+            ret i32 %status
+        }}"
+    );
+    run(board, &ours, &[scratch.path("theirs.o")]);
+}
+
+#[test]
 fn only_i686_passes_an_argument_in_a_register_on_request() {
     for target in ["x86_64", "i686", "aarch64", "thumb"] {
         let mut options = Options::default();

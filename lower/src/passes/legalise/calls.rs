@@ -93,11 +93,19 @@ impl Cursor<'_> {
     /// Whether a signature's results go through a hidden pointer.
     fn is_demoted(&self, sig: Sig) -> bool {
         let (hard_float, mut used) = (self.is_hard_float(sig), [0u32; 3]);
+        let stacks_floats = super::FLOATS
+            && self.target.stacks_arguments
+            && self.f.signature(sig).convention != crate::ir::Convention::Fast;
         for result in self.f.signature(sig).results {
             if self.is_stacked(result.ty) {
                 used[2] += 1;
                 continue;
             }
+            used[2] += u32::from(
+                stacks_floats
+                    && matches!(result.ty, Type::F32 | Type::F64)
+                    && !result.passing.contains(Passing::IN_REGISTER),
+            );
             let (ty, count) = self.passed_as(result.ty, hard_float);
             let is_integer = !hard_float || ty.is_int() || ty == Type::PTR;
             let is_whole = !is_integer && (!super::FLOATS || self.word != Type::I32 || self.target.stacks_arguments);
@@ -372,8 +380,11 @@ impl Cursor<'_> {
 
     /// The offset of the next result in memory, which moves `end` past it.
     fn place_result(&self, ty: Type, end: &mut u32) -> u32 {
-        let offset = end.next_multiple_of(self.natural_align(ty));
-        *end = offset + self.bytes(ty).next_multiple_of(self.natural_align(ty));
+        let is_word_aligned =
+            super::FLOATS && self.target.stacks_arguments && matches!(ty, Type::I64 | Type::F64 | Type::F80);
+        let align = if is_word_aligned { self.bytes(self.word) } else { self.natural_align(ty) };
+        let offset = end.next_multiple_of(align);
+        *end = offset + self.bytes(ty).next_multiple_of(align);
         offset
     }
 

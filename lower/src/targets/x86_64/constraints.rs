@@ -25,6 +25,7 @@ pub(crate) static CONSTRAINTS: Constraints = Constraints {
     jump: "jmp",
     frame_pointer: RBP,
     prefers_addresses: true,
+    names_pairs: false,
     ..Constraints::PLAIN
 };
 

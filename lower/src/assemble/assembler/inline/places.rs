@@ -156,7 +156,10 @@ impl Planner<'_, '_> {
             // Memory that can do without a register comes last.
             let address = entries[*at].value.filter(|_| entries[*at].is_indirect && allowed.offset);
             let is_in_frame = address.is_some_and(|address| matches!(self.split(address).0, Base::Frame(_)));
-            (allowed.registers.count_ones().wrapping_sub(1), entries[*at].high.is_none(), allowed.offset, is_in_frame)
+            let is_byte = entries[*at].value.is_some_and(|value| matches!(self.s.func[value].ty, Type::I1 | Type::I8));
+            let is_byte = (is_byte || condition(entries[*at].code).is_some()) && !allowed.registers.is_power_of_two();
+            let choices = allowed.registers & if is_byte { self.rules.bytes } else { RegSet::MAX };
+            (choices.count_ones().wrapping_sub(1), entries[*at].high.is_none(), allowed.offset, is_in_frame)
         });
         for (at, allowed, input) in order {
             let input = input.filter(|_| entries[at].is_output);
@@ -195,6 +198,7 @@ impl Planner<'_, '_> {
         let taken = if is_read { self.taken[0] } else { 0 } | if entry.is_output { self.taken[1] } else { 0 };
         let free = allowed.registers & !taken;
         let both = match allowed.registers.count_ones() {
+            1 if !self.rules.names_pairs => 0,
             1 => (allowed.registers | allowed.registers << 1) & self.nameable,
             2 => allowed.registers,
             _ => 3u64.unbounded_shl((free & free >> 1 & (u64::MAX / 3)).trailing_zeros()),
@@ -203,7 +207,7 @@ impl Planner<'_, '_> {
             return Err(format!("no pair of registers is left for the constraint `{}`", entry.code));
         };
         // The text names such a pair as the one wide register that it overlaps.
-        if both & self.free[1] != 0 && low_register.0 % 2 == 1 {
+        if both & self.free[1] != 0 && (low_register.0 % 2 == 1 || self.width(Type::F64) == Width::ONE) {
             return Err(format!("the constraint `{}` is not the low half of a wider register", entry.code));
         }
         for (value, reg, tied) in [(entry.value, low_register, tied[0]), (high, high_register, tied[1])] {
