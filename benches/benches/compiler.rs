@@ -51,4 +51,14 @@ steps! {
     whole    = "compiler::compile_to_elf";
 }
 
-main!(library_benchmark_groups = steps);
+// These share their passes with a sibling, whose steps are counted.
+#[library_benchmark(setup = lua, config = within("compiler::compile_to_elf"))]
+#[bench::i686("i686")]
+#[bench::armv7("armv7")]
+#[bench::thumb1("thumb1")]
+fn all(text: Vec<u8>) {
+    black_box(compile_to_elf(black_box(&text)));
+}
+library_benchmark_group!(name = siblings; benchmarks = all);
+
+main!(library_benchmark_groups = steps, siblings);

@@ -1,4 +1,4 @@
-//! Prints the bytes of each kernel's code, and the instructions that it executes, on x86-64 and Cortex-M4.
+//! Prints the bytes of each kernel's code, and the instructions that it executes, on x86 and Cortex-M.
 //!
 //! Valgrind counts on the host, and our emulator for the board. The driver holds each result against GCC's build of the
 //! same kernels.
@@ -32,7 +32,9 @@ fn main() {
         }
         let object = scratch.write("kernels.o", compiled.into_elf().unwrap().to_vec());
         let executable = scratch.path("kernels");
-        board.link([object, programs().join("kernels-driver.c")], &executable).unwrap();
+        // The host may have no loader for 32-bit programs.
+        let whole = (target == "i686").then(|| "-static".into());
+        board.link([object, programs().join("kernels-driver.c")].into_iter().chain(whole), &executable).unwrap();
         let profile = board.triple.contains("-none-").then(|| emulate(&executable));
         for name in kernels {
             let count = profile
