@@ -145,6 +145,8 @@ bitflags::bitflags! {
         const REALIGN_STACK = 1 << 16;
         /// Where the module protects branches: its entry is not marked, and an indirect call of it is not checked.
         const NO_CF_CHECK = 1 << 17;
+        /// With `INTERRUPT`: an instruction raises it, as a supervisor call does, and it returns to the next one.
+        const SYNCHRONOUS = 1 << 18;
     }
 }
 

@@ -311,6 +311,9 @@ impl<'a> Parser<'a> {
                     b"non-leaf" | b"non-leaf-no-reserve" => group.flags |= Attributes::FRAME_POINTER_IF_CALLS,
                     _ => group.flags |= Attributes::FRAME_POINTER,
                 },
+                Some(Keyed::Flag(Attributes::INTERRUPT)) if matches!(value, b"SWI" | b"UNDEF") => {
+                    group.flags |= Attributes::INTERRUPT | Attributes::SYNCHRONOUS;
+                }
                 Some(Keyed::Flag(flag)) if on => group.flags |= flag,
                 Some(Keyed::Refused) if on => group.refused = Some(at),
                 Some(Keyed::SoftFloat) => group.machine.soft_float = on,

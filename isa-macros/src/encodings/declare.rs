@@ -69,8 +69,58 @@ macro_rules! features {
 
 /// Declares the target's operand kinds, at most 255: a [`Spec`](crate::encodings::Spec) constant for each
 /// [`Kind`](crate::encodings::Kind), the table `REGISTER_SETS`, and the function `fits`.
+///
+/// After `base: MODULE { Name = kind; }` they go on from another set's kinds, of which those in the braces are replaced.
 #[macro_export]
 macro_rules! kinds {
+    (base: $($base:ident)::+ { $($old:ident = $new:expr;)* } $($(#[$doc:meta])* $name:ident = $kind:expr;)*) => {
+        use $($base)::+ as __base;
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum KindId { $($name),* }
+        $(
+            #[doc = concat!("The operand kind `", stringify!($name), "`.")]
+            $(#[$doc])*
+            #[allow(non_upper_case_globals)]
+            pub const $name: $crate::encodings::Spec =
+                $crate::encodings::Spec::kind(__base::KINDS.len() as u8 + KindId::$name as u8);
+        )*
+
+        const KIND_COUNT: usize = __base::KINDS.len() + [$(KindId::$name),*].len();
+
+        #[doc(hidden)]
+        pub const __KIND_NAMES: &str = {
+            use $crate::encodings::private::{concatenate, utf8};
+            const PARTS: [&[u8]; 2] = [__base::__KIND_NAMES.as_bytes(), concat!($(" ", stringify!($name)),*).as_bytes()];
+            utf8(&const { concatenate::<u8, { PARTS[0].len() + PARTS[1].len() }>(PARTS) })
+        };
+
+        /// The operand kinds, by number.
+        #[doc(hidden)]
+        pub static KINDS: [$crate::encodings::Kind; KIND_COUNT] = {
+            let mut kinds = $crate::encodings::private::concatenate([&__base::KINDS, &[$($kind),*]]);
+            $(kinds[__base::$old.id() as usize] = $new;)*
+            kinds
+        };
+
+        /// For each operand kind, the registers that it may name and that can be allocated.
+        pub const REGISTER_SETS: &[$crate::machine::RegSet] = {
+            static SETS: [$crate::machine::RegSet; KIND_COUNT] = $crate::encodings::private::register_sets(&KINDS);
+            &SETS
+        };
+
+        /// Whether an operand of this kind can hold `value`. If so, its slots lose nothing of it that counts.
+        #[inline]
+        pub fn fits(kind: u8, value: i64) -> bool {
+            $(if kind == __base::$old.id() {
+                return const { KINDS[__base::$old.id() as usize].limits }.admit(value);
+            })*
+            $(if kind == $name.id() {
+                return const { KINDS[$name.id() as usize].limits }.admit(value);
+            })*
+            __base::fits(kind, value)
+        }
+    };
     ($($(#[$doc:meta])* $name:ident = $kind:expr;)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         #[repr(u8)]

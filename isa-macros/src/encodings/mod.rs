@@ -50,7 +50,7 @@ pub mod private {
         check_overlap, check_patterns, count_words, find_registers, parse_patterns, patterns, unit,
     };
     pub use super::rows::{Findings, check, count, count_operands, families, instances, operands, twins};
-    pub use super::tables::{join, register_sets};
+    pub use super::tables::{concatenate, join, register_sets};
     pub use super::templates::{Filled, Line};
     pub use super::text::Entry;
     pub use crate::bytes::utf8;

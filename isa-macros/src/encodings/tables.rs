@@ -23,6 +23,15 @@ pub const fn register_sets<const N: usize>(kinds: &[Kind; N]) -> [RegSet; N] {
     sets
 }
 
+/// Two lists that have `N` items in all, one after the other. The first is not empty.
+pub const fn concatenate<T: Copy, const N: usize>([first, second]: [&[T]; 2]) -> [T; N] {
+    let mut all = [first[0]; N];
+    let (start, rest) = all.split_at_mut(first.len());
+    start.copy_from_slice(first);
+    rest.copy_from_slice(second);
+    all
+}
+
 /// These lists, one after the other.
 pub const fn join<const N: usize>(mut lists: &[&[&'static File]]) -> [&'static File; N] {
     let (mut files, mut at) = ([lists[0][0]; N], 0);

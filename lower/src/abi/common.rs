@@ -1,4 +1,4 @@
-//! What the conventions of the 64-bit targets have in common.
+//! What the conventions of several targets have in common.
 
 use crate::ir::{Inst, Mem, Module, ModuleFlags, Opcode, Symbol, SymbolData, SymbolFlags, Type, Value};
 use crate::passes::backend::Target;

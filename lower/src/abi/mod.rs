@@ -24,7 +24,8 @@
 //! ```
 
 pub(crate) mod classify;
-#[cfg(any(feature = "x86-64", feature = "aarch64"))]
+#[cfg(any(feature = "x86-64", feature = "aarch64", feature = "armv7"))]
+#[cfg_attr(not(any(feature = "x86-64", feature = "aarch64")), allow(dead_code))]
 pub(crate) mod common;
 
 use crate::ir::{

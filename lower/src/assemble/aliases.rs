@@ -49,7 +49,7 @@ pub(crate) struct Aliases {
 /// Declares `ALIASES`, from the fields of [`Aliases`].
 macro_rules! aliases {
     (is_reserved: $is_reserved:expr; $($list:ident { $($pattern:literal => $replacement:literal;)* })*) => {
-        pub(super) static ALIASES: $crate::assemble::aliases::Aliases =
+        pub(crate) static ALIASES: $crate::assemble::aliases::Aliases =
             $crate::assemble::aliases::Aliases { is_reserved: $is_reserved, $($list: &[$(($pattern, $replacement)),*]),* };
     };
 }

@@ -54,14 +54,23 @@ fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]
     let damaged = |error: object::Error| format!("the ELF file is damaged: {error}");
     let file = ElfFile::<H>::parse(file).map_err(damaged)?;
     let machine = file.elf_header().e_machine(file.endian()).0;
-    let platform = platforms.iter().find(|platform| platform.format.machine == machine && file.is_little_endian());
+    let has_sign = |platform: &Platform| {
+        let Some((name, is_sign)) = platform.mode(true).map(|mode| mode.sign) else { return false };
+        let is_marked = |[code, _]: [&str; 2]| file.symbols().any(|symbol| symbol.name() == Ok(code));
+        file.section_by_name(name).is_some_and(|section| section.data().is_ok_and(is_sign))
+            || platform.format.mapping_symbols.is_some_and(is_marked)
+    };
+    let fitting = || platforms.iter().filter(|platform| platform.format.machine == machine && file.is_little_endian());
+    let platform = fitting().find(|platform| has_sign(platform)).or_else(|| fitting().next());
     let platform =
         platform.ok_or_else(|| format!("the ELF file is for machine {machine}, which is no supported target"))?;
 
+    let odd = platform.mode(true).map_or(&platform.format, |mode| &mode.format);
     let symbols = if file.symbols().next().is_some() { file.symbols() } else { file.dynamic_symbols() };
     let named = symbols.filter(|symbol| symbol.kind() != SymbolKind::Section).filter_map(|symbol| {
-        let code_bit = if symbol.kind() == SymbolKind::Text { platform.format.code_bit } else { 0 };
-        Some((symbol.section_index()?.0, symbol.address() & !u64::from(code_bit), symbol.name_bytes().ok()?))
+        let code_bit = if symbol.kind() == SymbolKind::Text { u64::from(odd.code_bit) } else { 0 };
+        let is_odd = (code_bit != 0).then_some(symbol.address() & code_bit != 0);
+        Some((symbol.section_index()?.0, symbol.address() & !code_bit, symbol.name_bytes().ok()?, is_odd))
     });
     let mut symbols: Vec<_> = named.filter(|symbol| !symbol.2.is_empty()).collect();
     symbols.sort_unstable();
@@ -71,20 +80,25 @@ fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]
         let (mut bytes, mut address, mut is_data) = (section.data().map_err(damaged)?, section.address(), false);
         _ = writeln!(out, "section {}:", section.name_bytes().map_err(damaged)?.escape_ascii());
         let own = &symbols[symbols.partition_point(|symbol| symbol.0 < section.index().0)..];
-        let own =
-            own.iter().take_while(|symbol| symbol.0 == section.index().0).map(|symbol| (symbol.1, Some(symbol.2)));
-        for (end, name) in own.chain([(u64::MAX, None)]) {
+        let own = own.iter().take_while(|symbol| symbol.0 == section.index().0).map(|it| (it.1, Some(it.2), it.3));
+        let mut is_second_mode = false;
+        for (end, name, is_odd) in own.chain([(u64::MAX, None, None)]) {
             let (run, rest) = bytes.split_at(end.saturating_sub(address).min(bytes.len() as u64) as usize);
             if is_data {
                 list_data(&mut out, run, address);
             } else {
-                disassemble(platform.assembly, run, address).for_each(|line| _ = writeln!(out, "{line}"));
+                disassemble(platform.assembly_in(is_second_mode), run, address)
+                    .for_each(|line| _ = writeln!(out, "{line}"));
             }
             (bytes, address) = (rest, address.wrapping_add(run.len() as u64));
             let marks =
                 |mark: &str| matches!(name.and_then(|name| name.strip_prefix(mark.as_bytes())), Some([] | [b'.', ..]));
-            match (platform.format.mapping_symbols.map(|names| names.map(marks)), name) {
-                (Some([code, data]), _) if code || data => is_data = data,
+            let [first, second] =
+                [&platform.format, odd].map(|format| format.mapping_symbols.map(|names| names.map(marks)));
+            is_second_mode = is_odd.unwrap_or(is_second_mode);
+            match (first.zip(second), name) {
+                (Some(([_, true], _)), _) => is_data = true,
+                (Some(([first, _], [second, _])), _) if first || second => (is_data, is_second_mode) = (false, second),
                 (_, Some(name)) => _ = writeln!(out, "{}:", name.escape_ascii()),
                 _ => {}
             }

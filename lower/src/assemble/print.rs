@@ -4,6 +4,7 @@
 //! instruction with a needlessly long encoding is written as bytes.
 //! So tables of offsets, such as `.eh_frame`, are plain data.
 
+use super::dialect::Set;
 use super::{Dialect, Site};
 use crate::ir::{Linkage, Module, Symbol, SymbolFlags, SymbolKind, Visibility};
 use crate::output::{Content, Fault, Object, Reference, Result, Section, SectionFlags, SectionId, SectionKind, To};
@@ -42,7 +43,7 @@ impl Object {
         self.sections
             .iter_mut()
             .for_each(|section| section.references.sort_by_key(|reference| (reference.offset, reference.kind != 0)));
-        let dialect = self.machine.platform.assembly;
+        let dialect = self.machine.assembly();
         let text = (dialect.style.machine)(self.machine.features) + dialect.style.preamble;
         let mut listing = Listing { object: &self, module, dialect, prefix, text };
         for (id, mut symbols) in self.section_ids().zip(defined) {
@@ -222,22 +223,31 @@ impl Listing<'_> {
         line!(self, "\t.p2align {}\n{}:", section.align_log2, self.label(id, 0));
     }
 
-    /// The runs of a section that hold instructions.
-    fn code(section: &Section) -> Vec<Range<usize>> {
+    /// The runs of a section that hold instructions, and whether those are of the platform's second mode.
+    fn code(section: &Section) -> Vec<(Range<usize>, bool)> {
         let ends = section.marks.iter().skip(1).map(|&(at, _)| at as usize).chain([section.size() as usize]);
-        let runs = section.marks.iter().zip(ends).filter(|((_, content), _)| *content == Content::Code);
-        runs.map(|(&(start, _), end)| start as usize..end).collect()
+        let runs = section.marks.iter().zip(ends).filter(|((_, content), _)| *content != Content::Data);
+        runs.map(|(&(start, content), end)| (start as usize..end, content == Content::SecondCode)).collect()
+    }
+
+    /// Goes on in the platform's first mode or its second.
+    fn set_mode(&mut self, is_second: bool) {
+        let dialect = self.object.machine.platform.assembly_in(is_second);
+        if !core::ptr::eq(self.dialect, dialect) {
+            self.dialect = dialect;
+            self.text += dialect.style.preamble;
+        }
     }
 
     /// The slot of a decoded instruction's label, and where it goes.
-    fn target(&self, row: u16, slots: &[u32; 8], at: usize) -> Option<(usize, u64)> {
-        let slot = (0..slots.len()).find(|&slot| self.dialect.set.kind(row, slot).class == Class::Label)?;
-        let kind = self.dialect.set.kind(row, slot);
+    fn target(set: &Set, row: u16, slots: &[u32; 8], at: usize) -> Option<(usize, u64)> {
+        let slot = (0..slots.len()).find(|&slot| set.kind(row, slot).class == Class::Label)?;
+        let kind = set.kind(row, slot);
         Some((slot, kind.target(at as u64, kind.value(slots, slot))))
     }
 
     fn section(&mut self, id: SectionId, symbols: &[(u64, Symbol)]) -> Result<()> {
-        let (section, set) = (&self.object[id], &self.dialect.set);
+        let section = &self.object[id];
         if let Some(directives) = (self.dialect.style.directives_for)(&section.name, section.at(0)) {
             self.text += &directives;
             return Ok(());
@@ -245,13 +255,16 @@ impl Listing<'_> {
         self.heading(id);
         let code = Self::code(section);
         let mut labels = BTreeSet::new();
-        for Range { start: mut at, end } in code.iter().cloned() {
+        for (Range { start: mut at, end }, is_second_mode) in code.iter().cloned() {
+            let set = &self.object.machine.platform.assembly_in(is_second_mode).set;
             while at < end {
                 let decoded = (set.decode)(&section.at(at as u64)[..end - at]);
                 let next = at + decoded.map_or(set.unit, |(.., length)| length);
                 let first = section.references.partition_point(|reference| (reference.offset as usize) < at);
                 if section.references.get(first).is_none_or(|reference| reference.offset as usize >= next) {
-                    labels.extend(decoded.and_then(|(row, slots, _)| self.target(row, &slots, at)).map(|(_, to)| to));
+                    labels.extend(
+                        decoded.and_then(|(row, slots, _)| Self::target(set, row, &slots, at)).map(|(_, to)| to),
+                    );
                 }
                 at = next;
             }
@@ -262,6 +275,12 @@ impl Listing<'_> {
         let (mut at, mut state, size) = (0, 0, section.size());
         let (padding, mut symbol_end) = (self.object.machine.format().padding, 0);
         loop {
+            code = &code[code.iter().take_while(|(run, _)| run.end as u64 <= at).count()..];
+            // A function's label takes the mode in which it stands, even if data comes first.
+            let is_labelled = symbols.first().is_some_and(|&(offset, _)| offset <= at);
+            if let Some(&(_, is_second_mode)) = code.first().filter(|(run, _)| is_labelled || run.start as u64 <= at) {
+                self.set_mode(is_second_mode);
+            }
             while let Some(&(offset, symbol)) = symbols.first().filter(|&&(offset, _)| offset <= at || at == size) {
                 self.define(symbol, offset.wrapping_sub(at) as i64);
                 symbol_end =
@@ -280,13 +299,12 @@ impl Listing<'_> {
             if at == size {
                 return Ok(());
             }
-            code = &code[code.iter().take_while(|run| run.end as u64 <= at).count()..];
             let next_symbol = symbols.first().map_or(size, |&(offset, _)| offset.min(size));
             let is_gap = || {
                 let between = section.at(at).get(..(next_symbol - at) as usize);
                 between.is_some_and(|bytes| bytes.iter().all(|&byte| byte == padding))
             };
-            at = match code.first() {
+            at = match code.first().map(|(run, _)| run) {
                 Some(run) if run.start as u64 <= at && at == symbol_end && at != 0 && is_gap() => {
                     line!(self, "\t.fill {}, 1, {padding:#x}", next_symbol - at);
                     next_symbol
@@ -337,7 +355,7 @@ impl Listing<'_> {
             if !own.is_empty() && (set.decode)(&bytes[set.unit..]).is_some_and(is_same) {
                 return self.data(section, at as u64..(at + set.unit) as u64, references);
             }
-            let target = self.target(row, &slots, at);
+            let target = Self::target(set, row, &slots, at);
             let mut operands = Vec::new();
             let mut is_exact = !own.is_empty()
                 || (set.encode)(row, &slots, u8::MAX).is_some_and(|(_, again)| *again == bytes[..length]);
@@ -394,7 +412,8 @@ impl Listing<'_> {
             let kind = (set.roles)()[row as usize].kinds[slot];
             let is_displacement = slot.checked_sub(3).is_some_and(|base| set.kind(row, base).class == Class::Memory);
             let is_immediate = class != Class::Label && !is_displacement;
-            let (length, is_marked, format) = (at.len(), is_immediate, self.object.machine.format());
+            let is_second_mode = !core::ptr::eq(self.dialect, self.object.machine.platform.assembly);
+            let (length, is_marked, format) = (at.len(), is_immediate, self.object.machine.format_in(is_second_mode));
             let site =
                 Site { row, slots: &slots, length, slot, kind, operator: &lower, is_marked, is_direct: false, format };
             let patch =

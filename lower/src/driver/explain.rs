@@ -132,7 +132,8 @@ impl View<'_> {
         let (mut lines, mut start, mut relocations) = (Vec::new(), 0, code.relocations.iter().peekable());
         for &(from, to) in code.islands.iter().chain(&[(code.bytes.count(), code.bytes.count())]) {
             let bytes = &code.bytes[start as usize..from as usize];
-            let instructions = disassemble(self.machine.platform.assembly, bytes, start.into());
+            let instructions =
+                disassemble(self.machine.platform.assembly_in(code.is_in_second_mode), bytes, start.into());
             let instructions = instructions.map(|line| (line.address as u32, line.bytes.len() as u32, line.text));
             let island = (from < to).then(|| (from, to - from, Some(format!("({} bytes of data)", to - from))));
             for (offset, length, text) in instructions.chain(island) {
@@ -203,7 +204,7 @@ impl View<'_> {
 
     /// A row's name and its slots. A register is shown with the value that it holds.
     fn instruction(&self, inst: &MachineInst) -> String {
-        let set = &self.machine.platform.assembly.set;
+        let set = &self.machine.platform.assembly_in(true).set;
         let operand = |(slot, &word): (usize, &u32)| match (set.kind(inst.row, slot).class, Reg::of(word), word >> 8) {
             (Class::None, ..) => None,
             (Class::Register | Class::Memory, register, value) => Some(match register {

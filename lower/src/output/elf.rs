@@ -255,8 +255,11 @@ impl Writer<'_> {
             let st_info = elf::SymbolInfo::new(elf::STB_LOCAL, elf::STT_FILE);
             self.entry(Sym { st_name, st_info, st_shndx: elf::SHN_ABS, ..UNDEFINED });
         }
-        let mapping = self.object.machine.format().mapping_symbols;
-        let mapping = mapping.map(|names| names.map(|name| self.symbols.names.string(b"", name.as_bytes())));
+        let mut names_in = |is_second_mode| {
+            let names = self.object.machine.format_in(is_second_mode).mapping_symbols;
+            names.map(|names| names.map(|name| self.symbols.names.string(b"", name.as_bytes())))
+        };
+        let (mapping, second) = (names_in(false), self.object.machine.platform.mode(true).and_then(|_| names_in(true)));
         for id in self.object.section_ids() {
             let (section, at) = (&mut self.object[id], id.0 as usize);
             let (marks, size) = (take(&mut section.marks), section.size());
@@ -270,12 +273,12 @@ impl Writer<'_> {
             }
             let Some([code, data]) = mapping else { continue };
             for &(offset, content) in marks.iter().filter(|&&(offset, _)| u64::from(offset) < size) {
-                self.local_entry(
-                    if content == Content::Code { code } else { data },
-                    elf::STT_NOTYPE,
-                    id,
-                    offset.into(),
-                );
+                let name = match content {
+                    Content::Code => code,
+                    Content::SecondCode => second.map_or(code, |[code, _]| code),
+                    Content::Data => data,
+                };
+                self.local_entry(name, elf::STT_NOTYPE, id, offset.into());
             }
         }
         module

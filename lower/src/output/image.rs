@@ -6,7 +6,7 @@
 use super::data::Commons;
 use super::place::{CELL, Cell, Memory};
 use super::{Error, Fault, Object, Reference, Result, Section, SectionFlags, SectionId, SectionKind, To};
-use crate::ir::{Buffer, Linkage, Module, OutOfMemory, Symbol};
+use crate::ir::{Buffer, Linkage, Module, OutOfMemory, Symbol, SymbolKind};
 use crate::platform::{Fixup, Formula};
 use hashbrown::HashMap;
 
@@ -102,9 +102,18 @@ impl Image {
         for id in self.object.section_ids() {
             for at in 0..self.object[id].references.len() {
                 let Reference { kind, to, .. } = self.object[id].references[at];
-                let cell = match (Fixup::find(fixups, kind).map(Fixup::formula), to) {
+                let fixup = Fixup::find(fixups, kind);
+                let changes_mode = |symbol| {
+                    let is_own = fixup.is_some_and(Fixup::stays_in_second_mode);
+                    self.object.machine.platform.mode(true).is_some() && self.object.is_in_second_mode(symbol) != is_own
+                };
+                let cell = match (fixup.map(Fixup::formula), to) {
                     (Some(formula), _) if formula.uses_got() => Cell::Pointer,
-                    (Some(Formula::Call), To::Symbol(symbol)) if is_far(&self.object, symbol) => Cell::Jump,
+                    (Some(Formula::Call), To::Symbol(symbol))
+                        if is_far(&self.object, symbol) || changes_mode(symbol) =>
+                    {
+                        Cell::Jump
+                    }
                     _ => continue,
                 };
                 if !self.cells.contains_key(&(to, cell)) {
@@ -194,8 +203,17 @@ impl Image {
                         (constant.or_else(|| resolve(symbol)).or(is_weak.then_some(0)), Some(symbol))
                     }
                 };
+                let machine = &self.object.machine;
+                let is_second_mode = machine.platform.mode(true).is_some()
+                    && Fixup::find(machine.format().fixups, kind).is_some_and(Fixup::stays_in_second_mode);
+                // Only a function has a mode of its own.
+                let is_label = |it| {
+                    module.get(it).is_some_and(|it| it.kind == SymbolKind::Data) && self.object.place(it).is_some()
+                };
+                let address = address.map(|address| address | u64::from(is_second_mode && symbol.is_none_or(is_label)));
                 let find_cell = |_: &[u8], cell, _: &_| {
-                    let serves = cell == Cell::Pointer || addend == self.object.machine.format().call_addend.into();
+                    let serves =
+                        cell == Cell::Pointer || addend == machine.format_in(is_second_mode).call_addend.into();
                     let found = self.cells.get(&(to, cell)).filter(|_| serves);
                     found.map(|&offset| offset as usize).ok_or(Fault::OutOfReach(kind))
                 };

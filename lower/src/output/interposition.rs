@@ -17,7 +17,14 @@ impl Object {
                     && (data.linkage, data.visibility) == (Linkage::External, Visibility::Default)
                     // A linker may drop this copy of a group.
                     && let Some(place) = self.place(symbol).filter(|place| self[place.section].group.is_none())
-                    && let Some(Formula::Call | Formula::Relative) = Fixup::find(fixups, reference.kind).map(Fixup::formula)
+                    && let Some(fixup) = Fixup::find(fixups, reference.kind)
+                    && match fixup.formula() {
+                        // A linker knows the mode of a function's symbol, but not of a place in a section.
+                        Formula::Call if self.machine.platform.mode(true).is_some() => {
+                            place.section == id && fixup.stays_in_second_mode() == (self.code_bit(module, symbol) != 0)
+                        }
+                        formula => matches!(formula, Formula::Call | Formula::Relative),
+                    }
                 {
                     reference.to = To::Section(place.section);
                     reference.addend =

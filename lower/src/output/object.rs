@@ -79,6 +79,8 @@ pub struct Object {
     latest: SectionId,
     usual: [Option<SectionId>; USUAL.len()],
     places: Buffer<Option<Place>>,
+    /// Whether each symbol is of code in the platform's second mode. Those past its end are not.
+    second_mode: Buffer<bool>,
     pub(super) frames: Frames,
     #[cfg(feature = "elf")]
     pub(super) debug: super::debug::DebugInfo,
@@ -101,6 +103,7 @@ impl Object {
             latest: SectionId(u32::MAX),
             usual: [None; USUAL.len()],
             places: Buffer::new(),
+            second_mode: Buffer::new(),
             frames: Frames::default(),
             #[cfg(feature = "elf")]
             debug: Default::default(),
@@ -138,10 +141,11 @@ impl Object {
         }
         let start = section.align(align_log2, padding)? as u32;
         section.bytes.extend(&code.bytes)?;
-        section.mark(start, Content::Code)?;
+        let content = Content::code(code.is_in_second_mode);
+        section.mark(start, content)?;
         for &(from, to) in code.islands.iter() {
             section.mark(start + from, Content::Data)?;
-            section.mark(start + to, Content::Code)?;
+            section.mark(start + to, content)?;
         }
         for it in code.unfinished.iter() {
             self.unfinished
@@ -151,6 +155,10 @@ impl Object {
         self.define(symbol, place)?;
         for &(label, offset) in code.labels.iter() {
             self.define(label, Place { section: id, offset: (start + offset).into(), size: 0 })?;
+        }
+
+        if code.is_in_second_mode {
+            code.labels.iter().map(|label| label.0).chain([symbol]).try_for_each(|it| self.put_in_second_mode(it))?;
         }
 
         let mut data = place;
@@ -203,11 +211,22 @@ impl Object {
 
     /// What is set in the address of a symbol that is defined here.
     pub(crate) fn code_bit(&self, module: &Module, symbol: Symbol) -> u64 {
-        let bit = self.machine.format().code_bit;
-        if bit != 0 && aliased(module, symbol).is_some_and(|(symbol, _)| module[symbol].kind != SymbolKind::Data) {
-            return bit.into();
+        if self.machine.format_in(true).code_bit == 0 {
+            return 0;
         }
-        0
+        let code = aliased(module, symbol).filter(|&(symbol, _)| module[symbol].kind != SymbolKind::Data);
+        code.map_or(0, |(symbol, _)| self.machine.format_in(self.is_in_second_mode(symbol)).code_bit.into())
+    }
+
+    pub(crate) fn is_in_second_mode(&self, symbol: Symbol) -> bool {
+        self.second_mode.get(symbol.index()) == Some(&true)
+    }
+
+    /// Notes that a symbol is of code in the platform's second mode.
+    pub(crate) fn put_in_second_mode(&mut self, symbol: Symbol) -> Result<()> {
+        self.second_mode.resize(self.second_mode.len().max(symbol.index() + 1), false)?;
+        self.second_mode[symbol.index()] = true;
+        Ok(())
     }
 
     /// The section of a symbol: the one that it names, one of its own, or the usual one.

@@ -48,7 +48,9 @@ impl Memory<'_> {
         };
         let at = find_cell(self.bytes, cell, &contents)?;
         copy(self.bytes, at, &contents)?;
-        apply(self.bytes, self.base.wrapping_add(at as u64))
+        // The second mode's stub is the second half of the cell, and has an odd address.
+        let entry = if fixup.stays_in_second_mode() { at + CELL / 2 + 1 } else { at };
+        apply(self.bytes, self.base.wrapping_add(entry as u64))
     }
 }
 

@@ -155,8 +155,17 @@ pub struct Reference {
 pub enum Content {
     /// Instructions.
     Code,
+    /// Instructions of the platform's second mode.
+    SecondCode,
     /// Tables, literals or other data.
     Data,
+}
+
+impl Content {
+    /// Instructions of a platform's first mode, or of its second.
+    pub(crate) fn code(is_second_mode: bool) -> Content {
+        if is_second_mode { Content::SecondCode } else { Content::Code }
+    }
 }
 
 /// One section.
@@ -322,7 +331,7 @@ impl Section {
 
     /// Whether it is executable, and holds nothing but instructions.
     pub fn is_all_code(&self) -> bool {
-        self.kind.flags.contains(SectionFlags::EXECUTE) && self.marks.iter().all(|mark| mark.1 == Content::Code)
+        self.kind.flags.contains(SectionFlags::EXECUTE) && self.marks.iter().all(|mark| mark.1 != Content::Data)
     }
 
     /// Appends `size` bytes that a relocation fills in.

@@ -74,6 +74,8 @@ bitflags::bitflags! {
         /// A distance counts from the place rounded down to the value's alignment.
         const ALIGNS_PC = 1 << 4;
         const LAST_RESORT = 1 << 5;
+        /// It is a call or jump that stays in the second mode, so its target has that mode's code bit.
+        const SECOND_MODE = 1 << 6;
     }
 }
 
@@ -151,6 +153,17 @@ impl Fixup {
     /// It reaches so little that the assembler chooses its row only if no other fits.
     pub const fn last_resort(self) -> Fixup {
         self.with(Traits::LAST_RESORT)
+    }
+
+    /// As it is in the second mode of a platform that has two.
+    #[cfg(feature = "armv7")]
+    pub(crate) const fn in_second_mode(self) -> Fixup {
+        if matches!(self.formula, Formula::Call) { self.with(Traits::SECOND_MODE) } else { self }
+    }
+
+    /// Whether it is a call or jump in a platform's second mode.
+    pub(crate) fn stays_in_second_mode(&self) -> bool {
+        crate::records::features::MODES && self.traits.contains(Traits::SECOND_MODE)
     }
 
     /// Its type in the target's ELF supplement.
@@ -234,7 +247,7 @@ impl Fixup {
         let round = i32::from(self.round);
         let value = value.wrapping_add(if self.traits.contains(Traits::INCLUDES_BIAS) { -round } else { round }.into());
         let fits = if value < 0 { self.below != 0 && !value >> self.below == 0 } else { value >> self.above == 0 };
-        if !fits || value.trailing_zeros() < self.aligned.into() {
+        if !fits || value.trailing_zeros() < self.aligned.into() || self.stays_in_second_mode() && value & 1 == 0 {
             return None;
         }
         self.insert(place, value >> self.shift)

@@ -114,7 +114,21 @@ impl Machine {
     /// Its object files.
     #[inline]
     pub fn format(&self) -> &'static Format {
-        self.triple.format.unwrap_or(&self.platform.format)
+        self.format_in(self.is_in_second_mode())
+    }
+
+    pub(crate) fn format_in(&self, is_second_mode: bool) -> &'static Format {
+        let first = self.triple.format.unwrap_or(&self.platform.format);
+        self.platform.mode(is_second_mode).map_or(first, |mode| &mode.format)
+    }
+
+    pub(crate) fn is_in_second_mode(&self) -> bool {
+        self.platform.mode_for(self.features).is_some()
+    }
+
+    /// Its assembly language: the platform's, unless a feature such as `thumb-mode` selects another instruction set.
+    pub fn assembly(&self) -> &'static crate::assemble::Dialect {
+        self.platform.assembly_in(self.is_in_second_mode())
     }
 
     #[inline]
@@ -139,7 +153,7 @@ impl Machine {
 
     /// The instructions in `code`, whose first byte has this address.
     pub fn disassemble<'a>(&self, code: &'a [u8], address: u64) -> impl Iterator<Item = Line<'a>> + use<'a> {
-        crate::assemble::disassemble(self.platform.assembly, code, address)
+        crate::assemble::disassemble(self.assembly(), code, address)
     }
 
     /// How it lays out and passes C's types, if its platform says. Each built-in one does.
@@ -246,6 +260,7 @@ impl Choice {
 
         let (mut set, features) = (FeatureSet { platform, bits: 0 }, text(features).unwrap_or_default());
         set.apply(list, Unknown::Skip)?;
+        set.apply(triple.initial_features, Unknown::Skip)?;
         if named.is_none() {
             set.apply(triple.default_features, Unknown::Skip)?;
         }
@@ -253,7 +268,8 @@ impl Choice {
             set.apply(&features, Unknown::Skip)?;
         } else {
             let own_cpu = asked.and_then(|cpu| find_cpu(platform, triple, &cpu).ok());
-            let taken = set.take_policies(entries(own_cpu.map_or("", |(_, list)| list)).chain(entries(&features)));
+            let lists = [own_cpu.map_or("", |(_, list)| list), triple.initial_features, &features];
+            let taken = set.take_policies(lists.into_iter().flat_map(entries));
             taken.or_else(|refusal| if same_platform { Err(refusal) } else { Ok(()) })?;
         }
         set.apply(self.features.as_deref().unwrap_or_default(), Unknown::Refuse)?;
@@ -274,6 +290,7 @@ impl Choice {
     pub(crate) fn feature_list(&self, machine: &Machine) -> Result<String> {
         let (mut set, mut list) = (FeatureSet { platform: machine.platform, bits: 0 }, Vec::new());
         set.apply(find_cpu(machine.platform, machine.triple, machine.cpu)?.1, Unknown::Skip)?;
+        set.apply(machine.triple.initial_features, Unknown::Skip)?;
         set.apply(machine.triple.features, Unknown::Skip)?;
         // A feature may bring a policy with it, and take one away.
         for sign in ['+', '-', '+'] {

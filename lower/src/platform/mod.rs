@@ -26,6 +26,8 @@ pub static PLATFORMS: &[&Platform] = &[
     &crate::targets::aarch64::PLATFORM,
     #[cfg(feature = "thumb")]
     &crate::targets::thumb::PLATFORM,
+    #[cfg(feature = "armv7")]
+    &crate::targets::armv7::PLATFORM,
 ];
 
 /// All that the outputs and the command line know of one target. It gains no field: what is new goes among the
@@ -80,13 +82,41 @@ pub struct Extras {
     /// interrupts them all for that.
     pub is_coherent: bool,
     #[doc(hidden)]
+    pub second_mode: Option<&'static Mode>,
+    #[doc(hidden)]
     pub _base: Base,
 }
 
 impl Extras {
     /// None of them.
-    pub const NONE: Extras =
-        Extras { c_abi: None, relatives: &[], host: None, indirect_jump: None, is_coherent: false, _base: Base };
+    pub const NONE: Extras = Extras {
+        c_abi: None,
+        relatives: &[],
+        host: None,
+        indirect_jump: None,
+        is_coherent: false,
+        second_mode: None,
+        _base: Base,
+    };
+}
+
+/// A second instruction set, which each function may be in, and whose functions have odd addresses.
+///
+/// The back ends of both modes select the rows of this one. Bytes 8 to 15 of [`Platform::far_jump`] are its stub.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Mode {
+    /// The feature that selects it.
+    pub(crate) feature: u32,
+    /// It has the same `fixups` as the platform's own.
+    pub(crate) format: Format,
+    pub(crate) assembly: &'static crate::assemble::Dialect,
+    /// Whether a row of the first mode or of this one branches into the other.
+    #[cfg_attr(not(feature = "assembler"), allow(dead_code))]
+    pub(crate) exchanges: fn(bool, u16) -> bool,
+    /// The section that tells the platform's files from others for the same ELF machine, and whether these bytes do.
+    #[cfg_attr(not(feature = "listing"), allow(dead_code))]
+    pub(crate) sign: (&'static str, fn(&[u8]) -> bool),
 }
 
 /// An [`Extras::host`] for this architecture, from the features that `std::arch` detects, with LLVM's names after `=`
@@ -115,6 +145,8 @@ pub struct Triple {
     pub cpu: &'static str,
     /// A feature list that holds if no CPU is named.
     pub default_features: &'static str,
+    /// A feature list that holds until the module or the user says otherwise.
+    pub initial_features: &'static str,
     /// A feature list that always holds.
     pub features: &'static str,
     /// The target's number for the ABI, by which its `Backend` chooses a convention.
@@ -136,6 +168,7 @@ impl Triple {
             names,
             cpu,
             default_features: "",
+            initial_features: "",
             features: "",
             abi: 0,
             pic: false,
@@ -273,6 +306,21 @@ impl Platform {
 
     const fn linking_in(&self, format: &Format) -> Linking {
         Linking { fixups: format.fixups, far_jump: self.far_jump, code_bit: format.code_bit }
+    }
+
+    /// Its second mode, if it has one and these features select it.
+    pub(crate) fn mode_for(&self, features: u32) -> Option<&'static Mode> {
+        self.mode(true).filter(|mode| features & mode.feature != 0)
+    }
+
+    /// Its second mode, if it has one and that is meant.
+    pub(crate) fn mode(&self, is_second: bool) -> Option<&'static Mode> {
+        self.extras.second_mode.filter(|_| crate::records::features::MODES && is_second)
+    }
+
+    /// The assembly language of its first mode or its second.
+    pub(crate) fn assembly_in(&self, is_second: bool) -> &'static crate::assemble::Dialect {
+        self.mode(is_second).map_or(self.assembly, |mode| mode.assembly)
     }
 
     /// The bytes of a pointer.

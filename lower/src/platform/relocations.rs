@@ -157,6 +157,12 @@ impl Relocations {
         self.numbers
     }
 
+    /// The same table, for code that is selected as other rows than those that it names.
+    #[cfg(feature = "armv7")]
+    pub(crate) const fn with_numbers(&self, numbers: &'static [Number]) -> Relocations {
+        Relocations { numbers: Numbers(numbers), ..*self }
+    }
+
     /// Whether this is an operator of the relocation with this index.
     pub(crate) fn is_spelt(&self, index: usize, operator: &str) -> bool {
         let synonyms = self.synonyms.iter().filter(|it| it.0 == self.fixups[index].kind).map(|it| it.1);

@@ -88,6 +88,8 @@ pub struct Code {
     /// The function that it was lowered from, if the context verified that, and the architecture.
     #[cfg(feature = "jit")]
     pub(crate) verified: Option<(Symbol, Architecture)>,
+    /// Whether its instructions are those of the target's second mode.
+    pub(crate) is_in_second_mode: bool,
     /// The bytes of stack that it uses, its callees' and `stackalloc`'s aside.
     pub frame_size: u32,
     /// Whether it takes more stack than that at run time, by `stackalloc`.
@@ -123,6 +125,9 @@ impl Code {
         self.traps.clear();
         if crate::records::features::RARE {
             self.unfinished.clear();
+        }
+        if crate::records::features::MODES {
+            self.is_in_second_mode = false;
         }
         self.locations.clear();
         self.unwind.clear();

@@ -23,6 +23,8 @@ pub(crate) const MORE: bool = cfg!(feature = "more-operations");
 pub(crate) const RARE: bool = cfg!(feature = "rare-operations");
 /// Whether code says how to unwind. Only objects, the JIT and exceptions have a use for that.
 pub(crate) const UNWINDS: bool = RARE || cfg!(any(feature = "elf", feature = "jit"));
+/// Whether some target has a second mode, with other instructions.
+pub(crate) const MODES: bool = cfg!(feature = "armv7");
 /// Whether a value may fit no register.
 pub(crate) const WIDE_TYPES: bool = cfg!(feature = "wide-types");
 

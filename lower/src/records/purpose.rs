@@ -105,3 +105,21 @@ impl Numbers {
         Some(&self.0[Numbers::index(self.0, purpose, row)]).filter(|found| found.purpose.is_some())
     }
 }
+
+#[cfg(feature = "armv7")]
+impl Numbers {
+    /// Its `N` entries, with the relocation of each row replaced by the one that `other` has for the row's twin.
+    pub(crate) const fn of_twins<const N: usize>(self, other: Numbers, twins: &[u16]) -> [Number; N] {
+        let (mut table, mut at): ([Number; N], _) = (*self.0.first_chunk().unwrap(), 0);
+        while at < N {
+            if let Number { row, purpose: Some(purpose), .. } = table[at]
+                && (row as usize) < twins.len()
+            {
+                table[at] = Number { row, ..other.0[Numbers::index(other.0, purpose, twins[row as usize])] };
+                assert!(table[at].purpose.is_some(), "a twin lacks one of its row's relocations");
+            }
+            at += 1;
+        }
+        table
+    }
+}

@@ -62,6 +62,9 @@ impl Unit {
                     place
                         .map_or(Ok(()), |place| object.define(installed, place))
                         .map_err(|error| blame(error.to_string()))?;
+                    if symbol.is_in_second_mode && place.is_some() {
+                        object.put_in_second_mode(installed).map_err(|error| blame(error.to_string()))?;
+                    }
                     self.install_details(Id(id), installed, object).map_err(blame)?;
                     Some((To::Symbol(installed), 0))
                 } else {

@@ -4,13 +4,13 @@
 //! names no symbol, then one that leaves an exported symbol to the linker, then the shortest, then the first.
 
 use super::expression::Term;
-use super::symbols::{Id, Type};
+use super::symbols::{Id, Symbol, Type};
 use super::{PATIENT_RUNS, Result, Site, Spellings, Unit, operands, source};
 use crate::assemble::Spelling;
 use crate::ir::{Linkage, Visibility};
 use crate::isa::Encoded;
 use crate::output::Content;
-use crate::platform::{Fixup, Formula};
+use crate::platform::{Fixup, Formula, Mode};
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -44,6 +44,12 @@ impl Instructions {
     /// Lets every instruction shrink again.
     pub fn forget_lengths(&mut self) {
         self.placed.clear();
+    }
+
+    /// For another instruction set.
+    pub fn forget_rows(&mut self) {
+        self.rows.clear();
+        self.known.clear();
     }
 
     pub fn restart(&mut self) {
@@ -91,6 +97,8 @@ impl Evaluate for Operands<'_> {
             match unit.place_of(term.value).filter(|place| place.0 == section) {
                 // The label of an indirect function is its resolver's.
                 Some(_) if symbol.is_indirect() => {}
+                // A linker changes the mode for a function.
+                Some(_) if unit.leaves_wrong_mode(self.row, symbol) => {}
                 Some(_) if symbol.is_exported() && !is_bound => self.saw_exported = true,
                 Some((_, offset)) => {
                     let is_ahead = symbol.run != unit.run && symbol.run != 0;
@@ -220,8 +228,20 @@ impl Unit {
         let label =
             Some(text).filter(|text| (self.dialect.makes_address)(text)).and_then(|text| operands(text).pop())?;
         let value = self.value(label).ok().filter(|value| value.minus.is_none())?;
-        let bit = i64::from(self.format.code_bit) & !value.offset;
-        (self.symbols[value.symbol?].ty == Type::Function).then(|| format!("{text} + {bit}"))
+        let symbol = &self.symbols[value.symbol?];
+        (symbol.ty == Type::Function).then(|| format!("{text} + {}", self.code_bit(symbol) & !value.offset))
+    }
+
+    /// What is set in the address of a function.
+    pub(super) fn code_bit(&self, function: &Symbol) -> i64 {
+        self.platform.mode(true).map_or(self.format.code_bit.into(), |_| function.is_in_second_mode.into())
+    }
+
+    /// Whether a branch of this row would enter a function in another mode than that function's.
+    fn leaves_wrong_mode(&self, row: u16, to: &Symbol) -> bool {
+        let changes = to.is_in_second_mode != self.is_in_second_mode;
+        let is_wrong = |mode: &Mode| (mode.exchanges)(self.is_in_second_mode, row) != changes;
+        to.ty == Type::Function && self.platform.mode(true).is_some_and(is_wrong)
     }
 
     /// The length that GNU as gives an instruction whose constant it does not know when it comes to it; else 0.

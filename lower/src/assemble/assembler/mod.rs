@@ -129,6 +129,8 @@ pub(crate) struct Unit {
     /// Whether it is inline assembly, whose first section is a part of a function.
     is_inline: bool,
     dialect: &'static Dialect,
+    /// Whether `format` and `dialect` are those of the platform's second mode.
+    is_in_second_mode: bool,
     /// Counts from 1.
     run: u32,
     symbols: symbols::Symbols,
@@ -185,6 +187,7 @@ impl Unit {
             format,
             is_inline,
             dialect,
+            is_in_second_mode: false,
             run: 0,
             symbols: symbols::Symbols::within(outer),
             macros: Default::default(),
@@ -211,6 +214,9 @@ impl Unit {
             let subsections_moved = unit.end_text();
             let now = unit.symbols.end_run(unit.run);
             if unit.run > 1 && now == before && !unit.instructions.moved && !subsections_moved {
+                if is_inline && unit.is_in_second_mode != platform.mode_for(features).is_some() {
+                    unit.note(Err("inline assembly must end in its function's instruction set".into()));
+                }
                 return match unit.first_error.take() {
                     Some(error) => Err(error),
                     None => unit.settle().map(|()| unit),
@@ -232,6 +238,7 @@ impl Unit {
 
     fn restart(&mut self, features: u32) {
         (self.run, self.origin, self.state, self.expanded) = (self.run + 1, 0, 0, 0);
+        self.set_mode(self.platform.mode_for(features).is_some());
         self.features = if self.dialect.checks_features { features } else { u32::MAX };
         (self.literals.used, self.lengths.next) = (0, 0);
         (self.registers, self.lines, self.build_attributes, self.remarks, self.first_error) = Default::default();
@@ -240,6 +247,26 @@ impl Unit {
         self.symbols.restart();
         self.instructions.restart();
         self.restart_sections();
+    }
+
+    /// On a platform that has two modes, goes on in the first or the second.
+    pub(crate) fn set_mode(&mut self, is_second: bool) {
+        let Some(mode) = self.platform.mode(true) else { return };
+        if core::mem::replace(&mut self.is_in_second_mode, is_second) != is_second {
+            self.instructions.forget_rows();
+        }
+        self.dialect = self.platform.assembly_in(is_second);
+        self.format = if is_second { &mode.format } else { &self.platform.format };
+    }
+
+    /// The same, at a place where an instruction of that mode may start.
+    #[cfg(feature = "armv7")]
+    pub(crate) fn change_mode(&mut self, is_second: bool) -> Result {
+        if is_second != self.is_in_second_mode {
+            self.align(self.platform.assembly_in(is_second).set.unit.ilog2() as u8, Some(0), u64::MAX)?;
+        }
+        self.set_mode(is_second);
+        Ok(())
     }
 
     /// Keeps the run's first error.

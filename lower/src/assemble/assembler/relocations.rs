@@ -171,9 +171,14 @@ impl Unit {
         let Some((home, at)) = place.filter(|_| !symbol.is_exported()) else { return Ok(Some(relocation)) };
         let (total, is_relative) =
             (at.wrapping_add(addend), matches!(fixup.formula(), Formula::Relative | Formula::Call));
+        // Only a function has a mode of its own.
+        let code_bit =
+            if symbol.ty == Type::Function { symbol.is_in_second_mode } else { fixup.stays_in_second_mode() };
         if home == section
             && is_relative
-            && fixup.apply(bytes, total.wrapping_sub(fixup.origin(offset as u64) as i64)).is_some()
+            && fixup
+                .apply(bytes, (total | i64::from(code_bit)).wrapping_sub(fixup.origin(offset as u64) as i64))
+                .is_some()
         {
             return Ok(None);
         }

@@ -153,9 +153,12 @@ impl Unit {
         for number in 0..if self.is_inline { 0 } else { self.sections.all.len() } {
             let &Section { kind, asked_log2, entry_size, size, ref marks, .. } = &self.sections.all[number];
             if kind.flags.contains(SectionFlags::EXECUTE) && self.dialect.extension.pads_sections {
-                let has_code = marks.iter().any(|mark| mark.1 == Content::Code);
+                let last_code = marks.iter().map(|mark| mark.1).rfind(|&content| content != Content::Data);
+                let (has_code, is_second_mode) = (last_code.is_some(), self.is_in_second_mode);
+                self.set_mode(last_code.map_or(is_second_mode, |content| content == Content::SecondCode));
                 let align_log2 = asked_log2.min(2).max(if has_code { self.dialect.set.unit.ilog2() as u8 } else { 0 });
                 self.within((number, 0), |unit| unit.align(align_log2, None, u64::MAX))?;
+                self.set_mode(is_second_mode);
             } else if entry_size > 1 {
                 let gap = size.next_multiple_of(1 << entry_size.trailing_zeros()) - size;
                 self.within((number, 0), |unit| unit.repeat(&[0], gap, Content::Data))?;
@@ -229,6 +232,7 @@ impl Unit {
 
     /// Appends `count` copies of `bytes`.
     pub(super) fn repeat(&mut self, bytes: &[u8], count: u64, content: Content) -> Result {
+        let content = if content == Content::Data { content } else { Content::code(self.is_in_second_mode) };
         let (size, total) = (count.saturating_mul(bytes.len() as u64), self.sections.total);
         let has_bits = self.section().kind.ty != SectionKind::NOBITS && self.sections.structure.is_none();
         if !has_bits && size > 0 && bytes.iter().any(|&byte| byte != 0) {

@@ -51,6 +51,8 @@ pub(super) struct Symbol {
     pub linkage: Option<Linkage>,
     pub visibility: Visibility,
     pub ty: Type,
+    /// Whether it was defined in the platform's second mode.
+    pub is_in_second_mode: bool,
     pub size: u64,
     /// Whether one run gives it several values.
     pub varies: bool,
@@ -206,6 +208,7 @@ impl Unit {
         {
             self.symbols[id].ty = Type::Function;
         }
+        self.symbols[id].is_in_second_mode = self.is_in_second_mode;
         let field = self.sections.structure.map(|offset| Definition::Value(Value::of(offset)));
         self.define(id, field.unwrap_or(Definition::Place(self.here())))
     }
@@ -260,7 +263,10 @@ impl Unit {
         if let Some(original) = value.symbol.map(|id| &self.symbols[id]) {
             // As in GNU as, an alias made between a label and its `.size` has no size.
             let size = if original.run != self.run || original.sized == self.run { original.size } else { 0 };
-            let (ty, is_indirect, alias) = (original.ty, original.is_indirect(), &mut self.symbols[id]);
+            let (ty, is_indirect, is_in_second_mode) =
+                (original.ty, original.is_indirect(), original.is_in_second_mode);
+            let alias = &mut self.symbols[id];
+            alias.is_in_second_mode = is_in_second_mode;
             alias.ty = if alias.ty == Type::None { ty } else { alias.ty };
             alias.size = if alias.sized == 0 { size } else { alias.size };
             if is_indirect {
@@ -281,6 +287,9 @@ impl Unit {
     pub(crate) fn assign_function(&mut self, name: &str, text: &str) -> Result {
         let (id, value) = (self.symbol(name)?, self.value(text)?);
         self.symbols[id].ty = Type::Function;
-        self.set(id, value.number().map_or(value, |number| Value::of(number | i64::from(self.format.code_bit))))
+        let format = self.platform.mode(true).map_or(self.format, |mode| &mode.format);
+        self.set(id, value.number().map_or(value, |number| Value::of(number | i64::from(format.code_bit))))?;
+        self.symbols[id].is_in_second_mode = self.platform.mode(true).is_some();
+        Ok(())
     }
 }

@@ -39,7 +39,7 @@ impl Cursor<'_> {
 
     /// Rewrites an atomic load, store or `cmpxchg` of two words. `exchange` takes the address and the halves of the
     /// expected and the new value, and gives the halves that it found.
-    #[cfg(any(feature = "x86-64", feature = "aarch64"))]
+    #[cfg(any(feature = "x86-64", feature = "aarch64", feature = "armv7"))]
     pub(crate) fn access_pair(&mut self, exchange: &tablature_isa_macros::intrinsics::Facts) {
         let inst = self.inst;
         if inst.opcode != CmpXchg {
@@ -56,7 +56,7 @@ impl Cursor<'_> {
     }
 
     /// Rewrites an atomic load of two words as an intrinsic that takes the address and gives the halves.
-    #[cfg(feature = "aarch64")]
+    #[cfg(any(feature = "aarch64", feature = "armv7"))]
     pub(crate) fn load_pair(&mut self, load: &tablature_isa_macros::intrinsics::Facts) {
         let low = self.intrinsic(load, self.word, &[self.inst.arg(0)]);
         let high = self.result(low, 1, self.word);

@@ -177,6 +177,10 @@ impl Cursor<'_> {
         if count > 1 && (!is_loose || is_carried) {
             param.align_log2 = param.align_log2.max(self.natural_align(whole).ilog2() as u8);
         }
+        // Two doubles that carry a vector start where a register of its width would.
+        if cfg!(feature = "vectors") && (ty, count) == (Type::F64, 2) && !self.target.carriers.is_empty() {
+            param.align_log2 = param.align_log2.max(4);
+        }
         if ty != whole {
             param.passing -= Passing::SIGN_EXT | Passing::ZERO_EXT;
         }

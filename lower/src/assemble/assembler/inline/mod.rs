@@ -77,7 +77,7 @@ fn failed(error: impl ToString) -> String {
 
 fn plan(s: &mut Selector<'_>, platform: &'static Platform) -> Result {
     let (root, inst) = (s.root, s.func[s.root]);
-    let rules = platform.assembly.constraints;
+    let rules = platform.assembly_in(platform.mode_for(s.target.features).is_some()).constraints;
     let [template, constraints] = [1, 2].map(|word| s.func.bytes(Bytes(inst.words[word])).to_vec());
     let constraints = String::from_utf8_lossy(&constraints);
     let flags = AsmFlags::from_bits_retain(inst.small);

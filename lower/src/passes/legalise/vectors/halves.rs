@@ -37,6 +37,7 @@ impl Cursor<'_> {
     }
 
     /// The halves of a load in this block, loaded by themselves. Their users may then take them from memory.
+    #[cfg_attr(not(feature = "x86-64"), allow(dead_code))]
     pub(crate) fn loaded_halves(&mut self, vector: Value) -> Option<[Value; 2]> {
         let load = Some(self.resolve(vector)).filter(|&it| self.is_simple_load(it) && !self.is_outside(it))?;
         let (ty, mem) = (self.half_type(self.ty(load)), self.f[load].mem());
