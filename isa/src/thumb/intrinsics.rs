@@ -17,7 +17,7 @@ tablature_isa_macros::intrinsics! {
     Dbg      "llvm.arm.dbg"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_dbg");
     Dmb      "llvm.arm.dmb"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_dmb");
     Dsb      "llvm.arm.dsb"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_dsb");
-    GetFpscr "llvm.arm.get.fpscr" [] () -> (I32) [SIDE_EFFECTS] feature("vfp4d16sp") gcc("__builtin_arm_get_fpscr");
+    GetFpscr "llvm.arm.get.fpscr" [] () -> (I32) [SIDE_EFFECTS] feature("vfp3d16sp") gcc("__builtin_arm_get_fpscr");
     Hint     "llvm.arm.hint"      [] (I32.range(0, 4)) -> () [SIDE_EFFECTS];
     Isb      "llvm.arm.isb"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_isb");
     Ldaex    "llvm.arm.ldaex"     [T: HELD] (PTR.no_capture()) -> (T) [SIDE_EFFECTS] reads(ARGUMENT) feature("v8m.main");
@@ -34,7 +34,7 @@ tablature_isa_macros::intrinsics! {
     Sadd8    "llvm.arm.sadd8"     [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_sadd8");
     Sasx     "llvm.arm.sasx"      [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_sasx");
     Sel      "llvm.arm.sel"       [] (I32, I32) -> (I32) [SIDE_EFFECTS] feature("dsp") gcc("__builtin_arm_sel");
-    SetFpscr "llvm.arm.set.fpscr" [] (I32) -> () [SIDE_EFFECTS] feature("vfp4d16sp") gcc("__builtin_arm_set_fpscr");
+    SetFpscr "llvm.arm.set.fpscr" [] (I32) -> () [SIDE_EFFECTS] feature("vfp3d16sp") gcc("__builtin_arm_set_fpscr");
     Shadd16  "llvm.arm.shadd16"   [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_shadd16");
     Shadd8   "llvm.arm.shadd8"    [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_shadd8");
     Shasx    "llvm.arm.shasx"     [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_shasx");
@@ -99,6 +99,10 @@ tablature_isa_macros::intrinsics! {
     Uxtab16  "llvm.arm.uxtab16"   [] (I32, I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_uxtab16");
     Uxtb16   "llvm.arm.uxtb16"    [] (I32) -> (I32) [] feature("dsp") gcc("__builtin_arm_uxtb16");
 
+    /// Outside the M profile: a relaxed `cmpxchg` of 64 bits, in halves. It gives what it found.
+    CmpXchgPair "tablature.arm.cmpxchg.pair" [] (PTR, I32, I32, I32, I32) -> (I32, I32) [SIDE_EFFECTS] updates(ANYWHERE);
+    /// Outside the M profile: a relaxed load of 64 bits, in halves.
+    LoadPair "tablature.arm.load.pair" [] (PTR) -> (I32, I32) [SIDE_EFFECTS] updates(ANYWHERE);
     /// Reads the special register of this `SYSm` number.
     Mrs      "tablature.arm.mrs"  [] (I32.range(0, 255)) -> (I32) [SIDE_EFFECTS];
     /// Writes the special register of this `SYSm` number.

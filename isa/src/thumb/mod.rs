@@ -15,7 +15,7 @@ use tablature_isa_macros::encodings::prelude::*;
 
 mod control;
 mod dsp;
-mod float;
+pub(crate) mod float;
 mod idioms;
 pub mod immediates;
 mod integer;
@@ -23,7 +23,7 @@ pub mod intrinsics;
 mod memory;
 mod narrow;
 mod operands;
-mod syntax;
+pub(crate) mod syntax;
 mod system;
 
 pub use operands::*;
@@ -70,7 +70,7 @@ pub const BASIC_ROWS: [usize; 2] = [DECLARED.first_row(&float::FILE), DECLARED.f
 pub type Instruction = tablature_isa_macros::encodings::Instruction<Thumb>;
 
 /// Whether the manual gives these operands, which each fit, a meaning together.
-fn is_predictable(row: u16, slots: &Slots) -> bool {
+pub(crate) fn is_predictable(row: u16, slots: &Slots) -> bool {
     let roles = &ROLES[row as usize];
     let (first, second) = (Reg::of(slots[0]), Reg::of(slots[1]));
     let each = (0..slots.len()).all(|at| match roles.kinds[at] {

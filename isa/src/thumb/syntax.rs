@@ -37,13 +37,14 @@ pub(super) fn parse_shift(text: &mut Cursor<'_>, slots: &mut Slots, at: usize) -
 /// The names of a list's members, the number of the register at bit 0, and how many bits a member takes.
 fn members(list: &Kind) -> (Names, u32, u32) {
     match list.field.codec {
+        _ if cfg!(feature = "armv7") && !list.names.0.is_empty() => (list.names, 0, 1),
         RUN if list.admits(1) => (Names(SINGLE_NAMES), S0.slot(), 1),
         RUN => (Names(DOUBLE_NAMES), S0.slot(), 2),
         _ => (Names(CORE_NAMES), 0, 1),
     }
 }
 
-pub(super) fn print_list(out: &mut Printer<'_>, slots: &Slots, at: usize) -> fmt::Result {
+pub(crate) fn print_list(out: &mut Printer<'_>, slots: &Slots, at: usize) -> fmt::Result {
     let ((names, first, step), mut before) = (members(out.kind(at)), "{");
     for name in (0..32).step_by(step as usize).filter(|bit| slots[at] >> bit & 1 != 0).map(|bit| names.of(first + bit))
     {
@@ -53,7 +54,7 @@ pub(super) fn print_list(out: &mut Printer<'_>, slots: &Slots, at: usize) -> fmt
     out.write_str("}")
 }
 
-pub(super) fn parse_list(text: &mut Cursor<'_>, slots: &mut Slots, at: usize) -> Option<()> {
+pub(crate) fn parse_list(text: &mut Cursor<'_>, slots: &mut Slots, at: usize) -> Option<()> {
     let ((names, first, step), mut set) = (members(text.kind(at)), 0);
     let member = |text: &mut Cursor<'_>| {
         let (number, length) = names.find(text.rest(), |_| true)?;

@@ -13,7 +13,7 @@ use alloc::format;
 use alloc::string::String;
 use tablature_isa_macros::encodings::Names;
 
-pub(super) static DIALECT: Dialect = Dialect {
+pub(crate) static DIALECT: Dialect = Dialect {
     style: Style {
         preamble: "\t.syntax unified\n\t.thumb\n",
         machine: attributes::select_machine,
@@ -46,11 +46,11 @@ pub(super) static DIALECT: Dialect = Dialect {
     ..Dialect::of::<Thumb>()
 };
 
-pub(super) const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
+pub(crate) const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
 /// Those whose 16-bit forms set the flags outside an IT block, and do not inside one.
 const SETTING: &str = "mov lsl lsr asr ror add sub adc sbc rsb and orr eor bic mvn mul";
 /// Those that may have a suffix for their registers' size, which says nothing more than the registers do.
-const TRANSFERS: &str = "vldr vstr vpush vpop vldm vstm vldmia vstmia vldmdb vstmdb";
+pub(crate) const TRANSFERS: &str = "vldr vstr vpush vpop vldm vstm vldmia vstmia vldmdb vstmdb";
 /// The bits of the state that are `ITSTATE`.
 const BLOCK: u32 = 0xff;
 /// In the state: the syntax is the old one, in which a 16-bit form that sets the flags has no `s`.
@@ -79,7 +79,7 @@ fn directive(state: &mut u32, name: &str, rest: &str) -> Option<Result<(), &'sta
             *state = *state & !(NARROW | BASELINE) | found.map_or(0, |(_, bits)| bits);
             None
         }
-        (".arm" | ".code", _) => Some(Err("Arm's A32 mode is not supported")),
+        (".arm" | ".code", _) => Some(Err("the M profile has no A32 mode")),
         _ => among(".thumb .force_thumb", name).then_some(Ok(())),
     }
 }
@@ -91,7 +91,7 @@ fn block_of(text: &str) -> Option<u32> {
 }
 
 /// Steps past one instruction, and gives its condition if it is in a block.
-pub(super) fn step(state: &mut u32) -> Option<u32> {
+pub(crate) fn step(state: &mut u32) -> Option<u32> {
     let block = *state & BLOCK;
     *state = *state & !BLOCK | if block & 7 == 0 { 0 } else { block & 0xe0 | block << 1 & 0x1f };
     (block != 0).then_some(block >> 4)
@@ -179,7 +179,7 @@ fn respell(state: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(),
 }
 
 /// The operands of `ldrd` or `strd` with the second register, if that is left out.
-fn complete_pair(name: &str, text: &str) -> Option<String> {
+pub(crate) fn complete_pair(name: &str, text: &str) -> Option<String> {
     let (first, rest) = text.split_once(',').filter(|_| among("ldrd strd", name))?;
     let names = KINDS[Any.id() as usize].names;
     let next = names.of(names.whole(first.trim_ascii())? + 1)?;

@@ -109,6 +109,11 @@ pub(super) fn set_attribute(unit: &mut Unit, tag: &str, values: &[&str]) -> Resu
 /// Writes `.ARM.attributes`, by which a linker refuses to mix conventions and a disassembler picks its instructions,
 /// and marks execute-only code.
 pub(super) fn add_attributes(object: &mut Object, module: &Module) -> output::Result<()> {
+    add_attributes_with(object, module, &[])
+}
+
+/// The same for another profile, whose `own` tags and values replace those of the M profile.
+pub(crate) fn add_attributes_with(object: &mut Object, module: &Module, own: &[[u8; 2]]) -> output::Result<()> {
     const SECTION_TYPE: u32 = 0x7000_0003;
     const CONFORMANCE: u8 = 67;
     let features = Features::from_bits_retain(object.machine.features);
@@ -148,6 +153,7 @@ pub(super) fn add_attributes(object: &mut Object, module: &Module) -> output::Re
         // The DSP extension of Armv8-M.
         [46, is_v8 & has(Features::DSP)],
     ];
+    let tags = (0..=u8::MAX).filter_map(|number| own.iter().chain(&tags).find(|tag| tag[0] == number));
     // The version of the ABI must come first. Then the CPU's name and the tags, unless assembly text has set them.
     let is_open = |tag: u8| object.build_attributes().all(|(stated, _)| stated != tag.into());
     let mut body = Buffer::new();
@@ -156,7 +162,7 @@ pub(super) fn add_attributes(object: &mut Object, module: &Module) -> output::Re
     if is_open(5) {
         [&[5], object.machine.cpu.as_bytes(), &[0]].into_iter().try_for_each(|bytes| body.extend(bytes))?;
     }
-    tags.iter().filter(|tag| tag[1] != 0 && is_open(tag[0])).try_for_each(|tag| body.extend(tag))?;
+    tags.filter(|tag| tag[1] != 0 && is_open(tag[0])).try_for_each(|tag| body.extend(tag))?;
     for (tag, value) in object.build_attributes().filter(|it| it.0 != CONFORMANCE.into()) {
         output::unsigned(&mut body, tag.into())?;
         body.extend(value)?;

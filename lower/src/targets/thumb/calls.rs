@@ -2,6 +2,7 @@
 
 use super::emit::put_slots;
 use super::frame::leave;
+use super::mode::{KINDS, ROLES};
 use super::moves;
 use crate::authoring::backend::conventions;
 use crate::authoring::emit::{Relocated, expansions};

@@ -4,6 +4,7 @@
 
 use super::calls::has;
 use super::emit::put_slots;
+use super::mode::{KINDS, ROLES, ROTATION};
 use crate::authoring::emit::{Purpose, Relocated, expansions};
 use crate::ir::{Symbol, Type};
 use crate::isa::thumb::immediates::modified;
@@ -42,7 +43,7 @@ expansions! {
     do add(d, n, k: i32)
         => case (k == 0 && d == n) | case (k == 0), MovN(d, n)
         |  if (k > 0), AddI(d, n, k) | if (k < 0), SubI(d, n, k.unsigned_abs()) | Addw(d, n, k) | Subw(d, n, k.wrapping_neg())
-        |  let size = (k.unsigned_abs()), let top = (k.signum() * (size & 0xff << (size.ilog2() - 7)) as i32),
+        |  let size = (k.unsigned_abs()), let top = (k.signum() * (size & 0xff << (size.ilog2() - 7).next_multiple_of(ROTATION)) as i32),
            do add(d, n, top), do add(d, d, k - top);
 
     do literal(row: u16, d, literal: Literal)

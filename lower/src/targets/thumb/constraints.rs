@@ -8,7 +8,7 @@ use alloc::string::String;
 use tablature_isa_macros::encodings::Names;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
-pub(super) static CONSTRAINTS: Constraints = Constraints {
+pub(crate) static CONSTRAINTS: Constraints = Constraints {
     letter,
     named,
     print,

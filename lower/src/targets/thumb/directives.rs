@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 use tablature_isa_macros::encodings::Names;
 
-pub(super) static EXTENSION: Extension = Extension {
+pub(crate) static EXTENSION: Extension = Extension {
     directives: || Some(Box::<Arm>::default()),
     dwarf_registers: Names(
         "r0..15 0: a1..4 v1..8 ip sp lr pc 7: wr 9: sb sl fp 64: s0..31 143: ra_auth_code 256: d0..31",

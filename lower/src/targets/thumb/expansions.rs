@@ -1,17 +1,18 @@
-//! What pseudo rows, the steps of a frame and branches become. Each step is emitted in its shortest form.
+//! What pseudo rows and the steps of a frame become. Each step is emitted in its shortest form.
 
 use super::constants::add;
-use super::emit::{put_exactly, put_in_block, put_slots};
+use super::emit::{put_in_block, put_slots};
 use super::frame::leave;
+use super::mode::{KINDS, POINTER, ROLES};
 use super::{calls, constants, jump_tables, moves};
-use crate::authoring::emit::{Memory, branches, expansions};
+use crate::authoring::emit::{Memory, expansions};
 use crate::ir::Symbol;
 use crate::isa::thumb::immediates::then;
 use crate::isa::thumb::*;
 use crate::passes::backend::Save;
 use crate::passes::emit::Emitter;
 use crate::records::features::{FLOATS, OPTIMISE, RARE};
-use crate::targets::arm::cc::{EQ, MI, NE};
+use crate::targets::arm::cc::{MI, NE};
 use tablature_isa_macros::machine::Reg;
 
 /// The rows of exclusive accesses, at each size of `Update` and `Exchange`.
@@ -69,8 +70,8 @@ expansions! {
         |  case (s.step == 4),                         LdrPost.W(s.first(), SP, 4)
         |                                            Pop(s.registers as u32);
     // In one step, since an interrupt may overwrite whatever is below the stack pointer.
-    do reset(offset: i32) => do add(LR, R7, offset), MovN(SP, LR);
-    do realign()          => MovN(LR, SP), BicI(LR, LR, 7), MovN(SP, LR), Ldr.W(LR, R7, 4);
+    do reset(offset: i32) => do add(LR, POINTER, offset), MovN(SP, LR);
+    do realign()          => MovN(LR, SP), BicI(LR, LR, 7), MovN(SP, LR), Ldr.W(LR, POINTER, 4);
 }
 
 expansions! {
@@ -78,20 +79,4 @@ expansions! {
 
     do adjust(row: u16, d, k: u32) => AddI[row](d, d, k);
     do side(d, m, k: u32) => case (m != Reg::NONE), MovN(d, m) | MovI(d, k) | MvnI(d, !k) | Movw(d, k);
-}
-
-branches! {
-    (e, it, size) by put_exactly, length, else jump_tables;
-
-    Branch(c: u32) => BCondN(c) -> to | BCond(c) -> to | BCondN(c ^ 1) -> past, Jump() -> to;
-    Jump()         => JumpN() -> to | Jump() -> to;
-    BranchZero(c: u32, n) if (n <= R7)
-        => Cbz[if c == EQ { rows::Cbz.first } else { rows::Cbnz.first }](n) -> to
-        |  CmpI8(n, 0), BCondN(c) -> to | CmpI8(n, 0), BCond(c) -> to | CmpI8(n, 0), BCondN(c ^ 1) -> past, Jump() -> to;
-    BranchZero(c: u32, n)
-        => CmpI(n, 0), BCondN(c) -> to  | CmpI(n, 0), BCond(c) -> to  | CmpI(n, 0), BCondN(c ^ 1) -> past, Jump() -> to;
-}
-
-const fn length(row: u16) -> u8 {
-    PATTERNS[row as usize].bytes()
 }

@@ -1,8 +1,9 @@
-//! Frames. With a frame pointer, lr and r7..r4 are pushed before the rest, so that r7's saved value is next to lr's.
+//! Frames. With a frame pointer, lr and the registers up to that are pushed first, so that its saved value is next to lr's.
 
 use super::calls::{AAPCS, assign, has};
 use super::constants::add;
 use super::expansions::{realign, reset, restore, save};
+use super::mode::{POINTER, RECORD};
 use crate::authoring::backend::frames;
 use crate::ir::Attributes;
 use crate::isa::thumb::*;
@@ -14,7 +15,7 @@ use tablature_isa_macros::machine::RegSet;
 
 frames! {
     pub FRAMES {
-        convention: AAPCS, stack: SP, pointer: R7, link: Some(LR), counter: Some(PC), record: {R4..R7 LR}, align: 8,
+        convention: AAPCS, stack: SP, pointer: POINTER, link: Some(LR), counter: Some(PC), record: RECORD, align: 8,
         // A double register is described by its even half.
         saves: Saves::Lists, widen: widen, described: (AAPCS.general | DOUBLES as RegSet),
         // Some cores enter a handler with the stack at a multiple of 4 only.

@@ -15,21 +15,21 @@ use crate::records::features::MORE;
 use crate::targets::arm::{self, cc::*};
 use tablature_isa_macros::machine::{Family, Reg, Size};
 
-pub(super) const NONE: u32 = Reg::NONE.slot();
+pub(crate) const NONE: u32 = Reg::NONE.slot();
 
 /// Whether one instruction takes this offset, for a register of this bank.
 #[inline]
-pub(super) fn is_near(is_float: bool, offset: i64) -> bool {
+pub(crate) fn is_near(is_float: bool, offset: i64) -> bool {
     if is_float { offset % 4 == 0 && offset.unsigned_abs() <= 1020 } else { (-255..4096).contains(&offset) }
 }
 
-fn displaced(base: Value, offset: i64) -> Address {
+pub(crate) fn displaced(base: Value, offset: i64) -> Address {
     Address([Selector::slot(base), NONE, 0, offset as u32])
 }
 
 /// The address mode that does the most of a pointer's arithmetic, for the integer or the float bank.
 #[cfg_attr(feature = "speed", inline(always))]
-fn address(s: &mut Selector<'_>, pointer: Value, is_float: bool) -> Result<Address> {
+pub(crate) fn address(s: &mut Selector<'_>, pointer: Value, is_float: bool) -> Result<Address> {
     match s.plain_address(pointer) {
         Some((base, offset)) if is_near(is_float, offset.into()) => Ok(displaced(base, offset.into())),
         _ => any_address(s, pointer, is_float),
@@ -106,13 +106,13 @@ fn write_back(s: &mut Selector<'_>, access: Value) -> Result<()> {
 }
 
 /// The frame record `depth` calls up.
-fn frame_record(s: &mut Selector<'_>, depth: i64) -> Result<Value> {
+pub(crate) fn frame_record(s: &mut Selector<'_>, pointer: Reg, depth: i64) -> Result<Value> {
     if depth > 255 {
         return Err(Cause::Limit("a frame is at most 255 calls up").refusal());
     }
     s.body.needs_frame_pointer = true;
     let mut frame = s.temporary(Type::PTR)?;
-    s.push(MachineInst::new(rows::Mov.first, [Selector::slot(frame), R7.slot()]))?;
+    s.push(MachineInst::new(rows::Mov.first, [Selector::slot(frame), pointer.slot()]))?;
     for _ in 0..depth {
         let inner = core::mem::replace(&mut frame, s.temporary(Type::PTR)?);
         s.push(MachineInst::new(const { rows::Ldr.at(W) }, [Selector::slot(frame), Selector::slot(inner)]))?;
@@ -120,7 +120,7 @@ fn frame_record(s: &mut Selector<'_>, depth: i64) -> Result<Value> {
     Ok(frame)
 }
 
-fn call_for_thread_pointer(s: &mut Selector<'_>) -> Result<Value> {
+pub(crate) fn call_for_thread_pointer(s: &mut Selector<'_>) -> Result<Value> {
     let (pointer, mut call) = (s.temporary(Type::PTR)?, call_inst(false, NONE, THREAD_POINTER.symbol(), 0));
     (call.marks, s.body.has_calls) = (Marks::CALLS, true);
     s.push_fixed(call, &[(pointer, R0)], AAPCS.general & !0x0ffe).map(|()| pointer)
@@ -141,7 +141,7 @@ fn unflipped(s: &mut Selector<'_>, value: Value) -> Option<Value> {
     (inst.opcode == Opcode::Xor && s.func.as_const(inst.arg(1)) == Some(i32::MIN.into())).then(|| inst.arg(0))
 }
 
-crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
+crate::hooks! { pub(crate) static HOOKS after arm::HOOKS;
     maps {
         /// The condition after a bit is shifted into the sign, for a comparison of the bit with zero.
         bit_code(IntCond): Eq => PL, Ne => MI;
@@ -282,7 +282,7 @@ crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
         s.try_to(|s| s.stack_address(INCOMING, offset.wrapping_add(AAPCS.home(&taken))))
     }
     /// The address of a frame record.
-    frame(s, depth: i64) -> (record: Value) { s.try_to(|s| frame_record(s, depth)) }
+    frame(s, depth: i64) -> (record: Value) { s.try_to(|s| frame_record(s, R7, depth)) }
     /// What lr holds on entry.
     link(s) -> (address: Value) { s.try_to(|s| s.entry_register(LR, Type::PTR)) }
 }

@@ -8,7 +8,7 @@ use crate::records::features::MORE;
 use Opcode::*;
 
 legality! {
-    const ROWS;
+    pub(crate) const ROWS;
 
     // Integers
     LShr AShr                                        [I8 I16] when CONSTANT            => Legal;
@@ -67,7 +67,7 @@ macro_rules! helpers {
     };
 }
 
-static HELPERS: &[Helper] = {
+pub(crate) static HELPERS: &[Helper] = {
     use FloatCond::{Oeq, Oge, Ogt, Ole, Olt, Uno};
     const F16: Type = Type::F16;
     const F32: Type = Type::F32;

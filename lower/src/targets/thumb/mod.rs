@@ -1,33 +1,35 @@
 //! Thumb-2 for Cortex-M3 and its successors, under the AAPCS.
 
-mod abi;
-mod aliases;
-mod assembly;
-mod attributes;
-mod calls;
-mod constants;
-mod constraints;
+pub(super) mod abi;
+pub(super) mod aliases;
+pub(super) mod assembly;
+pub(super) mod attributes;
+pub(super) mod branches;
+pub(super) mod calls;
+pub(super) mod constants;
+pub(super) mod constraints;
 #[cfg(feature = "assembler")]
-mod directives;
+pub(super) mod directives;
 #[cfg_attr(not(feature = "optimise"), allow(dead_code))]
 mod dsp;
-mod emit;
-mod expansions;
-mod frame;
+pub(super) mod emit;
+pub(super) mod expansions;
+pub(super) mod frame;
 #[cfg_attr(not(all(feature = "floats", feature = "rare-operations")), allow(dead_code))]
-mod hooks;
+pub(super) mod hooks;
 #[cfg(feature = "rare-operations")]
 mod intrinsics;
 mod jump_tables;
-mod legality;
+pub(super) mod legality;
+mod mode;
 mod moves;
 mod narrow;
-mod peephole;
-mod platform;
-mod rules;
+pub(super) mod peephole;
+pub(super) mod platform;
+pub(super) mod rules;
 mod tables;
-mod tuning;
-mod unwind;
+pub(super) mod tuning;
+pub(super) mod unwind;
 
 use abi::c_abi;
 use legality::LEGALITY;
@@ -37,10 +39,11 @@ use crate::authoring::backend::{Backend, Extras, backend};
 use crate::isa::thumb::{Features, REGISTER_SETS, ROLES, fits, rows};
 use crate::passes::backend::Target;
 use crate::records::features::OPTIMISE;
+use branches::{branch, reaches};
 use calls::call;
 use constants::{constant, is_costly};
 use emit::emit;
-use expansions::{branch, nop, reaches};
+use expansions::nop;
 use moves::{copy, load, store};
 
 /// A core with these features. Without any, it is a Cortex-M3.

@@ -7,6 +7,7 @@
 use super::calls::reserved;
 use super::constants::add;
 use super::emit::put_slots;
+use super::mode::{KINDS, ROLES, is_pair, offset_mask};
 use crate::authoring::emit::{Memory, expansions};
 use crate::ir::Type;
 use crate::isa::thumb::*;
@@ -51,14 +52,14 @@ expansions! {
     // On early Cortex-M3s, an interrupted `ldrd` whose first target is its base goes wrong.
     #[cfg_attr(feature = "speed", inline(always))]
     do load_word(t, n, k: i32)
-        => let (Some((low, high, at))) = (e.loaded_beside(LOAD, 4, t, n, k)), if (low != n),
+        => let (Some((low, high, at))) = (e.loaded_beside(LOAD, 4, t, n, k)), if (low != n && is_pair(low, high)),
            do Emitter::retract_access(), do note_list(LOADS, low, high, n, at), Ldrd(low, high, n, at)
         | let (Some(list)) = (longer_list(e, LOADS, t, n, k)), do Emitter::retract_access(), do note_run(LOADS, list, t, n, k), Ldm(n, list)
         |  do Emitter::note_access(LOAD, t, n, k), do load_alone(LOAD, t, n, k);
     #[cfg_attr(feature = "speed", inline(always))]
     do store_word(t, n, k: i32)
-        => let (Some((low, high, at))) = (e.stored_beside(STORE, 4, t, n, k)), do Emitter::retract_access(),
-           do note_list(STORES, low, high, n, at), Strd(low, high, n, at)
+        => let (Some((low, high, at))) = (e.stored_beside(STORE, 4, t, n, k)), if (is_pair(low, high)),
+           do Emitter::retract_access(), do note_list(STORES, low, high, n, at), Strd(low, high, n, at)
         | let (Some(list)) = (longer_list(e, STORES, t, n, k)), do Emitter::retract_access(), do note_run(STORES, list, t, n, k), Stm(n, list)
         |  do Emitter::note_access(STORE, t, n, k), do store_alone(STORE, t, n, k);
 
@@ -77,7 +78,7 @@ expansions! {
            do through(access, row, t, spare, n, if n == SP { k + 4 } else { k }), PopN(1u32 << spare.0);
     #[inline(never)]
     do through(access: Access, row: u16, t, spare, n, k: i32)
-        => let rest = (k & if t < S0 { 0xfff } else { 0x3fc }), do add(spare, n, k - rest), do access(row, t, spare, rest);
+        => let rest = (k & if t < S0 { offset_mask(row) } else { 0x3fc }), do add(spare, n, k - rest), do access(row, t, spare, rest);
 
     // Moves between the banks, of which two are joined if they are of the halves of a double register.
     do to_single(s, t)

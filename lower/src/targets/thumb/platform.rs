@@ -68,7 +68,7 @@ pub static PLATFORM: Platform = Platform {
     cpus: CPUS,
     features: FeatureNames {
         synonyms: &[
-            ("+thumb-mode +thumb2 +hwdiv +mclass +armv7-m +armv7e-m +fp16 +fpregs +vfp2sp +vfp3d16sp", ""),
+            ("+thumb-mode +thumb2 +hwdiv +mclass +armv7-m +armv7e-m +fp16 +fpregs +vfp2sp", ""),
             ("+armv8-m.main +armv8.1-m.main", "+v8m.main"),
             ("+vfp4 +vfp4d16", "+fp64"),
             ("+fp-armv8 +fp-armv8d16", "+fp-armv8d16sp,+fp64"),
@@ -77,7 +77,10 @@ pub static PLATFORM: Platform = Platform {
         refused: "-thumb-mode +big-endian-instructions +harden-sls-retbr +harden-sls-blr +aapcs-frame-chain
                   -hwdiv +no-movt +read-tp-tpidrurw +read-tp-tpidruro +read-tp-tpidrprw",
         policies: "strict-align execute-only long-calls reserve-r6 reserve-r7 reserve-r8 reserve-r9 reserve-r10 reserve-r11",
-        ..FeatureNames::new(Features::NAMES, |name| Features::named(name).map(|features| features.bits()))
+        // No Cortex-M has an older unit than VFPv4.
+        ..FeatureNames::new(Features::NAMES, |name| {
+            Features::named(if name == "vfp3d16sp" { "vfp4d16sp" } else { name }).map(|features| features.bits())
+        })
     },
     data_layout: "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
     pointer: super::calls::AAPCS.word,
@@ -102,7 +105,7 @@ pub static PLATFORM: Platform = Platform {
             ("thumbv6m armv6m thumbv8m.base cortex-m0 cortex-m1 cortex-m23 sc000", "Cortex-M0 and its kin"),
             (
                 "arm- armv4 armv5 armv6- armv7- armv7a armv7r armv8a armv8r armeb thumbv7- thumbv7a thumbv7neon",
-                "Arm's A32 mode",
+                "This 32-bit Arm architecture",
             ),
         ],
         ..Extras::NONE

@@ -17,7 +17,7 @@ use crate::passes::select::HookFn;
 use crate::targets::arm::cc::*;
 use tablature_isa_macros::rules;
 
-pub(super) mod pattern {
+pub(crate) mod pattern {
     pub use super::super::hooks::names::*;
     pub use crate::authoring::select::prelude::*;
     #[cfg(feature = "rare-operations")]
@@ -32,7 +32,7 @@ pub(super) mod pattern {
 }
 
 selection! {
-    pub(super) const SCALAR for super::calls::AAPCS: [BETTER, MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS],
+    pub(crate) const SCALAR for super::calls::AAPCS: [BETTER, MEMORY, SUMS, BITS, CHOICES, FLOATS, CASTS, CONTROL, MORE, RARE, INTRINSICS],
     conditions [CARRIES, COMPARES, FLOAT_COMPARES], hooks &HOOKS;
 }
 static HOOKS: [HookFn; super::hooks::HOOKS.len()] = super::tables::hooks_of([&INSTRUCTIONS, &CONDITIONS]);

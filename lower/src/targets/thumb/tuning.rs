@@ -4,7 +4,7 @@ use super::hooks::is_near;
 use crate::isa::thumb::{R12, S0};
 use crate::passes::backend::Tuning;
 
-pub(super) static TUNING: Tuning = Tuning {
+pub(crate) static TUNING: Tuning = Tuning {
     has_mode: |ty, scale, offset| match scale {
         0 => is_near(ty.is_float(), offset),
         _ => offset == 0 && !ty.is_float() && matches!(scale, 1 | 2 | 4 | 8),
