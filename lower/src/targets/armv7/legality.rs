@@ -1,0 +1,62 @@
+//! Where these profiles differ from Cortex-M in what they select as it is.
+
+use super::{has, thumb};
+use crate::isa::armv7::Features;
+use crate::isa::thumb::intrinsics::{CmpXchgPair, LoadPair};
+use crate::passes::backend::Target;
+use crate::passes::legalise::prelude::*;
+use Opcode::*;
+use tablature_isa_macros::encodings::private::concatenate;
+
+legality! {
+    const ROWS;
+
+    SDiv UDiv SRem URem          [I32] when REDUCIBLE   => Expand;
+    SDiv UDiv SRem URem          [I32] if HWDIV_ARM     => Legal;
+    SDiv UDiv SRem URem          [I32] if THUMB + HWDIV => Legal;
+    SDiv UDiv SRem URem          [I32]                  => Helper;
+    Fma                          [F32 F64] unless VFP4  => Helper;
+    Load Store AtomicRmw CmpXchg [I64] when ORDERED     => Fenced;
+    AtomicRmw                    [I64]                  => Expand;
+    Load Store CmpXchg           [I64] when ATOMIC      => Custom;
+}
+
+pub const FIND_THREAD_LOCAL: Helper = Helper::new(ThreadLocalAddr, Type::I32, "__tls_get_addr");
+
+const OWN_HELPERS: &[Helper] = &[
+    Helper::new(SDiv, Type::I32, "__aeabi_idiv"),
+    Helper::new(UDiv, Type::I32, "__aeabi_uidiv"),
+    Helper::new(SRem, Type::I32, "__aeabi_idivmod").second_result(),
+    Helper::new(URem, Type::I32, "__aeabi_uidivmod").second_result(),
+    FIND_THREAD_LOCAL,
+];
+
+static HELPERS: [Helper; OWN_HELPERS.len() + thumb::legality::HELPERS.len()] =
+    concatenate([OWN_HELPERS, thumb::legality::HELPERS]);
+
+static PLAIN: Legality = Legality {
+    table: legality_table!(ROWS, thumb::legality::ROWS, BASE),
+    helpers: &HELPERS,
+    custom: |cursor| match cursor.inst().opcode {
+        Load => cursor.load_pair(&LoadPair),
+        Store | CmpXchg => cursor.access_pair(&CmpXchgPair),
+        _ => (thumb::legality::LEGALITY.custom)(cursor),
+    },
+    ..thumb::legality::LEGALITY
+};
+
+macro_rules! carriers {
+    ($($lane:ident)*) => {
+        &[$(
+            (Type::vector(Type::$lane, 64 / Type::$lane.bits()).unwrap(), Type::F64),
+            (Type::vector(Type::$lane, 128 / Type::$lane.bits()).unwrap(), Type::F64X2),
+        )*]
+    };
+}
+
+/// A vector of 64 or 128 bits is passed in a D or Q register, though it is worked on lane by lane.
+static WITH_VECTORS: Legality = Legality { carriers: carriers!(I8 I16 I32 I64 F16 F32), ..PLAIN };
+
+pub fn of(target: &Target) -> &'static Legality {
+    if has(target, Features::NEON) { &WITH_VECTORS } else { &PLAIN }
+}
