@@ -3,13 +3,13 @@
 use super::*;
 use crate::Fetched;
 
-meanings! { pub(super) static ALL(l) for I32;
+meanings! { pub(crate) static ALL(l) for I32;
     BCond | BCondN (c: u32, to: i64) => branch_if(holds(l, c), to);
     Cbz            (n, to: i64)      => branch_if(n.eq(0), to);
     Cbnz           (n, to: i64)      => branch_if(n.ne(0), to);
     Jump | JumpN   (to: i64)         => jump(l.relative(to), Transfer::Plain);
-    Bl             (to: i64)         => { l.set(word(LR), l.next() | 1); jump(l.relative(to), Transfer::Call) };
-    Blx            (m)               => { l.set(word(LR), l.next() | 1); exchange(m, Transfer::Call) };
+    Bl             (to: i64)         => { link(l); jump(l.relative(to), Transfer::Call) };
+    Blx            (m)               => { link(l); exchange(m, Transfer::Call) };
     Bx             (m: Reg)          => exchange(l.get(word(m)), return_if(m == LR));
     Tbb            (n, m)            => jump(l.relative(4) + (l.load::<I8>(n + m).zext() << 1), Transfer::Plain);
     Tbh            (n, m)            => jump(l.relative(4) + (l.load::<I16>(n + (m << 1)).zext() << 1), Transfer::Plain);
@@ -22,7 +22,7 @@ meanings! { pub(super) static ALL(l) for I32;
 }
 
 /// Whether the flags meet a condition. An odd one is the inverse of the one before it.
-pub(super) fn holds(l: L<'_>, condition: u32) -> Bit<'_> {
+pub(crate) fn holds(l: L<'_>, condition: u32) -> Bit<'_> {
     let is_less = || l.get(N) ^ l.get(OVERFLOW);
     let (test, is_for_odd) = match condition >> 1 {
         0 => (l.get(Z), false),
@@ -46,7 +46,7 @@ fn start_it_block(l: L<'_>, condition: u32, then: u32) {
 }
 
 /// Puts a meaning under the condition of its IT block, and advances the block.
-pub(super) fn in_it_block<'l>(l: L<'l>, meaning: &dyn Fn()) {
+pub(crate) fn in_it_block<'l>(l: L<'l>, meaning: &dyn Fn()) {
     let Fetched { row, context, .. } = *l.fetched();
     l.set_context(if context & 7 == 0 { 0 } else { context & 0xe0 | context << 1 & 0x1f });
     if context == 0 || row == rows::Bkpt.first { meaning() } else { l.when(holds(l, context >> 4), meaning) }
@@ -64,7 +64,7 @@ fn branch_if(condition: Bit<'_>, distance: i64) {
     l.when(condition, || l.jump(l.relative::<I32>(distance), Transfer::Plain));
 }
 
-pub(super) fn jump(target: Word<'_>, transfer: Transfer) {
+pub(crate) fn jump(target: Word<'_>, transfer: Transfer) {
     let l = target.lifter();
     if l.fetched().context & 7 != 0 {
         l.refuse("is unpredictable before the end of an IT block");
@@ -72,13 +72,16 @@ pub(super) fn jump(target: Word<'_>, transfer: Transfer) {
     l.jump(target, transfer);
 }
 
-/// A jump to an address that must have the Thumb bit.
-pub(super) fn exchange(target: Word<'_>, transfer: Transfer) {
+/// A jump to an address whose Thumb bit selects the instruction set.
+pub(crate) fn exchange(target: Word<'_>, transfer: Transfer) {
     let l = target.lifter();
-    l.when((target & 1).eq(0), || l.raise(Event::Fault));
+    match l.variant() {
+        CORTEX_M => l.when((target & 1).eq(0), || l.raise(Event::Fault)),
+        _ => l.set(THUMB, target.bit(0)),
+    }
     jump(target & !1, transfer);
 }
 
-pub(super) fn return_if(is_return: bool) -> Transfer {
+pub(crate) fn return_if(is_return: bool) -> Transfer {
     if is_return { Transfer::Return } else { Transfer::Plain }
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-meanings! { pub(super) static ALL(l) for I32;
+meanings! { pub(crate) static ALL(l) for I32;
     // Packing, extension and saturation.
     Pkhbt   (d, n, m, i: u32) => d.set(n & 0xffff | m << i & !0xffff);
     Pkhtb   (d, n, m, i: u32) => d.set(n & !0xffff | m.ashr(i.min(31)) & 0xffff);

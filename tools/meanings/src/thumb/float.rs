@@ -4,7 +4,12 @@ use super::*;
 
 type F = Float<T>;
 
-meanings! { pub(super) static ALL(l) for F;
+/// The bits of `FPSCR` beside its flags. The A and R profiles also have those of saturation and of short vectors.
+fn writable(l: L<'_>) -> u32 {
+    if l.variant() == CORTEX_M { 0x07c0_009f } else { 0x0ff7_009f }
+}
+
+meanings! { pub(crate) static ALL(l) for F;
     // Arithmetic.
     Vadd   (d, n, m) => d.set(n.fadd(m));
     Vsub   (d, n, m) => d.set(n.fsub(m));
@@ -60,7 +65,7 @@ meanings! { pub(super) static ALL(l) for F;
     VmovToTwo | VmovFromTwo (d: I32, e: I32, m: I32, o: I32) => { d.set(m); e.set(o) };
 
     // The status register, whose reserved bits stay 0.
-    Vmsr      (t: I32) => { unpack(t, placed_flags()); l.set(FPSCR, t & 0x07c0_009f) };
+    Vmsr      (t: I32) => { unpack(t, placed_flags()); l.set(FPSCR, t & writable(l)) };
     Vmrs      (t: I32) => t.set(pack(l, placed_flags()) | l.get(FPSCR));
     VmrsFlags ()       => FLAGS.into_iter().zip(FLOAT_FLAGS).for_each(|(to, from)| l.set(to, l.get(from)));
 }

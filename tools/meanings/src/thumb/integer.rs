@@ -2,9 +2,9 @@
 
 use super::*;
 use tablature_lower::authoring::macros::machine::Effects;
-use tablature_lower::isa::thumb::{DECLARED, immediates};
+use tablature_lower::isa::thumb::immediates;
 
-meanings! { pub(super) static ALL(l) for I32;
+meanings! { pub(crate) static ALL(l) for I32;
     // Sums.
     AddI | AddsI | Addw | AddsN | AddsI3 | AddSp (d, n, m) => d.set(add(n, m, sets_flags(l)));
     SubI | SubsI | Subw | SubsN | SubsI3         (d, n, m) => d.set(subtract(n, m, sets_flags(l)));
@@ -121,25 +121,24 @@ const ASR: u32 = 2;
 const ROR: u32 = 3;
 
 /// Whether the mnemonic has its `s`, which a 16-bit row loses in an IT block.
-fn sets_flags(l: L<'_>) -> bool {
+pub(crate) fn sets_flags(l: L<'_>) -> bool {
     let fetched = l.fetched();
-    DECLARED.instance(fetched.row.into()).roles.effects.contains(Effects::WRITES_FLAGS)
-        && (fetched.length == 4 || fetched.context == 0)
+    l.instance().roles.effects.contains(Effects::WRITES_FLAGS) && (fetched.length == 4 || fetched.context == 0)
 }
 
-fn set_nz(result: Word<'_>) {
+pub(crate) fn set_nz(result: Word<'_>) {
     result.lifter().set(N, result.slt(0));
     result.lifter().set(Z, result.eq(0));
 }
 
-fn nz(result: Word<'_>) -> Word<'_> {
+pub(crate) fn nz(result: Word<'_>) -> Word<'_> {
     if sets_flags(result.lifter()) {
         set_nz(result);
     }
     result
 }
 
-fn add<'l>(n: Word<'l>, m: Word<'l>, with_flags: bool) -> Word<'l> {
+pub(crate) fn add<'l>(n: Word<'l>, m: Word<'l>, with_flags: bool) -> Word<'l> {
     let (l, sum) = (n.lifter(), n + m);
     if with_flags {
         set_nz(sum);
@@ -149,7 +148,7 @@ fn add<'l>(n: Word<'l>, m: Word<'l>, with_flags: bool) -> Word<'l> {
     sum
 }
 
-fn subtract<'l>(n: Word<'l>, m: Word<'l>, with_flags: bool) -> Word<'l> {
+pub(crate) fn subtract<'l>(n: Word<'l>, m: Word<'l>, with_flags: bool) -> Word<'l> {
     let (l, difference) = (n.lifter(), n - m);
     if with_flags {
         let is_negative = difference.slt(0);
@@ -161,7 +160,7 @@ fn subtract<'l>(n: Word<'l>, m: Word<'l>, with_flags: bool) -> Word<'l> {
     difference
 }
 
-fn add_with_carry<'l>(n: Word<'l>, m: Word<'l>) -> Word<'l> {
+pub(crate) fn add_with_carry<'l>(n: Word<'l>, m: Word<'l>) -> Word<'l> {
     let (l, partial) = (n.lifter(), n + m);
     let sum = partial + l.get(C).zext();
     if sets_flags(l) {
@@ -172,7 +171,7 @@ fn add_with_carry<'l>(n: Word<'l>, m: Word<'l>) -> Word<'l> {
 }
 
 /// A register under a `Shift` operand.
-fn shifted(m: Word<'_>, shift: u32) -> Word<'_> {
+pub(crate) fn shifted(m: Word<'_>, shift: u32) -> Word<'_> {
     match (shift & 3, shift >> 2) {
         (LSL, amount) => m << amount,
         (LSR, 0) => m.lifter().int(0),
@@ -199,14 +198,15 @@ fn shift_c(m: Word<'_>, shift: u32) -> Word<'_> {
 
 /// A modified immediate. The top bit of one that is a rotated byte is the carry.
 fn expand_c(l: L<'_>, value: u32) -> Word<'_> {
-    if sets_flags(l) && immediates::modified(value).is_some_and(|bits| bits >= 0x400) {
+    let is_rotated = if l.variant() == A32 { value > 0xff } else { immediates::modified(value) >= Some(0x400) };
+    if sets_flags(l) && is_rotated {
         l.set(C, value >> 31);
     }
     l.int(value)
 }
 
 /// A shift by the low byte of a register.
-fn shift_by<'l>(kind: u32, n: Word<'l>, m: Word<'l>) -> Word<'l> {
+pub(crate) fn shift_by<'l>(kind: u32, n: Word<'l>, m: Word<'l>) -> Word<'l> {
     let by = |amount: Word<'l>| match kind {
         LSL => amount.ult(32).select(n << (amount & 31), 0),
         LSR => amount.ult(32).select(n.lshr(amount & 31), 0),

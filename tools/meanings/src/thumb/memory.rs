@@ -2,7 +2,7 @@
 
 use super::*;
 
-meanings! { pub(super) static ALL(l) for I32;
+meanings! { pub(crate) static ALL(l) for I32;
     // One register.
     Ldr | LdrBelow | Ldrt | LdrN | LdrSp (t: Reg, n: Reg, i) => load(t, base(l, n) + i, false);
     LdrR    (t: Reg, n, m, s)   => load(t, n + (m << s), false);
@@ -60,7 +60,7 @@ fn base(l: L<'_>, n: Reg) -> Word<'_> {
 }
 
 /// Adds to a base register, and gives its new value.
-fn advance<'l>(n: Word<'l>, step: impl Operand<'l, I32>) -> Word<'l> {
+pub(crate) fn advance<'l>(n: Word<'l>, step: impl Operand<'l, I32>) -> Word<'l> {
     let address = n + step;
     n.set(address);
     address
@@ -71,23 +71,23 @@ fn set_or_exchange(t: Reg, value: Word<'_>, is_pop: bool) {
 }
 
 /// Loads at the row's size, and extends as that says.
-fn load(t: Reg, address: Word<'_>, is_pop: bool) {
+pub(crate) fn load(t: Reg, address: Word<'_>, is_pop: bool) {
     let l = address.lifter();
     let (value, is_signed) = (l.load::<T>(address), l.is_at(sizes::Sb) || l.is_at(sizes::Sh));
     set_or_exchange(t, if is_signed { value.sext() } else { value.zext() }, is_pop);
 }
 
-fn load_two<'l>(t: Word<'l>, u: Word<'l>, address: Word<'l>) {
+pub(crate) fn load_two<'l>(t: Word<'l>, u: Word<'l>, address: Word<'l>) {
     t.set(t.lifter().load(address));
     u.set(t.lifter().load(address + 4));
 }
 
-fn store_two<'l>(t: Word<'l>, u: Word<'l>, address: Word<'l>) {
+pub(crate) fn store_two<'l>(t: Word<'l>, u: Word<'l>, address: Word<'l>) {
     t.lifter().store(address, t);
     t.lifter().store(address + 4, u);
 }
 
-fn bytes(list: u32) -> i32 {
+pub(crate) fn bytes(list: u32) -> i32 {
     4 * list.count_ones() as i32
 }
 
@@ -96,11 +96,11 @@ fn members(first: Reg, list: u32) -> impl Iterator<Item = (Reg, i32)> {
     (0..32).filter(move |bit| list >> bit & 1 != 0).map(move |bit| Reg(first.0 + bit)).zip((0..).step_by(4))
 }
 
-fn load_list(first: Reg, list: u32, address: Word<'_>, is_pop: bool) {
+pub(crate) fn load_list(first: Reg, list: u32, address: Word<'_>, is_pop: bool) {
     members(first, list).for_each(|(t, offset)| set_or_exchange(t, address.lifter().load(address + offset), is_pop));
 }
 
-fn store_list(first: Reg, list: u32, address: Word<'_>) {
+pub(crate) fn store_list(first: Reg, list: u32, address: Word<'_>) {
     let l = address.lifter();
     members(first, list).for_each(|(t, offset)| l.store(address + offset, l.get(word(t))));
 }
@@ -118,7 +118,7 @@ fn push(l: L<'_>, first: Reg, list: u32) {
 }
 
 /// Gives 0 if it has stored.
-fn store_exclusive<'l>(address: Word<'l>, value: Val<'l, impl Ty>) -> Word<'l> {
+pub(crate) fn store_exclusive<'l>(address: Word<'l>, value: Val<'l, impl Ty>) -> Word<'l> {
     let l = address.lifter();
     l.when(l.get(MONITOR), || l.store(address, value));
     l.set(MONITOR, false);

@@ -15,12 +15,12 @@
 //!
 //! The exclusive monitor is one bit, and compares no addresses.
 
-mod control;
-mod dsp;
-mod float;
-mod integer;
-mod memory;
-mod system;
+pub(crate) mod control;
+pub(crate) mod dsp;
+pub(crate) mod float;
+pub(crate) mod integer;
+pub(crate) mod memory;
+pub(crate) mod system;
 
 use crate::prelude::*;
 use tablature_lower::isa::thumb::{self as sizes, LR, PC, R0, S0, SP, rows};
@@ -46,7 +46,7 @@ pub static MEANINGS: Meanings = Meanings {
     )
 };
 
-const BANKS: &[Bank] = &[
+pub(crate) const BANKS: &[Bank] = &[
     Bank::new(R0, Type::I32, "r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 sp lr"),
     Bank::new(S0, Type::I32, "s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 s12 s13 s14 s15"),
     Bank::new(sizes::S16, Type::I32, "s16 s17 s18 s19 s20 s21 s22 s23 s24 s25 s26 s27 s28 s29 s30 s31"),
@@ -54,40 +54,51 @@ const BANKS: &[Bank] = &[
     Bank::new(FPSCR.0, Type::I32, "fpscr basepri control other_sp msplim psplim"),
 ];
 
-const fn cell<X>(number: u8) -> State<X> {
+pub(crate) const fn cell<X>(number: u8) -> State<X> {
     State::new(Reg(number))
 }
 
-const N: State<I1> = cell(64);
-const Z: State<I1> = cell(65);
+pub(crate) const N: State<I1> = cell(64);
+pub(crate) const Z: State<I1> = cell(65);
 const C: State<I1> = cell(66);
 const OVERFLOW: State<I1> = cell(67);
 const Q: State<I1> = cell(68);
 const GE: [State<I1>; 4] = [cell(69), cell(70), cell(71), cell(72)];
 const FLAGS: [State<I1>; 4] = [N, Z, C, OVERFLOW];
 const FLOAT_FLAGS: [State<I1>; 4] = [cell(73), cell(74), cell(75), cell(76)];
-const MONITOR: State<I1> = cell(77);
+pub(crate) const MONITOR: State<I1> = cell(77);
 const PRIMASK: State<I1> = cell(78);
 const FAULTMASK: State<I1> = cell(79);
 /// Its bits below the flags.
-const FPSCR: State<I32> = cell(80);
+pub(crate) const FPSCR: State<I32> = cell(80);
 const BASEPRI: State<I32> = cell(81);
 const CONTROL: State<I32> = cell(82);
 /// Of the main and the process stack pointer, the one that `CONTROL` does not select.
 const OTHER_SP: State<I32> = cell(83);
 const STACK_LIMITS: [State<I32>; 2] = [cell(84), cell(85)];
+/// Whether the next instruction is of Thumb-2, on a core that has A32 too.
+pub(crate) const THUMB: State<I1> = cell(86);
 
-type L<'l> = &'l Lifter<'l>;
-type Word<'l> = Val<'l, I32>;
+/// The variant of Cortex-M, which runs only Thumb-2, and that of A32. Any other is Thumb-2 on a core that has both.
+const CORTEX_M: u8 = 0;
+pub(crate) const A32: u8 = 1;
+
+pub(crate) type L<'l> = &'l Lifter<'l>;
+pub(crate) type Word<'l> = Val<'l, I32>;
 type Bit<'l> = Val<'l, I1>;
 
-fn word(reg: Reg) -> State<I32> {
+pub(crate) fn word(reg: Reg) -> State<I32> {
     State::new(reg)
 }
 
 /// What literals and `adr` count from.
 fn aligned_pc(l: L<'_>) -> Word<'_> {
-    l.relative(4) & !3
+    if l.variant() == A32 { l.relative(8) } else { l.relative(4) & !3 }
+}
+
+/// The address of the next instruction, as a call leaves it in `lr`.
+pub(crate) fn link(l: L<'_>) {
+    l.set(word(LR), l.next() | u32::from(l.variant() != A32));
 }
 
 /// Flags as the bits of a word, at the places that go with them.
@@ -127,11 +138,11 @@ fn rotated(value: Word<'_>, amount: u32) -> Word<'_> {
     if amount == 0 { value } else { value.rotr(amount) }
 }
 
-fn join<'l>(low: Word<'l>, high: Word<'l>) -> Val<'l, I64> {
+pub(crate) fn join<'l>(low: Word<'l>, high: Word<'l>) -> Val<'l, I64> {
     high.zext::<I64>() << 32 | low.zext()
 }
 
-fn split<'l>(low: Word<'l>, high: Word<'l>, value: Val<'l, I64>) {
+pub(crate) fn split<'l>(low: Word<'l>, high: Word<'l>, value: Val<'l, I64>) {
     low.set(value.trunc());
     high.set(value.lshr(32).trunc());
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-meanings! { pub(super) static ALL(l) for I32;
+meanings! { pub(crate) static ALL(l) for I32;
     Mrs | MrsV8 (d, s: u32) => d.set(read_special(l, s));
     Msr | MsrV8 (s: u32, n) => write_special(s, n);
     MsrGe       (s, n)      => unpack(n, placed_ge());
