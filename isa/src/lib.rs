@@ -40,6 +40,8 @@ pub use tablature_isa_macros::types::{Type, TypeSet};
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
+#[cfg(feature = "armv7")]
+pub mod armv7;
 #[doc(hidden)]
 pub mod builtins;
 pub mod generic;

@@ -47,7 +47,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `x86-64`, `aarch64`, `neon`, `thumb` | A target, or AArch64's vectors |
+//! | `x86-64`, `aarch64`, `neon`, `thumb`, `armv7` | A target, or AArch64's vectors |
 //! | `jit`, `elf` | An output |
 //! | `assembler` | Assembly text in and out, and inline assembly |
 //! | `text`, `llvm`, `interpreter` | `.tir`, the reader of LLVM IR, and the interpreter |

@@ -4,6 +4,8 @@
 pub mod aarch64;
 #[cfg(any(feature = "aarch64", feature = "thumb"))]
 mod arm;
+#[cfg(feature = "armv7")]
+pub mod armv7;
 #[cfg(feature = "thumb")]
 pub mod thumb;
 #[cfg(feature = "x86-64")]

@@ -10,6 +10,8 @@ static BUILT_IN: &[(&Platform, &Meanings)] = &[
     (&tablature_lower::aarch64::PLATFORM, &crate::aarch64::MEANINGS),
     #[cfg(feature = "thumb")]
     (&tablature_lower::thumb::PLATFORM, &crate::thumb::MEANINGS),
+    #[cfg(feature = "armv7")]
+    (&tablature_lower::armv7::PLATFORM, &crate::armv7::MEANINGS),
 ];
 
 /// The meanings of a built-in target, if this crate's features include it.

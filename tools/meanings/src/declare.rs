@@ -171,12 +171,20 @@ const fn mismatch(meaning: &Meaning, family: &Family) -> Option<&'static str> {
     None
 }
 
-pub const fn join<const N: usize>(
+/// The meaning of each row, and what is wrong with them.
+pub type Joined<const N: usize> = ([Option<&'static Meaning>; N], Option<Fault>);
+
+pub const fn join<const N: usize>(lists: &[List], models: &[u16], declared: &Declared) -> Joined<N> {
+    join_to([None; N], lists, models, declared)
+}
+
+/// The same, where some rows have their meanings already.
+pub(crate) const fn join_to<const N: usize>(
+    mut table: [Option<&'static Meaning>; N],
     mut lists: &[List],
     models: &[u16],
     declared: &Declared,
-) -> ([Option<&'static Meaning>; N], Option<Fault>) {
-    let mut table = [None; N];
+) -> Joined<N> {
     while let [list, later @ ..] = lists {
         let mut meanings: List = list;
         while let [meaning, rest @ ..] = meanings {

@@ -6,6 +6,8 @@
 
 #[cfg(feature = "aarch64")]
 pub mod aarch64;
+#[cfg(feature = "armv7")]
+pub mod armv7;
 mod built_in;
 mod declare;
 mod lift;

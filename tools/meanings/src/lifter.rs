@@ -33,6 +33,10 @@ pub struct Meanings {
     /// Runs around each meaning, such as to put it under the condition of an IT block.
     pub around: for<'l> fn(&'l Lifter<'l>, &dyn Fn()),
     pub(crate) decode: Decode,
+    /// Tells apart the instruction sets that share meanings.
+    pub(crate) variant: u8,
+    /// Those of the platform's second mode.
+    pub(crate) second_mode: Option<&'static Meanings>,
 }
 
 type Decode = fn(&[u8]) -> Option<(u16, Slots, usize)>;
@@ -192,8 +196,16 @@ impl Meanings {
             write: |l, reg, value| l.write_cells(reg, value, false),
             address: |l, _| l.refuse("has a memory operand, and its set no `address`"),
             around: |_, meaning| meaning(),
+            variant: 0,
+            second_mode: None,
             decode: |bytes| Instruction::<S>::decode(bytes).map(|(it, length)| (it.row(), *it.slots(), length)),
         }
+    }
+
+    /// Those for a machine of their platform: themselves, unless a feature such as `thumb-mode` selects another
+    /// instruction set.
+    pub fn for_machine(&self, machine: &tablature_lower::Machine) -> &Meanings {
+        self.second_mode.filter(|_| !core::ptr::eq(machine.assembly(), machine.platform.assembly)).unwrap_or(self)
     }
 
     /// The instruction that some bytes at an address start with.
@@ -517,5 +529,16 @@ impl<'l> Lifter<'l> {
             }
             None => _ = self.refuse("writes an operand that its row only reads"),
         }
+    }
+}
+
+#[cfg(feature = "thumb")]
+impl Lifter<'_> {
+    pub(crate) fn variant(&self) -> u8 {
+        self.meanings.variant
+    }
+
+    pub(crate) fn instance(&self) -> &'static Instance {
+        self.operands.get().instance
     }
 }

@@ -11,7 +11,7 @@ use tablature_meanings::ir::Type;
 use tablature_meanings::ir::interpret::{Datum, Interpreter, NoHost, Options};
 use tablature_meanings::thumb::MEANINGS;
 use tablature_meanings::{Event, Exit, Fetched, LiftError, Meanings, Transfer};
-use tablature_tests::{BOARDS, Variant, samples, text};
+use tablature_tests::{ARMV7_BOARDS, BOARDS, Variant, samples, text};
 
 /// A meaning may decline some operands, but not all, and what it makes must be valid. `more` has instructions of the
 /// rows that accept too few operands for a sample to find them.
@@ -72,9 +72,10 @@ fn the_code_of_the_text_tests_lifts() {
     let (mut context, mut faults) = (Context::new(), BTreeSet::new());
     let has_assembly = |text: &str| ["asm \"", "asm sideeffect", "inlineasm"].iter().any(|it| text.contains(it));
     for file in text::files().iter().filter(|file| !has_assembly(&file.text)) {
-        for board in BOARDS.iter().filter(|board| file.suits(board)) {
+        for board in BOARDS.iter().chain(&ARMV7_BOARDS[..2]).filter(|board| file.suits(board)) {
             let (platform, target) = (board.machine().platform, Variant { board, is_cramped: false }.target());
-            let (unit, meanings) = (file.unit(platform), tablature_meanings::of(platform).unwrap());
+            let (unit, meanings) =
+                (file.unit(platform), tablature_meanings::of(platform).unwrap().for_machine(&board.machine()));
             for mut function in unit.functions {
                 let errors = lift_errors(meanings, context.compile(&target, &unit.module, &mut function).unwrap());
                 let name = file.path.file_name().unwrap().display();

@@ -76,7 +76,7 @@ pub struct Subject {
 impl Subject {
     /// A machine with its own target.
     pub fn new(machine: Machine, meanings: &'static Meanings) -> Subject {
-        Subject { machine, target: machine.target(), meanings }
+        Subject { machine, target: machine.target(), meanings: meanings.for_machine(&machine) }
     }
 
     fn name_of(&self, reg: Reg) -> &'static str {

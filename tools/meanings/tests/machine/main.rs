@@ -13,6 +13,8 @@ mod run;
 
 #[cfg(feature = "aarch64")]
 mod aarch64;
+#[cfg(feature = "armv7")]
+mod armv7;
 #[cfg(feature = "thumb")]
 mod thumb;
 #[cfg(feature = "x86-64")]
