@@ -72,12 +72,15 @@ fn the_process_is_in_reach_and_panics_pass_through() {
     }
     let mut jit = Jit::new().unwrap();
     let host = jit.import("checked", checked as *const ()).unwrap();
-    let [by_address, by_name, labs] = ["by_address", "by_name", "labs"].map(|name| jit.declare(name).unwrap());
+    let [by_address, by_name, llabs] = ["by_address", "by_name", "llabs"].map(|name| jit.declare(name).unwrap());
     define(&mut jit, by_address, Some(host), 1).unwrap();
-    define(&mut jit, by_name, Some(labs), 1).unwrap();
+    define(&mut jit, by_name, Some(llabs), 1).unwrap();
     assert_eq!((call(&jit, by_address, 4), call(&jit, by_name, -4)), (9, 5));
-    let caught = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| call(&jit, by_address, -7)));
-    assert_eq!(caught.unwrap_err().downcast_ref(), Some(&-7i64));
+    // The unwinder of 32-bit Arm cannot be told of compiled code.
+    if cfg!(not(target_arch = "arm")) {
+        let caught = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| call(&jit, by_address, -7)));
+        assert_eq!(caught.unwrap_err().downcast_ref(), Some(&-7i64));
+    }
 }
 
 #[test]
@@ -146,7 +149,8 @@ fn an_address_leads_back_to_its_location_and_trap() {
     let mut b = jit.builder();
     b.start(whence, &UNARY);
     let address = b.returnaddr(0);
-    let number = b.ptrtoint(Type::I64, address);
+    let word = b.ptrtoint(jit.machine().pointer(), address);
+    let number = if usize::BITS < 64 { b.zext(Type::I64, word) } else { word };
     b.ret(&[number]);
     jit.define(b.finish().unwrap()).unwrap();
 
@@ -194,7 +198,11 @@ fn pages_that_are_freed_in_any_order_are_used_again() {
 fn module_assembly_defines_functions_for_later_batches() {
     let mut jit = Jit::new().unwrap();
     let [same, outer] = ["same", "outer"].map(|name| jit.declare(name).unwrap());
-    let body = if cfg!(target_arch = "x86_64") { "mov %rdi, %rax; ret" } else { "ret" };
+    let body = cfg_select! {
+        target_arch = "x86_64" => "mov %rdi, %rax; ret",
+        target_arch = "arm" => "bx lr",
+        _ => "ret",
+    };
     let text = jit.module_mut().add_text(format!(".globl same; same: {body}")).unwrap();
     jit.module_mut().assembly = Some(text);
     jit.publish().unwrap();
@@ -270,7 +278,8 @@ fn fills(jit: &mut Jit) -> [u8; 4] {
     let (mut buffer, mut b) = ([0u8; 4], jit.builder());
     let (function, place) = (jit.declare("fill").unwrap(), jit.import("buffer", buffer.as_mut_ptr().cast()).unwrap());
     b.start(function, &UNARY);
-    b.memset(place, 1, b.param(0), Mem::aligned(1));
+    let length = if usize::BITS < 64 { b.trunc(Type::I32, b.param(0)) } else { b.param(0) };
+    b.memset(place, 1, length, Mem::aligned(1));
     b.ret(&[b.param(0)]);
     jit.define(b.finish().unwrap()).unwrap();
     jit.publish().unwrap();
@@ -281,12 +290,12 @@ fn fills(jit: &mut Jit) -> [u8; 4] {
 #[test]
 fn an_internal_name_is_neither_a_helper_nor_an_import() {
     let mut jit = Jit::new().unwrap();
-    let [memset, labs, caller] = ["memset", "labs", "caller"].map(|name| jit.declare(name).unwrap());
-    [memset, labs].into_iter().for_each(|symbol| jit.module_mut()[symbol].linkage = Linkage::Internal);
+    let [memset, llabs, caller] = ["memset", "llabs", "caller"].map(|name| jit.declare(name).unwrap());
+    [memset, llabs].into_iter().for_each(|symbol| jit.module_mut()[symbol].linkage = Linkage::Internal);
     assert_eq!(fills(&mut jit), [1, 1, 1, 0]);
     define(&mut jit, memset, None, 5).unwrap();
     assert_eq!(fills(&mut jit), [1, 1, 1, 0]);
-    assert_eq!(define(&mut jit, caller, Some(labs), 0).unwrap_err().to_string(), "`labs`: undefined symbol");
+    assert_eq!(define(&mut jit, caller, Some(llabs), 0).unwrap_err().to_string(), "`llabs`: undefined symbol");
     define(&mut jit, caller, Some(memset), 0).unwrap();
     assert_eq!(call(&jit, caller, 1), 6);
 }
@@ -294,13 +303,13 @@ fn an_internal_name_is_neither_a_helper_nor_an_import() {
 #[test]
 fn the_search_of_the_process_can_be_turned_off() {
     let mut jit = Jit::new().unwrap();
-    let [labs, caller, outer, _] = ["labs", "caller", "outer", "memset"].map(|name| jit.declare(name).unwrap());
+    let [llabs, caller, outer, _] = ["llabs", "caller", "outer", "memset"].map(|name| jit.declare(name).unwrap());
     jit.search_process(false);
-    assert_eq!(define(&mut jit, caller, Some(labs), 0).unwrap_err().to_string(), "`labs`: undefined symbol");
+    assert_eq!(define(&mut jit, caller, Some(llabs), 0).unwrap_err().to_string(), "`llabs`: undefined symbol");
     assert_eq!(define(&mut jit, outer, Some(caller), 0).unwrap_err().to_string(), "`caller`: undefined symbol");
     assert_eq!(fills(&mut jit), [1, 1, 1, 0]);
     jit.search_process(true);
-    define(&mut jit, caller, Some(labs), 0).unwrap();
+    define(&mut jit, caller, Some(llabs), 0).unwrap();
     assert_eq!(call(&jit, caller, -3), 3);
 }
 

@@ -8,10 +8,17 @@ use core::ops::Range;
 use gimli::constants::{DW_EH_PE_aligned, DW_EH_PE_pcrel, DW_EH_PE_sdata4, DwEhPe};
 use std::vec::Vec;
 
+#[cfg(not(target_arch = "arm"))]
 unsafe extern "C" {
     fn __register_frame(start: *const c_void);
     fn __deregister_frame(start: *const c_void);
 }
+
+// The unwinder of 32-bit Arm reads only the tables of loaded files, and has no such functions.
+#[cfg(target_arch = "arm")]
+unsafe fn __register_frame(_: *const c_void) {}
+#[cfg(target_arch = "arm")]
+use __register_frame as __deregister_frame;
 
 /// An `.eh_frame` section that the unwinder knows until this is dropped.
 #[derive(Debug)]

@@ -10,7 +10,9 @@ use std::io;
 use std::sync::Once;
 use std::vec::Vec;
 
-const SIZE: usize = 1 << 30;
+/// A 32-bit process has little address space to spare.
+const SIZE: usize = if usize::BITS < 64 { 1 << 27 } else { 1 << 30 };
+const FULL: &str = if usize::BITS < 64 { "a JIT holds at most 128 MiB" } else { "a JIT holds at most 1 GiB" };
 
 unsafe extern "C" {
     /// From the compiler's run-time library, on every architecture.
@@ -73,7 +75,7 @@ impl Pages {
     pub fn take(&mut self, size: usize, align: usize) -> io::Result<Range<usize>> {
         let size = size.max(1).next_multiple_of(self.page);
         let fit = self.unused.iter().position(|&(start, end)| start.next_multiple_of(align) + size <= end);
-        let at = fit.ok_or_else(|| io::Error::new(io::ErrorKind::OutOfMemory, "a JIT holds at most 1 GiB"))?;
+        let at = fit.ok_or_else(|| io::Error::new(io::ErrorKind::OutOfMemory, FULL))?;
         let (start, end) = self.unused.remove(at);
         let taken = start.next_multiple_of(align)..start.next_multiple_of(align) + size;
         for (start, end) in [(taken.end, end), (start, taken.start)] {
