@@ -116,7 +116,7 @@ fn targets_are_refused_by_name() {
     for (target, name) in [
         ("i686-unknown-linux-gnu", "32-bit x86"),
         ("thumbv6m-none-eabi", "Cortex-M0"),
-        ("armv7-unknown-linux-gnueabihf", "A32"),
+        ("armv5te-unknown-linux-gnueabi", "32-bit Arm architecture"),
         ("arm64-apple-darwin", "macOS"),
         ("x86_64-pc-windows-msvc", "Windows"),
         ("vax", "unknown target"),

@@ -7,7 +7,7 @@ use tablature_lower::authoring::backend::Backend;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::ir::Module;
 use tablature_lower::{Choice, Machine, MachineError};
-use tablature_lower::{aarch64, thumb, x86_64};
+use tablature_lower::{aarch64, armv7, thumb, x86_64};
 
 /// A CPU and an ABI that programs can be run on.
 #[derive(Clone, Copy)]
@@ -126,6 +126,44 @@ pub static BOARDS: &[Board] = &[
     cortex_m!("cortex-m7", "thumbv7em-none-eabihf", "hard", "mps2-an500", "0x60000000"),
 ];
 
+/// GCC's own code is in Thumb-2 mode, so each call between the two changes the mode.
+const CORTEX_A9: Board = Board {
+    name: "cortex-a9",
+    target: "armv7",
+    platforms: &[&armv7::PLATFORM],
+    header: include_str!("native/thumb.h"),
+    triple: "armv7-unknown-linux-gnueabihf",
+    cpu: "cortex-a9",
+    cramped: 0xff_0000_001f,
+    clang: "-mcpu=cortex-a9",
+    gcc: "arm-linux-gnueabihf-gcc -mfpu=neon",
+    runner: "qemu-arm -cpu cortex-a9 -L /usr/arm-linux-gnueabihf",
+    ..X86_64
+};
+
+const CORTEX_A15: Board = Board {
+    name: "cortex-a15",
+    cpu: "cortex-a15",
+    pic: false,
+    clang: "-mcpu=cortex-a15",
+    gcc: "arm-linux-gnueabihf-gcc -mcpu=cortex-a15 -mfpu=neon-vfpv4 -no-pie",
+    runner: "qemu-arm -cpu cortex-a15 -L /usr/arm-linux-gnueabihf",
+    ..CORTEX_A9
+};
+
+/// The boards of Armv7-A. They share most of their code with Cortex-M's, so only the tests that name them use them.
+pub static ARMV7_BOARDS: &[Board] = &[
+    CORTEX_A9,
+    Board {
+        name: "cortex-a15-thumb",
+        triple: "thumbv7-unknown-linux-gnueabihf",
+        pic: true,
+        gcc: CORTEX_A9.gcc,
+        ..CORTEX_A15
+    },
+    CORTEX_A15,
+];
+
 /// AVX without AVX2, where calls pass vectors of 256 bits whole. Only the tests of such vectors use it.
 pub static SANDY_BRIDGE: Board =
     Board { name: "sandybridge", cpu: "sandybridge", gcc: "gcc -no-pie -mavx", ..BOARDS[1] };
@@ -140,6 +178,7 @@ static MIXED: &[Board] = &[
         mixes_features: true,
         ..cortex_m!("cortex-m7", "thumbv7em-none-eabi", "softfp", "mps2-an500", "0x60000000")
     },
+    Board { name: "cortex-a15-mixed", mixes_features: true, ..CORTEX_A15 },
 ];
 
 /// Declares a test for each target, which calls `$test` with the target's name.
@@ -211,7 +250,7 @@ impl std::fmt::Debug for Board {
 impl Board {
     /// A target's boards.
     pub fn of(target: &str) -> impl Iterator<Item = &'static Board> {
-        BOARDS.iter().filter(move |board| board.target == target)
+        BOARDS.iter().chain(ARMV7_BOARDS).filter(move |board| board.target == target)
     }
 
     /// The machine to compile for.

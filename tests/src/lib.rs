@@ -11,7 +11,7 @@ pub mod samples;
 pub mod text;
 mod variants;
 
-pub use boards::{BOARDS, Board, SANDY_BRIDGE, Variant, lua_sources, run_tool};
+pub use boards::{ARMV7_BOARDS, BOARDS, Board, SANDY_BRIDGE, Variant, lua_sources, run_tool};
 pub use tablature_harness::private::{Dice, Scratch, Unit, expectations};
 pub use tablature_harness::{Call, Failure, Program, Syntax, values};
 pub use variants::{compare, report};
@@ -26,4 +26,16 @@ pub fn seeds(usual: std::ops::Range<u64>) -> Vec<u64> {
     let Ok(text) = std::env::var("SEEDS") else { return usual.collect() };
     let (from, to) = text.split_once("..").expect("SEEDS is FROM..TO");
     (from.parse().unwrap()..to.parse().unwrap()).collect()
+}
+
+/// A test takes one in so many of its cases. Armv7 has most of its code in common with Cortex-M, and takes them all
+/// only if `WHOLE`, `SEEDS` or `ONLY` is set in the environment.
+pub fn stride(target: &str) -> usize {
+    let is_asked = ["WHOLE", "SEEDS", "ONLY"].iter().any(|name| std::env::var_os(name).is_some());
+    if target == "armv7" && !is_asked { 7 } else { 1 }
+}
+
+/// A target's share of the [`seeds`].
+pub fn seeds_of(target: &str, usual: std::ops::Range<u64>) -> Vec<u64> {
+    seeds(usual).into_iter().step_by(stride(target)).collect()
 }

@@ -46,6 +46,7 @@ impl Variant {
             // Functions that call each other must agree on these.
             true if name.ends_with("-abi") => None,
             true => dice.one_in(4).then(|| format!("+{name}")),
+            false if self.board.target == "armv7" && ["vfp3d16sp", "fp64", "d32", "neon"].contains(&name) => None,
             false => dice.one_in(3).then(|| format!("-{name}")),
         };
         let entries = names.names.iter().filter_map(entry).filter(|entry| self.board.machine_with(entry).is_ok());

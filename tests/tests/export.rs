@@ -5,7 +5,7 @@ use tablature_isa_macros::machine::{Reg, Slots};
 use tablature_lower::authoring::assembly::Dialect;
 use tablature_lower::authoring::platform::Platform;
 use tablature_lower::isa::{self, InstructionSet};
-use tablature_lower::{aarch64, thumb, x86_64};
+use tablature_lower::{aarch64, armv7, thumb, x86_64};
 use tablature_tests::samples;
 
 /// A user's set, with patterns of 1, 3 and 6 bytes.
@@ -273,6 +273,11 @@ fn x86_64() {
 #[test]
 fn aarch64() {
     check::<isa::aarch64::AArch64>(&aarch64::PLATFORM);
+}
+
+#[test]
+fn armv7() {
+    check::<isa::armv7::Arm>(&armv7::PLATFORM);
 }
 
 #[test]

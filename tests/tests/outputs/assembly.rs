@@ -33,7 +33,7 @@ fn linked(board: &Board, scratch: &Scratch, object: &str) -> String {
     };
     // On Thumb, an assembler may pad the end of the code, and the linker ends the index with that address.
     let mut code = dump(&format!("-dz --no-show-raw-insn --mcpu={} -j.text", board.cpu));
-    let mut index = if board.target == "thumb" { dump("-s -j.ARM.exidx") } else { String::new() };
+    let mut index = if matches!(board.target, "thumb" | "armv7") { dump("-s -j.ARM.exidx") } else { String::new() };
     let drop_last_line = |text: &mut String| text.truncate(text.trim_end().rfind('\n').map_or(0, |end| end + 1));
     if code.ends_with("\tnop\n") {
         drop_last_line(&mut code);
@@ -51,8 +51,8 @@ fn without_repeat(line: &str) -> String {
 
 /// GNU as with no options, up to the name of its output.
 fn gnu_as(target: &str) -> Command {
-    let mut command =
-        Command::new(if target == "thumb" { "arm-none-eabi-as".into() } else { format!("{target}-linux-gnu-as") });
+    let is_arm = matches!(target, "thumb" | "armv7");
+    let mut command = Command::new(if is_arm { "arm-none-eabi-as".into() } else { format!("{target}-linux-gnu-as") });
     command.arg("-o");
     command
 }
@@ -61,7 +61,7 @@ fn test(target: &str) {
     for board in Board::of(target).take(2) {
         let model = if board.pic { "-fPIC" } else { "-fno-pic" };
         let sources = ["symbols.c", "../../../benches/programs/kernels.c", "exceptions.cpp"];
-        for source in &sources[..if board.pic { 3 } else { 2 }] {
+        for source in &sources[..if board.pic && target != "armv7" { 3 } else { 2 }] {
             let standard = if source.ends_with(".cpp") { "-std=c++14" } else { "-std=gnu17" };
             let (scratch, text) = (Scratch::default(), emit_llvm(board, source, &[model, standard]));
             scratch.write("own.o", object(board, &text, Split::empty()));
@@ -69,9 +69,9 @@ fn test(target: &str) {
             let mut assembler = Command::new("llvm-mc-22");
             assembler.args(["-filetype=obj", "-triple", board.triple, "-mcpu", board.cpu, "-o"]);
             run_tool(assembler.args([&scratch.path("theirs.o"), &listing])).unwrap_or_else(|error| panic!("{error}"));
-            // GNU as for AArch64 cannot read an escape in a name between brackets.
+            // GNU as cannot read an escape in a name between brackets on AArch64, or before an operator on Armv7.
             let plain = std::fs::read_to_string(&listing).unwrap().replace(r#"odd \"name\""#, "odd 'name'");
-            let listing = if target == "aarch64" { scratch.write("plain.s", plain) } else { listing };
+            let listing = if matches!(target, "aarch64" | "armv7") { scratch.write("plain.s", plain) } else { listing };
             run_tool(gnu_as(target).args([scratch.path("gnu.o"), listing])).unwrap_or_else(|error| panic!("{error}"));
             let again = driver::assemble(&std::fs::read(scratch.path("own.s")).unwrap(), &options(board));
             scratch.write("again.o", again.unwrap().into_elf().unwrap().to_vec());
@@ -100,3 +100,4 @@ fn a_padded_call_that_the_linker_rewrites_stays_an_instruction() {
 
 on_each_target!(test; x86_64 "needs clang-22, llvm-22, lld-22 and binutils",
     aarch64 "needs clang-22, llvm-22, lld-22 and binutils", thumb "needs clang-22, llvm-22, lld-22, binutils and picolibc");
+on_each_target!(test; armv7 "needs clang-22, llvm-22, lld-22 and binutils");

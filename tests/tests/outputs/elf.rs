@@ -37,6 +37,7 @@ fn has(bytes: &[u8], text: &str) -> bool {
 mod every_kind_of_symbol_links {
     use super::*;
     on_each_target!(test);
+    on_each_target!(test; armv7 "needs clang-22, lld-22 and qemu-user");
 
     fn test(target: &str) {
         for board in Board::of(target).take(2) {

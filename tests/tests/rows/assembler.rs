@@ -11,6 +11,7 @@ use crate::llvm::run;
 
 const X86: &str = "x86_64-linux";
 const A64: &str = "aarch64-linux";
+const ARMV7: &str = "armv7-linux-gnueabihf";
 const THUMB: &str = "thumbv7em-none-eabihf";
 
 fn object(triple: &str, text: impl AsRef<[u8]>) -> driver::Result<Vec<u8>> {
@@ -37,7 +38,7 @@ fn linked(object: &Path) -> [String; 2] {
 #[test]
 #[ignore = "needs llvm-mc-22, ld.lld-22, llvm-objdump-22 and llvm-nm-22"]
 fn files_link_to_what_llvm_makes_of_them() {
-    for (triple, own) in [(X86, "x86_64.s"), (A64, "aarch64.s"), (THUMB, "thumb.s")] {
+    for (triple, own) in [(X86, "x86_64.s"), (A64, "aarch64.s"), (THUMB, "thumb.s"), (ARMV7, "armv7.s")] {
         for name in ["shared.s", own] {
             let [ours, theirs] = ["ours", "llvm"]
                 .map(|by| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{triple}-{name}-{by}.o")));
@@ -162,6 +163,7 @@ fn inline_assembly_runs() {
         (X86, "qemu-x86_64", "_start: call main; mov %eax, %edi; mov $60, %eax; syscall"),
         (A64, "qemu-aarch64", "_start: bl main; mov x8, 93; svc 0"),
         (THUMB, "qemu-arm", ".thumb_func; _start: bl main; movs r7, #1; svc 0"),
+        (ARMV7, "qemu-arm", "_start: bl main; mov r7, #1; svc 0"),
     ];
     let builds = [("inline.c", "-O0"), ("inline.c", "-O2"), ("sharing.c", "-O0"), ("sharing.c", "-O2")];
     for ((triple, emulator, start), (file, level)) in targets.into_iter().flat_map(|it| builds.map(|build| (it, build)))

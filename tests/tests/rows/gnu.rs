@@ -74,6 +74,12 @@ fn spellings_assemble_as_in_gnu_as() {
             ".arch armv6-m; .thumb; .syntax unified",
             "nop\nldr r0, =1\nb outer\nbeq outer\nnop; .p2align 3",
         ),
+        (
+            "arm",
+            ("armv7-unknown-linux-gnueabihf", "arm-linux-gnueabihf-as"),
+            ".arch armv7ve; .fpu neon-vfpv4; .syntax unified; .arm",
+            include_str!("spellings/arm.s"),
+        ),
         ("divided", THUMB, &format!("{thumb} divided"), include_str!("spellings/divided.s")),
     ];
     for (name, tools, preamble, text) in files {

@@ -49,6 +49,8 @@ macro_rules! rows {
 rows!(x86: x86_64::X86_64, x86_oracle);
 rows!(a64: aarch64::AArch64, a64_oracle);
 rows!(t32: thumb::Thumb, t32_oracle);
+rows!(a32: armv7::Arm, a32_oracle);
+rows!(armv7_t32: armv7::thumb::Thumb, armv7_t32_oracle);
 
 fn x86_oracle() -> Oracle {
     Oracle {
@@ -76,6 +78,27 @@ fn a64_oracle() -> Oracle {
 
 fn t32_oracle() -> Oracle {
     Oracle { respell: fill_it_block, ..Oracle::new("thumbv8m.main", "+dsp,+fp-armv8d16,+8msecext") }
+}
+
+const ARMV7_FEATURES: &str = "+fp-armv8,+mp,+trustzone,+virtualization";
+
+fn a32_oracle() -> Oracle {
+    Oracle {
+        // These are held to LLVM or GNU as in files. LLVM leaves every call to the linker, and prints no `ia`.
+        misread: &["Bl", "BlCond", "BlxI", "LdmUser", "StmUser"],
+        ..Oracle::new("armv7a", ARMV7_FEATURES)
+    }
+}
+
+fn armv7_t32_oracle() -> Oracle {
+    Oracle {
+        respell: fill_it_block,
+        // The first needs an aligned target, and is held to LLVM in a file. The rest are of Armv8-M.
+        misread: &[
+            "BlxI", "Lda", "Stl", "Ldaex", "Stlex", "MrsV8", "MsrV8", "Bxns", "Blxns", "Sg", "Tt", "Vlstm", "Vlldm",
+        ],
+        ..Oracle::new("thumbv7a", ARMV7_FEATURES)
+    }
 }
 
 /// Gives `it` the instructions that must follow it.

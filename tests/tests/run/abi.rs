@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 use tablature_lower::driver::{self, Options};
-use tablature_tests::{Board, Dice, Scratch, Syntax, Unit, Variant, on_each_target, seeds};
+use tablature_tests::{Board, Dice, Scratch, Syntax, Unit, Variant, on_each_target, seeds, seeds_of};
 
 #[derive(Clone)]
 enum Shape {
@@ -181,7 +181,7 @@ fn check(variant: Variant, seeds: &[u64], has_only_floats: bool) {
 
 fn run(target: &str) {
     for (index, board) in (0..).zip(Board::of(target)) {
-        check(Variant { board, is_cramped: false }, &seeds(index * 60..index * 60 + 60), false);
+        check(Variant { board, is_cramped: false }, &seeds_of(target, index * 60..index * 60 + 60), false);
     }
 }
 
@@ -196,6 +196,7 @@ fn singles_and_doubles_share_registers() {
 }
 
 on_each_target!(run);
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");
 
 #[test]
 fn a_forced_tail_call_that_needs_more_stack_than_it_was_given_is_refused() {

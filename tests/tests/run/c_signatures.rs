@@ -6,7 +6,7 @@
 use std::fmt::Write;
 use tablature_lower::abi::{CAbi, CSignature, CType, Error};
 use tablature_lower::ir::{Builder, Module, SymbolKind, Type, text};
-use tablature_tests::{Board, Dice, SANDY_BRIDGE, Scratch, Syntax, Unit, Variant, on_each_target, seeds};
+use tablature_tests::{Board, Dice, SANDY_BRIDGE, Scratch, Syntax, Unit, Variant, on_each_target, seeds_of};
 
 /// A type, with its name in C and the path to each scalar in it.
 #[derive(Clone)]
@@ -156,7 +156,7 @@ fn run(target: &str) {
     for (index, board) in
         (0..).zip(Board::of(target).chain([&SANDY_BRIDGE].into_iter().filter(|it| it.target == target)))
     {
-        let (machine, seeds) = (board.machine(), seeds(index * 80..index * 80 + 80));
+        let (machine, seeds) = (board.machine(), seeds_of(target, index * 80..index * 80 + 80));
         let long_double = if machine.platform.data_layout.contains("f80") { Type::F80 } else { Type::F128 };
         let mut writer = Writer {
             abi: machine.c_abi().unwrap(),
@@ -180,6 +180,7 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");
 
 #[test]
 fn what_no_convention_defines_is_refused() {

@@ -59,7 +59,7 @@ fn gdb_breaks_on_a_line_and_the_right_handler_catches() {
 #[ignore = "needs clang-22 and llvm-22"]
 fn each_target_has_lines_names_and_frames_only_when_asked() {
     let source = "int other(int);\nint first(int x)\n{\n  return other(x) + 1;\n}\n";
-    for target in ["x86_64-linux-gnu", "aarch64-linux-gnu", "thumbv7em-none-eabihf"] {
+    for target in ["x86_64-linux-gnu", "aarch64-linux-gnu", "thumbv7em-none-eabihf", "armv7-linux-gnueabihf"] {
         let flags = ["-target", target, "-O1", "-fno-asynchronous-unwind-tables", "-g"];
         let directory = compile(target, "unit.c", source, &flags);
         run(&directory, "llvm-dwarfdump-22", &["--verify", "unit.o"]);

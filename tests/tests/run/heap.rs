@@ -6,7 +6,7 @@ use tablature_lower::ir::Function;
 use tablature_lower::ir::text::Reader;
 use tablature_lower::{Cause, Context};
 use tablature_tests::random::Plan;
-use tablature_tests::{BOARDS, Board, Syntax, Unit, Variant, text};
+use tablature_tests::{ARMV7_BOARDS, BOARDS, Board, Syntax, Unit, Variant, text};
 
 thread_local! {
     /// How many more allocations this thread may make.
@@ -84,7 +84,7 @@ fn each_allocation_may_fail() {
 
 #[test]
 fn a_warm_context_allocates_nothing() {
-    for board in BOARDS {
+    for board in BOARDS.iter().chain(&ARMV7_BOARDS[..1]) {
         let (target, mut context) = (Variant { board, is_cramped: false }.target(), Context::new());
         let (pointer, mut function) = (board.machine().platform.pointer, Function::new());
         for seed in 0..8 {

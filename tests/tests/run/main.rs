@@ -2,6 +2,7 @@
 
 mod abi;
 mod arm;
+mod armv7;
 mod awkward_registers;
 mod broken_rules;
 mod c_signatures;

@@ -21,8 +21,10 @@ fn types(target: &str) -> Vec<Type> {
     let is_short = |&ty: &Type| ty != Type::PTR && !vectors.contains(&ty) && (!is_of_x86(ty) || target == "x86_64");
     let short = (1..).map_while(Type::from_index).filter(is_short);
     // A target without vector registers treats all vectors alike, and its C library has no `f128`.
-    let is_typical =
-        |ty: &Type| target != "thumb" || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64);
+    let is_typical = |ty: &Type| {
+        !matches!(target, "thumb" | "armv7")
+            || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64)
+    };
     short.chain([5, 24, 33, 96, 256].map(odd)).chain(vectors).filter(is_typical).collect()
 }
 
@@ -281,10 +283,10 @@ fn every_opcode_has_a_case() {
 fn run(target: &str) {
     let mut variants = Variant::all(target);
     variants.retain(|variant| !variant.is_cramped);
-    let programs = programs(variants[0].board, is_wanted);
+    let programs = programs(variants[0].board, is_wanted).into_iter().step_by(tablature_tests::stride(target));
     // Picolibc's `fma` rounds twice, so on Thumb-2 that opcode runs only on the board that has the instructions.
     let (fused, rest): (Vec<_>, Vec<_>) =
-        programs.into_iter().partition(|program| target == "thumb" && program.name.starts_with("fma."));
+        programs.partition(|program| target == "thumb" && program.name.starts_with("fma."));
     report(&rest, &compare(&rest, &variants));
     if !fused.is_empty() {
         variants.retain(|variant| variant.board.name == "cortex-m7");
@@ -293,6 +295,7 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");
 
 #[test]
 #[ignore = "needs gcc"]

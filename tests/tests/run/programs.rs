@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tablature_lower::driver::{self, Compiled, Options};
-use tablature_tests::{BOARDS, Board, SANDY_BRIDGE, Scratch, run_tool};
+use tablature_tests::{ARMV7_BOARDS, BOARDS, Board, SANDY_BRIDGE, Scratch, run_tool};
 
-fn source(name: &str) -> PathBuf {
+pub fn source(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run/programs").join(name)
 }
 
-fn object(board: &Board, text: &str) -> Vec<u8> {
+pub fn object(board: &Board, text: &str) -> Vec<u8> {
     let mut options = Options::default();
     (options.choice.triple, options.choice.cpu) = (Some(board.triple.into()), Some(board.cpu.into()));
     (options.choice.pic, options.check_allocation) = (Some(board.pic), true);
@@ -19,7 +19,7 @@ fn object(board: &Board, text: &str) -> Vec<u8> {
 
 /// Compiles LLVM IR, links it with more inputs, and runs it.
 #[track_caller]
-fn run(board: &Board, text: &str, more: &[PathBuf]) {
+pub fn run(board: &Board, text: &str, more: &[PathBuf]) {
     let scratch = Scratch::default();
     let inputs = [scratch.write("own.o", object(board, text))].into_iter().chain(more.iter().cloned());
     board.link(inputs, &scratch.path("program")).unwrap_or_else(|error| panic!("{}: {error}", board.name));
@@ -39,7 +39,7 @@ fn cortex_m() -> impl Iterator<Item = &'static Board> {
 #[test]
 #[ignore = "needs clang-22, the cross compilers and QEMU"]
 fn builtins_work() {
-    for board in BOARDS {
+    for board in BOARDS.iter().chain(&ARMV7_BOARDS[..1]) {
         let cpu = format!("-m{}={}", if board.target == "x86_64" { "arch" } else { "cpu" }, board.cpu);
         run(board, &board.emit_llvm(&source("builtins.c"), &["-O3", "-g", "-fstack-protector-strong", &cpu]), &[]);
     }
@@ -126,7 +126,7 @@ fn with_lse2_a_wide_atomic_load_reads_constant_memory() {
 fn the_unwinder_walks_every_shape_of_frame() {
     // picolibc's usual linker script drops the tables.
     let script = ["-Tpicolibcpp.ld".into()];
-    for board in hosted().chain(cortex_m()) {
+    for board in hosted().chain(cortex_m()).chain(&ARMV7_BOARDS[..2]) {
         for pointer in ["-fomit-frame-pointer", "-fno-omit-frame-pointer"] {
             let text = board.emit_llvm(&source("backtrace.c"), &["-O2", "-funwind-tables", pointer]);
             run(board, &text, if board.target == "thumb" { &script } else { &[] });

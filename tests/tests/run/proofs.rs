@@ -71,7 +71,7 @@ mod rules {
         assert!(holds(report.share(|_| true), 0) || !is_wanted(""), "{report}");
     }
 
-    on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
+    on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3", armv7 "needs z3");
 }
 
 /// The type of each value that a function takes or makes.
@@ -198,7 +198,7 @@ mod walk {
         survey((target, &subject(board), &mut prover(0.5)), &opcodes::programs(board, is_chosen), has_typical);
     }
 
-    on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3");
+    on_each_target!(run; x86_64 "needs z3", aarch64 "needs z3", thumb "needs z3", armv7 "needs z3");
 }
 
 /// The vector idioms, whose rules have intrinsics and so no cases of their own.

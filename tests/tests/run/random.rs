@@ -2,7 +2,7 @@
 
 use tablature_tests::random::Plan;
 use tablature_tests::{
-    BOARDS, Board, Failure, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds,
+    BOARDS, Board, Failure, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds_of,
 };
 
 const BATCH: usize = 200;
@@ -42,7 +42,7 @@ fn run(target: &str) {
     let variants = Variant::all_and_mixed(target);
     let pointer = variants[0].board.machine().platform.pointer;
     let (mut failed, mut found) = (Vec::new(), Vec::new());
-    for seeds in seeds(0..BATCH as u64).chunks(BATCH) {
+    for seeds in seeds_of(target, 0..BATCH as u64).chunks(BATCH) {
         let program = |&seed: &u64| Plan::from_seed(seed).program(format!("seed {seed}"), pointer);
         let programs: Vec<Program> = seeds.iter().map(program).collect();
         let failures = compare(&programs, &variants);
@@ -66,3 +66,4 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");

@@ -3,17 +3,17 @@
 use tablature_lower::Context;
 use tablature_lower::authoring::assembly::disassemble;
 use tablature_tests::text::{TextTest, files};
-use tablature_tests::{BOARDS, Variant};
+use tablature_tests::{ARMV7_BOARDS, BOARDS, Variant};
 
 /// The lines that must follow `; asm BOARD @FUNCTION:`.
 fn listing(file: &TextTest, request: &str) -> String {
     let (board, name) = request.trim_end_matches(':').split_once(" @").expect("`; asm BOARD @FUNCTION:`");
-    let board = BOARDS.iter().find(|it| it.name == board).expect("the board is known");
+    let board = BOARDS.iter().chain(ARMV7_BOARDS).find(|it| it.name == board).expect("the board is known");
     let (platform, target) = (board.machine().platform, Variant { board, is_cramped: false }.target());
     let (unit, mut context) = (file.unit(platform), Context::checked());
     let code =
         context.compile(&target, &unit.module, &mut unit.function(name).expect("it is defined").clone()).unwrap();
-    let lines = disassemble(platform.assembly, &code.bytes, 0);
+    let lines = disassemble(board.machine().assembly(), &code.bytes, 0);
     lines.map(|line| format!(";|  {}\n", line.text.as_deref().unwrap_or("(data)").replace('\t', " "))).collect()
 }
 

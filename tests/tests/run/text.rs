@@ -34,3 +34,4 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");

@@ -1,4 +1,4 @@
-; only: cortex-m7
+; only: cortex-m7 armv7
 ; Singles are allocated in odd registers too, so an argument that fills a gap is read where it arrives.
 ; run: @gap(1.5, 2.0, 4.0) = 12.0
 ; asm cortex-m7 @gap:

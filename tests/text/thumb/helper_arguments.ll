@@ -1,4 +1,4 @@
-; only: cortex-m4
+; only: cortex-m4 armv7
 ; A helper takes a half as an `unsigned short`, and an `fp128` in core registers even where floats have their own.
 ; asm cortex-m4 @widen:
 ;|  push {r7, lr}

@@ -1,4 +1,4 @@
-; only: cortex-m7
+; only: cortex-m7 armv7
 ; native
 ; A double operand takes two single registers, and a clobber of either half moves a double out of the way.
 ; run: @mixed(1.5, 2.25, 4.0) = 7.75

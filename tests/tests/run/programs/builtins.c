@@ -52,7 +52,7 @@ int main(void) {
 #if defined __aarch64__
     __builtin_arm_wsr64("FPSR", 1 << 27);
     CHECK(__builtin_arm_rsr64("fpsr") == 1 << 27 && __builtin_arm_rsrp("1:3:13:0:2") == __builtin_thread_pointer());
-#elif defined __arm__
+#elif __ARM_ARCH_PROFILE == 'M'
     __builtin_arm_wsr("basepri", 0x40), __builtin_arm_wsr("PRIMASK", 1);
     CHECK(__builtin_arm_rsr("basepri") == 0x40 && __builtin_arm_rsr("primask") == 1);
 #endif

@@ -1,6 +1,7 @@
 //! Branches, literals, offsets and frames, on both sides of what each form of instruction reaches.
 
 mod aarch64;
+mod armv7;
 mod thumb;
 
 use tablature_lower::Context;

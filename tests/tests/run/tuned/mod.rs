@@ -10,7 +10,7 @@ use std::fmt::Write;
 use tablature_harness::private::checksum;
 use tablature_lower::ir::Type;
 use tablature_tests::values::int;
-use tablature_tests::{Call, Dice, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds};
+use tablature_tests::{Call, Dice, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds_of};
 
 const FUNCTIONS: usize = 40;
 /// The size of `@memory`.
@@ -76,7 +76,7 @@ fn program(seed: u64) -> Program {
 }
 
 fn run(target: &str) {
-    let programs: Vec<_> = seeds(0..5).into_iter().map(program).collect();
+    let programs: Vec<_> = seeds_of(target, 0..5).into_iter().map(program).collect();
     let variants = Variant::all(target);
     let (first, platform) = (&programs[0], variants[0].board.machine().platform);
     let unit = Unit::read(first.syntax, &first.text, platform).unwrap();
@@ -85,3 +85,4 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");
