@@ -115,7 +115,7 @@ fn targets_are_refused_by_name() {
     let folder = Folder::with(&[("a.ll", TWICE), ("b.ll", &layout), ("c.ll", "\ntarget triple = \"vax-dec-bsd\"")]);
     for (target, name) in [
         ("i586-unknown-linux-gnu", "x86 without SSE2"),
-        ("armv7-unknown-linux-gnueabihf", "A32"),
+        ("armv5te-unknown-linux-gnueabi", "32-bit Arm architecture"),
         ("arm64-apple-darwin", "macOS"),
         ("x86_64-pc-windows-msvc", "Windows"),
         ("vax", "unknown target"),

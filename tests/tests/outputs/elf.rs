@@ -38,6 +38,7 @@ mod every_kind_of_symbol_links {
     use super::*;
     on_each_target!(test);
     on_each_target!(test; i686 "needs i686-linux-gnu-gcc");
+    on_each_target!(test; armv7 "needs clang-22, lld-22 and qemu-user");
 
     fn test(target: &str) {
         for board in Board::of(target).take(2) {
@@ -80,7 +81,7 @@ mod shared_objects_link {
 #[test]
 #[ignore = "needs clang-22, lld-22, g++ and qemu-user"]
 fn exceptions_cross_our_frames() {
-    for board in ["x86_64", "i686", "aarch64"].into_iter().flat_map(Board::of) {
+    for board in ["x86_64", "i686", "aarch64", "armv7"].into_iter().flat_map(Board::of) {
         let scratch = Scratch::default();
         let copies = [("second.o", "-Dmain=other"), ("first.o", "-DFIRST")].map(|(name, option)| {
             scratch.write(

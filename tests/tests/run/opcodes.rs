@@ -25,7 +25,8 @@ fn types(target: &str) -> Vec<Type> {
     let short = (1..).map_while(Type::from_index).filter(is_short);
     // A target without vector registers treats all vectors alike, and its C library has no `f128`.
     let is_typical = |ty: &Type| {
-        !target.starts_with("thumb") || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64)
+        !matches!(target, "thumb" | "thumb1" | "armv7")
+            || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64)
     };
     short.chain([5, 24, 33, 96, 256].map(odd)).chain(vectors).filter(is_typical).collect()
 }
@@ -294,10 +295,12 @@ fn run(target: &str) {
         "i686" => 20,
         _ => 1,
     };
-    let programs = programs(variants[0].board, |name| is_in_share(name, share));
+    let programs = programs(variants[0].board, |name| is_in_share(name, share))
+        .into_iter()
+        .step_by(tablature_tests::stride(target));
     // Picolibc's `fma` rounds twice, so on Thumb-2 that opcode runs only on the board that has the instructions.
     let (fused, rest): (Vec<_>, Vec<_>) =
-        programs.into_iter().partition(|program| target.starts_with("thumb") && program.name.starts_with("fma."));
+        programs.partition(|program| target.starts_with("thumb") && program.name.starts_with("fma."));
     report(&rest, &compare(&rest, &variants));
     if target == "thumb" && !fused.is_empty() {
         variants.retain(|variant| variant.board.name == "cortex-m7");
@@ -308,6 +311,7 @@ fn run(target: &str) {
 on_each_target!(run);
 on_each_target!(run; thumb1 "needs arm-none-eabi-gcc, picolibc and qemu-system-arm");
 on_each_target!(run; i686 "needs i686-linux-gnu-gcc");
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");
 
 #[test]
 #[ignore = "needs gcc"]

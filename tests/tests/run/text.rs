@@ -36,3 +36,4 @@ fn run(target: &str) {
 on_each_target!(run);
 on_each_target!(run; thumb1 "needs arm-none-eabi-gcc, picolibc and qemu-system-arm");
 on_each_target!(run; i686 "needs i686-linux-gnu-gcc");
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");

@@ -14,6 +14,8 @@ static BUILT_IN: &[(&Platform, &Meanings)] = &[
     (&tablature_lower::thumb::PLATFORM, &crate::thumb::MEANINGS),
     #[cfg(feature = "thumb1")]
     (&tablature_lower::thumb1::PLATFORM, &crate::thumb::MEANINGS),
+    #[cfg(feature = "armv7")]
+    (&tablature_lower::armv7::PLATFORM, &crate::armv7::MEANINGS),
 ];
 
 /// The meanings of a built-in target, if this crate's features include it.

@@ -173,12 +173,16 @@ const fn mismatch(meaning: &Meaning, family: &Family) -> Option<&'static str> {
     None
 }
 
+/// The meaning of each row, and what is wrong with them.
+pub type Joined<const N: usize> = ([Option<&'static Meaning>; N], Option<Fault>);
+
+/// The first rows have the meanings of `base` already.
 pub const fn join<const N: usize>(
     base: &[Option<&'static Meaning>],
     mut lists: &[List],
     models: &[u16],
     declared: &Declared,
-) -> ([Option<&'static Meaning>; N], Option<Fault>) {
+) -> Joined<N> {
     let mut table = [None; N];
     table.split_at_mut(base.len()).0.copy_from_slice(base);
     while let [list, later @ ..] = lists {

@@ -2,6 +2,7 @@
 
 use super::emit::put_slots;
 use super::frame::leave;
+use super::mode::{KINDS, ROLES};
 use crate::authoring::backend::conventions;
 use crate::authoring::emit::{Relocated, expansions};
 use crate::ir::{Buffer, Convention, Inst, Opcode, Passing, Sig, Signature, Symbol, SymbolData, Type};

@@ -53,7 +53,7 @@ pub static PLATFORM: Platform = Platform {
         ..THUMB.features
     },
     format: Format {
-        annotate: Some(|object, module| add_attributes_of(object, module, architecture(object.machine.features))),
+        annotate: Some(|object, module| add_attributes_of(object, module, architecture(object.machine.features), &[])),
         ..THUMB.format
     },
     assembly: &super::assembly::DIALECT,

@@ -12,7 +12,7 @@ use tablature_lower::Context;
 use tablature_lower::ir::{Attributes, Function, Type};
 use tablature_tests::values::int;
 use tablature_tests::{
-    BOARDS, Call, Dice, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds,
+    BOARDS, Call, Dice, Program, Unit, Variant, compare, expectations, on_each_target, report, seeds_of,
 };
 
 const FUNCTIONS: usize = 40;
@@ -79,7 +79,7 @@ fn program(seed: u64) -> Program {
 }
 
 fn run(target: &str) {
-    let programs: Vec<_> = seeds(0..5).into_iter().map(program).collect();
+    let programs: Vec<_> = seeds_of(target, 0..5).into_iter().map(program).collect();
     let variants = Variant::all(target);
     let (first, platform) = (&programs[0], variants[0].board.machine().platform);
     let unit = Unit::read(first.syntax, &first.text, platform).unwrap();
@@ -88,6 +88,7 @@ fn run(target: &str) {
 }
 
 on_each_target!(run);
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");
 on_each_target!(run; thumb1 "needs arm-none-eabi-gcc, picolibc and qemu-system-arm");
 
 #[test]
