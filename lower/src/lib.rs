@@ -1,4 +1,4 @@
-//! A compiler back end: functions in SSA form go in, and x86-64, AArch64 or Thumb-2 code comes out. This crate is the
+//! A compiler back end: functions in SSA form go in, and x86 or Arm code comes out. This crate is the
 //! only one that a program needs.
 //!
 //! | To | Use |

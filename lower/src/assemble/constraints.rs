@@ -106,6 +106,8 @@ impl Constraints {
 pub struct Assembler {
     pub(crate) platform: &'static Platform,
     pub(crate) format: &'static Format,
+    /// Whether the triple starts in the platform's second mode.
+    pub(crate) starts_in_second_mode: bool,
     pub(crate) select: fn(&mut Selector<'_>, Assembler) -> crate::Result<()>,
     pub(crate) assemble: fn(Assembler, &Statement, Surroundings<'_>) -> Result<Assembled, String>,
 }
@@ -120,7 +122,14 @@ impl Assembler {
             |_: &mut Selector<'_>, _| Err(crate::Cause::Unsupported("without `assembler`, inline assembly").refusal()),
             |_, _: &Statement, _: Surroundings<'_>| Err(String::new()),
         );
-        Assembler { platform, format: &platform.format, select, assemble }
+        Assembler { platform, format: &platform.format, starts_in_second_mode: false, select, assemble }
+    }
+
+    /// These features in the triple's mode, where a module's own assembly starts whatever modes its functions have.
+    #[cfg(feature = "assembler")]
+    pub(crate) fn for_module(&self, features: u32) -> u32 {
+        let mode = self.platform.mode(true).map_or(0, |mode| mode.feature);
+        if self.starts_in_second_mode { features | mode } else { features & !mode }
     }
 
     /// Whether the relocation of this type suits a jump table.

@@ -58,6 +58,9 @@ impl Object {
                 size => size,
             };
             self.define(alias, Place { offset: place.offset.wrapping_add_signed(offset), size, ..place })?;
+            if self.is_in_second_mode(of) {
+                self.put_in_second_mode(alias)?;
+            }
         }
         objects
             .iter()

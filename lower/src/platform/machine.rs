@@ -131,7 +131,15 @@ impl Machine {
 
     #[inline]
     pub(crate) fn assembler(&self) -> Assembler {
-        Assembler { format: self.format(), ..Assembler::of(self.platform) }
+        let is_initial = |mode: &super::Mode| {
+            let name = self.platform.features.names[mode.feature.trailing_zeros() as usize];
+            self.triple.initial_features.contains(name)
+        };
+        Assembler {
+            format: self.format(),
+            starts_in_second_mode: self.platform.mode(true).is_some_and(is_initial),
+            ..Assembler::of(self.platform)
+        }
     }
 
     /// The integer type that is as wide as its pointers, for [`Builder::new`](crate::ir::Builder::new).

@@ -62,7 +62,7 @@ fn test(target: &str) {
     for board in Board::of(target).take(2) {
         let model = if board.pic { "-fPIC" } else { "-fno-pic" };
         let sources = ["symbols.c", "../../../benches/programs/kernels.c", "exceptions.cpp"];
-        for source in &sources[..if board.pic && target != "armv7" { 3 } else { 2 }] {
+        for source in &sources[..if board.pic { 3 } else { 2 }] {
             let standard = if source.ends_with(".cpp") { "-std=c++14" } else { "-std=gnu17" };
             let (scratch, text) = (Scratch::default(), emit_llvm(board, source, &[model, standard]));
             scratch.write("own.o", object(board, &text, Split::empty()));

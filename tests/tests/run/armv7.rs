@@ -93,3 +93,28 @@ fn what_is_not_built_is_refused() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_module_s_assembly_starts_in_the_triple_s_mode() {
+    let text = r#"target triple = "armv7-unknown-linux-gnueabihf"
+        module asm "first: addeq r0, r0, r1"
+        define void @f() "target-features"="+thumb-mode" { call void asm sideeffect "nop", ""()  ret void }"#;
+    let options = tablature_lower::driver::Options::default();
+    let listing = tablature_lower::driver::compile(text.as_bytes(), &options).unwrap().into_assembly().unwrap();
+    assert!(listing.contains("addeq r0, r0, r1"), "{listing}");
+}
+
+#[test]
+fn what_would_go_wrong_unseen_is_refused() {
+    for (attribute, body, expected) in [
+        (r#""interrupt"="IRQ""#, r#"call void asm sideeffect "", "~{d0}"()"#, "float registers"),
+        ("", "%now = call i64 @llvm.readcyclecounter()", "no lowering"),
+    ] {
+        let text = format!(
+            "target triple = \"armv7a-none-eabihf\"  declare i64 @llvm.readcyclecounter()
+            define void @f() {attribute} {{ {body}  ret void }}"
+        );
+        let error = tablature_lower::driver::compile(text.as_bytes(), &Default::default()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}

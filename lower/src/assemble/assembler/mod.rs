@@ -101,7 +101,11 @@ pub fn assemble_with(
 pub fn finish(module: &mut Module, object: &mut Object) -> Result<(), Error> {
     let within = |place: &str, error: Error| Error { offset: 0, message: alloc::format!("in {place}: {error}") };
     if let Some(text) = module.assembly.take().map(|text| module.text(text).to_vec()) {
-        assemble(&text, module, object).map_err(|error| within("module-level assembly", error))?;
+        let own = object.machine.assembler().for_module(object.machine.features);
+        let usual = core::mem::replace(&mut object.machine.features, own);
+        let outcome = assemble(&text, module, object);
+        object.machine.features = usual;
+        outcome.map_err(|error| within("module-level assembly", error))?;
     }
     let mut names = None;
     for (section, Unfinished { offset, features, text, inherited }) in

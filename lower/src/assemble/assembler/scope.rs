@@ -18,7 +18,7 @@ use core::mem::take;
 impl Definitions {
     fn of_module(assembler: Assembler, text: &[u8]) -> Result<Definitions> {
         // A function may lack features that the module has, and `finish` checks those.
-        let unit = Unit::assemble(assembler, u32::MAX, text, false, Rc::default());
+        let unit = Unit::assemble(assembler, assembler.for_module(u32::MAX), text, false, Rc::default());
         unit.map(|mut unit| unit.take_definitions()).map_err(|error| format!("in module-level assembly: {error}"))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{has, thumb};
 use crate::isa::armv7::Features;
+use crate::isa::generic::intrinsics::Readcyclecounter;
 use crate::isa::thumb::intrinsics::{CmpXchgPair, LoadPair};
 use crate::passes::backend::Target;
 use crate::passes::legalise::prelude::*;
@@ -40,6 +41,8 @@ static PLAIN: Legality = Legality {
     custom: |cursor| match cursor.inst().opcode {
         Load => cursor.load_pair(&LoadPair),
         Store | CmpXchg => cursor.access_pair(&CmpXchgPair),
+        // Cortex-M gives 0, and these cores have a counter.
+        IntrinsicEffects if cursor.inst().words[1] == Readcyclecounter.id.0 => cursor.refuse(),
         _ => (thumb::legality::LEGALITY.custom)(cursor),
     },
     ..thumb::legality::LEGALITY

@@ -68,7 +68,7 @@ pub static PLATFORM: Platform = Platform {
     cpus: CPUS,
     features: FeatureNames {
         synonyms: &[
-            ("+thumb-mode +thumb2 +hwdiv +mclass +armv7-m +armv7e-m +fp16 +fpregs +vfp2sp", ""),
+            ("+thumb-mode +thumb2 +hwdiv +mclass +armv7-m +armv7e-m +fp16 +fpregs +vfp2sp +vfp3d16sp", ""),
             ("+armv8-m.main +armv8.1-m.main", "+v8m.main"),
             ("+vfp4 +vfp4d16", "+fp64"),
             ("+fp-armv8 +fp-armv8d16", "+fp-armv8d16sp,+fp64"),
