@@ -182,7 +182,7 @@ fn an_undefined_internal_symbol_is_never_an_import() {
 
 #[test]
 fn no_unwinding_table_comes_before_the_vectors() {
-    let text = r#"@vectors = constant [2 x i32] [i32 u0x11111111, i32 u0x22222222], section ".isr_vector"
+    let text = r#"@vectors = constant [2 x i32] [i32 286331153, i32 572662306], section ".isr_vector"
         @type = external global ptr
         declare i32 @__gxx_personality_v0(...)
         define void @long_entry(i32 %n) {

@@ -101,12 +101,10 @@ impl Cursor<'_> {
                 used[2] += 1;
                 continue;
             }
-            used[2] += u32::from(
-                stacks_floats
-                    && matches!(result.ty, Type::F32 | Type::F64)
-                    && !result.passing.contains(Passing::IN_REGISTER),
-            );
             let (ty, count) = self.passed_as(result.ty, hard_float);
+            if stacks_floats && matches!(ty, Type::F32 | Type::F64) && !result.passing.contains(Passing::IN_REGISTER) {
+                used[2] += count;
+            }
             let is_integer = !hard_float || ty.is_int() || ty == Type::PTR;
             let is_whole = !is_integer && (!super::FLOATS || self.word != Type::I32 || self.target.stacks_arguments);
             let each = if is_whole { 1 } else { self.bytes(ty).div_ceil(self.bytes(self.word)) };

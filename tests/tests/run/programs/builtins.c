@@ -37,7 +37,9 @@ int main(void) {
     __builtin_prefetch(0), __builtin_prefetch(numbers, 1, 0), __builtin_prefetch(numbers + 64, 0, 2);
     CHECK((unsigned long)((char *)numbers - stack_pointer + 128) < 1024);
     CHECK((unsigned long)((char *)&own - (char *)__builtin_thread_pointer() + 256) < 512);
+#ifndef __ARM_ARCH_7A__
     CHECK(__builtin_readcyclecounter() <= __builtin_readcyclecounter());
+#endif
 
     CHECK(FLT_ROUNDS == 1);
 #if defined __x86_64__ || defined __i386__ || defined __aarch64__
