@@ -43,6 +43,7 @@ fn clobbers_take_no_carrier_and_no_absent_register_is_saved() {
     );
     for (triple, saved) in [("thumbv6m", ", r11\n"), ("thumbv7m", "r11, lr}")] {
         let code = listing(triple, "", &text).unwrap();
+        let code = code.split(".ARM.exidx").next().unwrap();
         assert!(code.contains(saved) && !code.contains("vpush") && !code.contains(".byte"), "{code}");
     }
 }

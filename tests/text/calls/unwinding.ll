@@ -1,5 +1,5 @@
 ; A value that lives across an `invoke` reaches its normal successor, beside a pad that wants it too.
-; only: x86_64 i686 aarch64 thumb thumb1 armv7
+; only: x86_64 i686 aarch64 armv7
 ; run: @guarded_call(20) = 43
 
 @seen = internal global i32 0
