@@ -55,6 +55,8 @@ impl Raw {
         // With heap to spare, copying is what costs. Allocators move large blocks without it.
         let spare = match self.length * item.size() {
             _ if !COUNTS_ITEMS => self.length / 16 + 2,
+            // One that is cleared and sized for each function would otherwise be made anew for each larger one.
+            0 if more < 0x4000 / item.size() => (4 * more).max(32),
             ..0x2_0000 => (3 * self.length).max(32),
             _ => self.length / 2,
         };

@@ -67,6 +67,7 @@ pub struct Options {
 }
 
 impl Options {
+    #[inline(always)]
     fn context(&self) -> Context {
         let mut context = if self.check_allocation { Context::checked() } else { Context::new() };
         context.share_assembly(true);

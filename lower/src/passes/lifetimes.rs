@@ -140,6 +140,10 @@ impl Lifetimes {
                 self.reach(next, slot)?;
             }
             match func.last(block).map(|last| &func[last]) {
+                Some(&Inst { opcode: Opcode::Jump, words: [to, ..], .. }) if next == NONE => self.reach(to, slot)?,
+                Some(&Inst { opcode: Opcode::Branch, words: [_, taken, other], .. }) if next == NONE => {
+                    self.reach(taken, slot).and_then(|()| self.reach(other, slot))?
+                }
                 Some(last) if next == NONE => func.targets(last).try_for_each(|target| {
                     *budget = budget.saturating_sub(1);
                     self.reach(target.0, slot)

@@ -82,7 +82,8 @@ impl<const UNITS: bool> Allocator<UNITS> {
     }
 
     /// Gives a web a slot, or a wider one, for a new member.
-    #[inline(never)]
+    #[cfg_attr(feature = "speed", inline(always))]
+    #[cfg_attr(not(feature = "speed"), inline(never))]
     fn fit_home(&mut self, web: u32, value: u32) -> Result<(), OutOfMemory> {
         if self.body.webs[web as usize].owner == NONE {
             self.body.webs[web as usize].owner = self.body.add_home(value, self.position)?.into();

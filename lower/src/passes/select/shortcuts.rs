@@ -63,6 +63,10 @@ impl Default for Dispatch {
     fn default() -> Dispatch {
         let mut functions: [[Function; _]; _] = [[instruction; _], [condition; _]];
         functions[Goal::Instruction as usize][Opcode::Call as usize] = |s, call| s.guarded(|s| s.call(call));
+        for opcode in [Opcode::PtrToInt, Opcode::IntToPtr] {
+            functions[Goal::Instruction as usize][opcode as usize] =
+                |s, cast| s.guarded(|s| s.same(cast, s.func[cast].arg(0)));
+        }
         Dispatch { backend: 0, functions }
     }
 }

@@ -42,7 +42,16 @@ pub(super) fn placed(s: &Selector<'_>, mut value: Value) -> Option<(Value, i64, 
 }
 
 /// A truth value as one bit of a register: the register's value, the bit's number, and whether it is set for true.
+#[inline(always)]
 pub(super) fn tested_bit(s: &Selector<'_>, condition: Value) -> Option<(Value, i64, bool)> {
+    // Most comparisons are plainly of something else.
+    let inst = &s.func[condition];
+    let may_be = inst.opcode != ICmp || matches!(s.func.as_const(inst.arg(1)), Some(0 | -1));
+    may_be.then(|| find_tested_bit(s, condition))?
+}
+
+#[inline(never)]
+fn find_tested_bit(s: &Selector<'_>, condition: Value) -> Option<(Value, i64, bool)> {
     let inst = &s.func[condition];
     let (mut value, mut bit, is_set) = match inst.opcode {
         ICmp => {
