@@ -148,7 +148,8 @@ pub fn command() -> Command {
             ]),
             Command::new("neon")
                 .about("Print arm_neon.h, or a list of its builtins for a C front end")
-                .arg(Arg::new("product").value_name("WHAT").required(true).value_parser(NEON.map(|(name, _)| name))),
+                .arg(Arg::new("product").value_name("WHAT").required(true).value_parser(NEON.map(|(name, _)| name)))
+                .arg(option("target", "TRIPLE", "A target of AArch64 or Armv7 [default: AArch64]")),
             Command::new("describe")
                 .about("Print what the tables know of an opcode, class, format, intrinsic or target instruction")
                 .arg(

@@ -8,16 +8,16 @@ use std::path::Path;
 use tablature_lower::authoring::platform::{PLATFORMS, Platform};
 use tablature_lower::driver;
 use tablature_lower::ir::Module;
-use tablature_lower::isa::aarch64::neon;
+use tablature_lower::isa::{aarch64, armv7};
 
 type Writer = fn(&mut dyn std::fmt::Write) -> std::fmt::Result;
 
-/// What `neon` can print.
-pub const NEON: [(&str, Writer); 4] = [
-    ("header", neon::write_header),
-    ("builtins", neon::write_builtins),
-    ("overloads", neon::write_overloads),
-    ("immediates", neon::write_immediates),
+/// What `neon` can print, for AArch64 and for Armv7.
+pub const NEON: [(&str, [Writer; 2]); 4] = [
+    ("header", [aarch64::neon::write_header, armv7::neon::write_header]),
+    ("builtins", [aarch64::neon::write_builtins, armv7::neon::write_builtins]),
+    ("overloads", [aarch64::neon::write_overloads, armv7::neon::write_overloads]),
+    ("immediates", [aarch64::neon::write_immediates, armv7::neon::write_immediates]),
 ];
 
 pub fn describe(matches: &ArgMatches) -> Result<(), Failure> {
@@ -51,7 +51,14 @@ fn describe_with_meanings(name: &str, platforms: &[&Platform]) -> Result<String,
 
 pub fn neon(matches: &ArgMatches) -> Result<(), Failure> {
     let (wanted, mut text) = (matches.get_one::<String>("product").expect("required"), String::new());
-    let (_, write) = NEON.iter().find(|(name, _)| name == wanted).expect("clap has checked it");
+    let (_, writers) = NEON.iter().find(|(name, _)| name == wanted).expect("clap has checked it");
+    let mut choice = options(matches).choice;
+    choice.triple.get_or_insert_with(|| "aarch64-linux-gnu".into());
+    let name = choice.machine(&Module::new()).map_err(Failure::new)?.platform.name;
+    let which =
+        [&tablature_lower::aarch64::PLATFORM, &tablature_lower::armv7::PLATFORM].iter().position(|it| it.name == name);
+    let write = writers
+        [which.ok_or_else(|| Failure::new(format!("{name} has no NEON; choose a target of AArch64 or Armv7")))?];
     write(&mut text).expect("a string takes all");
     write_output(Path::new("-"), [text.as_bytes()])
 }

@@ -47,6 +47,8 @@ pub mod builtins;
 pub mod generic;
 #[cfg(feature = "i686")]
 pub mod i686;
+#[cfg(any(feature = "neon", feature = "armv7"))]
+mod neon;
 #[cfg(feature = "thumb")]
 pub mod thumb;
 #[cfg(feature = "x86-64")]
@@ -63,6 +65,8 @@ pub static INTRINSICS: Table = Table::new(&[
     &aarch64::neon::intrinsics::SET,
     #[cfg(feature = "thumb")]
     &thumb::intrinsics::SET,
+    #[cfg(feature = "armv7")]
+    &armv7::neon::intrinsics::SET,
     #[cfg(feature = "x86-64")]
     &x86_64::intrinsics::SET,
 ]);
@@ -71,12 +75,16 @@ pub static INTRINSICS: Table = Table::new(&[
 type FindBuiltin = fn(&[u8]) -> Option<builtins::Builtin>;
 static BUILTINS: &[FindBuiltin] = &[
     #[cfg(feature = "neon")]
-    aarch64::neon::find_builtin,
+    |name| aarch64::neon::HEADER.find_builtin(name),
+    #[cfg(feature = "armv7")]
+    |name| armv7::neon::HEADER.find_builtin(name),
 ];
 
 /// How each enabled target lists what its header declares.
 type ListHeader = fn(&mut dyn FnMut(builtins::Declaration));
 static HEADERS: &[ListHeader] = &[
     #[cfg(feature = "neon")]
-    aarch64::neon::list_declarations,
+    |each| aarch64::neon::HEADER.list_declarations(each),
+    #[cfg(feature = "armv7")]
+    |each| armv7::neon::HEADER.list_declarations(each),
 ];

@@ -177,7 +177,7 @@ const CORTEX_A9: Board = Board {
     header: include_str!("native/thumb.h"),
     triple: "armv7-unknown-linux-gnueabihf",
     cpu: "cortex-a9",
-    cramped: 0xff_0000_001f,
+    cramped: 0xff_00ff_001f,
     clang: "-mcpu=cortex-a9",
     gcc: "arm-linux-gnueabihf-gcc -mfpu=neon",
     runner: "qemu-arm -cpu cortex-a9 -L /usr/arm-linux-gnueabihf",

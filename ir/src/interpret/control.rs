@@ -167,6 +167,9 @@ impl<'a> Run<'_, 'a> {
                     self.doubt_if(!self.args[1].is_specified() || may_trap && !self.args[0].is_specified());
                 }
                 pure::apply(function, inst, ty, &self.args, &mut self.results)?;
+                if let (true, Some(result)) = (self.machine.options.flushes_vectors, self.results.last_mut()) {
+                    pure::loosen_tiny_lanes(opcode, &self.args, result);
+                }
             }
         }
         self.advance()

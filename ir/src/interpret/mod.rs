@@ -48,12 +48,22 @@ pub struct Options {
     pub memory: usize,
     /// The shape of a `va_list`.
     pub va_list: VaList,
+    /// Whether arithmetic on vectors of `f32` may take subnormal numbers for zero, as Armv7's does. A lane is then
+    /// unspecified if one of its operands or its result is tiny: below 2<sup>-100</sup>, and not zero.
+    pub flushes_vectors: bool,
 }
 
 impl Options {
     /// No limit on steps, 100,000 open calls and 1 GiB of memory.
     pub const fn new(pointer: Type) -> Options {
-        Options { pointer, steps: u64::MAX, depth: 100_000, memory: 1 << 30, va_list: VaList::new(&[], 0) }
+        Options {
+            pointer,
+            steps: u64::MAX,
+            depth: 100_000,
+            memory: 1 << 30,
+            va_list: VaList::new(&[], 0),
+            flushes_vectors: false,
+        }
     }
 }
 

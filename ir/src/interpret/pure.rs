@@ -83,6 +83,27 @@ pub(super) fn apply(
     Ok(())
 }
 
+/// For [`Options::flushes_vectors`](super::Options::flushes_vectors).
+pub(super) fn loosen_tiny_lanes(opcode: Opcode, args: &[Datum], result: &mut Datum) {
+    use Opcode::*;
+    let step = crate::classes::reduced_by(opcode).unwrap_or(opcode);
+    if !matches!(step, FAdd | FSub | FMul | Fma | FMulAdd | FCmp | FMinimum | FMaximum)
+        || args[0].ty.lane() != Type::F32
+        || !args[0].ty.is_vector()
+    {
+        return;
+    }
+    let is_tiny = |lane: Datum| lane.ty == Type::F32 && (1..27 << 23).contains(&(lane.bits() as u32 & !(1 << 31)));
+    let loosened = match result.ty.is_vector() {
+        true => {
+            let is_loose = |at| args.iter().chain([&*result]).any(|it| is_tiny(it.lane(at)));
+            Datum::join(result.ty, result.lanes().enumerate().map(|(at, lane)| lane.loose_if(is_loose(at))))
+        }
+        false => result.clone().loose_if(args.iter().chain([&*result]).flat_map(Datum::lanes).any(is_tiny)),
+    };
+    *result = loosened;
+}
+
 /// The intrinsic `tablature.swizzle`.
 pub(super) fn swizzle(table: &Datum, indices: &Datum) -> Datum {
     let pick = |index: Datum| {

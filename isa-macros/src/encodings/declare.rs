@@ -160,10 +160,15 @@ macro_rules! kinds {
 /// Declares the sizes that rows come in: a [`Size`](crate::machine::Size) constant for each.
 ///
 /// `W: Gpr32 [I8 I16 I32] "sf=0";` gives the kind of its registers, its types, and its constants, if it has any.
-/// A closing `if FEATURE` is needed by every row at this size.
+/// A closing `if FEATURE` is needed by every row at this size. After `base: MODULE;` they go on from another set's sizes.
 #[macro_export]
 macro_rules! sizes {
+    (base: $($base:ident)::+; $($rest:tt)*) => { $crate::sizes! { @after ($($base)::+::SIZES) $($rest)* } };
     ($($name:ident: $register:ident [$($ty:ident)*] $($constants:literal)? $(if $feature:ident)?;)*) => {
+        $crate::sizes! { @after (&[]) $($name: $register [$($ty)*] $($constants)? $(if $feature)?;)* }
+    };
+    (@after ($before:expr) $($name:ident: $register:ident [$($ty:ident)*] $($constants:literal)? $(if $feature:ident)?;)*) => {
+        const SIZES_BEFORE: usize = <[$crate::machine::Size]>::len($before);
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum SizeId { $($name),* }
         $(
@@ -172,7 +177,7 @@ macro_rules! sizes {
             pub const $name: $crate::machine::Size = $crate::machine::Size::new(
                 stringify!($name),
                 $crate::types::TypeSet::of(&[$($crate::types::Type::$ty),*]),
-                SizeId::$name as u8,
+                SIZES_BEFORE as u8 + SizeId::$name as u8,
                 $register.id(),
                 concat!($($constants)?),
                 0 $(| Features::$feature.bits())?,
@@ -180,7 +185,10 @@ macro_rules! sizes {
         )*
         /// The sizes, by number.
         #[doc(hidden)]
-        pub static SIZES: &[$crate::machine::Size] = &[$($name),*];
+        pub static SIZES: &[$crate::machine::Size] = &$crate::encodings::private::concatenate::<
+            _,
+            { SIZES_BEFORE + <[u8]>::len(&[$(SizeId::$name as u8),*]) },
+        >([$before, &[$($name),*]]);
     };
 }
 

@@ -23,9 +23,9 @@ pub const fn register_sets<const N: usize>(kinds: &[Kind; N]) -> [RegSet; N] {
     sets
 }
 
-/// Two lists that have `N` items in all, one after the other. The first is not empty.
+/// Two lists that have `N` items in all, one after the other. One of them is not empty.
 pub const fn concatenate<T: Copy, const N: usize>([first, second]: [&[T]; 2]) -> [T; N] {
-    let mut all = [first[0]; N];
+    let mut all = [if first.is_empty() { second[0] } else { first[0] }; N];
     let (start, rest) = all.split_at_mut(first.len());
     start.copy_from_slice(first);
     rest.copy_from_slice(second);

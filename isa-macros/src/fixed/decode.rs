@@ -132,6 +132,11 @@ impl<const ROWS: usize> Decoder<ROWS> {
         let mut at = from;
         while at < to {
             let (key, mut place, mut rival) = (&keys[at], from, from);
+            // An alias is never ambiguous, and comes after the earlier ones. A leaf may have hundreds.
+            while key.is_alias && rival < to {
+                place += (keys[rival].is_alias & (keys[rival].row < key.row)) as usize;
+                rival += 1;
+            }
             while rival < to {
                 let other = &keys[rival];
                 if other.row < key.row && is_ambiguous(key, other, keys.split_at(to).0.split_at(from).1) {

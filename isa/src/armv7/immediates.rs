@@ -16,6 +16,31 @@ pub const fn rotated(value: u32) -> Option<u32> {
     if byte < 0x100 { Some((32 - shift) << 7 | byte) } else { None }
 }
 
+/// The place of a lane's one byte that is not zero, above that byte.
+pub(super) const fn one_byte(lane: u32) -> Option<u32> {
+    let place = lane.trailing_zeros() / 8 % 4;
+    if lane >> (8 * place) < 0x100 { Some(place << 8 | lane >> (8 * place)) } else { None }
+}
+
+/// Whether there are 16 ones below a lane's byte, and not 8, above that byte.
+pub(super) const fn over_ones(lane: u32) -> Option<u32> {
+    match lane.to_le_bytes() {
+        [0xff, byte @ 1..=255, 0, 0] => Some(byte as u32),
+        [0xff, 0xff, byte @ 1..=255, 0] => Some(0x100 | byte as u32),
+        _ => None,
+    }
+}
+
+/// The low bit of each byte.
+pub(super) fn mask_bits(bytes: u64) -> u32 {
+    bytes.to_le_bytes().iter().rfold(0, |bits, &byte| bits << 1 | u32::from(byte & 1))
+}
+
+/// A byte of ones for each bit.
+pub(super) fn byte_mask(bits: u32) -> u64 {
+    u64::from_le_bytes(core::array::from_fn(|at| (bits >> at & 1) as u8 * 0xff))
+}
+
 pub(super) const ROTATED: u8 = 17;
 /// A magnitude, with bit 12 set unless it is subtracted.
 pub(super) const UP_AT_12: u8 = 18;
@@ -23,6 +48,11 @@ pub(super) const INVERTED: u8 = 19;
 pub(super) const PLUS_ONE: u8 = 20;
 /// The first register above the count of registers.
 pub(super) const HIGH_RUN: u8 = 21;
+pub(super) const FROM_8: u8 = 22;
+pub(super) const FROM_64: u8 = 23;
+pub(super) const ONE_BYTE: u8 = 24;
+pub(super) const OVER_ONES: u8 = 25;
+pub(super) const BYTE_MASK: u8 = 26;
 
 /// The [`Codecs`] of both instruction sets.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +68,10 @@ impl Codecs for Immediates {
             INVERTED => !value,
             PLUS_ONE => value.wrapping_add(1),
             HIGH_RUN => value.trailing_zeros() << 7 | value.count_ones(),
+            FROM_8 | FROM_64 => value.wrapping_neg(),
+            ONE_BYTE => one_byte(value).unwrap_or(0),
+            OVER_ONES => over_ones(value).unwrap_or(0),
+            BYTE_MASK => mask_bits(u64::from(slots[(at + 1) % 8]) << 32 | u64::from(value)),
             _ => Base::pack(codec, slots, at),
         }
     }
@@ -52,6 +86,16 @@ impl Codecs for Immediates {
             PLUS_ONE => bits.wrapping_sub(1),
             HIGH_RUN if (bits >> 7) + (bits & 0x7f) > 32 => return false,
             HIGH_RUN => (((1u64 << (bits & 0x7f)) - 1) << (bits >> 7)) as u32,
+            FROM_8 => 8 - bits,
+            FROM_64 => 64 - bits,
+            // The manual gives no meaning to a byte of 0 that is shifted.
+            ONE_BYTE | OVER_ONES if bits & 0xff == 0 && (bits != 0 || codec == OVER_ONES) => return false,
+            ONE_BYTE => (bits & 0xff) << (bits >> 8 << 3),
+            OVER_ONES => (((bits & 0xff) + 1) << (8 << (bits >> 8))) - 1,
+            BYTE_MASK => {
+                slots[(at + 1) % 8] = (byte_mask(bits) >> 32) as u32;
+                byte_mask(bits) as u32
+            }
             _ => return Base::unpack(codec, slots, at),
         };
         true

@@ -24,6 +24,7 @@ macro_rules! names_of {
             s29 s30 s31
             d0 d1 d2 d3 d4 d5 d6 d7 d8 d9 d10 d11 d12 d13 d14 d15 d16 d17 d18 d19 d20 d21 d22 d23 d24 d25 d26 d27 d28
             d29 d30 d31
+            q0 q1 q2 q3 q4 q5 q6 q7 q8 q9 q10 q11 q12 q13 q14 q15
         }
     };
 }
@@ -33,6 +34,7 @@ mod dsp;
 pub mod immediates;
 mod integer;
 mod memory;
+pub mod neon;
 mod operands;
 mod shared;
 mod syntax;
@@ -42,7 +44,7 @@ mod twins;
 
 pub use operands::*;
 #[doc(hidden)]
-pub use operands::{__KIND_NAMES, KINDS};
+pub use operands::{__KIND_NAMES, KINDS, SIZES};
 pub use operands::{REGISTER_SETS, fits};
 #[doc(hidden)]
 pub use twins::TWINS;

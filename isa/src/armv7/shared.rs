@@ -1,4 +1,4 @@
-//! The rows of the floating-point unit and the system's coprocessors, which are derived from Thumb-2's.
+//! The rows of the floating-point unit, Advanced SIMD and the system's coprocessors, which are derived from Thumb-2's.
 //!
 //! Their bits are the same in both sets, but that A32 has its condition where Thumb-2 has `1110`:
 //!
@@ -6,17 +6,25 @@
 //! Vabs (d, m)    "vabs.{T} {d}, {m}"       = "11101110 1 d[0] ..."
 //! Vabs (d, m, c) "vabs{?{c}}.{T} {d}, {m}" = "c 1110 1 d[0] ..."
 //! ```
+//!
+//! Most rows of Advanced SIMD have no condition, and another first byte: `111 U 1111` becomes `1111001 U`, and `11111001`
+//! becomes `11110100`.
 
 use super::*;
 use tablature_isa_macros::encodings::Row;
 use tablature_isa_macros::encodings::private::{concatenate, utf8};
 
-const FILES: [&[Row]; 2] = [crate::thumb::float::FILE.rows, thumb::coprocessors::FILE.rows];
-const LENGTH: usize = FILES[0].len() + FILES[1].len();
-static SOURCES: [Row; LENGTH] = concatenate(FILES);
+const SCALAR: [&[Row]; 2] = [crate::thumb::float::FILE.rows, thumb::coprocessors::FILE.rows];
+const VECTOR: [&[Row]; 2] = [thumb::neon_binary::FILE.rows, thumb::neon_unary::FILE.rows];
+const COUNTS: [usize; 2] = [SCALAR[0].len() + SCALAR[1].len(), VECTOR[0].len() + VECTOR[1].len()];
+const LENGTH: usize = COUNTS[0] + COUNTS[1] + thumb::neon_moves::FILE.rows.len();
+static SOURCES: [Row; LENGTH] = {
+    let (scalar, vector): ([Row; COUNTS[0]], [Row; COUNTS[1]]) = (concatenate(SCALAR), concatenate(VECTOR));
+    concatenate([&concatenate::<_, { COUNTS[0] + COUNTS[1] }>([&scalar, &vector]), thumb::neon_moves::FILE.rows])
+};
 
 /// Text that is being written.
-struct Text([u8; 8192], usize);
+struct Text([u8; 1 << 15], usize);
 
 impl Text {
     /// Adds these parts, and gives their span.
@@ -43,6 +51,18 @@ struct Parts {
     bits: (usize, usize),
 }
 
+/// The first words of a row's bits in A32, and the rest of those in Thumb-2.
+const fn start(bits: &str) -> ([&str; 2], &str) {
+    match bits.as_bytes() {
+        [b'1', b'1', b'1', b'0', ..] => (["c ", ""], bits.split_at(4).1),
+        [b'1', b'1', b'1', b' ', b'i', ..] => (["1111001 ", "i[7]"], bits.split_at(13).1),
+        [b'1', b'1', b'1', b' ', ..] => (["1111001 ", bits.split_at(5).0.split_at(4).1], bits.split_at(10).1),
+        [b'1', b'1', b'1', b'1', b'1', b'0', b'0', b'1', ..] => (["11110100", ""], bits.split_at(8).1),
+        _ => (["", ""], bits),
+    }
+}
+
+#[allow(long_running_const_eval)]
 static DERIVED: (Text, Text, [Parts; LENGTH]) = {
     let blank = Parts { operands: [("c", &[If]); 8], count: 0, text: (0, 0), bits: (0, 0) };
     let (mut text, mut bits, mut all, mut at) = (Text([0; _], 0), Text([0; _], 0), [blank; LENGTH], 0);
@@ -63,7 +83,8 @@ static DERIVED: (Text, Text, [Parts; LENGTH]) = {
         text.push(&["\t"]);
         parts.text = text.push(&[mnemonic, if has_condition { "{?{c}}" } else { "" }, rest]);
         text.push(&["\n"]);
-        parts.bits = bits.push(&if has_condition { ["c ", row.bits.split_at(4).1] } else { [row.bits, " alias"] });
+        let ([first, second], rest) = start(row.bits);
+        parts.bits = bits.push(&[first, second, rest, if has_condition { "" } else { " alias" }]);
         at += 1;
     }
     (text, bits, all)

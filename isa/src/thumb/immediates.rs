@@ -77,11 +77,11 @@ pub(super) const UP_AT_10: u8 = 10;
 pub(super) const RUN: u8 = 11;
 /// The low bit of each later condition, and a closing 1. The slot before holds the first condition.
 pub(super) const IT_MASK: u8 = 12;
-pub(super) const FROM_32: u8 = 13;
+pub(crate) const FROM_32: u8 = 13;
 /// A list of low registers and perhaps this one.
 pub(super) const LR_AT_8: u8 = 14;
 pub(super) const PC_AT_8: u8 = 15;
-pub(super) const FROM_16: u8 = 16;
+pub(crate) const FROM_16: u8 = 16;
 
 /// Thumb-2's [`Codecs`].
 #[derive(Clone, Copy, Debug)]

@@ -30,18 +30,28 @@ enum Place {
     /// The value is unspecified, so every place holds it.
     Anywhere,
     Reg(Reg),
+    /// The second half of a long unit.
+    Upper(Reg),
     /// An offset among the spill slots.
     Slot(u32),
 }
 
 impl Place {
     /// The place of a later unit of what starts here, where each has `bytes`.
-    fn at(self, unit: u32, bytes: u32) -> Place {
+    fn at(self, unit: u32, bytes: u32, long: RegSet) -> Place {
         match self {
-            Place::Anywhere => self,
+            Place::Anywhere | Place::Upper(_) => self,
+            Place::Reg(reg) if long & set_of(reg) != 0 => {
+                [Place::Reg, Place::Upper][unit as usize % 2](Reg(reg.0 + unit as u8 / 2))
+            }
             Place::Reg(reg) => Place::Reg(Reg(reg.0.saturating_add(unit as u8))),
             Place::Slot(offset) => Place::Slot(offset + unit * bytes),
         }
+    }
+
+    /// Its register, as a set.
+    fn register(self) -> RegSet {
+        if let Place::Reg(reg) | Place::Upper(reg) = self { set_of(reg) } else { 0 }
     }
 }
 
@@ -68,11 +78,7 @@ macro_rules! require {
 }
 
 fn set_of(reg: Reg) -> RegSet {
-    span_of(reg, Width::ONE)
-}
-
-fn span_of(reg: Reg, width: Width) -> RegSet {
-    width.ones().unbounded_shl(reg.0.into())
+    1u64.unbounded_shl(reg.0.into())
 }
 
 impl Checker {
@@ -129,6 +135,11 @@ impl Walk<'_> {
         if it.is(Facts::FLOAT) { self.body.registers.width(it.ty) } else { Width::ONE }
     }
 
+    fn span_of(&self, reg: Reg, width: Width) -> RegSet {
+        let units = self.body.registers.extent(width).at(reg.0.into()).units();
+        ((1u64 << units) - 1).unbounded_shl(reg.0.into())
+    }
+
     /// The bytes of each unit of a value.
     fn size(&self, value: u32) -> u32 {
         self.body.virtuals[value as usize].ty.bytes(self.backend.word) / self.width(value).units()
@@ -136,17 +147,22 @@ impl Walk<'_> {
 
     /// What is true of each unit if a value is in a place.
     fn units(&self, place: Place, value: u32) -> Result<impl Iterator<Item = Fact> + use<>> {
-        let (width, bytes) = (self.width(value), self.size(value));
-        let is_aligned = !matches!(place, Place::Reg(reg) if !width.is_first(reg.0.into()));
+        let (extent, bytes) = (self.body.registers.extent(self.width(value)), self.size(value));
+        let is_aligned = place.register() & !extent.starts(RegSet::MAX) == 0;
         require!(is_aligned, "a wide value's register is not aligned")?;
-        Ok((0..width.units()).map(move |unit| Fact { value, unit, place: place.at(unit, bytes), bytes }))
+        Ok((0..extent.width.units()).map(move |unit| Fact {
+            value,
+            unit,
+            place: place.at(unit, bytes, extent.long),
+            bytes,
+        }))
     }
 
     /// The width of the registers that an operand's kind names. That of a fixed register does not show.
     fn kind_width(&self, roles: &Roles, slot: usize) -> Width {
         let set = self.backend.register_sets[roles.kinds[slot] as usize];
         let may_overlap = self.body.registers.float_unit.is_some() && set & self.backend.integer_registers == 0;
-        if may_overlap && set.count_ones() > 1 { Width::of_kind(set) } else { Width::ONE }
+        if may_overlap && set.count_ones() > 1 { self.body.registers.width_of_kind(set) } else { Width::ONE }
     }
 
     fn slot(&self, value: u32) -> Result<Place> {
@@ -168,7 +184,7 @@ impl Walk<'_> {
     }
 
     fn clobber(&mut self, regs: RegSet) {
-        self.facts.retain(|fact| !matches!(fact.place, Place::Reg(reg) if regs & set_of(reg) != 0));
+        self.facts.retain(|fact| regs & fact.place.register() == 0);
     }
 
     /// Forgets what a write of `bytes` to a place destroys.
@@ -176,10 +192,10 @@ impl Walk<'_> {
         if let Place::Slot(start) = place {
             require!(start + bytes <= self.body.locals, "a spill slot lies outside the frame")?;
             self.facts.retain(|it| !matches!(it.place, Place::Slot(at) if at < start + bytes && start < at + it.bytes));
-        } else if let Place::Reg(reg) = place {
+        } else if place != Place::Anywhere {
             let unsaved = self.body.registers.saved & !self.body.used;
-            require!(set_of(reg) & unsaved == 0, "a register that calls preserve is written but not saved")?;
-            self.clobber(set_of(reg));
+            require!(place.register() & unsaved == 0, "a register that calls preserve is written but not saved")?;
+            self.facts.retain(|fact| fact.place != place);
         }
         Ok(())
     }
@@ -276,7 +292,7 @@ impl Walk<'_> {
         let mut spans = [0; 8];
         for slot in Bits((roles.uses | roles.defs).into()) {
             let own = if Reg::of(wanted[slot]) == VIRTUAL { self.width(wanted[slot] >> 8) } else { Width::ONE };
-            spans[slot] = span_of(inst.reg(slot), own.max(self.kind_width(roles, slot)));
+            spans[slot] = self.span_of(inst.reg(slot), own.max(self.kind_width(roles, slot)));
         }
         let early_clobbers = if marks.contains(Marks::CALLS) { 0 } else { extra.clobbers };
         let operands = virtuals(roles.uses | roles.defs).filter(|&slot| inst.reg(slot) != SPILL);
@@ -290,7 +306,7 @@ impl Walk<'_> {
                 let it = &body.virtuals[value as usize];
                 !it.is(Facts::FLOAT) || body.registers.saved_floats.contains(it.ty)
             };
-            self.facts.retain(|fact| !matches!(fact.place, Place::Reg(_)) || survives(fact.value));
+            self.facts.retain(|fact| fact.place.register() == 0 || survives(fact.value));
         }
         if marks.contains(Marks::INVOKES) {
             unwound.clone_from(&self.facts);
@@ -344,7 +360,7 @@ impl Walk<'_> {
         for edit in &body.edits[edge.edits.range()] {
             let writes = edit.kind.writes_register();
             require!(
-                !writes || given & span_of(edit.reg, self.width(edit.value.get())) == 0,
+                !writes || given & self.span_of(edit.reg, self.width(edit.value.get())) == 0,
                 "an edit overwrites the exception"
             )?;
             self.edit(edit)?;

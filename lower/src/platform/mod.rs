@@ -87,6 +87,8 @@ pub struct Extras {
     /// Whether its cores see each other's stores in order, and fetch new code once it is executable. If not, a JIT
     /// interrupts them all for that.
     pub is_coherent: bool,
+    /// Whether arithmetic on vectors of `f32` may take subnormal numbers for zero.
+    pub flushes_vectors: bool,
     #[doc(hidden)]
     pub second_mode: Option<&'static Mode>,
     #[doc(hidden)]
@@ -102,6 +104,7 @@ impl Extras {
         indirect_jump: None,
         absolute_jump: None,
         is_coherent: false,
+        flushes_vectors: false,
         second_mode: None,
         _base: Base,
     };

@@ -8,6 +8,8 @@ mod arm;
 pub mod armv7;
 #[cfg(feature = "i686")]
 pub mod i686;
+#[cfg(any(feature = "neon", feature = "armv7"))]
+mod neon;
 #[cfg(feature = "thumb")]
 pub mod thumb;
 #[cfg(feature = "thumb1")]

@@ -3,7 +3,12 @@
 #ifdef __ARM_FP
 #define PRESERVED_FLOATS(X) \
     X(double, d8) X(double, d9) X(double, d10) X(double, d11) X(double, d12) X(double, d13) X(double, d14) X(double, d15)
-#define SPOIL_FLOATS ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n vmov d\\n, r0, r1\n .endr\n"
+#ifdef __ARM_NEON
+#define LONG_DOUBLES ", 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31"
+#else
+#define LONG_DOUBLES
+#endif
+#define SPOIL_FLOATS ".irp n, 0, 1, 2, 3, 4, 5, 6, 7" LONG_DOUBLES "\n vmov d\\n, r0, r1\n .endr\n"
 #else
 #define PRESERVED_FLOATS(X)
 #define SPOIL_FLOATS

@@ -9,6 +9,14 @@ struct test { const char *name; void (*run)(const char *in, char *out); int resu
 
 enum { SLOT = 64, ROUNDS = 48, SATURATED = 1 << 27 };
 
+#ifdef __aarch64__
+#define SET_STATUS "msr fpsr, %0"
+#define GET_STATUS "mrs %0, fpsr"
+#else
+#define SET_STATUS "vmsr fpscr, %0"
+#define GET_STATUS "vmrs %0, fpscr"
+#endif
+
 static uint64_t state;
 
 static uint64_t draw(void) {
@@ -46,10 +54,10 @@ int main(void) {
           memcpy(in + param * SLOT + at, param && draw() % 8 == 0 ? in + (param - 1) * SLOT + at : (char *)&value, bytes);
         }
       }
-      uint64_t status;
-      __asm__ volatile("msr fpsr, xzr" ::: "memory");
+      unsigned long status;
+      __asm__ volatile(SET_STATUS :: "r"(0ul) : "memory");
       test->run(in, out);
-      __asm__ volatile("mrs %0, fpsr" : "=r"(status) :: "memory");
+      __asm__ volatile(GET_STATUS : "=r"(status) :: "memory");
       hash += status & SATURATED;
       int bytes = test->result < 0 ? -test->result : test->result;
       for (int at = 0; at < SLOT; at += bytes) {

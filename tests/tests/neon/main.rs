@@ -11,6 +11,41 @@ use std::process::Command;
 use std::{env, fs};
 use tablature_lower::driver::{self, Options};
 use tablature_lower::isa::aarch64::neon::{self, Class, Form, Member, Shape};
+use tablature_lower::isa::armv7;
+
+/// A machine that has NEON.
+struct Unit {
+    name: &'static str,
+    members: fn() -> Vec<Member>,
+    header: fn(&mut dyn Write) -> std::fmt::Result,
+    clang: &'static str,
+    gcc: &'static str,
+    qemu: &'static str,
+}
+
+const AARCH64: Unit = Unit {
+    name: "aarch64",
+    members: || neon::members().collect(),
+    header: neon::write_header,
+    clang: CLANG,
+    gcc: "aarch64-linux-gnu-gcc",
+    qemu: "qemu-aarch64 -cpu cortex-a72",
+};
+
+const A32: Unit = Unit {
+    name: "a32",
+    members: || armv7::neon::members().collect(),
+    header: armv7::neon::write_header,
+    clang: "clang-22 --target=armv7-linux-gnueabihf -mcpu=cortex-a15 -fPIE -flax-vector-conversions=none -Werror",
+    gcc: "arm-linux-gnueabihf-gcc",
+    qemu: "qemu-arm -cpu cortex-a15",
+};
+
+const THUMB: Unit = Unit {
+    name: "thumb",
+    clang: "clang-22 --target=thumbv7-linux-gnueabihf -mcpu=cortex-a15 -fPIE -flax-vector-conversions=none -Werror",
+    ..A32
+};
 
 fn text(write: fn(&mut dyn Write) -> std::fmt::Result) -> String {
     let mut text = String::new();
@@ -30,16 +65,18 @@ fn run(directory: &Path, command: &str) -> String {
 const CLANG: &str = "clang-22 --target=aarch64-linux-gnu -fPIE -flax-vector-conversions=none -Werror";
 
 /// A directory with our header in `ours`.
-fn directory(name: &str) -> PathBuf {
-    let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("neon").join(name);
+fn directory(unit: &Unit, name: &str) -> PathBuf {
+    let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("neon").join(unit.name).join(name);
     fs::create_dir_all(directory.join("ours")).unwrap();
-    fs::write(directory.join("ours/arm_neon.h"), text(neon::write_header)).unwrap();
+    fs::write(directory.join("ours/arm_neon.h"), text(unit.header)).unwrap();
     directory
 }
 
-fn compile(directory: &Path, source: &str, flags: &str) -> Result<Vec<u8>, String> {
-    let ir = run(directory, &format!("{CLANG} {flags} -S -emit-llvm {source} -o -"));
-    let object = driver::compile(ir.as_bytes(), &Options::default()).and_then(driver::Compiled::into_elf);
+fn compile(unit: &Unit, directory: &Path, source: &str, flags: &str) -> Result<Vec<u8>, String> {
+    let ir = run(directory, &format!("{} {flags} -S -emit-llvm {source} -o -", unit.clang));
+    let mut options = Options::default();
+    options.check_allocation = true;
+    let object = driver::compile(ir.as_bytes(), &options).and_then(driver::Compiled::into_elf);
     object.map(|elf| elf.to_vec()).map_err(|fault| {
         format!("{}\n{}", fault.message, ir[fault.offset.unwrap_or(0)..].lines().next().unwrap_or_default())
     })
@@ -79,11 +116,12 @@ fn write_case(calls: &mut String, table: &mut String, member: Member, highest: b
     writeln!(table, "CASE({function}, {}, {})", lanes(result), params.join(", ")).unwrap();
 }
 
-fn against_clang(level: &str, share: usize) {
+fn against_clang(unit: &Unit, level: &str, share: usize) {
+    let Unit { clang, gcc, qemu, .. } = unit;
     let number = |name: &str, default| env::var(name).map_or(default, |value| value.parse().unwrap());
     let (share, seed) = (number("NEON_SHARE", share), number("NEON_SEED", 0));
     let (mut calls, mut table) = (String::from("#include <arm_neon.h>\n"), String::new());
-    for (place, member) in neon::members().enumerate() {
+    for (place, member) in (unit.members)().into_iter().enumerate() {
         // Families have regular lengths, so a plain stride would miss some types of each kind of family.
         if ((place as u32).wrapping_mul(0x9e37_79b9) >> 16) as usize % share == seed % share {
             write_case(&mut calls, &mut table, member, false);
@@ -92,7 +130,7 @@ fn against_clang(level: &str, share: usize) {
             }
         }
     }
-    let directory = directory(level);
+    let directory = directory(unit, level);
     let cases = format!(
         "#define CASE(name, ...) void name(const char *, char *);\n{table}#undef CASE\n\
          #define CASE(name, result, ...) {{#name, name, result, {{__VA_ARGS__}}}},\n\
@@ -101,17 +139,17 @@ fn against_clang(level: &str, share: usize) {
     for (name, text) in [("calls.c", &*calls), ("cases.h", &cases), ("driver.c", include_str!("driver.c"))] {
         fs::write(directory.join(name), text).unwrap();
     }
-    run(&directory, &format!("{CLANG} -O1 -c driver.c"));
+    run(&directory, &format!("{clang} -O1 -c driver.c"));
     let results = |object: &str| {
-        run(&directory, &format!("aarch64-linux-gnu-gcc -static driver.o {object}.o -o {object}"));
-        run(&directory, &format!("qemu-aarch64 -cpu cortex-a72 ./{object}"))
+        run(&directory, &format!("{gcc} -static driver.o {object}.o -o {object}"));
+        run(&directory, &format!("{qemu} ./{object}"))
     };
-    run(&directory, &format!("{CLANG} -O1 -c calls.c -o reference.o"));
+    run(&directory, &format!("{clang} -O1 -c calls.c -o reference.o"));
     let expected = results("reference");
     assert_eq!(expected.lines().count(), table.lines().count());
     let mut wrong = Vec::new();
     for (header, include) in [("our-header", " -Iours"), ("clangs-header", "")] {
-        let object = compile(&directory, "calls.c", &format!("-{level}{include}"));
+        let object = compile(unit, &directory, "calls.c", &format!("-{level}{include}"));
         fs::write(directory.join(format!("{header}.o")), object.unwrap_or_else(|fault| panic!("{header}: {fault}")))
             .unwrap();
         let found = results(header);
@@ -124,23 +162,33 @@ fn against_clang(level: &str, share: usize) {
 #[test]
 #[ignore = "needs clang-22, aarch64-linux-gnu-gcc and qemu-aarch64"]
 fn optimised_calls_agree_with_clang() {
-    against_clang("O2", 4);
+    against_clang(&AARCH64, "O2", 4);
 }
 
 #[test]
 #[ignore = "needs clang-22, aarch64-linux-gnu-gcc and qemu-aarch64"]
 fn unoptimised_calls_agree_with_clang() {
-    against_clang("O0", 16);
+    against_clang(&AARCH64, "O0", 16);
+}
+
+#[test]
+#[ignore = "needs clang-22, arm-linux-gnueabihf-gcc and qemu-arm"]
+fn calls_on_armv7_agree_with_clang() {
+    against_clang(&A32, "O2", 4);
+    against_clang(&THUMB, "O0", 16);
 }
 
 #[test]
 #[ignore = "needs clang-22, aarch64-linux-gnu-gcc and qemu-aarch64"]
 fn status_registers_and_checksums_agree_with_clang() {
-    let directory = directory("others");
+    let directory = directory(&AARCH64, "others");
     fs::write(directory.join("others.c"), include_str!("others.c")).unwrap();
     run(&directory, &format!("{CLANG} -O1 -march=armv8-a+crc -c others.c -o reference.o"));
-    fs::write(directory.join("ours.o"), compile(&directory, "others.c", "-O1 -march=armv8-a+crc -Iours").unwrap())
-        .unwrap();
+    fs::write(
+        directory.join("ours.o"),
+        compile(&AARCH64, &directory, "others.c", "-O1 -march=armv8-a+crc -Iours").unwrap(),
+    )
+    .unwrap();
     let [expected, found] = ["reference", "ours"].map(|object| {
         run(&directory, &format!("aarch64-linux-gnu-gcc -static {object}.o -o {object}.elf"));
         run(&directory, &format!("qemu-aarch64 -cpu cortex-a72 ./{object}.elf"))
@@ -152,16 +200,16 @@ fn status_registers_and_checksums_agree_with_clang() {
 #[test]
 #[ignore = "needs clang-22"]
 fn the_header_is_also_c_plus_plus_and_names_a_bad_constant() {
-    let directory = directory("misuse");
+    let directory = directory(&AARCH64, "misuse");
     let source = |call: &str| format!("#include <arm_neon.h>\nint16x4_t f(int16x4_t x, int n) {{ return {call}; }}\n");
     fs::write(directory.join("good.cpp"), source("vmul_lane_s16(vshr_n_s16(vshr_n_s16(x, 1), 16), x, 3)")).unwrap();
-    compile(&directory, "good.cpp", "-O1 -Iours -Wall -pedantic").unwrap();
+    compile(&AARCH64, &directory, "good.cpp", "-O1 -Iours -Wall -pedantic").unwrap();
     for (call, message) in [
         ("vshr_n_s16(x, 17)", "vshr_n_s16: argument 2 is 17, must be 1 to 16"),
         ("vsli_n_s16(x, x, n)", "vsli_n_s16: argument 3 must be a constant, 0 to 15"),
     ] {
         fs::write(directory.join("bad.c"), source(call)).unwrap();
-        let fault = compile(&directory, "bad.c", "-O1 -Iours").unwrap_err();
+        let fault = compile(&AARCH64, &directory, "bad.c", "-O1 -Iours").unwrap_err();
         assert!(fault.contains(message), "{fault}");
     }
 }

@@ -109,7 +109,7 @@ fn t32_oracle() -> Oracle {
     Oracle { respell: fill_it_block, ..Oracle::new("thumbv8m.main", "+dsp,+fp-armv8d16,+8msecext") }
 }
 
-const ARMV7_FEATURES: &str = "+fp-armv8,+mp,+trustzone,+virtualization";
+const ARMV7_FEATURES: &str = "+fp-armv8,+neon,+mp,+trustzone,+virtualization";
 
 fn a32_oracle() -> Oracle {
     Oracle {

@@ -14,6 +14,14 @@ fn both_instruction_sets_work_together() {
 
 #[test]
 #[ignore = "needs clang-22, arm-linux-gnueabihf-gcc and qemu-user"]
+fn vectors_pass_to_gcc_and_to_inline_assembly() {
+    for (board, level) in ARMV7_BOARDS.iter().zip(["-O2", "-O0", "-O1"]) {
+        run(board, &board.emit_llvm(&source("quads.c"), &[level]), &[source("quads.c")]);
+    }
+}
+
+#[test]
+#[ignore = "needs clang-22, arm-linux-gnueabihf-gcc and qemu-user"]
 fn a_shared_object_calls_its_own_functions_in_either_mode() {
     let (board, scratch) = (&ARMV7_BOARDS[0], Scratch::default());
     let text = board.emit_llvm(&source("modes.c"), &["-O2", "-fPIC", "-fno-semantic-interposition"]);
@@ -85,8 +93,8 @@ fn what_is_not_built_is_refused() {
         ),
         (r#"define void @f() { call void asm sideeffect "sdiv r0, r0, r0", ""()  ret void }"#, "hwdiv-arm"),
         (
-            "define <8 x i8> @f(<8 x i8> %a) { %b = call <8 x i8> @llvm.arm.neon.vabs.v8i8(<8 x i8> %a)  ret <8 x i8> %b }",
-            "llvm.arm.neon.vabs",
+            r#"define <8 x i8> @f(<8 x i8> %a) "target-features"="-neon" { %b = call <8 x i8> @llvm.arm.neon.vabs.v8i8(<8 x i8> %a)  ret <8 x i8> %b }"#,
+            "neon",
         ),
     ] {
         let error = driver::compile(text.as_bytes(), &options).unwrap_err().to_string();

@@ -23,10 +23,10 @@ fn types(target: &str) -> Vec<Type> {
         ty != Type::PTR && !vectors.contains(&ty) && (!is_of_x86(ty) || matches!(target, "x86_64" | "i686"))
     };
     let short = (1..).map_while(Type::from_index).filter(is_short);
-    // A target without vector registers treats all vectors alike, and its C library has no `f128`.
+    // A target without vector registers treats all vectors alike, and 32-bit Arm's C library has no `f128`.
     let is_typical = |ty: &Type| {
         !matches!(target, "thumb" | "thumb1" | "armv7")
-            || *ty != Type::F128 && (!ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64)
+            || *ty != Type::F128 && (target == "armv7" || !ty.is_vector() || ty.lanes() <= 4 && ty.bits() != 64)
     };
     short.chain([5, 24, 33, 96, 256].map(odd)).chain(vectors).filter(is_typical).collect()
 }

@@ -61,7 +61,12 @@ mod rules {
         let subjects: Vec<_> = Board::of(target).map(subject).collect();
         let others = |subject: &Subject, rules: &[Rule]| other_programs(target, subject, rules);
         let mut prover = prover(if is_whole() { 10.0 } else { 2.0 });
-        let report = prover.prove_rules(&subjects, |rule| is_in_share(rule.name(), 60), others).unwrap();
+        // These differ from the IR on subnormal numbers, as LLVM's code does.
+        let flushing =
+            "fabd fadd fsub fmul fminimum fmaximum oeq ogt oge fmac fmac_lane fmsc fmul_lane fmuladd fmla fmls";
+        let flushes = |rule: &Rule| target == "armv7" && rule.layer() == 3 && is_among(flushing, rule.name());
+        let report =
+            prover.prove_rules(&subjects, |rule| is_in_share(rule.name(), 60) && !flushes(rule), others).unwrap();
         println!("{target}: {report}");
         assert!(!report.outcomes.iter().any(|it| matches!(it.verdict, Some(Verdict::Refuted(_)))), "{report}");
         let holds = |(proved, all): (usize, usize), percent| proved > 0 && 100 * proved >= percent * all;

@@ -255,3 +255,4 @@ fn run(target: &str) {
 }
 
 on_each_target!(run; x86_64 "needs gcc", aarch64 "needs aarch64-linux-gnu-gcc and qemu-user");
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");

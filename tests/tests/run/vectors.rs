@@ -74,3 +74,4 @@ fn x86_64_at_256_bits() {
 }
 
 on_each_target!(run; x86_64 "needs gcc", i686 "needs i686-linux-gnu-gcc", aarch64 "needs aarch64-linux-gnu-gcc and qemu-user");
+on_each_target!(run; armv7 "needs arm-linux-gnueabihf-gcc and qemu-user");

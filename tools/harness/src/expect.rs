@@ -38,6 +38,7 @@ pub fn expectations(program: &Program, unit: &Unit, platform: &Platform) -> Resu
     }
     let mut options = Options::new(platform.pointer);
     (options.steps, options.va_list) = (STEPS, VaList::new(platform.va_list.0, platform.va_list.1.into()));
+    options.flushes_vectors = platform.extras.flushes_vectors;
     let mut library = CLibrary::new(|_, _: &[u8]| {});
     let mut driver = Driver(&mut library);
     let mut interpreter =

@@ -14,6 +14,8 @@ mod declare;
 pub mod i686;
 mod lift;
 mod lifter;
+#[cfg(any(feature = "aarch64", feature = "armv7"))]
+mod neon;
 mod operations;
 mod templates;
 #[cfg(feature = "thumb")]

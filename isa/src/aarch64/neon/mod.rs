@@ -18,17 +18,12 @@ use super::*;
 pub(super) mod binary;
 pub(super) mod ciphers;
 mod families;
-mod family;
-mod header;
 pub mod intrinsics;
 pub(super) mod moves;
-mod shape;
 pub(super) mod structures;
 pub(super) mod unary;
 
 #[doc(hidden)]
-pub use family::check_family;
-pub use family::{Member, Name, members};
-pub(crate) use family::{find_builtin, list_declarations};
-pub use header::{write_builtins, write_header, write_immediates, write_overloads};
-pub use shape::{Class, Form, Shape};
+pub use crate::neon::family::check_family;
+
+crate::neon::interface!();

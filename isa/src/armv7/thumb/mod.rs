@@ -1,20 +1,23 @@
 //! Thumb-2 as Armv7-A and Armv7-R have it: [Cortex-M's rows](crate::thumb::rows) under their own numbers, and some more.
 
-use super::operands::{Bang, Control, Effect, Fields, HighRun, Interrupts, Psr, ToArm, Unit};
-use super::{__KIND_NAMES, Features, KINDS, REGISTER_SETS, fits};
+use super::operands::*;
+use super::{__KIND_NAMES, Features, KINDS, REGISTER_SETS, SIZES, fits};
 use crate::thumb::*;
 use tablature_isa_macros::encodings::prelude::*;
 
 pub(super) mod coprocessors;
 #[doc(hidden)]
 pub mod idioms;
+pub(super) mod neon_binary;
+pub(super) mod neon_moves;
+pub(super) mod neon_unary;
 mod system;
 
 instruction_set! {
     pub struct Thumb: "armv7-thumb";
     strict;
     base: crate::thumb;
-    files: system, coprocessors, #[doc(hidden)] idioms;
+    files: system, coprocessors, neon_binary, neon_unary, neon_moves, #[doc(hidden)] idioms;
 }
 
 fixed_width! { Thumb, Order::HighHalfFirst, super::immediates::Immediates, is_predictable }
@@ -33,7 +36,7 @@ fn is_predictable(row: u16, slots: &Slots) -> bool {
 pub(super) const fn further_features(name: &str) -> u32 {
     match name.as_bytes() {
         b"Sdiv" | b"Udiv" => Features::HWDIV.bits(),
-        [b'V', b'f', ..] => Features::VFP4.bits(),
+        b"Vfma" | b"Vfms" | b"Vfnma" | b"Vfnms" => Features::VFP4.bits(),
         [.., b'H', b'a', b'l', b'f'] => Features::FP16.bits(),
         _ => 0,
     }

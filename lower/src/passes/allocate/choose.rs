@@ -59,9 +59,9 @@ impl<const UNITS: bool> Allocator<UNITS> {
     pub(super) fn prefer(&mut self, value: u32, mut free: RegSet, also: RegSet) -> usize {
         let it = self.value(value);
         let (hint, web, wants_saved) = (it.hint, it.web.get(), self.wants_saved(it));
-        let width = self.width(value);
-        let saved = width.starts(self.saved_for(it));
-        free = width.starts(free);
+        let extent = self.extent(value);
+        let saved = extent.starts(self.saved_for(it));
+        free = extent.starts(free);
         if wants_saved && it.is(Facts::CROSSES) {
             free = narrow(free, saved);
         }
@@ -78,15 +78,15 @@ impl<const UNITS: bool> Allocator<UNITS> {
         if hint != Reg::NONE && free & bit(hint.0 as usize) != 0 {
             return hint.0 as usize;
         }
-        free = narrow(narrow(free, width.starts(self.cheap())), width.starts(also));
+        free = narrow(narrow(free, extent.starts(self.cheap())), extent.starts(also));
         if OPTIMISE {
             free = narrow(free, !self.body.contested);
         }
         if !wants_saved {
-            free = narrow(free, width.starts(!self.registers.saved));
+            free = narrow(free, extent.starts(!self.registers.saved));
         }
-        free = narrow(narrow(free, width.starts(!self.soft)), width.starts(!self.loop_regs));
-        if UNITS && width < self.body.widest {
+        free = narrow(narrow(free, extent.starts(!self.soft)), extent.starts(!self.loop_regs));
+        if UNITS && extent.width < self.body.widest {
             // Beside another narrow value, it leaves a run free for a wide one.
             free = narrow(free, self.body.around(self.occupied & !self.soft));
         }
@@ -124,8 +124,8 @@ impl<const UNITS: bool> Allocator<UNITS> {
         } else if let Some(reg) = self.web_hint(it).filter(|&reg| free & bit(reg) != 0) {
             reg
         } else {
-            let ones = self.width(value).ones();
-            self.prefer(value, free * ones, also * ones)
+            let extent = self.extent(value);
+            self.prefer(value, extent.spread(free), extent.spread(also))
         };
         if self.soft & self.span(value, reg) != 0 {
             cold_path();

@@ -155,7 +155,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
             let set = self.register_sets.of(roles.kinds[slot % 8]);
             if set.is_power_of_two() {
                 self.set(slot, self.operand(slot) >> 8, set.lowest() as usize);
-                (fixed, taken) = (fixed | 1 << slot, taken | (set * self.width(self.operand(slot) >> 8).ones()));
+                (fixed, taken) = (fixed | 1 << slot, taken | self.operand_span(self.operand(slot)));
             }
         }
         let heads = virtuals & !(roles.tied << 1);
@@ -166,7 +166,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
             rest &= !list;
             if list.count_ones() > 1 {
                 let base = self.list_base(roles, list, taken)?;
-                let step = self.width(self.operand(first) >> 8).units() as usize;
+                let step = self.extent(self.operand(first) >> 8).at(base).units() as usize;
                 for (reg, slot) in (0..).map(|at| base + at * step).zip(Bits(list as u64)) {
                     for slot in slot..=slot + (roles.tied >> slot & 1) as usize {
                         self.set(slot, self.operand(slot) >> 8, reg);
@@ -181,13 +181,12 @@ impl<const UNITS: bool> Allocator<UNITS> {
     /// The first of the consecutive registers that cost a list the fewest moves.
     fn list_base(&self, roles: &Roles, list: u8, taken: RegSet) -> Result<usize> {
         let first = list.trailing_zeros() as usize;
-        let (value, width) = (self.operand(first) >> 8, self.width(self.operand(first) >> 8));
-        let allowed = width.starts(self.allowed(roles, first, value) & !taken);
-        let bases = (1..list.count_ones()).fold(allowed, |bases, at| bases & allowed.unbounded_shr(at * width.units()));
+        let (value, extent) = (self.operand(first) >> 8, self.extent(self.operand(first) >> 8));
+        let bases = extent.lists(extent.starts(self.allowed(roles, first, value) & !taken), list.count_ones());
         let cost = |base: usize| -> u32 {
             let each = (0..).zip(Bits(list as u64)).map(|(at, slot)| {
                 let input = self.operand(slot + (roles.tied >> slot & 1) as usize) >> 8;
-                let span = self.span(value, base + at * width.units() as usize);
+                let span = self.span(value, base + at * extent.at(base).units() as usize);
                 match self.holder(input) == span {
                     true => 0,
                     false => 2 + 2 * u32::from(self.occupied & span != 0) + u32::from(!self.cheap() & span != 0),
@@ -217,7 +216,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
         let (mut count, dirty) = (0, self.dirty);
         while let Some(unit) = Bits(regs).max_by_key(|&reg| weight(self, reg)) {
             let (value, it) = (self.holds[unit], self.value(self.holds[unit]));
-            let (reg, span) = (self.width(value).first(unit), self.span(value, unit));
+            let (reg, span) = (self.extent(value).first(unit), self.span(value, unit));
             regs &= !span;
             let mut allowed = self.registers.banks[it.bank()] & !avoid & !targets & !regs & !span;
             if is_call {
@@ -256,7 +255,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
         }
         for &(from, to, value) in &moved[..count] {
             self.assign(value, to as usize);
-            self.dirty |= (dirty >> from & self.width(value).ones()) << to;
+            self.dirty |= self.carried(dirty, value, from.into(), to.into());
         }
         Ok(())
     }

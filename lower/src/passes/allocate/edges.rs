@@ -46,7 +46,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
             if it.facts & (Facts::REMADE | Facts::CACHED) == Facts::REMADE {
                 return 0;
             } else if state.occupied & bit(it.reg.into()) != 0 && self.held(state, it.reg.into()) == value {
-                return Self::span_of(it, it.reg.into());
+                return Self::span_of(&self.registers, it, it.reg.into());
             }
         }
         let held = &self.body.held[state.start as usize..];
@@ -66,7 +66,8 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 occupied &= !bit(reg);
                 continue;
             }
-            (self.holds[reg], it.reg) = (value, if UNITS { it.width().first(reg) } else { reg } as u8);
+            (self.holds[reg], it.reg) =
+                (value, if UNITS { self.registers.extent(it.width()).first(reg) } else { reg } as u8);
             if it.is(Facts::REMADE) && it.def < self.position {
                 soft |= bit(reg);
             }
@@ -152,7 +153,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
         let mut placed = same;
         for reg in Bits(goal.occupied & !filled & !same) {
             let value = if goal.start == NONE { self.holds[reg] } else { self.held(goal, reg) };
-            if !self.width(value).is_first(reg) {
+            if !self.extent(value).is_first(reg) {
                 continue;
             }
             let holder = self.holder_in(&state, value, reg);
@@ -207,7 +208,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
         self.moves.settled |= kept;
         for reg in Bits(stored) {
             let value = self.held(&self.body.snapshots[state as usize], reg);
-            if self.width(value).is_first(reg) {
+            if self.extent(value).is_first(reg) {
                 self.edit(EditKind::Spill, value, reg, 0)?;
             }
         }

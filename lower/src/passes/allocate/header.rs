@@ -57,16 +57,16 @@ impl<const UNITS: bool> Allocator<UNITS> {
             for at in 0..self.ranked.len() {
                 let it = self.ranked[at];
                 let free = allowed & !self.occupied;
-                let width = if UNITS { self.width(self.candidate(it.id)) } else { Width::ONE };
+                let extent = if UNITS { self.extent(self.candidate(it.id)) } else { Extent::ONE };
                 if it.needs_saved != needs_saved
-                    || stays && width.starts(free & (banks[0] | banks[1])) & it.holder() == 0
+                    || stays && extent.starts(free & (banks[0] | banks[1])) & it.holder() == 0
                 {
                     (self.ranked[left], left) = (it, left + 1);
                     continue;
                 }
                 let (value, mut reg) = (self.candidate(it.id), it.from.0.into());
                 if !stays {
-                    let free = width.runs(free & banks[self.value(value).bank()]);
+                    let free = extent.runs(free & banks[self.value(value).bank()]);
                     // There were units enough for it, but narrower values have broken every run.
                     if UNITS && free == 0 {
                         if it.id & PHI != 0 {
@@ -74,7 +74,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
                         }
                         continue;
                     }
-                    reg = self.prefer(value, if width.starts(free & !before) != 0 { free & !before } else { free }, 0);
+                    reg = self.prefer(value, if extent.starts(free & !before) != 0 { free & !before } else { free }, 0);
                 }
                 if it.id & PHI != 0 {
                     self.place_phi((it.id & !PHI) as usize, Some(reg))?;
@@ -83,7 +83,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 }
                 self.assign(value, reg);
                 self.dirty |= if dirty & it.holder() != 0 { self.span(value, reg) } else { 0 };
-                unchanged |= (it.holder() & bit(reg)) * width.ones();
+                unchanged |= extent.spread(it.holder() & bit(reg));
                 let it = &mut self.body.virtuals[value as usize];
                 it.hint = Reg(reg as u8);
                 if it.is(Facts::REMADE) {
@@ -168,9 +168,10 @@ impl<const UNITS: bool> Allocator<UNITS> {
             let (it, is_phi) = (self.value(self.candidate(candidate.id)), candidate.id & PHI != 0);
             let (bank, units) = (it.bank(), if UNITS { it.width().units() } else { 1 });
             let room = rooms[bank].get_or_insert_with(|| {
-                let (all, saved) = (banks[bank].members(), (banks[bank] & self.registers.saved).members());
+                let widest = self.widest_in(bank);
+                let (all, saved) = (widest.count(banks[bank]), (banks[bank] & self.registers.saved).members());
                 // The loop's own values were counted before their widths were known.
-                let each = self.widest_in(bank).units();
+                let each = widest.width.units();
                 let outer = all.saturating_sub(pressure[bank] * each).max(all / 3);
                 let outer_saved = saved.saturating_sub(across_calls[bank] * each).max(saved / 2);
                 let spare = all.saturating_sub((pressure[bank] + 1) * each);

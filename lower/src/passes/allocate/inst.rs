@@ -23,7 +23,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn allowed(&self, roles: &Roles, slot: usize, value: u32) -> RegSet {
         let bank = self.starts(value, self.registers.banks[self.value(value).bank()]);
-        (self.register_sets.of(roles.kinds[slot % 8]) & bank) * self.width(value).ones()
+        self.extent(value).spread(self.register_sets.of(roles.kinds[slot % 8]) & bank)
     }
 
     #[cfg_attr(feature = "speed", inline(always))]
@@ -47,9 +47,9 @@ impl<const UNITS: bool> Allocator<UNITS> {
                     cold_path();
                     self.missing |= 1 << slot;
                 } else {
-                    (inst.slots[slot], locked) = (operand & !0xff | reg as u32, locked | Self::span_of(it, reg));
+                    (inst.slots[slot], locked) = (operand & !0xff | reg as u32, locked | Self::span_of(&self.registers, it, reg));
                     if !it.lives_on(self.block_end, self.live_out) {
-                        dying |= Self::span_of(it, reg);
+                        dying |= Self::span_of(&self.registers, it, reg);
                     }
                 }
             }
@@ -278,7 +278,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
             let it = &mut self.body.virtuals[value as usize];
             it.facts |= Facts::CACHED;
             if it.is(Facts::REMADE) && it.def < self.position {
-                self.soft |= Self::span_of(it, reg);
+                self.soft |= Self::span_of(&self.registers, it, reg);
             }
         }
         Ok(reg)

@@ -126,7 +126,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 total / 16
             };
             if self.soft & bit(reg) != 0 || is_lost || self.absent[reg] > limit {
-                self.release(Self::span_of(it, reg));
+                self.release(Self::span_of(&self.registers, it, reg));
             }
         }
     }
@@ -193,14 +193,14 @@ impl<const UNITS: bool> Allocator<UNITS> {
         let (phis, mut taken, mut is_done) = (self.body.blocks[number as usize].phis, 0, true);
         // First those that can stay where their arguments are, so that no other takes their registers.
         for (index, at) in phis.range().enumerate() {
-            let (it, width) = (self.value(self.body.phis[at].value), self.width(self.body.phis[at].value));
+            let (it, extent) = (self.value(self.body.phis[at].value), self.extent(self.body.phis[at].value));
             let mut free = self.argument_holder(hottest, index) & (!self.occupied | self.soft) & !barred;
             if it.is(Facts::CROSSES)
-                && width.starts(self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied) != 0
+                && extent.starts(self.saved_for(it) & self.registers.banks[it.bank()] & !self.occupied) != 0
             {
                 free &= self.registers.saved;
             }
-            free = if self.is_better_spilled(number, index) { 0 } else { width.runs(free) };
+            free = if self.is_better_spilled(number, index) { 0 } else { extent.runs(free) };
             if free != 0 && self.is_live_phi(at) {
                 self.place_phi(at, Some(free.lowest() as usize))?;
                 taken |= free;

@@ -265,7 +265,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
     fn holder(&self, value: u32) -> RegSet {
         let reg = self.value(value).reg as usize % 64;
         let first = if self.holds[reg] == value { self.occupied & bit(reg) } else { 0 };
-        first * self.width(value).ones()
+        self.extent(value).spread(first)
     }
 
     /// Whether a value is read after the uses that have been passed.
@@ -347,12 +347,12 @@ impl<const UNITS: bool> Allocator<UNITS> {
 
     /// Notes that a register's value is now in a free one.
     fn rename(&mut self, from: usize, to: usize) {
-        let ones = self.width(self.holds[from]).ones();
-        let (dirty, soft) = (self.dirty >> from & ones, self.soft >> from & ones);
-        self.release(self.span(self.holds[from], from));
-        self.assign(self.holds[from], to);
-        self.dirty |= dirty << to;
-        self.soft |= soft << to;
+        let value = self.holds[from];
+        let (dirty, soft) = (self.carried(self.dirty, value, from, to), self.carried(self.soft, value, from, to));
+        self.release(self.span(value, from));
+        self.assign(value, to);
+        self.dirty |= dirty;
+        self.soft |= soft;
     }
 
     /// Puts a new value in an empty register.

@@ -148,7 +148,7 @@ impl<const UNITS: bool> Allocator<UNITS> {
     /// Among copies that all wait, the widest that holds one up. One whose source has been set aside holds up none.
     fn widest_obstacle(&self, pending: RegSet) -> usize {
         let targets = self.targets(pending);
-        let rank = |&to: &usize| (self.source(to) & targets == 0, Reverse(self.width(self.moves.values[to])));
+        let rank = |&to: &usize| (self.source(to) & targets == 0, Reverse(self.extent(self.moves.values[to]).width));
         Bits(pending).min_by_key(rank).unwrap_or(0)
     }
 
@@ -165,7 +165,8 @@ impl<const UNITS: bool> Allocator<UNITS> {
         let spare = self.spare(to, busy);
         // Whatever is in a register that is borrowed, the widest type saves it.
         let bank = self.value(to).bank();
-        let any = Bits(self.widest_in(bank).starts(self.registers.banks[bank])).next();
+        let widest = self.widest_in(bank);
+        let any = Bits(widest.starts(self.registers.banks[bank] & !widest.long)).next();
         let (reg, mut saved) = (spare.or(any).ok_or(&Cause::OutOfRegisters)?, NONE);
         if spare.is_none() {
             if cfg!(feature = "vectors") && !core::mem::replace(&mut self.knows_vectors, true) {

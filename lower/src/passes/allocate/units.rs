@@ -10,6 +10,8 @@
 //!           . . . . x .   for a double
 //! ```
 //!
+//! A machine may also have *long* units, which are twice the size: a double takes one, and a single none.
+//!
 //! Without `UNITS`, each question here has its trivial answer at compile time. A build for speed has the pass both ways,
 //! and takes this one only for a function with a wide value. For any other function the two give the same code.
 
@@ -44,7 +46,10 @@ impl<const UNITS: bool> Allocator<UNITS> {
                 }
             }
         }
-        match fixed.iter().all(|&slot| virtuals[slot as usize >> 8].width().is_first(slot as usize)) {
+        if cfg!(feature = "vectors") && *overlapping == 0 {
+            self.registers.banks[1] &= !registers.extent(Width::ONE).long;
+        }
+        match fixed.iter().all(|&it| registers.extent(virtuals[it as usize >> 8].width()).is_first(it as usize & 63)) {
             true => Ok(()),
             false => Err(Cause::Invalid("a wide value's fixed register is aligned").refusal()),
         }
@@ -73,26 +78,32 @@ impl<const UNITS: bool> Allocator<UNITS> {
     }
 
     #[inline(always)]
-    pub(super) fn width(&self, value: u32) -> Width {
-        if UNITS { self.value(value).width() } else { Width::ONE }
+    pub(super) fn extent(&self, value: u32) -> Extent {
+        if UNITS { self.registers.extent(self.value(value).width()) } else { Extent::ONE }
     }
 
-    /// The width of a bank's widest value.
+    /// The extent of a bank's widest value.
     #[inline(always)]
-    pub(super) fn widest_in(&self, bank: usize) -> Width {
-        if UNITS && bank == 1 { self.body.widest } else { Width::ONE }
+    pub(super) fn widest_in(&self, bank: usize) -> Extent {
+        if UNITS && bank == 1 { self.registers.extent(self.body.widest) } else { Extent::ONE }
     }
 
     /// The units of a value's register, given any of them.
     #[inline(always)]
     pub(super) fn span(&self, value: u32, unit: usize) -> RegSet {
-        if UNITS { self.width(value).span(unit) } else { bit(unit) }
+        if UNITS { self.extent(value).span(unit) } else { bit(unit) }
     }
 
     /// The same, for a value that is at hand.
     #[inline(always)]
-    pub(super) fn span_of(it: &Virtual, unit: usize) -> RegSet {
-        if UNITS { it.width().span(unit) } else { bit(unit) }
+    pub(super) fn span_of(registers: &Registers, it: &Virtual, unit: usize) -> RegSet {
+        if UNITS { registers.extent(it.width()).span(unit) } else { bit(unit) }
+    }
+
+    /// What a set says of a value's register, as the same of another register for it.
+    #[inline(always)]
+    pub(super) fn carried(&self, set: RegSet, value: u32, from: usize, to: usize) -> RegSet {
+        if UNITS { (set >> from & 1) * self.span(value, to) } else { (set >> from & 1) << to }
     }
 
     /// The same, for an operand that has its register.
@@ -104,13 +115,13 @@ impl<const UNITS: bool> Allocator<UNITS> {
     /// The registers for a value that lie wholly in a set, by their first units.
     #[inline(always)]
     pub(super) fn starts(&self, value: u32, set: RegSet) -> RegSet {
-        self.width(value).starts(set)
+        self.extent(value).starts(set)
     }
 
     /// The same, by all their units.
     #[inline(always)]
     pub(super) fn runs(&self, value: u32, set: RegSet) -> RegSet {
-        self.width(value).runs(set)
+        self.extent(value).runs(set)
     }
 
     /// A set, with all the units of the values that it touches.
@@ -128,8 +139,8 @@ impl<const UNITS: bool> Allocator<UNITS> {
     #[inline(never)]
     fn touched(&self, set: RegSet) -> (RegSet, RegSet) {
         Bits(set & self.occupied).fold((set, 0), |(whole, heads), unit| {
-            let width = self.width(self.holds[unit]);
-            (whole | width.span(unit), heads | bit(width.first(unit)))
+            let extent = self.extent(self.holds[unit]);
+            (whole | extent.span(unit), heads | bit(extent.first(unit)))
         })
     }
 

@@ -218,7 +218,16 @@ impl Convention {
     #[inline(always)]
     pub const fn registers(&self, taken: RegSet) -> Registers {
         let Convention { general, vector, saved, preferred, exception, saved_floats, float_unit, .. } = *self;
-        Registers { banks: [general & !taken, vector & !taken], saved, preferred, exception, saved_floats, float_unit }
+        Registers {
+            banks: [general & !taken, vector & !taken],
+            saved,
+            preferred,
+            exception,
+            saved_floats,
+            float_unit,
+            #[cfg(feature = "vectors")]
+            long: 0,
+        }
     }
 
     /// The argument registers of each bank that no parameter takes.
@@ -389,7 +398,9 @@ impl Convention {
             || group.get(1).is_some_and(|it| u32::from(it.align_log2) > word.ilog2());
         let count = group.iter().fold(0u32, |count, it| count.next_multiple_of(words(it)) + words(it)).min(all + 1);
         // A group that is aligned to four words is of vectors, which start where a register of that width does.
-        let step = if u32::from(group[0].align_log2) > word.ilog2() + 1 { 4 } else { 1 + usize::from(has_doubles) };
+        let is_wide =
+            u32::from(group[0].align_log2) > word.ilog2() + 1 || cfg!(feature = "vectors") && words(&group[0]) == 4;
+        let step = if is_wide { 4 } else { 1 + usize::from(has_doubles) };
         let run = u32::MAX >> (32 - count);
         let Some(mut at) = (0..all + 1 - count).step_by(step).find(|at| used.filled & run << at == 0) else {
             return (0, has_doubles);

@@ -12,6 +12,9 @@ use crate::passes::views::sig_of;
 use crate::records::features::RARE;
 use Opcode::*;
 
+const FLOAT_REGISTERS: TypeSet =
+    if cfg!(feature = "vectors") { TypeSet::FLOAT.or(TypeSet::VECTOR) } else { TypeSet::FLOAT };
+
 impl Cursor<'_> {
     fn is_hard_float(&self, sig: Sig) -> bool {
         self.fits(Type::F32) && (self.target.hard_float)(self.features, &self.f.signature(sig))
@@ -28,9 +31,14 @@ impl Cursor<'_> {
         slot
     }
 
-    /// The integer that a float travels as where the convention has no float registers; any other type itself.
+    /// Whether a type is of those that a convention passes in float registers, if it uses them.
+    fn is_for_float_registers(&self, ty: Type) -> bool {
+        ty.is_float() || cfg!(feature = "vectors") && ty.is_vector() && self.fits(ty) && self.fits(Type::F32)
+    }
+
+    /// The integer that such a type travels as where the convention does not; any other type itself.
     fn softened(&self, ty: Type, hard_float: bool) -> Type {
-        Type::int(ty.bits()).filter(|_| !hard_float && ty.is_float() && self.fits(ty)).unwrap_or(ty)
+        Type::int(ty.bits()).filter(|_| !hard_float && self.is_for_float_registers(ty) && self.fits(ty)).unwrap_or(ty)
     }
 
     fn carrier(&self, ty: Type) -> Option<Type> {
@@ -144,13 +152,14 @@ impl Cursor<'_> {
             types |= 1 << param.ty.index();
         }
         types & !self.registers.without(self.halved()).bits() != 0
-            || types & TypeSet::FLOAT.bits() != 0 && !(self.target.hard_float)(self.features, &signature)
+            || types & FLOAT_REGISTERS.bits() != 0 && !(self.target.hard_float)(self.features, &signature)
             || signature.results.len() > 1 && self.is_demoted(sig)
     }
 
     /// Whether a `return` is still that of the function's old signature, whatever its types.
     pub(super) fn is_unfit_return(&self, inst: &Inst) -> bool {
-        let is_soft = |&value: &Value| self.ty(value).is_float() && !self.is_hard_float(self.signature);
+        let is_soft =
+            |&value: &Value| self.is_for_float_registers(self.ty(value)) && !self.is_hard_float(self.signature);
         self.f.list(inst).iter().any(|value| {
             self.result_pointer != Value::NONE || is_soft(value) || self.halved().contains(self.ty(*value))
         })
@@ -161,7 +170,7 @@ impl Cursor<'_> {
         if !super::FLOATS {
             return self.f.most_results() > self.target.result_registers[0].into();
         }
-        (!passed.and(TypeSet::FLOAT.or(TypeSet::V256)).is_empty() || self.f.most_results() > 1)
+        (!passed.and(FLOAT_REGISTERS).is_empty() || self.f.most_results() > 1)
             && (0..self.f.sig_count() as u32).any(|sig| self.is_unfit_signature(Sig(sig)))
     }
 
@@ -190,10 +199,7 @@ impl Cursor<'_> {
         if count > 1 && (!is_loose || is_carried) {
             param.align_log2 = param.align_log2.max(self.natural_align(whole).ilog2() as u8);
         }
-        // Two doubles that carry a vector start where a register of its width would.
-        if cfg!(feature = "vectors") && (ty, count) == (Type::F64, 2) && !self.target.carriers.is_empty() {
-            param.align_log2 = param.align_log2.max(4);
-        }
+
         if ty != whole {
             param.passing -= Passing::SIGN_EXT | Passing::ZERO_EXT;
         }

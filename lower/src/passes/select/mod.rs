@@ -87,7 +87,7 @@ pub(crate) struct Scratch {
     /// For each IR block, the last block with phis that it was seen to lead to, and where that edge's arguments start.
     edge_from: Buffer<(u32, u32)>,
     /// See [`Selector::with_notes`].
-    #[cfg(feature = "x86-64")]
+    #[cfg(any(feature = "x86-64", feature = "armv7"))]
     notes: Buffer<u32>,
     #[cfg(feature = "speed")]
     dispatch: shortcuts::Dispatch,
@@ -346,7 +346,7 @@ impl Selector<'_> {
     }
 
     /// The function and its body, with so many zeros for a pass over them to count and link with.
-    #[cfg(feature = "x86-64")]
+    #[cfg(any(feature = "x86-64", feature = "armv7"))]
     pub(crate) fn with_notes(&mut self, count: usize) -> Result<(&Function, &mut Body, &mut [u32])> {
         self.scratch.notes.reset(count, 0)?;
         Ok((self.func, self.body, &mut self.scratch.notes))

@@ -310,7 +310,11 @@ impl Selector<'_> {
 
     #[inline(never)]
     fn later_result(&mut self, value: Value, index: u8) -> Option<Value> {
-        let result = self.func.result(value, index.into()).map_or_else(|| self.temporary(Type::VOID), Ok);
+        // One that is left out still takes a register, which for a vector is like the first.
+        let Inst { opcode, ty, .. } = self.func[value];
+        let ty =
+            if cfg!(feature = "vectors") && ty.is_vector() && opcode != Opcode::IndexedLoad { ty } else { Type::VOID };
+        let result = self.func.result(value, index.into()).map_or_else(|| self.temporary(ty), Ok);
         self.check(result)
     }
 
@@ -328,12 +332,13 @@ impl Selector<'_> {
             return backend.word;
         }
         let widest = (backend.widest_float)(self.target);
-        if FLOATS { self.narrowed(widest, Width::of_kind(registers)) } else { widest }
+        if FLOATS { self.narrowed(widest, registers) } else { widest }
     }
 
-    /// Where float registers overlap, a type that fills one of this width; else `widest`.
-    fn narrowed(&self, widest: Type, width: Width) -> Type {
+    /// Where float registers overlap, a type that fills one of a kind; else `widest`.
+    fn narrowed(&self, widest: Type, kind: u64) -> Type {
         let registers = (self.target.backend.registers)(self.target, self.body);
+        let width = registers.width_of_kind(kind);
         let fills = |ty: &Type| registers.width(*ty) == width && width < registers.width(widest);
         registers.float_unit.and_then(|unit| [unit, Type::F64].into_iter().find(fills)).unwrap_or(widest)
     }

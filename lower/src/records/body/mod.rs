@@ -14,7 +14,7 @@ mod virtuals;
 pub use bits::*;
 pub use inst::*;
 pub use registers::Registers;
-pub(crate) use registers::Width;
+pub(crate) use registers::{Extent, Width};
 pub(crate) use virtuals::*;
 
 use crate::ir::{Attributes, Block, Buffer, OutOfMemory, Short};
@@ -322,7 +322,7 @@ impl Body {
     #[inline(always)]
     pub(crate) fn around(&self, set: RegSet) -> RegSet {
         let overlaps = crate::records::features::FLOATS && self.overlapping != 0;
-        if overlaps { set | !self.widest.runs(!set) & self.overlapping } else { set }
+        if overlaps { set | !self.registers.extent(self.widest).runs(!set) & self.overlapping } else { set }
     }
 
     /// Whether a position is in a block.

@@ -60,14 +60,14 @@ pub static LEGALITY: Legality = Legality {
     // A conditional compare joins two conditions for less than a second branch.
     splits_branches: false,
     #[cfg(feature = "neon")]
-    lane_signs: super::vectors::legality::lane_signs,
+    lane_signs: crate::targets::neon::legality::lane_signs,
     #[cfg(feature = "neon")]
     idioms: super::vectors::idioms::IDIOMS,
     custom: |cursor| match cursor.inst().opcode {
         #[cfg(feature = "neon")]
-        Opcode::Unmerge => super::vectors::legality::unmerge(cursor),
+        Opcode::Unmerge => crate::targets::neon::legality::unmerge(cursor),
         #[cfg(feature = "neon")]
-        Opcode::Mul => super::vectors::legality::multiply(cursor),
+        Opcode::Mul => crate::targets::neon::legality::multiply(cursor),
         Opcode::VaArg => next_argument(cursor),
         Opcode::Load if cursor.features() & Features::LSE2.bits() != 0 => {
             cursor.load_pair(&crate::isa::aarch64::intrinsics::LoadPair)

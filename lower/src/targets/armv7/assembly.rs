@@ -1,16 +1,15 @@
 //! The unified assembly language in each mode. In A32 mode any instruction may have a condition, and `it` is ignored.
 
-use super::a32::mode::POINTER;
 use super::aliases::ALIASES;
 use super::attributes::select_machine;
+use super::constraints;
 use super::thumb::aliases::ALIASES as BASE_ALIASES;
 use super::thumb::assembly::{CONDITIONS, DIALECT, TRANSFERS, complete_pair};
-use super::thumb::constraints::CONSTRAINTS;
 use crate::assemble::aliases::{Form, among, split_mnemonic};
 use crate::assemble::dialect::Set;
-use crate::assemble::{Constraints, Dialect, Letter, Spellings, Style};
+use crate::assemble::{Dialect, Spellings, Style};
 use crate::isa::armv7::immediates::rotated;
-use crate::isa::armv7::{self as isa, Arm, Rotated, fits};
+use crate::isa::armv7::{self as isa, Arm};
 use alloc::format;
 use alloc::string::String;
 
@@ -21,12 +20,13 @@ pub static THUMB: Dialect = Dialect {
         set
     },
     style: Style { machine: select_machine, ..DIALECT.style },
+    constraints: &constraints::THUMB,
     respell: |state, text, spellings| {
         let (name, rest) = split_mnemonic(text);
         let full = match &*name {
             "srs" | "srsea" | "rfe" | "rfefd" => "ia",
             "srsfd" | "rfeea" => "db",
-            _ => return (DIALECT.respell)(state, text, spellings),
+            _ => return with_vector_forms(DIALECT.respell, state, text, spellings),
         };
         (DIALECT.respell)(state, &format!("{}{full} {rest}", &name[..3]), spellings)
     },
@@ -39,30 +39,26 @@ pub static ARM: Dialect = Dialect {
     style: Style { preamble: "\t.syntax unified\n\t.arm\n", amend: |_| {}, ..THUMB.style },
     comment: DIALECT.comment,
     directive: DIALECT.directive,
-    respell,
+    respell: |state, text, spellings| with_vector_forms(respell, state, text, spellings),
     literal: DIALECT.literal,
     constant,
-    constraints: &Constraints {
-        letter,
-        test_flags: |condition, reg| {
-            CONDITIONS.whole(condition).map(|_| format!("mov r{0}, #0\nmov{condition} r{0}, #1", reg.0))
-        },
-        frame_pointer: POINTER,
-        ..CONSTRAINTS
-    },
+    constraints: &constraints::ARM,
     #[cfg(feature = "assembler")]
     extension: &super::directives::EXTENSION,
     ..Dialect::of::<Arm>()
 };
 
-fn letter(letter: char) -> Option<Letter> {
-    Some(match letter {
-        'l' => Letter::Registers(0xffff),
-        'I' => Letter::Number(|n| fits(Rotated.id(), n)),
-        'K' => Letter::Number(|n| fits(Rotated.id(), !n)),
-        'L' => Letter::Number(|n| fits(Rotated.id(), n.wrapping_neg())),
-        _ => return (CONSTRAINTS.letter)(letter),
-    })
+type Respell = fn(&mut u32, &str, &mut Spellings) -> Result<(), &'static str>;
+
+fn with_vector_forms(
+    usual: Respell,
+    state: &mut u32,
+    text: &str,
+    spellings: &mut Spellings,
+) -> Result<(), &'static str> {
+    let before = *state;
+    usual(state, text, spellings)?;
+    super::vectors::aliases::others(text).iter().try_for_each(|other| usual(&mut { before }, other, spellings))
 }
 
 /// The ways to take a condition out of a mnemonic, at whose end it stands or, in the old syntax, after its stem.

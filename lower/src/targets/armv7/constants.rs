@@ -10,7 +10,7 @@
 //! follows them, behind a jump.
 
 use super::expansions::{put, rows};
-use super::{a32, has, thumb};
+use super::{a32, has, moves, thumb};
 use crate::authoring::emit::expansions;
 use crate::ir::{Symbol, SymbolData, Type};
 use crate::isa::armv7::thumb::ROLES;
@@ -28,16 +28,10 @@ use thumb::platform::{GOT_PREL, REL32, TLS_IE32};
 const INLINE: u8 = 16;
 
 #[inline(always)]
-pub fn constant(
-    e: &mut Emitter<'_>,
-    ty: Type,
-    to: Reg,
-    constant: &Constant<'_>,
-    usual: impl Fn(&mut Emitter<'_>, Type, Reg, &Constant<'_>) -> Result<()>,
-) -> Result<()> {
+pub fn constant(e: &mut Emitter<'_>, ty: Type, to: Reg, constant: &Constant<'_>, usual: moves::Make) -> Result<()> {
     match *constant {
         Constant::Symbol(symbol, offset) if e.target.pic => address(e, to, symbol, offset as i32),
-        _ => usual(e, ty, to, constant),
+        _ => moves::constant(e, usual, ty, to, constant),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Frames, which are Cortex-M's but for those of exception handlers: the machine saves nothing for those.
 
 use super::expansions::resume;
+use super::registers::LONG;
 use super::thumb::calls::{AAPCS, assign};
 use super::{a32, has, thumb};
 use crate::ir::Attributes;
@@ -33,7 +34,7 @@ pub fn prologue(e: &mut Emitter<'_>) -> Result<()> {
         Err(Cause::Unsupported("an `eabihf` triple with a CPU that has no floating-point unit").refusal())
     } else if !e.body.attributes.contains(Attributes::INTERRUPT) {
         if is_thumb { thumb::frame::FRAMES.prologue(e, own) } else { a32::frame::FRAMES.prologue(e, own) }
-    } else if e.body.used & AAPCS.vector != 0 || e.body.virtuals.iter().any(|it| it.is(Facts::FLOAT)) {
+    } else if e.body.used & (AAPCS.vector | LONG) != 0 || e.body.virtuals.iter().any(|it| it.is(Facts::FLOAT)) {
         Err(Cause::Unsupported("an interrupt handler that uses float registers").refusal())
     } else {
         HANDLERS[usize::from(is_thumb)].prologue(e, own)

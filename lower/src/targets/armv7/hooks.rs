@@ -2,6 +2,7 @@
 
 use super::expansions::rows;
 use super::legality::FIND_THREAD_LOCAL;
+use super::registers::LONG;
 use super::thumb::calls::{AAPCS, call_inst};
 use super::thumb::hooks::{self as base, NONE};
 use super::{a32, has, thumb};
@@ -40,7 +41,7 @@ fn call_for_thread_local(s: &mut Selector<'_>, address: Value) -> Result<()> {
     s.push(MachineInst::new(rows::Relative.first, slots))?;
     s.fixed_use(index, R0)?;
     (call.marks, s.body.has_calls) = (Marks::CALLS, true);
-    s.push_fixed(call, &[(address, R0)], AAPCS.clobbered())
+    s.push_fixed(call, &[(address, R0)], AAPCS.clobbered() | LONG)
 }
 
 crate::hooks! { pub static HOOKS after base::HOOKS;

@@ -1,11 +1,12 @@
 //! Where these profiles differ from Cortex-M in what they select as it is.
 
-use super::{has, thumb};
+use super::{has, thumb, vectors};
 use crate::isa::armv7::Features;
 use crate::isa::generic::intrinsics::Readcyclecounter;
 use crate::isa::thumb::intrinsics::{CmpXchgPair, LoadPair};
 use crate::passes::backend::Target;
 use crate::passes::legalise::prelude::*;
+use crate::targets::neon;
 use Opcode::*;
 use tablature_isa_macros::encodings::private::concatenate;
 
@@ -35,30 +36,33 @@ const OWN_HELPERS: &[Helper] = &[
 static HELPERS: [Helper; OWN_HELPERS.len() + thumb::legality::HELPERS.len()] =
     concatenate([OWN_HELPERS, thumb::legality::HELPERS]);
 
-static PLAIN: Legality = Legality {
-    table: legality_table!(ROWS, thumb::legality::ROWS, BASE),
-    helpers: &HELPERS,
-    custom: |cursor| match cursor.inst().opcode {
+fn custom(cursor: &mut Cursor<'_>) {
+    match cursor.inst().opcode {
         Load => cursor.load_pair(&LoadPair),
         Store | CmpXchg => cursor.access_pair(&CmpXchgPair),
         // Cortex-M gives 0, and these cores have a counter.
         IntrinsicEffects if cursor.inst().words[1] == Readcyclecounter.id.0 => cursor.refuse(),
+        Mul => neon::legality::multiply(cursor),
+        Unmerge => neon::legality::unmerge(cursor),
         _ => (thumb::legality::LEGALITY.custom)(cursor),
-    },
+    }
+}
+
+static PLAIN: Legality = Legality {
+    table: legality_table!(ROWS, thumb::legality::ROWS, BASE),
+    helpers: &HELPERS,
+    custom,
     ..thumb::legality::LEGALITY
 };
 
-macro_rules! carriers {
-    ($($lane:ident)*) => {
-        &[$(
-            (Type::vector(Type::$lane, 64 / Type::$lane.bits()).unwrap(), Type::F64),
-            (Type::vector(Type::$lane, 128 / Type::$lane.bits()).unwrap(), Type::F64X2),
-        )*]
-    };
-}
-
-/// A vector of 64 or 128 bits is passed in a D or Q register, though it is worked on lane by lane.
-static WITH_VECTORS: Legality = Legality { carriers: carriers!(I8 I16 I32 I64 F16 F32), ..PLAIN };
+static WITH_VECTORS: Legality = Legality {
+    table: legality_table!(vectors::legality::ROWS, ROWS, thumb::legality::ROWS, BASE),
+    registers: &[(0, TypeSet::F32.or(TypeSet::F64).or(vectors::legality::TYPES))],
+    carriers: vectors::legality::CARRIERS,
+    lane_signs: neon::legality::lane_signs,
+    idioms: vectors::legality::IDIOMS,
+    ..PLAIN
+};
 
 pub fn of(target: &Target) -> &'static Legality {
     if has(target, Features::NEON) { &WITH_VECTORS } else { &PLAIN }

@@ -8,20 +8,25 @@ mod aliases;
 mod assembly;
 mod attributes;
 mod constants;
+mod constraints;
 #[cfg(feature = "assembler")]
 mod directives;
 mod expansions;
 mod frame;
 mod hooks;
 mod legality;
+mod moves;
 mod platform;
+mod registers;
 mod rules;
 mod tuning;
+mod vectors;
 
 pub use platform::PLATFORM;
 
 use super::thumb;
 use crate::authoring::backend::{Backend, Extras};
+use crate::ir::Type;
 use crate::isa::armv7::{self as isa, Features};
 use crate::passes::backend::Target;
 use crate::records::features::OPTIMISE;
@@ -36,16 +41,26 @@ pub const fn target(features: Features) -> Target {
 /// The tables and conventions of Thumb-2 mode.
 pub static THUMB_BACKEND: Backend = Backend {
     roles: RoleTable::new(isa::thumb::ROLES),
-    register_sets: isa::REGISTER_SETS,
+    register_sets: &registers::SETS,
     fits: isa::fits,
     legality: legality::of,
-    rules: &[rules::OWN, rules::THUMB],
+    rules: &[rules::OWN, rules::THUMB, vectors::INTRINSICS, vectors::RULES],
+    widest_float: |target| if has(target, Features::NEON) { Type::F128 } else { (thumb::BACKEND.widest_float)(target) },
+    registers: |target, body| registers::with_long(target, thumb::calls::registers(target, body)),
+    call: |s, call| thumb::calls::call(s, call).map(|(inst, clobbers)| (inst, clobbers | registers::LONG)),
     prologue: frame::prologue,
     emit: |e, inst| expansions::emit(e, inst, thumb::emit::emit),
+    copy: |e, ty, to, from| moves::copy(e, thumb::moves::copy, ty, to, from),
+    load: |e, ty, to, at| moves::access(e, thumb::moves::load, ty, to, at),
+    store: |e, ty, from, at| moves::access(e, thumb::moves::store, ty, from, at),
     constant: |e, ty, to, constant| constants::constant(e, ty, to, constant, thumb::constants::constant),
     reaches: |inst| constants::reaches(inst, true).unwrap_or_else(|| thumb::branches::reaches(inst)),
     branch: |e, inst, form, distances| constants::branch(e, inst, form, distances, thumb::branches::branch),
-    extras: Extras { tuning: if OPTIMISE { Some(&tuning::THUMB) } else { None }, ..thumb::BACKEND.extras },
+    extras: Extras {
+        tuning: if OPTIMISE { Some(&tuning::THUMB) } else { None },
+        index: if OPTIMISE { Some(|s| s.form_indexed(tuning::writes_back)) } else { None },
+        ..thumb::BACKEND.extras
+    },
     ..thumb::BACKEND
 };
 
@@ -53,12 +68,12 @@ pub static THUMB_BACKEND: Backend = Backend {
 pub static BACKEND: Backend = Backend {
     unit_log2: 2,
     roles: RoleTable::new(a32::mode::ROLES),
-    rules: &[rules::OWN, rules::ARM],
-    registers: a32::registers,
+    rules: &[rules::OWN, rules::ARM, vectors::INTRINSICS, vectors::RULES],
+    registers: |target, body| registers::with_long(target, a32::registers(target, body)),
     emit: |e, inst| expansions::emit(e, inst, a32::emit::emit),
-    copy: a32::moves::copy,
-    load: a32::moves::load,
-    store: a32::moves::store,
+    copy: |e, ty, to, from| moves::copy(e, a32::moves::copy, ty, to, from),
+    load: |e, ty, to, at| moves::access(e, a32::moves::load, ty, to, at),
+    store: |e, ty, from, at| moves::access(e, a32::moves::store, ty, from, at),
     constant: |e, ty, to, constant| constants::constant(e, ty, to, constant, a32::constants::constant),
     reaches: |inst| constants::reaches(inst, false).unwrap_or_else(|| a32::branches::reaches(inst)),
     branch: |e, inst, form, distances| constants::branch(e, inst, form, distances, a32::branches::branch),
@@ -67,7 +82,7 @@ pub static BACKEND: Backend = Backend {
         shortcuts: crate::shortcuts!(BACKEND, rules::ARM),
         tuning: if OPTIMISE { Some(&tuning::ARM) } else { None },
         relocations: platform::ARM.numbers(),
-        ..thumb::BACKEND.extras
+        ..THUMB_BACKEND.extras
     },
     ..THUMB_BACKEND
 };

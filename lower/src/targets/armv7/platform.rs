@@ -132,6 +132,7 @@ pub static PLATFORM: Platform = Platform {
             _ => None,
         },
         indirect_jump: Some(indirect_jump),
+        flushes_vectors: true,
         second_mode: Some(&Mode {
             feature: Features::THUMB.bits(),
             format: THUMB_FORMAT,

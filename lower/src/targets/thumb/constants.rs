@@ -15,7 +15,6 @@ use crate::records::body::MachineInst;
 use crate::records::code::Referent;
 use crate::records::error::{Cause, Result};
 use crate::records::features::{FLOATS, RARE};
-use tablature_isa_macros::machine::Reg;
 
 const WORD: u16 = rows::Literal.at(W);
 const SINGLE: u16 = rows::Literal.at(S);
@@ -68,7 +67,7 @@ expansions! {
     do by_moves(row: u16, d, low: u32, last: u32)
         => case (FLOATS && row == SINGLE), PushN(1), do halves(R0, low), VmovToS(d, R0), PopN(1)
         |  case (FLOATS && row == DOUBLE),
-           PushN(1), do halves(R0, low), VmovToS(d, R0), do halves(R0, last), VmovToS(Reg(d.0 + 1), R0), PopN(1)
+           PushN(1), do halves(R0, low), VmovToLane(d, 0, R0), do halves(R0, last), VmovToLane(d, 1, R0), PopN(1)
         |  case (Symbol(last) == Symbol::NONE), do halves(d, low)
         |  let (to, k) = ((Referent::Symbol(Symbol(last)), i64::from(low as i32))),
            Movw(d, Relocated::new(Purpose::Low, to, k)), Movt(d, Relocated::new(Purpose::High, to, k));

@@ -22,7 +22,7 @@ mod intrinsics;
 mod jump_tables;
 pub(super) mod legality;
 mod mode;
-mod moves;
+pub(super) mod moves;
 mod narrow;
 pub(super) mod peephole;
 pub(super) mod platform;

@@ -1,9 +1,11 @@
 //! Floating point, on scalars and vectors.
 
+use super::across::across;
 use super::flags::{compare_if, fcmp};
 use super::shapes::*;
 use super::*;
-use FloatCond::{Oeq, Oge, Ogt, Ole, Olt, One, Ord, Uno};
+use crate::neon::{constant, is_zero_times_infinity, power_of_two, scaled};
+use FloatCond::{Oeq, Oge, Ogt, Ole, Olt, One, Uno};
 
 /// Evaluates a conversion with its float operand at the precision that the row's size names.
 macro_rules! at_precision {
@@ -140,11 +142,6 @@ meanings! { pub(super) static SCALAR(l) for Float<T>;
     UcvtfFixed  (d, n: T, i: i64) => at_precision!(d: d.set(scaled(n.uitofp(), -i)));
 }
 
-fn is_zero_times_infinity<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>) -> Val<'l, Mask<Any>> {
-    let product = n.fmul(m);
-    n.fcmp(Ord, m) & product.fcmp(Uno, product)
-}
-
 fn fmulx<'l>(n: Val<'l, Float<Any>>, m: Val<'l, Float<Any>>) -> Val<'l, Float<Any>> {
     let sign = n.bitcast::<Any>() ^ m.bitcast::<Any>();
     is_zero_times_infinity(n, m).select(constant::<Float<Any>>(n.lifter(), 2.0).fcopysign(sign.bitcast()), n.fmul(m))
@@ -167,24 +164,6 @@ fn rounded_to_odd(n: Val<'_, Float<Wide>>) -> Val<'_, Narrow> {
     let nearest = n.fptrunc::<Float<Narrow>>();
     let (bits, back) = (nearest.bitcast::<Narrow>(), nearest.fpext::<Float<Wide>>());
     back.fabs().fcmp(Ogt, n.fabs()).select::<Narrow>(bits - 1, bits) | back.fcmp(One, n).zext()
-}
-
-/// A float in each lane.
-pub(super) fn constant<'l, X: Real>(l: &'l Lifter<'l>, value: f64) -> Val<'l, X> {
-    let ty = l.ty::<X>();
-    l.build(|b| {
-        let lane = b.float(ty.lane(), value);
-        if ty.is_vector() { b.splat(ty, lane) } else { lane }
-    })
-}
-
-/// Times a power of two.
-pub(super) fn scaled<X: Real>(n: Val<'_, X>, power: i64) -> Val<'_, X> {
-    n.fmul(constant(n.lifter(), power_of_two(power)))
-}
-
-fn power_of_two(power: i64) -> f64 {
-    f64::from_bits((power.wrapping_add(1023) as u64) << 52)
 }
 
 /// What the eight bits of an `fmov` stand for: a sign, three of exponent and four of fraction.

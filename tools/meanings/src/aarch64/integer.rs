@@ -2,6 +2,7 @@
 
 use super::flags::{adc, adcs, adds, compare_if, holds, subs, tested};
 use super::*;
+use crate::neon::{insert, leading_signs, ones};
 
 meanings! { pub(super) static INTEGER(l) for T;
     Adr  (d: I64, to: i64) => d.set(l.relative(to));
@@ -188,27 +189,14 @@ fn extended(m: Val<'_, T>, extension: u32) -> Val<'_, T> {
     }
 }
 
-pub(super) fn ones(count: u32) -> u64 {
-    !u64::MAX.unbounded_shl(count)
-}
-
 fn signed_field(n: Val<'_, T>, at: u32, width: u32) -> Val<'_, T> {
     (n << n.width().wrapping_sub(at.wrapping_add(width))).ashr(n.width().wrapping_sub(width))
-}
-
-/// `into` with the low bits of `field` in it.
-pub(super) fn insert<'l, X: Int>(into: Val<'l, X>, field: Val<'l, X>, at: u32, width: u32) -> Val<'l, X> {
-    into & !ones(width).unbounded_shl(at) | (field & ones(width)) << at
 }
 
 /// Tells `with` where a bit-field move takes its field from, where it puts it, and its width.
 fn moved<'l>(n: Val<'l, T>, r: u32, s: u32, with: impl Fn(u32, u32, u32) -> Val<'l, T>) -> Val<'l, T> {
     let (r, s) = (r % n.width(), s % n.width());
     if s >= r { with(r, 0, s - r + 1) } else { with(0, n.width() - r, s + 1) }
-}
-
-pub(super) fn leading_signs<X: Int>(n: Val<'_, X>) -> Val<'_, X> {
-    (n ^ n.ashr(1)).ctlz() - 1
 }
 
 fn crc<'l>(start: Val<'l, I32>, data: Val<'l, T>, polynomial: u32) -> Val<'l, I32> {

@@ -1,14 +1,12 @@
 //! Advanced SIMD that moves data: lanes, permutations and immediates.
 
-use super::float::{constant, expanded};
-use super::integer::ones;
-use super::shapes::{element, lane};
+use super::float::expanded;
+use super::shapes::lane;
 use super::*;
+use crate::neon::{constant, ones};
 
 meanings! { pub(super) static LANES(l) for Any;
     Vmov                      (d, n)                       => d.set(n);
-    Vdup                      (d, n: Lane<Any>)            => d.set(n.splat());
-    VdupLane                  (d, n, i: u32)               => d.set(element(n, i));
     Vins | VinsSpelt          (d, n: Lane<Any>, i: u32)    => d.set(d.with_lane(i, n));
     VinsLane | VinsLaneSpelt  (d, n, i: u32, j: u32)       => d.set(d.with_lane(i, lane(n, j)));
     Vumov | VumovSpelt | Sdup (d: Lane<Any>, n, i: u32)    => d.set(lane(n, i));
@@ -21,10 +19,6 @@ meanings! { pub(super) static LANES(l) for Any;
     Vzip2  (d, n, m)         => d.set(n.shuffle(m, |at| at % 2 * n.lanes() + (at + n.lanes()) / 2));
     Vtrn1  (d, n, m)         => d.set(n.shuffle(m, |at| at % 2 * n.lanes() + (at & !1)));
     Vtrn2  (d, n, m)         => d.set(n.shuffle(m, |at| at % 2 * n.lanes() + (at | 1)));
-    Vext   (d, n, m, i: u32) => d.set(n.shuffle(m, |at| at + i % n.lanes()));
-    Vrev16 (d, n)            => d.set(reversed(n, 16));
-    Vrev32 (d, n)            => d.set(reversed(n, 32));
-    Vrev64 (d, n)            => d.set(reversed(n, 64));
     Vtbl1  (d, t, m)          => d.set(look_up(&[t], m, l.int(0)));
     Vtbl2  (d, t, u, m)       => d.set(look_up(&[t, u], m, l.int(0)));
     Vtbl3  (d, t, u, v, m)    => d.set(look_up(&[t, u, v], m, l.int(0)));
@@ -42,11 +36,6 @@ meanings! { pub(super) static LANES(l) for Any;
     VbicI     (d, i: u32, s: u32)     => d.set(d & !i.unbounded_shl(s));
     VmoviOnes (d, i: u32, s: u32)     => d.set(u64::from(i).unbounded_shl(s) | ones(s));
     VmvniOnes (d, i: u32, s: u32)     => d.set(!(u64::from(i).unbounded_shl(s) | ones(s)));
-}
-
-/// The lanes in reverse order, within each run of so many bits.
-fn reversed(n: Val<'_, Any>, bits: u32) -> Val<'_, Any> {
-    n.shuffle(n, |at| at ^ (bits / n.width() - 1))
 }
 
 /// The bytes of some registers at some indices, and `missing` where an index is past the last.

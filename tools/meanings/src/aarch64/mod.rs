@@ -3,19 +3,27 @@
 //! Floats round to nearest, and the sticky bits of `FPSR` are left out. So are the faults of a misaligned atomic access. A
 //! store-exclusive succeeds exactly if the monitor is armed with its address.
 
+use crate::meanings as vector_meanings;
+
+mod across;
 mod control;
 mod flags;
 mod float;
 mod integer;
 mod lanes;
 mod memory;
+#[path = "../neon/integer.rs"]
 mod neon;
+#[path = "../neon/shapes.rs"]
 mod shapes;
 mod structures;
 
 use crate::prelude::*;
 use tablature_lower::authoring::macros::machine::Size;
 use tablature_lower::isa::aarch64::{self as sizes, SP, V0, X0, X30, ZR, rows};
+
+/// The register that a lane is picked from.
+type Whole = V128<Any>;
 
 /// The flag that a result is negative.
 pub const NEGATIVE: State<I1> = State::new(Reg(64));
@@ -66,7 +74,8 @@ const TYPES: &[(Size, Type)] = {
 pub static MEANINGS: Meanings = {
     let table = meaning_table!(
         tablature_lower::isa::aarch64: integer::INTEGER, memory::MEMORY, control::CONTROL, float::SCALAR,
-        float::ARITHMETIC, neon::SAME_WIDTH, neon::LONG, neon::NARROWING, lanes::LANES, structures::STRUCTURES
+        float::ARITHMETIC, neon::SAME_WIDTH, neon::LONG, neon::NARROWING, neon::MOVES,
+        across::OWN, lanes::LANES, structures::STRUCTURES
     );
     Meanings {
         read: |l, reg, ty| if reg == ZR { l.with_builder(|b| b.int(ty, 0)) } else { l.read_cells(reg, ty) },

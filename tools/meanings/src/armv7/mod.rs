@@ -3,16 +3,34 @@
 //!
 //! The cell `thumb` says which instruction set the next instruction is of: [`MEANINGS`] is for A32, and [`THUMB_MEANINGS`]
 //! for Thumb-2. `d16` to `d31` are two cells each. Rows that use a status register, a processor mode or a coprocessor have
-//! no meaning, but for the one that reads the thread pointer.
+//! no meaning, but for the one that reads the thread pointer. Nor have the estimates of Advanced SIMD, whose rows do not set
+//! `FPSCR.QC` or check alignment.
+
+/// Declares meanings for the first row of each line.
+macro_rules! vector_meanings {
+    ($vis:vis static $list:ident($l:ident) for $usual:ty; $($row:ident $(| $other:ident)* ($($operands:tt)*) => $body:expr;)*) => {
+        meanings! { $vis static $list($l) for $usual; $($row ($($operands)*) => $body;)* }
+    };
+}
 
 mod arm;
+mod float;
+mod lanes;
+#[allow(clippy::duplicate_mod)]
+#[path = "../neon/integer.rs"]
+mod neon;
+#[allow(clippy::duplicate_mod)]
+#[path = "../neon/shapes.rs"]
+mod shapes;
 mod shared;
+mod structures;
 
 use crate::Table;
 use crate::declare::{Joined, join};
 use crate::prelude::*;
 use crate::thumb::{self as base, A32, FPSCR, L, N, THUMB, Word, control, word};
-use tablature_lower::isa::armv7::{self as isa, D16, If, TWINS};
+use tablature_lower::authoring::macros::machine::Size;
+use tablature_lower::isa::armv7::{self as isa, D16, If, TWINS, thumb::rows};
 use tablature_lower::isa::thumb::{self as sizes, PC};
 
 /// The meanings of Thumb-2 mode.
@@ -20,7 +38,7 @@ pub static THUMB_MEANINGS: Meanings = Meanings {
     read: base::MEANINGS.read,
     around: base::MEANINGS.around,
     variant: A32 + 1,
-    ..Meanings::new::<isa::thumb::Thumb>(THUMB_TABLE, Type::I32, BANKS, base::MEANINGS.sizes)
+    ..Meanings::new::<isa::thumb::Thumb>(THUMB_TABLE, Type::I32, BANKS, &TYPES)
 };
 
 /// The meanings of A32 mode.
@@ -34,16 +52,12 @@ pub static MEANINGS: Meanings = Meanings {
     around: under_condition,
     variant: A32,
     second_mode: Some(&THUMB_MEANINGS),
-    ..Meanings::new::<isa::Arm>(
-        Table { declared: &isa::DECLARED, rows: &JOINED.0 },
-        Type::I32,
-        BANKS,
-        base::MEANINGS.sizes,
-    )
+    ..Meanings::new::<isa::Arm>(Table { declared: &isa::DECLARED, rows: &JOINED.0 }, Type::I32, BANKS, &TYPES)
 };
 
 static THUMB_TABLE: Table = meaning_table!(tablature_lower::isa::armv7::thumb:
-    base::integer::ALL, base::memory::ALL, base::control::ALL, base::float::ALL, base::dsp::ALL, base::system::ALL, shared::ALL
+    base::integer::ALL, base::memory::ALL, base::control::ALL, base::float::ALL, base::dsp::ALL, base::system::ALL, shared::ALL,
+    neon::SAME_WIDTH, neon::LONG, neon::NARROWING, neon::MOVES, float::ALL, lanes::ALL, structures::ALL
 );
 
 #[allow(long_running_const_eval)]
@@ -77,6 +91,21 @@ const BANKS: &[Bank] = &[
          d24l d24h d25l d25h d26l d26h d27l d27h d28l d28h d29l d29h d30l d30h d31l d31h",
     ),
 ];
+
+#[rustfmt::skip]
+const VECTORS: &[(Size, Type)] = {
+    use isa::*;
+    &[
+        (V8b, Type::I8X8), (V4h, Type::I16X4), (V2s, Type::I32X2), (V1d, Type::I64X1), (Whole8, Type::I8X8),
+        (V16b, Type::I8X16), (V8h, Type::I16X8), (V4s, Type::I32X4), (V2d, Type::I64X2), (Whole16, Type::I8X16),
+    ]
+};
+
+static TYPES: [(Size, Type); base::MEANINGS.sizes.len() + VECTORS.len()] =
+    tablature_lower::authoring::macros::encodings::private::concatenate([base::MEANINGS.sizes, VECTORS]);
+
+/// The register that a lane is picked from.
+type Whole = V64<Any>;
 
 const THREAD_POINTER: State<I32> = base::cell(87);
 

@@ -3,7 +3,7 @@
 use super::*;
 use base::memory::{advance, bytes, load_two, store_exclusive};
 use base::{MONITOR, join, link};
-use isa::thumb::rows;
+
 use sizes::{S0, SP};
 
 meanings! { pub(super) static ALL(l) for I32;

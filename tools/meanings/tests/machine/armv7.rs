@@ -8,6 +8,9 @@ use tablature_meanings::armv7::MEANINGS;
 use tablature_meanings::prelude::Reg;
 use tablature_tests::{ARMV7_BOARDS, Board};
 
+/// The flags of exceptions, and that of saturation.
+const STICKY: u64 = 0x0800_009f;
+
 fn cell(name: &str) -> Reg {
     MEANINGS.cells().find(|cell| cell.1 == name).unwrap().0
 }
@@ -18,9 +21,15 @@ fn prepare(case: &mut Case<Arm>) -> bool {
     let (fpscr, monitor) = (cell("fpscr"), cell("monitor"));
     case.set(cell("thumb"), 0);
     // The meanings know only the default modes, and set no exception flag, so those are all set already.
-    case.set(fpscr, if is_any("Vmrs Vmsr") { case.get(fpscr) & 0x07c0_009f } else { 0x9f });
+    case.set(fpscr, if is_any("Vmrs Vmsr") { case.get(fpscr) & 0x07c0_009f } else { STICKY });
     if is_any("Ldm Stm Ldrd Strd Ldrex Strex Vld Vst Push Pop Vpush Vpop") {
-        case.alignment = if name.ends_with("exd") { 8 } else { 4 };
+        case.alignment = if case.instruction.to_string().contains(':') {
+            32
+        } else if name.ends_with("exd") {
+            8
+        } else {
+            4
+        };
     }
     case.prelude = Vec::new();
     if is_any("Strex") && case.get(monitor) != 0 {
@@ -38,7 +47,7 @@ fn prepare(case: &mut Case<Arm>) -> bool {
 fn accepts(case: &Case<Arm>, outcome: &Outcome) -> bool {
     let fpscr =
         outcome.writes.iter().find(|it| it.0 == cell("fpscr")).map_or(case.get(cell("fpscr")), |it| it.1.bits() as u64);
-    outcome.jump.is_none_or(|to| to % 4 == 0) && fpscr & !0x07c0_009f == 0
+    outcome.jump.is_none_or(|to| to % 4 == 0) && (fpscr == STICKY || fpscr & !0x07c0_009f == 0)
 }
 
 #[test]

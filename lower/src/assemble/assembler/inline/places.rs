@@ -6,7 +6,7 @@ use super::{Entry, Planner, bit, braced, condition, copied, failed, label};
 use crate::assemble::{Letter, Operand, signs_and_code};
 use crate::ir::{Inst, Mem, Opcode, Symbol, Type, Value};
 use crate::passes::select::FLOAT_BANK;
-use crate::records::body::{Bits, Width};
+use crate::records::body::{Bits, Extent, Width};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -43,9 +43,17 @@ impl Planner<'_, '_> {
         (self.s.target.backend.registers)(self.s.target, self.s.body).width(ty)
     }
 
+    fn extent(&self, width: Width) -> Extent {
+        (self.s.target.backend.registers)(self.s.target, self.s.body).extent(width)
+    }
+
     /// The units of a register that has this width if it is for floats.
     fn span(&self, reg: Reg, width: Width) -> RegSet {
-        if bit(reg) & !self.s.target.backend.integer_registers != 0 { width.span(reg.0.into()) } else { bit(reg) }
+        if bit(reg) & !self.s.target.backend.integer_registers != 0 {
+            self.extent(width).span(reg.0.into())
+        } else {
+            bit(reg)
+        }
     }
 
     /// Notes the clobbers, gives the other entries their values, and counts the labels.
@@ -196,7 +204,7 @@ impl Planner<'_, '_> {
         }
         let is_read = !entry.is_output || entry.is_early || tied[0].is_some();
         let taken = if is_read { self.taken[0] } else { 0 } | if entry.is_output { self.taken[1] } else { 0 };
-        let free = allowed.registers & !taken;
+        let free = self.extent(Width::ONE).starts(allowed.registers & !taken);
         let both = match allowed.registers.count_ones() {
             1 if !self.rules.names_pairs => 0,
             1 => (allowed.registers | allowed.registers << 1) & self.nameable,
@@ -207,7 +215,8 @@ impl Planner<'_, '_> {
             return Err(format!("no pair of registers is left for the constraint `{}`", entry.code));
         };
         // The text names such a pair as the one wide register that it overlaps.
-        if both & self.free[1] != 0 && (low_register.0 % 2 == 1 || self.width(Type::F64) == Width::ONE) {
+        let is_long = both & self.extent(Width::ONE).long != 0;
+        if both & self.free[1] != 0 && (low_register.0 % 2 == 1 || is_long || self.width(Type::F64) == Width::ONE) {
             return Err(format!("the constraint `{}` is not the low half of a wider register", entry.code));
         }
         for (value, reg, tied) in [(entry.value, low_register, tied[0]), (high, high_register, tied[1])] {
@@ -314,7 +323,7 @@ impl Planner<'_, '_> {
             taken = busy.fold(0, |set, &(value, reg)| set | self.span(reg, self.width(self.s.func[value].ty)));
         }
         let integers = self.s.target.backend.integer_registers;
-        let choices = allowed.registers & (integers & !taken | width.starts(self.nameable & !taken));
+        let choices = allowed.registers & (integers & !taken | self.extent(width).starts(self.nameable & !taken));
         let is_byte = matches!(ty, Type::I1 | Type::I8) || condition(entry.code).is_some();
         let choices =
             if is_byte && !allowed.registers.is_power_of_two() { choices & self.rules.bytes } else { choices };

@@ -74,7 +74,7 @@ pub struct IdiomRow {
 
 /// Declares a target's idioms: each with the types of its operands and of its result, the feature that it needs, and
 /// its intrinsic. Of two rows for the same operands, the one with the shorter result comes first.
-#[cfg(any(feature = "x86-64", feature = "neon"))]
+#[cfg(any(feature = "x86-64", feature = "neon", feature = "armv7"))]
 macro_rules! idioms {
     ($vis:vis static $name:ident; $($idiom:ident $(($($detail:expr),+))? [$($from:ident)+ => $($to:ident)+] $(if $feature:ident)? => $intrinsic:ident;)*) => {
         $vis static $name: &[$crate::passes::legalise::vectors::IdiomRow] = {
@@ -90,7 +90,7 @@ macro_rules! idioms {
         };
     };
 }
-#[cfg(any(feature = "x86-64", feature = "neon"))]
+#[cfg(any(feature = "x86-64", feature = "neon", feature = "armv7"))]
 pub(crate) use idioms;
 
 /// A row at particular types.

@@ -79,7 +79,7 @@ impl Cursor<'_> {
     }
 
     /// A `mul` by a power of two, or by a sum or difference of two, as shifts.
-    #[cfg(any(feature = "x86-64", feature = "neon"))]
+    #[cfg(any(feature = "x86-64", feature = "neon", feature = "armv7"))]
     pub(crate) fn product_by_shifts(&mut self) -> Option<Value> {
         let (source, bits) = (self.inst.arg(0), self.inst.ty.lane_bits());
         let factor = self.small_const(self.inst.arg(1)).filter(|&factor| factor > 0)? as u64;

@@ -2,7 +2,9 @@
 //! *field* with a strided shuffle, and interleaves the fields again to store them.
 
 use super::super::Cursor;
+use super::super::When;
 use super::idioms::Idiom;
+use super::idioms::Offer;
 use crate::ir::{Inst, Mem, Opcode, Type, Value};
 use crate::isa::generic::intrinsics::Swizzle;
 use Opcode::*;
@@ -75,6 +77,21 @@ impl Cursor<'_> {
         }
     }
 
+    /// Calls an intrinsic whose address comes last; or first, with an alignment last.
+    fn access_fields(&mut self, offer: Offer, ty: Type, address: Value, vectors: &[Value]) -> Value {
+        let mut arguments: ArrayVec<Value, { MOST_FIELDS + 2 }> = vectors.iter().copied().chain([address]).collect();
+        if offer.intrinsic.params().len() > arguments.len() {
+            arguments.rotate_right(1);
+            arguments.push(self.int(Type::I32, 1));
+        }
+        self.intrinsic(offer.intrinsic, ty, &arguments)
+    }
+
+    /// Whether each lane of the current access may be accessed alone.
+    fn has_aligned_lanes(&self, lane: Type) -> bool {
+        self.inst.mem().align() >= self.bytes(lane).into() || self.is_legal(Load, Type::I32, When::MISALIGNED)
+    }
+
     fn load_fields(&mut self) -> Option<()> {
         let (load, ty, uses) = (self.at, self.inst.ty, self.inst.uses() as usize);
         self.target.idioms.iter().find(|row| matches!(row.idiom, Idiom::LoadFields(_)))?;
@@ -85,14 +102,14 @@ impl Cursor<'_> {
         let is_field = |&user: &Value| self.ty(user) == field && self.strided(user).is_some_and(|it| it.0 == fields);
         (users.len() == uses && fields * field.lanes() == ty.lanes() && users.iter().all(is_field)).then_some(())?;
         let offer = self.offer(Idiom::LoadFields(fields), field, ty.lane())?;
-        field.lanes().is_multiple_of(offer.step).then_some(())?;
+        (field.lanes().is_multiple_of(offer.step) && self.has_aligned_lanes(ty.lane())).then_some(())?;
         let mut first = load;
         let results = self.build(ty.lanes() / offer.step, &mut |c, index| {
             if index % fields != 0 {
                 return c.result(first, index % fields, offer.to);
             }
             let address = c.offset(c.inst.arg(0), (index * c.bytes(offer.to)).into());
-            first = c.intrinsic(offer.intrinsic, offer.to, &[address]);
+            first = c.access_fields(offer, offer.to, address, &[]);
             first
         });
         for user in users {
@@ -110,14 +127,15 @@ impl Cursor<'_> {
         let starts = (2..=MOST_FIELDS as u32).find_map(|fields| self.field_starts(shuffle, fields))?;
         let (fields, lanes) = (starts.len() as u32, ty.lanes() / starts.len() as u32);
         let offer = self.offer(Idiom::StoreFields(fields), Type::vector(ty.lane(), lanes)?, ty.lane())?;
-        (self.is_used_once(shuffle) && lanes.is_multiple_of(offer.step)).then_some(())?;
+        (self.is_used_once(shuffle) && lanes.is_multiple_of(offer.step) && self.has_aligned_lanes(ty.lane()))
+            .then_some(())?;
         for call in 0..lanes / offer.step {
-            let mut arguments: ArrayVec<Value, { MOST_FIELDS + 1 }> = starts
+            let vectors: ArrayVec<Value, MOST_FIELDS> = starts
                 .iter()
                 .map(|start| self.run_of_sources(offer.from, shuffle, start + call * offer.step))
                 .collect();
-            arguments.push(self.offset(self.inst.arg(1), (call * fields * self.bytes(offer.from)).into()));
-            self.intrinsic(offer.intrinsic, Type::VOID, &arguments);
+            let address = self.offset(self.inst.arg(1), (call * fields * self.bytes(offer.from)).into());
+            self.access_fields(offer, Type::VOID, address, &vectors);
         }
         self.discard();
         self.drop_unused(shuffle);

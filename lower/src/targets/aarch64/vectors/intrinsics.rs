@@ -7,6 +7,7 @@ use crate::authoring::backend::selection;
 use crate::ir::{Bytes, Opcode, Type, Value};
 use crate::isa::aarch64::{KINDS, ROLES, Ws, Xd, rows};
 use crate::records::body::MachineInst;
+use crate::targets::neon::rules::shape;
 use tablature_isa_macros::rules;
 
 selection! {
@@ -91,16 +92,6 @@ crate::hooks! { static HOOKS;
         let lane = u16::from_le_bytes(repeated(s.func.bytes(Bytes(inst.words[2])), 2)?.try_into().ok()?);
         (u32::from(lane) < s.func[inst.arg(0)].ty.lanes()).then_some((inst.arg(0), lane.into()))
     }
-}
-
-/// Declares a list with the rules in braces once for each line.
-macro_rules! shape {
-    ($list:ident ($($parameters:tt)*) { $($rules:tt)* } $($lines:tt)*) => {
-        macro_rules! $list {
-            ($($parameters)*) => { rules! { $list; $($rules)* } };
-        }
-        $list! { $($lines)* }
-    };
 }
 
 rules! { FUSED;

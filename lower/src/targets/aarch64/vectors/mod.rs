@@ -7,7 +7,6 @@ pub(super) mod idioms;
 mod intrinsics;
 pub(super) mod legality;
 mod rules;
-mod shuffles;
 
 pub(super) use intrinsics::INTRINSICS;
 pub(super) use rules::RULES;

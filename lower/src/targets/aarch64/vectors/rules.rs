@@ -1,47 +1,28 @@
 //! The selection rules for vectors. Bitwise rows always take the whole register.
 
 use super::hooks::HOOKS;
-use super::shuffles::Shape::*;
 use crate::authoring::backend::selection;
 use crate::ir::{FloatCond, IntCond, Opcode};
 use crate::isa::aarch64::{KINDS, ROLES, rows};
+use crate::targets::neon::{self, shuffles::Shape::*};
 use tablature_isa_macros::rules;
 
 #[allow(non_upper_case_globals)]
 mod pattern {
     pub use super::super::hooks::names::*;
-    pub use crate::authoring::select::prelude::*;
     use crate::ir::TypeSet;
-
-    macro_rules! sets {
-        ($($name:ident = $($member:ident)|+;)*) => {
-            $(pub const $name: TypeSet = TypeSet::EMPTY$(.or(TypeSet::$member))+;)*
-        };
-    }
-
-    sets! {
-        Vector = V64 | V128;
-        Bytes = I8X8 | I8X16;
-        Halves = I16X4 | I16X8 | F16X4 | F16X8;
-        Words = I32X2 | I32X4 | F32X2 | F32X4;
-        Doubles = I64X1 | I64X2 | F64X1 | F64X2;
-        Floats = F32X2 | F32X4 | F64X2;
-        AnyFloats = F16X4 | F16X8 | F32X2 | F32X4 | F64X1 | F64X2;
-        I8X16 = I8X16;
-        I16X8 = I16X8;
-        I32X4 = I32X4;
-        I64X1 = I64X1;
-    }
+    pub use crate::targets::neon::rules::pattern::*;
 
     /// The vectors of two lanes or more.
     pub const Lanes: TypeSet = Vector.without(I64X1).without(TypeSet::F64X1);
 }
 
 selection! {
-    pub(in super::super) const RULES for super::super::calls::AAPCS64: [INTEGERS, COMPARES, FLOATS, CASTS, LANES, SHUFFLES], hooks HOOKS;
+    pub(in super::super) const RULES for super::super::calls::AAPCS64:
+    [WIDENING, INTEGERS, FLOATS, CASTS, ARITHMETIC, BITS, COMPARES, LANES, SHUFFLES], hooks HOOKS;
 }
 
-rules! { INTEGERS;
+rules! { WIDENING;
     saddl2:       Add(SExt(High(x)), SExt(High(y))): V128              => Vsaddl[x](out, x, y);
     saddl:        Add(SExt(x: V64), SExt(y: V64)): V128                => Vsaddl[x](out, x, y);
     saddw2:       Add(x, SExt(High(y))): V128                          => Vsaddw[y](out, x, y);
@@ -62,24 +43,11 @@ rules! { INTEGERS;
     usubw:        Sub(x, ZExt(y: V64)): V128                           => Vusubw[y](out, x, y);
     ushll2:       Shl(ZExt(High(x)), Each(k)): V128                    => Vushll[x](out, x, k);
     ushll:        Shl(ZExt(x: V64), Each(k)): V128                     => Vushll[x](out, x, k);
-    mla:          Add(a, Mul(x, y)): Lanes                             => Vmla(out, a, x, y);
-    mls:          Sub(a, Mul(x, y)): Lanes                             => Vmls(out, a, x, y);
-    usra:         Add(a, LShr(x, Each(k))): Lanes                      => VusraI(out, a, x, k);
-    usra_or:      Or(a, LShr(x, Each(k))): Lanes where Disjoint(it)    => VusraI(out, a, x, k);
-    ssra:         Add(a, AShr(x, Each(k))): Lanes                      => VssraI(out, a, x, k);
-    neg:          Sub(Each(0), x): Lanes                               => Vneg(out, x);
-    add:          Add(x, y): Lanes                                     => Vadd(out, x, y);
-    sub:          Sub(x, y): Lanes                                     => Vsub(out, x, y);
-    sqadd:        SAddSat(x, y): Lanes                                 => Vsqadd(out, x, y);
-    uqadd:        UAddSat(x, y): Lanes                                 => Vuqadd(out, x, y);
-    sqsub:        SSubSat(x, y): Lanes                                 => Vsqsub(out, x, y);
-    uqsub:        USubSat(x, y): Lanes                                 => Vuqsub(out, x, y);
-    mul:          Mul(x, y): Lanes                                     => Vmul(out, x, y);
-    smin:         SMin(x, y): Lanes                                    => Vsmin(out, x, y);
-    smax:         SMax(x, y): Lanes                                    => Vsmax(out, x, y);
-    umin:         UMin(x, y): Lanes                                    => Vumin(out, x, y);
-    umax:         UMax(x, y): Lanes                                    => Vumax(out, x, y);
-    abs:          Abs(x): Lanes                                        => Vabs(out, x);
+}
+
+neon::rules::shared! { .V16b }
+
+rules! { INTEGERS;
     smulh_b:      SMulH(x, y): I8X16
         => Vsmull.V8b(low, x, y), Vsmull(high, x, y), Vuzp2(out, low, high);
     smulh_h:      SMulH(x, y): I16X8
@@ -93,25 +61,6 @@ rules! { INTEGERS;
     umulh_s:      UMulH(x, y): I32X4
         => Vumull.V2s(low, x, y), Vumull(high, x, y), Vuzp2(out, low, high);
 
-    // What a loop carries stays in its register, and so does a constant mask.
-    bit:          Or(And(m, x), And(Xor(m, Each({-1})), y)): Vector where is(opcode(y), {Opcode::Phi})
-        => Vbit.V16b(out, y, x, m);
-    bif:          Or(And(m, x), And(Xor(m, Each({-1})), y)): Vector where is(opcode(x), {Opcode::Phi})
-        => Vbif.V16b(out, x, y, m);
-    bif_k:        Or(And(x, m @ Each(k)), And(y, Each(j))): Vector where is(not(k), j) => Vbif.V16b(out, x, y, m);
-    bsl:          Or(And(m, x), And(Xor(m, Each({-1})), y)): Vector    => Vbsl.V16b(out, m, x, y);
-    bic:          And(x, Xor(y, Each({-1}))): Vector                   => Vbic.V16b(out, x, y);
-    orn:          Or(x, Xor(y, Each({-1}))): Vector                    => Vorn.V16b(out, x, y);
-    not:          Xor(x, Each({-1})): Vector                           => Vmvn.V16b(out, x);
-    and:          And(x, y): Vector                                    => Vand.V16b(out, x, y);
-    orr:          Or(x, y): Vector                                     => Vorr.V16b(out, x, y);
-    eor:          Xor(x, y): Vector                                    => Veor.V16b(out, x, y);
-    shl_i:        Shl(x, Each(k)): Lanes                               => VshlI(out, x, k);
-    lshr_i:       LShr(x, Each(k)): Lanes                              => VushrI(out, x, k);
-    ashr_i:       AShr(x, Each(k)): Lanes                              => VsshrI(out, x, k);
-    shl:          Shl(x, y): Lanes                                     => Vushl(out, x, y);
-    lshr:         LShr(x, y): Lanes                                    => Vneg(t, y), Vushl(out, x, t);
-    ashr:         AShr(x, y): Lanes                                    => Vneg(t, y), Vsshl(out, x, t);
     shl_i_d:      Shl(x, Each(k)): I64X1                               => SshlI(out, x, k);
     lshr_i_d:     LShr(x, Each(k)): I64X1                              => SushrI(out, x, k);
     ashr_i_d:     AShr(x, Each(k)): I64X1                              => SsshrI(out, x, k);
@@ -139,44 +88,15 @@ rules! { INTEGERS;
     bswap64:      BSwap(x): Doubles                                    => Vrev64.V16b(out, x);
 }
 
-rules! { COMPARES;
-    cmtst:        SExt(ICmp(And(x, y), Each(0), {IntCond::Ne})): Lanes => Vcmtst(out, x, y);
-    ne_0:         SExt(ICmp(x, Each(0), {IntCond::Ne})): Lanes         => Vcmtst(out, x, x);
-    eq_0:         SExt(ICmp(x, Each(0), {IntCond::Eq})): Lanes         => VcmeqZero(out, x);
-    gt_0:         SExt(ICmp(x, Each(0), {IntCond::Sgt})): Lanes        => VcmgtZero(out, x);
-    lt_0:         SExt(ICmp(x, Each(0), {IntCond::Slt})): Lanes        => VcmltZero(out, x);
-    eq:           SExt(ICmp(x, y, {IntCond::Eq})): Lanes               => Vcmeq(out, x, y);
-    sgt:          SExt(ICmp(x, y, {IntCond::Sgt})): Lanes              => Vcmgt(out, x, y);
-    sge:          SExt(ICmp(x, y, {IntCond::Sge})): Lanes              => Vcmge(out, x, y);
-    ugt:          SExt(ICmp(x, y, {IntCond::Ugt})): Lanes              => Vcmhi(out, x, y);
-    uge:          SExt(ICmp(x, y, {IntCond::Uge})): Lanes              => Vcmhs(out, x, y);
-    slt:          SExt(ICmp(x, y, {IntCond::Slt})): Lanes              => Vcmgt(out, y, x);
-    sle:          SExt(ICmp(x, y, {IntCond::Sle})): Lanes              => Vcmge(out, y, x);
-    ult:          SExt(ICmp(x, y, {IntCond::Ult})): Lanes              => Vcmhi(out, y, x);
-    ule:          SExt(ICmp(x, y, {IntCond::Ule})): Lanes              => Vcmhs(out, y, x);
-    ne:           SExt(ICmp(x, y, {IntCond::Ne})): Lanes               => Vcmeq(t, x, y), Vmvn.V16b(out, t);
-    oeq:          SExt(FCmp(x, y, {FloatCond::Oeq})): Lanes            => Vfcmeq(out, x, y);
-    ogt:          SExt(FCmp(x, y, {FloatCond::Ogt})): Lanes            => Vfcmgt(out, x, y);
-    oge:          SExt(FCmp(x, y, {FloatCond::Oge})): Lanes            => Vfcmge(out, x, y);
-}
-
 rules! { FLOATS;
     fmul_lane:    FMul(x, Duplicate(y, i)): Floats                     => VfmulLane(out, x, y, i);
-    fabd:         FAbs(FSub(x, y)): Floats                             => Vfabd(out, x, y);
     fmls:         Fused(FNeg(x), y, a): Floats                         => Vfmls(out, a, x, y);
     fmla:         Fused(x, y, a): Floats                               => Vfmla(out, a, x, y);
-    fadd:         FAdd(x, y): Floats                                   => Vfadd(out, x, y);
-    fsub:         FSub(x, y): Floats                                   => Vfsub(out, x, y);
-    fmul:         FMul(x, y): Floats                                   => Vfmul(out, x, y);
     fdiv:         FDiv(x, y): Floats                                   => Vfdiv(out, x, y);
     fminnum:      FMinNum(x, y): Floats                                => Vfminnm(out, x, y);
     fmaxnum:      FMaxNum(x, y): Floats                                => Vfmaxnm(out, x, y);
     fminnumieee:  FMinNumIeee(x, y): Floats                            => Vfminnm(out, x, y);
     fmaxnumieee:  FMaxNumIeee(x, y): Floats                            => Vfmaxnm(out, x, y);
-    fminimum:     FMinimum(x, y): Floats                               => Vfmin(out, x, y);
-    fmaximum:     FMaximum(x, y): Floats                               => Vfmax(out, x, y);
-    fneg:         FNeg(x): Floats                                      => Vfneg(out, x);
-    fabs:         FAbs(x): Floats                                      => Vfabs(out, x);
     fsqrt:        FSqrt(x): Floats                                     => Vfsqrt(out, x);
     ffloor:       FFloor(x): Floats                                    => Vfrintm(out, x);
     fceil:        FCeil(x): Floats                                     => Vfrintp(out, x);
@@ -192,9 +112,6 @@ rules! { CASTS;
     uxtl2:        ZExt(High(x)): V128                                  => Vushll[x](out, x, 0);
     uxtl:         ZExt(x: V64): V128                                   => Vushll[x](out, x, 0);
     anyext:       AnyExt(x: V64): V128                                 => Vushll[x](out, x, 0);
-    rshrn:        Trunc(LShr(Add(x, Each(c)), Each(k))): V64 where rounds(c, k) => Vrshrn(out, x, k);
-    shrn:         Trunc(LShr(x, Each(k))): V64                         => Vshrn(out, x, k);
-    xtn:          Trunc(x): V64                                        => Vxtn(out, x);
     rshrn2:       ConcatVectors(a, Trunc(LShr(Add(x, Each(c)), Each(k)))): V128 where rounds(c, k)
         => Vrshrn2(out, a, x, k);
     shrn2:        ConcatVectors(a, Trunc(LShr(x, Each(k)))): V128      => Vshrn2(out, a, x, k);
@@ -203,10 +120,6 @@ rules! { CASTS;
     fcvtl2:       FpExt(High(x)): V128                                 => Vfcvtl[x](out, x);
     fcvtl:        FpExt(x): V128                                       => Vfcvtl[x](out, x);
     fcvtn:        FpTrunc(x): V64                                      => Vfcvtn(out, x);
-    fcvtzs:       ToSigned(x): Lanes                                   => Vfcvtzs(out, x);
-    fcvtzu:       ToUnsigned(x): Lanes                                 => Vfcvtzu(out, x);
-    scvtf:        SiToFp(x): Floats                                    => Vscvtf(out, x);
-    ucvtf:        UiToFp(x): Floats                                    => Vucvtf(out, x);
 }
 
 rules! { LANES;

@@ -32,6 +32,7 @@ pub static ROWS: [u16; thumb::ROW_COUNT] = {
 /// The roles of Thumb-2's rows, with the kinds of their twins' numbers. No number fits a row that has no twin, so a rule
 /// or an alternative that needs one gives way to the next.
 pub const ROLES: &[Roles] = {
+    #[allow(long_running_const_eval)]
     static ROLES: [Roles; thumb::ROW_COUNT] = {
         let (mut all, mut at): ([Roles; _], _) = (*thumb::ROLES.first_chunk().unwrap(), 0);
         while at < 8 * thumb::ROW_COUNT {

@@ -4,7 +4,7 @@ use crate::ir::{Bytes, Function, Opcode, Value};
 use arrayvec::ArrayVec;
 
 /// For each lane of a shuffle that is specified: the lane, its source, and the lane there.
-pub(super) struct Picks {
+pub struct Picks {
     picks: ArrayVec<(u32, Value, u32), 16>,
     /// Stands for a source that no lane names.
     first: Value,
@@ -14,7 +14,7 @@ pub(super) struct Picks {
 
 /// An instruction's way to pick lanes from two registers end to end.
 #[derive(Clone, Copy, strum::FromRepr)]
-pub(super) enum Shape {
+pub enum Shape {
     Keep,
     Zip1,
     Zip2,
@@ -86,6 +86,15 @@ impl Picks {
             let mut others = self.picks.iter().filter(|&&(lane, source, pick)| (source, pick) != (kept, lane));
             others.next().filter(|_| others.next().is_none()).map(|&moved| (kept, moved))
         })
+    }
+
+    /// The source, and its half, that one half of the result is.
+    #[cfg(feature = "armv7")]
+    pub fn as_half(&self, half: u32) -> Option<(Value, u32)> {
+        let count = self.lanes / 2;
+        let mut picks = self.picks.iter().filter(|pick| pick.0 / count == half);
+        let (source, from) = picks.clone().next().map_or((self.first, half), |pick| (pick.1, pick.2 / count));
+        picks.all(|pick| (pick.1, pick.2) == (source, from * count + pick.0 % count)).then_some((source, from))
     }
 
     /// The `tbl` indices that take the bytes of `source`, if any lane does, and none of the rest.

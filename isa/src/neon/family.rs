@@ -2,7 +2,7 @@
 //!
 //! Const evaluation checks the rows, packs their texts into one pool, and lists the members.
 
-use super::families::{FAMILIES, MEMBERS, TEXT};
+use super::elements::{BITS64, BYTES};
 use super::shape::{Class, ELEMENTS, Form, Shape};
 use crate::builtins::{Builtin, BuiltinCall, BuiltinParam, Declaration};
 use arrayvec::{ArrayString, ArrayVec};
@@ -10,8 +10,36 @@ use core::fmt::{self, Write};
 use tablature_isa_macros::encodings::Fault;
 use tablature_isa_macros::intrinsics::{Facts, IntrinsicId};
 
-/// What the names of all builtins start with.
-pub(super) const PREFIX: &str = "__tablature_neon_";
+/// One target's `arm_neon.h`.
+pub(crate) struct Header {
+    /// What the names of its builtins start with.
+    pub prefix: &'static str,
+    /// The element types that it has.
+    pub elements: u16,
+    /// The macro that says that C is compiled for its target, and that target's name.
+    pub machine: (&'static str, &'static str),
+    /// The integers that polynomials are in C: `int` or `uint`.
+    pub polynomial: &'static str,
+    pub text: &'static [u8],
+    pub families: &'static [Family],
+    pub members: &'static [Place],
+    /// What a call is of the builtin whose first member has this place.
+    pub resolve: fn(u32, Option<i64>) -> Option<BuiltinCall>,
+}
+
+impl PartialEq for Header {
+    fn eq(&self, other: &Header) -> bool {
+        self.prefix == other.prefix
+    }
+}
+
+impl Eq for Header {}
+
+impl fmt::Debug for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.machine.1)
+    }
+}
 
 /// The name of an intrinsic or a builtin, which needs no heap.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -39,11 +67,16 @@ impl fmt::Display for Name {
 
 /// The vectors that a family has members for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Sizes {
+#[allow(dead_code, reason = "a target may have no row of some")]
+pub(crate) enum Sizes {
     /// Both, with `q` in the names for 128 bits.
     Both,
     /// Both, unless the vector has one lane.
     Many,
+    /// Both, but for two lanes of 64 bits.
+    Field,
+    /// Both, but for 16 bytes.
+    Lanes,
     /// 64 bits. Its positions may still be wider.
     Half,
     /// 64 bits, with `b`, `h`, `s` or `d` in the names for the width of a lane.
@@ -52,7 +85,7 @@ pub(super) enum Sizes {
 
 /// How a family's members do their work.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Work {
+pub(crate) enum Work {
     /// The row's text is an expression.
     Expands,
     /// The row's text names the family that gets the arguments, with a scalar or a lane put into every lane, and the
@@ -63,7 +96,7 @@ pub(super) enum Work {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Body(&'static str, Work);
+pub(crate) struct Body(&'static str, Work);
 
 /// An expression in C, where:
 ///
@@ -71,39 +104,40 @@ pub(super) struct Body(&'static str, Work);
 /// - `{letters}` is the type that those letters derive, and `name{letters}` is a family's member at that type;
 /// - `#(...)` repeats for each lane `K` of the result's `N`;
 /// - `shuffle`, `convert`, `make`, `pair`, `load` and `store` stand for what the header's first lines define.
-pub(super) const fn c(expression: &'static str) -> Body {
+pub(crate) const fn c(expression: &'static str) -> Body {
     Body(expression, Work::Expands)
 }
 
 /// The plain form of a family whose arguments are scalars, lanes or high halves.
-pub(super) const fn like(family: &'static str) -> Body {
+pub(crate) const fn like(family: &'static str) -> Body {
     Body(family, Work::Forwards)
 }
 
 /// An intrinsic for signed lanes, one for unsigned lanes, and one for floats or polynomials.
-pub(super) const fn by_class(signed: Facts, unsigned: Facts, other: Facts) -> Body {
+pub(crate) const fn by_class(signed: Facts, unsigned: Facts, other: Facts) -> Body {
     Body("", Work::Calls { intrinsics: [signed.id, unsigned.id, other.id], first_goes_last: false })
 }
 
-pub(super) const fn by_sign(signed: Facts, unsigned: Facts) -> Body {
+pub(crate) const fn by_sign(signed: Facts, unsigned: Facts) -> Body {
     by_class(signed, unsigned, unsigned)
 }
 
-pub(super) const fn one(intrinsic: Facts) -> Body {
+pub(crate) const fn one(intrinsic: Facts) -> Body {
     by_sign(intrinsic, intrinsic)
 }
 
 /// An intrinsic that takes the first argument last.
-pub(super) const fn rotated(intrinsic: Facts) -> Body {
+pub(crate) const fn rotated(intrinsic: Facts) -> Body {
     Body("", Work::Calls { intrinsics: [intrinsic.id; 3], first_goes_last: true })
 }
 
 /// A row: its name, its prototype, its element types, its sizes and its body.
-pub(super) struct Row(pub &'static str, pub &'static str, pub u16, pub Sizes, pub Body);
+#[derive(Clone, Copy)]
+pub(crate) struct Row(pub &'static str, pub &'static str, pub u16, pub Sizes, pub Body);
 
 /// A row, with its three texts as the places in the pool where they start and end.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Family {
+pub(crate) struct Family {
     texts: [u16; 4],
     sizes: Sizes,
     work: Work,
@@ -112,6 +146,13 @@ pub(super) struct Family {
 /// One of the intrinsics that `arm_neon.h` declares.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Member {
+    pub(crate) header: &'static Header,
+    place: Place,
+}
+
+/// Which of a header's members one is.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) struct Place {
     family: u16,
     element: u8,
     quad: bool,
@@ -120,16 +161,30 @@ pub struct Member {
 /// Declares the families: `"name" "result parameter .." [ELEMENTS] Sizes => body;`
 macro_rules! families {
     ($($name:literal $prototype:literal [$($elements:ident)+ $(- $but:ident)?] $sizes:ident => $body:expr;)*) => {
-        static ROWS: &[Row] = &[$(Row($name, $prototype, (0 $(| $elements)+) $(& !$but)?, Sizes::$sizes, $body)),*];
-        pub(super) static TEXT: [u8; text_length(ROWS)] = pack_texts(ROWS);
-        pub(super) static FAMILIES: [Family; ROWS.len()] = pack_families(ROWS);
-        pub(super) static MEMBERS: [Member; list_members(ROWS, &mut [])] = pack_members(ROWS);
+        pub(crate) static ROWS: &[Row] = &[$(Row($name, $prototype, (0 $(| $elements)+) $(& !$but)?, $sizes, $body)),*];
         const _: () = check(ROWS);
     };
 }
-pub(super) use families;
+pub(crate) use families;
 
-pub(super) const fn text_length(mut rows: &[Row]) -> usize {
+/// Declares `HEADER`, with the families of the module `shared` and then this module's own.
+macro_rules! header {
+    (prefix: $prefix:literal, elements: $elements:expr, $($field:ident: $value:expr,)*) => {
+        const COUNT: usize = shared::ROWS.len() + ROWS.len();
+        static ALL_ROWS: [Row; COUNT] = tablature_isa_macros::encodings::private::concatenate([shared::ROWS, ROWS]);
+        static TEXT: [u8; text_length(&ALL_ROWS)] = pack_texts(&ALL_ROWS);
+        static FAMILIES: [Family; COUNT] = pack_families(&ALL_ROWS);
+        static MEMBERS: [Place; list_members(&ALL_ROWS, $elements, &mut [])] = pack_members(&ALL_ROWS, $elements);
+        pub(crate) static HEADER: Header = Header {
+            prefix: $prefix, elements: $elements, text: &TEXT, families: &FAMILIES, members: &MEMBERS,
+            resolve: |key, code| HEADER.call(key, code),
+            $($field: $value,)*
+        };
+    };
+}
+pub(crate) use header;
+
+pub(crate) const fn text_length(mut rows: &[Row]) -> usize {
     let mut length = 0;
     while let [Row(name, prototype, _, _, Body(body, _)), rest @ ..] = rows {
         (length, rows) = (length + name.len() + prototype.len() + body.len(), rest);
@@ -138,7 +193,7 @@ pub(super) const fn text_length(mut rows: &[Row]) -> usize {
     length
 }
 
-pub(super) const fn pack_texts<const N: usize>(mut rows: &[Row]) -> [u8; N] {
+pub(crate) const fn pack_texts<const N: usize>(mut rows: &[Row]) -> [u8; N] {
     const fn put<'a>(room: &'a mut [u8], text: &str) -> &'a mut [u8] {
         let (own, after) = room.split_at_mut(text.len());
         own.copy_from_slice(text.as_bytes());
@@ -152,7 +207,7 @@ pub(super) const fn pack_texts<const N: usize>(mut rows: &[Row]) -> [u8; N] {
     pool
 }
 
-pub(super) const fn pack_families<const N: usize>(rows: &[Row]) -> [Family; N] {
+pub(crate) const fn pack_families<const N: usize>(rows: &[Row]) -> [Family; N] {
     let (mut all, mut at, mut end) = ([Family { texts: [0; 4], sizes: Sizes::Both, work: Work::Expands }; N], 0, 0);
     while at < N {
         let Row(name, prototype, _, sizes, Body(body, work)) = rows[at];
@@ -165,13 +220,16 @@ pub(super) const fn pack_families<const N: usize>(rows: &[Row]) -> [Family; N] {
 }
 
 /// Counts the members, and writes as many as fit.
-pub(super) const fn list_members(rows: &[Row], members: &mut [Member]) -> usize {
+pub(crate) const fn list_members(rows: &[Row], allowed: u16, members: &mut [Place]) -> usize {
     let (mut count, mut family) = (0, 0);
     while family < rows.len() {
         let Row(_, _, elements, sizes, _) = rows[family];
+        let elements = elements & allowed;
         let [short, long] = match sizes {
             Sizes::Both => [elements, elements],
-            Sizes::Many => [elements & !super::families::BITS64, elements],
+            Sizes::Many => [elements & !BITS64, elements],
+            Sizes::Field => [elements, elements & !BITS64],
+            Sizes::Lanes => [elements, elements & !BYTES],
             Sizes::Half | Sizes::Lone => [elements, 0],
         };
         let mut left = short as u32 | (long as u32) << 16;
@@ -180,7 +238,7 @@ pub(super) const fn list_members(rows: &[Row], members: &mut [Member]) -> usize 
         }
         while left != 0 {
             let bit = left.trailing_zeros() as u8;
-            members[count] = Member { family: family as u16, element: bit % 16, quad: bit >= 16 };
+            members[count] = Place { family: family as u16, element: bit % 16, quad: bit >= 16 };
             (count, left) = (count + 1, left & (left - 1));
         }
         family += 1;
@@ -188,14 +246,14 @@ pub(super) const fn list_members(rows: &[Row], members: &mut [Member]) -> usize 
     count
 }
 
-pub(super) const fn pack_members<const N: usize>(rows: &[Row]) -> [Member; N] {
-    let mut members = [Member { family: 0, element: 0, quad: false }; N];
-    list_members(rows, &mut members);
+pub(crate) const fn pack_members<const N: usize>(rows: &[Row], allowed: u16) -> [Place; N] {
+    let mut members = [Place { family: 0, element: 0, quad: false }; N];
+    list_members(rows, allowed, &mut members);
     members
 }
 
 /// Raises a compile error for a prototype that gives no type at its first or its last element type.
-pub(super) const fn check(mut rows: &[Row]) {
+pub(crate) const fn check(mut rows: &[Row]) {
     while let [Row(name, prototype, elements, ..), later @ ..] = rows {
         let ends =
             [Shape::vector(elements.trailing_zeros() as usize, false), Shape::vector(elements.ilog2() as usize, false)];
@@ -218,30 +276,14 @@ pub(super) const fn check(mut rows: &[Row]) {
 }
 
 /// Checks one row as the table's own are checked. Bit 0 of `elements` stands for `s8`, and bit 3 for `s64`.
+#[cfg(feature = "neon")]
 #[doc(hidden)]
 pub const fn check_family(name: &'static str, prototype: &'static str, elements: u16) {
     check(&[Row(name, prototype, elements, Sizes::Both, c(""))]);
 }
 
-pub(crate) fn list_declarations(each: &mut dyn FnMut(Declaration)) {
-    let spell = |shape: Shape| {
-        let mut name = ArrayString::new();
-        write!(name, "{shape}").map_or(ArrayString::new(), |()| name)
-    };
-    for member in members() {
-        let params = member.params().map(|param| (spell(param), param.range())).collect();
-        let calls = member.builtin().map(|name| name.0).zip(member.intrinsic());
-        each(Declaration { name: member.name().0, result: spell(member.result()), params, calls });
-    }
-}
-
-/// Every intrinsic that `arm_neon.h` declares, family by family.
-pub fn members() -> impl ExactSizeIterator<Item = Member> + Clone {
-    MEMBERS.iter().copied()
-}
-
 /// The name of a family at the type `own`: `mark` goes before the first `_`, and `suffix` at `{}` or else at the end.
-pub(super) fn write_name(
+pub(crate) fn write_name(
     out: &mut dyn Write,
     family: &str,
     own: Shape,
@@ -261,9 +303,13 @@ pub(super) fn write_name(
 }
 
 impl Member {
+    fn row(self) -> Family {
+        self.header.families[self.place.family as usize]
+    }
+
     fn text(self, which: usize) -> &'static str {
-        let texts = FAMILIES[self.family as usize].texts;
-        str::from_utf8(&TEXT[texts[which] as usize..texts[which + 1] as usize]).unwrap_or_default()
+        let texts = self.row().texts;
+        str::from_utf8(&self.header.text[texts[which] as usize..texts[which + 1] as usize]).unwrap_or_default()
     }
 
     /// The name of its family, where `{..}` stands for the suffix of a type.
@@ -271,17 +317,17 @@ impl Member {
         self.text(0)
     }
 
-    pub(super) fn body(self) -> (&'static str, Work) {
-        (self.text(2), FAMILIES[self.family as usize].work)
+    pub(crate) fn body(self) -> (&'static str, Work) {
+        (self.text(2), self.row().work)
     }
 
-    pub(super) fn is_lone(self) -> bool {
-        FAMILIES[self.family as usize].sizes == Sizes::Lone
+    pub(crate) fn is_lone(self) -> bool {
+        self.row().sizes == Sizes::Lone
     }
 
     /// The vector that its other types derive from.
     pub fn own_type(self) -> Shape {
-        Shape::vector(self.element.into(), self.quad)
+        Shape::vector(self.place.element.into(), self.place.quad)
     }
 
     fn named(self, prefix: &str, suffix: &dyn fmt::Display) -> Name {
@@ -340,14 +386,16 @@ impl Member {
             return None;
         };
         Some(match own.class {
-            _ if self.has_type_code() => self.named(PREFIX, &"v"),
-            Class::Signed | Class::Unsigned if signed == unsigned => self.named(PREFIX, &format_args!("i{}", own.bits)),
-            _ => self.named(PREFIX, &own.suffix()),
+            _ if self.has_type_code() => self.named(self.header.prefix, &"v"),
+            Class::Signed | Class::Unsigned if signed == unsigned => {
+                self.named(self.header.prefix, &format_args!("i{}", own.bits))
+            }
+            _ => self.named(self.header.prefix, &own.suffix()),
         })
     }
 
     /// The parameters of its builtin but the type code: each with the number, from 1, of the argument that it is from.
-    pub(super) fn builtin_params(self) -> impl Iterator<Item = (u8, Shape)> + Clone {
+    pub(crate) fn builtin_params(self) -> impl Iterator<Item = (u8, Shape)> + Clone {
         let result = self.result();
         let pointer = (result.parts() > 1).then_some((0, Shape { form: Form::Pointer, ..result }));
         let parts = (1..).zip(self.params()).flat_map(|(number, shape)| {
@@ -375,23 +423,42 @@ impl Member {
     }
 }
 
-/// The builtin of a name.
-pub(crate) fn find_builtin(name: &[u8]) -> Option<Builtin> {
-    let stem = name.strip_prefix(PREFIX.as_bytes())?;
-    let is_it = |member: Member| {
-        member.intrinsic().is_some()
-            && stem.starts_with(member.family().split('_').next().unwrap_or_default().as_bytes())
-            && member.builtin().is_some_and(|own| own.as_bytes() == name)
-    };
-    let first = members().position(is_it)?;
-    Some(Builtin { key: first as u32, has_type_code: MEMBERS[first].has_type_code(), resolve })
-}
+impl Header {
+    pub fn members(&'static self) -> impl ExactSizeIterator<Item = Member> + Clone {
+        self.members.iter().map(move |&place| Member { header: self, place })
+    }
 
-/// What a call is of the builtin whose first member has the place `key`.
-fn resolve(key: u32, code: Option<i64>) -> Option<BuiltinCall> {
-    let first = *MEMBERS.get(key as usize)?;
-    let mut sharers = members().skip(key as usize).take_while(|it| (it.family, it.quad) == (first.family, first.quad));
-    sharers.find(|member| code.is_none_or(|code| code == member.own_type().type_code() as i64))?.call()
+    pub fn list_declarations(&'static self, each: &mut dyn FnMut(Declaration)) {
+        let spell = |shape: Shape| {
+            let mut name = ArrayString::new();
+            write!(name, "{shape}").map_or(ArrayString::new(), |()| name)
+        };
+        for member in self.members() {
+            let params = member.params().map(|param| (spell(param), param.range())).collect();
+            let calls = member.builtin().map(|name| name.0).zip(member.intrinsic());
+            each(Declaration { name: member.name().0, result: spell(member.result()), params, calls });
+        }
+    }
+
+    /// The builtin of a name.
+    pub fn find_builtin(&'static self, name: &[u8]) -> Option<Builtin> {
+        let stem = name.strip_prefix(self.prefix.as_bytes())?;
+        let is_it = |&(_, member): &(u32, Member)| {
+            member.intrinsic().is_some()
+                && stem.starts_with(member.family().split('_').next().unwrap_or_default().as_bytes())
+                && member.builtin().is_some_and(|own| own.as_bytes() == name)
+        };
+        let (key, first) = (0..).zip(self.members()).find(is_it)?;
+        Some(Builtin { key, has_type_code: first.has_type_code(), resolve: self.resolve })
+    }
+
+    /// For [`Header::resolve`].
+    pub fn call(&'static self, key: u32, code: Option<i64>) -> Option<BuiltinCall> {
+        let first = *self.members.get(key as usize)?;
+        let shares = |it: &Member| (it.place.family, it.place.quad) == (first.family, first.quad);
+        let mut sharers = self.members().skip(key as usize).take_while(shares);
+        sharers.find(|member| code.is_none_or(|code| code == member.own_type().type_code() as i64))?.call()
+    }
 }
 
 const _: () = assert!(ELEMENTS.len() <= 16, "a set of element types is 16 bits");

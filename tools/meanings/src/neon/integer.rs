@@ -1,13 +1,13 @@
-//! Advanced SIMD on integers.
+//! Advanced SIMD on integers. Each line's first row is on both machines, and the others are AArch64's.
 
-use super::integer::{insert, leading_signs};
 use super::shapes::Shift::{Rounds, Saturates};
 use super::shapes::Sign::{S, U};
 use super::shapes::*;
 use super::*;
+use crate::neon::{insert, leading_signs};
 use core::ops::Add;
 
-meanings! { pub(super) static SAME_WIDTH(l) for Any;
+vector_meanings! { pub(super) static SAME_WIDTH(l) for Any;
     Vadd | Sadd (d, n, m)         => d.set(n + m);
     Vsub | Ssub (d, n, m)         => d.set(n - m);
     Vneg | Sneg (d, n)            => d.set(-n);
@@ -39,8 +39,6 @@ meanings! { pub(super) static SAME_WIDTH(l) for Any;
     Vuqadd | Suqadd       (d, n, m) => d.set(n.uaddsat(m));
     Vsqsub | Ssqsub       (d, n, m) => d.set(n.ssubsat(m));
     Vuqsub | Suqsub       (d, n, m) => d.set(n.usubsat(m));
-    Vsuqadd | Ssuqadd     (d, n)    => d.set((d ^ sign_bit(d)).uaddsat(n) ^ sign_bit(d));
-    Vusqadd | Susqadd     (d, n)    => d.set((d ^ sign_bit(d)).saddsat(n) ^ sign_bit(d));
     Vsqneg | Ssqneg       (d, n)    => d.set(l.int(0).ssubsat(n));
     Vsqabs | Ssqabs       (d, n)    => d.set(l.int(0).ssubsat(n).smax(n));
     Vsqdmulh | Ssqdmulh   (d, n, m) => d.set(doubled_high(n, m, Sign::down));
@@ -61,7 +59,6 @@ meanings! { pub(super) static SAME_WIDTH(l) for Any;
     Vcnt        (d, n)    => d.set(n.ctpop());
     Vclz        (d, n)    => d.set(n.ctlz());
     Vcls        (d, n)    => d.set(leading_signs(n));
-    Vrbit       (d, n)    => d.set(n.bitreverse());
 
     // Compare.
     Vcmeq | Scmeq         (d, n, m) => d.set(n.eq(m).sext());
@@ -100,7 +97,7 @@ meanings! { pub(super) static SAME_WIDTH(l) for Any;
     VsliI | SsliI       (d, n, i: u32) => d.set(insert(d, n, i, n.width().saturating_sub(i)));
     VsriI | SsriI       (d, n, i: u32) => d.set(insert(d, U.down(n, i), 0, n.width().saturating_sub(i)));
 
-    // Pairs of lanes, and all of them.
+    // Pairs of lanes.
     Vaddp         (d, n, m)                 => d.set(pairwise(n, m, Val::add));
     Vsmaxp        (d, n, m)                 => d.set(pairwise(n, m, Val::smax));
     Vumaxp        (d, n, m)                 => d.set(pairwise(n, m, Val::umax));
@@ -110,22 +107,9 @@ meanings! { pub(super) static SAME_WIDTH(l) for Any;
     Vuaddlp       (d: Paired, n: Paired)    => d.set(U.pair_sums(n));
     Vsadalp       (d: Paired, n: Paired)    => d.set(d + S.pair_sums(n));
     Vuadalp       (d: Paired, n: Paired)    => d.set(d + U.pair_sums(n));
-    Vaddv | Saddp (d: Lane<Any>, n)         => d.set(across(n, Val::add));
-    Vsmaxv        (d: Lane<Any>, n)         => d.set(across(n, Val::smax));
-    Vumaxv        (d: Lane<Any>, n)         => d.set(across(n, Val::umax));
-    Vsminv        (d: Lane<Any>, n)         => d.set(across(n, Val::smin));
-    Vuminv        (d: Lane<Any>, n)         => d.set(across(n, Val::umin));
-    Vsaddlv       (d: Double<Lane<Any>>, n) => d.set(across(S.extend(n), Val::add));
-    Vuaddlv       (d: Double<Lane<Any>>, n) => d.set(across(U.extend(n), Val::add));
-
-    // Ciphers and hashes.
-    without {
-        Vaese Vaesd Vaesmc Vaesimc Vpmull64 Vsha1c Vsha1p Vsha1m Vsha1su0 Vsha1h Vsha1su1 Vsha256h Vsha256h2 Vsha256su0
-        Vsha256su1 Vsha512h Vsha512h2 Vsha512su0 Vsha512su1 Veor3 Vbcax Vrax1 Vxar
-    }
 }
 
-meanings! { pub(super) static LONG(l) for Any;
+vector_meanings! { pub(super) static LONG(l) for Any;
     Vsxtl  (d: Wide, n)          => d.set(S.long(n));
     Vuxtl  (d: Wide, n)          => d.set(U.long(n));
     Vsshll (d: Wide, n, i: u32)  => d.set(S.long(n) << i);
@@ -164,7 +148,7 @@ meanings! { pub(super) static LONG(l) for Any;
     VsqdmlslLane | SsqdmlslLane (d: Wide, n, m, i: u32) => d.set(d.ssubsat(doubled(S.long(n) * S.long_element(m, i))));
 }
 
-meanings! { pub(super) static NARROWING(l) for Wide;
+vector_meanings! { pub(super) static NARROWING(l) for Wide;
     Vxtn | Vxtn2                       (d: Any, n)         => set_half(d, n.trunc());
     Vsqxtn | Vsqxtn2 | Ssqxtn          (d: Any, n)         => set_half(d, S.saturate(n));
     Vuqxtn | Vuqxtn2 | Suqxtn          (d: Any, n)         => set_half(d, U.saturate(n));
@@ -181,6 +165,20 @@ meanings! { pub(super) static NARROWING(l) for Wide;
     Vsubhn | Vsubhn2                   (d: Any, n, m)      => set_half(d, (n - m).lshr(d.width()).trunc());
     Vraddhn | Vraddhn2                 (d: Any, n, m)      => set_half(d, U.rounded(n + m, d.width()).trunc());
     Vrsubhn | Vrsubhn2                 (d: Any, n, m)      => set_half(d, U.rounded(n - m, d.width()).trunc());
+}
+
+vector_meanings! { pub(super) static MOVES(l) for Any;
+    Vdup     (d, n: Lane<Any>) => d.set(n.splat());
+    VdupLane (d, n, i: u32)    => d.set(element(n, i));
+    Vext     (d, n, m, i: u32) => d.set(n.shuffle(m, |at| at + i % n.lanes()));
+    Vrev16   (d, n)            => d.set(reversed(n, 16));
+    Vrev32   (d, n)            => d.set(reversed(n, 32));
+    Vrev64   (d, n)            => d.set(reversed(n, 64));
+}
+
+/// The lanes in reverse order, within each run of so many bits.
+fn reversed(n: Val<'_, Any>, bits: u32) -> Val<'_, Any> {
+    n.shuffle(n, |at| at ^ (bits / n.width() - 1))
 }
 
 /// The product of two polynomials of eight bits.

@@ -1,15 +1,12 @@
 //! What a C front end needs, written from the families: `arm_neon.h`, and three lists for X macros.
 
-use super::family::{Member, Work, members, write_name};
+use super::family::{Header, Member, Name, Work, write_name};
 use super::shape::{Class, ELEMENTS, Form, Shape};
 use core::fmt::{Error, Result, Write};
 
 const PRELUDE: &str = r#"/* Arm's Advanced SIMD intrinsics, for code that Tablature compiles. Written by `tabc neon header`. */
 #ifndef __ARM_NEON_H
 #define __ARM_NEON_H
-#if !defined(__aarch64__) || !defined(__ARM_NEON) || defined(__ARM_BIG_ENDIAN)
-#error "this arm_neon.h is for little-endian AArch64 with Advanced SIMD"
-#endif
 #pragma GCC system_header
 
 #include <stdint.h>
@@ -24,9 +21,6 @@ const PRELUDE: &str = r#"/* Arm's Advanced SIMD intrinsics, for code that Tablat
 /* Merging two calls would make their constant arguments variable. */
 #define __neon_builtin __attribute__((__nothrow__, __nomerge__))
 
-typedef uint8_t poly8_t;
-typedef uint16_t poly16_t;
-typedef uint64_t poly64_t;
 typedef __fp16 float16_t;
 typedef float float32_t;
 typedef double float64_t;
@@ -35,87 +29,95 @@ typedef double float64_t;
 /// The words of an expansion that the prelude defines.
 const HELPERS: [&str; 6] = ["shuffle", "convert", "make", "pair", "load", "store"];
 
-/// Writes `arm_neon.h`, which stock Clang accepts in C and C++.
-pub fn write_header(out: &mut dyn Write) -> Result {
-    out.write_str(PRELUDE)?;
-    for vector in (0..ELEMENTS.len()).flat_map(|element| [false, true].map(|quad| Shape::vector(element, quad))) {
-        let (lane, lanes) = (Shape { form: Form::Scalar, ..vector }, vector.lanes());
-        let kind = if vector.class == Class::Polynomial { "poly" } else { "" };
-        writeln!(out, "typedef __attribute__((neon_{kind}vector_type({lanes}))) {lane} {vector};")?;
-        for count in 2..=4 {
-            let tuple = Shape { form: Form::Tuple(count), ..vector };
-            writeln!(out, "typedef struct {tuple} {{ {vector} val[{count}]; }} {tuple};")?;
-        }
-    }
-    out.write_str("\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n")?;
-    for (member, name) in builtins() {
-        let pure = if touches_memory(member) { "" } else { " __attribute__((__const__))" };
-        write!(out, "__neon_builtin{pure} ")?;
-        write_c_type(out, builtin_result(member))?;
-        write!(out, " {name}(")?;
-        write_list(out, builtin_types(member), write_c_type)?;
-        out.write_str(");\n")?;
-    }
-    out.write_str("#ifdef __cplusplus\n}\n#endif\n\n")?;
-    members().enumerate().try_for_each(|(number, member)| Definition { out, member, number }.write())?;
-    out.write_str("\n#endif\n")
-}
-
-/// Writes `BUILTIN(name, "prototype", "attributes")` for each builtin, with Clang's letters.
-pub fn write_builtins(out: &mut dyn Write) -> Result {
-    for (member, name) in builtins() {
-        write!(out, "BUILTIN({name}, \"")?;
-        for shape in [builtin_result(member)].into_iter().chain(builtin_types(member)) {
-            if shape.form == Form::Vector {
-                write!(out, "V{}", shape.lanes())?;
-            }
-            let width = shape.bits.ilog2() as usize - 3;
-            out.write_str(match (shape.form, shape.class) {
-                (Form::Void, _) => "v",
-                (Form::Pointer, _) => "v*",
-                (Form::ConstPointer, _) => "vC*",
-                (Form::Immediate(..), _) => "Ii",
-                (_, Class::Signed) => ["Sc", "s", "i", "Wi"][width],
-                (_, Class::Float) => ["", "h", "f", "d"][width],
-                _ => ["Uc", "Us", "Ui", "UWi"][width],
-            })?;
-        }
-        writeln!(out, "\", \"{}\")", if touches_memory(member) { "n" } else { "nc" })?;
-    }
-    Ok(())
-}
-
-/// Writes `OVERLOAD(name, mask)` for each builtin that takes a type code. The mask has the bit of each code that it takes.
-pub fn write_overloads(out: &mut dyn Write) -> Result {
-    for (_, name) in builtins().filter(|(member, _)| member.has_type_code()) {
-        let sharers = members().filter(|member| member.builtin() == Some(name));
-        let mask = sharers.fold(0u64, |mask, member| mask | 1 << member.own_type().type_code());
-        writeln!(out, "OVERLOAD({name}, {mask:#x}ULL)")?;
-    }
-    Ok(())
-}
-
-/// Writes `IMMEDIATE(name, type code, position, low, high)` for each constant argument of a builtin at each of its
-/// types. Positions count the builtin's arguments from 0.
-pub fn write_immediates(out: &mut dyn Write) -> Result {
-    for (member, name) in members().filter_map(|member| Some((member, member.builtin()?))) {
-        for (position, (_, shape)) in member.builtin_params().enumerate() {
-            if let Form::Immediate(low, high) = shape.form {
-                writeln!(out, "IMMEDIATE({name}, {:#04x}, {position}, {low}, {high})", member.own_type().type_code())?;
+impl Header {
+    pub fn write(&'static self, out: &mut dyn Write) -> Result {
+        let (Header { machine: (guard, name), polynomial, .. }, elements) = (self, 0..ELEMENTS.len());
+        out.write_str(PRELUDE)?;
+        writeln!(out, "#if !defined({guard}) || !defined(__ARM_NEON) || defined(__ARM_BIG_ENDIAN)")?;
+        writeln!(out, "#error \"this arm_neon.h is for little-endian {name} with Advanced SIMD\"\n#endif")?;
+        [8, 16, 64].iter().try_for_each(|bits| writeln!(out, "typedef {polynomial}{bits}_t poly{bits}_t;"))?;
+        for vector in elements
+            .filter(|element| self.elements >> element & 1 != 0)
+            .flat_map(|element| [false, true].map(|quad| Shape::vector(element, quad)))
+        {
+            let (lane, lanes) = (Shape { form: Form::Scalar, ..vector }, vector.lanes());
+            let kind = if vector.class == Class::Polynomial { "poly" } else { "" };
+            writeln!(out, "typedef __attribute__((neon_{kind}vector_type({lanes}))) {lane} {vector};")?;
+            for count in 2..=4 {
+                let tuple = Shape { form: Form::Tuple(count), ..vector };
+                writeln!(out, "typedef struct {tuple} {{ {vector} val[{count}]; }} {tuple};")?;
             }
         }
+        out.write_str("\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n")?;
+        for (member, name) in self.builtins() {
+            let pure = if touches_memory(member) { "" } else { " __attribute__((__const__))" };
+            write!(out, "__neon_builtin{pure} ")?;
+            write_c_type(out, builtin_result(member))?;
+            write!(out, " {name}(")?;
+            write_list(out, builtin_types(member), write_c_type)?;
+            out.write_str(");\n")?;
+        }
+        out.write_str("#ifdef __cplusplus\n}\n#endif\n\n")?;
+        self.members().enumerate().try_for_each(|(number, member)| Definition { out, member, number }.write())?;
+        out.write_str("\n#endif\n")
     }
-    Ok(())
-}
 
-/// Each builtin once, with the first member that calls it. Members that share one are of one family.
-fn builtins() -> impl Iterator<Item = (Member, super::Name)> {
-    const LARGEST_FAMILY: usize = 2 * ELEMENTS.len();
-    members().enumerate().filter_map(|(place, member)| {
-        let name = member.builtin()?;
-        let mut earlier = members().take(place).skip(place.saturating_sub(LARGEST_FAMILY));
-        earlier.all(|other| other.builtin() != Some(name)).then_some((member, name))
-    })
+    pub fn write_builtins(&'static self, out: &mut dyn Write) -> Result {
+        for (member, name) in self.builtins() {
+            write!(out, "BUILTIN({name}, \"")?;
+            for shape in [builtin_result(member)].into_iter().chain(builtin_types(member)) {
+                if shape.form == Form::Vector {
+                    write!(out, "V{}", shape.lanes())?;
+                }
+                let width = shape.bits.ilog2() as usize - 3;
+                out.write_str(match (shape.form, shape.class) {
+                    (Form::Void, _) => "v",
+                    (Form::Pointer, _) => "v*",
+                    (Form::ConstPointer, _) => "vC*",
+                    (Form::Immediate(..), _) => "Ii",
+                    (_, Class::Signed) => ["Sc", "s", "i", "Wi"][width],
+                    (_, Class::Float) => ["", "h", "f", "d"][width],
+                    _ => ["Uc", "Us", "Ui", "UWi"][width],
+                })?;
+            }
+            writeln!(out, "\", \"{}\")", if touches_memory(member) { "n" } else { "nc" })?;
+        }
+        Ok(())
+    }
+
+    pub fn write_overloads(&'static self, out: &mut dyn Write) -> Result {
+        for (_, name) in self.builtins().filter(|(member, _)| member.has_type_code()) {
+            let sharers = self.members().filter(|member| member.builtin() == Some(name));
+            let mask = sharers.fold(0u64, |mask, member| mask | 1 << member.own_type().type_code());
+            writeln!(out, "OVERLOAD({name}, {mask:#x}ULL)")?;
+        }
+        Ok(())
+    }
+
+    pub fn write_immediates(&'static self, out: &mut dyn Write) -> Result {
+        for (member, name) in self.members().filter_map(|member| Some((member, member.builtin()?))) {
+            for (position, (_, shape)) in member.builtin_params().enumerate() {
+                if let Form::Immediate(low, high) = shape.form {
+                    writeln!(
+                        out,
+                        "IMMEDIATE({name}, {:#04x}, {position}, {low}, {high})",
+                        member.own_type().type_code()
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Each builtin once, with the first member that calls it. Members that share one are of one family.
+    fn builtins(&'static self) -> impl Iterator<Item = (Member, Name)> {
+        const LARGEST_FAMILY: usize = 2 * ELEMENTS.len();
+        self.members().enumerate().filter_map(move |(place, member)| {
+            let name = member.builtin()?;
+            let mut earlier = self.members().take(place).skip(place.saturating_sub(LARGEST_FAMILY));
+            earlier.all(|other| other.builtin() != Some(name)).then_some((member, name))
+        })
+    }
 }
 
 fn touches_memory(member: Member) -> bool {
@@ -262,7 +264,12 @@ impl Definition<'_> {
 
     fn forward(&mut self, family: &str) -> Result {
         let own = self.member.own_type();
-        let plain = members().find(|it| it.family() == family && it.own_type() == own && !it.is_lone()).ok_or(Error)?;
+        let plain = self
+            .member
+            .header
+            .members()
+            .find(|it| it.family() == family && it.own_type() == own && !it.is_lone())
+            .ok_or(Error)?;
         write!(self.out, "{}(", plain.name())?;
         let mut arguments = self.arguments().peekable();
         let extra_lane = self.member.params().count() > plain.params().count();

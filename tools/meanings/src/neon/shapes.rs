@@ -42,7 +42,7 @@ pub(super) fn set_half<'l>(d: Val<'l, Any>, value: Val<'l, Narrow>) {
 
 /// One lane of an operand's whole register.
 pub(super) fn lane(n: Val<'_, Any>, index: u32) -> Val<'_, Lane<Any>> {
-    n.view::<V128<Any>>().lane(index)
+    n.view::<Whole>().lane(index)
 }
 
 /// The same in each lane of a type.
@@ -61,14 +61,6 @@ pub(super) fn pairwise<'l, X: Vector>(
     combine: impl Fn(Val<'l, X>, Val<'l, X>) -> Val<'l, X>,
 ) -> Val<'l, X> {
     combine(n.shuffle(m, |at| 2 * at), n.shuffle(m, |at| 2 * at + 1))
-}
-
-/// Combines all lanes, from the first on.
-pub(super) fn across<'l, X: Vector>(
-    n: Val<'l, X>,
-    combine: impl Fn(Val<'l, X::Lane>, Val<'l, X::Lane>) -> Val<'l, X::Lane>,
-) -> Val<'l, X::Lane> {
-    (1..n.lanes()).fold(n.lane(0), |all, at| combine(all, n.lane(at)))
 }
 
 /// How lanes are read: as signed, or as unsigned.
@@ -95,7 +87,7 @@ impl Sign {
 
     /// The nearest number with half as many bits.
     pub(super) fn saturate<X: Int>(self, n: Val<'_, Double<X>>) -> Val<'_, X> {
-        let most = super::integer::ones(n.width() / 2);
+        let most = crate::neon::ones(n.width() / 2);
         if self == Sign::S { n.smin(most >> 1).smax(!(most >> 1)) } else { n.umin(most) }.trunc()
     }
 
