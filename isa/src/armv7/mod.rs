@@ -110,6 +110,10 @@ fn is_predictable(row: u16, slots: &Slots) -> bool {
                 || row == rows::LdmUser.first && slots[3] >> PC.0 == 1 && slots[3] >> Reg::of(slots[1]).0 & 1 == 0
         }
         kind if kind == List.id() => roles.tied == 0 || slots[at] >> Reg::of(slots[0]).0 & 1 == 0,
+        // A pair is not loaded over its index.
+        kind if kind == Minus.id() && roles.kinds[0] == Even.id() && roles.defs & 1 != 0 => {
+            Reg::of(slots[at + 1]).0 & !1 != Reg::of(slots[0]).0
+        }
         _ => roles.has_no_rival(slots, at),
     })
 }

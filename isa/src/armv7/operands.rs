@@ -99,6 +99,7 @@ kinds! {
     Interrupts = Kind::unsigned(3).range(1, 7).named("1: f i if a af ai aif 3: fi 5: fa ia iaf 7: afi 7: ifa 7: fai 7: fia");
     Control = Kind::unsigned(1).named("p14 p15");
     Unit = Kind::custom(4, |number| matches!(number, 0 | 6..=10)).range(0, 10).named("fpsid 6: mvfr1 mvfr0 fpexc fpinst fpinst2");
+    Written = Kind::custom(4, |number| matches!(number, 0 | 8..=10)).range(0, 10).named("fpsid 8: fpexc fpinst fpinst2");
 
     // Advanced SIMD.
     Quad      = Kind::register(0x1111_1111 << S0.0 | 0x1111_1111 << D16.0, QUAD_NAMES, 5);

@@ -146,7 +146,7 @@ families! {
     "vpmax"               ". . ."        [NARROW FLT]            PAIRS => by_class(Smaxp, Umaxp, Fmaxp);
     "vmin"                ". . ."        [NARROW FLT]            Both => by_class(Smin, Umin, Fmin);
     "vpmin"               ". . ."        [NARROW FLT]            PAIRS => by_class(Sminp, Uminp, Fminp);
-    "vpadd"               ". . ."        [INT FLT]               PAIRS => by_class(Addp, Addp, Faddp);
+    "vpadd"               ". . ."        [INT FLT - NEWER]       PAIRS => by_class(Addp, Addp, Faddp);
     "vpaddl"              ">= ."         [NARROW]                Both => by_sign(Saddlp, Uaddlp);
     "vpadal"              ">= >= ."      [NARROW]                Both => c("a + vpaddl{}(b)");
 

@@ -68,6 +68,6 @@ int main(void) {
         hash = (hash ^ hash >> 29 ^ value) * 0xbf58476d1ce4e5b9;
       }
     }
-    printf("%s %016lx\n", test->name, hash);
+    printf("%s %016llx\n", test->name, (unsigned long long)hash);
   }
 }

@@ -115,6 +115,8 @@ fn a32_oracle() -> Oracle {
     Oracle {
         // These are held to LLVM or GNU as in files. LLVM leaves every call to the linker, and prints no `ia`.
         misread: &["Bl", "BlCond", "BlxI", "LdmUser", "StmUser"],
+        // LLVM crashes on the load of a half from `[pc]`, unless it has an offset.
+        respell: |text| if text.starts_with("ldr") { text.replace("[pc]", "[pc, #0]") } else { text },
         ..Oracle::new("armv7a", ARMV7_FEATURES)
     }
 }

@@ -12,7 +12,7 @@ encodings! {
     MrrcSystem (p: Control, o: U4, t: Def Gpr, u: Def Gpr, m: Cr)   "mrrc {p}, #{o}, {t}, {u}, {m}"            = "11101100 0101 u t 111 p o m" => ACTS;
 
     // The float unit's own registers.
-    VmsrUnit (s: Unit, t: Gpr)     "vmsr {s}, {t}" = "11101110 111 0 s t 1010 0001 0000" if FP => ACTS;
+    VmsrUnit (s: Written, t: Gpr)  "vmsr {s}, {t}" = "11101110 111 0 s t 1010 0001 0000" if FP => ACTS;
     VmrsUnit (t: Def Gpr, s: Unit) "vmrs {t}, {s}" = "11101110 111 1 s t 1010 0001 0000" if FP => ACTS;
 
     // Lists that go past d15.

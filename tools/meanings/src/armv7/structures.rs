@@ -28,7 +28,7 @@ meanings! { pub(super) static ALL(l) for I32;
     VstLane3 (t: Reg, i: u32, n, a: u32, m: Reg) => store(n, m, structure(l, t, 3, i));
     VstLane4 (t: Reg, i: u32, n, a: u32, m: Reg) => store(n, m, structure(l, t, 4, i));
 
-    Vld1r           (t: Any, n, a: u32, m: Reg) => { t.set(l.load::<Lane<Any>>(n).splat()); advance(n, m, 1) };
+    Vld1r           (t: Reg, n, a: u32, m: Reg) => { l.set(State::<Any>::new(t), l.load::<Lane<Any>>(n).splat::<Any>()); advance(n, m, 1) };
     Vld2r           (t: Reg, n, a: u32, m: Reg) => replicate(n, m, t, 2);
     Vld3r           (t: Reg, n, a: u32, m: Reg) => replicate(n, m, t, 3);
     Vld4r | Vld4rAt (t: Reg, n, a: u32, m: Reg) => replicate(n, m, t, 4);
