@@ -38,6 +38,10 @@ mod builder;
 #[doc(hidden)]
 pub mod c_types;
 pub mod classes;
+#[cfg(feature = "variables")]
+#[doc(hidden)]
+#[allow(missing_docs, reason = "only the lowerer uses it")]
+pub mod debug;
 mod entities;
 mod flow;
 mod function;
@@ -59,6 +63,8 @@ mod verify;
 pub use buffer::Room;
 pub use buffer::{Buffer, OutOfMemory};
 pub use builder::{BuildError, Builder, Operand, Results, Variable};
+#[cfg(feature = "variables")]
+pub use debug::{SourceScope, SourceType, SourceVariable, TypeShape};
 pub use entities::*;
 #[doc(hidden)]
 pub use flow::Flow;

@@ -105,6 +105,9 @@ pub struct SourceMap {
     places: Buffer<SourcePlace>,
     /// By symbol.
     functions: Buffer<Option<SourceFunction>>,
+    #[cfg(feature = "variables")]
+    #[doc(hidden)]
+    pub tree: crate::debug::Tree,
 }
 
 impl SourceMap {

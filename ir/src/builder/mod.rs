@@ -5,6 +5,8 @@
 //! into phis when the function is finished. The first failure is kept, and nothing is built after it. A warm builder
 //! allocates nothing, and a program links only the rows of the methods that it calls.
 
+#[cfg(feature = "variables")]
+mod bindings;
 mod calls;
 mod fold;
 mod methods;

@@ -223,6 +223,12 @@ impl Variables {
                 }
             }
         }
+        #[cfg(feature = "variables")]
+        for at in 0..function.bindings.terms.len() {
+            if let debug::Term::Value(value, bits) = function.bindings.terms[at] {
+                function.bindings.terms[at] = debug::Term::Value(root(function, value), bits);
+            }
+        }
         for node in self.stays.iter().map(|stay| Value(stay.node.get())).filter(|&node| node != Value::NONE) {
             if function.block_of(node) == Block::NONE {
                 function.inst_mut(node).opcode = Opcode::ImplicitDef;

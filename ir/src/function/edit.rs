@@ -45,6 +45,8 @@ impl Function {
         self.labels.clear();
         self.selectors.clear();
         self.locations.clear();
+        #[cfg(feature = "variables")]
+        self.bindings.clear();
         self.recent = [Short::NONE; RECENT];
         (self.symbol, self.personality, self.cpu, self.features) = (symbol, None, None, None);
         self.sig = self.add_signature(signature)?;

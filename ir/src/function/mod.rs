@@ -86,6 +86,9 @@ pub struct Function {
     /// The user's source location of each value, 0 for none. It may be shorter than the values, and is empty if unused.
     #[doc(hidden)]
     pub locations: Buffer<u32>,
+    #[cfg(feature = "variables")]
+    #[doc(hidden)]
+    pub bindings: crate::debug::Bindings,
 }
 
 impl Default for Function {
@@ -130,6 +133,8 @@ impl Function {
             cpu: None,
             features: None,
             locations: Buffer::new(),
+            #[cfg(feature = "variables")]
+            bindings: crate::debug::Bindings::new(),
         }
     }
 

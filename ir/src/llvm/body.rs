@@ -132,6 +132,9 @@ impl Parser<'_> {
             return self.undefined(at);
         }
         self.fill_phis()?;
+        if self.body.has_source {
+            self.resolve_bindings();
+        }
         self.globals[definition.global].read = true;
         for (label, at) in core::mem::take(&mut self.globals[definition.global].labels) {
             let slot = self.at(at, |parser| parser.local(1))?;

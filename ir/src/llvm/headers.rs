@@ -191,9 +191,11 @@ impl Parser<'_> {
             if self.src.eat("align") {
                 header.align_log2 = Some(self.src.alignment()?);
             } else if self.src.peek() == b'!' {
-                // One that must stay as long as another does is simply kept.
-                if self.attachment_kind()? == b"associated" {
-                    header.flags |= SymbolFlags::USED;
+                match self.attachment_kind()? {
+                    // One that must stay as long as another does is simply kept.
+                    b"associated" => header.flags |= SymbolFlags::USED,
+                    b"dbg" => self.debug.globals.push((symbol, self.src.offset())),
+                    _ => {}
                 }
                 self.skip_node()?;
             } else if !self.suffix(id, &mut header)? {

@@ -179,9 +179,7 @@ impl Parser<'_> {
     #[cold]
     fn no_instruction(&mut self) -> Result<Typed> {
         if self.src.sees("#dbg_") {
-            self.src.name(1)?;
-            self.src.skip_brackets()?;
-            return Ok(Typed::VOID);
+            return self.debug_record().map(|()| Typed::VOID);
         }
         if self.src.peek() == b'}' || self.src.sees_label() {
             return self.src.fail("the block before this has no terminator, such as `br` or `ret`");

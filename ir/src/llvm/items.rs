@@ -169,6 +169,9 @@ impl<'a> Parser<'a> {
         if let Some(list) = pending.flags {
             self.at(list, Self::module_flags)?;
         }
+        if let Some(units) = self.debug.units {
+            self.describe_units(units)?;
+        }
         if !pending.assembly.is_empty() {
             self.module.assembly = Some(self.module.add_text(&pending.assembly)?);
         }

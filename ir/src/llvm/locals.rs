@@ -17,7 +17,7 @@ const AWAITED_LABEL: Ty = Ty(Ty::LABEL.0 | AWAITED);
 
 /// An index in `Locals::all`: even for a number, odd for a name.
 #[derive(Clone, Copy)]
-pub(super) struct Slot(u32);
+pub(super) struct Slot(pub u32);
 
 #[derive(Default)]
 pub(super) struct Locals<'a> {

@@ -5,6 +5,7 @@ use super::debug::Known;
 use super::error::Result;
 use crate::{Block, Likelihood, Opcode, Text, Value};
 use alloc::vec::Vec;
+use core::ops::{Index, IndexMut};
 
 /// The most intervals of a `!range` that are worth keeping.
 const MAX_RANGES: usize = 8;
@@ -29,7 +30,7 @@ impl<T> Numbered<T> {
     }
 
     #[inline]
-    fn position(&self, number: u64) -> Option<usize> {
+    pub fn position(&self, number: u64) -> Option<usize> {
         match self.0.get(number as usize) {
             Some(entry) if entry.0 == number => Some(number as usize),
             _ => self.0.binary_search_by_key(&number, |entry| entry.0).ok(),
@@ -40,9 +41,20 @@ impl<T> Numbered<T> {
     pub fn get(&self, number: u64) -> Option<&T> {
         self.position(number).map(|at| &self.0[at].1)
     }
+}
 
-    pub fn get_mut(&mut self, number: u64) -> Option<&mut T> {
-        self.position(number).map(|at| &mut self.0[at].1)
+/// By [`Numbered::position`].
+impl<T> Index<usize> for Numbered<T> {
+    type Output = T;
+
+    fn index(&self, position: usize) -> &T {
+        &self.0[position].1
+    }
+}
+
+impl<T> IndexMut<usize> for Numbered<T> {
+    fn index_mut(&mut self, position: usize) -> &mut T {
+        &mut self.0[position].1
     }
 }
 
@@ -57,6 +69,8 @@ impl<'a> Parser<'a> {
         let start = self.src.offset();
         if numbered {
             self.nodes.push(number, (start, Known::Nothing));
+        } else if name == b"llvm.dbg.cu" {
+            self.debug.units = Some(start);
         }
         // LLVM writes a node on one line, with no other `=`, and the next item at the start of another.
         let rest = &self.src.text[self.src.pos..];
@@ -146,6 +160,7 @@ impl<'a> Parser<'a> {
         let last = Value((self.f.value_count() as u32).wrapping_sub(1));
         match (kind, (last >= first && last != Value::NONE).then(|| self.f[last].opcode)) {
             (b"dbg", _) => self.locate(first)?,
+            (b"DIAssignID", opcode) => self.note_assignment(opcode)?,
             (b"prof", Some(Opcode::Branch)) if self.body.block == Block::NONE => {
                 let node = self.node()?;
                 self.f.inst_mut(last).small = self.at(node, Self::branch_weights)?.to_field();

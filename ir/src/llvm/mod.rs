@@ -80,6 +80,7 @@ struct Parser<'a> {
     groups: metadata::Numbered<attributes::Group<'a>>,
     /// Where each numbered metadata node starts, and what it has become.
     nodes: metadata::Numbered<(u32, debug::Known)>,
+    debug: debug::Debug,
     body: body::Body<'a>,
     /// How many definitions have been handed on.
     done: usize,
@@ -102,6 +103,7 @@ impl<'a> Reader<'a> {
             globals: Default::default(),
             groups: Default::default(),
             nodes: Default::default(),
+            debug: Default::default(),
             body: body::Body::new(),
             done: 0,
             depth: 0,

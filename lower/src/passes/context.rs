@@ -45,6 +45,8 @@ pub struct Context {
     pub(crate) frame: frame::Scratch,
     pub(crate) emit: emit::Scratch,
     pub(crate) code: Code,
+    #[cfg(feature = "elf")]
+    variables: super::variables::Tracker,
     #[cfg(feature = "check")]
     checker: Option<crate::passes::check::Checker>,
     /// The verifier, and what it said of the last function.
@@ -103,7 +105,19 @@ impl Context {
     /// The function is rewritten on the way, and is good for nothing afterwards but to be started again. After an
     /// error, the context is as usable as before.
     pub fn compile(&mut self, target: &Target, module: &Module, func: &mut Function) -> Result<&Code, Error> {
-        self.compile_watched(target, module, func, |_, _, _| Ok(()))
+        #[cfg(feature = "elf")]
+        {
+            self.emit.trace.is_on =
+                !(func.locations.is_empty() && func.bindings.all.is_empty()) && self.variables.start(module, func)?;
+        }
+        let outcome = self.compile_watched(target, module, func, |_, _, _| Ok(())).map(drop);
+        #[cfg(feature = "elf")]
+        if core::mem::take(&mut self.emit.trace.is_on) && outcome.is_ok() {
+            let lowered =
+                super::variables::Lowered { target, module, func, body: &self.allocator.body, emitted: &self.emit };
+            self.variables.finish(&lowered, &mut self.code).map_err(|refusal| refusal.explain(func))?;
+        }
+        outcome.map(|()| &self.code)
     }
 
     /// As [`Context::compile`], and calls `after` between the passes.

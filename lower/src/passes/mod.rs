@@ -17,4 +17,6 @@ pub mod loops;
 pub mod order;
 pub mod rooms;
 pub mod select;
+#[cfg(feature = "elf")]
+pub mod variables;
 pub mod views;

@@ -44,6 +44,11 @@ impl Context {
                     Never code.bytes.room();
             }
         }
+        // Variables are located after the last pass, from what the emitter has left.
+        #[cfg(feature = "elf")]
+        if emit.trace.is_on {
+            return;
+        }
         share! {
             Liveness body.nexts.room(), Frame frame.slots.room(), Emit emit.waiting.literals.room(), Done stays;
             Liveness body.wanted.room(), Emit emit.layout.places.room(), Done variables;

@@ -87,6 +87,9 @@ pub struct Extras {
     /// Whether its cores see each other's stores in order, and fetch new code once it is executable. If not, a JIT
     /// interrupts them all for that.
     pub is_coherent: bool,
+    /// The relocation of 4 bytes that gives a thread-local's offset in its module's block. Without it, debuggers are not
+    /// told where thread-locals are.
+    pub thread_offset: Option<u16>,
     #[doc(hidden)]
     pub second_mode: Option<&'static Mode>,
     #[doc(hidden)]
@@ -103,6 +106,7 @@ impl Extras {
         absolute_jump: None,
         is_coherent: false,
         second_mode: None,
+        thread_offset: None,
         _base: Base,
     };
 }

@@ -58,6 +58,28 @@ pub struct CallSite {
     pub landing: crate::ir::Value,
 }
 
+/// Where the variables of a function's source are.
+#[cfg(feature = "elf")]
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Variables {
+    /// In order, each with the first of its ranges, or `u32::MAX`. The rest is stale while this is empty.
+    pub all: Buffer<(crate::ir::SourceVariable, u32)>,
+    pub ranges: Buffer<VariableRange>,
+    pub terms: Buffer<crate::ir::debug::Term>,
+}
+
+/// Some code throughout which a variable is in one place.
+#[cfg(feature = "elf")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct VariableRange {
+    pub start: u32,
+    pub end: u32,
+    /// The place, as a location description of DWARF.
+    pub terms: crate::ir::debug::Run,
+    /// The variable's next range, or `u32::MAX`.
+    pub next: u32,
+}
+
 /// One function's machine code. Offsets count from its first byte, and each list is in their order.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -83,6 +105,8 @@ pub struct Code {
     pub(crate) traps: Buffer<(u32, u32)>,
     /// Each offset at which the user's source location changes, and the location.
     pub(crate) locations: Buffer<(u32, u32)>,
+    #[cfg(feature = "elf")]
+    pub(crate) variables: Variables,
     /// How to unwind from each offset on. It is empty without one of the features `elf`, `jit` and `rare-operations`.
     pub unwind: Buffer<(u32, Unwind)>,
     /// The calls that have landing pads.
@@ -133,6 +157,8 @@ impl Code {
             self.is_in_second_mode = false;
         }
         self.locations.clear();
+        #[cfg(feature = "elf")]
+        self.variables.all.clear();
         self.unwind.clear();
         self.call_sites.clear();
         (self.align_log2, self.data_align_log2, self.frame_size, self.spills, self.instructions) = (0, 0, 0, 0, 0);

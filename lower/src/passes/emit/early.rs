@@ -9,6 +9,7 @@
 //! Each test is a block with one way in, and its way out is copied. Neither may need the frame. As they lie before the prologue, the
 //! unwinding rules need no change.
 
+use super::trace::Step;
 use super::{Constant, Emitter, Label};
 use crate::ir::{Attributes, Function, Passing, Value};
 use crate::passes::backend::Target;
@@ -145,10 +146,12 @@ impl Emitter<'_> {
             }
             self.branch(&branch, rest)?;
             for edge in body.way_out(exit) {
+                self.trace(Step::Edge(body.edges.element_offset(edge).unwrap_or(0) as u32))?;
                 self.edits(edge.edits, false)?;
                 self.insts(edge.to)?;
             }
             self.bind(rest);
+            self.trace(Step::Unknown)?;
             stay = other(body, exit);
         }
         (self.backend.prologue)(self)?;

@@ -1,5 +1,6 @@
 //! Emits one block's instructions, with the allocator's edits among them.
 
+use super::trace::Step;
 use super::{Constant, Emitter, Label};
 use crate::ir::{Opcode, Value};
 use crate::records::body::*;
@@ -118,6 +119,7 @@ impl Emitter<'_> {
         mut leaves: impl FnMut(&mut Self, u32) -> Result<bool>,
     ) -> Result<bool> {
         let mut edits = &self.body.edits[block.edits.range()];
+        self.trace(Step::Block(self.block))?;
         for index in block.insts.0..block.insts.1 {
             let inst = &self.body.insts[index as usize];
             let call_location = if MORE && self.has_locations { self.locate(inst)? } else { None };
@@ -126,12 +128,15 @@ impl Emitter<'_> {
                     return Ok(true);
                 }
                 let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) else { break };
+                self.trace(Step::Edit(block.edits.1 - edits.len() as u32))?;
                 self.edit_before(edit)?;
                 edits = rest;
             }
             if index == hoisted.0 {
+                self.trace(Step::Hoisted)?;
                 self.edits(hoisted.1, inst.marks.contains(Marks::FLAGS_BEFORE))?;
             }
+            self.trace(Step::Inst(index))?;
             if index != end {
                 let start = self.offset();
                 self.run(Run(index, index + 1))?;
@@ -172,6 +177,7 @@ impl Emitter<'_> {
     fn store_phis(&mut self, block: &BlockInfo) -> Result<()> {
         let body = self.body;
         self.flags_live = false;
+        self.trace(Step::Unknown)?;
         for phi in body.phis[block.phis.range()].iter().filter(|phi| phi.reg != Reg::NONE) {
             if body.virtuals[phi.value as usize].is(Facts::STORED_AT_DEF) {
                 self.spill(phi.value, phi.reg)?;

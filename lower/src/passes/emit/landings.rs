@@ -40,7 +40,11 @@ impl Emitter<'_> {
     #[cfg_attr(feature = "speed", inline(always))]
     pub(super) fn enter(&mut self, label: Label) -> Result<()> {
         self.bind(label);
-        if RARE && self.scratch.landings.get(label.0 as usize) == Some(&true) { self.mark_landing() } else { Ok(()) }
+        if RARE && self.scratch.landings.get(label.0 as usize) == Some(&true) {
+            self.trace(super::trace::Step::Unknown)?;
+            return self.mark_landing();
+        }
+        Ok(())
     }
 
     #[cold]

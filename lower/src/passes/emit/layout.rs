@@ -6,6 +6,7 @@
 //! by an indirect jump, or is a bare return, is copied in place of a hot jump to it.
 
 use super::early::{Exits, own_blocks};
+use super::trace::Step;
 use super::{Emitter, Label};
 use crate::ir::classes::Intrinsic;
 use crate::ir::{Buffer, Function, Opcode, OutOfMemory, Value};
@@ -351,6 +352,7 @@ impl Emitter<'_> {
     fn stub(&mut self, edge: u32, next: u32) -> Result<bool> {
         let Edge { edits, state, frequency, .. } = self.body.edges[edge as usize];
         if self.has_stub(edge) {
+            self.trace(Step::Edge(edge))?;
             self.enter(Label(state))?;
             self.edits(edits, false)?;
         }

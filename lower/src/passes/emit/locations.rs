@@ -50,6 +50,15 @@ impl Emitter<'_> {
         None
     }
 
+    /// Drops what has been noted past the start of an instruction that is taken back, as it would fall within the new one.
+    pub(super) fn retract_locations(&mut self, start: u32) {
+        while self.code.locations.last().is_some_and(|last| last.0 > start) {
+            self.code.locations.pop();
+        }
+        #[cfg(feature = "elf")]
+        self.scratch.trace.steps.iter_mut().rev().take_while(|step| step.0 > start).for_each(|step| step.0 = start + 1);
+    }
+
     pub(super) fn note_location(&mut self, offset: u32, Location(location): Location) -> Result<()> {
         let known = &mut self.code.locations;
         if location == 0 || known.last().is_some_and(|last| last.1 == location) {

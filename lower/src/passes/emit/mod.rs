@@ -21,6 +21,7 @@ mod relocate;
 pub(crate) mod steps;
 #[cfg(feature = "optimise")]
 mod tails;
+pub(crate) mod trace;
 
 #[cfg(feature = "speed")]
 #[allow(unused_imports)]
@@ -87,9 +88,11 @@ pub(crate) struct Scratch {
     pub assembly_error: Option<alloc::string::String>,
     /// For each block's and edge's label, whether an indirect branch may reach it. Empty if nothing asks.
     landings: Buffer<bool>,
+    #[cfg(feature = "elf")]
+    pub trace: trace::Trace,
 }
 
-#[cfg(feature = "check")]
+#[cfg(any(feature = "check", feature = "elf"))]
 impl Scratch {
     /// The edits of one of a block's edges that went before its branch, and the instruction that they precede.
     pub fn hoisted(&self, block: u32) -> (u32, Run) {
@@ -156,6 +159,8 @@ pub(crate) fn run(
     #[cfg(not(feature = "optimise"))]
     let tails = 0;
     scratch.relax.start(body.blocks.len() + body.edges.len() + tails)?;
+    #[cfg(feature = "elf")]
+    scratch.trace.steps.clear();
     let mut emitter = Emitter::new(target, module, func, body, scratch, code);
     emitter.start_protection()?;
     emitter.blocks(&exits)?;

@@ -2,6 +2,7 @@
 
 use super::Emitter;
 use crate::records::error::Result;
+use crate::records::features::MORE;
 use tablature_isa_macros::machine::Reg;
 
 /// The access that was noted last.
@@ -53,6 +54,9 @@ impl Emitter<'_> {
         if last.row != u16::MAX && last.instructions == self.code.instructions && last.start >= self.barrier {
             self.code.bytes.truncate(last.start as usize);
             self.code.instructions -= 1;
+            if MORE && self.has_locations {
+                self.retract_locations(last.start);
+            }
         }
         Ok(())
     }

@@ -309,6 +309,12 @@ impl Emitter<'_> {
             return Err(TOO_LONG.refusal());
         }
         self.correct_offsets();
+        #[cfg(feature = "elf")]
+        if self.has_locations {
+            let super::Scratch { relax, trace, .. } = &mut *self.scratch;
+            relax.correct(trace.steps.iter_mut().map(|it| &mut it.0));
+            trace.frame = Some(self.frame);
+        }
 
         let (relocations, islands) = (self.code.relocations.len(), self.code.islands.len());
         let mut draft = core::mem::take(&mut self.scratch.relax.draft);

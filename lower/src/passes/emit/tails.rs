@@ -196,7 +196,8 @@ impl Emitter<'_> {
             if cut.leaves {
                 e.branch(&e.backend.jump, Label(cut.label))?
             } else {
-                e.bind(Label(cut.label))
+                e.bind(Label(cut.label));
+                e.trace(super::trace::Step::Unknown)?
             }
             Ok(cut.leaves)
         })

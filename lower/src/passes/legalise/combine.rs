@@ -248,6 +248,9 @@ impl Cursor<'_> {
             }
         };
         self.store(value, store.arg(1), 0, store.mem());
+        // A debugger must not stop between the first piece's line and this.
+        let (joined, location) = (self.f.prev(self.at)?, self.f.location(pieces().next_back()?.store));
+        self.f.locations.get_mut(joined.index()).into_iter().for_each(|own| *own = location.0);
         for piece in pieces().filter(|_| self.error.is_none()).collect::<ArrayVec<_, 8>>() {
             let old = self.f[piece.store];
             self.f.remove(piece.store);

@@ -18,6 +18,8 @@
 mod actions;
 mod assembly;
 mod atomics;
+#[cfg(feature = "elf")]
+mod bindings;
 mod branches;
 mod calls;
 #[cfg(feature = "optimise")]
@@ -199,6 +201,8 @@ impl Legaliser {
         for index in 0..cursor.s.work.len() {
             cursor.visit(cursor.s.work[index]);
         }
+        #[cfg(feature = "elf")]
+        cursor.rebind();
         cursor.settle();
         #[cfg(feature = "vectors")]
         if has_vectors && cursor.error.is_none() {

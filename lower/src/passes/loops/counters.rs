@@ -109,6 +109,10 @@ impl Reducer<'_> {
         let (ty, inst) = (self.func[it.phi].ty, self.func[test]);
         let (far, near) = if it.step > 0 { (limit, it.start) } else { (it.start, limit) };
         let distance = self.prepare(Opcode::Sub, far, near)?;
+        #[cfg(feature = "elf")]
+        if !self.func.bindings.all.is_empty() {
+            self.func.bindings.distances.extend(&[it.phi, it.next].map(|value| (value, limit, it.step > 0)))?;
+        }
         let (step, zero) = (self.func.int(ty, -it.step.abs())?, self.func.int(ty, 0)?);
         self.func.set_operand(it.phi, usize::from(self.func.list(&self.func[it.phi])[0] == it.next), distance);
         self.func.replace(it.next, Inst::binary(Opcode::Add, ty, it.phi, step));

@@ -193,6 +193,8 @@ fn pair_with(target: &crate::passes::backend::Target, later: &mut MachineInst, b
             && access.pair_reaches(at.min(offset))
         {
             let [first, second] = if at < offset { [other.slots[0], reg] } else { [reg, other.slots[0]] };
+            // It counts as the earlier of the two, so that a debugger does not stop between them.
+            later.origin = other.origin;
             let (stays, goes) = if access.is_store { (later, other) } else { (other, later) };
             (stays.row, stays.slots) = (row, [first, second, base, NO_REGISTER, 0, at.min(offset) as u32, 0, 0]);
             goes.marks |= Marks::DEAD;

@@ -132,6 +132,7 @@ pub static PLATFORM: Platform = Platform {
             _ => None,
         },
         indirect_jump: Some(indirect_jump),
+        thread_offset: Some(thumb::platform::TLS_LDO32),
         second_mode: Some(&Mode {
             feature: Features::THUMB.bits(),
             format: THUMB_FORMAT,

@@ -80,6 +80,7 @@ pub static PLATFORM: Platform = Platform {
         host: host_features!("x86"),
         absolute_jump: Some(absolute_jump),
         is_coherent: true,
+        thread_offset: Some(TLS_LDO_32),
         ..Extras::NONE
     },
     ..long::PLATFORM

@@ -112,6 +112,7 @@ pub static PLATFORM: Platform = Platform {
     far_jump,
     extras: Extras {
         c_abi: Some(super::abi::c_abi),
+        thread_offset: Some(DTPOFF32),
         relatives: &[
             ("i486 i586", "x86 without SSE2"),
             ("i386 i686 x86- pentium", "32-bit x86"),

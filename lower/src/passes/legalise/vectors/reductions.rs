@@ -44,7 +44,7 @@ impl Cursor<'_> {
         }
     }
 
-    pub(super) fn is_summed(&self, value: Value) -> bool {
+    pub(in crate::passes::legalise) fn is_summed(&self, value: Value) -> bool {
         self.s.summed.get(value.index()) == Some(&true) && self.ty(value).is_vector()
     }
 

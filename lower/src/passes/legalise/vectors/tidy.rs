@@ -36,6 +36,8 @@ impl Cursor<'_> {
     /// Points all uses at the values that have replaced others.
     pub(super) fn apply_forwarding(&mut self) {
         if self.error.is_none() {
+            #[cfg(feature = "elf")]
+            self.rebind();
             self.replace_operands();
             self.s.forwarded.clear();
         }

@@ -1,49 +1,23 @@
-//! Debug information, in DWARF 4: a line table, the name and range of each function, and `.debug_frame`.
+//! Debug information, in DWARF 4: a line table, types, functions, scopes and variables, and `.debug_frame`.
 //!
-//! Only functions that the module's source map describes get any. Their rows are encoded as they are added, and the
-//! sections are made when the object is finished. The module is one unit, and each function is a sequence and a range
-//! of its own, so a linker may drop any of them.
+//! Only functions that the module's source map describes get any. Their rows and their variables' lists of locations are
+//! encoded as they are added, and the sections are made when the object is finished. The module is one unit, and each
+//! function is a sequence and a range of its own, so a linker may drop any of them.
+
+mod entries;
+mod expressions;
 
 use super::unwind::{encode_first_rules, encode_rules, end_entry, slot_unit, unsigned};
-use super::{Object, Place, Result, SectionId, SectionKind, To, lines};
+use super::{Object, Place, Reference, Result, Section, SectionId, SectionKind, To, lines};
 use crate::Code;
-use crate::ir::{Buffer, Linkage, Module, OutOfMemory, SourceFunction, SourcePlace, Symbol};
+use crate::ir::debug::{Run, Term};
+use crate::ir::{Buffer, Module, OutOfMemory, SourceFunction, SourcePlace, SourceScope, SourceVariable, Symbol};
 use crate::platform::Formula;
+use entries::{Field, Writer, count};
+use expressions::Encoder;
 use gimli::constants::*;
 
 const VERSION: [u8; 2] = 4u16.to_le_bytes();
-
-/// A kind of entry: its tag, whether it has children, and its attributes in the order of their writing.
-type Abbreviation = (DwTag, DwChildren, &'static [(DwAt, DwForm)]);
-
-const ABBREVIATIONS: [Abbreviation; 2] = [
-    (
-        DW_TAG_compile_unit,
-        DW_CHILDREN_yes,
-        &[
-            (DW_AT_producer, DW_FORM_string),
-            (DW_AT_name, DW_FORM_string),
-            (DW_AT_comp_dir, DW_FORM_string),
-            (DW_AT_language, DW_FORM_data2),
-            (DW_AT_low_pc, DW_FORM_addr),
-            (DW_AT_stmt_list, DW_FORM_sec_offset),
-            (DW_AT_ranges, DW_FORM_sec_offset),
-        ],
-    ),
-    (
-        DW_TAG_subprogram,
-        DW_CHILDREN_no,
-        &[
-            (DW_AT_name, DW_FORM_string),
-            (DW_AT_linkage_name, DW_FORM_string),
-            (DW_AT_external, DW_FORM_flag),
-            (DW_AT_decl_file, DW_FORM_udata),
-            (DW_AT_decl_line, DW_FORM_udata),
-            (DW_AT_low_pc, DW_FORM_addr),
-            (DW_AT_high_pc, DW_FORM_udata),
-        ],
-    ),
-];
 
 #[derive(Clone, Copy, Debug)]
 struct Described {
@@ -52,8 +26,18 @@ struct Described {
     code: Place,
     /// Where its runs end in [`DebugInfo::rows`] and [`DebugInfo::rules`].
     ends: [u32; 2],
+    scopes: Run,
+    variables: Run,
     /// Whether `.debug_frame` is to describe it.
     has_rules: bool,
+}
+
+/// Where a variable is.
+#[derive(Clone, Copy, Debug)]
+enum Whereabouts {
+    Always(Run),
+    /// Its list is at this offset in [`DebugInfo::lists`].
+    Listed(u32),
 }
 
 /// The debug information of an object's functions.
@@ -62,6 +46,78 @@ pub(super) struct DebugInfo {
     functions: Buffer<Described>,
     rows: Buffer<u8>,
     rules: Buffer<u8>,
+    /// Each offset at which a function's code goes into another scope.
+    scopes: Buffer<(u32, SourceScope)>,
+    variables: Buffer<(SourceVariable, Whereabouts)>,
+    terms: Buffer<Term>,
+    lists: Option<Section>,
+}
+
+/// A part of a section, to be appended to it.
+fn blank_section() -> Section {
+    Section::new(Buffer::new(), SectionKind::UNLOADED, None)
+}
+
+fn append(section: &mut Section, part: &Section) -> Result<()> {
+    let start = section.end();
+    section.append(&part.bytes)?;
+    let mut moved = part.references.iter().map(|it| Reference { offset: start + it.offset, ..*it });
+    Ok(moved.try_for_each(|reference| section.references.push(reference))?)
+}
+
+impl Encoder<'_> {
+    /// Starts a list of ranges or locations, whose offsets count from a function's first byte.
+    fn start_list(&self, list: &mut Section, code: Place) -> Result<()> {
+        let (kind, bytes) = self.address;
+        list.grow(bytes.into(), 0xff)?;
+        list.refer(kind, bytes, To::Section(code.section), code.offset as i64)
+    }
+
+    fn add_pair(&self, list: &mut Section, start: u32, end: u32) -> Result<()> {
+        let pair = u128::from(start) | u128::from(end) << (8 * self.address.1);
+        list.append(&pair.to_le_bytes()[..2 * usize::from(self.address.1)])
+    }
+}
+
+impl DebugInfo {
+    /// Notes a function's scopes and variables.
+    fn add_variables(&mut self, encoder: Encoder<'_>, place: Place, code: &Code) -> Result<[Run; 2]> {
+        let (starts, mut last) = ([self.scopes.count(), self.variables.count()], None);
+        let tree = &encoder.module.source_map.tree;
+        for (offset, scope) in code.locations().filter_map(|(at, location)| Some((at as u32, tree.scope_at(location)?)))
+        {
+            if last.replace(scope) != Some(scope) {
+                self.scopes.push((offset, scope))?;
+            }
+        }
+        let (found, lists) = (&code.variables, self.lists.get_or_insert_with(blank_section));
+        for &(variable, first) in found.all.iter() {
+            let Some(first) = found.ranges.get(first as usize) else { continue };
+            if (first.start, first.end) == (0, code.bytes.count()) {
+                let start = self.terms.count();
+                self.terms.extend(&found.terms[first.terms.range()])?;
+                self.variables.push((variable, Whereabouts::Always(Run(start, self.terms.count()))))?;
+                continue;
+            }
+            self.variables.push((variable, Whereabouts::Listed(lists.end())))?;
+            encoder.start_list(lists, place)?;
+            for range in core::iter::successors(Some(first), |range| found.ranges.get(range.next as usize)) {
+                encoder.add_pair(lists, range.start, range.end)?;
+                let start = lists.bytes.len() + 2;
+                lists.bytes.extend(&[0; 2])?;
+                encoder.encode(lists, &found.terms[range.terms.range()])?;
+                // One that is too long for its length says nothing.
+                let length = u16::try_from(lists.bytes.len() - start).unwrap_or(0);
+                lists.bytes.truncate(start + usize::from(length));
+                while lists.references.last().is_some_and(|it| it.offset >= lists.end()) {
+                    lists.references.pop();
+                }
+                lists.bytes[start - 2..start].copy_from_slice(&length.to_le_bytes());
+            }
+            encoder.add_pair(lists, 0, 0)?;
+        }
+        Ok([Run(starts[0], self.scopes.count()), Run(starts[1], self.variables.count())])
+    }
 }
 
 /// Appends the rows of one function, from its entry to its end.
@@ -90,7 +146,7 @@ fn encode_rows(out: &mut Buffer<u8>, module: &Module, entry: SourcePlace, code: 
 
 /// Appends a string, as far as its first NUL.
 fn string(out: &mut Buffer<u8>, text: &[u8]) -> Result<(), OutOfMemory> {
-    out.extend(text.split(|&byte| byte == 0).next().unwrap_or_default())?;
+    out.extend(if text.contains(&0) { text.split(|&byte| byte == 0).next().unwrap_or_default() } else { text })?;
     out.push(0)
 }
 
@@ -105,49 +161,70 @@ impl Object {
         in_eh_frame: bool,
     ) -> Result<()> {
         let Some(source) = module.source_map.function(symbol).filter(|_| place.size != 0) else { return Ok(()) };
-        let DebugInfo { functions, rows, rules } = &mut self.debug;
+        let encoder = self.encoder(module)?;
+        let [scopes, variables] = self.debug.add_variables(encoder, place, code)?;
+        let DebugInfo { functions, rows, rules, .. } = &mut self.debug;
         encode_rows(rows, module, source.place, code)?;
         if !in_eh_frame {
             encode_rules(rules, self.machine.platform, &code.unwind)?;
         }
         let ends = [rows.count(), rules.count()];
-        Ok(functions.push(Described { symbol, source, code: place, ends, has_rules: !in_eh_frame })?)
+        Ok(functions.push(Described {
+            symbol,
+            source,
+            code: place,
+            ends,
+            scopes,
+            variables,
+            has_rules: !in_eh_frame,
+        })?)
     }
 
-    /// Adds the debug sections, if any function has been described.
+    /// Adds the debug sections, if anything has been described.
     pub(super) fn add_debug_info(&mut self, module: &Module) -> Result<()> {
-        let debug = core::mem::take(&mut self.debug);
-        let Some(first) = debug.functions.first() else { return Ok(()) };
+        let (debug, map) = (core::mem::take(&mut self.debug), &module.source_map);
+        if debug.functions.is_empty() && map.tree.entries.is_empty() {
+            return Ok(());
+        }
         let (lines, ranges) = (self.add_lines(module, &debug)?, self.add_ranges(&debug)?);
-        let abbreviations = self.add_abbreviations()?;
+        let (more_ranges, abbreviations) = (self.table(".debug_ranges")?, self.table(".debug_abbrev")?);
+        let mut locations = more_ranges;
+        if let Some(lists) = debug.lists.as_ref().filter(|lists| lists.size() != 0) {
+            locations = self.table(".debug_loc")?;
+            append(&mut self[locations.0], lists)?;
+        }
 
         let (id, start) = self.start_unit(".debug_info")?;
-        let pointer = self.address_bytes();
+        let (encoder, offset) = (self.encoder(module)?, self.data_relocation(Formula::Absolute, 4)?);
         self.refer_to_table(id, abbreviations)?;
-        let (map, out) = (&module.source_map, &mut self[id].bytes);
-        out.extend(&[pointer, 1])?;
-        let file = map.files().get(map.unit.map_or(first.source.place.file, |unit| unit.file).index());
-        for text in [map.unit.map(|unit| unit.producer), file.map(|file| file.name), file.map(|file| file.directory)] {
-            string(out, text.map_or(&[], |text| module.text(text)))?;
-        }
-        out.extend(&map.unit.map_or(DW_LANG_C99.0, |unit| unit.language).to_le_bytes())?;
-        self[id].grow(pointer.into(), 0)?;
-        self.refer_to_table(id, lines)?;
-        self.refer_to_table(id, ranges)?;
-        for &Described { symbol, source, code, .. } in debug.functions.iter() {
-            let out = &mut self[id].bytes;
-            out.push(2)?;
-            string(out, module.text(source.name))?;
-            string(out, module.name(symbol))?;
-            out.push(!matches!(module[symbol].linkage, Linkage::Internal | Linkage::Private) as u8)?;
-            unsigned(out, source.place.file.index() as u64 + 1)?;
-            unsigned(out, source.place.line.into())?;
-            self.refer_to_code(id, code, 0)?;
-            unsigned(&mut self[id].bytes, code.size)?;
-        }
-        self[id].bytes.push(0)?;
+        self[id].bytes.push(encoder.address.1)?;
+        let mut writer = Writer::new(encoder, &debug, offset, self[id].end() - start, [more_ranges, locations])?;
+        let file = map.unit.map(|unit| unit.file).or(debug.functions.first().map(|it| it.source.place.file));
+        let file = map.files().get(file.map_or(0, |file| file.index()));
+        let text = |text: Option<_>| Field::String(text.map_or(&[], |text| module.text(text)));
+        writer.fields.extend(&[
+            (DW_AT_producer, text(map.unit.map(|unit| unit.producer))),
+            (DW_AT_name, text(file.map(|file| file.name))),
+            (DW_AT_comp_dir, text(file.map(|file| file.directory))),
+            (DW_AT_language, count(map.unit.map_or(DW_LANG_C99.0, |unit| unit.language).into())),
+            (DW_AT_low_pc, Field::Address(None, 0)),
+            (DW_AT_stmt_list, Field::Table(lines.0, lines.1)),
+            (DW_AT_ranges, Field::Table(ranges.0, ranges.1)),
+        ])?;
+        writer.write(DW_TAG_compile_unit, true)?;
+        writer.write_tree()?;
+        debug.functions.iter().try_for_each(|function| writer.write_function(function))?;
+        writer.finish()?;
+        append(&mut self[id], &writer.info)?;
         self.end_run(id, start);
+        append(&mut self[ranges.0], &writer.ranges)?;
+        self[abbreviations.0].append(&writer.abbreviations)?;
         self.add_debug_frames(&debug)
+    }
+
+    fn encoder<'a>(&self, module: &'a Module) -> Result<Encoder<'a>> {
+        let address = (self.data_relocation(Formula::Absolute, self.address_bytes())?, self.address_bytes());
+        Ok(Encoder { module, platform: self.machine.platform, address })
     }
 
     /// Debuggers take the size of an address from the ELF class, so it is 4 for 16-bit pointers too.
@@ -184,18 +261,6 @@ impl Object {
         let size = self.address_bytes();
         let kind = self.data_relocation(Formula::Absolute, size)?;
         self[from].refer(kind, size, To::Section(code.section), (code.offset + offset) as i64)
-    }
-
-    fn add_abbreviations(&mut self) -> Result<(SectionId, u32)> {
-        let (id, start) = self.table(".debug_abbrev")?;
-        let out = &mut self[id].bytes;
-        for (number, (tag, children, attributes)) in (1..).zip(ABBREVIATIONS) {
-            out.extend(&[number, tag.0 as u8, children.0])?;
-            attributes.iter().try_for_each(|(name, form)| out.extend(&[name.0 as u8, form.0 as u8]))?;
-            out.extend(&[0, 0])?;
-        }
-        out.push(0)?;
-        Ok((id, start))
     }
 
     fn add_ranges(&mut self, debug: &DebugInfo) -> Result<(SectionId, u32)> {
