@@ -167,16 +167,17 @@ impl Tree {
         core::iter::successors(first, move |&at| some(self.get(at)?.next))
     }
 
-    /// The bytes of a variable, if its type says.
+    /// The bytes of a type or a variable, if they are stated.
     pub fn size_of(&self, mut entry: Entry) -> Option<u64> {
         const MOST_ALIASES: usize = 64;
         for _ in 0..MOST_ALIASES {
             let find = |name| self.attributes(entry).iter().find(|it| it.0 == name).map(|it| it.1);
-            let is_alias =
-                ![DW_TAG_pointer_type, DW_TAG_array_type, DW_TAG_ptr_to_member_type].contains(&self.get(entry)?.tag);
+            let tag = self.get(entry)?.tag;
             match (find(DW_AT_byte_size), find(DW_AT_type)) {
                 (Some(Datum::Unsigned(bytes)), _) => return Some(bytes),
-                (_, Some(Datum::Entry(named))) if is_alias => entry = named,
+                (_, Some(Datum::Entry(named))) if tag != DW_TAG_pointer_type && tag != DW_TAG_array_type => {
+                    entry = named
+                }
                 _ => break,
             }
         }

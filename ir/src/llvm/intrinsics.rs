@@ -59,7 +59,9 @@ impl Parser<'_> {
         let facts = intrinsic.facts();
         let is_marker = [row::LifetimeStart.id, row::LifetimeEnd.id].contains(&facts.id) && self.keeps_lifetimes();
         if facts.becomes == Becomes::Nothing && !is_marker {
-            self.skip_call()?;
+            if !(self.body.has_source && self.debug_call(facts)?) {
+                self.skip_call()?;
+            }
             return if result == Ty::VOID {
                 Ok(Typed::VOID)
             } else {

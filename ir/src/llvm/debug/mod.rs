@@ -32,7 +32,7 @@ pub(super) enum Known {
 }
 
 #[derive(Default)]
-pub(super) struct Debug {
+pub(super) struct Debug<'a> {
     /// The place of the list of units.
     pub units: Option<u32>,
     /// Each global that has a `!dbg`, and the place of that.
@@ -43,10 +43,12 @@ pub(super) struct Debug {
     scopes: HashMap<(Entry, u32), SourceScope>,
     /// That call, by scope.
     calls: Vec<Option<Node>>,
+    /// By directory and name, since Clang may have two nodes for one.
+    files: HashMap<[&'a [u8]; 2], FileId>,
     bytes_read: u64,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn known(&self, node: Node) -> Known {
         if node.index == u32::MAX { Known::Nothing } else { self.nodes[node.index as usize].1 }
     }
@@ -61,9 +63,23 @@ impl Parser<'_> {
         self.src.fail_at(node.place, format_args!("scopes and inlined calls may nest at most {MOST_NESTED} deep"))
     }
 
+    fn spelling_of(&mut self, field: Field) -> Result<&'a [u8]> {
+        if let Field::Text(at) = field { self.at(at, |parser| parser.src.string()) } else { Ok(&[]) }
+    }
+
     fn text_of(&mut self, field: Field) -> Result<Text> {
-        let spelt = if let Field::Text(at) = field { self.at(at, |parser| parser.src.string())? } else { &[] };
+        let spelt = self.spelling_of(field)?;
         Ok(self.module.add_text(unescape(spelt))?)
+    }
+
+    fn add_file(&mut self, fields: &Fields) -> Result<FileId> {
+        let [directory, name] = [Key::Directory, Key::Name].map(|key| fields.get(key));
+        let key = [self.spelling_of(directory)?, self.spelling_of(name)?];
+        if let Some(&file) = self.debug.files.get(&key) {
+            return Ok(file);
+        }
+        let file = SourceFile { directory: self.text_of(directory)?, name: self.text_of(name)? };
+        Ok(*self.debug.files.entry(key).or_insert(self.module.source_map.add_file(file)?))
     }
 
     /// The file that a node is, or that a scope is in.
@@ -75,11 +91,7 @@ impl Parser<'_> {
                 Known::File(file) | Known::Entry(_, Some(file)) => file,
                 _ => match self.fields(at)? {
                     fields if fields.kind == Kind::File => {
-                        let directory = self.text_of(fields.get(Key::Directory))?;
-                        let file = SourceFile { directory, name: self.text_of(fields.get(Key::Name))? };
-                        let file = self.module.source_map.add_file(file)?;
-                        self.learn(at, Known::File(file));
-                        file
+                        self.add_file(&fields).inspect(|&file| self.learn(at, Known::File(file)))?
                     }
                     fields => {
                         let Some(next) = fields.node(Key::File).or(fields.node(Key::Scope)) else { return Ok(None) };

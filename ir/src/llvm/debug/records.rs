@@ -14,6 +14,8 @@ use crate::llvm::types::Ty;
 use crate::{Block, Opcode, SourceVariable, Symbol, Type, Value};
 use arrayvec::ArrayVec;
 use gimli::constants::*;
+use tablature_isa::generic::intrinsics as row;
+use tablature_isa_macros::intrinsics::Facts;
 
 /// The most terms and operands of an expression that is kept.
 const MOST_TERMS: usize = 32;
@@ -84,19 +86,37 @@ impl Parser<'_> {
             }
             return self.src.skip_brackets();
         };
-        self.src.expect(b'(')?;
+        self.take_record(record, false)
+    }
+
+    /// Takes the arguments and attributes of a call of `llvm.dbg.*`, which stood for a record before LLVM 19. Says
+    /// whether it is one.
+    pub(in crate::llvm) fn debug_call(&mut self, facts: &Facts) -> Result<bool> {
+        let rows = [
+            (row::DbgValue.id, Record::Value),
+            (row::DbgDeclare.id, Record::Declare),
+            (row::DbgAssign.id, Record::Assign),
+        ];
+        rows.iter().find(|row| row.0 == facts.id).map_or(Ok(false), |row| self.take_record(row.1, true).map(|()| true))
+    }
+
+    fn take_record(&mut self, record: Record, is_call: bool) -> Result<()> {
+        self.next_argument(b'(')?;
         let operands = self.record_operands()?;
         let variable = self.next_reference()?;
         let mut value = self.next_expression(&operands)?;
         let mut memory = None;
         if record == Record::Assign {
             let id = self.next_reference()?;
-            self.src.expect(b',')?;
+            self.next_argument(b',')?;
             let address = self.record_operands().and_then(|address| self.next_expression(&address))?;
             memory = Some((self.known(id), address.terms));
         }
-        let location = self.next_reference()?;
+        let location = if is_call { None } else { Some(self.next_reference()?) };
         self.src.expect(b')')?;
+        let Some(location) = location.map_or_else(|| self.location_of_call(), |it| Ok(Some(it)))? else {
+            return Ok(());
+        };
         let Some((variable, is_parameter)) = self.variable_at(variable, location)? else { return Ok(()) };
 
         let mut is_address = record == Record::Declare && !value.is_computed;
@@ -132,8 +152,23 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Takes a call's attributes, and gives the node of the `!dbg` that follows.
+    fn location_of_call(&mut self) -> Result<Option<Node>> {
+        self.call_attributes()?;
+        self.at(self.src.offset(), |parser| {
+            (parser.src.take(b',') && parser.src.eat("!dbg")).then(|| parser.reference()).transpose()
+        })
+    }
+
+    /// Takes the mark before an argument, and its type if it is a call's.
+    fn next_argument(&mut self, mark: u8) -> Result<()> {
+        self.src.expect(mark)?;
+        self.src.eat("metadata");
+        Ok(())
+    }
+
     fn next_reference(&mut self) -> Result<Node> {
-        self.src.expect(b',')?;
+        self.next_argument(b',')?;
         self.reference()
     }
 
@@ -204,7 +239,7 @@ impl Parser<'_> {
     }
 
     fn next_expression(&mut self, operands: &[Term]) -> Result<Expression> {
-        self.src.expect(b',')?;
+        self.next_argument(b',')?;
         if self.src.sees("!DIExpression(") {
             return self.expression(operands);
         }

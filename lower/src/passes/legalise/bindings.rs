@@ -4,6 +4,9 @@ use super::Cursor;
 use crate::ir::debug::{Binding, Run, Term};
 use crate::ir::{OutOfMemory, Type, Value};
 
+/// The most parts of a value that are bound.
+const MOST_PARTS: u32 = 16;
+
 impl Cursor<'_> {
     /// It must come before the values that are replaced are dropped.
     #[inline(always)]
@@ -34,7 +37,7 @@ impl Cursor<'_> {
                     _ => {
                         self.f.bindings.all[index].terms = Run::default();
                         let is_plain = !is_vector && !binding.is_address && binding.terms.range().len() == 1;
-                        if let Some(parts) = parts.filter(|_| is_plain) {
+                        if let Some(parts) = parts.filter(|parts| is_plain && parts.count() <= MOST_PARTS) {
                             (0..parts.count())
                                 .try_for_each(|at| self.bind_part(binding, bits, at, self.part(parts, at)))?;
                         }

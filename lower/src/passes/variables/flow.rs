@@ -1,7 +1,8 @@
 //! Finds what is known at the start of each block, in one walk in the order of allocation.
 //!
 //! A join keeps what holds on all of its forward edges. Backward edges are not followed: a loop's header keeps only what
-//! nothing in the loop changes, and the registers that the allocator restores on the way back.
+//! nothing in the loop changes, and the registers that the allocator restores on the way back. An edge into the middle
+//! of a loop counts as one to its header too.
 
 use super::state::{REGISTERS, Source};
 use super::{Lowered, Tracker};
@@ -15,6 +16,8 @@ type Result<T = ()> = core::result::Result<T, OutOfMemory>;
 const MOST_FACTS: usize = 256;
 /// How many of a loop's writes to one key are looked at.
 const MOST_WRITES: usize = 32;
+/// How many loops an edge may enter other than by their headers.
+const MOST_ENTERED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Span {
@@ -31,8 +34,10 @@ pub(super) struct Flow {
     /// By block.
     pub spans: Buffer<Span>,
     facts: Buffer<(u32, u32)>,
-    /// By loop: the registers that it writes, and the first block that leads into it other than by its header.
-    loops: Buffer<(RegSet, u32)>,
+    /// By loop, the registers that it writes.
+    written: Buffer<RegSet>,
+    /// Whether an edge has entered too many loops, so that no later header knows anything.
+    is_tangled: bool,
     /// The writes to other keys within loops: the key, the block and the content.
     changes: Buffer<(u32, u32, u32)>,
     /// The next write.
@@ -45,6 +50,7 @@ impl Tracker {
         self.time_blocks(lowered)?;
         self.survey_loops(lowered)?;
         self.flow.facts.clear();
+        self.flow.is_tangled = false;
         for &param in lowered.func.params.iter() {
             let it = self.state.values[param.index()];
             if let (Source::Register(reg), true) = (it.source, it.is_wanted) {
@@ -95,7 +101,7 @@ impl Tracker {
     fn survey_loops(&mut self, lowered: &Lowered<'_>) -> Result {
         let body = lowered.body;
         self.state.start(body, self.book.atoms.len())?;
-        self.flow.loops.reset(body.loops.len(), (0, NONE))?;
+        self.flow.written.reset(body.loops.len(), 0)?;
         self.flow.changes.clear();
         for (number, block) in (0..).zip(body.blocks.iter()).filter(|it| it.1.within != NONE) {
             (self.state.written, self.state.notes_stores) = (0, true);
@@ -105,7 +111,7 @@ impl Tracker {
             for edge in &body.edges[block.edges.range()] {
                 body.edits[edge.edits.range()].iter().try_for_each(|edit| self.state.begin_edit(lowered, edit))?;
             }
-            self.flow.loops[block.within as usize].0 |= self.state.written;
+            self.flow.written[block.within as usize] |= self.state.written;
             let Span { times: (_, end), first_write, .. } = self.flow.spans[number as usize];
             let writes = self.book.writes[first_write as usize..].iter().take_while(|write| write.time <= end);
             let changes = writes.map(|write| (self.state.first_atom + write.atom, write.recipe));
@@ -116,25 +122,19 @@ impl Tracker {
         }
         self.state.notes_stores = false;
         self.flow.changes.sort_unstable_by_key(|it| u64::from(it.0) << 32 | u64::from(it.1));
-        for edge in body.edges.iter().filter(|_| body.is_irreducible) {
-            let to = &body.blocks[edge.to as usize];
-            let within = if to.is_header { body.loops[to.within as usize].parent } else { to.within };
-            self.flow.loops.get_mut(within as usize).into_iter().for_each(|it| it.1 = it.1.min(edge.from));
-        }
         for (at, it) in body.loops.iter().enumerate().rev() {
-            let (written, source) = self.flow.loops[at];
-            let outer = self.flow.loops.get_mut(it.parent as usize);
-            outer.into_iter().for_each(|outer| *outer = (outer.0 | written, outer.1.min(source)));
+            let written = self.flow.written[at];
+            self.flow.written.get_mut(it.parent as usize).into_iter().for_each(|outer| *outer |= written);
         }
         Ok(())
     }
 
     fn keep_invariants(&mut self, lowered: &Lowered<'_>, header: u32) {
         let (body, within) = (lowered.body, lowered.body.blocks[header as usize].within as usize);
-        let (Loop { last, state, .. }, (written, source)) = (body.loops[within], self.flow.loops[within]);
+        let (Loop { last, state, .. }, written) = (body.loops[within], self.flow.written[within]);
         let (restored, changes) = (body.snapshots[state as usize], &self.flow.changes);
         filter(&mut self.flow.facts, &mut self.flow.spans[header as usize].facts, |key, content| {
-            if source < header {
+            if self.flow.is_tangled {
                 return false;
             } else if key < REGISTERS {
                 let is_restored =
@@ -203,17 +203,28 @@ impl Tracker {
             return Ok(());
         }
         self.run_edits(lowered, edits)?;
-        let (state, facts, known) = (&self.state, &mut self.flow.facts, &mut self.flow.spans[to as usize].facts);
+        self.meet(to)?;
+        let (loops, within) = (&lowered.body.loops, lowered.body.blocks[to as usize].within);
+        let around = core::iter::successors(loops.get(within as usize), |it| loops.get(it.parent as usize));
+        let mut entered = around.map(|it| it.header).take_while(|&header| header > from).filter(|&header| header != to);
+        entered.by_ref().take(MOST_ENTERED).try_for_each(|header| self.meet(header))?;
+        self.flow.is_tangled |= entered.next().is_some();
+        self.state.undo(length)
+    }
+
+    /// Makes a block know on entry no more than the state does.
+    fn meet(&mut self, block: u32) -> Result {
+        let (state, facts, known) = (&self.state, &mut self.flow.facts, &mut self.flow.spans[block as usize].facts);
         if known.is_some() {
             filter(facts, known, |key, content| state.get(key) == content);
-        } else {
-            let (start, is_seen) =
-                (facts.count(), |key: u32| self.book.is_seen_from(key.checked_sub(state.first_atom), to));
-            let keys = state.keys.iter().filter(|&&key| state.get(key) != NONE && is_seen(key));
-            keys.take(MOST_FACTS).try_for_each(|&key| facts.push((key, state.get(key))))?;
-            *known = Some(Run(start, facts.count()));
+            return Ok(());
         }
-        self.state.undo(length)
+        let (start, is_seen) =
+            (facts.count(), |key: u32| self.book.is_seen_from(key.checked_sub(state.first_atom), block));
+        let keys = state.keys.iter().filter(|&&key| state.get(key) != NONE && is_seen(key));
+        keys.take(MOST_FACTS).try_for_each(|&key| facts.push((key, state.get(key))))?;
+        *known = Some(Run(start, facts.count()));
+        Ok(())
     }
 }
 

@@ -39,11 +39,11 @@ impl Tracker {
             owner.and_then(|owner| self.watch.is_shared.get_mut(owner as usize)).into_iter().for_each(|it| *it = true);
         }
         let (out, mut times) = (&mut code.variables, code.locations.iter().peekable());
-        let (mut number, mut time, mut is_lost) = (0, 0, false);
+        let (mut number, mut time, mut is_lost) = (0, self.flow.spans[0].times.0 + 1, false);
         self.state.log.clear();
         self.enter(lowered, 0)?;
         if steps.first().is_none_or(|step| step.0 != 0) {
-            self.go_to_time(0, self.flow.spans[0].times.0 + 1)?;
+            self.go_to_time(0, time)?;
             self.show(lowered, out, 0, false)?;
         }
         for (at, &(start, step)) in steps.iter().enumerate() {

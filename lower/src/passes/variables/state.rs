@@ -187,6 +187,9 @@ impl State {
             self.cells[key as usize].epoch = self.epoch;
             self.set(key, content)?;
         }
+        if self.keys.len() == facts.len() {
+            return Ok(());
+        }
         self.retain(|state, key| state.cells[key as usize].epoch == state.epoch)
     }
 

@@ -1,7 +1,11 @@
 //! Debug information, as a debugger and the tools around it read it.
 
+mod builder;
+mod variables;
+
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, process::Command};
+use std::process::{Command, Stdio};
 use tablature_lower::driver::{self, Compiled, Options};
 use tablature_tests::Board;
 
@@ -13,10 +17,47 @@ fn run(directory: &Path, program: &str, arguments: &[&str]) -> String {
     printed
 }
 
-/// Compiles a source through Clang and us, to `unit.o` in a directory of its own.
-fn compile(test: &str, file: &str, source: &str, flags: &[&str]) -> PathBuf {
+fn directory_of(test: &str) -> PathBuf {
     let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("debug").join(test);
     fs::create_dir_all(&directory).unwrap();
+    directory
+}
+
+/// What GDB prints for some commands, given the executable `unit` stopped at its start. An emulator's stub is reached
+/// through a pipe, or through a socket file beside the executable.
+fn session(board: &Board, directory: &Path, commands: &[&str]) -> String {
+    let (mut stub, mut words) = (None, board.runner.split_whitespace());
+    let start = match words.next() {
+        Some(emulator) if emulator.starts_with("qemu-system") => {
+            format!(
+                "target remote | exec timeout 120 {} unit -S -gdb stdio",
+                board.runner.replace("stdio,id", "null,id")
+            )
+        }
+        Some(emulator) if emulator.starts_with("qemu") => {
+            _ = fs::remove_file(directory.join("stub"));
+            let mut command = Command::new("timeout");
+            command.args(["120", emulator]).args(words).args(["-g", "stub", "unit"]).current_dir(directory);
+            let child = stub.insert(command.stderr(Stdio::null()).spawn().unwrap());
+            while !directory.join("stub").exists() {
+                assert!(child.try_wait().unwrap().is_none(), "{emulator} has no stub");
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+            "target remote ./stub".into()
+        }
+        _ => "starti".into(),
+    };
+    let mut gdb = Command::new(if start == "starti" { "gdb" } else { "gdb-multiarch" });
+    let commands = [&*start].into_iter().chain(commands.iter().copied()).chain(["kill"]);
+    gdb.args(["-batch", "-nx", "unit"]).args(commands.flat_map(|command| ["-ex", command]));
+    let output = gdb.current_dir(directory).output().expect("gdb");
+    stub.map(|mut stub| stub.wait().unwrap());
+    String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned()
+}
+
+/// Compiles a source through Clang and us, to `unit.o` in a directory of its own.
+fn compile(test: &str, file: &str, source: &str, flags: &[&str]) -> PathBuf {
+    let directory = directory_of(test);
     fs::write(directory.join(file), source).unwrap();
     let ir = run(&directory, "clang-22", &[flags, &["-S", "-emit-llvm", file, "-o", "-"]].concat());
     let object = driver::compile(ir.as_bytes(), &Options::default()).and_then(Compiled::into_elf).unwrap();
@@ -84,7 +125,7 @@ fn each_target_has_lines_names_and_frames_only_when_asked() {
     }
 }
 
-/// The emulator talks to the debugger through a pipe. No function has an `.ARM.exidx` entry that unwinds it.
+/// No function has an `.ARM.exidx` entry that unwinds it.
 #[test]
 #[ignore = "needs clang-22, gdb-multiarch, arm-none-eabi-gcc, picolibc and qemu-system-arm"]
 fn gdb_breaks_on_a_line_of_firmware() {
@@ -94,12 +135,7 @@ fn gdb_breaks_on_a_line_of_firmware() {
     let board = Board::of("thumb").next().unwrap();
     let directory = compile("firmware", "unit.c", source, &["-target", board.triple, "-fshort-enums", "-O1", "-g"]);
     board.link([directory.join("unit.o")], &directory.join("unit")).unwrap();
-    let emulator = board.runner.replace("stdio,id", "null,id");
-    let connect = format!("target remote | exec timeout 30 {emulator} unit -S -gdb stdio");
-    let commands = [&connect, "break unit.c:4", "continue", "backtrace", "kill"].map(|command| ["-ex", command]);
-    let mut gdb = Command::new("gdb-multiarch");
-    let session = gdb.args(["-batch", "-nx"]).args(commands.as_flattened()).arg("unit").current_dir(directory).output();
-    let session = String::from_utf8(session.expect("gdb-multiarch").stdout).unwrap();
+    let session = session(board, &directory, &["break unit.c:4", "continue", "backtrace"]);
     let frames: Vec<&str> = session.lines().filter(|line| line.starts_with('#')).collect();
     assert_eq!(frames.len(), 3, "{session}");
     for (frame, (name, line)) in frames.iter().zip([("inner", 4), ("outer", 6), ("main", 7)]) {

@@ -22,6 +22,8 @@ def variables(frame):
 def shown(symbol, frame):
     try:
         value = symbol.value(frame)
+        if value.type.code == gdb.TYPE_CODE_ARRAY and value.type.sizeof == 0:
+            return "<optimized out>"  # Its length is.
         if value.type.strip_typedefs().code == gdb.TYPE_CODE_PTR and "char" not in str(value.type):
             value = value.dereference() if not value.is_optimized_out and int(value) else value
         return str(value).replace("\n", " ")
@@ -33,6 +35,7 @@ class Mark(gdb.Breakpoint):
     def stop(self):
         frame = gdb.newest_frame().older()
         while frame and frame.function():
+            frame.select()
             name = frame.name().replace(" ", "")
             print(f"@{self.hit} {name} .line = {frame.find_sal().line}")
             for symbol in variables(frame):

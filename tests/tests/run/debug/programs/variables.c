@@ -33,12 +33,16 @@ __attribute__((noinline)) int loops(int count, const char *text) {
   for (int outer = 0; outer < count; outer++) {
     long long wide = (long long)source << (33 + outer);
     for (int inner = 0; inner < 2; inner++) {
-      int count = square(inner + outer - source);
-      total += count + (int)(wide >> 34);
-      mark();
+      total += square(inner + outer - source);
+      {
+        int count = total * source;
+        total += count + (int)(wide >> 34);
+        mark();
+      }
     }
   }
-  mark();
+#pragma nounroll
+  for (int counted = 0; counted < 3; counted++) mark();
   return total + text[0];
 }
 

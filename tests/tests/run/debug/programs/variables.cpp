@@ -33,6 +33,7 @@ struct Guard {
 };
 
 __attribute__((noinline)) int fail(const int &code) {
+  Guard guard{code};
   if (source) throw code;
   return 0;
 }
@@ -40,7 +41,6 @@ __attribute__((noinline)) int fail(const int &code) {
 __attribute__((noinline)) int catches(int given, Colour colour) {
   int before = given * source;
   try {
-    Guard guard{given};
     return fail(before + 1);
   } catch (int thrown) {
     mark();
