@@ -80,7 +80,7 @@ struct Parser<'a> {
     groups: metadata::Numbered<attributes::Group<'a>>,
     /// Where each numbered metadata node starts, and what it has become.
     nodes: metadata::Numbered<(u32, debug::Known)>,
-    debug: debug::Debug<'a>,
+    debug: debug::Debug,
     body: body::Body<'a>,
     /// How many definitions have been handed on.
     done: usize,

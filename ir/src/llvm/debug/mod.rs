@@ -32,7 +32,7 @@ pub(super) enum Known {
 }
 
 #[derive(Default)]
-pub(super) struct Debug<'a> {
+pub(super) struct Debug {
     /// The place of the list of units.
     pub units: Option<u32>,
     /// Each global that has a `!dbg`, and the place of that.
@@ -43,12 +43,10 @@ pub(super) struct Debug<'a> {
     scopes: HashMap<(Entry, u32), SourceScope>,
     /// That call, by scope.
     calls: Vec<Option<Node>>,
-    /// By directory and name, since Clang may have two nodes for one.
-    files: HashMap<[&'a [u8]; 2], FileId>,
     bytes_read: u64,
 }
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     fn known(&self, node: Node) -> Known {
         if node.index == u32::MAX { Known::Nothing } else { self.nodes[node.index as usize].1 }
     }
@@ -63,23 +61,14 @@ impl<'a> Parser<'a> {
         self.src.fail_at(node.place, format_args!("scopes and inlined calls may nest at most {MOST_NESTED} deep"))
     }
 
-    fn spelling_of(&mut self, field: Field) -> Result<&'a [u8]> {
-        if let Field::Text(at) = field { self.at(at, |parser| parser.src.string()) } else { Ok(&[]) }
-    }
-
     fn text_of(&mut self, field: Field) -> Result<Text> {
-        let spelt = self.spelling_of(field)?;
+        let spelt = if let Field::Text(at) = field { self.at(at, |parser| parser.src.string())? } else { &[] };
         Ok(self.module.add_text(unescape(spelt))?)
     }
 
     fn add_file(&mut self, fields: &Fields) -> Result<FileId> {
-        let [directory, name] = [Key::Directory, Key::Name].map(|key| fields.get(key));
-        let key = [self.spelling_of(directory)?, self.spelling_of(name)?];
-        if let Some(&file) = self.debug.files.get(&key) {
-            return Ok(file);
-        }
-        let file = SourceFile { directory: self.text_of(directory)?, name: self.text_of(name)? };
-        Ok(*self.debug.files.entry(key).or_insert(self.module.source_map.add_file(file)?))
+        let (directory, name) = (self.text_of(fields.get(Key::Directory))?, self.text_of(fields.get(Key::Name))?);
+        Ok(self.module.source_map.add_file(SourceFile { directory, name })?)
     }
 
     /// The file that a node is, or that a scope is in.

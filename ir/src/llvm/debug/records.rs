@@ -100,6 +100,7 @@ impl Parser<'_> {
         rows.iter().find(|row| row.0 == facts.id).map_or(Ok(false), |row| self.take_record(row.1, true).map(|()| true))
     }
 
+    #[inline(never)]
     fn take_record(&mut self, record: Record, is_call: bool) -> Result<()> {
         self.next_argument(b'(')?;
         let operands = self.record_operands()?;

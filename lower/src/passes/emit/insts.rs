@@ -116,27 +116,41 @@ impl Emitter<'_> {
         block: &BlockInfo,
         end: u32,
         hoisted: (u32, Run),
+        leaves: impl FnMut(&mut Self, u32) -> Result<bool>,
+    ) -> Result<bool> {
+        if SPEED && !self.has_locations {
+            return self.each_step::<false>(block, end, hoisted, leaves);
+        }
+        self.each_step::<true>(block, end, hoisted, leaves)
+    }
+
+    fn each_step<const MAY_LOCATE: bool>(
+        &mut self,
+        block: &BlockInfo,
+        end: u32,
+        hoisted: (u32, Run),
         mut leaves: impl FnMut(&mut Self, u32) -> Result<bool>,
     ) -> Result<bool> {
+        let trace = |emitter: &mut Self, step| if MAY_LOCATE { emitter.trace(step) } else { Ok(()) };
         let mut edits = &self.body.edits[block.edits.range()];
-        self.trace(Step::Block(self.block))?;
+        trace(self, Step::Block(self.block))?;
         for index in block.insts.0..block.insts.1 {
             let inst = &self.body.insts[index as usize];
-            let call_location = if MORE && self.has_locations { self.locate(inst)? } else { None };
+            let call_location = if MORE && MAY_LOCATE && self.has_locations { self.locate(inst)? } else { None };
             loop {
                 if OPTIMISE && leaves(self, index + block.edits.1 - edits.len() as u32)? {
                     return Ok(true);
                 }
                 let Some((edit, rest)) = edits.split_first().filter(|(edit, _)| edit.before == index) else { break };
-                self.trace(Step::Edit(block.edits.1 - edits.len() as u32))?;
+                trace(self, Step::Edit(block.edits.1 - edits.len() as u32))?;
                 self.edit_before(edit)?;
                 edits = rest;
             }
             if index == hoisted.0 {
-                self.trace(Step::Hoisted)?;
+                trace(self, Step::Hoisted)?;
                 self.edits(hoisted.1, inst.marks.contains(Marks::FLAGS_BEFORE))?;
             }
-            self.trace(Step::Inst(index))?;
+            trace(self, Step::Inst(index))?;
             if index != end {
                 let start = self.offset();
                 self.run(Run(index, index + 1))?;

@@ -18,7 +18,7 @@ impl Cursor<'_> {
     }
 
     /// A value in several parts becomes a binding for each, after one that forgets the whole.
-    #[cold]
+    #[inline(never)]
     fn rebind_all(&mut self) -> Result<(), OutOfMemory> {
         for index in 0..self.f.bindings.all.len() {
             let binding = self.f.bindings.all[index];

@@ -56,6 +56,8 @@ struct Origin {
     time: u32,
     /// The stack slot that its address is in, if any.
     slot: u32,
+    /// Whether it gives a parameter its first value.
+    is_at_entry: bool,
 }
 
 /// The start or the end of a stack slot's lifetime.
@@ -124,7 +126,7 @@ fn slot_of(func: &Function, value: Value) -> u32 {
 
 impl Tracker {
     /// Gives the instructions their times, if the function has scopes. Says whether it has.
-    #[cold]
+    #[inline(never)]
     pub fn start(&mut self, module: &Module, func: &mut Function) -> Result<bool, OutOfMemory> {
         if module.source_map.tree.scope_of(func.symbol).is_none() || module.source_map.files().is_empty() {
             return Ok(false);
@@ -162,7 +164,7 @@ impl Tracker {
         let (tree, mut leading) = (&module.source_map.tree, ArrayVec::<_, MOST_LEADING>::new());
         for binding in func.bindings.all.iter() {
             let start = self.starts.get(binding.block.index()).copied().unwrap_or(0);
-            let mut time = func.locations.get(binding.after.index()).map_or(start, |&time| time.max(start)) + 1;
+            let time = func.locations.get(binding.after.index()).map_or(start, |&time| time.max(start)) + 1;
             let first = match func.bindings.terms[binding.terms.range()] {
                 [Term::Value(value, _), ..] => Some(value),
                 _ => None,
@@ -170,18 +172,14 @@ impl Tracker {
             // A parameter has its first value from the entry on, whatever has been moved ahead of its binding.
             let (variable, (from, bits)) = (binding.variable, binding.fragment);
             let to = if bits == 0 { u32::MAX } else { from.saturating_add(bits) };
-            if binding.block == Block(0)
+            let is_at_entry = binding.block == Block(0)
                 && tree.get(variable.entry).is_some_and(|it| it.argument != 0)
                 && tree.scope(variable.scope).is_some_and(|it| it.parent.is_none())
                 && !leading.iter().any(|&(other, start, end)| other == variable && start < to && from < end)
                 && leading.try_push((variable, from, to)).is_ok()
-                && first.is_some()
-                && !binding.is_address
-            {
-                time = start + 1;
-            }
+                && first.is_some_and(|value| !binding.is_address || func[value].opcode == Opcode::Param);
             let slot = first.filter(|_| binding.is_address).map_or(NONE, |value| slot_of(func, value));
-            self.origins.push(Origin { time, slot })?;
+            self.origins.push(Origin { time: if is_at_entry { start + 1 } else { time }, slot, is_at_entry })?;
         }
         self.markers.clear();
         for &marker in func.markers.iter().filter(|&&marker| func[marker].is_lifetime_marker()) {
@@ -193,7 +191,7 @@ impl Tracker {
     }
 
     /// Lists the variables' places in the code, and gives it its locations in the place of times.
-    #[cold]
+    #[inline(never)]
     pub fn finish(&mut self, lowered: &Lowered<'_>, code: &mut Code) -> Result<()> {
         self.hold_lines(&mut code.locations);
         if !lowered.func.bindings.all.is_empty() {

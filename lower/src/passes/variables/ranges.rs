@@ -183,8 +183,11 @@ impl Book {
             at = (at + 1..atoms.1).find(|&atom| state.get(state.first_atom + atom) != recipe).unwrap_or(atoms.1);
             let bits = Run(self.atoms[first as usize].1.0, self.atoms[at as usize - 1].1.1);
             if let Some(recipe) = self.recipes.get(recipe as usize) {
-                out.reserve(2 * recipe.terms.len())?;
-                if self.follow(lowered, state, recipe, bits, out).is_none() {
+                for recipe in [recipe].into_iter().chain(self.recipes.get(recipe.fallback as usize)) {
+                    out.reserve(2 * recipe.terms.len())?;
+                    if self.follow(lowered, state, recipe, bits, out).is_some() {
+                        break;
+                    }
                     out.truncate(before);
                 }
                 (mask, is_anywhere) = (mask | recipe.mask | WATCHED, is_anywhere || out.len() > before);

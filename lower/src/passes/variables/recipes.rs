@@ -43,6 +43,16 @@ pub(super) struct Recipe {
     pub bits: Run,
     /// A hash of each of its values.
     pub mask: u64,
+    /// The recipe to follow where this one's values are nowhere, if there is one.
+    pub fallback: u32,
+}
+
+/// What a value may be computed from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reads {
+    Anything,
+    Parameters,
+    Frame,
 }
 
 /// From a time on, an atom has a recipe, or none.
@@ -124,6 +134,7 @@ struct Cook<'a> {
     lowered: &'a Lowered<'a>,
     values: &'a [super::state::Tracked],
     terms: ArrayVec<Term, 64>,
+    reads: Reads,
 }
 
 impl Cook<'_> {
@@ -183,35 +194,37 @@ impl Cook<'_> {
         })
     }
 
-    /// Pushes a value, with any bits above its own. If it is to be static, it may read no register.
-    fn push_value(&mut self, value: Value, depth: u32, is_static: bool) -> Option<()> {
+    /// Pushes a value, with any bits above its own.
+    fn push_value(&mut self, value: Value, depth: u32, reads: Reads) -> Option<()> {
         let Lowered { func, body, .. } = *self.lowered;
         let (it, inst) = (body.virtuals.get(value.index())?, &func[value]);
-        let (own, is_held) = (Term::Value(value, 0), it.end != 0 && !it.is(Facts::REMADE) && !is_static);
+        let (own, is_held) = (Term::Value(value, 0), it.end != 0 && !it.is(Facts::REMADE) && reads == Reads::Anything);
         let argument = |offset: u32| Constant::Frame(INCOMING << 8, offset as i32);
         match self.values[value.index()].source {
             Source::Copied(offset) => return self.push_constant(argument(offset)),
             Source::Itself if let Some(constant) = Constant::of(func, value) => return self.push_constant(constant),
             Source::Itself if !is_held => {}
-            _ if is_static => return None,
+            _ if reads == Reads::Frame => return None,
             Source::Itself | Source::Register(_) => return self.push(own),
             Source::Stack(offset) => return self.push_constant(argument(offset)).and(self.push(Term::Op(DW_OP_deref))),
             Source::Distance(limit, is_above) => {
-                self.push_value(Some(limit).filter(|_| is_held)?, depth.checked_sub(1)?, false)?;
+                self.push_value(Some(limit).filter(|_| is_held)?, depth.checked_sub(1)?, reads)?;
                 return self.push_all(&[own, Term::Op(if is_above { DW_OP_minus } else { DW_OP_plus })]);
             }
         }
         let (depth, extends) = (depth.checked_sub(1)?, matches!(inst.opcode, Opcode::ZExt | Opcode::SExt));
         let named = it.is(Facts::ALIAS).then(|| Value(it.link.get()));
-        if let Some(named) = named.filter(|&it| !is_static && (!extends || func[it].opcode == Opcode::FakeDef)) {
-            return self.push_value(named, depth, false);
+        if let Some(named) =
+            named.filter(|&it| reads == Reads::Anything && (!extends || func[it].opcode == Opcode::FakeDef))
+        {
+            return self.push_value(named, depth, reads);
         }
         let operation = match inst.opcode {
-            Opcode::Phi if let &[only] = func.list(inst) => return self.push_value(only, depth, is_static),
-            Opcode::Copy | Opcode::Bitcast => return self.push_value(inst.arg(0), depth, is_static),
+            Opcode::Phi if let &[only] = func.list(inst) => return self.push_value(only, depth, reads),
+            Opcode::Copy | Opcode::Bitcast => return self.push_value(inst.arg(0), depth, reads),
             _ if inst.ty > Type::PTR => return None,
             Opcode::Trunc | Opcode::AnyExt | Opcode::PtrToInt | Opcode::IntToPtr | Opcode::ZExt | Opcode::SExt => {
-                self.push_value(inst.arg(0), depth, is_static)?;
+                self.push_value(inst.arg(0), depth, reads)?;
                 let bits = func[inst.arg(0)].ty.bits();
                 return if extends { self.push(Term::Extend(bits, inst.opcode == Opcode::SExt)) } else { Some(()) };
             }
@@ -226,7 +239,7 @@ impl Cook<'_> {
             Opcode::AShr => DW_OP_shra,
             _ => return None,
         };
-        (0..2).try_for_each(|index| self.push_value(inst.arg(index), depth, is_static))?;
+        (0..2).try_for_each(|index| self.push_value(inst.arg(index), depth, reads))?;
         self.operate(operation, inst.ty.bits())
     }
 
@@ -238,9 +251,9 @@ impl Cook<'_> {
             let width = match term {
                 Term::Value(value, bits) => {
                     let start = self.terms.len();
-                    if !binding.is_address || self.push_value(value, STATIC_DEPTH, true).is_none() {
+                    if !binding.is_address || self.push_value(value, STATIC_DEPTH, Reads::Frame).is_none() {
                         self.terms.truncate(start);
-                        self.push_value(value, DEPTH, false)?;
+                        self.push_value(value, DEPTH, self.reads)?;
                     }
                     if bits == 0 { word } else { bits }
                 }
@@ -383,9 +396,21 @@ impl Tracker {
     }
 
     /// The recipe of a binding, which may be one of those from `first` on.
-    fn add_recipe(&mut self, lowered: &Lowered<'_>, binding: &Binding, bits: Run, first: usize) -> Result<u32> {
-        let mut cook = Cook { lowered, values: &self.state.values, terms: ArrayVec::new() };
-        let Some(form) = cook.describe(binding, bits) else { return Ok(NONE) };
+    fn add_recipe(
+        &mut self,
+        lowered: &Lowered<'_>,
+        binding: &Binding,
+        bits: Run,
+        first: usize,
+        reads: Reads,
+    ) -> Result<u32> {
+        // Until the code has taken a parameter apart, it is found where it came in.
+        let fallback = match self.origins[binding.order as usize].is_at_entry && reads == Reads::Anything {
+            true => self.add_recipe(lowered, binding, bits, first, Reads::Parameters)?,
+            false => NONE,
+        };
+        let mut cook = Cook { lowered, values: &self.state.values, terms: ArrayVec::new(), reads };
+        let Some(form) = cook.describe(binding, bits) else { return Ok(fallback) };
         let (terms, book) = (cook.terms, &mut self.book);
         let is_equal = |it: &Recipe| {
             it.form == form && (it.bits == bits || form == Form::Home) && book.terms[it.terms.range()] == terms[..]
@@ -394,14 +419,14 @@ impl Tracker {
         {
             return Ok(at as u32);
         }
-        let (start, mut mask) = (book.terms.count(), 0);
+        let (start, mut mask) = (book.terms.count(), book.recipes.get(fallback as usize).map_or(0, |it| it.mask));
         book.terms.extend(&terms)?;
         for term in &terms {
             if let Term::Value(value, _) = *term {
                 (self.state.values[value.index()].is_wanted, mask) = (true, mask | hash(value.0));
             }
         }
-        book.recipes.push(Recipe { form, terms: Run(start, book.terms.count()), bits, mask })?;
+        book.recipes.push(Recipe { form, terms: Run(start, book.terms.count()), bits, mask, fallback })?;
         Ok(book.recipes.count() - 1)
     }
 
@@ -421,7 +446,7 @@ impl Tracker {
         for at in sorted {
             let index = self.book.sorted[at].1;
             let binding = &lowered.func.bindings.all[index as usize];
-            let (super::Origin { time, slot }, (from, count)) =
+            let (super::Origin { time, slot, .. }, (from, count)) =
                 (self.origins[binding.order as usize], binding.fragment);
             let bits = if count == 0 { whole } else { Run(from.min(whole.1), from.saturating_add(count).min(whole.1)) };
             if bits.is_empty() {
@@ -435,8 +460,11 @@ impl Tracker {
                 }
                 _ => 0..0,
             };
-            let recipe =
-                if markers.len() > MOST_MARKERS { NONE } else { self.add_recipe(lowered, binding, bits, first)? };
+            let recipe = if markers.len() > MOST_MARKERS {
+                NONE
+            } else {
+                self.add_recipe(lowered, binding, bits, first, Reads::Anything)?
+            };
             let rank = 1 + 2 * binding.order + u32::from(index != binding.order);
             self.book.bound.push(Bound { time, rank, bits, recipe })?;
             if !markers.is_empty() && recipe != NONE && core::mem::replace(&mut marked, slot) != slot {

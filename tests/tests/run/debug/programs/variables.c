@@ -22,8 +22,9 @@ static inline int square(int side) {
   return area + side;
 }
 
-__attribute__((noinline)) long long arguments(char a, bool b, long long c, float d, double e, float f, struct point g, int h,
-                                              unsigned short i, int j, struct large k, int unused) {
+// It is weak, so that its caller passes what it does not use.
+__attribute__((weak)) long long arguments(char a, bool b, long long c, float d, double e, float f, struct point g, int h,
+                                          unsigned short i, int j, struct large k, int unused) {
   mark();
   return a + b + c + (long long)(d + e + f) + g.x + g.y + g.tag + h + i + j + k.words[5];
 }

@@ -42,9 +42,10 @@ __attribute__((noinline)) int catches(int given, Colour colour) {
   int before = given * source;
   try {
     return fail(before + 1);
-  } catch (int thrown) {
+  } catch (int) {
+    int caught = source + 2;
     mark();
-    return thrown + before + given + int(colour);
+    return caught + before + given + int(colour);
   }
 }
 
