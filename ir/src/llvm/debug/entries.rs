@@ -14,6 +14,9 @@ use gimli::constants::*;
 
 type Attributes = ArrayVec<(DwAt, Datum), 48>;
 
+/// A part of a global: its entry, its bits and its terms.
+type Part = (Entry, (u32, u32), Vec<Term>);
+
 /// The fields that become attributes as they are.
 const PLAIN: [(Key, DwAt); 9] = [
     (Key::Name, DW_AT_name),
@@ -311,7 +314,6 @@ impl Parser<'_> {
 
     /// Reads what the module's units list, and gives the globals their locations.
     pub(in crate::llvm) fn describe_units(&mut self, units: u32) -> Result<()> {
-        // Each part of a global: its entry, its bits and its terms.
         let mut parts = Vec::new();
         self.for_items(Some(Node { place: units, index: u32::MAX }), |parser, unit| {
             let Some(unit) = unit else { return Ok(()) };
@@ -353,7 +355,7 @@ impl Parser<'_> {
     }
 
     /// Reads a `DIGlobalVariableExpression`: of an address, or with none of a constant.
-    fn global_part(&mut self, node: Node, address: Option<Term>) -> Result<Option<(Entry, (u32, u32), Vec<Term>)>> {
+    fn global_part(&mut self, node: Node, address: Option<Term>) -> Result<Option<Part>> {
         let fields = self.fields(node)?;
         let entry = self.entry(fields.node(Key::Entity))?;
         let Some(expression) = fields.node(Key::Expression).filter(|_| entry != Entry::UNIT) else { return Ok(None) };
