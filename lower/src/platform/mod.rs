@@ -89,6 +89,9 @@ pub struct Extras {
     pub is_coherent: bool,
     /// Whether arithmetic on vectors of `f32` may take subnormal numbers for zero.
     pub flushes_vectors: bool,
+    /// The relocation of 4 bytes that gives a thread-local's offset in its module's block. Without it, debuggers are not
+    /// told where thread-locals are.
+    pub thread_offset: Option<u16>,
     #[doc(hidden)]
     pub second_mode: Option<&'static Mode>,
     #[doc(hidden)]
@@ -106,6 +109,7 @@ impl Extras {
         is_coherent: false,
         flushes_vectors: false,
         second_mode: None,
+        thread_offset: None,
         _base: Base,
     };
 }

@@ -4,7 +4,7 @@ use super::{assembly, attributes, thumb};
 use crate::authoring::platform::fixups;
 use crate::isa::armv7::{self as isa, DECLARED, Features, PATTERNS, TWINS, rows};
 use crate::isa::thumb::{PC, W};
-use crate::platform::{Extras, FeatureNames, Fixup, Format, Mode, Platform, Relocations, Triple};
+use crate::platform::{Extras, FeatureNames, Fixup, Format, Mode, Platform, Relocations, Triple, Unwinding};
 use crate::records::purpose::Number;
 use tablature_isa_macros::encodings::private::concatenate;
 use thumb::platform::ELF as THUMB;
@@ -125,6 +125,13 @@ pub static PLATFORM: Platform = Platform {
     },
     assembly: &assembly::ARM,
     far_jump,
+    unwinding: Unwinding {
+        number: |reg| match reg.0.wrapping_sub(super::registers::FIRST_LONG) {
+            double @ ..16 => 272 + u16::from(double),
+            _ => (thumb::PLATFORM.unwinding.number)(reg),
+        },
+        ..thumb::PLATFORM.unwinding
+    },
     extras: Extras {
         c_abi: thumb::PLATFORM.extras.c_abi,
         host: cfg_select! {
@@ -133,6 +140,7 @@ pub static PLATFORM: Platform = Platform {
         },
         indirect_jump: Some(indirect_jump),
         flushes_vectors: true,
+        thread_offset: Some(thumb::platform::TLS_LDO32),
         second_mode: Some(&Mode {
             feature: Features::THUMB.bits(),
             format: THUMB_FORMAT,

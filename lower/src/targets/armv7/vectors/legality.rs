@@ -33,6 +33,7 @@ legality! {
     FAdd FSub FMul FMulAdd FNeg FAbs         [F32X2 F32X4]                               => Legal;
     FMinimum FMaximum                        [F32X2 F32X4]                               => Legal;
     Fma                                      [F32X2 F32X4] if VFP4                       => Legal;
+    FMinNum FMaxNum                          [VECTOR]                                    => Scalarise;
     FCmp                                     [F32X2 F32X4] when BASIC                    => Legal;
     FCmp                                     [F32X2 F32X4]                               => Expand;
 
