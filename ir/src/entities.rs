@@ -159,6 +159,26 @@ bitflags::bitflags! {
         const NO_CF_CHECK = 1 << 17;
         /// With `INTERRUPT`: an instruction raises it, as a supervisor call does, and it returns to the next one.
         const SYNCHRONOUS = 1 << 18;
+        /// On entry it calls the profiler in the target's own way, which is no call of its convention.
+        const PROFILED = 1 << 22;
+        /// Mark its entry and each other place that an indirect branch may reach, with AArch64's `bti`.
+        const BRANCH_TARGETS = 1 << 23;
+        /// Sign its return address if it saves that.
+        const SIGN_RETURN = 1 << 24;
+        /// Sign its return address even if it does not save that.
+        const SIGN_LEAF_RETURN = 1 << 25;
+        /// Before it returns, clear the registers that it has used, but for its results and those that calls preserve.
+        const ZERO_USED = 1 << 26;
+        /// The same, whether it has used them or not.
+        const ZERO_ALL = 1 << 27;
+        /// With one of those two: clear only general registers.
+        const ZERO_ONLY_GENERAL = 1 << 28;
+        /// With one of those two: clear only registers that may pass arguments.
+        const ZERO_ONLY_ARGUMENTS = 1 << 29;
+        /// Non-secure code may call it, so it trusts no register of its caller's and leaves nothing in one.
+        const SECURE_ENTRY = 1 << 30;
+        /// Of a call: it goes from secure to non-secure code, which sees only its arguments.
+        const NON_SECURE_CALL = 1 << 31;
     }
 }
 

@@ -87,6 +87,8 @@ bitflags::bitflags! {
         const INITIAL_EXEC = 1 << 8;
         /// This thread-local lies in the executable, as do its users.
         const LOCAL_EXEC = 1 << 9;
+        /// This alias is an indirect function: the loader calls the function that it names, for the address to use.
+        const INDIRECT = 1 << 10;
         /// Assembly text defines it, as neither a function nor data.
         #[doc(hidden)]
         const UNTYPED = 1 << 15;
@@ -125,7 +127,8 @@ impl SymbolData {
     /// Whether references to it need no indirection in position-independent code.
     #[inline]
     pub fn is_local(&self) -> bool {
-        !self.may_be_null() && (self.flags.contains(SymbolFlags::DSO_LOCAL) || !self.is_exported())
+        let flags = self.flags & (SymbolFlags::DSO_LOCAL | SymbolFlags::INDIRECT);
+        !self.may_be_null() && (flags == SymbolFlags::DSO_LOCAL || flags.is_empty() && !self.is_exported())
     }
 
     /// Whether other images see it, and may define it too.
@@ -194,6 +197,12 @@ bitflags::bitflags! {
         const PROTECT_BRANCHES = 1 << 1;
         /// The object says that it runs with a shadow stack, as `-fcf-protection=return` asks.
         const PROTECT_RETURNS = 1 << 2;
+        /// The object says that its functions have [`BRANCH_TARGETS`](crate::Attributes::BRANCH_TARGETS).
+        const BRANCH_TARGETS = 1 << 3;
+        /// The object says that its functions have [`SIGN_RETURN`](crate::Attributes::SIGN_RETURN).
+        const SIGNED_RETURNS = 1 << 4;
+        /// The object says that it runs with AArch64's guarded control stack.
+        const GUARDED_STACK = 1 << 5;
     }
 }
 

@@ -77,3 +77,24 @@ impl Builtin {
         (self.resolve)(self.key, type_code)
     }
 }
+
+/// What a reader makes of an intrinsic of a machine's wider registers, which has no row.
+#[derive(Clone, Copy, Debug)]
+pub enum Substitute {
+    /// This intrinsic, on each half of the arguments that have twice the lanes of its own. After its arguments may come
+    /// the lanes to keep with a mask of those to replace, and then the number 4, which asks for the usual rounding.
+    Halves(IntrinsicId),
+    /// The lanes that the second argument numbers, modulo their count, among those of the first and of any third.
+    Permute,
+    /// Each bit is the one of the fourth argument that the bits of the first three number, the highest first.
+    TruthTable,
+    /// This shift, by one amount or by one for each lane. An amount of a lane's width or more shifts all bits out.
+    Shift(crate::generic::Opcode),
+}
+
+impl Substitute {
+    /// The one for a name, among those of the enabled targets.
+    pub fn find(name: &[u8]) -> Option<Substitute> {
+        crate::SUBSTITUTES.iter().find_map(|find| find(name))
+    }
+}

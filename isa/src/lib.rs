@@ -61,6 +61,8 @@ pub static INTRINSICS: Table = Table::new(&[
     &aarch64::intrinsics::SET,
     #[cfg(feature = "neon")]
     &aarch64::neon::intrinsics::SET,
+    #[cfg(feature = "neon")]
+    &aarch64::extensions::intrinsics::SET,
     #[cfg(feature = "thumb")]
     &thumb::intrinsics::SET,
     #[cfg(feature = "x86-64")]
@@ -72,6 +74,13 @@ type FindBuiltin = fn(&[u8]) -> Option<builtins::Builtin>;
 static BUILTINS: &[FindBuiltin] = &[
     #[cfg(feature = "neon")]
     aarch64::neon::find_builtin,
+];
+
+/// How each enabled target finds what stands for an intrinsic that has no row.
+type FindSubstitute = fn(&[u8]) -> Option<builtins::Substitute>;
+static SUBSTITUTES: &[FindSubstitute] = &[
+    #[cfg(feature = "x86-64")]
+    x86_64::avx512::find_substitute,
 ];
 
 /// How each enabled target lists what its header declares.

@@ -289,6 +289,9 @@ impl<'a> Interpreter<'a> {
     pub fn address(&self, mut symbol: Symbol) -> Result<u64, Stop> {
         let mut sum = 0u64;
         for _ in self.module.symbols() {
+            if self.module.get(symbol).is_some_and(|data| data.flags.contains(SymbolFlags::INDIRECT)) {
+                return Err(Stop::Unsupported("an indirect function"));
+            }
             match self.module.get(symbol).ok_or(Stop::Unsupported("a target's run-time helper"))?.kind {
                 SymbolKind::Alias { of, offset } => (symbol, sum) = (of, sum.wrapping_add_signed(offset)),
                 _ => {

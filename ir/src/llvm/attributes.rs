@@ -72,6 +72,10 @@ pub(super) struct Group<'a> {
     pub refused: Option<u32>,
     /// Why the function may not be called, if it may not.
     pub forbidden: Option<&'a [u8]>,
+    /// The routine that `-pg` has it call.
+    pub profiler: Option<&'a str>,
+    /// The protections that it turns off, whatever the module's flags say.
+    pub exempt: Attributes,
 }
 
 impl<'a> Group<'a> {
@@ -85,6 +89,8 @@ impl<'a> Group<'a> {
         (self.refused, self.forbidden) = (self.refused.or(other.refused), self.forbidden.or(other.forbidden));
         self.guards_small |= other.guards_small;
         self.no_plt |= other.no_plt;
+        self.profiler = self.profiler.or(other.profiler);
+        self.exempt |= other.exempt;
     }
 
     pub fn protection(&self) -> Protect {
@@ -121,6 +127,10 @@ enum Keyed {
     BufferSize,
     ProbeSize,
     Forbidden,
+    Profiler,
+    SignedReturn,
+    SigningKey,
+    Zeroing,
     /// Unless its value turns it off.
     Flag(Attributes),
     /// Unless its value turns it off.
@@ -165,7 +175,7 @@ keywords! {
         | "sanitize_address" | "sanitize_hwaddress" | "sanitize_memory" | "sanitize_thread" | "sanitize_type"
         | "sanitize_numerical_stability" | "sanitize_realtime" | "sanitize_realtime_blocking"
         | "sanitize_alloc_token" | "skipprofile" | "speculatable" | "vscale_range" | "willreturn" | "writeonly"
-        | "coro_elide_safe" | "coro_only_destroy_when_complete" => OfFunction::Hint,
+        | "coro_elide_safe" | "coro_only_destroy_when_complete" | "strictfp" => OfFunction::Hint,
         "noreturn" => OfFunction::Flag(Attributes::NO_RETURN),
         "returns_twice" => OfFunction::Flag(Attributes::RETURNS_TWICE),
         "cold" => OfFunction::Flag(Attributes::COLD),
@@ -184,7 +194,7 @@ keywords! {
         "sspreq" => OfFunction::Protector(Protect::Always),
         "align" => OfFunction::Align,
         "safestack" | "shadowcallstack" | "speculative_load_hardening" | "sanitize_memtag" | "presplitcoroutine"
-        | "fn_ret_thunk_extern" | "hybrid_patchable" | "strictfp" => OfFunction::Refused,
+        | "fn_ret_thunk_extern" | "hybrid_patchable" => OfFunction::Refused,
     };
 
     static KEYED: Keyed = {
@@ -199,19 +209,30 @@ keywords! {
         "disable-tail-calls" => Keyed::Flag(Attributes::NO_TAIL_CALLS),
         "no-jump-tables" => Keyed::Flag(Attributes::NO_JUMP_TABLES),
         "stackrealign" => Keyed::Flag(Attributes::REALIGN_STACK),
+        "branch-target-enforcement" => Keyed::Flag(Attributes::BRANCH_TARGETS),
+        "cmse_nonsecure_entry" => Keyed::Flag(Attributes::SECURE_ENTRY),
+        "cmse_nonsecure_call" => Keyed::Flag(Attributes::NON_SECURE_CALL),
+        "sign-return-address" => Keyed::SignedReturn,
+        "sign-return-address-key" => Keyed::SigningKey,
+        "zero-call-used-regs" => Keyed::Zeroing,
+        "instrument-function-entry-inlined" => Keyed::Profiler,
         "split-stack" | "patchable-function" | "patchable-function-entry" | "patchable-function-prefix" | "fentry-call"
-        | "instrument-function-entry-inlined" | "instrument-function-exit-inlined" | "function-instrument"
-        | "xray-instruction-threshold" | "sign-return-address" | "branch-target-enforcement" | "ptrauth-returns"
-        | "zero-call-used-regs" | "cmse_nonsecure_entry" | "no_caller_saved_registers" | "save-fp"
+        | "instrument-function-exit-inlined" | "function-instrument"
+        | "xray-instruction-threshold" | "ptrauth-returns" | "no_caller_saved_registers" | "save-fp"
         | "indirect-tls-seg-refs" | "aarch64-jump-table-hardening" | "ptrauth-indirect-gotos" | "loader-replaceable"
         | "bss-section" | "data-section" | "rodata-section" | "relro-section" | "implicit-section-name"
-        | "instrument-function-entry" | "instrument-function-exit" | "guarded-control-stack"
+        | "instrument-function-entry" | "instrument-function-exit"
         | "branch-protection-pauth-lr" | "ptrauth-calls" | "ptrauth-auth-traps" | "aarch64_pstate_sm_compatible"
         | "aarch64_za_state_agnostic" => Keyed::Refused,
-        "cmse_nonsecure_call" | "no_callee_saved_registers" | "aarch64_pstate_sm_enabled" | "aarch64_pstate_sm_body"
+        "no_callee_saved_registers" | "aarch64_pstate_sm_enabled" | "aarch64_pstate_sm_body"
         | "aarch64_new_za" | "aarch64_in_za" | "aarch64_out_za" | "aarch64_inout_za" | "aarch64_preserves_za"
         | "aarch64_new_zt0" | "aarch64_in_zt0" | "aarch64_out_zt0" | "aarch64_inout_zt0" | "aarch64_preserves_zt0"
         | "trap-func-name" => Keyed::AlwaysRefused,
+    };
+
+    static ZEROING: Attributes = {
+        "used" => Attributes::ZERO_USED, "all" => Attributes::ZERO_ALL,
+        "gpr" => Attributes::ZERO_ONLY_GENERAL, "arg" => Attributes::ZERO_ONLY_ARGUMENTS,
     };
 
     static CONVENTIONS: Named = {
@@ -319,6 +340,32 @@ impl<'a> Parser<'a> {
                     group.flags |= Attributes::INTERRUPT | Attributes::SYNCHRONOUS;
                 }
                 Some(Keyed::Flag(flag)) if on => group.flags |= flag,
+                Some(Keyed::Flag(flag @ Attributes::BRANCH_TARGETS)) => group.exempt |= flag,
+                Some(Keyed::SignedReturn) => {
+                    group.exempt |= Attributes::SIGN_RETURN | Attributes::SIGN_LEAF_RETURN;
+                    match value {
+                        b"none" => {}
+                        b"non-leaf" => group.flags |= Attributes::SIGN_RETURN,
+                        b"all" => group.flags |= Attributes::SIGN_RETURN | Attributes::SIGN_LEAF_RETURN,
+                        _ => group.refused = Some(at),
+                    }
+                }
+                Some(Keyed::SigningKey) if value != b"a_key" => group.refused = Some(at),
+                Some(Keyed::Zeroing) if on => {
+                    for word in value.split(|&byte| byte == b'-') {
+                        match ZEROING.get(word) {
+ Some(flag) => group.flags |= flag,
+ None => group.refused = Some(at),
+}
+                    }
+                }
+                Some(Keyed::Profiler) => match str::from_utf8(value.strip_prefix(b"\\01").unwrap_or(value)) {
+                    Ok("llvm.arm.gnu.eabi.mcount") => group.flags |= Attributes::PROFILED,
+                    Ok(name @ ("mcount" | "_mcount" | "__mcount" | "__cyg_profile_func_enter_bare")) => {
+                        group.profiler = Some(name)
+                    }
+                    _ => group.refused = Some(at),
+                },
                 Some(Keyed::Refused) if on => group.refused = Some(at),
                 Some(Keyed::SoftFloat) => group.machine.soft_float = on,
                 Some(Keyed::BufferSize) => group.guards_small = is_below(8),

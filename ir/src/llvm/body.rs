@@ -56,6 +56,8 @@ pub(super) struct Body<'a> {
     pub keeps_lifetimes: Option<bool>,
     /// Whether its instructions get source locations.
     pub has_source: bool,
+    /// The routine that the entry block has yet to call.
+    profiler: Option<&'a str>,
     pub scratch: Scratch,
 }
 
@@ -73,6 +75,7 @@ impl Body<'_> {
             arrays: Vec::new(),
             keeps_lifetimes: None,
             has_source: false,
+            profiler: None,
             scratch: Scratch::default(),
         }
     }
@@ -116,6 +119,7 @@ impl Parser<'_> {
         self.start_function(definition, formals)?;
         self.body.has_source = definition.debug.map_or(Ok(false), |node| self.at(node, Self::describe_function))?;
         self.src.seek(definition.body as usize + 1);
+        self.body.profiler = group.profiler.filter(|_| !group.flags.contains(Attributes::NAKED));
         loop {
             self.block()?;
             while self.src.sees("uselistorder ") {
@@ -197,6 +201,10 @@ impl Parser<'_> {
         };
         let block = self.define_block(slot, at)?;
         (self.body.block, self.body.labelled) = (block, block);
+        if let Some(name) = self.body.profiler {
+            self.body.profiler = None;
+            self.call_profiler(name)?;
+        }
         loop {
             self.quick_statements()?;
             if self.body.block != Block::NONE {

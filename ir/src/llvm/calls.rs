@@ -16,7 +16,8 @@ const OF_CALLEE: Attributes = Attributes::NO_RETURN
     .union(Attributes::RETURNS_TWICE)
     .union(Attributes::COLD)
     .union(Attributes::NO_UNWIND)
-    .union(Attributes::NO_CF_CHECK);
+    .union(Attributes::NO_CF_CHECK)
+    .union(Attributes::NON_SECURE_CALL);
 
 impl Parser<'_> {
     /// Appends the scalars of a value to the scratch values.

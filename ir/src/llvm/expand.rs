@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use tablature_isa::generic::intrinsics as row;
 
 /// The bits of the least float that has this exponent field, which is not 0.
-fn power(ty: Type, exponent: u128) -> u128 {
+pub(super) fn power(ty: Type, exponent: u128) -> u128 {
     exponent << float_layout(ty).0 | ((ty.lane() == Type::F80) as u128) << 63
 }
 
@@ -42,6 +42,7 @@ impl Parser<'_> {
                 self.number(ty, if is_none || wants_least { 0 } else { -1 })?
             }
             _ if is(row::EhTypeidFor) => self.selector(args[0])?,
+            _ if is(row::GetDynamicAreaOffset) && ty.is_int() => self.dynamic_area_offset(ty)?,
             _ if is(row::ClearCache) => self.call_c("__clear_cache", Type::VOID, args)?,
             _ if is(row::Canonicalize) && is_float(first) => {
                 self.op_number(Opcode::FMul, args[0], power(first, (1 << (float_layout(first).1 - 1)) - 1))?
@@ -79,6 +80,17 @@ impl Parser<'_> {
             _ => return self.src.unsupported(at, "intrinsic"),
         };
         self.checked(ty, value)
+    }
+
+    /// How far above the stack pointer the latest dynamic allocation lies, which is where an empty one does.
+    fn dynamic_area_offset(&mut self, ty: Type) -> Result<Value> {
+        let word = self.types.data.pointer;
+        let none = self.number(word, 0)?;
+        let area = self.convert(Opcode::StackAlloc, Type::PTR, none)?;
+        let top = self.emit(crate::Inst::new(Opcode::StackSave, Type::PTR, [0; 3]))?;
+        let (area, top) = (self.convert(Opcode::PtrToInt, word, area)?, self.convert(Opcode::PtrToInt, word, top)?);
+        let offset = self.op(Opcode::Sub, area, top)?;
+        self.resize(Opcode::ZExt, ty, offset)
     }
 
     /// An operation on two floats, with a NaN replaced by the other.

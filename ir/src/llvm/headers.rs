@@ -49,7 +49,7 @@ keywords! {
         "unnamed_addr" => Prefix::Flag(SymbolFlags::UNNAMED_ADDR),
         "local_unnamed_addr" | "dso_preemptable" | "externally_initialized" => Prefix::Flag(SymbolFlags::empty()),
         "addrspace" => Prefix::AddressSpace,
-        "dllimport" | "dllexport" | "ifunc" | "appending" => Prefix::Refused,
+        "dllimport" | "dllexport" | "appending" => Prefix::Refused,
     };
 
     static THREAD_MODELS: SymbolFlags = {
@@ -160,7 +160,9 @@ impl Parser<'_> {
         }
         let mut header = self.prefixes()?;
         let mut kind = SymbolKind::Data;
-        let alias = self.src.eat("alias");
+        let is_indirect = self.src.eat("ifunc");
+        header.flags.set(SymbolFlags::INDIRECT, is_indirect);
+        let alias = is_indirect || self.src.eat("alias");
         if self.src.eat("constant") {
             header.flags |= SymbolFlags::CONSTANT;
         } else if !alias {

@@ -2,6 +2,7 @@
 
 use super::Parser;
 use super::body::Typed;
+use super::constrained::Constrained;
 use super::error::{Failed, Result};
 use super::instructions::Promises;
 use super::types::Ty;
@@ -23,13 +24,19 @@ pub(super) enum Builtin {
     Intrinsic(Intrinsic),
     /// One of our C headers declares it.
     Declared(builtins::Builtin),
+    /// It has no row, and others do its work.
+    Substituted(builtins::Substitute),
+    Constrained(Constrained),
     Unknown,
 }
 
 impl Builtin {
     pub fn named(name: &[u8]) -> Option<Builtin> {
         if name.starts_with(b"llvm.") {
-            return Some(INTRINSICS.find(name).map_or(Builtin::Unknown, Builtin::Intrinsic));
+            let found = INTRINSICS.find(name).map(Builtin::Intrinsic);
+            let found = found.or_else(|| Constrained::named(name).map(Builtin::Constrained));
+            let found = found.or_else(|| builtins::Substitute::find(name).map(Builtin::Substituted));
+            return Some(found.unwrap_or(Builtin::Unknown));
         }
         name.starts_with(builtins::PREFIX.as_bytes())
             .then(|| builtins::Builtin::find(name))
@@ -54,6 +61,8 @@ impl Parser<'_> {
         let intrinsic = match builtin {
             Builtin::Intrinsic(intrinsic) => intrinsic,
             Builtin::Declared(builtin) => return self.builtin(builtin, at, result),
+            Builtin::Substituted(substitute) => return self.substitute(substitute, at, result),
+            Builtin::Constrained(operation) => return self.constrained(operation, at, result),
             Builtin::Unknown => return self.src.unsupported(at, "intrinsic"),
         };
         let facts = intrinsic.facts();

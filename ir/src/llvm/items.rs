@@ -7,7 +7,7 @@ use super::globals::GlobalId;
 use super::layout::DataLayout;
 use super::lists::Listed;
 use super::{MAX_DEPTH, Parser};
-use crate::{Symbol, SymbolFlags, SymbolKind, Text};
+use crate::{Attributes, Symbol, SymbolFlags, SymbolKind, Text};
 use alloc::{borrow::Cow, vec::Vec};
 use hashbrown::{HashMap, HashSet};
 
@@ -180,6 +180,9 @@ impl<'a> Parser<'a> {
         let (mut of, mut offset) = (alias, 0i64);
         for _ in 0..MAX_DEPTH {
             match self.module[of].kind {
+                _ if of != alias && self.module[of].flags.contains(SymbolFlags::INDIRECT) => {
+                    return self.src.fail_at(at, "an alias of an `ifunc` is not supported");
+                }
                 SymbolKind::Alias { of: next, offset: more } => (of, offset) = (next, offset.wrapping_add(more)),
                 SymbolKind::Function | SymbolKind::Data if self.module[of].flags.contains(SymbolFlags::DEFINED) => {
                     self.module[alias].kind = SymbolKind::Alias { of, offset };
@@ -218,6 +221,9 @@ impl<'a> Parser<'a> {
             let global = &self.globals[self.globals.definitions[index].global];
             let Group { machine, align_log2, .. } = global.group;
             self.module[global.symbol].align_log2 = align_log2;
+            if global.group.flags.contains(Attributes::SECURE_ENTRY) {
+                add_secure_name(&mut self.module, global.symbol)?;
+            }
             if machine != usual {
                 let definition = &mut self.globals.definitions[index];
                 definition.cpu = Some(text(&mut self.module, machine.cpu.unwrap_or_default().into())?);
@@ -226,4 +232,13 @@ impl<'a> Parser<'a> {
         }
         Ok(())
     }
+}
+
+/// Gives an entry function the second name by which a linker knows to make a secure gateway for it.
+#[cold]
+fn add_secure_name(module: &mut crate::Module, function: Symbol) -> Result<()> {
+    let name = [b"__acle_se_", module.name(function)].concat();
+    let (alias, own) = (module.declare(name, SymbolKind::Alias { of: function, offset: 0 })?, module[function]);
+    (module[alias].linkage, module[alias].flags) = (own.linkage, SymbolFlags::DEFINED);
+    Ok(())
 }

@@ -5,7 +5,7 @@
 
 use super::Parser;
 use super::error::Result;
-use crate::ModuleFlags;
+use crate::{Attributes, ModuleFlags};
 
 #[derive(Clone, Copy)]
 enum Meaning {
@@ -16,6 +16,8 @@ enum Meaning {
     EnumSize,
     /// Unless its value is 0.
     Flag(ModuleFlags),
+    /// The same. With the value 1, as before LLVM 22, it also gives functions attributes that they do not state.
+    Protection(ModuleFlags, Attributes),
     /// Unless its value is 0.
     Refused,
 }
@@ -30,9 +32,13 @@ keywords! {
         "RtLibUseGOT" => Meaning::Flag(ModuleFlags::NO_PLT),
         "cf-protection-branch" => Meaning::Flag(ModuleFlags::PROTECT_BRANCHES),
         "cf-protection-return" => Meaning::Flag(ModuleFlags::PROTECT_RETURNS),
+        "branch-target-enforcement" => Meaning::Protection(ModuleFlags::BRANCH_TARGETS, Attributes::BRANCH_TARGETS),
+        "sign-return-address" => Meaning::Protection(ModuleFlags::SIGNED_RETURNS, Attributes::SIGN_RETURN),
+        "sign-return-address-all" => Meaning::Protection(ModuleFlags::empty(), Attributes::SIGN_LEAF_RETURN),
+        "guarded-control-stack" => Meaning::Flag(ModuleFlags::GUARDED_STACK),
         "stack-protector-guard" | "stack-protector-guard-reg" | "stack-protector-guard-symbol"
-        | "stack-protector-guard-offset" | "override-stack-alignment" | "branch-target-enforcement"
-        | "sign-return-address" | "guarded-control-stack" | "ptrauth-elf-got" | "ptrauth-sign-personality"
+        | "stack-protector-guard-offset" | "override-stack-alignment" | "sign-return-address-with-bkey"
+        | "branch-protection-pauth-lr" | "ptrauth-elf-got" | "ptrauth-sign-personality"
         | "aarch64-elf-pauthabi-platform" | "kcfi" | "NumRegisterParameters" => Meaning::Refused,
     };
 }
@@ -67,6 +73,12 @@ impl Parser<'_> {
             (Meaning::Pic, _) => self.module.pic = on.then_some(true),
             (Meaning::Pie, _) => *pie = on,
             (Meaning::Flag(flag), _) => self.module.flags.set(flag, on),
+            (Meaning::Protection(flag, attribute), _) => {
+                self.module.flags.set(flag, on);
+                for global in self.globals.all.iter_mut().filter(|_| number == Some(1)) {
+                    global.group.flags |= attribute - global.group.exempt;
+                }
+            }
             (Meaning::WcharSize, Some(size)) => self.module.wchar_size = size,
             (Meaning::EnumSize, Some(size)) => self.module.enum_size = size,
             (Meaning::CodeModel, Some(1)) | (Meaning::Refused, Some(0)) => {}

@@ -37,4 +37,5 @@ encodings! {
     // The stack.
     Allocate    (d: Def GprX, bytes: Use GprX) "allocate {d}, {bytes}"    => ACTS | WRITES_FLAGS;
     FrameRecord (d: Def GprX, depth: Entity)   "framerecord {d}, {depth}" => LOADS;
+    ReturnAddress (d: Def GprX, n: Use GprX) "returnaddress {d}, [{n}]" => LOADS;
 }

@@ -1,5 +1,5 @@
-//! AArch64: the registers, operand kinds and encodings of Armv8.0-A, with CRC32 and the atomics of Armv8.1.
-//! Some later instructions have rows for the assembler's sake, and need no feature: the ciphers and hashes, pointer
+//! AArch64: the registers, operand kinds and encodings of Armv8.0-A, with CRC32, the atomics of Armv8.1, and the
+//! arithmetic that Armv8.2 adds. Some later instructions have rows that need no feature: the ciphers and hashes, pointer
 //! authentication, `ldapr` and the system's.
 //!
 //! Number 31 in a register field is the stack pointer or the zero register, as the operand's kind says. They are
@@ -17,6 +17,8 @@ use tablature_isa_macros::encodings::prelude::*;
 
 mod authentication;
 mod control;
+#[cfg(feature = "neon")]
+pub mod extensions;
 mod float;
 mod idioms;
 pub mod immediates;
@@ -48,6 +50,12 @@ features! {
     STRICT_ALIGN = "strict-align";
     FIX_835769 = "fix-cortex-a53-835769";
     LSE2 = "lse2";
+    AES          = "aes";
+    SHA2         = "sha2";
+    SHA3         = "sha3" + SHA2;
+    RDM          = "rdm";
+    DOTPROD      = "dotprod";
+    FULLFP16     = "fullfp16";
 }
 
 instruction_set! {
@@ -58,7 +66,9 @@ instruction_set! {
         #[cfg(feature = "neon")] neon::unary,
         #[cfg(feature = "neon")] neon::moves,
         #[cfg(feature = "neon")] neon::structures,
-        #[cfg(feature = "neon")] neon::ciphers;
+        #[cfg(feature = "neon")] neon::ciphers,
+        #[cfg(feature = "neon")] extensions::products,
+        #[cfg(feature = "neon")] extensions::half;
 }
 
 fixed_width! { AArch64, Order::Little, immediates::Immediates, is_predictable }

@@ -48,6 +48,8 @@ tablature_isa_macros::intrinsics! {
     Debugtrap        "llvm.debugtrap"          [] () -> ()
                      [SIDE_EFFECTS] gcc("__builtin_debugtrap") microsoft("__debugbreak") becomes(op(Op::Breakpoint));
     Donothing        "llvm.donothing"          [] () -> () [] becomes(Nothing);
+    EhSjljLongjmp    "llvm.eh.sjlj.longjmp"    [] (PTR) -> () [NO_RETURN SIDE_EFFECTS] updates(ANYWHERE);
+    EhSjljSetjmp     "llvm.eh.sjlj.setjmp"     [] (PTR) -> (I32) [SIDE_EFFECTS NO_DUPLICATE] updates(ANYWHERE);
     EhTypeidFor      "llvm.eh.typeid.for"      [T: PTRS] (T) -> (I32) [] becomes(Expansion);
     Exp              "llvm.exp"                [T: FLOATS] (T) -> (T) [SPECULATABLE] becomes(Library);
     Exp10            "llvm.exp10"              [T: FLOATS] (T) -> (T) [SPECULATABLE] becomes(Library);
@@ -75,6 +77,7 @@ tablature_isa_macros::intrinsics! {
     Fshl             "llvm.fshl"               [T: INTS] (T, T, T) -> (T) [SPECULATABLE] becomes(op(Op::FShl));
     Fshr             "llvm.fshr"               [T: INTS] (T, T, T) -> (T) [SPECULATABLE] becomes(op(Op::FShr));
     GetActiveLaneMask "llvm.get.active.lane.mask" [T: BOOLS, U: INT] (U, U) -> (T) [SPECULATABLE] becomes(Expansion);
+    GetDynamicAreaOffset "llvm.get.dynamic.area.offset" [T: INT] () -> (T) [SIDE_EFFECTS] becomes(Expansion);
     GetRounding      "llvm.get.rounding"       [] () -> (I32) [] reads(INACCESSIBLE) gcc("__builtin_flt_rounds");
     InvariantEnd     "llvm.invariant.end"      [T: PTRS] (PTR, I64.constant(), T.no_capture()) -> ()
                      [] updates(ARGUMENT) becomes(Nothing);

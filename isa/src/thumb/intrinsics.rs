@@ -14,6 +14,10 @@ tablature_isa_macros::intrinsics! {
 
     Clrex    "llvm.arm.clrex"     [] () -> () [SIDE_EFFECTS] gcc("__builtin_arm_clrex");
     Cls      "llvm.arm.cls"       [] (I32) -> (I32) [];
+    CmseTt   "llvm.arm.cmse.tt"   [] (PTR.read_none()) -> (I32) [SIDE_EFFECTS] feature("8msecext");
+    CmseTta  "llvm.arm.cmse.tta"  [] (PTR.read_none()) -> (I32) [SIDE_EFFECTS] feature("8msecext");
+    CmseTtat "llvm.arm.cmse.ttat" [] (PTR.read_none()) -> (I32) [SIDE_EFFECTS] feature("8msecext");
+    CmseTtt  "llvm.arm.cmse.ttt"  [] (PTR.read_none()) -> (I32) [SIDE_EFFECTS] feature("8msecext");
     Dbg      "llvm.arm.dbg"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_dbg");
     Dmb      "llvm.arm.dmb"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_dmb");
     Dsb      "llvm.arm.dsb"       [] (I32.range(0, 15)) -> () [SIDE_EFFECTS] gcc("__builtin_arm_dsb");

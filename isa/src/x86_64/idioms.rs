@@ -24,4 +24,7 @@ encodings! {
     ThreadAddr  (a: Def Gpr64, symbol: Imm32) "thread_address {a}, {symbol}" => WRITES_FLAGS;
     ThreadWord  (a: Def Gpr64, offset: Imm32) "thread_word {a}, {offset}" => LOADS;
     ThreadCall  (symbol: Imm32)        "thread_call {symbol}" => ACTS | WRITES_FLAGS;
+    // `__builtin_setjmp` and `__builtin_longjmp`. The buffer's address is in rdi, and the result in eax.
+    SetJump    ()                                 "set_jump"                     => ACTS | STORES | WRITES_FLAGS;
+    LongJump   ()                                 "long_jump"                    => ACTS | LOADS | ENDS;
 }

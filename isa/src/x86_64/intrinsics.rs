@@ -1,5 +1,5 @@
-//! The intrinsics of SSE to SSE4.2, AVX, AVX2, FMA, BMI, CRC32 and the time-stamp counter, under LLVM's names and in
-//! their order.
+//! The intrinsics of SSE to SSE4.2, AVX, AVX2, FMA, BMI, F16C, the ciphers and hashes, random numbers and the
+//! time-stamp counter, under LLVM's names and in their order.
 //!
 //! Those that C headers write with plain vector operators need no row. The widening conversions and products have one
 //! all the same, under the name that LLVM once had for them, as the legaliser calls them.
@@ -9,6 +9,26 @@ tablature_isa_macros::intrinsics! {
 
     Addcarry32           "llvm.x86.addcarry.32"            [] (I8, I32, I32) -> (I8, I32) [];
     Addcarry64           "llvm.x86.addcarry.64"            [] (I8, I64, I64) -> (I8, I64) [];
+    AesniAesdec          "llvm.x86.aesni.aesdec"           [] (I64X2, I64X2) -> (I64X2)
+                         [] feature("aes") gcc("__builtin_ia32_aesdec128");
+    AesniAesdec256       "llvm.x86.aesni.aesdec.256"       [] (I64X4, I64X4) -> (I64X4)
+                         [] feature("vaes") gcc("__builtin_ia32_aesdec256");
+    AesniAesdeclast      "llvm.x86.aesni.aesdeclast"       [] (I64X2, I64X2) -> (I64X2)
+                         [] feature("aes") gcc("__builtin_ia32_aesdeclast128");
+    AesniAesdeclast256   "llvm.x86.aesni.aesdeclast.256"   [] (I64X4, I64X4) -> (I64X4)
+                         [] feature("vaes") gcc("__builtin_ia32_aesdeclast256");
+    AesniAesenc          "llvm.x86.aesni.aesenc"           [] (I64X2, I64X2) -> (I64X2)
+                         [] feature("aes") gcc("__builtin_ia32_aesenc128");
+    AesniAesenc256       "llvm.x86.aesni.aesenc.256"       [] (I64X4, I64X4) -> (I64X4)
+                         [] feature("vaes") gcc("__builtin_ia32_aesenc256");
+    AesniAesenclast      "llvm.x86.aesni.aesenclast"       [] (I64X2, I64X2) -> (I64X2)
+                         [] feature("aes") gcc("__builtin_ia32_aesenclast128");
+    AesniAesenclast256   "llvm.x86.aesni.aesenclast.256"   [] (I64X4, I64X4) -> (I64X4)
+                         [] feature("vaes") gcc("__builtin_ia32_aesenclast256");
+    AesniAesimc          "llvm.x86.aesni.aesimc"           [] (I64X2) -> (I64X2)
+                         [] feature("aes") gcc("__builtin_ia32_aesimc128");
+    AesniAeskeygenassist "llvm.x86.aesni.aeskeygenassist"  [] (I64X2, I8.constant()) -> (I64X2)
+                         [] feature("aes") gcc("__builtin_ia32_aeskeygenassist128");
     AvxAddsubPd256       "llvm.x86.avx.addsub.pd.256"       [] (F64X4, F64X4) -> (F64X4)
                          [] feature("avx") gcc("__builtin_ia32_addsubpd256");
     AvxAddsubPs256       "llvm.x86.avx.addsub.ps.256"       [] (F32X8, F32X8) -> (F32X8)
@@ -325,8 +345,32 @@ tablature_isa_macros::intrinsics! {
                          [] feature("fma") gcc("__builtin_ia32_vfmaddsubps");
     FmaVfmaddsubPs256    "llvm.x86.fma.vfmaddsub.ps.256"    [] (F32X8, F32X8, F32X8) -> (F32X8)
                          [] feature("fma") gcc("__builtin_ia32_vfmaddsubps256");
+    Pclmulqdq            "llvm.x86.pclmulqdq"              [] (I64X2, I64X2, I8.constant()) -> (I64X2)
+                         [] feature("pclmul") gcc("__builtin_ia32_pclmulqdq128");
+    Pclmulqdq256         "llvm.x86.pclmulqdq.256"          [] (I64X4, I64X4, I8.constant()) -> (I64X4)
+                         [] feature("vpclmulqdq") gcc("__builtin_ia32_pclmulqdq256");
+    Rdrand16             "llvm.x86.rdrand.16"              [] () -> (I16, I32) [SIDE_EFFECTS] feature("rdrnd");
+    Rdrand32             "llvm.x86.rdrand.32"              [] () -> (I32, I32) [SIDE_EFFECTS] feature("rdrnd");
+    Rdrand64             "llvm.x86.rdrand.64"              [] () -> (I64, I32) [SIDE_EFFECTS] feature("rdrnd");
+    Rdseed16             "llvm.x86.rdseed.16"              [] () -> (I16, I32) [SIDE_EFFECTS] feature("rdseed");
+    Rdseed32             "llvm.x86.rdseed.32"              [] () -> (I32, I32) [SIDE_EFFECTS] feature("rdseed");
+    Rdseed64             "llvm.x86.rdseed.64"              [] () -> (I64, I32) [SIDE_EFFECTS] feature("rdseed");
     Rdtsc                "llvm.x86.rdtsc"                  [] () -> (I64) [SIDE_EFFECTS] gcc("__builtin_ia32_rdtsc");
     Rdtscp               "llvm.x86.rdtscp"                 [] () -> (I64, I32) [SIDE_EFFECTS];
+    Sha1msg1             "llvm.x86.sha1msg1"               [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("sha") gcc("__builtin_ia32_sha1msg1");
+    Sha1msg2             "llvm.x86.sha1msg2"               [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("sha") gcc("__builtin_ia32_sha1msg2");
+    Sha1nexte            "llvm.x86.sha1nexte"              [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("sha") gcc("__builtin_ia32_sha1nexte");
+    Sha1rnds4            "llvm.x86.sha1rnds4"              [] (I32X4, I32X4, I8.range(0, 3)) -> (I32X4)
+                         [] feature("sha") gcc("__builtin_ia32_sha1rnds4");
+    Sha256msg1           "llvm.x86.sha256msg1"             [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("sha") gcc("__builtin_ia32_sha256msg1");
+    Sha256msg2           "llvm.x86.sha256msg2"             [] (I32X4, I32X4) -> (I32X4)
+                         [] feature("sha") gcc("__builtin_ia32_sha256msg2");
+    Sha256rnds2          "llvm.x86.sha256rnds2"            [] (I32X4, I32X4, I32X4) -> (I32X4)
+                         [] feature("sha") gcc("__builtin_ia32_sha256rnds2");
     SseCmpPs             "llvm.x86.sse.cmp.ps"             [] (F32X4, F32X4, I8.range(0, 31)) -> (F32X4) [];
     SseCmpSs             "llvm.x86.sse.cmp.ss"             [] (F32X4, F32X4, I8.range(0, 31)) -> (F32X4)
                          [] gcc("__builtin_ia32_cmpss");
@@ -589,6 +633,15 @@ tablature_isa_macros::intrinsics! {
                          [] feature("ssse3") gcc("__builtin_ia32_psignw128");
     Subborrow32          "llvm.x86.subborrow.32"           [] (I8, I32, I32) -> (I8, I32) [];
     Subborrow64          "llvm.x86.subborrow.64"           [] (I8, I64, I64) -> (I8, I64) [];
+    Vcvtph2ps128         "llvm.x86.vcvtph2ps.128"          [] (I16X8) -> (F32X4)
+                         [] feature("f16c") gcc("__builtin_ia32_vcvtph2ps");
+    Vcvtph2ps256         "llvm.x86.vcvtph2ps.256"          [] (I16X8) -> (F32X8)
+                         [] feature("f16c") gcc("__builtin_ia32_vcvtph2ps256");
+    Vcvtps2ph128         "llvm.x86.vcvtps2ph.128"          [] (F32X4, I32.range(0, 255)) -> (I16X8)
+                         [] feature("f16c") gcc("__builtin_ia32_vcvtps2ph");
+    Vcvtps2ph256         "llvm.x86.vcvtps2ph.256"          [] (F32X8, I32.range(0, 255)) -> (I16X8)
+                         [] feature("f16c") gcc("__builtin_ia32_vcvtps2ph256");
+    Xgetbv               "llvm.x86.xgetbv"                 [] (I32) -> (I64) [SIDE_EFFECTS] feature("xsave");
 
     // What the legaliser makes.
     /// An aligned load of 128 bits, which is atomic on a CPU with AVX.
@@ -631,4 +684,6 @@ tablature_isa_macros::intrinsics! {
     X87ToF64             "tablature.x86.x87.to.f64"        [] (PTR.no_capture()) -> () [] updates(EITHER);
     /// Makes the `f80` at an address an `i64`, for 32-bit mode. It may write the 16 bytes there.
     X87ToI64             "tablature.x86.x87.to.i64"        [] (PTR.no_capture()) -> () [] updates(EITHER);
+    /// The halves of an extended control register, for 32-bit mode.
+    XgetbvWords          "tablature.x86.xgetbv.words"      [] (I32) -> (I32, I32) [SIDE_EFFECTS];
 }

@@ -1,5 +1,5 @@
-//! x86-64: the general instructions, x87, SSE to SSE4.2, AVX, AVX2, BMI and FMA, in Intel syntax. The rows
-//! for ciphers, for F16C and for the system are there for the assembler's sake, and need no feature.
+//! x86-64: the general instructions, x87, SSE to SSE4.2, AVX, AVX2, BMI and FMA, in Intel syntax. There are
+//! also rows for ciphers, for F16C and for the system. They need no feature of their own, but their intrinsics do.
 //!
 //! A row's name ends in the shape of its operands where it has several: `Rm` is register from register or memory,
 //! `Mr` the other way, and `Mi` register or memory with an immediate. An SSE row is followed by its *twins*, whose
@@ -25,6 +25,7 @@
 //! | `alias`, `synonym` | Another row has the same bytes; the decoder prefers this one, or never gives it. |
 
 mod avx;
+pub(crate) mod avx512;
 mod ciphers;
 mod decode;
 mod encode;
@@ -87,6 +88,15 @@ features! {
     AVX2 = "avx2" + AVX;
     AVX_ABI = "avx-abi";
     AVX512_ABI = "avx512-abi";
+    AES        = "aes";
+    PCLMUL     = "pclmul";
+    SHA        = "sha";
+    F16C       = "f16c" + AVX;
+    RDRND      = "rdrnd";
+    RDSEED     = "rdseed";
+    XSAVE      = "xsave";
+    VAES       = "vaes" + AES + AVX2;
+    VPCLMULQDQ = "vpclmulqdq" + PCLMUL + AVX;
 }
 
 instruction_set! {

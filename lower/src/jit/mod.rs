@@ -360,6 +360,7 @@ impl Jit {
         *seen = module.symbols().len();
         awaited.retain(|&symbol| {
             let address = match output::aliased(module, symbol).map(|(of, offset)| (of, bindings.get(&of), offset)) {
+                _ if module[symbol].flags.contains(crate::ir::SymbolFlags::INDIRECT) => return true,
                 Some((of, Some(&Binding::Fixed(address)), offset)) if of != symbol => {
                     address.wrapping_add_signed(offset)
                 }

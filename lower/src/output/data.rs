@@ -53,6 +53,7 @@ impl Object {
             let unsupported = Fault::Unsupported("an alias of an import, or through 256 others,").of(alias);
             let (of, offset) = aliased(module, alias).ok_or(unsupported)?;
             let place = self.place(of).ok_or(unsupported)?;
+            self.note_indirection(module, alias)?;
             let size = match module[alias].size {
                 0 => place.size.saturating_sub(offset as u64),
                 size => size,
@@ -65,6 +66,24 @@ impl Object {
         objects
             .iter()
             .try_for_each(|&(symbol, place)| self.fill(module, symbol, place).map_err(|error| error.of(symbol)))
+    }
+
+    /// Notes that an alias is an indirect function, if it is one.
+    fn note_indirection(&mut self, module: &Module, alias: Symbol) -> Result<()> {
+        let is_indirect = |symbol: Symbol| module[symbol].flags.contains(SymbolFlags::INDIRECT);
+        match module[alias].kind {
+            SymbolKind::Alias { of, .. } if is_indirect(of) => {
+                Err(Fault::Unsupported("an alias of an indirect function").of(alias))
+            }
+            _ if !is_indirect(alias) => Ok(()),
+            #[cfg(feature = "assembler")]
+            _ => {
+                self.details.entry(alias).or_default().is_indirect = true;
+                Ok(())
+            }
+            #[cfg(not(feature = "assembler"))]
+            _ => Err(Fault::Unsupported("without `assembler`, an indirect function").of(alias)),
+        }
     }
 
     fn place_data(&mut self, module: &Module, symbol: Symbol) -> Result<Place> {

@@ -1,7 +1,7 @@
 //! References that a shared object's own definitions must satisfy, whatever another image defines.
 
 use super::{Object, To};
-use crate::ir::{Linkage, Module, SymbolFlags, Visibility};
+use crate::ir::{Linkage, Module, Visibility};
 use crate::platform::{Fixup, Formula};
 
 impl Object {
@@ -13,7 +13,7 @@ impl Object {
             let mut references = core::mem::take(&mut self[id].references);
             for reference in references.iter_mut() {
                 if let To::Symbol(symbol) = reference.to
-                    && let Some(data) = module.get(symbol).filter(|data| data.flags.contains(SymbolFlags::DSO_LOCAL))
+                    && let Some(data) = module.get(symbol).filter(|data| data.is_local())
                     && (data.linkage, data.visibility) == (Linkage::External, Visibility::Default)
                     // A linker may drop this copy of a group.
                     && let Some(place) = self.place(symbol).filter(|place| self[place.section].group.is_none())

@@ -19,6 +19,8 @@ mod object;
 #[cfg(feature = "elf")]
 mod pairs;
 mod place;
+#[cfg(any(feature = "x86-64", feature = "aarch64"))]
+mod properties;
 mod section;
 mod unwind;
 

@@ -122,6 +122,7 @@ pub(super) fn encode_rules(
                     (prologue, depth) = (prologue.or(Some(index)), u32::MAX);
                 }
             }
+            Unwind::ToggleSigning => out.push(DW_CFA_AARCH64_negate_ra_state.0)?,
             Unwind::Restore => {
                 out.push(DW_CFA_restore_state.0)?;
                 (base, depth) = (None, 0);

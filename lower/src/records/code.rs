@@ -44,6 +44,8 @@ pub enum Unwind {
     Remember,
     /// The epilogue is over: the kept rules hold again.
     Restore,
+    /// The return address becomes signed if it was not, or plain if it was.
+    ToggleSigning,
 }
 
 /// A call whose unwinding goes to a landing pad.

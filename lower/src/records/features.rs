@@ -49,7 +49,11 @@ pub(crate) const RARE_ATTRIBUTES: Attributes = Attributes::RETURNS_TWICE
     .union(Attributes::NAKED)
     .union(Attributes::INTERRUPT)
     .union(Attributes::STACK_PROTECTOR)
-    .union(Attributes::REALIGN_STACK);
+    .union(Attributes::REALIGN_STACK)
+    .union(HARDENING);
+
+/// The attributes that only some targets honour: `PROFILED`, and all after it.
+pub(crate) const HARDENING: Attributes = Attributes::from_bits_truncate(Attributes::PROFILED.bits().wrapping_neg());
 
 pub(crate) const RARE_PASSING: Passing = Passing::BY_VALUE.union(Passing::NEST).union(Passing::IN_REGISTER);
 

@@ -23,8 +23,8 @@ const LONG: Domain = only(&[Type::I16X8, Type::I32X4, Type::I64X2]);
 const SHORT: Domain = only(&[Type::I8X8, Type::I16X4, Type::I32X2]);
 const SHORT_OR_I32: Domain = only(&[Type::I8X8, Type::I16X4, Type::I32X2, Type::I32]);
 const DOUBLING: Domain = only(&[Type::I16X4, Type::I16X8, Type::I32X2, Type::I32X4, Type::I32]);
-const FLOAT_PAIRS: Domain = only(&[Type::F32X2, Type::F32X4, Type::F64X2]);
-const ANY_FLOAT: Domain = only(&[Type::F32, Type::F64, Type::F32X2, Type::F64X1, Type::F32X4, Type::F64X2]);
+const FLOAT_PAIRS: Domain = only(&[Type::F16X4, Type::F16X8, Type::F32X2, Type::F32X4, Type::F64X2]);
+const ANY_FLOAT: Domain = only(&[Type::F16, Type::F16X4, Type::F16X8, Type::F32, Type::F64, Type::F32X2, Type::F64X1, Type::F32X4, Type::F64X2]);
 
 tablature_isa_macros::intrinsics! {
     set 2 "aarch64";
@@ -74,7 +74,7 @@ tablature_isa_macros::intrinsics! {
     Fmulx           "llvm.aarch64.neon.fmulx"        [T: ANY_FLOAT] (T, T) -> (T) [SPECULATABLE] feature("neon");
     Frecpe          "llvm.aarch64.neon.frecpe"       [T: ANY_FLOAT] (T) -> (T) [SPECULATABLE] feature("neon");
     Frecps          "llvm.aarch64.neon.frecps"       [T: ANY_FLOAT] (T, T) -> (T) [SPECULATABLE] feature("neon");
-    Frecpx          "llvm.aarch64.neon.frecpx"       [T: only(&[Type::F32, Type::F64])] (T) -> (T)
+    Frecpx          "llvm.aarch64.neon.frecpx"       [T: only(&[Type::F16, Type::F32, Type::F64])] (T) -> (T)
                     [SPECULATABLE] feature("neon");
     Frsqrte         "llvm.aarch64.neon.frsqrte"      [T: ANY_FLOAT] (T) -> (T) [SPECULATABLE] feature("neon");
     Frsqrts         "llvm.aarch64.neon.frsqrts"      [T: ANY_FLOAT] (T, T) -> (T) [SPECULATABLE] feature("neon");
@@ -246,7 +246,7 @@ tablature_isa_macros::intrinsics! {
                     [SPECULATABLE] feature("neon");
     Vsri            "llvm.aarch64.neon.vsri"         [T: INT_VECTOR] (T, T, I32.right_shift(T)) -> (T)
                     [SPECULATABLE] feature("neon");
-    SisdFabd        "llvm.aarch64.sisd.fabd"         [T: only(&[Type::F32, Type::F64])] (T, T) -> (T)
+    SisdFabd        "llvm.aarch64.sisd.fabd"         [T: only(&[Type::F16, Type::F32, Type::F64])] (T, T) -> (T)
                     [SPECULATABLE] feature("neon");
     SisdFcvtxn      "llvm.aarch64.sisd.fcvtxn"       [] (F64) -> (F32) [SPECULATABLE] feature("neon");
     ShlN            "tablature.aarch64.shl.n"        [T: INT_VECTOR] (T, I32.left_shift(T)) -> (T)

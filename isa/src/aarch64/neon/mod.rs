@@ -1,4 +1,4 @@
-//! Advanced SIMD, as in Armv8.0. The cipher and hash instructions have rows, but no intrinsics.
+//! Advanced SIMD, as in Armv8.0. The intrinsics of the ciphers and hashes are among the [`extensions`].
 //!
 //! One table of families gives the intrinsics of Arm's C language extensions: [`members`] lists them,
 //! [`write_header`] writes `arm_neon.h`, and three more functions write what a C front end needs to check calls itself.

@@ -116,6 +116,9 @@ pub struct Frames {
     pub reset: Option<fn(&mut Emitter<'_>, i32) -> Result<()>>,
     /// Rounds it down to its alignment.
     pub realign: fn(&mut Emitter<'_>) -> Result<()>,
+    /// Emits what comes before the first save, once the frame is laid out.
+    #[doc(hidden)]
+    pub before_saves: Option<fn(&mut Emitter<'_>) -> Result<()>>,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -186,6 +189,7 @@ impl Frames {
         shrink: None,
         reset: None,
         realign: |_| Err(UNDESCRIBED.refusal()),
+        before_saves: None,
         _base: Base,
     };
 
@@ -317,6 +321,9 @@ impl Frames {
         let size = if self.red_zone != 0 && in_red_zone { 0 } else { below };
         e.frame = Frame { saved, size, has_pointer, block, ..e.frame };
 
+        if RARE && let Some(before_saves) = self.before_saves {
+            before_saves(e)?;
+        }
         self.save_all(e)?;
         let (above, anchor) = (e.frame.depth, e.frame.anchor);
         if size != 0 {

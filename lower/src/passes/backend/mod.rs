@@ -314,6 +314,9 @@ pub struct Extras {
     #[cfg(feature = "rare-operations")]
     #[doc(hidden)]
     pub may_jump: Option<fn(&Selector<'_>, Value) -> bool>,
+    #[cfg(feature = "rare-operations")]
+    #[doc(hidden)]
+    pub hardening: Option<&'static crate::passes::emit::hardening::Hardening>,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -334,6 +337,8 @@ impl Extras {
         relocations: Numbers::NONE,
         #[cfg(feature = "rare-operations")]
         may_jump: None,
+        #[cfg(feature = "rare-operations")]
+        hardening: None,
         _base: Base,
     };
 }

@@ -10,6 +10,7 @@ mod constant;
 mod data;
 mod early;
 mod expansions;
+pub(crate) mod hardening;
 mod insts;
 mod landings;
 mod layout;
@@ -21,6 +22,8 @@ mod relocate;
 pub(crate) mod steps;
 #[cfg(feature = "optimise")]
 mod tails;
+#[cfg(any(feature = "x86-64", feature = "aarch64"))]
+pub(crate) mod zeroing;
 
 #[cfg(feature = "speed")]
 #[allow(unused_imports)]
@@ -87,6 +90,8 @@ pub(crate) struct Scratch {
     pub assembly_error: Option<alloc::string::String>,
     /// For each block's and edge's label, whether an indirect branch may reach it. Empty if nothing asks.
     landings: Buffer<bool>,
+    #[cfg(any(feature = "x86-64", feature = "aarch64"))]
+    places: Buffer<crate::passes::backend::Place>,
 }
 
 #[cfg(feature = "check")]

@@ -6,6 +6,7 @@
 use super::Selector;
 use crate::ir::{Attributes, CallKind, Inst, Mem, Opcode, Param, Passing, Short, Sig, Type, Value, c_types};
 use crate::passes::backend::{Call, Place, Placement, Side};
+use crate::passes::emit::hardening::{Hardening, SECURES, ZEROES};
 use crate::passes::views::{self, LaterResult, sig_of};
 use crate::records::body::*;
 use crate::records::error::{Cause, Result};
@@ -78,8 +79,11 @@ impl Selector<'_> {
         let (count, has_results) = (signature.params.len(), !signature.results.is_empty());
         let is_variadic = signature.named.is_some();
         self.ends |= signature.attributes.contains(Attributes::NO_RETURN);
-        if RARE && signature.attributes.contains(Attributes::RETURNS_TWICE) {
-            (self.body.returns_twice, self.marks) = (true, self.marks | Marks::RETURNS_TWICE);
+        if RARE && signature.attributes.intersects(Attributes::RETURNS_TWICE | Attributes::NON_SECURE_CALL) {
+            Hardening::of(self.target, signature.attributes & Attributes::NON_SECURE_CALL)?;
+            if signature.attributes.contains(Attributes::RETURNS_TWICE) {
+                (self.body.returns_twice, self.marks) = (true, self.marks | Marks::RETURNS_TWICE);
+            }
         }
         if !is_tail {
             if RARE && inst.small == CallKind::MustTail as u16 {
@@ -166,13 +170,13 @@ impl Selector<'_> {
             return None;
         }
         let (own, theirs, call) = (func.signature(func.sig), call.signature(), call.result());
-        let forbids = Attributes::NO_TAIL_CALLS | Attributes::STACK_PROTECTOR | Attributes::INTERRUPT;
+        let forbids = Attributes::NO_TAIL_CALLS | Attributes::STACK_PROTECTOR | Attributes::INTERRUPT | ZEROES | SECURES;
         let returns_pointer = own.params.iter().any(|param| param.passing.contains(Passing::STRUCT_RETURN));
         if !must
             && (own.attributes.intersects(forbids)
                 // The callee may have a `va_list` that points into this frame.
                 || own.named.is_some()
-                || theirs.attributes.contains(Attributes::RETURNS_TWICE)
+                || theirs.attributes.intersects(Attributes::RETURNS_TWICE | Attributes::NON_SECURE_CALL)
                 || returns_pointer && self.target.backend.extras.struct_return.is_some())
         {
             return None;

@@ -8,7 +8,7 @@
 //! With these, and no other rule for the two opcodes, the `or` of two comparisons needs no extension.
 
 use super::Selector;
-use crate::ir::{CallKind, Inst, Opcode, Passing, Sig, Traits, Type, Value};
+use crate::ir::{Attributes, CallKind, Inst, Opcode, Passing, Sig, Traits, Type, Value};
 use crate::records::features::{MORE, OPTIMISE, RARE, WIDE_TYPES};
 use tablature_isa_macros::rules::Known;
 
@@ -40,11 +40,14 @@ impl Selector<'_> {
     /// Whether a parameter or a call's result has been widened by the other side.
     fn is_passed(&self, inst: &Inst, how: Passing) -> bool {
         let passed = match inst.opcode {
+            // Non-secure code may not have extended it.
+            Opcode::Param if RARE && self.body.attributes.contains(Attributes::SECURE_ENTRY) => None,
             // One on the stack is loaded as its own type.
             Opcode::Param if how == Passing::ZERO_EXT => self.func.own_signature().params.get(inst.words[0] as usize),
             Opcode::Call if RARE && inst.small == CallKind::MustTail as u16 => None,
             Opcode::Call if self.target.backend.extras.extends_results => {
-                self.func.signature(Sig(inst.words[2])).results.first()
+                let signature = self.func.signature(Sig(inst.words[2]));
+                signature.results.first().filter(|_| !RARE || !signature.attributes.contains(Attributes::NON_SECURE_CALL))
             }
             _ => None,
         };

@@ -3,6 +3,7 @@
 use super::calls::AAPCS64;
 use super::constants::add;
 use super::expansions::*;
+use super::hardening;
 use crate::authoring::backend::frames;
 use crate::isa::aarch64::*;
 use crate::passes::backend::{Last, Saves};
@@ -15,6 +16,7 @@ frames! {
         convention: AAPCS64, stack: SP, pointer: X29, link: Some(X30), record: {X29 X30}, align: 16,
         saves: Saves::PairedBlock, reach: (240, 496), widen: widen,
         save: save, restore: restore, add: add, grow: Some(grow), shrink: Some(shrink),
+        before_saves: Some(hardening::before_saves),
     }
 }
 
@@ -24,5 +26,6 @@ fn widen(e: &Emitter<'_>, saved: RegSet) -> RegSet {
 }
 
 pub(super) fn leave(e: &mut Emitter<'_>, last: Last<'_>) -> Result<()> {
-    FRAMES.epilogue(e, false, last)
+    let authenticate = |e: &mut Emitter<'_>| hardening::authenticate(e, last);
+    FRAMES.epilogue(e, false, if e.state[hardening::SIGNED] == 0 { last } else { &authenticate })
 }

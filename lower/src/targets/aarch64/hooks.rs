@@ -171,6 +171,8 @@ crate::hooks! { pub(super) static HOOKS after arm::HOOKS;
         let call = MachineInst::new(rows::Descriptor.first, [s.func[value].words[0]]);
         s.try_to(|s| s.push_fixed(call, &[(value, X0)], 1 << X0.0 | 1 << X1.0 | 1 << X30.0))
     }
+    /// Refuses what LLVM lacks here too.
+    no_nonlocal_jump(s) -> () { s.try_to(|_| Err(crate::Cause::Unsupported("`__builtin_setjmp` or `__builtin_longjmp`").refusal())) }
     /// Starts a `va_list`.
     va_start(s, list: Value) -> () { s.try_to(|s| calls::start_arguments(s, list)) }
 }

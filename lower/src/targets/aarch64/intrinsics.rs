@@ -48,4 +48,6 @@ rules! { pub(super) INTRINSICS;
     thread:   ThreadPointer()      => Mrs(out, {THREAD_POINTER});
     cycles:   Readcyclecounter()   => Mrs(out, {CNTVCT});
     rounding: GetRounding()        => Mrs(mode, {FPCR}), AddI4k.W(next, mode, {1 << 22}), Ubfx.W(out, next, 22, 2);
+    setjmp:   EhSjljSetjmp(_)  => Run(no_nonlocal_jump());
+    longjmp:  EhSjljLongjmp(_) => Run(no_nonlocal_jump());
 }

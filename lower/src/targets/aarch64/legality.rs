@@ -36,11 +36,13 @@ legality! {
 }
 
 #[cfg(feature = "neon")]
-use super::vectors::legality::ROWS as VECTORS;
+use super::{extensions::ROWS as EXTENSIONS, vectors::legality::ROWS as VECTORS};
 
 // Without the rows of Advanced SIMD, vectors are still passed in its registers, and are worked on lane by lane.
 #[cfg(not(feature = "neon"))]
 legality! { const VECTORS; }
+#[cfg(not(feature = "neon"))]
+use VECTORS as EXTENSIONS;
 
 /// AArch64 under AAPCS64.
 pub static LEGALITY: Legality = Legality {
@@ -74,7 +76,7 @@ pub static LEGALITY: Legality = Legality {
         }
         _ => cursor.access_pair(&crate::isa::aarch64::intrinsics::CmpXchgPair),
     },
-    ..Legality::new(legality_table!(ROWS, VECTORS, BASE), super::calls::AAPCS64.word)
+    ..Legality::new(legality_table!(ROWS, EXTENSIONS, VECTORS, BASE), super::calls::AAPCS64.word)
 };
 
 /// `vaarg`. A `va_list` has the address of the next stack argument, the ends of the saved integer and float registers,

@@ -11,8 +11,11 @@ mod constraints;
 mod directives;
 mod emit;
 mod expansions;
+#[cfg(feature = "neon")]
+mod extensions;
 mod facts;
 mod frame;
+mod hardening;
 mod hooks;
 mod intrinsics;
 mod legality;
@@ -53,11 +56,15 @@ pub static BACKEND: Backend = Backend {
         tuning: if OPTIMISE { Some(&tuning::TUNING) } else { None },
         peephole: Some(address::pair),
         relocations: platform::ELF.numbers(),
+        hardening: Some(&hardening::HARDENING),
         ..Extras::NONE
     },
     ..backend! {
         frames: frame::FRAMES, legality: LEGALITY,
-        rules: [rules::SCALAR, #[cfg(feature = "neon")] vectors::INTRINSICS, #[cfg(feature = "neon")] vectors::RULES],
+        rules: [
+            rules::SCALAR, #[cfg(feature = "neon")] vectors::INTRINSICS, #[cfg(feature = "neon")] vectors::RULES,
+            #[cfg(feature = "neon")] extensions::RULES
+        ],
         // Each conditional branch has its sense in the lowest bit of its second slot.
         integers: GPR | STACK, unit: 4, jump: Branch, invert: |branch| branch.slots[1] ^= 1, relocations: platform::ELF,
     }

@@ -77,14 +77,18 @@ const LINUX: Triple =
 
 #[rustfmt::skip]
 const CPUS: &[(&str, &str)] = &[
-    ("generic",                                                                       "+neon"),
-    ("cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx",    "+neon,+crc"),
-    ("cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-r82
-      cortex-x1 neoverse-e1 neoverse-n1 a64fx thunderx2t99",                          "+neon,+crc,+lse"),
-    ("cortex-a510 cortex-a520 cortex-a710 cortex-a715 cortex-a720 cortex-a725
-      cortex-x2 cortex-x3 cortex-x4 cortex-x925 neoverse-n2 neoverse-n3 neoverse-v1
-      neoverse-v2 neoverse-v3 ampere1 grace apple-a14 apple-a15 apple-a16 apple-m1
-      apple-m2 apple-m3 apple-m4",                                                    "+neon,+crc,+lse,+lse2"),
+    ("generic", "+neon"),
+    ("cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 thunderx", "+neon,+crc,+aes,+sha2"),
+    ("cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 cortex-a78 cortex-x1 neoverse-e1 neoverse-n1",
+     "+neon,+crc,+lse,+aes,+sha2,+rdm,+dotprod,+fullfp16"),
+    ("cortex-r82", "+neon,+crc,+lse,+rdm,+dotprod,+fullfp16"),
+    ("a64fx", "+neon,+crc,+lse,+aes,+sha2,+rdm,+fullfp16"),
+    ("thunderx2t99", "+neon,+crc,+lse,+aes,+sha2,+rdm"),
+    ("cortex-a510 cortex-a520 cortex-a710 cortex-a715 cortex-a720 cortex-a725 cortex-x2 cortex-x3 cortex-x4
+      cortex-x925 neoverse-n2 neoverse-n3 neoverse-v2 neoverse-v3",
+     "+neon,+crc,+lse,+lse2,+rdm,+dotprod,+fullfp16"),
+    ("neoverse-v1 ampere1 grace apple-a14 apple-a15 apple-a16 apple-m1 apple-m2 apple-m3 apple-m4",
+     "+neon,+crc,+lse,+lse2,+aes,+sha3,+rdm,+dotprod,+fullfp16"),
 ];
 
 /// AArch64, outside the lowerer.
@@ -101,9 +105,12 @@ pub static PLATFORM: Platform = Platform {
     features: FeatureNames {
         synonyms: &[
             ("+fp-armv8 +v8a +outline-atomics", ""),
-            ("+v8.1a +v8.2a +v8.3a", "+crc,+lse"),
-            ("+v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse,+lse2"),
-            ("+v9.1a +v9.2a +v9.3a +v9.4a +v9.5a +v9.6a +v9.7a", "+crc,+lse,+lse2"),
+            ("+crypto", "+aes,+sha2"),
+            ("-crypto", "-aes,-sha2"),
+            ("+fp16fml", "+fullfp16"),
+            ("+v8.1a +v8.2a +v8.3a", "+crc,+lse,+rdm"),
+            ("+v8.4a +v8.5a +v8.6a +v8.7a +v8.8a +v8.9a +v9a", "+crc,+lse,+lse2,+rdm,+dotprod"),
+            ("+v9.1a +v9.2a +v9.3a +v9.4a +v9.5a +v9.6a +v9.7a", "+crc,+lse,+lse2,+rdm,+dotprod"),
         ],
         refused: "-fp-armv8 -neon +execute-only +tagged-globals +harden-sls-retbr +harden-sls-blr +tpidr-el1 +tpidr-el2
                   +tpidr-el3 +tpidrro-el0 +reserve-x1 +reserve-x2 +reserve-x3 +reserve-x4 +reserve-x5 +reserve-x6
@@ -117,14 +124,14 @@ pub static PLATFORM: Platform = Platform {
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
     pointer: super::calls::AAPCS64.word,
     va_list: (&[0; 32], 0),
-    format: Format { mapping_symbols: Some(["$x", "$d"]), ..Format::of(183, &ELF) },
+    format: Format { mapping_symbols: Some(["$x", "$d"]), annotate: Some(super::hardening::add_properties), ..Format::of(183, &ELF) },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding::new(dwarf_number, SP, 30),
     far_jump,
     extras: Extras {
         c_abi: Some(|_| super::C_ABI),
         relatives: &[("aarch64_be", "big-endian AArch64"), ("arm64_32 aarch64_32", "the ILP32 ABI")],
-        host: host!("aarch64", is_aarch64_feature_detected: "neon", "crc", "lse"),
+        host: host!("aarch64", is_aarch64_feature_detected: "neon", "crc", "lse", "aes", "sha2", "sha3", "rdm", "dotprod", "fp16" = "fullfp16"),
         indirect_jump: Some(indirect_jump),
         ..Extras::NONE
     },

@@ -267,7 +267,7 @@ rules! { MEMORY;
     stack_reset:  StackRestore(x) where frame_pointer()                => MovToSp.X(x);
     frame_addr:   FrameAddr() where frame_pointer(), NearFrame(it)          => FrameRecord(out, word(it, 0));
     return_addr:  ReturnAddr() where frame_pointer(), NearFrame(it)
-        => FrameRecord(t, word(it, 0)), Ldr.X(out, t, 8);
+        => FrameRecord(t, word(it, 0)), ReturnAddress(out, t);
     va_start:     VaStart(p)                                           => Run(va_start(p));
 }
 

@@ -1,13 +1,14 @@
 //! What these profiles' own pseudo rows become, in either mode.
 
 use super::{a32, constants, frame, has, thumb};
-use crate::authoring::emit::expansions;
+use crate::authoring::emit::{Relocated, expansions};
 use crate::ir::Attributes;
 use crate::isa::armv7::thumb::{ROLES, idioms, word};
 use crate::isa::armv7::{Features, KINDS};
 use crate::isa::thumb::immediates::then;
 use crate::isa::thumb::*;
 use crate::passes::emit::Emitter;
+use crate::passes::emit::hardening::Hardening;
 use crate::records::body::MachineInst;
 use crate::records::error::Result;
 use crate::targets::arm::cc::{EQ, NE};
@@ -21,6 +22,8 @@ pub mod rows {
 }
 
 static DECLARED: Declared = Declared { files: &[&idioms::FILE], kinds: &KINDS };
+
+pub static HARDENING: Hardening = Hardening { honours: Attributes::PROFILED, enter: call_profiler, ..Hardening::NONE };
 
 /// Emits a row in the function's mode, and keeps the flags.
 pub fn put(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
@@ -56,6 +59,8 @@ expansions! {
     ExchangePair => again:, Ldrexd(R0, R1, R12), Cmp(R0, R2, 0), It(EQ, then(0, 0)), Cmp(R1, R3, 0), Branch(NE) -> done,
                     Strexd(LR, R4, R5, R12), CmpI(LR, 0), Branch(NE) -> again, done:;
 
+    // The profiler pops lr, and keeps the arguments.
+    do call_profiler() => PushN(1u32 << LR.0), Bl(Relocated::call(super::legality::PROFILER.symbol()));
     // The return address of an interrupt or an abort is 4 bytes on.
     do resume() => SubsPc(if e.body.attributes.contains(Attributes::SYNCHRONOUS) { 0 } else { 4 });
 }

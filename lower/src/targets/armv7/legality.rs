@@ -23,6 +23,7 @@ legality! {
 }
 
 pub const FIND_THREAD_LOCAL: Helper = Helper::new(ThreadLocalAddr, Type::I32, "__tls_get_addr");
+pub const PROFILER: Helper = Helper::new(ReturnAddr, Type::VOID, "__gnu_mcount_nc");
 
 const OWN_HELPERS: &[Helper] = &[
     Helper::new(SDiv, Type::I32, "__aeabi_idiv"),
@@ -30,6 +31,7 @@ const OWN_HELPERS: &[Helper] = &[
     Helper::new(SRem, Type::I32, "__aeabi_idivmod").second_result(),
     Helper::new(URem, Type::I32, "__aeabi_uidivmod").second_result(),
     FIND_THREAD_LOCAL,
+    PROFILER,
 ];
 
 static HELPERS: [Helper; OWN_HELPERS.len() + thumb::legality::HELPERS.len()] =

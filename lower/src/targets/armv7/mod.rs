@@ -45,7 +45,7 @@ pub static THUMB_BACKEND: Backend = Backend {
     constant: |e, ty, to, constant| constants::constant(e, ty, to, constant, thumb::constants::constant),
     reaches: |inst| constants::reaches(inst, true).unwrap_or_else(|| thumb::branches::reaches(inst)),
     branch: |e, inst, form, distances| constants::branch(e, inst, form, distances, thumb::branches::branch),
-    extras: Extras { tuning: if OPTIMISE { Some(&tuning::THUMB) } else { None }, ..thumb::BACKEND.extras },
+    extras: Extras { tuning: if OPTIMISE { Some(&tuning::THUMB) } else { None }, hardening: Some(&expansions::HARDENING), ..thumb::BACKEND.extras },
     ..thumb::BACKEND
 };
 
@@ -67,6 +67,7 @@ pub static BACKEND: Backend = Backend {
         shortcuts: crate::shortcuts!(BACKEND, rules::ARM),
         tuning: if OPTIMISE { Some(&tuning::ARM) } else { None },
         relocations: platform::ARM.numbers(),
+        hardening: Some(&expansions::HARDENING),
         ..thumb::BACKEND.extras
     },
     ..THUMB_BACKEND

@@ -15,7 +15,8 @@ use crate::passes::emit::{Constant, Emitter};
 use crate::records::code::Referent;
 use crate::records::error::{Cause, Result};
 use crate::targets::x86_64::emit::relative;
-use crate::targets::x86_64::expansions::{PAGE, climb, probe};
+use crate::targets::x86_64::expansions::{PAGE, climb, long_jump, probe, set_jump};
+use crate::targets::x86_64::hardening::before_return;
 use tablature_isa_macros::machine::{Reg, Slots};
 
 expansions! {
@@ -35,6 +36,8 @@ expansions! {
     Keep                         => ;
     Anything                     => ;
     Landing                      => ;
+    SetJump                      => do set_jump(rows::Lea.at(W), 4, landing);
+    LongJump                     => do long_jump(rows::Lea.at(W), 4);
 
     GotBase(a)                   => do table_base(a);
     GotAddress(a, got, id: u32)  => do remake(a, got, Value(id));
@@ -109,6 +112,8 @@ fn remake(e: &mut Emitter<'_>, to: Reg, got: Reg, value: Value) -> Result<()> {
 }
 
 fn ret(e: &mut Emitter<'_>) -> Result<()> {
+    // Some convention passes arguments in each register that a call may change.
+    before_return(e, !0, each_float(stacked_floats(&e.func.own_signature())).count())?;
     match popped(&e.func.own_signature()) {
         bytes @ ..=0xffff => pop_and_return(e, bytes),
         _ => Err(Cause::Limit("a function pops under 64 KiB of arguments").refusal()),

@@ -71,8 +71,11 @@ fn custom(cursor: &mut Cursor<'_>) {
         (Opcode::SiToFp, Type::I64, Type::F32) => by_x87(cursor, &[&X87FromI64, &X87ToF32]),
         (Opcode::SiToFp, Type::I64, Type::F64) => by_x87(cursor, &[&X87FromI64, &X87ToF64]),
         (Opcode::UiToFp, Type::I32, _) => from_unsigned(cursor),
-        (Opcode::IntrinsicEffects, ..) if [Rdtsc.id.0, Readcyclecounter.id.0].contains(&inst.words[1]) => {
-            let low = cursor.intrinsic(&RdtscWords, Type::I32, &[]);
+        (Opcode::IntrinsicEffects, ..) if [Rdtsc.id.0, Readcyclecounter.id.0, Xgetbv.id.0].contains(&inst.words[1]) => {
+            let low = match cursor.function().list(&inst).first() {
+                Some(&register) => cursor.intrinsic(&XgetbvWords, Type::I32, &[register]),
+                None => cursor.intrinsic(&RdtscWords, Type::I32, &[]),
+            };
             let high = cursor.result(low, 1, Type::I32);
             let halves = cursor.list(&[low, high]);
             cursor.finish_parts(halves);

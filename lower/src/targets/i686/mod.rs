@@ -61,6 +61,7 @@ pub static BACKEND: Backend = Backend {
         tuning: if OPTIMISE { Some(&TUNING) } else { None },
         peephole: Some(x86_64::peephole::run),
         landing: Some(expansions::landing),
+        hardening: Some(&x86_64::hardening::HARDENING),
         relocations: platform::ELF.numbers(),
         may_jump: Some(calls::may_jump),
         ..Extras::NONE

@@ -24,5 +24,6 @@ rules! { OWN;
     canary_32:      Canary()                           => ThreadWord(out, 20);
     exchange_words: CmpXchgWords(_, _, _, _, _)        => Run(exchange_words());
     rdtsc_words:    RdtscWords()                       => Rdtsc(out, out1);
+    xgetbv_words:     XgetbvWords(c)                       => Xgetbv(out, out1, c);
     x87_to_i64:     X87ToI64(p)                        => Truncate(p, _);
 }

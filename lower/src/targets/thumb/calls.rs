@@ -14,6 +14,7 @@ use crate::records::body::{Bits, Body, MachineInst};
 use crate::records::code::Unwind;
 use crate::records::error::Result;
 use crate::records::features::{FLOATS, RARE};
+use crate::targets::thumb::{security, special_calls};
 use tablature_isa_macros::machine::{Reg, RegSet};
 
 conventions! {
@@ -78,6 +79,9 @@ pub fn call_inst(is_tail: bool, callee: u32, symbol: Symbol, homed: u32) -> Mach
 }
 
 pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
+    if security::CMSE && let Some(inst) = security::call(s, call)? {
+        return Ok((inst, AAPCS.clobbered()));
+    }
     if RARE && call.forwards {
         AAPCS.forward(s, call, None)?;
     }
@@ -111,6 +115,7 @@ expansions! {
 
     do call_out(callee, symbol: Symbol, homed: u32)
         => case (!RARE || homed == 0), do link(callee, symbol)
+         | case (homed >= special_calls::FIRST), do special_calls::expand(homed, symbol.0)
         |  case (e.frame.has_pointer),
            do load_home(homed, (SP, 0)), AddI(SP, SP, HOME), do link(callee, symbol),
            do Emitter::on_return_and_landing(lower_to_home)

@@ -7,6 +7,7 @@ use crate::passes::emit::{Emitter, by_row};
 use crate::records::body::MachineInst;
 use crate::records::error::Result;
 use crate::records::features::FLOATS;
+use crate::targets::thumb::security;
 use tablature_isa_macros::machine::Slots;
 
 by_row! {
@@ -87,6 +88,6 @@ fn expand_any(e: &mut Emitter<'_>, _: u16, inst: &MachineInst) -> Result<()> {
 }
 
 pub fn finish(e: &mut Emitter<'_>) -> Result<()> {
-    e.code.frame_size += e.state[moves::BORROWED];
+    e.code.frame_size += e.state[moves::BORROWED] + if security::CMSE { e.state[security::PUSHED] } else { 0 };
     e.place_literals()
 }

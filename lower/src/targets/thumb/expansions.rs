@@ -13,6 +13,7 @@ use crate::passes::backend::Save;
 use crate::passes::emit::Emitter;
 use crate::records::features::{FLOATS, OPTIMISE, RARE};
 use crate::targets::arm::cc::{MI, NE};
+use crate::targets::thumb::security;
 use tablature_isa_macros::machine::Reg;
 
 /// The rows of exclusive accesses, at each size of `Update` and `Exchange`.
@@ -39,7 +40,7 @@ expansions! {
     Magnitude(d, m)            => SubsI(d, m, 0), It(MI, then(0, 0)), RsbI(d, d, 0);
     Call(m, s: Symbol, h: u32) => do calls::call_out(m, s, h);
     TailCall(m, s: Symbol, h: u32) => if (RARE), do calls::tail_call(m, s, h);
-    Return                     => do leave(true, &ret);
+    Return                     => case (security::is_entry(e.body.attributes)), do leave(false, &security::ret) | do leave(true, &ret);
     Table                      => do jump_tables::start(it);
     Trap(code: u32)            => do Emitter::trap(code), UdfN(0xfe);
     ThreadOffset(d, s: Symbol) => if (RARE), do constants::thread_offset(d, s);

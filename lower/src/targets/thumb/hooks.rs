@@ -273,6 +273,8 @@ crate::hooks! { pub(crate) static HOOKS after arm::HOOKS;
     ProductAndWords(s, carry: Value) -> (first: Value, second: Value, a: Value, b: Value) { dsp::double_accumulation(s, carry) }
     /// Gives the low word of the root's sum, which need not be selected then.
     low_word(s, temporary: Value) -> () { s.try_to(|s| s.take_over(s.func[s.func[s.root].arg(2)].arg(0), temporary)) }
+    /// `__builtin_setjmp` or `__builtin_longjmp`.
+    nonlocal_jump(s) -> () { s.try_to(crate::targets::thumb::special_calls::nonlocal_jump) }
     /// The thread pointer.
     thread_pointer(s) -> (pointer: Value) { s.try_to(|s| call_for_thread_pointer(s)) }
     /// The address of the first variadic argument. Those in registers are pushed just below those on the stack.

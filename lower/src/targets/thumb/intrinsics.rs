@@ -106,6 +106,12 @@ rules! { pub(super) INTRINSICS;
     thread:    ThreadPointer()      => Mov(out, thread_pointer());
     rounding:  GetRounding()        => Vmrs(mode), AddI(next, mode, {1 << 22}), Ubfx(out, next, 22, 2);
     nearest:   GetRounding()        => MovI(out, 1);
+    setjmp:     EhSjljSetjmp(_)  => Run(nonlocal_jump());
+    longjmp:    EhSjljLongjmp(_) => Run(nonlocal_jump());
+    tt:         CmseTt(p)        => Tt(out, p, 0);
+    ttt:        CmseTtt(p)       => Tt(out, p, 1);
+    tta:        CmseTta(p)       => Tt(out, p, 2);
+    ttat:       CmseTtat(p)      => Tt(out, p, 3);
 }
 
 /// Rewrites an intrinsic that gives an `i64`.

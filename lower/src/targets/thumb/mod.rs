@@ -27,6 +27,8 @@ mod narrow;
 pub(super) mod peephole;
 pub(super) mod platform;
 pub(super) mod rules;
+pub(super) mod security;
+pub(super) mod special_calls;
 mod tables;
 pub(super) mod tuning;
 pub(super) mod unwind;
@@ -68,6 +70,8 @@ pub static BACKEND: Backend = Backend {
         peephole: Some(peephole::run),
         finish: Some(emit::finish),
         relocations: platform::ELF.numbers(),
+        #[cfg(feature = "rare-operations")]
+        hardening: Some(&security::HARDENING),
         ..Extras::NONE
     },
     ..backend! {

@@ -22,7 +22,7 @@ pub(crate) mod pattern {
     pub use crate::authoring::select::prelude::*;
     #[cfg(feature = "rare-operations")]
     pub use crate::isa::{
-        generic::intrinsics::{GetRounding, Prefetch, ThreadPointer},
+        generic::intrinsics::{EhSjljLongjmp, EhSjljSetjmp, GetRounding, Prefetch, ThreadPointer},
         thumb::intrinsics::*,
     };
     pub use crate::targets::arm::names::*;

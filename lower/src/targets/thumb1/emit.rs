@@ -7,6 +7,7 @@ use crate::passes::emit::Emitter;
 use crate::records::body::{MachineInst, Marks};
 use crate::records::error::{Cause, Result};
 use crate::targets::thumb::emit::put_slots;
+use crate::targets::thumb::security;
 use tablature_isa_macros::machine::Slots;
 
 /// The reach of a literal's load, less a margin for what may be emitted before the next look.
@@ -31,6 +32,6 @@ pub fn put_branch(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
 }
 
 pub fn finish(e: &mut Emitter<'_>) -> Result<()> {
-    e.code.frame_size += e.state[moves::BORROWED];
+    e.code.frame_size += e.state[moves::BORROWED] + if security::CMSE { e.state[security::PUSHED] } else { 0 };
     e.place_literals()
 }

@@ -13,6 +13,7 @@ use crate::passes::emit::{Constant, Emitter};
 use crate::targets::arm::cc::{EQ, NE};
 use crate::targets::thumb::calls::{self, call_out, load_home};
 use crate::targets::thumb::emit::put_slots;
+use crate::targets::thumb::security;
 use tablature_isa_macros::machine::Reg;
 
 /// The rows of exclusive accesses, at each size of `Update` and `Exchange`.
@@ -37,7 +38,7 @@ expansions! {
     Literal(d, k: u32, s: u32)      => MovsI8(d, k);
     Call(m, s: Symbol, h: u32)      => do call_out(m, s, h);
     TailCall(m, s: Symbol, h: u32)  => do load_home(h, e.frame.incoming), do leave(false, &|e| jump(e, m, s));
-    Return                          => do leave(true, &ret);
+    Return                          => case (security::is_entry(e.body.attributes)), do leave(false, &security::ret) | do leave(true, &ret);
     Table(t, m)                     => do add(t, m, 0), do jump_tables::start(it);
     Trap(code: u32)                 => do Emitter::trap(code), UdfN(0xfe);
     ThreadOffset(d, s: Symbol)      => do thread_offset(d, s);

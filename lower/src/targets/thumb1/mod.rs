@@ -70,6 +70,7 @@ pub static BACKEND: Backend = Backend {
         peephole: Some(peephole::run),
         finish: Some(emit::finish),
         relocations: ELF.numbers(),
+        hardening: Some(&super::thumb::security::HARDENING),
         ..Extras::NONE
     },
     ..backend! {

@@ -13,11 +13,11 @@ use tablature_isa_macros::rules;
 mod pattern {
     pub use super::super::hooks::names::*;
     pub use crate::authoring::select::prelude::*;
-    pub use crate::isa::generic::intrinsics::{GetRounding, ThreadPointer};
-    pub use crate::isa::thumb::intrinsics::{Clrex, Dmb, Dsb, Hint, Isb, Ldaex, Ldrex, Mrs, Msr, Stlex, Strex};
+    pub use crate::isa::generic::intrinsics::{EhSjljLongjmp, EhSjljSetjmp, GetRounding, ThreadPointer};
+    pub use crate::isa::thumb::intrinsics::{Clrex, CmseTt, CmseTta, CmseTtat, CmseTtt, Dmb, Dsb, Hint, Isb, Ldaex, Ldrex, Mrs, Msr, Stlex, Strex};
     pub use crate::targets::arm::names::*;
     pub use crate::targets::thumb::hooks::names::{
-        Less, Masked, Tested, WideLess, at, bit_code, frame, log, thread_pointer, variadic_start,
+        Less, Masked, Tested, WideLess, at, bit_code, frame, log, nonlocal_jump, thread_pointer, variadic_start,
     };
 }
 
@@ -169,6 +169,12 @@ rules! { INTRINSICS;
     msr:        Msr(Const(k), x)                => Msr(k, x);
     msr_v8:     Msr(Const(k), x)                => MsrV8(k, x);
     clrex:      Clrex() if V8                   => Clrex();
+    setjmp:     EhSjljSetjmp(_)  => Run(nonlocal_jump());
+    longjmp:    EhSjljLongjmp(_) => Run(nonlocal_jump());
+    tt:         CmseTt(p)        => Tt(out, p, 0);
+    ttt:        CmseTtt(p)       => Tt(out, p, 1);
+    tta:        CmseTta(p)       => Tt(out, p, 2);
+    ttat:       CmseTtat(p)      => Tt(out, p, 3);
     ldaex:      Ldaex(p)                        => Ldaex(out, p);
     ldrex:      Ldrex(p): I32 if V8             => Ldrex(out, p, 0);
     ldrex_part: Ldrex(p): Narrow if V8          => LdrexPart(out, p);

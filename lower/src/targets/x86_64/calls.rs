@@ -45,7 +45,8 @@ pub(crate) fn refuse_split_vectors(target: &Target, signature: &Signature<'_>, s
     if list.iter().any(|param| param.ty.is_vector() && param.passing.contains(Passing::JOINED)) {
         if target.has(Features::AVX_ABI.bits()) && !has_avx(target) {
             return Err(Cause::Unsupported("with `avx-abi` and no `avx`, passing a vector of over 128 bits").refusal());
-        } else if target.has(Features::AVX512_ABI.bits()) {
+        } else if target.has(Features::AVX512_ABI.bits()) && signature.convention != crate::ir::Convention::Fast {
+            // No other compiler's code meets a function of the fast convention.
             return Err(Cause::Unsupported("with AVX-512, passing a vector of over 256 bits").refusal());
         }
     }

@@ -3,11 +3,12 @@
 use super::constants::address;
 use super::emit::{FROM_RIP, put_known, put_slots, relative};
 use super::frame::leave;
+use super::hardening;
 use super::hooks::cc;
 use super::legality::TLS_GET_ADDR;
 use crate::abi::common::{ThreadModel, skips_plt};
 use crate::authoring::emit::{Memory, Purpose, Relocated, branches, expansions};
-use crate::ir::Symbol;
+use crate::ir::{ModuleFlags, Symbol};
 use crate::isa::x86_64::*;
 use crate::passes::backend::Save;
 use crate::passes::emit::Emitter;
@@ -34,6 +35,8 @@ expansions! {
     Keep                       => ;
     Anything                   => ;
     Landing                    => ;
+    SetJump                   => do set_jump(rows::Lea.at(X), 8, landing);
+    LongJump                  => do long_jump(rows::Lea.at(X), 8);
 
     ThreadWord(a, offset: u32) => MovRm.memory.X(a, in_thread(offset));
     ThreadAddr(a, symbol: Symbol)
@@ -47,7 +50,7 @@ expansions! {
         |  do prefixes(&[0x66]), do address(RDI, Relocated::to(Purpose::ThreadIndex, symbol)),
            do prefixes(&[0x66, 0x66, 0x48][usize::from(skips_plt(e.module, TLS_GET_ADDR.symbol()))..]), do call_symbol(TLS_GET_ADDR.symbol());
 
-    do ret()                 => Ret();
+    do ret()                  => do hardening::before_return(hardening::ARGUMENTS, 0), Ret();
     do jump_to_r11(row: u16) => JmpM[row](R11);
     do landing()             => Endbr64();
     do nop()                 => Nop();
@@ -68,6 +71,17 @@ expansions! {
         |  Lea.X(R11, Memory::at(RSP, PAGE - bytes)), do Emitter::note_base(R11, bytes - PAGE), do probe(rows::Lea.at(X), R11);
     // No result is in rsi.
     do shrink(bytes: i32, returns: bool) => case (bytes == 8 && returns), Pop(RSI) | AddMi.X(RSP, bytes);
+    /// Puts the place to resume at in the second word of the buffer at `rdi`. A shadow stack ignores a call of the next
+    /// instruction. From there to that place are 11 bytes, and in 64-bit mode two REX prefixes.
+    do set_jump[row: Lea](word: i32, landing: fn(&mut Emitter<'_>) -> Result<()>)
+        => Call(5), Pop(RAX), AddMi(RAX, 11 + word / 8 * 2), MovMr.memory(Memory::at(RDI, word), RAX), Zero(RAX), Jmp() -> done,
+           do land(landing), MovMi.W(RAX, 1), done:;
+    do land(landing: fn(&mut Emitter<'_>) -> Result<()>)
+        => case (!e.module.flags.contains(ModuleFlags::PROTECT_BRANCHES)) | do landing();
+    do long_jump[row: Lea](word: i32)
+        => MovRm.memory(RAX, Memory::at(RDI, word)), MovRm.memory(RBP, Memory::at(RDI, 0)),
+           MovRm.memory(RSP, Memory::at(RDI, 2 * word)), JmpM(RAX);
+    do clear_x87(slots: usize) => case (slots == 0) | Fldz(), do clear_x87(slots - 1), FstpSt(ST0);
     /// Lowers `rsp` to a page below the address in `last`, and never further. Reads each page on the way.
     do probe[row: Lea](last)
         => again:, TestMr.memory.W(Memory::at(RSP, 0), RAX), CmpRm(RSP, last), Jcc(cc::BE) -> done,

@@ -1,11 +1,12 @@
 //! What the rules ask of Rust: address modes, condition codes and the like.
 
-use crate::abi::common::{ThreadModel, in_fixed_registers};
+use crate::abi::common::{ThreadModel, in_fixed_registers, select_nonlocal_jump};
 use crate::ir::{Flags, FloatCond, IntCond, ModuleFlags, Opcode, Symbol, Type, Value};
-use crate::isa::x86_64::{RAX, RBX, RCX, RDX, RIP, RSI, rows};
+use crate::isa::x86_64::{RAX, RBX, RCX, RDI, RDX, RIP, RSI, rows};
 use crate::passes::select::Selector;
 use crate::passes::select::hooks::{Address, low_bits};
 use crate::records::body::{MachineInst, Marks};
+use crate::records::error::Cause;
 use cc::*;
 use tablature_isa_macros::machine::Reg;
 
@@ -207,6 +208,16 @@ crate::hooks! { pub static HOOKS;
     exchange_pair(s) -> () {
         let inst = MachineInst::new(rows::LockCmpxchg16b.first, [RSI.slot(), NO_REGISTER]);
         s.try_to(|s| in_fixed_registers(s, inst, (&[RSI, RAX, RDX, RBX, RCX], [RAX, RDX]), 0))
+    }
+    /// `__builtin_setjmp` or `__builtin_longjmp`.
+    nonlocal_jump(s) -> () {
+        s.try_to(|s| {
+            if s.module.flags.contains(ModuleFlags::PROTECT_RETURNS) {
+                return Err(Cause::Unsupported("with a shadow stack, `__builtin_setjmp` or `__builtin_longjmp`").refusal());
+            }
+            let insts = [rows::SetJump.first, rows::LongJump.first].map(|row| MachineInst::new(row, []));
+            select_nonlocal_jump(s, insts, RDI, RAX)
+        })
     }
     /// Finds a thread-local by a call, if its model is a dynamic one.
     thread_call(s, result: Value, symbol: i64) -> () {

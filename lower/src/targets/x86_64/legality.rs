@@ -30,6 +30,8 @@ legality! {
     UiToFp                                           [F32 F64] from [I64]              => Expand;
     FFloor FCeil FTrunc FRoundEven FRint             [F32 F64] if SSE41                => Legal;
     Fma FMulAdd                                      [F32 F64] if FMA                  => Legal;
+    FpExt                                       [F32] from [F16] if F16C       => Custom;
+    FpTrunc                                     [F16] from [F32] if F16C       => Custom;
     Select                                           [F32 F64 F128]                    => Expand;
 
     // The x87's format
@@ -93,6 +95,9 @@ pub(crate) fn custom(cursor: &mut Cursor<'_>) {
         Opcode::Intrinsic => {}
         Opcode::Unmerge => avx::unmerge(cursor),
         _ if cursor.inst().ty.is_vector() => vectors::custom(cursor),
+        Opcode::FpExt | Opcode::FpTrunc if [cursor.inst().ty, cursor.ty(cursor.inst().arg(0))].contains(&Type::F16) => {
+            super::vectors::extensions::convert_half(cursor)
+        }
         _ => long_double::compute(cursor),
     }
 }

@@ -12,6 +12,7 @@ pub(super) mod directives;
 pub(super) mod emit;
 pub(super) mod expansions;
 pub(super) mod frame;
+pub(super) mod hardening;
 pub(super) mod hooks;
 pub(super) mod legality;
 mod long_double;
@@ -57,6 +58,7 @@ pub static BACKEND: Backend = Backend {
         tuning: if OPTIMISE { Some(&tuning::TUNING) } else { None },
         peephole: Some(peephole::run),
         landing: Some(expansions::landing),
+        hardening: Some(&hardening::HARDENING),
         relocations: platform::ELF.numbers(),
         ..Extras::NONE
     },

@@ -3,7 +3,7 @@
 use crate::authoring::platform::fixups;
 use crate::ir::{Module, ModuleFlags};
 use crate::isa::x86_64::{Features, RIP, RSP, X86_64, memory_operand, rows};
-use crate::output::{self, Object, SectionKind};
+use crate::output::{self, Object};
 use crate::platform::{Extras, FeatureNames, Format, Platform, Triple, Unwinding};
 use tablature_isa_macros::encodings::Encoding;
 use tablature_isa_macros::machine::Reg;
@@ -44,6 +44,7 @@ fixups! {
 const LINUX: Triple =
     Triple { pic: true, ..Triple::new("x86_64-unknown-linux-gnu x86_64-linux x86_64 x86-64", "x86-64") };
 
+#[rustfmt::skip]
 pub(crate) const CPUS: &[(&str, &str)] = &[
     ("x86-64 generic k8 opteron athlon64", ""),
     ("k8-sse3 opteron-sse3 athlon64-sse3", "+sse3"),
@@ -53,22 +54,33 @@ pub(crate) const CPUS: &[(&str, &str)] = &[
     ("atom bonnell", "+ssse3,+cx16,+movbe"),
     ("btver1", "+ssse3,+cx16,+popcnt,+lzcnt"),
     ("penryn", "+sse4.1,+cx16"),
-    ("x86-64-v2 nehalem corei7 westmere", "+sse4.2,+cx16,+popcnt"),
-    ("sandybridge corei7-avx ivybridge core-avx-i", "+avx,+cx16,+popcnt"),
-    ("silvermont slm goldmont goldmont-plus tremont", "+sse4.2,+cx16,+popcnt,+movbe"),
-    ("bdver1", "+avx,+cx16,+popcnt,+lzcnt"),
-    ("btver2", "+avx,+cx16,+popcnt,+lzcnt,+bmi,+movbe"),
-    ("bdver2 bdver3", "+avx,+fma,+cx16,+popcnt,+lzcnt,+bmi"),
-    (
-        "x86-64-v3 haswell core-avx2 broadwell skylake alderlake raptorlake meteorlake arrowlake arrowlake-s lunarlake
-         pantherlake wildcatlake gracemont sierraforest grandridge clearwaterforest bdver4 znver1 znver2 znver3",
-        "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
-    ),
-    (
-        "x86-64-v4 skylake-avx512 skx cascadelake cooperlake cannonlake icelake-client icelake-server tigerlake rocketlake
-         novalake sapphirerapids emeraldrapids graniterapids graniterapids-d diamondrapids knl knm znver4 znver5",
-        "+avx512f,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe",
-    ),
+    ("x86-64-v2 nehalem corei7", "+sse4.2,+cx16,+popcnt"),
+    ("westmere", "+sse4.2,+cx16,+popcnt,+pclmul"),
+    ("sandybridge corei7-avx", "+avx,+cx16,+popcnt,+pclmul,+xsave"),
+    ("ivybridge core-avx-i", "+avx,+cx16,+popcnt,+pclmul,+f16c,+rdrnd,+xsave"),
+    ("silvermont slm", "+sse4.2,+cx16,+popcnt,+movbe,+pclmul,+rdrnd"),
+    ("goldmont goldmont-plus tremont", "+sse4.2,+cx16,+popcnt,+movbe,+aes,+pclmul,+sha,+rdrnd,+rdseed,+xsave"),
+    ("bdver1", "+avx,+cx16,+popcnt,+lzcnt,+aes,+pclmul,+xsave"),
+    ("btver2", "+avx,+cx16,+popcnt,+lzcnt,+bmi,+movbe,+aes,+pclmul,+f16c,+xsave"),
+    ("bdver2 bdver3", "+avx,+fma,+cx16,+popcnt,+lzcnt,+bmi,+aes,+pclmul,+f16c,+xsave"),
+    ("x86-64-v3", "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+f16c,+xsave"),
+    ("haswell core-avx2", "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+pclmul,+f16c,+rdrnd,+xsave"),
+    ("broadwell", "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+pclmul,+f16c,+rdrnd,+rdseed,+xsave"),
+    ("skylake", "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+aes,+pclmul,+f16c,+rdrnd,+rdseed,+xsave"),
+    ("alderlake raptorlake meteorlake arrowlake arrowlake-s lunarlake pantherlake wildcatlake gracemont sierraforest
+      grandridge clearwaterforest znver3",
+     "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+sha,+f16c,+rdrnd,+rdseed,+xsave,+vaes,+vpclmulqdq"),
+    ("bdver4", "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+aes,+pclmul,+f16c,+rdrnd,+xsave"),
+    ("znver1 znver2",
+     "+avx2,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+aes,+pclmul,+sha,+f16c,+rdrnd,+rdseed,+xsave"),
+    ("x86-64-v4", "+avx512f,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+f16c,+xsave"),
+    ("skylake-avx512 skx cascadelake cooperlake knl knm",
+     "+avx512f,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+aes,+pclmul,+f16c,+rdrnd,+rdseed,+xsave"),
+    ("cannonlake",
+     "+avx512f,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+aes,+pclmul,+sha,+f16c,+rdrnd,+rdseed,+xsave"),
+    ("icelake-client icelake-server tigerlake rocketlake novalake sapphirerapids emeraldrapids graniterapids
+      graniterapids-d diamondrapids znver4 znver5",
+     "+avx512f,+fma,+cx16,+popcnt,+lzcnt,+bmi,+bmi2,+movbe,+sha,+f16c,+rdrnd,+rdseed,+xsave,+vaes,+vpclmulqdq"),
 ];
 
 /// Finds the features of the host, if it has this architecture.
@@ -76,7 +88,8 @@ macro_rules! host_features {
     ($architecture:tt) => {
         $crate::platform::host!($architecture, is_x86_feature_detected:
             "sse3", "ssse3", "sse4.1", "sse4.2", "popcnt", "lzcnt", "bmi1" = "bmi", "bmi2", "fma", "movbe", "cmpxchg16b" = "cx16",
-            "avx", "avx2")
+            "avx", "avx2", "aes", "pclmulqdq" = "pclmul", "sha", "f16c", "rdrand" = "rdrnd", "rdseed", "xsave", "vaes",
+            "vpclmulqdq")
     };
 }
 #[cfg(feature = "i686")]
@@ -91,9 +104,9 @@ pub static PLATFORM: Platform = Platform {
     cpus: CPUS,
     features: FeatureNames {
         synonyms: &[
-            ("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit", ""),
-            ("+avx +avx2", "+avx-abi"),
-            ("+avx512f", "+avx2,+avx-abi,+avx512-abi"),
+            ("+sse +sse2 +x87 +cmov +cx8 +fxsr +mmx +64bit +adx", ""),
+            ("+avx +avx2 +f16c +vaes +vpclmulqdq", "+avx-abi"),
+            ("+avx512f", "+avx2,+f16c,+avx-abi,+avx512-abi"),
             ("-avx", "-fma,-avx-abi,-avx512-abi"),
             ("-avx2 -avx512f", "-avx512-abi"),
         ],
@@ -124,21 +137,10 @@ pub static PLATFORM: Platform = Platform {
     },
 };
 
-/// Writes `.note.gnu.property`. A linker marks its output as protected only if each object says that it is.
 pub(crate) fn add_properties(object: &mut Object, module: &Module) -> output::Result<()> {
-    const NT_GNU_PROPERTY_TYPE_0: u32 = 5;
     const GNU_PROPERTY_X86_FEATURE_1_AND: u32 = 0xc000_0002;
-    let [ibt, shstk] =
-        [ModuleFlags::PROTECT_BRANCHES, ModuleFlags::PROTECT_RETURNS].map(|it| module.flags.contains(it));
-    if !ibt && !shstk {
-        return Ok(());
-    }
-    let id = object.section(&[b".note.gnu.property"], SectionKind::RODATA.typed(SectionKind::NOTE), None)?;
-    let word = u32::from(object.machine.platform.pointer_bytes());
-    object[id].align(word.ilog2() as u8, 0)?;
-    let (owner, features) = (u32::from_le_bytes(*b"GNU\0"), u32::from(ibt) | u32::from(shstk) << 1);
-    let words = [4, 8 + word, NT_GNU_PROPERTY_TYPE_0, owner, GNU_PROPERTY_X86_FEATURE_1_AND, 4, features, 0];
-    object[id].append(&words.map(u32::to_le_bytes).as_flattened()[..24 + word as usize])
+    let features = [ModuleFlags::PROTECT_BRANCHES, ModuleFlags::PROTECT_RETURNS];
+    object.add_property(GNU_PROPERTY_X86_FEATURE_1_AND, &features.map(|it| module.flags.contains(it)))
 }
 
 fn dwarf_number(register: Reg) -> u16 {

@@ -13,7 +13,7 @@ use tablature_isa_macros::rules;
 pub(crate) mod pattern {
     pub use super::super::hooks::names::*;
     pub use crate::authoring::select::prelude::*;
-    pub use crate::isa::generic::intrinsics::{Prefetch, ThreadPointer};
+    pub use crate::isa::generic::intrinsics::{EhSjljLongjmp, EhSjljSetjmp, Prefetch, ThreadPointer};
     pub use crate::isa::x86_64::intrinsics::*;
 }
 
@@ -273,6 +273,8 @@ rules! { INTRINSICS;
     canary:     Canary()                              => ThreadWord(out, 40);
     load_pair:  AtomicLoad(p)                         => Movdqa(out, mem(p));
     exchange_pair: CmpXchgPair(_, _, _, _, _)         => Run(exchange_pair());
+    set_jump:      EhSjljSetjmp(_)                    => Run(nonlocal_jump());
+    long_jump:     EhSjljLongjmp(_)                   => Run(nonlocal_jump());
 }
 
 rules! { COMPARES;

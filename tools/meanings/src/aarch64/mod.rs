@@ -6,6 +6,7 @@
 mod control;
 mod flags;
 mod float;
+mod half;
 mod integer;
 mod lanes;
 mod memory;
@@ -66,7 +67,8 @@ const TYPES: &[(Size, Type)] = {
 pub static MEANINGS: Meanings = {
     let table = meaning_table!(
         tablature_lower::isa::aarch64: integer::INTEGER, memory::MEMORY, control::CONTROL, float::SCALAR,
-        float::ARITHMETIC, neon::SAME_WIDTH, neon::LONG, neon::NARROWING, lanes::LANES, structures::STRUCTURES
+        float::ARITHMETIC, neon::SAME_WIDTH, neon::LONG, neon::NARROWING, lanes::LANES, structures::STRUCTURES,
+        half::ARITHMETIC
     );
     Meanings {
         read: |l, reg, ty| if reg == ZR { l.with_builder(|b| b.int(ty, 0)) } else { l.read_cells(reg, ty) },

@@ -103,6 +103,8 @@ macro_rules! shape {
     };
 }
 
+pub(in super::super) use shape;
+
 rules! { FUSED;
     smlal_lane:   Add(a, Smull(x, Lane(y, i))): Many      => VsmlalLane[x](out, a, x, y, i);
     umlal_lane:   Add(a, Umull(x, Lane(y, i))): Many      => VumlalLane[x](out, a, x, y, i);

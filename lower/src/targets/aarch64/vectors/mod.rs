@@ -10,6 +10,7 @@ mod rules;
 mod shuffles;
 
 pub(super) use intrinsics::INTRINSICS;
+pub(super) use intrinsics::shape;
 pub(super) use rules::RULES;
 
 use crate::isa::aarch64::{V4s, V8h, V16b, immediates, rows};

@@ -2,6 +2,7 @@
 
 pub(crate) mod avx;
 mod avx_intrinsics;
+pub(super) mod extensions;
 mod hooks;
 pub(super) mod idioms;
 mod intrinsics;
@@ -57,7 +58,7 @@ selection! {
     [
         avx::FIRST, rules::ARITHMETIC, rules::LANES, rules::SHUFFLES, avx::LAST,
         intrinsics::GENERAL, intrinsics::FLOATS, intrinsics::INTEGERS, intrinsics::WIDENING,
-        avx_intrinsics::AVX, avx_intrinsics::AVX2,
+        avx_intrinsics::AVX, avx_intrinsics::AVX2, extensions::CIPHERS, extensions::HALVES, extensions::SYSTEM,
     ],
     hooks hooks::HOOKS;
 }
