@@ -354,9 +354,9 @@ impl<'a> Parser<'a> {
                 Some(Keyed::Zeroing) if on => {
                     for word in value.split(|&byte| byte == b'-') {
                         match ZEROING.get(word) {
- Some(flag) => group.flags |= flag,
- None => group.refused = Some(at),
-}
+                            Some(flag) => group.flags |= flag,
+                            None => group.refused = Some(at),
+                        }
                     }
                 }
                 Some(Keyed::Profiler) => match str::from_utf8(value.strip_prefix(b"\\01").unwrap_or(value)) {

@@ -22,7 +22,9 @@ pub(super) enum Constrained {
     Arithmetic(Opcode),
     Conversion(Opcode),
     /// A signalling one raises the invalid exception for any NaN.
-    Comparison { signals: bool },
+    Comparison {
+        signals: bool,
+    },
     /// What the intrinsic of the same name does.
     Function(Intrinsic),
     /// A call of the C library, where the intrinsic of the same name could raise more exceptions.
@@ -88,8 +90,12 @@ impl Parser<'_> {
                 own.push(self.lane(arg, lane).and_then(|value| self.frozen(value))?);
             }
             let condition = words.first().and_then(|word| str::from_utf8(word).ok()?.parse::<FloatCond>().ok());
-            let site = |intrinsic, args| {
-                Site { intrinsic, result: Ty::of(ty.lane()), args, align: 1, promises: Default::default() }
+            let site = |intrinsic, args| Site {
+                intrinsic,
+                result: Ty::of(ty.lane()),
+                args,
+                align: 1,
+                promises: Default::default(),
             };
             let value = match (operation, &own[..], condition) {
                 (Constrained::Arithmetic(opcode), &[lhs, rhs], _) => self.op(opcode, lhs, rhs)?,

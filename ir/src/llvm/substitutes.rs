@@ -26,7 +26,9 @@ impl Parser<'_> {
         let Some(ty) = result.simple().filter(is_plain) else { return self.misused() };
         let is_own = |values: &[Value]| values.iter().all(|&value| self.f[value].ty == ty);
         let value = match (substitute, &args[..]) {
-            (Substitute::Halves(id), _) if let Some(half) = INTRINSICS.get(id) => self.by_halves(at, half, ty, &args)?,
+            (Substitute::Halves(id), _) if let Some(half) = INTRINSICS.get(id) => {
+                self.by_halves(at, half, ty, &args)?
+            }
             (Substitute::Permute, &[first, indices]) if is_own(&[first]) => self.permute(ty, &[first], indices)?,
             (Substitute::Permute, &[first, indices, second]) if is_own(&[first, second]) => {
                 self.permute(ty, &[first, second], indices)?
@@ -45,7 +47,8 @@ impl Parser<'_> {
 
     fn by_halves(&mut self, at: u32, intrinsic: Intrinsic, ty: Type, args: &[Value]) -> Result<Value> {
         let facts = intrinsic.facts();
-        let (Some((own, rest)), &[TypeExpr::Fixed(half)]) = (args.split_at_checked(facts.params().len()), facts.results())
+        let (Some((own, rest)), &[TypeExpr::Fixed(half)]) =
+            (args.split_at_checked(facts.params().len()), facts.results())
         else {
             return self.misused();
         };
@@ -111,7 +114,11 @@ impl Parser<'_> {
             _ if changes == (1 << count) - 1 => first,
             _ => self.truth_table(ty, rest, changes).and_then(|factor| self.op(Opcode::And, first, factor))?,
         };
-        if low == 0 { Ok(term) } else { self.truth_table(ty, rest, low).and_then(|low| self.op(Opcode::Xor, term, low)) }
+        if low == 0 {
+            Ok(term)
+        } else {
+            self.truth_table(ty, rest, low).and_then(|low| self.op(Opcode::Xor, term, low))
+        }
     }
 
     fn whole_shift(&mut self, opcode: Opcode, source: Value, mut amount: Value) -> Result<Value> {

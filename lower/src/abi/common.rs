@@ -3,7 +3,7 @@
 use crate::ir::{Inst, Mem, Module, ModuleFlags, Opcode, Symbol, SymbolData, SymbolFlags, Type, Value};
 use crate::passes::backend::Target;
 use crate::passes::select::Selector;
-use crate::records::body::{MachineInst, Marks, Registers};
+use crate::records::body::{MachineInst, Registers};
 use crate::records::error::Result;
 use tablature_isa_macros::machine::{Reg, RegSet};
 
@@ -37,13 +37,15 @@ pub(crate) fn in_fixed_registers(
 /// Selects the root, which is `__builtin_setjmp` or `__builtin_longjmp`, as the first or the second instruction.
 ///
 /// A long jump brings back only the frame pointer and the stack pointer. So where it lands, no other register holds
-/// anything, and the prologue must have saved all those that the caller counts on.
+/// anything, and the prologue must have saved all those that the caller counts on. Those that the whole
+/// program has `reserved` are left alone.
 #[allow(dead_code, reason = "only some targets have these")]
 pub(crate) fn select_nonlocal_jump(
     s: &mut Selector<'_>,
     [set, jump]: [MachineInst; 2],
     buffer: Reg,
     result: Reg,
+    reserved: RegSet,
 ) -> Result<()> {
     let root = s.func[s.root];
     s.fixed_use(s.func.list(&root)[0], buffer)?;
@@ -54,7 +56,8 @@ pub(crate) fn select_nonlocal_jump(
     let Registers { banks: [integers, floats], saved, .. } = (s.target.backend.registers)(s.target, s.body);
     let defs = [(s.root, result)];
     let defs = &defs[..usize::from(s.is_needed(s.root))];
-    s.push_fixed(MachineInst { marks: Marks::CALLS, ..set }, defs, integers | floats | saved)
+    // It is not marked as a call, since the prologue saves nothing that a call clobbers.
+    s.push_fixed(set, defs, (integers | floats | saved) & !reserved)
 }
 
 /// Whether a call of a symbol reads its address from the global offset table, and so needs no PLT entry.

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod elf;
+mod extras;
 mod flat;
 mod locations;
 mod names;

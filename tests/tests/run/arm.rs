@@ -120,8 +120,10 @@ const BASELINE: [&str; 9] = ["Clrex", "Dmb", "Dsb", "Hint", "Isb", "Ldaex", "Ldr
 
 fn check(board: &'static Board, writer: &Writer, least: usize) {
     let (mut module, mut checks, mut silent) = (String::new(), String::new(), Vec::new());
-    let is_own =
-        |it: &Intrinsic| it.prefix() == writer.prefix && it.name().starts_with("llvm.") && it.feature() != Some("neon");
+    let is_tested_apart = |feature| ["neon", "aes", "sha2", "sha3", "rdm", "dotprod", "8msecext"].contains(&feature);
+    let is_own = |it: &Intrinsic| {
+        it.prefix() == writer.prefix && it.name().starts_with("llvm.") && !it.feature().is_some_and(is_tested_apart)
+    };
     let is_there = |it: &Intrinsic| board.target != "thumb1" || BASELINE.contains(&it.enum_name());
     for intrinsic in INTRINSICS.iter().filter(is_own).filter(is_there) {
         module += &writer.declaration(intrinsic);

@@ -1,9 +1,10 @@
-//! Every x86 intrinsic against Clang: one module of LLVM IR is compiled by both, and a C driver compares what they store.
+//! Every x86 intrinsic that the host has, against Clang: one module of LLVM IR is compiled by both, and a C driver compares what they store.
 
 use std::fmt::Write;
 use std::process::Command;
 use tablature_isa_macros::intrinsics::{Immediate, Intrinsic};
 use tablature_isa_macros::typing::TypeExpr;
+use tablature_lower::Machine;
 use tablature_lower::ir::Type;
 use tablature_lower::isa::INTRINSICS;
 use tablature_tests::{Board, Scratch, Syntax, Unit, Variant, run_tool};
@@ -49,6 +50,7 @@ fn case(intrinsic: Intrinsic, name: &str, choice: usize) -> String {
             Some(_) => [0, 0x7f, 0x1d][choice].to_string(),
             None if ty == "ptr" && (name.contains("Gather") || name.contains("Maskload")) => "%in".into(),
             None if ty == "ptr" => "%spare".into(),
+            None if name.starts_with("Xgetbv") => "0".into(),
             None if ty.starts_with('i') && choice == 2 => "5".into(),
             None => {
                 writeln!(body, "  %p{at} = getelementptr i8, ptr %in, i64 {}", 32 * at).unwrap();
@@ -75,6 +77,14 @@ fn case(intrinsic: Intrinsic, name: &str, choice: usize) -> String {
                 "%r = {call}\n  %t = extractvalue {{ i64, i32 }} %r, 0\n  %c = icmp ne i64 %t, 0\n  store i1 %c, ptr %out"
             )
         }
+        // A random number says only that it is 0 if there was none.
+        &[ty, _] if name.starts_with("Rd") => {
+            let (pair, ty) = (result(intrinsic), spell(ty));
+            format!(
+                "%r = {call}\n  %n = extractvalue {pair} %r, 0\n  %f = extractvalue {pair} %r, 1\n  %z = icmp eq {ty} %n, 0
+                 %w = zext i1 %z to i32\n  %c = or i32 %f, %w\n  store i32 %c, ptr %out"
+            )
+        }
         _ => format!("%r = {call}\n  store {} %r, ptr %out, align 4", result(intrinsic)),
     };
     format!(
@@ -93,9 +103,11 @@ fn result(intrinsic: Intrinsic) -> String {
 #[test]
 #[ignore = "needs clang-22 and gcc"]
 fn every_intrinsic_agrees_with_clang() {
-    let board = Board::of("x86_64").find(|board| board.name == "x86-64-v3").unwrap();
+    let v3 = Board::of("x86_64").find(|board| board.name == "x86-64-v3").unwrap();
+    let (board, host) = (&*Box::leak(Board { cpu: "znver3", ..*v3 }.into()), Machine::host().unwrap());
+    let can_run = |it: &Intrinsic| it.feature().is_none_or(|feature| host.has_feature(feature));
     let (mut module, mut checks) = (String::new(), String::new());
-    for intrinsic in INTRINSICS.iter().filter(|intrinsic| intrinsic.name().starts_with("llvm.x86.")) {
+    for intrinsic in INTRINSICS.iter().filter(|intrinsic| intrinsic.name().starts_with("llvm.x86.")).filter(can_run) {
         let params: Vec<_> = intrinsic.facts().params().map(|param| spell(param.ty)).collect();
         writeln!(module, "declare {} @{}({})", result(intrinsic), intrinsic.name(), params.join(", ")).unwrap();
         for choice in 0..if params.iter().any(|ty| ty.starts_with('i')) { 3 } else { 1 } {
@@ -111,7 +123,7 @@ fn every_intrinsic_agrees_with_clang() {
     let ours = scratch.write("ours.o", unit.compile(Variant { board, is_cramped: false }).unwrap());
     let (source, clangs) = (scratch.write("clangs.ll", module.replace("WHOSE", "clangs")), scratch.path("clangs.o"));
     let mut clang = Command::new("clang-22");
-    run_tool(clang.args(["-c", "-w", "-O0", "-march=x86-64-v3", "-o"]).arg(&clangs).arg(source)).unwrap();
+    run_tool(clang.args(["-c", "-w", "-O0", "-march=znver3", "-o"]).arg(&clangs).arg(source)).unwrap();
     let driver = scratch.write("driver.c", format!("{DRIVER}int main(void) {{\n{checks}puts(\"done\");\n}}\n"));
     board.link(["-O0".into(), driver, ours, clangs], &scratch.path("sse")).unwrap();
     let output = board.run(&scratch.path("sse"), 60);

@@ -24,7 +24,17 @@ const SHORT: Domain = only(&[Type::I8X8, Type::I16X4, Type::I32X2]);
 const SHORT_OR_I32: Domain = only(&[Type::I8X8, Type::I16X4, Type::I32X2, Type::I32]);
 const DOUBLING: Domain = only(&[Type::I16X4, Type::I16X8, Type::I32X2, Type::I32X4, Type::I32]);
 const FLOAT_PAIRS: Domain = only(&[Type::F16X4, Type::F16X8, Type::F32X2, Type::F32X4, Type::F64X2]);
-const ANY_FLOAT: Domain = only(&[Type::F16, Type::F16X4, Type::F16X8, Type::F32, Type::F64, Type::F32X2, Type::F64X1, Type::F32X4, Type::F64X2]);
+const ANY_FLOAT: Domain = only(&[
+    Type::F16,
+    Type::F16X4,
+    Type::F16X8,
+    Type::F32,
+    Type::F64,
+    Type::F32X2,
+    Type::F64X1,
+    Type::F32X4,
+    Type::F64X2,
+]);
 
 tablature_isa_macros::intrinsics! {
     set 2 "aarch64";

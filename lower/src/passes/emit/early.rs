@@ -68,7 +68,10 @@ pub(super) fn own_blocks<'a>(body: &'a Body, exits: &'a Exits) -> impl Iterator<
 
 impl Search<'_> {
     fn allows(&self, exit: u32) -> bool {
-        const FRAMED: Attributes = Attributes::NAKED.union(Attributes::INTERRUPT).union(Attributes::REALIGN_STACK).union(Attributes::SIGN_LEAF_RETURN);
+        const FRAMED: Attributes = Attributes::NAKED
+            .union(Attributes::INTERRUPT)
+            .union(Attributes::REALIGN_STACK)
+            .union(Attributes::SIGN_LEAF_RETURN);
         let (body, own, mut copied, mut is_shared) = (self.body, self.func.own_signature(), 0, false);
         let is_way_bare = body.way_out(exit).all(|edge| {
             let to = &body.blocks[edge.to as usize];

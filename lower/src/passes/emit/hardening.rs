@@ -30,7 +30,8 @@ pub struct Hardening {
 }
 
 impl Hardening {
-    pub(crate) const NONE: Hardening = Hardening { honours: Attributes::empty(), enter: |_| Ok(()), landing: |_| Ok(()) };
+    pub(crate) const NONE: Hardening =
+        Hardening { honours: Attributes::empty(), enter: |_| Ok(()), landing: |_| Ok(()) };
 
     /// That of a target, if it honours these attributes.
     #[cold]

@@ -32,7 +32,9 @@ impl Emitter<'_> {
         let gives_pointer = signature.params.iter().any(|param| param.passing.contains(Passing::STRUCT_RETURN));
         let pointer = self.backend.extras.struct_return.filter(|_| gives_pointer).map_or(0, |reg| 1 << reg.0);
         let mut set = (integers | floats | scratch) & !(saved | results | pointer);
-        for (attribute, members) in [(Attributes::ZERO_ONLY_GENERAL, !floats), (Attributes::ZERO_ONLY_ARGUMENTS, arguments)] {
+        for (attribute, members) in
+            [(Attributes::ZERO_ONLY_GENERAL, !floats), (Attributes::ZERO_ONLY_ARGUMENTS, arguments)]
+        {
             set &= if attributes.contains(attribute) { members } else { !0 };
         }
         if !attributes.contains(Attributes::ZERO_ALL) {

@@ -170,7 +170,8 @@ impl Selector<'_> {
             return None;
         }
         let (own, theirs, call) = (func.signature(func.sig), call.signature(), call.result());
-        let forbids = Attributes::NO_TAIL_CALLS | Attributes::STACK_PROTECTOR | Attributes::INTERRUPT | ZEROES | SECURES;
+        let forbids =
+            Attributes::NO_TAIL_CALLS | Attributes::STACK_PROTECTOR | Attributes::INTERRUPT | ZEROES | SECURES;
         let returns_pointer = own.params.iter().any(|param| param.passing.contains(Passing::STRUCT_RETURN));
         if !must
             && (own.attributes.intersects(forbids)

@@ -47,7 +47,10 @@ impl Selector<'_> {
             Opcode::Call if RARE && inst.small == CallKind::MustTail as u16 => None,
             Opcode::Call if self.target.backend.extras.extends_results => {
                 let signature = self.func.signature(Sig(inst.words[2]));
-                signature.results.first().filter(|_| !RARE || !signature.attributes.contains(Attributes::NON_SECURE_CALL))
+                signature
+                    .results
+                    .first()
+                    .filter(|_| !RARE || !signature.attributes.contains(Attributes::NON_SECURE_CALL))
             }
             _ => None,
         };

@@ -1,7 +1,7 @@
 //! The rules for what the extensions up to Armv8.2 add to Advanced SIMD, and the operations on `f16` that they make legal.
 
-use crate::authoring::backend::selection;
 use super::vectors::shape;
+use crate::authoring::backend::selection;
 use crate::ir::FloatCond;
 use crate::isa::aarch64::{Features, KINDS, ROLES, rows};
 use crate::passes::legalise::prelude::*;

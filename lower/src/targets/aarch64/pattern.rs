@@ -4,7 +4,9 @@
 pub use super::hooks::names::*;
 pub use crate::authoring::select::prelude::*;
 pub use crate::isa::aarch64::intrinsics::*;
-pub use crate::isa::generic::intrinsics::{EhSjljLongjmp, EhSjljSetjmp, GetRounding, Prefetch, Readcyclecounter, ThreadPointer};
+pub use crate::isa::generic::intrinsics::{
+    EhSjljLongjmp, EhSjljSetjmp, GetRounding, Prefetch, Readcyclecounter, ThreadPointer,
+};
 pub use crate::targets::arm::names::*;
 
 use crate::ir::TypeSet;

@@ -124,7 +124,11 @@ pub static PLATFORM: Platform = Platform {
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
     pointer: super::calls::AAPCS64.word,
     va_list: (&[0; 32], 0),
-    format: Format { mapping_symbols: Some(["$x", "$d"]), annotate: Some(super::hardening::add_properties), ..Format::of(183, &ELF) },
+    format: Format {
+        mapping_symbols: Some(["$x", "$d"]),
+        annotate: Some(super::hardening::add_properties),
+        ..Format::of(183, &ELF)
+    },
     assembly: &super::assembly::DIALECT,
     unwinding: Unwinding::new(dwarf_number, SP, 30),
     far_jump,

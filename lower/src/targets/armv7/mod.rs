@@ -45,7 +45,11 @@ pub static THUMB_BACKEND: Backend = Backend {
     constant: |e, ty, to, constant| constants::constant(e, ty, to, constant, thumb::constants::constant),
     reaches: |inst| constants::reaches(inst, true).unwrap_or_else(|| thumb::branches::reaches(inst)),
     branch: |e, inst, form, distances| constants::branch(e, inst, form, distances, thumb::branches::branch),
-    extras: Extras { tuning: if OPTIMISE { Some(&tuning::THUMB) } else { None }, hardening: Some(&expansions::HARDENING), ..thumb::BACKEND.extras },
+    extras: Extras {
+        tuning: if OPTIMISE { Some(&tuning::THUMB) } else { None },
+        hardening: Some(&expansions::HARDENING),
+        ..thumb::BACKEND.extras
+    },
     ..thumb::BACKEND
 };
 

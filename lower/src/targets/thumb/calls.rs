@@ -79,7 +79,9 @@ pub fn call_inst(is_tail: bool, callee: u32, symbol: Symbol, homed: u32) -> Mach
 }
 
 pub fn call(s: &mut Selector<'_>, call: &Call) -> Result<(MachineInst, RegSet)> {
-    if security::CMSE && let Some(inst) = security::call(s, call)? {
+    if security::CMSE
+        && let Some(inst) = security::call(s, call)?
+    {
         return Ok((inst, AAPCS.clobbered()));
     }
     if RARE && call.forwards {

@@ -52,14 +52,20 @@ fn filled(signature: &Signature<'_>, side: Side) -> RegSet {
 /// Refuses what cannot cross between the states. `given` is the side that secure code gives.
 fn check(target: &Target, signature: &Signature<'_>, given: Side) -> Result<()> {
     let placement = assign(signature, Side::Params, &mut drop);
-    let is_in_memory = signature.params.iter().any(|it| it.passing.intersects(Passing::STRUCT_RETURN | Passing::BY_VALUE));
+    let is_in_memory =
+        signature.params.iter().any(|it| it.passing.intersects(Passing::STRUCT_RETURN | Passing::BY_VALUE));
     let mut given = if given == Side::Params { signature.params } else { signature.results }.iter();
     Err(match () {
         _ if !has(target, Features::SECURE) => Cause::Unsupported("without `8msecext`, CMSE").refusal(),
-        _ if placement.stack != 0 || is_in_memory || signature.params.iter().any(|it| it.passing.contains(Passing::NEST)) => {
+        _ if placement.stack != 0
+            || is_in_memory
+            || signature.params.iter().any(|it| it.passing.contains(Passing::NEST)) =>
+        {
             Cause::Unsupported("under CMSE, an argument or a result outside the usual registers").refusal()
         }
-        _ if given.any(|it| it.ty.bytes(Type::I32) < 4 && !it.passing.intersects(Passing::SIGN_EXT | Passing::ZERO_EXT)) => {
+        _ if given
+            .any(|it| it.ty.bytes(Type::I32) < 4 && !it.passing.intersects(Passing::SIGN_EXT | Passing::ZERO_EXT)) =>
+        {
             Cause::Unsupported("under CMSE, a narrow value that is not extended").refusal()
         }
         _ => return Ok(()),

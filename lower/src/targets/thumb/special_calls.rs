@@ -23,7 +23,7 @@ pub const NON_SECURE: u32 = FIRST + 2;
 /// Selects `__builtin_setjmp` or `__builtin_longjmp`.
 pub fn nonlocal_jump(s: &mut Selector<'_>) -> Result<()> {
     let insts = [SET_JUMP, LONG_JUMP].map(|kind| call_inst(false, Reg::NONE.slot(), Symbol::NONE, kind));
-    select_nonlocal_jump(s, insts, R0, R0)
+    select_nonlocal_jump(s, insts, R0, R0, reserved(s.target) & !s.target.reserved)
 }
 
 /// Emits a row in the function's mode. Literals may come before it.

@@ -14,7 +14,9 @@ mod pattern {
     pub use super::super::hooks::names::*;
     pub use crate::authoring::select::prelude::*;
     pub use crate::isa::generic::intrinsics::{EhSjljLongjmp, EhSjljSetjmp, GetRounding, ThreadPointer};
-    pub use crate::isa::thumb::intrinsics::{Clrex, CmseTt, CmseTta, CmseTtat, CmseTtt, Dmb, Dsb, Hint, Isb, Ldaex, Ldrex, Mrs, Msr, Stlex, Strex};
+    pub use crate::isa::thumb::intrinsics::{
+        Clrex, CmseTt, CmseTta, CmseTtat, CmseTtt, Dmb, Dsb, Hint, Isb, Ldaex, Ldrex, Mrs, Msr, Stlex, Strex,
+    };
     pub use crate::targets::arm::names::*;
     pub use crate::targets::thumb::hooks::names::{
         Less, Masked, Tested, WideLess, at, bit_code, frame, log, nonlocal_jump, thread_pointer, variadic_start,

@@ -216,7 +216,7 @@ crate::hooks! { pub static HOOKS;
                 return Err(Cause::Unsupported("with a shadow stack, `__builtin_setjmp` or `__builtin_longjmp`").refusal());
             }
             let insts = [rows::SetJump.first, rows::LongJump.first].map(|row| MachineInst::new(row, []));
-            select_nonlocal_jump(s, insts, RDI, RAX)
+            select_nonlocal_jump(s, insts, RDI, RAX, 0)
         })
     }
     /// Finds a thread-local by a call, if its model is a dynamic one.

@@ -1,0 +1,15 @@
+/* Indirect functions, called and through pointers. */
+static int one(int x) { return x + 1; }
+static int two(int x) { return x + 2; }
+static void *first(void) { return one; }
+static void *second(void) { return two; }
+int exported(int) __attribute__((ifunc("first")));
+static int internal(int) __attribute__((ifunc("second")));
+__attribute__((visibility("hidden"))) int hidden(int) __attribute__((ifunc("second")));
+int (*volatile pointers[])(int) = {exported, internal, 0};
+__attribute__((noinline)) int tail(int x) { return internal(x); }
+
+int main(void) {
+  pointers[2] = hidden;
+  return exported(1) != 2 || internal(1) != 3 || hidden(2) != 4 || tail(3) != 5 || pointers[0](1) + pointers[1](1) + pointers[2](1) != 8;
+}
