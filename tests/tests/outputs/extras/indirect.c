@@ -1,8 +1,10 @@
 /* Indirect functions, called and through pointers. */
 static int one(int x) { return x + 1; }
 static int two(int x) { return x + 2; }
-static void *first(void) { return one; }
-static void *second(void) { return two; }
+/* Clang would call the result of a resolver that it can foresee. */
+static volatile int swapped;
+static void *first(void) { return swapped ? two : one; }
+static void *second(void) { return swapped ? one : two; }
 int exported(int) __attribute__((ifunc("first")));
 static int internal(int) __attribute__((ifunc("second")));
 __attribute__((visibility("hidden"))) int hidden(int) __attribute__((ifunc("second")));

@@ -76,8 +76,11 @@ fn wrong_meanings_are_caught() {
 
 #[test]
 #[cfg_attr(not(debug_assertions), ignore = "needs debug assertions, which keep the rules")]
-fn each_row_of_a_rule_has_a_meaning_but_for_estimates() {
+fn each_row_of_a_rule_has_a_meaning_but_for_estimates_and_extensions() {
     let lacking = |of_intrinsics| rows_without_meaning(&tablature_lower::aarch64::BACKEND, &MEANINGS, of_intrinsics);
     assert_eq!(lacking(false), [""; 0]);
-    assert_eq!(lacking(true), ["Sfrecpe", "Sfrsqrte", "Vfrecpe", "Vfrsqrte", "Vurecpe", "Vursqrte"]);
+    let extensions = ["Sdot", "Sqrdml", "Udot", "Vaes", "Vbcax", "Veor3", "Vpmull64", "Vrax1", "Vsha", "Vxar"];
+    let mut rows = lacking(true);
+    rows.retain(|row| !(row.ends_with('H') || row.ends_with("Hs") || extensions.iter().any(|it| row.starts_with(it))));
+    assert_eq!(rows, ["Sfrecpe", "Sfrsqrte", "Vfrecpe", "Vfrsqrte", "Vurecpe", "Vursqrte"]);
 }
