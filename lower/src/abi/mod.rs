@@ -27,6 +27,8 @@ pub(crate) mod classify;
 #[cfg(any(feature = "x86-64", feature = "aarch64", feature = "armv7"))]
 #[cfg_attr(not(any(feature = "x86-64", feature = "aarch64")), allow(dead_code))]
 pub(crate) mod common;
+#[cfg(any(feature = "x86-64", feature = "thumb"))]
+pub(crate) mod long_jumps;
 
 use crate::ir::{
     Align, Buffer, Builder, Mem, Operand, OutOfMemory, Param, Passing, Signature, Symbol, Type, TypeSet, Value, c_types,

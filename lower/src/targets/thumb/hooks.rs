@@ -11,7 +11,7 @@ use crate::passes::select::Selector;
 use crate::passes::select::hooks::{Address, Register, low_bits};
 use crate::records::body::{INCOMING, MachineInst, Marks};
 use crate::records::error::{Cause, Result};
-use crate::records::features::MORE;
+use crate::records::features::{MORE, RARE};
 use crate::targets::arm::{self, cc::*};
 use tablature_isa_macros::machine::{Family, Reg, Size};
 
@@ -274,7 +274,7 @@ crate::hooks! { pub(crate) static HOOKS after arm::HOOKS;
     /// Gives the low word of the root's sum, which need not be selected then.
     low_word(s, temporary: Value) -> () { s.try_to(|s| s.take_over(s.func[s.func[s.root].arg(2)].arg(0), temporary)) }
     /// `__builtin_setjmp` or `__builtin_longjmp`.
-    nonlocal_jump(s) -> () { s.try_to(crate::targets::thumb::special_calls::nonlocal_jump) }
+    nonlocal_jump(s) -> () { if RARE { s.try_to(super::special_calls::nonlocal_jump) } else { None } }
     /// The thread pointer.
     thread_pointer(s) -> (pointer: Value) { s.try_to(|s| call_for_thread_pointer(s)) }
     /// The address of the first variadic argument. Those in registers are pushed just below those on the stack.

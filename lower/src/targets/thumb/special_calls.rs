@@ -5,7 +5,7 @@
 
 use super::calls::{call_inst, reserved};
 use super::security::{self, CMSE};
-use crate::abi::common::select_nonlocal_jump;
+use crate::abi::long_jumps::select_nonlocal_jump;
 use crate::authoring::emit::expansions;
 use crate::ir::Symbol;
 use crate::isa::thumb::*;

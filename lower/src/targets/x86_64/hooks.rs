@@ -1,6 +1,7 @@
 //! What the rules ask of Rust: address modes, condition codes and the like.
 
-use crate::abi::common::{ThreadModel, in_fixed_registers, select_nonlocal_jump};
+use crate::abi::common::{ThreadModel, in_fixed_registers};
+use crate::abi::long_jumps::select_nonlocal_jump;
 use crate::ir::{Flags, FloatCond, IntCond, ModuleFlags, Opcode, Symbol, Type, Value};
 use crate::isa::x86_64::{RAX, RBX, RCX, RDI, RDX, RIP, RSI, rows};
 use crate::passes::select::Selector;
