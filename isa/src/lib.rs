@@ -63,6 +63,8 @@ pub static INTRINSICS: Table = Table::new(&[
     &aarch64::intrinsics::SET,
     #[cfg(feature = "neon")]
     &aarch64::neon::intrinsics::SET,
+    #[cfg(feature = "neon")]
+    &aarch64::extensions::intrinsics::SET,
     #[cfg(feature = "thumb")]
     &thumb::intrinsics::SET,
     #[cfg(feature = "armv7")]
@@ -78,6 +80,13 @@ static BUILTINS: &[FindBuiltin] = &[
     |name| aarch64::neon::HEADER.find_builtin(name),
     #[cfg(feature = "armv7")]
     |name| armv7::neon::HEADER.find_builtin(name),
+];
+
+/// How each enabled target finds what stands for an intrinsic that has no row.
+type FindSubstitute = fn(&[u8]) -> Option<builtins::Substitute>;
+static SUBSTITUTES: &[FindSubstitute] = &[
+    #[cfg(feature = "x86-64")]
+    x86_64::avx512::find_substitute,
 ];
 
 /// How each enabled target lists what its header declares.

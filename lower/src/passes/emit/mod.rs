@@ -10,6 +10,7 @@ mod constant;
 mod data;
 mod early;
 mod expansions;
+pub(crate) mod hardening;
 mod insts;
 mod landings;
 mod layout;
@@ -22,6 +23,8 @@ pub(crate) mod steps;
 #[cfg(feature = "optimise")]
 mod tails;
 pub(crate) mod trace;
+#[cfg(any(feature = "x86-64", feature = "aarch64"))]
+pub(crate) mod zeroing;
 
 #[cfg(feature = "speed")]
 #[allow(unused_imports)]
@@ -90,6 +93,8 @@ pub(crate) struct Scratch {
     landings: Buffer<bool>,
     #[cfg(feature = "elf")]
     pub trace: trace::Trace,
+    #[cfg(any(feature = "x86-64", feature = "aarch64"))]
+    places: Buffer<crate::passes::backend::Place>,
 }
 
 #[cfg(any(feature = "check", feature = "elf"))]

@@ -3,13 +3,14 @@
 use super::registers::{after, renumbered};
 use super::vectors::expansions::{self as vectors, LOADS, Lane, STORES};
 use super::{a32, constants, frame, has, thumb};
-use crate::authoring::emit::expansions;
+use crate::authoring::emit::{Relocated, expansions};
 use crate::ir::Attributes;
 use crate::isa::armv7::thumb::{ROLES, idioms, word};
 use crate::isa::armv7::{Features, KINDS, Whole8};
 use crate::isa::thumb::immediates::then;
 use crate::isa::thumb::*;
 use crate::passes::emit::Emitter;
+use crate::passes::emit::hardening::Hardening;
 use crate::records::body::MachineInst;
 use crate::records::error::Result;
 use crate::targets::arm::cc::{EQ, NE};
@@ -24,6 +25,8 @@ pub mod rows {
 }
 
 static DECLARED: Declared = Declared { files: &[&idioms::FILE], kinds: &KINDS };
+
+pub static HARDENING: Hardening = Hardening { honours: Attributes::PROFILED, enter: call_profiler, ..Hardening::NONE };
 
 /// Emits a row in the function's mode, and keeps the flags.
 pub fn put(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {
@@ -103,6 +106,8 @@ expansions! {
     LoadFour(t, u, v, w, n)             => Vld4(t, n, 0, SP), Vld4(after(t, 1), n, 0, PC);
     StoreFour(t, u, v, w, n)            => Vst4(t, n, 0, SP), Vst4(after(t, 1), n, 0, PC);
 
+    // The profiler pops lr, and keeps the arguments.
+    do call_profiler() => PushN(1u32 << LR.0), Bl(Relocated::call(super::legality::PROFILER.symbol()));
     // The return address of an interrupt or an abort is 4 bytes on.
     do resume() => SubsPc(if e.body.attributes.contains(Attributes::SYNCHRONOUS) { 0 } else { 4 });
 }

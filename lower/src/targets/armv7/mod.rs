@@ -59,6 +59,7 @@ pub static THUMB_BACKEND: Backend = Backend {
     extras: Extras {
         tuning: if OPTIMISE { Some(&tuning::THUMB) } else { None },
         index: if OPTIMISE { Some(|s| s.form_indexed(tuning::writes_back)) } else { None },
+        hardening: Some(&expansions::HARDENING),
         ..thumb::BACKEND.extras
     },
     ..thumb::BACKEND

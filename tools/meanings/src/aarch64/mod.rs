@@ -9,6 +9,7 @@ mod across;
 mod control;
 mod flags;
 mod float;
+mod half;
 mod integer;
 mod lanes;
 mod memory;
@@ -75,7 +76,7 @@ pub static MEANINGS: Meanings = {
     let table = meaning_table!(
         tablature_lower::isa::aarch64: integer::INTEGER, memory::MEMORY, control::CONTROL, float::SCALAR,
         float::ARITHMETIC, neon::SAME_WIDTH, neon::LONG, neon::NARROWING, neon::MOVES,
-        across::OWN, lanes::LANES, structures::STRUCTURES
+        across::OWN, lanes::LANES, structures::STRUCTURES, half::ARITHMETIC
     );
     Meanings {
         read: |l, reg, ty| if reg == ZR { l.with_builder(|b| b.int(ty, 0)) } else { l.read_cells(reg, ty) },
