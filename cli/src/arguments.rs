@@ -132,6 +132,7 @@ pub fn command() -> Command {
         .about("Compiles LLVM IR and Tablature IR to machine code")
         .subcommand_required(true)
         .arg_required_else_help(true)
+        .subcommands(crate::builds::commands())
         .subcommands([
             compile,
             reading("check", "Read and verify a module"),

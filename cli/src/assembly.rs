@@ -3,12 +3,12 @@
 use crate::files::write_output;
 use crate::report::{self, Failure};
 use clap::ArgMatches;
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use tablature_lower::assemble::{LARGEST_FILES, list_object};
+use tablature_lower::assemble::list_object;
 use tablature_lower::driver::{self, Diagnostic};
 use tablature_lower::ir::Module;
+use tablature_toolchain::files::read_included;
 
 /// Showing one takes a pass over the text.
 const MOST_WARNINGS: usize = 100;
@@ -17,7 +17,7 @@ pub fn assemble(matches: &ArgMatches) -> Result<(), Failure> {
     let (input, options) = crate::open(matches)?;
     let output = input.output_path(matches.get_one("output"), Some("o"))?;
     let folders: Vec<&PathBuf> = matches.get_many("include").into_iter().flatten().collect();
-    let assembled = driver::assemble_with(&input.text, &options, &mut |name| load(name, &folders));
+    let assembled = driver::assemble_with(&input.text, &options, &mut |name| read_included(name, &folders));
     let (compiled, remarks) = assembled.map_err(input.blame())?;
     for warning in remarks.warnings.iter().take(MOST_WARNINGS) {
         report::warn(&input.name, &input.text, &Diagnostic::new(Some(warning.offset()), warning));
@@ -27,21 +27,6 @@ pub fn assemble(matches: &ArgMatches) -> Result<(), Failure> {
         false => write_output(Path::new("-"), [remarks.printed.as_bytes()])?,
     }
     write_output(&output, compiled.into_elf().map_err(input.blame())?.runs())
-}
-
-/// Reads the first file of this name in the current folder or in one of `folders`.
-fn load(name: &[u8], folders: &[&PathBuf]) -> Result<Vec<u8>, String> {
-    let name = Path::new(str::from_utf8(name).map_err(|_| "its name is not UTF-8")?);
-    let mut paths = [name.into()].into_iter().chain(folders.iter().map(|folder| folder.join(name)));
-    let path = paths.find(|path: &PathBuf| path.is_file()).ok_or("no such file here, or in a folder given with -I")?;
-    let read = |file: File| {
-        let mut bytes = Vec::new();
-        if file.metadata()?.len() > LARGEST_FILES as u64 {
-            return Err(io::Error::other("it is larger than 256 MiB"));
-        }
-        file.take(LARGEST_FILES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    File::open(path).and_then(read).map_err(|error| error.to_string())
 }
 
 pub fn list(matches: &ArgMatches) -> Result<(), Failure> {

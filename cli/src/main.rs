@@ -4,8 +4,10 @@
 
 mod arguments;
 mod assembly;
+mod builds;
 mod emulate;
 mod files;
+mod launch;
 mod prove;
 mod report;
 mod tables;
@@ -21,6 +23,9 @@ use tablature_lower::driver::{self, Options};
 use tablature_lower::ir::interpret::Stream;
 
 fn main() -> ExitCode {
+    if let Some(status) = builds::run() {
+        return status;
+    }
     let matches = arguments::command().get_matches();
     let outcome = match matches.subcommand() {
         Some(("compile", matches)) => compile(matches),
@@ -45,7 +50,8 @@ fn open(matches: &ArgMatches) -> Result<(Input, Options), Failure> {
 
 fn check(matches: &ArgMatches) -> Result<(), Failure> {
     let (input, options) = open(matches)?;
-    driver::check(&input.text, &options).map_err(input.blame())
+    driver::check(&input.text, &options)
+        .map_err(|first| input.blame_all(first.with_others_of_check(&input.text, &options)))
 }
 
 fn explain(matches: &ArgMatches) -> Result<(), Failure> {
@@ -65,7 +71,8 @@ fn compile(matches: &ArgMatches) -> Result<(), Failure> {
     let compiled = match emit {
         Emit::Ir => return write_text(driver::print(&input.text, &options)),
         Emit::Dot => return write_text(driver::dot(&input.text, &options)),
-        _ => driver::compile(&input.text, &options).map_err(input.blame())?,
+        _ => driver::compile(&input.text, &options)
+            .map_err(|first| input.blame_all(first.with_others_of_compile(&input.text, &options)))?,
     };
     compiled.warnings.iter().for_each(|warning| report::warn(&input.name, &input.text, warning));
     let statistics = match (matches.get_flag("json"), matches.get_flag("stats")) {

@@ -1,10 +1,11 @@
 //! What `tabc` tells its user: errors, warnings and figures.
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use tablature_lower::driver::{Compiled, Diagnostic, Statistics};
+use tablature_toolchain::Report;
 
 /// An error, as it is shown.
 pub struct Failure(String);
@@ -12,15 +13,21 @@ pub struct Failure(String);
 /// How many bytes of a long line are kept on each side of the place.
 const CONTEXT: usize = 400;
 
-fn render(level: Level<'_>, title: &str, snippet: Option<Snippet<'_, annotate_snippets::Annotation<'_>>>) -> Failure {
+fn render(
+    level: Level<'_>,
+    title: &str,
+    snippet: Option<Snippet<'_, Annotation<'_>>>,
+    advice: Option<&str>,
+) -> Failure {
     let in_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
-    Failure(renderer.render(&[level.primary_title(title).elements(snippet)]))
+    let advice = advice.map(|advice| Level::HELP.message(advice));
+    Failure(renderer.render(&[level.primary_title(title).elements(snippet).elements(advice)]))
 }
 
 impl Failure {
     pub fn new(cause: impl Display) -> Failure {
-        render(Level::ERROR, &cause.to_string(), None)
+        render(Level::ERROR, &cause.to_string(), None, None)
     }
 
     pub fn writing(what: impl Display) -> impl FnOnce(io::Error) -> Failure {
@@ -33,7 +40,9 @@ impl Failure {
     }
 
     fn placed(level: Level<'_>, name: &str, text: &[u8], diagnostic: &Diagnostic) -> Failure {
-        let Some(offset) = diagnostic.offset else { return render(level, &format!("{name}: {diagnostic}"), None) };
+        let Some(offset) = diagnostic.offset else {
+            return render(level, &format!("{name}: {diagnostic}"), None, diagnostic.advice());
+        };
         let (before, after) = text.split_at(offset.min(text.len()));
         let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
         let before = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
@@ -46,7 +55,7 @@ impl Failure {
         let word = after.find([' ', '\t', ',', '(', ')']).unwrap_or(after.len());
         let place = AnnotationKind::Primary.span(before.len()..before.len() + word);
         let snippet = Snippet::source(format!("{before}{after}")).line_start(line).annotation(place);
-        render(level, &format!("{name}:{line}:{column}: {diagnostic}"), Some(snippet))
+        render(level, &format!("{name}:{line}:{column}: {diagnostic}"), Some(snippet), diagnostic.advice())
     }
 
     pub fn report(self) -> ExitCode {
@@ -59,6 +68,22 @@ impl Failure {
         self.report();
         std::process::exit(1)
     }
+}
+
+impl FromIterator<Failure> for Failure {
+    fn from_iter<I: IntoIterator<Item = Failure>>(all: I) -> Failure {
+        Failure(all.into_iter().map(|failure| failure.0).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// Shows what `tabc cc` or `tabc cargo` has to say.
+pub fn show(report: Report<'_>) {
+    let level = if report.is_warning { Level::WARNING } else { Level::ERROR };
+    match report.file {
+        Some((name, text)) => Failure::placed(level, name, text, report.diagnostic),
+        None => render(level, &report.diagnostic.message, None, None),
+    }
+    .report();
 }
 
 /// Shows a warning about the text of the file `name`.

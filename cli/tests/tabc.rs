@@ -364,3 +364,59 @@ fn prove_succeeds_only_if_every_function_is_proved() {
     folder.fails(&format!("prove c.ll {X86}"), "no function to prove");
     folder.fails("prove a.ll --solver ./absent", "proofs need Z3");
 }
+
+#[test]
+fn each_kind_of_refusal_is_listed_once_with_its_first_place() {
+    let text = r#"define swiftcc i64 @first(i64 %x) #0 {
+  %a = call i64 @llvm.unheard.of(i64 %x)
+  %b = call i64 @llvm.unheard.of(i64 %a)
+  %c = call i32 @llvm.x86.sse42.crc32.32.32(i32 0, i32 1)
+  call void @llvm.matrix.other(metadata !0)
+  call void asm "nonsense", ""()
+  ret i64 %b
+}
+define swiftcc void @second(ptr byref(i32) %p) #0 {
+  call void @third() [ "deopt"() ]
+  ret void
+}
+define void @third() "target-features"="+retpoline" {
+  %a = call i64 @llvm.unheard.of(i64 0)
+  ret void
+}
+declare i64 @llvm.unheard.of(i64)
+attributes #0 = { safestack "split-stack" }
+!llvm.module.flags = !{!0}
+!0 = !{i32 1, !"kcfi", i32 1}
+"#;
+    let folder = Folder::with(&[("a.ll", text)]);
+    let said = folder.fails(&format!("compile a.ll {X86}"), "help: build without `-fsanitize=safe-stack`");
+    let kinds = [
+        ("1:8", "swiftcc"),
+        ("2:17", "@llvm.unheard.of"),
+        ("4:3", "needs the target feature"),
+        ("5:13", "@llvm.matrix.other"),
+        ("6:3", "in inline assembly"),
+        ("9:33", "byref"),
+        ("10:22", "operand bundles"),
+        ("13:1", "+retpoline"),
+        ("18:19", "safestack"),
+        ("18:29", "split-stack"),
+        ("20:16", "kcfi"),
+    ];
+    let errors: Vec<_> = said.lines().filter(|line| line.starts_with("error")).collect();
+    assert_eq!(errors.len(), kinds.len(), "{said}");
+    for (line, (place, name)) in errors.iter().zip(kinds) {
+        assert!(line.starts_with(&format!("error: a.ll:{place}: ")) && line.contains(name), "{name}: {said}");
+    }
+    for flag in ["-fno-split-stack", "-mno-retpoline", "-fsanitize=kcfi", "-fenable-matrix", "-march"] {
+        assert!(said.contains(&format!("`{flag}`")), "{flag}: {said}");
+    }
+    assert!(!folder.fails(&format!("check a.ll {X86}"), "operand bundles").contains("in inline assembly"));
+}
+
+#[test]
+fn the_list_of_refusals_has_an_end() {
+    let calls: String = (0..200).map(|number| format!("  call void @llvm.unheard.of{number}()\n")).collect();
+    let folder = Folder::with(&[("a.ll", &format!("define void @f() {{\n{calls}  ret void\n}}\n"))]);
+    assert_eq!(folder.fails("compile a.ll", "of63").matches("error: ").count(), 64);
+}

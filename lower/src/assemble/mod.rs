@@ -29,6 +29,9 @@ mod print;
 #[cfg(feature = "assembler")]
 use crate::records::statement::*;
 #[cfg(feature = "assembler")]
+#[doc(hidden)]
+pub use assembler::assemble_with_lines;
+#[cfg(feature = "assembler")]
 pub use assembler::{assemble, assemble_with, finish};
 pub(crate) use constraints::*;
 pub(crate) use dialect::*;
@@ -43,6 +46,10 @@ use core::fmt;
 
 /// Gives the bytes of the file that `.include` or `.incbin` names, or says why it cannot. It is asked once for each name.
 pub type Loader<'a> = dyn FnMut(&[u8]) -> Result<Vec<u8>, String> + 'a;
+
+/// Gives the file and line on which the statement at an offset was written.
+#[doc(hidden)]
+pub type Locator<'a> = dyn Fn(usize) -> Option<(&'a [u8], u32)> + 'a;
 
 /// The most bytes that the included files of one text may hold together. A [`Loader`] need not read more than one over.
 pub const LARGEST_FILES: usize = 256 << 20;

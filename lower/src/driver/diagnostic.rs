@@ -25,6 +25,12 @@ impl Diagnostic {
             None => Diagnostic::new(Some(offset), cause),
         }
     }
+
+    /// The message without its function, which is the same for all errors of a kind.
+    pub fn cause(&self) -> &str {
+        let within = self.message.strip_prefix("in `").and_then(|rest| rest.split_once("`: "));
+        within.map_or(&self.message, |(_, cause)| cause)
+    }
 }
 
 impl fmt::Display for Diagnostic {

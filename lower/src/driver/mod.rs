@@ -14,6 +14,7 @@
 //! # Ok::<(), driver::Diagnostic>(())
 //! ```
 
+mod advice;
 mod chosen;
 mod describe;
 mod diagnostic;
@@ -26,6 +27,7 @@ mod parallel;
 #[allow(unsafe_code, reason = "it calls the compiled program")]
 mod run;
 mod source;
+mod survey;
 
 pub use crate::passes::context::Pass;
 pub use describe::{describe, describe_in};

@@ -22,7 +22,7 @@ struct Job {
     code: Option<Code>,
 }
 
-fn has_assembly(function: &Function) -> bool {
+pub(super) fn has_assembly(function: &Function) -> bool {
     let mut insts = function.blocks().flat_map(|block| function.insts(block)).map(|value| &function[value]);
     insts.any(|inst| inst.opcode == Opcode::InlineAsm && !function.bytes(Bytes(inst.words[1])).is_empty())
 }

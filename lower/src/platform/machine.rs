@@ -152,6 +152,13 @@ impl Machine {
         (self.platform.features.bits)(name).is_some_and(|bits| bits & !self.features == 0)
     }
 
+    /// Whether its dynamic thread-locals are reached through descriptors.
+    #[doc(hidden)]
+    pub fn uses_tls_descriptors(&self) -> bool {
+        let mut numbers = self.format().relocations.into_iter().flat_map(|table| table.numbers().0);
+        numbers.any(|number| number.purpose == Some(crate::records::purpose::Purpose::DescriptorCall))
+    }
+
     /// What [`Code::place`](crate::Code::place) needs.
     pub fn linking(&self) -> Linking {
         self.platform.linking_in(self.format())

@@ -5,7 +5,7 @@
 use super::input::Input;
 use super::source::{self, Statement};
 use super::{Error, Result, Unit};
-use crate::assemble::{LARGEST_FILES, Loader};
+use crate::assemble::{LARGEST_FILES, Loader, Locator};
 use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
@@ -25,6 +25,7 @@ struct File {
 
 pub(super) struct Files<'a> {
     load: &'a mut Loader<'a>,
+    pub locator: Option<&'a Locator<'a>>,
     all: Vec<File>,
     by_name: HashMap<Vec<u8>, Result<usize>>,
     /// The first origin that no text has.
@@ -39,7 +40,7 @@ pub(crate) fn no_files(_: &[u8]) -> Result<Vec<u8>> {
 
 impl<'a> Files<'a> {
     pub fn new(text: &[u8], load: &'a mut Loader<'a>) -> Files<'a> {
-        Files { load, all: Vec::new(), by_name: HashMap::new(), end: text.len() + 1, loaded: 0 }
+        Files { load, locator: None, all: Vec::new(), by_name: HashMap::new(), end: text.len() + 1, loaded: 0 }
     }
 
     fn open(&mut self, operand: &str, named_at: usize) -> Result<&mut File> {

@@ -75,6 +75,9 @@ pub(super) struct Lines {
     pub marks_labels: bool,
     /// By section.
     rows: BTreeMap<usize, Vec<Row>>,
+    /// The files' numbers and the rows that stand in if the text has no debug information.
+    implied_files: BTreeMap<Vec<u8>, u32>,
+    implied_rows: BTreeMap<usize, Vec<Row>>,
 }
 
 impl Unit {
@@ -158,6 +161,13 @@ impl Unit {
         }
     }
 
+    /// Notes the line of the text that the next instruction stands on.
+    pub(super) fn place_implied_row(&mut self, name: &[u8], line: u32) {
+        let ((section, offset), count) = (self.here(), self.lines.implied_files.len() as u32);
+        let file = *self.lines.implied_files.entry(name.into()).or_insert(count + 1);
+        self.lines.implied_rows.entry(section).or_default().push(Row { offset, file, line, ..FIRST });
+    }
+
     /// Adds the row of a label, if `.loc_mark_labels` asks for one.
     pub(super) fn mark_label(&mut self) {
         if let Some(mut row) = self.lines.current.filter(|_| self.lines.marks_labels)
@@ -193,6 +203,11 @@ impl Unit {
     pub(super) fn write_lines(&mut self) -> Result {
         let (mut files, mut rows) = (core::mem::take(&mut self.lines.files), core::mem::take(&mut self.lines.rows));
         let has_unit = self.has_bytes(".debug_info");
+        if files.is_empty() && !has_unit && !self.has_bytes(".debug_line") {
+            let implied = core::mem::take(&mut self.lines.implied_files).into_iter();
+            files.extend(implied.map(|(name, number)| (number, File { directory: Vec::new(), name, md5: None })));
+            rows = core::mem::take(&mut self.lines.implied_rows);
+        }
         if files.is_empty() || rows.is_empty() && (!has_unit || self.has_bytes(".debug_line")) {
             return Ok(());
         }

@@ -34,7 +34,7 @@ pub(crate) use self::{
 pub use extension::Extension;
 pub(crate) use files::no_files;
 
-use super::{Assembler, Dialect, Error, Loader, Remarks, Site, Spellings, Unfinished, operands};
+use super::{Assembler, Dialect, Error, Loader, Locator, Remarks, Site, Spellings, Unfinished, operands};
 use crate::ir::Module;
 use crate::output::{self, Object};
 use crate::platform::{Format, Platform};
@@ -81,7 +81,20 @@ pub fn assemble_with(
     object: &mut Object,
     load: &mut Loader<'_>,
 ) -> Result<Remarks, Error> {
+    assemble_with_lines(text, module, object, load, None)
+}
+
+/// As [`assemble_with`]. With `locate`, text that has no debug information of its own gets a line table, as with `as -g`.
+#[doc(hidden)]
+pub fn assemble_with_lines<'a>(
+    text: &[u8],
+    module: &mut Module,
+    object: &mut Object,
+    load: &'a mut Loader<'a>,
+    locate: Option<&'a Locator<'a>>,
+) -> Result<Remarks, Error> {
     let mut files = Files::new(text, load);
+    files.locator = locate;
     let unit =
         Unit::with_files(object.machine.assembler(), object.machine.features, text, false, Rc::default(), &mut files);
     let mut result = unit.and_then(|mut unit| {
@@ -345,6 +358,9 @@ impl Unit {
             [b'.', ..] => self.directive(&word.to_ascii_lowercase(), rest, input),
             _ => {
                 self.place_row();
+                if let Some((file, line)) = input.files.locator.and_then(|locate| locate(self.origin)) {
+                    self.place_implied_row(file, line);
+                }
                 let text = self.instruction_with_registers(text);
                 self.instruction(&text)
             }

@@ -1,0 +1,7 @@
+//! `tabc cc` in one word.
+
+mod one_word;
+
+fn main() -> std::process::ExitCode {
+    one_word::run("cc")
+}

@@ -1,0 +1,3 @@
+fn main() {
+    cc::Build::new().file("src/triple.c").compile("triple");
+}
