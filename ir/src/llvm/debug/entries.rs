@@ -243,7 +243,9 @@ impl Parser<'_> {
         }
         // A template's instances share their enumerators. Past a budget, values print as numbers.
         let length = self.src.text.len();
-        if tag == DW_TAG_enumeration_type && (self.debug.copies > length / 8 || self.debug.bytes_read > 16 * length as u64) {
+        if tag == DW_TAG_enumeration_type
+            && (self.debug.copies > length / 8 || self.debug.bytes_read > 16 * length as u64)
+        {
             return Ok(());
         }
         let pack = fields.node(Key::Value).filter(|_| tag == DW_TAG_GNU_template_parameter_pack);
@@ -252,7 +254,7 @@ impl Parser<'_> {
                 let Some(node) = item else { return Ok(()) };
                 let is_shared = matches!(parser.kind_of(node), Kind::Tagged(tag) if SHARED.contains(&tag));
                 parser.debug.copies += usize::from(is_shared);
-let child = if is_shared { parser.queued(node) } else { parser.entry(item) }?;
+                let child = if is_shared { parser.queued(node) } else { parser.entry(item) }?;
                 // What a function retains may be in any of its blocks.
                 if is_shared || tag != DW_TAG_subprogram {
                     parser.tree().adopt(entry, List::Children, child);

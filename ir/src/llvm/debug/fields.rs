@@ -282,7 +282,9 @@ impl Parser<'_> {
             b'D' if key == Key::Language => word(self.src.keyword(&LANGUAGES)),
             b'D' => word(self.src.keyword(&CONSTANTS)),
             _ => match self.integer_type() {
-                Some(bits @ 1..=128) => self.plain_integer()?.map_or(Field::None, |it| Field::Number(it, bits.min(64) as u8)),
+                Some(bits @ 1..=128) => {
+                    self.plain_integer()?.map_or(Field::None, |it| Field::Number(it, bits.min(64) as u8))
+                }
                 _ => Field::None,
             },
         })

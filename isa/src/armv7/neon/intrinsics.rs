@@ -35,7 +35,7 @@ domains! {
 }
 
 tablature_isa_macros::intrinsics! {
-    set 8 "arm";
+    set 9 "arm";
 
     Sabd       "llvm.arm.neon.vabds"       [T: NARROW_OR_FLOAT] (T, T) -> (T) [SPECULATABLE COMMUTATIVE] feature("neon");
     Uabd       "llvm.arm.neon.vabdu"       [T: NARROW] (T, T) -> (T) [SPECULATABLE COMMUTATIVE] feature("neon");

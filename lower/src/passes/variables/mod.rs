@@ -179,7 +179,9 @@ impl Tracker {
                 && tree.scope(variable.scope).is_some_and(|it| it.parent.is_none())
                 && !leading.iter().any(|&(other, start, end)| other == variable && start < to && from < end)
                 && leading.try_push((variable, from, to)).is_ok()
-                && first.is_some_and(|value| if binding.is_address { func[value].opcode == Opcode::Param } else { time <= first_call });
+                && first.is_some_and(|value| {
+                    if binding.is_address { func[value].opcode == Opcode::Param } else { time <= first_call }
+                });
             let slot = first.filter(|_| binding.is_address).map_or(NONE, |value| slot_of(func, value));
             self.origins.push(Origin { time: if is_at_entry { start + 1 } else { time }, slot, is_at_entry })?;
         }

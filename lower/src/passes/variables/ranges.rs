@@ -233,7 +233,10 @@ impl Book {
             }
             let reg = Bits(it.registers & registers.saved).chain(Bits(it.registers)).next()? as u8;
             let is_long = (registers.extent(crate::records::body::Width::ONE).long >> reg & 1) as u8;
-let unit = registers.float_unit.filter(|_| lowered.is_float(value.0)).map_or(0, |it| (it.bytes(it) as u8) << is_long);
+            let unit = registers
+                .float_unit
+                .filter(|_| lowered.is_float(value.0))
+                .map_or(0, |it| (it.bytes(it) as u8) << is_long);
             let held = Term::Register { reg, unit, bits: bits.len() as u32 };
             out.push(if recipe.form == Form::Held { held } else { Term::Based(reg, 0) }).ok()?;
         }

@@ -1,10 +1,10 @@
 //! The rules for what the extensions up to Armv8.2 add to Advanced SIMD, and the operations on `f16` that they make legal.
 
-use crate::targets::neon::rules::shape;
 use crate::authoring::backend::selection;
 use crate::ir::FloatCond;
 use crate::isa::aarch64::{Features, KINDS, ROLES, rows};
 use crate::passes::legalise::prelude::*;
+use crate::targets::neon::rules::shape;
 use tablature_isa_macros::rules;
 
 legality! {
