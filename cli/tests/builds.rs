@@ -73,6 +73,10 @@ fn a_missing_clang_is_a_clear_error() {
     folder.fails(r#"own=$(command -v tabcc); PATH=$PWD "$own" -c a.c"#, &["no Clang is in PATH"]);
     folder.fails("TABC_CLANG=absent tabc c++ -c a.c", &["cannot run absent", "TABC_CLANG"]);
     folder.fails("TABC_CLANG=true tabc cc -c a.c", &["true is not Clang"]);
+    // Without our check, this script's own count would end the recursion.
+    let script = "#!/bin/sh\n[ \"$DEPTH\" != xxx ] && DEPTH=x$DEPTH exec tabcc \"$@\"\n";
+    fs::write(folder.0.join("clang"), script).unwrap();
+    folder.fails("chmod +x clang; PATH=$PWD:$PATH tabc cc -c a.c", &["/clang runs `tabc cc` again", "TABC_CLANG"]);
 }
 
 #[test]
@@ -109,13 +113,24 @@ fn each_stage_can_be_the_last() {
     folder.passes("tabc cc -fno-integrated-as a.c b.c -o gnu; ./gnu");
     folder.prints("tabc cc -E -Dtwice=other a.c", &["other(21)"]);
     folder.prints("tabc cc -S -emit-llvm a.c -o -", &["define"]);
-    folder.prints("tabc cc --version", &["clang version", "Back end: Tablature"]);
+    folder.prints("TMPDIR=absent tabc cc --version", &["clang version", "Back end: Tablature"]);
+    folder.passes("tabc cc a.c b.c -Xlinker -E -o exporting; ./exporting");
+    folder.prints("rm -f a.o; tabc cc -c -Xclang -ast-dump a.c; test ! -e a.o", &["FunctionDecl"]);
     folder.prints("tabc cc -v a.c b.c 2>&1", &["Target: x86_64", "-emit-llvm", " -lc "]);
     folder.prints("tabc cc -c a.c -lm 2>&1", &["warning: -lm: 'linker' input unused"]);
     folder.fails("tabc cc -c absent.c", &["no such file or directory: 'absent.c'"]);
     folder.fails("tabc cc a.c", &["undefined reference to `twice'"]);
     let said = folder.fails("rm -f b.o; tabc cc -c bad.c b.c || tabc cc bad.c a.c", &["bad.c:1:8: error"]);
     assert!(!said.contains("ld:") && folder.0.join("b.o").exists(), "{said}");
+}
+
+#[test]
+#[ignore = "needs Clang"]
+fn a_failed_job_leaves_no_old_output() {
+    let folder = Folder::with(&[("a.c", "int f( {"), ("b.c", "__asm__(\"nonsense\");"), ("c.s", "nonsense")]);
+    folder.fails("touch a.o b.o c.o; tabc cc -c a.c b.c c.s", &["a.c:1:8", "module-level assembly", "c.s:1:1"]);
+    folder.fails("mkfifo pipe; tabc cc -c a.c -o pipe", &["a.c:1:8"]);
+    assert_eq!(folder.passes("ls"), "a.c\nb.c\nc.s\npipe\ntmp\n");
 }
 
 #[test]
@@ -167,7 +182,10 @@ fn an_option_that_the_ir_does_not_show_is_honoured_or_named() {
     assert!(!folder.0.join("a.o").exists());
     folder.prints("tabc cc -c a.c -gdwarf-2 -gz 2>&1", &["`-gdwarf-2` has no effect", "`-gz` has no effect"]);
     folder.fails("tabc cc a.o -flto", &["`-flto`"]);
-    folder.fails("clang-22 -c -flto a.c; tabc cc a.o -fuse-ld=lld", &["a.o is LLVM bitcode"]);
+    folder.fails("clang-22 -c -flto a.c; tabc cc a.o -fuse-ld=lld", &["a.o holds LLVM bitcode"]);
+    folder.fails("ar rcS a.a a.o; tabc cc a.a -fuse-ld=lld", &["a.a holds LLVM bitcode"]);
+    folder.passes("tabc cc --target=armv7-linux-gnueabihf -c a.c -meabi gnu");
+    folder.fails("tabc cc --target=arm-none-eabi -mcpu=cortex-m3 -c a.c -meabi gnu", &["`-meabi gnu`"]);
     folder.prints("tabc cc --target=armv7-linux-gnueabihf -S a.c -o - -mtp=soft", &["__aeabi_read_tp"]);
     folder.prints("tabc cc --target=armv7-linux-gnueabihf -S a.c -o - -mtp=cp15", &["mrc"]);
     let refusals = ["<IR of a.c>:", "-fsanitize=safe-stack", "-fno-split-stack"];
@@ -265,6 +283,57 @@ fn cargo_names_what_is_refused() {
     assert_eq!(folder.passes("find target -name '*.rlib'"), "");
     folder.fails("RUSTFLAGS=-Ccode-model=large tabc cargo build", &["`-C code-model=large`"]);
     folder.passes("tabc cargo check");
+    for option in ["-o other", "--emit link=other", "--emit llvm-ir=other"] {
+        folder.fails(&format!("tabc cargo rustc -- {option}"), &[&format!("not supported: `{option}`")]);
+    }
+    let plugin = "RUSTFLAGS=-Clinker-plugin-lto tabc cargo rustc --crate-type rlib,cdylib";
+    folder.fails(plugin, &["not supported: `-C linker-plugin-lto`"]);
+
+    // LLVM refuses this too, but in other words.
+    fs::write(folder.0.join("main.rs"), r#"fn main() { unsafe { std::arch::asm!("nonsense") } }"#).unwrap();
+    let name_it = |name: &str| {
+        let manifest = format!("[package]\nname = 'own'\nedition = '2024'\n[[bin]]\nname = '{name}'\npath = 'main.rs'");
+        fs::write(folder.0.join("Cargo.toml"), manifest + "\n[workspace]").unwrap();
+    };
+    for (name, lto) in [("own", false), ("own", true), (&"n".repeat(60), false)] {
+        name_it(name);
+        let line = format!("CARGO_PROFILE_RELEASE_LTO={lto} tabc cargo build --release");
+        folder.fails(&line, &[&format!("error: <IR of the crate {name}>:"), "nonsense"]);
+    }
+    name_it(&"n".repeat(73));
+    folder.fails("tabc cargo build", &["is longer than 72 bytes"]);
+}
+
+#[test]
+#[ignore = "needs LLVM"]
+fn cargo_finds_the_units_whose_names_rustc_shortens() {
+    let name = "n".repeat(72);
+    let manifest = LIBRARY.replace("own", &name) + &format!("[[bin]]\nname = '{name}'\npath = 'main.rs'\n[workspace]");
+    let main = format!("fn main() {{ print!(\"{{}}\", {name}::a::f() + {name}::b::f()) }}");
+    let code = ["a", "b"].map(|it| format!("pub mod {it} {{ #[inline(never)] pub fn f() -> u8 {{ 21 }} }}")).concat();
+    let folder = Folder::with(&[("Cargo.toml", &manifest), ("main.rs", &main)]);
+    for attribute in ["", "#![no_builtins]"] {
+        fs::write(folder.0.join("lib.rs"), [attribute, &code].concat()).unwrap();
+        for profile in ["dev", "release"] {
+            assert_eq!(folder.passes(&format!("CARGO_INCREMENTAL=0 tabc cargo run --profile {profile}")), "42");
+        }
+        folder.has_our_objects("target/*/deps/*.rlib");
+        assert_eq!(folder.passes("find target -name '*.ll'; rm -r target"), "");
+    }
+    fs::write(folder.0.join("lib.rs"), code).unwrap();
+    assert_eq!(folder.passes("CARGO_PROFILE_RELEASE_LTO=true tabc cargo run --release"), "42");
+}
+
+#[test]
+#[ignore = "needs Clang"]
+fn cargo_refuses_the_bitcode_of_other_compilers() {
+    let folder = Folder::with(&[("Cargo.toml", &format!("{LIBRARY}[workspace]")), ("lib.rs", ""), ("b.c", TWICE)]);
+    folder.passes("clang-22 -c -flto b.c; ar rcS libb.a b.o");
+    folder.fails("tabc cargo rustc -- -L. -lstatic=b", &[".rlib(b.o) holds LLVM bitcode"]);
+    for input in ["b.o", "libb.a"] {
+        let line = format!("tabc cargo rustc --crate-type cdylib -- -Clink-arg={input}");
+        folder.fails(&line, &[&format!("{input} holds LLVM bitcode")]);
+    }
 }
 
 #[test]

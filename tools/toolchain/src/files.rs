@@ -79,6 +79,3 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 pub(crate) fn write<'a>(path: &Path, runs: impl IntoIterator<Item = &'a [u8]>) -> Result {
     write_output(path, runs).map_err(Stop::cannot(format_args!("write {}", path.display())))
 }
-
-/// How LLVM's bitcode starts.
-pub(crate) const BITCODE: [u8; 4] = *b"BC\xc0\xde";

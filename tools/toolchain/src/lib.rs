@@ -17,6 +17,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bitcode;
 pub mod cargo;
 pub mod cc;
 #[doc(hidden)]

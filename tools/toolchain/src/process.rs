@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::process::{Command, ExitStatus, Output};
 use tempfile::TempDir;
 
-/// A private folder, which goes when this does.
+/// A private folder, which goes when this does. A signal that ends the process leaves it behind.
 pub(crate) fn scratch() -> Result<TempDir> {
     tempfile::Builder::new().prefix("tabc-").tempdir().map_err(Stop::cannot("make a temporary folder"))
 }

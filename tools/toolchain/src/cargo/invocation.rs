@@ -26,6 +26,9 @@ const RESTRICTED: [(&str, &[&str]); 5] = [
 
 const OFF: [&str; 4] = ["n", "no", "off", "false"];
 
+/// Of a longer one, rustc's shortened file names may keep too little to tell whose they are.
+const LONGEST_CRATE_NAME: usize = 72;
+
 impl Invocation {
     pub fn new(given: &[OsString]) -> Result<Invocation> {
         let given: Option<Vec<_>> = given.iter().map(|word| word.to_str().map(String::from)).collect();
@@ -97,18 +100,28 @@ impl Invocation {
         !self.has("--test") && ["lib", "rlib"].iter().any(|kind| self.lists("--crate-type", kind))
     }
 
+    /// Whether an rlib is all that it makes.
+    pub fn is_only_library(&self) -> bool {
+        let mut kinds = self.values("--crate-type").flat_map(|list| list.split(','));
+        self.is_library() && kinds.all(|kind| matches!(kind, "lib" | "rlib"))
+    }
+
     /// Whether it makes machine code that is ours to make.
     pub fn is_ours(&self) -> bool {
         let is_from_cargo = !self.crate_name().is_empty() && self.values("--out-dir").next().is_some();
         let is_standard_library = self.lists("-Z", "force-unstable-if-unmarked");
         let is_macro = self.lists("--crate-type", "proc-macro") || self.lists("--extern", "proc_macro");
         // Such a library stays bitcode until link-time optimisation merges it into a crate that we compile.
-        let awaits_lto = self.is_library() && self.is_on("linker-plugin-lto");
+        let awaits_lto = self.is_only_library() && self.is_on("linker-plugin-lto");
         is_from_cargo && self.lists("--emit", "link") && !(is_standard_library || is_macro || awaits_lto)
     }
 
     /// Refuses the options that we cannot honour.
     pub fn check(&self) -> Result {
+        if self.crate_name().len() > LONGEST_CRATE_NAME {
+            let name = self.crate_name();
+            return Err(Stop::new(format_args!("the crate name `{name}` is longer than {LONGEST_CRATE_NAME} bytes")));
+        }
         let restricted = RESTRICTED.iter().filter_map(|(name, honoured)| {
             self.codegen(name).filter(|value| !honoured.contains(value)).map(|value| format!("-C {name}={value}"))
         });
@@ -116,6 +129,10 @@ impl Invocation {
         refused.extend(self.is_on("linker-plugin-lto").then(|| "-C linker-plugin-lto".into()));
         refused
             .extend(["asm", "obj"].iter().filter(|kind| self.lists("--emit", kind)).map(|it| format!("--emit {it}")));
+        // We would not find these outputs.
+        let is_moved = |entry: &&str| entry.starts_with("link=") || entry.starts_with("llvm-ir=");
+        let moved = self.values("--emit").flat_map(|list| list.split(',')).filter(is_moved);
+        refused.extend(moved.map(|it| format!("--emit {it}")).chain(self.values("-o").map(|it| format!("-o {it}"))));
         refused.extend(self.values("-Z").filter(|&it| it != "unstable-options").map(|it| format!("-Z {it}")));
         match refused.is_empty() {
             true => Ok(()),

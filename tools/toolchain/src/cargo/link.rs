@@ -3,9 +3,9 @@
 //! rustc is given a symbolic link to this program. The link's folder holds rustc's command line, and a variable names it.
 
 use super::invocation::Invocation;
-use super::objects::Units;
+use super::objects::{Units, is_unit};
 use crate::report::{Reporter, Result, Stop};
-use crate::{files, process};
+use crate::{bitcode, files, process};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -46,11 +46,18 @@ pub(super) fn run(folder: &Path, report: &mut Reporter<'_>) -> Result {
         if word.trim_start_matches("-Wl,").starts_with("-plugin-opt=") {
             return Ok(None);
         }
-        let name = path.file_name().and_then(OsStr::to_str).filter(|name| units.has(name));
-        let Some(name) = name else { return Ok(Some(argument)) };
-        let object = folder.join(name);
-        files::write(&object, [&units.compile(name, &files::read(path)?)[..]])?;
-        Ok(Some(object.into()))
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let new = folder.join(&*name);
+        if is_unit(&name) {
+            files::write(&new, [&units.compile(&name, &files::read(path)?)[..]])?;
+        } else if name.ends_with(".rlib") && bitcode::is_in(path) {
+            // After link-time optimisation, rustc fails to remove the units whose names it has shortened.
+            units.rewrite_archive(path, &new)?;
+        } else {
+            bitcode::check(path)?;
+            return Ok(Some(argument));
+        }
+        Ok(Some(new.into()))
     };
 
     let mut arguments = Vec::new();
@@ -68,7 +75,7 @@ pub(super) fn run(folder: &Path, report: &mut Reporter<'_>) -> Result {
         }
         arguments.extend(substitute(argument)?);
     }
-    units.finish()?;
+    units.outcome()?;
     let linker = match (invocation.codegen("linker"), invocation.codegen("linker-flavor")) {
         (Some(linker), _) | (None, Some(linker @ "ld")) => linker,
         _ if arguments.first().is_some_and(|first| first == "-flavor") => "rust-lld",

@@ -17,6 +17,7 @@ mod objects;
 use crate::report::{Reporter, Result, Stop, conclude};
 use crate::{files, process};
 use invocation::Invocation;
+use objects::Units;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
@@ -65,15 +66,23 @@ fn run_rustc(invocation: &Invocation, report: &mut Reporter<'_>) -> Result {
         return process::run(&mut rustc);
     }
     invocation.check()?;
-    let scratch = process::scratch()?;
-    link::prepare(invocation, scratch.path(), rustc.args(invocation.additions()))?;
+    rustc.args(invocation.additions());
+    let scratch = (!invocation.is_only_library()).then(process::scratch).transpose()?;
+    if let Some(scratch) = &scratch {
+        link::prepare(invocation, scratch.path(), &mut rustc)?;
+    }
+    // An earlier run's text must not be taken for this one's.
+    objects::remove_texts(invocation);
     let outcome = process::run(&mut rustc).and_then(|()| {
         invocation.archives().try_for_each(|archive| {
             // Cargo must never find an archive that still holds bitcode.
-            objects::rewrite_archive(invocation, &archive, report).inspect_err(|_| _ = fs::remove_file(&archive))
+            let outcome = Units::new(invocation, report).rewrite_archive(&archive, &archive);
+            outcome.inspect_err(|_| _ = fs::remove_file(&archive))
         })
     });
-    objects::remove_texts(invocation);
+    if !invocation.keeps_ir() {
+        objects::remove_texts(invocation);
+    }
     outcome
 }
 

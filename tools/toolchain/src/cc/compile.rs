@@ -5,12 +5,13 @@ use super::job::{CODE_ACTIONS, Job};
 use crate::files;
 use crate::report::{self, Reporter, Result, Stop};
 use memchr::memmem;
+use std::fs;
 use std::path::Path;
 use tablature_lower::driver::{Compiled, Options, Statistics};
 use tablature_lower::output::Split;
 
 pub(super) fn run(job: &Job, session: &Session<'_>, report: &mut Reporter<'_>) -> Result {
-    let mut text = make_ir(job, session)?;
+    let Some(mut text) = make_ir(job, session)? else { return Ok(()) };
     if let Some(directive) = job.syntax_directive()
         && let Some(at) = memmem::find(&text, b"\nmodule asm ")
     {
@@ -35,8 +36,8 @@ pub(super) fn run(job: &Job, session: &Session<'_>, report: &mut Reporter<'_>) -
     }
 }
 
-/// Runs the job up to the end of the optimiser.
-fn make_ir(job: &Job, session: &Session<'_>) -> Result<Vec<u8>> {
+/// Runs the job up to the end of the optimiser. There is no IR if `-Xclang` has asked for another action.
+fn make_ir(job: &Job, session: &Session<'_>) -> Result<Option<Vec<u8>>> {
     let (mut front_end, path) = (job.clone(), session.scratch.join("module.ll"));
     let mut is_output = false;
     for argument in &mut front_end.arguments {
@@ -46,8 +47,11 @@ fn make_ir(job: &Job, session: &Session<'_>) -> Result<Vec<u8>> {
             *argument = "-emit-llvm".into();
         }
     }
+    if path.exists() {
+        fs::remove_file(&path).map_err(Stop::cannot("remove an earlier job's IR"))?;
+    }
     session.run(front_end)?;
-    files::read(&path)
+    path.exists().then(|| files::read(&path)).transpose()
 }
 
 /// The file of `-fstack-usage`.

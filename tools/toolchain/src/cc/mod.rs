@@ -20,11 +20,12 @@ use crate::report::{Reporter, Result, Stop, conclude};
 use crate::{files, process};
 use job::{Job, Kind};
 use plan::Plan;
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
+use tempfile::TempDir;
 
 /// Which of Clang's two drivers to stand for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -38,6 +39,12 @@ pub enum Language {
 
 /// The versions of Clang whose IR the reader takes.
 const VERSIONS: std::ops::RangeInclusive<u32> = 15..=22;
+
+/// Set for the program that we take for Clang, in case it leads back to us.
+const NESTED: &str = "TABC_RUNS_CLANG";
+
+/// How the options start with which a command line seldom makes code.
+const QUERIES: [&str; 8] = ["--version", "--help", "-dump", "-print-", "--print-", "-###", "-E", "-fsyntax-only"];
 
 /// Does what Clang would do with these arguments, and gives the exit status.
 ///
@@ -61,16 +68,24 @@ fn find_clang() -> Result<PathBuf> {
 }
 
 fn drive(language: Language, arguments: &[OsString], report: &mut Reporter<'_>) -> Result {
+    if let Some(program) = env::var_os(NESTED) {
+        let program = program.display();
+        return Err(Stop::new(format_args!("{program} runs `tabc cc` again: name the real Clang in TABC_CLANG")));
+    }
     let program = find_clang()?;
     let clang = || {
         let mut command = Command::new(&program);
-        command.args((language == Language::Cxx).then_some("--driver-mode=g++"));
+        command.env(NESTED, &program).args((language == Language::Cxx).then_some("--driver-mode=g++"));
         command
     };
     let is_given = |option: &str| arguments.iter().any(|argument| argument == option);
-    let scratch = process::scratch()?;
     // The jobs then keep their own temporary files in our folder.
-    let plan = Plan::ask(clang().arg("-###").args(arguments).env("TMPDIR", scratch.path()))?;
+    let ask = |scratch: Option<&TempDir>| {
+        Plan::ask(clang().arg("-###").args(arguments).envs(scratch.map(|folder| ("TMPDIR", folder.path()))))
+    };
+    let is_query = arguments.iter().any(|argument| QUERIES.iter().any(|start| job::starts_with(argument, start)));
+    let scratch = (!is_query).then(process::scratch).transpose()?;
+    let plan = ask(scratch.as_ref())?;
 
     let is_ours = |job: &Job| matches!(job.kind(), Kind::Compile | Kind::Assemble);
     if !is_given("-###") {
@@ -89,6 +104,10 @@ fn drive(language: Language, arguments: &[OsString], report: &mut Reporter<'_>) 
         return Err(Stop::new(format_args!("the option `{}` is not supported", option.display())));
     }
 
+    let (plan, scratch) = match scratch {
+        Some(scratch) => (plan, scratch),
+        None => process::scratch().and_then(|scratch| Ok((ask(Some(&scratch))?, scratch)))?,
+    };
     let is_verbose = is_given("-v") || plan.jobs.iter().any(|job| job.has("-v") && is_ours(job));
     _ = io::stderr().write_all(&[if is_verbose { &plan.banner[..] } else { &[] }, &plan.warnings].concat());
     let session = Session { scratch: scratch.path(), is_verbose, adds_colour: wants_colour(arguments) };
@@ -105,10 +124,19 @@ fn drive(language: Language, arguments: &[OsString], report: &mut Reporter<'_>) 
                 0 => continue,
                 failed => status = failed,
             }
+            remove_output(job);
         }
         missing.extend(job.value("-o").filter(|&output| output != "-"));
     }
     if status == 0 { Ok(()) } else { Err(Stop::Status(status)) }
+}
+
+/// As Clang does after a failure, so that no build goes on with an old file. A device or a link to one stays.
+fn remove_output(job: &Job) {
+    let path = job.output();
+    if !files::is_standard(path) && fs::symlink_metadata(path).is_ok_and(|old| old.is_file()) {
+        _ = fs::remove_file(path);
+    }
 }
 
 /// Whether Clang's driver would have asked for colour, had its standard error been ours.

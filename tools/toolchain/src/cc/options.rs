@@ -4,13 +4,9 @@
 //! and the assembler's `-g`, `-I`, `--defsym` and warning options. This file has the rest.
 
 use super::job::{Job, Kind, starts_with};
-use crate::files::BITCODE;
+use crate::bitcode;
 use crate::report::{Report, Reporter, Result, Stop};
 use Verdict::*;
-use std::ffi::OsString;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use tablature_lower::Machine;
 use tablature_lower::driver::Diagnostic;
 
@@ -94,13 +90,6 @@ fn options(job: &Job) -> impl Iterator<Item = String> {
     })
 }
 
-fn is_bitcode(path: &OsString) -> bool {
-    let mut start = [0; 4];
-    Path::new(path).is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == BITCODE
-}
-
 /// Reports each option that is not honoured, once, and fails if any is refused.
 pub(super) fn check(jobs: &[Job], report: &mut Reporter<'_>) -> Result {
     let mut found = Vec::new();
@@ -110,21 +99,17 @@ pub(super) fn check(jobs: &[Job], report: &mut Reporter<'_>) -> Result {
             Kind::Compile | Kind::Assemble => {
                 let triple = job.value("-triple").unwrap_or_default().to_string_lossy();
                 let machine = Machine::named(&triple).map_err(Stop::new)?;
-                found.extend(options(job).filter_map(judge));
+                // On such a triple it changes only the routine that `-pg` calls, which the IR names.
+                let is_implied = |option: &String| option == "-meabi gnu" && triple.contains("-gnueabi");
+                found.extend(options(job).filter(|option| !is_implied(option)).filter_map(judge));
                 if job.has("-enable-tlsdesc") && !machine.uses_tls_descriptors() {
                     found.push((Refused, "-mtls-dialect".into()));
                 }
             }
             Kind::FrontEnd if job.has("-E") || job.has("-fsyntax-only") || !asks_for_lto("-flto=") => {}
             Kind::Other if !asks_for_lto("-plugin-opt=") => {
-                // A linker would hand it to LLVM's code generator unasked.
                 let mut inputs = job.arguments.iter().filter(|&argument| argument != job.output());
-                if let Some(path) = inputs.find(|path| is_bitcode(path)) {
-                    return Err(Stop::new(format_args!(
-                        "{} is LLVM bitcode: build it without `-flto`",
-                        path.display()
-                    )));
-                }
+                inputs.try_for_each(|input| bitcode::check(input.as_ref()))?;
             }
             Kind::FrontEnd | Kind::Other => found.push((Refused, "-flto".into())),
         }
