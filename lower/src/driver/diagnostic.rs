@@ -27,6 +27,7 @@ impl Diagnostic {
     }
 
     /// The message without its function, which is the same for all errors of a kind.
+    #[doc(hidden)]
     pub fn cause(&self) -> &str {
         let within = self.message.strip_prefix("in `").and_then(|rest| rest.split_once("`: "));
         within.map_or(&self.message, |(_, cause)| cause)

@@ -29,11 +29,13 @@ impl Diagnostic {
     /// are at most 64.
     ///
     /// A refused type, instruction or assembly statement hides the rest of its function.
+    #[doc(hidden)]
     pub fn with_others_of_compile(self, text: &[u8], options: &Options) -> Vec<Diagnostic> {
         Survey { options, lowers: true, sound: BTreeSet::new() }.run(self, text)
     }
 
     /// The same for an error of [`check`](super::check).
+    #[doc(hidden)]
     pub fn with_others_of_check(self, text: &[u8], options: &Options) -> Vec<Diagnostic> {
         Survey { options, lowers: false, sound: BTreeSet::new() }.run(self, text)
     }
