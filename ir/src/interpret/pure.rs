@@ -87,7 +87,7 @@ pub(super) fn apply(
 pub(super) fn loosen_tiny_lanes(opcode: Opcode, args: &[Datum], result: &mut Datum) {
     use Opcode::*;
     let step = crate::classes::reduced_by(opcode).unwrap_or(opcode);
-    if !matches!(step, FAdd | FSub | FMul | Fma | FMulAdd | FCmp | FMinimum | FMaximum)
+    if !matches!(step, FAdd | FSub | FMul | Fma | FMulAdd | FCmp)
         || args[0].ty.lane() != Type::F32
         || !args[0].ty.is_vector()
     {

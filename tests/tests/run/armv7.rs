@@ -103,6 +103,14 @@ fn what_is_not_built_is_refused() {
 }
 
 #[test]
+fn a_handler_s_vectors_take_no_float_register() {
+    let text = r#"target triple = "armv7-unknown-linux-gnueabihf"
+        define void @f() "interrupt"="IRQ" { store volatile <4 x i32> <i32 1, i32 2, i32 3, i32 4>, ptr null  ret void }"#;
+    let listing = driver::compile(text.as_bytes(), &Options::default()).unwrap().into_assembly().unwrap();
+    assert!(listing.contains("\tstr") && !listing.contains("\tv"), "{listing}");
+}
+
+#[test]
 fn a_module_s_assembly_starts_in_the_triple_s_mode() {
     let text = r#"target triple = "armv7-unknown-linux-gnueabihf"
         module asm "first: addeq r0, r0, r1"

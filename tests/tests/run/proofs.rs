@@ -62,8 +62,7 @@ mod rules {
         let others = |subject: &Subject, rules: &[Rule]| other_programs(target, subject, rules);
         let mut prover = prover(if is_whole() { 10.0 } else { 2.0 });
         // These differ from the IR on subnormal numbers, as LLVM's code does.
-        let flushing =
-            "fabd fadd fsub fmul fminimum fmaximum oeq ogt oge fmac fmac_lane fmsc fmul_lane fmuladd fmla fmls";
+        let flushing = "fabd fadd fsub fmul oeq ogt oge fmac fmac_lane fmsc fmul_lane fmuladd fmla fmls";
         let flushes = |rule: &Rule| target == "armv7" && rule.layer() == 3 && is_among(flushing, rule.name());
         let report =
             prover.prove_rules(&subjects, |rule| is_in_share(rule.name(), 60) && !flushes(rule), others).unwrap();

@@ -41,7 +41,16 @@ impl Cursor<'_> {
         Type::int(ty.bits()).filter(|_| !hard_float && self.is_for_float_registers(ty) && self.fits(ty)).unwrap_or(ty)
     }
 
-    fn carrier(&self, ty: Type) -> Option<Type> {
+    fn carrier(&self, ty: Type, hard_float: bool) -> Option<Type> {
+        // A mask that a vector register would hold goes in core registers as its bits.
+        if cfg!(feature = "vectors")
+            && !hard_float
+            && ty.is_vector()
+            && ty.lane() == Type::I1
+            && self.is_for_float_registers(Type::I32X4)
+        {
+            return Type::int(ty.lanes().next_power_of_two().max(8));
+        }
         let carriers = if cfg!(feature = "vectors") { self.target.carriers } else { &[] };
         carriers.iter().find(|carried| carried.0 == ty).map(|carried| carried.1)
     }
@@ -86,7 +95,7 @@ impl Cursor<'_> {
 
     /// The type that each register of a value has in a call, and their count.
     fn passed_as(&self, ty: Type, hard_float: bool) -> (Type, u32) {
-        if let Some(carrier) = self.carrier(ty) {
+        if let Some(carrier) = self.carrier(ty, hard_float) {
             return self.passed_as(carrier, hard_float);
         } else if let Some(held) = self.passed_in_halves(ty) {
             return (Type::vector(held.lane(), 128 / held.lane_bits()).unwrap_or(held), held.bits().div_ceil(128));
@@ -206,7 +215,13 @@ impl Cursor<'_> {
         param.ty = ty;
         for index in 1..=count {
             self.push_param(param);
-            let is_next_lane = is_loose && index * whole.lanes() % count == 0;
+            // On Arm, so is each register of a longer vector.
+            let is_next_lane = is_loose && index * whole.lanes() % count == 0
+                || cfg!(feature = "armv7")
+                    && ty.is_vector()
+                    && self.word == Type::I32
+                    && !self.target.stacks_arguments
+                    && !self.target.carriers.is_empty();
             param = Param::new(ty).with(if is_next_lane { Passing::empty() } else { Passing::JOINED });
             param.align_log2 = if is_carried { 3 } else { 0 };
         }
@@ -255,9 +270,9 @@ impl Cursor<'_> {
             *next += 1;
             return self.set_part(list, *next - 1, copy);
         }
-        if let Some(carrier) = self.carrier(param.ty) {
+        if let Some(carrier) = self.carrier(param.ty, hard_float) {
             // A new value has no parts yet, so one for several registers goes through memory.
-            if self.shape(carrier).1 > 1 || carrier.lanes() > param.ty.lanes() {
+            if self.shape(carrier).1 > 1 || carrier.lanes() > param.ty.lanes() || param.ty.lane() == Type::I1 {
                 let (part, count) = self.passed_as(carrier, hard_float);
                 let (slot, mem) = self.temporary(self.bytes(carrier));
                 self.store(value, slot, 0, mem);
@@ -315,9 +330,9 @@ impl Cursor<'_> {
             *next += 1;
             return self.load(ty, self.part(list, *next - 1), 0, Mem::aligned(8));
         }
-        if let Some(carrier) = self.carrier(ty) {
+        if let Some(carrier) = self.carrier(ty, hard_float) {
             let carried = self.receive(carrier, hard_float, list, next);
-            if carrier.lanes() > ty.lanes() {
+            if carrier.lanes() > ty.lanes() || ty.lane() == Type::I1 {
                 let slot = self.spill(carried);
                 return self.load(ty, slot, 0, Mem::aligned(8));
             }

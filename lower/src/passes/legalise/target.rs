@@ -124,6 +124,10 @@ pub struct Legality {
     #[cfg(feature = "vectors")]
     #[doc(hidden)]
     pub idioms: &'static [super::vectors::IdiomRow],
+    /// What takes its place in an interrupt handler, which saves no vector register.
+    #[cfg(feature = "armv7")]
+    #[doc(hidden)]
+    pub in_handlers: Option<&'static Legality>,
     #[doc(hidden)]
     pub _base: Base,
 }
@@ -157,6 +161,8 @@ impl Legality {
             custom: |cursor| cursor.refuse(),
             #[cfg(feature = "vectors")]
             idioms: &[],
+            #[cfg(feature = "armv7")]
+            in_handlers: None,
             _base: Base,
         }
     }

@@ -63,6 +63,7 @@ static WITH_VECTORS: Legality = Legality {
     carriers: vectors::legality::CARRIERS,
     lane_signs: neon::legality::lane_signs,
     idioms: vectors::legality::IDIOMS,
+    in_handlers: Some(&PLAIN),
     ..PLAIN
 };
 

@@ -57,8 +57,6 @@ macro_rules! shared {
             fadd:         FAdd(x, y): Floats                                   => Vfadd(out, x, y);
             fsub:         FSub(x, y): Floats                                   => Vfsub(out, x, y);
             fmul:         FMul(x, y): Floats                                   => Vfmul(out, x, y);
-            fminimum:     FMinimum(x, y): Floats                               => Vfmin(out, x, y);
-            fmaximum:     FMaximum(x, y): Floats                               => Vfmax(out, x, y);
             fneg:         FNeg(x): Floats                                      => Vfneg(out, x);
             fabs:         FAbs(x): Floats                                      => Vfabs(out, x);
             fcvtzs:       ToSigned(x): Lanes                                   => Vfcvtzs(out, x);

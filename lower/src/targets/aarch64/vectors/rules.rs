@@ -97,6 +97,8 @@ rules! { FLOATS;
     fmaxnum:      FMaxNum(x, y): Floats                                => Vfmaxnm(out, x, y);
     fminnumieee:  FMinNumIeee(x, y): Floats                            => Vfminnm(out, x, y);
     fmaxnumieee:  FMaxNumIeee(x, y): Floats                            => Vfmaxnm(out, x, y);
+    fminimum:     FMinimum(x, y): Floats                               => Vfmin(out, x, y);
+    fmaximum:     FMaximum(x, y): Floats                               => Vfmax(out, x, y);
     fsqrt:        FSqrt(x): Floats                                     => Vfsqrt(out, x);
     ffloor:       FFloor(x): Floats                                    => Vfrintm(out, x);
     fceil:        FCeil(x): Floats                                     => Vfrintp(out, x);

@@ -1,6 +1,6 @@
 //! Which vector operations have rules, and the instructions that do several at once. The rest expand, or go lane by lane.
 //!
-//! The unit flushes subnormal floats to zero, so it takes only the float operations that LLVM gives it.
+//! The unit flushes subnormal floats to zero, so it takes no float operation that LLVM does not give it.
 
 use crate::isa::armv7::{Features, neon::intrinsics::*};
 use crate::passes::legalise::prelude::*;
@@ -31,9 +31,8 @@ legality! {
 
     // Floats
     FAdd FSub FMul FMulAdd FNeg FAbs         [F32X2 F32X4]                               => Legal;
-    FMinimum FMaximum                        [F32X2 F32X4]                               => Legal;
     Fma                                      [F32X2 F32X4] if VFP4                       => Legal;
-    FMinNum FMaxNum                          [VECTOR]                                    => Scalarise;
+    FMinNum FMaxNum FMinimum FMaximum        [VECTOR]                                    => Scalarise;
     FCmp                                     [F32X2 F32X4] when BASIC                    => Legal;
     FCmp                                     [F32X2 F32X4]                               => Expand;
 
