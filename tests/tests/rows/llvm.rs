@@ -105,7 +105,11 @@ pub fn faults<S: InstructionSet>(oracle: &Oracle, mut samples: Vec<Instruction<S
     let [read_theirs, read_ours] = [&theirs, &ours].map(|object| oracle.disassemble(object));
     assert_eq!([read_theirs.len(), read_ours.len()], [samples.len(); 2]);
 
-    let mnemonic = |text: &str| text.trim_start_matches("notrack").split_whitespace().next().unwrap_or("").to_string();
+    let mnemonic = |text: &str| match text.trim_start_matches("notrack").split_whitespace().next().unwrap_or("") {
+        // LLVM counts in the widest lanes that it can.
+        "vext.16" | "vext.32" | "vext.64" => "vext.8".to_string(),
+        word => word.to_string(),
+    };
     let faults = samples.iter().zip(object[start..].chunks(CELL)).enumerate().filter_map(|(n, (sample, cell))| {
         let (text, bytes) = (sample.to_string(), sample.encode().unwrap());
         let whole = !(oracle.respell)(text.clone()).contains('\n');

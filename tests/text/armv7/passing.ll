@@ -39,7 +39,7 @@ define i32 @least(i32 %n) {
   %bits = insertelement <4 x i32> zeroinitializer, i32 %n, i32 1
   %floats = bitcast <4 x i32> %bits to <4 x float>
   %a = call <4 x float> @llvm.maxnum.v4f32(<4 x float> zeroinitializer, <4 x float> %floats)
-  %b = call <4 x float> @llvm.maximumnum.v4f32(<4 x float> zeroinitializer, <4 x float> %a)
+  %b = call <4 x float> @llvm.maximum.v4f32(<4 x float> zeroinitializer, <4 x float> %a)
   %back = bitcast <4 x float> %b to <4 x i32>
   %lane = extractelement <4 x i32> %back, i32 1
   ret i32 %lane
