@@ -181,10 +181,16 @@ impl<'a> Parser<'a> {
     /// Points an alias straight at the function or data that it ends at.
     fn resolve_alias(&mut self, alias: Symbol, at: u32) -> Result<()> {
         let (mut of, mut offset) = (alias, 0i64);
+        let is_indirect = |module: &crate::Module, symbol: Symbol| module[symbol].flags.contains(SymbolFlags::INDIRECT);
         for _ in 0..MAX_DEPTH {
             match self.module[of].kind {
-                _ if of != alias && self.module[of].flags.contains(SymbolFlags::INDIRECT) => {
-                    return self.src.fail_at(at, "an alias of an `ifunc` is not supported");
+                // An alias of an `ifunc` is another with the same resolver.
+                SymbolKind::Alias { of: resolver, offset: more } if of != alias && is_indirect(&self.module, of) => {
+                    if offset != 0 || is_indirect(&self.module, alias) {
+                        return self.src.fail_at(at, "an `ifunc` can neither be a resolver nor take an offset");
+                    }
+                    self.module[alias].flags |= SymbolFlags::INDIRECT;
+                    (of, offset) = (resolver, more)
                 }
                 SymbolKind::Alias { of: next, offset: more } => (of, offset) = (next, offset.wrapping_add(more)),
                 SymbolKind::Function | SymbolKind::Data if self.module[of].flags.contains(SymbolFlags::DEFINED) => {

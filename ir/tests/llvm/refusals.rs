@@ -75,7 +75,7 @@ fn faults_outside_bodies() {
         ("@a = global [2 x i8] [i8 1¦]", "expected `,`"),
         ("@a = global i64 ¦mul (i64 ptrtoint (ptr @a to i64), i64 2)", "linker"),
         ("@a = ¦addrspace(1) global i8 0", "address spaces"),
-        ("define ptr @r() { ret ptr null }\n@i = ifunc void (), ptr @r\n¦@a = alias i8, ptr @i", "`ifunc`"),
+        ("define ptr @r() { ret ptr null }\n@i = ifunc void (), ptr @r\n¦@a = ifunc void (), ptr @i", "`ifunc`"),
         ("¦@a = alias i8, ptr @b\n@b = alias i8, ptr @a", "within 200 steps"),
         ("¦@a = alias i8, ptr @b\n@b = external global i8", "that this module defines"),
         ("¦target datalayout = \"e-p:64:64:64:32\"", "an index narrower"),

@@ -40,7 +40,7 @@ fn each_fault_in_a_module_is_named_and_placed() {
 
 mod acme {
     tablature_isa_macros::intrinsics! {
-        set 129 "acme";
+        set 127 "acme";
         Shift "acme.shift" [T: INT_VECTORS] (T, I32.right_shift(T)) -> (T) [] feature("simd");
         Split "acme.split" [T: INT, U: FLOAT] (T) -> (half(T), U) [SIDE_EFFECTS];
     }

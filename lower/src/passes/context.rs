@@ -136,10 +136,7 @@ impl Context {
         let target = if is_exact { &Target { has_exact_locations: true, ..*target } } else { target };
         let legality = (target.backend.legality)(target);
         #[cfg(feature = "armv7")]
-        let legality = legality
-            .in_handlers
-            .filter(|_| func.own_signature().attributes.contains(crate::ir::Attributes::INTERRUPT))
-            .unwrap_or(legality);
+        let legality = legality.of_function(func);
         if MORE && legality.pointer != target.backend.word {
             return Err(crate::Cause::Unsupported("a legality whose word is not its back end's").into());
         }

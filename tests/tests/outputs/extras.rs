@@ -235,6 +235,13 @@ fn what_a_target_lacks_is_refused_by_name() {
         ("aarch64", non_secure, "CMSE"),
         (SECURE, doing("call void %p(i64 0, i64 0, i32 0) \"cmse_nonsecure_call\""), "outside the usual registers"),
         (SECURE, doing("call void %p(i8 0) \"cmse_nonsecure_call\""), "not extended"),
+        ("thumbv8m.main-none-eabihf", doing("call void %p(half 0.0) \"cmse_nonsecure_call\""), "not extended"),
+        (SECURE, "define i24 @f(i24 %a) \"cmse_nonsecure_entry\" { ret i24 %a }".into(), "not extended"),
+        (
+            "armv7a-none-eabi",
+            with("\"interrupt\"=\"IRQ\" \"instrument-function-entry-inlined\"=\"llvm.arm.gnu.eabi.mcount\""),
+            "profiling an interrupt handler",
+        ),
         ("aarch64", doing("call i32 @llvm.eh.sjlj.setjmp(ptr %p)"), "`__builtin_setjmp`"),
         ("aarch64", doing("call i32 @llvm.aarch64.crypto.sha1h(i32 0)"), "sha2"),
         ("x86_64", doing("call <2 x i64> @llvm.x86.aesni.aesimc(<2 x i64> undef)"), "aes"),

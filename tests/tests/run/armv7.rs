@@ -108,6 +108,9 @@ fn a_handler_s_vectors_take_no_float_register() {
         define void @f() "interrupt"="IRQ" { store volatile <4 x i32> <i32 1, i32 2, i32 3, i32 4>, ptr null  ret void }"#;
     let listing = driver::compile(text.as_bytes(), &Options::default()).unwrap().into_assembly().unwrap();
     assert!(listing.contains("\tstr") && !listing.contains("\tv"), "{listing}");
+    let passing = text.replace("ret void", "call void null(<4 x i16> <i16 1, i16 2, i16 3, i16 4>)  ret void");
+    let error = driver::compile(passing.as_bytes(), &Options::default()).err().unwrap().to_string();
+    assert!(error.contains("float"), "{error}");
 }
 
 #[test]

@@ -41,30 +41,30 @@ encodings! {
 
     // Whole registers.
     for <op X> in { Vld "1" => LOADS | ACTS; Vst "0" => STORES; } do {
-        1     [V8b V16b V4h V8h V2s V4s V1d V2d] (t: One, n: Sp, a: OfVector, m: After) "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] {0111|1010|0111|1010|0111|1010|0111|1010} size a m" if NEON;
-        Three [V8b V4h V2s V1d]                  (t: List3, n: Sp, a: To64, m: After)   "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 0110 size a m" if NEON;
-        Four  [V8b V4h V2s V1d]                  (t: List4, n: Sp, a: To256, m: After)  "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 0010 size a m" if NEON;
-        2     [V8b V16b V4h V8h V2s V4s]         (t: Two, n: Sp, a: To128, m: After)    "{op}2.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 100 q size a m" if NEON;
-        Pairs [V16b V8h V4s]                     (t: List4, n: Sp, a: To256, m: After)  "{op}2.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 0011 size a m" if NEON;
-        3     [V8b V16b V4h V8h V2s V4s]         (t: Three, n: Sp, a: To64, m: After)   "{op}3.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 010 q size a m" if NEON;
-        4     [V8b V16b V4h V8h V2s V4s]         (t: Four, n: Sp, a: To256, m: After)   "{op}4.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 000 q size a m" if NEON;
+        1     [V8b V16b V4h V8h V2s V4s V1d V2d] (t: One, n: Tied Sp, a: OfVector, m: After) "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] {0111|1010|0111|1010|0111|1010|0111|1010} size a m" if NEON;
+        Three [V8b V4h V2s V1d]                  (t: List3, n: Tied Sp, a: To64, m: After)   "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 0110 size a m" if NEON;
+        Four  [V8b V4h V2s V1d]                  (t: List4, n: Tied Sp, a: To256, m: After)  "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 0010 size a m" if NEON;
+        2     [V8b V16b V4h V8h V2s V4s]         (t: Two, n: Tied Sp, a: To128, m: After)    "{op}2.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 100 q size a m" if NEON;
+        Pairs [V16b V8h V4s]                     (t: List4, n: Tied Sp, a: To256, m: After)  "{op}2.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 0011 size a m" if NEON;
+        3     [V8b V16b V4h V8h V2s V4s]         (t: Three, n: Tied Sp, a: To64, m: After)   "{op}3.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 010 q size a m" if NEON;
+        4     [V8b V16b V4h V8h V2s V4s]         (t: Four, n: Tied Sp, a: To256, m: After)   "{op}4.{E} {t}, [{n}{a}]{m}" = "11111001 0 t[0] {X} 0 n t[4:1] 000 q size a m" if NEON;
     }
 
     // One structure in one lane.
     for <op X> in { Vld "1" => LOADS | ACTS; Vst "0" => STORES; } do {
-        Lane1 [V8b V4h V2s]         (t: Laned1, i: Unprinted Element, n: Sp, a: OfOne, m: After)      "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 00 i {0|0 a|0 a a} m" if NEON;
-        Lane2 [V8b V4h V8h V2s V4s] (t: TwoAt, i: Unprinted Element, n: Sp, a: OfTwo, m: After)       "{op}2.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 01 i {|q|q|q 0|q 0} a m" if NEON;
-        Lane3 [V8b V4h V8h V2s V4s] (t: ThreeAt, i: Unprinted Element, n: Sp, a: Unaligned, m: After) "{op}3.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 10 i {|q|q|q 0|q 0} 0 m" if NEON;
-        Lane4 [V8b V4h V8h V2s V4s] (t: FourAt, i: Unprinted Element, n: Sp, a: OfLanes, m: After)    "{op}4.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 11 i {|q|q|q|q} a m" if NEON;
+        Lane1 [V8b V4h V2s]         (t: Laned1, i: Unprinted Element, n: Tied Sp, a: OfOne, m: After)      "{op}1.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 00 i {0|0 a|0 a a} m" if NEON;
+        Lane2 [V8b V4h V8h V2s V4s] (t: TwoAt, i: Unprinted Element, n: Tied Sp, a: OfTwo, m: After)       "{op}2.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 01 i {|q|q|q 0|q 0} a m" if NEON;
+        Lane3 [V8b V4h V8h V2s V4s] (t: ThreeAt, i: Unprinted Element, n: Tied Sp, a: Unaligned, m: After) "{op}3.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 10 i {|q|q|q 0|q 0} 0 m" if NEON;
+        Lane4 [V8b V4h V8h V2s V4s] (t: FourAt, i: Unprinted Element, n: Tied Sp, a: OfLanes, m: After)    "{op}4.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] {X} 0 n t[4:1] size 11 i {|q|q|q|q} a m" if NEON;
     }
 
     // One structure to all lanes.
     for <name op N size_bits aligned> in {
-        Vld1r   [V8b V16b V4h V8h V2s V4s] (t: OneAll, n: Sp, a: OfOne)       "vld1" "00" "size" "{0|0|a|a|a|a}";
-        Vld2r   [V8b V16b V4h V8h V2s V4s] (t: TwoAll, n: Sp, a: OfTwo)       "vld2" "01" "size" "a";
-        Vld3r   [V8b V16b V4h V8h V2s V4s] (t: ThreeAll, n: Sp, a: Unaligned) "vld3" "10" "size" "0";
-        Vld4r   [V8b V16b V4h V8h V2s V4s] (t: FourAll, n: Sp, a: OfFour)     "vld4" "11" "size" "a";
-        Vld4rAt [V2s V4s]                  (t: FourAll, n: Sp, a: At128)      "vld4" "11" "11" "1";
+        Vld1r   [V8b V16b V4h V8h V2s V4s] (t: OneAll, n: Tied Sp, a: OfOne)       "vld1" "00" "size" "{0|0|a|a|a|a}";
+        Vld2r   [V8b V16b V4h V8h V2s V4s] (t: TwoAll, n: Tied Sp, a: OfTwo)       "vld2" "01" "size" "a";
+        Vld3r   [V8b V16b V4h V8h V2s V4s] (t: ThreeAll, n: Tied Sp, a: Unaligned) "vld3" "10" "size" "0";
+        Vld4r   [V8b V16b V4h V8h V2s V4s] (t: FourAll, n: Tied Sp, a: OfFour)     "vld4" "11" "size" "a";
+        Vld4rAt [V2s V4s]                  (t: FourAll, n: Tied Sp, a: At128)      "vld4" "11" "11" "1";
     } do {
         _ (m: After) "{op}.{E} {t}, [{n}{a}]{m}" = "11111001 1 t[0] 1 0 n t[4:1] 11 {N} {size_bits} q {aligned} m" if NEON => LOADS | ACTS;
     }

@@ -7,7 +7,9 @@
 
 use super::{Cursor, Parts};
 use crate::Cause;
-use crate::ir::{Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, TypeSet, Value, c_types};
+use crate::ir::{
+    Attributes, Block, CallKind, Inst, Mem, Opcode, Param, Passing, Sig, Signature, Type, TypeSet, Value, c_types,
+};
 use crate::passes::views::sig_of;
 use crate::records::features::RARE;
 use Opcode::*;
@@ -230,7 +232,17 @@ impl Cursor<'_> {
     fn retype_signature(&mut self, sig: Sig) -> Sig {
         let (hard_float, is_demoted) = (self.is_hard_float(sig), self.is_demoted(sig));
         let Signature { params, results, convention, named, attributes, .. } = self.f.signature(sig);
+        // What carries a narrow value may hold a secret in its other bits.
+        let leaks = |crossing, given: &[Param]| {
+            let is_extended =
+                |it: &Param| it.ty.is_int() && it.passing.intersects(Passing::SIGN_EXT | Passing::ZERO_EXT);
+            attributes.contains(crossing) && given.iter().any(|it| it.ty.lane_bits() % 32 != 0 && !is_extended(it))
+        };
+        let leaks = RARE && (leaks(Attributes::NON_SECURE_CALL, params) || leaks(Attributes::SECURE_ENTRY, results));
         let (params, results) = (params.len(), if is_demoted { 0 } else { results.len() });
+        if leaks {
+            self.fail(Cause::Unsupported("under CMSE, a narrow value that is not extended"));
+        }
         self.s.params.clear();
         if is_demoted {
             self.push_param(Param::new(Type::PTR).with(Passing::STRUCT_RETURN));

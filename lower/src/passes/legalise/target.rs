@@ -133,6 +133,17 @@ pub struct Legality {
 }
 
 impl Legality {
+    /// That of a handler, if it is one and no call's convention rests on the vector registers.
+    #[cfg(feature = "armv7")]
+    pub(crate) fn of_function(&'static self, func: &crate::ir::Function) -> &'static Legality {
+        let passes_vectors = |sig| {
+            let signature = func.signature(crate::ir::Sig(sig as u32));
+            signature.params.iter().chain(signature.results).any(|param| param.ty.is_vector())
+        };
+        let is_handler = || func.own_signature().attributes.contains(crate::ir::Attributes::INTERRUPT);
+        self.in_handlers.filter(|_| is_handler() && !(0..func.sig_count()).any(passes_vectors)).unwrap_or(self)
+    }
+
     /// A target with integer registers only and the usual helpers.
     pub const fn new(table: Table<Action>, pointer: Type) -> Legality {
         Legality {

@@ -12,7 +12,6 @@ use crate::ir::{Symbol, SymbolData};
 use crate::isa::aarch64::*;
 use crate::passes::backend::Save;
 use crate::passes::emit::Emitter;
-use crate::passes::emit::hardening::SIGNS;
 use crate::records::error::Result;
 use crate::targets::arm::cc::{EQ, LS, NE};
 use tablature_isa_macros::machine::Reg;
@@ -40,8 +39,8 @@ expansions! {
     Trap(code: u32)                  => do Emitter::trap(code), Brk(1);
     Table                            => do Emitter::branch_table(it);
     FrameRecord(d, depth: u32)       => Mov.X(d, X29), do climb(d, depth);
-    // The frame record has the link register's own value, so `xpaclri` may work there.
-    ReturnAddress(d, n)         => case (!e.body.attributes.intersects(SIGNS)), Ldr.X(d, n, 8) | Ldr.X(X30, n, 8), Xpaclri(), Mov.X(d, X30);
+    // A caller may have signed its address. The frame record has the link register's own value, so `xpaclri` may work there.
+    ReturnAddress(d, n)              => Ldr.X(X30, n, 8), Xpaclri(), Mov.X(d, X30);
     // The outgoing arguments stay lowest.
     Allocate(d, bytes)               => SubSp.X(X16, bytes, 0), do add(X16, X16, PAGE), do descend(), do touch(),
                                         do add(d, SP, e.body.outgoing.next_multiple_of(16) as i32);

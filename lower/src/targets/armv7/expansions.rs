@@ -12,7 +12,7 @@ use crate::isa::thumb::*;
 use crate::passes::emit::Emitter;
 use crate::passes::emit::hardening::Hardening;
 use crate::records::body::MachineInst;
-use crate::records::error::Result;
+use crate::records::error::{Cause, Result};
 use crate::targets::arm::cc::{EQ, NE};
 use tablature_isa_macros::encodings::Declared;
 use tablature_isa_macros::machine::{Reg, Slots};
@@ -26,7 +26,16 @@ pub mod rows {
 
 static DECLARED: Declared = Declared { files: &[&idioms::FILE], kinds: &KINDS };
 
-pub static HARDENING: Hardening = Hardening { honours: Attributes::PROFILED, enter: call_profiler, ..Hardening::NONE };
+pub static HARDENING: Hardening = Hardening { honours: Attributes::PROFILED, enter: profile, ..Hardening::NONE };
+
+/// The profiler may change r12, which a handler has yet to save.
+fn profile(e: &mut Emitter<'_>) -> Result<()> {
+    match e.body.attributes {
+        it if it.contains(Attributes::NAKED) => Ok(()),
+        it if it.contains(Attributes::INTERRUPT) => Err(Cause::Unsupported("profiling an interrupt handler").refusal()),
+        _ => call_profiler(e),
+    }
+}
 
 /// Emits a row in the function's mode, and keeps the flags.
 pub fn put(e: &mut Emitter<'_>, row: u16, slots: &Slots) -> Result<()> {

@@ -119,7 +119,7 @@ pub fn call_out(e: &mut Emitter<'_>, passed: u32) -> Result<()> {
 pub fn ret(e: &mut Emitter<'_>) -> Result<()> {
     let kept = filled(&e.func.own_signature(), Side::Results);
     if has(e.target, Features::FP) {
-        clear_floats(e, LR, 0xffff << S0.0 & !kept, R12)?;
+        clear_used_floats(e, 0xffff << S0.0 & !kept)?;
     }
     clear(e, LR, (0xf | 1 << R12.0) & !kept)?;
     branch_back(e)
@@ -136,6 +136,9 @@ expansions! {
     do clear_flags(known)  => case (has(e.target, Features::DSP)), MsrAll(APSR, known) | Msr(APSR, known);
     do clear_floats(known, registers: RegSet, t)
         => do clear(known, registers), Vmrs(t), BicI(t, t, 0x9fu32), BicI(t, t, 0xf800_0000u32), Vmsr(t);
+    // Secure code that has used no float register may not even have turned the unit on.
+    do clear_used_floats(registers: RegSet)
+        => Mrs(R12, CONTROL), TstI(R12, SFPA), Branch(EQ) -> idle, do clear_floats(LR, registers, R12), idle:;
     do branch_back() => do clear_flags(LR), Bxns(LR);
 
     // This leaves the callee's address in r4, without the low bit that would keep the core in the secure state.

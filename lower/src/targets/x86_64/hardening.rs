@@ -1,8 +1,9 @@
 //! Clears registers before a return, as `-fzero-call-used-regs` asks.
 
 use super::calls::SYSTEM_V;
-use super::expansions::clear_x87;
-use crate::ir::{Attributes, Opcode};
+use super::expansions::{PAGE, clear_x87};
+use crate::ir::{Attributes, Opcode, Type};
+use crate::isa::x86_64::R11;
 use crate::isa::x86_64::intrinsics::X87Push;
 use crate::passes::emit::Emitter;
 use crate::passes::emit::hardening::{Hardening, ZEROES};
@@ -22,7 +23,8 @@ pub(crate) fn before_return(e: &mut Emitter<'_>, arguments: RegSet, stacked: usi
 
 #[cold]
 fn zero_registers(e: &mut Emitter<'_>, arguments: RegSet, stacked: usize) -> Result<()> {
-    e.zero_registers(arguments, 0)?;
+    let is_probed = e.backend.word == Type::I64 && e.frame.size >= PAGE as u32;
+    e.zero_registers(arguments, RegSet::from(is_probed) << R11.0)?;
     if e.body.attributes & ZEROES != Attributes::ZERO_ALL {
         return Ok(());
     }

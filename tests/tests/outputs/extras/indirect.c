@@ -8,10 +8,16 @@ static void *second(void) { return swapped ? one : two; }
 int exported(int) __attribute__((ifunc("first")));
 static int internal(int) __attribute__((ifunc("second")));
 __attribute__((visibility("hidden"))) int hidden(int) __attribute__((ifunc("second")));
-int (*volatile pointers[])(int) = {exported, internal, 0};
+int same(int) __attribute__((alias("exported")));
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default"))) int cloned(int x) { return x + 1; }
+#else
+#define cloned one
+#endif
+int (*volatile pointers[])(int) = {same, internal, 0};
 __attribute__((noinline)) int tail(int x) { return internal(x); }
 
 int main(void) {
   pointers[2] = hidden;
-  return exported(1) != 2 || internal(1) != 3 || hidden(2) != 4 || tail(3) != 5 || pointers[0](1) + pointers[1](1) + pointers[2](1) != 8;
+  return exported(1) != 2 || cloned(5) != 6 || internal(1) != 3 || hidden(2) != 4 || tail(3) != 5 || pointers[0](1) + pointers[1](1) + pointers[2](1) != 8;
 }

@@ -52,6 +52,14 @@ meanings! { pub static ALL(l) for V;
     Cvttpd2dqYmm (a: Half<V256<I64>>, b: Doubles)        => a.set(to_integer(b));
     Cvtpd2dqYmm  (a: Half<V256<I64>>, b: Doubles)        => a.set(to_integer(b.frint()));
 
+    Vcvtph2ps    (a: Float<V128<I32>>, b: Float<V64<I16>>)  => a.set(b.fpext());
+    Vcvtph2psYmm (a: Float<V256<I32>>, b: Float<V128<I16>>) => a.set(b.fpext());
+    Vcvtps2ph    (a: I64, b: Float<V128<I32>>, i: u32)      => {
+        let halves = to_nearest(b, i).fptrunc::<Float<V64<I16>>>().bitcast::<I64>();
+        if a.is_memory() { a.set(halves) } else { a.view::<I128>().set(halves.zext()) }
+    };
+    Vcvtps2phYmm (a: Float<V128<I16>>, b: Float<V256<I32>>, i: u32) => a.set(to_nearest(b, i).fptrunc());
+
     Fmaddsub132 (a: Float<V>, v: Float<V>, b: Float<V>) => a.set(a.fma(b, blend(v, v.fneg(), 0b0101)));
     Fmaddsub213 (a: Float<V>, v: Float<V>, b: Float<V>) => a.set(v.fma(a, blend(b, b.fneg(), 0b0101)));
     Fmaddsub231 (a: Float<V>, v: Float<V>, b: Float<V>) => a.set(v.fma(b, blend(a, a.fneg(), 0b0101)));
@@ -69,4 +77,12 @@ fn look_up<'l, X: Int<Bool = I1>, Y: Vector<Lane: Int>>(table: Val<'l, X>, indic
     (0..indices.lanes()).fold(indices, |all, i| {
         all.with_lane(i, table.lshr(indices.lane(i).zext::<X>() << indices.width().ilog2()).trunc())
     })
+}
+
+/// The IR has no conversion that rounds in a direction, which an immediate from 1 to 3 asks for.
+fn to_nearest<X: Ty>(value: Val<'_, X>, mode: u32) -> Val<'_, X> {
+    if (1..4).contains(&(mode & 7)) {
+        value.lifter().refuse("rounds only to the nearest");
+    }
+    value
 }

@@ -16,10 +16,10 @@ meanings! { pub static ALL(l) for T;
         Pcmpestrm Pcmpestri Pcmpistrm Pcmpistri AesEncrypt AesEncryptLast AesDecrypt AesDecryptLast AesUnmix AesKey
         Pclmulqdq Sha1rnds4 Sha1nexte Sha1msg1 Sha1msg2 Sha256rnds2 Sha256msg1 Sha256msg2
     }
-    // Only intrinsics and assembly text reach these: masked accesses, gathers, and conversions of `f16`.
+    // Only intrinsics and assembly text reach these: masked accesses and gathers.
     without {
         VmaskmovRm VmaskmovMr VpmaskmovRm VpmaskmovMr Vpgatherdd Vpgatherqd Vgatherdps Vgatherqps Vpgatherdq Vpgatherqq
-        Vgatherdpd Vgatherqpd Vcvtph2ps Vcvtps2ph
+        Vgatherdpd Vgatherqpd
     }
     // The rest of x87, which the lowerer does not emit.
     without {

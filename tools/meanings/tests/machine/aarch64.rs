@@ -66,8 +66,8 @@ fn wrong_meanings_are_caught() {
         (row.first..).take_while(|&at| row.has(at)).for_each(|at| table[at as usize] = table[other.first as usize]);
     }
     target.meanings.table.rows = table.leak();
-    // With no case of `Sub` accepted, nothing holds it to the machine.
-    target.accepts = |case, _| case.instruction.name() != "Sub";
+    // With no case of `Sub` accepted, nothing holds it to the machine. A branch to itself would never end.
+    target.accepts = |case, _| case.instruction.name() != "Sub" && case.instruction.to_string() != "b .+0";
     let faults = target.faults(8, |name| name == "Sub" || swaps.iter().any(|swap| swap.0.name == name));
     for (row, symptom) in swaps.map(|swap| (swap.0.name, swap.2)).into_iter().chain([("Sub", "no case")]) {
         assert!(faults.iter().any(|fault| fault.0 == row && fault.1.contains(symptom)), "{row}: {faults:#?}");
