@@ -5,7 +5,7 @@ use crate::report::{self, Failure};
 use clap::ArgMatches;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use tablature_lower::assemble::list_object;
+use tablature_lower::assemble::list_with_symbols;
 use tablature_lower::driver::{self, Diagnostic};
 use tablature_lower::ir::Module;
 use tablature_toolchain::files::read_included;
@@ -34,7 +34,7 @@ pub fn list(matches: &ArgMatches) -> Result<(), Failure> {
         list_hex(matches)?
     } else {
         let (input, options) = crate::open(matches)?;
-        list_object(&input.text, &options.choice).map_err(|error| input.blame()(Diagnostic::new(None, error)))?
+        list_with_symbols(&input.text, &options.choice).map_err(|error| input.blame()(Diagnostic::new(None, error)))?
     };
     write_output(Path::new("-"), [listing.as_bytes()])
 }

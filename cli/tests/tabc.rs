@@ -257,6 +257,9 @@ fn assembly_goes_to_an_object_and_back() {
     assert_eq!(folder.passes("disasm a.o"), format!("section .text:\nf:\n{lines}"));
     assert_eq!(folder.passes(&format!("disasm --hex 4801D806 {X86}")), lines);
     assert_eq!(folder.passes("disasm --hex 0x70,0x47 --target thumbv7m-none-eabi"), "0:\t70 47\tbx lr\n");
+    fs::write(folder.0.join("c.s"), "f: call g\njmp f\n").unwrap();
+    folder.passes(&format!("asm c.s {X86}"));
+    assert!(folder.passes("disasm c.o").ends_with("call 0x5\tR_X86_64_PLT32 g-0x4\n5:\teb f9\tjmp 0x0\t<f>\n"));
     folder.fails(&format!("asm b.s {X86}"), "b.s:2:3: `frob`: unknown instruction");
     folder.fails("disasm a.s", "no ELF file");
     folder.fails("disasm --hex a.s", "hexadecimal digits");

@@ -117,6 +117,10 @@ impl Reading<'_> {
             8 => i64::from(slots[0]) | i64::from(slots[1]) << 32,
             _ => i64::from(slots[0] as i32),
         });
+        if let Some((kind, slots)) = operand("second_immediate") {
+            let below = 8 * length as i64 - number(&kind["bits"]);
+            immediate = immediate & !(-1 << below) | i64::from(slots[0]) << below;
+        }
         if operand("immediate").is_some_and(|(kind, _)| kind["class"] == "register") {
             immediate <<= 4;
         }

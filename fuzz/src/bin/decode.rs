@@ -4,7 +4,7 @@
 
 use tablature_fuzz::MACHINES;
 use tablature_lower::Machine;
-use tablature_lower::assemble::list_object;
+use tablature_lower::assemble::list_with_symbols;
 use tablature_lower::isa::{Instruction, InstructionSet, aarch64::AArch64, thumb::Thumb, x86_64::X86_64};
 
 fn there_and_back<S: InstructionSet>(code: &[u8]) {
@@ -18,7 +18,7 @@ fn there_and_back<S: InstructionSet>(code: &[u8]) {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if data.starts_with(b"\x7fELF") {
-        return drop(list_object(data, &Default::default()));
+        return drop(list_with_symbols(data, &Default::default()));
     }
     let code = &data[..data.len().min(16)];
     for (triple, _) in &MACHINES[..3] {

@@ -170,19 +170,18 @@ impl Encoding for I686 {
         let form = SHORT_FORMS
             .into_iter()
             .find_map(|(_, opcode, mut modrm, short)| Some([opcode, modrm.nth(first.checked_sub(short)?.into())?]));
-        // After any other prefix, x86-64's decoder would take these for REX; and with memory, the others are not VEX.
+        // After any other prefix, x86-64's decoder would take these for REX. With memory, `C4` and `C5` are not VEX.
         let mut opcode = bytes.iter().skip_while(|byte| matches!(byte, 0x2e | 0x3e | 0x64..=0x66 | 0xf0 | 0xf2 | 0xf3));
-        let is_other =
-            matches!((opcode.next(), opcode.next()), (Some(0x40..=0x4f), _) | (Some(0xc4 | 0xc5), Some(..0xc0)));
+        let (is_rex, has_vex) = (matches!(opcode.next(), Some(0x40..=0x4f)), matches!(opcode.next(), Some(0xc0..)));
         let bytes = match form {
             Some(form) => {
                 long.iter_mut().zip(start.iter().chain(&form).chain(rest)).for_each(|(to, &byte)| *to = byte);
                 &long[..=bytes.len()]
             }
-            None if is_other => return,
+            None if is_rex => return,
             None => bytes,
         };
-        I686::OVERLAY.candidates(ROLES, bytes, &mut |row, slots, length| {
+        I686::OVERLAY.candidates_with(ROLES, bytes, has_vex, &mut |row, slots, length| {
             let mut slots = *slots;
             for (slot, kind) in slots.iter_mut().zip(ROLES[usize::from(row)].kinds) {
                 if KINDS[usize::from(kind)].class == Class::Memory && Reg::of(*slot) == RIP {

@@ -7,7 +7,7 @@ use tablature_isa_macros::encodings::Fault;
 use tablature_isa_macros::prelude::*;
 
 use super::operands::{KINDS, SEGMENTS};
-use super::pattern::{ENTRIES, Entry, ModRm, Standing, rex};
+use super::pattern::{Content, ENTRIES, Entry, ModRm, Standing, rex};
 use super::{AH, DECLARED, RIP, ROLES, ROW_COUNT, XMM0};
 
 /// The prefixes that are part of a row, and W, VEX and L, as bits of a set.
@@ -147,8 +147,12 @@ struct Start<'a> {
 }
 
 impl<'a> Start<'a> {
-    fn read(mut bytes: &'a [u8]) -> Option<Self> {
+    fn read(mut bytes: &'a [u8], has_vex: bool) -> Option<Self> {
         let mut start = Start::default();
+        // A linker that makes a call direct fills the spare byte with `addr32`, which a call ignores.
+        if let [0x67, 0xe8, ..] = bytes {
+            bytes = &bytes[1..];
+        }
         while let [byte, rest @ ..] = bytes {
             match (SEGMENTS.iter().position(|(_, prefix)| prefix == byte), prefix_bit(*byte)) {
                 (Some(segment), _) => start.segment = (segment as u32 + 1) << 2,
@@ -162,7 +166,7 @@ impl<'a> Start<'a> {
             [0xc5, only, rest @ ..] => Some((only & 0x80 | 0x61, only & 0x7f, rest)),
             _ => None,
         };
-        if let Some((first, second, rest)) = vex {
+        if let Some((first, second, rest)) = vex.filter(|_| has_vex) {
             (start.prefixes == 0 && matches!(first & 31, 1..=3)).then_some(())?;
             start.prefixes = VEX | [0, 1, 2, 4][second as usize & 3] | if second & 4 != 0 { LONG } else { 0 };
             (start.rex, start.vex_register) = (!first >> 5 | second >> 4 & 8, !second >> 3 & 15);
@@ -254,10 +258,14 @@ impl<'a> Start<'a> {
         if entry.immediate_shift != 0 {
             register(&mut slots, entry.immediate, (rest.split_off_first()? >> entry.immediate_shift).into());
         } else if length != 0 {
-            let (at, value) = (entry.immediate as usize, signed(&mut rest, length.into())?);
-            let kind = &KINDS[roles.kinds[at] as usize];
-            let value = if kind.field.signed { value } else { value & !(-1 << (8 * length)) };
-            kind.store(value + if entry.is_label { (total - rest.len()) as i64 } else { 0 }, &mut slots, at)?;
+            let first = length.min(entry.first_bytes());
+            let second = entry.second_immediate().map(|at| (at, length - first));
+            for (at, length) in [(entry.immediate, first)].into_iter().chain(second) {
+                let (kind, value) = (&KINDS[roles.kinds[at as usize] as usize], signed(&mut rest, length.into())?);
+                let value = if kind.field.signed { value } else { value & !(-1 << (8 * length)) };
+                let origin = if entry.content == Content::Label { total - rest.len() } else { 0 };
+                kind.store(value + origin as i64, &mut slots, at.into())?;
+            }
         }
         Some((slots, rest.len()))
     }
@@ -273,18 +281,19 @@ fn signed(rest: &mut &[u8], length: usize) -> Option<i64> {
 /// A row's number, entry and roles, and whether it is tried with its accumulator's opcode.
 pub(super) type Candidate<'a> = (u16, &'a Entry, &'a Roles, bool);
 
-/// Offers the `added` rows that fit the bytes, and then the built-in ones.
+/// Offers the `added` rows that fit the bytes, and then the built-in ones. Without `has_vex`, `C4` and `C5` are opcodes.
 pub(super) fn candidates<'a>(
     added: impl IntoIterator<Item = Candidate<'a>>,
     bytes: &[u8],
+    has_vex: bool,
     take: &mut dyn FnMut(u16, &Slots, usize) -> bool,
 ) {
     let bytes = &bytes[..bytes.len().min(15)];
-    let Some(start) = Start::read(bytes) else { return };
+    let Some(start) = Start::read(bytes, has_vex) else { return };
     // REX.W overrides a 66 that is no part of the opcode, and a branch ignores both; linkers want such padding.
     let padding = if start.prefixes & (WIDE | VEX) == WIDE && start.map == 0 { prefix_bit(0x66) } else { 0 };
     let mut is_taken = |(row, entry, roles, accumulator): Candidate<'_>| {
-        let ignored = padding | if entry.is_label { WIDE } else { 0 };
+        let ignored = padding | if entry.content == Content::Label { WIDE } else { 0 };
         start.prefixes & !ignored == prefix_set(entry)
             && start
                 .operands(entry, roles, accumulator, bytes.len())

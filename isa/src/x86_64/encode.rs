@@ -5,7 +5,7 @@
 use tablature_isa_macros::prelude::*;
 
 use super::operands::{KINDS, SEGMENTS, W};
-use super::pattern::{ENTRIES, Entry, ModRm, rex};
+use super::pattern::{Content, ENTRIES, Entry, ModRm, rex};
 use super::{AH, BH, DECLARED, RAX, RIP, ROW_COUNT, XMM0, XMM15, rows};
 
 /// For each register number: its three bits in both ModRM fields, and each REX bit that it could need.
@@ -135,10 +135,12 @@ pub(super) fn encode_entry(entry: &Entry, slots: &Slots, bytes: &mut [u8; 16]) -
     };
     let end = at + length as usize;
     if entry.immediate_bytes != 0 {
-        let value = slot(slots, entry.immediate).wrapping_sub(if entry.is_label { end as u32 } else { 0 });
+        let origin = if entry.content == Content::Label { end as u32 } else { 0 };
+        let value = slot(slots, entry.immediate).wrapping_sub(origin);
         bytes[at..at + 4].copy_from_slice(&value.wrapping_shl(entry.immediate_shift.into()).to_le_bytes());
-        if entry.immediate_bytes == 8 {
-            bytes[at + 4..end].copy_from_slice(&slot(slots, entry.immediate + 1).to_le_bytes());
+        if entry.content == Content::TwoSlots {
+            let at = at + usize::from(entry.first_bytes().min(4));
+            bytes[at..at + 4].copy_from_slice(&slot(slots, entry.immediate + 1).to_le_bytes());
         }
     }
     end

@@ -1,4 +1,4 @@
-//! x86-64: the general instructions, x87, SSE to SSE4.2, AVX, AVX2, BMI and FMA, in Intel syntax. There are
+//! x86-64: the general instructions, x87, MMX, SSE to SSE4.2, AVX, AVX2, BMI and FMA, in Intel syntax. There are
 //! also rows for ciphers, for F16C and for the system. They need no feature of their own, but their intrinsics do.
 //!
 //! A row's name ends in the shape of its operands where it has several: `Rm` is register from register or memory,
@@ -17,6 +17,7 @@
 //! | `/r`, `/m` | ModRM. The `Rm` or memory operand goes in r/m; with neither, the second register does, or the first. |
 //! | `/0` to `/7`, `/d` | ModRM with this number in its reg field; with the one register in both fields. |
 //! | `ib`, `iw`, `id`, `io`, `iz` | An immediate or label of 1, 2, 4 or 8 bytes, or as the size says but at most 4. |
+//! | `iw ib`, `id iw` | Two immediates, which are neighbours among the operands. |
 //! | `is4` | A byte whose upper half names a register. |
 //! | `s8: 83` | A shorter opcode, for an immediate that a signed byte holds. |
 //! | `ax: 04+w` | A shorter opcode without ModRM, for the accumulator. |
@@ -34,11 +35,13 @@ mod idioms;
 mod integer;
 pub mod intrinsics;
 mod length;
+mod mmx;
 mod moves;
 mod operands;
 mod overlay;
 mod pattern;
 mod privileged;
+mod rare;
 mod syntax;
 mod system;
 mod twins;
@@ -102,7 +105,7 @@ features! {
 instruction_set! {
     pub struct X86_64: "x86-64";
     strict;
-    files: integer, system, moves, float, vector, avx, x87, #[doc(hidden)] idioms, ciphers, privileged;
+    files: integer, system, moves, float, vector, avx, x87, #[doc(hidden)] idioms, ciphers, privileged, rare, mmx;
 }
 
 /// One x86-64 instruction.
@@ -117,7 +120,7 @@ impl Encoding for X86_64 {
     }
 
     fn candidates(bytes: &[u8], take: &mut dyn FnMut(u16, &Slots, usize) -> bool) {
-        decode::candidates([], bytes, take);
+        decode::candidates([], bytes, true, take);
     }
 
     fn allows(row: u16, slots: &Slots) -> bool {
@@ -140,5 +143,6 @@ pub mod names {
         xmm0 xmm1 xmm2 xmm3 xmm4 xmm5 xmm6 xmm7 xmm8 xmm9 xmm10 xmm11 xmm12 xmm13 xmm14 xmm15
         ymm0 ymm1 ymm2 ymm3 ymm4 ymm5 ymm6 ymm7 ymm8 ymm9 ymm10 ymm11 ymm12 ymm13 ymm14 ymm15
         st0 st1 st2 st3 st4 st5 st6 st7
+        mm0 mm1 mm2 mm3 mm4 mm5 mm6 mm7
     }
 }

@@ -17,6 +17,7 @@ pub(crate) const NAMES_64: &str = "rax rcx rdx rbx rsp rbp rsi rdi r8..15 101: r
 const NAMES_XMM: &str = "16: xmm0..15";
 const NAMES_YMM: &str = "16: ymm0..15";
 const NAMES_X87: &str = "80: st(0..7) 80: st0..7 80: st";
+const NAMES_MMX: &str = "80: mm0..7";
 const CONDITIONS: &str =
     "o no b ae e ne be a s ns p np l ge le g 2: c nc z nz na nbe 10: pe po nge nl ng nle 2: nae nb";
 const PREDICATES: &str = "eq lt le unord neq nlt nle ord eq_uq nge ngt false neq_oq ge gt true eq_os lt_oq le_oq unord_s \
@@ -100,6 +101,10 @@ kinds! {
     // The machine counts from the end of the instruction, which is 2 bytes on, or at most 6.
     Rel8   = Kind::signed(8).range(-126, 129).label();
     Rel32  = Kind::signed(32).range(i32::MIN as i64 + 6, i32::MAX as i64).label();
+
+    // MMX keeps its values in the x87 unit's registers.
+    Mm     = Kind::register(X87_STACK, NAMES_MMX, 3).or_memory(M64);
+    Mm32   = Kind::register(X87_STACK, NAMES_MMX, 3).or_memory(M32);
 }
 
 sizes! {

@@ -151,10 +151,21 @@ impl Overlay {
     }
 
     pub fn candidates(self, roles: &[Roles], bytes: &[u8], take: &mut dyn FnMut(u16, &Slots, usize) -> bool) {
+        self.candidates_with(roles, bytes, true, take);
+    }
+
+    /// The same, given whether `C4` and `C5` start a VEX prefix.
+    pub(crate) fn candidates_with(
+        self,
+        roles: &[Roles],
+        bytes: &[u8],
+        has_vex: bool,
+        take: &mut dyn FnMut(u16, &Slots, usize) -> bool,
+    ) {
         let added = [Standing::Alias, Standing::Plain].into_iter().flat_map(|standing| {
             let rows = self.0.iter().zip(ROW_COUNT..).filter(move |(entry, _)| entry.standing == standing);
             rows.flat_map(|(entry, row)| [false, true].map(|accumulator| (row as u16, entry, &roles[row], accumulator)))
         });
-        decode::candidates(added, bytes, take);
+        decode::candidates(added, bytes, has_vex, take);
     }
 }

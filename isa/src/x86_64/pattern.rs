@@ -13,6 +13,15 @@ pub(super) enum ModRm {
     Memory,
 }
 
+/// What the bytes after the opcode and the address hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    OneSlot,
+    Label,
+    /// A number of 64 bits, or two numbers.
+    TwoSlots,
+}
+
 /// The bits of a REX prefix, as they lie above the ModRM byte in [`Entry::head`].
 pub(super) mod rex {
     pub const B: u16 = 1 << 8;
@@ -45,7 +54,7 @@ pub(super) struct Entry {
     pub plus_mask: u8,
     pub immediate: u8,
     pub immediate_bytes: u8,
-    pub is_label: bool,
+    pub content: Content,
     /// How far up its byte the immediate lies: 4 for a register, and else 0.
     pub immediate_shift: u8,
     /// The shorter opcodes.
@@ -89,7 +98,7 @@ impl Entry {
         plus_mask: 0,
         immediate: 0,
         immediate_bytes: 0,
-        is_label: false,
+        content: Content::OneSlot,
         immediate_shift: 0,
         for_byte: 0,
         for_accumulator: 0,
@@ -102,6 +111,20 @@ impl Entry {
     /// The opcode map: 0, or 1 to 3 for `0F`, `0F 38` and `0F 3A`.
     pub const fn map(&self) -> u8 {
         self.escape_count + (self.escapes[1] == 0x3a) as u8
+    }
+
+    /// The bytes of the first immediate, which are all of them unless there are two.
+    pub const fn first_bytes(&self) -> u8 {
+        match self.immediate_bytes {
+            3 => 2,
+            6 => 4,
+            all => all,
+        }
+    }
+
+    /// The slot of the second immediate, if there is one.
+    pub const fn second_immediate(&self) -> Option<u8> {
+        if self.first_bytes() < self.immediate_bytes { Some(self.immediate + 1) } else { None }
     }
 
     /// Tells all of it.
@@ -129,6 +152,7 @@ impl Entry {
         note("reg", Fact::Operand(reg));
         note("rm", Fact::Operand(has_rm.then_some(self.rm)));
         note("immediate", Fact::Operand((self.immediate_bytes != 0).then_some(self.immediate)));
+        note("second_immediate", Fact::Operand(self.second_immediate()));
         note("immediate_bytes", Fact::Number(Some(self.immediate_bytes)));
         note("opcode_for_byte", shorter(self.for_byte));
         note("opcode_for_accumulator", shorter(self.for_accumulator));
@@ -218,6 +242,8 @@ const fn read(instance: &Instance, entry: &mut Entry) -> Result<Places, Error> {
                 rest
             }
             [b'i', b's', b'4', rest @ ..] => ((entry.immediate_bytes, entry.immediate_shift) = (1, 4), rest).1,
+            [b'i', b'w', b' ', b'i', b'b', rest @ ..] => (entry.immediate_bytes = 3, rest).1,
+            [b'i', b'd', b' ', b'i', b'w', rest @ ..] => (entry.immediate_bytes = 6, rest).1,
             [b'i', width @ (b'b' | b'w' | b'd' | b'o' | b'z'), rest @ ..] => {
                 entry.immediate_bytes = match width {
                     b'b' => 1,
@@ -275,6 +301,7 @@ pub(super) const fn parse(instance: &Instance) -> Result<Entry, Error> {
     let mut wants_reg = matches!(places, Places::RegFirst | Places::RmFirst);
     let mut wants_rm = !matches!(places, Places::Nowhere);
     let (mut wants_condition, mut wants_immediate) = (entry.plus_mask != 0, entry.immediate_bytes != 0);
+    let mut wants_second = entry.second_immediate().is_some();
     let (mut operands, mut which) = (instance.row.operands, 0);
     while let [(name, _), rest @ ..] = operands {
         let slot = instance.slots[which];
@@ -304,15 +331,28 @@ pub(super) const fn parse(instance: &Instance) -> Result<Entry, Error> {
             }
             Class::Imm if wants_condition => (entry.plus, wants_condition) = (slot, false),
             Class::Imm | Class::Wide | Class::Label
-                if wants_immediate && kind.field.bits.div_ceil(8) == entry.immediate_bytes =>
+                if wants_immediate && kind.field.bits.div_ceil(8) == entry.first_bytes() =>
             {
-                (entry.immediate, entry.is_label, wants_immediate) = (slot, matches!(kind.class, Class::Label), false);
+                (entry.immediate, wants_immediate) = (slot, false);
+                entry.content = match kind.class {
+                    Class::Label => Content::Label,
+                    Class::Wide => Content::TwoSlots,
+                    _ => Content::OneSlot,
+                };
+            }
+            Class::Imm
+                if wants_second
+                    && !wants_immediate
+                    && slot == entry.immediate + 1
+                    && kind.field.bits == 8 * (entry.immediate_bytes - entry.first_bytes()) =>
+            {
+                (entry.content, wants_second) = (Content::TwoSlots, false);
             }
             _ => return Err((name, "has no place in the pattern")),
         }
         (operands, which) = (rest, which + 1);
     }
-    if wants_reg || wants_rm || wants_condition || wants_immediate {
+    if wants_reg || wants_rm || wants_condition || wants_immediate || wants_second {
         return Err((instance.row.bits, "has a place that no operand fills"));
     }
     Ok(entry)

@@ -25,7 +25,7 @@ pub struct Set {
     #[doc(hidden)]
     pub features: fn() -> &'static [u32],
     pub(super) encode: fn(u16, &Slots, u8) -> Option<(Slots, Encoded)>,
-    pub(super) decode: fn(&[u8]) -> Option<Decoded>,
+    pub(crate) decode: fn(&[u8]) -> Option<Decoded>,
     #[doc(hidden)]
     #[cfg(feature = "driver")]
     pub details: Details,
@@ -267,6 +267,12 @@ pub struct Dialect {
     pub annotate: fn(&mut u32, &mut String, usize),
     /// The length of the instruction that starts with these bytes, where no row decodes them.
     pub skip: Option<fn(&[u8]) -> usize>,
+    /// The address that a decoded instruction works out without a label, such as one that counts from the PC.
+    #[doc(hidden)]
+    pub referent: fn(&super::Line<'_>, &super::Vicinity<'_>) -> Option<u64>,
+    /// The names of the relocations that the crate `object` knows by others.
+    #[doc(hidden)]
+    pub renamed_relocations: &'static [(u32, &'static str)],
     /// What inline assembly needs.
     pub constraints: &'static super::Constraints,
     #[doc(hidden)]
@@ -304,6 +310,8 @@ impl Dialect {
             relocate: |site| site.declared(),
             annotate: |_, _, _| {},
             skip: None,
+            referent: |_, _| None,
+            renamed_relocations: &[],
             constraints: &super::Constraints::PLAIN,
             #[cfg(feature = "assembler")]
             extension: &super::assembler::Extension::NONE,

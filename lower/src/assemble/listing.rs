@@ -1,6 +1,7 @@
 //! The code in an ELF file or an archive of them, as text. Decoding starts anew at each symbol, and mapping symbols tell data from code.
 
-use super::{Error, disassemble};
+use super::annotations::Annotator;
+use super::{Error, Line, disassemble};
 use crate::platform::{Choice, Platform};
 use alloc::format;
 use alloc::string::String;
@@ -11,27 +12,44 @@ use object::read::elf::{ElfFile, FileHeader};
 use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind, elf};
 
 /// The instructions of an object, executable, library or archive for one of the targets of `choice`, under the names of
-/// their members, sections and symbols. Each is a [`Line`](super::Line).
+/// their members, sections and symbols. Each is a [`Line`].
 pub fn list_object(file: &[u8], choice: &Choice) -> Result<String, Error> {
+    list_file(file, choice, false)
+}
+
+/// As [`list_object`], with one more column on the lines that have relocations or refer to an address:
+///
+/// | Column | Meaning |
+/// |---|---|
+/// | `R_X86_64_PLT32 puts-0x4` | A relocation, with its symbol and any addend that it holds |
+/// | `<main+0x1c>` | Where a label leads |
+/// | `0x4010 <count>` | An address that the instruction works out, such as one that counts from the PC |
+/// | `<puts@plt>`, `<puts@got>` | A stub that jumps to a symbol, and an entry that holds its address |
+pub fn list_with_symbols(file: &[u8], choice: &Choice) -> Result<String, Error> {
+    list_file(file, choice, true)
+}
+
+fn list_file(file: &[u8], choice: &Choice, annotates: bool) -> Result<String, Error> {
     let listed = match FileKind::parse(file) {
-        Ok(FileKind::Archive) => list_archive(file, choice.platforms),
+        Ok(FileKind::Archive) => list_archive(file, choice.platforms, annotates),
         // An empty archive is too short to have a kind.
         _ if file == object::archive::MAGIC => Ok(String::new()),
-        _ => list_elf(file, choice.platforms).unwrap_or_else(|| Err("this is no ELF file and no archive".into())),
+        _ => list_elf(file, choice.platforms, annotates)
+            .unwrap_or_else(|| Err("this is no ELF file and no archive".into())),
     };
     listed.map_err(|message| Error { offset: 0, message })
 }
 
 /// `None` if it is no ELF file.
-fn list_elf(file: &[u8], platforms: &[&Platform]) -> Option<Result<String, String>> {
+fn list_elf(file: &[u8], platforms: &[&Platform], annotates: bool) -> Option<Result<String, String>> {
     match FileKind::parse(file) {
-        Ok(FileKind::Elf32) => Some(list::<elf::FileHeader32<Endianness>>(file, platforms)),
-        Ok(FileKind::Elf64) => Some(list::<elf::FileHeader64<Endianness>>(file, platforms)),
+        Ok(FileKind::Elf32) => Some(list::<elf::FileHeader32<Endianness>>(file, platforms, annotates)),
+        Ok(FileKind::Elf64) => Some(list::<elf::FileHeader64<Endianness>>(file, platforms, annotates)),
         _ => None,
     }
 }
 
-fn list_archive(file: &[u8], platforms: &[&Platform]) -> Result<String, String> {
+fn list_archive(file: &[u8], platforms: &[&Platform], annotates: bool) -> Result<String, String> {
     let damaged = |error: object::Error| format!("the archive is damaged: {error}");
     let (archive, mut out) = (ArchiveFile::parse(file).map_err(damaged)?, String::new());
     if archive.is_thin() {
@@ -40,7 +58,7 @@ fn list_archive(file: &[u8], platforms: &[&Platform]) -> Result<String, String> 
     for member in archive.members() {
         let member = member.map_err(damaged)?;
         let name = member.name().escape_ascii();
-        match list_elf(member.data(file).map_err(damaged)?, platforms) {
+        match list_elf(member.data(file).map_err(damaged)?, platforms, annotates) {
             Some(listed) => {
                 _ = write!(out, "member {name}:\n{}", listed.map_err(|error| format!("in `{name}`: {error}"))?)
             }
@@ -50,7 +68,11 @@ fn list_archive(file: &[u8], platforms: &[&Platform]) -> Result<String, String> 
     Ok(out)
 }
 
-fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]) -> Result<String, String> {
+fn list<H: FileHeader<Endian = Endianness>>(
+    file: &[u8],
+    platforms: &[&Platform],
+    annotates: bool,
+) -> Result<String, String> {
     let damaged = |error: object::Error| format!("the ELF file is damaged: {error}");
     let file = ElfFile::<H>::parse(file).map_err(damaged)?;
     let machine = file.elf_header().e_machine(file.endian()).0;
@@ -75,20 +97,30 @@ fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]
     let mut symbols: Vec<_> = named.filter(|symbol| !symbol.2.is_empty()).collect();
     symbols.sort_unstable();
 
-    let mut out = String::new();
+    let (mut out, mut annotator) = (String::new(), annotates.then(|| Annotator::new(&file, platform, machine)));
     for section in file.sections().filter(|section| section.kind() == SectionKind::Text && section.size() > 0) {
         let (mut bytes, mut address, mut is_data) = (section.data().map_err(damaged)?, section.address(), false);
         _ = writeln!(out, "section {}:", section.name_bytes().map_err(damaged)?.escape_ascii());
         let own = &symbols[symbols.partition_point(|symbol| symbol.0 < section.index().0)..];
         let own = own.iter().take_while(|symbol| symbol.0 == section.index().0).map(|it| (it.1, Some(it.2), it.3));
         let mut is_second_mode = false;
+        if let Some(annotator) = &mut annotator {
+            annotator.enter_section(&file, &section);
+        }
         for (end, name, is_odd) in own.chain([(u64::MAX, None, None)]) {
             let (run, rest) = bytes.split_at(end.saturating_sub(address).min(bytes.len() as u64) as usize);
+            let (dialect, mut previous) = (platform.assembly_in(is_second_mode), None);
+            let write = |line: Line<'_>| {
+                _ = write!(out, "{line}");
+                if let Some(annotator) = &annotator {
+                    annotator.annotate(&mut out, dialect, line, &mut previous);
+                }
+                out.push('\n');
+            };
             if is_data {
-                list_data(&mut out, run, address);
+                data_lines(run, address).for_each(write);
             } else {
-                disassemble(platform.assembly_in(is_second_mode), run, address)
-                    .for_each(|line| _ = writeln!(out, "{line}"));
+                disassemble(dialect, run, address).for_each(write);
             }
             (bytes, address) = (rest, address.wrapping_add(run.len() as u64));
             let marks =
@@ -107,16 +139,17 @@ fn list<H: FileHeader<Endian = Endianness>>(file: &[u8], platforms: &[&Platform]
     Ok(out)
 }
 
-fn list_data(out: &mut String, data: &[u8], mut address: u64) {
+fn data_lines(data: &[u8], mut address: u64) -> impl Iterator<Item = Line<'_>> {
     let (start, words) = data.split_at(data.len().min(address.wrapping_neg() as usize % 4));
-    for bytes in start.chunks(4).chain(words.chunks(4)) {
+    start.chunks(4).chain(words.chunks(4)).map(move |bytes| {
         let text = match bytes.try_into() {
             Ok(word) => format!(".long {:#010x}", u32::from_le_bytes(word)),
             Err(_) => {
                 format!(".byte {}", bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(", "))
             }
         };
-        _ = writeln!(out, "{}", super::Line { address, bytes, text: Some(text) });
+        let line = Line { address, bytes, text: Some(text), target: None };
         address = address.wrapping_add(bytes.len() as u64);
-    }
+        line
+    })
 }

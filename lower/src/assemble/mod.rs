@@ -16,6 +16,8 @@
 
 #[cfg(any(feature = "x86-64", feature = "aarch64", feature = "thumb"))]
 pub(crate) mod aliases;
+#[cfg(feature = "listing")]
+mod annotations;
 #[cfg(feature = "assembler")]
 pub(crate) mod assembler;
 pub(crate) mod constraints;
@@ -36,9 +38,11 @@ pub use assembler::{assemble, assemble_with, finish};
 pub(crate) use constraints::*;
 pub(crate) use dialect::*;
 pub use disassemble::Line;
+#[doc(hidden)]
+pub use disassemble::Vicinity;
 pub(crate) use disassemble::disassemble;
 #[cfg(feature = "listing")]
-pub use listing::list_object;
+pub use listing::{list_object, list_with_symbols};
 
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tablature_lower::assemble::list_object;
+use tablature_lower::assemble::{list_object, list_with_symbols};
 use tablature_lower::driver::{self, Options};
 
 use crate::llvm::run;
@@ -147,7 +147,7 @@ fn damaged_files_are_assembled_or_refused() {
                 Ok(mut object) => {
                     let at = random.below(object.len());
                     object[at] = random.next() as u8;
-                    refused += usize::from(list_object(&object, &Default::default()).is_err());
+                    refused += usize::from(list_with_symbols(&object, &Default::default()).is_err());
                 }
                 Err(_) => refused += 1,
             }

@@ -166,8 +166,8 @@ fn an_unknown_x86_instruction_is_skipped_whole() {
         b"\xc5\xf8\x90\x44\x24\x08",
         b"\xc4\xe3\xfd\xcf\x05\x01\x02\x03\x04\x01",
         b"\x8f\xe8\x78\xc2\xc1\x07",
-        b"\x0f\x6f\x04\xc5\x01\x02\x03\x04",
-        b"\xc8\x10\x00\x00",
+        b"\xf2\x0f\x2b\x04\xc5\x01\x02\x03\x04",
+        b"\x66\x0f\x78\xc0\x01\x02",
     ];
     for bytes in unknown {
         let code = [bytes, b"\xc3"].concat();
@@ -212,7 +212,7 @@ fn what_only_resembles_an_alias_is_refused() {
         (A64, "tlbi vae1"),
         (THUMB, "ldm r0!, {r0}"),
         (THUMB, "vcmp.f32 s0, #0.5"),
-        (X86, "iretw"),
+        (X86, "iretb"),
         (X86, "mov (%eax,%rbx), %eax"),
         (X86, "lea 0x80000000(%rax), %rax"),
         (X86, "stosb %ax, (%rdi)"),

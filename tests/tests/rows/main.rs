@@ -4,9 +4,11 @@ mod assembler;
 mod broken;
 #[cfg(feature = "calls")]
 mod calls;
+mod coverage_x86;
 mod directives;
 mod gnu;
 mod inline;
+mod listing;
 mod llvm;
 mod logical_immediates;
 mod overlay;
@@ -65,8 +67,21 @@ fn x86_oracle() -> Oracle {
             (operands.len() >= 3).then(|| operands.swap(1, 2))?;
             Some(operands.join(", "))
         },
-        // LLVM reads these at another size than they have. They are held to GNU as.
-        misread: &["MovFromSegment", "PushFs", "PushGs", "PopFs", "PopGs"],
+        // LLVM reads these at another size than they have, or by another name. They are held to GNU as.
+        misread: &[
+            "MovFromSegment",
+            "PushFs",
+            "PushGs",
+            "PopFs",
+            "PopGs",
+            "PushM16",
+            "PopM16",
+            "Pushf16",
+            "Popf16",
+            "Iretw",
+            "CallFar",
+            "JmpFar",
+        ],
         ..Oracle::new("x86_64", "")
     }
 }
@@ -82,6 +97,15 @@ fn i686_oracle() -> Oracle {
             "PushGs",
             "PopFs",
             "PopGs",
+            "PushM16",
+            "PopM16",
+            "Pushf16",
+            "Popf16",
+            "Iretw",
+            "CallFar",
+            "JmpFar",
+            "CallM16",
+            "JmpM16",
             "PushEs",
             "PushCs",
             "PushSs",

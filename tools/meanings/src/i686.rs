@@ -43,7 +43,8 @@ meanings! { static OWN(l) for I32;
     Pop32 | PopM32 (a)           => a.set(pop(l, l.get(STACK)));
     without {
         Into Pushfd Popfd Pushad Popad Daa Das Aaa Aas Aam Aad PushEs PushCs PushSs PushDs PopEs PopSs PopDs
-        MovFromControl32 MovToControl32 MovFromWatch32 MovToWatch32
+        MovFromControl32 MovToControl32 MovFromWatch32 MovToWatch32 JmpM16 CallM16 JmpFarI CallFarI Bound Pushaw Popaw
+        Salc Les Lds Arpl Sgdt16 Sidt16 Lgdt16 Lidt16 Rdpid32 Invept32 Invvpid32 Invpcid32 Vmread32 Vmwrite32
     }
 }
 

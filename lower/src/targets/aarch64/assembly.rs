@@ -2,7 +2,7 @@
 
 use super::aliases::ALIASES;
 use crate::assemble::aliases::split_mnemonic;
-use crate::assemble::{Dialect, Spellings, Style};
+use crate::assemble::{Dialect, Line, Spellings, Style, Vicinity};
 use crate::isa::aarch64::*;
 use alloc::format;
 use alloc::string::String;
@@ -27,11 +27,21 @@ pub(super) static DIALECT: Dialect = Dialect {
     registers: Names("x0..30 sp q0..31 0: w0..30 wsp d0..31 29: fp lr 32: b0..31 32: v0..31 32: s0..31"),
     respell,
     literal,
+    referent,
     constraints: &super::constraints::CONSTRAINTS,
     #[cfg(feature = "assembler")]
     extension: &super::directives::EXTENSION,
     ..Dialect::of::<AArch64>()
 };
+
+/// The page of an `adrp`, or the address that the next instruction makes of that.
+fn referent(line: &Line<'_>, around: &Vicinity<'_>) -> Option<u64> {
+    let text = line.text.as_ref()?;
+    match text.strip_prefix("adrp ") {
+        Some(rest) => Some((line.address & !0xfff).wrapping_add_signed(rest.split_once('#')?.1.parse().ok()?)),
+        None => around.follow_base(text, None),
+    }
+}
 
 fn respell(_: &mut u32, text: &str, spellings: &mut Spellings) -> Result<(), &'static str> {
     let (mnemonic, rest) = split_mnemonic(text);

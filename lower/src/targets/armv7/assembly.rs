@@ -4,7 +4,7 @@ use super::aliases::ALIASES;
 use super::attributes::select_machine;
 use super::constraints;
 use super::thumb::aliases::ALIASES as BASE_ALIASES;
-use super::thumb::assembly::{CONDITIONS, DIALECT, TRANSFERS, complete_pair};
+use super::thumb::assembly::{CONDITIONS, DIALECT, TRANSFERS, complete_pair, referent};
 use crate::assemble::aliases::{Form, among, split_mnemonic};
 use crate::assemble::dialect::Set;
 use crate::assemble::{Dialect, Spellings, Style};
@@ -36,17 +36,31 @@ pub static THUMB: Dialect = Dialect {
 };
 
 pub static ARM: Dialect = Dialect {
+    set: {
+        const ROWS: Set = Set::of::<Arm>();
+        let mut set = ROWS;
+        set.decode = |bytes| (ROWS.decode)(bytes).or_else(|| (ROWS.decode)(&with_least_rotation(bytes)?));
+        set
+    },
     style: Style { preamble: "\t.syntax unified\n\t.arm\n", amend: |_| {}, ..THUMB.style },
     comment: DIALECT.comment,
     directive: DIALECT.directive,
     respell: |state, text, spellings| with_vector_forms(respell, state, text, spellings),
     literal: DIALECT.literal,
     constant,
+    referent: |line, around| referent(line, around, line.address.wrapping_add(8)),
+    renamed_relocations: DIALECT.renamed_relocations,
     constraints: &constraints::ARM,
     #[cfg(feature = "assembler")]
     extension: &super::directives::EXTENSION,
     ..Dialect::of::<Arm>()
 };
+
+/// An unconditional `add` of a constant, as the rows encode it. In a linker's stubs, the rotations are fixed.
+fn with_least_rotation(bytes: &[u8]) -> Option<[u8; 4]> {
+    let word = Some(u32::from_le_bytes(*bytes.first_chunk()?)).filter(|word| word >> 20 == 0xe28)?;
+    Some((word & !0xfff | rotated((word & 0xff).rotate_right(word >> 7 & 30))?).to_le_bytes())
+}
 
 type Respell = fn(&mut u32, &str, &mut Spellings) -> Result<(), &'static str>;
 

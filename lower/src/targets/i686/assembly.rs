@@ -20,6 +20,7 @@ aliases! {
     }
     fallbacks {
         "pushf|popf|pusha|popa|pushad|popad" => "pushfd|popfd|pushal|popal|pushal|popal";
+        "call|jmp word ptr A"                => "callw|jmpw A";
         "aam|aad"                            => "= 10";
     }
 }

@@ -7,7 +7,7 @@ use super::aliases::ALIASES;
 use super::attributes;
 use super::platform::PREL31;
 use crate::assemble::aliases::{Form, among, split_mnemonic};
-use crate::assemble::{Dialect, Spellings, Style, operands, pad_with};
+use crate::assemble::{Dialect, Line, Spellings, Style, Vicinity, operands, pad_with};
 use crate::isa::thumb::*;
 use alloc::format;
 use alloc::string::String;
@@ -39,12 +39,30 @@ pub(crate) static DIALECT: Dialect = Dialect {
         if has_two_lengths { 4 } else { 0 }
     },
     annotate,
+    renamed_relocations: &[
+        (10, "R_ARM_THM_CALL"),
+        (24, "R_ARM_GOTOFF32"),
+        (25, "R_ARM_BASE_PREL"),
+        (26, "R_ARM_GOT_BREL"),
+        (102, "R_ARM_THM_JUMP11"),
+        (103, "R_ARM_THM_JUMP8"),
+    ],
+    referent: |line, around| referent(line, around, line.address.wrapping_add(4) & !3),
     skip: Some(|bytes| if bytes.get(1).is_some_and(|&high| high >= 0xe8) { 4 } else { 2 }),
     constraints: &super::constraints::CONSTRAINTS,
     #[cfg(feature = "assembler")]
     extension: &super::directives::EXTENSION,
     ..Dialect::of::<Thumb>()
 };
+
+/// The address of an `adr` or of a literal, given what `pc` reads as there.
+pub(crate) fn referent(line: &Line<'_>, around: &Vicinity<'_>, pc: u64) -> Option<u64> {
+    let text = line.text.as_ref()?;
+    match text.strip_prefix("adr") {
+        Some(rest) => Some(pc.wrapping_add_signed(rest.split_once('#')?.1.parse().ok()?)),
+        None => around.follow_base(text, Some(pc)),
+    }
+}
 
 pub(crate) const CONDITIONS: Names = Names("eq ne hs lo mi pl vs vc hi ls ge lt gt le al 2: cs cc");
 /// Those whose 16-bit forms set the flags outside an IT block, and do not inside one.

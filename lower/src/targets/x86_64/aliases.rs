@@ -17,6 +17,9 @@ aliases! {
         "cbtw|cwtl|cltq|cwtd|cltd|cqto"                  => "cbw|cwde|cdqe|cwd|cdq|cqo";
         "pushf|popf|fwait|ud2a|xlat"                     => "pushfq|popfq|wait|ud2|xlatb";
         "lret|lretl|lretq|iret|iretl|sysretl|sysexitl"   => "retf|retf|retfq|iretd|iretd|sysret|sysexit";
+        "lret|lretl|lretq A"                             => "retf|retf|retfq A";
+        "push|pop word ptr A"                            => "pushw|popw A";
+        "call|jmp fword ptr A"                           => "lcall|ljmp A";
         "loopz|loopnz|fxsaveq|fxrstorq|xsaveq|xrstorq Z" => "loope|loopne|fxsave64|fxrstor64|xsave64|xrstor64 Z";
         "fcmovnae|fcmovna|fcmovae|fcmova Z"              => "fcmovb|fcmovbe|fcmovnb|fcmovnbe Z";
         "movsx A, dword ptr B"                           => "movsxd A, dword ptr B";
@@ -44,6 +47,7 @@ aliases! {
         "fnstsw"                => "= ax";
         "monitor edx, ecx, rax" => "=";
         "mwait ecx, eax"        => "=";
+        "vmrun|vmload|vmsave rax" => "=";
         "lea A, #I"             => "= A, [I]";
         "mov A, [I]"            => "movabs A, [I]";
         "mov [I], A"            => "movabs [I], A";

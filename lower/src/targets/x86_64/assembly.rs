@@ -3,7 +3,7 @@
 use super::aliases::ALIASES;
 use super::att;
 use crate::assemble::aliases::{Aliases, among, split_mnemonic};
-use crate::assemble::{Dialect, Patch, Site, Spellings, Style, operands};
+use crate::assemble::{Dialect, Line, Patch, Site, Spellings, Style, Vicinity, operands};
 use crate::isa::x86_64::*;
 use alloc::format;
 use alloc::string::String;
@@ -49,6 +49,7 @@ pub(crate) static DIALECT: Dialect = Dialect {
     is_reserved: is_register,
     binds_exported: |row, _| [rows::Jmp, rows::Jmp8, rows::Jcc, rows::Jcc8].iter().any(|jump| jump.first == row),
     skip: Some(length::<true>),
+    referent,
     relocate: relocate::<X86_64>,
     constraints: &super::constraints::CONSTRAINTS,
     #[cfg(feature = "assembler")]
@@ -59,7 +60,7 @@ pub(crate) static DIALECT: Dialect = Dialect {
 /// What GNU as never takes for a symbol in Intel syntax, besides the registers that the rows have.
 const GNU_KEYWORDS: Names = Names(
     "and or xor not mod shl shr eq ne lt le gt ge offset short near far flat byte word dword fword qword mmword tbyte
-     oword xmmword ymmword zmmword eip rip eiz riz axl bxl cxl dxl mm0..7 xmm16..31 ymm0..31 zmm0..31 tmm0..7 k0..7
+     oword xmmword ymmword zmmword eip rip eiz riz axl bxl cxl dxl xmm16..31 ymm0..31 zmm0..31 tmm0..7 k0..7
      bnd0..3 cr0..15 dr0..15 db0..15 tr0..7 r16..31 r16..31b r16..31w r16..31d",
 );
 
@@ -99,7 +100,7 @@ fn kind(spec: Spec) -> &'static Kind {
 
 /// The kind of general, vector or x87 register that `name` names, if any.
 pub(super) fn register(name: &str) -> Option<&'static Kind> {
-    [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, Ymm, St].into_iter().map(kind).find(|kind| kind.names.whole(name).is_some())
+    [Gpr64, Gpr32, Gpr16, Gpr8, Xmm, Ymm, St, Mm].into_iter().map(kind).find(|kind| kind.names.whole(name).is_some())
 }
 
 pub(crate) fn is_register(name: &str) -> bool {
@@ -304,6 +305,22 @@ fn take_prefixes(text: &str, prefixes: &mut Vec<u8>, is_long: bool) -> String {
     plain
 }
 
+/// An address that counts from `rip`, is absolute, or in a stub of 32-bit code counts from the table in `ebx`.
+fn referent(line: &Line<'_>, around: &Vicinity<'_>) -> Option<u64> {
+    let (before, rest) = line.text.as_ref()?.split_once('[')?;
+    let sum = rest.split_once(']').filter(|_| !before.ends_with(':'))?.0;
+    let (base, displacement) = match sum.split_at_checked(3) {
+        Some(("rip", rest)) => (line.address.wrapping_add(line.bytes.len() as u64), rest),
+        Some(("ebx", rest)) => (around.table?, rest),
+        _ => (around.is_linked.then_some(0)?, sum),
+    };
+    Some(base.wrapping_add_signed(if displacement.is_empty() {
+        0
+    } else {
+        displacement.replace(' ', "").parse().ok()?
+    }))
+}
+
 /// Finds the operand's bytes, which are a plain number. Its size and operator then give the relocation.
 pub(super) fn relocate<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
     let is_stub = site.kind == Rel32.id() && !site.is_direct && site.operator == "{}";
@@ -319,7 +336,9 @@ pub(crate) fn find_patch<S: Overlaid>(site: &Site<'_>) -> Option<Patch> {
     let is_relative = is_label || memory.is_some_and(|base| Reg::of(site.slots[base]) == RIP);
     let is_absolute =
         [rows::MovabsLoad, rows::MovabsStore].iter().any(|rows| (rows.at(B)..=rows.at(X)).contains(&site.row));
-    let (bytes, from_end) = if memory.is_some() { (4, immediate + 4) } else { (immediate, immediate) };
+    // In a far address, two bytes of segment follow the offset.
+    let own = if immediate == 6 { 4 } else { immediate };
+    let (bytes, from_end) = if memory.is_some() { (4, immediate + 4) } else { (own, immediate) };
     // In Intel syntax a bare symbol is not its address.
     let is_meant = if is_label {
         matches!(site.operator, "{}" | "{}@plt")

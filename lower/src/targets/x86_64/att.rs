@@ -15,7 +15,13 @@ const X87_INTEGER: Suffixes = &[("s", "word"), ("ll", "qword"), ("l", "dword"), 
 const X87_FLOAT: Suffixes = &[("s", "dword"), ("l", "qword"), ("t", "tbyte")];
 
 /// Those that work on the width of an address unless a register says otherwise.
-const WIDE_ANYWAY: &str = "push pop pushf popf ret call jmp leave loop loope loopne";
+const WIDE_ANYWAY: &str = "push pop pushf popf ret call jmp lcall ljmp enter leave loop loope loopne";
+
+/// Those whose suffix is part of the row's mnemonic, since their memory has no size.
+const SUFFIXED: &str = "lcallw lcallq ljmpw ljmpq lgdtw lidtw sgdtw sidtw";
+
+/// The starts of those whose operands have the same order in both syntaxes.
+const UNREVERSED: [&str; 4] = ["enter", "bound", "lcall", "ljmp"];
 
 const NARROW_DOUBLES: &str = "vcvtpd2ps vcvtpd2dq vcvttpd2dq";
 
@@ -76,8 +82,11 @@ pub(super) fn to_intel(
     list: &[&str],
     is_long: bool,
 ) -> Result<Vec<(String, Vec<String>)>, &'static str> {
-    let list = list.iter().rev().map(|text| att_operand(mnemonic, text));
-    let list: Vec<_> = list.collect::<Option<_>>().ok_or("an operand names no register, or is no address")?;
+    let list = list.iter().map(|text| att_operand(mnemonic, text));
+    let mut list: Vec<_> = list.collect::<Option<_>>().ok_or("an operand names no register, or is no address")?;
+    if !UNREVERSED.iter().any(|start| mnemonic.starts_with(start)) {
+        list.reverse();
+    }
     let mut all = Vec::new();
     let mut add = |mnemonic: &str, size: &str| {
         let texts = list.iter().map(|operand| match operand {
@@ -114,6 +123,8 @@ pub(super) fn to_intel(
             &[&mnemonic[..4], if ending.starts_with('r') { "" } else { "r" }, if pops { "p" } else { "" }].concat(),
             "",
         );
+    } else if among(SUFFIXED, mnemonic) {
+        add(mnemonic, "");
     } else {
         add(mnemonic, "");
         // These narrow either width into an `xmm` register.

@@ -321,3 +321,38 @@ vcmplt_osps %ymm1, %ymm2, %ymm3
 vpgatherdd %ymm2, 8(%rdi,%ymm4,4), %ymm0
 vpclmulhqlqdq %xmm1, %xmm2, %xmm3
 vblendvps %ymm12, (%rsi), %ymm1, %ymm0
+movq (%rax), %mm1
+movq %mm1, 8(%r9)
+movq %mm1, %mm2
+movq %rax, %mm3
+movd %rax, %mm3
+movd %mm3, %ecx
+movd (%rax), %mm0
+punpcklbw (%rax), %mm7
+pshufw $27, %mm1, %mm2
+pextrw $1, %mm1, %rax
+cvtpi2ps (%rax), %xmm9
+psllq $3, %mm4
+enter $16, $1
+enterq $16, $0
+push (%rax)
+pushw (%rax)
+pop (%rax)
+popw (%rax)
+pushfw
+popfw
+iretw
+lret $8
+lretq $8
+lcall *(%rax)
+lcallw *(%rax)
+ljmp *8(%rax)
+ljmpl *(%rax)
+ljmpw *(%rax)
+lssl (%rax), %esp
+lar %ax, %ecx
+larl %eax, %ecx
+smsw (%rax)
+vmread %rax, (%rbx)
+vmrun %rax
+wrssq %rax, (%rbx)

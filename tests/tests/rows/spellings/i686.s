@@ -44,3 +44,20 @@ movd %xmm7, %edi
 vaddps outer, %ymm1, %ymm7
 fldt 4(%esp)
 .long outer, outer - ., outer@GOTOFF
+ljmp $8, $outer
+lcall $8, $0x1234
+ljmpl $16, $outer + 4
+ljmp *(%eax)
+callw *%ax
+jmpw *(%eax)
+call *(%eax)
+bound %eax, (%ebx)
+les (%eax), %ecx
+ldsw (%eax), %cx
+arpl %ax, (%ebx)
+lgdtw (%eax)
+lgdtl (%eax)
+pushaw
+vmwrite (%eax), %ecx
+jmp *(%eax)
+push (%eax)

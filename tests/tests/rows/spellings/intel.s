@@ -109,3 +109,11 @@ mov eax, -1
 and rsp, 0xFFFFFFFFFFFFFFC0
 lock xadd DWORD PTR [rax], eax
 notrack jmp rax
+call fword ptr [rax]
+jmp fword ptr [rax + 8]
+call [rax]
+paddb mm0, mmword ptr [rax]
+enter 16, 1
+push word ptr [rax]
+push [rax]
+pop [rax]

@@ -35,6 +35,22 @@ meanings! { pub static ALL(l) for T;
         Lmsw Lsl Retf Retfq Iretd Sysret Sysretq Sysexit Sysenter Swapgs Vmcall Vmmcall Rsm Clts Clac Stac Monitor Mwait
         Xsetbv Rdpmc Rdpkru Wrpkru Serialize Rdpid Rdrand Rdseed Fxsave Fxrstor Xsave Xrstor Xsaveopt Xrstors Xsavec
         Xsaves Invd Wbinvd Invlpg Invpcid Clflushopt Clwb Ins Outs Rdssp Incssp Rstorssp Saveprevssp Xbegin Xabort Xend
-        Xtest
+        Xtest MovToSegmentR Lss Lfs Lgs SmswM Lar Lar16 Lsl16 CallFar JmpFar RetfI Iretw Sysexitq Getsec Vmxon Vmclear
+        Vmptrld Vmptrst Vmread Vmwrite Invept Invvpid Vmlaunch Vmresume Vmxoff Vmfunc Vmrun Vmload Vmsave Stgi Clgi Skinit
+        Invlpga RepIns RepOuts Wrss Wruss Setssbsy Clrssbsy
+    }
+    // General instructions that compilers have no use for.
+    without {
+        Enter PushM16 PopM16 Pushf16 Popf16 RepRet Ud1Half LockAdcMr LockAdcMi LockSbbMr LockSbbMi LockXchg
+        RepLods RepScas RepneCmps
+    }
+    // MMX.
+    without {
+        MovqRmMmx MovqMrMmx MovdToMmx MovdFromMmx MovntqMmx MaskmovqMmx PmovmskbMmx PextrwMmx PinsrwMmx PshufwMmx
+        PalignrMmx PaddMmx PsubMmx PaddsMmx PaddusMmx PsubsMmx PsubusMmx PavgMmx PcmpeqMmx PcmpgtMmx PminMmx PmaxMmx
+        PsllMmx PsrlMmx PsraMmx PunpckhMmx PsignMmx PhaddMmx PhsubMmx PandMmx PandnMmx PorMmx PxorMmx PmullwMmx
+        PmulhwMmx PmulhuwMmx PmuludqMmx PmaddwdMmx PsadbwMmx PacksswbMmx PackuswbMmx PackssdwMmx PshufbMmx PhaddswMmx
+        PmaddubswMmx PhsubswMmx PmulhrswMmx PunpcklMmx PabsMmx PsllIMmx PsrlIMmx PsraIMmx MovdWideToMmx MovdWideFromMmx
+        Movq2dq Movdq2q Cvtpi2ps Cvtpi2pd Cvttps2pi Cvttpd2pi Cvtps2pi Cvtpd2pi
     }
 }
