@@ -70,6 +70,7 @@ encodings! {
     MsrSsbs       (i: U1)                  "msr SSBS, #{i}"    = "1101010100 0 00 011 0100 000 i 001 11111" => ACTS;
     MsrDit        (i: U1)                  "msr DIT, #{i}"     = "1101010100 0 00 011 0100 000 i 010 11111" => ACTS;
     MsrTco        (i: U1)                  "msr TCO, #{i}"     = "1101010100 0 00 011 0100 000 i 100 11111" => ACTS;
+    MsrPm         (i: U1)                  "msr PM, #{i}"      = "1101010100 0 00 001 0100 001 i 000 11111" => ACTS;
     IcIalluis     ()                       "ic ialluis"        = "1101010100 0 01 000 0111 0001 000 11111" => ACTS;
     IcIallu       ()                       "ic iallu"          = "1101010100 0 01 000 0111 0101 000 11111" => ACTS;
     IcIvau        (t: Use GprX)            "ic ivau, {t}"      = "1101010100 0 01 011 0111 0101 001 t" => ACTS;
@@ -78,8 +79,16 @@ encodings! {
     DcCvac        (t: Use GprX)            "dc cvac, {t}"      = "1101010100 0 01 011 0111 1010 001 t" => ACTS;
     DcCvau        (t: Use GprX)            "dc cvau, {t}"      = "1101010100 0 01 011 0111 1011 001 t" => ACTS;
     DcCivac       (t: Use GprX)            "dc civac, {t}"     = "1101010100 0 01 011 0111 1110 001 t" => ACTS;
+    Apas          (t: Use GprX)            "apas {t}"          = "1101010100 0 01 110 0111 0000 000 t" => ACTS;
     TlbiAll       ()                       "tlbi vmalle1"      = "1101010100 0 01 000 1000 0111 000 11111" => ACTS;
     TlbiAllShared ()                       "tlbi vmalle1is"    = "1101010100 0 01 000 1000 0011 000 11111" => ACTS;
+
+    // Streaming mode and the matrix of SME, both or one.
+    for <op on> in { Smstart "1"; Smstop "0"; } do {
+        _  () "{op}"    = "1101010100 0 00 011 0100 011 {on} 011 11111" => ACTS;
+        Sm () "{op} sm" = "1101010100 0 00 011 0100 001 {on} 011 11111" => ACTS;
+        Za () "{op} za" = "1101010100 0 00 011 0100 010 {on} 011 11111" => ACTS;
+    }
 
     // Any operation that has a name, and any at all.
     Dc        (o: DataCache, t: Use GprX)   "dc {o}, {t}"   = "1101010100 0 01 o[9:7] 0111 o[6:0] t alias" => ACTS | STORES;

@@ -58,6 +58,7 @@ encodings! {
     Sbfx  [W X] (d: Def, n: Use, l: Bit, w: Taken)  "sbfx {d}, {n}, #{l}, #{w}"  = "sf 00 100110 sf pad l pad w n d alias";
     Sbfiz [W X] (d: Def, n: Use, l: Left, w: Put)   "sbfiz {d}, {n}, #{l}, #{w}" = "sf 00 100110 sf pad l pad w n d alias";
     Bfm   [W X] (d: Tied, n: Use, r: Bit, s: Bit)   "bfm {d}, {n}, #{r}, #{s}"   = "sf 01 100110 sf pad r pad s n d";
+    Bfc   [W X] (d: Tied, l: Left, w: Put)          "bfc {d}, #{l}, #{w}"        = "sf 01 100110 sf pad l pad w 11111 d alias";
     Bfxil [W X] (d: Tied, n: Use, l: Bit, w: Taken) "bfxil {d}, {n}, #{l}, #{w}" = "sf 01 100110 sf pad l pad w n d alias";
     Bfi   [W X] (d: Tied, n: Use, l: Left, w: Put)  "bfi {d}, {n}, #{l}, #{w}"   = "sf 01 100110 sf pad l pad w n d alias";
     Ubfm  [W X] (d: Def, n: Use, r: Bit, s: Bit)    "ubfm {d}, {n}, #{r}, #{s}"  = "sf 10 100110 sf pad r pad s n d";

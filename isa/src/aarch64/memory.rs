@@ -35,13 +35,16 @@ encodings! {
     Sttr    [B H W X]             (t: Use, n: Use SpX, i: S9)                   "sttr{bh} {t}, [{n}{?, #{i}}]"         = "size 111 0 00 st 0 i 10 n t" => STORES;
 
     // Prefetch.
-    Prfm        [X] (p: Prefetch, n: Use SpX, i: Offset)               "prfm {p}, [{n}{?, #{i}}]"     = "11 111 0 01 10 i n p" => ACTS;
-    Prfum           (p: Prefetch, n: Use SpX, i: S9)                   "prfum {p}, [{n}{?, #{i}}]"    = "11 111 0 00 10 0 i 00 n p" => ACTS;
-    PrfmR           (p: Prefetch, n: Use SpX, m: Use GprX)             "prfm {p}, [{n}, {m}]"         = "11 111 0 00 10 1 m 011 0 10 n p" => ACTS;
-    PrfmRs          (p: Prefetch, n: Use SpX, m: Use GprX)             "prfm {p}, [{n}, {m}, lsl #3]" = "11 111 0 00 10 1 m 011 1 10 n p" => ACTS;
-    PrfmRe          (p: Prefetch, n: Use SpX, m: Use GprW, e: ExtendW) "prfm {p}, [{n}, {m}, {e}]"    = "11 111 0 00 10 1 m e 10 0 10 n p" => ACTS;
-    PrfmRes         (p: Prefetch, n: Use SpX, m: Use GprW, e: ExtendW) "prfm {p}, [{n}, {m}, {e} #3]" = "11 111 0 00 10 1 m e 10 1 10 n p" => ACTS;
-    PrfmLiteral     (p: Prefetch, l: Rel19)                            "prfm {p}, {l}"                = "11 011 0 00 l p" => ACTS;
+    Prfm        [X] (p: Prefetch, n: Use SpX, i: Offset)               "prfm {p}, [{n}{?, #{i}}]"      = "11 111 0 01 10 i n p" => ACTS;
+    Prfum           (p: Prefetch, n: Use SpX, i: S9)                   "prfum {p}, [{n}{?, #{i}}]"     = "11 111 0 00 10 0 i 00 n p" => ACTS;
+    PrfmR           (p: Prefetch, n: Use SpX, m: Use GprX)             "prfm {p}, [{n}, {m}]"          = "11 111 0 00 10 1 m 011 0 10 n p" => ACTS;
+    PrfmRs          (p: Prefetch, n: Use SpX, m: Use GprX)             "prfm {p}, [{n}, {m}, lsl #3]"  = "11 111 0 00 10 1 m 011 1 10 n p" => ACTS;
+    PrfmRe          (p: Prefetch, n: Use SpX, m: Use GprW, e: ExtendW) "prfm {p}, [{n}, {m}, {e}]"     = "11 111 0 00 10 1 m e 10 0 10 n p" => ACTS;
+    PrfmRes         (p: Prefetch, n: Use SpX, m: Use GprW, e: ExtendW) "prfm {p}, [{n}, {m}, {e} #3]"  = "11 111 0 00 10 1 m e 10 1 10 n p" => ACTS;
+    PrfmRx          (p: Prefetch, n: Use SpX, m: Use GprX)             "prfm {p}, [{n}, {m}, sxtx]"    = "11 111 0 00 10 1 m 111 0 10 n p" => ACTS;
+    PrfmRxs         (p: Prefetch, n: Use SpX, m: Use GprX)             "prfm {p}, [{n}, {m}, sxtx #3]" = "11 111 0 00 10 1 m 111 1 10 n p" => ACTS;
+    Rprfm           (p: Ranged, n: Use SpX, m: Use GprX)               "rprfm {p}, {m}, [{n}]"         = "11 111 0 00 10 1 m p[5] 1 p[4:3] 10 n 11 p[2:0] alias" => ACTS;
+    PrfmLiteral     (p: Prefetch, l: Rel19)                            "prfm {p}, {l}"                 = "11 011 0 00 l p" => ACTS;
 
     // Pairs.
     Ldp     [W X S D Q Swx] (t: Def, u: Def, n: Use SpX, i: PairOffset)        "ldp{bh} {t}, {u}, [{n}{?, #{i}}]" = "pair 101 V 010 1 i u n t" => LOADS;
@@ -65,6 +68,10 @@ encodings! {
     Ldar  [B H W X] (t: Def, n: Use SpX)                            "ldar{bh} {t}, [{n}]"        = "size 001000 110 11111 1 11111 n t" => LOADS | ACTS;
     Ldapr [B H W X] (t: Def, n: Use SpX)                            "ldapr{bh} {t}, [{n}]"       = "size 111000 101 11111 1 100 00 n t" => LOADS | ACTS;
     Stlr  [B H W X] (t: Use, n: Use SpX)                            "stlr{bh} {t}, [{n}]"        = "size 001000 100 11111 1 11111 n t" => STORES;
+
+    // Ordered within a limited region. Every core has these along with the atomics, as parts of Armv8.1.
+    Ldlar [B H W X] (t: Def, n: Use SpX) "ldlar{bh} {t}, [{n}]" = "size 001000 110 11111 0 11111 n t" if LSE => LOADS | ACTS;
+    Stllr [B H W X] (t: Use, n: Use SpX) "stllr{bh} {t}, [{n}]" = "size 001000 100 11111 0 11111 n t" if LSE => STORES;
 
     // Atomic operations.
     Cas  [B H W X] (s: Tied, t: Use, n: Use SpX, o: Ordered)           "cas{?{o}}{bh} {s}, {t}, [{n}]"   = "size 001000 1 o[1] 1 s o[0] 11111 n t" if LSE => LOADS | STORES;

@@ -1,6 +1,5 @@
-//! AArch64: the registers, operand kinds and encodings of Armv8.0-A, with CRC32, the atomics of Armv8.1, and the
-//! arithmetic that Armv8.2 adds. Some later instructions have rows that need no feature: the ciphers and hashes, pointer
-//! authentication, `ldapr` and the system's.
+//! AArch64: the registers, operand kinds and encodings of Armv8.2-A, as a Neoverse N1 has it. Some instructions past
+//! Armv8.0 have rows that need no feature: the ciphers and hashes, pointer authentication, `ldapr` and the system's.
 //!
 //! Number 31 in a register field is the stack pointer or the zero register, as the operand's kind says. They are
 //! [`SP`] and [`ZR`] here, 31 and 95, so that the low five bits of any register's number are its encoding.

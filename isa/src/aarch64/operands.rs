@@ -131,7 +131,8 @@ kinds! {
     Extend64 = one_of(3, EXTENSIONS, |v| v & 3 != 3);
     ExtendW  = Kind::unsigned(1).named("uxtw sxtw");
     ExtendX  = Kind::unsigned(1).named("uxtx sxtx");
-    Prefetch = one_of(5, HINTS, |v| v & 7 < 6 && v < 24);
+    Prefetch = Kind::unsigned(5).named(HINTS);
+    Ranged   = Kind::unsigned(6).named("pldkeep pstkeep 4: pldstrm pststrm");
     Domain   = one_of(4, DOMAINS, |v| v & 3 != 0);
     Ordered  = Kind::unsigned(2).named("1: l a al");
     Released = Kind::unsigned(1).named("1: l");
@@ -213,7 +214,7 @@ sized_kinds! {
     Put        { W: Put32, X: Put64 }
     Extend     { W: Extend32, X: Extend64 }
     Fp         { Ws: FpS, Wd: FpD, Xs: FpS, Xd: FpD }
-    Fraction   { Ws: Down32, Wd: Down32, Xs: Down64, Xd: Down64 }
+    Fraction   { W: Down32, X: Down64, Ws: Down32, Wd: Down32, Xs: Down64, Xd: Down64 }
     PairOffset { W: S7x4, X: S7x8, S: S7x4, D: S7x8, Q: S7x16, Swx: S7x4 }
     Offset     { B: U12, H: U12x2, W: U12x4, X: U12x8, Fb: U12, Fh: U12x2, S: U12x4, D: U12x8, Q: U12x16,
                  Sbw: U12, Sbx: U12, Shw: U12x2, Shx: U12x2, Swx: U12x4 }

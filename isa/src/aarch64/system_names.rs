@@ -231,9 +231,9 @@ pub(super) static DATA_CACHE: &Table<2> = &[
 /// Those of `at`.
 #[rustfmt::skip]
 pub(super) static TRANSLATIONS: &Table<2> = &[
-    ([0, 8], "s1e1r s1e1w s1e0r s1e0w"), ([0, 9], "s1e1rp s1e1wp"),
-    ([4, 8], "s1e2r s1e2w 4: s12e1r s12e1w s12e0r s12e0w"),
-    ([6, 8], "s1e3r s1e3w"),
+    ([0, 8], "s1e1r s1e1w s1e0r s1e0w"), ([0, 9], "s1e1rp s1e1wp s1e1a"),
+    ([4, 8], "s1e2r s1e2w 4: s12e1r s12e1w s12e0r s12e0w"), ([4, 9], "2: s1e2a"),
+    ([6, 8], "s1e3r s1e3w"), ([6, 9], "2: s1e3a"),
 ];
 
 /// Those of `tlbi` that take a register.

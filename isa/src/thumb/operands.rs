@@ -30,8 +30,12 @@ const fn list(bits: u8, test: fn(i64) -> bool) -> Kind {
 }
 
 /// Consecutive float registers, one bit for each single one.
-const fn run(test: fn(i64) -> bool) -> Kind {
-    Kind::custom(13, test).range(1, u32::MAX as i64).wrapping(32).codec(RUN).syntax(print_list, parse_list)
+const fn run(field: Kind) -> Kind {
+    field.range(1, u32::MAX as i64).multiple_of(1).wrapping(32).codec(RUN).syntax(print_list, parse_list)
+}
+
+fn is_double_run(set: i64) -> bool {
+    (set + (set & -set)) & set == 0 && (set ^ set >> 1) & 0x5555_5555 == 0
 }
 
 kinds! {
@@ -97,14 +101,20 @@ kinds! {
     PopList = list(9, |set| set & 0x7f00 == 0).codec(PC_AT_8);
     StoreList = list(16, |set| set & 0xa000 == 0 && set.count_ones() > 1);
     LoadList = list(16, |set| set & 0x2000 == 0 && set < 0xc000 && set.count_ones() > 1);
-    SingleRun = run(|set| (set + (set & -set)) & set == 0);
-    DoubleRun = run(|set| (set + (set & -set)) & set == 0 && (set ^ set >> 1) & 0x5555_5555 == 0);
+    SingleRun = run(Kind::custom(13, |set| (set + (set & -set)) & set == 0));
+    DoubleRun = run(Kind::custom(13, is_double_run));
+    /// The same without the low bit of its count of words, which the row sets.
+    PaddedRun = run(Kind::custom(12, is_double_run).scaled(1));
 
     Cond = Kind::unsigned(4).range(0, 13).named("eq ne hs lo mi pl vs vc hi ls ge lt gt le 2: cs cc");
     /// The letters after `it`: see [`then`].
     Then = Kind::unsigned(4).range(0, 14).codec(IT_MASK).named("1: t e tt te et ee ttt tte tet tee ett ete eet eee");
+    /// The mask of an IT block that has no condition, and so no `e`.
+    Always = Kind::custom(4, |mask| mask.count_ones() == 1).range(1, 8).named("1: tttt ttt 4: tt 8: t");
     Selector = Kind::unsigned(2).named("eq vs ge gt");
     Hinted = Kind::unsigned(3).range(0, 4).named("nop yield wfe wfi sev");
+    /// The numbers past these are those of `dbg`.
+    HintNumber = Kind::unsigned(8).range(0, 239);
     Domain = Kind::custom(4, |option| option & 2 != 0).range(2, 15).named("2: oshst osh 6: nshst nsh 10: ishst ish 14: st sy 6: unst un 10: shst sh");
     System = Kind::unsigned(4).range(15, 15).named("15: sy");
     Masks = Kind::unsigned(2).range(1, 3).named("1: f i if 3: fi");

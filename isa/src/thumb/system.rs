@@ -1,4 +1,6 @@
 //! Preloads, exclusive accesses, barriers, special registers, the security extension and coprocessors.
+//!
+//! Rows that only assembly text needs are here too, since firmware does not link this file's part of the tables.
 
 use super::*;
 
@@ -23,11 +25,34 @@ encodings! {
     Csdb  ()          "csdb"     = "11110 0111010 1111 1000 0000 0001 0100" => ACTS;
     Dbg   (i: U4)     "dbg #{i}" = "11110 0111010 1111 1000 0000 1111 i" => ACTS;
     Clrex ()          "clrex"    = "11110 0111011 1111 1000 1111 0010 1111" => ACTS;
-    Dsb   (o: Domain) "dsb {o}"  = "11110 0111011 1111 1000 1111 0100 o" => LOADS | STORES | ACTS;
+    Dsb   (o: Domain) "dsb {o}"  = "11110 0111011 1111 1000 1111 0100 o alias" => LOADS | STORES | ACTS;
     Ssbb  ()          "ssbb"     = "11110 0111011 1111 1000 1111 0100 0000" => LOADS | STORES | ACTS;
     Pssbb ()          "pssbb"    = "11110 0111011 1111 1000 1111 0100 0100" => LOADS | STORES | ACTS;
-    Dmb   (o: Domain) "dmb {o}"  = "11110 0111011 1111 1000 1111 0101 o" => LOADS | STORES | ACTS;
-    Isb   (o: System) "isb {o}"  = "11110 0111011 1111 1000 1111 0110 o" => LOADS | STORES | ACTS;
+    Dmb   (o: Domain) "dmb {o}"  = "11110 0111011 1111 1000 1111 0101 o alias" => LOADS | STORES | ACTS;
+    Isb   (o: System) "isb {o}"  = "11110 0111011 1111 1000 1111 0110 o alias" => LOADS | STORES | ACTS;
+
+    // The same with any option.
+    DsbI (i: U4) "dsb #{i}" = "11110 0111011 1111 1000 1111 0100 i" => LOADS | STORES | ACTS;
+    DmbI (i: U4) "dmb #{i}" = "11110 0111011 1111 1000 1111 0101 i" => LOADS | STORES | ACTS;
+    IsbI (i: U4) "isb #{i}" = "11110 0111011 1111 1000 1111 0110 i" => LOADS | STORES | ACTS;
+
+    // Any hint, and those of branch protection, which do nothing before Armv8.1-M.
+    HintIN (i: U4)         "hint #{i}"          = "1011 1111 i 0000" => ACTS;
+    HintI  (i: HintNumber) "hint.w #{i}"        = "11110 0111010 1111 1000 0000 i" => ACTS;
+    Pacbti ()              "pacbti r12, lr, sp" = "11110 0111010 1111 1000 0000 0000 1101" => ACTS;
+    Bti    ()              "bti"                = "11110 0111010 1111 1000 0000 0000 1111" => ACTS;
+    Pac    ()              "pac r12, lr, sp"    = "11110 0111010 1111 1000 0000 0001 1101" => ACTS;
+    Aut    ()              "aut r12, lr, sp"    = "11110 0111010 1111 1000 0000 0010 1101" => ACTS;
+
+    // An IT block that only keeps 16-bit instructions from setting the flags.
+    ItAlways (m: Always) "i{m} al" = "1011 1111 1110 m alias" => ACTS;
+
+    // Deprecated transfers of double registers, which take one more word than those do.
+    for <op L> in { Fldm "1" => LOADS | ACTS; Fstm "0" => STORES; } do {
+        x     (n: Sp, l: PaddedRun)      "{op}iax {n}, {l}"  = "1110110 01 l[8] 0 {L} n l[12:9] 1011 l[7:1] 1 alias" if FP;
+        xUp   (n: Tied Sp, l: PaddedRun) "{op}iax {n}!, {l}" = "1110110 01 l[8] 1 {L} n l[12:9] 1011 l[7:1] 1 alias" if FP;
+        xDown (n: Tied Sp, l: PaddedRun) "{op}dbx {n}!, {l}" = "1110110 10 l[8] 1 {L} n l[12:9] 1011 l[7:1] 1 alias" if FP;
+    }
 
     // Special registers.
     Cpsie  (m: Masks)                 "cpsie {m}"           = "1011 0110 011 0 00 m" => ACTS;
@@ -48,16 +73,19 @@ encodings! {
     Vlldm (n: Sp)                           "vlldm {n}"         = "1110110 000 11 n 0000 1010 0000 0000" if SECURE => LOADS | ACTS;
 
     // Coprocessors. Each has a second encoding, whose mnemonic has a 2.
-    Cdp  (v: Second, p: Coprocessor, o: U4, d: Cr, n: Cr, m: Cr, q: U3)      "cdp{?{v}} {p}, #{o}, {d}, {n}, {m}, #{q}" = "111 v 1110 o n d 0 p q 0 m" => ACTS;
-    Mcr  (v: Second, p: Coprocessor, o: U3, t: Gpr, n: Cr, m: Cr, q: U3)     "mcr{?{v}} {p}, #{o}, {t}, {n}, {m}, #{q}" = "111 v 1110 o 0 n t 0 p q 1 m" => ACTS;
-    Mrc  (v: Second, p: Coprocessor, o: U3, t: Def Gpr, n: Cr, m: Cr, q: U3) "mrc{?{v}} {p}, #{o}, {t}, {n}, {m}, #{q}" = "111 v 1110 o 1 n t 0 p q 1 m" => ACTS;
-    Mcrr (v: Second, p: Coprocessor, o: U4, t: Gpr, u: Gpr, m: Cr)           "mcrr{?{v}} {p}, #{o}, {t}, {u}, {m}"      = "111 v 1100 0100 u t 0 p o m" => ACTS;
-    Mrrc (v: Second, p: Coprocessor, o: U4, t: Def Gpr, u: Def Gpr, m: Cr)   "mrrc{?{v}} {p}, #{o}, {t}, {u}, {m}"      = "111 v 1100 0101 u t 0 p o m" => ACTS;
+    Cdp        (v: Second, p: Coprocessor, o: U4, d: Cr, n: Cr, m: Cr, q: U3)      "cdp{?{v}} {p}, #{o}, {d}, {n}, {m}, #{q}"       = "111 v 1110 o n d 0 p q 0 m" => ACTS;
+    Mcr        (v: Second, p: Coprocessor, o: U3, t: Gpr, n: Cr, m: Cr, q: U3)     "mcr{?{v}} {p}, #{o}, {t}, {n}, {m}, #{q}"       = "111 v 1110 o 0 n t 0 p q 1 m" => ACTS;
+    Mrc        (v: Second, p: Coprocessor, o: U3, t: Def Gpr, n: Cr, m: Cr, q: U3) "mrc{?{v}} {p}, #{o}, {t}, {n}, {m}, #{q}"       = "111 v 1110 o 1 n t 0 p q 1 m" => ACTS;
+    MrcToFlags (v: Second, p: Coprocessor, o: U3, n: Cr, m: Cr, q: U3)             "mrc{?{v}} {p}, #{o}, apsr_nzcv, {n}, {m}, #{q}" = "111 v 1110 o 1 n 1111 0 p q 1 m" => WRITES_FLAGS | ACTS;
+    Mcrr       (v: Second, p: Coprocessor, o: U4, t: Gpr, u: Gpr, m: Cr)           "mcrr{?{v}} {p}, #{o}, {t}, {u}, {m}"            = "111 v 1100 0100 u t 0 p o m" => ACTS;
+    Mrrc       (v: Second, p: Coprocessor, o: U4, t: Def Gpr, u: Def Gpr, m: Cr)   "mrrc{?{v}} {p}, #{o}, {t}, {u}, {m}"            = "111 v 1100 0101 u t 0 p o m" => ACTS;
 
-    Ldc     (v: Second, l: Long, p: Coprocessor, d: Cr, n: Sp, i: Around)      "ldc{?{v}}{?{l}} {p}, {d}, [{n}{?, #{i}}]" = "111 v 110 1 i[10] l 01 n d 0 p i[9:2]" => LOADS | ACTS;
+    Ldc     (v: Second, l: Long, p: Coprocessor, d: Cr, n: Any, i: Around)     "ldc{?{v}}{?{l}} {p}, {d}, [{n}{?, #{i}}]" = "111 v 110 1 i[10] l 01 n d 0 p i[9:2]" => LOADS | ACTS;
     LdcPost (v: Second, l: Long, p: Coprocessor, d: Cr, n: Tied Sp, i: Around) "ldc{?{v}}{?{l}} {p}, {d}, [{n}], #{i}"    = "111 v 110 0 i[10] l 11 n d 0 p i[9:2]" => LOADS | ACTS;
     LdcPre  (v: Second, l: Long, p: Coprocessor, d: Cr, n: Tied Sp, i: Around) "ldc{?{v}}{?{l}} {p}, {d}, [{n}, #{i}]!"   = "111 v 110 1 i[10] l 11 n d 0 p i[9:2]" => LOADS | ACTS;
+    LdcWith (v: Second, l: Long, p: Coprocessor, d: Cr, n: Sp, o: U8)          "ldc{?{v}}{?{l}} {p}, {d}, [{n}], {{{o}}}" = "111 v 110 0 1 l 01 n d 0 p o" => LOADS | ACTS;
     Stc     (v: Second, l: Long, p: Coprocessor, d: Cr, n: Sp, i: Around)      "stc{?{v}}{?{l}} {p}, {d}, [{n}{?, #{i}}]" = "111 v 110 1 i[10] l 00 n d 0 p i[9:2]" => STORES;
     StcPost (v: Second, l: Long, p: Coprocessor, d: Cr, n: Tied Sp, i: Around) "stc{?{v}}{?{l}} {p}, {d}, [{n}], #{i}"    = "111 v 110 0 i[10] l 10 n d 0 p i[9:2]" => STORES;
     StcPre  (v: Second, l: Long, p: Coprocessor, d: Cr, n: Tied Sp, i: Around) "stc{?{v}}{?{l}} {p}, {d}, [{n}, #{i}]!"   = "111 v 110 1 i[10] l 10 n d 0 p i[9:2]" => STORES;
+    StcWith (v: Second, l: Long, p: Coprocessor, d: Cr, n: Sp, o: U8)          "stc{?{v}}{?{l}} {p}, {d}, [{n}], {{{o}}}" = "111 v 110 0 1 l 00 n d 0 p o" => STORES;
 }

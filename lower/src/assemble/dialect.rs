@@ -190,7 +190,7 @@ pub struct Style {
     pub named_relocations: &'static [(u16, &'static str)],
     /// Given a section's name and bytes, the directives that stand for it, if an assembler makes it from those.
     pub directives_for: fn(&[u8], &[u8]) -> Option<String>,
-    /// Amends an instruction's text where GNU as would refuse or misread the row's.
+    /// Amends an instruction's text where GNU as would refuse or misread the row's. One that it empties is written as data.
     pub amend: fn(&mut String),
     /// The lines that select a machine with these features.
     pub machine: fn(u32) -> String,

@@ -372,8 +372,9 @@ impl Listing<'_> {
             operands.extend(target.filter(|_| operands.is_empty()).map(|(slot, to)| (slot, self.label(id, to))));
             let operands: Vec<(usize, &dyn core::fmt::Display)> =
                 operands.iter().map(|(slot, text)| (*slot, text as _)).collect();
-            if is_exact && (set.tables)().print(row, &slots, &operands, &mut text).is_ok() {
-                (style.amend)(&mut text);
+            let is_printed = is_exact && (set.tables)().print(row, &slots, &operands, &mut text).is_ok();
+            (style.amend)(&mut text);
+            if is_printed && !text.is_empty() {
                 (self.dialect.annotate)(state, &mut text, length);
                 let is_branch = (set.roles)()[row as usize].effects.intersects(Effects::ENDS | Effects::READS_FLAGS);
                 let may_shrink = is_branch && target.is_some() && length >= style.long_branch.1;

@@ -89,6 +89,22 @@ fn spellings_assemble_as_in_gnu_as() {
 }
 
 #[test]
+#[ignore = "needs llvm-objdump-22 and GNU as for Arm"]
+fn gnu_as_takes_our_listing_of_instructions_that_it_lacks() {
+    let thumb = "bti; pac r12, lr, sp; hint #6; hint #100; __brkdiv0; it al; addal r0, r1, r2";
+    let a64 = ".arch armv8.2-a+fp16; fabs h0, h1; smstart za; rprfm #9, x0, [x1]; apas x0; msr PM, #1; at s1e2a, x0";
+    for ((triple, gnu), text) in [(THUMB, thumb), (A64, a64)] {
+        let (text, mut options) = (format!(".section .text.0, \"ax\"; {text}"), Options::default());
+        options.choice.triple = Some(triple.into());
+        let [source, ours, theirs] = ["s", "ours.o", "theirs.o"].map(|it| scratch("listing").with_extension(it));
+        fs::write(&source, driver::assemble(text.as_bytes(), &options).unwrap().into_assembly().unwrap()).unwrap();
+        fs::write(&ours, object(triple, &text).unwrap()).unwrap();
+        run(Command::new(gnu).arg("-o").args([&theirs, &source]));
+        assert_eq!(sections(&ours)[&0], sections(&theirs)[&0]);
+    }
+}
+
+#[test]
 #[ignore = "needs llvm-objdump-22 and aarch64-linux-gnu-as"]
 fn system_registers_and_operations_have_gnu_s_names() {
     let reads = (0..1 << 15).map(|register| 0xd530_0000u32 | register << 5);
@@ -96,7 +112,9 @@ fn system_registers_and_operations_have_gnu_s_names() {
     let operations = operations.flat_map(|bits| [0, 31].map(|register| 0xd508_0000 | bits << 5 | register));
     let texts =
         reads.chain(operations).map(|word| aarch64::Instruction::decode(&word.to_le_bytes()).unwrap().0.to_string());
-    let named: Vec<_> = texts.filter(|text| !text.starts_with("sys") && text.matches("_C").count() != 2).collect();
+    let mut named: Vec<_> = texts.filter(|text| !text.starts_with("sys") && text.matches("_C").count() != 2).collect();
+    // GNU as 2.40 lacks these, which are held to LLVM.
+    named.retain(|text| !["apas", "at s1e1a", "at s1e2a", "at s1e3a"].iter().any(|start| text.starts_with(start)));
     assert!(named.len() > 1100);
     // Only Armv8-R has the registers of a protection unit.
     let is_real_time = |text: &&str| text.contains(" PR") || text.contains(" MPUIR") || text.contains(" VSCTLR");

@@ -4,6 +4,7 @@ mod assembler;
 mod broken;
 #[cfg(feature = "calls")]
 mod calls;
+mod coverage_arm;
 mod directives;
 mod gnu;
 mod inline;
@@ -101,7 +102,7 @@ fn i686_oracle() -> Oracle {
 fn a64_oracle() -> Oracle {
     Oracle::new(
         "aarch64",
-        "+lse,+crc,+el3,+aes,+sha2,+sha3,+rdm,+dotprod,+fullfp16,+pauth,+rcpc,+bti,+ras,+spe,+tracev8.4,+sb,+ssbs,+dit,+pan,+pan-rwv,+uaops,+mte,+ccdp,+tlb-rmi,+rme",
+        "+v8.2a,+lse,+crc,+el3,+aes,+sha2,+sha3,+rdm,+dotprod,+fullfp16,+pauth,+rcpc,+bti,+ras,+spe,+tracev8.4,+sb,+ssbs,+dit,+pan,+pan-rwv,+uaops,+mte,+ccdp,+tlb-rmi,+rme",
     )
 }
 

@@ -13,5 +13,7 @@ encodings! {
         Scalar [Fh S]            (d: Tied, n: Use, m: Use) "{op} {d}, {n}, {m}"             = "01 1 11110 size 0 m 1000 {minus} 1 n d" if RDM;
         Lane   [V4h V8h V2s V4s] (d: Tied, n: Use, m: Use ByLane, i: Element) "{op} {d}.{T}, {n}.{T}, {m}.{E}[{i}]"
             = "0 q 1 01111 size {i[1:0]|i[1:0]|i[0]|i[0]} m 11 {minus} 1 {i[2]|i[2]|i[1]|i[1]} 0 n d" if RDM;
+        ScalarLane [Fh S] (d: Tied, n: Use, m: Use ByLane, i: Element) "{op} {d}, {n}, {m}.{E}[{i}]"
+            = "01 1 11111 size {i[1:0]|i[0]} m 11 {minus} 1 {i[2]|i[1]} 0 n d" if RDM;
     }
 }

@@ -33,7 +33,7 @@ aliases! {
         "add D, N, #:tprel_hi12:I"           => "= D, N, :tprel_hi12:I, lsl #12";
         "add D, N, #:dtprel_hi12:I"          => "= D, N, :dtprel_hi12:I, lsl #12";
 
-        // Extensions, shifts and bit fields.
+        // Extensions and shifts.
         "uxtw xD, N"                         => "mov wD, N";
         "uxtw D, wN"                         => "mov D, wN";
         "uxtb|uxth xD, N"                    => "= wD, N";
@@ -44,16 +44,15 @@ aliases! {
         "mov wsp, #I"                        => "orr wsp, wzr, #I";
         "mov xD, M, S"                       => "orr xD, xzr, M, S";
         "mov wD, M, S"                       => "orr wD, wzr, M, S";
-        "bfc xD, L, W"                       => "bfi xD, xzr, L, W";
-        "bfc wD, L, W"                       => "bfi wD, wzr, L, W";
 
         // Addresses with an offset or a shift of zero.
         "ldr|ldrh|ldrsh|ldrsw|str|strh|prfm T, [N, M, lsl #0]"             => "= T, [N, M]";
         "ldr|ldrh|ldrsh|ldrsw|str|strh|prfm T, [N, M, uxtw #0]"            => "= T, [N, M, uxtw]";
         "ldr|ldrh|ldrsh|ldrsw|str|strh|prfm T, [N, M, sxtw #0]"            => "= T, [N, M, sxtw]";
-        "ldr|ldrh|ldrsh|ldrsw|str|strh T, [N, M, sxtx #0]"                 => "= T, [N, M, sxtx]";
+        "ldr|ldrh|ldrsh|ldrsw|str|strh|prfm T, [N, M, sxtx #0]"            => "= T, [N, M, sxtx]";
         "ldxr|ldxrb|ldxrh|ldaxr|ldaxrb|ldaxrh T, [N, #0]"                  => "= T, [N]";
         "ldar|ldarb|ldarh|stlr|stlrb|stlrh|ldapr|ldaprb|ldaprh T, [N, #0]" => "= T, [N]";
+        "ldlar|ldlarb|ldlarh|stllr|stllrb|stllrh T, [N, #0]"               => "= T, [N]";
         "stxr|stxrb|stxrh|stlxr|stlxrb|stlxrh|ldxp|ldaxp S, T, [N, #0]"    => "= S, T, [N]";
         "cas|casa|casl|casal S, T, [N, #0]"                                => "= S, T, [N]";
         "stxp|stlxp S, T, U, [N, #0]"                                      => "= S, T, U, [N]";

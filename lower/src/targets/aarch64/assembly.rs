@@ -9,16 +9,21 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use tablature_isa_macros::prelude::Names;
 
+/// The starts of texts that GNU as 2.40 does not know, or takes only with SME.
+const RECENT: [&str; 8] = ["rprfm", "smstart", "smstop", "apas", "msr PM,", "at s1e1a", "at s1e2a", "at s1e3a"];
+
 pub(super) static DIALECT: Dialect = Dialect {
     style: Style {
         // Inline assembly may use any row.
-        preamble: "\t.arch armv8.5-a+crypto+sha3\n",
+        preamble: "\t.arch armv8.5-a+crypto+sha3+fp16\n",
         keywords:
             "x w b h s d q v z p pn za zt sp wsp xzr wzr fp lr lsl lsr asr ror msl mul uxtb uxth uxtw uxtx sxtb sxth
                    sxtw sxtx",
         amend: |text| {
             if let Some(at) = text.find('#').filter(|_| text.starts_with("adrp")) {
                 text.remove(at);
+            } else if RECENT.iter().any(|start| text.starts_with(start)) {
+                text.clear();
             }
         },
         ..Style::PLAIN

@@ -24,6 +24,7 @@ aliases! {
         "bkpt|udf"                                      => "= #0";
         "blx #L"                                        => "bl L";
         "trap"                                          => "udf #254";
+        "__brkdiv0"                                     => "udf #249";
         "neg|negs D, M"                                 => "rsb|rsbs D, M, #0";
         "pkhtb D, N, M"                                 => "pkhbt D, M, N";
         "bfi D, #0, L, W"                               => "bfc D, L, W";

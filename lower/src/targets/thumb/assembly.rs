@@ -212,8 +212,11 @@ fn constant(state: u32, start: &str, value: i64) -> Option<String> {
         .then(|| format!("mov{condition}.w {register} #{word}"))
 }
 
-/// Writes `adr` as a sum, since GNU as takes its number for an address.
+/// Writes `adr` as a sum, since GNU as takes its number for an address, and drops the texts that it does not take.
 fn amend(text: &mut String) {
+    if text.ends_with("t al") || among("hint hint.w pac pacbti aut bti", text.split(' ').next().unwrap_or("")) {
+        text.clear();
+    }
     let Some((start, distance)) = text.split_once(", #").filter(|_| text.starts_with("adr")) else { return };
     let (mnemonic, register) = split_mnemonic(start);
     *text = match distance.strip_prefix('-') {

@@ -17,8 +17,9 @@ const V8: u32 = Features::V8.bits();
 
 /// The rows besides the 16-bit ones of data processing, loads and stores, by what they need.
 #[rustfmt::skip]
-const OTHERS: [(u32, &[Family]); 3] = [
+const OTHERS: [(u32, &[Family]); 4] = [
     (0, &[BCondN, JumpN, Bl, Bx, Blx, Svc, Bkpt, UdfN, HintN, Dmb, Dsb, Isb, Ssbb, Pssbb, Cpsie, Cpsid, Mrs, Msr]),
+    (0, &[HintIN, DmbI, DsbI, IsbI]),
     (V8, &[Jump, Cbz, Cbnz, Movw, Movt, Sdiv, Udiv, Clrex, Ldrex, Strex, LdrexPart, StrexPart, Lda, Stl, Ldaex, Stlex, MrsV8, MsrV8]),
     (Features::SECURE.bits(), &[Bxns, Blxns, Sg, Tt]),
 ];

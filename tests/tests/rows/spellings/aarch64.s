@@ -103,6 +103,8 @@ caspal w0, w1, w2, w3, [sp]
 ldapr x0, [x1]
 ldaprb w0, [x1]
 prfm #5, [x0]
+prfm #31, [x0, #-1]
+prfm pldl1keep, [x0, x1, sxtx #0]
 prfm pldl1strm, [x0, #-8]
 prfm pldl1strm, [x0, #3]
 prfm pstl1keep, [x0, w1, sxtw 3]
@@ -156,6 +158,7 @@ cmeq v0.16b, v1.16b, 0
 cmeq v0.16b, v1.16b, #0x0
 shll v0.8h, v1.8b, #0x8
 bfc x0, #3, #4
+bfc w0, #0, #32
 rev64 x0, x1
 lslv x0, x1, x2
 rorv w0, w1, w2
@@ -185,6 +188,7 @@ sb
 esb
 psb csync
 tsb csync
+.arch armv8.5-a+crypto+sha3; ldlarb w0, [x1, #0]
 hint 34
 hint #0x19
 bti

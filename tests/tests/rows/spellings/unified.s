@@ -238,6 +238,10 @@ fmstat
 flds s0, [r0]
 fstd d0, [r0, #8]
 fldmiad r0!, {d0-d3}
+fstmdbx sp!, {d8-d15}
+ldc2l p1, c2, [r3], {4}
+mrc p0, 0, APSR_nzcv, c1, c2
+isb #3
 fstmdbs r0!, {s0-s3}
 fstmfdd sp!, {d8}
 fldmfdd sp!, {d8}

@@ -36,7 +36,8 @@ meanings! { pub(super) static CONTROL(l) for I64;
     // Privileged state, caches, waiting and pointer authentication.
     without {
         Eret Hvc Smc Hlt Dcps1 Dcps2 Dcps3 Drps Wfe Wfi Dgh Esb Psb Tsb Sb
-        MsrSpSel MsrDaifSet MsrDaifClr MsrUao MsrPan MsrSsbs MsrDit MsrTco
+        MsrSpSel MsrDaifSet MsrDaifClr MsrUao MsrPan MsrSsbs MsrDit MsrTco MsrPm Apas
+        Smstart SmstartSm SmstartZa Smstop SmstopSm SmstopZa
         IcIalluis IcIallu IcIvau DcIvac DcZva DcCvac DcCvau DcCivac TlbiAll TlbiAllShared Dc At Tlbi TlbiWhole Sys Sysl
         PacLr AutLr Pac1716 Aut1716 Xpaclri Pac Aut PacIz PacDz AutIz AutDz Xpaci Xpacd Pacga Bra Blra Braz Blraz Reta Ereta
     }

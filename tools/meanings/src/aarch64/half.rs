@@ -38,4 +38,15 @@ meanings! { pub(super) static ARITHMETIC(l) for Float<Any>;
         FcvtzuHs ScvtfFixedH UcvtfFixedH FcvtzsFixedH FcvtzuFixedH
         Sdot SdotLane Udot UdotLane Sqrdmlah SqrdmlahScalar SqrdmlahLane Sqrdmlsh SqrdmlshScalar SqrdmlshLane
     }
+    // Only assembly text reaches these.
+    without {
+        FcmeqHs FcmgeHs FcmgtHs FacgeHs FacgtHs FnmulHs FmsubHs FnmaddHs FnmsubHs FabsH FabsHs FnegH FnegHs FrintiH FrintiHs
+        FmlaLaneH FmlaLaneHs FmlsLaneH FmlsLaneHs FmulLaneH FmulLaneHs FmulxLaneH FmulxLaneHs
+        FcmgtZeroH FcmgtZeroHs FcmgeZeroH FcmgeZeroHs FcmeqZeroH FcmeqZeroHs FcmleZeroH FcmleZeroHs FcmltZeroH FcmltZeroHs
+        FcmpHs FcmpZeroHs FcmpeHs FcmpeZeroHs FccmpHs FccmpeHs FcselHs FmovHs FmovIH FmovIHs FmovToGprHs FmovToFpHs
+        FaddpHs FmaxnmpHs FminnmpHs FmaxpHs FminpHs FcvtnsSimdHs FcvtnuSimdHs FcvtpsSimdHs FcvtpuSimdHs FcvtmsSimdHs
+        FcvtmuSimdHs FcvtzsSimdHs FcvtzuSimdHs FcvtasSimdHs FcvtauSimdHs ScvtfHs UcvtfHs ScvtfSimdHs UcvtfSimdHs
+        ScvtfFixedHs UcvtfFixedHs FcvtzsFixedHs FcvtzuFixedHs ScvtfFixedSimdHs UcvtfFixedSimdHs FcvtzsFixedSimdHs
+        FcvtzuFixedSimdHs SqrdmlahScalarLane SqrdmlshScalarLane
+    }
 }

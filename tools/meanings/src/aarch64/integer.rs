@@ -113,6 +113,7 @@ meanings! { pub(super) static INTEGER(l) for T;
     Sbfiz       (d, n, at: u32, w: u32) => d.set(signed_field(n, 0, w) << at);
     Ubfiz       (d, n, at: u32, w: u32) => d.set((n & ones(w)) << at);
     Bfi         (d, n, at: u32, w: u32) => d.set(insert(d, n, at, w));
+    Bfc         (d, at: u32, w: u32)    => d.set(insert(d, l.int(0), at, w));
     Sbfm        (d, n, r: u32, s: u32)  => d.set(moved(n, r, s, |from, to, w| signed_field(n, from, w) << to));
     Ubfm        (d, n, r: u32, s: u32)  => d.set(moved(n, r, s, |from, to, w| (n.lshr(from) & ones(w)) << to));
     Bfm         (d, n, r: u32, s: u32)  => d.set(moved(n, r, s, |from, to, w| insert(d, n.lshr(from), to, w)));

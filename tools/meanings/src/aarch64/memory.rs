@@ -25,12 +25,14 @@ meanings! { pub(super) static MEMORY(l) for T;
     StpPost    (t, u, n: I64, i: I64) => store_pair(t, u, post(n, i));
 
     Prfm | Prfum | PrfmR | PrfmRs (p: u32, n: I64, m: I64)         => ();
+    PrfmRx | PrfmRxs | Rprfm      (p: u32, n: I64, m: I64)         => ();
     PrfmRe | PrfmRes              (p: u32, n: I64, m: I32, e: u32) => ();
     PrfmLiteral                   (p: u32, at: i64)                => ();
 
     // Exclusive and ordered access.
     Ldar | Ldapr (t, n: I64)            => load(t, n);
-    Stlr         (t, n: I64)            => l.store(n, t);
+    Ldlar        (t, n: I64)            => load(t, n);
+    Stlr | Stllr (t, n: I64)            => l.store(n, t);
     Ldxr | Ldaxr (t, n: I64)            => load(t, monitored(n));
     Ldxp | Ldaxp (t, u, n: I64)         => load_pair(t, u, monitored(n));
     Stxr | Stlxr (s: I32, t, n: I64)    => s.set(exclusively(n, || l.store(n, t)));

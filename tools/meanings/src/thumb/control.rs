@@ -14,11 +14,13 @@ meanings! { pub(crate) static ALL(l) for I32;
     Tbb            (n, m)            => jump(l.relative(4) + (l.load::<I8>(n + m).zext() << 1), Transfer::Plain);
     Tbh            (n, m)            => jump(l.relative(4) + (l.load::<I16>(n + (m << 1)).zext() << 1), Transfer::Plain);
     It             (c: u32, m: u32)  => start_it_block(l, c, m);
+    ItAlways       (m: u32)          => { refuse_in_it_block(l); l.set_context(0xe0 | m) };
 
     Svc          (i: u32) => l.raise(Event::Supervisor(i));
     Bkpt         (i: u32) => l.raise(Event::Breakpoint(i));
     Udf | UdfN   (i)      => l.raise(Event::Undefined);
-    Hint | HintN (h)      => ();
+
+    Hint | HintN | HintI | HintIN (h) => ();
 }
 
 /// Whether the flags meet a condition. An odd one is the inverse of the one before it.

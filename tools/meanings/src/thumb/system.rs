@@ -11,6 +11,8 @@ meanings! { pub(crate) static ALL(l) for I32;
     Cpsid       (m: u32)    => masks(m).for_each(|mask| l.set(mask, true));
 
     Csdb | Ssbb | Pssbb             ()        => ();
+    Pac | Pacbti | Aut | Bti        ()        => ();
+    DsbI | DmbI | IsbI              (option)  => ();
     Dsb | Dmb | Isb | Dbg | PldBack (option)  => ();
     Pld | PldBelow                  (n, i)    => ();
     PldR                            (n, m, s) => ();
@@ -20,7 +22,10 @@ meanings! { pub(crate) static ALL(l) for I32;
     Sg ()             => ();
 
     // They need Secure state, or a coprocessor.
-    without { Bxns Blxns Vlstm Vlldm Cdp Mcr Mrc Mcrr Mrrc Ldc LdcPost LdcPre Stc StcPost StcPre }
+    without { Bxns Blxns Vlstm Vlldm Cdp Mcr Mrc MrcToFlags Mcrr Mrrc }
+    without { Ldc LdcPost LdcPre LdcWith Stc StcPost StcPre StcWith }
+    // They are deprecated.
+    without { Fldmx FldmxUp FldmxDown Fstmx FstmxUp FstmxDown }
 }
 
 /// In the answer of `tt`.

@@ -29,7 +29,7 @@ fn prepare(case: &mut Case<AArch64>) -> bool {
         let mut slots = *instruction.slots();
         slots[1] = [0x5a10, 0x5e82][case.seed as usize % 2];
         case.instruction = Instruction::new(instruction.row(), &slots).unwrap();
-    } else if is_among("Ldxr Ldaxr Ldxp Ldaxp Ldar Ldapr Stlr Cas Casp Swp LdOp StOp") {
+    } else if is_among("Ldxr Ldaxr Ldxp Ldaxp Ldar Ldapr Ldlar Stlr Stllr Cas Casp Swp LdOp StOp") {
         case.alignment = 16;
     } else if is_among("Stxr Stlxr Stxp Stlxp") {
         let word = u32::from_le_bytes(instruction.encode().unwrap()[..].try_into().unwrap());
