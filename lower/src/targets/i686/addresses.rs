@@ -31,6 +31,22 @@ pub(super) fn offset_table(s: &mut Selector<'_>) -> Result<Value> {
     s.constant(Inst::new(Opcode::SymbolAddr, Type::PTR, [OFFSET_TABLE.0, 0, 0]))
 }
 
+/// Whether a slot reads a constant that may have an address. Few do, so this comes before any other work.
+#[inline(always)]
+fn is_addressed(s: &Selector<'_>, slot: u32) -> bool {
+    let opcode = |value| s.func[Value(vex::named(s.body, value))].opcode;
+    Reg::of(slot) == VIRTUAL && matches!(opcode(slot >> 8), Opcode::SymbolAddr | Opcode::FConst | Opcode::WideConst)
+}
+
+/// Whether any of an instruction's operands does.
+#[inline(always)]
+fn reads_addressed(s: &Selector<'_>, inst: &MachineInst) -> bool {
+    let fixed = || &s.body.fixed[s.body.extras[inst.slots[7] as usize].uses.range()];
+    Bits(s.target.backend.roles[inst.row.into()].uses.into()).any(|at| is_addressed(s, inst.slots[at]))
+        || inst.marks.contains(Marks::EXTRA)
+            && fixed().iter().any(|slot| is_addressed(s, slot & !0xff | VIRTUAL.slot()))
+}
+
 /// The constant that a slot reads, and its value.
 fn constant_in<'a>(s: &'a Selector<'_>, slot: u32) -> Option<(Constant<'a>, Value)> {
     let value = (Reg::of(slot) == VIRTUAL).then(|| Value(vex::named(s.body, slot >> 8)))?;
@@ -38,10 +54,14 @@ fn constant_in<'a>(s: &'a Selector<'_>, slot: u32) -> Option<(Constant<'a>, Valu
 }
 
 /// Moves the symbol or the constant of an instruction's address into its scale slot, and gives it this base.
+#[inline(always)]
 fn rebase(s: &mut Selector<'_>, index: usize, table: u32) -> Result<()> {
     let inst = &s.body.insts[index];
     let Some(at) = I686::OVERLAY.memory_slot(inst.row) else { return Ok(()) };
     let (base, scale, offset) = (inst.slots[at], inst.slots[at + 2], inst.slots[at + 3]);
+    if !matches!(Reg::of(base), RIP | POOL) && !is_addressed(s, base) {
+        return Ok(());
+    }
     let is_direct = |it: Symbol| it.0 < 1 << 24 && constants::is_direct(s.target, s.module, it);
     let (what, id, more) = match (Reg::of(base), constant_in(s, base)) {
         (RIP, _) if s.target.pic => (SYMBOL, scale, 0),
@@ -104,15 +124,16 @@ pub(super) fn rewrite(s: &mut Selector<'_>) -> Result<()> {
         let (block, mut is_counted) = (s.body.blocks[number], false);
         for index in block.insts.range() {
             rebase(s, index, Selector::slot(table))?;
-            let mut inst = s.body.insts[index];
-            replace_operands(s, &mut inst, block.within != NONE, &mut |_, value, row| {
-                added += usize::from(row.is_some());
-                if !core::mem::replace(&mut is_counted, true) {
-                    (runs, frequency) = (runs + 1, frequency.saturating_add(block.frequency));
-                }
-                Ok(value)
-            })?;
-            is_counted &= !inst.marks.contains(Marks::CALLS);
+            if reads_addressed(s, &s.body.insts[index]) {
+                replace_operands(s, &mut { s.body.insts[index] }, block.within != NONE, &mut |_, value, row| {
+                    added += usize::from(row.is_some());
+                    if !core::mem::replace(&mut is_counted, true) {
+                        (runs, frequency) = (runs + 1, frequency.saturating_add(block.frequency));
+                    }
+                    Ok(value)
+                })?;
+            }
+            is_counted &= !s.body.insts[index].marks.contains(Marks::CALLS);
         }
     }
     let is_on_entry = runs > 2 || frequency > ONCE;
@@ -133,6 +154,10 @@ fn spread(s: &mut Selector<'_>, table: Value, added: usize, is_on_entry: bool) -
             let (mut inst, place) = (s.body.insts[index], next - 1);
             let (marks, origin) = (inst.marks & Marks::LOCKED, inst.origin);
             next = place;
+            s.body.insts[place] = inst;
+            if !reads_addressed(s, &inst) {
+                continue;
+            }
             replace_operands(s, &mut inst, block.within != NONE, &mut |s, value, row| {
                 let Some(row) = row else { return Ok(table) };
                 let made = s.temporary(s.func[value].ty)?;
