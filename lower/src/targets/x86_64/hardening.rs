@@ -23,7 +23,7 @@ pub(crate) fn before_return(e: &mut Emitter<'_>, arguments: RegSet, stacked: usi
 
 #[cold]
 fn zero_registers(e: &mut Emitter<'_>, arguments: RegSet, stacked: usize) -> Result<()> {
-    let is_probed = e.backend.word == Type::I64 && e.frame.size >= PAGE as u32;
+    let is_probed = e.target.backend.word == Type::I64 && e.frame.size >= PAGE as u32;
     e.zero_registers(arguments, RegSet::from(is_probed) << R11.0)?;
     if e.body.attributes & ZEROES != Attributes::ZERO_ALL {
         return Ok(());

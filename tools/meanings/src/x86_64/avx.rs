@@ -7,6 +7,8 @@ use super::*;
 
 type Wide = V256<V>;
 type Doubles = Float<V256<I64>>;
+type Four = V128<I32>;
+type Eight = V256<I32>;
 
 meanings! { pub static ALL(l) for V;
     Vzeroupper () => each_vector(l).for_each(|reg| l.set(upper_half(reg), 0));
@@ -52,13 +54,13 @@ meanings! { pub static ALL(l) for V;
     Cvttpd2dqYmm (a: Half<V256<I64>>, b: Doubles)        => a.set(to_integer(b));
     Cvtpd2dqYmm  (a: Half<V256<I64>>, b: Doubles)        => a.set(to_integer(b.frint()));
 
-    Vcvtph2ps    (a: Float<V128<I32>>, b: Float<V64<I16>>)  => a.set(b.fpext());
-    Vcvtph2psYmm (a: Float<V256<I32>>, b: Float<V128<I16>>) => a.set(b.fpext());
-    Vcvtps2ph    (a: I64, b: Float<V128<I32>>, i: u32)      => {
-        let halves = to_nearest(b, i).fptrunc::<Float<V64<I16>>>().bitcast::<I64>();
+    Vcvtph2ps    (a: Float<Four>, b: Float<Half<Four>>)           => a.set(b.fpext());
+    Vcvtph2psYmm (a: Float<Eight>, b: Float<Half<Eight>>)         => a.set(b.fpext());
+    Vcvtps2phYmm (a: Float<Half<Eight>>, b: Float<Eight>, i: u32) => a.set(to_nearest(b, i).fptrunc());
+    Vcvtps2ph    (a: I64, b: Float<Four>, i: u32) => {
+        let halves = to_nearest(b, i).fptrunc::<Float<Half<Four>>>().bitcast::<I64>();
         if a.is_memory() { a.set(halves) } else { a.view::<I128>().set(halves.zext()) }
     };
-    Vcvtps2phYmm (a: Float<V128<I16>>, b: Float<V256<I32>>, i: u32) => a.set(to_nearest(b, i).fptrunc());
 
     Fmaddsub132 (a: Float<V>, v: Float<V>, b: Float<V>) => a.set(a.fma(b, blend(v, v.fneg(), 0b0101)));
     Fmaddsub213 (a: Float<V>, v: Float<V>, b: Float<V>) => a.set(v.fma(a, blend(b, b.fneg(), 0b0101)));

@@ -89,7 +89,7 @@ impl Cursor<'_> {
 
     /// Whether each lane of the current access may be accessed alone.
     fn has_aligned_lanes(&self, lane: Type) -> bool {
-        self.inst.mem().align() >= self.bytes(lane).into() || self.is_legal(Load, Type::I32, When::MISALIGNED)
+        self.inst.mem().align() >= self.bytes(lane) || self.is_legal(Load, Type::I32, When::MISALIGNED)
     }
 
     fn load_fields(&mut self) -> Option<()> {
