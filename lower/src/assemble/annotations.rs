@@ -89,7 +89,8 @@ impl<'a> Annotator<'a> {
         let has_marks = platform.format.mapping_symbols.is_some();
         let symbols = file.symbols().chain(file.dynamic_symbols()).filter_map(|symbol| {
             let name = symbol.name_bytes().ok().filter(|name| !name.is_empty())?;
-            let is_mark = has_marks && matches!(name, [b'$', _] | [b'$', _, b'.', ..]);
+            let is_mark = has_marks
+                && matches!(name, [b'$', b'a' | b'd' | b't' | b'x', rest @ ..] if matches!(rest, [] | [b'.', ..]));
             let address = match symbol.kind() {
                 _ if is_mark => return None,
                 SymbolKind::Section | SymbolKind::Tls => return None,

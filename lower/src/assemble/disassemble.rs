@@ -39,7 +39,7 @@ impl Vicinity<'_> {
     pub(crate) fn follow_base(&self, text: &str, pc: Option<u64>) -> Option<u64> {
         let sum = match text.split_once('[') {
             Some((_, inside)) => inside.split_once(']')?.0,
-            None => text.strip_prefix("add ")?.split_once(", ")?.1,
+            None => Some(text.strip_prefix("add ")?.split_once(", ")?.1).filter(|sum| sum.contains(", #"))?,
         };
         let (base, offset) = sum.split_once(", #").unwrap_or((sum, "0"));
         let made = self.previous.and_then(|(text, address)| {

@@ -205,6 +205,22 @@ fn a_return_clears_the_registers_that_it_is_asked_to() {
 }
 
 #[test]
+fn rare_paths_are_hardened_too() {
+    let (zeroing, profiler) =
+        (r#""zero-call-used-regs"="used-gpr""#, r#""instrument-function-entry-inlined"="llvm.arm.gnu.eabi.mcount""#);
+    let code =
+        |triple, attributes: &str, body| instructions(triple, &format!("define void @f() {attributes} {{ {body} }}"));
+    let caller = "%a = call ptr @llvm.returnaddress(i32 1) store volatile ptr %a, ptr null ret void";
+    assert!(code("aarch64", "", caller).contains("xpaclri"));
+    let probed = "%a = alloca [9000 x i8] store volatile i8 0, ptr %a ret void";
+    assert!(code("x86_64", zeroing, probed).ends_with("xor r11d, r11d; ret"));
+    let naked = r#"call void asm "bx lr", ""() unreachable"#;
+    assert_eq!(code("armv7a-none-eabi", &format!("naked {profiler}"), naked), "bx lr");
+    let entry = code("thumbv8m.main-none-eabihf", r#""cmse_nonsecure_entry""#, "ret void");
+    assert!(entry.starts_with("mrs r12, control; tst.w r12, #8; beq"), "{entry}");
+}
+
+#[test]
 fn old_module_flags_protect_the_functions_that_do_not_opt_out() {
     let text = |own, value| {
         let flag = |name| format!("!{{i32 8, !\"{name}\", i32 {value}}}");

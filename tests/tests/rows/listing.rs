@@ -51,6 +51,7 @@ fn an_object_shows_relocations_and_names() {
             ".thumb_func; f: nop; ldr r0, 1f; adr r1, 1f; bne f; 1: .long g",
             &[(2, "0x8 <f+0x8>"), (4, "0x8 <f+0x8>"), (6, "<f>"), (8, "R_ARM_ABS32 g")],
         ),
+        ("thumbv7m-none-eabi", "\"$f\": add r0, pc; ldr r0, [r0]; b \"$f\"", &[(4, "<$f>")]),
         (
             "armv7-linux-gnueabihf",
             "f: ldr r0, 1f; bl g; b f; 1: .long 0",

@@ -70,9 +70,12 @@ fn with_vector_forms(
     text: &str,
     spellings: &mut Spellings,
 ) -> Result<(), &'static str> {
-    let before = *state;
+    // A move is the vector unit's `vorr` if it can be, unless it is of `f64`.
+    let (before, others) = (*state, super::vectors::aliases::others(text));
+    let (first, last): (alloc::vec::Vec<_>, alloc::vec::Vec<_>) = others.iter().partition(|it| it.starts_with("vorr "));
+    first.iter().try_for_each(|other| usual(&mut { before }, other, spellings))?;
     usual(state, text, spellings)?;
-    super::vectors::aliases::others(text).iter().try_for_each(|other| usual(&mut { before }, other, spellings))
+    last.iter().try_for_each(|other| usual(&mut { before }, other, spellings))
 }
 
 /// The ways to take a condition out of a mnemonic, at whose end it stands or, in the old syntax, after its stem.

@@ -28,6 +28,13 @@ pub(crate) static DIALECT: Dialect = Dialect {
         preamble: "\t.intel_syntax noprefix\n",
         long_branch: ("{disp32} ", LONG_BRANCH),
         address: "offset ",
+        // GNU as or llvm-mc lacks a form of these, or gives it other bytes.
+        amend: |text| {
+            let unlike = "ljmp ljmpw ljmpq lcall lcallw lcallq jmpw callw pushw popw iretw salc sldt str lss lfs lgs";
+            if among(unlike, text.split(' ').next().unwrap_or("")) {
+                text.clear();
+            }
+        },
         keywords: "and or xor not mod shl shr eq ne lt le gt ge offset ptr short size type length flat byte word dword
                    fword qword mmword tbyte xword xmmword ymmword zmmword float double long opaque cs ds es fs gs ss ip
                    eip rip eiz riz flags eflags rflags dirflag fpsr fpcr mxcsr ssp fs_base gs_base st fp mm xmm ymm zmm

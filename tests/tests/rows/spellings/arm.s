@@ -30,7 +30,7 @@ b outer; bl outer; bne outer; blne outer; bl outer(plt)
 .thumb; ldrexd r0, r5, [r2]; mrs r0, spsr; msr cpsr_c, r0; cpsid a; cps #16; subs pc, lr, #4; srsfd sp!, #19; rfefd sp!; .arm
 .thumb; mrc p15, 0, r0, c13, c0, 3; vadd.f64 d16, d17, d18; vpop {d16-d17}; pldw [r0]; smc #1; sdiv r0, r1, r2; .arm
 vadd.s32 q0, q1, q2; vsub.u8 d0, d31; vadd.f32 q8, q9; vmul.u16 d0, d1, d2[3]; vshl.s64 q1, #3; vshr.u8 d0, #8; vmovn.s16 d0, q1
-vand.i32 q0, q1, q2; veor.u8 d0, d1; vorr q15, q0; vmov q0, q1; vmov.i8 d16, d1; vmov.i16 q2, q3; vmvn.8 d0, d1; vswp.16 d0, d1; vbsl.f32 q0, q1, q2
+vand.i32 q0, q1, q2; veor.u8 d0, d1; vorr q15, q0; vmov q0, q1; vmov.i32 d16, d1; vmov.f32 d2, d3; vmov.f64 d2, d3; vmov.i16 q2, q3; vmvn.8 d0, d1; vswp.16 d0, d1; vbsl.f32 q0, q1, q2
 vcle.s8 d0, d1, d2; vclt.f32 q0, q1, q2; vclt.s16 d0, d1, #0; vacle.f32 d0, d1, d2; vceq.u32 d0, d1; vtst.i8 d0, d1, d2; vcnt.i8 d0, d1
 vext.16 q0, q1, q2, #3; vext.8 d0, d1, #2; vext.u32 d0, d1, d2, #1; vzip.32 d0, d1; vuzp.u16 q0, q1; vrev64.f32 d0, d1; vdup.u8 q0, r1
 vmov.i32 q0, #0xff00; vmov.u8 d0, #255; vmov.i32 d0, #0xffffff00; vmov.i64 d0, #0xff00ff00ff0000ff; vmov.f32 q0, #1.0; vbic.i16 d0, #0xff00

@@ -20,6 +20,8 @@ meanings! { pub(super) static CONTROL(l) for I64;
 
     Nop | Yield | Sev | Sevl | Csdb | Isb | IsbSy | Ssbb | Pssbb () => ();
     Dmb | Dsb | DmbI | DsbI | IsbI | Bti (option: u32)              => ();
+    // Signing has no meaning, so there is no signature to strip.
+    Xpaclri () => ();
     Hint (i: u32) => if !matches!(i, 0 | 1 | 4 | 5) { l.refuse("knows no hint but `nop`, `yield`, `sev` and `sevl`"); };
 
     Mrs (t, r: u32) => match r {
@@ -39,7 +41,7 @@ meanings! { pub(super) static CONTROL(l) for I64;
         MsrSpSel MsrDaifSet MsrDaifClr MsrUao MsrPan MsrSsbs MsrDit MsrTco MsrPm Apas
         Smstart SmstartSm SmstartZa Smstop SmstopSm SmstopZa
         IcIalluis IcIallu IcIvau DcIvac DcZva DcCvac DcCvau DcCivac TlbiAll TlbiAllShared Dc At Tlbi TlbiWhole Sys Sysl
-        PacLr AutLr Pac1716 Aut1716 Xpaclri Pac Aut PacIz PacDz AutIz AutDz Xpaci Xpacd Pacga Bra Blra Braz Blraz Reta Ereta
+        PacLr AutLr Pac1716 Aut1716 Pac Aut PacIz PacDz AutIz AutDz Xpaci Xpacd Pacga Bra Blra Braz Blraz Reta Ereta
     }
 }
 

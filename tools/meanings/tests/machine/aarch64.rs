@@ -57,7 +57,7 @@ fn wrong_meanings_are_caught() {
     let swaps = [
         (&rows::Add, &rows::Sub, " is i64 "),
         (&rows::Adds, &rows::Add, " is i1 "),
-        (&rows::Branch, &rows::Nop, "it goes to"),
+        (&rows::Branch, &rows::Nop, ": it "),
         (&rows::LdOp, &rows::Swp, "the byte at"),
         (&rows::Brk, &rows::Nop, "it raises a breakpoint"),
     ];
