@@ -49,7 +49,8 @@ impl Constrained {
         INSTRUCTIONS.get(stem).or_else(|| {
             let intrinsic = INTRINSICS.find(&[b"llvm.", stem].concat())?;
             match intrinsic.facts().becomes {
-                _ if stem == b"nearbyint" => Some(Constrained::Library(intrinsic)),
+                // A target may take `rint` for either.
+                _ if stem == b"nearbyint" || stem == b"roundeven" => Some(Constrained::Library(intrinsic)),
                 Becomes::Opcode(_) | Becomes::Library => Some(Constrained::Function(intrinsic)),
                 _ => None,
             }

@@ -93,9 +93,8 @@ fn spellings_assemble_as_in_gnu_as() {
 fn gnu_as_takes_our_listing_of_instructions_that_it_lacks() {
     let thumb = "bti; pac r12, lr, sp; hint #6; hint #100; __brkdiv0; it al; addal r0, r1, r2";
     let a64 = ".arch armv8.2-a+fp16; fabs h0, h1; smstart za; rprfm #9, x0, [x1]; apas x0; msr PM, #1; at s1e2a, x0";
-    for ((triple, gnu), text) in
-        [(THUMB, thumb), (A64, a64), (X86, "ljmp *(%rax); rex64 lcall *(%rax); sldt %rax; iretw")]
-    {
+    let x86 = "ljmp *(%rax); rex64 lcall *(%rax); sldt %rax; iretw; sldt table; ljmp *table+8(,%rax,8)";
+    for ((triple, gnu), text) in [(THUMB, thumb), (A64, a64), (X86, x86)] {
         let (text, mut options) = (format!(".section .text.0, \"ax\"; {text}"), Options::default());
         options.choice.triple = Some(triple.into());
         let [source, ours, theirs] = ["s", "ours.o", "theirs.o"].map(|it| scratch("listing").with_extension(it));

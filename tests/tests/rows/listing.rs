@@ -24,7 +24,7 @@ fn notes(file: &[u8]) -> BTreeMap<u64, String> {
 #[test]
 fn an_object_shows_relocations_and_names() {
     type Notes = &'static [(u64, &'static str)];
-    let cases: [(&str, &str, Notes); 5] = [
+    let cases: [(&str, &str, Notes); 6] = [
         (
             "x86_64-linux",
             "f: nop; 1: jne 1b; call g; movl $h+8, k(%rip); lea f(%rip), %rax; mov 0, %eax; .size f, 25; 2: jmp 2b",

@@ -28,6 +28,7 @@ pub(crate) static DIALECT: Dialect = Dialect {
         preamble: "\t.intel_syntax noprefix\n",
         long_branch: ("{disp32} ", LONG_BRANCH),
         address: "offset ",
+        named_relocations: &[(super::platform::ABS32S, "R_X86_64_32S")],
         // GNU as or llvm-mc lacks a form of these, or gives it other bytes.
         amend: |text| {
             let unlike = "ljmp ljmpw ljmpq lcall lcallw lcallq jmpw callw pushw popw iretw salc sldt str lss lfs lgs";
