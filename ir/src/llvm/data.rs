@@ -9,7 +9,7 @@ use super::error::Result;
 use super::instructions::Operation;
 use super::literals::put_lane;
 use super::operands::Constant;
-use super::types::{Shape, Ty};
+use super::types::{Field, Shape, Ty};
 use crate::{Opcode, Piece, Symbol, SymbolFlags, SymbolKind, Type};
 use alloc::{vec, vec::Vec};
 
@@ -82,7 +82,19 @@ impl Parser<'_> {
     }
 
     /// Takes a constant of type `ty`, and puts it at `offset`.
+    #[inline(always)]
     fn fill(&mut self, image: &mut Image, offset: u64, ty: Ty) -> Result<()> {
+        // Tables of plain integers are most of the data.
+        match (ty.simple(), self.src.peek()) {
+            (Some(ty @ (Type::I8 | Type::I16 | Type::I32 | Type::I64)), b'0'..=b'9' | b'-') => {
+                let bytes = self.src.integer()?.to_le_bytes();
+                self.put(image, offset, &bytes[..ty.lane_bits() as usize / 8])
+            }
+            _ => self.fill_any(image, offset, ty),
+        }
+    }
+
+    fn fill_any(&mut self, image: &mut Image, offset: u64, ty: Ty) -> Result<()> {
         if self.src.peek() >= b'p'
             && (self.src.eat("zeroinitializer") || self.src.eat("undef") || self.src.eat("poison"))
         {
@@ -114,7 +126,7 @@ impl Parser<'_> {
     pub(super) fn aggregate_constant(
         &mut self,
         ty: Ty,
-        mut each: impl FnMut(&mut Self, super::types::Field) -> Result<()>,
+        mut each: impl FnMut(&mut Self, Field) -> Result<()>,
     ) -> Result<()> {
         let (count, open, close): (u64, &[u8], &[u8]) = match self.types.shape(ty) {
             Some(Shape::Array { count, .. }) => (count, b"[", b"]"),
@@ -123,11 +135,20 @@ impl Parser<'_> {
             _ => return self.wrong_type(self.src.offset(), ty, "a type that has values"),
         };
         open.iter().try_for_each(|&mark| self.src.expect(mark))?;
+        let element = match self.types.shape(ty) {
+            Some(Shape::Array { count: 1.., element }) => {
+                Some((element, self.layout(ty).and_then(|_| self.layout(element))?))
+            }
+            _ => None,
+        };
         for index in 0..count {
             if index > 0 {
                 self.src.expect(b',')?;
             }
-            let field = self.field(self.src.offset(), ty, index)?;
+            let field = match element {
+                Some((element, layout)) => Field::of_array(element, layout, index),
+                None => self.field(self.src.offset(), ty, index)?,
+            };
             self.expect_type(field.ty)?;
             self.nested(|parser| each(parser, field))?;
         }

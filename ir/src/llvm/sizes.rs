@@ -13,6 +13,13 @@ const MAX_MEMBERS: u32 = 1024;
 /// Sizes stay below this, so that sums of two cannot overflow.
 const MAX_SIZE: u64 = 1 << 62;
 
+impl Field {
+    #[inline]
+    pub(super) fn of_array(element: Ty, layout: Layout, index: u64) -> Field {
+        Field { ty: element, member: layout.members.wrapping_mul(index as u32), offset: layout.size * index }
+    }
+}
+
 impl Parser<'_> {
     #[inline]
     pub(super) fn layout(&mut self, ty: Ty) -> Result<Layout> {
@@ -77,8 +84,7 @@ impl Parser<'_> {
         self.layout(ty)?;
         match self.types.shape(ty) {
             Some(Shape::Array { count, element }) if index < count => {
-                let Layout { size, members, .. } = self.layout(element)?;
-                Ok(Field { ty: element, member: members.wrapping_mul(index as u32), offset: size * index })
+                Ok(Field::of_array(element, self.layout(element)?, index))
             }
             Some(Shape::Struct { start, count, .. }) if index < count as u64 => {
                 Ok(self.types.fields[start as usize + index as usize])

@@ -223,6 +223,7 @@ impl<'a> Parser<'a> {
             [b'p', b't', b'r', b',', ..] => (Type::PTR, 3),
             [b'i', b'3', b'2', b' ' | b',', ..] => (Type::I32, 3),
             [b'i', b'6', b'4', b' ' | b',', ..] => (Type::I64, 3),
+            [b'i', b'1', b'6', b' ' | b',', ..] => (Type::I16, 3),
             [b'i', b'8', b' ' | b',', ..] => (Type::I8, 2),
             [b'i', b'1', b' ', ..] => (Type::I1, 2),
             _ => return self.any_type(),

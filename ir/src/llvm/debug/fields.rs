@@ -64,6 +64,7 @@ pub enum Key {
     RetainedTypes,
     Globals,
     Imports,
+    Unused,
     Expression,
 }
 
@@ -211,7 +212,7 @@ impl Fields {
 
 impl Parser<'_> {
     /// Takes a node or its number.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reference(&mut self) -> Result<Node> {
         let (at, (number, end)) = (self.src.offset(), self.src.digits(self.src.pos + 1));
         if end == at as usize + 1 || self.src.peek() != b'!' {
@@ -241,18 +242,30 @@ impl Parser<'_> {
         kind.unwrap_or(Kind::Other)
     }
 
+    #[inline(always)]
     pub(super) fn fields(&mut self, node: Node) -> Result<Fields> {
         let mut fields = Fields { kind: Kind::Other, flags: 0, all: [Field::None; _] };
         self.within(node, |parser| parser.take_fields(&mut fields))?;
         Ok(fields)
     }
 
+    #[inline(never)]
     fn take_fields(&mut self, fields: &mut Fields) -> Result<()> {
-        self.src.pos += 1;
-        let Some(kind) = self.src.keyword(&KINDS) else { return Ok(()) };
-        fields.kind = kind;
-        self.src.expect(b'(')?;
-        let mut first = true;
+        // Most nodes are locations. As far as one is spelt as LLVM prints it, its words need no look-up.
+        let mut first = !self.take_field("!DILocation(line: ", Key::Line, fields)?;
+        if first {
+            self.src.pos += 1;
+            let Some(kind) = self.src.keyword(&KINDS) else { return Ok(()) };
+            fields.kind = kind;
+            self.src.expect(b'(')?;
+        } else {
+            fields.kind = Kind::Location;
+            self.take_field(", column: ", Key::Column, fields)?;
+            self.take_field(", scope: ", Key::Scope, fields)?;
+            self.take_field(", inlinedAt: ", Key::InlinedAt, fields)?;
+            self.take_field(", atomGroup: ", Key::Unused, fields)?;
+            self.take_field(", atomRank: ", Key::Unused, fields)?;
+        }
         while self.src.next_item(core::mem::take(&mut first), b')')? {
             let meaning = self.src.keyword(&KEYS);
             if meaning.is_none() {
@@ -265,14 +278,28 @@ impl Parser<'_> {
                 Some(Meaning::Sets(truth, flags)) if self.src.sees("true") == truth => fields.flags |= flags,
                 _ => {}
             }
-            if !matches!(self.src.peek(), b',' | b')') {
-                self.src.skip_item()?;
-            }
+            self.end_field()?;
         }
         Ok(())
     }
 
-    #[inline]
+    /// Takes a field if exactly this text leads to its value.
+    #[inline(always)]
+    fn take_field(&mut self, text: &str, key: Key, fields: &mut Fields) -> Result<bool> {
+        if !self.src.sees(text) {
+            return Ok(false);
+        }
+        self.src.advance(text.len());
+        fields.all[key as usize] = self.field_value(key)?;
+        self.end_field().map(|()| true)
+    }
+
+    #[inline(always)]
+    fn end_field(&mut self) -> Result<()> {
+        if matches!(self.src.peek(), b',' | b')') { Ok(()) } else { self.src.skip_item() }
+    }
+
+    #[inline(always)]
     fn field_value(&mut self, key: Key) -> Result<Field> {
         let word = |number: Option<u32>| number.map_or(Field::None, |number| Field::Number(number.into(), 32));
         Ok(match self.src.peek() {
