@@ -130,9 +130,11 @@ impl Convention {
             // They lie as the fields of a C struct, which is put right above the arguments.
             let field = |result: &Param| {
                 let (size, width) = (result.ty.bytes(word), plain(result.ty, word)?.bits());
-                let is_word_aligned =
-                    legality.stacks_arguments && matches!(result.ty, Type::I64 | Type::F64 | Type::F80);
-                let most = if is_word_aligned { word.bytes(word) } else { c_types::most_align(word) };
+                let most = match result.ty {
+                    Type::I64 | Type::F64 | Type::F80 if legality.stacks_arguments => word.bytes(word),
+                    ty if legality.stacks_arguments || ty == Type::F128 => 16,
+                    _ => c_types::most_align(word),
+                };
                 let align = size.next_power_of_two().min(most);
                 let place = Place::Stack(end.next_multiple_of(align));
                 end = end.next_multiple_of(align) + size.next_multiple_of(align);

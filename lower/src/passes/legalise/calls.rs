@@ -415,9 +415,12 @@ impl Cursor<'_> {
 
     /// The offset of the next result in memory, which moves `end` past it.
     fn place_result(&self, ty: Type, end: &mut u32) -> u32 {
-        let is_word_aligned =
-            super::FLOATS && self.target.stacks_arguments && matches!(ty, Type::I64 | Type::F64 | Type::F80);
-        let align = if is_word_aligned { self.bytes(self.word) } else { self.natural_align(ty) };
+        let is_stacked = super::FLOATS && self.target.stacks_arguments;
+        let align = match ty {
+            Type::I64 | Type::F64 | Type::F80 if is_stacked => self.bytes(self.word),
+            _ if is_stacked || super::FLOATS && ty == Type::F128 => self.bytes(ty).next_power_of_two().min(16),
+            _ => self.natural_align(ty),
+        };
         let offset = end.next_multiple_of(align);
         *end = offset + self.bytes(ty).next_multiple_of(align);
         offset
